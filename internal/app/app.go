@@ -1,0 +1,114 @@
+// Package app is the one place where everything is wired together.
+package app
+
+import (
+	"crypto/rand"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"github.com/deckhand/deckhand/internal/audit"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/daemon"
+	"github.com/deckhand/deckhand/internal/daemon/client"
+	"github.com/deckhand/deckhand/internal/front/cli"
+	"github.com/deckhand/deckhand/internal/front/mcp"
+	"github.com/deckhand/deckhand/internal/redact"
+	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/toolset/admin"
+)
+
+const largestLog = 5 << 20
+
+// An App is the registry, the pipeline and the subsystems behind them. Making one touches neither
+// the disk nor a browser, so every process has one, if only to read the declarations.
+type App struct {
+	home       store.Home
+	registry   command.Registry
+	pipeline   command.Handler
+	redactor   redact.Redactor
+	logLevel   slog.LevelVar
+	logger     *slog.Logger
+	subsystems []subsystem
+	standalone bool
+	closeOnce  sync.Once
+}
+
+// New wires an app for a home.
+func New(home store.Home) (*App, error) {
+	a := &App{home: home}
+	log := &store.Log{Path: home.Path("deckhand.log"), Limit: largestLog}
+	a.logger = slog.New(slog.NewJSONHandler(log, &slog.HandlerOptions{Level: &a.logLevel, ReplaceAttr: a.redactor.Attr}))
+	a.pipeline = compose(command.Run,
+		audit.Stage(home, &a.redactor, a.logger),
+		a.contain, validate, permit, deadline,
+	)
+	a.subsystems = a.newSubsystems()
+	var further []*command.Command
+	for _, part := range a.subsystems {
+		further = append(further, part.Commands()...)
+	}
+	return a, a.registry.Add(slices.Concat(
+		further,
+		[]*command.Command{mcp.Command(&a.registry, a.reach)},
+		admin.Config(home),
+		daemon.Commands(home, a, a.logger),
+		cli.Commands(&a.registry),
+	)...)
+}
+
+// Registry holds every command.
+func (a *App) Registry() *command.Registry { return &a.registry }
+
+// Home is where the app stores things.
+func (a *App) Home() store.Home { return a.home }
+
+// Sections lists the keys of config.yaml that subsystems read for themselves.
+func (a *App) Sections() []string {
+	var sections []string
+	for _, part := range a.subsystems {
+		sections = append(sections, part.Sections()...)
+	}
+	return sections
+}
+
+// Open implements cli.Host.
+func (a *App) Open(identity command.Client, local, standalone bool) (command.Connection, error) {
+	a.standalone = standalone
+	_ = a.logLevel.UnmarshalText([]byte(identity.Settings.LogLevel)) // checked when it was loaded
+	if local {
+		return a.Connect(identity)
+	}
+	return a.reach(identity)
+}
+
+// reach connects a client to whichever process owns the browsers.
+func (a *App) reach(identity command.Client) (command.Connection, error) {
+	for _, part := range a.subsystems {
+		if err := part.Check(&identity); err != nil {
+			return nil, err
+		}
+	}
+	if a.standalone {
+		return a.Connect(identity)
+	}
+	return &client.Client{Home: a.home, Identity: identity, Registry: &a.registry}, nil
+}
+
+// Connect admits a client to the engine in this process.
+func (a *App) Connect(identity command.Client) (command.Connection, error) {
+	identity.Conversation = rand.Text()
+	return &connection{app: a, client: &identity}, nil
+}
+
+// Busy reports whether anything would be lost by exiting.
+func (a *App) Busy() bool { return slices.ContainsFunc(a.subsystems, subsystem.Busy) }
+
+// Close ends everything that the app started. It may be called more than once.
+func (a *App) Close() {
+	a.closeOnce.Do(func() {
+		for _, part := range a.subsystems {
+			part.Close()
+		}
+	})
+}

@@ -1,0 +1,94 @@
+package app
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+// A connection runs one client's calls in this process.
+type connection struct {
+	app    *App
+	client *command.Client
+}
+
+func (c *connection) Call(ctx context.Context, request command.Request) command.Reply {
+	return c.call(ctx, request, nil, false)
+}
+
+func (c *connection) Close() {}
+
+func (c *connection) call(ctx context.Context, request command.Request, parent *command.Call, brief bool) command.Reply {
+	cmd := c.app.registry.Named(request.Name)
+	if cmd == nil {
+		return command.Failed(c.app.registry.Unknown(request.Name, c.client))
+	}
+	call := &command.Call{Request: request, Command: cmd, Client: c.client, Parent: parent, Brief: brief}
+	call.Step = func(ctx context.Context, step command.Request, brief bool) command.Reply {
+		return c.call(ctx, step, call, brief)
+	}
+	if report := request.Progress; report != nil {
+		call.Progress = func(progress command.Progress) {
+			progress.Message = c.app.redactor.Text(progress.Message)
+			report(progress)
+		}
+	}
+	began := time.Now()
+	result, err := c.app.pipeline(ctx, call)
+	c.app.logger.Debug("call", "command", cmd.Name, "ms", time.Since(began).Milliseconds(), "result", string(command.CodeOf(err)))
+	return c.app.render(call, result, err)
+}
+
+// render is the one place where a result becomes what a client reads, and so where secrets are masked.
+func (a *App) render(call *command.Call, result any, failure error) command.Reply {
+	reply, err := show(call, result, failure)
+	if err != nil {
+		failure = err
+	}
+	words := func(text string) string {
+		return strings.ToValidUTF8(a.redactor.Text(a.registry.Word(text, call.Client.Front)), "\ufffd")
+	}
+	withNotes := func(text string) string {
+		return strings.TrimSuffix(strings.Join(append(call.Notes(), text), "\n"), "\n")
+	}
+	if failure == nil && call.Notes() != nil {
+		reply.Text = withNotes(reply.Text)
+	}
+	reply.Text, reply.Data = words(reply.Text), a.redactor.JSON(reply.Data)
+	if failure != nil {
+		reply.Err = command.AsError(failure)
+		if reply.Err.Code == command.Internal {
+			a.logger.Error("a call failed", "command", call.Command.Name, "error", failure)
+		}
+		reply.Err.Message = words(withNotes(reply.Err.Message))
+		for name, value := range reply.Err.Fields {
+			if text, ok := value.(string); ok {
+				reply.Err.Fields[name] = words(text)
+			}
+		}
+	}
+	return reply
+}
+
+func show(call *command.Call, result any, failure error) (reply command.Reply, err error) {
+	if partial, ok := result.(command.Partial); failure != nil && (!ok || !partial.GotSomewhere()) {
+		return reply, nil
+	}
+	texter, hasWords := result.(command.Texter)
+	if call.WantsData || !hasWords {
+		if reply.Data, err = command.Marshal(result); err != nil {
+			return command.Reply{}, err
+		}
+	}
+	if hasWords {
+		reply.Text = texter.Text()
+	} else if reply.Text = string(reply.Data); !call.WantsData {
+		reply.Data = nil
+	}
+	if imager, ok := result.(command.Imager); ok {
+		reply.Images = imager.Images()
+	}
+	return reply, nil
+}

@@ -1,0 +1,39 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/front/cli"
+	"github.com/deckhand/deckhand/internal/store"
+)
+
+// Main runs the program and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	home, err := store.FindHome(os.Getenv)
+	var app *App
+	if err == nil {
+		app, err = New(home)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "deckhand:", err)
+		return 1
+	}
+	defer app.Close()
+	workDir, _ := os.Getwd() // without one, only absolute paths work
+	return cli.Run(ctx, cli.Process{
+		Args: os.Args[1:], Getenv: os.Getenv, WorkDir: workDir,
+		Terminal: command.Terminal{In: os.Stdin, Out: os.Stdout, Err: os.Stderr},
+		Piped:    !term.IsTerminal(int(os.Stdin.Fd())),
+	}, app)
+}

@@ -1,0 +1,72 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+// compose wraps run in the stages, the first outermost.
+func compose(run command.Handler, stages ...command.Middleware) command.Handler {
+	for _, stage := range slices.Backward(stages) {
+		run = stage(run)
+	}
+	return run
+}
+
+// contain makes a panic fail only its own call.
+func (a *App) contain(next command.Handler) command.Handler {
+	return func(ctx context.Context, call *command.Call) (result any, err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				a.logger.Error("a handler panicked", "command", call.Command.Name, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
+				result, err = nil, command.Errorf(command.Internal, "deckhand has a bug, and the call may have run in part; deckhand.log in its home has the details")
+			}
+		}()
+		return next(ctx, call)
+	}
+}
+
+func permit(next command.Handler) command.Handler {
+	return func(ctx context.Context, call *command.Call) (any, error) {
+		if err := call.Client.Permit(call.Command, call.Parent != nil); err != nil {
+			return nil, err
+		}
+		if call.Command.Local && call.Terminal == nil {
+			return nil, command.Errorf(command.Unsupported, "%s runs only at the command line", command.Mention(call.Command.Name))
+		}
+		return next(ctx, call)
+	}
+}
+
+func validate(next command.Handler) command.Handler {
+	return func(ctx context.Context, call *command.Call) (_ any, err error) {
+		if call.Params, err = call.Command.Decode(call.Args); err != nil {
+			return nil, err
+		}
+		return next(ctx, call)
+	}
+}
+
+// deadline starts the call's clock before it queues.
+func deadline(next command.Handler) command.Handler {
+	return func(ctx context.Context, call *command.Call) (any, error) {
+		limit := cmp.Or(call.Command.Timeout, command.DefaultTimeout)
+		if limit < 0 {
+			return next(ctx, call)
+		}
+		if waiter, ok := call.Params.(command.Waiter); ok {
+			limit += waiter.Wait()
+		}
+		if call.Command.Scope == command.Element {
+			limit += call.Client.Settings.ActionTimeout
+		}
+		ctx, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		return next(ctx, call)
+	}
+}

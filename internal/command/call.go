@@ -1,0 +1,134 @@
+package command
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"slices"
+
+	"github.com/deckhand/deckhand/internal/config"
+)
+
+// Front names the way a call came in, which decides the words of its replies.
+type Front string
+
+// The fronts.
+const (
+	CLI Front = "cli"
+	MCP Front = "mcp"
+)
+
+// A Client is who calls, and with what permissions. It is fixed for the life of a connection.
+type Client struct {
+	Front    Front           `json:"front"`
+	Person   bool            `json:"person"` // has every grant, and is not confined to the file roots
+	WorkDir  string          `json:"work_dir"`
+	Settings config.Settings `json:"settings"`
+	// Conversation identifies the private session used when the settings name none.
+	Conversation string `json:"-"`
+}
+
+// May reports whether the client holds the grant that a command needs.
+func (c *Client) May(cmd *Command) bool {
+	if c.Person {
+		return true
+	}
+	tools := c.Settings.Tools
+	return cmd.Toolset != "" && (slices.Contains(tools, cmd.Toolset) || slices.Contains(tools, AllToolsets))
+}
+
+// Permit refuses a command that the client may not run, alone or as a step of a chain.
+func (c *Client) Permit(cmd *Command, asStep bool) error {
+	switch {
+	case cmd.Toolset == "" && (asStep || !c.Person):
+		return Errorf(SecurityDeny, "only a person can run %s, and not inside a chain", Mention(cmd.Name))
+	case !c.May(cmd):
+		return Errorf(SecurityDeny, "%s needs the %s toolset, which this client was not granted; a person can add it with --tools", cmd.Label(c.Front), cmd.Toolset)
+	}
+	return nil
+}
+
+// A Caller runs commands for one client, in this process or in the daemon.
+type Caller interface {
+	Call(ctx context.Context, request Request) Reply
+}
+
+// A Connection is a [Caller] whose private session ends when it is closed.
+type Connection interface {
+	Caller
+	Close()
+}
+
+// A Request is what a front asks for.
+type Request struct {
+	Name      string          `json:"name"`
+	Args      json.RawMessage `json:"args,omitempty"`
+	WantsData bool            `json:"wants_data,omitempty"` // the result as JSON, beside its text
+	Progress  func(Progress)  `json:"-"`
+	Terminal  *Terminal       `json:"-"`
+}
+
+// Progress is news of a call that is still running.
+type Progress struct {
+	Done    float64 `json:"done,omitempty"`
+	Total   float64 `json:"total,omitempty"`
+	Message string  `json:"message,omitempty"`
+}
+
+// A Terminal is the calling process's streams. Only local commands run from the CLI have one.
+type Terminal struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// A Call is one request on its way through the pipeline.
+type Call struct {
+	Request
+	Command *Command
+	Client  *Client
+	Params  any   // set by the validate stage
+	Session any   // set by the queue stage; read it with session.Of
+	Parent  *Call // the chain that this call is a step of, which already holds the turn
+	// Brief asks an action to leave what changed to a later step of the same chain.
+	Brief bool
+	// Step runs a command as a part of this call, through the whole pipeline.
+	Step func(ctx context.Context, request Request, brief bool) Reply
+
+	notes   []string
+	audited map[string]any
+}
+
+// Report sends progress to the client, if it asked for any.
+func (c *Call) Report(progress Progress) {
+	if c.Progress != nil {
+		c.Progress(progress)
+	}
+}
+
+// Note puts a line above the reply, whether the call succeeds or fails.
+func (c *Call) Note(lines ...string) { c.notes = append(c.notes, lines...) }
+
+// Notes returns what Note was given.
+func (c *Call) Notes() []string { return c.notes }
+
+// Audit adds a field to the call's line in the audit log, and makes sure that there is one.
+func (c *Call) Audit(key string, value any) {
+	if c.audited == nil {
+		c.audited = map[string]any{}
+	}
+	c.audited[key] = value
+}
+
+// Audited returns what Audit was given.
+func (c *Call) Audited() map[string]any { return c.audited }
+
+// Label is the command's name in the words of the client's front.
+func (c *Call) Label() string { return c.Command.Label(c.Client.Front) }
+
+// Label is the command's name in the words of a front.
+func (c *Command) Label(front Front) string {
+	if front == MCP && c.Tool != "" {
+		return c.Tool
+	}
+	return c.Name
+}

@@ -1,0 +1,118 @@
+// Package command is the registry: each command is declared once, and every front derives its
+// schema, flags and help from that declaration.
+package command
+
+import (
+	"context"
+	"reflect"
+	"sync"
+	"time"
+)
+
+// Scope is what must exist before a command's handler runs.
+type Scope int
+
+// The scopes, outermost first.
+const (
+	Project Scope = iota // nothing
+	Browser              // a session, which may have no browser yet
+	Page                 // the session's current tab
+	Element              // a tab, and a target in it
+)
+
+func (s Scope) String() string { return [...]string{"project", "browser", "page", "element"}[s] }
+
+// Effect is what a command may do to the world. It decides auditing and MCP annotations.
+type Effect int
+
+// The effects, mildest first.
+const (
+	Read Effect = iota
+	Write
+	Destructive
+)
+
+func (e Effect) String() string { return [...]string{"read", "write", "destructive"}[e] }
+
+// Turn is how a command takes its place in a session's queue.
+type Turn int
+
+// The ways to take a turn.
+const (
+	InOrder  Turn = iota
+	Ahead         // passes the queue, because it is what frees a stuck call
+	Recovers      // waits in order, but first frees a tab that hangs
+)
+
+// DefaultTimeout stays well under the minute after which MCP clients give up.
+const DefaultTimeout = 30 * time.Second
+
+// A Spec declares a command.
+type Spec struct {
+	Name     string // in the CLI and in chains; may be two words, as in "session open"
+	Aliases  []string
+	Tool     string // in MCP; empty if it is not a tool
+	Unlisted bool   // callable as a tool, but left out of the tool list
+	Toolset  string // the grant it needs; empty if only a person may run it
+	Topic    string // its heading in the help
+	Scope    Scope
+	Effect   Effect
+	Turn     Turn
+	Timeout  time.Duration // zero means DefaultTimeout; negative, none
+	Local    bool          // runs in the calling process, never in the daemon
+	// IgnoresSettings lets a command run although the settings are broken, as those that mend them must.
+	IgnoresSettings bool
+
+	Summary  string   // read by models in every conversation, so keep it short
+	Details  string   // for the help and the reference only
+	Args     string   // positionals: `url`, `[optional]`, `index|selector`, `rest...`
+	Examples []string // command lines without the leading "deckhand"
+}
+
+// A Command is a declaration together with its handler.
+type Command struct {
+	Spec
+	params     func() []Param
+	paramsType reflect.Type
+	resultType reflect.Type
+	run        Handler
+}
+
+// A Handler runs a call and returns its typed result.
+type Handler func(ctx context.Context, call *Call) (any, error)
+
+// Middleware is one stage of the pipeline.
+type Middleware func(next Handler) Handler
+
+// Define declares a command whose parameters are the fields of P; see [Param] for their tags.
+// R is shown as JSON unless it is a [Texter].
+func Define[P, R any](spec Spec, run func(context.Context, *Call, P) (R, error)) *Command {
+	paramsType := reflect.TypeFor[P]()
+	return &Command{
+		Spec:       spec,
+		params:     sync.OnceValue(func() []Param { return ParamsOf(paramsType) }),
+		paramsType: paramsType,
+		resultType: reflect.TypeFor[R](),
+		run: func(ctx context.Context, call *Call) (any, error) {
+			return run(ctx, call, call.Params.(P))
+		},
+	}
+}
+
+// Params lists the command's parameters in the order of their declaration.
+func (c *Command) Params() []Param { return c.params() }
+
+// ResultType is the type that the handler returns.
+func (c *Command) ResultType() reflect.Type { return c.resultType }
+
+// Run is the innermost stage of the pipeline. The call's Params must have been decoded.
+func Run(ctx context.Context, call *Call) (any, error) { return call.Command.run(ctx, call) }
+
+// None is the parameter type of a command that takes none.
+type None struct{}
+
+// A Validator is a parameter struct with rules that tags cannot express.
+type Validator interface{ Validate() error }
+
+// A Waiter is a parameter struct that asks to wait, and so lengthens the command's time-out.
+type Waiter interface{ Wait() time.Duration }

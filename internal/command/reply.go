@@ -1,0 +1,77 @@
+package command
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+)
+
+// A Reply is a finished call: redacted, rendered, and ready for a front to frame.
+// A failed call may still have text and data, as a chain does for the steps that ran.
+type Reply struct {
+	Text   string          `json:"text,omitempty"`
+	Data   json.RawMessage `json:"data,omitempty"`
+	Images []Image         `json:"images,omitempty"`
+	Err    *Error          `json:"error,omitempty"`
+}
+
+// Failed is the reply to a call that ended in err.
+func Failed(err error) Reply { return Reply{Err: AsError(err)} }
+
+// An Image is sent to models as an image block, never as text.
+type Image struct {
+	MIME string `json:"mime"`
+	Data []byte `json:"data"`
+}
+
+// A Texter is a result with words of its own.
+type Texter interface{ Text() string }
+
+// An Imager is a result that holds pictures.
+type Imager interface{ Images() []Image }
+
+// A Partial is a result that is shown even beside an error, if the call got anywhere.
+type Partial interface{ GotSomewhere() bool }
+
+// Marshal is compact JSON without HTML escapes, which cost tokens and protect nothing here.
+func Marshal(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return nil, err
+	}
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), nil
+}
+
+// Page text has its control characters escaped, so it cannot hold this one.
+const mentionMark = "\x1a"
+
+// Mention stands for a command in a message, until [Registry.Word] knows the reader's front.
+func Mention(name string) string { return mentionMark + name + mentionMark }
+
+// Word replaces each [Mention] in text by what a user of that front would type.
+func (r *Registry) Word(text string, front Front) string {
+	if !strings.Contains(text, mentionMark) {
+		return text
+	}
+	parts := strings.Split(text, mentionMark)
+	for i := 1; i < len(parts)-1; i += 2 {
+		switch cmd := r.Named(parts[i]); {
+		case cmd == nil:
+		case front == CLI || cmd.Toolset == "":
+			parts[i] = "`deckhand " + cmd.Name + "`"
+		case front == MCP && cmd.Tool == "":
+			parts[i] = "`" + cmd.Name + "` in browser_run"
+		default:
+			parts[i] = cmd.Label(front)
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// Silent is the result of a command that has already written all that it had to say.
+type Silent struct{}
+
+// Text implements [Texter].
+func (Silent) Text() string { return "" }

@@ -1,0 +1,124 @@
+package command
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+)
+
+// An Object is a JSON object that keeps the order of its members.
+type Object []Member
+
+// A Member is one name and value of an [Object].
+type Member struct {
+	Name  string
+	Value any
+}
+
+// MarshalJSON implements json.Marshaler.
+func (o Object) MarshalJSON() ([]byte, error) {
+	members := make([][]byte, len(o))
+	for i, member := range o {
+		name, err := Marshal(member.Name)
+		if err != nil {
+			return nil, err
+		}
+		value, err := Marshal(member.Value)
+		if err != nil {
+			return nil, err
+		}
+		members[i] = append(append(name, ':'), value...)
+	}
+	return append(append([]byte{'{'}, bytes.Join(members, []byte{','})...), '}'), nil
+}
+
+// Detail is how much a schema tells.
+type Detail int
+
+// The levels of detail.
+const (
+	Terse Detail = iota // for the tool list, which a model pays for in every conversation
+	Whole               // every parameter, with its help and bounds
+)
+
+// Schema is the JSON schema of the command's parameters. It has no $schema, $ref or unions,
+// because some clients drop a tool that uses them.
+func (c *Command) Schema(detail Detail) Object { return objectSchema(c.Params(), detail) }
+
+func objectSchema(params []Param, detail Detail) Object {
+	properties := Object{}
+	var required []string
+	for _, param := range params {
+		if param.Unlisted && detail == Terse {
+			continue
+		}
+		properties = append(properties, Member{param.Name, paramSchema(param, detail)})
+		if param.Required {
+			required = append(required, param.Name)
+		}
+	}
+	schema := Object{{"type", "object"}, {"properties", properties}}
+	if required != nil {
+		schema = append(schema, Member{"required", required})
+	}
+	return schema
+}
+
+func paramSchema(param Param, detail Detail) Object {
+	schema := TypeSchema(param.Type, detail)
+	if param.Enum != nil && param.Type.Kind() == reflect.String {
+		schema = append(schema, Member{"enum", param.Enum})
+	}
+	description := param.Hint
+	if detail == Whole {
+		description = param.Help
+		if param.Min != nil {
+			schema = append(schema, Member{"minimum", *param.Min})
+		}
+		if param.Max != nil {
+			schema = append(schema, Member{"maximum", *param.Max})
+		}
+	}
+	if description != "" {
+		schema = append(schema, Member{"description", description})
+	}
+	return schema
+}
+
+// TypeSchema is the JSON schema of a Go type that does not contain itself.
+func TypeSchema(t reflect.Type, detail Detail) Object {
+	t = deref(t)
+	switch name := TypeName(t); {
+	case name == "any":
+		return Object{}
+	case name == "array":
+		return Object{{"type", name}, {"items", TypeSchema(t.Elem(), detail)}}
+	case t.Kind() == reflect.Struct:
+		return objectSchema(ParamsOf(t), detail)
+	default:
+		return Object{{"type", name}}
+	}
+}
+
+// TypeName is the JSON type that a Go type is written as.
+func TypeName(t reflect.Type) string {
+	if t == reflect.TypeFor[json.RawMessage]() {
+		return "any"
+	}
+	switch t.Kind() {
+	case reflect.String:
+		return "string"
+	case reflect.Bool:
+		return "boolean"
+	case reflect.Int, reflect.Int64:
+		return "integer"
+	case reflect.Float64:
+		return "number"
+	case reflect.Slice:
+		return "array"
+	case reflect.Struct, reflect.Map:
+		return "object"
+	default:
+		return "any"
+	}
+}

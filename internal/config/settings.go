@@ -1,0 +1,54 @@
+// Package config resolves settings: a flag, then the environment, then config.yaml, then the default.
+package config
+
+import (
+	"slices"
+	"time"
+)
+
+// Settings is everything that a user can set. A field's json name is its key in config.yaml; in
+// kebab case it is its flag, and in upper case after DECKHAND_ its variable. The `kind` tag picks
+// a parser other than the one its type implies. Those tagged `session` are fixed when a session opens.
+type Settings struct {
+	Session        string        `json:"session,omitempty" kind:"name" help:"the named session to use"`
+	Profile        string        `json:"profile,omitempty" kind:"name" session:"" help:"the logins to use; by default those named like the session"`
+	Isolated       bool          `json:"isolated,omitempty" session:"" help:"use no stored logins, and keep none"`
+	Tools          []string      `json:"tools,omitempty" default:"browser" help:"the toolsets that an agent is granted"`
+	Headed         bool          `json:"headed,omitempty" session:"" alias:"showWindow" help:"show the browser's window"`
+	CDP            string        `json:"cdp,omitempty" session:"" help:"attach to a running browser: a URL, a port, or auto"`
+	Browser        string        `json:"browser,omitempty" session:"" kind:"program" alias:"browser.executablePath,executable-path" help:"the browser to launch; found by itself otherwise"`
+	BrowserArgs    []string      `json:"browser_args,omitempty" session:"" kind:"words" help:"extra flags for a launched browser"`
+	NoSandbox      bool          `json:"no_sandbox,omitempty" session:"" help:"turn the browser's sandbox off, as it always is for root"`
+	Viewport       string        `json:"viewport,omitempty" session:"" kind:"size" default:"1280x720" alias:"viewport-size" help:"the size of a launched browser's pages"`
+	UserAgent      string        `json:"user_agent,omitempty" session:"" help:"the User-Agent to send in place of the browser's own"`
+	Proxy          string        `json:"proxy,omitempty" session:"" kind:"proxy" alias:"proxy-server" help:"an http, https or socks5 proxy, with user:password@ if it needs them"`
+	ProxyBypass    []string      `json:"proxy_bypass,omitempty" session:"" help:"domains that are reached without the proxy"`
+	AllowedDomains []string      `json:"allowed_domains,omitempty" session:"" kind:"domains" help:"confine a session to these domains and their subdomains"`
+	TrackTimers    bool          `json:"track_timers,omitempty" session:"" default:"true" help:"wait for timers that an action starts; this wraps setTimeout in the page, which a page can notice"`
+	FileRoots      []string      `json:"file_roots,omitempty" kind:"paths" help:"folders that agents may upload from and save to"`
+	Downloads      string        `json:"downloads,omitempty" session:"" kind:"path" alias:"output-dir" help:"where downloads and saved files go; by default downloads/ in the home"`
+	ActionTimeout  time.Duration `json:"action_timeout,omitempty" default:"5s" alias:"session.defaultTimeout" help:"how long an action waits for its target on a quiet page"`
+	IdleTimeout    time.Duration `json:"idle_timeout,omitempty" session:"" default:"30m" help:"close a session that has been unused for this long; 0 never does"`
+	DaemonIdle     time.Duration `json:"daemon_idle,omitempty" default:"1m" help:"the daemon exits after this long with no client and no session; 0 never does"`
+	LogLevel       string        `json:"log_level,omitempty" kind:"level" default:"info" help:"debug, info, warn or error, for deckhand.log in the home"`
+
+	// ConfigFile is the file given with --config, which overlays config.yaml.
+	ConfigFile string `json:"config_file,omitempty" internal:""`
+	// Explicit lists the keys set by a flag or a variable. They are honoured or refused, never ignored.
+	Explicit []string `json:"explicit,omitempty" internal:""`
+	// Display holds the variables that a browser needs to open a window on the client's screen.
+	Display []string `json:"display,omitempty" internal:""`
+}
+
+// IsExplicit reports whether a flag or a variable set the key.
+func (s *Settings) IsExplicit(key string) bool { return slices.Contains(s.Explicit, key) }
+
+// Conflict returns the first setting that s asks for explicitly and an open session does not have.
+func (s *Settings) Conflict(open *Settings) (key Key, found bool) {
+	for _, key := range Keys() {
+		if key.perSession && s.IsExplicit(key.Name) && key.Format(s) != key.Format(open) {
+			return key, true
+		}
+	}
+	return Key{}, false
+}

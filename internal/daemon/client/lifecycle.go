@@ -1,0 +1,134 @@
+package client
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/daemon/wire"
+	"github.com/deckhand/deckhand/internal/process"
+	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/textfile"
+	"github.com/deckhand/deckhand/internal/version"
+)
+
+const (
+	startLimit = 30 * time.Second
+	stopLimit  = 30 * time.Second
+	// File locks have no wait that can be cancelled, so they are polled.
+	lockPoll = 5 * time.Millisecond
+)
+
+// Dial connects to the running daemon. It returns a nil connection if there is none.
+func Dial(home store.Home) (*wire.Conn, wire.Record) {
+	var record wire.Record
+	if found, err := store.ReadJSON(wire.RecordPath(home), wire.RecordVersion, &record); !found || err != nil {
+		return nil, record
+	}
+	socket, err := net.Dial("unix", record.Socket)
+	if err != nil {
+		return nil, record
+	}
+	return wire.NewConn(socket), record
+}
+
+// Start connects to the daemon, starting it if need be. Of many clients at once, one starts it.
+func Start(ctx context.Context, home store.Home, settings config.Settings) (*wire.Conn, error) {
+	if conn, _ := Dial(home); conn != nil {
+		return conn, nil
+	}
+	if _, err := home.Dir(); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, startLimit)
+	defer cancel()
+	lock := flock.New(home.Path("start.lock"))
+	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
+		return nil, fmt.Errorf("cannot start the daemon in deckhand's home: %w", textfile.Cause(err))
+	}
+	defer lock.Close()
+	if conn, _ := Dial(home); conn != nil {
+		return conn, nil
+	}
+	if err := spawn(ctx, home, settings); err != nil {
+		return nil, fmt.Errorf("cannot start the daemon: %w", err)
+	}
+	if conn, _ := Dial(home); conn != nil {
+		return conn, nil
+	}
+	return nil, errors.New("the daemon started and is gone again; see deckhand.log in its home")
+}
+
+// spawn gives the daemon none of our streams, or a caller that reads them to the end would hang.
+func spawn(ctx context.Context, home store.Home, settings config.Settings) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	output, input, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	daemon := exec.Command(self, "daemon", "run", "--detached",
+		"--daemon-idle", settings.DaemonIdle.String(), "--log-level", settings.LogLevel)
+	daemon.Dir = string(home)
+	daemon.Env = append(process.CleanEnv(os.Environ()), "DECKHAND_HOME="+string(home))
+	daemon.Stdout, daemon.Stderr = input, input
+	process.Detach(daemon)
+	if err := errors.Join(daemon.Start(), input.Close()); err != nil {
+		return err
+	}
+	go func() { _ = daemon.Wait() }() // a long-lived client would otherwise keep a zombie
+
+	defer context.AfterFunc(ctx, func() { _ = output.Close() })()
+	said := bufio.NewReader(output)
+	first, _ := said.ReadString('\n')
+	if strings.TrimSpace(first) == wire.Ready {
+		return nil
+	}
+	rest, _ := io.ReadAll(io.LimitReader(said, 2<<10))
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return errors.New(strings.TrimSpace(first + string(rest)))
+}
+
+// Stop drains the daemon and waits for it to end. It reports whether one was running.
+func Stop(ctx context.Context, home store.Home) (bool, error) {
+	conn, record := Dial(home)
+	if conn == nil {
+		return false, nil
+	}
+	defer conn.Close()
+	_ = conn.Send(wire.Hello{Build: version.Build, Stop: true}) // if it fails, the daemon is ending anyway
+	ctx, cancel := context.WithTimeout(ctx, stopLimit)
+	defer cancel()
+	lock := flock.New(wire.LockPath(home))
+	defer lock.Close()
+	for ticks := time.Tick(lockPoll); ; {
+		if free, err := lock.TryLock(); free || err != nil {
+			return true, err
+		}
+		var next wire.Record
+		if found, _ := store.ReadJSON(wire.RecordPath(home), wire.RecordVersion, &next); found && next.PID != record.PID {
+			return true, nil // another client has already started the next one
+		}
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return true, command.Errorf(command.Timeout, "the daemon (process %d) has not stopped", record.PID)
+		}
+	}
+}

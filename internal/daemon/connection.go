@@ -1,0 +1,79 @@
+package daemon
+
+import (
+	"context"
+	"sync"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/daemon/wire"
+	"github.com/deckhand/deckhand/internal/version"
+)
+
+// serve answers one client until it hangs up, which cancels the calls that it left running.
+func (s *Server) serve(ctx context.Context, conn *wire.Conn, stop func()) {
+	defer conn.Close()
+	var hello wire.Hello
+	if conn.Receive(&hello) != nil && hello.Build == "" {
+		return
+	}
+	if hello.Stop {
+		stop()
+		return
+	}
+	caller, refusal := s.connect(hello)
+	if refusal == nil {
+		defer caller.Close()
+	}
+
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	var cancels sync.Map
+	for {
+		var ask wire.Ask
+		if conn.Receive(&ask) != nil {
+			return
+		}
+		switch {
+		case ask.Request == nil:
+			if cancel, found := cancels.Load(ask.ID); found {
+				cancel.(context.CancelFunc)()
+			}
+		case refusal != nil:
+			_ = conn.Send(wire.Answer{ID: ask.ID, Reply: new(command.Failed(refusal))})
+		case !s.admit():
+			// The client sends it again, to the next daemon, once this connection closes.
+		default:
+			callCtx, cancel := context.WithCancel(ctx)
+			cancels.Store(ask.ID, cancel)
+			running.Go(func() {
+				defer s.calls.Done()
+				defer cancels.Delete(ask.ID)
+				defer cancel()
+				answer(callCtx, conn, caller, ask)
+			})
+		}
+	}
+}
+
+func (s *Server) connect(hello wire.Hello) (command.Connection, error) {
+	if hello.Build != version.Build || hello.Client == nil {
+		return nil, command.Errorf(command.Unsupported,
+			"the running daemon is version %s and this client is %s; run `deckhand daemon stop`, then try again", version.Build, hello.Build)
+	}
+	return s.Engine.Connect(*hello.Client)
+}
+
+// answer ignores failures to send: they mean that the client is gone, which the reader sees too.
+func answer(ctx context.Context, conn *wire.Conn, caller command.Caller, ask wire.Ask) {
+	if conn.Send(wire.Answer{ID: ask.ID}) != nil {
+		return
+	}
+	if ask.Progress {
+		ask.Request.Progress = func(progress command.Progress) {
+			_ = conn.Send(wire.Answer{ID: ask.ID, Progress: &progress})
+		}
+	}
+	_ = conn.Send(wire.Answer{ID: ask.ID, Reply: new(caller.Call(ctx, *ask.Request))})
+}

@@ -1,0 +1,65 @@
+// Package cli is the command line: it turns arguments into one request, and prints the reply.
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/store"
+)
+
+// A Process is one run of the program.
+type Process struct {
+	Args     []string
+	Terminal command.Terminal
+	Getenv   func(string) string
+	WorkDir  string
+	// Piped is whether standard input is something other than a terminal.
+	Piped bool
+}
+
+// A Host is the rest of the program, as the command line sees it.
+type Host interface {
+	Registry() *command.Registry
+	Home() store.Home
+	// Sections lists the keys of config.yaml that subsystems read for themselves.
+	Sections() []string
+	// Open connects a client: to the engine in this process for a local command, and else to the daemon.
+	// Standalone makes every command local.
+	Open(client command.Client, local, standalone bool) (command.Connection, error)
+}
+
+// Run runs one command line and returns the exit code.
+func Run(ctx context.Context, process Process, host Host) int {
+	began := time.Now()
+	line, err := parse(process, host.Registry())
+	reply := command.Reply{}
+	if err == nil {
+		reply, err = call(ctx, process, host, line)
+	}
+	if err != nil {
+		reply = command.Failed(err)
+		reply.Err.Message = host.Registry().Word(reply.Err.Message, command.CLI)
+	}
+	return output{process.Terminal, line.format}.print(line.command, reply, time.Since(began))
+}
+
+func call(ctx context.Context, process Process, host Host, line commandLine) (command.Reply, error) {
+	settings, err := config.Load(config.Sources{
+		Home: host.Home(), WorkDir: process.WorkDir, Getenv: process.Getenv,
+		Flags: line.settings, Overlay: line.overlay, Sections: host.Sections(),
+	})
+	if err != nil && !line.command.IgnoresSettings {
+		return command.Reply{}, command.Invalid("%v", err)
+	}
+	person := command.Client{Front: command.CLI, Person: true, WorkDir: process.WorkDir, Settings: settings}
+	connection, err := host.Open(person, line.command.Local, line.standalone || line.overlay != "")
+	if err != nil {
+		return command.Reply{}, err
+	}
+	defer connection.Close()
+	request := command.Request{Name: line.command.Name, Args: line.args, WantsData: line.format != asText, Terminal: &process.Terminal}
+	return connection.Call(ctx, request), nil
+}

@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+type format int
+
+const (
+	asText format = iota
+	asJSON
+	asYAML
+)
+
+// The exit codes.
+const (
+	exitFailed         = 1
+	exitWrongArguments = 2
+	exitUnknownCommand = 3
+)
+
+type output struct {
+	command.Terminal
+	format format
+}
+
+// print writes the reply and returns the exit code. cmd is nil if none was recognised.
+func (o output) print(cmd *command.Command, reply command.Reply, took time.Duration) int {
+	var err error
+	if o.format == asText {
+		err = o.printText(reply)
+	} else {
+		err = o.printData(envelope(cmd, reply, took))
+	}
+	switch {
+	case err != nil:
+		fmt.Fprintln(o.Err, "deckhand: cannot write the reply:", err)
+		return exitFailed
+	case reply.Err == nil:
+		return 0
+	case reply.Err.UnknownCommand:
+		return exitUnknownCommand
+	case reply.Err.Code == command.InvalidArgument:
+		return exitWrongArguments
+	default:
+		return exitFailed
+	}
+}
+
+func (o output) printText(reply command.Reply) (err error) {
+	if reply.Text != "" {
+		_, err = fmt.Fprintln(o.Out, reply.Text)
+	}
+	if reply.Err != nil {
+		fmt.Fprintf(o.Err, "%s: %s\n", reply.Err.Code, reply.Err.Message)
+		for _, name := range slices.Sorted(maps.Keys(reply.Err.Fields)) {
+			fmt.Fprintf(o.Err, "%s: %v\n", name, reply.Err.Fields[name])
+		}
+	}
+	return err
+}
+
+func envelope(cmd *command.Command, reply command.Reply, took time.Duration) command.Object {
+	var object command.Object
+	add := func(name string, value any) { object = append(object, command.Member{Name: name, Value: value}) }
+	add("success", reply.Err == nil)
+	if reply.Err == nil {
+		add("data", reply.Data)
+	} else {
+		add("data", nil)
+		add("error", reply.Err.Code)
+		add("message", reply.Err.Message)
+		for _, name := range slices.Sorted(maps.Keys(reply.Err.Fields)) {
+			add(name, reply.Err.Fields[name])
+		}
+	}
+	// xbrowser's scripts look for a chain's steps at the top, and a failure has no data to hold them.
+	var members map[string]json.RawMessage
+	if cmd != nil && cmd.Name == chainCommand && json.Unmarshal(reply.Data, &members) == nil {
+		for _, name := range slices.Sorted(maps.Keys(members)) {
+			add(name, members[name])
+		}
+	}
+	add("duration", took.Milliseconds())
+	return object
+}
+
+func (o output) printData(object command.Object) error {
+	compact, err := command.Marshal(object)
+	if err != nil {
+		return err
+	}
+	var out bytes.Buffer
+	if o.format == asJSON {
+		err = json.Indent(&out, append(compact, '\n'), "", "  ")
+	} else {
+		err = writeYAML(&out, compact)
+	}
+	if err == nil {
+		_, err = out.WriteTo(o.Out)
+	}
+	return err
+}
+
+func writeYAML(out *bytes.Buffer, compact []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(compact))
+	decoder.UseNumber()
+	node, err := yamlNode(decoder)
+	if err != nil {
+		return err
+	}
+	encoder := yaml.NewEncoder(out)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(node); err != nil {
+		return err
+	}
+	return encoder.Close()
+}
+
+// yamlNode converts token by token, which keeps the order of members and the digits of numbers.
+func yamlNode(decoder *json.Decoder) (*yaml.Node, error) {
+	token, err := decoder.Token()
+	if err != nil {
+		return nil, err
+	}
+	node := new(yaml.Node)
+	switch value := token.(type) {
+	case json.Number:
+		node.Kind, node.Value = yaml.ScalarNode, value.String()
+	case json.Delim:
+		if node.Kind = yaml.SequenceNode; value == '{' {
+			node.Kind = yaml.MappingNode
+		}
+		for decoder.More() {
+			child, err := yamlNode(decoder)
+			if err != nil {
+				return nil, err
+			}
+			node.Content = append(node.Content, child)
+		}
+		_, err = decoder.Token()
+	default:
+		err = node.Encode(value)
+	}
+	return node, err
+}

@@ -1,0 +1,27 @@
+//go:build unix
+
+package process
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// Detach makes cmd outlive its parent's terminal and process group.
+func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+
+// StartTree starts cmd with two extra pipes, and returns what kills it with all its children.
+// The child finds the pipes at descriptors 3 and 4, so pipeFlag is not needed here.
+func StartTree(cmd *exec.Cmd, reads, writes *os.File, _ string) (kill func(), err error) {
+	cmd.ExtraFiles = []*os.File{reads, writes}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	return func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }, nil
+}
+
+// IsAlive reports whether a process with that id exists.
+func IsAlive(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }

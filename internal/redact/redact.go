@@ -1,0 +1,157 @@
+// Package redact keeps secrets out of replies and logs.
+package redact
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"html"
+	"log/slog"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+// Mask stands in for what was removed.
+const Mask = "***"
+
+// A Redactor masks the values that it was told of. The zero value is ready to use.
+type Redactor struct {
+	mu       sync.RWMutex
+	forms    map[string]bool
+	replacer *strings.Replacer
+}
+
+// Add masks values from now on, also as they look in URLs, JSON, HTML and base64.
+func (r *Redactor) Add(values ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.forms == nil {
+		r.forms = map[string]bool{}
+	}
+	before := len(r.forms)
+	for _, value := range values {
+		if value == "" || r.forms[value] {
+			continue
+		}
+		quoted, _ := command.Marshal(value)
+		for _, form := range []string{
+			value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value),
+			string(quoted[1 : len(quoted)-1]), base64.RawStdEncoding.EncodeToString([]byte(value)),
+			strings.Join(strings.Fields(value), " "),
+		} {
+			if form != "" {
+				r.forms[form] = true
+			}
+		}
+	}
+	if len(r.forms) == before {
+		return
+	}
+	var pairs []string
+	longestFirst := func(a, b string) int { return cmp.Compare(len(b), len(a)) }
+	for _, form := range slices.SortedFunc(maps.Keys(r.forms), longestFirst) {
+		pairs = append(pairs, form, Mask)
+	}
+	r.replacer = strings.NewReplacer(pairs...)
+}
+
+// Text masks the known values in text.
+func (r *Redactor) Text(text string) string {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	if r.replacer == nil {
+		return text
+	}
+	return r.replacer.Replace(text)
+}
+
+// JSON masks the known values inside the strings of a JSON text, and leaves its structure alone.
+func (r *Redactor) JSON(data []byte) []byte {
+	if r.Text(string(data)) == string(data) {
+		return data
+	}
+	return patterns().jsonString.ReplaceAllFunc(data, func(literal []byte) []byte {
+		var text string
+		_ = json.Unmarshal(literal, &text) // the pattern matches only string literals
+		masked, _ := command.Marshal(r.Text(text))
+		return masked
+	})
+}
+
+const sensitiveWords = `passw(?:or)?d|passphrase|pwd|secret|token|cookie|authorization|credential|api[-_]?key|` +
+	`access[-_]?key|private[-_]?key|sess(?:ion)?[-_]?id|signature`
+
+type compiled struct{ name, assignment, userinfo, bearer, jsonString *regexp.Regexp }
+
+// Compiled on first use, since most processes are short and log nothing.
+var patterns = sync.OnceValue(func() compiled {
+	return compiled{
+		name:       regexp.MustCompile(`(?i)` + sensitiveWords + `|^(?:key|auth|sid)$`),
+		assignment: regexp.MustCompile(`(?i)((?:(?:` + sensitiveWords + `)[\w-]*|[?&#](?:key|code|auth|sid|session|sig))=)[^&\s"']+`),
+		userinfo:   regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`),
+		bearer:     regexp.MustCompile(`(?i)\b((?:bearer|basic) )[\w.~+/=-]{8,}`),
+		jsonString: regexp.MustCompile(`"(?:[^"\\]|\\.)*"`),
+	}
+})
+
+// IsSensitive reports whether a field or header of that name holds a credential.
+func IsSensitive(name string) bool { return patterns().name.MatchString(name) }
+
+// Credentials masks what looks like one in a URL, a form body or a header.
+func Credentials(text string) string {
+	if !strings.ContainsAny(text, "=@ ") {
+		return text
+	}
+	text = patterns().assignment.ReplaceAllString(text, "${1}"+Mask)
+	text = patterns().userinfo.ReplaceAllString(text, "${1}"+Mask+"@")
+	return patterns().bearer.ReplaceAllString(text, "${1}"+Mask)
+}
+
+// Value prepares any value for a log: it masks known values, and credentials at any depth.
+func (r *Redactor) Value(name string, value any) any {
+	if IsSensitive(name) {
+		return Mask
+	}
+	switch typed := value.(type) {
+	case nil, bool, int, int64, float64:
+		return value
+	case string:
+		return Credentials(r.Text(typed))
+	case error:
+		return r.Value(name, typed.Error())
+	case map[string]any:
+		clean := make(map[string]any, len(typed))
+		for key, item := range typed {
+			clean[key] = r.Value(key, item)
+		}
+		return clean
+	case []any:
+		clean := make([]any, len(typed))
+		for i, item := range typed {
+			clean[i] = r.Value("", item)
+		}
+		return clean
+	}
+	var plain any
+	if data, err := json.Marshal(value); err != nil || json.Unmarshal(data, &plain) != nil {
+		return Mask
+	}
+	return r.Value(name, plain)
+}
+
+// Attr is a slog ReplaceAttr function.
+func (r *Redactor) Attr(groups []string, attr slog.Attr) slog.Attr {
+	if slices.ContainsFunc(groups, IsSensitive) {
+		return slog.String(attr.Key, Mask)
+	}
+	if len(groups) == 0 && (attr.Key == slog.TimeKey || attr.Key == slog.LevelKey) {
+		return attr
+	}
+	return slog.Any(attr.Key, r.Value(attr.Key, attr.Value.Any()))
+}

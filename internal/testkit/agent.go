@@ -1,0 +1,67 @@
+package testkit
+
+import (
+	"context"
+	"encoding/json"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// Args is a tool's arguments.
+type Args = map[string]any
+
+// An Agent is the official MCP client, connected to deckhand.
+type Agent struct {
+	T testing.TB
+	*sdk.ClientSession
+}
+
+// Agent starts `deckhand mcp` with the flags given.
+func (u *User) Agent(flags ...string) *Agent {
+	u.T.Helper()
+	return Connect(u.T, &sdk.CommandTransport{Command: u.Command(append([]string{"mcp"}, flags...)...)}, nil)
+}
+
+// Connect makes an agent that hangs up when the test ends.
+func Connect(t testing.TB, transport sdk.Transport, options *sdk.ClientOptions) *Agent {
+	t.Helper()
+	client := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, options)
+	session, err := client.Connect(context.Background(), transport, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = session.Close() })
+	return &Agent{T: t, ClientSession: session}
+}
+
+// Try calls a tool, and returns its result with the text of it.
+func (a *Agent) Try(tool string, args Args) (*sdk.CallToolResult, string) {
+	a.T.Helper()
+	result, err := a.CallTool(context.Background(), &sdk.CallToolParams{Name: tool, Arguments: args})
+	if err != nil {
+		a.T.Fatalf("%s: %v", tool, err)
+	}
+	return result, result.Content[0].(*sdk.TextContent).Text
+}
+
+// Call calls a tool that must succeed, and returns what the agent reads.
+func (a *Agent) Call(tool string, args Args) string {
+	a.T.Helper()
+	result, text := a.Try(tool, args)
+	if result.IsError {
+		a.T.Fatalf("%s %v failed: %s", tool, args, text)
+	}
+	return text
+}
+
+// Fails calls a tool that must fail with that code, and returns the message.
+func (a *Agent) Fails(code, tool string, args Args) string {
+	a.T.Helper()
+	result, text := a.Try(tool, args)
+	var failure struct{ Tool, Error, Message string }
+	if !result.IsError || json.Unmarshal([]byte(text), &failure) != nil || failure.Tool != tool || failure.Error != code {
+		a.T.Fatalf("%s %v should fail with %s, but answered: %s", tool, args, code, text)
+	}
+	return failure.Message
+}
