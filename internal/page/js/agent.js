@@ -1,0 +1,178 @@
+// What Go can call in a document. It lives in an isolated world, out of the page's reach.
+
+import { nextChange, nextFrame, rest, useTimerChannel } from './activity.js';
+import { aim, coverProblem, outOfFrame, surfaceOf } from './aim.js';
+import { isVisible } from './box.js';
+import { metadataHTML, outline, sourceHTML, visibleContent } from './content.js';
+import { elementAt, focused } from './dom.js';
+import { beforeOpening, findOption, scrollOptions, showsChoice } from './dropdown.js';
+import { copyFrom, pasteInto } from './editors.js';
+import { chooseOptions, fieldOf, fileInputOf, isReadOnly, kindOf, setFormatted, takeFocus, typedValue, valueOf } from './fields.js';
+import { highlight } from './highlight.js';
+import { LISTENS, countSuspects, learn, listening, takeSuspects } from './hints.js';
+import { identify, lastKnown, liveEntry, noteAction, titleOf } from './identity.js';
+import { serialize } from './lines.js';
+import { concealed, isConcealed, isDisabled, isFileInput } from './roles.js';
+import { scrollPane, scrollRoom } from './scroll.js';
+import { locate, query } from './selectors.js';
+import { extractTable } from './table.js';
+import { walk } from './walker.js';
+import { beginWitness, endWitness, witness } from './witness.js';
+
+/** world.go turns this into STALE_REF. */
+const GONE = 'the element is gone';
+
+/** @param {number} id */
+function entryFor(id) {
+  const entry = liveEntry(id);
+  if (!entry) throw GONE;
+  return entry;
+}
+
+/** @param {number} id */
+const elementFor = id => entryFor(id).el;
+
+/** For reading back: an element may have changed or left because of what we did to it. @param {number} id */
+function actedElement(id) {
+  const el = lastKnown(id);
+  if (!el) throw GONE;
+  return el;
+}
+
+/**
+ * Checks an element for input and starts to watch it.
+ * @param {number} id
+ * @param {{press?: boolean, focus?: 'all' | 'end' | 'only', edit?: boolean, force?: boolean}} need
+ * @param {number} attempt
+ */
+async function prepare(id, need, attempt) {
+  const entry = entryFor(id), { el } = entry, title = titleOf(el);
+  if ((need.press || need.focus) && !need.force && isDisabled(el)) return { title, problem: 'is disabled' };
+  let point = await aim(entry, attempt);
+  entryFor(id);
+  const { x, y, width, height } = surfaceOf(el).getBoundingClientRect();
+  if ('problem' in point && need.force && width && height) point = { x: x + width / 2, y: y + height / 2 };
+  if ('problem' in point) return { title, ...point };
+  noteAction(entry);
+  beginWitness(el, !!need.press && !need.force);
+  const problem = need.focus && (takeFocus(el, need.focus === 'all') || need.edit && isReadOnly(el) && 'is read-only');
+  if (problem) return { title, problem };
+  const kind = kindOf(el);
+  return { title, ...point, kind, value: kind === 'other' || kind === 'dropdown' ? '' : valueOf(el), concealed: isConcealed(el) };
+}
+
+/** @param {number} id */
+function detailsOf(id) {
+  const el = lastKnown(id), names = el?.getAttributeNames().filter(name => name !== 'class' && name !== 'style' && !(name === 'value' && isConcealed(el))) ?? [];
+  return { tag: el?.localName, attrs: Object.fromEntries(names.map(name => [name, el?.getAttribute(name)?.slice(0, 200)])) };
+}
+
+/** @param {number} id @param {string} name */
+function propertyOf(id, name) {
+  const el = elementFor(id), live = /** @type {unknown} */ (Reflect.get(el, name));
+  if (isConcealed(el) && /value|HTML/i.test(name)) return '***';
+  if (name !== 'value' && name !== 'checked' && el.hasAttribute(name)) return el.getAttribute(name);
+  return typeof live === 'object' || typeof live === 'function' || live === undefined || live === '' && name !== 'value' ? null : live;
+}
+
+/** @param {string} channel */
+export function install(channel) {
+  useTimerChannel(channel);
+  return {
+    /** @param {number} scope @param {boolean} suspectAll */
+    snapshot(scope, suspectAll) {
+      const { lines, slots } = walk(scope ? elementFor(scope) : null, suspectAll);
+      return `${slots} ${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
+    },
+    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness,
+    element: actedElement,
+    property: propertyOf,
+    details: (/** @type {number[]} */ ids) => ids.map(detailsOf),
+    state: (/** @type {number} */ id) => ({ visible: isVisible(surfaceOf(elementFor(id))), disabled: isDisabled(elementFor(id)) }),
+
+    /** Starts to watch input that has no target of its own. */
+    watch() {
+      const active = focused();
+      beginWitness(active, false);
+      if (active && active !== document.body) noteAction(identify(active));
+      return active instanceof HTMLIFrameElement ? identify(active, '').id : 0;
+    },
+    report: () => witness()?.report(),
+    /** @param {number} limit @param {boolean} loaded */
+    async rest(limit, loaded) {
+      const press = witness()?.press;
+      if (!press || press === 'hit') await rest(limit, loaded);
+      return witness()?.report();
+    },
+    /** @param {number} id @param {import('./aim.js').Point} point @param {boolean} check */
+    outOfFrame(id, point, check) {
+      const frame = /** @type {HTMLElement} */ (actedElement(id)), outer = outOfFrame(frame, point), hit = elementAt(outer.x, outer.y);
+      return !check || hit === frame ? outer : { problem: 'is in a frame that ' + coverProblem(frame, hit) };
+    },
+    /** @param {number} id */
+    reveal(id) {
+      const el = surfaceOf(elementFor(id));
+      el.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+      return el.getBoundingClientRect().toJSON();
+    },
+    /** @param {number} x @param {number} y */
+    titleAt(x, y) {
+      const hit = elementAt(x, y);
+      return hit ? titleOf(hit) : '';
+    },
+
+    /** @param {number} id */
+    field(id) {
+      const el = fieldOf(elementFor(id));
+      return { id: identify(el).id, kind: kindOf(el), title: titleOf(el), concealed: isConcealed(el), value: kindOf(el) === 'toggle' ? valueOf(el) : '' };
+    },
+    /** @param {number} id */
+    read(id) {
+      const el = actedElement(id);
+      return { value: typedValue(el), connected: el.isConnected, limit: Number(el.getAttribute('maxlength')) };
+    },
+    refocus: (/** @type {number} */ id, /** @type {boolean} */ all) => takeFocus(actedElement(id), all),
+    conceal: (/** @type {number} */ id) => void concealed.add(elementFor(id)),
+    setFormatted: (/** @type {number} */ id, /** @type {string} */ value) => setFormatted(/** @type {HTMLInputElement} */ (actedElement(id)), value),
+    choose: (/** @type {number} */ id, /** @type {string[]} */ wanted, /** @type {boolean} */ byKey) =>
+      chooseOptions(/** @type {HTMLSelectElement} */ (actedElement(id)), wanted, byKey),
+    paste: (/** @type {number} */ id, /** @type {string} */ text) => pasteInto(actedElement(id), text),
+    copy: (/** @type {number} */ id) => copyFrom(actedElement(id)),
+    /** The button that submits a field's form, for fields in which Enter only starts a line. @param {number} id */
+    submitter(id) {
+      const form = actedElement(id).closest('form');
+      const button = form && [...form.querySelectorAll('button,input')].find(el => /^(submit|image)$/.test(/** @type {HTMLButtonElement} */ (el).type) && isVisible(el));
+      return button ? identify(button).id : 0;
+    },
+
+    beforeOpening: (/** @type {number} */ id) => beforeOpening(elementFor(id)),
+    findOption: (/** @type {number} */ id, /** @type {string} */ text, /** @type {boolean} */ loosely) => findOption(actedElement(id), text, loosely),
+    scrollOptions: (/** @type {number} */ id) => scrollOptions(actedElement(id)),
+    showsChoice: (/** @type {number} */ id, /** @type {number} */ option, /** @type {string} */ label) => showsChoice(actedElement(id), lastKnown(option), label),
+
+    /** @param {number} id */
+    uploadRoute(id) {
+      const el = elementFor(id), input = fileInputOf(el);
+      beginWitness(el, false);
+      return {
+        title: titleOf(el), input: input ? identify(input).id : 0, disabled: isDisabled(input ?? el),
+        multiple: !!input && isFileInput(input) && input.multiple, dropzone: !!((listening.get(el) ?? 0) & LISTENS.drop),
+      };
+    },
+    /** @param {number} id @param {boolean} sideways @param {number} pixels @param {number} screens */
+    scroll(id, sideways, pixels, screens) {
+      beginWitness(null, false);
+      return scrollPane(id ? elementFor(id) : null, sideways, pixels, screens);
+    },
+
+    content: (/** @type {number} */ id, /** @type {'text' | 'html'} */ format) => visibleContent(id ? elementFor(id) : document.documentElement, format),
+    source: (/** @type {number} */ id, /** @type {boolean} */ clean) => sourceHTML(id ? elementFor(id) : null, clean),
+    outline: (/** @type {number} */ id, /** @type {number} */ depth) => outline(id ? elementFor(id) : document.body ?? document.documentElement, depth),
+    links: () => walk(null).lines.flatMap(({ el, name }) => el instanceof HTMLAnchorElement && el.href && el.hasAttribute('href') ? [{ text: name, href: el.href }] : []),
+    /** @param {number} id @param {string} rows a selector that may match each row */
+    table(id, rows) {
+      const matched = rows ? query(rows, '') : null;
+      return extractTable(matched && !matched.byName && matched.found.length > 1 ? matched.found : [id ? elementFor(id) : document.documentElement]);
+    },
+  };
+}

@@ -1,0 +1,54 @@
+// What only the protocol can see, handed to the walker: event listeners and closed shadow roots.
+
+import { wheeled } from './box.js';
+import { adoptRoots } from './dom.js';
+import { controlRole } from './roles.js';
+
+/** The kinds of listener; hints.go has the same values. */
+export const LISTENS = { click: 1, hover: 2, drop: 4, wheel: 8 };
+const HOSTS = /^(div|span|section|article|aside|p|header|footer|main|nav|body|blockquote|h[1-6])$|-/;
+
+/** @type {WeakMap<Element, number>} */
+export const listening = new WeakMap();
+/** The height that each element had when it was probed: one that gains a root changes size. @type {WeakMap<Element, number>} */
+const probed = new WeakMap();
+/** @type {Element[]} */
+let suspects = [];
+
+/**
+ * Records listeners and roots, and says whether the last snapshot would have been different.
+ * @param {number[]} kinds @param {Node[]} nodes
+ */
+export function learn(kinds, ...nodes) {
+  let matters = false;
+  for (const [i, node] of nodes.entries()) {
+    if (node.ownerDocument !== document) continue;
+    if (adoptRoots(node)) matters = true;
+    if (!(node instanceof Element) || node === document.body || node === document.documentElement) continue;
+    const kind = kinds[i] ?? 0;
+    listening.set(node, kind);
+    if (kind & LISTENS.wheel) wheeled.add(node);
+    if (kind && !controlRole(node)) matters = true;
+  }
+  return matters;
+}
+
+/**
+ * An element that takes up room and shows nothing that we can reach may hold a closed root.
+ * @param {Element} el @param {string} tag
+ */
+export function suspect(el, tag) {
+  if (!HOSTS.test(tag)) return;
+  const { width, height } = el.getBoundingClientRect();
+  if (width < 8 || height < 8 || probed.get(el) === height) return;
+  probed.set(el, height);
+  suspects.push(el);
+}
+
+export const countSuspects = () => suspects.length;
+
+export function takeSuspects() {
+  const taken = suspects;
+  suspects = [];
+  return taken;
+}

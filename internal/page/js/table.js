@@ -1,0 +1,135 @@
+// Tables, and lists of look-alike rows, as cells.
+
+import { boxOf, enter, isBlock, textRect } from './box.js';
+import { iconText, plainText } from './content.js';
+import { closestDrawn, drawnChildren, looksLike } from './dom.js';
+import { tidy } from './text.js';
+
+/**
+ * @typedef {import('./box.js').Box} Box
+ * @typedef {{header: string[], rows: string[][]}} Table
+ */
+
+const TABLES = 'table:not([role=presentation],[role=none]),[role=table],[role=grid],[role=treegrid]';
+const MOST_COLUMNS = 40;
+
+/** The visible child boxes, looking through slots and other elements that draw no box. @param {Box} box @returns {Box[]} */
+function childBoxes(box) {
+  return [...drawnChildren(box.el)].flatMap(node => {
+    const child = node instanceof Element ? enter(node, box) : null;
+    return !child ? [] : child.display === 'contents' && !child.el.matches('tr,td,th,[role]') ? childBoxes(child) : [child];
+  });
+}
+
+/** The outermost boxes below this one that match. @param {Box} box @param {string} css @returns {Box[]} */
+function boxesMatching(box, css) {
+  return childBoxes(box).flatMap(child => child.el.matches(css) ? [child] : boxesMatching(child, css));
+}
+
+/** @param {Box} table @returns {Table} */
+function readTable(table) {
+  /** @type {string[][]} */
+  const grid = [];
+  const rows = boxesMatching(table, 'tr,[role=row]').filter(row => row.shown);
+  let headerRows = 0;
+  for (const [y, row] of rows.entries()) {
+    const cells = boxesMatching(row, 'td,th,[role$=cell],[role$=header]'), line = grid[y] ??= [];
+    const isHeader = row.el.closest('thead') || cells.length > 0 && cells.every(cell => cell.el.matches('th,[role=columnheader]'));
+    if (y === headerRows && isHeader) headerRows++;
+    let x = 0;
+    for (const cell of cells) {
+      const text = tidy(plainText(cell, true)), { colSpan = 1, rowSpan = 1 } = cell.el instanceof HTMLTableCellElement ? cell.el : {};
+      while (line[x] !== undefined) x++;
+      // A spanning cell is repeated down, and across in a header, so that each row stands alone.
+      for (let down = 0; down < Math.min(rowSpan || rows.length, rows.length - y); down++) {
+        for (let across = 0; across < Math.min(colSpan, MOST_COLUMNS); across++) (grid[y + down] ??= [])[x + across] = across && y >= headerRows ? '' : text;
+      }
+    }
+  }
+  const width = grid.reduce((widest, line) => Math.max(widest, line.length), 0);
+  const full = grid.map(line => Array.from({ length: width }, (_, x) => line[x] ?? ''));
+  const header = headerRows ? Array.from({ length: width }, (_, x) => tidy([...new Set(full.slice(0, headerRows).map(line => line[x]))].join(' '))) : [];
+  return { header, rows: full.slice(headerRows).filter(line => line.some(Boolean)) };
+}
+
+/**
+ * A row's pieces of text, each under a key that says where in the row it stands.
+ * @param {Box} row
+ */
+function piecesOf(row) {
+  /** @type {Map<string, string>} */
+  const pieces = new Map();
+  /** @param {string} path @param {string} text */
+  const put = (path, text) => {
+    let n = 0;
+    while (pieces.has(`${path}#${n}`)) n++;
+    if (text) pieces.set(`${path}#${n}`, text);
+  };
+  /** @param {Box} box @param {string} path */
+  const read = (box, path) => {
+    const children = childBoxes(box), ownText = [...drawnChildren(box.el)].some(node => node instanceof Text && node.data.trim() && textRect(node, box));
+    if (!children.length || box.el.matches('svg,select') || ownText && !children.some(isBlock)) return put(path, tidy(plainText(box, true)));
+    if (ownText) put(path, tidy([...drawnChildren(box.el)].map(node => node instanceof Text ? node.data : ' ').join('')));
+    const before = pieces.size;
+    for (const child of children) read(child, `${path}>${child.el.localName}.${child.el.classList[0] ?? ''}`);
+    if (pieces.size === before) put(path, iconText(box.el));
+  };
+  read(row, '');
+  return pieces;
+}
+
+/** Lines the pieces up by their keys, so that a row that lacks one leaves a gap. @param {Box[]} rows @returns {Table} */
+function readRows(rows) {
+  const all = rows.map(piecesOf).filter(pieces => pieces.size);
+  /** @type {string[]} */
+  const keys = [];
+  for (const pieces of all) {
+    let at = 0;
+    for (const key of pieces.keys()) {
+      if (!keys.includes(key)) keys.splice(at, 0, key);
+      at = keys.indexOf(key) + 1;
+    }
+  }
+  if (keys.length > MOST_COLUMNS) return { header: [], rows: all.map(pieces => [...pieces.values()]) };
+  return { header: [], rows: all.map(pieces => keys.map(key => pieces.get(key) ?? '')) };
+}
+
+/**
+ * The table or the run of look-alike siblings that holds the most data.
+ * @param {Box} root @returns {{table: Box | null, rows: Box[], score: number}}
+ */
+function bestIn(root) {
+  /** @type {{table: Box | null, rows: Box[], score: number}} */
+  let best = { table: null, rows: [], score: 0 };
+  /** @param {Box} box @returns {number} how much text is in it */
+  const visit = box => {
+    const children = childBoxes(box), sizes = children.map(visit);
+    const size = sizes.reduce((sum, one) => sum + one, 0) + [...drawnChildren(box.el)].reduce((sum, node) => sum + (node instanceof Text ? node.data.trim().length : 0), 0);
+    const weight = closestDrawn(box.el, el => el.matches('nav,header,footer,aside,[role=navigation],[role=menu]')) && box !== root ? 0.1 : 1;
+    if (box.el.matches(TABLES) && !box.el.querySelector('table')) {
+      const score = 4 * weight * Math.sqrt(size) * Math.max(boxesMatching(box, 'tr,[role=row]').length, 0);
+      if (score > best.score) best = { table: box, rows: [], score };
+    } else if (children.length > 1 && !box.el.matches('tbody,thead,tr,p,[role=row],[role=rowgroup],select')) {
+      const model = children[children.length >> 1]?.el, alike = children.map((child, i) => model && looksLike(model, child.el) ? i : -1).filter(i => i >= 0);
+      const lengths = alike.map(i => sizes[i] ?? 0).sort((a, b) => a - b), typical = lengths[(lengths.length - 1) >> 1] ?? 0;
+      const score = weight * Math.sqrt(Math.min(typical, 300) * alike.length) * (alike.length - 1);
+      if (score > best.score) best = { table: null, rows: children.filter((_, i) => alike.includes(i)), score };
+    }
+    return size;
+  };
+  visit(root);
+  return best;
+}
+
+/**
+ * @param {Element[]} targets Several are the rows themselves. One is a table, or what holds a table or rows.
+ * @returns {Table & {score: number}}
+ */
+export function extractTable(targets) {
+  const boxes = targets.flatMap(el => boxOf(el) ?? []), [first] = boxes;
+  if (!first) return { header: [], rows: [], score: 0 };
+  if (first.el.matches(TABLES)) return { ...readTable(first), score: 1 };
+  if (boxes.length > 1) return { ...readRows(boxes), score: 1 };
+  const { table, rows, score } = bestIn(first);
+  return { ...(table ? readTable(table) : readRows(rows.length || first.el === document.documentElement ? rows : boxes)), score };
+}

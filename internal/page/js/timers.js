@@ -1,0 +1,55 @@
+// The one script that runs in the page's own world. Nothing else can see that a click started a
+// timer, as every debounced search does. It adds no global, and leaves the callbacks untouched.
+
+/** @param {string} channel the event name that activity.js asks on */
+export function trackTimers(channel) {
+  const LONGEST_AFTER_INPUT = 999, LONGEST_AFTER_LOAD = 500;
+  const { apply } = Reflect, { keys, create } = Object, Answer = CustomEvent, clock = performance;
+  const now = clock.now.bind(clock), dispatch = clock.dispatchEvent.bind(clock);
+  let longest = LONGEST_AFTER_LOAD, watchedUntil = 10000, frameWanted = false;
+  /** When each watched timer is due, by its id. @type {Record<string, number>} */
+  let due = create(null);
+  /** For each delay: its last timer, and how often one followed another that had run. @type {Record<string, {id: unknown, due: number, repeats: number}>} */
+  const loops = create(null);
+
+  /** @param {'setTimeout' | 'clearTimeout' | 'requestAnimationFrame'} name @param {(result: unknown, args: unknown[]) => void} note */
+  const observe = (name, note) => Reflect.set(window, name, new Proxy(window[name], {
+    apply(native, self, /** @type {unknown[]} */ args) {
+      const result = /** @type {unknown} */ (apply(native, self, args));
+      note(result, args);
+      return result;
+    },
+  }));
+
+  observe('setTimeout', (id, args) => {
+    const delay = typeof args[1] === 'number' || typeof args[1] === 'string' ? Math.max(+args[1] | 0, 0) : 0, at = now();
+    if (delay > LONGEST_AFTER_INPUT) return;
+    // A timer that keeps setting itself again is a clock or a poll, and never ends.
+    const last = loops[delay], follows = last && last.due <= at && at - last.due < 1000;
+    const repeats = !last || window.event?.isTrusted && window.event instanceof UIEvent ? 0 : follows ? last.repeats + 1 : last.due > at ? last.repeats : 0;
+    loops[delay] = { id, due: at + delay, repeats };
+    if (at < watchedUntil && delay <= longest && repeats < 3) due[String(id)] = at + delay;
+  });
+  observe('clearTimeout', (_, args) => {
+    if (typeof args[0] === 'number') Reflect.deleteProperty(due, args[0]);
+  });
+  observe('requestAnimationFrame', () => { frameWanted = true; });
+
+  clock.addEventListener(channel, event => {
+    const message = /** @type {CustomEvent} */ (event).detail, at = now();
+    if (message !== 'ask') {
+      due = create(null);
+      longest = LONGEST_AFTER_INPUT;
+      watchedUntil = message === 'watch' ? at + 30000 : 0;
+    }
+    // A timer stays listed until one answer after it was due, so that it has run by the next.
+    let wait = -1;
+    for (const id of keys(due)) {
+      const left = (due[id] ?? 0) - at;
+      wait = Math.max(wait, left, 0);
+      if (left <= -1) Reflect.deleteProperty(due, id);
+    }
+    dispatch(new Answer(channel + '!', { detail: `${wait} ${frameWanted}` }));
+    frameWanted = false;
+  });
+}
