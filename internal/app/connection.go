@@ -56,7 +56,13 @@ func (a *App) render(call *command.Call, result any, failure error) command.Repl
 	if failure == nil && call.Notes() != nil {
 		reply.Text = withNotes(reply.Text)
 	}
-	reply.Text, reply.Data = words(reply.Text), a.redactor.JSON(reply.Data)
+	if wording(call, result) == nil && call.Notes() == nil {
+		// Masked as text, a secret such as 1234 could take a number out of the JSON.
+		reply.Text = strings.ToValidUTF8(string(a.redactor.JSON([]byte(reply.Text))), "\ufffd")
+	} else {
+		reply.Text = words(reply.Text)
+	}
+	reply.Data = a.redactor.JSON(reply.Data)
 	if failure != nil {
 		reply.Err = command.AsError(failure)
 		if reply.Err.Code == command.Internal {
@@ -76,14 +82,15 @@ func show(call *command.Call, result any, failure error) (reply command.Reply, e
 	if partial, ok := result.(command.Partial); failure != nil && (!ok || !partial.GotSomewhere()) {
 		return reply, nil
 	}
-	texter, hasWords := result.(command.Texter)
+	wordsOf := wording(call, result)
+	hasWords := wordsOf != nil
 	if call.WantsData || !hasWords {
 		if reply.Data, err = command.Marshal(result); err != nil {
 			return command.Reply{}, err
 		}
 	}
 	if hasWords {
-		reply.Text = texter.Text()
+		reply.Text = wordsOf()
 	} else if reply.Text = string(reply.Data); !call.WantsData {
 		reply.Data = nil
 	}
@@ -91,4 +98,15 @@ func show(call *command.Call, result any, failure error) (reply command.Reply, e
 		reply.Images = imager.Images()
 	}
 	return reply, nil
+}
+
+// wording returns what gives the result's words for this client, or nil if it is shown as JSON.
+func wording(call *command.Call, result any) func() string {
+	if printer, ok := result.(command.Printer); ok && call.Client.Front == command.CLI {
+		return printer.Print
+	}
+	if texter, ok := result.(command.Texter); ok {
+		return texter.Text
+	}
+	return nil
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"log/slog"
 	"maps"
-	"slices"
-	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/redact"
@@ -15,19 +13,16 @@ import (
 
 // Stage is the outermost stage of the pipeline. A line is written before the reply is sent.
 func Stage(home store.Home, redactor *redact.Redactor, logger *slog.Logger) command.Middleware {
-	file := &store.Log{Path: home.Path("audit.jsonl")}
 	return func(next command.Handler) command.Handler {
 		return func(ctx context.Context, call *command.Call) (any, error) {
 			result, err := next(ctx, call)
 			code := command.CodeOf(err)
-			if call.Command.Effect == command.Read && code != command.SecurityDeny && call.Audited() == nil {
+			if call.Command.Effect == command.Read && !call.Command.AlwaysAudited && code != command.SecurityDeny && call.Audited() == nil {
 				return result, err
 			}
-			line, failure := command.Marshal(entry(call, code, redactor))
-			if failure == nil {
-				_, failure = file.Write(append(line, '\n'))
-			}
-			if failure != nil {
+			event := Event{Tool: call.Command.Label(command.MCP), Front: call.Client.Front, Code: code, Fields: call.Loggable()}
+			maps.Copy(event.Fields, call.Audited())
+			if failure := event.Record(home, redactor); failure != nil {
 				// The call has happened, so failing it now would invite a repeat.
 				logger.Error("the audit log was not written", "error", failure)
 				call.Note("warning: the audit log was not written: " + command.AsError(failure).Message)
@@ -35,23 +30,4 @@ func Stage(home store.Home, redactor *redact.Redactor, logger *slog.Logger) comm
 			return result, err
 		}
 	}
-}
-
-func entry(call *command.Call, code command.Code, redactor *redact.Redactor) command.Object {
-	result := "ok"
-	if code != "" {
-		result = string(code)
-	}
-	line := command.Object{
-		{Name: "timestamp", Value: time.Now().UTC().Format(time.RFC3339Nano)},
-		{Name: "tool", Value: call.Command.Label(command.MCP)},
-		{Name: "result", Value: result},
-		{Name: "front", Value: call.Client.Front},
-	}
-	fields := call.Loggable()
-	maps.Copy(fields, call.Audited())
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		line = append(line, command.Member{Name: name, Value: redactor.Value(name, fields[name])})
-	}
-	return line
 }

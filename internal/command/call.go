@@ -24,6 +24,8 @@ type Client struct {
 	Person   bool            `json:"person"` // has every grant, and is not confined to the file roots
 	WorkDir  string          `json:"work_dir"`
 	Settings config.Settings `json:"settings"`
+	// Env holds those of the client's variables that a subsystem asked for, since the daemon has none of them.
+	Env map[string]string `json:"env,omitempty"`
 	// Conversation identifies the private session used when the settings name none.
 	Conversation string `json:"-"`
 }
@@ -64,6 +66,7 @@ type Request struct {
 	Name      string          `json:"name"`
 	Args      json.RawMessage `json:"args,omitempty"`
 	WantsData bool            `json:"wants_data,omitempty"` // the result as JSON, beside its text
+	Answer    *Answer         `json:"answer,omitempty"`     // to the question that this call raised when it was last sent
 	Progress  func(Progress)  `json:"-"`
 	Terminal  *Terminal       `json:"-"`
 }

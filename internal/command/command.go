@@ -62,6 +62,8 @@ type Spec struct {
 	Local    bool          // runs in the calling process, never in the daemon
 	// IgnoresSettings lets a command run although the settings are broken, as those that mend them must.
 	IgnoresSettings bool
+	// AlwaysAudited gives every call a line in the audit log, although the command only reads.
+	AlwaysAudited bool
 
 	Summary  string   // read by models in every conversation, so keep it short
 	Details  string   // for the help and the reference only

@@ -44,6 +44,8 @@ type Error struct {
 	Fields  map[string]any `json:"fields,omitempty"` // shown beside the message
 	// UnknownCommand tells a name that is no command from other things that are not found.
 	UnknownCommand bool `json:"unknown_command,omitempty"`
+	// Question is what a person could be asked, to lift this refusal.
+	Question *Question `json:"question,omitempty"`
 }
 
 func (e *Error) Error() string { return e.Message }

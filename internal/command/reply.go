@@ -27,6 +27,9 @@ type Image struct {
 // A Texter is a result with words of its own.
 type Texter interface{ Text() string }
 
+// A Printer is a result that agents read as JSON, and that has words for the command line.
+type Printer interface{ Print() string }
+
 // An Imager is a result that holds pictures.
 type Imager interface{ Images() []Image }
 

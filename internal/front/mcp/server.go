@@ -79,8 +79,12 @@ func (f *front) callTool(ctx context.Context, call *sdk.CallToolRequest) (*sdk.C
 	if err != nil {
 		return resultOf(name, command.Failed(err)), nil
 	}
-	request := command.Request{Name: name, Args: call.Params.Arguments, Progress: progressOf(ctx, call)}
-	return resultOf(name, caller.Call(ctx, request)), nil
+	request := command.Request{Name: name, Args: call.Params.Arguments, Answer: answerOf(call), Progress: progressOf(ctx, call)}
+	reply := caller.Call(ctx, request)
+	if asking := elicitation(call, reply); asking != nil && f.registry.Named(name).Tool == name {
+		return asking, nil
+	}
+	return resultOf(name, reply), nil
 }
 
 // progressOf keeps the figure rising, as the protocol demands.
