@@ -1,6 +1,12 @@
 package app
 
-import "github.com/deckhand/deckhand/internal/command"
+import (
+	"os"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/ssh"
+	"github.com/deckhand/deckhand/internal/toolset/servers"
+)
 
 // A subsystem is a part of deckhand beside the browser. Making one must cost nothing.
 type subsystem interface {
@@ -14,4 +20,16 @@ type subsystem interface {
 	Close()
 }
 
-func (a *App) newSubsystems() []subsystem { return nil }
+func (a *App) newSubsystems() []subsystem {
+	return []subsystem{servers.Toolset{Service: ssh.New(a.home, &a.redactor, os.Stderr), Home: a.home}}
+}
+
+// Servers is the SSH subsystem, for what reaches it other than through a command.
+func (a *App) Servers() *ssh.Service {
+	for _, part := range a.subsystems {
+		if toolset, ok := part.(servers.Toolset); ok {
+			return toolset.Service
+		}
+	}
+	return nil
+}
