@@ -45,6 +45,8 @@ func serveStdio(ctx context.Context, server *sdk.Server, in io.Reader, out io.Wr
 	output := &lockedWriter{writer: out}
 	screened, accepted := io.Pipe()
 	go func() { _ = accepted.CloseWithError(screen(in, accepted, output)) }()
+	// At a signal the SDK waits for running calls, however long. Only the end of its input cancels them.
+	defer context.AfterFunc(ctx, func() { _ = accepted.Close() })()
 	err := server.Run(ctx, &sdk.IOTransport{Reader: screened, Writer: output})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) || errors.Is(err, sdk.ErrConnectionClosed) {
 		return nil
