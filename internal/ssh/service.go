@@ -5,6 +5,7 @@ package ssh
 import (
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -63,9 +64,7 @@ func (s *Service) Check(client *command.Client) error {
 	if client.Env == nil {
 		client.Env = map[string]string{}
 	}
-	for name, value := range sources.Env {
-		client.Env[name] = value
-	}
+	maps.Copy(client.Env, sources.Env)
 	granted := isGranted(client)
 	if err != nil {
 		if granted || client.Settings.ConfigFile != "" {
@@ -81,6 +80,9 @@ func (s *Service) Check(client *command.Client) error {
 	}
 	if granted {
 		s.warn(inv.Warnings...)
+	}
+	if len(inv.Hosts) == 0 && slices.Contains(client.Settings.Tools, Toolset) {
+		s.warn("the ssh toolset has no hosts; list them under ssh_hosts")
 	}
 	return nil
 }

@@ -64,8 +64,11 @@ func (h *Host) complete() error {
 	return nil
 }
 
+// RouterOS is the type of a host that has a console of its own.
+const RouterOS = "routeros" //nolint:misspell // MikroTik's system
+
 // HasShell reports whether the host has a POSIX shell.
-func (h *Host) HasShell() bool { return h.Type != "routeros" }
+func (h *Host) HasShell() bool { return h.Type != RouterOS }
 
 // Warning is what the owner must hear at every start, or is empty.
 func (h *Host) Warning() string {

@@ -69,6 +69,9 @@ func (p *Pool) Run(ctx context.Context, e *Endpoint, j *Job) (Result, error) {
 	defer s.close()
 	out := newOutput(j)
 	s.watch(token, &out.stdout, &out.stderr)
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
+	}
 	if j.Commit != nil {
 		if err := j.Commit(); err != nil {
 			return Result{}, err

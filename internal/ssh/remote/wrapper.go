@@ -52,7 +52,7 @@ func killTree(leader, group string) string {
 func (j *Job) wrapper(token string) string {
 	var w strings.Builder
 	report := func(what string, number any) string { return fmt.Sprintf(`echo "%s %s %v"`, token, what, number) }
-	refuse := func(what string, number int) string { return "{ " + report(what, number) + "; exit; }\n" }
+	refuse := func(what string, number any) string { return "{ " + report(what, number) + "; exit; }\n" }
 
 	// The shell's own remarks, such as "Killed", are not the command's output.
 	w.WriteString("{ exec 4>&2 2>/dev/null\n")
@@ -70,7 +70,7 @@ func (j *Job) wrapper(token string) string {
 	}
 	if files := j.Confined.Files.Paths; files != nil {
 		w.WriteString("dh_index=0; for dh_file in " + shell.QuoteAll(files) + "; do\n")
-		w.WriteString(`dh_inside "$dh_file"` + fileRoots + " || { " + report(reportFileOutside, "$dh_index") + "; exit; }\n")
+		w.WriteString(`dh_inside "$dh_file"` + fileRoots + " || " + refuse(reportFileOutside, "$dh_index"))
 		w.WriteString("dh_index=$((dh_index + 1)); done\n")
 	}
 

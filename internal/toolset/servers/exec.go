@@ -152,6 +152,9 @@ func (t Toolset) execScript() *command.Command {
 		Summary:  "Run one of the owner's scripts on a host.",
 		Examples: []string{`ssh script web restart '{"unit":"nginx"}'`},
 	}), func(ctx context.Context, call *command.Call, p scriptParams) (scriptResult, error) {
+		// The rendered words stay out of the log, since there a parameter could not be masked by its name.
+		call.Audit("command", p.ScriptName)
+		call.Audit("args", []string{})
 		call.Audit("exit_code", nil)
 		order := ssh.ScriptOrder{HostID: p.HostID, Name: p.ScriptName, Parameters: p.Parameters, PTY: p.EnablePTY}
 		outcome, values, err := t.Script(ctx, call.Client, order, ssh.Handling{TimeoutSec: p.TimeoutSec, Report: streamTo(call)})

@@ -173,16 +173,16 @@ func TestEachClientBringsItsOwnAgentAndPassphrase(t *testing.T) {
 func TestPasswordsComeFromTheFirstSourceThatIsSet(t *testing.T) {
 	f := newFixture(t)
 	var refusals atomic.Int32
-	check := func(password string) (*ssh.Permissions, error) {
+	check := func(password string) error {
 		if password != "correct horse" {
 			refusals.Add(1)
-			return nil, errors.New("wrong")
+			return errors.New("wrong")
 		}
-		return nil, nil
+		return nil
 	}
 	prompt := func(_ ssh.ConnMetadata, ask ssh.KeyboardInteractiveChallenge) (*ssh.Permissions, error) {
 		answers, _ := ask("", "", []string{"Password:"}, []bool{false})
-		return check(strings.Join(answers, ""))
+		return nil, check(strings.Join(answers, ""))
 	}
 	start := func(config *ssh.ServerConfig) string {
 		config.AddHostKey(f.HostKey)
@@ -194,7 +194,9 @@ func TestPasswordsComeFromTheFirstSourceThatIsSet(t *testing.T) {
 	}
 	both := start(&ssh.ServerConfig{
 		KeyboardInteractiveCallback: prompt,
-		PasswordCallback:            func(_ ssh.ConnMetadata, password []byte) (*ssh.Permissions, error) { return check(string(password)) },
+		PasswordCallback: func(_ ssh.ConnMetadata, password []byte) (*ssh.Permissions, error) {
+			return nil, check(string(password))
+		},
 	})
 	prompting := start(&ssh.ServerConfig{KeyboardInteractiveCallback: prompt})
 	f.Write("known_hosts", knownhosts.Line([]string{both, prompting}, f.HostKey.PublicKey()))

@@ -4,13 +4,16 @@ package servers_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/user"
 	"strings"
+	"syscall"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/deckhand/deckhand/internal/ssh/inventory"
 	"github.com/deckhand/deckhand/internal/ssh/sshtest"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
@@ -131,6 +134,24 @@ func TestCancellingOrStoppingKillsTheWholeTree(t *testing.T) {
 	}
 	testkit.Contains(t, f.audit()[0], `"result":"CANCELLED"`)
 
+	mcp := f.user.Command("mcp", "--tools", "ssh", "--standalone")
+	f.agent = testkit.Connect(t, &sdk.CommandTransport{Command: mcp}, nil)
+	f.start(with(with(line("stubborn"), "enable_pty", true), "timeout_sec", 90))
+	f.awaitPids()
+	sshtest.Must(t, mcp.Process.Signal(syscall.SIGTERM))
+	f.awaitTheirEnd()
+
+	mcp = f.user.Command("mcp", "--tools", "ssh", "--standalone")
+	input, inputErr := mcp.StdinPipe()
+	output, outputErr := mcp.StdoutPipe()
+	sshtest.Must(t, errors.Join(inputErr, outputErr, mcp.Start()))
+	f.agent = testkit.Connect(t, &sdk.IOTransport{Reader: output, Writer: input}, nil)
+	f.start(with(with(line("stubborn"), "enable_pty", true), "timeout_sec", 90))
+	f.awaitPids()
+	sshtest.Must(t, input.Close())
+	f.awaitTheirEnd()
+	sshtest.Must(t, mcp.Wait())
+
 	standalone := f.user.Command("--standalone", "ssh", "exec", "web", "--timeout", "90", "stubborn")
 	sshtest.Must(t, standalone.Start())
 	f.awaitPids()
@@ -225,9 +246,9 @@ func TestAHostThatRunsNoCommandsSaysSo(t *testing.T) {
 
 func TestARouterGetsPlainWordsWithNoWrapper(t *testing.T) {
 	f := newFixture(t, `ForceCommand echo "$SSH_ORIGINAL_COMMAND"`)
-	f.configure("ssh_hosts: [%s]\nsecurity: {allowlist_exact: [interface]}", f.Entry("web", "type: routeros"))
+	f.configure("ssh_hosts: [%s]\nsecurity: {allowlist_exact: [interface]}", f.Entry("web", "type: "+inventory.RouterOS))
 	f.connect(nil, "").prints("interface print name=ether1\n", line("interface", "print", "name=ether1"))
-	f.fails("INVALID_ARGUMENT", line("interface", "print; other"), "routeros")
+	f.fails("INVALID_ARGUMENT", line("interface", "print; other"), inventory.RouterOS)
 }
 
 func TestEveryCallIsAudited(t *testing.T) {
