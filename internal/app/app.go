@@ -14,8 +14,13 @@ import (
 	"github.com/deckhand/deckhand/internal/front/cli"
 	"github.com/deckhand/deckhand/internal/front/mcp"
 	"github.com/deckhand/deckhand/internal/redact"
+	"github.com/deckhand/deckhand/internal/secret"
+	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/store"
 	"github.com/deckhand/deckhand/internal/toolset/admin"
+	"github.com/deckhand/deckhand/internal/toolset/browser"
+	"github.com/deckhand/deckhand/internal/toolset/chains"
+	"github.com/deckhand/deckhand/internal/toolset/devtools"
 )
 
 const largestLog = 5 << 20
@@ -29,6 +34,7 @@ type App struct {
 	redactor   redact.Redactor
 	logLevel   slog.LevelVar
 	logger     *slog.Logger
+	sessions   *session.Manager
 	subsystems []subsystem
 	standalone bool
 	closeOnce  sync.Once
@@ -39,9 +45,11 @@ func New(home store.Home) (*App, error) {
 	a := &App{home: home}
 	log := &store.Log{Path: home.Path("deckhand.log"), Limit: largestLog}
 	a.logger = slog.New(slog.NewJSONHandler(log, &slog.HandlerOptions{Level: &a.logLevel, ReplaceAttr: a.redactor.Attr}))
+	secrets := secret.Store{Home: home, Redactor: &a.redactor}
+	a.sessions = session.NewManager(session.Options{Home: home, Logger: a.logger, Secrets: secrets, Via: a.via})
 	a.pipeline = compose(command.Run,
 		audit.Stage(home, &a.redactor, a.logger),
-		a.contain, validate, permit, deadline,
+		a.contain, validate, permit, deadline, a.sessions.Stage,
 	)
 	a.subsystems = a.newSubsystems()
 	var further []*command.Command
@@ -49,7 +57,13 @@ func New(home store.Home) (*App, error) {
 		further = append(further, part.Commands()...)
 	}
 	return a, a.registry.Add(slices.Concat(
+		browser.Commands(home, secrets),
+		chains.Commands(&a.registry),
+		devtools.Commands(home),
 		further,
+		admin.Sessions(a.sessions),
+		admin.Profiles(a.sessions),
+		admin.Secrets(secrets),
 		[]*command.Command{mcp.Command(&a.registry, a.reach)},
 		admin.Config(home),
 		daemon.Commands(home, a, a.logger),
@@ -59,6 +73,9 @@ func New(home store.Home) (*App, error) {
 
 // Registry holds every command.
 func (a *App) Registry() *command.Registry { return &a.registry }
+
+// Sessions owns the browsers.
+func (a *App) Sessions() *session.Manager { return a.sessions }
 
 // Home is where the app stores things.
 func (a *App) Home() store.Home { return a.home }
@@ -102,11 +119,14 @@ func (a *App) Connect(identity command.Client) (command.Connection, error) {
 }
 
 // Busy reports whether anything would be lost by exiting.
-func (a *App) Busy() bool { return slices.ContainsFunc(a.subsystems, subsystem.Busy) }
+func (a *App) Busy() bool {
+	return a.sessions.Busy() || slices.ContainsFunc(a.subsystems, subsystem.Busy)
+}
 
 // Close ends everything that the app started. It may be called more than once.
 func (a *App) Close() {
 	a.closeOnce.Do(func() {
+		a.sessions.Close()
 		for _, part := range a.subsystems {
 			part.Close()
 		}

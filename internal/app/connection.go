@@ -18,7 +18,7 @@ func (c *connection) Call(ctx context.Context, request command.Request) command.
 	return c.call(ctx, request, nil, false)
 }
 
-func (c *connection) Close() {}
+func (c *connection) Close() { c.app.sessions.EndConversation(c.client.Conversation) }
 
 func (c *connection) call(ctx context.Context, request command.Request, parent *command.Call, brief bool) command.Reply {
 	cmd := c.app.registry.Named(request.Name)

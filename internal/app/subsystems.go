@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/proxy"
 	"github.com/deckhand/deckhand/internal/ssh"
 	"github.com/deckhand/deckhand/internal/toolset/servers"
 )
@@ -32,4 +33,8 @@ func (a *App) Servers() *ssh.Service {
 		}
 	}
 	return nil
+}
+
+func (a *App) via(client *command.Client, host string) (proxy.DialFunc, error) {
+	return a.Servers().Via(client, host)
 }

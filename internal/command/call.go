@@ -135,3 +135,11 @@ func (c *Command) Label(front Front) string {
 	}
 	return c.Name
 }
+
+// AsksForData reports whether the client reads the result as JSON, be this call its own or a step of it.
+func (c *Call) AsksForData() bool {
+	if c.Parent != nil {
+		return c.Parent.AsksForData()
+	}
+	return c.WantsData
+}

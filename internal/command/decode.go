@@ -105,7 +105,7 @@ func decodeValue(raw json.RawMessage, into reflect.Value, param *Param) error {
 		}
 		return nil
 	case "string":
-		if !quoted && (raw[0] == '{' || raw[0] == '[') {
+		if !quoted && (raw[0] == '{' || raw[0] == '[' && !param.OrList) {
 			return errors.New("expected a string")
 		}
 		return setString(text, into, param)
@@ -172,4 +172,13 @@ func setNumber(text string, into reflect.Value, param *Param) error {
 		into.SetFloat(value)
 	}
 	return nil
+}
+
+// AsList reads a string that is a JSON list of strings.
+func AsList(text string) (list []string, is bool) {
+	is = strings.HasPrefix(text, "[") && json.Unmarshal([]byte(text), &list) == nil
+	if !is {
+		return nil, false
+	}
+	return list, true
 }

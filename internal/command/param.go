@@ -18,13 +18,13 @@ import (
 //	min max  bounds of a number
 //	alias    other accepted names, separated by commas; one letter is a short flag
 //	is       any of: required; unlisted (accepted, but left out of the tool list);
-//	         private (its value is never logged)
+//	         private (its value is never logged); orlist (a string that may be given as a list; see [AsList])
 type Param struct {
-	Name, Help, Hint            string
-	Enum, Aliases               []string
-	Min, Max                    *float64
-	Required, Unlisted, Private bool
-	Type                        reflect.Type // with pointers removed
+	Name, Help, Hint                    string
+	Enum, Aliases                       []string
+	Min, Max                            *float64
+	Required, Unlisted, Private, OrList bool
+	Type                                reflect.Type // with pointers removed
 
 	index []int
 }
@@ -45,6 +45,7 @@ func ParamsOf(t reflect.Type) []Param {
 			Required: slices.Contains(is, "required"),
 			Unlisted: slices.Contains(is, "unlisted"),
 			Private:  slices.Contains(is, "private"),
+			OrList:   slices.Contains(is, "orlist"),
 			Type:     deref(field.Type), index: field.Index,
 		})
 	}

@@ -3,6 +3,7 @@ package command
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -59,9 +60,12 @@ func (r *Registry) Word(text string, front Front) string {
 		return text
 	}
 	parts := strings.Split(text, mentionMark)
-	for i := 1; i < len(parts)-1; i += 2 {
+	for i := 1; i < len(parts); i += 2 {
 		switch cmd := r.Named(parts[i]); {
-		case cmd == nil:
+		case cmd == nil || i == len(parts)-1:
+			// The mark is a program's own output, so the next one may begin a mention.
+			parts[i] = mentionMark + parts[i]
+			i--
 		case front == CLI || cmd.Toolset == "":
 			parts[i] = "`deckhand " + cmd.Name + "`"
 		case front == MCP && cmd.Tool == "":
@@ -78,3 +82,23 @@ type Silent struct{}
 
 // Text implements [Texter].
 func (Silent) Text() string { return "" }
+
+// Told is a result with words for a reader, and members for a program.
+type Told struct {
+	Words   string
+	Members Object
+}
+
+// Tell makes a result from its words, and then names and values in turn.
+func Tell(words string, pairs ...any) Told { return Told{words, Members(pairs...)} }
+
+// With adds names and values, in turn.
+func (t Told) With(pairs ...any) Told {
+	return Told{t.Words, slices.Concat(t.Members, Members(pairs...))}
+}
+
+// Text implements [Texter].
+func (t Told) Text() string { return t.Words }
+
+// MarshalJSON implements json.Marshaler.
+func (t Told) MarshalJSON() ([]byte, error) { return t.Members.MarshalJSON() }

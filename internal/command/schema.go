@@ -15,6 +15,15 @@ type Member struct {
 	Value any
 }
 
+// Members makes an object from names and values in turn.
+func Members(pairs ...any) Object {
+	object := make(Object, len(pairs)/2)
+	for i := range object {
+		object[i] = Member{pairs[2*i].(string), pairs[2*i+1]}
+	}
+	return object
+}
+
 // MarshalJSON implements json.Marshaler.
 func (o Object) MarshalJSON() ([]byte, error) {
 	members := make([][]byte, len(o))

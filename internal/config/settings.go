@@ -23,6 +23,7 @@ type Settings struct {
 	UserAgent      string        `json:"user_agent,omitempty" session:"" help:"the User-Agent to send in place of the browser's own"`
 	Proxy          string        `json:"proxy,omitempty" session:"" kind:"proxy" alias:"proxy-server" help:"an http, https or socks5 proxy, with user:password@ if it needs them"`
 	ProxyBypass    []string      `json:"proxy_bypass,omitempty" session:"" help:"domains that are reached without the proxy"`
+	Via            string        `json:"via,omitempty" session:"" help:"send the browser's traffic through this SSH host, to what its forward_allow lists"`
 	AllowedDomains []string      `json:"allowed_domains,omitempty" session:"" kind:"domains" help:"confine a session to these domains and their subdomains"`
 	TrackTimers    bool          `json:"track_timers,omitempty" session:"" default:"true" help:"wait for timers that an action starts; this wraps setTimeout in the page, which a page can notice"`
 	FileRoots      []string      `json:"file_roots,omitempty" kind:"paths" help:"folders that agents may upload from and save to"`

@@ -62,3 +62,9 @@ func Host(address string) string {
 	}
 	return parsed.Hostname()
 }
+
+// IsLoopback reports whether a host is this machine by its very name.
+func IsLoopback(host string) bool {
+	ip := net.ParseIP(host)
+	return ip.IsLoopback() || ip.IsUnspecified() || Covers([]string{"localhost"}, host)
+}

@@ -21,6 +21,25 @@ type Access struct {
 	Client *command.Client
 }
 
+// Destination is the parameters of a command that can write its result to a file.
+type Destination struct {
+	Output    string `json:"output" alias:"path,o" is:"unlisted" help:"the file to write"`
+	Overwrite bool   `json:"overwrite" is:"unlisted" help:"replace the file if it exists"`
+}
+
+// SaveAsNew writes a file into the downloads folder, under a free name close to the one given.
+func (a Access) SaveAsNew(name string, data []byte) (string, error) {
+	dir := a.Client.Settings.Downloads
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	path, err := Claim(dir, name)
+	if err != nil {
+		return "", err
+	}
+	return path, store.WriteFile(path, data)
+}
+
 // Readable returns the real path of a file that the client may read.
 func (a Access) Readable(path string) (string, error) {
 	resolved, err := a.confine(path, config.AbsPath(path, a.Client.WorkDir), a.readRoots())

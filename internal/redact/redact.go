@@ -155,3 +155,17 @@ func (r *Redactor) Attr(groups []string, attr slog.Attr) slog.Attr {
 	}
 	return slog.Any(attr.Key, r.Value(attr.Key, attr.Value.Any()))
 }
+
+// Body masks the credentials in a request's body, be it JSON or a form.
+func Body(text string) string {
+	var value any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	if decoder.UseNumber(); !json.Valid([]byte(text)) || decoder.Decode(&value) != nil {
+		return Credentials(text)
+	}
+	masked, err := json.Marshal(new(Redactor).Value("", value))
+	if err != nil || !strings.Contains(string(masked), Mask) {
+		return text
+	}
+	return string(masked)
+}

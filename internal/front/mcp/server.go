@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -24,6 +25,7 @@ type front struct {
 	registry *command.Registry
 	client   *command.Client
 	route    Router
+	called   atomic.Bool
 }
 
 // NewServer lists the tools that client is granted. It needs neither a daemon nor a browser until a call.
@@ -40,6 +42,7 @@ func NewServer(registry *command.Registry, client *command.Client, route Router)
 		}
 	}
 	server.AddReceivingMiddleware(f.unlistedTools)
+	f.addResources(server)
 	return server
 }
 
@@ -75,6 +78,7 @@ func (f *front) callTool(ctx context.Context, call *sdk.CallToolRequest) (*sdk.C
 	if f.registry.Named(name) == nil {
 		return resultOf(name, command.Failed(f.registry.Unknown(name, f.client))), nil
 	}
+	f.called.Store(true)
 	caller, err := f.route(ctx, call)
 	if err != nil {
 		return resultOf(name, command.Failed(err)), nil

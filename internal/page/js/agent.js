@@ -4,18 +4,19 @@ import { nextChange, nextFrame, rest, useTimerChannel } from './activity.js';
 import { aim, coverProblem, outOfFrame, surfaceOf } from './aim.js';
 import { isVisible } from './box.js';
 import { metadataHTML, outline, sourceHTML, visibleContent } from './content.js';
-import { elementAt, focused } from './dom.js';
-import { beforeOpening, findOption, scrollOptions, showsChoice } from './dropdown.js';
+import { adoptRoots, elementAt, focused } from './dom.js';
+import { beforeOpening, findOption, isOpen, scrollOptions, showsChoice } from './dropdown.js';
 import { copyFrom, pasteInto } from './editors.js';
-import { chooseOptions, fieldOf, fileInputOf, isReadOnly, kindOf, setFormatted, takeFocus, typedValue, valueOf } from './fields.js';
+import { chooseOptions, fieldOf, fileInputOf, isReadOnly, kindOf, setFormatted, submitButtonOf, takeFocus, typedValue, valueOf } from './fields.js';
 import { highlight } from './highlight.js';
 import { LISTENS, countSuspects, learn, listening, takeSuspects } from './hints.js';
 import { identify, lastKnown, liveEntry, noteAction, titleOf } from './identity.js';
 import { serialize } from './lines.js';
+import { request, webStorage } from './origin.js';
 import { concealed, isConcealed, isDisabled, isFileInput } from './roles.js';
 import { scrollPane, scrollRoom } from './scroll.js';
 import { locate, query } from './selectors.js';
-import { extractTable } from './table.js';
+import { extractTable, lastingSelector, leadsOn } from './table.js';
 import { walk } from './walker.js';
 import { beginWitness, endWitness, witness } from './witness.js';
 
@@ -79,13 +80,20 @@ function propertyOf(id, name) {
 export function install(channel) {
   useTimerChannel(channel);
   return {
-    /** @param {number} scope @param {boolean} suspectAll */
-    snapshot(scope, suspectAll) {
-      const { lines, slots } = walk(scope ? elementFor(scope) : null, suspectAll);
-      return `${slots} ${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
+    /** @param {number} scope */
+    snapshot(scope) {
+      const lines = walk(scope ? elementFor(scope) : null);
+      return `${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
     },
-    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness,
+    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness, webStorage, request,
+    title: () => document.title,
+    pixelRatio: () => devicePixelRatio,
     element: actedElement,
+    /** @param {Element} frame */
+    frameOwner(frame) {
+      adoptRoots(frame);
+      return identify(frame, '').id;
+    },
     property: propertyOf,
     details: (/** @type {number[]} */ ids) => ids.map(detailsOf),
     state: (/** @type {number} */ id) => ({ visible: isVisible(surfaceOf(elementFor(id))), disabled: isDisabled(elementFor(id)) }),
@@ -138,15 +146,15 @@ export function install(channel) {
       chooseOptions(/** @type {HTMLSelectElement} */ (actedElement(id)), wanted, byKey),
     paste: (/** @type {number} */ id, /** @type {string} */ text) => pasteInto(actedElement(id), text),
     copy: (/** @type {number} */ id) => copyFrom(actedElement(id)),
-    /** The button that submits a field's form, for fields in which Enter only starts a line. @param {number} id */
+    /** The button to click to submit a field's form, or 0 if Enter does it or no one button does. @param {number} id */
     submitter(id) {
-      const form = actedElement(id).closest('form');
-      const button = form && [...form.querySelectorAll('button,input')].find(el => /^(submit|image)$/.test(/** @type {HTMLButtonElement} */ (el).type) && isVisible(el));
+      const el = actedElement(id), button = submitButtonOf(el);
       return button ? identify(button).id : 0;
     },
 
     beforeOpening: (/** @type {number} */ id) => beforeOpening(elementFor(id)),
     findOption: (/** @type {number} */ id, /** @type {string} */ text, /** @type {boolean} */ loosely) => findOption(actedElement(id), text, loosely),
+    isOpen: (/** @type {number} */ id) => isOpen(actedElement(id)),
     scrollOptions: (/** @type {number} */ id) => scrollOptions(actedElement(id)),
     showsChoice: (/** @type {number} */ id, /** @type {number} */ option, /** @type {string} */ label) => showsChoice(actedElement(id), lastKnown(option), label),
 
@@ -168,11 +176,13 @@ export function install(channel) {
     content: (/** @type {number} */ id, /** @type {'text' | 'html'} */ format) => visibleContent(id ? elementFor(id) : document.documentElement, format),
     source: (/** @type {number} */ id, /** @type {boolean} */ clean) => sourceHTML(id ? elementFor(id) : null, clean),
     outline: (/** @type {number} */ id, /** @type {number} */ depth) => outline(id ? elementFor(id) : document.body ?? document.documentElement, depth),
-    links: () => walk(null).lines.flatMap(({ el, name }) => el instanceof HTMLAnchorElement && el.href && el.hasAttribute('href') ? [{ text: name, href: el.href }] : []),
-    /** @param {number} id @param {string} rows a selector that may match each row */
-    table(id, rows) {
+    links: () => walk(null).flatMap(({ el, name }) => el instanceof HTMLAnchorElement && el.href && el.hasAttribute('href') ? [{ text: name, href: el.href }] : []),
+    /** @param {number} id @param {string} rows a selector that may match each row @param {string} signature */
+    table(id, rows, signature) {
       const matched = rows ? query(rows, '') : null;
-      return extractTable(matched && !matched.byName && matched.found.length > 1 ? matched.found : [id ? elementFor(id) : document.documentElement]);
+      return extractTable(matched && !matched.byName && matched.found.length > 1 ? matched.found : [id ? elementFor(id) : document.documentElement], signature);
     },
+    leadsOn: (/** @type {number} */ id) => leadsOn(elementFor(id)),
+    lastingSelector: (/** @type {number} */ id) => lastingSelector(entryFor(id)),
   };
 }

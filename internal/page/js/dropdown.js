@@ -14,17 +14,26 @@ const OPTION_ROLES = /^(option|menuitem\w*|treeitem)$/;
 
 /** What was in sight before the dropdown opened. @type {Set<Element>} */
 let seenClosed = new Set();
+/** @type {Set<Element>} */
+let seenOpen = new Set();
 
 /** Remembers the closed state, and says whether the dropdown is open already. @param {Element} el */
 export function beforeOpening(el) {
-  seenClosed = new Set(walk(null).lines.map(line => line.el));
+  seenClosed = new Set(walk(null).map(line => line.el));
   return el.getAttribute('aria-expanded') === 'true' && optionLines(el).length > 0;
+}
+
+/** Whether options that opening brought into sight are still there. @param {Element} el */
+export function isOpen(el) {
+  const expanded = closestDrawn(el, outer => outer.hasAttribute('aria-expanded'))?.getAttribute('aria-expanded');
+  const lines = optionLines(el);
+  return expanded !== 'false' && lines.some(line => OPTION_ROLES.test(line.role) || seenOpen.has(line.el));
 }
 
 /** @param {Element} el */
 function optionLines(el) {
   const lists = [...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns'), el];
-  const lines = walk(null).lines.filter(line => line.el !== el && line.name && line.role !== 'scrollable' && !isTextControl(line.el));
+  const lines = walk(null).filter(line => line.el !== el && line.name && line.role !== 'scrollable' && !isTextControl(line.el));
   const declared = lines.filter(line => OPTION_ROLES.test(line.role)), fresh = lines.filter(line => !seenClosed.has(line.el));
   const groups = [
     declared.filter(line => lists.some(list => holds(list, line.el))), fresh.filter(line => declared.includes(line)), fresh,
@@ -43,6 +52,7 @@ function leadingText(el) {
 /** @param {Element} el @param {string} wanted @param {boolean} loosely take a lone option that merely starts with it */
 export function findOption(el, wanted, loosely) {
   const lines = optionLines(el), text = tidy(wanted), lower = text.toLowerCase();
+  seenOpen = new Set(lines.map(line => line.el));
   /** @type {((line: Line) => boolean)[]} */
   const tests = [
     line => line.name === text, line => line.name.toLowerCase() === lower,
@@ -85,7 +95,7 @@ export function showsChoice(el, option, label) {
   const lower = label.toLowerCase(), open = option !== undefined && isVisible(option);
   if (isTextControl(el) && !open && el.value && (el.value.toLowerCase().includes(lower) || tidy(option ? deepText(option) : '').includes(el.value))) return true;
   const around = el.parentElement?.parentElement?.parentElement ?? document.body;
-  return walk(null).lines.some(line => !(option && holds(option, line.el)) && !OPTION_ROLES.test(line.role) &&
+  return walk(null).some(line => !(option && holds(option, line.el)) && !OPTION_ROLES.test(line.role) &&
     (holds(el, line.el) || line.el.contains(el) || holds(around, line.el) && !(open && isTextControl(line.el))) &&
     (line.name + line.state).toLowerCase().includes(lower));
 }

@@ -133,3 +133,16 @@ export function fileInputOf(el) {
   const control = el.closest('label')?.control, inner = queryDeep(el, 'input[type=file]');
   return [el, control, inner.length === 1 ? inner[0] : null].find(input => input && isFileInput(input)) ?? null;
 }
+
+/**
+ * Enter in a one-line field submits its form, or is what a script waits for. Any other field needs
+ * the button, and where there are several, the page's own order does not say which.
+ * @param {Element} el
+ */
+export function submitButtonOf(el) {
+  const form = el.closest('form'), controls = form ? [...new Set([...form.elements, ...form.querySelectorAll('input[type=image]')])] : [];
+  const buttons = controls.filter(button => /^(submit|image)$/.test(/** @type {HTMLButtonElement} */ (button).type) && isVisible(button));
+  const declared = buttons.filter(button => button.hasAttribute('type')), usable = buttons.filter(button => !button.matches(':disabled'));
+  const only = [buttons, declared, usable].find(group => group.length === 1)?.[0];
+  return el.matches('input') && controlRole(el) !== 'combobox' && isTextControl(el) && !only?.matches(':disabled') ? null : only ?? null;
+}

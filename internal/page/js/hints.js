@@ -34,7 +34,7 @@ export function learn(kinds, ...nodes) {
 }
 
 /**
- * An element that takes up room and shows nothing that we can reach may hold a closed root.
+ * A custom element may hold a closed root, and so may any that takes up room and shows nothing.
  * @param {Element} el @param {string} tag
  */
 export function suspect(el, tag) {

@@ -38,7 +38,7 @@ class Search {
 
   /** Names are the ones that a snapshot shows. */
   get lines() {
-    return this.#lines ??= walk(this.scope instanceof Element ? this.scope : null).lines;
+    return this.#lines ??= walk(this.scope instanceof Element ? this.scope : null);
   }
 
   /** @param {(line: Line) => boolean} test @returns {Reading} */

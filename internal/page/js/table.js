@@ -1,13 +1,15 @@
 // Tables, and lists of look-alike rows, as cells.
 
-import { boxOf, enter, isBlock, textRect } from './box.js';
+import { boxOf, enter, isBlock, isVisible, textRect } from './box.js';
 import { iconText, plainText } from './content.js';
 import { closestDrawn, drawnChildren, looksLike } from './dom.js';
+import { knownRole } from './identity.js';
+import { isDisabled } from './roles.js';
 import { tidy } from './text.js';
 
 /**
  * @typedef {import('./box.js').Box} Box
- * @typedef {{header: string[], rows: string[][]}} Table
+ * @typedef {{header: string[], rows: string[][], keys?: string[]}} Table
  */
 
 const TABLES = 'table:not([role=presentation],[role=none]),[role=table],[role=grid],[role=treegrid]';
@@ -91,14 +93,15 @@ function readRows(rows) {
     }
   }
   if (keys.length > MOST_COLUMNS) return { header: [], rows: all.map(pieces => [...pieces.values()]) };
-  return { header: [], rows: all.map(pieces => keys.map(key => pieces.get(key) ?? '')) };
+  return { header: [], keys, rows: all.map(pieces => keys.map(key => pieces.get(key) ?? '')) };
 }
 
 /**
  * The table or the run of look-alike siblings that holds the most data.
- * @param {Box} root @returns {{table: Box | null, rows: Box[], score: number}}
+ * @param {Box} root @param {string} signature If given, only what has it counts, even a lone row.
+ * @returns {{table: Box | null, rows: Box[], score: number}}
  */
-function bestIn(root) {
+function bestIn(root, signature) {
   /** @type {{table: Box | null, rows: Box[], score: number}} */
   let best = { table: null, rows: [], score: 0 };
   /** @param {Box} box @returns {number} how much text is in it */
@@ -106,7 +109,10 @@ function bestIn(root) {
     const children = childBoxes(box), sizes = children.map(visit);
     const size = sizes.reduce((sum, one) => sum + one, 0) + [...drawnChildren(box.el)].reduce((sum, node) => sum + (node instanceof Text ? node.data.trim().length : 0), 0);
     const weight = closestDrawn(box.el, el => el.matches('nav,header,footer,aside,[role=navigation],[role=menu]')) && box !== root ? 0.1 : 1;
-    if (box.el.matches(TABLES) && !box.el.querySelector('table')) {
+    if (signature) {
+      const rows = children.filter(child => signatureOf(child.el) === signature), [first] = rows;
+      if (first && size > best.score) best = first.el.matches(TABLES) ? { table: first, rows: [], score: size } : { table: null, rows, score: size };
+    } else if (box.el.matches(TABLES) && !box.el.querySelector('table')) {
       const score = 4 * weight * Math.sqrt(size) * Math.max(boxesMatching(box, 'tr,[role=row]').length, 0);
       if (score > best.score) best = { table: box, rows: [], score };
     } else if (children.length > 1 && !box.el.matches('tbody,thead,tr,p,[role=row],[role=rowgroup],select')) {
@@ -123,13 +129,30 @@ function bestIn(root) {
 
 /**
  * @param {Element[]} targets Several are the rows themselves. One is a table, or what holds a table or rows.
- * @returns {Table & {score: number}}
+ * @param {string} signature that of the rows on the page before, if any
+ * @returns {Table & {score: number, signature?: string}}
  */
-export function extractTable(targets) {
+export function extractTable(targets, signature) {
   const boxes = targets.flatMap(el => boxOf(el) ?? []), [first] = boxes;
   if (!first) return { header: [], rows: [], score: 0 };
-  if (first.el.matches(TABLES)) return { ...readTable(first), score: 1 };
+  if (first.el.matches(TABLES)) return { ...readTable(first), score: 1, signature: signatureOf(first.el) };
   if (boxes.length > 1) return { ...readRows(boxes), score: 1 };
-  const { table, rows, score } = bestIn(first);
-  return { ...(table ? readTable(table) : readRows(rows.length || first.el === document.documentElement ? rows : boxes)), score };
+  const { table, rows, score } = bestIn(first, signature), model = table ?? rows[0];
+  return { ...(table ? readTable(table) : readRows(model || first.el === document.documentElement ? rows : boxes)), score, signature: model && signatureOf(model.el) };
+}
+
+/** @param {Element} el */
+function signatureOf(el) {
+  return [el, el.parentElement, el.parentElement?.parentElement].map(part => `${part?.localName}.${part?.classList[0]}`).join('<');
+}
+
+/** On the last page, "next" is disabled in one of many ways. @param {Element} el */
+export function leadsOn(el) {
+  return isVisible(el) && !isDisabled(el) && !el.closest('.disabled,.is-disabled,[class*=-disabled]') && getComputedStyle(el).pointerEvents !== 'none' &&
+    !(el instanceof HTMLAnchorElement && el.href === location.href && !el.getAttribute('href')?.startsWith('#')) && closestDrawn(el, knownRole) !== null;
+}
+
+/** A selector that finds a control again on the next page. @param {import('./identity.js').Entry} entry */
+export function lastingSelector({ el, line }) {
+  return line?.name ? JSON.stringify(line.name) : el.localName + [...el.classList].map(name => '.' + CSS.escape(name)).join('') + (el.id ? '#' + CSS.escape(el.id) : '');
 }

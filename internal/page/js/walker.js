@@ -28,8 +28,6 @@ class Walker {
   unnamed = new Map();
   /** @type {Set<Element>} */
   editors = new Set(document.querySelectorAll(CODE_EDITORS));
-  /** The slots met, so that the caller can tell whether closed roots hold more. */
-  slots = 0;
   /** Counts what is drawn, to notice elements that seem to draw nothing. */
   drawn = 0;
   pointer = false;
@@ -39,22 +37,14 @@ class Walker {
   /** The element whose listener serves each of its children. @type {Element | null} */
   delegate = null;
 
-  /** @param {boolean} suspectAll */
-  constructor(suspectAll) {
-    this.suspectAll = suspectAll;
-  }
-
   /** @param {Box} box @param {string} tag */
   children(box, tag) {
     const el = box.el, shadow = shadowOf(el), drawnBefore = this.drawn;
     const assigned = tag === 'slot' && el instanceof HTMLSlotElement ? el.assignedNodes() : null;
-    if (shadow) {
-      this.slots += shadow.querySelectorAll('slot').length;
-      for (const editor of shadow.querySelectorAll(CODE_EDITORS)) this.editors.add(editor);
-    }
+    if (shadow) for (const editor of shadow.querySelectorAll(CODE_EDITORS)) this.editors.add(editor);
     if (assigned?.length) for (const node of assigned) this.node(node, box);
     else for (let node = (shadow ?? el).firstChild; node; node = node.nextSibling) this.node(node, box);
-    if (!shadow && !this.inControl && (this.drawn === drawnBefore || this.suspectAll)) suspect(el, tag);
+    if (!shadow && !this.inControl && (this.drawn === drawnBefore || tag.includes('-'))) suspect(el, tag);
   }
 
   /** @param {Node} node @param {Box} parent */
@@ -331,11 +321,10 @@ function anonymousState(el) {
 /**
  * Looks at the page, or at one element of it.
  * @param {Element | null} scope
- * @param {boolean} [suspectAll] Any element might hold a closed root, not only those that look empty.
  */
-export function walk(scope, suspectAll = false) {
+export function walk(scope) {
   beginLook();
-  const walker = new Walker(suspectAll), root = scope ?? document.documentElement;
+  const walker = new Walker(), root = scope ?? document.documentElement;
   const box = root && boxOf(root);
   if (box?.parent) walker.element(root, box.parent);
   else if (box) walker.children(box, 'html');
@@ -345,5 +334,5 @@ export function walk(scope, suspectAll = false) {
     if (walker.dialogs.length) markBlocked(lines, walker.dialogs);
     endLook();
   }
-  return { lines, slots: walker.slots };
+  return lines;
 }

@@ -15,6 +15,9 @@ class Witness {
   keyed = false;
   submitted = false;
   dropped = false;
+  downloads = false;
+  /** @type {Event | null} */
+  dragOver = null;
   /** @type {Set<HTMLInputElement>} */
   invalid = new Set();
   /** @type {Set<Element>} */
@@ -34,6 +37,14 @@ class Witness {
     on(roots, 'input', event => this.edited.add(/** @type {Element} */ (event.composedPath()[0])));
     on([window], 'keydown', () => this.keyed = true);
     on([window], 'drop', () => this.dropped = true);
+    on([window], 'dragover', event => this.dragOver = event);
+    // A file that nothing takes would be opened in the tab.
+    window.addEventListener('drop', event => {
+      if (event.dataTransfer?.files.length) event.preventDefault();
+    }, { signal: this.#listeners.signal });
+    // The browser tells of a download only once its server has answered.
+    const history = /** @type {EventTarget | undefined} */ (Reflect.get(window, 'navigation'));
+    on(history instanceof EventTarget ? [history] : [], 'navigate', event => this.downloads ||= Reflect.get(event, 'downloadRequest') !== null);
     if (!target) return;
     on([window], 'pointermove', event => this.hovered = reaches(target, landing(event)));
     if (guards) for (const type of PRESS_EVENTS) on([window], type, event => this.#guard(target, event));
@@ -65,7 +76,8 @@ class Witness {
     const invalid = !blocked ? [] : [...this.invalid].slice(0, 5).map(field => ({
       id: identify(field).id, title: titleOf(field), reason: quote(shorten(tidy(field.validationMessage), 150)),
     }));
-    return { press: this.press, hovered: this.hovered, keyed: this.keyed, dropped: this.dropped, submitted: this.submitted, invalid };
+    const { press, hovered, keyed, dropped, downloads } = this;
+    return { press, hovered, keyed, dropped, downloads, edited: this.edited.size > 0, takesDrop: !!this.dragOver?.defaultPrevented, invalid };
   }
 }
 

@@ -1,0 +1,368 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/cdp"
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+const (
+	// inputLimit is how long a page may take over one event.
+	inputLimit = 10 * time.Second
+	// Waiting ends this long before the call's own deadline, so that there is time to say how things stand.
+	timeToReply = 3 * time.Second
+)
+
+// ActionOptions say how to act.
+type ActionOptions struct {
+	Patience Patience
+	// Brief leaves what changed to be told by a later action.
+	Brief bool
+}
+
+// An Action is one or more steps that get one reply. Each step checks its target, sends its input,
+// waits for the page, and reads back what it can.
+type Action struct {
+	page            *Page
+	options         ActionOptions
+	observed        *observation
+	began, deadline time.Time
+	acted           *document
+	said            []string
+	written         []element
+	// answers is set by steps whose own words are the result, so that no change is no news.
+	answers bool
+	// introduces shows the page as new even if it has been seen.
+	introduces bool
+	// reveals shows what scrolling brought into the viewport.
+	reveals   bool
+	submits   bool
+	concealed bool
+	// resumes is set when input was sent before the action began, as the answer to a dialog is.
+	resumes bool
+}
+
+// An Outcome is what an action led to.
+type Outcome struct {
+	Text       string
+	URL        string
+	Status     int
+	Popups     []*Page
+	Downloaded bool
+	// Concealed is set if text went into a field whose value is never shown.
+	Concealed bool
+	// Untold is set if the page may have changed in ways that Text does not say.
+	Untold bool
+}
+
+// Do runs steps as one action. A failure's message begins with what was done before it.
+func (p *Page) Do(ctx context.Context, options ActionOptions, steps func(context.Context, *Action) error) (Outcome, error) {
+	a := p.newAction(ctx, options)
+	return a.run(ctx, steps)
+}
+
+func (p *Page) newAction(ctx context.Context, options ActionOptions) *Action {
+	a := &Action{page: p, options: options, observed: &observation{counts: map[string]int{}}, began: time.Now(), deadline: time.Now().Add(time.Hour)}
+	if deadline, has := ctx.Deadline(); has {
+		a.deadline = deadline.Add(-timeToReply)
+	}
+	p.update(func() { p.observed = a.observed })
+	return a
+}
+
+func (a *Action) run(ctx context.Context, steps func(context.Context, *Action) error) (Outcome, error) {
+	p := a.page
+	if p.options.Shared {
+		p.broadcast("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true})
+		defer p.broadcast("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": false})
+	}
+	chooserBefore := locked(p, func() *chooser { return p.chooser })
+	err := p.use(ctx, func(ctx context.Context) error { return steps(ctx, a) })
+	a.stopWatching()
+	if err != nil && (!a.resumes || !isInterruption(err)) {
+		p.update(func() { p.observed = nil })
+		if errors.Is(err, errTabClosed) || a.said == nil {
+			return Outcome{Popups: a.observed.popups}, err
+		}
+		return Outcome{Popups: a.observed.popups}, fmt.Errorf("%s; but %w", strings.Join(a.said, "; "), err)
+	}
+	changes, untold, err := "", a.options.Brief, error(nil)
+	if !untold && p.Dialog() == nil && p.Ended() == nil && !p.IsLoading() {
+		changes, err = a.changes(ctx)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.observed = nil
+	events := a.events(chooserBefore)
+	switch {
+	case isInterruption(err):
+	case command.CodeOf(err) == command.BrowserCrashed:
+		return Outcome{}, fmt.Errorf("%s; but %w", strings.Join(a.said, "; "), err)
+	case err != nil:
+		events = append(events, "what changed is not known: "+err.Error())
+	case changes == "" && events == nil && !untold && !a.answers && (a.written == nil || a.submits) && a.observed.popups == nil && a.observed.downloads == 0:
+		events = append(a.writes(), "nothing visible changed")
+	}
+	p.network.leaveBehind()
+	text := strings.TrimPrefix(strings.Join(append(a.said, events...), "; ")+changes, "\n")
+	return Outcome{Text: text, URL: p.main.url, Status: p.main.doc.status, Popups: a.observed.popups, Downloaded: p.downloaded, Concealed: a.concealed, Untold: untold}, nil
+}
+
+// stopWatching leaves the witnesses be while a dialog is open: the input's handler has yet to finish.
+func (a *Action) stopWatching() {
+	p := a.page
+	var watched []*document
+	p.update(func() {
+		if p.dialog == nil {
+			watched, p.watched = p.watched, nil
+		}
+	})
+	for _, d := range watched {
+		d.tell("endWitness")
+	}
+}
+
+func (a *Action) changes(ctx context.Context) (string, error) {
+	p := a.page
+	return read(ctx, p, func(ctx context.Context) (string, error) {
+		if err := p.until(ctx, a.framesUntilIfLeaving); err != nil {
+			return "", err
+		}
+		if d := p.mainDocument(); d.unreachable {
+			p.seen = nil
+			return "", nil
+		}
+		v, err := p.look(ctx, element{})
+		if err != nil {
+			return "", err
+		}
+		if a.introduces {
+			p.seen = nil
+		}
+		if a.reveals && p.seen != nil {
+			// What comes into the viewport is news, unless a reply has shown it already.
+			p.seen.lines = p.withoutUnshown(p.seen.lines, v)
+		}
+		return p.tell(v, a.written), nil
+	})
+}
+
+// events words what happened beside the changes to the page. It runs under the lock.
+func (a *Action) events(chooserBefore *chooser) (events []string) {
+	const mostListed = 3
+	p := a.page
+	for _, r := range a.observed.requests {
+		event := ""
+		switch label := r.label(p.main.doc.origin); {
+		case !r.isData() || r.doc.frame != p.main && r.doc != a.acted:
+		case r.status >= 400:
+			event = fmt.Sprintf("%s %d", label, r.status)
+		case r.failure != "" && r.status == 0:
+			event = fmt.Sprintf("%s failed (%s)", label, r.failure)
+		case !r.finished && r.status == 0:
+			event = label + " is still unanswered"
+		}
+		if event != "" && len(events) < mostListed && !slices.Contains(events, event) {
+			events = append(events, event)
+		}
+	}
+	switch d := p.main.doc; {
+	case errors.Is(p.ended, errTabClosed):
+		events = append(events, "the tab closed")
+	case p.dialog != nil:
+		events = append(events, p.dialog.String())
+	case p.main.going != nil && p.main.going.started:
+		events = append(events, "still waiting for "+Shorten(p.main.going.url, 200))
+	case d.unreachable && slices.Contains(a.observed.loaded, d):
+		events = append(events, p.loadFailure(p.main.url, d).Error())
+	case a.options.Brief && slices.Contains(a.observed.loaded, d):
+		events = append(events, "now at "+(&view{url: p.main.url, status: d.status, parsed: true}).header())
+	case p.chooser != nil && p.chooser != chooserBefore:
+		events = append(events, "a file chooser opened; give it files with "+command.Mention("upload"))
+	}
+	return events
+}
+
+// writes lists what the server accepted, which is the only sign of an action that shows nothing.
+func (a *Action) writes() []string {
+	for _, r := range a.observed.requests {
+		if r.isData() && r.method != "GET" && r.status != 0 && strings.HasPrefix(r.url, r.doc.origin+"/") {
+			return []string{fmt.Sprintf("%s %d", r.label(a.page.main.doc.origin), r.status)}
+		}
+	}
+	return nil
+}
+
+func (a *Action) say(format string, args ...any) {
+	a.said = append(a.said, fmt.Sprintf(format, args...))
+}
+
+// A need is what input requires of its target.
+type need struct {
+	Press bool `json:"press,omitzero"`
+	// Focus is "all" to select the text, "end" to put the caret after it, or "only".
+	Focus string `json:"focus,omitzero"`
+	Edit  bool   `json:"edit,omitzero"`
+	Force bool   `json:"force,omitzero"`
+}
+
+// A prepared element has passed its checks, and a witness is watching it.
+type prepared struct {
+	element `json:"-"`
+	point
+	Title, Problem, Kind, Value string
+	Passing, Concealed          bool
+}
+
+// find waits for a target and runs use on it, again from the start if use meets an obstacle.
+func (a *Action) find(ctx context.Context, target Target, intent string, use func(match) error) error {
+	p := a.page
+	if err := p.until(ctx, a.framesUntilIfLeaving); err != nil {
+		return err
+	}
+	return p.persist(ctx, a.options.Patience, func() error {
+		found, err := p.resolve(ctx, target, intent)
+		if err == nil {
+			err = use(found)
+		}
+		if errors.Is(err, errGone) && target.Selector != "" {
+			return obstacle{error: err}
+		}
+		return p.staleIfGone(ctx, target, err)
+	})
+}
+
+// ready waits until a target would really receive the input.
+func (a *Action) ready(ctx context.Context, target Target, n need) (ready prepared, err error) {
+	err = a.find(ctx, target, "", func(found match) error {
+		ready, err = a.prepare(ctx, found, n)
+		return err
+	})
+	return ready, err
+}
+
+func (a *Action) prepare(ctx context.Context, found match, n need) (prepared, error) {
+	const alignments = 3
+	var ready prepared
+	// A frame cannot see what covers it from outside, so it is asked to scroll in each way in turn.
+	for attempt := 0; attempt <= alignments; attempt++ {
+		ready = prepared{element: found.element}
+		if err := found.call(ctx, &ready, "prepare", n, attempt); err != nil {
+			return ready, err
+		}
+		if found.count > 1 {
+			ready.Title += fmt.Sprintf(" (the first visible of %d matches)", found.count)
+		}
+		a.watch(found.doc)
+		if ready.Problem != "" {
+			break
+		}
+		var err error
+		if ready.point, ready.Problem, err = a.page.toViewport(ctx, found.doc, ready.point, !n.Force); err != nil || ready.Problem == "" {
+			return ready, err
+		}
+	}
+	return ready, obstacle{notActionable(ready.Title, ready.Problem), ready.Passing}
+}
+
+func notActionable(title, problem string, args ...any) error {
+	if args != nil {
+		problem = fmt.Sprintf(problem, args...)
+	}
+	return command.Errorf(command.NotActionable, "%s %s", cmp.Or(title, "the element"), problem)
+}
+
+// toViewport takes a point in a document out through its frames. With check, it says what covers it.
+func (p *Page) toViewport(ctx context.Context, d *document, at point, check bool) (_ point, problem string, err error) {
+	for f := d.frame; f.parent != nil; f = f.parent {
+		owner, err := p.ownerOf(ctx, f)
+		if err != nil {
+			return at, "", err
+		}
+		var outer struct {
+			point
+			Problem string
+		}
+		if err := owner.call(ctx, &outer, "outOfFrame", at, check); err != nil || outer.Problem != "" {
+			return at, outer.Problem, err
+		}
+		at = outer.point
+	}
+	return at, "", nil
+}
+
+// deliver waits until the page has taken input that was sent. From here on it is never sent again,
+// and a failure says that it may have had its effect.
+func (a *Action) deliver(ctx context.Context, what string, sent ...*cdp.Pending) error {
+	for _, pending := range sent {
+		limited, cancel := context.WithTimeoutCause(ctx, inputLimit, errUnanswered)
+		err := pending.Wait(limited, nil)
+		cancel()
+		if errors.Is(err, errUnanswered) {
+			err = a.page.unanswered()
+		} else if err != nil && ctx.Err() == nil {
+			err = errOr(a.page.Ended(), err)
+		}
+		if isInterruption(err) {
+			return nil
+		}
+		if err != nil {
+			return afterInput(what, err)
+		}
+	}
+	return nil
+}
+
+func afterInput(what string, err error) error {
+	if err == nil {
+		return nil
+	}
+	failure := command.AsError(err)
+	failure.Message = fmt.Sprintf("%s was sent and may have had its effect, so do not just repeat it: %s", what, failure.Message)
+	return failure
+}
+
+// send delivers input and waits for the page to settle.
+func (a *Action) send(ctx context.Context, what string, sent ...*cdp.Pending) (*report, error) {
+	if err := a.deliver(ctx, what, sent...); err != nil {
+		return nil, err
+	}
+	seen, err := a.settle(ctx)
+	return seen, afterInput(what, err)
+}
+
+// refusal words a submit that the browser's own validation stopped.
+func (r *report) refusal() string {
+	if r == nil || len(r.Invalid) == 0 {
+		return ""
+	}
+	var reasons []string
+	for _, field := range r.Invalid {
+		reasons = append(reasons, field.Title+" "+field.Reason)
+	}
+	return "the form was not submitted: " + strings.Join(reasons, ", ")
+}
+
+func (a *Action) sayRefusal(seen *report) {
+	if refusal := seen.refusal(); refusal != "" {
+		a.say("%s", refusal)
+	}
+}
+
+// Show makes the reply show the page as if it were new.
+func (a *Action) Show() { a.introduces, a.answers = true, true }
+
+// Within ends the action's waiting after that long.
+func (a *Action) Within(limit time.Duration) {
+	a.deadline = earliest(a.deadline, time.Now().Add(limit))
+}
+
+// Look does nothing, so that the reply tells what has changed since the last one.
+func (a *Action) Look() { a.answers = true }

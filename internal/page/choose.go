@@ -1,0 +1,218 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+// A list that draws only the options in view is searched this many screens deep.
+const mostOptionScreens = 40
+
+// Select chooses options by label or value, in a native list or one that the page builds itself.
+func (a *Action) Select(ctx context.Context, target Target, values []string) error {
+	return a.onField(ctx, target, "select", func(f field) error { return a.choose(ctx, f, values) })
+}
+
+func (a *Action) choose(ctx context.Context, f field, values []string) (err error) {
+	labels := make([]string, len(values))
+	for i, value := range values {
+		labels[i] = Quote(Shorten(value, 60))
+	}
+	switch f.Kind {
+	case "select":
+		err = a.chooseNative(ctx, f, values)
+	case "toggle", "file", "format", "code":
+		return notActionable(f.Title, "is no list of options; use "+command.Mention("fill"))
+	default:
+		err = a.chooseCustom(ctx, f, values)
+	}
+	if err == nil {
+		a.say("selected %s in %s", strings.Join(labels, ", "), f.Title)
+		a.written = append(a.written, f.element)
+	}
+	return err
+}
+
+func (a *Action) chooseNative(ctx context.Context, f field, values []string) error {
+	if _, err := a.prepare(ctx, f.match, need{Focus: "only"}); err != nil {
+		return err
+	}
+	what := "the choice in " + f.Title
+	var choice struct{ Value, Key, Missing, Refusal string }
+	// On macOS an arrow key opens the list, where elsewhere it moves the choice.
+	if err := f.call(ctx, &choice, "choose", values, runtime.GOOS != "darwin"); isInterruption(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	switch {
+	case choice.Refusal != "":
+		return command.Invalid("%s %s", f.Title, choice.Refusal)
+	case choice.Missing != "":
+		missing := command.Errorf(command.NotFound, "%s %s", f.Title, choice.Missing)
+		if a.page.isBusy() {
+			return obstacle{error: missing}
+		}
+		return missing
+	case choice.Key != "":
+		if err := a.deliver(ctx, what, a.page.hit(ctx, choice.Key)...); err != nil {
+			return err
+		}
+		// A page that swallows the key would be left with the neighbouring option.
+		var now reading
+		if !a.page.IsLoading() && f.call(ctx, &now, "read") == nil && now.Connected && now.Value != choice.Value {
+			var seen report
+			if f.doc.call(ctx, &seen, "report") == nil && !seen.Edited {
+				_ = f.call(ctx, nil, "choose", values, false) // judged below
+			}
+		}
+	}
+	got, err := a.readSettled(ctx, f, what, reading{Value: choice.Value})
+	if err == nil && got.Value != choice.Value {
+		return notActionable(f.Title, "did not keep the choice; the page set it back")
+	}
+	return err
+}
+
+type foundOption struct {
+	ID, Search    int
+	Label, Listed string
+	Chosen        bool
+}
+
+func (a *Action) chooseCustom(ctx context.Context, f field, values []string) error {
+	var open bool
+	if err := f.call(ctx, &open, "beforeOpening"); err != nil {
+		return err
+	}
+	for _, value := range values {
+		if err := a.pick(ctx, f, value, open); isInterruption(err) || errors.Is(err, errLeft) {
+			return nil
+		} else if err != nil {
+			// The list has been clicked, so this is no obstacle to wait out.
+			_ = a.closeList(ctx, f) // the first failure is the one to report
+			return command.AsError(err)
+		}
+		if err := f.call(ctx, &open, "isOpen"); err != nil {
+			return nil // the choice replaced the dropdown
+		}
+	}
+	return a.closeList(ctx, f)
+}
+
+var errLeft = errors.New("the choice led to another page")
+
+func (a *Action) pick(ctx context.Context, f field, value string, open bool) error {
+	if !open {
+		if _, _, err := a.clickQuietly(ctx, Target{found: f.element}, ClickOptions{}); err != nil {
+			return err
+		}
+	}
+	option, err := a.seekOption(ctx, f, value)
+	if err != nil || option.Chosen {
+		return err
+	}
+	if _, _, err := a.clickQuietly(ctx, Target{found: element{f.doc, option.ID}}, ClickOptions{}); err != nil {
+		return err
+	}
+	var shown bool
+	switch err := f.call(ctx, &shown, "showsChoice", option.ID, option.Label); {
+	case errors.Is(err, errGone):
+		return errLeft
+	case err != nil || shown:
+		return err
+	}
+	return command.Errorf(command.OutcomeUnknown, "the option %s was clicked, but %s does not show it as chosen; check with %s", Quote(option.Label), f.Title, command.Mention("snapshot"))
+}
+
+// seekOption looks among the options on show, then searches if the list has a box for it, then scrolls.
+func (a *Action) seekOption(ctx context.Context, f field, value string) (option foundOption, err error) {
+	look := func(loosely bool) bool {
+		option = foundOption{}
+		err = f.call(ctx, &option, "findOption", value, loosely)
+		return err != nil || option.ID != 0
+	}
+	if look(false) {
+		return option, err
+	}
+	listed := option.Listed
+	if search := (field{match: match{element: element{f.doc, option.Search}}, Kind: "line", Title: f.Title}); search.id != 0 {
+		ready, err := a.prepare(ctx, search.match, need{Focus: "all", Edit: true, Force: true})
+		if err == nil {
+			_, err = a.writeText(ctx, search, "the search text", value, value, ready.Value, FillOptions{})
+		}
+		if err == nil {
+			_, err = a.settle(ctx)
+		}
+		if err != nil {
+			return option, err
+		}
+	}
+	for moved, screens := true, 0; moved && screens < mostOptionScreens; screens++ {
+		if look(false) || look(true) {
+			return option, err
+		}
+		if err := errOr(f.call(ctx, &moved, "scrollOptions"), f.doc.call(ctx, nil, "nextFrame")); err != nil {
+			return option, err
+		}
+	}
+	if listed == "" && option.Listed == "" {
+		return option, notActionable(f.Title, "showed no options when it was clicked")
+	}
+	if option.Search != 0 && option.Listed != "" && option.Listed != listed {
+		listed = strings.TrimPrefix(listed+"; for that text, ", "; ") + option.Listed
+	}
+	return option, command.Errorf(command.NotFound, "%s has no single option %s; it shows %s", f.Title, Quote(value), listed)
+}
+
+// closeList closes a list that stays open for more choices. Many apply them only then.
+func (a *Action) closeList(ctx context.Context, f field) error {
+	var open bool
+	if f.call(ctx, &open, "isOpen") != nil || !open {
+		return nil
+	}
+	_, err := a.send(ctx, "Escape", a.page.hit(ctx, "Escape")...)
+	return err
+}
+
+// Check turns a checkbox, radio button or switch on or off.
+func (a *Action) Check(ctx context.Context, target Target, on bool) error {
+	return a.onField(ctx, target, "check", func(f field) error {
+		if f.Kind != "toggle" {
+			return notActionable(f.Title, "is no checkbox, radio button or switch; use "+command.Mention("click"))
+		}
+		return a.toggle(ctx, f, on)
+	})
+}
+
+func (a *Action) toggle(ctx context.Context, f field, on bool) error {
+	wanted, state := strconv.FormatBool(on), "unchecked"
+	if on {
+		state = "checked"
+	}
+	if f.Value == wanted {
+		a.say("%s was already %s", f.Title, state)
+		a.answers = true
+		return nil
+	}
+	// From mixed, the first click may lead either way.
+	for now, clicks := (reading{Value: f.Value}), 0; now.Value != wanted; clicks++ {
+		if clicks > 1 || clicks == 1 && f.Value != "mixed" {
+			return notActionable(f.Title, "was clicked, but is not "+state)
+		}
+		if _, _, err := a.click(ctx, f.match, ClickOptions{}); err != nil {
+			return err
+		}
+		if f.call(ctx, &now, "read") != nil {
+			a.say("clicked %s, but could not read it back", f.Title)
+			return nil
+		}
+	}
+	a.say("%s %s", state, f.Title)
+	return nil
+}

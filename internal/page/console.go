@@ -1,0 +1,145 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/deckhand/deckhand/internal/cdp"
+)
+
+const (
+	mostMessages   = 1000
+	longestMessage = 2000
+)
+
+// A Message is a line of the console, or an exception that nothing caught.
+type Message struct {
+	Level  string `json:"level"`
+	Text   string `json:"text"`
+	Source string `json:"source,omitempty"`
+}
+
+func (m Message) String() string {
+	return strings.TrimSpace(m.Level + " " + Quote(m.Text) + " " + m.Source)
+}
+
+// A Console keeps the newest messages of a session's pages. The zero value is off, since a page can
+// detect that its console is being read.
+type Console struct {
+	mu       sync.Mutex
+	on       bool
+	messages []Message
+	dropped  int
+}
+
+// TurnOn makes the pages that are opened from now on report to the console.
+func (c *Console) TurnOn() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.on = true
+}
+
+func (c *Console) isOn() bool {
+	if c == nil {
+		return false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.on
+}
+
+// Read returns the messages, and how many older ones were dropped.
+func (c *Console) Read(thenClear bool) (messages []Message, dropped int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if messages, dropped = slices.Clone(c.messages), c.dropped; thenClear {
+		c.messages, c.dropped = nil, 0
+	}
+	return messages, dropped
+}
+
+// ListenToConsole makes an open page report too, beginning with what its document has logged so far.
+func (p *Page) ListenToConsole(ctx context.Context) error {
+	return p.use(ctx, func(ctx context.Context) error {
+		p.update(func() { p.listensToConsole = true })
+		return p.mainDocument().await(ctx, p.broadcast("Runtime.enable", nil), nil)
+	})
+}
+
+type loggedValue struct {
+	remoteObject
+	Preview struct {
+		Properties []struct{ Name, Type, Value string }
+		Overflow   bool
+	}
+}
+
+func (v loggedValue) String() string {
+	var text string
+	if v.Type == "string" && cdp.Decode(v.Value, &text) == nil {
+		return text
+	}
+	if v.Type != "object" || v.Subtype != "" && v.Subtype != "array" {
+		return cmp.Or(v.Description, string(v.Value), v.Type)
+	}
+	var members []string
+	for _, property := range v.Preview.Properties {
+		if text = property.Value; property.Type == "string" {
+			text = Quote(text)
+		}
+		if v.Subtype != "array" {
+			text = property.Name + ": " + text
+		}
+		members = append(members, text)
+	}
+	if v.Preview.Overflow {
+		members = append(members, "…")
+	}
+	if v.Subtype == "array" {
+		return "[" + strings.Join(members, ", ") + "]"
+	}
+	return "{" + strings.Join(members, ", ") + "}"
+}
+
+func (c *Console) hear(event cdp.Event) {
+	if c == nil {
+		return
+	}
+	e := cdp.ParamsOf[struct {
+		Type       string
+		Args       []loggedValue
+		StackTrace struct {
+			CallFrames []struct {
+				URL        string
+				LineNumber int
+			}
+		}
+		ExceptionDetails *exception
+	}](event)
+	message := Message{Level: e.Type}
+	place := func(url string, line int) {
+		if url != "" {
+			message.Source = fmt.Sprintf("%s:%d", Shorten(url, 200), line+1)
+		}
+	}
+	for _, arg := range e.Args {
+		message.Text += " " + arg.String()
+	}
+	if frames := e.StackTrace.CallFrames; len(frames) > 0 {
+		place(frames[0].URL, frames[0].LineNumber)
+	}
+	if thrown := e.ExceptionDetails; thrown != nil {
+		message.Level, message.Text = "exception", thrown.String()
+		place(thrown.URL, thrown.LineNumber)
+	}
+	message.Text = strings.Clone(Shorten(strings.TrimPrefix(message.Text, " "), longestMessage))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.messages = append(c.messages, message); len(c.messages) > mostMessages {
+		c.messages, c.dropped = c.messages[1:], c.dropped+1
+	}
+}

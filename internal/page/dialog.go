@@ -1,0 +1,78 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/cdp"
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+// A Dialog is an alert, confirm, prompt or beforeunload, which stops the page until it is answered.
+type Dialog struct{ Type, Message, DefaultPrompt string }
+
+func (d *Dialog) title() string {
+	if d.Type == "beforeunload" {
+		return "the page's question whether to leave and lose changes"
+	}
+	return d.Type + " " + Quote(Shorten(d.Message, 500))
+}
+
+func (d *Dialog) String() string {
+	return fmt.Sprintf("%s is open; answer it with %s", d.title(), command.Mention("dialog"))
+}
+
+// Dialog returns the one that is open, or nil. Anyone may call it.
+func (p *Page) Dialog() *Dialog { return locked(p, func() *Dialog { return p.dialog }) }
+
+func (p *Page) dialogClosed(accepted bool) {
+	if going := p.main.going; going != nil && p.dialog != nil && p.dialog.Type == "beforeunload" {
+		if going.since = time.Now(); !accepted {
+			p.main.going = nil
+		}
+	}
+	p.dialog = nil
+}
+
+// Dismiss answers the open dialog, and says what it did. Anyone may call it. text nil takes a prompt's default.
+func (p *Page) Dismiss(ctx context.Context, accept bool, text *string) (string, error) {
+	dialog := p.Dialog()
+	switch {
+	case dialog == nil:
+		return "", command.Errorf(command.NotFound, "no alert, confirm or prompt is open; a dialog that the page draws itself is answered with %s", command.Mention("click"))
+	case text == nil:
+		text = &dialog.DefaultPrompt
+	case dialog.Type != "prompt" && *text != "":
+		return "", command.Invalid("%s takes no text", dialog.title())
+	}
+	if err := p.tab.Session.Call(ctx, "Page.handleJavaScriptDialog", cdp.Params{"accept": accept, "promptText": *text}, nil); err != nil {
+		return "", errOr(p.Ended(), err)
+	}
+	verb := "dismissed "
+	if accept {
+		verb = "accepted "
+	}
+	return verb + dialog.title(), p.waitFor(ctx, time.Second, func() bool { return p.dialog != dialog })
+}
+
+// Answer is Dismiss, and then what the page made of the answer.
+func (p *Page) Answer(ctx context.Context, options ActionOptions, accept bool, text *string) (Outcome, error) {
+	a := p.newAction(ctx, options)
+	said, err := p.Dismiss(ctx, accept, text)
+	if err != nil {
+		p.update(func() { p.observed = nil })
+		return Outcome{}, err
+	}
+	a.say("%s", said)
+	a.answers, a.resumes = true, true
+	return a.run(ctx, func(ctx context.Context, a *Action) error {
+		p.update(func() {
+			if len(p.watched) == 0 {
+				p.watched = append(p.watched, p.main.doc)
+			}
+		})
+		_, err := a.settle(ctx)
+		return err
+	})
+}

@@ -1,0 +1,174 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/cdp"
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+// Statements that would parse as something else if they were not put in parentheses.
+var needsParentheses = regexp.MustCompile(`(?s)^\s*((async\s+)?function\s*\w*\s*\(.*\}|\{\s*(["']?[\w-]+["']?\s*[:,}]|\.\.\.|\}).*)\s*$`)
+
+// finish calls a value that is a function, and awaits one that is a promise.
+const finish = "async function(...args){return typeof this==='function'?this(...args):this}"
+
+// Evaluate runs a function, an expression or statements in the page's own world, and returns JSON,
+// or nil for undefined.
+func (p *Page) Evaluate(ctx context.Context, script string, args []json.RawMessage) (result json.RawMessage, err error) {
+	err = p.use(ctx, func(ctx context.Context) error {
+		if deadline, has := ctx.Deadline(); has {
+			var cancel func()
+			ctx, cancel = context.WithDeadlineCause(ctx, deadline.Add(-time.Second), errUnanswered)
+			defer cancel()
+		}
+		d := p.topDocument()
+		defer d.release()
+		answer, err := p.evaluateIn(ctx, d, script, args)
+		switch {
+		case errors.Is(err, errUnanswered):
+			_, _ = p.Unstick(context.WithoutCancel(ctx)) // if that fails, the next call says so
+			return command.Errorf(command.Timeout, "the script did not finish in time, and may have run in part")
+		case cdp.IsRefusal(err) || errors.Is(err, cdp.ErrDetached):
+			return command.Errorf(command.OutcomeUnknown, "the page was replaced while the script ran, so its result is lost")
+		case err != nil:
+			return err
+		case answer.ExceptionDetails != nil:
+			message, _, _ := strings.Cut(answer.ExceptionDetails.String(), "\n    at ")
+			return command.Errorf(command.ScriptError, "the script threw %s", Quote(Shorten(message, 1000)))
+		case answer.Result.Type != "undefined":
+			result, err = command.Marshal(answer.Result.DeepSerializedValue.plain())
+		}
+		return err
+	})
+	return result, err
+}
+
+func (p *Page) evaluateIn(ctx context.Context, d *document, script string, args []json.RawMessage) (answer evaluation, err error) {
+	run := func(method string, params cdp.Params) error {
+		params["awaitPromise"], params["userGesture"], params["objectGroup"] = true, true, passing
+		params["serializationOptions"] = cdp.Params{"serialization": "deep", "maxDepth": 16}
+		answer = evaluation{}
+		return d.session.Call(ctx, method, params, &answer)
+	}
+	if needsParentheses.MatchString(script) {
+		script = "(" + strings.TrimRight(script, "; \n") + "\n)"
+	}
+	body := "async function(){" + script + "\n}"
+	// A syntax error means that nothing ran, so it is safe to read the script in another way.
+	unparsed := func(hint string) bool {
+		thrown := answer.ExceptionDetails
+		return err == nil && thrown != nil && strings.HasPrefix(thrown.String(), "SyntaxError: "+hint) && !strings.Contains(thrown.String(), "\n    at ")
+	}
+	if d.frame.parent == nil {
+		if err = run("Runtime.evaluate", cdp.Params{"expression": script, "replMode": true}); unparsed("Illegal return") {
+			err = run("Runtime.evaluate", cdp.Params{"expression": "(" + body + ")()"})
+		}
+	} else {
+		var root handle
+		if root, err = d.mainWorldDocument(ctx); err != nil {
+			return answer, err
+		}
+		if err = run("Runtime.callFunctionOn", cdp.Params{"objectId": root, "functionDeclaration": "async function(){return(" + script + "\n)}"}); unparsed("") {
+			err = run("Runtime.callFunctionOn", cdp.Params{"objectId": root, "functionDeclaration": body})
+		}
+	}
+	if value := answer.Result; err == nil && answer.ExceptionDetails == nil && (value.Type == "function" || value.Subtype == "promise") {
+		values := make([]cdp.Params, len(args))
+		for i, arg := range args {
+			values[i] = cdp.Params{"value": cdp.Raw(arg)}
+		}
+		err = run("Runtime.callFunctionOn", cdp.Params{"objectId": value.ObjectID, "functionDeclaration": finish, "arguments": values})
+	}
+	return answer, err
+}
+
+// mainWorldDocument is a way into a frame's own world that does not need Runtime to be on.
+func (d *document) mainWorldDocument(ctx context.Context) (handle, error) {
+	a, err := d.install(ctx)
+	if err != nil {
+		return "", err
+	}
+	var described struct{ Node struct{ BackendNodeID int } }
+	var resolved struct{ Object remoteObject }
+	if err = d.command(ctx, "DOM.describeNode", cdp.Params{"objectId": a.document}, &described); err == nil {
+		err = d.command(ctx, "DOM.resolveNode", cdp.Params{"backendNodeId": described.Node.BackendNodeID, "objectGroup": passing}, &resolved)
+	}
+	return resolved.Object.ObjectID, err
+}
+
+// A deepValue is the browser's own serialization, which a page's toJSON cannot bend and a cycle cannot break.
+type deepValue struct {
+	Type                     string
+	Value                    cdp.Raw
+	WeakLocalObjectReference int
+}
+
+func (v *deepValue) plain() any { return v.plainAmong(map[int]any{}) }
+
+// An object's content is given only where it first appears. done holds those that are complete.
+func (v *deepValue) plainAmong(done map[int]any) (value any) {
+	if v == nil {
+		return nil
+	}
+	if id := v.WeakLocalObjectReference; id != 0 && v.Value == nil && done[id] != nil {
+		return done[id]
+	} else if id != 0 {
+		defer func() { done[id] = value }()
+	}
+	switch {
+	case v.Type == "undefined" || v.Type == "null":
+		return nil
+	case v.Value == nil && v.WeakLocalObjectReference != 0 && (v.Type == "object" || v.Type == "array"):
+		return "[circular]"
+	case v.Value == nil:
+		return "[" + v.Type + "]"
+	}
+	switch v.Type {
+	case "array", "set", "nodelist", "htmlcollection":
+		var items []*deepValue
+		_ = cdp.Decode(v.Value, &items)
+		list := make([]any, len(items))
+		for i, item := range items {
+			list[i] = item.plainAmong(done)
+		}
+		return list
+	case "object", "map":
+		return v.members(done)
+	case "node":
+		var node struct{ LocalName, NodeValue string }
+		if _ = cdp.Decode(v.Value, &node); node.LocalName == "" {
+			return node.NodeValue
+		}
+		return "<" + node.LocalName + ">"
+	case "window":
+		return "[window]"
+	case "string":
+		var text string
+		_ = cdp.Decode(v.Value, &text)
+		return text
+	}
+	return json.RawMessage(v.Value)
+}
+
+func (v *deepValue) members(done map[int]any) command.Object {
+	var pairs [][2]cdp.Raw
+	_ = cdp.Decode(v.Value, &pairs)
+	object := command.Object{}
+	for _, pair := range pairs {
+		var name string
+		var key, member deepValue
+		if cdp.Decode(pair[0], &name) != nil && cdp.Decode(pair[0], &key) == nil {
+			name = string(key.Value)
+		}
+		if cdp.Decode(pair[1], &member) == nil && member.Type != "undefined" {
+			object = append(object, command.Member{Name: name, Value: member.plainAmong(done)})
+		}
+	}
+	return object
+}

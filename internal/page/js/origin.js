@@ -1,0 +1,35 @@
+// What needs the page's origin: its storage, and requests with its cookies.
+
+const LARGEST_BODY = 10 << 20;
+/** Go takes a longer silence for a page that hangs. */
+const REQUEST_PATIENCE = 11000;
+
+/** @param {'local' | 'session'} area @param {'get' | 'set' | 'clear'} operation @param {string} key @param {string} value */
+export function webStorage(area, operation, key, value) {
+  try {
+    const storage = area === 'local' ? localStorage : sessionStorage;
+    if (operation === 'set') storage.setItem(key, value);
+    if (operation === 'clear') storage.clear();
+    const names = Array.from({ length: storage.length }, (_, i) => storage.key(i) ?? '');
+    return { items: Object.fromEntries(names.map(name => [name, storage.getItem(name)])) };
+  } catch (error) {
+    return { problem: String(error) };
+  }
+}
+
+/** @param {string} address @param {string} method @param {Record<string, string>} headers @param {string | null} body */
+export async function request(address, method, headers, body) {
+  try {
+    const response = await fetch(address, { method, headers, body, credentials: 'include', signal: AbortSignal.timeout(REQUEST_PATIENCE) });
+    const answer = { status: response.status, url: response.url, headers: Object.fromEntries(response.headers) };
+    const whole = await response.blob(), bytes = new Uint8Array(await whole.slice(0, LARGEST_BODY).arrayBuffer()), cut = whole.size > LARGEST_BODY;
+    try {
+      const charset = /charset="?([\w-]+)/i.exec(whole.type + response.headers.get('content-type'))?.[1];
+      return { ...answer, cut, body: new TextDecoder(charset, { fatal: true }).decode(bytes, { stream: cut }) };
+    } catch {
+      return { ...answer, cut, binary: true, body: btoa(Array.from(bytes, byte => String.fromCharCode(byte)).join('')) };
+    }
+  } catch (error) {
+    return { problem: String(error) };
+  }
+}

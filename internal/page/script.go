@@ -1,0 +1,46 @@
+package page
+
+import (
+	"embed"
+	"strings"
+	"sync"
+)
+
+//go:embed js/*.js
+var scripts embed.FS
+
+// agentModules are in the order in which their top-level code must run.
+const agentModules = `text dom box roles names lines identity hints labelling modal editors walker css selectors
+	activity aim witness fields dropdown content table scroll highlight origin agent`
+
+// bundle joins ES modules into one scope, so their top-level names must differ. It leaves out
+// whole-line comments and indentation, which every new document would have to read.
+func bundle(modules string) string {
+	var out strings.Builder
+	for name := range strings.FieldsSeq(modules) {
+		source, err := scripts.ReadFile("js/" + name + ".js")
+		if err != nil {
+			panic(err)
+		}
+		for line := range strings.Lines(string(source)) {
+			line = strings.TrimLeft(line, " ")
+			isComment := strings.HasPrefix(line, "//") || strings.HasPrefix(line, "* ") || line == "*/\n" || line == "*\n" ||
+				strings.HasPrefix(line, "/**") && (strings.HasSuffix(line, "*/\n") || !strings.Contains(line, "*/"))
+			if !isComment && line != "\n" && !strings.HasPrefix(line, "import ") {
+				out.WriteString(strings.TrimPrefix(line, "export "))
+			}
+		}
+	}
+	return out.String()
+}
+
+var (
+	agentSource = sync.OnceValue(func() string {
+		return "function(channel){'use strict';\n" + bundle(agentModules) + "return install(channel)}"
+	})
+	timerSource = sync.OnceValue(func() string { return bundle("timers") })
+)
+
+func timerScript(channel string) string {
+	return "(()=>{" + timerSource() + "trackTimers('" + channel + "')})()"
+}

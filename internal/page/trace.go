@@ -1,0 +1,73 @@
+package page
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+
+	"github.com/deckhand/deckhand/internal/cdp"
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+const traceBufferKB = 64 << 10
+
+// StartTrace begins to record what the Performance panel of DevTools shows.
+func (p *Page) StartTrace(ctx context.Context) error {
+	err := p.tab.Session.Call(ctx, "Tracing.start", cdp.Params{"transferMode": "ReturnAsStream", "traceConfig": cdp.Params{
+		"recordMode": "recordUntilFull", "traceBufferSizeInKb": traceBufferKB, "excludedCategories": []string{"*"},
+		"includedCategories": []string{
+			"devtools.timeline", "loading", "blink.user_timing", "v8.execute", "latencyInfo", "disabled-by-default-devtools.timeline",
+			"disabled-by-default-devtools.timeline.frame", "disabled-by-default-v8.cpu_profiler",
+		},
+	}}, nil)
+	if cdp.IsRefusal(err) {
+		return command.Errorf(command.Busy, "this browser is already recording a trace, and can record only one; end it with %s", command.Mention("trace stop"))
+	}
+	return err
+}
+
+// StopTrace returns the trace as JSON, and whether its buffer ran full.
+func (p *Page) StopTrace(ctx context.Context) (trace []byte, lostData bool, err error) {
+	type completion struct {
+		Stream           string
+		DataLossOccurred bool
+	}
+	session, complete := p.tab.Session, make(chan completion, 1)
+	defer session.Listen(func(event cdp.Event) {
+		if event.Method == "Tracing.tracingComplete" && len(complete) == 0 {
+			complete <- cdp.ParamsOf[completion](event)
+		}
+	})()
+	if err := session.Call(ctx, "Tracing.end", nil, nil); cdp.IsRefusal(err) {
+		return nil, false, command.Errorf(command.NotFound, "this tab is recording no trace; begin one with %s", command.Mention("trace start"))
+	} else if err != nil {
+		return nil, false, err
+	}
+	var done completion
+	select {
+	case done = <-complete:
+	case <-session.Done():
+		return nil, false, errOr(p.Ended(), session.Err())
+	case <-ctx.Done():
+		return nil, false, context.Cause(ctx)
+	}
+	defer session.Send("IO.close", cdp.Params{"handle": done.Stream})
+	for out := new(bytes.Buffer); ; {
+		var chunk struct {
+			Data               string
+			Base64Encoded, EOF bool
+		}
+		if err := session.Call(ctx, "IO.read", cdp.Params{"handle": done.Stream, "size": 4 << 20}, &chunk); err != nil {
+			return nil, false, err
+		}
+		data := []byte(chunk.Data)
+		if chunk.Base64Encoded {
+			if data, err = base64.StdEncoding.DecodeString(chunk.Data); err != nil {
+				return nil, false, err
+			}
+		}
+		if out.Write(data); chunk.EOF {
+			return out.Bytes(), done.DataLossOccurred, nil
+		}
+	}
+}

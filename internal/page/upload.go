@@ -1,0 +1,126 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/cdp"
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+// A chooser is a file dialog that the page asked for, and that the browser handed to us.
+type chooser struct {
+	session       *cdp.Session
+	Mode, FrameID string
+	BackendNodeID int
+}
+
+type uploadRoute struct {
+	Title                        string
+	Input                        int
+	Disabled, Multiple, Dropzone bool
+}
+
+// Upload gives files to an input, a button that opens a chooser, or a drop zone. With no target,
+// it answers the chooser that a click has opened.
+func (a *Action) Upload(ctx context.Context, target Target, paths []string) error {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = Quote(filepath.Base(path))
+	}
+	title := "the file chooser"
+	var err error
+	if target.IsZero() {
+		err = a.answerChooser(ctx, title, paths)
+	} else {
+		err = a.find(ctx, target, "", func(found match) error {
+			var route uploadRoute
+			if err := found.call(ctx, &route, "uploadRoute"); err != nil {
+				return err
+			}
+			title = route.Title
+			return a.uploadTo(ctx, found, route, paths)
+		})
+	}
+	if err == nil {
+		a.say("gave %s to %s", strings.Join(names, ", "), title)
+	}
+	return err
+}
+
+func (a *Action) uploadTo(ctx context.Context, found match, route uploadRoute, paths []string) error {
+	p, what := a.page, "the upload to "+route.Title
+	if route.Disabled {
+		return obstacle{error: notActionable(route.Title, "is disabled")}
+	}
+	if route.Input != 0 {
+		defer found.doc.release()
+		input, err := element{found.doc, route.Input}.handle(ctx)
+		if err != nil {
+			return err
+		}
+		a.watch(found.doc)
+		return a.setFiles(ctx, found.doc.session, route.Title, route.Multiple, cdp.Params{"objectId": input, "files": paths})
+	}
+	dropOn := func() error {
+		ready, err := a.prepare(ctx, found, need{})
+		if err != nil {
+			return err
+		}
+		const copyLinkOrMove = 1 | 2 | 16
+		return a.drop(ctx, what, ready, cdp.Params{"items": []any{}, "files": paths, "dragOperationsMask": copyLinkOrMove})
+	}
+	if route.Dropzone {
+		if err := dropOn(); command.CodeOf(err) != command.NotActionable {
+			return err
+		}
+	}
+	p.update(func() { p.chooser = nil })
+	if _, _, err := a.click(ctx, found, ClickOptions{}); err != nil {
+		return err
+	}
+	if err := p.waitFor(ctx, time.Second, func() bool { return p.chooser != nil }); err != nil {
+		return err
+	}
+	if locked(p, func() bool { return p.chooser != nil }) {
+		return a.answerChooser(ctx, route.Title, paths)
+	}
+	err := dropOn()
+	if command.CodeOf(err) == command.NotActionable || errors.Is(err, errGone) {
+		return notActionable(route.Title, "was clicked, but opened no file chooser, and it takes no drop")
+	}
+	return err
+}
+
+func (a *Action) answerChooser(ctx context.Context, title string, paths []string) error {
+	p := a.page
+	p.mu.Lock()
+	open, d := p.chooser, p.main.doc
+	if p.chooser = nil; open != nil && p.frames[open.FrameID] != nil {
+		d = p.frames[open.FrameID].doc
+	}
+	p.mu.Unlock()
+	switch {
+	case open == nil:
+		return command.Invalid("no file chooser is open, so give a target: the file input, its button, or a drop zone")
+	case open.BackendNodeID == 0:
+		return command.Errorf(command.Unsupported, "%s uses the File System Access picker, which the browser lets no program answer; try a drop zone", title)
+	}
+	if err := d.call(ctx, nil, "watch"); err != nil {
+		return err
+	}
+	a.watch(d)
+	return a.setFiles(ctx, open.session, title, open.Mode == "selectMultiple", cdp.Params{"backendNodeId": open.BackendNodeID, "files": paths})
+}
+
+// setFiles must only be given a file input: anything else kills the renderer.
+func (a *Action) setFiles(ctx context.Context, session *cdp.Session, title string, multiple bool, params cdp.Params) error {
+	if paths, _ := params["files"].([]string); len(paths) > 1 && !multiple {
+		return command.Invalid("%s takes one file at a time", title)
+	}
+	_, err := a.send(ctx, "the upload to "+title, session.Send("DOM.setFileInputFiles", params))
+	return err
+}

@@ -1,0 +1,178 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// What a line is; FLAGS in js/lines.js has the same values.
+const (
+	inSurround = 1 << iota // in a header, a footer or navigation
+	isField
+	isBlocked // behind a modal dialog
+	isFrame
+	isLive
+	isModal
+)
+
+const (
+	deepestRoots = 8
+	// frameLoadLimit is how long a look waits for a frame in the viewport, from when it began to load.
+	frameLoadLimit = 5 * time.Second
+	// frameAnswerLimit keeps one hung advertisement from hiding the page around it.
+	frameAnswerLimit = 3 * time.Second
+)
+
+// A line is a text or a control. Its id is 0 unless it can be acted on.
+type line struct {
+	element
+	flags    int
+	distance int // pixels above (negative) or below the viewport
+	depth    int
+	text     string
+}
+
+// A view is what a person could see of a page, in the order of its document.
+type view struct {
+	doc        *document
+	title, url string
+	status     int
+	parsed     bool
+	lines      []line
+}
+
+func (v *view) header() string {
+	header := Shorten(v.url, 300)
+	if v.title != "" {
+		header = Quote(Shorten(v.title, 120)) + " " + header
+	}
+	if v.status >= 400 {
+		header += fmt.Sprintf(" (HTTP %d)", v.status)
+	}
+	if !v.parsed {
+		header += " (still loading)"
+	}
+	return header
+}
+
+// look reads the page, or only what is in scope if that has an id.
+func (p *Page) look(ctx context.Context, scope element) (*view, error) {
+	if scope.doc == nil {
+		scope.doc = p.mainDocument()
+	}
+	title, lines, err := p.linesOf(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	d := scope.doc
+	return &view{doc: d, title: title, url: d.frame.url, status: d.status, parsed: !d.parsed.IsZero(), lines: lines}, nil
+}
+
+func (p *Page) linesOf(ctx context.Context, scope element) (title string, lines []line, err error) {
+	d := scope.doc
+	if err := d.learnListeners(ctx); err != nil {
+		return "", nil, err
+	}
+	var text string
+	for range deepestRoots {
+		if err := scope.call(ctx, &text, "snapshot"); err != nil {
+			return "", nil, err
+		}
+		if strings.HasPrefix(text, "0 ") {
+			break
+		}
+		if found, err := d.learnClosedRoots(ctx); err != nil {
+			return "", nil, err
+		} else if !found {
+			break
+		}
+	}
+	head, body, _ := strings.Cut(text, "\n")
+	_, title, _ = strings.Cut(head, " ")
+	return title, p.spliceFrames(ctx, parseLines(d, body)), context.Cause(ctx)
+}
+
+func parseLines(d *document, text string) []line {
+	lines := make([]line, 0, strings.Count(text, "\n"))
+	for row := range strings.Lines(text) {
+		l := line{element: element{doc: d}}
+		for _, field := range []*int{&l.flags, &l.id, &l.distance, &l.depth} {
+			var digits string
+			digits, row, _ = strings.Cut(row, " ")
+			*field, _ = strconv.Atoi(digits)
+		}
+		l.text = strings.TrimSuffix(row, "\n")
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+// spliceFrames puts the lines of each frame after the frame's own.
+func (p *Page) spliceFrames(ctx context.Context, lines []line) []line {
+	contents := map[int]*[]line{}
+	var looks sync.WaitGroup
+	for i := range lines {
+		if l := &lines[i]; l.flags&isFrame != 0 {
+			f, inner := p.frameShownBy(ctx, l.element), new([]line)
+			if l.id, contents[i] = 0, inner; f != nil {
+				looks.Go(func() { *inner = p.frameLines(ctx, f, l) })
+			}
+		}
+	}
+	if looks.Wait(); len(contents) == 0 {
+		return lines
+	}
+	var all []line
+	for i, l := range lines {
+		if contents[i] == nil {
+			all = append(all, l)
+		} else if len(*contents[i]) > 0 || strings.HasSuffix(l.text, ")") {
+			all = append(append(all, l), *contents[i]...)
+		}
+	}
+	return all
+}
+
+// frameLines reads a frame. If it cannot, it says why on the frame's own line.
+func (p *Page) frameLines(ctx context.Context, f *frame, own *line) []line {
+	var lines []line
+	err := error(errGone)
+	for attempt := 0; attempt < 2 && errors.Is(err, errGone); attempt++ {
+		if own.distance == 0 {
+			_ = p.until(ctx, func() time.Time { return f.loadingUntil(frameLoadLimit, 0) }) // the caller checks ctx
+		}
+		p.mu.Lock()
+		d, loading := f.doc, f.going != nil && f.going.started
+		p.mu.Unlock()
+		switch {
+		case loading:
+			own.text += " (still loading)"
+			return nil
+		case d.unreachable:
+			own.text += " (did not load)"
+			return nil
+		}
+		limited, cancel := context.WithTimeout(ctx, frameAnswerLimit)
+		_, lines, err = p.linesOf(limited, element{doc: d})
+		cancel()
+	}
+	if err != nil {
+		own.text += " (does not answer)"
+	}
+	for i := range lines {
+		l := &lines[i]
+		l.depth += own.depth + 1
+		l.flags = l.flags&^(inSurround|isModal) | own.flags&(inSurround|isBlocked)
+		if own.distance != 0 {
+			l.distance = own.distance
+		}
+	}
+	return lines
+}

@@ -1,0 +1,127 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/domain"
+	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/redact"
+)
+
+// A scheme is not followed by a port's digits, as the host in localhost:3000 is.
+var (
+	schemePattern = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*):`)
+	portPattern   = regexp.MustCompile(`^[^/:]+:\d+([/?#]|$)`)
+)
+
+// Address completes what a caller typed, and refuses what the caller may not open.
+func Address(client *command.Client, given string) (string, error) {
+	address := strings.TrimSpace(given)
+	malformed := command.Invalid("%s is not a web address; write one such as https://example.com/page", page.Quote(page.Shorten(redact.Credentials(given), 200)))
+	scheme := ""
+	if found := schemePattern.FindStringSubmatch(address); found != nil && !portPattern.MatchString(address) {
+		scheme = strings.ToLower(found[1])
+	}
+	switch {
+	case scheme == "":
+		// This machine and bare addresses rarely have a certificate.
+		if scheme = "https"; isLocal(domain.Host("http://" + authority(address))) {
+			scheme = "http"
+		}
+		address = scheme + "://" + address
+	case scheme == "http" || scheme == "https":
+	case scheme == "javascript":
+		return "", command.Invalid("a javascript: address is a script; run it with %s", command.Mention("eval"))
+	case scheme == "data", address == "about:blank":
+		return address, nil
+	case !slices.Contains([]string{"file", "chrome", "edge", "about", "view-source", "blob", "devtools", "chrome-extension", "filesystem"}, scheme):
+		return "", malformed
+	case client.Person:
+		return address, nil
+	default:
+		return "", command.Errorf(command.SecurityDeny, "agents may open http and https addresses, but not %s: ones", scheme)
+	}
+	// Browsers forgive much in a path that url.Parse does not, so only the host is checked.
+	rest, hasSlashes := strings.CutPrefix(address[len(scheme):], "://")
+	if parsed, err := url.Parse("http://" + authority(rest)); !hasSlashes || err != nil || strings.Trim(parsed.Hostname(), ".") == "" {
+		return "", malformed
+	}
+	return address, nil
+}
+
+func authority(address string) string {
+	if end := strings.IndexAny(address, `/?#\`); end >= 0 {
+		return address[:end]
+	}
+	return address
+}
+
+func isLocal(host string) bool { return domain.IsLoopback(host) || net.ParseIP(host) != nil }
+
+func confine(allowed []string, host string) error {
+	if len(allowed) == 0 || domain.Covers(allowed, host) {
+		return nil
+	}
+	return command.Errorf(command.SecurityDeny, "%s is outside this session's allowed domains, which are %s", page.Quote(host), strings.Join(allowed, ", "))
+}
+
+// refusal says why the session must not reach an address.
+func (s *Session) refusal(own []string, address string) error {
+	scheme, rest, _ := strings.Cut(address, "://")
+	if !slices.Contains([]string{"http", "https", "ws", "wss"}, strings.ToLower(scheme)) {
+		return nil
+	}
+	parsed, err := url.Parse("http://" + authority(rest))
+	if err != nil {
+		parsed = &url.URL{}
+	}
+	for _, listener := range own {
+		host, port, _ := net.SplitHostPort(listener)
+		// A listener on every interface has more names than we can know.
+		isOurs := domain.IsLoopback(parsed.Hostname()) || parsed.Hostname() == host || host == "" || net.ParseIP(host).IsUnspecified()
+		if isOurs && cmp.Or(parsed.Port(), map[bool]string{true: "443", false: "80"}[strings.HasSuffix(scheme, "s")]) == port {
+			return command.Errorf(command.SecurityDeny, "that is deckhand's own address, which its browser may not open")
+		}
+	}
+	return confine(s.Settings().AllowedDomains, parsed.Hostname())
+}
+
+func (s *Session) newTraffic(shared *place) *page.Traffic {
+	own, settings := s.manager.ownAddresses(), s.Settings()
+	traffic := &page.Traffic{Refuse: func(address string) error { return s.refusal(own, address) }}
+	for _, listener := range own {
+		_, port, _ := net.SplitHostPort(listener)
+		traffic.Suspects = append(traffic.Suspects, "*:"+port+"/*")
+	}
+	if len(settings.AllowedDomains) > 0 || slices.ContainsFunc(traffic.Suspects, func(pattern string) bool { return pattern == "*:80/*" }) {
+		traffic.Suspects = []string{"*"}
+	}
+	if gate := shared.gate; gate != nil {
+		traffic.ProxyUser, traffic.ProxyPassword = gate.User, gate.Password
+		traffic.ProxyRefusal = func(address string) error {
+			err := gate.Failure(address)
+			if command.CodeOf(err) == command.Internal {
+				return command.Errorf(command.Network, "%s did not load: %v", page.Shorten(address, 200), err)
+			}
+			return err
+		}
+	}
+	if shared.keeper != nil {
+		traffic.Awaited = shared.keeper.Awaited
+		traffic.Visit = func(ctx context.Context, address string) {
+			if err := shared.restore(ctx, address); err != nil {
+				s.mu.Lock()
+				defer s.mu.Unlock()
+				s.announce("warning: what %s had stored was not restored: %v", domain.Host(address), err)
+			}
+		}
+	}
+	return traffic
+}

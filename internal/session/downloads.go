@@ -1,0 +1,129 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/browser"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/files"
+	"github.com/deckhand/deckhand/internal/page"
+)
+
+const mostDownloads = 200
+
+// A Download is a file that one of the session's pages sent to the disk.
+type Download struct {
+	GUID              string    `json:"guid"`
+	URL               string    `json:"url"`
+	SuggestedFilename string    `json:"suggestedFilename"`
+	Path              string    `json:"resourceUri"` // once it is complete
+	CreatedAt         time.Time `json:"createdAt"`
+	Progress          int       `json:"progress"` // in percent, where the size is known
+	State             string    `json:"state"`
+	Bytes             int64     `json:"bytes"`
+
+	total    int64
+	reported bool // a reply has told of its end
+	awaited  bool
+}
+
+func (d Download) String() string {
+	name := page.Quote(page.Shorten(d.SuggestedFilename, 100))
+	switch {
+	case d.State == browser.Completed:
+		return fmt.Sprintf("downloaded %s, %s, to %s", name, page.Count(int(d.Bytes), "byte"), page.Quote(d.Path))
+	case d.State == browser.Cancelled:
+		return fmt.Sprintf("the download of %s failed after %s", name, page.Count(int(d.Bytes), "byte"))
+	case d.total > 0:
+		return fmt.Sprintf("downloading %s: %d%% of %d bytes", name, d.Progress, d.total)
+	}
+	return fmt.Sprintf("downloading %s: %s so far", name, page.Count(int(d.Bytes), "byte"))
+}
+
+// Downloading implements browser.Owner.
+func (s *Session) Downloading(frame string, began browser.Download) func(browser.Download) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	source := s.tabOf(func(t *tab) bool { return t.page != nil && t.page.HasFrame(frame) })
+	if source == nil {
+		return nil
+	}
+	d := &Download{GUID: began.GUID, URL: page.Shorten(began.URL, 2000), SuggestedFilename: began.SuggestedFilename, CreatedAt: time.Now(), State: began.State}
+	s.downloads = append(s.downloads[max(len(s.downloads)-mostDownloads, 0):], d)
+	source.page.NoteDownload(frame)
+	return func(now browser.Download) {
+		path := now.FilePath
+		if now.State == browser.Completed && filepath.Base(path) == d.GUID {
+			path = name(path, d.SuggestedFilename)
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		d.State, d.Bytes, d.total = now.State, int64(now.ReceivedBytes), int64(now.TotalBytes)
+		if d.total > 0 {
+			d.Progress = int(100 * d.Bytes / d.total)
+		}
+		if d.State == browser.Completed {
+			d.Path, d.Progress = path, 100
+		}
+		if d.State != browser.InProgress && d.awaited && !d.reported {
+			s.announce("%s", d)
+		}
+		close(s.changed)
+		s.changed = make(chan struct{})
+	}
+}
+
+// name gives a finished download a free name close to the site's. If that fails, it keeps its id.
+func name(path, suggested string) string {
+	named, err := files.Claim(filepath.Dir(path), suggested)
+	if err != nil {
+		return path
+	}
+	if os.Rename(path, named) != nil {
+		_ = os.Remove(named)
+		return path
+	}
+	return named
+}
+
+// Downloads lists the session's downloads, after waiting up to patience for them to end.
+func (t *Turn) Downloads(ctx context.Context, patience time.Duration) []Download {
+	return t.awaitDownloads(ctx, patience, func(*Download) bool { return true })
+}
+
+func (t *Turn) awaitDownloads(ctx context.Context, patience time.Duration, wanted func(*Download) bool) []Download {
+	if deadline, has := ctx.Deadline(); has {
+		patience = min(patience, time.Until(deadline)-time.Second)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	chosen := slices.DeleteFunc(slices.Clone(t.downloads), func(d *Download) bool { return !wanted(d) })
+	if len(chosen) == 0 {
+		return []Download{}
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for _, d := range chosen {
+		for d.awaited = false; d.State == browser.InProgress && ctx.Err() == nil; {
+			progress, changed := command.Progress{Done: float64(d.Bytes), Total: float64(d.total), Message: d.String()}, t.changed
+			t.mu.Unlock()
+			t.call.Report(progress)
+			select {
+			case <-changed:
+			case <-ctx.Done():
+			}
+			t.mu.Lock()
+		}
+	}
+	list := make([]Download, len(chosen))
+	for i, d := range chosen {
+		d.awaited, d.reported = true, d.State != browser.InProgress
+		list[i] = *d
+	}
+	return list
+}

@@ -1,0 +1,141 @@
+package session
+
+import (
+	"context"
+	"errors"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/page"
+)
+
+// A Turn is a call's use of its session.
+type Turn struct {
+	*Session
+	// Page is the current tab, for a command whose scope is a page or an element.
+	Page *page.Page
+	// Exclusive is false for a call that passed the queue while another was running.
+	Exclusive bool
+	// LostTab says that the tab which was current has been closed since the last call.
+	LostTab error
+	call    *command.Call
+	acted   bool
+}
+
+// Named is a parameter struct that can name another session than the client's own.
+type Named interface{ SessionName() string }
+
+// Of returns the turn of a call whose scope is at least the browser.
+func Of(call *command.Call) *Turn { return call.Session.(*Turn) }
+
+// Stage is the pipeline's queue and scope.
+func (m *Manager) Stage(next command.Handler) command.Handler {
+	return func(ctx context.Context, call *command.Call) (any, error) {
+		if call.Command.Scope == command.Project {
+			return next(ctx, call)
+		}
+		turn, leave, err := m.takeTurn(ctx, call)
+		if err != nil {
+			return nil, err
+		}
+		defer leave()
+		call.Session = turn
+		if turn.Exclusive {
+			err = turn.meetScope(ctx)
+			call.Note(turn.takeNews()...)
+		}
+		if err != nil {
+			return nil, err
+		}
+		result, err := next(ctx, call)
+		if err == nil && call.Parent != nil && !turn.acted {
+			turn.told()
+		}
+		if call.Command.Effect != command.Read && call.Parent == nil {
+			// Before the reply, so that a login that was reported survives a kill.
+			if failure := turn.saveLogins(context.WithoutCancel(ctx)); failure != nil {
+				call.Note("warning: the logins were not saved: " + command.AsError(failure).Message)
+			}
+		}
+		return result, err
+	}
+}
+
+func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func(), error) {
+	if call.Parent != nil {
+		if held, is := call.Parent.Session.(*Turn); is && !held.isClosed() {
+			return &Turn{Session: held.Session, Exclusive: true, call: call}, func() {}, nil
+		}
+	}
+	client := *call.Client
+	if named, is := call.Params.(Named); is && named.SessionName() != "" {
+		client.Settings.Session = named.SessionName()
+	}
+	for {
+		s, err := m.For(&client)
+		if err != nil {
+			return nil, nil, err
+		}
+		switch {
+		case s.queue.TryEnter():
+		case call.Command.Turn == command.Ahead:
+			return &Turn{Session: s, call: call}, func() {}, nil
+		default:
+			if current := s.Current(); current != nil && call.Command.Turn == command.Recovers && !current.IsLoading() {
+				_, _ = current.Unstick(ctx) // tried again, and reported, when the turn has come
+			}
+			if err := s.queue.Enter(ctx); err != nil {
+				return nil, nil, err
+			}
+		}
+		if !s.isClosed() {
+			return &Turn{Session: s, Exclusive: true, call: call}, s.leave, nil
+		}
+		s.queue.Leave()
+	}
+}
+
+// meetScope makes sure that what a command needs exists.
+func (t *Turn) meetScope(ctx context.Context) (err error) {
+	cmd := t.call.Command
+	closed := t.prune()
+	if cmd.Scope == command.Browser {
+		if t.LostTab = closed; closed != nil {
+			t.call.Note(closed.Error())
+		}
+		return nil
+	}
+	navigates := cmd.Turn == command.Recovers
+	if t.Page = t.Current(); t.Page != nil && navigates && closed == nil {
+		if err := t.free(ctx); err != nil {
+			return err
+		}
+	}
+	switch {
+	case closed != nil && !navigates:
+		return closed
+	case closed != nil:
+		t.Page, err = t.OpenTab(ctx)
+	case t.Page == nil && cmd.Scope == command.Element && t.client.Settings.CDP == "":
+		return command.Errorf(command.NotFound, "no page is open; open one with %s", command.Mention("goto"))
+	case t.Page == nil:
+		t.Page, err = t.firstTab(ctx)
+	}
+	if err == nil {
+		t.prefer()
+	}
+	return err
+}
+
+// free ends what keeps the current tab from navigating. If it cannot, the tab goes.
+func (t *Turn) free(ctx context.Context) error {
+	ended, err := t.Page.Unstick(ctx)
+	if ended {
+		t.call.Note("a script kept the page from answering, and was stopped")
+	}
+	if errors.Is(err, page.ErrHung) {
+		t.call.Note("the tab hung, and a new one takes its place")
+		t.discard(t.Page)
+		t.Page, err = t.OpenTab(ctx)
+	}
+	return err
+}

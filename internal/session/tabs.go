@@ -1,0 +1,372 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/deckhand/deckhand/internal/browser"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/page"
+)
+
+// A page can open tabs without end.
+const mostTabs = 50
+
+type tab struct {
+	number int
+	page   *page.Page // nil for a person's tab that has only been listed
+	listed browser.TabInfo
+	opener *tab
+	// borrowed tabs are a person's, and stay open when the session ends.
+	borrowed bool
+}
+
+// A TabInfo describes a tab.
+type TabInfo struct {
+	Index  int    `json:"index"`
+	Active bool   `json:"active"`
+	Title  string `json:"title"`
+	URL    string `json:"url"`
+}
+
+// Current is the page that commands act on, or nil.
+func (s *Session) Current() *page.Page {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.current == nil {
+		return nil
+	}
+	return s.current.page
+}
+
+// Pages lists the tabs that the session drives.
+func (s *Session) Pages() (pages []*page.Page) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, t := range s.tabs {
+		if t.page != nil && t.page.Ended() == nil {
+			pages = append(pages, t.page)
+		}
+	}
+	return pages
+}
+
+// Context is the session's browser context. The command's scope must be a page.
+func (t *Turn) Context() (browser.Context, error) {
+	if seat := t.currentSeat(); seat != nil {
+		return seat.context, nil
+	}
+	return nil, errClosed
+}
+
+// Traffic is the session's routes and request log. The command's scope must be a page.
+func (t *Turn) Traffic() (*page.Traffic, error) {
+	if seat := t.currentSeat(); seat != nil {
+		return seat.traffic, nil
+	}
+	return nil, errClosed
+}
+
+// drive makes a page of a browser's tab. It runs under the lock.
+func (s *Session) drive(seat *seat, from *browser.Tab) *page.Page {
+	options := page.Options{
+		Numbers: &s.numbers, Emulation: s.emulation, TrackTimers: s.Settings().TrackTimers, Shared: s.isWatched(),
+		Traffic: seat.traffic, Console: &s.console,
+	}
+	if seat.keeper != nil {
+		options.Storage = seat.keeper
+	}
+	driven := page.New(from, options)
+	seat.livePages(driven)
+	return driven
+}
+
+func (s *Session) addTab(t *tab) *tab {
+	t.number, s.nextTab, s.tabs = s.nextTab, s.nextTab+1, append(s.tabs, t)
+	return t
+}
+
+func (s *Session) tabOf(match func(*tab) bool) *tab {
+	if at := slices.IndexFunc(s.tabs, match); at >= 0 {
+		return s.tabs[at]
+	}
+	return nil
+}
+
+// Opened implements browser.Owner.
+func (s *Session) Opened(popup *browser.Tab, openerID string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.seat == nil || len(s.tabs) >= mostTabs {
+		popup.Session.Send("Runtime.runIfWaitingForDebugger", nil)
+		popup.Session.Send("Page.close", nil)
+		s.announce("a page opened a tab beyond the limit of %d, and it was closed", mostTabs)
+		return
+	}
+	opener := s.tabOf(func(t *tab) bool { return t.page != nil && t.page.ID() == openerID })
+	if opener == nil {
+		opener = s.current
+	}
+	t := s.addTab(&tab{page: s.drive(s.seat, popup), opener: opener})
+	if opener == nil || !opener.page.NotePopup(t.page) {
+		s.announce("tab %d has opened meanwhile; go there with %s", t.number, command.Mention("switch-tab"))
+	}
+}
+
+// OpenTab opens a blank tab, and makes it the current one.
+func (t *Turn) OpenTab(ctx context.Context) (*page.Page, error) {
+	seat, err := t.takeSeat(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(t.Pages()) >= mostTabs {
+		return nil, command.Errorf(command.Busy, "the session has %d tabs, which is its limit; close some with %s", mostTabs, command.Mention("close-tab"))
+	}
+	opened, err := seat.context.NewTab(ctx, t.Session)
+	if err != nil {
+		return nil, seat.explain(err)
+	}
+	return t.makeCurrent(seat, &tab{}, opened)
+}
+
+func (s *seat) explain(err error) error {
+	if !s.isAlive() {
+		return command.Errorf(command.BrowserCrashed, "the browser has exited; the next call starts afresh")
+	}
+	return err
+}
+
+func (t *Turn) makeCurrent(seat *seat, entry *tab, from *browser.Tab) (*page.Page, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.closed {
+		from.Session.Send("Runtime.runIfWaitingForDebugger", nil)
+		if !entry.borrowed {
+			from.Session.Send("Page.close", nil)
+		}
+		return nil, errClosed
+	}
+	if !slices.Contains(t.tabs, entry) {
+		entry.opener = t.current
+		t.addTab(entry)
+	}
+	entry.page, t.current = t.drive(seat, from), entry
+	t.Page, t.hasDriven = entry.page, true
+	return entry.page, nil
+}
+
+// firstTab takes over the first real tab in a person's browser, and else opens one.
+func (t *Turn) firstTab(ctx context.Context) (*page.Page, error) {
+	t.mu.Lock()
+	isNew := !t.hasDriven
+	t.mu.Unlock()
+	if t.IsPersons() && isNew {
+		tabs, err := t.Tabs(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if at := slices.IndexFunc(tabs, func(info TabInfo) bool { return info.URL != "about:blank" }); at >= 0 {
+			return t.Switch(ctx, tabs[at].Index)
+		}
+	}
+	return t.OpenTab(ctx)
+}
+
+func (t *Turn) prefer() {
+	if seat := t.currentSeat(); seat != nil {
+		seat.context.Prefer(t.Session)
+	}
+}
+
+// Tabs lists the tabs, oldest first. In a person's browser, theirs are among them.
+func (t *Turn) Tabs(ctx context.Context) ([]TabInfo, error) {
+	if t.IsPersons() {
+		if err := t.listPersonsTabs(ctx); err != nil {
+			return nil, err
+		}
+	}
+	t.mu.Lock()
+	var entries []tab
+	for _, entry := range t.tabs {
+		entries = append(entries, *entry)
+	}
+	t.mu.Unlock()
+	infos := []TabInfo{}
+	for _, entry := range entries {
+		info := TabInfo{Index: entry.number, Title: entry.listed.Title, URL: entry.listed.URL}
+		if entry.page != nil {
+			title, _ := entry.page.Title(ctx) // a tab that cannot say is listed all the same
+			info = TabInfo{entry.number, entry.page == t.Current(), title, entry.page.URL()}
+		}
+		infos = append(infos, info)
+	}
+	return infos, nil
+}
+
+func (t *Turn) listPersonsTabs(ctx context.Context) error {
+	seat, err := t.takeSeat(ctx)
+	if err != nil {
+		return err
+	}
+	listed, err := seat.context.Unowned(ctx)
+	if err != nil {
+		return seat.explain(err)
+	}
+	listed = slices.DeleteFunc(listed, func(info browser.TabInfo) bool {
+		_, refusal := Address(t.call.Client, info.URL)
+		return refusal != nil || seat.traffic.Check(info.URL) != nil
+	})
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.tabs = slices.DeleteFunc(t.tabs, func(entry *tab) bool {
+		return entry.page == nil && !slices.ContainsFunc(listed, func(info browser.TabInfo) bool { return info.ID == entry.listed.ID })
+	})
+	for _, info := range listed {
+		if known := t.tabOf(func(entry *tab) bool { return entry.listed.ID == info.ID }); known != nil {
+			known.listed = info
+		} else {
+			t.addTab(&tab{listed: info, borrowed: true})
+		}
+	}
+	return nil
+}
+
+func (t *Turn) numbered(number int) (*tab, *seat, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	entry := t.tabOf(func(entry *tab) bool { return entry.number == number })
+	if entry == nil {
+		return nil, nil, command.Errorf(command.NotFound, "there is no tab %d; %s lists them", number, command.Mention("tabs"))
+	}
+	return entry, t.seat, nil
+}
+
+// Switch makes a tab the current one.
+func (t *Turn) Switch(ctx context.Context, number int) (*page.Page, error) {
+	entry, seat, err := t.numbered(number)
+	if err != nil {
+		return nil, err
+	}
+	if entry.page == nil {
+		attached, err := seat.context.Attach(ctx, entry.listed.ID, t.Session)
+		if err != nil {
+			return nil, seat.explain(command.Errorf(command.NotFound, "tab %d has been closed; %s lists the others", number, command.Mention("tabs")))
+		}
+		return t.makeCurrent(seat, entry, attached)
+	}
+	if t.Settings().Headed && !t.IsPersons() {
+		_ = seat.context.Show(ctx, entry.page.ID()) // only for the person who watches
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.current, t.Page = entry, entry.page
+	return entry.page, nil
+}
+
+// CurrentNumber is the number of the current tab, or -1.
+func (s *Session) CurrentNumber() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.current == nil {
+		return -1
+	}
+	return s.current.number
+}
+
+// CloseTab closes a tab. If it was the current one, the tab that opened it takes its place.
+func (t *Turn) CloseTab(ctx context.Context, number int) error {
+	entry, seat, err := t.numbered(number)
+	if err != nil {
+		return err
+	}
+	id := entry.listed.ID
+	if entry.page != nil {
+		id = entry.page.ID()
+	}
+	if err := errors.Join(seat.saveAll(ctx), seat.context.CloseTab(ctx, id)); err != nil {
+		return seat.explain(err)
+	}
+	if entry.page != nil {
+		select {
+		case <-entry.page.Tab().Session.Done():
+		case <-ctx.Done():
+			return command.Errorf(command.OutcomeUnknown, "the browser was told to close tab %d, but has not said that it did", number)
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.remove(entry)
+	return nil
+}
+
+// remove runs under the lock.
+func (s *Session) remove(entry *tab) {
+	s.tabs = slices.DeleteFunc(s.tabs, func(other *tab) bool { return other == entry })
+	for _, other := range s.tabs {
+		if other.opener == entry {
+			other.opener = entry.opener
+		}
+	}
+	if s.current != entry {
+		return
+	}
+	s.current = nil
+	for _, other := range s.tabs {
+		if other.page != nil && other.page.Ended() == nil && (s.current == nil || s.current != entry.opener) {
+			s.current = other
+		}
+	}
+}
+
+// discard drops a tab that has crashed or hangs, with no other in its place.
+func (s *Session) discard(broken *page.Page) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if entry := s.tabOf(func(t *tab) bool { return t.page == broken }); entry != nil {
+		s.drop(entry)
+	}
+}
+
+func (s *Session) drop(entry *tab) {
+	if s.current == entry {
+		s.current = nil
+	}
+	if s.remove(entry); entry.borrowed {
+		s.seat.context.Release(entry.page.Tab())
+	} else {
+		go s.seat.context.CloseTab(context.Background(), entry.page.ID()) //nolint:errcheck // it also ends with its context
+	}
+}
+
+// prune forgets what has ended since the last call. If the current tab was closed, it says so:
+// a command meant for that tab must not land in another.
+func (s *Session) prune() (closed error) {
+	s.mu.Lock()
+	if seat := s.seat; seat != nil && !seat.isAlive() {
+		s.seat, s.tabs, s.current = nil, nil, nil
+		s.announce("the browser had exited and its tabs are lost, so this starts afresh")
+		s.mu.Unlock()
+		_ = seat.saveAll(context.Background()) // what is left unsaved is tried again when the profile is next used
+		seat.release()
+		return nil
+	}
+	defer s.mu.Unlock()
+	for _, entry := range slices.Clone(s.tabs) {
+		if entry.page == nil || entry.page.Ended() == nil {
+			continue
+		}
+		if command.CodeOf(entry.page.Ended()) == command.BrowserCrashed {
+			s.announce("tab %d had crashed, and what it held is lost", entry.number)
+			s.drop(entry)
+			continue
+		}
+		wasCurrent := s.current == entry
+		if s.remove(entry); wasCurrent && s.current != nil {
+			closed = command.Errorf(command.NotFound, "tab %d has been closed; tab %d, %s, is the current one now", entry.number, s.current.number, page.Shorten(s.current.page.URL(), 100))
+		} else if wasCurrent {
+			closed = command.Errorf(command.NotFound, "tab %d has been closed, and it was the last", entry.number)
+		}
+	}
+	return closed
+}
