@@ -70,10 +70,11 @@ func (p *Page) evaluateIn(ctx context.Context, d *document, script string, args 
 			err = run("Runtime.evaluate", cdp.Params{"expression": "(" + body + ")()"})
 		}
 	} else {
-		var root handle
-		if root, err = d.mainWorldDocument(ctx); err != nil {
-			return answer, err
+		var installed *agent
+		if installed, err = d.install(ctx); err != nil || installed.document == "" {
+			return answer, errOr(err, command.Errorf(command.Unsupported, "this frame runs no scripts"))
 		}
+		root := installed.document
 		if err = run("Runtime.callFunctionOn", cdp.Params{"objectId": root, "functionDeclaration": "async function(){return(" + script + "\n)}"}); unparsed("") {
 			err = run("Runtime.callFunctionOn", cdp.Params{"objectId": root, "functionDeclaration": body})
 		}
@@ -86,20 +87,6 @@ func (p *Page) evaluateIn(ctx context.Context, d *document, script string, args 
 		err = run("Runtime.callFunctionOn", cdp.Params{"objectId": value.ObjectID, "functionDeclaration": finish, "arguments": values})
 	}
 	return answer, err
-}
-
-// mainWorldDocument is a way into a frame's own world that does not need Runtime to be on.
-func (d *document) mainWorldDocument(ctx context.Context) (handle, error) {
-	a, err := d.install(ctx)
-	if err != nil {
-		return "", err
-	}
-	var described struct{ Node struct{ BackendNodeID int } }
-	var resolved struct{ Object remoteObject }
-	if err = d.command(ctx, "DOM.describeNode", cdp.Params{"objectId": a.document}, &described); err == nil {
-		err = d.command(ctx, "DOM.resolveNode", cdp.Params{"backendNodeId": described.Node.BackendNodeID, "objectGroup": passing}, &resolved)
-	}
-	return resolved.Object.ObjectID, err
 }
 
 // A deepValue is the browser's own serialization, which a page's toJSON cannot bend and a cycle cannot break.

@@ -190,7 +190,10 @@ func (a *Action) writeText(ctx context.Context, f field, what, text, wanted, bef
 		}
 		err = a.deliver(ctx, what, p.keyEvent("rawKeyDown", k, 0), p.insert(text), p.keyEvent("keyUp", k, 0))
 	}
-	if err = errOr(err, f.call(ctx, &got, "read")); err != nil {
+	if err == nil {
+		err = f.call(ctx, &got, "read")
+	}
+	if err != nil {
 		return got, err
 	}
 	length := utf8.RuneCountInString(wanted)
@@ -207,7 +210,10 @@ func (a *Action) writeText(ctx context.Context, f field, what, text, wanted, bef
 	if err == nil {
 		err = a.typeKeys(ctx, what, wanted, 0)
 	}
-	return got, errOr(err, f.call(ctx, &got, "read"))
+	if err == nil {
+		err = f.call(ctx, &got, "read")
+	}
+	return got, err
 }
 
 // writeCode pastes, since a code editor would indent typed text and close its brackets.

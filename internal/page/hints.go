@@ -29,7 +29,7 @@ func listenerKind(event string) int {
 // learnListeners tells the agent which elements react to the mouse, which no script can find out.
 func (d *document) learnListeners(ctx context.Context) error {
 	a, err := d.install(ctx)
-	if err != nil {
+	if err != nil || a.document == "" {
 		return err
 	}
 	var answer struct {
@@ -103,5 +103,6 @@ func (d *document) learn(ctx context.Context, kindsByNode map[int]int) (matters 
 		}
 	}
 	args[0] = kinds
-	return matters, d.call(ctx, &matters, "learn", args...)
+	err = d.call(ctx, &matters, "learn", args...)
+	return matters, err
 }

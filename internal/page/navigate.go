@@ -233,6 +233,7 @@ func (p *Page) DocumentTitle(ctx context.Context) (string, error) {
 		return p.Title(ctx)
 	}
 	return read(ctx, p, func(ctx context.Context) (title string, err error) {
-		return title, p.mainDocument().call(ctx, &title, "title")
+		err = p.mainDocument().call(ctx, &title, "title")
+		return title, err
 	})
 }

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	worldName = "deckhand"
+	// Each frame gets a world of its own, so that a node looked at from its parent stays usable.
+	worldName = "deckhand "
 	// answerLimit is how long a page may be too busy to answer before it counts as hung.
 	answerLimit = 12 * time.Second
 	// passing names the group of handles that are released after use.
@@ -51,8 +52,11 @@ type document struct {
 
 // An agent is js/agent.js, running in a document's isolated world.
 type agent struct {
-	context        int
-	self, document handle
+	context int
+	self    handle
+	// document is in the page's own world, or "" if that runs no scripts. Asked from any other world
+	// about listeners, Chromium mixes up the two worlds' objects, and may crash.
+	document handle
 }
 
 // A handle is the protocol's name for an object in the page.
@@ -173,23 +177,44 @@ func (d *document) install(ctx context.Context) (*agent, error) {
 		return installed, d.ifDead()
 	}
 	var world struct{ ExecutionContextID int }
-	if err := d.command(ctx, "Page.createIsolatedWorld", cdp.Params{"frameId": d.frame.id, "worldName": worldName}, &world); err != nil || d.life.Err() != nil {
+	if err := d.command(ctx, "Page.createIsolatedWorld", cdp.Params{"frameId": d.frame.id, "worldName": worldName + d.frame.id}, &world); err != nil || d.life.Err() != nil {
 		return nil, errOr(d.gone(ctx, err), errGone)
 	}
 	first := d.session.Send("Runtime.callFunctionOn", cdp.Params{
 		"functionDeclaration": agentSource(), "executionContextId": world.ExecutionContextID, "arguments": arguments(d.page.channel),
 	})
-	second := d.session.Send("Runtime.evaluate", cdp.Params{"expression": "document", "contextId": world.ExecutionContextID})
-	var self, root evaluation
-	if err := errOr(d.await(ctx, first, &self), d.await(ctx, second, &root)); err != nil {
+	root, err := d.pageWorldDocument(ctx, world.ExecutionContextID)
+	var self evaluation
+	if err = errOr(d.await(ctx, first, &self), err); err != nil {
 		return nil, d.gone(ctx, err)
 	}
 	if self.ExceptionDetails != nil {
 		return nil, fmt.Errorf("this browser cannot run deckhand's script, which needs Chrome 120 or later: %s", self.ExceptionDetails)
 	}
-	installed := &agent{world.ExecutionContextID, self.Result.ObjectID, root.Result.ObjectID}
+	installed := &agent{world.ExecutionContextID, self.Result.ObjectID, root}
 	d.page.update(func() { d.agent = installed })
 	return installed, d.ifDead()
+}
+
+// pageWorldDocument is a way into the page's own world that does not need Runtime to be on.
+func (d *document) pageWorldDocument(ctx context.Context, ourWorld int) (handle, error) {
+	var found evaluation
+	if d.frame.parent == nil {
+		err := d.command(ctx, "Runtime.evaluate", cdp.Params{"expression": "document"}, &found)
+		return found.Result.ObjectID, err
+	}
+	var described struct{ Node struct{ BackendNodeID int } }
+	var resolved struct{ Object remoteObject }
+	err := d.command(ctx, "Runtime.evaluate", cdp.Params{"expression": "document", "contextId": ourWorld}, &found)
+	if err == nil {
+		err = d.command(ctx, "DOM.describeNode", cdp.Params{"objectId": found.Result.ObjectID}, &described)
+	}
+	if err == nil {
+		if err = d.command(ctx, "DOM.resolveNode", cdp.Params{"backendNodeId": described.Node.BackendNodeID}, &resolved); cdp.IsRefusal(err) {
+			err = nil
+		}
+	}
+	return resolved.Object.ObjectID, err
 }
 
 func (d *document) ifDead() error {
