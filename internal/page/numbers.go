@@ -1,6 +1,7 @@
 package page
 
 import (
+	"strings"
 	"sync"
 )
 
@@ -38,9 +39,12 @@ func (n *Numbers) of(l line) int {
 		n.last++
 		numbers[l.id] = n.last
 	}
-	// A copy, or the number would keep the text of a whole snapshot alive.
-	n.byNumber[numbers[l.id]] = line{element: l.element, text: string([]byte(l.text))}
-	return numbers[l.id]
+	number := numbers[l.id]
+	if n.byNumber[number].text != l.text {
+		// A copy, or the number would keep the text of a whole snapshot alive.
+		n.byNumber[number] = line{element: l.element, text: strings.Clone(l.text)}
+	}
+	return number
 }
 
 // lookup returns the line that had a number, and whether the number was ever given out.

@@ -13,11 +13,13 @@ import { drawnParent } from './dom.js';
  * @property {Area} clip Where content can be seen, or be scrolled into sight.
  * @property {Area} absoluteClip The same for absolutely positioned content.
  * @property {boolean} scrolls
- * @property {string} [backdrop] The plain colour behind it, or '' if that is not certain.
+ * @property {string} [paint] The nearest background colour, once it is known.
+ * @property {DOMRect} [textAt] Where its own text is, if that is known.
  */
 
 const FAINTEST = 0.05;
-const VISIBILITY = { visibilityProperty: true, checkVisibilityCSS: true };
+const TRANSPARENT = 'rgba(0, 0, 0, 0)';
+const VISIBILITY = { checkVisibilityCSS: true };
 /** @type {Area} */
 export const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 /** Elements that scroll by script, on the wheel. @type {WeakSet<Element>} */
@@ -77,7 +79,7 @@ export function enter(el, parent) {
   const opacity = style.opacity;
   if (opacity !== '1' && Number(opacity) < FAINTEST) return null;
   /** @type {Box} */
-  const box = { el, parent, style, display, shown, clip: parent.clip, absoluteClip: parent.absoluteClip, scrolls: false, backdrop: undefined };
+  const box = { el, parent, style, display, shown, clip: parent.clip, absoluteClip: parent.absoluteClip, scrolls: false, paint: undefined, textAt: undefined };
   if (display !== 'inline' && display !== 'contents') applyClips(box);
   return box;
 }
@@ -123,11 +125,12 @@ function clipToOverflow(box) {
 /**
  * Where a text is drawn, or null if nobody could read it.
  * @param {Text} node @param {Box} box
+ * @param {DOMRect} [rect] where it is, if that is known: measuring is the dearest part of a snapshot
  */
-export function textRect(node, box) {
+export function textRect(node, box, rect) {
   if (!box.shown || box.clip === NOWHERE) return null;
-  textRange.selectNodeContents(node);
-  const rect = textRange.getBoundingClientRect();
+  if (!rect) textRange.selectNodeContents(node);
+  rect ??= textRange.getBoundingClientRect();
   if (rect.height < 3 || !overlaps(rect, box.clip)) return null;
   if (box.display !== 'inline' && isFolded(box)) return null;
   const color = box.style.color;
@@ -141,22 +144,26 @@ function isFolded({ el, style }) {
 
 /** @param {string} color @param {Box} box */
 function isLegible(color, box) {
-  if (!/^rgba\(.*, 0(\.0[0-4]\d*)?\)$/.test(color) && color !== backdropOf(box)) return true;
+  if (!/^rgba\(.*, 0(\.0[0-4]\d*)?\)$/.test(color) && (color !== paintOf(box) || !isPlainBehind(box))) return true;
   for (let /** @type {Box | null} */ outer = box; outer; outer = outer.parent) {
     if (outer.style.backgroundClip === 'text') return true;
   }
   return box.el instanceof SVGElement || box.style.textShadow !== 'none' || box.style.webkitTextStrokeWidth !== '0px';
 }
 
-/** Anything that could put a picture or another box behind the text makes it uncertain. @param {Box} box @returns {string} */
-function backdropOf(box) {
-  if (box.backdrop !== undefined) return box.backdrop;
-  const { style, parent } = box, color = style.backgroundColor;
-  if (style.backgroundImage !== 'none') return box.backdrop = '';
-  if (color !== 'rgba(0, 0, 0, 0)') return box.backdrop = style.position === 'static' ? color : '';
-  if (!parent) return box.backdrop = style.colorScheme === 'normal' && window === window.top ? 'rgb(255, 255, 255)' : '';
-  const layered = style.position !== 'static' || box.display.endsWith('grid') || style.transform !== 'none' || style.marginTop.startsWith('-');
-  return box.backdrop = layered ? '' : backdropOf(parent);
+/** The nearest background colour. @param {Box} box @returns {string} */
+function paintOf(box) {
+  if (box.paint !== undefined) return box.paint;
+  const color = box.style.backgroundColor;
+  return box.paint = color !== TRANSPARENT ? color : box.parent ? paintOf(box.parent) : 'rgb(255, 255, 255)';
+}
+
+/** Whether nothing could put a picture or another box between a text and that colour. @param {Box} box @returns {boolean} */
+function isPlainBehind({ style, parent, display }) {
+  if (style.backgroundImage !== 'none' || style.position !== 'static') return false;
+  if (style.backgroundColor !== TRANSPARENT) return true;
+  if (!parent) return style.colorScheme === 'normal' && window === window.top;
+  return !display.endsWith('grid') && style.transform === 'none' && !style.marginTop.startsWith('-') && isPlainBehind(parent);
 }
 
 /** @param {Box} box */

@@ -94,5 +94,5 @@ export function referenced(el, attribute) {
 
 /** @param {Element} a @param {Element | null} b */
 export function looksLike(a, b) {
-  return b?.localName === a.localName && b.classList[0] === a.classList[0];
+  return b?.localName === a.localName && (b.className === a.className || b.classList[0] === a.classList[0]);
 }

@@ -67,8 +67,13 @@ export function identify(el, role) {
     entryById.delete(entry.id);
     entry = undefined;
   }
-  if (entry) Object.assign(entry, { role, label, href, row, rowText, look: currentLook });
-  else entryByElement.set(el, entry = { id: ++lastId, el, role, label, href, row, rowText, line: null, rect: null, look: currentLook });
+  if (!entry) entryByElement.set(el, entry = { id: ++lastId, el, role, label, href, row, rowText, line: null, rect: null, look: 0 });
+  entry.role = role;
+  entry.label = label;
+  entry.href = href;
+  entry.row = row;
+  entry.rowText = rowText;
+  entry.look = currentLook;
   entryById.set(entry.id, entry);
   return entry;
 }
@@ -160,7 +165,7 @@ function ownTexts(row, most) {
 
 /** @param {Entry} was @param {string} label @param {string | null} href @param {Element | null} row @param {string} rowText */
 function isSame(was, label, href, row, rowText) {
-  if (row && was.row && rowText !== was.rowText && !isSameRow(row, was.rowText)) return false;
+  if (row && was.row && rowText !== was.rowText && standsForRow(was, row) && !isSameRow(row, was.rowText)) return false;
   if (label === was.label) return href === was.href || was === actedOn && !row;
   if (href !== was.href) return false;
   if (isField(was.role) || isToggle(was.role)) return hasPhrase(label, was.label, 0) === 0 || hasPhrase(was.label, label, 0) === 0;
@@ -175,6 +180,18 @@ function isSame(was, label, href, row, rowText) {
 }
 
 /**
+ * Two paragraphs of a form look alike too. They are a list only if they hold the same control.
+ * @param {Entry} entry @param {Element} row
+ */
+function standsForRow(entry, row) {
+  const { el } = entry;
+  if (row === el || row.matches('li,tr,article,[role]') || row.getRootNode() !== el.getRootNode()) return true;
+  const others = [...row.parentElement?.children ?? []].filter(other => other !== row && looksLike(row, other)).slice(0, 20);
+  const peers = others.flatMap(other => [...other.querySelectorAll(el.localName)]);
+  return entry === actedOn ? peers.some(peer => peer.textContent === el.textContent) : peers.length > 0;
+}
+
+/**
  * A row is the same while the texts that tell it from its neighbours are. A price or a status
  * further along may change.
  * @param {Element} row @param {string} before
@@ -182,15 +199,17 @@ function isSame(was, label, href, row, rowText) {
 function isSameRow(row, before) {
   const neighbours = [row.previousElementSibling, row.nextElementSibling].flatMap(other => other && looksLike(row, other) ? [ownTexts(other, 8)] : []);
   const texts = ownTexts(row, 8), now = textOfRow(row);
-  let from = 0;
+  let from = 0, counted = false;
   for (const [i, text] of texts.entries()) {
-    const at = hasPhrase(before, text, from, now);
-    if (at < 0) return false;
-    from = at + text.length;
-    const tells = /\p{L}|\d{3}/u.test(text) && neighbours.every(other => other[i] !== text);
-    if (tells && (neighbours.length > 0 || !/^#?\d/.test(texts[i + 1] ?? ''))) break;
+    const at = hasPhrase(before, text, from, now), distinct = /\p{L}|\d{3}/u.test(text);
+    // A small number may be a quantity, unless nothing else tells the row from the others.
+    if (at < 0 && distinct) return false;
+    if (at < 0) counted = true;
+    else from = at + text.length;
+    const tells = distinct && neighbours.every(other => other[i] !== text);
+    if (tells && (neighbours.length > 0 || !/^#?\d/.test(texts[i + 1] ?? ''))) return true;
   }
-  return true;
+  return !counted;
 }
 
 /**

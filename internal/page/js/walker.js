@@ -62,7 +62,7 @@ class Walker {
       return;
     }
     // Text for screen readers is part of a control's name, but no part of the page.
-    const rect = textRect(node, box) ?? (this.inControl && box.shown && box.clip === NOWHERE && text.length < 60 ? NOWHERE : null);
+    const rect = textRect(node, box, box.textAt) ?? (this.inControl && box.shown && box.clip === NOWHERE && text.length < 60 ? NOWHERE : null);
     if (!rect) return;
     this.drawn++;
     this.out.text(text, box.el, rect);
@@ -134,12 +134,13 @@ class Walker {
     const { el } = box, { out, inControl } = this, rect = el.getBoundingClientRect();
     const inSight = overlaps(rect, box.clip), native = tag === 'input' || tag === 'textarea' || tag === 'select';
     this.drawn++;
-    if (native && hasStandIn(el) && labelsOf(el).length) {
+    const hidden = native && !(inSight && rect.width >= 3 && rect.height >= 3) && hasStandIn(el);
+    if (hidden && labelsOf(el).length) {
       if (!labelsOf(el).some(isVisible) && inSight) this.finish(out.add(role, '', el, rect), tag, '');
       return;
     }
     if (native || role === 'textbox' || tag === 'video' || tag === 'audio') {
-      if (inSight || native && hasStandIn(el) && rect.height > 0 && el.parentElement && isVisible(el.parentElement)) {
+      if (inSight || hidden && rect.height > 0 && el.parentElement && isVisible(el.parentElement)) {
         this.finish(out.add(role, '', el, rect), tag, native || role !== 'textbox' ? '' : editorText(el));
       }
       return;
@@ -149,6 +150,7 @@ class Walker {
     this.pointer = true;
     out.joiner = ' ';
     out.voice = '';
+    if (inSight) box.textAt = rect;
     if (inSight || el.firstElementChild) this.children(box, tag);
     out.flush();
     this.inControl = inControl;
