@@ -36,7 +36,9 @@ type Action struct {
 	began, deadline time.Time
 	acted           *document
 	said            []string
-	written         []element
+	// listsFilled is how much had been said when the last plain "filled" was, which the next can join.
+	listsFilled int
+	written     []element
 	// answers is set by steps whose own words are the result, so that no change is no news.
 	answers bool
 	// introduces shows the page as new even if it has been seen.

@@ -127,6 +127,7 @@ func (p *Page) tell(v *view, written []element) string {
 	before := p.seen
 	p.remember(v)
 	if before == nil || before.doc != v.doc {
+		markSameTop(before, v)
 		return p.introduce(v)
 	}
 	diff := compare(before.lines, v.lines, written)
@@ -174,6 +175,32 @@ func (p *Page) withoutUnshown(lines []line, v *view) []line {
 	return slices.DeleteFunc(lines, func(l line) bool { return inViewport[l.key()] && !p.shown[l.key()] })
 }
 
+// markSameTop finds the part of a site's header that is not marked up as one: the row of links and
+// buttons with which another of its pages began too.
+func markSameTop(before, after *view) {
+	const shortestRow, longestRow = 6, 40
+	pathOf := func(v *view) string {
+		return strings.FieldsFunc(v.url+"?", func(r rune) bool { return r == '?' || r == '#' })[0]
+	}
+	if before == nil || before.doc.origin != after.doc.origin || pathOf(before) == pathOf(after) {
+		return
+	}
+	top := func(v *view) []line {
+		end := slices.IndexFunc(v.lines, func(l line) bool { return l.flags&inSurround == 0 && (l.id == 0 || l.flags != 0) })
+		return v.lines[:min(max(end, 0), 200)]
+	}
+	var same []*line
+	known, now := top(before), top(after)
+	for i := range now {
+		if now[i].flags == 0 && slices.ContainsFunc(known, func(l line) bool { return l.text == now[i].text }) {
+			same = append(same, &now[i])
+		}
+	}
+	for _, l := range same {
+		l.repeats = len(same) >= shortestRow && len(same) <= longestRow
+	}
+}
+
 // introduce shows a page that is new, less the header and footer that the last ones had too.
 func (p *Page) introduce(v *view) string {
 	const mostRemembered = 2000
@@ -184,7 +211,7 @@ func (p *Page) introduce(v *view) string {
 	for i, l := range v.lines {
 		switch {
 		case l.flags&isBlocked != 0:
-		case l.flags&(inSurround|isField|isLive) == inSurround && p.shownSurround[v.doc.origin+l.text]:
+		case l.repeats, l.flags&(inSurround|isField|isLive) == inSurround && p.shownSurround[v.doc.origin+l.text]:
 			known = append(known, i)
 		default:
 			wanted = append(wanted, i)
@@ -201,7 +228,7 @@ func (p *Page) introduce(v *view) string {
 	}
 	text := "\n" + v.header() + p.render(v.lines, wanted, shown, false)
 	if known != nil {
-		text += "\n(header and footer as before; target them by name)"
+		text += "\n(header and footer as before)"
 	}
 	return text
 }

@@ -172,12 +172,16 @@ func (a *Action) seekOption(ctx context.Context, f field, value string) (option 
 
 // closeList closes a list that stays open for more choices. Many apply them only then.
 func (a *Action) closeList(ctx context.Context, f field) error {
-	var open bool
-	if f.call(ctx, &open, "isOpen") != nil || !open {
+	isOpen := func() (open bool) { return f.call(ctx, &open, "isOpen") == nil && open }
+	if !isOpen() {
 		return nil
 	}
-	_, err := a.send(ctx, "Escape", a.page.hit(ctx, "Escape")...)
-	return err
+	if _, err := a.send(ctx, "Escape", a.page.hit(ctx, "Escape")...); err != nil || !isOpen() {
+		return err
+	}
+	// A list that will not close stays in the reply, and the choice stands.
+	_, _, _ = a.click(ctx, f.match, ClickOptions{})
+	return context.Cause(ctx)
 }
 
 // Check turns a checkbox, radio button or switch on or off.

@@ -268,8 +268,11 @@ func (a *Action) sayWritten(f field, result verdict, wanted string, got reading)
 		shown = Count(utf8.RuneCountInString(got.Value), "character")
 	}
 	switch {
+	case result == kept && a.listsFilled == len(a.said) && a.listsFilled > 0:
+		a.said[a.listsFilled-1] += ", " + f.Title
 	case result == kept:
 		a.say("filled %s", f.Title)
+		a.listsFilled = len(a.said)
 	case result == reformatted:
 		a.say("filled %s, which now holds %s", f.Title, shown)
 	case got.Limit > 0 && utf8.RuneCountInString(wanted) > got.Limit:

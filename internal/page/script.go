@@ -10,8 +10,8 @@ import (
 var scripts embed.FS
 
 // agentModules are in the order in which their top-level code must run.
-const agentModules = `text dom box roles names lines identity hints labelling modal editors walker css selectors
-	activity aim witness fields dropdown content table scroll highlight origin agent`
+const agentModules = `shield text dom box roles names lines identity hints labelling modal editors walker css selectors
+	busy activity aim witness fields dropdown content table scroll highlight origin agent`
 
 // bundle joins ES modules into one scope, so their top-level names must differ. It leaves out
 // whole-line comments and indentation, which every new document would have to read.
@@ -26,7 +26,7 @@ func bundle(modules string) string {
 			line = strings.TrimLeft(line, " ")
 			isComment := strings.HasPrefix(line, "//") || strings.HasPrefix(line, "* ") || line == "*/\n" || line == "*\n" ||
 				strings.HasPrefix(line, "/**") && (strings.HasSuffix(line, "*/\n") || !strings.Contains(line, "*/"))
-			if !isComment && line != "\n" && !strings.HasPrefix(line, "import ") {
+			if !isComment && line != "\n" && !strings.HasPrefix(line, "import ") && line != "export {};\n" {
 				out.WriteString(strings.TrimPrefix(line, "export "))
 			}
 		}
@@ -34,9 +34,23 @@ func bundle(modules string) string {
 	return out.String()
 }
 
+// shieldedMembers are those of nodes alone, by the start of their names; see js/shield.js.
+const shieldedMembers = `localName nodeType getAttribute hasAttribute firstChild nextSibling childNodes parentNode parentElement
+	firstElementChild nextElementSibling previousElementSibling childElementCount shadowRoot assignedSlot getRootNode ownerDocument isConnected
+	checkVisibility getBoundingClientRect getAnimations matches closest contains querySelector className classList textContent`
+
+func shield(source string) string {
+	var pairs []string
+	for name := range strings.FieldsSeq(shieldedMembers) {
+		pairs = append(pairs, "."+name, ".$"+name)
+	}
+	// A range has a getBoundingClientRect of its own.
+	return strings.ReplaceAll(strings.NewReplacer(pairs...).Replace(source), "Range.$", "Range.")
+}
+
 var (
 	agentSource = sync.OnceValue(func() string {
-		return "function(channel){'use strict';\n" + bundle(agentModules) + "return install(channel)}"
+		return "function(channel){'use strict';\n" + shield(bundle(agentModules)) + "return install(channel)}"
 	})
 	timerSource = sync.OnceValue(func() string { return bundle("timers") })
 )

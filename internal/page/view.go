@@ -35,6 +35,7 @@ type line struct {
 	distance int // pixels above (negative) or below the viewport
 	depth    int
 	text     string
+	repeats  bool // the page before began with it too
 }
 
 // A view is what a person could see of a page, in the order of its document.

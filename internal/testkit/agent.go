@@ -3,6 +3,8 @@ package testkit
 import (
 	"context"
 	"encoding/json"
+	"strconv"
+	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -64,4 +66,35 @@ func (a *Agent) Fails(code, tool string, args Args) string {
 		a.T.Fatalf("%s %v should fail with %s, but answered: %s", tool, args, code, text)
 	}
 	return failure.Message
+}
+
+// Open navigates, and returns the page as the agent reads it.
+func (a *Agent) Open(address string) string {
+	a.T.Helper()
+	return a.Call("browser_navigate", Args{"url": address})
+}
+
+// Run runs a chain that must succeed.
+func (a *Agent) Run(script string) string {
+	a.T.Helper()
+	return a.Call("browser_run", Args{"script": script})
+}
+
+// Number is that of the first control in a reply whose line holds text.
+func Number(t testing.TB, reply, text string) int {
+	t.Helper()
+	for line := range strings.Lines(reply) {
+		if number, is := NumberOf(line); is && strings.Contains(line, text) {
+			return number
+		}
+	}
+	t.Fatalf("no numbered line holds %q in:\n%s", text, reply)
+	return 0
+}
+
+// NumberOf reads the number that a line ends with.
+func NumberOf(line string) (number int, is bool) {
+	digits, closed := strings.CutSuffix(strings.TrimSpace(line[strings.LastIndexByte(line, '[')+1:]), "]")
+	number, err := strconv.Atoi(digits)
+	return number, closed && err == nil
 }

@@ -154,3 +154,10 @@ func Eventually(t testing.TB, what string, done func() bool) {
 		}
 	}
 }
+
+// In is the same user, with the same daemon, in a subtest.
+func (u *User) In(t testing.TB) *User {
+	same := *u
+	same.T = t
+	return &same
+}

@@ -1,11 +1,13 @@
 // Knows when the page has finished reacting: its timers, frames, changes and animations.
 
+import { forgetChanges, looksBusy, noteChanges, refreshesSoon } from './busy.js';
 import { closestDrawn, focused } from './dom.js';
 
 /** The event name that timers.js answers to; set when the script is installed. */
 const timerChannel = { name: '' };
 const LONGEST_ANIMATION = 1000;
 const MOST_ROUNDS = 4;
+const BUSY_PATIENCE = 4500;
 // A frame that is scrolled out of sight, or a hidden tab, draws no frames.
 const FRAME_PATIENCE = 100;
 const MOVES = /transform|translate|scale|rotate|left|right|top|bottom|inset|width|height|margin|offset|grid/i;
@@ -15,6 +17,7 @@ let changes = 0;
 let restructured = false;
 const observer = new MutationObserver(records => {
   changes++;
+  noteChanges(records);
   restructured ||= records.some(record => record.type === 'attributes' || [...record.addedNodes].some(node => node instanceof Element));
 });
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -25,16 +28,17 @@ export function useTimerChannel(name) {
 }
 
 /**
+ * @typedef {{timer: number, frame: boolean, later: boolean}} Timers
  * Talks to timers.js in the page's own world. Without it, the answer is null.
- * @param {'watch' | 'rest' | 'ask'} message @returns {{timer: number, frame: boolean} | null}
+ * @param {'watch' | 'rest' | 'ask'} message @returns {Timers | null}
  */
 function askTimers(message) {
-  /** @type {{timer: number, frame: boolean} | null} */
+  /** @type {Timers | null} */
   let answer = null;
   /** @param {Event} event */
   const hear = event => {
-    const [timer, frame] = String(/** @type {CustomEvent} */ (event).detail).split(' ');
-    answer = { timer: Number(timer), frame: frame === 'true' };
+    const [timer, frame, later] = String(/** @type {CustomEvent} */ (event).detail).split(' ');
+    answer = { timer: Number(timer), frame: frame === 'true', later: later === 'true' };
   };
   performance.addEventListener(timerChannel.name + '!', hear);
   performance.dispatchEvent(new CustomEvent(timerChannel.name, { detail: message }));
@@ -61,6 +65,7 @@ export async function nextFrame() {
 /** Call just before input is sent. @param {Element | null} target */
 export function beginWatching(target) {
   restructured = false;
+  forgetChanges();
   observer.observe(document, OBSERVED);
   const root = (target ?? focused())?.getRootNode();
   if (root instanceof ShadowRoot) observer.observe(root, OBSERVED);
@@ -111,6 +116,17 @@ function revealingAnimations() {
  * @param {number} limit @param {boolean} loaded The document is new, and was not being watched.
  */
 export async function rest(limit, loaded) {
+  const deadline = performance.now() + BUSY_PATIENCE;
+  await quieten(limit, loaded);
+  // A long timer usually takes a message away again. Behind a spinner, it brings the result.
+  while (performance.now() < deadline && (loaded && refreshesSoon() || askTimers('ask')?.later && looksBusy(loaded))) {
+    await nextChange(FRAME_PATIENCE);
+    await quieten(Math.min(limit, deadline - performance.now()), false);
+  }
+}
+
+/** @param {number} limit @param {boolean} loaded */
+async function quieten(limit, loaded) {
   const deadline = performance.now() + limit;
   if (loaded) {
     if (!document.scripts.length && !document.body?.hasAttribute('onload')) return;

@@ -92,6 +92,7 @@ function applyClips(box) {
     box.clip = position === 'fixed' && !(el instanceof HTMLElement && el.offsetParent) ? viewport() : box.absoluteClip;
     if (/^rect\((\dpx)(, \1){3}\)$/.test(style.getPropertyValue('clip'))) box.clip = NOWHERE;
   }
+  if (style.filter === 'opacity(0)') box.clip = NOWHERE;
   const clipPath = style.clipPath, overflow = style.overflow;
   if (clipPath !== 'none' && /^(inset\((5\d|[6-9]\d|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/.test(clipPath)) box.clip = NOWHERE;
   // The body's overflow is the viewport's, unless the body really scrolls.
@@ -144,11 +145,19 @@ function isFolded({ el, style }) {
 
 /** @param {string} color @param {Box} box */
 function isLegible(color, box) {
-  if (!/^rgba\(.*, 0(\.0[0-4]\d*)?\)$/.test(color) && (color !== paintOf(box) || !isPlainBehind(box))) return true;
+  if (!/^rgba\(.*, 0(\.0[0-4]\d*)?\)$/.test(color) && (!isAlike(color, paintOf(box)) || !isPlainBehind(box))) return true;
   for (let /** @type {Box | null} */ outer = box; outer; outer = outer.parent) {
     if (outer.style.backgroundClip === 'text') return true;
   }
   return box.el instanceof SVGElement || box.style.textShadow !== 'none' || box.style.webkitTextStrokeWidth !== '0px';
+}
+
+/** Whether the eye could not tell two opaque colours apart. @param {string} a @param {string} b */
+function isAlike(a, b) {
+  if (a === b) return true;
+  if (!a.startsWith('rgb(') || !b.startsWith('rgb(')) return false;
+  const others = b.slice(4, -1).split(',');
+  return a.slice(4, -1).split(',').every((channel, i) => Math.abs(Number(channel) - Number(others[i])) < 6);
 }
 
 /** The nearest background colour. @param {Box} box @returns {string} */

@@ -56,7 +56,7 @@ function compile(compound) {
     return '';
   }) || '*';
   document.createDocumentFragment().querySelector(css); // throws if it is malformed
-  return { css, matches: (/** @type {Element} */ el) => el.matches(css) && tests.every(test => test(el)) };
+  return { css, fits: (/** @type {Element} */ el) => el.matches(css) && tests.every(test => test(el)) };
 }
 
 /** @param {Element} el */
@@ -69,7 +69,7 @@ function queryStepwise(scope, selector) {
   const compounds = parts.filter((_, i) => i % 2 === 0).map(compile);
   /** @param {Element} el @param {number} i @returns {boolean} */
   const fits = (el, i) => {
-    if (!compounds[i]?.matches(el)) return false;
+    if (!compounds[i]?.fits(el)) return false;
     if (i === 0) return true;
     const combinator = parts[2 * i - 1] ?? '';
     const step = '+~'.includes(combinator || ' ') ? (/** @type {Element} */ from) => from.previousElementSibling : hostOrParent;

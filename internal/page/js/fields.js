@@ -15,7 +15,7 @@ export function fieldOf(el) {
   const editor = codeEditorOf(el);
   if (editor) return editor;
   if (el.matches(EDITABLE) || el instanceof HTMLElement && el.isContentEditable || isToggle(controlRole(el))) return el;
-  const control = el.closest('label')?.control;
+  const control = el.closest('label')?.control ?? el.parentElement?.closest('[role=combobox]');
   if (control) return control;
   const inner = [...new Set(queryDeep(el, EDITABLE).filter(field => field.checkVisibility()).map(field => codeEditorOf(field) ?? field))];
   return inner.length === 1 && inner[0] && el !== document.body ? inner[0] : el;
@@ -140,7 +140,7 @@ export function fileInputOf(el) {
  * @param {Element} el
  */
 export function submitButtonOf(el) {
-  const form = el.closest('form'), controls = form ? [...new Set([...form.elements, ...form.querySelectorAll('input[type=image]')])] : [];
+  const form = el.closest('form'), controls = form ? queryDeep(document, 'button,input').filter(control => /** @type {HTMLButtonElement} */ (control).form === form) : [];
   const buttons = controls.filter(button => /^(submit|image)$/.test(/** @type {HTMLButtonElement} */ (button).type) && isVisible(button));
   const declared = buttons.filter(button => button.hasAttribute('type')), usable = buttons.filter(button => !button.matches(':disabled'));
   const only = [buttons, declared, usable].find(group => group.length === 1)?.[0];

@@ -3,7 +3,7 @@
 import { looksLike } from './dom.js';
 import { lineTitle } from './lines.js';
 import { forgetLabels, labelsOf } from './names.js';
-import { controlRole, isField, isToggle } from './roles.js';
+import { concealed, controlRole, isField, isToggle } from './roles.js';
 import { quote, shorten, tidy } from './text.js';
 
 /**
@@ -99,11 +99,11 @@ export function lastKnown(id) {
 /** Names any element for a message. @param {Element} el */
 export function titleOf(el) {
   const line = entryByElement.get(el)?.line;
-  if (line) return lineTitle({ ...line, name: shorten(line.name, 60) });
-  const shown = el instanceof HTMLElement && !el.isContentEditable ? el.innerText : '';
+  if (line?.name) return lineTitle({ ...line, name: shorten(line.name, 60) });
+  const shown = el instanceof HTMLElement && !el.isContentEditable && !concealed.has(el) ? el.innerText.trim().split('\n')[0] : '';
   const text = shorten(tidy(el.getAttribute('aria-label') || shown || el.getAttribute('name') || ''), 60);
   const hint = el.getAttribute('id') ? '#' + el.getAttribute('id') : el.classList[0] ? '.' + el.classList[0] : '';
-  return (controlRole(el) || el.localName) + (text || hint ? ' ' + quote(text || shorten(hint, 40)) : '');
+  return (line?.role || controlRole(el) || el.localName) + (text || hint ? ' ' + quote(text || shorten(hint, 40)) : '');
 }
 
 /** @param {Element} el @param {string} role @param {Element | null} row */
@@ -186,7 +186,7 @@ function isSame(was, label, href, row, rowText) {
 function standsForRow(entry, row) {
   const { el } = entry;
   if (row === el || row.matches('li,tr,article,[role]') || row.getRootNode() !== el.getRootNode()) return true;
-  const others = [...row.parentElement?.children ?? []].filter(other => other !== row && looksLike(row, other)).slice(0, 20);
+  const others = [...row.parentElement?.querySelectorAll(':scope>*') ?? []].filter(other => other !== row && looksLike(row, other)).slice(0, 20);
   const peers = others.flatMap(other => [...other.querySelectorAll(el.localName)]);
   return entry === actedOn ? peers.some(peer => peer.textContent === el.textContent) : peers.length > 0;
 }

@@ -64,7 +64,8 @@ export function isFileInput(el) {
 
 /** @param {Element} el */
 export function isConcealed(el) {
-  if (el instanceof HTMLInputElement && (el.type === 'password' || el.autocomplete.endsWith('password'))) concealed.add(el);
+  if (el instanceof HTMLInputElement && (el.type === 'password' || el.autocomplete.endsWith('password') ||
+    el.value && /^(disc|circle|square)$/.test(getComputedStyle(el).getPropertyValue('-webkit-text-security')))) concealed.add(el);
   return concealed.has(el);
 }
 

@@ -71,9 +71,12 @@ function piecesOf(row) {
   const read = (box, path) => {
     const children = childBoxes(box), ownText = [...drawnChildren(box.el)].some(node => node instanceof Text && node.data.trim() && textRect(node, box));
     if (!children.length || box.el.matches('svg,select') || ownText && !children.some(isBlock)) return put(path, tidy(plainText(box, true)));
-    if (ownText) put(path, tidy([...drawnChildren(box.el)].map(node => node instanceof Text ? node.data : ' ').join('')));
     const before = pieces.size;
-    for (const child of children) read(child, `${path}>${child.el.localName}.${child.el.classList[0] ?? ''}`);
+    for (const node of ownText ? drawnChildren(box.el) : children.map(child => child.el)) {
+      const child = children.find(one => one.el === node) ?? (node instanceof Element ? enter(node, box) : null);
+      if (child) read(child, `${path}>${child.el.localName}.${child.el.classList[0] ?? ''}`);
+      else if (node instanceof Text) put(path, tidy(node.data));
+    }
     if (pieces.size === before) put(path, iconText(box.el));
   };
   read(row, '');

@@ -3,12 +3,14 @@
 
 /** @param {string} channel the event name that activity.js asks on */
 export function trackTimers(channel) {
-  const LONGEST_AFTER_INPUT = 999, LONGEST_AFTER_LOAD = 500;
-  const { apply } = Reflect, { keys, create } = Object, Answer = CustomEvent, clock = performance;
+  const LONGEST_AFTER_INPUT = 999, LONGEST_AFTER_LOAD = 500, LONGEST_WHILE_BUSY = 4000;
+  const { apply, deleteProperty } = Reflect, { max } = Math, { keys, create } = Object, Answer = CustomEvent, clock = performance;
   const now = clock.now.bind(clock), dispatch = clock.dispatchEvent.bind(clock);
   let longest = LONGEST_AFTER_LOAD, watchedUntil = 10000, frameWanted = false;
   /** When each watched timer is due, by its id. @type {Record<string, number>} */
   let due = create(null);
+  /** The same for longer ones, which matter only while the page says that it is busy. @type {Record<string, number>} */
+  let later = create(null);
   /** For each delay: its last timer, and how often one followed another that had run. @type {Record<string, {id: unknown, due: number, repeats: number}>} */
   const loops = create(null);
 
@@ -22,16 +24,18 @@ export function trackTimers(channel) {
   }));
 
   observe('setTimeout', (id, args) => {
-    const delay = typeof args[1] === 'number' || typeof args[1] === 'string' ? Math.max(+args[1] | 0, 0) : 0, at = now();
-    if (delay > LONGEST_AFTER_INPUT) return;
+    const delay = typeof args[1] === 'number' || typeof args[1] === 'string' ? max(+args[1] | 0, 0) : 0, at = now();
+    if (delay > LONGEST_WHILE_BUSY) return;
     // A timer that keeps setting itself again is a clock or a poll, and never ends.
     const last = loops[delay], follows = last && last.due <= at && at - last.due < 1000;
     const repeats = !last || window.event?.isTrusted && window.event instanceof UIEvent ? 0 : follows ? last.repeats + 1 : last.due > at ? last.repeats : 0;
     loops[delay] = { id, due: at + delay, repeats };
-    if (at < watchedUntil && delay <= longest && repeats < 3) due[String(id)] = at + delay;
+    if (at < watchedUntil && repeats < 3) (delay <= longest ? due : later)[String(id)] = at + delay;
   });
   observe('clearTimeout', (_, args) => {
-    if (typeof args[0] === 'number') Reflect.deleteProperty(due, args[0]);
+    if (typeof args[0] !== 'number') return;
+    deleteProperty(due, args[0]);
+    deleteProperty(later, args[0]);
   });
   observe('requestAnimationFrame', () => { frameWanted = true; });
 
@@ -39,6 +43,7 @@ export function trackTimers(channel) {
     const message = /** @type {CustomEvent} */ (event).detail, at = now();
     if (message !== 'ask') {
       due = create(null);
+      later = create(null);
       longest = LONGEST_AFTER_INPUT;
       watchedUntil = message === 'watch' ? at + 30000 : 0;
     }
@@ -46,10 +51,13 @@ export function trackTimers(channel) {
     let wait = -1;
     for (const id of keys(due)) {
       const left = (due[id] ?? 0) - at;
-      wait = Math.max(wait, left, 0);
-      if (left <= -1) Reflect.deleteProperty(due, id);
+      wait = max(wait, left, 0);
+      if (left <= -1) deleteProperty(due, id);
     }
-    dispatch(new Answer(channel + '!', { detail: `${wait} ${frameWanted}` }));
+    const ids = keys(later);
+    let pending = false;
+    for (let i = 0; i < ids.length; i++) pending ||= (later[ids[i] ?? ''] ?? 0) > at;
+    dispatch(new Answer(channel + '!', { detail: `${wait} ${frameWanted} ${pending}` }));
     frameWanted = false;
   });
 }

@@ -126,7 +126,8 @@ class Walker {
     if (listens & LISTENS.drop) return 'dropzone';
     if (listens & LISTENS.click || this.pointer && !inherited) return 'clickable';
     if (this.delegate && this.delegate === parent?.el) return 'clickable';
-    return listens & LISTENS.hover && !inherited ? 'hoverable' : '';
+    // An element with a tooltip listens only to show it.
+    return listens & LISTENS.hover && !inherited && !(tooltip(el) && !el.hasAttribute('aria-haspopup')) ? 'hoverable' : '';
   }
 
   /** @param {Box} box @param {string} tag @param {string} role */
@@ -174,9 +175,9 @@ class Walker {
     const deliberate = pointer || role === 'draggable' || el.hasAttribute('aria-haspopup') || el.getAttribute('tabindex') === '0' ||
       role === 'dropzone' && rect.height < innerHeight * 0.9 || ownSignal && role === 'clickable' && (tag === 'tr' || tag === 'li');
     const keep = overlaps(rect, box.clip) && (nested
-      ? deliberate && (role === 'dropzone' || inner.some(other => !other.id))
+      ? deliberate && (role === 'dropzone' || inner.some(other => !other.id && other.name))
       : deliberate || inner.reduce((sum, other) => sum + other.name.length, 0) <= SHORT_CONTENT && (role !== 'hoverable' || inner.length > 0));
-    if (keep) this.finish(line, tag, out.takeText(start) || shorten(inner.find(other => !other.id)?.name ?? '', 40));
+    if (keep) this.finish(line, tag, out.takeText(start) || shorten(inner.find(other => !other.id && other.name)?.name ?? '', 40));
     else line.role = '';
   }
 
@@ -187,7 +188,7 @@ class Walker {
     if (field || native && (role !== 'button' || el.getAttribute('type') === 'file') || isToggle(role) && !content) {
       line.flags |= FLAGS.field;
       const hint = tidy(el.getAttribute('placeholder') ?? el.getAttribute('aria-placeholder') ?? el.getAttribute('data-placeholder') ?? '');
-      if (!name) this.unnamed.set(line, name = shorten(hint || tooltip(el) || el.getAttribute('name') || '', SHORT_CONTENT));
+      if (!name) this.unnamed.set(line, name = shorten(hint || tooltip(el) || el.getAttribute('name') || (this.editors.has(el) ? 'code editor' : ''), SHORT_CONTENT));
       if (content && content !== name) extra = concealed.has(el) ? ' filled' : valueState(content);
     } else if (!name) {
       name = content || fallbackName(el);
@@ -213,13 +214,14 @@ class Walker {
       const line = out.add('scrollable', tidy(el.getAttribute('aria-label') ?? ''), el, el.getBoundingClientRect());
       line.id = identify(el, 'scrollable').id;
     }
-    switch (aria && aria !== 'none' && aria !== 'presentation' ? aria : tag) {
+    switch (aria && aria !== 'none' && aria !== 'presentation' && aria !== 'group' ? aria : tag) {
       case 'img': case 'svg': case 'canvas': return this.picture(box, tag);
       case 'iframe': case 'frame': return this.frame(box);
       case 'h1': case 'h2': case 'h3': case 'h4': case 'h5': case 'h6': case 'heading': return this.region(box, tag, 0, 'heading');
       case 'alert': case 'status': return this.region(box, tag, FLAGS.live, aria ?? '');
       case 'header': case 'footer': case 'nav': case 'banner': case 'contentinfo': case 'navigation':
         return this.region(box, tag, this.inMain ? 0 : FLAGS.surround, out.voice);
+      case 'toolbar': return this.region(box, tag, FLAGS.surround, out.voice);
       case 'main': case 'article': return this.mainContent(box, tag);
       case 'dialog': case 'alertdialog': return this.dialog(box, tag);
       case 'label': return this.label(box, tag);

@@ -93,7 +93,8 @@ func readTable(ctx context.Context, call *command.Call, p tableParams) (table pa
 func withoutEmptyColumns(table page.Table) page.Table {
 	lines := append([][]string{table.Header}, table.Rows...)
 	for x := len(slices.MaxFunc(lines, func(a, b []string) int { return len(a) - len(b) })) - 1; x >= 0; x-- {
-		if slices.ContainsFunc(lines, func(line []string) bool { return x < len(line) && line[x] != "" }) {
+		// Boxes for selecting rows say nothing either.
+		if slices.ContainsFunc(lines, func(line []string) bool { return x < len(line) && line[x] != "" && line[x] != "unchecked" }) {
 			continue
 		}
 		for y, line := range lines {
