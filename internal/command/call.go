@@ -97,6 +97,9 @@ type Call struct {
 	// Step runs a command as a part of this call, through the whole pipeline.
 	Step func(ctx context.Context, request Request, brief bool) Reply
 
+	// Mask hides stored secrets. Every reply gets it, but text that is about to be cut needs it first.
+	Mask func(string) string
+
 	notes   []string
 	audited map[string]any
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -32,7 +31,7 @@ func (m Message) String() string {
 type Console struct {
 	mu       sync.Mutex
 	on       bool
-	messages []Message
+	messages []*Message
 	dropped  int
 }
 
@@ -56,7 +55,10 @@ func (c *Console) isOn() bool {
 func (c *Console) Read(thenClear bool) (messages []Message, dropped int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if messages, dropped = slices.Clone(c.messages), c.dropped; thenClear {
+	for _, message := range c.messages {
+		messages = append(messages, *message)
+	}
+	if dropped = c.dropped; thenClear {
 		c.messages, c.dropped = nil, 0
 	}
 	return messages, dropped
@@ -66,13 +68,18 @@ func (c *Console) Read(thenClear bool) (messages []Message, dropped int) {
 func (p *Page) ListenToConsole(ctx context.Context) error {
 	return p.use(ctx, func(ctx context.Context) error {
 		p.update(func() { p.listensToConsole = true })
-		return p.mainDocument().await(ctx, p.broadcast("Runtime.enable", nil), nil)
+		d := p.mainDocument()
+		if err := d.await(ctx, p.broadcast("Runtime.enable", nil), nil); err != nil {
+			return err
+		}
+		// Its answer comes after those that describe the logged objects.
+		return d.command(ctx, "Runtime.evaluate", cdp.Params{"expression": "0"}, nil)
 	})
 }
 
 type loggedValue struct {
 	remoteObject
-	Preview struct {
+	Preview *struct {
 		Properties []struct{ Name, Type, Value string }
 		Overflow   bool
 	}
@@ -83,7 +90,7 @@ func (v loggedValue) String() string {
 	if v.Type == "string" && cdp.Decode(v.Value, &text) == nil {
 		return text
 	}
-	if v.Type != "object" || v.Subtype != "" && v.Subtype != "array" {
+	if v.Preview == nil || v.Type != "object" || v.Subtype != "" && v.Subtype != "array" {
 		return cmp.Or(v.Description, string(v.Value), v.Type)
 	}
 	var members []string
@@ -105,7 +112,7 @@ func (v loggedValue) String() string {
 	return "{" + strings.Join(members, ", ") + "}"
 }
 
-func (c *Console) hear(event cdp.Event) {
+func (c *Console) hear(session *cdp.Session, event cdp.Event) {
 	if c == nil {
 		return
 	}
@@ -120,25 +127,44 @@ func (c *Console) hear(event cdp.Event) {
 		}
 		ExceptionDetails *exception
 	}](event)
-	message := Message{Level: e.Type}
+	message := &Message{Level: e.Type}
 	place := func(url string, line int) {
 		if url != "" {
 			message.Source = fmt.Sprintf("%s:%d", Shorten(url, 200), line+1)
 		}
 	}
-	for _, arg := range e.Args {
-		message.Text += " " + arg.String()
+	word := func() {
+		parts := make([]string, len(e.Args))
+		for i, arg := range e.Args {
+			parts[i] = arg.String()
+		}
+		message.Text = strings.Clone(Shorten(strings.Join(parts, " "), longestMessage))
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	word()
+	for i, arg := range e.Args {
+		// What was logged before we listened comes without a description of its members.
+		if arg.Type == "object" && arg.ObjectID != "" && arg.Preview == nil {
+			session.Then("Runtime.callFunctionOn", cdp.Params{"objectId": arg.ObjectID, "functionDeclaration": "function(){return this}", "generatePreview": true, "objectGroup": passing},
+				func(raw cdp.Raw, _ error) {
+					var answer struct{ Result loggedValue }
+					c.mu.Lock()
+					defer c.mu.Unlock()
+					if cdp.Decode(raw, &answer) == nil {
+						e.Args[i] = answer.Result
+						word()
+					}
+				})
+		}
 	}
 	if frames := e.StackTrace.CallFrames; len(frames) > 0 {
 		place(frames[0].URL, frames[0].LineNumber)
 	}
 	if thrown := e.ExceptionDetails; thrown != nil {
-		message.Level, message.Text = "exception", thrown.String()
+		message.Level, message.Text = "exception", Shorten(thrown.String(), longestMessage)
 		place(thrown.URL, thrown.LineNumber)
 	}
-	message.Text = strings.Clone(Shorten(strings.TrimPrefix(message.Text, " "), longestMessage))
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	if c.messages = append(c.messages, message); len(c.messages) > mostMessages {
 		c.messages, c.dropped = c.messages[1:], c.dropped+1
 	}

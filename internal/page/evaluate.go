@@ -35,6 +35,12 @@ func (p *Page) Evaluate(ctx context.Context, script string, args []json.RawMessa
 			_, _ = p.Unstick(context.WithoutCancel(ctx)) // if that fails, the next call says so
 			return command.Errorf(command.Timeout, "the script did not finish in time, and may have run in part")
 		case cdp.IsRefusal(err) || errors.Is(err, cdp.ErrDetached):
+			if ended := p.waitFor(ctx, time.Second, func() bool { return d.life.Err() != nil }); ended != nil || p.Ended() != nil {
+				return errOr(p.Ended(), ended)
+			}
+			if d.life.Err() == nil {
+				return command.Errorf(command.ScriptError, "the script ran, but its result cannot be returned: %v", err)
+			}
 			return command.Errorf(command.OutcomeUnknown, "the page was replaced while the script ran, so its result is lost")
 		case err != nil:
 			return err

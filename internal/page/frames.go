@@ -116,11 +116,19 @@ func (p *Page) hearFrames(session *cdp.Session, event cdp.Event) bool {
 	e := cdp.ParamsOf[struct {
 		FrameID, ParentFrameID, LoaderID, URL, Name, Reason, Disposition, NavigationType, SessionID string
 		Frame                                                                                       frameInfo
+		TargetInfo struct{ Type string }
 	}](event)
 	f := p.frames[e.FrameID]
 	switch event.Method {
 	case "Target.attachedToTarget":
-		p.drive(session.Child(e.SessionID))
+		if child := session.Child(e.SessionID); e.TargetInfo.Type == "iframe" {
+			p.drive(child)
+		} else {
+			// A worker waits for us even if a filter keeps us from being told of it.
+			child.Then("Runtime.runIfWaitingForDebugger", nil, func(cdp.Raw, error) {
+				session.Send("Target.detachFromTarget", cdp.Params{"sessionId": e.SessionID})
+			})
+		}
 	case "Page.frameAttached":
 		p.frameFor(e.FrameID, e.ParentFrameID, session)
 	case "Page.frameNavigated":

@@ -94,7 +94,7 @@ func (p *Page) drive(session *cdp.Session) (started *cdp.Pending) {
 	})
 	session.Send("Page.setLifecycleEventsEnabled", cdp.Params{"enabled": true})
 	session.Send("Network.enable", cdp.Params{"maxTotalBufferSize": 20 << 20, "maxResourceBufferSize": 10 << 20, "maxPostDataSize": 64 << 10})
-	session.Send("Target.setAutoAttach", cdp.Params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": []cdp.Params{{"type": "iframe"}}})
+	session.Send("Target.setAutoAttach", cdp.Params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true})
 	// Without this, a tab in the background draws no frames and takes no mouse moves.
 	session.Send("Emulation.setFocusEmulationEnabled", cdp.Params{"enabled": true})
 	if p.options.TrackTimers {
@@ -120,7 +120,7 @@ func (p *Page) hear(session *cdp.Session, event cdp.Event) {
 	case "Fetch.requestPaused", "Fetch.authRequired":
 		p.options.Traffic.decide(session, event)
 	case "Runtime.consoleAPICalled", "Runtime.exceptionThrown":
-		p.options.Console.hear(event)
+		p.options.Console.hear(session, event)
 	default:
 		if !p.hearStorage(event) {
 			p.update(func() { _ = p.hearNetwork(session, event) || p.hearFrames(session, event) || p.hearTab(session, event) })

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -14,6 +15,9 @@ const (
 	reformatted
 	kept
 )
+
+// A mask that groups digits, as in a phone number, never leaves them looking like this.
+var plainDecimal = regexp.MustCompile(`^\d+(\.\d\d?)?$`)
 
 // judge compares the text that was wanted with what a field holds now and held before.
 func judge(wanted, got, before, kind string) verdict {
@@ -31,7 +35,7 @@ func judge(wanted, got, before, kind string) verdict {
 		if showsNumber(got, number) {
 			return reformatted
 		}
-		if strings.ContainsAny(wanted, ".-") {
+		if strings.ContainsAny(wanted, ".-") || plainDecimal.MatchString(got) {
 			return lost
 		}
 	}
@@ -64,6 +68,10 @@ func core(text string) string {
 // showsNumber reports whether text is that number, written with either decimal mark.
 func showsNumber(text string, number float64) bool {
 	for _, mark := range ".," {
+		// The other mark can only stand between thousands.
+		if groups := strings.Split(text, strings.Trim(".,", string(mark))); len(groups) > 1 && len(groups[1])-len(strings.TrimLeft(groups[1], "0123456789")) != 3 {
+			continue
+		}
 		digits := strings.Map(func(r rune) rune {
 			switch {
 			case r == mark:

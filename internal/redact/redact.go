@@ -44,6 +44,11 @@ func (r *Redactor) Add(values ...string) {
 			value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value),
 			string(quoted[1 : len(quoted)-1]), base64.RawStdEncoding.EncodeToString([]byte(value)),
 			strings.Join(strings.Fields(value), " "),
+			// As a browser writes text, an attribute and a part of a URL.
+			strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value),
+			strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(value),
+			strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(url.QueryEscape(value)),
+			strings.NewReplacer("%2A", "*", "~", "%7E").Replace(url.QueryEscape(value)),
 		} {
 			if form != "" {
 				r.forms[form] = true

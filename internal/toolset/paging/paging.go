@@ -37,6 +37,7 @@ func Budget(maxTokens *int, usual int) int {
 // Cut returns the chosen part of text, and a note if more follows. A person gets everything unless
 // they ask for less, since their output may be going to a file.
 func (p Params) Cut(call *command.Call, text string) (part, note string, err error) {
+	text = call.Mask(text)
 	budget, total := Budget(p.MaxTokens, usualBudget), utf8.RuneCountInString(text)
 	if call.Client.Person && p.MaxTokens == nil {
 		budget = page.Unlimited
@@ -82,7 +83,7 @@ func head(text string, budget int) string {
 
 // Cap bounds a reply that has no pages.
 func Cap(call *command.Call, text string) string {
-	if call.Client.Person || len(text) <= page.LargestBudget {
+	if text = call.Mask(text); call.Client.Person || len(text) <= page.LargestBudget {
 		return text
 	}
 	kept := head(text, page.LargestBudget)
