@@ -50,7 +50,7 @@ func New(home store.Home) (*App, error) {
 	}
 	return a, a.registry.Add(slices.Concat(
 		further,
-		[]*command.Command{mcp.Command(&a.registry, a.reach)},
+		[]*command.Command{mcp.Command(&a.registry, a.reach), a.serveCommand()},
 		admin.Config(home),
 		daemon.Commands(home, a, a.logger),
 		cli.Commands(&a.registry),

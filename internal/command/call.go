@@ -14,8 +14,9 @@ type Front string
 
 // The fronts.
 const (
-	CLI Front = "cli"
-	MCP Front = "mcp"
+	CLI  Front = "cli"
+	MCP  Front = "mcp"
+	REST Front = "rest"
 )
 
 // A Client is who calls, and with what permissions. It is fixed for the life of a connection.

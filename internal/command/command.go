@@ -64,6 +64,9 @@ type Spec struct {
 	IgnoresSettings bool
 	// AlwaysAudited gives every call a line in the audit log, although the command only reads.
 	AlwaysAudited bool
+	// Route is a REST route beside POST /api/commands/NAME, such as "GET /api/shop/orders/{id}".
+	// Its wildcards and its query string name parameters.
+	Route string
 
 	Summary  string   // read by models in every conversation, so keep it short
 	Details  string   // for the help and the reference only

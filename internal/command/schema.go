@@ -43,16 +43,17 @@ const (
 
 // Schema is the JSON schema of the command's parameters. It has no $schema, $ref or unions,
 // because some clients drop a tool that uses them.
-func (c *Command) Schema(detail Detail) Object { return objectSchema(c.Params(), detail) }
+func (c *Command) Schema(detail Detail) Object { return ObjectSchema(c.Params(), detail) }
 
-func objectSchema(params []Param, detail Detail) Object {
+// ObjectSchema is the JSON schema of an object that holds params.
+func ObjectSchema(params []Param, detail Detail) Object {
 	properties := Object{}
 	var required []string
 	for _, param := range params {
 		if param.Unlisted && detail == Terse {
 			continue
 		}
-		properties = append(properties, Member{param.Name, paramSchema(param, detail)})
+		properties = append(properties, Member{param.Name, param.Schema(detail)})
 		if param.Required {
 			required = append(required, param.Name)
 		}
@@ -64,7 +65,8 @@ func objectSchema(params []Param, detail Detail) Object {
 	return schema
 }
 
-func paramSchema(param Param, detail Detail) Object {
+// Schema is the JSON schema of the parameter's value.
+func (param Param) Schema(detail Detail) Object {
 	schema := TypeSchema(param.Type, detail)
 	if param.Enum != nil && param.Type.Kind() == reflect.String {
 		schema = append(schema, Member{"enum", param.Enum})
@@ -94,7 +96,7 @@ func TypeSchema(t reflect.Type, detail Detail) Object {
 	case name == "array":
 		return Object{{"type", name}, {"items", TypeSchema(t.Elem(), detail)}}
 	case t.Kind() == reflect.Struct:
-		return objectSchema(ParamsOf(t), detail)
+		return ObjectSchema(ParamsOf(t), detail)
 	default:
 		return Object{{"type", name}}
 	}

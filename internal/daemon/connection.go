@@ -16,8 +16,12 @@ func (s *Server) serve(ctx context.Context, conn *wire.Conn, stop func()) {
 	if conn.Receive(&hello) != nil && hello.Build == "" {
 		return
 	}
-	if hello.Stop {
+	if hello.Stop || hello.Yield && s.Idle != 0 && s.clients.Load() == 1 && !s.Engine.Busy() {
 		stop()
+		return
+	}
+	if hello.Yield {
+		_ = conn.Send(wire.Answer{})
 		return
 	}
 	caller, refusal := s.connect(hello)

@@ -21,8 +21,9 @@ import (
 
 const (
 	// A daemon that is shutting down holds the lock while it drains and saves.
-	lockWait   = 20 * time.Second
-	drainLimit = 10 * time.Second
+	lockWait = 20 * time.Second
+	// DrainLimit is how long running calls get to finish at shutdown, before they are cancelled.
+	DrainLimit = 10 * time.Second
 )
 
 // An Engine is what the daemon serves.
@@ -41,6 +42,8 @@ type Server struct {
 	Logger *slog.Logger
 	// Idle is how long the server outlives its last client and session. Zero is for ever.
 	Idle time.Duration
+	// Beside, if set, drains another front's calls while the socket's drain, before the engine closes.
+	Beside func()
 
 	clients  atomic.Int64
 	lastUsed atomic.Int64
@@ -152,6 +155,9 @@ func (s *Server) drain(abort func()) {
 	s.mu.Lock()
 	s.draining = true
 	s.mu.Unlock()
-	defer time.AfterFunc(drainLimit, abort).Stop()
+	defer time.AfterFunc(DrainLimit, abort).Stop()
+	if s.Beside != nil {
+		s.Beside()
+	}
 	s.calls.Wait()
 }

@@ -105,6 +105,20 @@ func spawn(ctx context.Context, home store.Home, settings config.Settings) error
 	return errors.New(strings.TrimSpace(first + string(rest)))
 }
 
+// Displace ends a daemon that nobody uses, so that the caller can become the home's daemon.
+func Displace(home store.Home) error {
+	conn, record := Dial(home)
+	if conn == nil {
+		return nil
+	}
+	defer conn.Close()
+	if conn.Send(wire.Hello{Build: version.Build, Yield: true}) == nil && conn.Receive(new(wire.Answer)) == nil {
+		return command.Errorf(command.Busy,
+			"this home's daemon (process %d) is in use; end it and its sessions with `deckhand daemon stop`, or add --standalone to run beside it", record.PID)
+	}
+	return nil
+}
+
 // Stop drains the daemon and waits for it to end. It reports whether one was running.
 func Stop(ctx context.Context, home store.Home) (bool, error) {
 	conn, record := Dial(home)

@@ -22,6 +22,8 @@ type Hello struct {
 	Build  string          `json:"build"`
 	Stop   bool            `json:"stop,omitempty"`
 	Client *command.Client `json:"client,omitempty"`
+	// Yield asks a daemon that nobody uses to stop. One that is in use sends an [Answer] instead.
+	Yield bool `json:"yield,omitempty"`
 }
 
 // An Ask starts the call with that ID, or cancels it if it holds no request.

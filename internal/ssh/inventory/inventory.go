@@ -120,7 +120,11 @@ func (l *loader) server() error {
 	if s.MaxConcurrent < 0 || !isSeconds(s.RequestTimeoutSec) {
 		return errors.New("server: max_concurrent and request_timeout_sec cannot be negative")
 	}
-	s.BindAddr, s.MaxConcurrent, s.RequestTimeoutSec = cmp.Or(s.BindAddr, "127.0.0.1:7458"), cmp.Or(s.MaxConcurrent, 32), cmp.Or(s.RequestTimeoutSec, 30)
+	// ExecMCP's default address is for its own files: hosts in config.yaml must not move deckhand's port.
+	if file := l.fileWith("server", "ssh_hosts", "ssh_hosts_includes"); file != nil && file != l.files[0] {
+		s.BindAddr = cmp.Or(s.BindAddr, "127.0.0.1:7458")
+	}
+	s.MaxConcurrent, s.RequestTimeoutSec = cmp.Or(s.MaxConcurrent, 32), cmp.Or(s.RequestTimeoutSec, 30)
 	l.addSecret(s.AuthToken)
 	return nil
 }

@@ -1,0 +1,87 @@
+package rest
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/ssh/remote"
+)
+
+// statusOf keeps 401 for deckhand's own token, and keeps an unknown outcome off the statuses
+// (429, 502, 503, 504) that proxies and client libraries take as leave to try again.
+func statusOf(failure *command.Error) int {
+	if failure == nil {
+		return http.StatusOK
+	}
+	switch failure.Code {
+	case command.InvalidArgument:
+		return http.StatusBadRequest
+	case command.SecurityDeny, command.AuthRequired, command.VerificationRequired:
+		return http.StatusForbidden
+	case command.NotFound, command.SelectorNotFound:
+		return http.StatusNotFound
+	case command.Ambiguous, command.StaleRef, command.NotActionable, command.DialogOpen, command.Cancelled:
+		return http.StatusConflict
+	case command.ScriptError:
+		return http.StatusUnprocessableEntity
+	case command.RateLimited:
+		return http.StatusTooManyRequests
+	case command.Unsupported:
+		return http.StatusNotImplemented
+	case command.Network, command.BrowserCrashed, command.PlatformError,
+		remote.ConnectError, remote.AuthError, remote.HostKeyError, remote.SessionError:
+		return http.StatusBadGateway
+	case command.Busy:
+		return http.StatusServiceUnavailable
+	case command.Timeout:
+		return http.StatusGatewayTimeout
+	default:
+		return http.StatusInternalServerError
+	}
+}
+
+// envelope is the CLI's --json shape, with what an agent would have read beside the data.
+// A failed chain keeps the data of the steps that ran.
+func envelope(tool string, reply command.Reply) command.Object {
+	var object command.Object
+	add := func(name string, value any) { object = append(object, command.Member{Name: name, Value: value}) }
+	add("success", reply.Err == nil)
+	add("data", reply.Data)
+	if reply.Text != "" && reply.Text != string(reply.Data) {
+		add("text", reply.Text)
+	}
+	if reply.Images != nil {
+		add("images", reply.Images)
+	}
+	if reply.Err == nil {
+		return object
+	}
+	if tool != "" {
+		add("tool", tool)
+	}
+	add("error", reply.Err.Code)
+	add("message", reply.Err.Message)
+	for _, name := range slices.Sorted(maps.Keys(reply.Err.Fields)) {
+		add(name, reply.Err.Fields[name])
+	}
+	return object
+}
+
+// Fail answers a request that reached no command.
+func Fail(w http.ResponseWriter, status int, err error) {
+	WriteJSON(w, status, envelope("", command.Failed(err)))
+}
+
+// WriteJSON answers with a value.
+func WriteJSON(w http.ResponseWriter, status int, value any) {
+	body, err := command.Marshal(value)
+	if err != nil {
+		Fail(w, http.StatusInternalServerError, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n')) // fails only when nobody is left to tell
+}
