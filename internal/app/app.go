@@ -16,6 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/store"
 	"github.com/deckhand/deckhand/internal/toolset/admin"
+	"github.com/deckhand/deckhand/internal/toolset/setup"
 )
 
 const largestLog = 5 << 20
@@ -52,6 +53,7 @@ func New(home store.Home) (*App, error) {
 		further,
 		[]*command.Command{mcp.Command(&a.registry, a.reach), a.serveCommand()},
 		admin.Config(home),
+		setup.Install(home, &a.registry),
 		daemon.Commands(home, a, a.logger),
 		cli.Commands(&a.registry),
 	)...)

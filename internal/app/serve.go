@@ -96,8 +96,12 @@ func (a *App) serve(ctx context.Context, server *httpd.Server, out io.Writer) er
 	} else if err := (&daemon.Server{Home: a.home, Engine: a, Logger: a.logger, Beside: drain}).Run(running, start); err != nil {
 		return err
 	}
-	server.Close()
-	return <-failure
+	select {
+	case err := <-failure:
+		return err
+	default:
+		return nil
+	}
 }
 
 func (a *App) provideToken(server *httpd.Server, out io.Writer) (err error) {

@@ -22,7 +22,7 @@ const (
 	headerTimeout = 10 * time.Second
 	idleTimeout   = 2 * time.Minute
 	// How long clients get to read their last replies.
-	farewell = 2 * time.Second
+	farewell = time.Second
 )
 
 // A Server admits the clients that hold its token. Call Listen, Serve, Drain and Close in that order.
@@ -39,7 +39,6 @@ type Server struct {
 	http     http.Server
 	listener net.Listener
 	limiter  limiter
-	hangUp   func()
 	began    time.Time
 	draining atomic.Bool
 }
@@ -48,7 +47,7 @@ type Server struct {
 func (s *Server) Listen() (net.Addr, error) {
 	s.began, s.limiter = time.Now(), limiter{perMinute: s.RateLimit, buckets: map[sender]*bucket{}}
 	s.mux.HandleFunc("GET "+healthPath, s.health)
-	s.hangUp = mcp.Mount(&s.mux, s.Registry, s.Client, s.Conversations, s.Public)
+	mcp.Mount(&s.mux, s.Registry, s.Client, s.Conversations, s.Public)
 	if err := rest.Mount(&s.mux, s.Registry, s.Client, s.Conversations, s.Public); err != nil {
 		return nil, err
 	}
@@ -82,11 +81,11 @@ func (s *Server) Drain(limit time.Duration) {
 	s.Conversations.Close(limit)
 }
 
-// Close ends the streams and frees the port.
+// Close frees the port and cuts the streams. It does not close the MCP sessions first, because the
+// SDK would drop the replies that they have yet to send.
 func (s *Server) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), farewell)
 	defer cancel()
-	go s.hangUp() // stalls on a client that does not read, until its connection is cut below
 	if s.http.Shutdown(ctx) != nil {
 		_ = s.http.Close()
 	}

@@ -3,7 +3,6 @@ package mcp
 import (
 	"net/http"
 	"net/url"
-	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -15,9 +14,8 @@ import (
 const statelessRevision = "2026-07-28"
 
 // Mount serves Streamable HTTP and legacy SSE on mux, whose owner checks the Host and bounds the
-// bodies. public is the address by which a proxy shows the server, or nil. The function returned
-// ends the MCP sessions, and with them their streams.
-func Mount(mux *http.ServeMux, registry *command.Registry, client *command.Client, table *conversation.Table, public *url.URL) (hangUp func()) {
+// bodies. public is the address by which a proxy shows the server, or nil.
+func Mount(mux *http.ServeMux, registry *command.Registry, client *command.Client, table *conversation.Table, public *url.URL) {
 	shared, sessionless := NewSharedServer(registry, client, table), newStatelessServer(registry, client, table)
 	// The SDK's handler serves one era or the other.
 	withSessions := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return shared },
@@ -37,16 +35,4 @@ func Mount(mux *http.ServeMux, registry *command.Registry, client *command.Clien
 		mux.HandleFunc("GET "+stream, func(w http.ResponseWriter, r *http.Request) { legacy.stream(w, r, messages) })
 		mux.HandleFunc("POST "+messages, legacy.receive)
 	}
-	return func() { HangUp(shared, sessionless) }
-}
-
-// HangUp ends the servers' sessions, each once it has sent the replies that it owes.
-func HangUp(servers ...*sdk.Server) {
-	var closing sync.WaitGroup
-	for _, server := range servers {
-		for session := range server.Sessions() {
-			closing.Go(func() { _ = session.Close() })
-		}
-	}
-	closing.Wait()
 }

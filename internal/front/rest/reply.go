@@ -31,13 +31,13 @@ func statusOf(failure *command.Error) int {
 	case command.Unsupported:
 		return http.StatusNotImplemented
 	case command.Network, command.BrowserCrashed, command.PlatformError,
-		remote.ConnectError, remote.AuthError, remote.HostKeyError, remote.SessionError:
+		remote.ConnectError, remote.AuthError, remote.HostKeyError:
 		return http.StatusBadGateway
 	case command.Busy:
 		return http.StatusServiceUnavailable
 	case command.Timeout:
 		return http.StatusGatewayTimeout
-	default:
+	default: // OUTCOME_UNKNOWN and SSH_SESSION_ERROR among them
 		return http.StatusInternalServerError
 	}
 }

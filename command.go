@@ -1,0 +1,88 @@
+package deckhand
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+const (
+	ownToolset  = "app"
+	longestName = 64
+)
+
+// A Spec describes a command of the application's own.
+type Spec struct {
+	// Name is the tool's name, of a to z, 0 to 9 and _.
+	Name string
+	// Summary tells a model what the tool does.
+	Summary string
+	// ReadOnly says that it changes nothing, so that clients need not ask and it is not audited.
+	ReadOnly bool
+	// Timeout bounds a call, its wait in the conversation's queue included; by default 30 seconds.
+	Timeout time.Duration
+}
+
+// A Command is a tool of the application's own, for [Options].
+type Command struct {
+	declared *command.Command
+	params   reflect.Type
+}
+
+// NewCommand declares a tool. Its parameters are the fields of the struct P that have a json tag.
+// Further tags are is:"required", hint:"words for the model", enum:"a,b", min:"1" and max:"9".
+// A model reads an R that is a string as it is, and any other as JSON.
+func NewCommand[P, R any](spec Spec, run func(ctx context.Context, turn *Turn, params P) (R, error)) Command {
+	declared := command.Spec{
+		Name: spec.Name, Tool: spec.Name, Toolset: ownToolset, Summary: spec.Summary,
+		Scope: command.Browser, Effect: command.Write, Timeout: spec.Timeout,
+	}
+	if spec.ReadOnly {
+		declared.Effect = command.Read
+	}
+	return Command{params: reflect.TypeFor[P](), declared: command.Define(declared, func(ctx context.Context, call *command.Call, params P) (any, error) {
+		result, err := run(ctx, &Turn{call}, params)
+		if failure, coded := errors.AsType[*Error](err); coded {
+			return nil, &command.Error{Code: cmp.Or(command.Code(failure.Code), command.Internal), Message: err.Error(), Fields: failure.Fields}
+		}
+		if text, isText := any(result).(string); isText {
+			return plainText(text), err
+		}
+		return result, err
+	})}
+}
+
+type plainText string
+
+func (t plainText) Text() string { return string(t) }
+
+func (c Command) register(registry *command.Registry) error {
+	if c.declared == nil {
+		return errors.New("a Command must be made by NewCommand")
+	}
+	name := c.declared.Name
+	switch {
+	case name == "" || len(name) > longestName || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "":
+		return fmt.Errorf("%q is not a tool's name: use up to %d of a to z, 0 to 9 and _", name, longestName)
+	case c.params.Kind() != reflect.Struct:
+		return fmt.Errorf("the parameters of %s must be a struct, not %s", name, c.params)
+	}
+	return registry.Add(c.declared)
+}
+
+// A Turn is a [Command]'s hold on its conversation: no other call runs there until the command returns.
+type Turn struct{ call *command.Call }
+
+// Call runs a granted tool as a step of the command, as [Engine.Call] does. Make one call at a time,
+// and none after the command has returned.
+func (t *Turn) Call(ctx context.Context, tool string, args any) (Result, error) {
+	return run(ctx, tool, args, func(ctx context.Context, request command.Request) command.Reply {
+		return t.call.Step(ctx, request, false)
+	})
+}
