@@ -9,7 +9,7 @@
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-grid</artifactId>
-      <version>4.53.0</version>
+      <version>4.47.0</version>
     </dependency>
   </dependencies>
 </project>

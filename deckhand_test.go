@@ -1,0 +1,105 @@
+package deckhand_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/deckhand/deckhand"
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+type none struct{}
+
+func own[P any](name string, run func(context.Context) (string, error)) deckhand.Command {
+	return deckhand.NewCommand(deckhand.Spec{Name: name}, func(ctx context.Context, _ *deckhand.Turn, _ P) (string, error) { return run(ctx) })
+}
+
+func TestNewNamesWhatIsWrong(t *testing.T) {
+	for want, options := range map[string]deckhand.Options{
+		`there is no toolset "web"`:      {Tools: []string{"web"}},
+		`did you mean "viewport"`:        {Settings: map[string]string{"viewprot": "800x600"}},
+		"expected a size":                {Settings: map[string]string{"viewport": "big"}},
+		"cannot be honoured":             {Settings: map[string]string{"session": "work"}},
+		"must be made by NewCommand":     {Commands: []deckhand.Command{{}}},
+		`"My Tool" is not a tool's name`: {Commands: []deckhand.Command{own[none]("My Tool", nil)}},
+		"must be a struct, not string":   {Commands: []deckhand.Command{own[string]("mine", nil)}},
+		`"browser_click" is taken`:       {Commands: []deckhand.Command{own[none]("browser_click", nil)}},
+	} {
+		options.Home = t.TempDir()
+		_, err := deckhand.New(options)
+		testkit.Contains(t, fmt.Sprint(err), want)
+	}
+}
+
+func TestFailuresKeepTheirCodes(t *testing.T) {
+	started := make(chan struct{})
+	engine, _, stop := start(deckhand.Options{Commands: []deckhand.Command{
+		own[none]("sold_out", func(context.Context) (string, error) {
+			return "", fmt.Errorf("kettles: %w", &deckhand.Error{Code: "NOT_FOUND", Message: "none left"})
+		}),
+		own[none]("explode", func(context.Context) (string, error) { panic("boom") }),
+		own[none]("linger", func(ctx context.Context) (string, error) {
+			close(started)
+			<-ctx.Done()
+			return "", ctx.Err()
+		}),
+	}})
+	defer stop()
+	fails := func(conversation, tool, want string) error {
+		_, err := engine.Call(t.Context(), conversation, tool, nil)
+		if failure, ok := errors.AsType[*deckhand.Error](err); !ok || !strings.HasPrefix(failure.Code+" "+failure.Message, want) {
+			t.Errorf("%s failed with %#v, want %s", tool, err, want)
+		}
+		return err
+	}
+	_ = fails("a", "sold_out", "NOT_FOUND kettles: none left")
+	_ = fails("a", "explode", "INTERNAL")
+	_ = fails("a", "list_hosts", "SECURITY_DENY")
+	_ = fails("", "title", "INVALID_ARGUMENT")
+	go func() {
+		<-started
+		engine.EndConversation("a")
+	}()
+	if err := fails("a", "linger", "CANCELLED"); !errors.Is(err, context.Canceled) {
+		t.Errorf("%v is not context.Canceled", err)
+	}
+	engine.Close()
+	_ = fails("a", "title", "BUSY deckhand is shutting down or has closed")
+}
+
+// The program in testdata/host is built as a module of its own, which can import nothing internal.
+func TestAnotherModuleRunsTwoIsolatedConversations(t *testing.T) {
+	root, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	program, readErr := os.ReadFile("testdata/host/main.go")
+	sums, sumsErr := os.ReadFile("go.sum")
+	requirements, modErr := os.ReadFile("go.mod")
+	const module = "github.com/deckhand/deckhand"
+	goMod := strings.Replace(string(requirements), module, "example.test/host", 1) +
+		fmt.Sprintf("\nrequire %s v0.0.0\nreplace %[1]s => %q\n", module, root)
+	if err := errors.Join(readErr, sumsErr, modErr,
+		os.WriteFile(filepath.Join(dir, "main.go"), program, 0o600),
+		os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o600),
+		os.WriteFile(filepath.Join(dir, "go.mod"), []byte(goMod), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	home := filepath.Join(dir, "home")
+	run := exec.Command("go", "run", ".")
+	run.Dir, run.Env = dir, append(os.Environ(), "DECKHAND_HOME="+home)
+	output, err := run.CombinedOutput()
+	if want := "first: Basket: kettle\nsecond: Basket: teapot\n"; err != nil || string(output) != want {
+		t.Errorf("%v; printed %q, want %q", err, output, want)
+	}
+	if _, err := os.Stat(filepath.Join(home, "daemon.lock")); err == nil {
+		t.Error("a daemon was started")
+	}
+}
