@@ -51,7 +51,7 @@ func New(home store.Home) (*App, error) {
 	}
 	return a, a.registry.Add(slices.Concat(
 		further,
-		[]*command.Command{mcp.Command(&a.registry, a.reach), a.serveCommand()},
+		[]*command.Command{mcp.Command(&a.registry, a.reach), a.serveCommand(), a.doctorCommand()},
 		admin.Config(home),
 		setup.Install(home, &a.registry),
 		daemon.Commands(home, a, a.logger),

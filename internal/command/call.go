@@ -29,6 +29,8 @@ type Client struct {
 	Env map[string]string `json:"env,omitempty"`
 	// Conversation identifies the private session used when the settings name none.
 	Conversation string `json:"-"`
+	// SettingsFault is why Settings is incomplete, for a command that runs regardless.
+	SettingsFault error `json:"-"`
 }
 
 // May reports whether the client holds the grant that a command needs.

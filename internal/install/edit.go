@@ -86,6 +86,16 @@ func (e *Edit) Program() string {
 	return program
 }
 
+// Repoint has the entry start another program, with the arguments that it had.
+func (e *Edit) Repoint(program string) error {
+	path := append(e.entryPath(), "command")
+	var value any = program
+	if words, isList := e.valueAt(path...).([]any); isList && len(words) > 0 {
+		value = append([]any{program}, words[1:]...)
+	}
+	return e.accept(e.syntax.set(e.After, path, value))
+}
+
 // Add puts deckhand's entry in, or brings it up to date.
 func (e *Edit) Add(launch Launch) error {
 	if e.valueAt(e.entryPath()...) != nil && e.Program() == "" {

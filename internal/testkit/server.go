@@ -36,13 +36,13 @@ type Server struct {
 // Serve starts `deckhand serve` on a free port, and stops it when the test ends.
 func (u *User) Serve(flags ...string) *Server {
 	u.T.Helper()
-	return u.Start(append([]string{"serve", "--port", "0"}, flags...)...)
+	return u.Start(u.Command(append([]string{"serve", "--port", "0"}, flags...)...))
 }
 
-// Start is Serve with the whole command line.
-func (u *User) Start(args ...string) *Server {
+// Start is Serve with the whole command.
+func (u *User) Start(cmd *exec.Cmd) *Server {
 	u.T.Helper()
-	server := &Server{T: u.T, Cmd: u.Command(args...), Ended: make(chan struct{})}
+	server := &Server{T: u.T, Cmd: cmd, Ended: make(chan struct{})}
 	for _, variable := range u.Env {
 		if token, given := strings.CutPrefix(variable, "DECKHAND_TOKEN="); given {
 			server.Token = strings.TrimSpace(token)
@@ -127,6 +127,14 @@ func (s *Server) AgentWith(way string, options *sdk.ClientOptions) *Agent {
 	}
 	s.T.Cleanup(func() { _ = session.Close() })
 	return &Agent{T: s.T, ClientSession: session}
+}
+
+// HandleIn returns the handle that a reply issues, or "".
+func HandleIn(result *sdk.CallToolResult) string {
+	if notice, isText := result.Content[len(result.Content)-1].(*sdk.TextContent); isText && strings.HasPrefix(notice.Text, "session: ") {
+		return strings.Fields(notice.Text)[1]
+	}
+	return ""
 }
 
 // A Response is a whole HTTP reply.

@@ -54,7 +54,7 @@ func call(ctx context.Context, process Process, host Host, line commandLine) (co
 	if err != nil && !line.command.IgnoresSettings {
 		return command.Reply{}, command.Invalid("%v", err)
 	}
-	person := command.Client{Front: command.CLI, Person: true, WorkDir: process.WorkDir, Settings: settings}
+	person := command.Client{Front: command.CLI, Person: true, WorkDir: process.WorkDir, Settings: settings, SettingsFault: err}
 	connection, err := host.Open(person, line.command.Local, line.standalone || line.overlay != "")
 	if err != nil {
 		return command.Reply{}, err

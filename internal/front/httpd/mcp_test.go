@@ -22,14 +22,6 @@ func inEveryWay(t *testing.T, test func(t *testing.T, l *lab, way string)) {
 	}
 }
 
-// handleIn returns the handle that a reply issues, or "".
-func handleIn(result *sdk.CallToolResult) string {
-	if notice, isText := result.Content[len(result.Content)-1].(*sdk.TextContent); isText && strings.HasPrefix(notice.Text, "session: ") {
-		return strings.Fields(notice.Text)[1]
-	}
-	return ""
-}
-
 func TestEachClientKeepsASessionOfItsOwn(t *testing.T) {
 	inEveryWay(t, func(t *testing.T, l *lab, way string) {
 		seen := map[string]bool{}
@@ -37,13 +29,13 @@ func TestEachClientKeepsASessionOfItsOwn(t *testing.T) {
 			agent := l.Agent(way)
 			result, first := agent.Try("lab_whoami", nil)
 			args := testkit.Args{}
-			if handle := handleIn(result); handle != "" {
+			if handle := testkit.HandleIn(result); handle != "" {
 				args["session"] = handle
 			}
 			if (len(args) > 0) != (way == testkit.Stateless) {
 				t.Errorf("only stateless clients get a handle; this one got %v", args)
 			}
-			if result, again := agent.Try("lab_whoami", args); again != first || seen[first] || handleIn(result) != "" {
+			if result, again := agent.Try("lab_whoami", args); again != first || seen[first] || testkit.HandleIn(result) != "" {
 				t.Errorf("sessions %q, then %q; others had %v", first, again, seen)
 			}
 			seen[first] = true

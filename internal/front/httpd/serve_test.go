@@ -64,7 +64,7 @@ func TestAnExecMCPFileSetsTheAddressAndTheToken(t *testing.T) {
 	file := user.Write("execmcp.yaml", "server:\r\n  bind_addr: 127.0.0.2:0\r\n  auth_token: from-the-file\r\n"+
 		"ssh_hosts: [{id: web, addr: '127.0.0.1:1', user: ops, auth_method: password, password: hunter2}]\r\n"+
 		"security: [{allowlist_exact: [uptime]}]\r\n")
-	server := user.Start("serve", "--config", file, "--tools", "ssh")
+	server := user.Start(user.Command("serve", "--config", file, "--tools", "ssh"))
 	testkit.Contains(t, server.Output(), "SSE listening on 127.0.0.2:")
 	testkit.Lacks(t, server.Output(), "from-the-file")
 	server.Expect(401, "GET /mcp/sse", "")

@@ -1,0 +1,53 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/daemon/client"
+	"github.com/deckhand/deckhand/internal/toolset/setup"
+)
+
+const daemonPatience = 40 * time.Second
+
+func (a *App) doctorCommand() *command.Command {
+	return setup.Doctor{Home: a.home, Reach: a.reach, Further: []setup.Check{
+		{Name: "servers", Run: a.checkServers},
+		{Name: "daemon", Run: a.checkDaemon},
+	}}.Command()
+}
+
+func (a *App) checkServers(_ context.Context, person *command.Client) setup.Finding {
+	servers, err := a.Servers().Inventory(person)
+	switch {
+	case err != nil:
+		return setup.Finding{Detail: a.redactor.Text(err.Error()), Remedy: "correct that file; docs/ssh.md describes its SSH sections"}
+	case len(servers.Warnings) > 0:
+		return setup.Finding{Detail: fmt.Sprintf("hosts: %d; warnings: %d, which `deckhand ssh hosts` shows", len(servers.Hosts), len(servers.Warnings))}
+	}
+	return setup.Finding{Detail: fmt.Sprintf("hosts: %d", len(servers.Hosts))}
+}
+
+// checkDaemon asks for a command that does not exist: only a daemon that works says that it is unknown.
+func (a *App) checkDaemon(ctx context.Context, person *command.Client) setup.Finding {
+	if a.standalone {
+		return setup.Finding{Detail: "not used"}
+	}
+	daemon := &client.Client{Home: a.home, Identity: *person, Registry: &a.registry}
+	defer daemon.Close()
+	asking, cancel := context.WithTimeout(ctx, daemonPatience)
+	defer cancel()
+	switch failure := daemon.Call(asking, command.Request{}).Err; {
+	case failure == nil || failure.UnknownCommand:
+		return setup.Finding{Detail: "it answers"}
+	case failure.Code == command.Unsupported:
+		return setup.Finding{Detail: failure.Message, Remedy: "run `deckhand daemon stop`", Fix: func() (string, error) {
+			_, err := client.Stop(ctx, a.home)
+			return "one of another version was stopped", err
+		}}
+	default:
+		return setup.Finding{Detail: failure.Message, Remedy: "run `deckhand daemon stop`, and end its process if that fails; --standalone works without a daemon"}
+	}
+}

@@ -1,0 +1,152 @@
+package httpd_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/browser"
+	"github.com/deckhand/deckhand/internal/cdp"
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+// A shopper makes calls in one session, by one of the ways in, and can end that session.
+type shopper struct {
+	call  func(tool string, args testkit.Args) string
+	leave func()
+}
+
+func newShopper(server *testkit.Server, way, name string) shopper {
+	if way == "REST" {
+		return shopper{leave: func() { server.Expect(204, "DELETE /api/sessions/"+name, "") }, call: func(tool string, args testkit.Args) string {
+			body, _ := json.Marshal(args)
+			return fmt.Sprint(server.Expect(200, "POST /api/commands/"+tool, string(body), "Deckhand-Session: "+name).JSON["text"])
+		}}
+	}
+	agent, handle := server.Agent(way), ""
+	call := func(tool string, args testkit.Args) string {
+		if handle != "" {
+			args["session"] = handle
+		}
+		result, text := agent.Try(tool, args)
+		if result.IsError {
+			server.T.Errorf("%s: %s", name, text)
+		}
+		handle += testkit.HandleIn(result)
+		return text
+	}
+	return shopper{call: call, leave: func() {
+		if handle != "" {
+			call("browser_close", testkit.Args{})
+		}
+		_ = agent.Close()
+	}}
+}
+
+func (s shopper) submit(field, value string) string {
+	return s.call("browser_form_input_fill", testkit.Args{"selector": field, "value": value, "submit": true})
+}
+
+// contextCounter has the browser open a port beside deckhand's pipe, and returns what asks it for its contexts.
+func contextCounter(t *testing.T, user *testkit.User) func() int {
+	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
+	log := filepath.Join(user.WorkDir, "browser.log")
+	wrapper := user.Write("browser", fmt.Sprintf("#!/bin/sh\nexec '%s' --remote-debugging-port=0 \"$@\" 2>'%s'\n", program, log))
+	if err != nil || os.Chmod(wrapper, 0o700) != nil {
+		t.Fatal("no browser: ", err)
+	}
+	user.Env = append(user.Env, "DECKHAND_BROWSER="+wrapper)
+	return func() int {
+		said, _ := os.ReadFile(log)
+		_, address, found := strings.Cut(string(said), "DevTools listening on ")
+		if !found {
+			t.Fatalf("the browser opened no port: %s", said)
+		}
+		transport, err := cdp.Dial(t.Context(), nil, strings.Fields(address)[0])
+		if err != nil {
+			return 0 // it has exited
+		}
+		conn := cdp.NewConn(transport)
+		defer conn.Close()
+		var contexts struct{ BrowserContextIDs []string }
+		_ = conn.Root().Call(t.Context(), "Target.getBrowserContexts", nil, &contexts) // it may be exiting
+		return len(contexts.BrowserContextIDs)
+	}
+}
+
+func TestTwentyClientsShopAtOnce(t *testing.T) {
+	const clients = 20
+	shop, user := testkit.NewShop(t), testkit.NewUser(t)
+	contexts := contextCounter(t, user)
+	server := user.Serve()
+	var shoppers []shopper
+	for i := range clients {
+		ways := []string{testkit.WithSessions, testkit.Stateless, testkit.LegacySSE, "REST"}
+		shoppers = append(shoppers, newShopper(server, ways[i%len(ways)], fmt.Sprint("customer-", i)))
+	}
+	// Each step ends for all before the next begins, so a shared cookie would be overwritten by then.
+	together := func(step func(s shopper, name, item string)) {
+		var all sync.WaitGroup
+		for i, s := range shoppers {
+			all.Go(func() { step(s, fmt.Sprint("customer-", i), fmt.Sprint("item-", i)) })
+		}
+		all.Wait()
+	}
+	together(func(s shopper, _, _ string) { s.call("browser_navigate", testkit.Args{"url": shop.URL}) })
+	together(func(s shopper, name, _ string) { s.submit("Name", name) })
+	together(func(s shopper, name, item string) {
+		s.submit("Item", item)
+		tabs := s.call("browser_tab_list", testkit.Args{})
+		if testkit.Contains(t, tabs, "Hello "+name+`"`); strings.Count(tabs, "Hello") != 1 || shop.Orders(name) != "["+item+"]" {
+			t.Errorf("%s ordered %s, and has the tabs %s", name, shop.Orders(name), tabs)
+		}
+	})
+	health := server.Expect(200, "GET /health", "", noToken)
+	if testkit.Lacks(t, health.Body, "customer", "127.0.0.1"); health.JSON["sessions"] != float64(clients) || contexts() != clients {
+		t.Errorf("the browser has %d contexts; health: %s", contexts(), health.Body)
+	}
+	together(func(s shopper, _, _ string) { s.leave() })
+	testkit.Eventually(t, "the contexts are gone", func() bool { return contexts() == 0 })
+	testkit.Eventually(t, "the sessions are gone", func() bool { return server.Send("GET /health", "").JSON["sessions"] == 0.0 })
+}
+
+func TestLoginsAreSharedAndSavedOnlyWithAProfile(t *testing.T) {
+	t.Parallel()
+	shop, user := testkit.NewShop(t), testkit.NewUser(t)
+	visit := func(server *testkit.Server) (shopper, string) {
+		s := newShopper(server, testkit.WithSessions, "ann")
+		return s, s.call("browser_navigate", testkit.Args{"url": shop.URL})
+	}
+	server := user.Serve("--profile", "default")
+	ann, _ := visit(server)
+	ann.submit("Name", "ann")
+	_, page := visit(server)
+	testkit.Contains(t, page, "Hello ann")
+	server.Stop()
+
+	_, page = visit(user.Serve())
+	testkit.Lacks(t, page, "Hello")
+	testkit.Contains(t, user.Run("goto", shop.URL), "Hello ann")
+}
+
+func TestAnAgentCannotOpenTheServerItself(t *testing.T) {
+	t.Parallel()
+	server := testkit.NewUser(t).Serve()
+	agent := server.Agent(testkit.WithSessions)
+	for _, host := range []string{"127.0.0.1", "localhost"} {
+		agent.Fails("SECURITY_DENY", "browser_navigate", testkit.Args{"url": strings.Replace(server.URL, "127.0.0.1", host, 1) + "/health"})
+	}
+}
+
+func TestHealthTellsWhetherABrowserAnswers(t *testing.T) {
+	t.Parallel()
+	testkit.Contains(t, testkit.NewUser(t).Serve().Expect(200, "GET /health", "", noToken).Body,
+		`"browser":"answering"`, `"status":"ok"`, `"sessions":0`, `"version":"`, `"heap_bytes":`, `"deepest":0`, `"sites":{}`)
+	broken := testkit.NewUser(t, "DECKHAND_BROWSER=false")
+	testkit.Contains(t, broken.Serve().Expect(503, "GET /health", "", noToken).Body, `"browser":"not_answering"`, `"status":"failing"`)
+	testkit.Contains(t, broken.Serve("--standalone", "--tools", "ssh").Expect(200, "GET /health", "", noToken).Body, `"browser":"unused"`)
+}
