@@ -9,7 +9,7 @@ import (
 )
 
 // An idle session loses its tabs much sooner. Its conversation is small, and is kept this much
-// longer so that a client that returns is told so.
+// longer so that a client that returns can go on with its handle or its MCP session.
 const conversationGrace = 24 * time.Hour
 
 // Share prepares the engine in this process for many agents at once, as HTTP and the Go package

@@ -26,7 +26,7 @@ type Browser interface {
 type ContextOptions struct {
 	Proxy       string
 	ProxyBypass []string
-	// Downloads is a folder on the browser's own disk.
+	// Downloads is the folder where finished downloads lie.
 	Downloads string
 }
 
@@ -59,6 +59,8 @@ type Context interface {
 type Tab struct {
 	ID      string
 	Session *cdp.Session
+
+	disk *gridSlot
 }
 
 // TabInfo is what is known of a tab from the outside.

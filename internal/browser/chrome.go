@@ -17,6 +17,8 @@ type chrome struct {
 	// ours is whether every tab is ours to attach to. A person's tabs are left alone until asked for.
 	ours  bool
 	close func()
+	// disk is set if the browser has another disk than ours.
+	disk *gridSlot
 
 	mu        sync.Mutex
 	contexts  map[string]*chromeContext
@@ -70,6 +72,9 @@ func (b *chrome) NewContext(ctx context.Context, options ContextOptions) (Contex
 	b.mu.Lock()
 	b.contexts[c.id] = c
 	b.mu.Unlock()
+	if b.disk != nil {
+		options.Downloads = b.disk.inDownloads()
+	}
 	b.root.Send("Browser.setDownloadBehavior", c.scoped(cdp.Params{"behavior": "allowAndName", "downloadPath": options.Downloads, "eventsEnabled": true}))
 	return c, nil
 }
@@ -145,7 +150,7 @@ func (b *chrome) handOver(tab *Tab, heir ownership, opener string) {
 func (b *chrome) own(tab *Tab, by ownership) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.owners[tab.ID] = by
+	b.owners[tab.ID], tab.disk = by, b.disk
 }
 
 // followPopup attaches to a tab that one of ours opened in a person's browser.
@@ -182,6 +187,10 @@ func (b *chrome) beginDownload(frame string, download Download) {
 		b.downloads[download.GUID] = func(progress Download) {
 			if dir := candidate.context.downloadsDir; dir != "" {
 				progress.FilePath = filepath.Join(dir, progress.GUID)
+			}
+			if b.disk != nil && progress.State == Completed {
+				go b.disk.deliver(progress, hear)
+				return
 			}
 			hear(progress)
 		}

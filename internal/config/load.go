@@ -71,6 +71,15 @@ func Load(from Sources) (Settings, error) {
 	if settings.Isolated && settings.Profile != "" && settings.IsExplicit("isolated") == settings.IsExplicit("profile") {
 		return settings, errors.New("isolated and profile exclude each other; set one")
 	}
+	switch {
+	case settings.Grid == "" || settings.CDP == "":
+	case settings.IsExplicit("grid") == settings.IsExplicit("cdp"):
+		return settings, errors.New("grid and cdp exclude each other; set one")
+	case settings.IsExplicit("grid"):
+		settings.CDP = ""
+	default:
+		settings.Grid = ""
+	}
 	if settings.IsExplicit("profile") {
 		settings.Isolated = false
 	}

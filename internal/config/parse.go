@@ -93,6 +93,11 @@ func (k Key) parseItem(text, dir string) (string, error) {
 		return domain.Parse(text)
 	case "proxy":
 		return parseProxy(text)
+	case "grid":
+		// The text may hold a password, so the error does not repeat it.
+		if grid, err := url.Parse(text); err != nil || grid.Hostname() == "" || grid.Scheme != "http" && grid.Scheme != "https" {
+			return "", errors.New("expected a URL such as http://hub.example:4444")
+		}
 	case "level":
 		if new(slog.Level).UnmarshalText([]byte(text)) != nil {
 			return "", fmt.Errorf("expected debug, info, warn or error, got %q", text)

@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/daemon/wire"
@@ -16,7 +17,7 @@ func (s *Server) serve(ctx context.Context, conn *wire.Conn, stop func()) {
 	if conn.Receive(&hello) != nil && hello.Build == "" {
 		return
 	}
-	if hello.Stop || hello.Yield && s.Idle != 0 && s.clients.Load() == 1 && !s.Engine.Busy() {
+	if hello.Stop || hello.Yield && s.isDispensable() {
 		stop()
 		return
 	}
@@ -59,6 +60,23 @@ func (s *Server) serve(ctx context.Context, conn *wire.Conn, stop func()) {
 			})
 		}
 	}
+}
+
+// isDispensable reports whether the daemon would exit by itself, were it not for the client that asks.
+// A client that has just hung up gets a moment, since its session is still closing.
+func (s *Server) isDispensable() bool {
+	if s.Idle == 0 {
+		return false
+	}
+	giveUp := time.After(2 * time.Second)
+	for ticks := time.Tick(10 * time.Millisecond); s.clients.Load() > 1 || s.Engine.Busy(); {
+		select {
+		case <-ticks:
+		case <-giveUp:
+			return false
+		}
+	}
+	return true
 }
 
 func (s *Server) connect(hello wire.Hello) (command.Connection, error) {

@@ -32,7 +32,10 @@ func (a *Action) Upload(ctx context.Context, target Target, paths []string) erro
 		names[i] = Quote(filepath.Base(path))
 	}
 	title := "the file chooser"
-	var err error
+	paths, err := a.page.tab.Reachable(ctx, paths)
+	if err != nil {
+		return err
+	}
 	if target.IsZero() {
 		err = a.answerChooser(ctx, title, paths)
 	} else {

@@ -100,7 +100,7 @@ func (s *Session) newTraffic(shared *place) *page.Traffic {
 		_, port, _ := net.SplitHostPort(listener)
 		traffic.Suspects = append(traffic.Suspects, "*:"+port+"/*")
 	}
-	if len(settings.AllowedDomains) > 0 || slices.ContainsFunc(traffic.Suspects, func(pattern string) bool { return pattern == "*:80/*" }) {
+	if len(settings.AllowedDomains) > 0 || slices.ContainsFunc(traffic.Suspects, func(pattern string) bool { return pattern == "*:80/*" || pattern == "*:443/*" }) {
 		traffic.Suspects = []string{"*"}
 	}
 	if gate := shared.gate; gate != nil {

@@ -97,7 +97,7 @@ func (s *Session) IsPersons() bool {
 func (m *Manager) placeFor(ctx context.Context, s *Session) (*place, func(), error) {
 	settings := s.Settings()
 	key := fmt.Sprintf("%q", []any{browserKey(settings), s.Profile, settings.Proxy, settings.ProxyBypass, settings.AllowedDomains, settings.Via, settings.Downloads})
-	if s.Profile == "" {
+	if s.Profile == "" || settings.Grid != "" {
 		key += s.ID
 	}
 	return m.places.acquire(ctx, key, func() (*place, error) {
@@ -127,7 +127,7 @@ func (m *Manager) furnish(ctx context.Context, p *place, s *Session) (err error)
 	if err != nil {
 		return err
 	}
-	if p.browser, release, err = m.browserFor(ctx, s.Settings()); err != nil {
+	if p.browser, release, err = m.browserOf(ctx, s); err != nil {
 		return err
 	}
 	if p.undo = append(p.undo, release); s.IsPersons() {
@@ -173,6 +173,9 @@ func (m *Manager) route(p *place, s *Session) (options browser.ContextOptions, e
 	case route.Dial != nil, route.Upstream != nil && route.Upstream.User != nil:
 	case len(settings.AllowedDomains) == 0, settings.CDP != "":
 		return options, nil
+	}
+	if settings.Grid != "" {
+		return routeOnGrid(settings, options, forwards)
 	}
 	if p.gate, err = proxy.Start(route); err != nil {
 		return options, err

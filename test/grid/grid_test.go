@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/testkit"
@@ -51,6 +52,18 @@ func TestGrid(t *testing.T) {
 	grid.awaitTaken(0)
 	testkit.Contains(t, user.Run("goto", shop.URL), "Hello ann")
 	user.Run("daemon", "stop")
+
+	t.Log("allowed domains confine sockets too")
+	reached := make(chan string, 10)
+	sockets := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { reached <- r.Host }))
+	defer sockets.Close()
+	user.Run("goto", strings.Replace(shop.URL, "127.0.0.1", "shop.test", 1), "--allowed-domains", "shop.test")
+	for _, host := range []string{"other.test", "shop.test"} {
+		user.Run("eval", fmt.Sprintf("new Promise((end) => { new WebSocket(%q).onclose = () => end(1) })", strings.Replace(sockets.URL, "http://127.0.0.1", "ws://"+host, 1)))
+	}
+	testkit.Contains(t, <-reached, "shop.test")
+	user.Run("daemon", "stop")
+	testkit.Contains(t, user.Try("goto", shop.URL, "--standalone", "--proxy", "http://ann:hunter2@127.0.0.1:1").Err, "UNSUPPORTED")
 
 	t.Log("files cross to the node's disk and back")
 	server := user.Serve()

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"testing"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/deckhand/deckhand/internal/browser"
 	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/testkit"
@@ -111,12 +113,16 @@ func TestTwentyClientsShopAtOnce(t *testing.T) {
 	}
 	together(func(s shopper, _, _ string) { s.leave() })
 	testkit.Eventually(t, "the contexts are gone", func() bool { return contexts() == 0 })
-	testkit.Eventually(t, "the sessions are gone", func() bool { return server.Send("GET /health", "").JSON["sessions"] == 0.0 })
+	// A stateless client cannot hang up, so its empty session stays until it has been idle.
+	testkit.Eventually(t, "the other sessions are gone", func() bool {
+		health := server.Send("GET /health", "").JSON
+		return health["sessions"] == float64(clients/4) && health["contexts"] == 0.0
+	})
 }
 
 func TestLoginsAreSharedAndSavedOnlyWithAProfile(t *testing.T) {
 	t.Parallel()
-	shop, user := testkit.NewShop(t), testkit.NewUser(t)
+	shop, user := testkit.NewShop(t), testkit.NewUser(t, "DECKHAND_TOKEN=for-both-starts")
 	visit := func(server *testkit.Server) (shopper, string) {
 		s := newShopper(server, testkit.WithSessions, "ann")
 		return s, s.call("browser_navigate", testkit.Args{"url": shop.URL})
@@ -149,4 +155,21 @@ func TestHealthTellsWhetherABrowserAnswers(t *testing.T) {
 	broken := testkit.NewUser(t, "DECKHAND_BROWSER=false")
 	testkit.Contains(t, broken.Serve().Expect(503, "GET /health", "", noToken).Body, `"browser":"not_answering"`, `"status":"failing"`)
 	testkit.Contains(t, broken.Serve("--standalone", "--tools", "ssh").Expect(200, "GET /health", "", noToken).Body, `"browser":"unused"`)
+}
+
+func TestResourcesBelongToTheirSession(t *testing.T) {
+	t.Parallel()
+	server := testkit.NewUser(t).Serve()
+	owner, other := server.Agent(testkit.WithSessions), server.Agent(testkit.LegacySSE)
+	owner.Call("browser_navigate", testkit.Args{"url": testkit.NewShop(t).URL})
+	owner.Call("browser_screenshot", testkit.Args{"name": "mine"})
+	for agent, owns := range map[*testkit.Agent]bool{owner: true, other: false, server.Agent(testkit.Stateless): false} {
+		if _, err := agent.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: "screenshot://mine"}); (err == nil) != owns {
+			t.Errorf("reading as the owner (%t): %v", owns, err)
+		}
+	}
+	// The Go client always sends params, and others do not.
+	listed := server.Expect(200, "POST /mcp", `{"jsonrpc":"2.0","id":99,"method":"resources/list"}`,
+		"Mcp-Session-Id: "+owner.ID(), "Content-Type: application/json", "Accept: */*")
+	testkit.Contains(t, listed.Body, "screenshot://mine")
 }

@@ -23,6 +23,8 @@ const (
 // Vitals are the engine's part of /health. Anyone may read them, so they hold no name, URL or message.
 type Vitals struct {
 	Browser string
+	// Contexts counts the sets of cookies that browsers hold for sessions.
+	Contexts int
 	// Queues has, for each open session, how many calls are running or waiting in it.
 	Queues []int
 	// Sites has, for each site, "ok" or the code of its fault.
@@ -49,7 +51,7 @@ func (s *Server) health(w http.ResponseWriter, r *http.Request) {
 	}
 	rest.WriteJSON(w, code, object{
 		"status": status, "version": version.Number, "uptime_sec": int(time.Since(s.began).Seconds()),
-		"browser": vitals.Browser, "sessions": len(vitals.Queues), "sites": sites,
+		"browser": vitals.Browser, "sessions": len(vitals.Queues), "contexts": vitals.Contexts, "sites": sites,
 		"queues": object{"calls": calls, "deepest": deepest}, "memory": memory(),
 	})
 }

@@ -26,10 +26,14 @@ func TestTheTokenIsShownOnceAndKept(t *testing.T) {
 func TestServeIsTheDaemon(t *testing.T) {
 	t.Parallel()
 	user := testkit.NewUser(t)
-	user.Run("daemon", "start") // one that nobody uses makes way
+	user.Run("goto", "about:blank")
+	testkit.Contains(t, user.Try("serve", "--port", "0").Err, "is in use")
+	user.Run("session", "close") // a daemon that nobody uses makes way
 	server := user.Serve("--tools", "ssh")
 	testkit.Contains(t, user.Try("serve", "--port", "0", "--tools", "ssh").Err, "BUSY", "deckhand daemon stop")
 	user.Serve("--standalone", "--tools", "ssh").Expect(200, "GET /health", "")
+	user.Run("goto", "about:blank")
+	testkit.Contains(t, server.Send("GET /health", "").Body, `"sessions":1`)
 	user.Run("daemon", "stop")
 	<-server.Ended
 }

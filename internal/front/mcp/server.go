@@ -31,7 +31,8 @@ type front struct {
 // NewServer lists the tools that client is granted. It needs neither a daemon nor a browser until a call.
 func NewServer(registry *command.Registry, client *command.Client, route Router) *sdk.Server {
 	f := &front{registry: registry, client: client, route: route}
-	options := &sdk.ServerOptions{}
+	// The SDK calls results public, and ours depend on the client's grants and session.
+	options := &sdk.ServerOptions{SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.CacheScope = "private" }}
 	if snapshot := registry.Named("snapshot"); snapshot != nil && client.May(snapshot) {
 		options.Instructions = browserInstructions
 	}

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"reflect"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -36,6 +37,9 @@ func NewSharedServer(registry *command.Registry, client *command.Client, table *
 
 // namedIn refuses an unusable id, since falling back would put two conversations in one session.
 func namedIn(request sdk.Request) (key conversation.Key, named bool, err error) {
+	if params := reflect.ValueOf(request.GetParams()); !params.IsValid() || params.IsNil() {
+		return key, false, nil // a list request may have none
+	}
 	value, named := request.GetParams().GetMeta()[ConversationKey]
 	id, _ := value.(string)
 	if named && id == "" {

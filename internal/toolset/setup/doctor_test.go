@@ -17,6 +17,7 @@ func TestDoctorPassesASoundMachineAndLeavesNoSession(t *testing.T) {
 	report := user.Run("doctor")
 	testkit.Contains(t, report, "## deckhand ", "**daemon**, ok", "**call**, ok: opened a page in Chrome ", "~/.deckhand is writable")
 	testkit.Lacks(t, report, "FAULT", "hunter2", user.Home)
+	user.Env = append(user.Env, "DECKHAND_SESSION=")
 	user.Serve("--tools", "ssh") // it displaces only a daemon with no session
 }
 
