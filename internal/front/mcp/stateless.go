@@ -52,6 +52,10 @@ func (s *stateless) handles(next sdk.MethodHandler) sdk.MethodHandler {
 			for i, tool := range result.Tools {
 				result.Tools[i] = s.withHandle(tool)
 			}
+		case *sdk.ListResourcesResult:
+			if _, named, _ := namedIn(request); !named {
+				result.Resources = []*sdk.Resource{} // each belongs to a session, and reading one takes no handle
+			}
 		case *sdk.CallToolResult:
 			if held.issued && result.InputRequests == nil {
 				// A block of its own, since the first may be JSON.
