@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/deckhand/deckhand"
 	"github.com/deckhand/deckhand/internal/testkit"
@@ -71,6 +72,34 @@ func TestFailuresKeepTheirCodes(t *testing.T) {
 	}
 	engine.Close()
 	_ = fails("a", "title", "BUSY deckhand is shutting down or has closed")
+}
+
+func TestAnIdleConversationLosesItsTabs(t *testing.T) {
+	engine, site, stop := start(deckhand.Options{IdleTimeout: time.Millisecond})
+	defer stop()
+	if _, err := engine.Call(t.Context(), "a", "goto", map[string]string{"url": site}); err != nil {
+		t.Fatal(err)
+	}
+	testkit.Eventually(t, "the tab has closed", func() bool {
+		tabs, err := engine.Call(t.Context(), "a", "tabs", nil)
+		return err == nil && !strings.Contains(tabs.Text, site)
+	})
+}
+
+func TestShowWindowLaunchesABrowserWithAWindow(t *testing.T) {
+	t.Setenv("DISPLAY", ":none")
+	script := filepath.Join(t.TempDir(), "browser")
+	if err := os.WriteFile(script, []byte("#!/bin/sh\necho \"$@\" > \"$0.flags\"\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, show := range []bool{false, true} {
+		engine, site, stop := start(deckhand.Options{ShowWindow: show, Settings: map[string]string{"browser": script}})
+		_, _ = engine.Call(t.Context(), "a", "goto", map[string]string{"url": site}) // the script is no browser
+		stop()
+		if flags, err := os.ReadFile(script + ".flags"); err != nil || strings.Contains(string(flags), "--headless") == show {
+			t.Errorf("with ShowWindow %t, the flags are %s: %v", show, flags, err)
+		}
+	}
 }
 
 // The program in testdata/host is built as a module of its own, which can import nothing internal.

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,7 +32,7 @@ func TestItServesWithOnlyItsHomeAndTempWritable(t *testing.T) {
 			"--ro-bind", "/", "/", "--dev", "/dev", "--tmpfs", "/tmp", "--bind", home, home,
 			"--ro-bind", testkit.Binary(), testkit.Binary(), "--chdir", home,
 		}, args...)...)
-		cmd.Env = append(imageEnv, user.Env...)
+		cmd.Env = slices.Concat(imageEnv, user.Env)
 		return cmd
 	}
 	limits, _ := confined("sh", "-c", "id -u; grep -E 'CapEff|NoNewPrivs' /proc/self/status; test -w /var/tmp || echo read-only").CombinedOutput()

@@ -4,6 +4,7 @@ package grid_test
 
 import (
 	"bytes"
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/deckhand/deckhand/internal/testkit"
 )
@@ -93,7 +96,14 @@ func TestGrid(t *testing.T) {
 	first.Fails("BROWSER_CRASHED", "browser_evaluate", testkit.Args{"script": "new Promise(() => {})"})
 	testkit.Contains(t, second.Call("browser_navigate", home), "Hello bob")
 
-	t.Log("its next call takes the slot that the other session frees")
+	t.Log("its next call takes the slot that is freed, which a caller that gave up waiting does not keep")
+	impatient, giveUp := context.WithCancel(t.Context())
+	third := server.Agent(testkit.Stateless)
+	go func() {
+		_, _ = third.CallTool(impatient, &sdk.CallToolParams{Name: "browser_navigate", Arguments: home})
+	}()
+	grid.awaitQueued()
+	giveUp()
 	_ = second.Close()
 	testkit.Contains(t, first.Call("browser_navigate", home), "Sign in")
 }

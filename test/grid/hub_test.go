@@ -44,7 +44,7 @@ func startGrid(t *testing.T, hidden string) *hub {
 		t.Fatalf("run scripts/install-slow-tools first: %v, %v", err, missing)
 	}
 	port := freePort(t)
-	h := &hub{t: t, URL: "http://127.0.0.1:" + port, nodes: map[string]*exec.Cmd{}}
+	h := &hub{t: t, URL: "http://ann:hunter2@127.0.0.1:" + port, nodes: map[string]*exec.Cmd{}}
 	bus := []string{"--publish-events", "tcp://127.0.0.1:" + freePort(t), "--subscribe-events", "tcp://127.0.0.1:" + freePort(t)}
 	selenium := func(temp, role, port string, flags ...string) []string {
 		return append(append([]string{
@@ -52,7 +52,7 @@ func startGrid(t *testing.T, hidden string) *hub {
 			role, "--host", "127.0.0.1", "--port", port, "--tracing", "false",
 		}, bus...), flags...)
 	}
-	h.start(selenium(t.TempDir(), "hub", port))
+	h.start(selenium(t.TempDir(), "hub", port, "--username", "ann", "--password", "hunter2"))
 	for range 2 {
 		temp, err := os.MkdirTemp("", "node") // short, for the browser's sockets
 		if err != nil {
@@ -114,6 +114,19 @@ func (h *hub) busyNodes() map[string]bool {
 		}
 	}
 	return busy
+}
+
+// awaitQueued waits until a request for a browser is in the hub's queue.
+func (h *hub) awaitQueued() {
+	testkit.Eventually(h.t, "a request is queued", func() bool {
+		response, err := http.Get(h.URL + "/se/grid/newsessionqueue/queue")
+		if err != nil {
+			h.t.Fatal(err)
+		}
+		defer response.Body.Close()
+		var queue struct{ Value []any }
+		return json.NewDecoder(response.Body).Decode(&queue) == nil && len(queue.Value) > 0
+	})
 }
 
 // awaitTaken waits until that many slots are taken, and returns their nodes.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -49,19 +50,25 @@ func newShopper(server *testkit.Server, way, name string) shopper {
 	}}
 }
 
-func (s shopper) submit(field, value string) string {
-	return s.call("browser_form_input_fill", testkit.Args{"selector": field, "value": value, "submit": true})
+func (s shopper) submit(field, value string) {
+	s.call("browser_form_input_fill", testkit.Args{"selector": field, "value": value, "submit": true})
 }
 
-// contextCounter has the browser open a port beside deckhand's pipe, and returns what asks it for its contexts.
-func contextCounter(t *testing.T, user *testkit.User) func() int {
+// wrapBrowser has the user's browser open a port beside deckhand's pipe. The log starts with its process id.
+func wrapBrowser(t *testing.T, user *testkit.User) (log string) {
 	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
-	log := filepath.Join(user.WorkDir, "browser.log")
-	wrapper := user.Write("browser", fmt.Sprintf("#!/bin/sh\nexec '%s' --remote-debugging-port=0 \"$@\" 2>'%s'\n", program, log))
+	log = filepath.Join(user.WorkDir, "browser.log")
+	wrapper := user.Write("browser", fmt.Sprintf("#!/bin/sh\nexec 2>'%s'\necho $$ >&2\nexec '%s' --remote-debugging-port=0 \"$@\"\n", log, program))
 	if err != nil || os.Chmod(wrapper, 0o700) != nil {
 		t.Fatal("no browser: ", err)
 	}
 	user.Env = append(user.Env, "DECKHAND_BROWSER="+wrapper)
+	return log
+}
+
+// contextCounter returns what asks the browser itself for its contexts.
+func contextCounter(t *testing.T, user *testkit.User) func() int {
+	log := wrapBrowser(t, user)
 	return func() int {
 		said, _ := os.ReadFile(log)
 		_, address, found := strings.Cut(string(said), "DevTools listening on ")
@@ -150,8 +157,24 @@ func TestAnAgentCannotOpenTheServerItself(t *testing.T) {
 
 func TestHealthTellsWhetherABrowserAnswers(t *testing.T) {
 	t.Parallel()
-	testkit.Contains(t, testkit.NewUser(t).Serve().Expect(200, "GET /health", "", noToken).Body,
+	user := testkit.NewUser(t)
+	log := wrapBrowser(t, user)
+	server := user.Serve()
+	testkit.Contains(t, server.Expect(200, "GET /health", "", noToken).Body,
 		`"browser":"answering"`, `"status":"ok"`, `"sessions":0`, `"version":"`, `"heap_bytes":`, `"deepest":0`, `"sites":{}`)
+
+	server.Expect(200, "POST /api/commands/goto?url=about:blank", "")
+	said, _ := os.ReadFile(log)
+	for _, step := range []struct {
+		signal string
+		status int
+	}{{"STOP", 503}, {"CONT", 200}} {
+		if err := exec.Command("sh", "-c", "kill -"+step.signal+" "+strings.Fields(string(said))[0]).Run(); err != nil {
+			t.Fatal(err)
+		}
+		server.Expect(step.status, "GET /health", "", noToken)
+	}
+
 	broken := testkit.NewUser(t, "DECKHAND_BROWSER=false")
 	testkit.Contains(t, broken.Serve().Expect(503, "GET /health", "", noToken).Body, `"browser":"not_answering"`, `"status":"failing"`)
 	testkit.Contains(t, broken.Serve("--standalone", "--tools", "ssh").Expect(200, "GET /health", "", noToken).Body, `"browser":"unused"`)

@@ -3,11 +3,18 @@ package setup_test
 import (
 	"encoding/json"
 	"errors"
+	"net"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/gofrs/flock"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/daemon/wire"
+	"github.com/deckhand/deckhand/internal/store"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -63,6 +70,43 @@ func TestDoctorFixesOnlyWhenAsked(t *testing.T) {
 	}
 	testkit.Contains(t, user.Run("doctor", "--fix"), "**home**, fixed", "**clients**, fixed", "opencode.json.deckhand-backup")
 	testkit.Contains(t, read(file), `["`+testkit.Binary()+`", "mcp", "--isolated"]}}} // mine`)
+}
+
+// oldDaemon stands in for a daemon of another version, which refuses everything but to stop.
+func oldDaemon(t *testing.T, home store.Home) {
+	dir, err := os.MkdirTemp("", "old") // short enough for a socket
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	listener, err := net.Listen("unix", filepath.Join(dir, "socket"))
+	lock := flock.New(wire.LockPath(home))
+	if err != nil || store.WriteJSON(wire.RecordPath(home), wire.Record{Version: 1, Socket: listener.Addr().String()}) != nil || lock.Lock() != nil {
+		t.Fatal("cannot start the stand-in: ", err)
+	}
+	go func() {
+		defer lock.Close()
+		defer listener.Close()
+		for hello := (wire.Hello{}); !hello.Stop; {
+			socket, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			conn, ask := wire.NewConn(socket), wire.Ask{}
+			for _ = conn.Receive(&hello); !hello.Stop && conn.Receive(&ask) == nil; {
+				_ = conn.Send(wire.Answer{ID: ask.ID, Reply: new(command.Failed(command.Errorf(command.Unsupported, "the running daemon is version 0.0.1")))})
+			}
+			_ = conn.Close()
+		}
+	}()
+}
+
+func TestDoctorReplacesADaemonOfAnotherVersion(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t)
+	oldDaemon(t, store.Home(user.Home))
+	testkit.Contains(t, user.Try("doctor").Out, "**daemon**, **FAULT**: the running daemon is version 0.0.1", "deckhand daemon stop")
+	testkit.Contains(t, user.Run("doctor", "--fix"), "**daemon**, fixed", "**call**, ok")
 }
 
 func TestTheSkillUsesOnlyCommandsAndFlagsThatExist(t *testing.T) {
