@@ -5,8 +5,10 @@
 package peers_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -43,7 +45,12 @@ func TestConformance(t *testing.T) {
 	// The suite cannot send a token. This adds one, and passes on all else, Host and Origin too.
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.Transport, proxy.FlushInterval = server, -1
-	front := httptest.NewServer(proxy)
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// net/http closes a request's body at the reply's first flush, and a proxy still reading it cuts the reply.
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		proxy.ServeHTTP(w, r)
+	}))
 	defer front.Close()
 
 	const both = "tools-list resources-list prompts-list server-sse-multiple-streams dns-rebinding-protection "
