@@ -21,6 +21,7 @@ import (
 	"github.com/deckhand/deckhand/internal/toolset/browser"
 	"github.com/deckhand/deckhand/internal/toolset/chains"
 	"github.com/deckhand/deckhand/internal/toolset/devtools"
+	"github.com/deckhand/deckhand/internal/toolset/setup"
 )
 
 const largestLog = 5 << 20
@@ -64,8 +65,9 @@ func New(home store.Home) (*App, error) {
 		admin.Sessions(a.sessions),
 		admin.Profiles(a.sessions),
 		admin.Secrets(secrets),
-		[]*command.Command{mcp.Command(&a.registry, a.reach)},
+		[]*command.Command{mcp.Command(&a.registry, a.reach), a.serveCommand(), a.doctorCommand()},
 		admin.Config(home),
+		setup.Install(home, &a.registry),
 		daemon.Commands(home, a, a.logger),
 		cli.Commands(&a.registry),
 	)...)

@@ -14,8 +14,9 @@ type Front string
 
 // The fronts.
 const (
-	CLI Front = "cli"
-	MCP Front = "mcp"
+	CLI  Front = "cli"
+	MCP  Front = "mcp"
+	REST Front = "rest"
 )
 
 // A Client is who calls, and with what permissions. It is fixed for the life of a connection.
@@ -28,6 +29,8 @@ type Client struct {
 	Env map[string]string `json:"env,omitempty"`
 	// Conversation identifies the private session used when the settings name none.
 	Conversation string `json:"-"`
+	// SettingsFault is why Settings is incomplete, for a command that runs regardless.
+	SettingsFault error `json:"-"`
 }
 
 // May reports whether the client holds the grant that a command needs.
