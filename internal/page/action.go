@@ -95,6 +95,7 @@ func (a *Action) run(ctx context.Context, steps func(context.Context, *Action) e
 		}
 		return Outcome{Popups: a.observed.popups}, fmt.Errorf("%s; but %w", strings.Join(a.said, "; "), err)
 	}
+	p.written = append(p.written, a.written...)
 	changes, untold, err := "", a.options.Brief, error(nil)
 	if !untold && p.Dialog() == nil && p.Ended() == nil && !p.IsLoading() {
 		changes, err = a.changes(ctx)
@@ -152,7 +153,7 @@ func (a *Action) changes(ctx context.Context) (string, error) {
 			// What comes into the viewport is news, unless a reply has shown it already.
 			p.seen.lines = p.withoutUnshown(p.seen.lines, v)
 		}
-		return p.tell(v, a.written), nil
+		return p.tell(v), nil
 	})
 }
 
@@ -185,7 +186,7 @@ func (a *Action) events(chooserBefore *chooser) (events []string) {
 	case d.unreachable && slices.Contains(a.observed.loaded, d):
 		events = append(events, p.loadFailure(p.main.url, d).Error())
 	case a.options.Brief && slices.Contains(a.observed.loaded, d):
-		events = append(events, "now at "+(&view{url: p.main.url, status: d.status, parsed: true}).header())
+		events = append(events, "now at "+(&view{url: Shorten(p.main.url, 80), status: d.status, parsed: true}).header())
 	case p.chooser != nil && p.chooser != chooserBefore:
 		events = append(events, "a file chooser opened; give it files with "+command.Mention("upload"))
 	}

@@ -123,8 +123,8 @@ func withoutValue(l line) string {
 }
 
 // tell says how the page differs from when it was last seen. Each line comes after a line break.
-func (p *Page) tell(v *view, written []element) string {
-	before := p.seen
+func (p *Page) tell(v *view) string {
+	before, written := p.seen, p.written
 	p.remember(v)
 	if before == nil || before.doc != v.doc {
 		markSameTop(before, v)
@@ -203,15 +203,11 @@ func markSameTop(before, after *view) {
 
 // introduce shows a page that is new, less the header and footer that the last ones had too.
 func (p *Page) introduce(v *view) string {
-	const mostRemembered = 2000
-	if p.shownSurround == nil || len(p.shownSurround) > mostRemembered {
-		p.shownSurround = map[string]bool{}
-	}
 	var wanted, known []int
 	for i, l := range v.lines {
 		switch {
 		case l.flags&isBlocked != 0:
-		case l.repeats, l.flags&(inSurround|isField|isLive) == inSurround && p.shownSurround[v.doc.origin+l.text]:
+		case l.repeats, l.flags&(inSurround|isField|isLive) == inSurround && p.shownSurround[l.doc.origin+l.text]:
 			known = append(known, i)
 		default:
 			wanted = append(wanted, i)
@@ -221,11 +217,6 @@ func (p *Page) introduce(v *view) string {
 		wanted, known = slices.Sorted(slices.Values(append(wanted, known...))), nil
 	}
 	shown := fit(v.lines, wanted, DefaultBudget, true)
-	for _, i := range shown {
-		if l := v.lines[i]; l.flags&inSurround != 0 {
-			p.shownSurround[v.doc.origin+l.text] = true
-		}
-	}
 	text := "\n" + v.header() + p.render(v.lines, wanted, shown, false)
 	if known != nil {
 		text += "\n(header and footer as before)"

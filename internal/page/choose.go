@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -105,6 +106,30 @@ func (a *Action) chooseCustom(ctx context.Context, f field, values []string) err
 	return a.closeList(ctx, f)
 }
 
+// writeAndChoose types a value, and takes the option of that name if the field then offers one.
+func (a *Action) writeAndChoose(ctx context.Context, f field, entry Entry, options FillOptions) (holds string, err error) {
+	if err := f.call(ctx, nil, "beforeOpening"); err != nil {
+		return "", err
+	}
+	said := slices.Clone(a.said)
+	var option foundOption
+	if holds, err = a.write(ctx, f, entry, options); err != nil || f.call(ctx, &option, "findOption", entry.Value, false) != nil {
+		return holds, err
+	}
+	if option.ID == 0 {
+		if f.Searches {
+			a.say("that only searches, and nothing is chosen yet")
+		}
+		return holds, nil
+	}
+	if err := a.take(ctx, f, option); err != nil && !isInterruption(err) && !errors.Is(err, errLeft) {
+		return "", command.AsError(err)
+	}
+	a.said, a.listsFilled = said, 0
+	a.say("selected %s in %s", Quote(Shorten(entry.Value, 60)), f.Title)
+	return "", a.closeList(ctx, f)
+}
+
 var errLeft = errors.New("the choice led to another page")
 
 func (a *Action) pick(ctx context.Context, f field, value string, open bool) error {
@@ -114,8 +139,15 @@ func (a *Action) pick(ctx context.Context, f field, value string, open bool) err
 		}
 	}
 	option, err := a.seekOption(ctx, f, value)
-	if err != nil || option.Chosen {
+	if err != nil {
 		return err
+	}
+	return a.take(ctx, f, option)
+}
+
+func (a *Action) take(ctx context.Context, f field, option foundOption) error {
+	if option.Chosen {
+		return nil
 	}
 	if _, _, err := a.clickQuietly(ctx, Target{found: element{f.doc, option.ID}}, ClickOptions{}); err != nil {
 		return err

@@ -33,6 +33,8 @@ type FillOptions struct {
 	ByKeys bool
 	Gap    time.Duration
 	Submit bool
+
+	takesSuggestion bool
 }
 
 // A field is what a target means when it is given a value.
@@ -41,6 +43,8 @@ type field struct {
 	ID                 int
 	Kind, Title, Value string
 	Concealed          bool
+	// Suggests marks a text field with a list of options, and Searches one whose text is no more than a search among them.
+	Suggests, Searches bool
 }
 
 // A writing is a value that went into a field, kept to be checked again.
@@ -74,6 +78,8 @@ func (a *Action) Fill(ctx context.Context, entries []Entry, options FillOptions)
 	for _, entry := range entries {
 		err := a.onField(ctx, entry.Target, "fill", func(f field) error {
 			last = f
+			// Nobody can choose a suggestion between the fields of one call.
+			options.takesSuggestion = !options.ByKeys && (f.Searches || len(entries) > 1 || options.Submit)
 			holds, err := a.enter(ctx, f, entry, options)
 			if err == nil && holds != "" {
 				writings = append(slices.DeleteFunc(writings, func(w writing) bool { return w.element == f.element }), writing{f, holds})
@@ -103,6 +109,8 @@ func (a *Action) enter(ctx context.Context, f field, entry Entry, options FillOp
 	switch {
 	case entry.Secret != "" && !takesText:
 		return "", notActionable(f.Title, "is no text field, so it cannot take a secret")
+	case f.Suggests && f.Kind == "line" && options.takesSuggestion && entry.Secret == "" && entry.Value != "":
+		return a.writeAndChoose(ctx, f, entry, options)
 	case takesText:
 		return a.write(ctx, f, entry, options)
 	case f.Kind == "format":

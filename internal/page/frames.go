@@ -116,7 +116,7 @@ func (p *Page) hearFrames(session *cdp.Session, event cdp.Event) bool {
 	e := cdp.ParamsOf[struct {
 		FrameID, ParentFrameID, LoaderID, URL, Name, Reason, Disposition, NavigationType, SessionID string
 		Frame                                                                                       frameInfo
-		TargetInfo struct{ Type string }
+		TargetInfo                                                                                  struct{ Type string }
 	}](event)
 	f := p.frames[e.FrameID]
 	switch event.Method {

@@ -59,6 +59,7 @@ type Page struct {
 	seen          *view
 	shown         map[lineKey]bool // of the document last seen
 	shownSurround map[string]bool
+	written       []element // since it was last seen, by actions that said so
 	pointer       point
 	buttonsDown   int
 }
@@ -68,7 +69,7 @@ func New(tab *browser.Tab, options Options) *Page {
 	p := &Page{
 		tab: tab, options: options, channel: rand.Text(), changed: make(chan struct{}),
 		guards: map[*context.CancelCauseFunc]bool{}, sessions: map[*cdp.Session]bool{}, frames: map[string]*frame{},
-		network: newNetwork(), shown: map[lineKey]bool{}, watchedOrigins: map[string]bool{}, listensToConsole: options.Console.isOn(),
+		network: newNetwork(), shown: map[lineKey]bool{}, shownSurround: map[string]bool{}, watchedOrigins: map[string]bool{}, listensToConsole: options.Console.isOn(),
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

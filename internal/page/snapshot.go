@@ -19,8 +19,9 @@ const (
 	// Unlimited is the budget of a whole page.
 	Unlimited = 1 << 40
 
-	roomForNotes = 400
-	findContext  = 2
+	roomForNotes      = 400
+	findContext       = 2
+	mostSurroundLines = 2000
 )
 
 // SnapshotOptions say which part of a page to show.
@@ -90,7 +91,7 @@ func (p *Page) remember(v *view) {
 	if p.seen == nil || p.seen.doc != v.doc || len(p.shown) > mostNumbers {
 		clear(p.shown)
 	}
-	p.seen = v
+	p.seen, p.written = v, nil
 	p.options.Numbers.prune(v)
 }
 
@@ -181,6 +182,12 @@ func (p *Page) write(out *strings.Builder, mark string, l line) {
 	out.WriteString(l.text)
 	if len(p.shown) <= mostNumbers {
 		p.shown[l.key()] = true
+	}
+	if l.flags&inSurround != 0 {
+		if len(p.shownSurround) > mostSurroundLines {
+			clear(p.shownSurround)
+		}
+		p.shownSurround[l.doc.origin+l.text] = true
 	}
 	if l.id != 0 {
 		out.WriteString(" [" + strconv.Itoa(p.options.Numbers.of(l)) + "]")

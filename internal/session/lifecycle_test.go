@@ -198,7 +198,6 @@ func personsBrowser(t *testing.T, dataDir, address string) string {
 	return ""
 }
 
-
 func TestAttaching(t *testing.T) {
 	t.Parallel()
 	site, user := loginSite(t), testkit.NewUser(t)

@@ -131,8 +131,10 @@ export function install(channel) {
 
     /** @param {number} id */
     field(id) {
-      const el = fieldOf(elementFor(id));
-      return { id: identify(el).id, kind: kindOf(el), title: titleOf(el), concealed: isConcealed(el), value: kindOf(el) === 'toggle' ? valueOf(el) : '' };
+      const el = fieldOf(elementFor(id)), entry = identify(el), suggests = entry.role === 'combobox' && kindOf(el) === 'line';
+      // Where the choice is shown beside the input, what is typed is only a search.
+      const searches = suggests && !!entry.line?.state.startsWith(' text=');
+      return { id: entry.id, suggests, searches, kind: suggests && isReadOnly(el) ? 'dropdown' : kindOf(el), title: titleOf(el), concealed: isConcealed(el), value: kindOf(el) === 'toggle' ? valueOf(el) : '' };
     },
     /** @param {number} id */
     read(id) {

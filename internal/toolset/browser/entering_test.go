@@ -50,7 +50,9 @@ func TestEntering(t *testing.T) {
 			agent.Call("browser_select", args{"selector": "Airport", "value": "Lisbon"})
 			testkit.Contains(t, agent.Call("browser_select", args{"index": 1, "value": "Strip 250"}), `text="Strip 250"`)
 			testkit.Contains(t, agent.Fails("NOT_FOUND", "browser_select", args{"index": 1, "value": "Oslo"}), `"Lima"`)
-			site.Expect("Lisbon", "Strip 250")
+			testkit.Contains(t, agent.Call("browser_form_input_fill", args{"index": 1, "value": "Li"}), "nothing is chosen yet", `option "Lima"`)
+			testkit.Contains(t, agent.Call("browser_form_input_fill", args{"index": 1, "value": "Lima"}), `selected "Lima"`)
+			site.Expect("Lisbon", "Strip 250", "Lima")
 		},
 		"a dropdown of plain divs, and one that ignores the choice": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, `<div><div id=s style="cursor:pointer" onclick="m.hidden=!m.hidden">Size</div>

@@ -82,7 +82,7 @@ func run(ctx context.Context, call *command.Call, script *chain.Script, plans ma
 		}
 		plan, stepBegan := plans[step], time.Now()
 		call.Report(command.Progress{Done: float64(slices.Index(script.Steps, step)), Total: float64(len(script.Steps)), Message: plan.command.Name})
-		reply := call.Step(ctx, command.Request{Name: plan.command.Name, Args: plan.args, WantsData: call.WantsData || plan.hasPrivate()}, true)
+		reply := call.Step(ctx, command.Request{Name: plan.command.Name, Args: plan.args, WantsData: call.WantsData || plan.hasPrivate()}, step != script.Steps[len(script.Steps)-1])
 		r.add(step, plan, reply, time.Since(stepBegan))
 		r.lastPlace = slices.Index(script.Steps, step) + 1
 		return reply.Err == nil
