@@ -50,7 +50,7 @@ func New(home store.Home) (*App, error) {
 	a.sessions = session.NewManager(session.Options{Home: home, Logger: a.logger, Secrets: secrets, Via: a.via})
 	a.pipeline = compose(command.Run,
 		audit.Stage(home, &a.redactor, a.logger),
-		a.contain, validate, permit, deadline, a.sessions.Stage,
+		a.contain, validate, permit, deadline, a.sessions.Stage, a.sessions.Remember,
 	)
 	a.subsystems = a.newSubsystems()
 	var further []*command.Command

@@ -15,6 +15,7 @@ const AllToolsets = "all"
 type Registry struct {
 	commands []*Command
 	byName   map[string]*Command
+	sources  []Source
 }
 
 // Add registers commands. A name or tool that is taken is an error.
@@ -41,7 +42,12 @@ func (r *Registry) Add(commands ...*Command) error {
 func (r *Registry) All() []*Command { return r.commands }
 
 // Named finds a command by its name, an alias or its tool, in camel, kebab or snake case.
-func (r *Registry) Named(name string) *Command { return r.byName[spelling.Fold(name)] }
+func (r *Registry) Named(name string) *Command {
+	if cmd := r.byName[spelling.Fold(name)]; cmd != nil {
+		return cmd
+	}
+	return r.changingNamed(spelling.Fold(name))
+}
 
 // Family lists the two-word commands that start with word.
 func (r *Registry) Family(word string) []*Command {

@@ -89,6 +89,7 @@ func (a *Action) Fill(ctx context.Context, entries []Entry, options FillOptions)
 		if err != nil {
 			return err
 		}
+		noteFilled(ctx)
 	}
 	// One field's change often resets another.
 	for _, w := range writings {

@@ -26,6 +26,9 @@ func (t Target) String() string {
 	if t.Index != nil {
 		return fmt.Sprintf("number %d", *t.Index)
 	}
+	if described, is := describedBy(t.Selector); is {
+		return described.String()
+	}
 	return Quote(Shorten(t.Selector, 200))
 }
 
@@ -101,8 +104,8 @@ type location struct {
 	}
 }
 
-// resolve looks for a target once. intent is "", "fill", "select" or "check".
-func (p *Page) resolve(ctx context.Context, target Target, intent string) (match, error) {
+// resolveAsGiven is resolve for a number or an ordinary selector.
+func (p *Page) resolveAsGiven(ctx context.Context, target Target, intent string) (match, error) {
 	switch {
 	case target.found.doc != nil:
 		return match{element: target.found}, nil

@@ -33,6 +33,7 @@ type Session struct {
 	queue   *Queue
 	numbers page.Numbers
 	console page.Console
+	history history
 	idle    *time.Timer
 
 	mu          sync.Mutex

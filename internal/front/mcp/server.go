@@ -43,6 +43,7 @@ func NewServer(registry *command.Registry, client *command.Client, route Router)
 		}
 	}
 	server.AddReceivingMiddleware(f.unlistedTools)
+	f.followChanges(server)
 	f.addResources(server)
 	return server
 }

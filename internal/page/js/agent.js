@@ -4,6 +4,7 @@ import { nextChange, nextFrame, rest, useTimerChannel } from './activity.js';
 import { aim, coverProblem, outOfFrame, surfaceOf } from './aim.js';
 import { isVisible } from './box.js';
 import { metadataHTML, outline, sourceHTML, visibleContent } from './content.js';
+import { candidatesFor, sightingOf, textsOf } from './describe.js';
 import { adoptRoots, elementAt, focused } from './dom.js';
 import { beforeOpening, findOption, isOpen, scrollOptions, showsChoice } from './dropdown.js';
 import { copyFrom, pasteInto } from './editors.js';
@@ -184,6 +185,8 @@ export function install(channel) {
       const matched = rows ? query(rows, '') : null;
       return extractTable(matched && !matched.byName && matched.found.length > 1 ? matched.found : [id ? elementFor(id) : document.documentElement], signature);
     },
+    candidatesFor, textsOf,
+    sighting: (/** @type {number} */ id) => sightingOf(elementFor(id)),
     leadsOn: (/** @type {number} */ id) => leadsOn(elementFor(id)),
     lastingSelector: (/** @type {number} */ id) => lastingSelector(entryFor(id)),
   };

@@ -1,0 +1,102 @@
+package session
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/page"
+)
+
+const mostDeeds = 2000
+
+// A Deed is a call that changed something, or waited for something. Deeds are kept in memory only.
+type Deed struct {
+	Command *command.Command
+	Args    json.RawMessage
+	// Seen describes its targets, by selector or by "@" and the number.
+	Seen map[string]page.Seen
+	// Failed is set on a fill that stopped after Filled fields. Other failures are not kept.
+	Failed bool
+	Filled int
+	// From and To are the current tab's address before and after, and Tab is its number after.
+	From, To string
+	Tab      int
+	Reply    string
+}
+
+type history struct {
+	mu    sync.Mutex
+	deeds []Deed
+	lost  int
+}
+
+func (h *history) add(deed Deed) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.deeds = append(h.deeds, deed); len(h.deeds) > mostDeeds {
+		h.deeds, h.lost = slices.Delete(h.deeds, 0, 1), h.lost+1
+	}
+}
+
+// History lists the session's deeds, oldest first, and says how many before them are forgotten.
+func (s *Session) History() (deeds []Deed, lost int) {
+	s.history.mu.Lock()
+	defer s.history.mu.Unlock()
+	return slices.Clone(s.history.deeds), s.history.lost
+}
+
+// ClearHistory forgets the deeds so far.
+func (s *Session) ClearHistory() {
+	s.history.mu.Lock()
+	defer s.history.mu.Unlock()
+	s.history.deeds, s.history.lost = nil, 0
+}
+
+// Remember is the stage after [Manager.Stage] that writes a session's history.
+func (m *Manager) Remember(next command.Handler) command.Handler {
+	return func(ctx context.Context, call *command.Call) (any, error) {
+		s := m.sessionOf(call)
+		if s == nil || !isDeed(call.Command) {
+			return next(ctx, call)
+		}
+		deed := Deed{Command: call.Command, Args: call.Args, From: s.address()}
+		ctx, trail := page.WithTrail(ctx)
+		result, err := next(ctx, call)
+		call.Note(slices.Sorted(maps.Values(trail.Changes))...)
+		if err == nil || trail.Filled > 0 {
+			deed.Seen, deed.Filled, deed.Failed, deed.To, deed.Tab = trail.Seen, trail.Filled, err != nil, s.address(), s.CurrentNumber()
+			if words, has := result.(command.Texter); has && err == nil && call.Command.Scope == command.Element {
+				deed.Reply = page.Shorten(words.Text(), 2000)
+			}
+			s.history.add(deed)
+		}
+		return result, err
+	}
+}
+
+// isDeed leaves out mere looks, and the commands whose steps are deeds of their own.
+func isDeed(cmd *command.Command) bool {
+	waits := slices.Contains([]string{"wait", "wait-for-timeout", "frame"}, cmd.Name)
+	return cmd.Toolset != "" && cmd.Toolset != "flows" && cmd.Name != "run" && (cmd.Effect != command.Read || waits)
+}
+
+// sessionOf opens none for a command that needs none.
+func (m *Manager) sessionOf(call *command.Call) *Session {
+	if turn, has := call.Session.(*Turn); has {
+		return turn.Session
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.sessions[keyOf(NameOf(call.Client), call.Client.Conversation)]
+}
+
+func (s *Session) address() string {
+	if current := s.Current(); current != nil {
+		return current.URL()
+	}
+	return ""
+}

@@ -1,0 +1,148 @@
+// Package flows declares the flows toolset, `deckhand flow ...`, and the tools that published flows become.
+package flows
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/files"
+	"github.com/deckhand/deckhand/internal/flow"
+	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/textfile"
+)
+
+// Options are what flows need from the rest of the program.
+type Options struct {
+	Home     store.Home
+	Registry *command.Registry
+	Logger   *slog.Logger
+	// CallAs runs a command through the pipeline for a client, as a step of parent unless that is nil.
+	CallAs func(ctx context.Context, client *command.Client, request command.Request, parent *command.Call, brief bool) command.Reply
+}
+
+// A Toolset is the flows subsystem.
+type Toolset struct {
+	Options
+	store     flow.Store
+	published publishedTools
+}
+
+// New makes the subsystem, and gives the registry the published flows.
+func New(options Options) *Toolset {
+	t := &Toolset{Options: options, store: flow.Store{Home: options.Home}}
+	options.Registry.AddSource(t.tools)
+	return t
+}
+
+// Commands declares the tools, and then what only a person may run.
+func (t *Toolset) Commands() []*command.Command {
+	commands := slices.Concat(t.saving(), t.running(), t.browsing(), t.publishing())
+	for _, cmd := range commands {
+		if cmd.Topic = "Flows"; cmd.Tool != "" {
+			cmd.Toolset = flow.Toolset
+		}
+	}
+	return commands
+}
+
+// Sections lists no key of config.yaml.
+func (*Toolset) Sections() []string { return nil }
+
+// Check has no settings to refuse.
+func (*Toolset) Check(*command.Client) error { return nil }
+
+// Busy is false: a run is a call, which the daemon waits for.
+func (*Toolset) Busy() bool { return false }
+
+// Close has nothing to end.
+func (*Toolset) Close() {}
+
+func (t *Toolset) readFile(client *command.Client, path string) ([]byte, error) {
+	resolved, err := files.Access{Home: t.Home, Client: client}.Readable(path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.Open(resolved)
+	if err != nil {
+		return nil, command.Invalid("cannot read %q: %v", path, textfile.Cause(err))
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, flow.MaxBytes+1))
+	if len(data) > flow.MaxBytes {
+		return nil, command.Invalid("%q is larger than the limit of %d MB", path, flow.MaxBytes>>20)
+	}
+	return data, err
+}
+
+func (t *Toolset) readText(client *command.Client, path string) (string, error) {
+	data, err := t.readFile(client, path)
+	if err != nil {
+		return "", err
+	}
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return "", command.Invalid("cannot read %q: %v", path, err)
+	}
+	return text, nil
+}
+
+func isFile(name string) bool { return strings.ContainsAny(name, `./\`) }
+
+// load reads a stored flow, or a file if the name has a dot or a slash. A file's sub-flows are
+// stored ones, or files beside it.
+func (t *Toolset) load(client *command.Client, name string) (*flow.Program, error) {
+	return flow.Load(name, func(wanted string) (string, error) {
+		switch {
+		case !isFile(wanted):
+			return t.store.Source(wanted)
+		case !isFile(name):
+			return "", command.Invalid("a stored flow runs only stored flows, and %q is a file", wanted)
+		case wanted != name && !filepath.IsAbs(wanted):
+			wanted = filepath.Join(filepath.Dir(name), wanted)
+		}
+		return t.readText(client, wanted)
+	}, t.Registry)
+}
+
+// assignments are values for variables: flags at the command line, and an object in a tool.
+type assignments struct {
+	Vars map[string]any `json:"vars" is:"private" help:"values by the names of variables, as a JSON object"`
+	Var  []string       `json:"var" is:"unlisted,private" help:"NAME=VALUE; give it once for each variable"`
+}
+
+func (a assignments) values() (map[string]any, error) {
+	values := map[string]any{}
+	for name, value := range a.Vars {
+		values[name] = value
+	}
+	for _, assignment := range a.Var {
+		name, value, found := strings.Cut(assignment, "=")
+		if _, twice := values[name]; !found {
+			return nil, command.Invalid("write each --var as NAME=VALUE")
+		} else if twice {
+			return nil, command.Invalid("the variable %s is given twice", name)
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+func describeVariables(f *flow.Flow) string {
+	var listed []string
+	for _, variable := range f.Variables {
+		if listed = append(listed, variable.Name); variable.Default != nil {
+			listed[len(listed)-1] += fmt.Sprintf("=%.60q", flow.Text(variable.Default))
+		}
+	}
+	if listed == nil {
+		return ""
+	}
+	return "; variables: " + strings.Join(listed, ", ")
+}
