@@ -201,9 +201,10 @@ func (l line) parts() (role, quoted, state string) {
 		role, rest = "", l.text
 	}
 	for i := 1; strings.HasPrefix(rest, `"`) && i < len(rest); i++ {
-		if rest[i] == '\\' {
+		switch rest[i] {
+		case '\\':
 			i++
-		} else if rest[i] == '"' {
+		case '"':
 			return role, rest[:i+1], rest[i+1:]
 		}
 	}

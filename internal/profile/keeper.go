@@ -68,7 +68,7 @@ func (k *Keeper) current(ctx context.Context) (map[cookieKey]browser.Cookie, err
 func (k *Keeper) Save(ctx context.Context) error {
 	k.saving.Lock()
 	defer k.saving.Unlock()
-	if now, err := k.current(ctx); err == nil && !(len(now) == 0 && len(k.cookies) == 0) && !reflect.DeepEqual(now, k.cookies) {
+	if now, err := k.current(ctx); err == nil && len(now)+len(k.cookies) > 0 && !reflect.DeepEqual(now, k.cookies) {
 		k.profile.edit(func(state *State) bool {
 			changed := func(key cookieKey) bool { return !reflect.DeepEqual(now[key], k.cookies[key]) }
 			state.Cookies = slices.DeleteFunc(state.Cookies, func(cookie browser.Cookie) bool { return changed(keyOf(cookie)) })

@@ -16,6 +16,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -141,7 +142,8 @@ func TestJob(t *testing.T) {
 		t.Errorf("the file holds %q", stored)
 	}
 
-	j.run("click %s && snapshot --find 'new issue'", testkit.Number(t, file[strings.Index(file, `link "Code"`):], `link "Issues"`))
+	_, repoTabs, _ := strings.Cut(file, `link "Code"`)
+	j.run("click %s && snapshot --find 'new issue'", testkit.Number(t, repoTabs, `link "Issues"`))
 	j.run("click %s", "New Issue")
 	issue := j.run("fill %s 'Kettle leaks' && select %s bug && upload %s notes/leak.txt && click %s && snapshot --find 'Issues 1'", "Title", "Labels", "Drop files", "Create Issue")
 	testkit.Contains(t, g.api("repos/ann/demo/issues/1", ""), `"name":"bug"`, `"name":"leak.txt"`, `"size":23`)
@@ -149,7 +151,9 @@ func TestJob(t *testing.T) {
 	for n := range 44 {
 		g.api("repos/ann/demo/issues", fmt.Sprintf(`{"title":"%s fault %d"}`, map[bool]string{true: "Kettle", false: "Teapot"}[n < 28], n))
 	}
-	testkit.Eventually(t, "the issues are indexed", func() bool { return strings.Count(g.api("repos/ann/demo/issues?q=kettle&limit=50", ""), `"title"`) == 29 })
+	testkit.Eventually(t, "the issues are indexed", func() bool {
+		return strings.Count(g.api("repos/ann/demo/issues?q=kettle&limit=50", ""), `"title"`) == 29
+	})
 	j.run("click %s && snapshot --find search", testkit.Number(t, issue, "Issues 1"))
 	j.run("fill %s kettle --submit && snapshot --find next", "Search…")
 	hits := j.run("table --next %s", "Next")
@@ -160,16 +164,17 @@ func TestJob(t *testing.T) {
 	j.run("click %s && clickable", "Site Administration")
 	j.run("click %s", "Monitoring")
 	tasks := j.run("click %s && table", "Cron Tasks")
-	var cron []struct{ Name string }
+	var cron []struct{ Schedule string }
 	if err := json.Unmarshal([]byte(g.api("admin/cron?limit=50", "")), &cron); err != nil || len(cron) < 20 {
 		t.Fatal(cron, err)
 	}
-	if dated := regexp.MustCompile(`(?m)^.*\w{3} \d+, \d{4}.*$`).FindAllString(tasks, -1); len(dated) != len(cron) || !strings.HasSuffix(tasks, fmt.Sprintf("\n%d rows", len(cron))) {
-		t.Errorf("%d rows have a date, and Gitea has %d tasks", len(dated), len(cron))
+	scheduled := slices.DeleteFunc(slices.Clone(cron), func(task struct{ Schedule string }) bool { return task.Schedule == "-" })
+	if dated := regexp.MustCompile(`(?m)^.*\w{3} \d+, \d{4}.*$`).FindAllString(tasks, -1); len(dated) != len(scheduled) || !strings.HasSuffix(tasks, fmt.Sprintf("\n%d rows", len(cron))) {
+		t.Errorf("%d rows have a date, and Gitea has %d tasks, %d of them scheduled", len(dated), len(cron), len(scheduled))
 	}
 
 	address := regexp.MustCompile(`http://\S+/demo\b`).FindString(repo)
-	j.run("goto "+address+` && click 'button "Code"' && snapshot --find zip`)
+	j.run("goto " + address + ` && click 'button "Code"' && snapshot --find zip`)
 	saved := regexp.MustCompile(`to "(.*\.zip)"`).FindStringSubmatch(j.run("click %s", "Download ZIP"))
 	if saved == nil {
 		t.Fatal("no download was reported")

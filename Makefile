@@ -1,0 +1,34 @@
+export CGO_ENABLED := 0
+export PATH := $(PATH):$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/gitea/bin
+export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
+
+# Each test runs a browser, so more at once would only slow them all.
+TEST := go test -count 1 -p 1 -parallel 3 -timeout 20m
+
+.PHONY: build run test test-all lint docs
+
+build:
+	go build -trimpath -ldflags '-s -w' -o bin/deckhand ./cmd/deckhand
+
+run: build
+	@scripts/install-tools run
+	go run ./examples/tour bin/deckhand
+
+test: build
+	@scripts/install-tools test
+	$(TEST) ./...
+
+test-all: build
+	@scripts/install-tools test
+	@scripts/install-slow-tools
+	$(TEST) -tags slow ./...
+
+lint:
+	@scripts/install-tools lint
+	go vet -tags slow ./...
+	env golangci-lint run
+	npx eslint .
+	for config in $$(find internal -name tsconfig.json); do npx tsc -p $$config || exit 1; done
+
+docs:
+	go test ./internal/app -run TestReferencePages -update

@@ -1,0 +1,28 @@
+package redact_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/redact"
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+func TestKnownValuesInEveryForm(t *testing.T) {
+	var redactor redact.Redactor
+	redactor.Add(`a "b" & c!`)
+	for _, form := range []string{`a "b" & c!`, `a \"b\" & c!`, `a "b" &amp; c!`, "a &quot;b&quot; &amp; c!", "a+%22b%22+%26+c%21", "a%20%22b%22%20%26%20c!", "YSAiYiIgJiBjIQ"} {
+		if got := redactor.Text("<" + form + ">"); got != "<***>" {
+			t.Errorf("%s became %s", form, got)
+		}
+	}
+}
+
+func TestCredentialsAtAnyDepth(t *testing.T) {
+	logged := fmt.Sprint(new(redact.Redactor).Value("", map[string]any{
+		"url":   "https://ann:made-up@shop.test/a?page=2&access_token=made-up",
+		"steps": []any{map[string]any{"headers": map[string]string{"Cookie": "made-up", "Accept": "text/html"}, "apiKey": "made-up"}},
+	}))
+	testkit.Lacks(t, logged, "made-up")
+	testkit.Contains(t, logged, "shop.test/a?page=2", "text/html")
+}
