@@ -157,6 +157,9 @@ func (c *Console) hear(session *cdp.Session, event cdp.Event) {
 					}
 				})
 		}
+		if arg.ObjectID != "" {
+			session.Send("Runtime.releaseObject", cdp.Params{"objectId": arg.ObjectID})
+		}
 	}
 	if frames := e.StackTrace.CallFrames; len(frames) > 0 {
 		place(frames[0].URL, frames[0].LineNumber)

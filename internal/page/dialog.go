@@ -59,6 +59,8 @@ func (p *Page) Dismiss(ctx context.Context, accept bool, text *string) (string, 
 // Answer is Dismiss, and then what the page made of the answer.
 func (p *Page) Answer(ctx context.Context, options ActionOptions, accept bool, text *string) (Outcome, error) {
 	a := p.newAction(ctx, options)
+	// One that a timer raises may not be there yet. If none comes, Dismiss says so.
+	_ = p.waitFor(ctx, options.Patience.Limit, func() bool { return p.blocker() != nil })
 	said, err := p.Dismiss(ctx, accept, text)
 	if err != nil {
 		p.update(func() { p.observed = nil })

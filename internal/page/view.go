@@ -49,6 +49,9 @@ type view struct {
 
 func (v *view) header() string {
 	header := Shorten(v.url, 300)
+	if rest, closes := strings.CutSuffix(header, "]"); closes {
+		header = rest + "%5D" // or an address could end a line with what looks like a number
+	}
 	if v.title != "" {
 		header = Quote(Shorten(v.title, 120)) + " " + header
 	}

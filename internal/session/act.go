@@ -40,7 +40,7 @@ func (t *Turn) Answer(ctx context.Context, accept bool, text *string) (page.Outc
 		said, err := t.Page.Dismiss(ctx, accept, text)
 		return page.Outcome{Text: said}, err
 	}
-	outcome, err := t.Page.Answer(ctx, page.ActionOptions{Brief: t.call.Brief}, accept, text)
+	outcome, err := t.Page.Answer(ctx, page.ActionOptions{Patience: t.Patience(nil), Brief: t.call.Brief}, accept, text)
 	return t.follow(ctx, outcome, err)
 }
 

@@ -44,6 +44,7 @@ func (m *Manager) Stage(next command.Handler) command.Handler {
 			call.Note(turn.takeNews()...)
 		}
 		if err != nil {
+			turn.closeIfNeverUsed()
 			return nil, err
 		}
 		result, err := next(ctx, call)
@@ -138,4 +139,14 @@ func (t *Turn) free(ctx context.Context) error {
 		t.Page, err = t.OpenTab(ctx)
 	}
 	return err
+}
+
+// closeIfNeverUsed keeps a session that could not get its browser from holding on to the settings at fault.
+func (t *Turn) closeIfNeverUsed() {
+	t.mu.Lock()
+	unused := t.seat == nil && t.nextTab == 0 && t.call.Parent == nil && t.emulation == t.usualEmulation()
+	t.mu.Unlock()
+	if unused {
+		t.Close()
+	}
 }

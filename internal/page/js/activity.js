@@ -1,6 +1,6 @@
 // Knows when the page has finished reacting: its timers, frames, changes and animations.
 
-import { forgetChanges, looksBusy, noteChanges, refreshesSoon } from './busy.js';
+import { forgetChanges, looksBusy, noteChanges, nothingChanged, refreshesSoon } from './busy.js';
 import { closestDrawn, focused } from './dom.js';
 
 /** The event name that timers.js answers to; set when the script is installed. */
@@ -114,12 +114,14 @@ function revealingAnimations() {
 /**
  * Resolves once the page is at rest, or after limit ms.
  * @param {number} limit @param {boolean} loaded The document is new, and was not being watched.
+ * @param {boolean} pressed The input was a press that changed no field, and so ought to bring something about.
  */
-export async function rest(limit, loaded) {
+export async function rest(limit, loaded, pressed) {
   const deadline = performance.now() + BUSY_PATIENCE;
   await quieten(limit, loaded);
-  // A long timer usually takes a message away again. Behind a spinner, it brings the result.
-  while (performance.now() < deadline && (loaded && refreshesSoon() || askTimers('ask')?.later && looksBusy(loaded))) {
+  // A long timer usually takes a message away again. Behind a spinner, or when a press has shown
+  // nothing else, it brings the result.
+  while (performance.now() < deadline && (loaded && refreshesSoon() || askTimers('ask')?.later && (pressed && nothingChanged() || looksBusy(loaded)))) {
     await nextChange(FRAME_PATIENCE);
     await quieten(Math.min(limit, deadline - performance.now()), false);
   }

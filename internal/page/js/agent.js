@@ -109,7 +109,7 @@ export function install(channel) {
     /** @param {number} limit @param {boolean} loaded */
     async rest(limit, loaded) {
       const press = witness()?.press;
-      if (!press || press === 'hit') await rest(limit, loaded);
+      if (!press || press === 'hit') await rest(limit, loaded, press === 'hit' && !witness()?.edited.size && !focused()?.matches('input,textarea,select'));
       return witness()?.report();
     },
     /** @param {number} id @param {import('./aim.js').Point} point @param {boolean} check */

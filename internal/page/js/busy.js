@@ -11,6 +11,7 @@ const SOON_SECONDS = 3;
 /** The elements that changed since the input. @type {Set<Element>} */
 const changed = new Set();
 
+export const nothingChanged = () => changed.size === 0;
 export const forgetChanges = () => changed.clear();
 
 /** @param {MutationRecord[]} records */

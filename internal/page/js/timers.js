@@ -3,10 +3,10 @@
 
 /** @param {string} channel the event name that activity.js asks on */
 export function trackTimers(channel) {
-  const LONGEST_AFTER_INPUT = 999, LONGEST_AFTER_LOAD = 500, LONGEST_WHILE_BUSY = 4000;
+  const LONGEST = 999, LONGEST_WHILE_BUSY = 4000;
   const { apply, deleteProperty } = Reflect, { max } = Math, { keys, create } = Object, Answer = CustomEvent, clock = performance;
   const now = clock.now.bind(clock), dispatch = clock.dispatchEvent.bind(clock);
-  let longest = LONGEST_AFTER_LOAD, watchedUntil = 10000, frameWanted = false;
+  let watchedUntil = 10000, frameWanted = false;
   /** When each watched timer is due, by its id. @type {Record<string, number>} */
   let due = create(null);
   /** The same for longer ones, which matter only while the page says that it is busy. @type {Record<string, number>} */
@@ -30,7 +30,7 @@ export function trackTimers(channel) {
     const last = loops[delay], follows = last && last.due <= at && at - last.due < 1000;
     const repeats = !last || window.event?.isTrusted && window.event instanceof UIEvent ? 0 : follows ? last.repeats + 1 : last.due > at ? last.repeats : 0;
     loops[delay] = { id, due: at + delay, repeats };
-    if (at < watchedUntil && repeats < 3) (delay <= longest ? due : later)[String(id)] = at + delay;
+    if (at < watchedUntil && repeats < 3) (delay <= LONGEST ? due : later)[String(id)] = at + delay;
   });
   observe('clearTimeout', (_, args) => {
     if (typeof args[0] !== 'number') return;
@@ -44,7 +44,6 @@ export function trackTimers(channel) {
     if (message !== 'ask') {
       due = create(null);
       later = create(null);
-      longest = LONGEST_AFTER_INPUT;
       watchedUntil = message === 'watch' ? at + 30000 : 0;
     }
     // A timer stays listed until one answer after it was due, so that it has run by the next.
