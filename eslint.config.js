@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  { ignores: ['.tools/', 'bin/'] },
+  { ignores: ['.tools/', 'bin/', '**/testdata/'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

@@ -72,16 +72,15 @@ func compare(before, after []line, written []element) difference {
 			kept[old] = true
 		}
 	}
-	next, last, moved, inNewModal := 0, -1, 0, false
+	inOrder := slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(was), func(old int) bool { return old < 0 })))
+	next, inNewModal := 0, false
 	for i, l := range after {
 		inNewModal = inNewModal && l.depth > 0 || was[i] < 0 && l.flags&isModal != 0
 		mark := ""
 		if old := was[i]; old >= 0 {
-			if old < last {
-				moved++
-			}
-			next, last = old+1, old
-			if l.text != before[old].text && (!slices.Contains(written, l.element) || withoutValue(l) != withoutValue(before[old])) {
+			moved := old != inOrder[0]
+			next, inOrder, diff.reordered = old+1, inOrder[1:], diff.reordered || moved
+			if moved || l.text != before[old].text && (!slices.Contains(written, l.element) || withoutValue(l) != withoutValue(before[old])) {
 				mark = "~ "
 			}
 		} else if mark = "+ "; next < len(before) && !kept[next] && replaces(l, before[next]) {
@@ -104,7 +103,6 @@ func compare(before, after []line, written []element) difference {
 			}
 		}
 	}
-	diff.reordered = moved > 0
 	return diff
 }
 
@@ -140,11 +138,8 @@ func (p *Page) tell(v *view) string {
 	if v.url != before.url || v.title != before.title {
 		out.WriteString("\n" + v.header())
 	}
-	if diff.reordered && len(diff.changed) == 0 && len(diff.removed) == 0 {
-		return "\nthe order changed" + p.introduce(v)
-	}
 	if diff.reordered {
-		out.WriteString("\nsome lines changed places")
+		out.WriteString("\nthe order changed")
 	}
 	for _, l := range diff.removed[:min(len(diff.removed), mostRemovals)] {
 		role, quoted, _ := l.parts()

@@ -1,8 +1,10 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"runtime"
 	"slices"
 	"strconv"
@@ -27,13 +29,16 @@ func (a *Action) choose(ctx context.Context, f field, values []string) (err erro
 	switch f.Kind {
 	case "select":
 		err = a.chooseNative(ctx, f, values)
-	case "toggle", "file", "format", "code":
+	case "toggle", "slider", "file", "format", "code":
 		return notActionable(f.Title, "is no list of options; use "+command.Mention("fill"))
 	default:
 		err = a.chooseCustom(ctx, f, values)
 	}
 	if err == nil {
 		a.say("selected %s in %s", strings.Join(labels, ", "), f.Title)
+	}
+	// A custom list may keep earlier choices, so its line is news.
+	if a.answers = true; err == nil && f.Kind == "select" {
 		a.written = append(a.written, f.element)
 	}
 	return err
@@ -92,6 +97,10 @@ func (a *Action) chooseCustom(ctx context.Context, f field, values []string) err
 		return err
 	}
 	for _, value := range values {
+		var held bool
+		if f.call(ctx, &held, "holdsChoice", value) == nil && held {
+			continue
+		}
 		if err := a.pick(ctx, f, value, open); isInterruption(err) || errors.Is(err, errLeft) {
 			return nil
 		} else if err != nil {
@@ -111,15 +120,25 @@ func (a *Action) writeAndChoose(ctx context.Context, f field, entry Entry, optio
 	if err := f.call(ctx, nil, "beforeOpening"); err != nil {
 		return "", err
 	}
+	var held bool
+	if f.Searches && f.call(ctx, &held, "holdsChoice", entry.Value) == nil && held {
+		a.say("%s has %s already", f.Title, Quote(Shorten(entry.Value, 60)))
+		return "", nil
+	}
 	said := slices.Clone(a.said)
 	var option foundOption
 	if holds, err = a.write(ctx, f, entry, options); err != nil || f.call(ctx, &option, "findOption", entry.Value, false) != nil {
 		return holds, err
 	}
-	if option.ID == 0 {
-		if f.Searches {
-			a.say("that only searches, and nothing is chosen yet")
-		}
+	switch {
+	case f.Searches && option.ID == 0 && options.several:
+		a.said, a.listsFilled = said, 0
+		return "", command.Errorf(command.NotFound, "%s has no single option %s; for that text it shows %s", f.Title, Quote(entry.Value), cmp.Or(option.Listed, "none"))
+	case option.ID != 0 && (f.Searches || options.several):
+	case f.Searches, option.Listed != "" && !options.several:
+		a.say("nothing is chosen yet")
+		fallthrough
+	default:
 		return holds, nil
 	}
 	if err := a.take(ctx, f, option); err != nil && !isInterruption(err) && !errors.Is(err, errLeft) {
@@ -127,6 +146,7 @@ func (a *Action) writeAndChoose(ctx context.Context, f field, entry Entry, optio
 	}
 	a.said, a.listsFilled = said, 0
 	a.say("selected %s in %s", Quote(Shorten(entry.Value, 60)), f.Title)
+	a.written, a.answers = slices.DeleteFunc(a.written, func(el element) bool { return el == f.element }), true
 	return "", a.closeList(ctx, f)
 }
 
@@ -251,4 +271,31 @@ func (a *Action) toggle(ctx context.Context, f field, on bool) error {
 	}
 	a.say("%s %s", state, f.Title)
 	return nil
+}
+
+// slide moves a slider that the page draws itself, with the arrow keys.
+func (a *Action) slide(ctx context.Context, f field, value string) error {
+	const mostSteps = 500
+	wanted, err := strconv.ParseFloat(value, 64)
+	if err != nil {
+		return command.Invalid("%s takes a number", f.Title)
+	}
+	ready, err := a.prepare(ctx, f.match, need{Focus: "only", Edit: true})
+	if err != nil {
+		return err
+	}
+	got := reading{Value: ready.Value}
+	at, _ := strconv.ParseFloat(got.Value, 64)
+	name, what := map[bool]string{true: "ArrowRight", false: "ArrowLeft"}[wanted > at], "the keys for "+f.Title
+	for steps, gap := 0, math.Inf(1); steps < mostSteps && at != wanted && math.Abs(wanted-at) < gap; steps++ {
+		gap = math.Abs(wanted - at)
+		if err := errOr(a.deliver(ctx, what, a.page.hit(ctx, name)...), f.call(ctx, &got, "read")); err != nil {
+			return afterInput(what, err)
+		}
+		at, _ = strconv.ParseFloat(got.Value, 64)
+	}
+	if got, err = a.readSettled(ctx, f, what, got); err != nil {
+		return err
+	}
+	return a.sayWritten(f, judge(value, got.Value, "", f.Kind), value, got)
 }

@@ -34,7 +34,8 @@ type FillOptions struct {
 	Gap    time.Duration
 	Submit bool
 
-	takesSuggestion bool
+	// several is set when something follows in the same call, so that nobody can choose a suggestion or check the field in between.
+	several bool
 }
 
 // A field is what a target means when it is given a value.
@@ -45,6 +46,8 @@ type field struct {
 	Concealed          bool
 	// Suggests marks a text field with a list of options, and Searches one whose text is no more than a search among them.
 	Suggests, Searches bool
+	// Clamps marks a number that the page brings within its range once the field is left.
+	Clamps, InForm bool
 }
 
 // A writing is a value that went into a field, kept to be checked again.
@@ -57,6 +60,13 @@ type reading struct {
 	Value     string
 	Connected bool
 	Limit     int
+}
+
+func (f field) show(value string) string {
+	if f.Concealed {
+		return Count(utf8.RuneCountInString(value), "character")
+	}
+	return Quote(Shorten(value, 100))
 }
 
 // onField waits for a target and runs use on the field that it is, labels or wraps.
@@ -75,12 +85,14 @@ func (a *Action) onField(ctx context.Context, target Target, intent string, use 
 func (a *Action) Fill(ctx context.Context, entries []Entry, options FillOptions) error {
 	var writings []writing
 	var last field
-	for _, entry := range entries {
+	options.several = len(entries) > 1 || options.Submit
+	for i, entry := range entries {
 		err := a.onField(ctx, entry.Target, "fill", func(f field) error {
-			last = f
-			// Nobody can choose a suggestion between the fields of one call.
-			options.takesSuggestion = !options.ByKeys && (f.Searches || len(entries) > 1 || options.Submit)
+			last, f.Concealed = f, f.Concealed || entry.Secret != ""
 			holds, err := a.enter(ctx, f, entry, options)
+			if isLast := i == len(entries)-1; err == nil && holds != "" && f.Kind == "line" && (!isLast || f.Clamps || options.Submit && f.InForm) {
+				holds, err = a.leave(ctx, f, holds, isLast && !options.Submit)
+			}
 			if err == nil && holds != "" {
 				writings = append(slices.DeleteFunc(writings, func(w writing) bool { return w.element == f.element }), writing{f, holds})
 			}
@@ -94,7 +106,7 @@ func (a *Action) Fill(ctx context.Context, entries []Entry, options FillOptions)
 	for _, w := range writings {
 		var now reading
 		if w.element != last.element && w.call(ctx, &now, "read") == nil && now.Connected && judge(w.holds, now.Value, "", w.Kind) == lost {
-			return notActionable(w.Title, "lost its value when a later field was filled; fill it again")
+			return notActionable(w.Title, "lost its value when a later field was filled; fill that one first")
 		}
 	}
 	if options.Submit {
@@ -103,13 +115,35 @@ func (a *Action) Fill(ctx context.Context, entries []Entry, options FillOptions)
 	return nil
 }
 
+// leave takes the focus from a field and reads it again: many check, correct or commit their text only then.
+// A lone text field is not left, since that would close its suggestions and keep Enter from reaching it.
+func (a *Action) leave(ctx context.Context, f field, holds string, returns bool) (string, error) {
+	if f.call(ctx, nil, "leave") != nil {
+		return holds, nil // what keeps the page from answering is met by the next step
+	}
+	got, err := a.readSettled(ctx, f, "the text for "+f.Title, reading{Value: holds})
+	if returns {
+		_ = f.call(ctx, nil, "refocus", false) // only a convenience
+	}
+	shown := f.show(got.Value)
+	switch result := judge(holds, got.Value, "", f.Kind); {
+	case err != nil:
+		return "", err
+	case result == lost:
+		return "", notActionable(f.Title, "did not keep that when it was left, and now holds %s", shown)
+	case result == reformatted:
+		a.say("%s now holds %s", f.Title, shown)
+	}
+	return got.Value, nil
+}
+
 // enter returns the text that the field holds afterwards, if it is one that holds text.
 func (a *Action) enter(ctx context.Context, f field, entry Entry, options FillOptions) (string, error) {
 	takesText := slices.Contains([]string{"line", "lines", "rich", "code"}, f.Kind)
 	switch {
 	case entry.Secret != "" && !takesText:
 		return "", notActionable(f.Title, "is no text field, so it cannot take a secret")
-	case f.Suggests && f.Kind == "line" && options.takesSuggestion && entry.Secret == "" && entry.Value != "":
+	case f.Suggests && f.Kind == "line" && !options.ByKeys && entry.Secret == "" && entry.Value != "":
 		return a.writeAndChoose(ctx, f, entry, options)
 	case takesText:
 		return a.write(ctx, f, entry, options)
@@ -117,6 +151,8 @@ func (a *Action) enter(ctx context.Context, f field, entry Entry, options FillOp
 		return "", a.setFormatted(ctx, f, entry.Value)
 	case f.Kind == "select", f.Kind == "dropdown":
 		return "", a.choose(ctx, f, []string{entry.Value})
+	case f.Kind == "slider":
+		return "", a.slide(ctx, f, entry.Value)
 	case f.Kind == "file":
 		return "", notActionable(f.Title, "takes files; use "+command.Mention("upload"))
 	case f.Kind == "toggle":
@@ -271,10 +307,7 @@ func (a *Action) readSettled(ctx context.Context, f field, what string, atOnce r
 }
 
 func (a *Action) sayWritten(f field, result verdict, wanted string, got reading) error {
-	shown := Quote(Shorten(got.Value, 100))
-	if f.Concealed {
-		shown = Count(utf8.RuneCountInString(got.Value), "character")
-	}
+	shown := f.show(got.Value)
 	switch {
 	case result == kept && a.listsFilled == len(a.said) && a.listsFilled > 0:
 		a.said[a.listsFilled-1] += ", " + f.Title
@@ -316,6 +349,7 @@ func (a *Action) submit(ctx context.Context, f field) error {
 	if err := f.call(ctx, &button.id, "submitter"); err != nil {
 		return fmt.Errorf("the form was not submitted: %w", err)
 	}
+	requestsBefore := locked(a.page, func() int { return len(a.observed.requests) })
 	var seen *report
 	var err error
 	switch {
@@ -338,8 +372,18 @@ func (a *Action) submit(ctx context.Context, f field) error {
 	if refusal := seen.refusal(); refusal != "" {
 		return command.Errorf(command.NotActionable, "%s", refusal)
 	}
-	a.submits = true
+	var complaints []string
+	if a.submits = true; err == nil && !a.page.IsLoading() && !a.wasAccepted(requestsBefore) && f.call(ctx, &complaints, "complaints") == nil && len(complaints) > 0 {
+		return command.Errorf(command.NotActionable, "the page did not accept the form: %s", strings.Join(complaints, ", "))
+	}
 	return err
+}
+
+// wasAccepted reports whether a server has taken a write since that many requests were made.
+func (a *Action) wasAccepted(since int) bool {
+	return locked(a.page, func() bool {
+		return slices.ContainsFunc(a.observed.requests[since:], func(r *request) bool { return r.method != "GET" && r.status < 400 && r.failure == "" })
+	})
 }
 
 // HoldsSecret reports whether a stored secret was typed into one of the page's documents. Anyone may call it.

@@ -10,8 +10,8 @@ import (
 var scripts embed.FS
 
 // agentModules are in the order in which their top-level code must run.
-const agentModules = `shield text dom box roles names lines identity hints labelling modal editors walker css selectors
-	busy activity aim witness fields dropdown content table scroll highlight origin agent`
+const agentModules = `shield text dom box roles names shell lines identity hints labelling modal editors walker css selectors
+	busy activity aim witness fields dropdown content table virtual scroll highlight origin agent`
 
 // bundle joins ES modules into one scope, so their top-level names must differ. It leaves out
 // whole-line comments and indentation, which every new document would have to read.
@@ -45,7 +45,7 @@ func shield(source string) string {
 		pairs = append(pairs, "."+name, ".$"+name)
 	}
 	// A range has a getBoundingClientRect of its own.
-	return strings.ReplaceAll(strings.NewReplacer(pairs...).Replace(source), "Range.$", "Range.")
+	return strings.ReplaceAll(strings.NewReplacer(pairs...).Replace(source), "ange.$", "ange.")
 }
 
 var (

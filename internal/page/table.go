@@ -36,6 +36,8 @@ type extraction struct {
 	Score float64
 	// Signature finds the same table or rows on the following pages.
 	Signature string
+	// Partial says why the page has rows that were not read.
+	Partial string
 }
 
 // Table reads a table or repeated rows, across pages.
@@ -71,6 +73,9 @@ func (a *Action) Table(ctx context.Context, options TableOptions) (table Table, 
 		options.Progress(table.Pages, len(all.Rows))
 		if target.Index != nil {
 			target = Target{}
+		}
+		if table.Stopped = now.Partial; now.Partial != "" {
+			break
 		}
 		var more bool
 		if more, table.Stopped = a.turnPage(ctx, next, options, table.Pages, len(all.Rows)); !more {

@@ -168,7 +168,7 @@ func Body(text string) string {
 	if decoder.UseNumber(); !json.Valid([]byte(text)) || decoder.Decode(&value) != nil {
 		return Credentials(text)
 	}
-	masked, err := json.Marshal(new(Redactor).Value("", value))
+	masked, err := command.Marshal(new(Redactor).Value("", value))
 	if err != nil || !strings.Contains(string(masked), Mask) {
 		return text
 	}

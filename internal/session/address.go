@@ -50,7 +50,7 @@ func Address(client *command.Client, given string) (string, error) {
 	}
 	// Browsers forgive much in a path that url.Parse does not, so only the host is checked.
 	rest, hasSlashes := strings.CutPrefix(address[len(scheme):], "://")
-	if parsed, err := url.Parse("http://" + authority(rest)); !hasSlashes || err != nil || strings.Trim(parsed.Hostname(), ".") == "" {
+	if parsed, err := url.Parse("http://" + authority(rest)); !hasSlashes || err != nil || strings.Trim(parsed.Hostname(), ".") == "" || strings.ContainsAny(parsed.Hostname(), `!"$&'()*+,;<=>`) {
 		return "", malformed
 	}
 	return address, nil

@@ -1,7 +1,7 @@
 // Knows when the page has finished reacting: its timers, frames, changes and animations.
 
 import { forgetChanges, looksBusy, noteChanges, nothingChanged, refreshesSoon } from './busy.js';
-import { closestDrawn, focused } from './dom.js';
+import { closestDrawn, focused, rootsOf } from './dom.js';
 
 /** The event name that timers.js answers to; set when the script is installed. */
 const timerChannel = { name: '' };
@@ -104,7 +104,9 @@ export function isAnimated(el) {
 
 /** Those that may show or hide something. A change of colour on hover does not, nor does a ripple. */
 function revealingAnimations() {
-  return document.getAnimations().filter(animation => {
+  // A document does not list the animations inside its shadow roots.
+  const root = focused()?.getRootNode(), roots = root instanceof ShadowRoot ? rootsOf(root) : [];
+  return [document, ...roots].flatMap(scope => scope.getAnimations()).filter(animation => {
     const left = remaining(animation), effect = animation.effect;
     if (!(left > 0 && left <= LONGEST_ANIMATION && effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     return (effect.target?.hasChildNodes() || Number(effect.target?.clientHeight) > 200) && (animates(animation, MOVES) || animates(animation, REVEALS));

@@ -5,9 +5,9 @@ import { aim, coverProblem, outOfFrame, surfaceOf } from './aim.js';
 import { isVisible } from './box.js';
 import { metadataHTML, outline, sourceHTML, visibleContent } from './content.js';
 import { adoptRoots, elementAt, focused } from './dom.js';
-import { beforeOpening, findOption, isOpen, scrollOptions, showsChoice } from './dropdown.js';
+import { beforeOpening, findOption, holdsChoice, isOpen, scrollOptions, showsChoice } from './dropdown.js';
 import { copyFrom, pasteInto } from './editors.js';
-import { chooseOptions, fieldOf, fileInputOf, isReadOnly, kindOf, setFormatted, submitButtonOf, takeFocus, typedValue, valueOf } from './fields.js';
+import { chooseOptions, complaintsAbout, fieldOf, fileInputOf, isReadOnly, kindOf, setFormatted, submitButtonOf, takeFocus, typedValue, valueOf } from './fields.js';
 import { highlight } from './highlight.js';
 import { LISTENS, countSuspects, learn, listening, takeSuspects } from './hints.js';
 import { identify, lastKnown, liveEntry, noteAction, titleOf } from './identity.js';
@@ -18,6 +18,7 @@ import { scrollPane, scrollRoom } from './scroll.js';
 import { locate, query } from './selectors.js';
 import { extractTable, lastingSelector, leadsOn } from './table.js';
 import { walk } from './walker.js';
+import { gatherRows } from './virtual.js';
 import { beginWitness, endWitness, witness } from './witness.js';
 
 /** world.go turns this into STALE_REF. */
@@ -56,7 +57,7 @@ async function prepare(id, need, attempt) {
   if ('problem' in point) return { title, ...point };
   noteAction(entry);
   beginWitness(el, !!need.press && !need.force);
-  const problem = need.focus && (takeFocus(el, need.focus === 'all') || need.edit && isReadOnly(el) && 'is read-only');
+  const problem = need.focus && (takeFocus(el, need.focus === 'all') || need.edit && isReadOnly(el) && 'is read-only; if it has a picker, click it');
   if (problem) return { title, problem };
   const kind = kindOf(el);
   return { title, ...point, kind, value: kind === 'other' || kind === 'dropdown' ? '' : valueOf(el), concealed: isConcealed(el) };
@@ -134,13 +135,17 @@ export function install(channel) {
       const el = fieldOf(elementFor(id)), entry = identify(el), suggests = entry.role === 'combobox' && kindOf(el) === 'line';
       // Where the choice is shown beside the input, what is typed is only a search.
       const searches = suggests && !!entry.line?.state.startsWith(' text=');
-      return { id: entry.id, suggests, searches, kind: suggests && isReadOnly(el) ? 'dropdown' : kindOf(el), title: titleOf(el), concealed: isConcealed(el), value: kindOf(el) === 'toggle' ? valueOf(el) : '' };
+      return { id: entry.id, suggests, searches, inForm: !!el.closest('form'), clamps: el.getAttribute('role') === 'spinbutton',
+        kind: suggests && (isReadOnly(el) || !isVisible(el)) ? 'dropdown' : kindOf(el), title: titleOf(el), concealed: isConcealed(el), value: kindOf(el) === 'toggle' ? valueOf(el) : '' };
     },
     /** @param {number} id */
     read(id) {
       const el = actedElement(id);
       return { value: typedValue(el), connected: el.isConnected, limit: Number(el.getAttribute('maxlength')) };
     },
+    leave: (/** @type {number} */ id) => /** @type {HTMLElement} */ (actedElement(id)).blur(),
+    complaints: (/** @type {number} */ id) => complaintsAbout(actedElement(id)),
+    holdsChoice: (/** @type {number} */ id, /** @type {string} */ text) => holdsChoice(actedElement(id), text),
     refocus: (/** @type {number} */ id, /** @type {boolean} */ all) => takeFocus(actedElement(id), all),
     conceal: (/** @type {number} */ id) => void concealed.add(elementFor(id)),
     setFormatted: (/** @type {number} */ id, /** @type {string} */ value) => setFormatted(/** @type {HTMLInputElement} */ (actedElement(id)), value),
@@ -181,8 +186,11 @@ export function install(channel) {
     links: () => walk(null).flatMap(({ el, name }) => el instanceof HTMLAnchorElement && el.href && el.hasAttribute('href') ? [{ text: name, href: el.href }] : []),
     /** @param {number} id @param {string} rows a selector that may match each row @param {string} signature */
     table(id, rows, signature) {
-      const matched = rows ? query(rows, '') : null;
-      return extractTable(matched && !matched.byName && matched.found.length > 1 ? matched.found : [id ? elementFor(id) : document.documentElement], signature);
+      const scope = id ? elementFor(id) : document.documentElement;
+      return gatherRows(() => {
+        const matched = rows ? query(rows, '') : null;
+        return extractTable(matched && !matched.byName && matched.found.length > 1 ? matched.found : [scope], signature);
+      });
     },
     leadsOn: (/** @type {number} */ id) => leadsOn(elementFor(id)),
     lastingSelector: (/** @type {number} */ id) => lastingSelector(entryFor(id)),

@@ -7,6 +7,7 @@ import { codeEditorOf } from './editors.js';
 import { knownRole, titleOf } from './identity.js';
 import { labelsOf } from './names.js';
 import { controlRole, isField } from './roles.js';
+import { COMBOBOXES, shellOf } from './shell.js';
 import { hasStandIn } from './walker.js';
 
 /**
@@ -22,6 +23,7 @@ const ALIGNMENTS = ['center', 'end', 'start'];
 /** What a person would point at to use el. @param {Element} el @returns {Element} */
 export function surfaceOf(el) {
   if (hasStandIn(el)) return labelsOf(el).find(isVisible) ?? (el.getBoundingClientRect().width >= 3 ? el : drawnParent(el) ?? el);
+  if (el.matches(COMBOBOXES) && (el.getBoundingClientRect().width < 20 || !isVisible(el))) return shellOf(el);
   return isField(controlRole(el)) && codeEditorOf(el) || el;
 }
 
@@ -45,6 +47,7 @@ export function reaches(el, hit, strictly = false) {
     const inner = closestDrawn(hit, outer => outer === owner || knownRole(outer));
     return inner === owner || inner === el || !strictly && owner.localName !== 'label' || codeEditorOf(hit) !== null;
   }
+  if (el.matches(COMBOBOXES) && holds(shellOf(el), hit) && !strictly) return !closestDrawn(hit, outer => outer !== el && controlRole(outer) === 'button' && holds(shellOf(el), outer));
   if (!controlRole(el)) return hit === closestDrawn(el, controlRole);
   // A field may lie under its own placeholder or its own styled picture.
   const wrapper = el.matches('input,textarea,select') && !controlRole(hit) && [el.parentElement, el.parentElement?.parentElement].find(outer => outer?.contains(hit));

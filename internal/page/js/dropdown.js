@@ -5,6 +5,7 @@ import { deepText } from './css.js';
 import { closestDrawn, focused, holds, referenced } from './dom.js';
 import { identify } from './identity.js';
 import { isTextControl } from './roles.js';
+import { COMBOBOXES, faceOf, isCentredIn, shellOf } from './shell.js';
 import { quote, shorten, tidy } from './text.js';
 import { walk } from './walker.js';
 
@@ -33,7 +34,9 @@ export function isOpen(el) {
 /** @param {Element} el */
 function optionLines(el) {
   const lists = [...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns'), el];
-  const lines = walk(null).filter(line => line.el !== el && line.name && line.role !== 'scrollable' && !isTextControl(line.el));
+  const face = el.matches(COMBOBOXES) ? shellOf(el) : null;
+  const lines = walk(null).filter(line => line.el !== el && line.name && !/^(scrollable|img|combobox)$/.test(line.role) && !isTextControl(line.el) &&
+    !(face && holds(face, line.el) && isCentredIn(line.rect, face.getBoundingClientRect())));
   const declared = lines.filter(line => OPTION_ROLES.test(line.role)), fresh = lines.filter(line => !seenClosed.has(line.el));
   const groups = [
     declared.filter(line => lists.some(list => holds(list, line.el))), fresh.filter(line => declared.includes(line)), fresh,
@@ -62,7 +65,7 @@ export function findOption(el, wanted, loosely) {
   ];
   const found = tests.map(test => lines.filter(test)).find(group => group.length) ?? [];
   const option = found.length === 1 || found.every(line => line.name === found[0]?.name) ? found[0] : undefined;
-  const active = focused(), search = active && isTextControl(active) && !active.readOnly && (holds(el, active) || !seenClosed.has(active)) ? active : null;
+  const active = focused(), search = active && isTextControl(active) && !active.readOnly && (holds(el.matches(COMBOBOXES) ? shellOf(el) : el, active) || !seenClosed.has(active)) ? active : null;
   return {
     id: option ? identify(option.el).id : 0,
     label: option ? leadingText(option.el) || option.name : '',
@@ -70,6 +73,12 @@ export function findOption(el, wanted, loosely) {
     search: search ? identify(search).id : 0,
     listed: (found.length ? found : lines).slice(0, 20).map(line => quote(shorten(line.name, 40))).join(', '),
   };
+}
+
+/** Whether the dropdown shows that choice already. In one that takes several, choosing it again would undo it. @param {Element} el @param {string} wanted */
+export function holdsChoice(el, wanted) {
+  const lower = tidy(wanted).toLowerCase();
+  return el.matches(COMBOBOXES) && faceOf(shellOf(el)).some(text => [text, ...text.split(', ')].some(part => part.toLowerCase() === lower));
 }
 
 /** A long list draws only the options near its scroll position. Says whether it moved. @param {Element} el */
@@ -91,10 +100,10 @@ function isChosen(option) {
  * @param {Element} el @param {Element | undefined} option @param {string} label
  */
 export function showsChoice(el, option, label) {
-  if (option?.isConnected && isChosen(option)) return true;
+  if (option?.isConnected && isChosen(option) || holdsChoice(el, label)) return true;
   const lower = label.toLowerCase(), open = option !== undefined && isVisible(option);
   if (isTextControl(el) && !open && el.value && (el.value.toLowerCase().includes(lower) || tidy(option ? deepText(option) : '').includes(el.value))) return true;
-  const around = el.parentElement?.parentElement?.parentElement ?? document.body;
+  const around = (el.matches(COMBOBOXES) ? shellOf(el) : el).parentElement?.parentElement?.parentElement ?? document.body;
   return walk(null).some(line => !(option && holds(option, line.el)) && !OPTION_ROLES.test(line.role) &&
     (holds(el, line.el) || line.el.contains(el) || holds(around, line.el) && !(open && isTextControl(line.el))) &&
     (line.name + line.state).toLowerCase().includes(lower));

@@ -1,10 +1,11 @@
 // Getting a field ready for input, and reading it back.
 
 import { isVisible } from './box.js';
-import { focused, holds, queryDeep } from './dom.js';
+import { focused, holds, queryDeep, referenced } from './dom.js';
 import { codeEditorOf, editorText, keyboardOf } from './editors.js';
 import { titleOf } from './identity.js';
 import { CODE_EDITORS, FORMATS, checkedState, controlRole, isFileInput, isTextControl, isToggle } from './roles.js';
+import { COMBOBOXES, isBacking, widgetFor } from './shell.js';
 import { quote, shorten, tidy } from './text.js';
 import { witness } from './witness.js';
 
@@ -14,11 +15,17 @@ const EDITABLE = `input:not([type=hidden]),textarea,select,[contenteditable]:not
 export function fieldOf(el) {
   const editor = codeEditorOf(el);
   if (editor) return editor;
-  if (el.matches(EDITABLE) || el instanceof HTMLElement && el.isContentEditable || isToggle(controlRole(el))) return el;
-  const control = el.closest('label')?.control ?? el.parentElement?.closest('[role=combobox]');
-  if (control) return control;
-  const inner = [...new Set(queryDeep(el, EDITABLE).filter(field => field.checkVisibility()).map(field => codeEditorOf(field) ?? field))];
-  return inner.length === 1 && inner[0] && el !== document.body ? inner[0] : el;
+  if (isBacking(el)) return widgetFor(el) ?? el;
+  if (el.matches(`${EDITABLE},${COMBOBOXES},[role=slider]`) || el instanceof HTMLElement && el.isContentEditable || isToggle(controlRole(el))) return el;
+  const control = el.closest('label')?.control ?? el.parentElement?.closest(COMBOBOXES);
+  if (control) return fieldOf(control);
+  // A label that is tied to nothing means the one field in its group.
+  for (let /** @type {Element | null} */ group = el, height = 0; group && group !== document.body && height < (el.closest('label') ? 4 : 1); group = group.parentElement, height++) {
+    const fields = queryDeep(group, `${EDITABLE},${COMBOBOXES},[role=slider]`).filter(field => field.checkVisibility() && !isBacking(field));
+    const [first, second] = new Set(fields.map(field => codeEditorOf(field) ?? field.parentElement?.closest(COMBOBOXES) ?? field));
+    if (first) return second ? el : first;
+  }
+  return el;
 }
 
 /** @param {Element} el */
@@ -29,6 +36,7 @@ export function kindOf(el) {
   if (isTextControl(el)) return FORMATS[el.type] || el.type === 'range' ? 'format' : el.localName === 'textarea' ? 'lines' : 'line';
   if (el instanceof HTMLElement && el.isContentEditable) return 'rich';
   const role = controlRole(el);
+  if (role === 'slider') return 'slider';
   return isToggle(role) || el.hasAttribute('aria-pressed') ? 'toggle' : role === 'combobox' || el.hasAttribute('aria-haspopup') ? 'dropdown' : 'other';
 }
 
@@ -36,6 +44,7 @@ export function kindOf(el) {
 export function valueOf(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => option.index).join();
   if (isFileInput(el)) return [...el.files ?? []].map(file => file.name).join('\n');
+  if (kindOf(el) === 'slider') return el.getAttribute('aria-valuenow') ?? '';
   if (kindOf(el) === 'toggle') return String(checkedState(el));
   return isTextControl(el) ? el.value : editorText(el);
 }
@@ -145,4 +154,13 @@ export function submitButtonOf(el) {
   const declared = buttons.filter(button => button.hasAttribute('type')), usable = buttons.filter(button => !button.matches(':disabled'));
   const only = [buttons, declared, usable].find(group => group.length === 1)?.[0];
   return el.matches('input') && controlRole(el) !== 'combobox' && isTextControl(el) && !only?.matches(':disabled') ? null : only ?? null;
+}
+
+/** What a form's own script has marked as wrong, each with the message that goes with it. @param {Element} field one of the form's */
+export function complaintsAbout(field) {
+  const form = field.isConnected ? field.closest('form') : null;
+  return (form ? queryDeep(form, '[aria-invalid=true]') : []).filter(el => el.checkVisibility()).slice(0, 5).map(el => {
+    const message = tidy([...referenced(el, 'aria-errormessage'), ...referenced(el, 'aria-describedby')].filter(isVisible).map(note => note.textContent).join(' '));
+    return `${titleOf(el)} ${message ? quote(shorten(message, 150)) : 'is marked invalid'}`;
+  });
 }

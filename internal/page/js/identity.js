@@ -100,7 +100,7 @@ export function lastKnown(id) {
 export function titleOf(el) {
   const line = entryByElement.get(el)?.line;
   if (line?.name) return lineTitle({ ...line, name: shorten(line.name, 60) });
-  const shown = el instanceof HTMLElement && !el.isContentEditable && !concealed.has(el) ? el.innerText.trim().split('\n')[0] : '';
+  const shown = el instanceof HTMLElement && !el.isContentEditable && el.localName !== 'select' && !concealed.has(el) ? el.innerText.trim().split('\n')[0] : '';
   const text = shorten(tidy(el.getAttribute('aria-label') || shown || el.getAttribute('name') || ''), 60);
   const hint = el.getAttribute('id') ? '#' + el.getAttribute('id') : el.classList[0] ? '.' + el.classList[0] : '';
   return (line?.role || controlRole(el) || el.localName) + (text || hint ? ' ' + quote(text || shorten(hint, 40)) : '');
@@ -112,7 +112,7 @@ function labelOf(el, role, row) {
   const given = el.getAttribute('aria-label');
   if (isField(role) || isToggle(role) && el.localName === 'input') {
     const value = isToggle(role) ? el.getAttribute('value') ?? '' : '';
-    return `${el.getAttribute('name') ?? ''}=${value} ${role === 'combobox' ? '' : given ?? labelsOf(el)[0]?.textContent ?? ''}`;
+    return `${el.getAttribute('name') ?? ''}=${value} ${role === 'combobox' ? '' : given ?? tidy(labelsOf(el)[0]?.textContent ?? '')}`;
   }
   if (el.localName === 'input') return given ?? /** @type {HTMLInputElement} */ (el).value;
   const text = el.textContent ?? '';
@@ -165,7 +165,8 @@ function ownTexts(row, most) {
 
 /** @param {Entry} was @param {string} label @param {string | null} href @param {Element | null} row @param {string} rowText */
 function isSame(was, label, href, row, rowText) {
-  if (row && was.row && rowText !== was.rowText && standsForRow(was, row) && !isSameRow(row, was.rowText)) return false;
+  // A message that comes or goes can make another ancestor look like the row.
+  if (row && was.row && (row === was.row || !was.row.contains(was.el)) && rowText !== was.rowText && standsForRow(was, row) && !isSameRow(row, was.rowText)) return false;
   if (label === was.label) return href === was.href || was === actedOn && !row;
   if (href !== was.href) return false;
   if (isField(was.role) || isToggle(was.role)) return hasPhrase(label, was.label, 0) === 0 || hasPhrase(was.label, label, 0) === 0;
@@ -185,7 +186,10 @@ function isSame(was, label, href, row, rowText) {
  */
 function standsForRow(entry, row) {
   const { el } = entry;
-  if (row === el || row.matches('li,tr,article,[role]') || row.getRootNode() !== el.getRootNode()) return true;
+  if (row === el || row.matches('li,tr,article,[role=row],[role=listitem],[role=article]')) return true;
+  const name = entry.line?.name;
+  if (name && (isField(entry.role) || isToggle(entry.role))) return [...entryById.values()].some(other => other !== entry && other.line?.name === name && other.role === entry.role);
+  if (row.getRootNode() !== el.getRootNode()) return true;
   const others = [...row.parentElement?.querySelectorAll(':scope>*') ?? []].filter(other => other !== row && looksLike(row, other)).slice(0, 20);
   const peers = others.flatMap(other => [...other.querySelectorAll(el.localName)]);
   return entry === actedOn ? peers.some(peer => peer.textContent === el.textContent) : peers.length > 0;

@@ -2,7 +2,6 @@
 
 import { FLAGS } from './lines.js';
 import { isToggle } from './roles.js';
-import { quote, shorten } from './text.js';
 
 /** @typedef {import('./lines.js').Line} Line */
 
@@ -30,47 +29,15 @@ export function pairLabels(lines, unnamed) {
   for (let i = 0; i < lines.length; i++) {
     const field = /** @type {Line} */ (lines[i]);
     if (!(field.flags & FLAGS.field)) continue;
-    const first = field.role === 'combobox' ? takeShell(lines, i) : i;
-    const before = lines[first - 1], after = lines[i + 1], fallback = unnamed.get(field);
+    const before = lines[i - 1], after = lines[i + 1], fallback = unnamed.get(field);
     if (fallback !== undefined) field.name = nearbyLabel(field, before, after, fallback);
     const name = bareLabel(field.name);
     if (!name) continue;
-    if (isPlainText(before) && bareLabel(before.name) === name) before.name = '';
+    if (before?.role === 'clickable' && bareLabel(before.name) === name && field.role === 'combobox') Object.assign(before, { role: '', name: '', id: 0 });
+    else if (isPlainText(before) && bareLabel(before.name) === name) before.name = '';
     else if (isPlainText(after) && bareLabel(after.name) === name) after.name = '';
   }
   return lines.filter(line => line.role !== '' || line.name !== '');
-}
-
-/** The box that is drawn around a bare input, and that a person takes for the field. @param {Element} input */
-function shellOf(input) {
-  /** @param {Element} el */
-  const isFramed = el => parseFloat(getComputedStyle(el).borderBottomWidth) > 0;
-  if (input.localName !== 'input' || isFramed(input)) return null;
-  for (let el = input.parentElement, height = 0; el && height < 4 && el.getBoundingClientRect().height < 150; el = el.parentElement, height++) {
-    if (isFramed(el)) return el;
-  }
-  return null;
-}
-
-/**
- * A searchable dropdown shows its choice beside its input. That text becomes the field's own.
- * Returns where the dropdown's lines begin.
- * @param {Line[]} lines @param {number} at
- */
-function takeShell(lines, at) {
-  const field = /** @type {Line} */ (lines[at]), shell = shellOf(field.el);
-  if (!shell) return at;
-  /** @param {Line | undefined} line */
-  const isInside = line => line && shell.contains(line.el) && !(line.flags & FLAGS.field) && line.rect.top < shell.getBoundingClientRect().bottom - 2;
-  let first = at, last = at;
-  while (isInside(lines[first - 1])) first--;
-  while (isInside(lines[last + 1])) last++;
-  const taken = lines.slice(first, last + 1).filter(line => line.el === shell && line.role === 'clickable' || isPlainText(line));
-  const texts = taken.some(isPlainText) ? taken.filter(isPlainText) : taken, shown = texts.map(line => line.name).filter(Boolean).join(', ');
-  for (const line of taken) Object.assign(line, { role: '', name: '', id: 0 });
-  if (shown) field.state = ` text=${quote(shorten(shown, 200))}${field.state}`;
-  field.rect = shell.getBoundingClientRect();
-  return first;
 }
 
 /** @param {Line} field @param {Line | undefined} before @param {Line | undefined} after @param {string} fallback */

@@ -78,7 +78,7 @@ export function isDisabled(el) {
 
 /** @param {Element} el @returns {boolean | 'mixed'} */
 export function checkedState(el) {
-  if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio')) return el.indeterminate ? 'mixed' : el.checked;
+  if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio') && !el.matches('[role=switch][aria-checked]')) return el.indeterminate ? 'mixed' : el.checked;
   const state = el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed');
   return state === 'mixed' ? state : state === 'true';
 }
@@ -115,7 +115,7 @@ export function stateOf(el, tag, role, name) {
   let state = '';
   if (tag === 'input' || tag === 'textarea' || tag === 'select') {
     const field = /** @type {HTMLInputElement} */ (el);
-    if (isToggle(role)) state = field.indeterminate ? ' mixed' : field.checked ? ' checked' : '';
+    if (isToggle(role)) state = field.indeterminate ? ' mixed' : checkedState(el) ? ' checked' : '';
     else if (el instanceof HTMLSelectElement) state = selectState(el);
     else if (isFileInput(el)) state = ' type=file' + valueState([...el.files ?? []].map(file => file.name).join(', '));
     else if (isTextControl(el)) state = textState(el, name);

@@ -95,6 +95,11 @@ class Search {
     return [this.controls(line => has(line.name) || line.state.includes(`="${name}"`)), this.texts(text => text.toLowerCase().includes(folded), has)];
   }
 
+  /** An icon's name may stand on the wrapper around it. @param {string} name @returns {Reading} */
+  titled(name) {
+    return { byName: true, found: () => queryDeep(this.scope, `[title="${CSS.escape(name)}" i],[aria-label="${CSS.escape(name)}" i]`).filter(isVisible) };
+  }
+
   /** @param {string} css @returns {Reading} */
   css(css) {
     return { byName: false, found: () => queryCSS(this.scope, css) };
@@ -150,7 +155,7 @@ class Search {
     if (/^".*"$/s.test(selector)) return this.text(selector);
     if (/^(button|link|textbox|searchbox|combobox|checkbox|radio|tab|option|menuitem|clickable) ".*"$/s.test(selector)) return this.role(selector);
     if (/^[#.[*:]|^\w+[[#]|:(has-text|text|nth-\w+)/.test(selector)) return [this.css(selector), ...this.exactly(selector)];
-    return [...this.exactly(selector), this.css('#' + CSS.escape(selector)), this.css(selector), ...this.partly(selector)];
+    return [...this.exactly(selector), this.css('#' + CSS.escape(selector)), this.css(selector), this.titled(selector), ...this.partly(selector)];
   }
 }
 

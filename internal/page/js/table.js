@@ -3,13 +3,12 @@
 import { boxOf, enter, isBlock, isVisible, textRect } from './box.js';
 import { iconText, plainText } from './content.js';
 import { closestDrawn, drawnChildren, looksLike } from './dom.js';
-import { knownRole } from './identity.js';
 import { isDisabled } from './roles.js';
 import { tidy } from './text.js';
 
 /**
  * @typedef {import('./box.js').Box} Box
- * @typedef {{header: string[], rows: string[][], keys?: string[]}} Table
+ * @typedef {{header: string[], rows: string[][], keys?: string[], elements?: Element[]}} Table The elements are those of the rows.
  */
 
 const TABLES = 'table:not([role=presentation],[role=none]),[role=table],[role=grid],[role=treegrid]';
@@ -32,15 +31,16 @@ function boxesMatching(box, css) {
 function readTable(table) {
   /** @type {string[][]} */
   const grid = [];
-  const rows = boxesMatching(table, 'tr,[role=row]').filter(row => row.shown);
+  const rows = rowsOf(table);
   let headerRows = 0;
-  for (const [y, row] of rows.entries()) {
-    const cells = boxesMatching(row, 'td,th,[role$=cell],[role$=header]'), line = grid[y] ??= [];
-    const isHeader = row.el.closest('thead') || cells.length > 0 && cells.every(cell => cell.el.matches('th,[role=columnheader]'));
+  for (const [y, { el, cells }] of rows.entries()) {
+    const line = grid[y] ??= [];
+    const isHeader = el.closest('thead') || cells.length > 0 && cells.every(cell => cell.el.matches('th,[role=columnheader]'));
     if (y === headerRows && isHeader) headerRows++;
     let x = 0;
     for (const cell of cells) {
       const text = tidy(plainText(cell, true)), { colSpan = 1, rowSpan = 1 } = cell.el instanceof HTMLTableCellElement ? cell.el : {};
+      x = Math.max(x, Math.min(placeOf(cell.el, 'col'), 10 * MOST_COLUMNS) - 1);
       while (line[x] !== undefined) x++;
       // A spanning cell is repeated down, and across in a header, so that each row stands alone.
       for (let down = 0; down < Math.min(rowSpan || rows.length, rows.length - y); down++) {
@@ -51,7 +51,34 @@ function readTable(table) {
   const width = grid.reduce((widest, line) => Math.max(widest, line.length), 0);
   const full = grid.map(line => Array.from({ length: width }, (_, x) => line[x] ?? ''));
   const header = headerRows ? Array.from({ length: width }, (_, x) => tidy([...new Set(full.slice(0, headerRows).map(line => line[x]))].join(' '))) : [];
-  return { header, rows: full.slice(headerRows).filter(line => line.some(Boolean)) };
+  const kept = [...full.keys()].filter(y => y >= headerRows && full[y]?.some(Boolean));
+  return { header: headerRows ? header : headerAbove(table, width), rows: kept.map(y => full[y] ?? []), elements: kept.flatMap(y => rows[y]?.el ?? []) };
+}
+
+/** @param {Element} el @param {'row' | 'col'} axis */
+const placeOf = (el, axis) => Number(el.getAttribute(`aria-${axis}index`));
+
+/** A grid draws a row in parts where columns are pinned, and in any order. @param {Box} table */
+function rowsOf(table) {
+  /** @type {Map<number | Element, {el: Element, cells: Box[]}>} */
+  const rows = new Map();
+  for (const row of boxesMatching(table, 'tr,[role=row]').filter(one => one.shown && one.el.getAttribute('aria-hidden') !== 'true')) {
+    const key = placeOf(row.el, 'row') || row.el, cells = [...rows.get(key)?.cells ?? [], ...boxesMatching(row, 'td,th,[role$=cell],[role$=header]')];
+    if (cells.length) rows.set(key, { el: row.el, cells: cells.every(cell => placeOf(cell.el, 'col')) ? cells.sort((a, b) => placeOf(a.el, 'col') - placeOf(b.el, 'col')) : cells });
+  }
+  const all = [...rows.values()];
+  return all.every(row => placeOf(row.el, 'row')) ? all.sort((a, b) => placeOf(a.el, 'row') - placeOf(b.el, 'row')) : all;
+}
+
+/** A header that stays put while the rows scroll is often a table of its own. @param {Box} table @param {number} width @returns {string[]} */
+function headerAbove(table, width) {
+  for (let outer = table.parent, height = 0; outer && height < 6; outer = outer.parent, height++) {
+    const [other] = boxesMatching(outer, TABLES).filter(box => box.el !== table.el);
+    if (!other) continue;
+    const { header, rows } = other.el.querySelector('td') ? { header: [], rows: [] } : readTable({ ...other, parent: null });
+    return rows.length === 0 && header.length >= width ? header.slice(0, width) : [];
+  }
+  return [];
 }
 
 /**
@@ -85,7 +112,7 @@ function piecesOf(row) {
 
 /** Lines the pieces up by their keys, so that a row that lacks one leaves a gap. @param {Box[]} rows @returns {Table} */
 function readRows(rows) {
-  const all = rows.map(piecesOf).filter(pieces => pieces.size);
+  const read = rows.map(piecesOf), all = read.filter(pieces => pieces.size), elements = rows.filter((_, i) => read[i]?.size).map(row => row.el);
   /** @type {string[]} */
   const keys = [];
   for (const pieces of all) {
@@ -95,8 +122,8 @@ function readRows(rows) {
       at = keys.indexOf(key) + 1;
     }
   }
-  if (keys.length > MOST_COLUMNS) return { header: [], rows: all.map(pieces => [...pieces.values()]) };
-  return { header: [], keys, rows: all.map(pieces => keys.map(key => pieces.get(key) ?? '')) };
+  if (keys.length > MOST_COLUMNS) return { header: [], elements, rows: all.map(pieces => [...pieces.values()]) };
+  return { header: [], keys, elements, rows: all.map(pieces => keys.map(key => pieces.get(key) ?? '')) };
 }
 
 /**
@@ -149,10 +176,11 @@ function signatureOf(el) {
   return [el, el.parentElement, el.parentElement?.parentElement].map(part => `${part?.localName}.${part?.classList[0]}`).join('<');
 }
 
-/** On the last page, "next" is disabled in one of many ways. @param {Element} el */
-export function leadsOn(el) {
+/** On the last page, "next" is disabled in one of many ways. @param {Element} next */
+export function leadsOn(next) {
+  const el = next.querySelector('a,button') ?? next;
   return isVisible(el) && !isDisabled(el) && !el.closest('.disabled,.is-disabled,[class*=-disabled]') && getComputedStyle(el).pointerEvents !== 'none' &&
-    !(el instanceof HTMLAnchorElement && el.href === location.href && !el.getAttribute('href')?.startsWith('#')) && closestDrawn(el, knownRole) !== null;
+    !(el instanceof HTMLAnchorElement && el.href === location.href && !el.getAttribute('href')?.startsWith('#'));
 }
 
 /** A selector that finds a control again on the next page. @param {import('./identity.js').Entry} entry */

@@ -10,6 +10,7 @@ import { FLAGS, Lines } from './lines.js';
 import { markBlocked } from './modal.js';
 import { fallbackName, givenName, iconName, labelsOf, tooltip } from './names.js';
 import { CODE_EDITORS, concealed, controlRole, isField, isToggle, stateOf, valueState } from './roles.js';
+import { COMBOBOXES, backingOf, faceOf, isBacking, isCentredIn, shellOf } from './shell.js';
 import { quote, shorten, tidy } from './text.js';
 
 /**
@@ -27,7 +28,11 @@ class Walker {
   /** @type {Map<Line, string>} */
   unnamed = new Map();
   /** @type {Set<Element>} */
-  editors = new Set(document.querySelectorAll(CODE_EDITORS));
+  editors = new Set();
+  /** Each dropdown's shell, with its field. @type {Map<Element, Element>} */
+  shells = new Map();
+  /** The field whose shell is being read. @type {Element | null} */
+  shelled = null;
   /** Counts what is drawn, to notice elements that seem to draw nothing. */
   drawn = 0;
   pointer = false;
@@ -37,12 +42,21 @@ class Walker {
   /** The element whose listener serves each of its children. @type {Element | null} */
   delegate = null;
 
+  /** Finds the widgets that are read as one field. @param {Document | ShadowRoot} root */
+  findWidgets(root) {
+    for (const editor of root.querySelectorAll(CODE_EDITORS)) this.editors.add(editor);
+    for (const field of root.querySelectorAll(COMBOBOXES)) {
+      if (field.checkVisibility() && !field.parentElement?.closest(COMBOBOXES)) this.shells.set(shellOf(field), field);
+    }
+  }
+
   /** @param {Box} box @param {string} tag */
   children(box, tag) {
     const el = box.el, shadow = shadowOf(el), drawnBefore = this.drawn;
     const assigned = tag === 'slot' && el instanceof HTMLSlotElement ? el.assignedNodes() : null;
-    if (shadow) for (const editor of shadow.querySelectorAll(CODE_EDITORS)) this.editors.add(editor);
-    if (assigned?.length) for (const node of assigned) this.node(node, box);
+    if (shadow) this.findWidgets(shadow);
+    const ordered = assigned?.length ? assigned : el.firstElementChild?.hasAttribute('aria-rowindex') ? inRowOrder(el) : null;
+    if (ordered) for (const node of ordered) this.node(node, box);
     else for (let node = (shadow ?? el).firstChild; node; node = node.nextSibling) this.node(node, box);
     if (!shadow && !this.inControl && (this.drawn === drawnBefore || tag.includes('-'))) suspect(el, tag);
   }
@@ -87,7 +101,10 @@ class Walker {
     if (gap) out.separate(gap);
     const role = this.editors.size && this.editors.has(el) ? 'textbox' : controlRole(el, tag, aria);
     if (gap && el.hasAttribute('inert')) this.inert = true;
-    if (!box.shown) this.children(box, tag);
+    const shelled = this.shells.size ? this.shells.get(el) : undefined;
+    if (!box.shown || el === this.shelled && tag !== 'input') this.children(box, tag);
+    else if (shelled) this.dropdown(box, tag, shelled);
+    else if (el === this.shelled) this.drawn++;
     else if (role) this.control(box, tag, role);
     else {
       const softRole = this.inControl ? '' : this.softRole(box, tag);
@@ -106,7 +123,7 @@ class Walker {
     if (tag === 'input' || tag === 'select') {
       // A transparent field lies over a picture of itself.
       const rect = el.getBoundingClientRect();
-      if (el.checkVisibility({ visibilityProperty: true }) && overlaps(rect, parent.clip) && !(hasStandIn(el) && labelsOf(el).length)) {
+      if (el !== this.shelled && !isBacking(el) && el.checkVisibility({ visibilityProperty: true }) && overlaps(rect, parent.clip) && !(hasStandIn(el) && labelsOf(el).length)) {
         this.finish(this.out.add(controlRole(el), '', el, rect), tag, '');
       }
     } else if (run && !this.inControl && run.name.length < 60 && (run.el === parent.el || run.el === el.previousElementSibling) &&
@@ -123,11 +140,11 @@ class Walker {
     this.pointer = style.cursor === 'pointer';
     if (tag === 'label' && /** @type {HTMLLabelElement} */ (el).control || tag === 'body') return '';
     if (el.getAttribute('draggable') === 'true') return 'draggable';
-    if (listens & LISTENS.drop) return 'dropzone';
+    if (listens & LISTENS.drop && !/^t[rdh]$/.test(tag) && !el.querySelector('th') && ![...this.editors].some(editor => el.contains(editor))) return 'dropzone';
     if (listens & LISTENS.click || this.pointer && !inherited) return 'clickable';
     if (this.delegate && this.delegate === parent?.el) return 'clickable';
     // An element with a tooltip listens only to show it.
-    return listens & LISTENS.hover && !inherited && !(tooltip(el) && !el.hasAttribute('aria-haspopup')) ? 'hoverable' : '';
+    return listens & LISTENS.hover && !inherited && !/^t[rdh]$/.test(tag) && !(tooltip(el) && !el.hasAttribute('aria-haspopup')) ? 'hoverable' : '';
   }
 
   /** @param {Box} box @param {string} tag @param {string} role */
@@ -162,11 +179,32 @@ class Walker {
     else out.all.length = start - 1;
   }
 
+  /** One line for all of a shell's face but its buttons. An open list keeps its own. @param {Box} box @param {string} tag @param {Element} field */
+  dropdown(box, tag, field) {
+    const { out, shelled } = this, rect = box.el.getBoundingClientRect();
+    if (!overlaps(rect, box.clip)) return;
+    const line = out.add('combobox', '', field, rect), start = out.all.length, face = shorten(faceOf(box.el).join(', '), SHORT_CONTENT);
+    this.shelled = field;
+    this.children(box, tag);
+    out.flush();
+    this.shelled = shelled;
+    out.all.push(...out.all.splice(start).filter(inner => inner.role === 'button' || inner.el.closest('label') || !isCentredIn(inner.rect, rect)));
+    this.finish(line, field.localName, '');
+    const backing = backingOf(box.el), name = backing && givenName(backing, true) || tidy(face && line.name.endsWith(face) ? line.name.slice(0, -face.length) : line.name);
+    line.name = name;
+    if (!name) this.unnamed.set(line, '');
+    else if (backing) this.unnamed.delete(line);
+    // Beside an input, it may be a choice or a prompt.
+    if (face) line.state = ` ${field.localName === 'input' ? 'text' : 'value'}=${quote(face)}${line.state}`;
+    line.state = line.state.replace(' readonly', '');
+    identify(field).rect = null;
+  }
+
   /** @param {Box} box @param {string} tag @param {string | null} aria @param {string} role */
   softControl(box, tag, aria, role) {
     const { el } = box, { out, delegate, pointer } = this, rect = el.getBoundingClientRect(), first = el.firstElementChild;
     const line = out.add(role, '', el, rect), start = out.all.length, ownSignal = delegate !== el.parentElement || listening.has(el);
-    const list = tag === 'table' ? el.querySelector('tbody') : first && looksLike(first, first.nextElementSibling) ? el : null;
+    const list = tag === 'table' ? el.querySelector('tbody') : tag !== 'tr' && first && looksLike(first, first.nextElementSibling) ? el : null;
     if (role === 'clickable' && ownSignal && list && (!pointer || /^(ul|ol|tbody|table)$/.test(tag))) this.delegate = list;
     this.content(box, tag, aria);
     out.flush();
@@ -177,8 +215,14 @@ class Walker {
     const keep = overlaps(rect, box.clip) && (nested
       ? deliberate && (role === 'dropzone' || inner.some(other => !other.id && other.name))
       : deliberate || inner.reduce((sum, other) => sum + other.name.length, 0) <= SHORT_CONTENT && (role !== 'hoverable' || inner.length > 0));
-    if (keep) this.finish(line, tag, out.takeText(start) || shorten(inner.find(other => !other.id && other.name)?.name ?? '', 40));
-    else line.role = '';
+    if (!keep) {
+      line.role = '';
+      return;
+    }
+    // A row may begin with a checkbox, and say what it is only after that.
+    const name = out.takeText(start), text = name ? undefined : inner.find(other => !other.id && other.name);
+    this.finish(line, tag, name || shorten(text?.name ?? '', SHORT_CONTENT));
+    if (text && !text.role && text.name === line.name) text.name = '';
   }
 
   /** Names a control's line and gives it its id. @param {Line} line @param {string} tag @param {string} content */
@@ -308,9 +352,14 @@ class Walker {
   }
 }
 
+/** A grid that reuses its rows leaves them in any order. @param {Element} el */
+function inRowOrder(el) {
+  return [...el.querySelectorAll(':scope>*')].sort((a, b) => Number(a.getAttribute('aria-rowindex')) - Number(b.getAttribute('aria-rowindex')));
+}
+
 /** Whether a person works this input through something else that is drawn in its place. @param {Element} el */
 export function hasStandIn(el) {
-  if (!(el instanceof HTMLInputElement) || el.type !== 'checkbox' && el.type !== 'radio' && el.type !== 'file') return false;
+  if (!(el instanceof HTMLInputElement) || el.type !== 'checkbox' && el.type !== 'radio' && el.type !== 'file' && el.type !== 'range') return false;
   const rect = el.getBoundingClientRect();
   return rect.width < 3 || rect.height < 3 || rect.right < 0 || !el.checkVisibility({ opacityProperty: true, visibilityProperty: true }) ||
     getComputedStyle(el).position === 'absolute' && !isVisible(el);
@@ -330,6 +379,7 @@ export function walk(scope) {
   beginLook();
   const walker = new Walker(), root = scope ?? document.documentElement;
   const box = root && boxOf(root);
+  walker.findWidgets(document);
   if (box?.parent) walker.element(root, box.parent);
   else if (box) walker.children(box, 'html');
   walker.out.flush();

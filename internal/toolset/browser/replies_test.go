@@ -86,7 +86,7 @@ dialog "Delete shop?" (the page behind it is blocked)
 		},
 		"a new order is a change": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, `<button onclick="l.append(l.firstChild)">Sort</button><ul id=l><li>Pear<li>Apple</ul>`).URL)
-			testkit.Contains(t, agent.Call("browser_click", args{"index": 1}), "the order changed", "\"Apple\"\n\"Pear\"")
+			testkit.Contains(t, agent.Call("browser_click", args{"index": 1}), "the order changed", "~ \"Apple\"\n~ \"Pear\"")
 		},
 		"targets": func(t *testing.T, agent *testkit.Agent) {
 			site := testkit.Page(t, `<body onclick="report(event.composedPath()[0].id)"><button id=save>Save</button><button id=draft>Save draft</button>
