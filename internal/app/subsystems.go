@@ -22,7 +22,10 @@ type subsystem interface {
 }
 
 func (a *App) newSubsystems() []subsystem {
-	return []subsystem{servers.Toolset{Service: ssh.New(a.home, &a.redactor, os.Stderr), Home: a.home}}
+	return []subsystem{
+		servers.Toolset{Service: ssh.New(a.home, &a.redactor, os.Stderr), Home: a.home},
+		a.newSites(),
+	}
 }
 
 // Servers is the SSH subsystem, for what reaches it other than through a command.

@@ -33,6 +33,13 @@ type Settings struct {
 	DaemonIdle     time.Duration `json:"daemon_idle,omitempty" default:"1m" help:"the daemon exits after this long with no client and no session; 0 never does"`
 	LogLevel       string        `json:"log_level,omitempty" kind:"level" default:"info" help:"debug, info, warn or error, for deckhand.log in the home"`
 
+	AllowPrivateMedia bool          `json:"allow_private_media,omitempty" help:"let a site's tools download media from loopback and private addresses"`
+	XHSDomain         string        `json:"xhs_domain,omitempty" kind:"domains" default:"xiaohongshu.com" help:"where the Xiaohongshu account lives: xiaohongshu.com or rednote.com"`
+	XHSWriteGap       time.Duration `json:"xhs_write_gap,omitempty" default:"20s" help:"the least time between Xiaohongshu writes; 0 turns all pacing off"`
+	XHSReadGap        time.Duration `json:"xhs_read_gap,omitempty" default:"3s" help:"the least time between any two Xiaohongshu calls"`
+	XHSScrollGap      time.Duration `json:"xhs_scroll_gap,omitempty" default:"1s" help:"the least time between two loads of further comments"`
+	XHSMaxComments    int           `json:"xhs_max_comments,omitempty" default:"200" help:"stop loading a note's comments at this many, replies included"`
+
 	// ConfigFile is the file given with --config, which overlays config.yaml.
 	ConfigFile string `json:"config_file,omitempty" internal:""`
 	// Explicit lists the keys set by a flag or a variable. They are honoured or refused, never ignored.

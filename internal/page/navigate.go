@@ -91,8 +91,10 @@ func (a *Action) Navigate(ctx context.Context, address, waitUntil string) error 
 func (a *Action) arrive(ctx context.Context, waitUntil string) error {
 	p := a.page
 	a.answers = true
-	if _, err := a.settle(ctx); err != nil {
-		return err
+	if waitUntil != UntilCommit {
+		if _, err := a.settle(ctx); err != nil {
+			return err
+		}
 	}
 	p.mu.Lock()
 	var err error

@@ -27,6 +27,7 @@ type Traffic struct {
 	mu     sync.Mutex
 	routes []Route
 	log    requestLog
+	ear    *Ear
 }
 
 // A Route blocks the requests that fit a pattern, or answers them itself.
@@ -84,6 +85,7 @@ func (t *Traffic) intercept(session *cdp.Session, again bool) *cdp.Pending {
 	if routed || t.ProxyUser != "" {
 		patterns = []cdp.Params{{"urlPattern": "*"}}
 	}
+	patterns = append(patterns, t.listener().patterns()...)
 	if routed || again {
 		// A cached answer, or a service worker's, would pass a route by.
 		session.Send("Network.setCacheDisabled", cdp.Params{"cacheDisabled": routed})
@@ -115,6 +117,9 @@ func (p *Page) Reroute(ctx context.Context) error {
 }
 
 func (t *Traffic) decide(session *cdp.Session, event cdp.Event) {
+	if t.listener().takes(session, event) {
+		return
+	}
 	e := cdp.ParamsOf[struct {
 		RequestID, ResourceType string
 		Request                 struct {

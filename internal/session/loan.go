@@ -1,0 +1,88 @@
+package session
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/page"
+)
+
+// A Loan is a tab that belongs to no client's session, as a site's do. It may outlive the call that asked for it.
+type Loan struct {
+	Page    *page.Page
+	session *Session
+}
+
+// Lend opens a blank tab in a profile, on the browser that the client's settings name.
+func (m *Manager) Lend(ctx context.Context, client command.Client, profile string) (*Loan, error) {
+	settings := &client.Settings
+	client.Front = command.MCP // whose sessions have no name unless they are given one
+	settings.Profile, settings.Isolated, settings.Explicit, settings.Tools = profile, false, nil, nil
+	// Borrowers wait for signs of their own, and a page can notice that its timers are watched.
+	settings.TrackTimers = false
+	if err := m.keepWarm(ctx, client); err != nil {
+		return nil, err
+	}
+	client.Conversation, settings.Session, settings.IdleTimeout = rand.Text(), "", 0
+	own, err := m.For(&client)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := (&Turn{Session: own}).OpenTab(ctx)
+	if err != nil {
+		own.Close()
+		return nil, err
+	}
+	return &Loan{Page: opened, session: own}, nil
+}
+
+// SaveLogins writes the profile now, and not only when the loan ends.
+func (l *Loan) SaveLogins(ctx context.Context) error { return l.session.saveLogins(ctx) }
+
+// Close saves the logins, and closes the tab with any that it opened. It may be called more than once.
+func (l *Loan) Close() { l.session.Close() }
+
+// keeperOf names the session with no tabs that keeps a profile's context, and so its cache, between loans.
+func keeperOf(profile string) string { return "site." + profile }
+
+func (m *Manager) keepWarm(ctx context.Context, client command.Client) error {
+	settings := &client.Settings
+	settings.Session = keeperOf(settings.Profile)
+	// A context that lived on beside another of the same profile would miss that one's logins.
+	if old := m.Named(settings.Session); old != nil && contextKey(old.Settings()) != contextKey(settings) {
+		old.Close()
+	}
+	for {
+		keeper, err := m.For(&client)
+		if err == nil {
+			err = keeper.queue.Enter(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		if keeper.isClosed() {
+			keeper.queue.Leave()
+			continue
+		}
+		_ = keeper.prune() // it has no tab to lose
+		_, err = keeper.takeSeat(ctx)
+		if keeper.leave(); err != nil {
+			keeper.Close()
+		}
+		return err
+	}
+}
+
+func contextKey(settings *config.Settings) string {
+	return fmt.Sprintf("%q", []any{browserKey(settings), settings.Proxy, settings.ProxyBypass, settings.AllowedDomains, settings.Via, settings.Downloads})
+}
+
+// StopLending lets a profile's context end with its last loan, so that the next starts from the disk.
+func (m *Manager) StopLending(profile string) {
+	if keeper := m.Named(keeperOf(profile)); keeper != nil {
+		keeper.Close()
+	}
+}

@@ -1,0 +1,86 @@
+// Reads the DOM, from the isolated world. Every selector comes from selectors.go.
+
+/** @param {string} selector CSS, or xpath=PATH @returns {Element[]} */
+function find(selector) {
+  if (!selector.startsWith('xpath=')) return [...document.querySelectorAll(selector)];
+  const found = document.evaluate(selector.slice('xpath='.length), document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  return Array.from({ length: found.snapshotLength }, (_, i) => found.snapshotItem(i)).filter(node => node instanceof Element);
+}
+
+/** The site keeps decoys of its controls: off the screen, all but transparent, or hidden from readers. @param {Element} el */
+function isVisible(el) {
+  const box = el.getBoundingClientRect();
+  return el.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true }) && box.width > 0 && box.height > 0 && box.right + scrollX > 0 &&
+    Number(getComputedStyle(el).opacity) > 0.05 && el.getAttribute('aria-hidden') !== 'true';
+}
+
+/** @param {Element} el @param {number} index */
+function describe(el, index) {
+  const { x, y, width, height } = el.getBoundingClientRect(), visible = isVisible(el), isInput = el instanceof HTMLInputElement;
+  return {
+    index, visible,
+    onTop: visible && el.contains(document.elementFromPoint(x + width / 2, y + height / 2)),
+    text: (el instanceof HTMLElement ? el.innerText : '').trim().slice(0, 300),
+    value: isInput ? el.value : '',
+    checked: isInput && el.checked,
+    attributes: Object.fromEntries([...el.attributes].map(({ name, value }) => [name, value])),
+  };
+}
+
+/** A toast may come and go between two looks, so the first look starts to collect them. @param {string} selector @returns {string[]} */
+function toasts(selector) {
+  const key = 'deckhandToasts';
+  if (!Reflect.has(globalThis, key)) {
+    /** @type {string[]} */
+    const texts = [];
+    /** @type {WeakMap<Element, string>} */
+    const known = new WeakMap();
+    const collect = () => {
+      for (const el of find(selector)) {
+        const text = el.textContent.trim();
+        if (text && known.get(el) !== text) texts.push(text.slice(0, 300));
+        known.set(el, text);
+      }
+    };
+    new MutationObserver(collect).observe(document, { subtree: true, childList: true, characterData: true });
+    collect();
+    Reflect.set(globalThis, key, texts);
+  }
+  return Reflect.get(globalThis, key);
+}
+
+/** @param {Node} node @param {string} topic @returns {string} */
+function textWithout(node, topic) {
+  if (node instanceof Text) return node.data;
+  if (!(node instanceof Element) || node.matches(topic)) return '';
+  if (node.localName === 'br') return node.nextSibling ? '\n' : '';
+  const startsLine = node.previousSibling && /^(p|div)$/.test(node.localName);
+  return (startsLine ? '\n' : '') + [...node.childNodes].map(child => textWithout(child, topic)).join('');
+}
+
+export const probes = {
+  /** @param {string[]} selectors @param {string} toast @param {string} content what a page that only bears a notice lacks */
+  look(selectors, toast, content) {
+    const loaded = document.readyState === 'complete';
+    return {
+      url: location.href, title: document.title, loaded, toasts: toasts(toast),
+      notice: loaded && !find(content).length ? document.body?.innerText.trim().slice(0, 300) : '',
+      found: Object.fromEntries(selectors.map(selector => [selector, find(selector).map(describe)])),
+    };
+  },
+
+  /** @param {string} selector @param {string} topic */
+  editor(selector, topic) {
+    const box = find(selector).find(isVisible);
+    if (!box) return null;
+    const topics = [...box.querySelectorAll(topic)].filter(el => !box.contains(el.parentElement?.closest(topic) ?? null));
+    return { text: textWithout(box, topic), topics: topics.map(el => el.textContent.trim()).filter(Boolean) };
+  },
+
+  /** @param {string} row @param {string} title @param {string} time */
+  managedNotes: (row, title, time) => find(row).map(el => ({
+    id: /"noteId":"(\w+)"/.exec(el.getAttribute('data-impression') ?? '')?.[1] ?? '',
+    title: el.querySelector(title)?.textContent.trim() ?? '',
+    time: el.querySelector(time)?.textContent.trim() ?? '',
+  })),
+};
