@@ -4,6 +4,7 @@ package grid_test
 
 import (
 	"bytes"
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
@@ -12,7 +13,10 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/deckhand/deckhand/internal/testkit"
 )
@@ -52,6 +56,18 @@ func TestGrid(t *testing.T) {
 	testkit.Contains(t, user.Run("goto", shop.URL), "Hello ann")
 	user.Run("daemon", "stop")
 
+	t.Log("allowed domains confine sockets too")
+	reached := make(chan string, 10)
+	sockets := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { reached <- r.Host }))
+	defer sockets.Close()
+	user.Run("goto", strings.Replace(shop.URL, "127.0.0.1", "shop.test", 1), "--allowed-domains", "shop.test")
+	for _, host := range []string{"other.test", "shop.test"} {
+		user.Run("eval", fmt.Sprintf("new Promise((end) => { new WebSocket(%q).onclose = () => end(1) })", strings.Replace(sockets.URL, "http://127.0.0.1", "ws://"+host, 1)))
+	}
+	testkit.Contains(t, <-reached, "shop.test")
+	user.Run("daemon", "stop")
+	testkit.Contains(t, user.Try("goto", shop.URL, "--standalone", "--proxy", "http://ann:hunter2@127.0.0.1:1").Err, "UNSUPPORTED")
+
 	t.Log("files cross to the node's disk and back")
 	server := user.Serve()
 	testkit.Contains(t, server.Expect(200, "GET /health", "").Body, `"browser":"answering"`)
@@ -80,7 +96,14 @@ func TestGrid(t *testing.T) {
 	first.Fails("BROWSER_CRASHED", "browser_evaluate", testkit.Args{"script": "new Promise(() => {})"})
 	testkit.Contains(t, second.Call("browser_navigate", home), "Hello bob")
 
-	t.Log("its next call takes the slot that the other session frees")
+	t.Log("its next call takes the slot that is freed, which a caller that gave up waiting does not keep")
+	impatient, giveUp := context.WithCancel(t.Context())
+	third := server.Agent(testkit.Stateless)
+	go func() {
+		_, _ = third.CallTool(impatient, &sdk.CallToolParams{Name: "browser_navigate", Arguments: home})
+	}()
+	grid.awaitQueued()
+	giveUp()
 	_ = second.Close()
 	testkit.Contains(t, first.Call("browser_navigate", home), "Sign in")
 }

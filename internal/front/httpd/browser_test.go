@@ -4,10 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/deckhand/deckhand/internal/browser"
 	"github.com/deckhand/deckhand/internal/cdp"
@@ -47,19 +50,25 @@ func newShopper(server *testkit.Server, way, name string) shopper {
 	}}
 }
 
-func (s shopper) submit(field, value string) string {
-	return s.call("browser_form_input_fill", testkit.Args{"selector": field, "value": value, "submit": true})
+func (s shopper) submit(field, value string) {
+	s.call("browser_form_input_fill", testkit.Args{"selector": field, "value": value, "submit": true})
 }
 
-// contextCounter has the browser open a port beside deckhand's pipe, and returns what asks it for its contexts.
-func contextCounter(t *testing.T, user *testkit.User) func() int {
+// wrapBrowser has the user's browser open a port beside deckhand's pipe. The log starts with its process id.
+func wrapBrowser(t *testing.T, user *testkit.User) (log string) {
 	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
-	log := filepath.Join(user.WorkDir, "browser.log")
-	wrapper := user.Write("browser", fmt.Sprintf("#!/bin/sh\nexec '%s' --remote-debugging-port=0 \"$@\" 2>'%s'\n", program, log))
+	log = filepath.Join(user.WorkDir, "browser.log")
+	wrapper := user.Write("browser", fmt.Sprintf("#!/bin/sh\nexec 2>'%s'\necho $$ >&2\nexec '%s' --remote-debugging-port=0 \"$@\"\n", log, program))
 	if err != nil || os.Chmod(wrapper, 0o700) != nil {
 		t.Fatal("no browser: ", err)
 	}
 	user.Env = append(user.Env, "DECKHAND_BROWSER="+wrapper)
+	return log
+}
+
+// contextCounter returns what asks the browser itself for its contexts.
+func contextCounter(t *testing.T, user *testkit.User) func() int {
+	log := wrapBrowser(t, user)
 	return func() int {
 		said, _ := os.ReadFile(log)
 		_, address, found := strings.Cut(string(said), "DevTools listening on ")
@@ -111,12 +120,16 @@ func TestTwentyClientsShopAtOnce(t *testing.T) {
 	}
 	together(func(s shopper, _, _ string) { s.leave() })
 	testkit.Eventually(t, "the contexts are gone", func() bool { return contexts() == 0 })
-	testkit.Eventually(t, "the sessions are gone", func() bool { return server.Send("GET /health", "").JSON["sessions"] == 0.0 })
+	// A stateless client cannot hang up, so its empty session stays until it has been idle.
+	testkit.Eventually(t, "the other sessions are gone", func() bool {
+		health := server.Send("GET /health", "").JSON
+		return health["sessions"] == float64(clients/4) && health["contexts"] == 0.0
+	})
 }
 
 func TestLoginsAreSharedAndSavedOnlyWithAProfile(t *testing.T) {
 	t.Parallel()
-	shop, user := testkit.NewShop(t), testkit.NewUser(t)
+	shop, user := testkit.NewShop(t), testkit.NewUser(t, "DECKHAND_TOKEN=for-both-starts")
 	visit := func(server *testkit.Server) (shopper, string) {
 		s := newShopper(server, testkit.WithSessions, "ann")
 		return s, s.call("browser_navigate", testkit.Args{"url": shop.URL})
@@ -144,9 +157,42 @@ func TestAnAgentCannotOpenTheServerItself(t *testing.T) {
 
 func TestHealthTellsWhetherABrowserAnswers(t *testing.T) {
 	t.Parallel()
-	testkit.Contains(t, testkit.NewUser(t).Serve().Expect(200, "GET /health", "", noToken).Body,
+	user := testkit.NewUser(t)
+	log := wrapBrowser(t, user)
+	server := user.Serve()
+	testkit.Contains(t, server.Expect(200, "GET /health", "", noToken).Body,
 		`"browser":"answering"`, `"status":"ok"`, `"sessions":0`, `"version":"`, `"heap_bytes":`, `"deepest":0`, `"sites":{}`)
+
+	server.Expect(200, "POST /api/commands/goto?url=about:blank", "")
+	said, _ := os.ReadFile(log)
+	for _, step := range []struct {
+		signal string
+		status int
+	}{{"STOP", 503}, {"CONT", 200}} {
+		if err := exec.Command("sh", "-c", "kill -"+step.signal+" "+strings.Fields(string(said))[0]).Run(); err != nil {
+			t.Fatal(err)
+		}
+		server.Expect(step.status, "GET /health", "", noToken)
+	}
+
 	broken := testkit.NewUser(t, "DECKHAND_BROWSER=false")
 	testkit.Contains(t, broken.Serve().Expect(503, "GET /health", "", noToken).Body, `"browser":"not_answering"`, `"status":"failing"`)
 	testkit.Contains(t, broken.Serve("--standalone", "--tools", "ssh").Expect(200, "GET /health", "", noToken).Body, `"browser":"unused"`)
+}
+
+func TestResourcesBelongToTheirSession(t *testing.T) {
+	t.Parallel()
+	server := testkit.NewUser(t).Serve()
+	owner, other := server.Agent(testkit.WithSessions), server.Agent(testkit.LegacySSE)
+	owner.Call("browser_navigate", testkit.Args{"url": testkit.NewShop(t).URL})
+	owner.Call("browser_screenshot", testkit.Args{"name": "mine"})
+	for agent, owns := range map[*testkit.Agent]bool{owner: true, other: false, server.Agent(testkit.Stateless): false} {
+		if _, err := agent.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: "screenshot://mine"}); (err == nil) != owns {
+			t.Errorf("reading as the owner (%t): %v", owns, err)
+		}
+	}
+	// The Go client always sends params, and others do not.
+	listed := server.Expect(200, "POST /mcp", `{"jsonrpc":"2.0","id":99,"method":"resources/list"}`,
+		"Mcp-Session-Id: "+owner.ID(), "Content-Type: application/json", "Accept: */*")
+	testkit.Contains(t, listed.Body, "screenshot://mine")
 }
