@@ -10,13 +10,3 @@ func (a *App) newSites() *site.Host {
 		xiaohongshu.New(),
 	)
 }
-
-// Sites runs the sites, for what reaches them other than through a command.
-func (a *App) Sites() *site.Host {
-	for _, part := range a.subsystems {
-		if host, ok := part.(*site.Host); ok {
-			return host
-		}
-	}
-	return nil
-}

@@ -44,8 +44,8 @@ func (h *Host) Check(*command.Client) error { return nil }
 // Busy is false: a site's pages are in sessions, which keep the daemon alive themselves.
 func (h *Host) Busy() bool { return false }
 
-// Health has, for each site that the client is granted, "ok" or the code of its fault.
-func (h *Host) Health(ctx context.Context, client *command.Client) map[string]string {
+// SiteHealth has, for each site that the client is granted, "ok" or the code of its fault.
+func (h *Host) SiteHealth(ctx context.Context, client *command.Client) map[string]string {
 	states := map[string]string{}
 	for _, r := range h.runners {
 		if !client.May(&command.Command{Spec: command.Spec{Toolset: r.Name}}) {

@@ -61,7 +61,7 @@ func (s *service) loginCommands() []site.Command {
 		site.Define(site.Spec{Personal: true, Spec: command.Spec{
 			Name: "window", Effect: command.Write, Timeout: site.LeaseLimit,
 			Summary: "Open Xiaohongshu in a window, to pass a verification or sign in by hand.",
-			Details: warning + " Close the window when you are done; it closes by itself after 5 minutes. Other calls to the site wait meanwhile.",
+			Details: warning + " It closes once you are through, or after 5 minutes. Other calls to the site wait meanwhile.",
 		}}, s.window),
 	}
 }
@@ -205,9 +205,11 @@ func (s *service) window(ctx context.Context, turn *site.Turn, p windowParams) (
 			return Status{}, err
 		}
 		var last *view
+		wasStopped := false
 		_, err := t.watch(ctx, "wait for the window to be closed", site.LeaseLimit, nil, func(v *view) (bool, error) {
-			last = v
-			return false, nil
+			stopped := v.challenge() != nil || v.signedOut()
+			last, wasStopped = v, wasStopped || stopped && v.Loaded
+			return wasStopped && !stopped && v.Loaded && (v.signedIn() || v.onCreatorSite()), nil
 		})
 		switch {
 		case last == nil, command.CodeOf(err) == command.Cancelled:

@@ -1,0 +1,3 @@
+import { $ } from './common.js';
+
+$('#app').textContent = '安全限制';
