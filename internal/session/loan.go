@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -50,6 +51,9 @@ func keeperOf(profile string) string { return "site." + profile }
 
 func (m *Manager) keepWarm(ctx context.Context, client command.Client) error {
 	settings := &client.Settings
+	if settings.Grid != "" {
+		return nil // each session there has a browser of its own, so a keeper would only take a slot
+	}
 	settings.Session = keeperOf(settings.Profile)
 	// A context that lived on beside another of the same profile would miss that one's logins.
 	if old := m.Named(settings.Session); old != nil && contextKey(old.Settings()) != contextKey(settings) {
@@ -72,7 +76,9 @@ func (m *Manager) keepWarm(ctx context.Context, client command.Client) error {
 		if keeper.leave(); err != nil {
 			keeper.Close()
 		}
-		return err
+		if !errors.Is(err, errClosed) {
+			return err
+		}
 	}
 }
 

@@ -92,7 +92,7 @@ func (t *Turn) visit(ctx context.Context, purpose Purpose, work func(context.Con
 	}
 	client := *t.Client
 	if purpose == ToShow {
-		client.Settings.Headed = true
+		client.Settings.Headed, client.Settings.Grid = true, "" // nobody sees a Grid's screen
 		t.account.Lease().Release()
 		defer t.account.sessions.StopLending(t.account.Profile)
 	}

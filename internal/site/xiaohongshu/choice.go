@@ -17,8 +17,9 @@ type choice struct {
 // pick returns the label of the option that a value names, in either language.
 func (c choice) pick(value string) (string, error) {
 	var known []string
+	wanted := spelling.Fold(strings.Join(strings.Fields(value), "_"))
 	for _, names := range c.options {
-		if value == "" || slices.ContainsFunc(names, func(name string) bool { return spelling.Fold(name) == spelling.Fold(strings.TrimSpace(value)) }) {
+		if value == "" || slices.ContainsFunc(names, func(name string) bool { return spelling.Fold(name) == wanted }) {
 			return names[0], nil
 		}
 		known = append(known, names[1]+" ("+names[0]+")")

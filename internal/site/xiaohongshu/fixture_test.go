@@ -3,6 +3,8 @@ package xiaohongshu_test
 import (
 	"bytes"
 	"cmp"
+	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -13,7 +15,10 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/deckhand/deckhand/internal/browser"
 	"github.com/deckhand/deckhand/internal/testkit"
@@ -199,4 +204,47 @@ func expect[T any](t testing.TB, what string, got, want T) {
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("%s = %+v, want %+v", what, got, want)
 	}
+}
+
+// A follower is an agent that asks for progress.
+type follower struct {
+	*testkit.Agent
+	mu   sync.Mutex
+	news string
+}
+
+func (w *world) follower() *follower {
+	f := &follower{}
+	f.Agent = testkit.Connect(w.T, &sdk.CommandTransport{Command: w.Command("mcp", "--tools", "xhs")}, &sdk.ClientOptions{
+		ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) {
+			f.mu.Lock()
+			defer f.mu.Unlock()
+			f.news += r.Params.Message + "\n"
+		},
+	})
+	return f
+}
+
+// start makes a call, whose reply or failure comes on the channel.
+func (f *follower) start(ctx context.Context, tool string, given args) <-chan string {
+	reply := make(chan string, 1)
+	go func() {
+		params := &sdk.CallToolParams{Name: tool, Arguments: given}
+		params.SetProgressToken(rand.Text())
+		if result, err := f.CallTool(ctx, params); err != nil {
+			reply <- err.Error()
+		} else {
+			reply <- result.Content[0].(*sdk.TextContent).Text
+		}
+	}()
+	return reply
+}
+
+func (f *follower) hears(news string) {
+	f.T.Helper()
+	testkit.Eventually(f.T, "progress says "+news, func() bool {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		return strings.Contains(f.news, news)
+	})
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/deckhand/deckhand/internal/page"
 )
 
+// errLeftForm means that the creator site sent the page elsewhere, as it does when it lacks its own cookies.
+var errLeftForm = errors.New("the page left the publish form")
+
 // A form is the creator site's publish page, being filled in with a draft.
 type form struct {
 	*tab

@@ -1,6 +1,7 @@
 package xiaohongshu_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -98,4 +99,19 @@ func TestRedesignNamesTheStep(t *testing.T) {
 	}
 	r := w.record()
 	expect(t, "writes", len(r.Toggles)+len(r.Comments)+r.PublishRequests, 0)
+}
+
+func TestWritesWaitForTheGapAcrossARestart(t *testing.T) {
+	w, _ := signedIn(t, "DECKHAND_XHS_WRITE_GAP=1h", "DECKHAND_XHS_READ_GAP=1ms")
+	note := w.Notes["plain"]
+	w.Run("xhs", "like", note.ID, note.Token)
+	w.Run("daemon", "stop")
+	agent := w.follower()
+	ctx, cancel := context.WithCancel(t.Context())
+	call := agent.start(ctx, "xhs_favorite", note.with())
+	agent.hears("waiting 59m")
+	cancel()
+	<-call
+	testkit.Contains(t, agent.Call("xhs_get_feed_detail", note.with()), `"liked":true`)
+	expect(t, "toggles", len(w.record().Toggles), 1)
 }

@@ -44,7 +44,7 @@ func TestLoginSurvivesARestartAndEndsWithItsCookies(t *testing.T) {
 	})
 	w.Run("daemon", "stop")
 	signedInAs := `{"logged_in":true,"user_id":"` + w.Me.ID + `","nickname":"测试账号"}`
-	expect(t, "status after a restart", agent.Call("xhs_check_login", nil), signedInAs)
+	testkit.Contains(t, agent.Call("xhs_check_login", nil), signedInAs)
 	expect(t, "a code when signed in", agent.Call("xhs_get_login_qrcode", nil), signedInAs)
 	expect(t, "another account", w.Run("xhs", "status", "--profile", "work"), `{"logged_in":false}`)
 

@@ -3,8 +3,8 @@ package xiaohongshu
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -181,6 +181,10 @@ func (f *form) publish(ctx context.Context) (Published, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), publishPatience)
 	defer cancel()
 	id, err := f.recoverNote(ctx, f.draft, entry, why)
+	if d.accepted() { // but with no id
+		f.warnIf(f.journal.Accept(entry, id))
+		return f.result(id, ""), nil
+	}
 	return f.result(id, "the site's answer was lost, but the note is in its note manager"), err
 }
 
@@ -223,9 +227,6 @@ func (f *form) press(ctx context.Context) (delivery, error) {
 // isWriting reports whether the page has sent what may be the note to an address that we do not know.
 func (f *form) isWriting(mark int) bool {
 	return slices.ContainsFunc(f.ear.Since(mark), func(call page.Heard) bool {
-		return call.Method == "POST" && strings.Contains(pathOf(call), "/note")
+		return call.Method == http.MethodPost && strings.Contains(pathOf(call), "/note")
 	})
 }
-
-// errLeftForm means that the creator site sent the page elsewhere, as it does when it lacks its own cookies.
-var errLeftForm = errors.New("the page left the publish form")

@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -73,36 +72,38 @@ func TestImageNoteGetsEverySetting(t *testing.T) {
 func TestSlowVideoIsAwaitedWithProgressAndSentOnce(t *testing.T) {
 	w, _ := signedIn(t)
 	w.fault("slow_upload_ms", 2000)
-	var mu sync.Mutex
-	var news []string
-	agent := testkit.Connect(t, &sdk.CommandTransport{Command: w.Command("mcp", "--tools", "xhs")}, &sdk.ClientOptions{
-		ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) {
-			mu.Lock()
-			defer mu.Unlock()
-			news = append(news, r.Params.Message)
-		},
-	})
+	agent := w.follower()
 	given := args{"title": "露营一天", "content": "", "video": w.Write("day.mp4", film), "visibility": "仅自己可见", "tags": []string{"露营"}}
 	// A client that has given up on one call makes the next while the first still runs.
-	var calls sync.WaitGroup
-	for token := range 2 {
-		calls.Go(func() {
-			params := &sdk.CallToolParams{Name: "xhs_publish_video", Arguments: given}
-			params.SetProgressToken(token + 1)
-			if result, err := agent.CallTool(t.Context(), params); err != nil || result.IsError {
-				t.Errorf("%v %+v", err, result.Content[0])
-			}
-		})
-	}
-	calls.Wait()
+	firstCall := agent.start(t.Context(), "xhs_publish_video", given)
+	agent.hears("uploading")
+	secondCall := agent.start(t.Context(), "xhs_publish_video", given)
+	agent.hears("submitting")
+	testkit.Contains(t, <-firstCall, `"status":"published"`)
 	note := w.only()
 	expect(t, "note", []any{note.Type, note.Visibility, note.Topics, note.Files[0].SHA256}, []any{"video", "仅自己可见", []string{"露营"}, digest(film)})
-	testkit.Contains(t, agent.Call("xhs_publish_video", given), note.ID, `"repeated":true`)
-	testkit.Eventually(t, "progress is reported", func() bool {
-		mu.Lock()
-		defer mu.Unlock()
-		return slices.Contains(news, "uploading") && slices.Contains(news, "submitting")
-	})
+	testkit.Contains(t, <-secondCall, note.ID, `"repeated":true`)
+}
+
+func TestCancelledCallPublishesNothing(t *testing.T) {
+	w, _ := signedIn(t)
+	w.fault("slow_upload_ms", 3_600_000)
+	agent := w.follower()
+	ctx, cancel := context.WithCancel(t.Context())
+	call := agent.start(ctx, "xhs_publish_image", w.note("标题"))
+	agent.hears("uploading")
+	cancel()
+	<-call
+	w.fault("slow_upload_ms", 0)
+	testkit.Lacks(t, agent.Call("xhs_publish_image", w.note("标题")), "repeated")
+	w.only()
+}
+
+func TestVerificationInMidPublishStopsIt(t *testing.T) {
+	w, agent := signedIn(t)
+	w.fault("verification_on_publish", true)
+	testkit.Contains(t, agent.Fails("VERIFICATION_REQUIRED", "xhs_publish_image", w.note("标题")), "Nothing was published")
+	expect(t, "requests", w.record().PublishRequests, 1)
 }
 
 func TestSlowImagesAreAwaited(t *testing.T) {

@@ -102,7 +102,6 @@ const (
 	pathBlocked      = "/website-login/error"
 	pathMissing      = "/404"
 	pathPublish      = "/publish/publish"
-	pathPublished    = "/publish/success"
 	pathNoteManager  = "/new/note-manager"
 	pathCreatorLogin = "/login?source=official"
 

@@ -101,7 +101,7 @@ func (t *tab) warnIf(err error) {
 
 // repetition is the parameter of a write that is recognised when it is repeated.
 type repetition struct {
-	AllowDuplicate bool `json:"allow_duplicate" is:"unlisted" help:"send it although the same was sent lately"`
+	AllowDuplicate bool `json:"allow_duplicate" hint:"only if the person wants it twice" help:"send it although the same was sent lately"`
 }
 
 // earlier returns the entry of the same write, or nil.

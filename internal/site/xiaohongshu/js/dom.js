@@ -1,5 +1,7 @@
 // Reads the DOM, from the isolated world. Every selector comes from selectors.go.
 
+const LOAD_PATIENCE = 3000;
+
 /** @param {string} selector CSS, or xpath=PATH @returns {Element[]} */
 function find(selector) {
   if (!selector.startsWith('xpath=')) return [...document.querySelectorAll(selector)];
@@ -25,6 +27,13 @@ function describe(el, index) {
     checked: isInput && el.checked,
     attributes: Object.fromEntries([...el.attributes].map(({ name, value }) => [name, value])),
   };
+}
+
+/** One picture that never comes must not hold a parsed page back for ever. */
+function hasLoaded() {
+  const [timing] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+  const parsedAt = timing?.domContentLoadedEventEnd;
+  return document.readyState === 'complete' || !!parsedAt && performance.now() - parsedAt > LOAD_PATIENCE;
 }
 
 /** A toast may come and go between two looks, so the first look starts to collect them. @param {string} selector @returns {string[]} */
@@ -61,7 +70,7 @@ function textWithout(node, topic) {
 export const probes = {
   /** @param {string[]} selectors @param {string} toast @param {string} content what a page that only bears a notice lacks */
   look(selectors, toast, content) {
-    const loaded = document.readyState === 'complete';
+    const loaded = hasLoaded();
     return {
       url: location.href, title: document.title, loaded, toasts: toasts(toast),
       notice: loaded && !find(content).length ? document.body?.innerText.trim().slice(0, 300) : '',
