@@ -37,7 +37,7 @@ type draftText struct {
 }
 
 type draftOptions struct {
-	Tags       []string `json:"tags" alias:"tag" hint:"at most 10 topics" help:"at most 10 topics, each of which the site must suggest by exactly that name"`
+	Tags       []string `json:"tags" alias:"tag" hint:"at most 10 topics" help:"at most 10 topics, each of which the site must suggest by exactly that name; repeat the flag for each"`
 	ScheduleAt string   `json:"schedule_at" hint:"RFC 3339, 1 hour to 14 days ahead" help:"when the note goes out, to the minute: RFC 3339, from 1 hour to 14 days ahead"`
 	Visibility string   `json:"visibility" hint:"public|private|friends" help:"public (公开可见), private (仅自己可见) or friends (仅互关好友可见)"`
 	AI         bool     `json:"ai_generated" hint:"declare AI-made content" help:"set the site's declaration that the note holds AI-made content"`

@@ -196,7 +196,7 @@ func (s *service) awaitScan(ctx context.Context, t *tab, lease *site.Lease, chan
 
 // window leaves the site to the person, and only notes how things stand when they are done.
 func (s *service) window(ctx context.Context, turn *site.Turn, p windowParams) (Status, error) {
-	return visit(ctx, s, turn, site.ToShow, func(ctx context.Context, t *tab) (Status, error) {
+	status, err := visit(ctx, s, turn, site.ToShow, func(ctx context.Context, t *tab) (Status, error) {
 		address := t.www(pathHome)
 		if p.Creator {
 			address = t.creator(pathCreatorLogin)
@@ -221,4 +221,9 @@ func (s *service) window(ctx context.Context, turn *site.Turn, p windowParams) (
 		}
 		return t.status(last)
 	})
+	if command.CodeOf(err) == command.Unsupported {
+		err = command.Errorf(command.Unsupported, "there is no screen for a window; set DISPLAY, or do this on another machine and move the profile %s with %s and %s",
+			turn.Account().Profile, command.Mention("profile export"), command.Mention("profile import"))
+	}
+	return status, err
 }
