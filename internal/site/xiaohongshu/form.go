@@ -217,7 +217,10 @@ func (f *form) declareOriginal(ctx context.Context) error {
 		}
 	}
 	_, err := f.await(ctx, step, f.patience, []string{selOriginalState, selOriginalOK}, func(v *view) (bool, error) { return v.isOriginal() && !v.shows(selOriginalOK), nil })
-	return err
+	if err != nil {
+		return err
+	}
+	return f.leaveField(ctx) // which waits for the dialog's mask to fade
 }
 
 // verify reads everything back. The page may take a moment to show the last change.

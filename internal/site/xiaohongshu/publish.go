@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -222,11 +221,4 @@ func (f *form) press(ctx context.Context) (delivery, error) {
 			return delivery{request: late}, nil
 		}
 	}
-}
-
-// isWriting reports whether the page has sent what may be the note to an address that we do not know.
-func (f *form) isWriting(mark int) bool {
-	return slices.ContainsFunc(f.ear.Since(mark), func(call page.Heard) bool {
-		return call.Method == http.MethodPost && strings.Contains(pathOf(call), "/note")
-	})
 }

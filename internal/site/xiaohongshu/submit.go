@@ -3,6 +3,8 @@ package xiaohongshu
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"slices"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -58,10 +60,20 @@ func (t *tab) submit(ctx context.Context, w write) (delivery, error) {
 		return obstacle != nil || w.declines != nil && w.declines(v), nil
 	})
 	if d.request = t.sent(mark, w.calls...); d.request == nil {
+		if t.isWriting(mark) {
+			return d, nil
+		}
 		return d, obstacle
 	}
 	d.answer = answerTo(*d.request)
 	return d, d.refusal(w.what)
+}
+
+// isWriting reports whether the page has sent what may be the write to an address that we do not know.
+func (t *tab) isWriting(mark int) bool {
+	return slices.ContainsFunc(t.ear.Since(mark), func(call page.Heard) bool {
+		return call.Method == http.MethodPost && containsAny(pathOf(call), "/note", "/comment") && answerTo(call).refusal("") == nil
+	})
 }
 
 // silence says why an outcome is unknown.
