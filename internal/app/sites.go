@@ -1,0 +1,12 @@
+package app
+
+import (
+	"github.com/deckhand/deckhand/internal/site"
+	"github.com/deckhand/deckhand/internal/site/xiaohongshu"
+)
+
+func (a *App) newSites() *site.Host {
+	return site.NewHost(&a.registry, a.sessions,
+		xiaohongshu.New(),
+	)
+}
