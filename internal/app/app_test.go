@@ -97,6 +97,9 @@ func TestSettings(t *testing.T) {
 		t.Errorf("config.yaml is now:\n%s", text)
 	}
 	testkit.Contains(t, user.Try("config", "set", "viewprt", "1x1").Err, `"viewport"`)
+	if title := user.Run("title"); title != "" {
+		t.Errorf("a blank tab has the title %q", title)
+	}
 	testkit.Contains(t, user.Run("eval", "innerWidth"), "800")
 	user.Env = append(user.Env, "DECKHAND_VIEWPORT=700x500")
 	testkit.Contains(t, user.Try("eval", "innerWidth").Err, "open with another viewport")

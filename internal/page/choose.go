@@ -299,3 +299,26 @@ func (a *Action) slide(ctx context.Context, f field, value string) error {
 	}
 	return a.sayWritten(f, judge(value, got.Value, "", f.Kind), value, got)
 }
+
+// clearChoices empties a searchable dropdown, in which Backspace takes away the last choice.
+func (a *Action) clearChoices(ctx context.Context, f field) error {
+	const mostChoices = 50
+	if _, err := a.prepare(ctx, f.match, need{Focus: "all"}); err != nil {
+		return err
+	}
+	now := f
+	for n, before := 0, ""; n < mostChoices && now.Face != before; n++ {
+		before = now.Face
+		if _, err := a.send(ctx, "Backspace", a.page.hit(ctx, "Backspace")...); err != nil {
+			return err
+		}
+		if err := errOr(f.doc.call(ctx, nil, "snapshot", 0), f.call(ctx, &now, "field")); err != nil {
+			return afterInput("Backspace", err)
+		}
+	}
+	if now.Face == f.Face {
+		return notActionable(f.Title, "still shows %s; if that is a choice, it needs its own clear button", Quote(f.Face))
+	}
+	a.say("cleared %s", f.Title)
+	return nil
+}

@@ -34,6 +34,13 @@ func (p *Page) Text(ctx context.Context, target Target, patience Patience) (stri
 		if _, err := p.look(ctx, scope); err != nil {
 			return "", err
 		}
+		var f field
+		var problem string
+		if scope.id != 0 && scope.call(ctx, &f, "field") == nil && f.Kind == "code" && f.ID == scope.id && scope.call(ctx, &problem, "refocus", true) == nil && problem == "" {
+			a := &Action{page: p}
+			text, err := a.copyAll(ctx, scope, "Control+a")
+			return text, errOr(err, a.deliver(ctx, "ArrowRight", p.hit(ctx, "ArrowRight")...))
+		}
 		text, err := p.content(ctx, scope, "text")
 		return strings.TrimSpace(text), err
 	})

@@ -48,6 +48,8 @@ type field struct {
 	Suggests, Searches bool
 	// Clamps marks a number that the page brings within its range once the field is left.
 	Clamps, InForm bool
+	// Face is the choice, or the prompt, beside a field that Searches.
+	Face string
 }
 
 // A writing is a value that went into a field, kept to be checked again.
@@ -143,6 +145,8 @@ func (a *Action) enter(ctx context.Context, f field, entry Entry, options FillOp
 	switch {
 	case entry.Secret != "" && !takesText:
 		return "", notActionable(f.Title, "is no text field, so it cannot take a secret")
+	case f.Searches && entry.Value == "":
+		return "", a.clearChoices(ctx, f)
 	case f.Suggests && f.Kind == "line" && !options.ByKeys && entry.Secret == "" && entry.Value != "":
 		return a.writeAndChoose(ctx, f, entry, options)
 	case takesText:
@@ -263,11 +267,8 @@ func (a *Action) writeText(ctx context.Context, f field, what, text, wanted, bef
 // writeCode pastes, since a code editor would indent typed text and close its brackets.
 func (a *Action) writeCode(ctx context.Context, f field, what, text string, appends bool) (wanted string, got reading, err error) {
 	p := a.page
-	selectAll := func() error {
-		return errOr(a.deliver(ctx, what, p.hit(ctx, "ControlOrMeta+a")...), f.doc.call(ctx, nil, "nextFrame"))
-	}
-	if err = selectAll(); err == nil && appends {
-		err = f.call(ctx, &wanted, "copy")
+	if wanted, err = a.copyAll(ctx, f.element, what); !appends {
+		wanted = ""
 	}
 	wanted += text
 	var pasted bool
@@ -284,13 +285,21 @@ func (a *Action) writeCode(ctx context.Context, f field, what, text string, appe
 	if err == nil {
 		_, err = a.settle(ctx)
 	}
-	if err = errOr(err, selectAll()); err == nil {
-		err = f.call(ctx, &got.Value, "copy")
+	if err == nil {
+		got.Value, err = a.copyAll(ctx, f.element, what)
 	}
 	if wanted == "" {
 		got.Value = strings.TrimSpace(got.Value) // with nothing selected, editors copy the line
 	}
 	return wanted, got, errOr(err, a.deliver(ctx, what, p.hit(ctx, "ArrowRight")...))
+}
+
+// copyAll selects all of a focused code editor and returns its text, of which it draws only a part.
+func (a *Action) copyAll(ctx context.Context, editor element, what string) (text string, err error) {
+	if err = errOr(a.deliver(ctx, what, a.page.hit(ctx, "ControlOrMeta+a")...), editor.doc.call(ctx, nil, "nextFrame")); err == nil {
+		err = editor.call(ctx, &text, "copy")
+	}
+	return text, err
 }
 
 // readSettled reads a field again once the page is at rest, since a script may undo the input.

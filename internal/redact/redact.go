@@ -2,6 +2,7 @@
 package redact
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
@@ -78,15 +79,25 @@ func (r *Redactor) Text(text string) string {
 
 // JSON masks the known values inside the strings of a JSON text, and leaves its structure alone.
 func (r *Redactor) JSON(data []byte) []byte {
-	if r.Text(string(data)) == string(data) {
+	// Inside a string, a value that was already escaped is escaped again.
+	if !r.knowsAny() || r.Text(string(data)) == string(data) && !bytes.Contains(data, []byte{'\\'}) {
 		return data
 	}
 	return patterns().jsonString.ReplaceAllFunc(data, func(literal []byte) []byte {
 		var text string
 		_ = json.Unmarshal(literal, &text) // the pattern matches only string literals
+		if r.Text(text) == text {
+			return literal
+		}
 		masked, _ := command.Marshal(r.Text(text))
 		return masked
 	})
+}
+
+func (r *Redactor) knowsAny() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.forms) > 0
 }
 
 const sensitiveWords = `passw(?:or)?d|passphrase|pwd|secret|token|cookie|authorization|credential|api[-_]?key|` +

@@ -1,6 +1,7 @@
 package redact_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -14,6 +15,10 @@ func TestKnownValuesInEveryForm(t *testing.T) {
 	for _, form := range []string{`a "b" & c!`, `a \"b\" & c!`, `a "b" &amp; c!`, "a &quot;b&quot; &amp; c!", "a+%22b%22+%26+c%21", "a%20%22b%22%20%26%20c!", "YSAiYiIgJiBjIQ"} {
 		if got := redactor.Text("<" + form + ">"); got != "<***>" {
 			t.Errorf("%s became %s", form, got)
+		}
+		nested, _ := json.Marshal([]string{form})
+		if got := string(redactor.JSON(nested)); got != `["***"]` {
+			t.Errorf("%s became %s", nested, got)
 		}
 	}
 }

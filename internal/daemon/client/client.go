@@ -4,6 +4,7 @@ package client
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -27,20 +28,23 @@ type Client struct {
 
 	mu   sync.Mutex
 	link *link
+	// lostTabs is set from a restart of the daemon until a reply has told of it.
+	lostTabs atomic.Bool
 }
 
 // Call implements command.Caller.
 func (c *Client) Call(ctx context.Context, request command.Request) command.Reply {
-	restarted := false
 	for range deliveries {
 		link, replaced, err := c.connected(ctx)
 		if err != nil {
 			return command.Failed(err)
 		}
-		restarted = restarted || replaced
+		if replaced {
+			c.lostTabs.Store(true)
+		}
 		reply, started := link.call(ctx, request)
 		switch {
-		case reply != nil && restarted:
+		case reply != nil && c.usesTabs(request) && c.lostTabs.Swap(false):
 			return noteRestart(*reply)
 		case reply != nil:
 			return *reply
@@ -49,6 +53,11 @@ func (c *Client) Call(ctx context.Context, request command.Request) command.Repl
 		}
 	}
 	return command.Failed(command.Errorf(command.Internal, "the daemon keeps hanging up; see deckhand.log in its home"))
+}
+
+func (c *Client) usesTabs(request command.Request) bool {
+	cmd := c.Registry.Named(request.Name)
+	return cmd != nil && cmd.Scope != command.Project
 }
 
 func noteRestart(reply command.Reply) command.Reply {

@@ -37,8 +37,8 @@ type Ask struct {
 // got none has not run, and is safe to send again.
 type Answer struct {
 	ID       int               `json:"id"`
-	Progress *command.Progress `json:"progress,omitempty"`
-	Reply    *command.Reply    `json:"reply,omitempty"`
+	Progress *command.Progress `json:"progress,omitzero"`
+	Reply    *command.Reply    `json:"reply,omitzero"`
 }
 
 // A Record is daemon.json in the home, which says where the daemon listens.

@@ -3,7 +3,10 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/config"
@@ -18,6 +21,8 @@ type Process struct {
 	WorkDir  string
 	// Piped is whether standard input is something other than a terminal.
 	Piped bool
+	// Watched is whether standard error is a terminal, where a person would like to see progress.
+	Watched bool
 }
 
 // A Host is the rest of the program, as the command line sees it.
@@ -61,5 +66,19 @@ func call(ctx context.Context, process Process, host Host, line commandLine) (co
 	}
 	defer connection.Close()
 	request := command.Request{Name: line.command.Name, Args: line.args, WantsData: line.format != asText, Terminal: &process.Terminal}
+	if process.Watched && !line.command.Local {
+		const clearLine = "\r\x1b[K"
+		defer fmt.Fprint(process.Terminal.Err, clearLine)
+		request.Progress = func(progress command.Progress) {
+			fmt.Fprintf(process.Terminal.Err, "%s%.70s", clearLine, strings.Map(withoutControls, progress.Message))
+		}
+	}
 	return connection.Call(ctx, request), nil
+}
+
+func withoutControls(r rune) rune {
+	if unicode.IsControl(r) {
+		return ' '
+	}
+	return r
 }

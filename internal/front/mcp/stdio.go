@@ -108,7 +108,7 @@ func faultOf(line []byte) *jsonrpc.Error {
 
 func idOf(line []byte) json.RawMessage {
 	var message struct{ ID json.RawMessage }
-	if json.Unmarshal(line, &message) != nil || message.ID == nil {
+	if json.Unmarshal(line, &message) != nil || message.ID == nil || message.ID[0] == '{' || message.ID[0] == '[' {
 		return json.RawMessage("null")
 	}
 	return message.ID

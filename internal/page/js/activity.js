@@ -7,6 +7,8 @@ import { closestDrawn, focused, rootsOf } from './dom.js';
 const timerChannel = { name: '' };
 const LONGEST_ANIMATION = 1000;
 const MOST_ROUNDS = 4;
+// Libraries bring a pop-up in over several frames, with a pause between the steps.
+const MOST_ROUNDS_OF_FRAMES = 16;
 const BUSY_PATIENCE = 4500;
 // A frame that is scrolled out of sight, or a hidden tab, draws no frames.
 const FRAME_PATIENCE = 100;
@@ -28,7 +30,7 @@ export function useTimerChannel(name) {
 }
 
 /**
- * @typedef {{timer: number, frame: boolean, later: boolean}} Timers
+ * @typedef {{timer: number, frame: boolean, later: boolean, drawsAlways: boolean}} Timers
  * Talks to timers.js in the page's own world. Without it, the answer is null.
  * @param {'watch' | 'rest' | 'ask'} message @returns {Timers | null}
  */
@@ -37,8 +39,8 @@ function askTimers(message) {
   let answer = null;
   /** @param {Event} event */
   const hear = event => {
-    const [timer, frame, later] = String(/** @type {CustomEvent} */ (event).detail).split(' ');
-    answer = { timer: Number(timer), frame: frame === 'true', later: later === 'true' };
+    const [timer, frame, later, drawsAlways] = String(/** @type {CustomEvent} */ (event).detail).split(' ');
+    answer = { timer: Number(timer), frame: frame === 'true', later: later === 'true', drawsAlways: drawsAlways === 'true' };
   };
   performance.addEventListener(timerChannel.name + '!', hear);
   performance.dispatchEvent(new CustomEvent(timerChannel.name, { detail: message }));
@@ -137,18 +139,19 @@ async function quieten(limit, loaded) {
     observer.observe(document, OBSERVED);
     restructured = true;
   }
-  for (let rounds = 0; rounds < MOST_ROUNDS && performance.now() < deadline;) {
+  for (let rounds = 0, most = MOST_ROUNDS; rounds < most && performance.now() < deadline;) {
     const before = changes;
     let timers = askTimers('ask');
-    if (restructured || !timers || timers.frame) {
+    if (restructured || !timers || timers.frame || most > MOST_ROUNDS) {
       restructured = false;
       await nextFrame();
     } else await nextTask();
     timers = askTimers('ask');
+    if (timers?.frame && !timers.drawsAlways) most = MOST_ROUNDS_OF_FRAMES;
     const left = deadline - performance.now(), animations = revealingAnimations();
     if (timers && timers.timer >= 0) await elapsed(Math.min(timers.timer + 1, left));
     else if (animations.length) await Promise.race([Promise.allSettled(animations.map(animation => animation.finished)), elapsed(Math.min(left, LONGEST_ANIMATION))]);
-    else if (changes === before && (!timers?.frame || rounds > 1)) return;
+    else if (changes === before && (!timers?.frame || timers.drawsAlways && rounds > 1)) return;
     else {
       rounds++;
       continue;

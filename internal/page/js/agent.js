@@ -16,6 +16,7 @@ import { request, webStorage } from './origin.js';
 import { concealed, isConcealed, isDisabled, isFileInput } from './roles.js';
 import { scrollPane, scrollRoom } from './scroll.js';
 import { locate, query } from './selectors.js';
+import { faceOf, shellOf } from './shell.js';
 import { extractTable, lastingSelector, leadsOn } from './table.js';
 import { walk } from './walker.js';
 import { gatherRows } from './virtual.js';
@@ -135,7 +136,7 @@ export function install(channel) {
       const el = fieldOf(elementFor(id)), entry = identify(el), suggests = entry.role === 'combobox' && kindOf(el) === 'line';
       // Where the choice is shown beside the input, what is typed is only a search.
       const searches = suggests && !!entry.line?.state.startsWith(' text=');
-      return { id: entry.id, suggests, searches, inForm: !!el.closest('form'), clamps: el.getAttribute('role') === 'spinbutton',
+      return { id: entry.id, face: searches ? faceOf(shellOf(el)).join(', ') : '', suggests, searches, inForm: !!el.closest('form'), clamps: el.getAttribute('role') === 'spinbutton',
         kind: suggests && (isReadOnly(el) || !isVisible(el)) ? 'dropdown' : kindOf(el), title: titleOf(el), concealed: isConcealed(el), value: kindOf(el) === 'toggle' ? valueOf(el) : '' };
     },
     /** @param {number} id */

@@ -6,6 +6,7 @@ import { controlRole } from './roles.js';
 
 /** The kinds of listener; hints.go has the same values. */
 export const LISTENS = { click: 1, hover: 2, drop: 4, wheel: 8 };
+const EVERYTHING = 15;
 const HOSTS = /^(div|span|section|article|aside|p|header|footer|main|nav|body|blockquote|h[1-6])$|-/;
 
 /** @type {WeakMap<Element, number>} */
@@ -25,7 +26,8 @@ export function learn(kinds, ...nodes) {
     if (node.ownerDocument !== document) continue;
     if (adoptRoots(node)) matters = true;
     if (!(node instanceof Element) || node === document.body || node === document.documentElement) continue;
-    const kind = kinds[i] ?? 0;
+    // A framework's root listens for everything, on behalf of what is in it.
+    const kind = kinds[i] === EVERYTHING ? 0 : kinds[i] ?? 0;
     listening.set(node, kind);
     if (kind & LISTENS.wheel) wheeled.add(node);
     if (kind && !controlRole(node)) matters = true;

@@ -150,7 +150,7 @@ function textOfRow(row) {
 }
 
 /** The first texts of a row that are not a button's or a field's. @param {Element} row @param {number} most */
-function ownTexts(row, most) {
+export function ownTexts(row, most) {
   /** @type {string[]} */
   const texts = [];
   for (const root of row.shadowRoot ? [row.shadowRoot, row] : [row]) {

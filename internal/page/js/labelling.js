@@ -42,6 +42,7 @@ export function pairLabels(lines, unnamed) {
 
 /** @param {Line} field @param {Line | undefined} before @param {Line | undefined} after @param {string} fallback */
 function nearbyLabel(field, before, after, fallback) {
+  if (isToggle(field.role) && before?.id && before.el.contains(field.el) && !isPlainText(after)) return before.name.split(' | ')[0] ?? fallback;
   const placeholder = field.el.getAttribute('placeholder');
   for (const text of isToggle(field.role) ? [after, before] : [before]) {
     if (!isPlainText(text) || !standsBeside(text, field, text === after)) continue;

@@ -4,7 +4,7 @@
 import { isVisible } from './box.js';
 import { deepText, queryCSS, splitOutside, unquote } from './css.js';
 import { drawnChildren, holds, queryDeep } from './dom.js';
-import { beginLook, identify, titleOf } from './identity.js';
+import { beginLook, identify, ownTexts, titleOf } from './identity.js';
 import { FLAGS } from './lines.js';
 import { givenName } from './names.js';
 import { isField, isToggle } from './roles.js';
@@ -226,9 +226,9 @@ export function locate(selector, intent) {
   const lines = byName && found.length > 1 ? best.lines() : [];
   const matches = (byName ? found.slice(0, MOST_CANDIDATES) : [firstVisible ?? found[0] ?? []].flat()).map(el => {
     const at = lines.findIndex(line => line.el === el), near = lines.slice(Math.max(at - 4, 0), Math.max(at, 0)).findLast(line => line.name && line.name !== lines[at]?.name);
-    const entry = identify(el);
+    const entry = identify(el), place = entry.row && ownTexts(entry.row, 1).find(text => text !== lines[at]?.name) || near?.name;
     entry.rect ??= el.getBoundingClientRect();
-    return { id: entry.id, title: titleOf(el), after: near ? quote(shorten(near.name, 40)) : '' };
+    return { id: entry.id, title: titleOf(el), after: place ? quote(shorten(place, 40)) : '' };
   });
   return { rank, byName, count: found.length, visible: firstVisible !== undefined, matches };
 }

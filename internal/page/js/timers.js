@@ -6,7 +6,7 @@ export function trackTimers(channel) {
   const LONGEST = 999, LONGEST_WHILE_BUSY = 4000;
   const { apply, deleteProperty } = Reflect, { max } = Math, { keys, create } = Object, Answer = CustomEvent, clock = performance;
   const now = clock.now.bind(clock), dispatch = clock.dispatchEvent.bind(clock);
-  let watchedUntil = 10000, frameWanted = false;
+  let watchedUntil = 10000, frameWanted = false, lastFrameAt = -Infinity, drawsAlways = true;
   /** When each watched timer is due, by its id. @type {Record<string, number>} */
   let due = create(null);
   /** The same for longer ones, which matter only while the page says that it is busy. @type {Record<string, number>} */
@@ -37,13 +37,17 @@ export function trackTimers(channel) {
     deleteProperty(due, args[0]);
     deleteProperty(later, args[0]);
   });
-  observe('requestAnimationFrame', () => { frameWanted = true; });
+  observe('requestAnimationFrame', () => {
+    frameWanted = true;
+    lastFrameAt = now();
+  });
 
   clock.addEventListener(channel, event => {
     const message = /** @type {CustomEvent} */ (event).detail, at = now();
     if (message !== 'ask') {
       due = create(null);
       later = create(null);
+      drawsAlways = at - lastFrameAt < 40;
       watchedUntil = message === 'watch' ? at + 30000 : 0;
     }
     // A timer stays listed until one answer after it was due, so that it has run by the next.
@@ -56,7 +60,7 @@ export function trackTimers(channel) {
     const ids = keys(later);
     let pending = false;
     for (let i = 0; i < ids.length; i++) pending ||= (later[ids[i] ?? ''] ?? 0) > at;
-    dispatch(new Answer(channel + '!', { detail: `${wait} ${frameWanted} ${pending}` }));
+    dispatch(new Answer(channel + '!', { detail: `${wait} ${frameWanted} ${pending} ${drawsAlways}` }));
     frameWanted = false;
   });
 }
