@@ -1,12 +1,14 @@
 // Knows when the page has finished reacting: its timers, frames, changes and animations.
 
-import { forgetChanges, looksBusy, noteChanges, refreshesSoon } from './busy.js';
-import { closestDrawn, focused } from './dom.js';
+import { forgetChanges, looksBusy, noteChanges, nothingChanged, refreshesSoon } from './busy.js';
+import { closestDrawn, focused, rootsOf } from './dom.js';
 
 /** The event name that timers.js answers to; set when the script is installed. */
 const timerChannel = { name: '' };
 const LONGEST_ANIMATION = 1000;
 const MOST_ROUNDS = 4;
+// Libraries bring a pop-up in over several frames, with a pause between the steps.
+const MOST_ROUNDS_OF_FRAMES = 16;
 const BUSY_PATIENCE = 4500;
 // A frame that is scrolled out of sight, or a hidden tab, draws no frames.
 const FRAME_PATIENCE = 100;
@@ -28,7 +30,7 @@ export function useTimerChannel(name) {
 }
 
 /**
- * @typedef {{timer: number, frame: boolean, later: boolean}} Timers
+ * @typedef {{timer: number, frame: boolean, later: boolean, drawsAlways: boolean}} Timers
  * Talks to timers.js in the page's own world. Without it, the answer is null.
  * @param {'watch' | 'rest' | 'ask'} message @returns {Timers | null}
  */
@@ -37,8 +39,8 @@ function askTimers(message) {
   let answer = null;
   /** @param {Event} event */
   const hear = event => {
-    const [timer, frame, later] = String(/** @type {CustomEvent} */ (event).detail).split(' ');
-    answer = { timer: Number(timer), frame: frame === 'true', later: later === 'true' };
+    const [timer, frame, later, drawsAlways] = String(/** @type {CustomEvent} */ (event).detail).split(' ');
+    answer = { timer: Number(timer), frame: frame === 'true', later: later === 'true', drawsAlways: drawsAlways === 'true' };
   };
   performance.addEventListener(timerChannel.name + '!', hear);
   performance.dispatchEvent(new CustomEvent(timerChannel.name, { detail: message }));
@@ -104,7 +106,9 @@ export function isAnimated(el) {
 
 /** Those that may show or hide something. A change of colour on hover does not, nor does a ripple. */
 function revealingAnimations() {
-  return document.getAnimations().filter(animation => {
+  // A document does not list the animations inside its shadow roots.
+  const root = focused()?.getRootNode(), roots = root instanceof ShadowRoot ? rootsOf(root) : [];
+  return [document, ...roots].flatMap(scope => scope.getAnimations()).filter(animation => {
     const left = remaining(animation), effect = animation.effect;
     if (!(left > 0 && left <= LONGEST_ANIMATION && effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     return (effect.target?.hasChildNodes() || Number(effect.target?.clientHeight) > 200) && (animates(animation, MOVES) || animates(animation, REVEALS));
@@ -114,12 +118,14 @@ function revealingAnimations() {
 /**
  * Resolves once the page is at rest, or after limit ms.
  * @param {number} limit @param {boolean} loaded The document is new, and was not being watched.
+ * @param {boolean} pressed The input was a press that changed no field, and so ought to bring something about.
  */
-export async function rest(limit, loaded) {
+export async function rest(limit, loaded, pressed) {
   const deadline = performance.now() + BUSY_PATIENCE;
   await quieten(limit, loaded);
-  // A long timer usually takes a message away again. Behind a spinner, it brings the result.
-  while (performance.now() < deadline && (loaded && refreshesSoon() || askTimers('ask')?.later && looksBusy(loaded))) {
+  // A long timer usually takes a message away again. Behind a spinner, or when a press has shown
+  // nothing else, it brings the result.
+  while (performance.now() < deadline && (loaded && refreshesSoon() || askTimers('ask')?.later && (pressed && nothingChanged() || looksBusy(loaded)))) {
     await nextChange(FRAME_PATIENCE);
     await quieten(Math.min(limit, deadline - performance.now()), false);
   }
@@ -133,18 +139,19 @@ async function quieten(limit, loaded) {
     observer.observe(document, OBSERVED);
     restructured = true;
   }
-  for (let rounds = 0; rounds < MOST_ROUNDS && performance.now() < deadline;) {
+  for (let rounds = 0, most = MOST_ROUNDS; rounds < most && performance.now() < deadline;) {
     const before = changes;
     let timers = askTimers('ask');
-    if (restructured || !timers || timers.frame) {
+    if (restructured || !timers || timers.frame || most > MOST_ROUNDS) {
       restructured = false;
       await nextFrame();
     } else await nextTask();
     timers = askTimers('ask');
+    if (timers?.frame && !timers.drawsAlways) most = MOST_ROUNDS_OF_FRAMES;
     const left = deadline - performance.now(), animations = revealingAnimations();
     if (timers && timers.timer >= 0) await elapsed(Math.min(timers.timer + 1, left));
     else if (animations.length) await Promise.race([Promise.allSettled(animations.map(animation => animation.finished)), elapsed(Math.min(left, LONGEST_ANIMATION))]);
-    else if (changes === before && (!timers?.frame || rounds > 1)) return;
+    else if (changes === before && (!timers?.frame || timers.drawsAlways && rounds > 1)) return;
     else {
       rounds++;
       continue;

@@ -4,7 +4,7 @@
 import { isVisible } from './box.js';
 import { deepText, queryCSS, splitOutside, unquote } from './css.js';
 import { drawnChildren, holds, queryDeep } from './dom.js';
-import { beginLook, identify, titleOf } from './identity.js';
+import { beginLook, identify, ownTexts, titleOf } from './identity.js';
 import { FLAGS } from './lines.js';
 import { givenName } from './names.js';
 import { isField, isToggle } from './roles.js';
@@ -95,6 +95,11 @@ class Search {
     return [this.controls(line => has(line.name) || line.state.includes(`="${name}"`)), this.texts(text => text.toLowerCase().includes(folded), has)];
   }
 
+  /** An icon's name may stand on the wrapper around it. @param {string} name @returns {Reading} */
+  titled(name) {
+    return { byName: true, found: () => queryDeep(this.scope, `[title="${CSS.escape(name)}" i],[aria-label="${CSS.escape(name)}" i]`).filter(isVisible) };
+  }
+
   /** @param {string} css @returns {Reading} */
   css(css) {
     return { byName: false, found: () => queryCSS(this.scope, css) };
@@ -150,7 +155,7 @@ class Search {
     if (/^".*"$/s.test(selector)) return this.text(selector);
     if (/^(button|link|textbox|searchbox|combobox|checkbox|radio|tab|option|menuitem|clickable) ".*"$/s.test(selector)) return this.role(selector);
     if (/^[#.[*:]|^\w+[[#]|:(has-text|text|nth-\w+)/.test(selector)) return [this.css(selector), ...this.exactly(selector)];
-    return [...this.exactly(selector), this.css('#' + CSS.escape(selector)), this.css(selector), ...this.partly(selector)];
+    return [...this.exactly(selector), this.css('#' + CSS.escape(selector)), this.css(selector), this.titled(selector), ...this.partly(selector)];
   }
 }
 
@@ -221,9 +226,9 @@ export function locate(selector, intent) {
   const lines = byName && found.length > 1 ? best.lines() : [];
   const matches = (byName ? found.slice(0, MOST_CANDIDATES) : [firstVisible ?? found[0] ?? []].flat()).map(el => {
     const at = lines.findIndex(line => line.el === el), near = lines.slice(Math.max(at - 4, 0), Math.max(at, 0)).findLast(line => line.name && line.name !== lines[at]?.name);
-    const entry = identify(el);
+    const entry = identify(el), place = entry.row && ownTexts(entry.row, 1).find(text => text !== lines[at]?.name) || near?.name;
     entry.rect ??= el.getBoundingClientRect();
-    return { id: entry.id, title: titleOf(el), after: near ? quote(shorten(near.name, 40)) : '' };
+    return { id: entry.id, title: titleOf(el), after: place ? quote(shorten(place, 40)) : '' };
   });
   return { rank, byName, count: found.length, visible: firstVisible !== undefined, matches };
 }

@@ -1,0 +1,29 @@
+//go:build slow
+
+package gitea_test
+
+import (
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+// replayElsewhere saves the job from its history, and runs it unedited on a fresh instance.
+func replayElsewhere(t *testing.T, person *testkit.User, j *job) {
+	t.Log(j.Call("flow_save", testkit.Args{"name": "job", "vars": map[string]string{"repo": "demo"}}))
+	saved := person.Run("flow", "show", "job")
+	if testkit.Lacks(t, saved, password); testing.Verbose() {
+		t.Log(saved)
+	}
+
+	fresh := startGitea(t)
+	said := person.Run("--session", "replay", "--isolated", "flow", "run", "job", "--var", "site="+fresh.url, "--var", "repo=kettle-works", "--var", "password="+password)
+	t.Logf("%.1500s", said)
+	testkit.Contains(t, said, "job succeeded", "Kettle leaks", "kettle-works-main.zip")
+	testkit.Contains(t, fresh.api("repos/ann/kettle-works/labels", ""), `"wontfix"`)
+	testkit.Contains(t, fresh.api("repos/ann/kettle-works/raw/LICENSE", ""), "MIT License")
+	testkit.Contains(t, fresh.api("repos/ann/kettle-works/issues/1", ""), `"name":"bug"`, `"name":"leak.txt"`)
+	if stored := fresh.api("repos/ann/kettle-works/raw/area.py", ""); stored != python {
+		t.Errorf("the file holds %q", stored)
+	}
+}
