@@ -9,9 +9,18 @@ import (
 
 func (a *App) newFlows() *flows.Toolset {
 	return flows.New(flows.Options{
-		Home: a.home, Registry: &a.registry, Logger: a.logger,
+		Home: a.home, Registry: &a.registry, Logger: a.logger, Sessions: a.sessions,
 		CallAs: func(ctx context.Context, client *command.Client, request command.Request, parent *command.Call, brief bool) command.Reply {
 			return (&connection{app: a, client: client}).call(ctx, request, parent, brief)
 		},
 	})
+}
+
+// Start implements daemon.Engine: only the daemon fires triggers.
+func (a *App) Start() {
+	for _, part := range a.subsystems {
+		if toolset, is := part.(*flows.Toolset); is {
+			toolset.StartTriggers()
+		}
+	}
 }

@@ -30,6 +30,8 @@ const (
 type Engine interface {
 	// Connect admits a client. Closing the connection ends its private session.
 	Connect(client command.Client) (command.Connection, error)
+	// Start begins what only the daemon does.
+	Start()
 	// Busy reports whether anything would be lost by exiting.
 	Busy() bool
 	Close()
@@ -69,6 +71,7 @@ func (s *Server) Run(ctx context.Context, ready func()) error {
 		return errors.Join(err, listener.Close())
 	}
 	s.Logger.Info("the daemon started", "pid", record.PID)
+	s.Engine.Start()
 	ready()
 
 	running, stop := context.WithCancel(ctx)

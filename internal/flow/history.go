@@ -76,14 +76,14 @@ func (d *drafter) add(deed session.Deed) error {
 			return nil
 		}
 	}
-	for _, step := range steps {
+	for i, step := range steps {
 		if takesTargets(cmd) {
 			if err := describeTargets(step, deed); err != nil {
 				return err
 			}
 		}
 		d.dropAttempts(step)
-		d.flow.Steps, d.stayed[step] = append(d.flow.Steps, step), pathOf(deed.From) == pathOf(deed.To)
+		d.flow.Steps, d.stayed[step] = append(d.flow.Steps, step), i+1 < len(steps) || pathOf(deed.From) == pathOf(deed.To)
 	}
 	if len(steps) > 0 && !deed.Failed {
 		steps[len(steps)-1].Expect = effectOf(deed, steps[len(steps)-1])
@@ -232,8 +232,8 @@ func effectOf(deed session.Deed, step *Step) *Condition {
 	if !slices.Contains([]string{"click", "dblclick", "press"}, step.Command) && step.Args["submit"] == nil {
 		return nil
 	}
-	if path := pathOf(deed.To); path != pathOf(deed.From) && strings.HasPrefix(deed.To, "http") {
-		return &Condition{Path: Escape(regexp.MustCompile(`[^/]*\d[^/]*`).ReplaceAllString(cmp.Or(path, "/"), "*"))}
+	if pathOf(deed.To) != pathOf(deed.From) && strings.HasPrefix(deed.To, "http") {
+		return ArrivalAt(deed.To)
 	}
 	for _, added := range regexp.MustCompile(`(?m)^ *[+~] +(?:(?:heading|status|alert) )?("(?:\\.|[^"\\])*")$`).FindAllStringSubmatch(deed.Reply, 1) {
 		text, _ := strconv.Unquote(added[1])
@@ -245,6 +245,11 @@ func effectOf(deed session.Deed, step *Step) *Condition {
 	return nil
 }
 
+// ArrivalAt holds at any address with a path like this one's.
+func ArrivalAt(address string) *Condition {
+	return &Condition{Path: Escape(regexp.MustCompile(`[^/]*\d[^/]*`).ReplaceAllString(cmp.Or(pathOf(address), "/"), "*"))}
+}
+
 // hidePasswords makes a secret variable of each, with no default.
 func (d *drafter) hidePasswords() {
 	names := map[password]string{}
@@ -252,7 +257,7 @@ func (d *drafter) hidePasswords() {
 		for key, value := range step.Args {
 			typed, is := value.(password)
 			if is && names[typed] == "" {
-				names[typed] = d.flow.freeName("password")
+				names[typed] = d.flow.FreeName("password")
 				d.flow.Variables = append(d.flow.Variables, Variable{Name: names[typed], Type: Secret})
 				d.notes = append(d.notes, fmt.Sprintf("a password was not saved; a run needs the variable %s, best as secret:NAME", names[typed]))
 			}
@@ -263,7 +268,8 @@ func (d *drafter) hidePasswords() {
 	}
 }
 
-func (f *Flow) freeName(wanted string) string {
+// FreeName is the name that is wanted for a variable, or one like it.
+func (f *Flow) FreeName(wanted string) string {
 	name := wanted
 	for n := 2; f.Variable(name) != nil; n++ {
 		name = fmt.Sprintf("%s_%d", wanted, n)
@@ -277,7 +283,7 @@ func (f *Flow) generalise(variables []Variable) error {
 	isAddress := func(v Variable) bool { return strings.Contains(Text(v.Default), "://") }
 	if at := slices.IndexFunc(f.Steps, func(s *Step) bool { return s.Command == "goto" }); at >= 0 && !slices.ContainsFunc(variables, isAddress) {
 		if first, err := url.Parse(Text(f.Steps[at].Args["url"])); err == nil && first.Host != "" && first.User == nil && strings.HasPrefix(Text(f.Steps[at].Args["url"]), "http") {
-			f.Variables = slices.Insert(f.Variables, 0, Variable{Name: f.freeName("site"), Type: String, Default: first.Scheme + "://" + first.Host})
+			f.Variables = slices.Insert(f.Variables, 0, Variable{Name: f.FreeName("site"), Type: String, Default: first.Scheme + "://" + first.Host})
 		}
 	}
 	longestFirst := slices.SortedStableFunc(slices.Values(f.Variables), func(a, b Variable) int { return len(Text(b.Default)) - len(Text(a.Default)) })

@@ -121,6 +121,12 @@ func (p *parser) pairs(node *yaml.Node, what string) (pairs []pair) {
 	return pairs
 }
 
+// ValueOf reads YAML as a flow's values are read.
+func ValueOf(node *yaml.Node) (any, error) {
+	p := &parser{}
+	return p.value(node), p.err
+}
+
 // value keeps a scalar as it was written, so that 01234 and 1.10 reach a field unchanged.
 func (p *parser) value(node *yaml.Node) any {
 	switch {

@@ -24,9 +24,10 @@ type Options struct {
 	// Shared means that a person uses the browser too, whose file choosers must still open.
 	Shared bool
 	// The rest may be nil.
-	Traffic *Traffic
-	Console *Console
-	Storage StorageWatcher
+	Traffic  *Traffic
+	Console  *Console
+	Recorder *Recorder
+	Storage  StorageWatcher
 }
 
 // A Page is one tab.
@@ -112,11 +113,13 @@ func (p *Page) drive(session *cdp.Session) (started *cdp.Pending) {
 	}
 	p.options.Emulation.apply(session, Emulation{}, session == p.tab.Session)
 	p.options.Traffic.intercept(session, false)
+	p.options.Recorder.listenIn(p, session)
 	session.Send("Runtime.runIfWaitingForDebugger", nil)
 	return started
 }
 
 func (p *Page) hear(session *cdp.Session, event cdp.Event) {
+	p.options.Recorder.hear(p, event)
 	switch event.Method {
 	case "Fetch.requestPaused", "Fetch.authRequired":
 		p.options.Traffic.decide(session, event)

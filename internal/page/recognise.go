@@ -36,7 +36,7 @@ const (
 
 func (d Description) evidenceOf(c candidate) (e evidence) {
 	for i, agrees := range []bool{
-		d.Name != "" && foldName(d.Name) == foldName(c.Name), d.Role == c.Role,
+		d.Name != "" && foldName(d.Name) == foldName(c.Name), d.Role == c.Role && d.Role != "" || d.Role == "" && (c.Placed || d.CSS == "" && c.Role != ""),
 		d.TestID != "" && d.TestID == c.TestID, d.ID != "" && d.ID == c.ID, d.Field != "" && d.Field == c.Field,
 		d.Href != "" && d.Href == c.Href, d.Placeholder != "" && d.Placeholder == c.Placeholder,
 		d.Near != "" && holdsText(c.Near, d.Near), d.Frame == c.frame,

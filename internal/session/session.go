@@ -27,14 +27,15 @@ type Session struct {
 	Profile string
 	Created time.Time
 
-	manager *Manager
-	key     string
-	client  command.Client // the one that opened it
-	queue   *Queue
-	numbers page.Numbers
-	console page.Console
-	history history
-	idle    *time.Timer
+	manager  *Manager
+	key      string
+	client   command.Client // the one that opened it
+	queue    *Queue
+	numbers  page.Numbers
+	console  page.Console
+	history  history
+	recorder page.Recorder
+	idle     *time.Timer
 
 	mu          sync.Mutex
 	changed     chan struct{} // closed and replaced when a download moves on

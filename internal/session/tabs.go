@@ -72,7 +72,7 @@ func (t *Turn) Traffic() (*page.Traffic, error) {
 func (s *Session) drive(seat *seat, from *browser.Tab) *page.Page {
 	options := page.Options{
 		Numbers: &s.numbers, Emulation: s.emulation, TrackTimers: s.Settings().TrackTimers, Shared: s.isWatched(),
-		Traffic: seat.traffic, Console: &s.console,
+		Traffic: seat.traffic, Console: &s.console, Recorder: &s.recorder,
 	}
 	if seat.keeper != nil {
 		options.Storage = seat.keeper

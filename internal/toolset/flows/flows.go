@@ -14,6 +14,8 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/files"
 	"github.com/deckhand/deckhand/internal/flow"
+	"github.com/deckhand/deckhand/internal/flow/trigger"
+	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/store"
 	"github.com/deckhand/deckhand/internal/textfile"
 )
@@ -23,6 +25,7 @@ type Options struct {
 	Home     store.Home
 	Registry *command.Registry
 	Logger   *slog.Logger
+	Sessions *session.Manager
 	// CallAs runs a command through the pipeline for a client, as a step of parent unless that is nil.
 	CallAs func(ctx context.Context, client *command.Client, request command.Request, parent *command.Call, brief bool) command.Reply
 }
@@ -32,18 +35,20 @@ type Toolset struct {
 	Options
 	store     flow.Store
 	published publishedTools
+	scheduler *trigger.Scheduler
 }
 
 // New makes the subsystem, and gives the registry the published flows.
 func New(options Options) *Toolset {
 	t := &Toolset{Options: options, store: flow.Store{Home: options.Home}}
+	t.scheduler = &trigger.Scheduler{Home: options.Home, Sessions: options.Sessions, Logger: options.Logger, Fire: t.fire}
 	options.Registry.AddSource(t.tools)
 	return t
 }
 
 // Commands declares the tools, and then what only a person may run.
 func (t *Toolset) Commands() []*command.Command {
-	commands := slices.Concat(t.saving(), t.running(), t.browsing(), t.publishing())
+	commands := slices.Concat(t.saving(), t.running(), t.browsing(), t.publishing(), t.recording(), t.triggering(), t.converting())
 	for _, cmd := range commands {
 		if cmd.Topic = "Flows"; cmd.Tool != "" {
 			cmd.Toolset = flow.Toolset
@@ -58,11 +63,14 @@ func (*Toolset) Sections() []string { return nil }
 // Check has no settings to refuse.
 func (*Toolset) Check(*command.Client) error { return nil }
 
-// Busy is false: a run is a call, which the daemon waits for.
-func (*Toolset) Busy() bool { return false }
+// StartTriggers arms the stored triggers.
+func (t *Toolset) StartTriggers() { t.scheduler.Start() }
 
-// Close has nothing to end.
-func (*Toolset) Close() {}
+// Busy reports whether any trigger waits to fire.
+func (t *Toolset) Busy() bool { return t.scheduler.Busy() }
+
+// Close ends the triggers' runs.
+func (t *Toolset) Close() { t.scheduler.Close() }
 
 func (t *Toolset) readFile(client *command.Client, path string) ([]byte, error) {
 	resolved, err := files.Access{Home: t.Home, Client: client}.Readable(path)
@@ -98,7 +106,11 @@ func isFile(name string) bool { return strings.ContainsAny(name, `./\`) }
 // load reads a stored flow, or a file if the name has a dot or a slash. A file's sub-flows are
 // stored ones, or files beside it.
 func (t *Toolset) load(client *command.Client, name string) (*flow.Program, error) {
-	return flow.Load(name, func(wanted string) (string, error) {
+	return flow.Load(name, t.sources(client, name), t.Registry)
+}
+
+func (t *Toolset) sources(client *command.Client, name string) func(string) (string, error) {
+	return func(wanted string) (string, error) {
 		switch {
 		case !isFile(wanted):
 			return t.store.Source(wanted)
@@ -108,7 +120,7 @@ func (t *Toolset) load(client *command.Client, name string) (*flow.Program, erro
 			wanted = filepath.Join(filepath.Dir(name), wanted)
 		}
 		return t.readText(client, wanted)
-	}, t.Registry)
+	}
 }
 
 // assignments are values for variables: flags at the command line, and an object in a tool.

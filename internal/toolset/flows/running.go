@@ -124,7 +124,7 @@ func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams
 	if err != nil {
 		return &report{}, err
 	}
-	program, err := t.load(call.Client, cmp.Or(record.File, record.Flow))
+	program, err := t.loadForeign(call, source{File: cmp.Or(record.File, record.Flow), Partial: true}, false)
 	if err == nil {
 		err = program.Permit(call.Client)
 	}

@@ -1,0 +1,20 @@
+package session
+
+import "github.com/deckhand/deckhand/internal/page"
+
+// Recorder hears what a person does in the session's tabs.
+func (s *Session) Recorder() *page.Recorder { return &s.recorder }
+
+// IsWatched reports whether the session's browser has a window.
+func (s *Session) IsWatched() bool { return s.isWatched() }
+
+// Peek runs look on the current tab, unless there is none or a call is running. It does not count as use of the session.
+func (s *Session) Peek(look func(*page.Page, *page.Traffic)) {
+	if !s.queue.TryEnter() {
+		return
+	}
+	defer s.queue.Leave()
+	if current, seat := s.Current(), s.currentSeat(); current != nil && seat != nil {
+		look(current, seat.traffic)
+	}
+}
