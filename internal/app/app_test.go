@@ -60,7 +60,7 @@ func TestDeclarations(t *testing.T) {
 				continue
 			}
 			found, words := argv.Find(all, script.Steps[0].Words)
-			if found != cmd || usesGlobalFlags(cmd, words) {
+			if hasPlaceholder := regexp.MustCompile(`[A-Z][_-]ID`).MatchString(example); found != cmd || hasPlaceholder || usesGlobalFlags(cmd, words) {
 				continue
 			}
 			args, err := argv.Bind(cmd, words)

@@ -2,20 +2,14 @@ package page
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/domain"
 )
-
-// Typing more than this key by key, as a second try, would take many seconds.
-const longestRetyped = 400
 
 // An Entry is a value for a field of any kind.
 type Entry struct {
@@ -179,161 +173,6 @@ func (a *Action) admit(ctx context.Context, f field, entry Entry) error {
 	return f.call(ctx, nil, "conceal")
 }
 
-func (a *Action) write(ctx context.Context, f field, entry Entry, options FillOptions) (string, error) {
-	text, n := strings.ReplaceAll(entry.Value, "\r\n", "\n"), need{Focus: "all", Edit: true}
-	if f.Kind == "line" && strings.Contains(text, "\n") {
-		return "", command.Invalid("%s takes one line, and the value has a line break; to press Enter after it, set submit", f.Title)
-	}
-	if entry.Secret != "" {
-		if err := a.admit(ctx, f, entry); err != nil {
-			return "", err
-		}
-	}
-	if options.Append {
-		n.Focus = "end"
-	}
-	ready, err := a.prepare(ctx, f.match, n)
-	if err != nil {
-		return "", err
-	}
-	f.Concealed, a.concealed = ready.Concealed, a.concealed || ready.Concealed
-	what, wanted := "the text for "+f.Title, text
-	if options.Append {
-		wanted = ready.Value + text
-	}
-	var got reading
-	if f.Kind == "code" {
-		wanted, got, err = a.writeCode(ctx, f, what, text, options.Append)
-	} else {
-		got, err = a.writeText(ctx, f, what, text, wanted, ready.Value, options)
-	}
-	if err == nil {
-		got, err = a.readSettled(ctx, f, what, got)
-	}
-	if isInterruption(err) || errors.Is(err, errGone) {
-		a.say("typed into %s, but could not read it back", f.Title)
-		_, err = a.settle(ctx)
-		return "", err
-	}
-	if err != nil {
-		return "", err
-	}
-	return got.Value, a.sayWritten(f, judge(wanted, got.Value, ready.Value, f.Kind), wanted, got)
-}
-
-// writeText inserts the text whole, which is fast, and types it key by key if the field loses it that way.
-func (a *Action) writeText(ctx context.Context, f field, what, text, wanted, before string, options FillOptions) (got reading, err error) {
-	p := a.page
-	switch last, _ := utf8.DecodeLastRuneInString(text); {
-	case text == "" && (before == "" || options.Append):
-	case text == "":
-		err = a.deliver(ctx, what, p.hit(ctx, "Backspace")...)
-	case options.ByKeys:
-		err = a.typeKeys(ctx, what, text, options.Gap)
-	default:
-		// Suggestions and counters listen for keys. One that could be a command, such as Enter, is not sent.
-		k := keyTyping(last)
-		if core(k.text) == "" || k.code == "" {
-			k = key{name: "Unidentified", number: 229}
-		}
-		err = a.deliver(ctx, what, p.keyEvent("rawKeyDown", k, 0), p.insert(text), p.keyEvent("keyUp", k, 0))
-	}
-	if err == nil {
-		err = f.call(ctx, &got, "read")
-	}
-	if err != nil {
-		return got, err
-	}
-	length := utf8.RuneCountInString(wanted)
-	if judge(wanted, got.Value, before, f.Kind) != lost || options.ByKeys || !got.Connected || text == "" || length > longestRetyped || f.Kind != "line" && strings.Contains(wanted, "\n") {
-		return got, nil
-	}
-	var problem string
-	if err := f.call(ctx, &problem, "refocus", true); err != nil || problem != "" {
-		return got, err
-	}
-	if got.Value != "" {
-		err = a.deliver(ctx, what, p.hit(ctx, "Backspace")...)
-	}
-	if err == nil {
-		err = a.typeKeys(ctx, what, wanted, 0)
-	}
-	if err == nil {
-		err = f.call(ctx, &got, "read")
-	}
-	return got, err
-}
-
-// writeCode pastes, since a code editor would indent typed text and close its brackets.
-func (a *Action) writeCode(ctx context.Context, f field, what, text string, appends bool) (wanted string, got reading, err error) {
-	p := a.page
-	if wanted, err = a.copyAll(ctx, f.element, what); !appends {
-		wanted = ""
-	}
-	wanted += text
-	var pasted bool
-	if err == nil && wanted != "" {
-		err = f.call(ctx, &pasted, "paste", wanted)
-	}
-	switch {
-	case err != nil:
-	case wanted == "":
-		err = a.deliver(ctx, what, p.hit(ctx, "Backspace")...)
-	case !pasted:
-		err = a.deliver(ctx, what, p.insert(wanted))
-	}
-	if err == nil {
-		_, err = a.settle(ctx)
-	}
-	if err == nil {
-		got.Value, err = a.copyAll(ctx, f.element, what)
-	}
-	if wanted == "" {
-		got.Value = strings.TrimSpace(got.Value) // with nothing selected, editors copy the line
-	}
-	return wanted, got, errOr(err, a.deliver(ctx, what, p.hit(ctx, "ArrowRight")...))
-}
-
-// copyAll selects all of a focused code editor and returns its text, of which it draws only a part.
-func (a *Action) copyAll(ctx context.Context, editor element, what string) (text string, err error) {
-	if err = errOr(a.deliver(ctx, what, a.page.hit(ctx, "ControlOrMeta+a")...), editor.doc.call(ctx, nil, "nextFrame")); err == nil {
-		err = editor.call(ctx, &text, "copy")
-	}
-	return text, err
-}
-
-// readSettled reads a field again once the page is at rest, since a script may undo the input.
-// A field that has left the page took what it held with it.
-func (a *Action) readSettled(ctx context.Context, f field, what string, atOnce reading) (reading, error) {
-	if _, err := a.settle(ctx); err != nil {
-		return atOnce, afterInput(what, err)
-	}
-	var now reading
-	if f.Kind == "code" || f.call(ctx, &now, "read") != nil || !now.Connected {
-		return atOnce, nil
-	}
-	return now, nil
-}
-
-func (a *Action) sayWritten(f field, result verdict, wanted string, got reading) error {
-	shown := f.show(got.Value)
-	switch {
-	case result == kept && a.listsFilled == len(a.said) && a.listsFilled > 0:
-		a.said[a.listsFilled-1] += ", " + f.Title
-	case result == kept:
-		a.say("filled %s", f.Title)
-		a.listsFilled = len(a.said)
-	case result == reformatted:
-		a.say("filled %s, which now holds %s", f.Title, shown)
-	case got.Limit > 0 && utf8.RuneCountInString(wanted) > got.Limit:
-		return notActionable(f.Title, "takes at most %d characters, and now holds %s", got.Limit, shown)
-	default:
-		return notActionable(f.Title, "did not keep the text, and now holds %s", shown)
-	}
-	a.written = append(a.written, f.element)
-	return nil
-}
-
 func (a *Action) setFormatted(ctx context.Context, f field, value string) error {
 	if _, err := a.prepare(ctx, f.match, need{Focus: "only", Edit: true}); err != nil {
 		return err
@@ -351,48 +190,6 @@ func (a *Action) setFormatted(ctx context.Context, f field, value string) error 
 		return err
 	}
 	return a.sayWritten(f, judge(value, got.Value, "", f.Kind), value, got)
-}
-
-func (a *Action) submit(ctx context.Context, f field) error {
-	button := element{doc: f.doc}
-	if err := f.call(ctx, &button.id, "submitter"); err != nil {
-		return fmt.Errorf("the form was not submitted: %w", err)
-	}
-	requestsBefore := locked(a.page, func() int { return len(a.observed.requests) })
-	var seen *report
-	var err error
-	switch {
-	case button.id != 0:
-		var ready prepared
-		if ready, seen, err = a.clickQuietly(ctx, Target{found: button}, ClickOptions{}); err == nil {
-			a.say("clicked %s", ready.Title)
-		}
-	case f.Kind == "line" || f.Kind == "format":
-		var sent []*cdp.Pending
-		if _, err = a.ready(ctx, Target{found: f.element}, need{Focus: "end"}); err == nil {
-			sent = a.page.hit(ctx, "Enter")
-			if seen, err = a.send(ctx, "Enter", sent...); err == nil {
-				a.say("pressed Enter")
-			}
-		}
-	default:
-		return notActionable(f.Title, "is in no form with one submit button; click the one that sends it")
-	}
-	if refusal := seen.refusal(); refusal != "" {
-		return command.Errorf(command.NotActionable, "%s", refusal)
-	}
-	var complaints []string
-	if a.submits = true; err == nil && !a.page.IsLoading() && !a.wasAccepted(requestsBefore) && f.call(ctx, &complaints, "complaints") == nil && len(complaints) > 0 {
-		return command.Errorf(command.NotActionable, "the page did not accept the form: %s", strings.Join(complaints, ", "))
-	}
-	return err
-}
-
-// wasAccepted reports whether a server has taken a write since that many requests were made.
-func (a *Action) wasAccepted(since int) bool {
-	return locked(a.page, func() bool {
-		return slices.ContainsFunc(a.observed.requests[since:], func(r *request) bool { return r.method != "GET" && r.status < 400 && r.failure == "" })
-	})
 }
 
 // HoldsSecret reports whether a stored secret was typed into one of the page's documents. Anyone may call it.

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/argv"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/config"
 	"github.com/deckhand/deckhand/internal/session"
@@ -95,6 +96,9 @@ func (r *runner) complete(declared Spec) command.Spec {
 	}
 	if spec.Tool != "" {
 		spec.Tool = r.Name + "_" + spec.Tool
+	}
+	if spec.Examples == nil {
+		spec.Examples = []string{argv.Usage(&command.Command{Spec: spec})}
 	}
 	spec.Route = strings.Replace(spec.Route, " /", " /api/"+r.Name+"/", 1)
 	return spec
