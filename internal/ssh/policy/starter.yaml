@@ -6,6 +6,7 @@ security:
     denylist_exact: [rm, dd, mkfs, shutdown, reboot, halt, poweroff, chmod, chown]
     denylist_regex: ['^mkfs\.']
     arg_deny_regex: ['^--no-preserve-root', '^--recursive', '^--force', '/dev/sd']
+    max_output_bytes: 32768 # more than this, and agents' clients refuse the reply
     working_dir_allow: [/var/log]
     path_allow: [/var/log]
     # Only what is listed is allowed. An option that ends with = takes a value.

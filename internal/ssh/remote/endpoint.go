@@ -13,10 +13,11 @@ import (
 
 // The failures that only SSH has.
 const (
-	ConnectError command.Code = "SSH_CONNECT_ERROR"
-	AuthError    command.Code = "SSH_AUTH_ERROR"
-	SessionError command.Code = "SSH_SESSION_ERROR"
-	HostKeyError command.Code = "SSH_HOSTKEY_ERROR"
+	ConnectError  command.Code = "SSH_CONNECT_ERROR"
+	AuthError     command.Code = "SSH_AUTH_ERROR"
+	SessionError  command.Code = "SSH_SESSION_ERROR"
+	HostKeyError  command.Code = "SSH_HOSTKEY_ERROR"
+	CommandFailed command.Code = "SSH_COMMAND_FAILED"
 )
 
 // An Endpoint is everything that decides a connection. Only equal endpoints share one, so no

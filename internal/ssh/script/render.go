@@ -1,7 +1,9 @@
 package script
 
 import (
+	"cmp"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"strings"
 	"text/template"
@@ -35,11 +37,15 @@ func (s *Script) parse(data map[string]any) (*template.Template, error) {
 // Render returns the words of the command. values come from [Script.Bind].
 func (s *Script) Render(values map[string]any) ([]string, error) {
 	sealed, err := s.fill(values)
-	if err != nil {
+	if err = cmp.Or(err, s.checkPlaceholders()); err != nil {
 		return nil, s.broken(err)
 	}
 	if s.UseShell {
-		return []string{"/bin/sh", "-c", withVariables(sealed)}, nil
+		body, err := withVariables(sealed)
+		if err != nil {
+			return nil, s.broken(err)
+		}
+		return []string{"/bin/sh", "-c", body}, nil
 	}
 	words, err := shell.Split(sealed)
 	if err != nil {
@@ -90,14 +96,17 @@ func unseal(sealed string, open func(before, value string) string) string {
 
 // withVariables passes values as variables. Pasted in quotes of their own, they would run as code
 // wherever the template has put double quotes around them; an expansion is never read as code.
-func withVariables(sealed string) string {
+func withVariables(sealed string) (_ string, err error) {
 	var assignments []string
 	var quoting quoteState
 	body := unseal(sealed, func(before, value string) string {
 		name := fmt.Sprintf("deckhand_%d", len(assignments))
 		assignments = append(assignments, name+"="+shell.Quote(value)+"; ")
 		switch quoting.after(before) {
-		case '"':
+		case literalDocument:
+			err = errors.New("nothing can be filled in inside a here-document whose delimiter is quoted")
+			return ""
+		case '"', document:
 			return "${" + name + "}"
 		case '\'':
 			return `'"${` + name + `}"'`
@@ -105,36 +114,5 @@ func withVariables(sealed string) string {
 			return `"${` + name + `}"`
 		}
 	})
-	return strings.Join(assignments, "") + body
-}
-
-// A quoteState is the stack of quotes, parentheses and comments that are open.
-type quoteState []byte
-
-// after reads more of the script, and returns what is then innermost.
-func (q *quoteState) after(text string) byte {
-	for i := 0; i < len(text); i++ {
-		c, open := text[i], q.innermost()
-		switch {
-		case open == '\'' && c == '\'', open == '"' && c == '"', open == '(' && c == ')', open == '#' && c == '\n':
-			*q = (*q)[:len(*q)-1]
-		case open == '\'' || open == '#':
-		case c == '\\':
-			i++
-		case strings.HasPrefix(text[i:], "$("):
-			*q = append(*q, '(')
-			i++
-		case open == '"':
-		case c == '\'' || c == '"' || c == '(', c == '#' && (i == 0 || strings.IndexByte(" \t\n", text[i-1]) >= 0):
-			*q = append(*q, c)
-		}
-	}
-	return q.innermost()
-}
-
-func (q *quoteState) innermost() byte {
-	if len(*q) == 0 {
-		return 0
-	}
-	return (*q)[len(*q)-1]
+	return strings.Join(assignments, "") + body, err
 }

@@ -67,12 +67,20 @@ func (s *Script) Warning() string {
 	if _, err := s.parse(nil); err != nil {
 		return fmt.Sprintf("it cannot run: %v", err)
 	}
-	for _, p := range s.Parameters {
-		if strings.Contains(s.Template, "{"+p.Name+"}") && !strings.Contains(s.Template, "."+p.Name) {
-			return fmt.Sprintf("{%s} is left as it is; write {{.%[1]s}} to get the parameter", p.Name)
-		}
+	if err := s.checkPlaceholders(); err != nil {
+		return fmt.Sprintf("it cannot run: %v", err)
 	}
 	return ""
+}
+
+// checkPlaceholders finds the form in ExecMCP's samples, which would reach the host unfilled.
+func (s *Script) checkPlaceholders() error {
+	for _, p := range s.Parameters {
+		if strings.Contains(s.Template, "{"+p.Name+"}") && !strings.Contains(s.Template, "."+p.Name) {
+			return fmt.Errorf("{%s} is no placeholder; write {{.%[1]s}} to get the parameter", p.Name)
+		}
+	}
+	return nil
 }
 
 // Permit refuses a host that the script is not meant for.

@@ -24,7 +24,7 @@ func TestAValueArrivesLiterallyWhereverTheTemplatePutsIt(t *testing.T) {
 		value := strings.Join(rapid.SliceOfN(piece, 0, 6).Draw(t, "value"), "")
 		s := script.Script{Name: "s", Template: quoted + ` {{raw "v"}}`, Parameters: []script.Parameter{{Name: "v", Type: "string"}}}
 		if s.UseShell = rapid.Bool().Draw(t, "shell"); s.UseShell {
-			s.Template = "# it's a comment\n" + `x="$(printf '%s,' {{.v}})"; printf %s "$x"; ` + quoted
+			s.Template = "# it's a comment\n" + `x="$(printf '%s,' {{.v}})"; printf %s "$x"; ` + ": $((1<<2)) <<'A'\nit's\nA\n" + quoted
 		}
 		words, err := s.Render(map[string]any{"v": value})
 		if err != nil {
@@ -52,5 +52,22 @@ func TestATemplateCanTestItsValues(t *testing.T) {
 	}
 	if words, err := s.Render(values); strings.Join(words, " ") != "run -f 30000000 1000000000000000000000" {
 		t.Errorf("Render = %q, %v", words, err)
+	}
+}
+
+func TestValuesInHereDocuments(t *testing.T) {
+	const value = "a \"b\"\nEOF\n$(echo ran)"
+	s := script.Script{Name: "s", UseShell: true, Template: "cat <<EOF\nit's {{.v}}\nEOF\nprintf %s {{.v}}", Parameters: []script.Parameter{{Name: "v", Type: "string"}}}
+	words, err := s.Render(map[string]any{"v": value})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if out, err := exec.Command(words[0], words[1:]...).Output(); err != nil || string(out) != "it's "+value+"\n"+value {
+		t.Errorf("%q printed %q, %v", words, out, err)
+	}
+	for s.Template = range map[string]bool{"cat <<'EOF'\n{{.v}}\nEOF": true, "echo {v}": true} {
+		if words, err := s.Render(map[string]any{"v": value}); err == nil {
+			t.Errorf("%q would run as %q", s.Template, words)
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/ssh"
 	"github.com/deckhand/deckhand/internal/ssh/inventory"
+	"github.com/deckhand/deckhand/internal/ssh/remote"
 )
 
 type timeoutParam struct {
@@ -81,10 +82,22 @@ func (r ran) Print() string {
 	if r.Truncated {
 		parts = append(parts, "[truncated at max_output_bytes]")
 	}
-	if r.ExitCode != 0 {
-		parts = append(parts, fmt.Sprintf("[exit code %d]", r.ExitCode))
-	}
 	return strings.Join(parts, "\n")
+}
+
+// GotSomewhere lets the output be shown beside the failure.
+func (r ran) GotSomewhere() bool { return r.ExitCode != 0 }
+
+// failure makes a non-zero exit stop a chain or a shell's &&. An agent that calls the tool reads exit_code itself.
+func (r ran) failure(call *command.Call) error {
+	if r.ExitCode == 0 || call.Parent == nil && call.Client.Front != command.CLI {
+		return nil
+	}
+	failure := &command.Error{Code: remote.CommandFailed, Message: fmt.Sprintf("the command exited with %d", r.ExitCode)}
+	if call.AsksForData() {
+		failure.Fields = map[string]any{"exit_code": r.ExitCode, "stdout": r.Stdout, "stderr": r.Stderr, "truncated": r.Truncated}
+	}
+	return failure
 }
 
 type execResult struct {
@@ -111,7 +124,7 @@ func (t Toolset) execCommand() *command.Command {
 	return command.Define(tool(command.Spec{
 		Name: "ssh exec", Tool: "exec_command", Effect: command.Destructive, Args: lineArgs,
 		Summary:  "Run an allowed program on a host. Arguments are literal: no pipes, globs or variables.",
-		Details:  "A non-zero exit is a normal result; --json gives exit_code, and keeps stdout and stderr apart.",
+		Details:  "A non-zero exit is a normal result for the tool, and a failure at the command line and in a chain. --json keeps stdout and stderr apart.",
 		Examples: []string{"ssh exec web -- tail -n 20 /var/log/syslog"},
 	}), func(ctx context.Context, call *command.Call, p execParams) (execResult, error) {
 		p.audit(call)
@@ -128,7 +141,8 @@ func (t Toolset) execCommand() *command.Command {
 		if err != nil {
 			return execResult{}, err
 		}
-		return execResult{finished(call, outcome), p.Command, orEmpty(p.Args), outcome.Words[0], outcome.Words[1:], outcome.Approved}, nil
+		result := finished(call, outcome)
+		return execResult{result, p.Command, orEmpty(p.Args), outcome.Words[0], outcome.Words[1:], outcome.Approved}, result.failure(call)
 	})
 }
 
@@ -161,6 +175,7 @@ func (t Toolset) execScript() *command.Command {
 		if err != nil {
 			return scriptResult{}, err
 		}
-		return scriptResult{finished(call, outcome), p.ScriptName, values}, nil
+		result := finished(call, outcome)
+		return scriptResult{result, p.ScriptName, values}, result.failure(call)
 	})
 }

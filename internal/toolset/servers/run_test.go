@@ -58,9 +58,11 @@ func TestExitCodesAndStreams(t *testing.T) {
 		}
 	}
 	testkit.Contains(t, f.exec(with(line("tty"), "enable_pty", true)).Stdout, "/dev/")
-	if got := f.user.Run("ssh", "exec", "web", "both"); got != "out\n[stderr]\nerr\n[exit code 3]" {
-		t.Errorf("the command line printed %q", got)
+	if got := f.user.Try("ssh", "exec", "web", "both"); got != (testkit.Outcome{Out: "out\n[stderr]\nerr", Err: "SSH_COMMAND_FAILED: the command exited with 3", Code: 1}) {
+		t.Errorf("the command line gave %+v", got)
 	}
+	testkit.Contains(t, f.user.Try("ssh", "exec", "--json", "web", "both").Out, `"success": false`, `"exit_code": 3`, `"stdout": "out\n"`)
+	testkit.Contains(t, f.user.Try("ssh exec web both && ssh exec web tty").Err, "exited with 3", "1 later step did not run")
 
 	// What a command leaves running on purpose is not killed when it ends.
 	f.Stub("detach", `cd; mkfifo go; (cat go > done) >/dev/null 2>&1 &`)

@@ -15,6 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/config"
 	"github.com/deckhand/deckhand/internal/install"
+	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/spelling"
 	"github.com/deckhand/deckhand/internal/store"
 )
@@ -42,11 +43,20 @@ func Install(home store.Home, registry *command.Registry) []*command.Command {
 			if err := registry.CheckToolsets(call.Client.Settings.Tools); err != nil {
 				return change{}, err
 			}
+			if _, err := p.find(); err != nil {
+				return change{}, err
+			}
 			launch, err := launchOf(home, call)
 			if err != nil {
 				return change{}, err
 			}
-			return p.edit(call, true, func(edit *install.Edit) error { return edit.Add(launch) })
+			words := strings.Join(launch.Args, " ")
+			if p.Project && redact.Credentials(words) != words {
+				return change{}, command.Invalid("a project's file is often shared, so no password goes into it; use `deckhand config set proxy` instead")
+			}
+			result, err := p.edit(call, true, func(edit *install.Edit) error { return edit.Add(launch) })
+			result.runs = redact.Credentials(words)
+			return result, err
 		}),
 		command.Define(command.Spec{
 			Name: "uninstall", Args: "client", Topic: topic, Local: true, IgnoresSettings: true,
@@ -171,6 +181,7 @@ type change struct {
 
 	title    string
 	installs bool
+	runs     string // the entry's arguments
 }
 
 func (c change) Text() string {
@@ -183,6 +194,8 @@ func (c change) Text() string {
 		return "would change " + c.File + "\n" + c.Diff
 	case c.Backup == "":
 		return fmt.Sprintf("created %s\nrestart %s for it to take effect", c.File, c.title)
+	case c.installs:
+		return fmt.Sprintf("changed %s\nthe entry runs `deckhand %s`, whatever flags it had before\nthe old file is kept as %s\nrestart %s for it to take effect", c.File, c.runs, c.Backup, c.title)
 	default:
 		return fmt.Sprintf("changed %s\nthe old one is kept as %s\nrestart %s for it to take effect", c.File, c.Backup, c.title)
 	}
