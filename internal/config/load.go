@@ -51,6 +51,9 @@ func Load(from Sources) (Settings, error) {
 	if err != nil {
 		return settings, err
 	}
+	if settings.ConfigFile != "" && files[len(files)-1].isExecMCPs(from.Sections) {
+		settings.Tools = []string{"ssh"}
+	}
 	for _, file := range files {
 		if err := file.apply(&settings, from.Sections); err != nil {
 			return settings, err
@@ -119,6 +122,16 @@ func (s *Settings) setExplicitly(key Key, text, dir string) error {
 		s.Explicit = append(s.Explicit, key.Name)
 	}
 	return key.Set(s, text, dir)
+}
+
+// isExecMCPs reports whether a file names servers and sets nothing else, so that it can only be meant for the ssh toolset.
+func (f *File) isExecMCPs(sections []string) bool {
+	for name := range f.entries() {
+		if !slices.Contains(sections, name.Value) {
+			return false
+		}
+	}
+	return f.Section("ssh_hosts") != nil || f.Section("ssh_hosts_includes") != nil
 }
 
 func (f *File) apply(settings *Settings, sections []string) error {

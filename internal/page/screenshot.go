@@ -150,7 +150,7 @@ func (p *Page) areaOf(ctx context.Context, el element) (area, error) {
 	if !state.Visible || box.Width < 1 || box.Height < 1 {
 		return box, command.Errorf(command.NotActionable, "the target is not visible, so there is nothing to picture")
 	}
-	if err := el.doc.call(ctx, nil, "nextFrame"); err != nil {
+	if err := el.call(ctx, nil, "drawn"); err != nil {
 		return box, err
 	}
 	from, _, err := p.toViewport(ctx, el.doc, point{box.X, box.Y}, false)

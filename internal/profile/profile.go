@@ -90,7 +90,7 @@ func Lock(home store.Home, name string) (*Profile, error) {
 	if locked, err := p.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
-		return nil, command.Errorf(command.Busy, "the profile %q is in use; close its sessions, stop the deckhand that has it, or use --isolated or another --profile", name)
+		return nil, command.Errorf(command.Busy, "the profile %q is in use; close its sessions, stop the deckhand that has it with `deckhand daemon stop`, or use another --profile", name)
 	}
 	return p, nil
 }

@@ -12,6 +12,9 @@ const MOST_ROUNDS_OF_FRAMES = 16;
 const BUSY_PATIENCE = 4500;
 // A frame that is scrolled out of sight, or a hidden tab, draws no frames.
 const FRAME_PATIENCE = 100;
+// The browser lets a page run this many frames ahead of the screen.
+const FRAMES_TO_SCREEN = 4;
+const DRAW_PATIENCE = 2000;
 const MOVES = /transform|translate|scale|rotate|left|right|top|bottom|inset|width|height|margin|offset|grid/i;
 const REVEALS = /opacity|visibility|clip|display/i;
 
@@ -62,6 +65,21 @@ const elapsed = ms => new Promise(done => setTimeout(done, ms));
 export async function nextFrame() {
   await Promise.race([new Promise(requestAnimationFrame), elapsed(FRAME_PATIENCE)]);
   await nextTask();
+}
+
+/**
+ * A frame in another process draws nothing while it is out of sight, and hears late that it no longer is.
+ * @param {Element} el
+ */
+export async function drawn(el) {
+  /** @type {IntersectionObserver | undefined} */
+  let sight;
+  const shown = async () => {
+    await new Promise(done => (sight = new IntersectionObserver(entries => entries.some(entry => entry.isIntersecting) && done(undefined))).observe(el));
+    for (let frames = window === top ? 0 : FRAMES_TO_SCREEN; frames > 0; frames--) await new Promise(requestAnimationFrame);
+  };
+  await Promise.race([shown(), elapsed(DRAW_PATIENCE)]);
+  sight?.disconnect();
 }
 
 /** Call just before input is sent. @param {Element | null} target */

@@ -1,6 +1,6 @@
 // What Go can call in a document. It lives in an isolated world, out of the page's reach.
 
-import { nextChange, nextFrame, rest, useTimerChannel } from './activity.js';
+import { drawn, nextChange, nextFrame, rest, useTimerChannel } from './activity.js';
 import { aim, coverProblem, outOfFrame, surfaceOf } from './aim.js';
 import { isVisible } from './box.js';
 import { metadataHTML, outline, sourceHTML, visibleContent } from './content.js';
@@ -125,6 +125,7 @@ export function install(channel) {
       el.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
       return el.getBoundingClientRect().toJSON();
     },
+    drawn: (/** @type {number} */ id) => drawn(surfaceOf(elementFor(id))),
     /** @param {number} x @param {number} y */
     titleAt(x, y) {
       const hit = elementAt(x, y);

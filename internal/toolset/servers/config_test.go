@@ -36,7 +36,7 @@ audit_logging: {enabled: true}
 	}
 	testkit.Contains(t, started.Err, "allow_shell_for has sh", `did you mean "denylist_exact"`, "script old: it cannot run")
 
-	f.agent = f.user.Agent("--tools", "ssh", "--config", file)
+	f.agent = f.user.Agent("--config", file)
 	tools, err := f.agent.ListTools(t.Context(), nil)
 	sshtest.Must(t, err)
 	var names []string
