@@ -33,6 +33,7 @@ const (
 	VerificationRequired Code = "VERIFICATION_REQUIRED"
 	PlatformError        Code = "PLATFORM_ERROR"
 	OutcomeUnknown       Code = "OUTCOME_UNKNOWN"
+	CheckFailed          Code = "CHECK_FAILED"
 	SecurityDeny         Code = "SECURITY_DENY"
 	Internal             Code = "INTERNAL"
 )

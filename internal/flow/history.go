@@ -58,10 +58,9 @@ func (d *drafter) add(deed session.Deed) error {
 	steps := []*Step{step}
 	if d.flow.Steps == nil && cmd.Scope >= command.Page && cmd.Name != "goto" && strings.HasPrefix(deed.From, "http") {
 		d.flow.Steps = []*Step{{Command: "goto", Args: map[string]any{"url": Escape(deed.From)}}}
+		d.tabs = withTab(d.tabs, deed.FromTab)
 	}
-	if deed.Tab >= 0 && !slices.Contains(d.tabs, deed.Tab) {
-		d.tabs = append(d.tabs, deed.Tab)
-	}
+	defer func() { d.tabs = withTab(d.tabs, deed.Tab) }()
 	switch cmd.Name {
 	case "fill":
 		steps = splitFill(step.Args, deed)
@@ -91,6 +90,13 @@ func (d *drafter) add(deed session.Deed) error {
 	return nil
 }
 
+func withTab(tabs []int, number int) []int {
+	if number < 0 || slices.Contains(tabs, number) {
+		return tabs
+	}
+	return append(tabs, number)
+}
+
 func (d *drafter) last() *Step {
 	if len(d.flow.Steps) == 0 {
 		return nil
@@ -105,7 +111,7 @@ func (d *drafter) renumberTab(step *Step) error {
 	number, _ := strconv.Atoi(Text(step.Args["index"]))
 	place := slices.Index(d.tabs, number)
 	if place < 0 {
-		return command.Errorf(command.Unsupported, "the session went to tab %d, which none of the saved steps opened", number)
+		return command.Errorf(command.Unsupported, "the session went to tab %d, to which none of the saved steps led", number)
 	}
 	step.Args["index"] = place
 	return nil

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/secret"
 )
 
@@ -81,6 +82,8 @@ type Record struct {
 	// Places is where it stopped, outermost first, and Digest stands for the steps before that.
 	Places []*Place `json:"places,omitempty"`
 	Digest string   `json:"digest,omitempty"`
+	// Tabs are the session's numbers for those that the run has come to.
+	Tabs []int `json:"tabs,omitempty"`
 }
 
 // NewRecord makes the record of a run that is about to begin. Ids sort by time.
@@ -110,8 +113,8 @@ func (r *Record) finish(outputs command.Object, err error, mask func(string) str
 	}
 }
 
-// masked is a value as JSON, with mask applied inside its strings and not to its names or its structure.
-func masked(value any, mask func(string) string) (json.RawMessage, error) {
+// masked is a value as JSON, with mask applied inside its strings and not to its names, its structure or some members.
+func masked(value any, mask func(string) string, except ...string) (json.RawMessage, error) {
 	data, err := command.Marshal(value)
 	if err != nil || mask(string(data)) == string(data) {
 		return data, err
@@ -121,7 +124,7 @@ func masked(value any, mask func(string) string) (json.RawMessage, error) {
 		return nil, err
 	}
 	generic, _ = mapTexts("", generic, func(key, text string) (any, error) {
-		if slices.Contains([]string{"id", "flow", "status", "stage", "started", "finished", "digest"}, key) {
+		if slices.Contains(except, key) {
 			return text, nil
 		}
 		return mask(text), nil
@@ -158,6 +161,13 @@ func (h Host) Resume(ctx context.Context, program *Program, record *Record, secr
 		return command.Invalid("the steps of %s that had run have been changed since, so the run cannot be resumed", record.Flow)
 	case how == AsItStands && record.Places[len(record.Places)-1].Stage == Unknown:
 		return command.Errorf(command.OutcomeUnknown, "the step at which the run stopped may have had its effect; look, and then resume with --skip or --repeat")
+	}
+	for _, place := range record.Places {
+		for name, value := range place.Values {
+			if text, is := value.(string); is && strings.Contains(text, redact.Mask) && !program.hasSecret(name) {
+				return command.Errorf(command.Unsupported, "${%s} held a secret, which was not stored, so the run cannot be resumed", name)
+			}
+		}
 	}
 	given := map[string]any{}
 	for name, value := range secrets {
@@ -196,4 +206,13 @@ func (p *Program) leadsTo(places []*Place) bool {
 		}
 	}
 	return true
+}
+
+func (p *Program) hasSecret(name string) bool {
+	for _, f := range p.Flows {
+		if variable := f.Variable(name); variable != nil && variable.Type == Secret {
+			return true
+		}
+	}
+	return false
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,9 +28,10 @@ type Host struct {
 	Store    Store
 	// Step runs a command through the whole pipeline.
 	Step func(ctx context.Context, request command.Request, brief bool) command.Reply
-	// Tab is the session's current one, or nil.
-	Tab      func() *page.Page
-	Progress func(command.Progress)
+	// Tab is the session's current one, or nil, and TabNumber its number, or -1.
+	Tab       func() *page.Page
+	TabNumber func() int
+	Progress  func(command.Progress)
 	// Mask hides stored secrets.
 	Mask func(string) string
 	// Patience is how long a check waits for the page, unless its step has a time-out.
@@ -286,16 +288,13 @@ func (r *runner) attempt(ctx context.Context, s *scope, step *Step, place *Place
 	return nil
 }
 
-// CheckFailed is the code of an assertion or an expectation that does not hold.
-const CheckFailed command.Code = "CHECK_FAILED"
-
 func (r *runner) demand(ctx context.Context, s *scope, step *Step, c *Condition, words string) error {
 	if c == nil {
 		return nil
 	}
 	why, err := r.unmet(ctx, s, c, min(cmp.Or(step.Timeout, r.Patience), 10*time.Minute))
 	if err == nil && why != "" {
-		return command.Errorf(CheckFailed, "%s: %s", words, why)
+		return command.Errorf(command.CheckFailed, "%s: %s", words, why)
 	}
 	return err
 }
@@ -358,6 +357,14 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result any, sa
 	if err != nil {
 		return nil, "", err
 	}
+	if args["index"] != nil && (cmd.Name == "switch-tab" || cmd.Name == "close-tab") {
+		// The session may have had other tabs, so a flow counts those that it has come to itself.
+		place, err := strconv.Atoi(Text(args["index"]))
+		if err != nil || place < 0 || place >= len(r.record.Tabs) {
+			return nil, "", command.Errorf(command.NotFound, "this run has come to %s, which count from 0, so it has no tab %s", page.Count(len(r.record.Tabs), "tab"), Text(args["index"]))
+		}
+		args["index"] = r.record.Tabs[place]
+	}
 	// A command that waits for a target says best what it was waiting for, so it gets the limit itself.
 	if waits := cmd.Scope >= command.Page && command.FindParam(cmd.Params(), "timeout") != nil; step.Timeout > 0 && waits && args["timeout"] == nil {
 		args["timeout"] = min(step.Timeout, 10*time.Minute).Milliseconds()
@@ -371,6 +378,9 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result any, sa
 		return nil, "", err
 	}
 	reply := r.Step(ctx, command.Request{Name: cmd.Name, Args: data, WantsData: true}, true)
+	if cmd.Scope != command.Project {
+		r.record.Tabs = withTab(r.record.Tabs, r.TabNumber())
+	}
 	if reply.Err != nil {
 		return nil, "", reply.Err
 	}

@@ -116,7 +116,7 @@ func (s Store) begin(record *Record) (release func(), err error) {
 }
 
 func (s Store) saveRecord(record *Record, mask func(string) string) error {
-	data, err := masked(record, mask)
+	data, err := masked(record, mask, "stage", "started", "finished", "digest")
 	if err != nil {
 		return err
 	}

@@ -22,10 +22,10 @@ type Deed struct {
 	// Failed is set on a fill that stopped after Filled fields. Other failures are not kept.
 	Failed bool
 	Filled int
-	// From and To are the current tab's address before and after, and Tab is its number after.
-	From, To string
-	Tab      int
-	Reply    string
+	// From and To are the current tab's address before and after, and FromTab and Tab its number.
+	From, To     string
+	FromTab, Tab int
+	Reply        string
 }
 
 type history struct {
@@ -63,7 +63,7 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 		if s == nil || !isDeed(call.Command) {
 			return next(ctx, call)
 		}
-		deed := Deed{Command: call.Command, Args: call.Args, From: s.address()}
+		deed := Deed{Command: call.Command, Args: call.Args, From: s.address(), FromTab: s.CurrentNumber()}
 		ctx, trail := page.WithTrail(ctx)
 		result, err := next(ctx, call)
 		call.Note(slices.Sorted(maps.Values(trail.Changes))...)

@@ -32,7 +32,9 @@ func TestRecording(t *testing.T) {
 	testkit.Contains(t, text, "path: /second.html", "frame: /frame.html")
 	testkit.Lacks(t, text, "made-up-word")
 
-	user.Run("--session", "again", "flow", "run", "visit", "--var", "who=Bo", "--var", "password=other-word")
+	// In the same session, whose tabs have other numbers by now.
+	user.Run("new-tab", "about:blank")
+	user.Run("flow", "run", "visit", "--var", "who=Bo", "--var", "password=other-word")
 	site.Expect(
 		"Ann李,made-up-word,Large,true,scan.txt", "in the frame", "agreed", "true", "last",
 		"Bo,other-word,Large,true,scan.txt", "in the frame", "agreed", "true", "last",

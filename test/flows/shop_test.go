@@ -101,8 +101,8 @@ const (
 // saveOrder does the job as an agent would, with looks, a failure and a correction, and saves it.
 func saveOrder(t *testing.T, user *testkit.User) *shop {
 	s := newShop(t)
-	shown := user.Run("goto", s.URL+"/shop")
-	user.Run("click", fmt.Sprint(testkit.Number(t, shown[strings.Index(shown, "Birch"):], `"Add"`)))
+	_, fromBirch, _ := strings.Cut(user.Run("goto", s.URL+"/shop"), "Birch")
+	user.Run("click", fmt.Sprint(testkit.Number(t, fromBirch, `"Add"`)))
 	user.Run("snapshot")
 	user.Try("click", "Nothing", "--timeout", "0")
 	user.Run("fill", "Your name", "Anne")

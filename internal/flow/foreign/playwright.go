@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -196,7 +197,7 @@ func (p playwright) described(d page.Description, exact string) string {
 		scope = p.call(scope, "frameLocator", p.text("iframe[src*="+cssString(d.Frame)+"]"))
 	}
 	varies, _ := flow.References(d.Name)
-	named := d.Name != "" && !strings.Contains(" clickable hoverable draggable dropzone scrollable ", " "+d.Role+" ") && d.Role != ""
+	named := d.Name != "" && !slices.Contains([]string{"", "clickable", "hoverable", "draggable", "dropzone", "scrollable"}, d.Role)
 	control := func(scope string) string {
 		if named {
 			return p.call(scope, "getByRole", literal(d.Role), "name", p.text(d.Name), "exact", exact)

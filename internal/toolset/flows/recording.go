@@ -108,9 +108,6 @@ func (t *Toolset) keepRecording(call *command.Call, gestures []page.Gesture, p r
 			call.Note(fmt.Sprintf("a page learns only the names of files, so a run looks for %s in its working folder", flow.Text(args["files"])))
 		}
 		deed.Args, _ = command.Marshal(args) // it came as JSON
-		if len(deeds) == 0 && g.Tab != 0 && g.Command != "new-tab" {
-			deeds = append(deeds, session.Deed{Command: t.Registry.Named("goto"), Args: []byte(flow.Text(map[string]any{"url": g.From}))})
-		}
 		deeds = append(deeds, deed)
 	}
 	text, err := draft(call, deeds, p.Description, p.assignments)

@@ -23,7 +23,7 @@ type report struct {
 // shown is a record without its means to resume, or a path that an agent did not supply.
 func shown(call *command.Call, record *flow.Record) flow.Record {
 	public := *record
-	if public.Places, public.Digest = nil, ""; !call.Client.Person {
+	if public.Places, public.Digest, public.Tabs = nil, "", nil; !call.Client.Person {
 		public.Screenshot, public.File = "", ""
 	}
 	return public

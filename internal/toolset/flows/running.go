@@ -76,7 +76,7 @@ func (t *Toolset) running() []*command.Command {
 // host runs steps with the grants of client.
 func (t *Toolset) host(call *command.Call, client *command.Client, p pace) flow.Host {
 	return flow.Host{
-		Registry: t.Registry, Store: t.store, Tab: session.Of(call).Current, Progress: call.Report, Mask: call.Mask,
+		Registry: t.Registry, Store: t.store, Tab: session.Of(call).Current, TabNumber: session.Of(call).CurrentNumber, Progress: call.Report, Mask: call.Mask,
 		Patience: 2 * client.Settings.ActionTimeout, SlowMo: time.Duration(p.SlowMo) * time.Millisecond, KeepGoing: p.KeepGoing,
 		Step: func(ctx context.Context, request command.Request, brief bool) command.Reply {
 			return t.CallAs(ctx, client, request, call, brief)
