@@ -19,7 +19,7 @@ func replayElsewhere(t *testing.T, person *testkit.User, j *job) {
 	fresh := startGitea(t)
 	said := person.Run("--session", "replay", "--isolated", "flow", "run", "job", "--var", "site="+fresh.url, "--var", "repo=kettle-works", "--var", "password="+password)
 	t.Logf("%.1500s", said)
-	testkit.Contains(t, said, "job succeeded", "Kettle leaks", "kettle-works-main.zip")
+	testkit.Contains(t, said, "job succeeded", "Update Mirrors", "kettle-works-main.zip")
 	testkit.Contains(t, fresh.api("repos/ann/kettle-works/labels", ""), `"wontfix"`)
 	testkit.Contains(t, fresh.api("repos/ann/kettle-works/raw/LICENSE", ""), "MIT License")
 	testkit.Contains(t, fresh.api("repos/ann/kettle-works/issues/1", ""), `"name":"bug"`, `"name":"leak.txt"`)

@@ -24,7 +24,7 @@ func statusOf(failure *command.Error) int {
 		return http.StatusNotFound
 	case command.Ambiguous, command.StaleRef, command.NotActionable, command.DialogOpen, command.Cancelled:
 		return http.StatusConflict
-	case command.ScriptError, remote.CommandFailed:
+	case command.ScriptError, command.CheckFailed, remote.CommandFailed:
 		return http.StatusUnprocessableEntity
 	case command.RateLimited:
 		return http.StatusTooManyRequests
