@@ -20,6 +20,7 @@ const TEST_ID_ATTRIBUTES = ['data-testid', 'data-test-id', 'data-test', 'data-qa
 const ITEM = 'li,tr,article,[role=row],[role=listitem]';
 const CONTEXT_LINES = 12;
 const LONGEST_CONTEXT = 80;
+const NEARBY_LINES = 200;
 
 /** @param {string} text */
 const wordsIn = text => /** @type {string[]} */ (text.toLowerCase().match(/\p{Script=Han}|[\p{L}\p{N}]+/gu) ?? []);
@@ -99,7 +100,7 @@ class Namesakes {
     /** @type {{line: Line, place: number, own: boolean}[]} */
     const found = [];
     let passedText = false, passedNamesake = false;
-    for (let i = at - 1, far = false; i >= 0 && at - i < 20 * CONTEXT_LINES; far = at - --i > CONTEXT_LINES) {
+    for (let i = at - 1, far = false; i >= 0 && at - i < NEARBY_LINES; far = at - --i > CONTEXT_LINES) {
       const line = /** @type {Line} */ (this.lines[i]);
       if (this.places.has(i)) passedNamesake ||= passedText;
       else if (!far || line.role === 'heading') {
@@ -124,8 +125,11 @@ class Namesakes {
   }
 }
 
-/** @param {Subject[]} subjects @param {Line[]} lines @param {string} css */
-function portray(subjects, lines, css) {
+/**
+ * @param {Subject[]} subjects @param {Line[]} lines @param {string} css
+ * @param {(subject: Subject) => boolean} inContext Whether to find the texts around it, which is most of the work.
+ */
+function portray(subjects, lines, css, inContext) {
   /** @type {Map<string, Subject[]>} */
   const groups = new Map();
   for (const subject of subjects) {
@@ -137,7 +141,7 @@ function portray(subjects, lines, css) {
     return members.map(subject => {
       const { el, role, name, flags } = subject;
       return {
-        key: identify(el).id, role, name, ...traitsOf(el), ...namesakes.contextOf(subject),
+        key: identify(el).id, role, name, ...traitsOf(el), ...inContext(subject) && namesakes.contextOf(subject),
         placed: !!css && el.matches(css), blocked: !!(flags & FLAGS.blocked), inRow: !!el.closest('tr,[role=row]'),
       };
     });
@@ -174,14 +178,18 @@ export function candidatesFor(wanted) {
     return { malformed: true };
   }
   const lines = walk(null);
-  return { candidates: portray([...subjectsLike(wanted, lines).values()], lines, wanted.css ?? '') };
+  return { candidates: portray([...subjectsLike(wanted, lines).values()], lines, wanted.css ?? '', () => true) };
 }
 
 /** An element, and those that it could be mistaken for. @param {Element} el */
 export function sightingOf(el) {
   const lines = walk(null), subject = subjectOf(el, lines), css = structureOf(el);
   const subjects = subjectsLike({ name: subject.name, ...traitsOf(el) }, lines).set(el, subject);
-  return { key: identify(el).id, css, concealed: isConcealed(el), candidates: portray([...subjects.values()], lines, css) };
+  // Every action pays for this, so in a long list only the namesakes nearby are read. Should a far one have the
+  // same texts, a replay finds two that fit, and stops.
+  /** @param {Subject} other */
+  const matters = other => other.name.toLowerCase() === subject.name.toLowerCase() && (subjects.size < NEARBY_LINES || Math.abs(other.at - subject.at) < NEARBY_LINES);
+  return { key: identify(el).id, css, concealed: isConcealed(el), candidates: portray([...subjects.values()], lines, css, matters) };
 }
 
 /** The text of each element that a selector matches. @param {string} selector */

@@ -193,6 +193,11 @@ func (t *Toolset) readRows(call *command.Call, program *flow.Program, given map[
 	for _, note := range read.Notes {
 		call.Note(p.Data + ": " + note)
 	}
+	for _, variable := range program.Variables {
+		if _, isColumn := read.Rows[0].Cells[variable.Name]; !isColumn && given[variable.Name] == nil && variable.Default != nil {
+			call.Note(fmt.Sprintf("%s: no column is called %s, so each row has its default", p.Data, variable.Name))
+		}
+	}
 	for _, row := range read.Rows {
 		cells := maps.Clone(given)
 		for _, name := range slices.Sorted(maps.Keys(row.Cells)) {
