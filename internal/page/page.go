@@ -183,7 +183,15 @@ func (p *Page) ID() string { return p.tab.ID }
 func (p *Page) Tab() *browser.Tab { return p.tab }
 
 // Ended says why the page cannot be used any more, or is nil. Anyone may call it.
-func (p *Page) Ended() error { return locked(p, func() error { return p.ended }) }
+func (p *Page) Ended() error {
+	return locked(p, func() error {
+		// A command can fail for this reason a moment before the event that tells of it.
+		if p.ended == nil && p.tab.Session.Err() != nil {
+			p.sessionEnded(p.tab.Session)
+		}
+		return p.ended
+	})
+}
 
 // URL is the address that the tab shows. Anyone may call it.
 func (p *Page) URL() string { return locked(p, func() string { return p.main.url }) }

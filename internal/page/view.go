@@ -18,12 +18,14 @@ const (
 	isFrame
 	isLive
 	isModal
+	isOnWhite // of a frame
 )
 
 const (
 	deepestRoots = 8
 	// frameLoadLimit is how long a look waits for a frame in the viewport, from when it began to load.
-	frameLoadLimit = 5 * time.Second
+	frameLoadLimit    = 5 * time.Second
+	farFrameLoadLimit = 3 * time.Second
 	// frameAnswerLimit keeps one hung advertisement from hiding the page around it.
 	frameAnswerLimit = 3 * time.Second
 )
@@ -149,9 +151,11 @@ func (p *Page) frameLines(ctx context.Context, f *frame, own *line) []line {
 	var lines []line
 	err := error(errGone)
 	for attempt := 0; attempt < 2 && errors.Is(err, errGone); attempt++ {
-		if own.distance == 0 {
-			_ = p.until(ctx, func() time.Time { return f.loadingUntil(frameLoadLimit, 0) }) // the caller checks ctx
+		limit := frameLoadLimit
+		if own.distance != 0 {
+			limit = farFrameLoadLimit
 		}
+		_ = p.until(ctx, func() time.Time { return f.loadingUntil(limit, 0) }) // the caller checks ctx
 		p.mu.Lock()
 		d, loading := f.doc, f.going != nil && f.going.started
 		p.mu.Unlock()
@@ -164,7 +168,9 @@ func (p *Page) frameLines(ctx context.Context, f *frame, own *line) []line {
 			return nil
 		}
 		limited, cancel := context.WithTimeout(ctx, frameAnswerLimit)
-		_, lines, err = p.linesOf(limited, element{doc: d})
+		if err = d.call(limited, nil, "setOnWhite", own.flags&isOnWhite != 0); err == nil {
+			_, lines, err = p.linesOf(limited, element{doc: d})
+		}
 		cancel()
 	}
 	if err != nil {

@@ -73,12 +73,10 @@ func (s *Service) Check(client *command.Client) error {
 		return nil
 	}
 	s.redactor.Add(inv.Secrets...)
-	for _, host := range inv.Hosts {
-		if granted || client.Person {
+	if granted || client.Person {
+		for _, host := range inv.Hosts {
 			s.warn(host.Warning())
 		}
-	}
-	if granted {
 		s.warn(inv.Warnings...)
 	}
 	if len(inv.Hosts) == 0 && slices.Contains(client.Settings.Tools, Toolset) {

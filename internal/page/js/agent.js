@@ -2,7 +2,7 @@
 
 import { drawn, nextChange, nextFrame, rest, useTimerChannel } from './activity.js';
 import { aim, coverProblem, outOfFrame, surfaceOf } from './aim.js';
-import { isVisible } from './box.js';
+import { isVisible, setOnWhite } from './box.js';
 import { metadataHTML, outline, sourceHTML, visibleContent } from './content.js';
 import { adoptRoots, elementAt, focused } from './dom.js';
 import { beforeOpening, findOption, holdsChoice, isOpen, scrollOptions, showsChoice } from './dropdown.js';
@@ -87,7 +87,7 @@ export function install(channel) {
       const lines = walk(scope ? elementFor(scope) : null);
       return `${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
     },
-    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness, webStorage, request,
+    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness, setOnWhite, webStorage, request,
     title: () => document.title,
     pixelRatio: () => devicePixelRatio,
     element: actedElement,

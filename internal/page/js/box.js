@@ -18,6 +18,7 @@ import { drawnParent } from './dom.js';
  */
 
 const FAINTEST = 0.05;
+const WHITE = 'rgb(255, 255, 255)';
 const TRANSPARENT = 'rgba(0, 0, 0, 0)';
 const VISIBILITY = { checkVisibilityCSS: true };
 /** @type {Area} */
@@ -26,6 +27,16 @@ export const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 export const wheeled = new WeakSet();
 const textRange = new Range();
 let usualColor = '';
+/** Whether the page is drawn on plain white. A frame is transparent, so it must be told. */
+let onWhite = window === window.top;
+
+/** @param {boolean} white */
+export function setOnWhite(white) {
+  onWhite = white || window === window.top;
+}
+
+/** @param {Box} box */
+export const isOnWhite = box => paintOf(box) === WHITE && isPlainBehind(box);
 
 /** @returns {Area} */
 export function viewport() {
@@ -164,14 +175,14 @@ function isAlike(a, b) {
 function paintOf(box) {
   if (box.paint !== undefined) return box.paint;
   const color = box.style.backgroundColor;
-  return box.paint = color !== TRANSPARENT ? color : box.parent ? paintOf(box.parent) : 'rgb(255, 255, 255)';
+  return box.paint = color !== TRANSPARENT ? color : box.parent ? paintOf(box.parent) : WHITE;
 }
 
 /** Whether nothing could put a picture or another box between a text and that colour. @param {Box} box @returns {boolean} */
 function isPlainBehind({ style, parent, display }) {
   if (style.backgroundImage !== 'none' || style.position !== 'static') return false;
   if (style.backgroundColor !== TRANSPARENT) return true;
-  if (!parent) return style.colorScheme === 'normal' && window === window.top;
+  if (!parent) return style.colorScheme === 'normal' && onWhite;
   return !display.endsWith('grid') && style.transform === 'none' && !style.marginTop.startsWith('-') && isPlainBehind(parent);
 }
 

@@ -3,7 +3,7 @@
 import { quote, shorten, tidy } from './text.js';
 
 /** What a line is; view.go has the same values. */
-export const FLAGS = { surround: 1, field: 2, blocked: 4, frame: 8, live: 16, modal: 32 };
+export const FLAGS = { surround: 1, field: 2, blocked: 4, frame: 8, live: 16, modal: 32, white: 64 };
 const LONGEST_TEXT = 1000;
 const LONGEST_NAME = 200;
 const ONLY_PUNCTUATION = /^[\s.,;:|·•/()[\]{}"'’“”–—、，。；：-]*$/;

@@ -1,6 +1,6 @@
 // The snapshot: one pass over what is drawn, giving a line for each text and each control.
 
-import { NOWHERE, boxOf, enter, isBlock, isVisible, overlaps, textRect } from './box.js';
+import { NOWHERE, boxOf, enter, isBlock, isOnWhite, isVisible, overlaps, textRect } from './box.js';
 import { looksLike, shadowOf } from './dom.js';
 import { editorText } from './editors.js';
 import { LISTENS, listening, suspect } from './hints.js';
@@ -342,12 +342,12 @@ class Walker {
   }
 
   /** @param {Box} box */
-  frame({ el, clip }) {
-    const rect = el.getBoundingClientRect();
+  frame(box) {
+    const { el, clip } = box, rect = el.getBoundingClientRect();
     if (!overlaps(rect, clip)) return;
     this.drawn++;
     const line = this.out.add('frame', shorten(tidy(el.getAttribute('title') ?? ''), 60), el, rect);
-    line.flags |= FLAGS.frame;
+    line.flags |= FLAGS.frame | (isOnWhite(box) ? FLAGS.white : 0);
     line.id = identify(el, '').id;
   }
 }

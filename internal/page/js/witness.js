@@ -46,7 +46,7 @@ class Witness {
     const history = /** @type {EventTarget | undefined} */ (Reflect.get(window, 'navigation'));
     on(history instanceof EventTarget ? [history] : [], 'navigate', event => this.downloads ||= Reflect.get(event, 'downloadRequest') !== null);
     if (!target) return;
-    on([window], 'pointermove', event => this.hovered = reaches(target, landing(event)));
+    for (const type of ['pointermove', 'mousemove']) on([window], type, event => this.hovered = reaches(target, landing(event)));
     if (guards) for (const type of PRESS_EVENTS) on([window], type, event => this.#guard(target, event));
   }
 

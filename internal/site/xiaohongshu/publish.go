@@ -184,7 +184,7 @@ func (f *form) publish(ctx context.Context) (Published, error) {
 		f.warnIf(f.journal.Accept(entry, id))
 		return f.result(id, ""), nil
 	}
-	return f.result(id, "the site's answer was lost, but the note is in its note manager"), err
+	return f.result(id, "the site's answer was lost, but its note manager shows one new note with this title and time"), err
 }
 
 // press presses again only when the page has said that it is still uploading, and has sent nothing.
