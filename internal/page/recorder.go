@@ -14,6 +14,7 @@ import (
 const (
 	recorderWorld   = "deckhand recorder"
 	recorderBinding = "reportGesture"
+	recorderModules = agentModules + " record"
 )
 
 // A Gesture is something that a person did, as the command that would do it again.
@@ -86,7 +87,7 @@ func (r *Recorder) listenIn(p *Page, session *cdp.Session) *cdp.Pending {
 	r.mu.Unlock()
 	session.Send("Runtime.enable", nil)
 	session.Send("Runtime.addBinding", cdp.Params{"name": recorderBinding, "executionContextName": recorderWorld})
-	source := "(()=>{'use strict';\n" + shield(bundle(agentModules+" record")) + "record('" + recorderBinding + "')})()"
+	source := "(()=>{'use strict';\n" + shield(bundle(recorderModules)) + "record('" + recorderBinding + "')})()"
 	return session.Then("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": source, "worldName": recorderWorld, "runImmediately": true}, func(raw cdp.Raw, _ error) {
 		r.mu.Lock()
 		defer r.mu.Unlock()

@@ -42,7 +42,7 @@ func TestScriptsShareNoName(t *testing.T) {
 		if name == "timers" || name == "databases" {
 			continue
 		}
-		if !strings.Contains(" "+strings.Join(strings.Fields(agentModules), " ")+" ", " "+name+" ") {
+		if !strings.Contains(" "+strings.Join(strings.Fields(recorderModules), " ")+" ", " "+name+" ") {
 			t.Errorf("%s is not among the agent's modules", file.Name())
 		}
 		source, _ := scripts.ReadFile("js/" + file.Name())
