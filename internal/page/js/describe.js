@@ -185,11 +185,11 @@ export function candidatesFor(wanted) {
 export function sightingOf(el) {
   const lines = walk(null), subject = subjectOf(el, lines), css = structureOf(el);
   const subjects = subjectsLike({ name: subject.name, ...traitsOf(el) }, lines).set(el, subject);
-  // Every action pays for this, so in a long list only the namesakes nearby are read. Should a far one have the
+  // Every action pays for this, so in a long list only the elements nearby are read. Should a far one have the
   // same texts, a replay finds two that fit, and stops.
-  /** @param {Subject} other */
-  const matters = other => other.name.toLowerCase() === subject.name.toLowerCase() && (subjects.size < NEARBY_LINES || Math.abs(other.at - subject.at) < NEARBY_LINES);
-  return { key: identify(el).id, css, concealed: isConcealed(el), candidates: portray([...subjects.values()], lines, css, matters) };
+  const nearby = [...subjects.values()].filter(other => subjects.size < NEARBY_LINES || Math.abs(other.at - subject.at) < NEARBY_LINES);
+  const candidates = portray(nearby, lines, css, other => other.name.toLowerCase() === subject.name.toLowerCase());
+  return { key: identify(el).id, css, concealed: isConcealed(el), candidates };
 }
 
 /** The text of each element that a selector matches. @param {string} selector */
