@@ -8,7 +8,7 @@ import { FLAGS } from './lines.js';
 import { controlRole, isConcealed, isField } from './roles.js';
 import { query } from './selectors.js';
 import { tidy } from './text.js';
-import { walk } from './walker.js';
+import { linesWith, walk } from './walker.js';
 
 /**
  * @typedef {import('./lines.js').Line} Line
@@ -183,7 +183,7 @@ export function candidatesFor(wanted) {
 
 /** An element, and those that it could be mistaken for. @param {Element} el */
 export function sightingOf(el) {
-  const lines = walk(null), subject = subjectOf(el, lines), css = structureOf(el);
+  const lines = linesWith(el), subject = subjectOf(el, lines), css = structureOf(el);
   const subjects = subjectsLike({ name: subject.name, ...traitsOf(el) }, lines).set(el, subject);
   // Every action pays for this, so in a long list only the elements nearby are read. Should a far one have the
   // same texts, a replay finds two that fit, and stops.

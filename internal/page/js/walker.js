@@ -371,6 +371,18 @@ function anonymousState(el) {
   return icon ? ` icon=${quote(icon)}` : href ? ` href=${quote(shorten(href, 50))}` : '';
 }
 
+/** Those of the last look at the whole page, until the document changes. @type {Line[]} */
+let lastLines = [];
+const firstChange = new MutationObserver(() => {
+  firstChange.disconnect();
+  lastLines = [];
+});
+
+/** The lines around an element, from the last look if that still holds. @param {Element} el */
+export function linesWith(el) {
+  return el.getRootNode() === document && lastLines.some(line => line.el === el) ? lastLines : walk(null);
+}
+
 /**
  * Looks at the page, or at one element of it.
  * @param {Element | null} scope
@@ -387,6 +399,8 @@ export function walk(scope) {
   if (!scope) {
     if (walker.dialogs.length) markBlocked(lines, walker.dialogs);
     endLook();
+    lastLines = lines;
+    firstChange.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   }
   return lines;
 }
