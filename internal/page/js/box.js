@@ -14,6 +14,7 @@ import { drawnParent } from './dom.js';
  * @property {Area} absoluteClip The same for absolutely positioned content.
  * @property {boolean} scrolls
  * @property {string} [paint] The nearest background colour, once it is known.
+ * @property {boolean} [showsText] Whether its own text could be read, once that is known.
  * @property {DOMRect} [textAt] Where its own text is, if that is known.
  */
 
@@ -64,6 +65,7 @@ export function pageBox() {
   const left = (bodyStyle.direction === 'rtl' ? innerWidth - scrollWidth : 0) - scrollX;
   const clip = { left, top: -scrollY, right: left + Math.max(scrollWidth, innerWidth), bottom: Math.max(scrollHeight, innerHeight) - scrollY };
   usualColor = bodyStyle.color;
+  channels.clear();
   return { el, parent: null, style, display: 'block', shown: true, clip, absoluteClip: clip, scrolls: false };
 }
 
@@ -90,7 +92,7 @@ export function enter(el, parent) {
   const opacity = style.opacity;
   if (opacity !== '1' && Number(opacity) < FAINTEST) return null;
   /** @type {Box} */
-  const box = { el, parent, style, display, shown, clip: parent.clip, absoluteClip: parent.absoluteClip, scrolls: false, paint: undefined, textAt: undefined };
+  const box = { el, parent, style, display, shown, clip: parent.clip, absoluteClip: parent.absoluteClip, scrolls: false, paint: undefined, showsText: undefined, textAt: undefined };
   if (display !== 'inline' && display !== 'contents') applyClips(box);
   return box;
 }
@@ -144,9 +146,14 @@ export function textRect(node, box, rect) {
   if (!rect) textRange.selectNodeContents(node);
   rect ??= textRange.getBoundingClientRect();
   if (rect.height < 3 || !overlaps(rect, box.clip)) return null;
-  if (box.display !== 'inline' && isFolded(box)) return null;
+  return (box.showsText ??= showsText(box)) ? rect : null;
+}
+
+/** @param {Box} box */
+function showsText(box) {
+  if (box.display !== 'inline' && isFolded(box)) return false;
   const color = box.style.color;
-  return color === usualColor || isLegible(color, box) ? rect : null;
+  return color === usualColor || isLegible(color, box);
 }
 
 /** Text under content-visibility: hidden is laid out when asked for its size. @param {Box} box */
@@ -163,12 +170,22 @@ function isLegible(color, box) {
   return box.el instanceof SVGElement || box.style.textShadow !== 'none' || box.style.webkitTextStrokeWidth !== '0px';
 }
 
+/** A page has few colours, and much text in each. @type {Map<string, number[]>} */
+const channels = new Map();
+
+/** @param {string} color */
+function channelsOf(color) {
+  let known = channels.get(color);
+  if (!known) channels.set(color, known = color.slice(4, -1).split(',').map(Number));
+  return known;
+}
+
 /** Whether the eye could not tell two opaque colours apart. @param {string} a @param {string} b */
 function isAlike(a, b) {
   if (a === b) return true;
   if (!a.startsWith('rgb(') || !b.startsWith('rgb(')) return false;
-  const others = b.slice(4, -1).split(',');
-  return a.slice(4, -1).split(',').every((channel, i) => Math.abs(Number(channel) - Number(others[i])) < 6);
+  const mine = channelsOf(a), others = channelsOf(b);
+  return mine.every((channel, i) => Math.abs(channel - (others[i] ?? 0)) < 6);
 }
 
 /** The nearest background colour. @param {Box} box @returns {string} */

@@ -19,6 +19,7 @@ import { quote, shorten, tidy } from './text.js';
  */
 
 const BLANK = /^\s*$/;
+const RARITIES = `${CODE_EDITORS},${COMBOBOXES},[aria-rowindex],[inert],[draggable]`;
 const SHORT_CONTENT = 200;
 
 class Walker {
@@ -39,11 +40,15 @@ class Walker {
   inControl = false;
   inMain = false;
   inert = false;
+  // One search of a root is cheaper than asking each of its elements.
+  hasRarities = false;
   /** The element whose listener serves each of its children. @type {Element | null} */
   delegate = null;
 
   /** Finds the widgets that are read as one field. @param {Document | ShadowRoot} root */
   findWidgets(root) {
+    if (!root.querySelector(RARITIES)) return;
+    this.hasRarities = true;
     for (const editor of root.querySelectorAll(CODE_EDITORS)) this.editors.add(editor);
     for (const field of root.querySelectorAll(COMBOBOXES)) {
       if (field.checkVisibility() && !field.parentElement?.closest(COMBOBOXES)) this.shells.set(shellOf(field), field);
@@ -55,7 +60,7 @@ class Walker {
     const el = box.el, shadow = shadowOf(el), drawnBefore = this.drawn;
     const assigned = tag === 'slot' && el instanceof HTMLSlotElement ? el.assignedNodes() : null;
     if (shadow) this.findWidgets(shadow);
-    const ordered = assigned?.length ? assigned : el.firstElementChild?.hasAttribute('aria-rowindex') ? inRowOrder(el) : null;
+    const ordered = assigned?.length ? assigned : this.hasRarities && el.firstElementChild?.hasAttribute('aria-rowindex') ? inRowOrder(el) : null;
     if (ordered) for (const node of ordered) this.node(node, box);
     else for (let node = (shadow ?? el).firstChild; node; node = node.nextSibling) this.node(node, box);
     if (!shadow && !this.inControl && (this.drawn === drawnBefore || tag.includes('-'))) suspect(el, tag);
@@ -100,7 +105,7 @@ class Walker {
     if (tag === 'tr') out.flush();
     if (gap) out.separate(gap);
     const role = this.editors.size && this.editors.has(el) ? 'textbox' : controlRole(el, tag, aria);
-    if (gap && el.hasAttribute('inert')) this.inert = true;
+    if (gap && this.hasRarities && el.hasAttribute('inert')) this.inert = true;
     const shelled = this.shells.size ? this.shells.get(el) : undefined;
     if (!box.shown || el === this.shelled && tag !== 'input') this.children(box, tag);
     else if (shelled) this.dropdown(box, tag, shelled);
@@ -139,7 +144,7 @@ class Walker {
     const inherited = this.pointer, listens = listening.get(el) ?? 0;
     this.pointer = style.cursor === 'pointer';
     if (tag === 'label' && /** @type {HTMLLabelElement} */ (el).control || tag === 'body') return '';
-    if (el.getAttribute('draggable') === 'true') return 'draggable';
+    if (this.hasRarities && el.getAttribute('draggable') === 'true') return 'draggable';
     if (listens & LISTENS.drop && !/^t[rdh]$/.test(tag) && !el.querySelector('th') && ![...this.editors].some(editor => el.contains(editor))) return 'dropzone';
     if (listens & LISTENS.click || this.pointer && !inherited) return 'clickable';
     if (this.delegate && this.delegate === parent?.el) return 'clickable';
@@ -392,6 +397,7 @@ export function walk(scope) {
   const walker = new Walker(), root = scope ?? document.documentElement;
   const box = root && boxOf(root);
   walker.findWidgets(document);
+  if (scope) walker.findWidgets(/** @type {Document | ShadowRoot} */ (scope.getRootNode()));
   if (box?.parent) walker.element(root, box.parent);
   else if (box) walker.children(box, 'html');
   walker.out.flush();
