@@ -146,7 +146,8 @@ export function textRect(node, box, rect) {
   if (!rect) textRange.selectNodeContents(node);
   rect ??= textRange.getBoundingClientRect();
   if (rect.height < 3 || !overlaps(rect, box.clip)) return null;
-  return (box.showsText ??= showsText(box)) ? rect : null;
+  box.showsText ??= showsText(box);
+  return box.showsText ? rect : null;
 }
 
 /** @param {Box} box */
