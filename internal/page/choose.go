@@ -207,7 +207,7 @@ func (a *Action) seekOption(ctx context.Context, f field, value string) (option 
 		if look(false) || look(true) {
 			return option, err
 		}
-		if err := errOr(f.call(ctx, &moved, "scrollOptions"), f.doc.call(ctx, nil, "nextFrame")); err != nil {
+		if err := cmp.Or(f.call(ctx, &moved, "scrollOptions"), f.doc.call(ctx, nil, "nextFrame")); err != nil {
 			return option, err
 		}
 	}
@@ -246,7 +246,7 @@ func (a *Action) clearChoices(ctx context.Context, f field) error {
 		if _, err := a.send(ctx, "Backspace", a.page.hit(ctx, "Backspace")...); err != nil {
 			return err
 		}
-		if err := errOr(f.doc.call(ctx, nil, "snapshot", 0), f.call(ctx, &now, "field")); err != nil {
+		if err := cmp.Or(f.doc.call(ctx, nil, "snapshot", 0), f.call(ctx, &now, "field")); err != nil {
 			return afterInput("Backspace", err)
 		}
 	}

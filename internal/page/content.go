@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -39,7 +40,7 @@ func (p *Page) Text(ctx context.Context, target Target, patience Patience) (stri
 		if scope.id != 0 && scope.call(ctx, &f, "field") == nil && f.Kind == "code" && f.ID == scope.id && scope.call(ctx, &problem, "refocus", true) == nil && problem == "" {
 			a := &Action{page: p}
 			text, err := a.copyAll(ctx, scope, "Control+a")
-			return text, errOr(err, a.deliver(ctx, "ArrowRight", p.hit(ctx, "ArrowRight")...))
+			return text, cmp.Or(err, a.deliver(ctx, "ArrowRight", p.hit(ctx, "ArrowRight")...))
 		}
 		text, err := p.content(ctx, scope, "text")
 		return strings.TrimSpace(text), err

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -47,7 +48,7 @@ func (p *Page) Dismiss(ctx context.Context, accept bool, text *string) (string, 
 		return "", command.Invalid("%s takes no text", dialog.title())
 	}
 	if err := p.tab.Session.Call(ctx, "Page.handleJavaScriptDialog", cdp.Params{"accept": accept, "promptText": *text}, nil); err != nil {
-		return "", errOr(p.Ended(), err)
+		return "", cmp.Or(p.Ended(), err)
 	}
 	verb := "dismissed "
 	if accept {

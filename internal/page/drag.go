@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/deckhand/deckhand/internal/cdp"
@@ -53,7 +54,7 @@ func (a *Action) Drag(ctx context.Context, from, to Target) error {
 	if data := locked(p, func() cdp.Raw { return p.dragged }); data != nil {
 		p.buttonsDown = 0
 		err = a.drop(ctx, what, goal, data)
-	} else if err = errOr(a.glide(ctx, goal.point, dragSteps), a.glide(ctx, point{goal.X, goal.Y + 1}, 1)); err == nil {
+	} else if err = cmp.Or(a.glide(ctx, goal.point, dragSteps), a.glide(ctx, point{goal.X, goal.Y + 1}, 1)); err == nil {
 		_, err = a.send(ctx, what, p.mouse("mouseReleased", p.pointer, "left", 1, 0))
 	}
 	if err == nil {
@@ -78,7 +79,7 @@ func (a *Action) drop(ctx context.Context, what string, goal prepared, data any)
 	var seen report
 	// Sorting libraries decide in a timer or a frame, and answer only the dragover after that.
 	for _, kind := range []string{"dragEnter", "dragOver", "dragOver"} {
-		if err := errOr(a.deliver(ctx, what, drag(kind)), goal.doc.call(ctx, nil, "nextFrame")); err != nil {
+		if err := cmp.Or(a.deliver(ctx, what, drag(kind)), goal.doc.call(ctx, nil, "nextFrame")); err != nil {
 			return err
 		}
 	}
@@ -86,7 +87,7 @@ func (a *Action) drop(ctx context.Context, what string, goal prepared, data any)
 		return err
 	}
 	if !seen.TakesDrop && goal.Kind != "line" && goal.Kind != "lines" && goal.Kind != "rich" {
-		return errOr(a.deliver(ctx, what, drag("dragCancel")), notActionable(goal.Title, "does not take the drop"))
+		return cmp.Or(a.deliver(ctx, what, drag("dragCancel")), notActionable(goal.Title, "does not take the drop"))
 	}
 	after, err := a.send(ctx, what, drag("drop"))
 	if err == nil && after != nil && !after.Dropped {

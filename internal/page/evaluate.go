@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -36,7 +37,7 @@ func (p *Page) Evaluate(ctx context.Context, script string, args []json.RawMessa
 			return command.Errorf(command.Timeout, "the script did not finish in time, and may have run in part")
 		case cdp.IsRefusal(err) || errors.Is(err, cdp.ErrDetached):
 			if ended := p.waitFor(ctx, time.Second, func() bool { return d.life.Err() != nil }); ended != nil || p.Ended() != nil {
-				return errOr(p.Ended(), ended)
+				return cmp.Or(p.Ended(), ended)
 			}
 			if d.life.Err() == nil {
 				return command.Errorf(command.ScriptError, "the script ran, but its result cannot be returned: %v", err)
@@ -78,7 +79,7 @@ func (p *Page) evaluateIn(ctx context.Context, d *document, script string, args 
 	} else {
 		var installed *agent
 		if installed, err = d.install(ctx); err != nil || installed.document == "" {
-			return answer, errOr(err, command.Errorf(command.Unsupported, "this frame runs no scripts"))
+			return answer, cmp.Or(err, command.Errorf(command.Unsupported, "this frame runs no scripts"))
 		}
 		root := installed.document
 		if err = run("Runtime.callFunctionOn", cdp.Params{"objectId": root, "functionDeclaration": "async function(){return(" + script + "\n)}"}); unparsed("") {

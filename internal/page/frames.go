@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -221,7 +222,7 @@ func (p *Page) ownerOf(ctx context.Context, f *frame) (element, error) {
 	}
 	handles, err := parent.resolve(ctx, []int{node.BackendNodeID})
 	if err != nil || handles[0] == "" {
-		return owner, errOr(err, errGone)
+		return owner, cmp.Or(err, errGone)
 	}
 	owner = element{doc: parent}
 	if err := parent.call(ctx, &owner.id, "frameOwner", handles[0]); err != nil {
@@ -229,13 +230,6 @@ func (p *Page) ownerOf(ctx context.Context, f *frame) (element, error) {
 	}
 	p.update(func() { f.owner = owner })
 	return owner, nil
-}
-
-func errOr(err, otherwise error) error {
-	if err != nil {
-		return err
-	}
-	return otherwise
 }
 
 // frameShownBy finds the frame in a frame element, or nil.

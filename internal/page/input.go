@@ -114,7 +114,7 @@ func (a *Action) deliver(ctx context.Context, what string, sent ...*cdp.Pending)
 		if errors.Is(err, errUnanswered) {
 			err = a.page.unanswered()
 		} else if err != nil && ctx.Err() == nil {
-			err = errOr(a.page.Ended(), err)
+			err = cmp.Or(a.page.Ended(), err)
 		}
 		if isInterruption(err) {
 			return nil

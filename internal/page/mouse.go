@@ -184,7 +184,7 @@ func (a *Action) Mouse(ctx context.Context, options MouseOptions) error {
 		return command.Invalid("%g,%g is outside the viewport, which is %gx%g; scroll first", at.X, at.Y, size.Width, size.Height)
 	}
 	var title string
-	if err := errOr(d.call(ctx, &title, "titleAt", at.X, at.Y), d.call(ctx, nil, "watch")); err != nil {
+	if err := cmp.Or(d.call(ctx, &title, "titleAt", at.X, at.Y), d.call(ctx, nil, "watch")); err != nil {
 		return err
 	}
 	a.watch(d)

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -224,7 +225,7 @@ func (p *Page) Title(ctx context.Context) (string, error) {
 		Entries      []struct{ Title string }
 	}
 	if err := p.tab.Session.Call(ctx, "Page.getNavigationHistory", nil, &history); err != nil || history.CurrentIndex >= len(history.Entries) {
-		return "", errOr(p.Ended(), err)
+		return "", cmp.Or(p.Ended(), err)
 	}
 	return history.Entries[max(history.CurrentIndex, 0)].Title, nil
 }

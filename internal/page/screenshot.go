@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"image"
 	_ "image/jpeg" // for the size of a screenshot
@@ -144,7 +145,7 @@ func (p *Page) capture(ctx context.Context, clip, viewport area, ratio float64, 
 func (p *Page) areaOf(ctx context.Context, el element) (area, error) {
 	var box area
 	var state elementState
-	if err := errOr(el.call(ctx, &state, "state"), el.call(ctx, &box, "reveal")); err != nil {
+	if err := cmp.Or(el.call(ctx, &state, "state"), el.call(ctx, &box, "reveal")); err != nil {
 		return box, err
 	}
 	if !state.Visible || box.Width < 1 || box.Height < 1 {
@@ -179,7 +180,7 @@ func (p *Page) highlight(ctx context.Context, everywhere bool) (undo func(), err
 		}
 	}
 	for d, pairs := range numbered {
-		if err := errOr(d.call(ctx, nil, "highlight", pairs), d.call(ctx, nil, "nextFrame")); err != nil {
+		if err := cmp.Or(d.call(ctx, nil, "highlight", pairs), d.call(ctx, nil, "nextFrame")); err != nil {
 			return undo, err
 		}
 	}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -243,7 +244,7 @@ func (a *Action) rest(ctx context.Context) (seen *report, err error) {
 		})
 	}
 	resting.Wait()
-	return seen, errOr(context.Cause(ctx), err)
+	return seen, cmp.Or(context.Cause(ctx), err)
 }
 
 // watch makes the other documents on show note what the coming input sets off in them.

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"strconv"
@@ -61,7 +62,7 @@ func (a *Action) slide(ctx context.Context, f field, value string) error {
 	name, what := map[bool]string{true: "ArrowRight", false: "ArrowLeft"}[wanted > at], "the keys for "+f.Title
 	for steps, gap := 0, math.Inf(1); steps < mostSteps && at != wanted && math.Abs(wanted-at) < gap; steps++ {
 		gap = math.Abs(wanted - at)
-		if err := errOr(a.deliver(ctx, what, a.page.hit(ctx, name)...), f.call(ctx, &got, "read")); err != nil {
+		if err := cmp.Or(a.deliver(ctx, what, a.page.hit(ctx, name)...), f.call(ctx, &got, "read")); err != nil {
 			return afterInput(what, err)
 		}
 		at, _ = strconv.ParseFloat(got.Value, 64)

@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 
@@ -47,7 +48,7 @@ func (p *Page) StopTrace(ctx context.Context) (trace []byte, lostData bool, err 
 	select {
 	case done = <-complete:
 	case <-session.Done():
-		return nil, false, errOr(p.Ended(), session.Err())
+		return nil, false, cmp.Or(p.Ended(), session.Err())
 	case <-ctx.Done():
 		return nil, false, context.Cause(ctx)
 	}

@@ -149,7 +149,7 @@ func (p *Page) spliceFrames(ctx context.Context, lines []line) []line {
 // frameLines reads a frame. If it cannot, it says why on the frame's own line.
 func (p *Page) frameLines(ctx context.Context, f *frame, own *line) []line {
 	var lines []line
-	err := error(errGone)
+	err := errGone
 	for attempt := 0; attempt < 2 && errors.Is(err, errGone); attempt++ {
 		limit := frameLoadLimit
 		if own.distance != 0 {

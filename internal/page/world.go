@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ const (
 )
 
 var (
-	errGone       = &command.Error{Code: command.StaleRef, Message: "the page changed meanwhile; look again with " + command.Mention("snapshot")}
+	errGone       = command.Errorf(command.StaleRef, "the page changed meanwhile; look again with %s", command.Mention("snapshot"))
 	errUnanswered = errors.New("no answer")
 )
 
@@ -100,7 +101,7 @@ func (d *document) await(ctx context.Context, sent *cdp.Pending, result any) err
 	case errors.Is(err, errUnanswered):
 		return d.page.unanswered()
 	case errors.Is(err, cdp.ErrDetached), errors.Is(err, cdp.ErrClosed), errors.Is(err, errGone):
-		return errOr(d.page.Ended(), errGone)
+		return cmp.Or(d.page.Ended(), errGone)
 	default:
 		return err
 	}
@@ -178,14 +179,14 @@ func (d *document) install(ctx context.Context) (*agent, error) {
 	}
 	var world struct{ ExecutionContextID int }
 	if err := d.command(ctx, "Page.createIsolatedWorld", cdp.Params{"frameId": d.frame.id, "worldName": worldName + d.frame.id}, &world); err != nil || d.life.Err() != nil {
-		return nil, errOr(d.gone(ctx, err), errGone)
+		return nil, cmp.Or(d.gone(ctx, err), errGone)
 	}
 	first := d.session.Send("Runtime.callFunctionOn", cdp.Params{
 		"functionDeclaration": agentSource(), "executionContextId": world.ExecutionContextID, "arguments": arguments(d.page.channel),
 	})
 	root, err := d.pageWorldDocument(ctx, world.ExecutionContextID)
 	var self evaluation
-	if err = errOr(d.await(ctx, first, &self), err); err != nil {
+	if err = cmp.Or(d.await(ctx, first, &self), err); err != nil {
 		return nil, d.gone(ctx, err)
 	}
 	if self.ExceptionDetails != nil {
@@ -219,7 +220,7 @@ func (d *document) pageWorldDocument(ctx context.Context, ourWorld int) (handle,
 
 func (d *document) ifDead() error {
 	if d.life.Err() != nil {
-		return errOr(d.page.Ended(), errGone)
+		return cmp.Or(d.page.Ended(), errGone)
 	}
 	return nil
 }

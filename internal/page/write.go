@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -124,12 +125,12 @@ func (a *Action) writeCode(ctx context.Context, f field, what, text string, appe
 	if wanted == "" {
 		got.Value = strings.TrimSpace(got.Value) // with nothing selected, editors copy the line
 	}
-	return wanted, got, errOr(err, a.deliver(ctx, what, p.hit(ctx, "ArrowRight")...))
+	return wanted, got, cmp.Or(err, a.deliver(ctx, what, p.hit(ctx, "ArrowRight")...))
 }
 
 // copyAll selects all of a focused code editor and returns its text, of which it draws only a part.
 func (a *Action) copyAll(ctx context.Context, editor element, what string) (text string, err error) {
-	if err = errOr(a.deliver(ctx, what, a.page.hit(ctx, "ControlOrMeta+a")...), editor.doc.call(ctx, nil, "nextFrame")); err == nil {
+	if err = cmp.Or(a.deliver(ctx, what, a.page.hit(ctx, "ControlOrMeta+a")...), editor.doc.call(ctx, nil, "nextFrame")); err == nil {
 		err = editor.call(ctx, &text, "copy")
 	}
 	return text, err
