@@ -146,7 +146,7 @@ func (c *Console) hear(session *cdp.Session, event cdp.Event) {
 	for i, arg := range e.Args {
 		// What was logged before we listened comes without a description of its members.
 		if arg.Type == "object" && arg.ObjectID != "" && arg.Preview == nil {
-			session.Then("Runtime.callFunctionOn", cdp.Params{"objectId": arg.ObjectID, "functionDeclaration": "function(){return this}", "generatePreview": true, "objectGroup": passing},
+			session.Then("Runtime.callFunctionOn", cdp.Params{"objectId": arg.ObjectID, "functionDeclaration": "function(){return this}", "generatePreview": true, "objectGroup": "console"},
 				func(raw cdp.Raw, _ error) {
 					var answer struct{ Result loggedValue }
 					c.mu.Lock()

@@ -58,7 +58,7 @@ func (p *Page) Evaluate(ctx context.Context, script string, args []json.RawMessa
 
 func (p *Page) evaluateIn(ctx context.Context, d *document, script string, args []json.RawMessage) (answer evaluation, err error) {
 	run := func(method string, params cdp.Params) error {
-		params["awaitPromise"], params["userGesture"], params["objectGroup"] = true, true, passing
+		params["awaitPromise"], params["userGesture"], params["objectGroup"] = true, true, d.passing()
 		params["serializationOptions"] = cdp.Params{"serialization": "deep", "maxDepth": 16}
 		answer = evaluation{}
 		return d.session.Call(ctx, method, params, &answer)

@@ -62,7 +62,7 @@ func (d *document) learnListeners(ctx context.Context) error {
 
 // learnClosedRoots probes the elements that the last walk suspected, and reports whether it found any.
 func (d *document) learnClosedRoots(ctx context.Context) (bool, error) {
-	suspects, err := d.invoke(ctx, "takeSuspects", nil, cdp.Params{"objectGroup": passing, "serializationOptions": cdp.Params{
+	suspects, err := d.invoke(ctx, "takeSuspects", nil, cdp.Params{"objectGroup": d.passing(), "serializationOptions": cdp.Params{
 		"serialization": "deep", "maxDepth": 1, "additionalParameters": cdp.Params{"maxNodeDepth": 0},
 	}})
 	if err != nil || suspects.DeepSerializedValue == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/cdp"
@@ -207,10 +208,14 @@ func (a *Action) Resume(ctx context.Context) error {
 	p := a.page
 	a.answers = true
 	p.update(func() {
-		if len(a.observed.fresh) == 0 {
-			a.observed.fresh = append(a.observed.fresh, p.main.doc)
+		// The window that has closed may have told any frame.
+		for _, f := range p.frames {
+			if !slices.Contains(a.observed.fresh, f.doc) {
+				a.observed.fresh = append(a.observed.fresh, f.doc)
+			}
 		}
 		for _, r := range p.network.open {
+			r.unprompted = false
 			a.observed.started(r)
 		}
 	})

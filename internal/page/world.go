@@ -17,8 +17,6 @@ const (
 	worldName = "deckhand "
 	// answerLimit is how long a page may be too busy to answer before it counts as hung.
 	answerLimit = 12 * time.Second
-	// passing names the group of handles that are released after use.
-	passing = "passing"
 )
 
 var (
@@ -285,12 +283,16 @@ func (e element) call(ctx context.Context, result any, method string, args ...an
 
 // handle is valid until the document's next release.
 func (e element) handle(ctx context.Context) (handle, error) {
-	object, err := e.doc.invoke(ctx, "element", []any{e.id}, cdp.Params{"objectGroup": passing})
+	object, err := e.doc.invoke(ctx, "element", []any{e.id}, cdp.Params{"objectGroup": e.doc.passing()})
 	return object.ObjectID, err
 }
 
+// passing names the group of handles that are released after use. Frames of one process are read at
+// the same time, so each has a group of its own.
+func (d *document) passing() string { return "passing " + d.frame.id }
+
 func (d *document) release() {
-	d.session.Send("Runtime.releaseObjectGroup", cdp.Params{"objectGroup": passing})
+	d.session.Send("Runtime.releaseObjectGroup", cdp.Params{"objectGroup": d.passing()})
 }
 
 // resolve makes handles in our world. A node that is gone gets an empty one.
@@ -301,7 +303,7 @@ func (d *document) resolve(ctx context.Context, nodes []int) ([]handle, error) {
 	}
 	sent := make([]*cdp.Pending, len(nodes))
 	for i, node := range nodes {
-		sent[i] = d.session.Send("DOM.resolveNode", cdp.Params{"backendNodeId": node, "executionContextId": a.context, "objectGroup": passing})
+		sent[i] = d.session.Send("DOM.resolveNode", cdp.Params{"backendNodeId": node, "executionContextId": a.context, "objectGroup": d.passing()})
 	}
 	handles := make([]handle, len(nodes))
 	for i, pending := range sent {
