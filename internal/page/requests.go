@@ -114,6 +114,10 @@ func (p *Page) hearNetwork(session *cdp.Session, event cdp.Event) bool {
 			MimeType string
 		}
 	}](event)
+	// A document's response can be told of after its commit.
+	if f := p.frames[e.FrameID]; name == "responseReceived" && e.Type == "Document" && f != nil && f.doc.loader == e.LoaderID {
+		f.doc.status = e.Response.Status
+	}
 	r := p.network.open[e.RequestID]
 	switch {
 	case name == "requestWillBeSent" && r != nil:
