@@ -5,7 +5,7 @@ export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 # Each test runs a browser, so more at once would only slow them all.
 TEST := go test -count 1 -p 1 -parallel 3 -timeout 20m
 
-.PHONY: build run test test-all lint docs
+.PHONY: build run test test-all lint docs web
 
 build:
 	go build -trimpath -ldflags '-s -w' -o bin/deckhand ./cmd/deckhand
@@ -28,7 +28,12 @@ lint:
 	go vet -tags slow ./...
 	env golangci-lint run
 	npx eslint .
+	scripts/build-web --check
 	for config in $$(find internal -name tsconfig.json); do npx tsc -p $$config || exit 1; done
+
+web:
+	@scripts/install-tools lint
+	scripts/build-web
 
 docs:
 	go test ./internal/app -run TestReferencePages -update

@@ -68,6 +68,7 @@ func New(home store.Home) (*App, error) {
 		[]*command.Command{mcp.Command(&a.registry, a.reach), a.serveCommand(), a.doctorCommand()},
 		admin.Config(home),
 		setup.Install(home, &a.registry),
+		setup.Extension(home),
 		daemon.Commands(home, a, a.logger),
 		cli.Commands(&a.registry),
 	)...)

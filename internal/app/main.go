@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"golang.org/x/term"
@@ -30,6 +31,9 @@ func Main() int {
 		return 1
 	}
 	defer app.Close()
+	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], "chrome-extension://") {
+		return app.serveExtension(ctx, os.Args[1])
+	}
 	workDir, _ := os.Getwd() // without one, only absolute paths work
 	return cli.Run(ctx, cli.Process{
 		Args: os.Args[1:], Getenv: os.Getenv, WorkDir: workDir,

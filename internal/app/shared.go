@@ -6,6 +6,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/config"
 	"github.com/deckhand/deckhand/internal/front/conversation"
+	"github.com/deckhand/deckhand/internal/session"
 )
 
 // An idle session loses its tabs much sooner. Its conversation is small, and is kept this much
@@ -21,7 +22,7 @@ func (a *App) Share(settings config.Settings, workDir string) (*command.Client, 
 	if err := a.registry.CheckToolsets(settings.Tools); err != nil {
 		return nil, nil, err
 	}
-	settings.Session, settings.Isolated = "", settings.Profile == ""
+	settings.Session, settings.Isolated = "", settings.Profile == "" && !session.UsesExtension(&settings)
 	_ = a.logLevel.UnmarshalText([]byte(settings.LogLevel)) // checked when it was loaded
 	agent := &command.Client{Front: command.MCP, WorkDir: workDir, Settings: settings}
 	for _, part := range a.subsystems {

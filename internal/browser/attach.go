@@ -72,7 +72,7 @@ func addressesOf(endpoint string) ([]*url.URL, error) {
 	}
 	address, err := url.Parse(endpoint)
 	if err != nil || address.Host == "" || !strings.HasPrefix(address.Scheme, "http") && !strings.HasPrefix(address.Scheme, "ws") {
-		return nil, command.Invalid("cdp must be an http or ws URL, a port, or auto, not %q", redact.Credentials(endpoint))
+		return nil, command.Invalid("cdp must be an http or ws URL, a port, auto or extension, not %q", redact.Credentials(endpoint))
 	}
 	return []*url.URL{address}, nil
 }

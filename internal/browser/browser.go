@@ -3,7 +3,9 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"sync/atomic"
 
 	"github.com/deckhand/deckhand/internal/cdp"
 )
@@ -60,11 +62,28 @@ type Tab struct {
 	ID      string
 	Session *cdp.Session
 
-	disk *gridSlot
+	disk      *gridSlot
+	mainFrame string
+	withdrawn atomic.Pointer[error]
+}
+
+// MainFrame is the protocol's id of the tab's top frame.
+func (t *Tab) MainFrame() string { return cmp.Or(t.mainFrame, t.ID) }
+
+// Withdrawn says why a tab that is still open was taken from us, or is nil.
+func (t *Tab) Withdrawn() error {
+	if cause := t.withdrawn.Load(); cause != nil {
+		return *cause
+	}
+	return nil
 }
 
 // TabInfo is what is known of a tab from the outside.
-type TabInfo struct{ ID, Title, URL string }
+type TabInfo struct {
+	ID, Title, URL string
+	// InFront marks the one that the person looks at, where that is known.
+	InFront bool
+}
 
 // An Owner hears of what its tabs bring about. Its methods must not wait for the browser.
 type Owner interface {

@@ -19,12 +19,12 @@ type chrome struct {
 	close func()
 	// disk is set if the browser has another disk than ours.
 	disk *gridSlot
+	downloads
 
 	mu        sync.Mutex
 	contexts  map[string]*chromeContext
 	owners    map[string]ownership // by tab
 	attaching map[string]bool
-	downloads map[string]func(Download)
 }
 
 type ownership struct {
@@ -39,7 +39,7 @@ func (t targetInfo) isTab() bool { return t.Type == "page" && t.Subtype == "" }
 func newChrome(ctx context.Context, conn *cdp.Conn, ours bool, end func()) (*chrome, error) {
 	b := &chrome{
 		root: conn.Root(), ours: ours, close: sync.OnceFunc(end), contexts: map[string]*chromeContext{},
-		owners: map[string]ownership{}, attaching: map[string]bool{}, downloads: map[string]func(Download){},
+		owners: map[string]ownership{}, attaching: map[string]bool{},
 	}
 	b.root.Listen(b.hear)
 	onlyTabs := []cdp.Params{{"type": "page"}}
@@ -104,18 +104,9 @@ func (b *chrome) hear(event cdp.Event) {
 		delete(b.owners, cdp.ParamsOf[about](event).TargetID)
 		b.mu.Unlock()
 	case "Browser.downloadWillBegin":
-		b.beginDownload(cdp.ParamsOf[struct{ FrameID string }](event).FrameID, cdp.ParamsOf[Download](event))
+		b.beginDownload(event)
 	case "Browser.downloadProgress":
-		download := cdp.ParamsOf[Download](event)
-		b.mu.Lock()
-		hear := b.downloads[download.GUID]
-		if download.State != InProgress {
-			delete(b.downloads, download.GUID)
-		}
-		b.mu.Unlock()
-		if hear != nil {
-			hear(download)
-		}
+		b.progress(event)
 	}
 }
 
@@ -173,18 +164,16 @@ func (b *chrome) followPopup(info targetInfo) {
 	})
 }
 
-func (b *chrome) beginDownload(frame string, download Download) {
+func (b *chrome) beginDownload(began cdp.Event) {
 	b.mu.Lock()
 	candidates := slices.Collect(maps.Values(b.owners))
 	b.mu.Unlock()
-	download.State = InProgress
 	for _, candidate := range candidates {
-		hear := candidate.owner.Downloading(frame, download)
+		hear := offerDownload(candidate.owner, began)
 		if hear == nil {
 			continue
 		}
-		b.mu.Lock()
-		b.downloads[download.GUID] = func(progress Download) {
+		b.follow(began, func(progress Download) {
 			if dir := candidate.context.downloadsDir; dir != "" {
 				progress.FilePath = filepath.Join(dir, progress.GUID)
 			}
@@ -193,8 +182,7 @@ func (b *chrome) beginDownload(frame string, download Download) {
 				return
 			}
 			hear(progress)
-		}
-		b.mu.Unlock()
+		})
 		return
 	}
 }

@@ -51,7 +51,7 @@ func Launch(ctx context.Context, options LaunchOptions) (Browser, error) {
 	var output tail
 	cmd := exec.Command(program, flags(options, dataDir)...)
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = append(process.CleanEnv(os.Environ()), options.Display...), &output, exitLimit
-	conn, kill, err := startOnPipes(cmd)
+	conn, kill, err := StartOnPipes(cmd)
 	if err != nil {
 		_ = os.RemoveAll(dataDir)
 		return nil, command.Errorf(command.BrowserCrashed, "cannot start the browser %q: %v; set DECKHAND_BROWSER to another", program, errors.Unwrap(err))
@@ -91,7 +91,8 @@ func launchFailure(program string, err error, output string) error {
 	return command.Errorf(command.BrowserCrashed, "the browser %q %s; %s", program, what, remedy)
 }
 
-func startOnPipes(cmd *exec.Cmd) (conn *cdp.Conn, kill func(), err error) {
+// StartOnPipes starts a browser that was given --remote-debugging-pipe, and returns what kills it with its children.
+func StartOnPipes(cmd *exec.Cmd) (conn *cdp.Conn, kill func(), err error) {
 	theirIn, ourOut, err := os.Pipe()
 	if err != nil {
 		return nil, nil, err

@@ -12,46 +12,25 @@ import (
 	"github.com/deckhand/deckhand/internal/store"
 )
 
-const (
-	longestSocketPath = 100 // macOS allows 104 bytes, Linux and Windows 108
-	socketDirPrefix   = "deckhand-socket-"
-)
-
-// listen opens a socket in a folder that only the user can enter: one in the home, or a temporary
-// one if that path is too long. The caller holds the home's lock, so any old socket is dead.
+// listen opens a socket in a folder that only the user can enter.
+// The caller holds the home's lock, so any old socket is dead.
 func listen(home store.Home) (net.Listener, error) {
 	var old wire.Record
 	if _, err := store.ReadJSON(wire.RecordPath(home), wire.RecordVersion, &old); err == nil {
-		if dir := filepath.Dir(old.Socket); strings.HasPrefix(filepath.Base(dir), socketDirPrefix) {
+		if dir := filepath.Dir(old.Socket); strings.HasPrefix(filepath.Base(dir), store.SocketDirPrefix) {
 			_ = os.Remove(old.Socket)
 			_ = os.Remove(dir)
 		}
 	}
-	dir, err := socketDir(home)
+	dir, err := home.SocketDir("run")
 	if err != nil {
 		return nil, err
 	}
-	path := filepath.Join(dir, "socket")
-	_ = os.Remove(path)
-	listener, err := net.Listen("unix", path)
+	listener, err := store.Listen(dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the daemon's socket: %w; use --standalone to work without one", err)
 	}
-	if err := errors.Join(os.Chmod(dir, 0o700), os.Chmod(path, 0o600)); err != nil {
-		return nil, errors.Join(err, listener.Close())
-	}
 	return dirListener{listener, dir}, nil
-}
-
-func socketDir(home store.Home) (string, error) {
-	if len(home.Path("run", "socket")) <= longestSocketPath {
-		return home.Dir("run")
-	}
-	temp := os.TempDir()
-	if len(temp) > longestSocketPath/2 && filepath.Separator == '/' {
-		temp = "/tmp"
-	}
-	return os.MkdirTemp(temp, socketDirPrefix)
 }
 
 // A dirListener removes its socket's folder when it closes.

@@ -3,6 +3,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -74,7 +75,7 @@ func New(tab *browser.Tab, options Options) *Page {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.main = p.addFrame(tab.ID, nil, tab.Session)
+	p.main = p.addFrame(tab.MainFrame(), nil, tab.Session)
 	p.started = p.drive(tab.Session)
 	return p
 }
@@ -165,7 +166,7 @@ func (p *Page) sessionEnded(session *cdp.Session) {
 	case errors.Is(session.Err(), cdp.ErrClosed):
 		p.end(command.Errorf(command.BrowserCrashed, "the browser has exited, and its tabs are lost; the next call starts afresh"))
 	case session == p.tab.Session:
-		p.end(errTabClosed)
+		p.end(cmp.Or(p.tab.Withdrawn(), error(errTabClosed)))
 	}
 	p.retireDocuments(session)
 }

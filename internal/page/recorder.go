@@ -145,9 +145,9 @@ func (r *Recorder) hear(p *Page, event cdp.Event) {
 	case "Page.windowOpen":
 		r.popups++
 	case "Page.frameRequestedNavigation":
-		r.led[p] = r.led[p] || e.FrameID == p.ID() && e.Disposition == "currentTab"
+		r.led[p] = r.led[p] || e.FrameID == p.tab.MainFrame() && e.Disposition == "currentTab"
 	case "Page.frameNavigated":
-		if e.Frame.ID != p.ID() || !strings.HasPrefix(e.Frame.URL, "http") {
+		if e.Frame.ID != p.tab.MainFrame() || !strings.HasPrefix(e.Frame.URL, "http") {
 			return
 		}
 		if !r.led[p] {

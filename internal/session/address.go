@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/browser"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/domain"
 	"github.com/deckhand/deckhand/internal/page"
@@ -96,6 +97,9 @@ func (s *Session) refusal(own []string, address string) error {
 func (s *Session) newTraffic(shared *place) *page.Traffic {
 	own, settings := s.manager.ownAddresses(), s.Settings()
 	traffic := &page.Traffic{Refuse: func(address string) error { return s.refusal(own, address) }}
+	if persons, is := shared.browser.Browser.(*browser.Relayed); is {
+		traffic.Refuse = func(address string) error { return cmp.Or(persons.Refusal(address), s.refusal(own, address)) }
+	}
 	for _, listener := range own {
 		_, port, _ := net.SplitHostPort(listener)
 		traffic.Suspects = append(traffic.Suspects, "*:"+port+"/*")

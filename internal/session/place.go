@@ -54,6 +54,9 @@ func (p *place) close() {
 }
 
 func (m *Manager) browserFor(ctx context.Context, settings *config.Settings) (runningBrowser, func(), error) {
+	if UsesExtension(settings) {
+		return m.awaitExtension(ctx)
+	}
 	return m.browsers.acquire(ctx, browserKey(settings), func() (running runningBrowser, err error) {
 		if settings.CDP != "" {
 			running.Browser, err = browser.Attach(ctx, settings.CDP)

@@ -161,6 +161,9 @@ func (t *Turn) firstTab(ctx context.Context) (*page.Page, error) {
 	t.mu.Lock()
 	isNew := !t.hasDriven
 	t.mu.Unlock()
+	if t.IsPersons() && isNew && UsesExtension(t.Settings()) {
+		return t.tabInFront(ctx)
+	}
 	if t.IsPersons() && isNew {
 		tabs, err := t.Tabs(ctx)
 		if err != nil {
@@ -250,6 +253,9 @@ func (t *Turn) Switch(ctx context.Context, number int) (*page.Page, error) {
 	}
 	if entry.page == nil {
 		attached, err := seat.context.Attach(ctx, entry.listed.ID, t.Session)
+		if code := command.CodeOf(err); code == command.SecurityDeny || code == command.Busy || code == command.Unsupported {
+			return nil, err
+		}
 		if err != nil {
 			return nil, seat.explain(command.Errorf(command.NotFound, "tab %d has been closed; %s lists the others", number, command.Mention("tabs")))
 		}
@@ -362,6 +368,11 @@ func (s *Session) prune() (closed error) {
 			continue
 		}
 		wasCurrent := s.current == entry
+		if why := entry.page.Tab().Withdrawn(); why != nil && wasCurrent {
+			s.current, closed = nil, why
+			s.remove(entry)
+			continue
+		}
 		if s.remove(entry); wasCurrent && s.current != nil {
 			closed = command.Errorf(command.NotFound, "tab %d has been closed; tab %d, %s, is the current one now", entry.number, s.current.number, page.Shorten(s.current.page.URL(), 100))
 		} else if wasCurrent {

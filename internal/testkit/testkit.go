@@ -17,6 +17,9 @@ import (
 
 const binaryVariable = "DECKHAND_TEST_BINARY"
 
+// Names under .test are the test's own servers; nothing else resolves.
+const resolverRules = "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+
 // Main builds the binary, unless DECKHAND_TEST_BINARY names one, and runs a package's tests.
 func Main(m *testing.M) int {
 	if os.Getenv(binaryVariable) != "" {
@@ -59,8 +62,7 @@ func NewUser(t testing.TB, env ...string) *User {
 	user.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + root, "LANG=C.UTF-8",
 		"DECKHAND_BROWSER=" + os.Getenv("DECKHAND_BROWSER"),
-		// Names under .test are the test's own servers; nothing else resolves.
-		"DECKHAND_BROWSER_ARGS=--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+		"DECKHAND_BROWSER_ARGS=--host-resolver-rules=" + resolverRules,
 		"GORACE=halt_on_error=1 atexit_sleep_ms=0",
 	}
 	user.Env = append(user.Env, env...)

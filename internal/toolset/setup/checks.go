@@ -76,7 +76,7 @@ func (d Doctor) checkCall(ctx context.Context, person *command.Client) Finding {
 	}
 	// An agent's private session, with no logins, so that nothing of the user's is touched.
 	trial := *person
-	trial.Front, trial.Settings.Session, trial.Settings.Profile, trial.Settings.Isolated = command.MCP, "", "", true
+	trial.Front, trial.Settings.Session, trial.Settings.Profile, trial.Settings.Isolated = command.MCP, "", "", person.Settings.CDP != browser.ThroughExtension
 	trial.Settings.UserAgent = "" // the page tells the version by it
 	const otherwise = "mend the faults above; deckhand.log in the home has more"
 	connection, err := d.Reach(trial)

@@ -50,7 +50,7 @@ func (d Doctor) Command() *command.Command {
 	}, func(ctx context.Context, call *command.Call, p doctorParams) (report, error) {
 		found := report{Version: version.Number, System: runtime.GOOS + "/" + runtime.GOARCH}
 		var faults []string
-		for _, check := range d.checks() {
+		for _, check := range d.checks(call.Client) {
 			result := examine(ctx, check, call, p.Fix)
 			if found.Checks = append(found.Checks, result); result.Status == faulty {
 				faults = append(faults, check.Name)
@@ -67,8 +67,9 @@ func (d Doctor) Command() *command.Command {
 	})
 }
 
-func (d Doctor) checks() []Check {
+func (d Doctor) checks(client *command.Client) []Check {
 	checks := append([]Check{{"settings", checkSettings}, {"home", d.checkHome}}, d.Further...)
+	checks = append(checks, d.extensionChecks(client)...)
 	return append(checks, Check{"browser", checkBrowser}, Check{"call", d.checkCall}, Check{"clients", checkClients})
 }
 

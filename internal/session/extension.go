@@ -1,0 +1,89 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/browser"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/page"
+)
+
+// A browser that has only just been opened, or an extension that restarts, connects within this time.
+const extensionPatience = 3 * time.Second
+
+// Extension returns the person's own browser, and what gives it back. If no running browser has the
+// extension, it fails at once with [browser.ErrNoExtension].
+func (m *Manager) Extension(ctx context.Context) (_ browser.Extension, release func(), _ error) {
+	running, release, err := m.connect(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return running.Browser.(browser.Extension), release, nil
+}
+
+func (m *Manager) connect(ctx context.Context) (runningBrowser, func(), error) {
+	return m.browsers.acquire(ctx, browser.ThroughExtension, func() (runningBrowser, error) {
+		connected, err := browser.Connect(ctx, m.Home)
+		return runningBrowser{connected}, err
+	})
+}
+
+func (m *Manager) awaitExtension(ctx context.Context) (runningBrowser, func(), error) {
+	for giveUp := time.Now().Add(extensionPatience); ; {
+		running, release, err := m.connect(ctx)
+		if !errors.Is(err, browser.ErrNoExtension) || time.Now().After(giveUp) || page.Pause(ctx, 50*time.Millisecond) != nil {
+			return running, release, err
+		}
+	}
+}
+
+// UsesExtension reports whether sessions with these settings work through the extension.
+func UsesExtension(settings *config.Settings) bool { return settings.CDP == browser.ThroughExtension }
+
+// Agent names the session to the person whose browser it works in.
+func (s *Session) Agent() browser.Agent {
+	agent := browser.Agent{ID: s.ID, Session: s.Name}
+	if s.client.WorkDir != "" {
+		agent.Folder = filepath.Base(s.client.WorkDir)
+	}
+	return agent
+}
+
+// SwitchToID is Switch for a tab that is known by the browser's own id.
+func (t *Turn) SwitchToID(ctx context.Context, id string) (*page.Page, error) {
+	if t.IsPersons() {
+		if err := t.listPersonsTabs(ctx); err != nil {
+			return nil, err
+		}
+	}
+	t.mu.Lock()
+	entry := t.tabOf(func(entry *tab) bool { return entry.listed.ID == id || entry.page != nil && entry.page.ID() == id })
+	t.mu.Unlock()
+	if entry == nil {
+		return nil, command.Errorf(command.NotFound, "no tab with the id %s is free for this session: it is closed, another session's, off limits, or one of the browser's own pages", page.Shorten(id, 40))
+	}
+	return t.Switch(ctx, entry.number)
+}
+
+// tabInFront takes the tab that the person looks at, for a command that reads or acts. One that
+// opens an address gets a new tab, since the person's page would be lost.
+func (t *Turn) tabInFront(ctx context.Context) (*page.Page, error) {
+	if cmd := t.call.Command; cmd.Turn == command.Recovers && slices.ContainsFunc(cmd.Params(), func(p command.Param) bool { return p.Name == "url" }) {
+		return t.OpenTab(ctx)
+	}
+	if err := t.listPersonsTabs(ctx); err != nil {
+		return nil, err
+	}
+	t.mu.Lock()
+	front := t.tabOf(func(entry *tab) bool { return entry.listed.InFront })
+	t.mu.Unlock()
+	if front == nil {
+		return t.OpenTab(ctx)
+	}
+	return t.Switch(ctx, front.number)
+}

@@ -1,0 +1,48 @@
+import { siteOf } from '../sites.js';
+import { Code, Refusal } from './protocol.js';
+const storageVersion = 1;
+const blockingRule = 1;
+const reachable = /^(https?:|file:|data:|blob:(https?:|null)|about:(blank|srcdoc)|$)/i;
+export class Policy {
+    stopped = false;
+    offLimits = [];
+    async load() {
+        const { policy } = await chrome.storage.local.get('policy');
+        this.stopped = policy?.stopped ?? false;
+        this.offLimits = policy?.offLimits ?? [];
+    }
+    async save() {
+        const policy = { version: storageVersion, stopped: this.stopped, offLimits: this.offLimits };
+        await chrome.storage.local.set({ policy });
+    }
+    whyStopped() {
+        return new Refusal(Code.denied, "the person has stopped all agents in this browser; only they can resume, in the extension's popup");
+    }
+    checkRunning() {
+        if (this.stopped)
+            throw this.whyStopped();
+    }
+    isOffLimits(address) {
+        return address !== undefined && siteOf(this.offLimits, address) !== undefined;
+    }
+    whyOffLimits() {
+        return new Refusal(Code.denied, "the person has put that site off limits to agents, in the extension's popup");
+    }
+    check(address) {
+        if (this.isOffLimits(address))
+            throw this.whyOffLimits();
+        if (!reachable.test(address ?? '')) {
+            throw new Refusal(Code.unsupported, "the extension works on web pages, and not on the browser's or an extension's own; give a whole http or https address");
+        }
+    }
+    async fence(tabIds) {
+        const { RuleActionType, ResourceType } = chrome.declarativeNetRequest;
+        const rule = {
+            id: blockingRule,
+            action: { type: RuleActionType.BLOCK },
+            condition: { tabIds, requestDomains: this.offLimits, resourceTypes: Object.values(ResourceType) },
+        };
+        const addRules = tabIds.length > 0 && this.offLimits.length > 0 ? [rule] : [];
+        await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [blockingRule], addRules });
+    }
+}

@@ -1,0 +1,134 @@
+import type { Status } from '../status.js';
+import type { Message, Request } from './protocol.js';
+
+const hostName = 'dev.deckhand.relay';
+const shortestPause = 250;
+const longestPause = 10_000;
+
+/** Link 0 is the host itself, and each other one an engine. null hangs up; a string is a piece, in base64, of a long message. */
+type Frame = [link: number, message: object | null] | [link: number, piece: string, last: boolean];
+
+export interface Trigger {
+  name: string;
+  menu?: string;
+  shortcut?: number;
+}
+
+interface Greeting {
+  version: string;
+  triggers: Trigger[] | null;
+}
+
+interface Answer {
+  id: number;
+  result?: unknown;
+  error?: { message: string };
+}
+
+export interface HostListener {
+  request(link: number, request: Request): void;
+  hungUp(link: number): void;
+  triggers(triggers: Trigger[]): void;
+  changed(): void;
+}
+
+/** The port to the deckhand program. While it is open, the browser keeps this worker alive. */
+export class Host {
+  state: Status['host'] = 'connecting';
+  problem = '';
+  version = '';
+  readonly links = new Set<number>();
+
+  private port?: chrome.runtime.Port;
+  private pause = shortestPause;
+  private retry?: number;
+  private lastId = 0;
+  private readonly pieces = new Map<number, { decoder: TextDecoder; text: string }>();
+  private readonly asked = new Map<number, (answer: Answer) => void>();
+
+  constructor(private readonly listener: HostListener) {}
+
+  connect(): void {
+    if (this.port) return;
+    clearTimeout(this.retry);
+    this.port = chrome.runtime.connectNative(hostName);
+    this.port.onMessage.addListener((frame: Frame) => { this.receive(frame); });
+    this.port.onDisconnect.addListener(() => { this.lost(chrome.runtime.lastError?.message ?? ''); });
+  }
+
+  /** Throws if the message is over the browser's limit of 64 MiB. */
+  send(link: number, message: Message): void {
+    if (this.links.has(link)) this.port?.postMessage([link, message]);
+  }
+
+  tellAll(method: string, params: unknown): void {
+    for (const link of this.links) this.send(link, { method, params });
+  }
+
+  /** Asks the host itself for one of the things that it offers. */
+  async ask(method: string, params: object): Promise<unknown> {
+    this.connect();
+    const id = ++this.lastId;
+    const answer = await new Promise<Answer>(resolve => {
+      this.asked.set(id, resolve);
+      this.port?.postMessage([0, { id, method, params }]);
+    });
+    this.asked.delete(id);
+    if (answer.error) throw new Error(answer.error.message);
+    return answer.result;
+  }
+
+  private receive([link, content, last]: Frame): void {
+    const message = typeof content === 'string' ? this.join(link, content, last === true) : content;
+    if (message === undefined) return;
+    if (message === null) {
+      this.hangUp(link);
+    } else if (link !== 0) {
+      this.links.add(link);
+      this.listener.request(link, message as Request);
+    } else if ('id' in message) {
+      this.asked.get(message.id as number)?.(message as Answer);
+    } else {
+      this.greeted(message as Greeting);
+    }
+  }
+
+  private join(link: number, piece: string, last: boolean): object | undefined {
+    const sofar = this.pieces.get(link) ?? { decoder: new TextDecoder(), text: '' };
+    const binary = atob(piece);
+    const bytes = new Uint8Array(binary.length);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+    sofar.text += sofar.decoder.decode(bytes, { stream: !last });
+    if (!last) {
+      this.pieces.set(link, sofar);
+      return undefined;
+    }
+    this.pieces.delete(link);
+    return JSON.parse(sofar.text) as object;
+  }
+
+  private greeted({ version, triggers }: Greeting): void {
+    this.state = 'ready';
+    this.problem = '';
+    this.version = version;
+    this.pause = shortestPause;
+    this.listener.triggers(triggers ?? []);
+    this.listener.changed();
+  }
+
+  private hangUp(link: number): void {
+    this.pieces.delete(link);
+    if (this.links.delete(link)) this.listener.hungUp(link);
+  }
+
+  private lost(problem: string): void {
+    this.port = undefined;
+    this.state = this.state === 'ready' ? 'connecting' : 'missing';
+    this.problem = problem;
+    for (const link of [0, ...this.links]) this.hangUp(link);
+    for (const [id, answer] of this.asked) answer({ id, error: { message: problem } });
+    this.retry = setTimeout(() => { this.connect(); }, this.pause);
+    this.pause = Math.min(this.pause * 2, longestPause);
+    this.listener.changed();
+  }
+}

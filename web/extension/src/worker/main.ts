@@ -1,0 +1,47 @@
+// The service worker. Every listener is added before anything is awaited, or the browser would not wake it for that event.
+import { type Claim, Downloads } from './downloads.js';
+import { Focus } from './focus.js';
+import { Host } from './host.js';
+import { Policy } from './policy.js';
+import { ignore } from './protocol.js';
+import { Relay } from './relay.js';
+import { Tabs } from './tabs.js';
+
+const policy = new Policy();
+const focus = new Focus();
+const host: Host = new Host({
+  request: (link, request) => void relay.answer(link, request),
+  hungUp: link => {
+    for (const driven of tabs.all()) if (driven.link === link) tabs.release(driven);
+  },
+  triggers: ignore,
+  changed: ignore,
+});
+const tabs = new Tabs(host, policy, ignore);
+const downloads = new Downloads(host);
+const relay = new Relay(host, policy, tabs, downloads, focus);
+
+const ready = Promise.all([policy.load(), tabs.reset(), focus.load()]);
+const connect = () => void ready.then(() => { host.connect(); });
+
+chrome.debugger.onEvent.addListener((source, method, params = {}) => {
+  const driven = tabs.get(source.tabId);
+  if (driven && method === 'Page.downloadWillBegin') downloads.claim({ ...params as unknown as Claim, link: driven.link });
+  tabs.relay(source, method, params);
+});
+chrome.debugger.onDetach.addListener(source => {
+  const driven = tabs.get(source.tabId);
+  if (driven) void tabs.detached(driven);
+});
+chrome.webNavigation.onCreatedNavigationTarget.addListener(details => void relay.followPopup(details).catch(ignore));
+chrome.downloads.onCreated.addListener(item => { downloads.created(item); });
+chrome.downloads.onChanged.addListener(({ id }) => void downloads.report(id));
+chrome.tabs.onActivated.addListener(({ windowId, tabId }) => { focus.tabActivated(windowId, tabId); });
+chrome.windows.onFocusChanged.addListener(windowId => { focus.windowFocused(windowId); });
+chrome.windows.onRemoved.addListener(windowId => { focus.windowClosed(windowId); });
+
+// These two wake the worker when the browser starts, and after anything has ended it.
+chrome.runtime.onStartup.addListener(connect);
+chrome.alarms.onAlarm.addListener(connect);
+void chrome.alarms.create('connect', { periodInMinutes: 0.5 });
+connect();

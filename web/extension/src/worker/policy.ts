@@ -1,0 +1,66 @@
+import { siteOf } from '../sites.js';
+import { Code, Refusal } from './protocol.js';
+
+const storageVersion = 1;
+const blockingRule = 1;
+const reachable = /^(https?:|file:|data:|blob:(https?:|null)|about:(blank|srcdoc)|$)/i;
+
+interface Stored {
+  version: number;
+  stopped: boolean;
+  offLimits: string[];
+}
+
+/** What the person allows. Only the extension's own pages change it, and no engine can reach those. */
+export class Policy {
+  stopped = false;
+  offLimits: string[] = [];
+
+  async load(): Promise<void> {
+    const { policy } = await chrome.storage.local.get<{ policy?: Stored }>('policy');
+    this.stopped = policy?.stopped ?? false;
+    this.offLimits = policy?.offLimits ?? [];
+  }
+
+  async save(): Promise<void> {
+    const policy: Stored = { version: storageVersion, stopped: this.stopped, offLimits: this.offLimits };
+    await chrome.storage.local.set({ policy });
+  }
+
+  whyStopped(): Refusal {
+    return new Refusal(Code.denied, "the person has stopped all agents in this browser; only they can resume, in the extension's popup");
+  }
+
+  checkRunning(): void {
+    if (this.stopped) throw this.whyStopped();
+  }
+
+  isOffLimits(address: string | undefined): boolean {
+    return address !== undefined && siteOf(this.offLimits, address) !== undefined;
+  }
+
+  /** It does not name the site, since an agent that only guessed a tab's id must not learn what is open there. */
+  whyOffLimits(): Refusal {
+    return new Refusal(Code.denied, "the person has put that site off limits to agents, in the extension's popup");
+  }
+
+  /** Refuses an address that agents may neither open nor act on. */
+  check(address: string | undefined): void {
+    if (this.isOffLimits(address)) throw this.whyOffLimits();
+    if (!reachable.test(address ?? '')) {
+      throw new Refusal(Code.unsupported, "the extension works on web pages, and not on the browser's or an extension's own; give a whole http or https address");
+    }
+  }
+
+  /** Blocks every request from these tabs to a site that is off limits: links, redirects, frames and scripts alike. */
+  async fence(tabIds: number[]): Promise<void> {
+    const { RuleActionType, ResourceType } = chrome.declarativeNetRequest;
+    const rule = {
+      id: blockingRule,
+      action: { type: RuleActionType.BLOCK },
+      condition: { tabIds, requestDomains: this.offLimits, resourceTypes: Object.values(ResourceType) },
+    };
+    const addRules = tabIds.length > 0 && this.offLimits.length > 0 ? [rule] : [];
+    await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [blockingRule], addRules });
+  }
+}

@@ -1,0 +1,94 @@
+import type { Agent } from '../status.js';
+import { callApi } from './api.js';
+import type { Downloads } from './downloads.js';
+import type { Focus } from './focus.js';
+import type { Host } from './host.js';
+import type { Policy } from './policy.js';
+import { Code, failureOf, ignore, protocolVersion, Refusal, type Request } from './protocol.js';
+import type { Driven, Tabs } from './tabs.js';
+
+/** Answers engines. */
+export class Relay {
+  constructor(
+    private readonly host: Host,
+    private readonly policy: Policy,
+    private readonly tabs: Tabs,
+    private readonly downloads: Downloads,
+    private readonly focus: Focus,
+  ) {}
+
+  async answer(link: number, request: Request): Promise<void> {
+    const { id } = request;
+    try {
+      const result = await (request.sessionId ? this.tabs.command(link, request) : this.perform(link, request));
+      this.host.send(link, { id, result: result ?? {} });
+    } catch (thrown) {
+      this.host.send(link, { id, error: failureOf(thrown) });
+    }
+  }
+
+  /** Follows an agent into a tab that its page has opened. */
+  async followPopup({ sourceTabId, tabId, url }: chrome.webNavigation.WebNavigationSourceCallbackDetails): Promise<void> {
+    const opener = this.tabs.get(sourceTabId);
+    if (!opener) return;
+    const { link, agent, frameId } = opener;
+    // A tab that only starts a download can be gone before the debugger is attached.
+    this.downloads.claim({ link, frameId, url });
+    this.focus.giveBack(tabId, sourceTabId).catch(ignore);
+    if (this.policy.isOffLimits(url)) {
+      await chrome.tabs.remove(tabId);
+      return;
+    }
+    const popup = await this.tabs.attach(link, agent, tabId);
+    this.host.send(link, { method: 'Relay.opened', params: { ...describe(popup), opener: String(sourceTabId) } });
+  }
+
+  private async perform(link: number, { method, params = {} }: Request): Promise<unknown> {
+    switch (method) {
+      case 'Relay.hello':
+        return this.hello();
+      case 'Relay.release':
+        this.tabs.releaseSession(link, params.sessionId as string);
+        return {};
+      case 'Relay.reload':
+        setTimeout(() => { chrome.runtime.reload(); }); // after the answer
+        return {};
+      case 'Relay.refresh':
+        return this.host.ask('greet', {});
+    }
+    this.policy.checkRunning();
+    switch (method) {
+      case 'Relay.tabs':
+        return { tabs: await this.tabs.free() };
+      case 'Relay.open':
+        return describe(await this.tabs.open(link, params.agent as Agent));
+      case 'Relay.attach':
+        return describe(await this.tabs.attach(link, params.agent as Agent, params.tabId as number));
+      case 'Relay.close':
+        return this.close(link, params.tabId as number);
+      case 'Relay.api':
+        return { value: await callApi(this.policy, params.method as string, params.args as unknown[]) ?? null };
+    }
+    throw new Refusal(Code.unsupported, `the extension does not know ${method}; run \`deckhand extension install\` to update it`);
+  }
+
+  /** A tab of the engine's own may be closed although it shows the error page for a site that is off limits. */
+  private async close(link: number, tabId: number): Promise<void> {
+    if (this.tabs.get(tabId)?.link === link) await chrome.tabs.remove(tabId);
+    else await callApi(this.policy, 'tabs.remove', [tabId]);
+  }
+
+  private async hello(): Promise<object> {
+    return {
+      protocol: protocolVersion,
+      product: /(Edg|\w*Chrome)\/[\d.]+(?!.*Edg)/.exec(navigator.userAgent)?.[0],
+      fileAccess: await chrome.extension.isAllowedFileSchemeAccess(),
+      stopped: this.policy.stopped,
+      offLimits: this.policy.offLimits,
+    };
+  }
+}
+
+function describe({ tabId, sessionId, frameId }: Driven): object {
+  return { id: String(tabId), sessionId, frameId };
+}

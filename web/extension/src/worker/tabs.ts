@@ -1,0 +1,182 @@
+import type { Agent } from '../status.js';
+import type { Host } from './host.js';
+import type { Policy } from './policy.js';
+import { Code, failureOf, ignore, messageOf, Refusal, type Request } from './protocol.js';
+import { Wakefulness } from './wakefulness.js';
+
+/** A tab that the debugger is attached to, for one engine. */
+export interface Driven {
+  tabId: number;
+  link: number;
+  agent: Agent;
+  sessionId: string;
+  /** The main frame's id in the protocol. */
+  frameId: string;
+  wakefulness: Wakefulness;
+}
+
+const foreignFrame = 'another extension, such as a password manager, has put a frame of its own in the page, and the browser allows no debugger there; close that frame or reload the page, then switch to the tab again';
+
+/** The tabs that engines drive, and the relay between those and chrome.debugger. */
+export class Tabs {
+  private readonly byTab = new Map<number, Driven>();
+  /** Holds the sessions of frames in other processes too. */
+  private readonly bySession = new Map<string, Driven>();
+  private readonly attaching = new Set<number>();
+  private attachments = 0;
+
+  constructor(private readonly host: Host, private readonly policy: Policy, private readonly changed: () => void) {}
+
+  all(): Driven[] {
+    return [...this.byTab.values()];
+  }
+
+  get(tabId: number | undefined): Driven | undefined {
+    return tabId === undefined ? undefined : this.byTab.get(tabId);
+  }
+
+  /** Lets go of the tabs that an earlier life of this worker held. */
+  async reset(): Promise<void> {
+    const targets = await chrome.debugger.getTargets();
+    await Promise.all(targets.filter(target => target.attached && target.tabId !== undefined).map(({ tabId }) => chrome.debugger.detach({ tabId }).catch(ignore)));
+    await this.policy.fence([]);
+  }
+
+  /** The tabs that an agent may take, oldest first. */
+  async free(): Promise<object[]> {
+    const [tabs, [front]] = await Promise.all([chrome.tabs.query({}), chrome.tabs.query({ active: true, lastFocusedWindow: true })]);
+    return tabs
+      .filter(({ id = -1 }) => !this.byTab.has(id) && !this.attaching.has(id))
+      .filter(({ url = '', pendingUrl }) => /^(https?:|file:|data:|about:blank)/.test(url) && !this.policy.isOffLimits(url) && !this.policy.isOffLimits(pendingUrl))
+      .sort((a, b) => (a.id ?? 0) - (b.id ?? 0))
+      .map(({ id, title, url }) => ({ id: String(id), title, url, inFront: id === front?.id }));
+  }
+
+  async open(link: number, agent: Agent): Promise<Driven> {
+    const windows = await chrome.windows.getAll({ windowTypes: ['normal'] });
+    const tab = windows.some(open => !open.incognito)
+      ? await chrome.tabs.create({ url: 'about:blank', active: false })
+      : (await chrome.windows.create({ url: 'about:blank', focused: false }))?.tabs?.[0];
+    if (tab?.id === undefined) throw new Refusal(Code.unsupported, 'the browser opened no tab');
+    try {
+      return await this.attach(link, agent, tab.id);
+    } catch (thrown) {
+      await chrome.tabs.remove(tab.id).catch(ignore);
+      throw thrown;
+    }
+  }
+
+  async attach(link: number, agent: Agent, tabId: number): Promise<Driven> {
+    if (this.byTab.has(tabId) || this.attaching.has(tabId)) throw new Refusal(Code.busy, 'another session is working in that tab; choose another, or open a new one');
+    this.attaching.add(tabId);
+    try {
+      await this.checkTab(tabId);
+      await chrome.debugger.attach({ tabId }, '1.3');
+      const { targetInfo } = await chrome.debugger.sendCommand({ tabId }, 'Target.getTargetInfo') as { targetInfo: { targetId: string } };
+      if (this.policy.offLimits.length > 0) {
+        await this.refence();
+        await this.checkTab(tabId); // it may have moved on before the fence stood
+      }
+      this.policy.checkRunning();
+      if (!this.host.links.has(link)) throw new Refusal(Code.notFound, 'the engine has hung up');
+      const sessionId = `tab-${String(tabId)}-${String(++this.attachments)}`;
+      const driven = { tabId, link, agent, sessionId, frameId: targetInfo.targetId, wakefulness: new Wakefulness(tabId) };
+      this.byTab.set(tabId, driven);
+      this.bySession.set(sessionId, driven);
+      this.changed();
+      return driven;
+    } catch (thrown) {
+      this.attaching.delete(tabId);
+      await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), this.refence()]);
+      throw messageOf(thrown).includes('different extension') ? new Refusal(Code.unsupported, foreignFrame) : thrown;
+    } finally {
+      this.attaching.delete(tabId);
+    }
+  }
+
+  /** Lets go of a tab and leaves it open. why is for an engine that did not ask for that. */
+  release(driven: Driven, why?: Refusal): void {
+    chrome.debugger.detach({ tabId: driven.tabId }).catch(ignore);
+    this.forget(driven, why);
+  }
+
+  releaseSession(link: number, sessionId: string): void {
+    const driven = this.bySession.get(sessionId);
+    if (driven?.link === link) this.release(driven);
+  }
+
+  /** Lets go of the tabs that the policy no longer allows. */
+  async enforce(): Promise<void> {
+    if (this.policy.stopped) for (const driven of this.all()) this.release(driven, this.policy.whyStopped());
+    await this.refence();
+    await Promise.all(this.all().map(async driven => {
+      if (await this.showsOffLimits(driven.tabId)) this.release(driven, this.policy.whyOffLimits());
+    }));
+  }
+
+  /** Sends at once, so that commands reach the browser in their order. */
+  command(link: number, { sessionId = '', method, params }: Request): Promise<unknown> {
+    const driven = this.bySession.get(sessionId);
+    if (driven?.link !== link) throw new Refusal(Code.notFound, 'the tab or frame is gone');
+    if (method === 'Page.navigate') this.policy.check(String(params?.url));
+    driven.wakefulness.rouse(method);
+    const target = sessionId === driven.sessionId ? { tabId: driven.tabId } : { tabId: driven.tabId, sessionId };
+    return chrome.debugger.sendCommand(target, method, params).catch(async (thrown: unknown) => {
+      // The engine must hear why a tab has gone before it hears that a command failed for that reason.
+      if (/^(Detached while handling|Debugger is not attached)/.test(messageOf(thrown))) await this.detached(driven);
+      throw thrown;
+    });
+  }
+
+  relay(source: chrome.debugger.DebuggerSession, method: string, params: { sessionId?: string; frame?: { url: string } }): void {
+    const driven = this.get(source.tabId);
+    if (!driven || driven.wakefulness.takes(method, params)) return;
+    if (method === 'Page.frameNavigated' && this.policy.isOffLimits(params.frame?.url)) {
+      // A page from a service worker or the back-forward cache makes no request that the fence could block.
+      this.release(driven, this.policy.whyOffLimits());
+      return;
+    }
+    if (method === 'Target.attachedToTarget' && params.sessionId) this.bySession.set(params.sessionId, driven);
+    if (method === 'Target.detachedFromTarget' && params.sessionId) this.bySession.delete(params.sessionId);
+    this.host.send(driven.link, { sessionId: source.sessionId ?? driven.sessionId, method, params });
+  }
+
+  /** The browser says target_closed also of a tab that is open, but now shows what no extension may debug. */
+  async detached(driven: Driven): Promise<void> {
+    const tab = await chrome.tabs.get(driven.tabId).catch(ignore);
+    const address = tab?.pendingUrl ?? tab?.url ?? '';
+    const refusal = tab && await chrome.debugger.attach({ tabId: driven.tabId }, '1.3').then(() => chrome.debugger.detach({ tabId: driven.tabId })).then(ignore, messageOf);
+    if (!tab || refusal?.startsWith('No ')) this.forget(driven);
+    else if (/^https?:/.test(address) && refusal?.includes('different extension')) this.forget(driven, new Refusal(Code.unsupported, foreignFrame));
+    else this.forget(driven, new Refusal(Code.unsupported, `the browser took the tab from the extension${refusal ? `, saying ${JSON.stringify(refusal)}` : ''}; list the tabs, or open the page again`));
+  }
+
+  forget(driven: Driven, why?: Refusal): void {
+    if (this.byTab.get(driven.tabId) !== driven) return;
+    driven.wakefulness.end();
+    this.byTab.delete(driven.tabId);
+    for (const [sessionId, owner] of this.bySession) if (owner === driven) this.bySession.delete(sessionId);
+    if (why) this.host.send(driven.link, { sessionId: driven.sessionId, method: 'Relay.withdrawn', params: failureOf(why) });
+    this.host.send(driven.link, { method: 'Target.detachedFromTarget', params: { sessionId: driven.sessionId } });
+    if (this.policy.offLimits.length > 0) void this.refence();
+    this.changed();
+  }
+
+  private refence(): Promise<void> {
+    return this.policy.fence([...new Set([...this.byTab.keys(), ...this.attaching])]);
+  }
+
+  private async checkTab(tabId: number): Promise<void> {
+    const tab = await chrome.tabs.get(tabId);
+    this.policy.check(tab.url);
+    this.policy.check(tab.pendingUrl);
+    if (await this.showsOffLimits(tabId)) throw this.policy.whyOffLimits();
+    if (tab.discarded) await chrome.tabs.reload(tabId); // the browser unloaded it to save memory
+  }
+
+  private async showsOffLimits(tabId: number): Promise<boolean> {
+    if (this.policy.offLimits.length === 0) return false;
+    const frames = await chrome.webNavigation.getAllFrames({ tabId }).catch(ignore);
+    return frames?.some(frame => !frame.errorOccurred && this.policy.isOffLimits(frame.url)) ?? false;
+  }
+}

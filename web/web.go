@@ -1,0 +1,16 @@
+// Package web holds what `make web` built, so that Go alone builds the program.
+package web
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed all:dist
+var built embed.FS
+
+// Extension is the folder that a browser loads.
+func Extension() fs.FS {
+	folder, _ := fs.Sub(built, "dist/extension") // fails only for a malformed name
+	return folder
+}
