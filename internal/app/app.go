@@ -14,6 +14,7 @@ import (
 	"github.com/deckhand/deckhand/internal/front/cli"
 	"github.com/deckhand/deckhand/internal/front/mcp"
 	"github.com/deckhand/deckhand/internal/redact"
+	"github.com/deckhand/deckhand/internal/search"
 	"github.com/deckhand/deckhand/internal/secret"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/store"
@@ -36,6 +37,7 @@ type App struct {
 	logLevel   slog.LevelVar
 	logger     *slog.Logger
 	sessions   *session.Manager
+	search     *search.Service
 	subsystems []subsystem
 	standalone bool
 	closeOnce  sync.Once
@@ -48,9 +50,10 @@ func New(home store.Home) (*App, error) {
 	a.logger = slog.New(slog.NewJSONHandler(log, &slog.HandlerOptions{Level: &a.logLevel, ReplaceAttr: a.redactor.Attr}))
 	secrets := secret.Store{Home: home, Redactor: &a.redactor}
 	a.sessions = session.NewManager(session.Options{Home: home, Logger: a.logger, Secrets: secrets, Via: a.via})
+	a.search = search.New(home, secrets, a.logger)
 	a.pipeline = compose(command.Run,
 		audit.Stage(home, &a.redactor, a.logger),
-		a.contain, validate, permit, deadline, a.sessions.Stage, a.sessions.Remember,
+		a.contain, validate, permit, deadline, a.sessions.Stage, a.sessions.Remember, a.search.Stage,
 	)
 	a.subsystems = a.newSubsystems()
 	var further []*command.Command
@@ -63,7 +66,7 @@ func New(home store.Home) (*App, error) {
 		devtools.Commands(home),
 		further,
 		admin.Sessions(a.sessions),
-		admin.Profiles(a.sessions),
+		admin.Profiles(a.sessions, a.search.ForgetProfile),
 		admin.Secrets(secrets),
 		[]*command.Command{mcp.Command(&a.registry, a.reach), a.serveCommand(), a.doctorCommand()},
 		admin.Config(home),

@@ -18,6 +18,7 @@ func (a *App) newFlows() *flows.Toolset {
 
 // Start implements daemon.Engine: only the daemon fires triggers.
 func (a *App) Start() {
+	a.search.KeepExpiring()
 	for _, part := range a.subsystems {
 		if toolset, is := part.(*flows.Toolset); is {
 			toolset.StartTriggers()

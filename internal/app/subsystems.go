@@ -6,6 +6,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/proxy"
 	"github.com/deckhand/deckhand/internal/ssh"
+	"github.com/deckhand/deckhand/internal/toolset/searching"
 	"github.com/deckhand/deckhand/internal/toolset/servers"
 )
 
@@ -26,6 +27,7 @@ func (a *App) newSubsystems() []subsystem {
 		servers.Toolset{Service: ssh.New(a.home, &a.redactor, os.Stderr), Home: a.home},
 		a.newSites(),
 		a.newFlows(),
+		searching.Toolset{Service: a.search, Home: a.home},
 	}
 }
 

@@ -24,6 +24,7 @@ type chrome struct {
 	mu        sync.Mutex
 	contexts  map[string]*chromeContext
 	owners    map[string]ownership // by tab
+	drivers   map[string]string    // the owner's protocol session, by tab
 	attaching map[string]bool
 }
 
@@ -39,7 +40,7 @@ func (t targetInfo) isTab() bool { return t.Type == "page" && t.Subtype == "" }
 func newChrome(ctx context.Context, conn *cdp.Conn, ours bool, end func()) (*chrome, error) {
 	b := &chrome{
 		root: conn.Root(), ours: ours, close: sync.OnceFunc(end), contexts: map[string]*chromeContext{},
-		owners: map[string]ownership{}, attaching: map[string]bool{},
+		owners: map[string]ownership{}, drivers: map[string]string{}, attaching: map[string]bool{},
 	}
 	b.root.Listen(b.hear)
 	onlyTabs := []cdp.Params{{"type": "page"}}
@@ -101,7 +102,10 @@ func (b *chrome) hear(event cdp.Event) {
 		b.followPopup(cdp.ParamsOf[about](event).TargetInfo)
 	case "Target.detachedFromTarget":
 		b.mu.Lock()
-		delete(b.owners, cdp.ParamsOf[about](event).TargetID)
+		if e := cdp.ParamsOf[about](event); b.drivers[e.TargetID] == e.SessionID { // and not one that only glanced at it
+			delete(b.owners, e.TargetID)
+			delete(b.drivers, e.TargetID)
+		}
 		b.mu.Unlock()
 	case "Browser.downloadWillBegin":
 		b.beginDownload(event)
@@ -141,7 +145,7 @@ func (b *chrome) handOver(tab *Tab, heir ownership, opener string) {
 func (b *chrome) own(tab *Tab, by ownership) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.owners[tab.ID], tab.disk = by, b.disk
+	b.owners[tab.ID], b.drivers[tab.ID], tab.disk = by, tab.Session.ID(), b.disk
 }
 
 // followPopup attaches to a tab that one of ours opened in a person's browser.

@@ -39,7 +39,7 @@ func (c *Client) May(cmd *Command) bool {
 		return true
 	}
 	tools := c.Settings.Tools
-	return cmd.Toolset != "" && (slices.Contains(tools, cmd.Toolset) || slices.Contains(tools, AllToolsets))
+	return cmd.Toolset != "" && (slices.Contains(tools, cmd.Toolset) || cmd.AlsoIn != "" && slices.Contains(tools, cmd.AlsoIn) || slices.Contains(tools, AllToolsets))
 }
 
 // Permit refuses a command that the client may not run, alone or as a step of a chain.

@@ -54,6 +54,7 @@ type Spec struct {
 	Tool     string // in MCP; empty if it is not a tool
 	Unlisted bool   // callable as a tool, but left out of the tool list
 	Toolset  string // the grant it needs; empty if only a person may run it
+	AlsoIn   string // another grant that serves as well
 	Topic    string // its heading in the help
 	Scope    Scope
 	Effect   Effect

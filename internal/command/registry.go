@@ -64,8 +64,10 @@ func (r *Registry) Family(word string) []*Command {
 func (r *Registry) Toolsets() []string {
 	var names []string
 	for _, cmd := range r.commands {
-		if cmd.Toolset != "" && !slices.Contains(names, cmd.Toolset) {
-			names = append(names, cmd.Toolset)
+		for _, name := range []string{cmd.Toolset, cmd.AlsoIn} {
+			if name != "" && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
 		}
 	}
 	return names

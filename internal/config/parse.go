@@ -84,6 +84,11 @@ func (k Key) parseItem(text, dir string) (string, error) {
 			return text, nil // to be looked up on the PATH
 		}
 		return AbsPath(text, dir), nil
+	case "model":
+		if !strings.ContainsAny(text[:1], `.~/\`) && !filepath.IsAbs(text) {
+			return text, nil // a name on the hub
+		}
+		return AbsPath(text, dir), nil
 	case "path", "paths":
 		return AbsPath(text, dir), nil
 	case "size":

@@ -41,6 +41,10 @@ type Settings struct {
 	XHSScrollGap      time.Duration `json:"xhs_scroll_gap,omitempty" default:"1s" help:"the least time between two loads of further comments"`
 	XHSMaxComments    int           `json:"xhs_max_comments,omitempty" default:"200" help:"stop loading a note's comments at this many, replies included"`
 
+	SearchIndex  bool   `json:"search_index,omitempty" session:"" help:"index pages in the background, so that a search need not wait"`
+	SearchMemory bool   `json:"search_memory,omitempty" session:"" help:"also remember closed pages for 30 days, in the home"`
+	SearchModel  string `json:"search_model,omitempty" kind:"model" help:"multilingual, small, a Hugging Face OWNER/NAME, or a folder such as ./model"`
+
 	// ConfigFile is the file given with --config, which overlays config.yaml.
 	ConfigFile string `json:"config_file,omitempty" internal:""`
 	// Explicit lists the keys set by a flag or a variable. They are honoured or refused, never ignored.

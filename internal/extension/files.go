@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/page"
 	"github.com/deckhand/deckhand/internal/store"
 	"github.com/deckhand/deckhand/web"
 )
@@ -18,15 +20,26 @@ const recordVersion = 1
 // Folder is what a person loads into their browser.
 func Folder(home store.Home) string { return home.Path("extension") }
 
-// Stale lists the extension's files that the folder lacks, or has in another version.
-func Stale(home store.Home) (names []string) {
+// files is the built extension, with the script that it shares with the page layer.
+func files() map[string][]byte {
+	all := map[string][]byte{"skim.js": []byte(page.SkimScript())}
 	_ = fs.WalkDir(web.Extension(), ".", func(name string, entry fs.DirEntry, _ error) error { // an embedded folder can always be read
-		wanted, _ := fs.ReadFile(web.Extension(), name)
-		if found, err := os.ReadFile(filepath.Join(Folder(home), name)); !entry.IsDir() && (err != nil || !bytes.Equal(found, wanted)) {
-			names = append(names, name)
+		if !entry.IsDir() {
+			all[name], _ = fs.ReadFile(web.Extension(), name)
 		}
 		return nil
 	})
+	return all
+}
+
+// Stale lists the extension's files that the folder lacks, or has in another version.
+func Stale(home store.Home) (names []string) {
+	for name, wanted := range files() {
+		if found, err := os.ReadFile(filepath.Join(Folder(home), name)); err != nil || !bytes.Equal(found, wanted) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
 	return names
 }
 
@@ -35,10 +48,9 @@ func Unpack(home store.Home) (changed bool, err error) {
 	if _, err := home.Dir(); err != nil {
 		return false, err
 	}
-	stale := Stale(home)
+	stale, contents := Stale(home), files()
 	for _, name := range stale {
-		content, _ := fs.ReadFile(web.Extension(), name) // it was just listed
-		if err := store.WriteFile(filepath.Join(Folder(home), name), content); err != nil {
+		if err := store.WriteFile(filepath.Join(Folder(home), name), contents[name]); err != nil {
 			return true, fmt.Errorf("cannot unpack the extension: %w", err)
 		}
 	}

@@ -41,7 +41,9 @@ func writeCommand(out *strings.Builder, cmd *command.Command) {
 	if cmd.Tool != "" {
 		fmt.Fprintf(out, "Tool `%s`. ", cmd.Tool)
 	}
-	if cmd.Toolset != "" {
+	if cmd.AlsoIn != "" {
+		fmt.Fprintf(out, "Toolset `%s` or `%s`. ", cmd.Toolset, cmd.AlsoIn)
+	} else if cmd.Toolset != "" {
 		fmt.Fprintf(out, "Toolset `%s`. ", cmd.Toolset)
 	}
 	if cmd.Aliases != nil {

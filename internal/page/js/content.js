@@ -34,8 +34,9 @@ const isFrame = box => /^i?frame$/.test(box.el.localName) && box.shown && overla
 /**
  * Like innerText, but through shadow roots, and without what nobody can see.
  * @param {Box} root @param {boolean} [withFields] as a cell needs: the values of fields, and what icons say
+ * @param {(box: Box) => boolean} [leavesOut]
  */
-export function plainText(root, withFields = false) {
+export function plainText(root, withFields = false, leavesOut = () => false) {
   let text = '', gap = '';
   /** @param {string} piece */
   const put = piece => {
@@ -48,6 +49,7 @@ export function plainText(root, withFields = false) {
   const read = box => {
     const { el } = box, edge = box.display === 'table-cell' ? '\t' : isBlock(box) || el.localName === 'br' ? '\n' : '';
     if (edge) separate(edge);
+    if (leavesOut(box)) return;
     if (isFrame(box)) put(withFields ? '' : '\n' + frameMarker(el) + '\n');
     else if (el.matches('input,textarea,select')) put(withFields && box.shown ? fieldText(el) : '');
     else {

@@ -44,12 +44,12 @@ func contentOf(state profile.State) string {
 	return page.Count(len(state.Cookies), "cookie") + " and the storage of " + page.Count(len(state.Origins), "origin")
 }
 
-// Profiles declares `deckhand profile ...`.
-func Profiles(manager *session.Manager) []*command.Command {
+// Profiles declares `deckhand profile ...`. forgetPages deletes what search remembers for one.
+func Profiles(manager *session.Manager, forgetPages func(profile string) (int, error)) []*command.Command {
 	spec := func(verb, args, summary, example string, effect command.Effect) command.Spec {
 		return command.Spec{Name: "profile " + verb, Topic: topic, Args: args, Effect: effect, Summary: summary, Examples: []string{"profile " + verb + example}}
 	}
-	p := profiles{manager}
+	p := profiles{manager, forgetPages}
 	return []*command.Command{
 		command.Define(spec("list", "", "List the stored profiles.", "", command.Read), p.list),
 		command.Define(spec("export", "name [output]", "Write a profile's logins as a Playwright storage state.", " work work.json", command.Write), p.export),
@@ -58,7 +58,10 @@ func Profiles(manager *session.Manager) []*command.Command {
 	}
 }
 
-type profiles struct{ *session.Manager }
+type profiles struct {
+	*session.Manager
+	forgetPages func(profile string) (int, error)
+}
 
 func (p profiles) list(context.Context, *command.Call, command.None) (command.Told, error) {
 	names, err := profile.Names(p.Home)
@@ -131,8 +134,12 @@ func (p profiles) remove(_ context.Context, _ *command.Call, params profileParam
 		return command.Told{}, err
 	}
 	defer locked.Close()
+	forgotten, err := p.forgetPages(params.Name)
+	if err != nil {
+		return command.Told{}, err
+	}
 	found, err := locked.Delete()
-	if !found {
+	if !found && forgotten == 0 {
 		err = missingProfile(params.Name)
 	}
 	return command.Tell(fmt.Sprintf("deleted the profile %q", params.Name), "ok", true, "name", params.Name), err

@@ -1,5 +1,6 @@
 import { callApi } from './api.js';
 import { Code, failureOf, ignore, protocolVersion, Refusal } from './protocol.js';
+import { skim } from './skim.js';
 export class Relay {
     host;
     policy;
@@ -60,6 +61,8 @@ export class Relay {
                 return describe(await this.tabs.attach(link, params.agent, params.tabId));
             case 'Relay.close':
                 return this.close(link, params.tabId);
+            case 'Relay.skim':
+                return { frames: await skim(this.policy, params.tabId) };
             case 'Relay.api':
                 return { value: await callApi(this.policy, params.method, params.args) ?? null };
         }

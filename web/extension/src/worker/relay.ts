@@ -5,6 +5,7 @@ import type { Focus } from './focus.js';
 import type { Host } from './host.js';
 import type { Policy } from './policy.js';
 import { Code, failureOf, ignore, protocolVersion, Refusal, type Request } from './protocol.js';
+import { skim } from './skim.js';
 import type { Driven, Tabs } from './tabs.js';
 
 /** Answers engines. */
@@ -66,6 +67,8 @@ export class Relay {
         return describe(await this.tabs.attach(link, params.agent as Agent, params.tabId as number));
       case 'Relay.close':
         return this.close(link, params.tabId as number);
+      case 'Relay.skim':
+        return { frames: await skim(this.policy, params.tabId as number) };
       case 'Relay.api':
         return { value: await callApi(this.policy, params.method as string, params.args as unknown[]) ?? null };
     }

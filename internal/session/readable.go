@@ -1,0 +1,125 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/browser"
+	"github.com/deckhand/deckhand/internal/page"
+)
+
+// A Readable is a tab whose text a session may read at any time, without taking its turn.
+type Readable struct {
+	browser.TabInfo
+	// Number is left for the caller to fill in; see [Session.NumberOf].
+	Number int
+	Loaded bool
+
+	page *page.Page // nil for a person's tab that the session does not drive
+	load string
+}
+
+// IsSameVisit reports whether a tab has neither loaded again nor changed its route between two listings.
+func (r Readable) IsSameVisit(later Readable) bool { return r.URL == later.URL && r.load == later.load }
+
+// IsClosed reports whether the session has ended.
+func (s *Session) IsClosed() bool { return s.isClosed() }
+
+// MayRead reports whether an address is a web page that the session could open.
+func (s *Session) MayRead(address string) bool {
+	isWeb := strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
+	if seat := s.currentSeat(); seat != nil {
+		return isWeb && seat.traffic.Check(address) == nil // which also knows what the person has put off limits
+	}
+	return isWeb && s.refusal(s.manager.ownAddresses(), address) == nil
+}
+
+// Readables lists the session's tabs, and in a person's browser theirs too. It starts no browser.
+func (s *Session) Readables(ctx context.Context) (readables []Readable, err error) {
+	for _, p := range s.Pages() {
+		load, loaded := p.Load()
+		if info := (browser.TabInfo{ID: p.ID(), URL: p.URL()}); s.MayRead(info.URL) {
+			readables = append(readables, Readable{TabInfo: info, Loaded: loaded, page: p, load: load})
+		}
+	}
+	seat := s.currentSeat()
+	if seat == nil || !s.IsPersons() || !seat.isAlive() {
+		return readables, nil
+	}
+	listed, err := seat.context.Unowned(ctx)
+	for _, info := range listed {
+		if s.MayRead(info.URL) {
+			readables = append(readables, Readable{TabInfo: info, Loaded: true})
+		}
+	}
+	return readables, err
+}
+
+// Readables also reaches a person's browser if need be, and gives their tabs numbers.
+func (t *Turn) Readables(ctx context.Context) ([]Readable, error) {
+	if t.IsPersons() {
+		if err := t.listPersonsTabs(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return t.Session.Readables(ctx)
+}
+
+// ChromeID is the id that the browser itself has for a tab, if the session reaches it through the extension.
+func (s *Session) ChromeID(r Readable) (id int, has bool) {
+	id, err := strconv.Atoi(r.ID)
+	return id, err == nil && UsesExtension(s.Settings())
+}
+
+// NumberOf is the number of the tab that the browser knows by that id, or -1.
+func (s *Session) NumberOf(id string) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if entry := s.tabOf(func(t *tab) bool { return t.listed.ID == id || t.page != nil && t.page.ID() == id }); entry != nil {
+		return entry.number
+	}
+	return -1
+}
+
+// Skim reads a tab, and changes nothing in it.
+func (s *Session) Skim(ctx context.Context, r Readable) (page.Skimmed, error) {
+	seat := s.currentSeat()
+	if seat == nil {
+		return page.Skimmed{}, errClosed
+	}
+	if r.page != nil && r.page.Dialog() != nil {
+		return page.Skimmed{}, errors.New("a dialog is open")
+	}
+	if extension, is := seat.browser.Browser.(*browser.Relayed); is {
+		return s.skimThrough(ctx, extension, r.ID)
+	}
+	if r.page != nil {
+		return page.Skim(ctx, r.page.Tab().Session, s.MayRead)
+	}
+	glancer, can := seat.context.(browser.Glancer)
+	if !can {
+		return page.Skimmed{}, errors.ErrUnsupported
+	}
+	glanced, err := glancer.Glance(ctx, r.ID)
+	if err != nil {
+		return page.Skimmed{}, err
+	}
+	defer seat.context.Release(glanced)
+	return page.Skim(ctx, glanced.Session, s.MayRead)
+}
+
+func (s *Session) skimThrough(ctx context.Context, extension *browser.Relayed, id string) (page.Skimmed, error) {
+	var frames []page.Skimmed
+	if err := extension.Skim(ctx, id, &frames); err != nil {
+		return page.Skimmed{}, err
+	}
+	if len(frames) == 0 || !s.MayRead(frames[0].URL) {
+		return page.Skimmed{}, errors.New("the tab has moved on")
+	}
+	for _, inner := range frames[1:] {
+		frames[0].Text += "\n" + inner.Text
+	}
+	return frames[0], nil
+}
