@@ -14,14 +14,15 @@ import (
 const (
 	recorderWorld   = "deckhand recorder"
 	recorderBinding = "reportGesture"
-	recorderModules = agentModules + " record"
+	recorderModules = agentModules + " reveal record"
 )
 
 // A Gesture is something that a person did, as the command that would do it again.
 type Gesture struct {
 	Command string
 	Args    map[string]any
-	Target  *Seen
+	// Goal is where a drag ended.
+	Target, Goal *Seen
 	// Tab counts the tabs in the order in which the recording met them. From and To are its addresses.
 	Tab      int
 	From, To string
@@ -34,6 +35,7 @@ type Recorder struct {
 	mu       sync.Mutex
 	began    time.Time
 	gestures []Gesture
+	missed   []string
 	tabs     []*Page
 	scripts  map[*cdp.Session]string
 	// led holds the tabs whose next navigation is the page's own doing.
@@ -109,11 +111,18 @@ func (r *Recorder) Status() (began time.Time, gestures []Gesture) {
 	return began, gestures
 }
 
+// Missed names what the person did that no command could do again.
+func (r *Recorder) Missed() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.missed)
+}
+
 // Stop forgets the recording, and takes the listeners out of documents to come.
 func (r *Recorder) Stop() {
 	r.mu.Lock()
 	scripts, tabs := r.scripts, r.tabs
-	r.began, r.gestures, r.scripts, r.tabs = time.Time{}, nil, nil, nil
+	r.began, r.gestures, r.missed, r.scripts, r.tabs = time.Time{}, nil, nil, nil, nil
 	r.mu.Unlock()
 	for session, script := range scripts {
 		session.Send("Page.removeScriptToEvaluateOnNewDocument", cdp.Params{"identifier": script})
@@ -146,6 +155,9 @@ func (r *Recorder) hear(p *Page, event cdp.Event) {
 		r.popups++
 	case "Page.frameRequestedNavigation":
 		r.led[p] = r.led[p] || e.FrameID == p.tab.MainFrame() && e.Disposition == "currentTab"
+		if e.Disposition == "newTab" || e.Disposition == "newWindow" {
+			r.popups = max(r.popups, 1)
+		}
 	case "Page.frameNavigated":
 		if e.Frame.ID != p.tab.MainFrame() || !strings.HasPrefix(e.Frame.URL, "http") {
 			return
@@ -164,7 +176,7 @@ func (r *Recorder) hear(p *Page, event cdp.Event) {
 		var reported struct {
 			Command, Frame string
 			Args           map[string]any
-			Sighting       *sighting
+			Sighting, Goal *sighting
 		}
 		if e.Name != recorderBinding || json.Unmarshal([]byte(e.Payload), &reported) != nil {
 			return
@@ -172,6 +184,12 @@ func (r *Recorder) hear(p *Page, event cdp.Event) {
 		gesture := Gesture{Command: reported.Command, Args: reported.Args, From: address}
 		if reported.Sighting != nil {
 			gesture.Target, gesture.key = new(reported.Sighting.describe(reported.Frame)), reported.Sighting.Key
+		}
+		if reported.Goal != nil {
+			gesture.Goal = new(reported.Goal.describe(reported.Frame))
+		}
+		if what, _ := reported.Args["unrecorded"].(string); what != "" && !slices.Contains(r.missed, what) {
+			r.missed = append(r.missed, what)
 		}
 		r.add(p, gesture)
 	}
@@ -188,7 +206,9 @@ func (r *Recorder) add(p *Page, g Gesture) {
 		}
 	}
 	if len(r.gestures) == 0 {
-		r.gestures = append(r.gestures, g)
+		if g.Command != "drag" && g.Command != "retract" && g.Command != "dblclick" { // their press came before the start
+			r.gestures = append(r.gestures, g)
+		}
 		return
 	}
 	last := &r.gestures[len(r.gestures)-1]
@@ -201,8 +221,10 @@ func (r *Recorder) add(p *Page, g Gesture) {
 	switch {
 	case continues && (g.Command == "fill" || g.Command == "select"):
 		*last = g
-	case continues && g.Command == "scroll-by" && (amountOf(*last) > 0) == (amountOf(g) > 0):
-		last.Args = map[string]any{"amount": amountOf(*last) + amountOf(g)}
+	case continues && g.Command == "scroll" && last.Args["direction"] == g.Args["direction"]:
+		last.Args = map[string]any{"direction": g.Args["direction"], "distance": distanceOf(*last) + distanceOf(g)}
+	case g.Command == "drag", g.Command == "retract":
+		r.amendPress(g)
 	case g.Command == "dblclick":
 		if n := len(r.gestures); n > 1 && last.Command == "click" && r.gestures[n-2].Command == "click" {
 			r.gestures = r.gestures[:n-1]
@@ -215,7 +237,22 @@ func (r *Recorder) add(p *Page, g Gesture) {
 	}
 }
 
-func amountOf(g Gesture) float64 {
-	amount, _ := g.Args["amount"].(float64)
-	return amount
+// amendPress takes the last click for what it turned out to be: the start of a drag, or nothing.
+func (r *Recorder) amendPress(g Gesture) {
+	at := len(r.gestures) - 1
+	for at > 0 && r.gestures[at].Command == "scroll" {
+		at--
+	}
+	switch press := &r.gestures[at]; {
+	case press.Command != "click":
+	case g.Goal != nil:
+		press.Command, press.Args, press.Goal = g.Command, nil, g.Goal
+	default:
+		r.gestures = slices.Delete(r.gestures, at, at+1)
+	}
+}
+
+func distanceOf(g Gesture) float64 {
+	distance, _ := g.Args["distance"].(float64)
+	return distance
 }

@@ -3,6 +3,7 @@ package flows_test
 import (
 	"testing"
 
+	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -40,6 +41,67 @@ func TestRecording(t *testing.T) {
 		"Bo,other-word,Large,true,scan.txt", "in the frame", "agreed", "true", "last",
 	)
 	if t.Failed() {
+		t.Log(text)
+	}
+}
+
+const deskPage = `<style>li ul, .act { display: none } li ul { position: absolute; margin: 0; background: white } tr { height: 30px } li:hover > ul { display: block } tr:hover .act { display: inline } #card, #done { user-select: none }</style>
+	<ul><li><span id="file">File</span><ul><li><span id="export">Export</span><ul><li><button id="pdf" onclick="report('pdf')">As PDF</button></ul></ul></ul>
+	<button id="account" onmouseenter="setTimeout(openMenu, 50)">Account</button>
+	<table><tr><td id="alder">Alder<td><button class="act" onclick="report('cut alder')">Cut</button>
+		<tr><td id="birch">Birch<td><button class="act" id="cut" onclick="report('cut birch')">Cut</button></table>
+	<p><span id="first">Words to</span> select <span id="last">with the mouse</span></p>
+	<label>City <input id="city" onchange="report(value)"></label>
+	<button id="pick" onclick="report('shift ' + event.shiftKey)">Pick</button>
+	<div id="card" onpointerdown="window.carried = true">Card</div> <div id="done" onpointerup="report('dropped ' + window.carried)">Done</div>
+	<div id="pane" style="height: 60px; overflow: auto" onscroll="scrollTop + clientHeight >= scrollHeight && report('bottom')"><p style="height: 300px">Terms</p></div>
+	<button id="step" onclick="history.pushState(0, '', '#step')">Step</button> <a id="help" href="help.html">Help</a>
+	<script>
+		onpopstate = () => report('back');
+		function openMenu() {
+			if (window.leave) return;
+			document.body.insertAdjacentHTML('beforeend', '<div style="position: absolute; left: 90px; top: ' + account.offsetTop + 'px"><button id="leave">Leave</button></div>');
+			leave.onclick = () => { report('left'); leave.parentNode.remove() };
+		}
+	</script>`
+
+func TestRecordingRawInput(t *testing.T) {
+	const shift = 8
+	p, user := newPerson(t)
+	site := testkit.Pages(t, map[string]string{"desk.html": deskPage, "help.html": `<button id="thanks" onclick="report('thanks')">Thanks</button>`})
+	user.Run("record", "start", site.URL+"/desk.html")
+	p.turnTo("/desk.html")
+	p.moveTo("file")
+	p.moveTo("export")
+	p.click("pdf", "left", 0)
+	p.moveTo("account")
+	p.click("leave", "left", 0)
+	p.moveTo("alder")
+	p.moveTo("birch")
+	p.click("cut", "left", 0)
+	p.drag("first", "last")
+	p.click("city", "left", 0)
+	p.compose("beijing", "北京")
+	p.click("pick", "left", shift)
+	p.drag("card", "done")
+	p.moveTo("pane")
+	p.mouse("mouseWheel", "none", cdp.Params{"deltaX": 0, "deltaY": 900})
+	p.await("pane.scrollTop + pane.clientHeight >= pane.scrollHeight")
+	p.click("step", "left", 0)
+	p.goBack()
+	p.await("!location.hash")
+	p.click("help", "middle", 0)
+	p.turnTo("/help.html")
+	p.click("thanks", "left", 0)
+	once := []string{"pdf", "left", "cut birch", "北京", "shift true", "dropped true", "bottom", "back", "thanks"}
+	site.Expect(once...)
+
+	user.Run("record", "stop", "desk")
+	text := user.Run("flow", "show", "desk")
+	testkit.Lacks(t, text, "beijing", "Alder", "Words to", "press", "new-tab")
+	user.Run("--session", "other", "flow", "run", "desk")
+	site.Expect(append(once, once...)...)
+	if t.Failed() || testing.Verbose() {
 		t.Log(text)
 	}
 }

@@ -3,7 +3,6 @@ package rest
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -30,12 +29,8 @@ type front struct {
 // Mount serves /api on mux. public is the address by which a proxy shows the server, or nil.
 func Mount(mux *http.ServeMux, registry *command.Registry, client *command.Client, table *conversation.Table, public *url.URL) error {
 	f := &front{registry, client, table}
-	document, err := command.Marshal(f.openAPI(public))
-	if err != nil {
-		return err
-	}
 	mux.HandleFunc("GET /api/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
-		WriteJSON(w, http.StatusOK, json.RawMessage(document))
+		WriteJSON(w, http.StatusOK, f.openAPI(public))
 	})
 	mux.HandleFunc("POST "+commandsPath+"{name...}", f.callByName)
 	mux.HandleFunc("DELETE "+sessionsPath, f.endSession)

@@ -89,17 +89,23 @@ func (t *Toolset) stopRecording(_ context.Context, call *command.Call, p recordS
 			return told, fmt.Errorf("%w. The recording goes on; --discard ends it", err)
 		}
 	}
+	for _, what := range recorder.Missed() {
+		call.Note(what + " was not recorded")
+	}
 	recorder.Stop()
 	return told.With("ok", true, "events", len(gestures), "duration", time.Since(began).Milliseconds()), nil
 }
 
 func (t *Toolset) keepRecording(call *command.Call, gestures []page.Gesture, p recordStopParams) (command.Told, error) {
-	const recorded = "the recorded element"
+	const recorded, goal = "the recorded element", "its goal"
 	var deeds []session.Deed
 	for _, g := range gestures {
 		args, deed := map[string]any{}, session.Deed{Command: t.Registry.Named(g.Command), From: g.From, To: g.To, Tab: g.Tab, Filled: 1}
 		if maps.Copy(args, g.Args); g.Target != nil {
 			args["selector"], deed.Seen = recorded, map[string]page.Seen{recorded: *g.Target}
+		}
+		if g.Goal != nil {
+			args["to_selector"], deed.Seen[goal] = goal, *g.Goal
 		}
 		if options, _ := args["values"].([]any); len(options) == 1 {
 			args["value"], args["values"] = options[0], nil
