@@ -25,7 +25,7 @@ func (c *connection) call(ctx context.Context, request command.Request, parent *
 	if cmd == nil {
 		return command.Failed(c.app.registry.Unknown(request.Name, c.client))
 	}
-	call := &command.Call{Request: request, Command: cmd, Client: c.client, Parent: parent, Brief: brief, Mask: c.app.redactor.Text}
+	call := &command.Call{Request: request, Command: cmd, Client: c.client, Parent: parent, Brief: brief, Mask: c.app.redactor.Text, Hide: c.app.redactor.Add}
 	call.Step = func(ctx context.Context, step command.Request, brief bool) command.Reply {
 		return c.call(ctx, step, call, brief)
 	}

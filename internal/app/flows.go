@@ -4,12 +4,13 @@ import (
 	"context"
 
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/secret"
 	"github.com/deckhand/deckhand/internal/toolset/flows"
 )
 
 func (a *App) newFlows() *flows.Toolset {
 	return flows.New(flows.Options{
-		Home: a.home, Registry: &a.registry, Logger: a.logger, Sessions: a.sessions,
+		Home: a.home, Registry: &a.registry, Logger: a.logger, Sessions: a.sessions, Secrets: secret.Store{Home: a.home, Redactor: &a.redactor},
 		CallAs: func(ctx context.Context, client *command.Client, request command.Request, parent *command.Call, brief bool) command.Reply {
 			return (&connection{app: a, client: client}).call(ctx, request, parent, brief)
 		},

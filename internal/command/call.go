@@ -102,6 +102,8 @@ type Call struct {
 
 	// Mask hides stored secrets. Every reply gets it, but text that is about to be cut needs it first.
 	Mask func(string) string
+	// Hide has values masked from now on, as stored secrets are.
+	Hide func(values ...string)
 
 	notes   []string
 	audited map[string]any

@@ -68,3 +68,12 @@ func IsLoopback(host string) bool {
 	ip := net.ParseIP(host)
 	return ip.IsLoopback() || ip.IsUnspecified() || Covers([]string{"localhost"}, host)
 }
+
+// SameSite reports whether two addresses are on one host, or on hosts below one parent, as a site and its API are.
+func SameSite(a, b string) bool {
+	first, second := Host(a), Host(b)
+	if _, parent, _ := strings.Cut(second, "."); strings.Contains(parent, ".") && net.ParseIP(second) == nil {
+		second = parent
+	}
+	return Covers([]string{second}, first)
+}

@@ -192,7 +192,10 @@ func (l *loader) checkCommand(step *Step) error {
 		if args["index"] != nil || args["to_index"] != nil {
 			return errors.New("an element's number lasts only for one session; give a target or a selector (text=12 for the label 12)")
 		}
-		if err := lowerTargets(step.Args, args); err != nil {
+		if len(args) == 0 && slices.Contains([]string{"click", "dblclick", "hover", "check", "uncheck"}, cmd.Name) {
+			return fmt.Errorf(`%s needs a target or a selector; one that begins with # needs quotes`, cmd.Name)
+		}
+		if err := lowerTargets(step.Args, args, false); err != nil {
 			return err
 		}
 	}

@@ -19,11 +19,13 @@ import (
 // A Condition holds when each part that it has does.
 type Condition struct {
 	Text any `json:"text,omitempty"`
+	// Message is how a line must begin.
+	Message any `json:"message,omitempty"`
 	// Visible and Hidden are a selector, or a described target.
 	Visible any    `json:"visible,omitempty"`
 	Hidden  any    `json:"hidden,omitempty"`
 	URL     string `json:"url,omitempty"`
-	// Path is the whole path of the address, in which * stands for one piece.
+	// Path is the whole path of the address, in which * stands for one piece, and # for one with a number.
 	Path string `json:"path,omitempty"`
 
 	// Value alone must be true, or not empty.
@@ -49,7 +51,7 @@ func (c *Condition) inner() []*Condition {
 func (c *Condition) check() error {
 	switch {
 	case c == nil || reflect.ValueOf(*c).IsZero():
-		return errors.New("it is empty; give text, visible, hidden, url, path, value, not, all or any")
+		return errors.New("it is empty; give text, message, visible, hidden, url, path, value, not, all or any")
 	case c.Value == nil && (c.Equals != nil || c.Contains != nil || c.Matches != "" || c.Above != nil || c.Below != nil):
 		return errors.New("it compares, but has no value")
 	}
@@ -66,7 +68,7 @@ func (c *Condition) check() error {
 }
 
 func (c *Condition) readsPage() bool {
-	return c != nil && (c.Text != nil || c.Visible != nil || c.Hidden != nil || c.URL != "" || c.Path != "" || slices.ContainsFunc(c.inner(), (*Condition).readsPage))
+	return c != nil && (c.Text != nil || c.Message != nil || c.Visible != nil || c.Hidden != nil || c.URL != "" || c.Path != "" || slices.ContainsFunc(c.inner(), (*Condition).readsPage))
 }
 
 // generic is the condition as JSON values.
@@ -103,11 +105,23 @@ func (r *runner) unmet(ctx context.Context, s *scope, c *Condition, patience tim
 		}
 	}
 	if c.Not != nil {
-		if why, err := r.unmet(ctx, s, c.Not, 0); why == "" || err != nil {
+		if ceased, err := r.ceases(ctx, s, c.Not, patience); !ceased || err != nil {
 			return "this holds, and must not: " + Text(c.Not.generic()), err
 		}
 	}
 	return r.unmetAny(ctx, s, c.Any, patience)
+}
+
+func (r *runner) ceases(ctx context.Context, s *scope, c *Condition, patience time.Duration) (bool, error) {
+	const interval = 100 * time.Millisecond
+	for end := time.Now().Add(patience); ; {
+		if why, err := r.unmet(ctx, s, c, 0); why != "" || err != nil || !c.readsPage() || !time.Now().Before(end) {
+			return why != "", err
+		}
+		if err := page.Pause(ctx, interval); err != nil {
+			return false, err
+		}
+	}
 }
 
 // unmetAny gives each part a short turn, so that the first does not use up the time of all.
@@ -137,6 +151,9 @@ func (c *Condition) waits() (waits []map[string]any) {
 	if c.Text != nil {
 		waits = append(waits, map[string]any{"text": c.Text})
 	}
+	if c.Message != nil {
+		waits = append(waits, map[string]any{"message": c.Message})
+	}
 	for i, target := range []any{c.Visible, c.Hidden} {
 		key := "selector"
 		if _, described := target.(map[string]any); described {
@@ -151,7 +168,7 @@ func (c *Condition) waits() (waits []map[string]any) {
 
 // PathPattern is the regular expression for a condition's path.
 func PathPattern(path string) string {
-	return "^" + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSuffix(path, "/")), `\*`, "[^/]*") + "/?$"
+	return "^" + strings.NewReplacer(`\*`, "[^/]*", "#", `[^/]*\d[^/]*`).Replace(regexp.QuoteMeta(strings.TrimSuffix(path, "/"))) + "/?$"
 }
 
 func pathOf(address string) string {

@@ -3,7 +3,6 @@ package flow
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,8 +14,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-// A password is typed text that must not reach a file.
-type password string
+const refusedAnswer = "answer"
 
 type drafter struct {
 	flow  *Flow
@@ -25,12 +23,15 @@ type drafter struct {
 	tabs []int
 	// stayed holds the steps that did not leave their page.
 	stayed map[*Step]bool
+	// refused holds those that the page turned down.
+	refused map[*Step]bool
+	mask    func(string) string
 }
 
 // FromHistory makes a flow of what a session did. Each of variables takes the place of its default,
-// wherever that occurs. The notes say what a reader should know of the result.
-func FromHistory(deeds []session.Deed, variables []Variable) (f *Flow, notes []string, err error) {
-	d := drafter{flow: &Flow{}, stayed: map[*Step]bool{}}
+// wherever that occurs. mask hides known secrets. The notes say what a reader should know of the result.
+func FromHistory(deeds []session.Deed, variables []Variable, mask func(string) string) (f *Flow, notes []string, err error) {
+	d := drafter{flow: &Flow{}, stayed: map[*Step]bool{}, refused: map[*Step]bool{}, mask: mask}
 	for _, deed := range deeds {
 		if err := d.add(deed); err != nil {
 			return nil, nil, err
@@ -39,10 +40,11 @@ func FromHistory(deeds []session.Deed, variables []Variable) (f *Flow, notes []s
 	if !slices.ContainsFunc(d.flow.Steps, func(s *Step) bool { return !strings.HasPrefix(s.Command, "wait") }) {
 		return nil, nil, command.Errorf(command.NotFound, "this session has done nothing that a flow could repeat")
 	}
-	if err := d.flow.generalise(variables); err != nil {
+	if err := d.generalise(variables); err != nil {
 		return nil, nil, err
 	}
-	d.hidePasswords()
+	d.hideCredentials()
+	d.flow.mask(mask, nil)
 	return d.flow, d.notes, nil
 }
 
@@ -68,6 +70,13 @@ func (d *drafter) add(deed session.Deed) error {
 		if err := d.renumberTab(step); err != nil {
 			return err
 		}
+	case "click":
+		// Another page may start with the box the other way.
+		if seen, _ := sightingOf(step.Args, "", deed); seen.Checked != nil && len(step.Args) == 1 && !strings.Contains(deed.Reply, "dialog") {
+			step.Command = map[bool]string{false: "check", true: "uncheck"}[*seen.Checked]
+		}
+	case "dialog":
+		keepQuestion(step, deed)
 	case "table":
 		d.keepTable(step, deed)
 	case "goto":
@@ -81,11 +90,16 @@ func (d *drafter) add(deed session.Deed) error {
 				return err
 			}
 		}
+		d.markCredentials(step, hostOf(deed.From))
 		d.dropAttempts(step)
 		d.flow.Steps, d.stayed[step] = append(d.flow.Steps, step), i+1 < len(steps) || pathOf(deed.From) == pathOf(deed.To)
 	}
 	if len(steps) > 0 && !deed.Failed {
-		steps[len(steps)-1].Expect = effectOf(deed, steps[len(steps)-1])
+		last := steps[len(steps)-1]
+		if last.Expect = effectOf(deed, last); deed.Refused {
+			last.Save = cmp.Or(last.Save, refusedAnswer) // so that a run goes on there too
+		}
+		d.refused[last] = cmd.Scope == command.Element && isRefusal(deed, last.Expect)
 	}
 	return nil
 }
@@ -190,11 +204,25 @@ func describeTargets(step *Step, deed session.Deed) error {
 		delete(step.Args, prefix+"index")
 		for _, key := range []string{"value", "text"} {
 			if typed := Text(step.Args[key]); prefix == "" && seen.Concealed && typed != "" && !strings.HasPrefix(typed, secret.Prefix) {
-				step.Args[key] = password(typed)
+				step.Args[key] = credential{typed, "password", hostOf(deed.From)}
 			}
 		}
 	}
 	return nil
+}
+
+// keepQuestion has a run answer only the question that was answered.
+func keepQuestion(step *Step, deed session.Deed) {
+	const longest = 80
+	question := Text(step.Args["message"])
+	if asked := regexp.MustCompile(`^\w+ (?:confirm|prompt) ("(?:\\.|[^"\\])*")`).FindStringSubmatch(deed.Reply); asked != nil {
+		question, _ = strconv.Unquote(asked[1])
+		question = Escape(question)
+	}
+	phrase := []rune(firstPhrase(question))
+	if delete(step.Args, "message"); len(phrase) > 0 {
+		step.Args["message"] = string(phrase[:min(len(phrase), longest)])
+	}
 }
 
 // keepTable makes the rows an output of the flow.
@@ -208,30 +236,6 @@ func (d *drafter) keepTable(step *Step, deed session.Deed) {
 	d.flow.Outputs = append(d.flow.Outputs, command.Member{Name: step.Save, Value: Reference(step.Save)})
 }
 
-// dropAttempts removes an earlier fill that this one corrects. A form that was submitted, stayed, and
-// then got its password again was refused, so that submit goes too.
-func (d *drafter) dropAttempts(step *Step) {
-	if step.Command != "fill" || step.Args["clear"] != nil {
-		return
-	}
-	_, isPassword := step.Args["value"].(password)
-	now, _ := DescriptionOf(step.Args["target"])
-	for i, earlier := range slices.Backward(d.flow.Steps) {
-		if earlier.Command != "fill" || !d.stayed[earlier] || earlier.Args["submit"] != nil && !isPassword {
-			return
-		}
-		if was, described := DescriptionOf(earlier.Args["target"]); described && was.Name == now.Name && was.Field == now.Field && was.ID == now.ID &&
-			was.Within == now.Within && was.Frame == now.Frame && (was.CSS == now.CSS || was.Field+was.ID != "") {
-			for _, later := range d.flow.Steps[i:] {
-				delete(later.Args, "submit")
-				later.Expect = nil
-			}
-			d.flow.Steps = slices.Delete(d.flow.Steps, i, i+1)
-			return
-		}
-	}
-}
-
 // effectOf is a check for what a deed led to: another page, or else new words. Figures are left out, since they change.
 func effectOf(deed session.Deed, step *Step) *Condition {
 	const shortest, longest = 4, 80
@@ -241,146 +245,28 @@ func effectOf(deed session.Deed, step *Step) *Condition {
 	if pathOf(deed.To) != pathOf(deed.From) && strings.HasPrefix(deed.To, "http") {
 		return ArrivalAt(deed.To)
 	}
-	for _, added := range regexp.MustCompile(`(?m)^ *[+~] +(?:(?:heading|status|alert) )?("(?:\\.|[^"\\])*")$`).FindAllStringSubmatch(deed.Reply, 1) {
-		text, _ := strconv.Unquote(added[1])
-		phrase := strings.Trim(regexp.MustCompile(`\S*\d\S*| \| `).Split(text, 2)[0], " :,")
-		if len(phrase) >= shortest && len(phrase) <= longest && !strings.Contains(phrase, "***") {
-			return &Condition{Text: Escape(phrase)}
-		}
+	text, passes := deed.News, regexp.MustCompile(`(?i)^\w+ing$|…$|\.{3}$|^(loading|please wait)|正在|中$`)
+	if added := regexp.MustCompile(`(?m)^ *[+~] +(?:(?:heading|status|alert) )?("(?:\\.|[^"\\])*")$`).FindStringSubmatch(deed.Reply); added != nil {
+		text, _ = strconv.Unquote(added[1])
+	}
+	if phrase := firstPhrase(text); len(phrase) >= shortest && len(phrase) <= longest && !passes.MatchString(phrase) {
+		return &Condition{Message: Escape(phrase)}
 	}
 	return nil
+}
+
+// firstPhrase is how a text begins, up to its first figure or masked secret.
+func firstPhrase(text string) string {
+	return strings.TrimRight(regexp.MustCompile(`[!-~]*\d|\*\*\*| \| |\n`).Split(text, 2)[0], " :,")
 }
 
 // ArrivalAt holds at any address with a path like this one's.
 func ArrivalAt(address string) *Condition {
-	return &Condition{Path: Escape(regexp.MustCompile(`[^/]*\d[^/]*`).ReplaceAllString(cmp.Or(pathOf(address), "/"), "*"))}
-}
-
-// hidePasswords makes a secret variable of each, with no default.
-func (d *drafter) hidePasswords() {
-	names := map[password]string{}
-	for _, step := range d.flow.Steps {
-		for key, value := range step.Args {
-			typed, is := value.(password)
-			if is && names[typed] == "" {
-				names[typed] = d.flow.FreeName("password")
-				d.flow.Variables = append(d.flow.Variables, Variable{Name: names[typed], Type: Secret})
-				d.notes = append(d.notes, fmt.Sprintf("a password was not saved; a run needs the variable %s, best as secret:NAME", names[typed]))
-			}
-			if is {
-				step.Args[key] = Reference(names[typed])
-			}
+	path := regexp.MustCompile(`[^/]*[\d#][^/]*`).ReplaceAllStringFunc(cmp.Or(pathOf(address), "/"), func(piece string) string {
+		if regexp.MustCompile(`^([a-z]+[-_]?)?\d+(\.[a-z]+)?$`).MatchString(piece) {
+			return "#"
 		}
-	}
-}
-
-// FreeName is the name that is wanted for a variable, or one like it.
-func (f *Flow) FreeName(wanted string) string {
-	name := wanted
-	for n := 2; f.Variable(name) != nil; n++ {
-		name = fmt.Sprintf("%s_%d", wanted, n)
-	}
-	return name
-}
-
-// generalise puts each variable in the place of its default, and makes one of the first site.
-func (f *Flow) generalise(variables []Variable) error {
-	f.Variables = slices.Clone(variables)
-	isAddress := func(v Variable) bool { return strings.Contains(Text(v.Default), "://") }
-	if at := slices.IndexFunc(f.Steps, func(s *Step) bool { return s.Command == "goto" }); at >= 0 && !slices.ContainsFunc(variables, isAddress) {
-		if first, err := url.Parse(Text(f.Steps[at].Args["url"])); err == nil && first.Host != "" && first.User == nil && strings.HasPrefix(Text(f.Steps[at].Args["url"]), "http") {
-			f.Variables = slices.Insert(f.Variables, 0, Variable{Name: f.FreeName("site"), Type: String, Default: first.Scheme + "://" + first.Host})
-		}
-	}
-	longestFirst := slices.SortedStableFunc(slices.Values(f.Variables), func(a, b Variable) int { return len(Text(b.Default)) - len(Text(a.Default)) })
-	for _, variable := range longestFirst {
-		uses := 0
-		for _, step := range f.Steps {
-			uses += step.substitute(variable)
-		}
-		if uses == 0 && slices.ContainsFunc(variables, func(v Variable) bool { return v.Name == variable.Name }) {
-			return command.Invalid("no step holds the value of %s; give the text as it was typed, and leave passwords out", variable.Name)
-		}
-	}
-	return nil
-}
-
-func (s *Step) substitute(variable Variable) (uses int) {
-	value, reference := Text(variable.Default), Reference(variable.Name)
-	replace := func(text, word string) string {
-		replaced := replaceWord(text, word, reference)
-		if replaced != text {
-			uses++
-		}
-		return replaced
-	}
-	args, _ := mapTexts("", s.Args, func(key, text string) (any, error) {
-		switch key {
-		case "role", "id", "field", "css", "frame", "not", "key", "placeholder":
-		case "url":
-			return replace(replace(replace(text, value), url.PathEscape(value)), url.QueryEscape(value)), nil
-		case "name", "within", "near", "href", "test_id", "selector", "text", "output":
-			return replace(text, value), nil
-		default:
-			if text == Escape(value) {
-				uses++
-				return reference, nil
-			}
-		}
-		return text, nil
+		return "*" // the next such id may have no figure
 	})
-	if s.Args = args.(map[string]any); s.Expect == nil {
-		return uses
-	}
-	if s.Expect.Text != nil {
-		s.Expect.Text = replace(Text(s.Expect.Text), value)
-	}
-	// A site writes a name into an address in a way of its own.
-	pieces := strings.Split(s.Expect.Path, "/")
-	for i, piece := range pieces {
-		if plain := withoutMarks(value); plain != "" && strings.Contains(withoutMarks(piece), plain) {
-			pieces[i] = "*"
-		}
-	}
-	s.Expect.Path = strings.Join(pieces, "/")
-	return uses
-}
-
-func withoutMarks(text string) string {
-	return regexp.MustCompile(`[^\p{L}\p{N}]`).ReplaceAllString(strings.ToLower(text), "")
-}
-
-// replaceWord leaves alone a longer word that holds this one, and the references that are there.
-func replaceWord(text, word, reference string) string {
-	continues := func(a, b byte) bool { return isAlphanumeric(a) && isAlphanumeric(b) }
-	parts, _ := Parts(text) // it was escaped
-	var out strings.Builder
-	for _, part := range parts {
-		if part.Path != nil {
-			out.WriteString(Reference(part.Path[0]))
-		}
-		from, literal := 0, part.Literal
-		for at := 0; at < len(literal); at++ {
-			end := at + len(word)
-			if at >= from && strings.HasPrefix(literal[at:], word) && (at == 0 || literal[at-1] != '$' && !continues(literal[at-1], word[0])) &&
-				(end == len(literal) || !continues(literal[end-1], literal[end])) {
-				out.WriteString(Escape(literal[from:at]) + reference)
-				from = end
-			}
-		}
-		out.WriteString(Escape(literal[from:]))
-	}
-	return out.String()
-}
-
-func isAlphanumeric(c byte) bool { return c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
-
-// Mask hides the stored secrets that a page showed, and that so got into a description or a check.
-func (f *Flow) Mask(mask func(string) string) {
-	for step := range All(f.Steps) {
-		args, _ := mapTexts("", step.Args, func(_, text string) (any, error) { return mask(text), nil })
-		if step.Args = args.(map[string]any); step.Expect != nil && mask(Text(step.Expect.generic())) != Text(step.Expect.generic()) {
-			step.Expect = nil
-		}
-	}
+	return &Condition{Path: Escape(path)}
 }

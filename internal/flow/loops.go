@@ -55,6 +55,9 @@ func (r *runner) loop(ctx context.Context, s *scope, step *Step, place *Place) (
 		if place.Items, err = r.items(ctx, s, step); err != nil {
 			return nil, err
 		}
+		if len(place.Items) == 0 {
+			r.log(s, step, Skipped, "it has nothing to go through", 0)
+		}
 	}
 	for ; ; place.Round++ {
 		if len(r.ahead) == 0 {
@@ -89,26 +92,41 @@ func (r *runner) beginRound(ctx context.Context, s *scope, step *Step, place *Pl
 		s.values[step.As] = place.Items[place.Round]
 		return true, nil
 	}
-	// Earlier rounds may have moved or removed elements, so this one is found again by what it says.
-	selector, texts, err := r.elements(ctx, s, step)
+	selector, now, err := r.elements(ctx, s, step)
 	if err != nil {
 		return false, err
 	}
-	text, at := Text(place.Items[place.Round]), place.Round+len(texts)-len(place.Items)
-	if at < 0 || at >= len(texts) || texts[at] != text {
-		if at = slices.Index(texts, text); at < 0 || slices.Contains(texts[at+1:], text) {
-			return false, command.Errorf(command.StaleRef, "the element that said %s can no longer be told from the others", page.Quote(page.Shorten(text, 80)))
-		}
+	item, _ := place.Items[place.Round].(map[string]any)
+	text := Text(item["text"])
+	at := findAgain(page.Listed{Text: text, Key: Text(item["key"])}, now, place.Round, len(place.Items))
+	if at < 0 {
+		return false, command.Errorf(command.StaleRef, "the element that said %s can no longer be told from the others", page.Quote(page.Shorten(text, 80)))
 	}
 	s.values[step.As] = map[string]any{"text": text, "selector": fmt.Sprintf("%s >> nth=%d", selector, at), "number": json.Number(strconv.Itoa(place.Round + 1))}
 	return true, nil
 }
 
+// findAgain returns where an element is that was one of count, or -1. A list that was drawn anew has
+// other elements, so there it goes by its text: at its old place, or at the head if each round took one away.
+func findAgain(wanted page.Listed, now []page.Listed, round, count int) int {
+	if at := slices.Index(now, wanted); at >= 0 {
+		return at
+	}
+	says := func(other page.Listed) bool { return other.Text == wanted.Text }
+	if at := round + len(now) - count; (len(now) == count || at == 0) && at < len(now) && says(now[at]) {
+		return at
+	}
+	if at := slices.IndexFunc(now, says); at >= 0 && !slices.ContainsFunc(now[at+1:], says) {
+		return at
+	}
+	return -1
+}
+
 func (r *runner) items(ctx context.Context, s *scope, step *Step) (items []any, err error) {
 	if step.Elements != "" {
-		_, texts, err := r.elements(ctx, s, step)
-		for _, text := range texts {
-			items = append(items, text)
+		_, listed, err := r.elements(ctx, s, step)
+		for _, element := range listed {
+			items = append(items, map[string]any{"text": element.Text, "key": element.Key})
 		}
 		return items, err
 	}
@@ -120,7 +138,7 @@ func (r *runner) items(ctx context.Context, s *scope, step *Step) (items []any, 
 	return items, err
 }
 
-func (r *runner) elements(ctx context.Context, s *scope, step *Step) (selector string, texts []string, err error) {
+func (r *runner) elements(ctx context.Context, s *scope, step *Step) (selector string, listed []page.Listed, err error) {
 	expanded, err := s.values.Expand(step.Elements)
 	if err != nil {
 		return "", nil, err
@@ -129,6 +147,6 @@ func (r *runner) elements(ctx context.Context, s *scope, step *Step) (selector s
 	if tab == nil {
 		return "", nil, command.Errorf(command.NotFound, "no page is open")
 	}
-	texts, err = tab.Texts(ctx, Text(expanded))
-	return Text(expanded), texts, err
+	listed, err = tab.List(ctx, Text(expanded))
+	return Text(expanded), listed, err
 }

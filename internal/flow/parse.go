@@ -49,7 +49,11 @@ func Parse(name, text string, registry *command.Registry) (*Flow, error) {
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) || err == nil && len(root.Content) == 0 {
 		return nil, command.Invalid("it is empty")
 	} else if err != nil {
-		return nil, command.Invalid("it is not YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+		hint := ""
+		if regexp.MustCompile(`[{\[][^\n"']*\$\{`).MatchString(text) {
+			hint = `; inside { } or [ ], a reference needs quotes, as in "${name}"`
+		}
+		return nil, command.Invalid("it is not YAML: %s%s", strings.TrimPrefix(err.Error(), "yaml: "), hint)
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
 		return nil, command.Invalid("it holds a second YAML document, after a line of ---")
@@ -194,7 +198,7 @@ func strictly(value, into any) error {
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if wrong, is := errors.AsType[*json.UnmarshalTypeError](err); is && wrong.Field == "" {
-		return errors.New("it must be written as name: value")
+		return errors.New("it must be written as name: value, as in {text: Saved}")
 	} else if is {
 		return fmt.Errorf("%s cannot be a %s; a text may need quotes", wrong.Field, wrong.Value)
 	} else if err != nil {

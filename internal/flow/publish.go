@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -17,14 +18,23 @@ const (
 type Approved struct {
 	Sources  map[string]string `json:"sources"`
 	Toolsets []string          `json:"toolsets"`
+	// AnySite lets its caller set the variable site, and so send it anywhere.
+	AnySite bool `json:"any_site,omitempty"`
 }
 
 // Approve copies a program.
-func Approve(p *Program) Approved { return Approved{p.Sources, p.Toolsets()} }
+func Approve(p *Program) Approved { return Approved{Sources: p.Sources, Toolsets: p.Toolsets()} }
 
 // Load reads the copy.
 func (a Approved) Load(name string, registry *command.Registry) (*Program, error) {
 	return Load(name, func(wanted string) (string, error) { return a.Sources[wanted], nil }, registry)
+}
+
+// Parameters lists the variables of the copy that its caller may set.
+func (a Approved) Parameters(p *Program) []Variable {
+	return slices.DeleteFunc(slices.Clone(p.Variables), func(v Variable) bool {
+		return v.Name == siteVariable && v.Default != nil && v.Enum == nil && !a.AnySite
+	})
 }
 
 // ToolName is what a published flow is called.

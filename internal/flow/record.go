@@ -68,7 +68,13 @@ type Record struct {
 	ID      string `json:"id"`
 	Flow    string `json:"flow"`
 	// File is where the flow was read, if it is not a stored one.
-	File       string          `json:"file,omitempty"`
+	File string `json:"file,omitempty"`
+	// Session names the one that it ran in, unless that was private.
+	Session string `json:"session,omitempty"`
+	// At is the write that was last begun.
+	At string `json:"at,omitempty"`
+	// Published is set if it ran as a tool, with that copy and its grants.
+	Published  bool            `json:"published,omitempty"`
 	Row        int             `json:"row,omitempty"`
 	Trigger    string          `json:"trigger,omitempty"`
 	Status     Status          `json:"status"`
@@ -132,11 +138,28 @@ func masked(value any, mask func(string) string, except ...string) (json.RawMess
 	return command.Marshal(generic)
 }
 
-func digest(f *Flow, places []*Place) string {
-	if len(places) == 0 || places[0].Step >= len(f.Steps) {
+// digest stands for the steps before each of the places. It is "" unless the program has a step at each.
+func (p *Program) digest(places []*Place) string {
+	var before [][]*Step
+	steps := p.Steps
+	for _, place := range places {
+		if place.Step >= len(steps) {
+			return ""
+		}
+		before = append(before, steps[:place.Step])
+		switch step := steps[place.Step]; {
+		case step.Kind == KindFlow:
+			steps = p.Flows[step.Flow].Steps
+		case place.Otherwise:
+			steps = step.Else
+		default:
+			steps = step.Body
+		}
+	}
+	if before == nil {
 		return ""
 	}
-	data, _ := json.Marshal(f.Steps[:places[0].Step]) // they came from YAML
+	data, _ := json.Marshal(before) // they came from YAML
 	return fmt.Sprintf("%.8x", sha256.Sum256(data))
 }
 
@@ -157,10 +180,10 @@ func (h Host) Resume(ctx context.Context, program *Program, record *Record, secr
 		return command.Errorf(command.Busy, "the run %s is still going", record.ID)
 	case len(record.Places) == 0:
 		return command.Invalid("the run %s has no step left to resume at", record.ID)
-	case record.Digest != digest(program.Flow, record.Places) || !program.leadsTo(record.Places):
+	case record.Digest == "" || record.Digest != program.digest(record.Places):
 		return command.Invalid("the steps of %s that had run have been changed since, so the run cannot be resumed", record.Flow)
 	case how == AsItStands && record.Places[len(record.Places)-1].Stage == Unknown:
-		return command.Errorf(command.OutcomeUnknown, "the step at which the run stopped may have had its effect; look, and then resume with --skip or --repeat")
+		return command.Errorf(command.OutcomeUnknown, "%s may have had its effect; look, and then resume with --skip or --repeat", record.At)
 	}
 	for _, place := range record.Places {
 		for name, value := range place.Values {
@@ -187,25 +210,6 @@ func (h Host) Resume(ctx context.Context, program *Program, record *Record, secr
 	}
 	record.Error, record.Screenshot, record.Finished = nil, "", time.Time{}
 	return (&runner{Host: h, program: program, record: record, ahead: record.Places, resuming: how}).run(ctx, values)
-}
-
-// leadsTo reports whether the program still has a step at each of the places.
-func (p *Program) leadsTo(places []*Place) bool {
-	steps := p.Steps
-	for _, place := range places {
-		if place.Step >= len(steps) {
-			return false
-		}
-		switch step := steps[place.Step]; {
-		case step.Kind == KindFlow:
-			steps = p.Flows[step.Flow].Steps
-		case place.Otherwise:
-			steps = step.Else
-		default:
-			steps = step.Body
-		}
-	}
-	return true
 }
 
 func (p *Program) hasSecret(name string) bool {

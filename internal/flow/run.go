@@ -32,14 +32,21 @@ type Host struct {
 	Tab       func() *page.Page
 	TabNumber func() int
 	Progress  func(command.Progress)
-	// Mask hides stored secrets.
+	// Began hears the id of each run as it takes the session.
+	Began func(id string)
+	// Mask hides stored secrets, and Hide adds to them.
 	Mask func(string) string
+	Hide func(values ...string)
+	// Secrets holds those that variables may name.
+	Secrets secret.Store
 	// Patience is how long a check waits for the page, unless its step has a time-out.
 	Patience time.Duration
 	// SlowMo is a pause before each command.
 	SlowMo time.Duration
 	// KeepGoing goes on after a step fails. The run still ends as failed.
 	KeepGoing bool
+	// Exact takes no element whose name has changed.
+	Exact bool
 }
 
 // A scope is one flow at work, with its own values.
@@ -76,6 +83,9 @@ var errEnd = errors.New("end")
 
 // Run runs a program to its end, and stores a record of it. The error is the record's.
 func (h Host) Run(ctx context.Context, program *Program, values Values, record *Record) error {
+	if err := h.checkSecrets(program.Flow, values); err != nil {
+		return err
+	}
 	return (&runner{Host: h, program: program, record: record}).run(ctx, values)
 }
 
@@ -85,6 +95,7 @@ func (r *runner) run(ctx context.Context, values Values) error {
 		return err
 	}
 	defer release()
+	r.Began(r.record.ID)
 	outputs, err := r.runFlow(ctx, r.program.Flow, values)
 	if r.places = nil; err == nil && r.first != nil {
 		err = fmt.Errorf("%w (the run went on after it, to its end)", r.first.error)
@@ -104,8 +115,28 @@ func (r *runner) run(ctx context.Context, values Values) error {
 
 func (r *runner) mask(text string) string { return r.Mask(r.secrets.Text(text)) }
 
+// conceal keeps a short value out of this run's record only, since elsewhere it would blot out ordinary words.
+func (r *runner) conceal(value string) {
+	const shortestHidden = 6
+	if r.secrets.Add(value); len(value) >= shortestHidden {
+		r.Hide(value)
+	}
+}
+
+// checkSecrets spares a run from stopping half way for want of one.
+func (h Host) checkSecrets(f *Flow, values Values) error {
+	for _, variable := range f.Variables {
+		if name, is := strings.CutPrefix(Text(values[variable.Name]), secret.Prefix); is && variable.Type == Secret && secret.IsName(name) {
+			if _, err := h.Secrets.Get(name); err != nil {
+				return fmt.Errorf("the variable %s: %w. Nothing ran", variable.Name, err)
+			}
+		}
+	}
+	return nil
+}
+
 func (r *runner) save() error {
-	r.record.Places, r.record.Digest = r.places, digest(r.program.Flow, r.places)
+	r.record.Places, r.record.Digest = r.places, r.program.digest(r.places)
 	return r.Store.saveRecord(r.record, r.mask)
 }
 
@@ -126,7 +157,7 @@ func (r *runner) runFlow(ctx context.Context, f *Flow, values Values) (outputs c
 	s := &scope{f, values}
 	for _, variable := range f.Variables {
 		if text := Text(values[variable.Name]); variable.Type == Secret && !strings.HasPrefix(text, secret.Prefix) {
-			r.secrets.Add(text)
+			r.conceal(text)
 		}
 	}
 	if len(r.ahead) > 0 {
@@ -335,6 +366,7 @@ func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (
 		if cmd.Name != "goto" {
 			place.Stage = Unknown
 		}
+		r.record.At = r.name(s, step)
 		if err := r.save(); err != nil {
 			place.Stage = Unsent
 			return nil, "", fmt.Errorf("the run's record cannot be stored: %w", err)
@@ -353,7 +385,7 @@ func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (
 
 func (r *runner) call(ctx context.Context, s *scope, step *Step) (result any, said string, err error) {
 	cmd := r.Registry.Named(step.Command)
-	args, err := s.arguments(cmd, step.Args)
+	args, err := s.arguments(cmd, step.Args, r.Exact)
 	if err != nil {
 		return nil, "", err
 	}
@@ -387,9 +419,12 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result any, sa
 	if len(reply.Data) > 0 {
 		err = FromJSON(reply.Data, &result)
 	}
-	// A page that the server refused is no page to go on with, unless the flow wants to look at that itself.
-	if members, _ := result.(map[string]any); cmd.Name == "goto" && step.Save == "" && step.Expect == nil && Text(members["status"]) >= "400" {
-		return nil, "", command.Errorf(command.Network, "%s answered with HTTP %s", page.Shorten(Text(members["url"]), 200), members["status"])
+	if members, _ := result.(map[string]any); members["concealed"] == true && !strings.HasPrefix(Text(args["value"]), secret.Prefix) {
+		r.secrets.Add(Text(args["value"]))
+	}
+	// What the site refused is nothing to go on from, unless the flow wants to look at that itself.
+	if members, _ := result.(map[string]any); members["refused"] != nil && step.Save == "" && (cmd.Name != "goto" || step.Expect == nil) {
+		return nil, "", command.Errorf(command.Network, "%s; a step that may go on after that needs save", members["refused"])
 	}
 	return result, reply.Text, err
 }

@@ -65,7 +65,7 @@ func Schema(registry *command.Registry) command.Object {
 			"step", object("anyOf", []any{object("enum", names), closed(step)}),
 			"target", closed(traits),
 			"condition", closed(object(
-				"text", scalar, "visible", target, "hidden", target, "url", text, "path", text, "value", anything, "equals", anything, "contains", anything,
+				"text", scalar, "message", scalar, "visible", target, "hidden", target, "url", text, "path", text, "value", anything, "equals", anything, "contains", anything,
 				"matches", text, "above", scalar, "below", scalar, "not", ref("condition"), "all", listOf("condition"), "any", listOf("condition"),
 			)),
 		),

@@ -3,6 +3,7 @@ package flow
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -53,7 +54,7 @@ func takesTargets(cmd *command.Command) bool {
 }
 
 // arguments are what a command gets for a step: references filled in, and targets as selectors.
-func (s *scope) arguments(cmd *command.Command, written map[string]any) (map[string]any, error) {
+func (s *scope) arguments(cmd *command.Command, written map[string]any, exact bool) (map[string]any, error) {
 	expanded, err := mapTexts("", written, func(key, text string) (any, error) {
 		value, err := s.values.expandText(text, key == "url" && cmd.Name != "wait")
 		if err == nil && strings.HasPrefix(Text(value), secret.Prefix) && !strings.HasPrefix(text, secret.Prefix) && !s.isSecret(text) {
@@ -69,7 +70,7 @@ func (s *scope) arguments(cmd *command.Command, written map[string]any) (map[str
 		args["args"] = Text(list) // as one JSON text, its strings stay strings
 	}
 	if takesTargets(cmd) {
-		err = lowerTargets(written, args)
+		err = lowerTargets(written, args, exact)
 	}
 	return args, err
 }
@@ -79,7 +80,7 @@ func (s *scope) isSecret(text string) bool {
 	return variable != nil && variable.Type == Secret
 }
 
-func lowerTargets(written, args map[string]any) error {
+func lowerTargets(written, args map[string]any, exact bool) error {
 	for key, selector := range map[string]string{"target": "selector", "to_target": "to_selector"} {
 		if args[key] == nil {
 			continue
@@ -91,13 +92,14 @@ func lowerTargets(written, args map[string]any) error {
 			return fmt.Errorf("give %s or %s, not both", key, selector)
 		}
 		d, _ := DescriptionOf(args[key])
+		d.Exact = d.Exact || exact
 		// With a name that varies, the other traits are those of whichever element was meant at first.
 		if varying, _ := References(written[key].(map[string]any)["name"]); varying != nil {
 			if d.Exact = true; d.Name == "" {
 				return command.Invalid("the target's name, %s, is empty", Reference(varying[0]))
 			}
 		}
-		if varying, _ := References(written[key].(map[string]any)["within"]); varying != nil && d.Within == "" {
+		if varying, _ := References(written[key].(map[string]any)["within"]); varying != nil && slices.Contains(d.WithinTexts(), "") {
 			return command.Invalid("the target's within, %s, is empty", Reference(varying[0]))
 		}
 		args[selector] = d.Selector()
@@ -106,7 +108,7 @@ func lowerTargets(written, args map[string]any) error {
 	writtenFields, _ := written["fields"].([]any)
 	for i, field := range writtenFields {
 		if members, is := field.(map[string]any); is {
-			if err := lowerTargets(members, args["fields"].([]any)[i].(map[string]any)); err != nil {
+			if err := lowerTargets(members, args["fields"].([]any)[i].(map[string]any), exact); err != nil {
 				return err
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/domain"
 )
 
 const (
@@ -61,6 +62,10 @@ type Outcome struct {
 	Concealed bool
 	// Untold is set if the page may have changed in ways that Text does not say.
 	Untold bool
+	// Refused names a write that the site turned down, or a page that it would not give.
+	Refused string
+	// News is the first new line that a press brought, where Text does not say what changed.
+	News string
 }
 
 // Do runs steps as one action. A failure's message begins with what was done before it.
@@ -99,6 +104,7 @@ func (a *Action) run(ctx context.Context, steps func(context.Context, *Action) e
 	if !untold && p.Dialog() == nil && p.Ended() == nil && !p.IsLoading() {
 		changes, err = a.changes(ctx)
 	}
+	news := a.news(ctx)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.observed = nil
@@ -114,7 +120,23 @@ func (a *Action) run(ctx context.Context, steps func(context.Context, *Action) e
 	}
 	p.network.leaveBehind()
 	text := strings.TrimPrefix(strings.Join(append(a.said, events...), "; ")+changes, "\n")
-	return Outcome{Text: text, URL: p.main.url, Status: p.main.doc.status, Popups: a.observed.popups, Downloaded: p.downloaded, Concealed: a.concealed, Untold: untold}, nil
+	return Outcome{
+		Text: text, URL: p.main.url, Status: p.main.doc.status, Popups: a.observed.popups, Downloaded: p.downloaded,
+		Concealed: a.concealed, Untold: untold, Refused: a.refusal(), News: news,
+	}, nil
+}
+
+// news gives a saved flow a check for a step of a chain.
+func (a *Action) news(ctx context.Context) (line string) {
+	const limit = 500 * time.Millisecond
+	p := a.page
+	if !a.options.Brief || a.acted == nil || a.written != nil && !a.submits || p.Dialog() != nil || p.IsLoading() {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	_ = a.acted.call(ctx, &line, "firstNews") // a document that has gone has none
+	return line
 }
 
 // stopWatching leaves the witnesses be while a dialog is open: the input's handler has yet to finish.
@@ -190,6 +212,23 @@ func (a *Action) events(chooserBefore *chooser) (events []string) {
 		events = append(events, "a file chooser opened; give it files with "+command.Mention("upload"))
 	}
 	return events
+}
+
+// refusal leaves out other sites' requests, and one that the page made again with success. It runs under the lock.
+func (a *Action) refusal() string {
+	main := a.page.main
+	if d := main.doc; slices.Contains(a.observed.loaded, d) && d.status >= 400 {
+		return fmt.Sprintf("%s answered with HTTP %d", Shorten(main.url, 200), d.status)
+	}
+	for i, r := range a.observed.requests {
+		madeGood := func(later *request) bool {
+			return later.method == r.method && later.url == r.url && later.status/100 == 2
+		}
+		if r.isData() && r.method != "GET" && r.status >= 400 && !r.background && domain.SameSite(r.url, r.doc.origin) && !slices.ContainsFunc(a.observed.requests[i:], madeGood) {
+			return fmt.Sprintf("%s answered with HTTP %d", r.label(main.doc.origin), r.status)
+		}
+	}
+	return ""
 }
 
 // writes lists what the server accepted, which is the only sign of an action that shows nothing.

@@ -17,8 +17,12 @@ const DescribedPrefix = "described="
 type Description struct {
 	Role string `json:"role,omitempty"`
 	Name string `json:"name,omitempty"`
-	// Within is text that must stand with the element, as a row's title does with its buttons.
+	// Within is text that must stand with the element, as a row's title does with its buttons. " | " parts several.
 	Within string `json:"within,omitempty"`
+	// Column heads the cell that holds the first of those texts.
+	Column string `json:"column,omitempty"`
+	// Under is the heading of its card or section.
+	Under string `json:"under,omitempty"`
 	// Exact refuses an element whose name has changed, and Not lists names that are other elements'.
 	Exact       bool     `json:"exact,omitempty"`
 	Not         []string `json:"not,omitempty"`
@@ -31,7 +35,7 @@ type Description struct {
 	CSS         string   `json:"css,omitempty"`
 	// Among counts the elements that no text told from this one, itself included.
 	Among int `json:"among,omitempty"`
-	// Frame is the path of the frame that held it.
+	// Frame is the path of the frame that held it, or AnyFrame.
 	Frame string `json:"frame,omitempty"`
 }
 
@@ -40,6 +44,15 @@ func (d Description) Selector() string {
 	text, _ := json.Marshal(d) // strings and numbers only
 	return DescribedPrefix + string(text)
 }
+
+// AnyFrame stands for every frame but the page itself.
+const AnyFrame = "*"
+
+// WithinSeparator is what a snapshot puts between the cells of a row, so no one text holds it.
+const WithinSeparator = " | "
+
+// WithinTexts lists the texts that must all stand with the element.
+func (d Description) WithinTexts() []string { return strings.Split(d.Within, WithinSeparator) }
 
 func (d Description) String() string {
 	title := d.Role
@@ -65,7 +78,8 @@ type candidate struct {
 	Key                                      int
 	Role, Name, ID, Field, Href, Placeholder string
 	TestID                                   string `json:"test_id"`
-	Near, Own, Item                          []string
+	Near, Own, Item, Titles, Under           []string
+	Columns                                  []string // of the texts in Item
 	Placed, Blocked, InRow                   bool
 
 	doc   *document
@@ -76,6 +90,7 @@ type sighting struct {
 	Key        int
 	CSS        string
 	Concealed  bool
+	Checked    *bool
 	Candidates []candidate
 }
 
@@ -84,6 +99,8 @@ type Seen struct {
 	Description
 	// Concealed marks a field whose value is never shown.
 	Concealed bool
+	// Checked is how a checkbox or switch stood before.
+	Checked *bool
 }
 
 // describe keeps only what tells the element from the others that are there now.
@@ -91,7 +108,7 @@ func (s sighting) describe(frame string) Seen {
 	const mostUnlike = 4
 	at := slices.IndexFunc(s.Candidates, func(c candidate) bool { return c.Key == s.Key })
 	if at < 0 {
-		return Seen{Description{CSS: s.CSS, Frame: frame}, s.Concealed}
+		return Seen{Description{CSS: s.CSS, Frame: frame}, s.Concealed, s.Checked}
 	}
 	self, others := s.Candidates[at], slices.Delete(slices.Clone(s.Candidates), at, at+1)
 	unique := func(trait func(candidate) string) string {
@@ -132,7 +149,10 @@ func (s sighting) describe(frame string) Seen {
 	marked := d.Field != "" && kindOfRole(self.Role) == "field" || d.ID != "" || d.TestID != "" && !hasDigit(d.TestID)
 	switch {
 	case self.Item != nil && (twins != nil || !marked && (self.InRow || self.Role != "link")):
-		d.Within = bestText(self.Item, tells)
+		texts := self.rowTexts(twins)
+		if d.Within = strings.Join(texts, WithinSeparator); texts != nil {
+			d.Column = self.Columns[slices.Index(self.Item, texts[0])]
+		}
 	case twins != nil && !marked && self.Name != "":
 		d.Within = bestText(self.Own, tells)
 	}
@@ -140,13 +160,46 @@ func (s sighting) describe(frame string) Seen {
 		if d.Near = bestText(self.Near, tells); twins != nil {
 			d.Among = len(twins) + 1
 		}
+		if len(self.Under) > 0 && kindOfRole(self.Role) == "action" && self.Href == "" && saysLittle(self.Name) {
+			d.Under = self.Under[0]
+		}
 	}
-	return Seen{d, s.Concealed}
+	return Seen{d, s.Concealed, s.Checked}
+}
+
+// rowTexts names a row: by its title, or else by up to two texts that no other row has, since one
+// of them may be only a state. Where each text is shared, it takes as many as tell the row apart.
+func (c candidate) rowTexts(twins []candidate) []string {
+	const mostTexts, longestSecond = 2, 30
+	sharers := func(twins []candidate, text string) []candidate {
+		return slices.DeleteFunc(slices.Clone(twins), func(twin candidate) bool { return !holdsText(twin.Own, text) })
+	}
+	tells := func(text string) bool { return len(sharers(twins, text)) == 0 }
+	first := bestText(c.Item, tells)
+	if title := bestText(c.Titles, tells); title != "" && title == first {
+		return []string{title}
+	}
+	var texts []string
+	if first != "" {
+		texts = append(texts, first)
+		for _, text := range c.Item {
+			if len(texts) < mostTexts && text != first && tells(text) && !hasDigit(text) && hasLetter(text) && len(text) <= longestSecond {
+				texts = append(texts, text)
+			}
+		}
+		return texts
+	}
+	for _, text := range c.Item {
+		if left := sharers(twins, text); len(left) < len(twins) {
+			texts, twins = append(texts, text), left
+		}
+	}
+	return texts
 }
 
 // bestText prefers words to figures, which change.
 func bestText(texts []string, tells func(string) bool) string {
-	at := slices.IndexFunc(texts, func(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) && tells(text) })
+	at := slices.IndexFunc(texts, func(text string) bool { return hasLetter(text) && tells(text) })
 	if at < 0 {
 		at = slices.IndexFunc(texts, tells)
 	}
@@ -155,6 +208,8 @@ func bestText(texts []string, tells func(string) bool) string {
 	}
 	return texts[at]
 }
+
+func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
@@ -217,7 +272,7 @@ func (p *Page) resolve(ctx context.Context, target Target, intent string) (found
 	trail, kept := trailOf(ctx)
 	if wanted, is := describedBy(target.Selector); is {
 		if found, err = p.recognise(ctx, wanted, trail, target.Selector); err == nil {
-			trail.Seen[target.Selector] = Seen{wanted, found.concealed(ctx)}
+			trail.Seen[target.Selector] = Seen{Description: wanted, Concealed: found.concealed(ctx)}
 		}
 		return found, err
 	}
@@ -241,13 +296,16 @@ func (e element) concealed(ctx context.Context) bool {
 	return e.call(ctx, &f, "field") != nil || f.Concealed
 }
 
-// Texts lists what each element says that a selector matches in the page itself, or in the frame that was entered.
-func (p *Page) Texts(ctx context.Context, selector string) ([]string, error) {
-	return read(ctx, p, func(ctx context.Context) (texts []string, err error) {
+// A Listed is an element in a list. Its key stays the same for as long as the element does.
+type Listed struct{ Text, Key string }
+
+// List returns the elements that a selector matches in the page itself, or in the frame that was entered.
+func (p *Page) List(ctx context.Context, selector string) ([]Listed, error) {
+	return read(ctx, p, func(ctx context.Context) (listed []Listed, err error) {
 		if _, err = p.locate(ctx, selector, ""); err == nil { // it words a malformed selector
-			err = p.topDocument().call(ctx, &texts, "textsOf", selector)
+			err = p.topDocument().call(ctx, &listed, "listed", selector)
 		}
-		return texts, err
+		return listed, err
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/cdp"
@@ -55,6 +56,15 @@ func (p *Page) Dismiss(ctx context.Context, accept bool, text *string) (string, 
 		verb = "accepted "
 	}
 	return verb + dialog.title(), p.waitFor(ctx, time.Second, func() bool { return p.dialog != dialog })
+}
+
+// ExpectDialog fails if a dialog opens whose text begins otherwise.
+func (p *Page) ExpectDialog(ctx context.Context, start string, limit time.Duration) error {
+	_ = p.waitFor(ctx, limit, func() bool { return p.blocker() != nil }) // if none comes, Dismiss says so
+	if dialog := p.Dialog(); dialog != nil && !strings.HasPrefix(dialog.Message, start) {
+		return command.Errorf(command.DialogOpen, "%s does not begin with %s, so it was not answered", dialog.title(), Quote(start))
+	}
+	return nil
 }
 
 // Answer is Dismiss, and then what the page made of the answer.

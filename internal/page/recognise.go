@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/deckhand/deckhand/internal/command"
 )
@@ -53,8 +51,10 @@ func (d Description) fits(c candidate) bool {
 	e := d.evidenceOf(c)
 	marked := e&byField != 0 || e&byTestID != 0 && !hasDigit(d.TestID)
 	switch {
-	case d.Role != "" && !sameKind(d.Role, c.Role), d.Within != "" && !holdsText(c.Own, d.Within):
+	case d.Role != "" && !sameKind(d.Role, c.Role), !d.isInRowOf(c), !d.isInFrameOf(c):
 		return false
+	case !marked && e&byID == 0 && (!d.isUnderHeadingOf(c) || d.Frame == "" && d.CSS != "" && c.frame != ""):
+		return false // the same word, on another thing
 	case d.Among > 1 && e&(byTestID|byID|byField|byHref|byNear) == 0 && !c.Placed:
 		return false // it may be the twin that is left
 	case e&byName != 0:
@@ -70,14 +70,39 @@ func (d Description) fits(c candidate) bool {
 	if withoutDigits(d.Name) == withoutDigits(c.Name) {
 		return marked || e&(byID|byHref) != 0 // a counter, or another item
 	}
-	return marked || (e&byID != 0 || e&byHref != 0 && !hasDigit(d.Href)) && (alike || inPlace || c.Placed) || alike && inPlace && c.Placed
+	return marked && (alike || inPlace || d.Near == "" || e&(byID|byTestID) != 0) || (e&byID != 0 || e&byHref != 0 && !hasDigit(d.Href)) && (alike || inPlace || c.Placed) || alike && inPlace && c.Placed
+}
+
+func (d Description) isInRowOf(c candidate) bool {
+	texts := d.WithinTexts()
+	if d.Within != "" && slices.ContainsFunc(texts, func(text string) bool { return !holdsText(c.Own, text) }) {
+		return false
+	}
+	for i, column := range c.Columns {
+		if d.Column != "" && column == d.Column && foldName(c.Item[i]) == foldName(texts[0]) {
+			return true
+		}
+	}
+	return d.Column == "" || !slices.Contains(c.Columns, d.Column)
+}
+
+func (d Description) isInFrameOf(c candidate) bool {
+	return d.Frame == "" || d.Frame == AnyFrame && c.frame != "" || withoutSerials(d.Frame) == withoutSerials(c.frame)
+}
+
+func (d Description) isUnderHeadingOf(c candidate) bool {
+	return d.Under == "" || slices.ContainsFunc(c.Near, func(text string) bool {
+		return foldName(text) == foldName(d.Under) || !d.Exact && !isHarmful(d.Name) && resembles(text, d.Under)
+	})
 }
 
 // choose returns the candidates that no other one beats. To beat another, a candidate must agree in
 // every way that the other does, and in one more. So where the evidence points two ways, two are left.
 func (d Description) choose(all []candidate) []candidate {
 	fitting := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return !d.fits(c) })
-	if open := slices.DeleteFunc(slices.Clone(fitting), func(c candidate) bool { return c.Blocked }); len(open) > 0 {
+	// A dialog's control goes before those behind it, unless the element is still in its place there.
+	covered := slices.ContainsFunc(fitting, func(c candidate) bool { return c.Blocked && c.Placed })
+	if open := slices.DeleteFunc(slices.Clone(fitting), func(c candidate) bool { return c.Blocked }); len(open) > 0 && !covered {
 		fitting = open
 	}
 	kinds := map[evidence]bool{}
@@ -112,6 +137,7 @@ func (d Description) differences(c candidate) (changed []string) {
 	}{
 		{"name", d.Name != "" && e&byName == 0}, {"role", d.Role != "" && e&byRole == 0}, {"test id", d.TestID != "" && e&byTestID == 0},
 		{"id", d.ID != "" && e&byID == 0}, {"field name", d.Field != "" && e&byField == 0},
+		{"heading", d.Under != "" && !holdsText(c.Near, d.Under)}, {"frame", d.Frame == "" && d.CSS != "" && c.frame != ""},
 		{"address", d.Href != "" && e&byHref == 0 && !d.Exact}, {"place", d.CSS != "" && !c.Placed && d.Within == "" && !d.Exact},
 	} {
 		if trait.differs {
@@ -199,64 +225,4 @@ func (p *Page) candidates(ctx context.Context, wanted Description) (all []candid
 		}
 	}
 	return all, nil
-}
-
-// kindOfRole groups the roles between which a redesign moves an element.
-func kindOfRole(role string) string {
-	switch role {
-	case "textbox", "searchbox", "combobox", "spinbutton", "listbox", "slider":
-		return "field"
-	case "checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio":
-		return "toggle"
-	case "":
-		return "text"
-	}
-	return "action"
-}
-
-func sameKind(a, b string) bool {
-	return kindOfRole(a) == kindOfRole(b) || a+b == "clickable"
-}
-
-func foldName(name string) string {
-	return strings.Trim(strings.ToLower(strings.Join(strings.Fields(name), " ")), " *:：….")
-}
-
-func holdsText(texts []string, text string) bool {
-	return slices.ContainsFunc(texts, func(other string) bool { return foldName(other) == foldName(text) })
-}
-
-func withoutDigits(name string) string {
-	return strings.Join(strings.FieldsFunc(foldName(name), func(r rune) bool { return !unicode.IsLetter(r) }), " ")
-}
-
-func wordsOf(name string) []string {
-	return regexp.MustCompile(`\p{Han}|[^\p{Han}\p{P}\p{S}\p{Z}\s]+`).FindAllString(strings.ToLower(name), -1)
-}
-
-// resembles reports whether two names share at least half of their words.
-func resembles(a, b string) bool {
-	first, second := wordsOf(a), wordsOf(b)
-	shared := len(slices.DeleteFunc(slices.Clone(first), func(word string) bool { return !slices.Contains(second, word) }))
-	return shared > 0 && 4*shared >= len(first)+len(second)
-}
-
-// A control that has turned into its opposite is the same element, and the wrong thing to press.
-const opposites = "add/remove on/off in/out enable/disable start/stop open/close reopen/close show/hide play/pause join/leave accept/reject accept/decline allow/block approve/reject next/previous"
-
-func opposes(a, b string) bool {
-	first, second := wordsOf(a), wordsOf(b)
-	for _, was := range first {
-		for _, now := range second {
-			swapped := !slices.Contains(second, was) && !slices.Contains(first, now)
-			negated := slices.ContainsFunc([]string{"un", "de", "dis"}, func(not string) bool { return now == not+was || was == not+now })
-			if pairs := strings.Fields(opposites); swapped && (negated || slices.Contains(pairs, was+"/"+now) || slices.Contains(pairs, now+"/"+was)) {
-				return true
-			}
-		}
-	}
-	harmful := func(word string) bool {
-		return slices.Contains([]string{"delete", "remove", "cancel", "not", "all"}, word) && !slices.Contains(first, word)
-	}
-	return slices.ContainsFunc(second, harmful) || strings.Contains(b, "取消") != strings.Contains(a, "取消")
 }

@@ -139,7 +139,7 @@ func (r *Recorder) hear(p *Page, event cdp.Event) {
 	if r == nil || !slices.Contains(heard, event.Method) {
 		return
 	}
-	address := p.URL()
+	address, dialog := p.URL(), p.Dialog()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.began.IsZero() {
@@ -170,6 +170,9 @@ func (r *Recorder) hear(p *Page, event cdp.Event) {
 		answer := map[string]any{"accept": e.Result}
 		if e.UserInput != "" {
 			answer["text"] = e.UserInput
+		}
+		if dialog != nil && dialog.Type != "alert" {
+			answer["message"] = dialog.Message
 		}
 		r.add(p, Gesture{Command: "dialog", Args: answer, From: address})
 	default:

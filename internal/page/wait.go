@@ -15,8 +15,10 @@ import (
 
 // A Condition is what to wait for. Every part that is given must hold at once.
 type Condition struct {
-	Text   string
-	Target Target
+	Text string
+	// Message is how a line must begin, to the letter, so that "Saved" is not found in "Not saved".
+	Message string
+	Target  Target
 	// State is visible (if empty), hidden, attached, detached or enabled. It applies to Text and Target.
 	State string
 	// URL is a part of the address, or with *, a pattern for the whole of it.
@@ -52,10 +54,15 @@ func (p *Page) unmet(ctx context.Context, c Condition) (string, error) {
 		return "the address is " + Shorten(address, 200), nil
 	case c.NetworkIdle && locked(p, p.idleFrom).After(time.Now()):
 		return "the network is not idle", nil
-	case p.IsLoading() && (c.Text != "" || !c.Target.IsZero()):
+	case p.IsLoading() && (c.Text+c.Message != "" || !c.Target.IsZero()):
 		return "the tab is still waiting for its next page", nil
 	}
 	scope := element{doc: p.topDocument()}
+	if c.Message != "" {
+		if said, err := p.says(ctx, scope, c.Message); err != nil || !said {
+			return "no line of the page begins with " + Quote(c.Message), err
+		}
+	}
 	if !c.Target.IsZero() {
 		state, found, err := p.stateOf(ctx, c.Target)
 		holds := map[string]bool{
@@ -125,6 +132,18 @@ func (p *Page) shows(ctx context.Context, scope element, text string) (bool, err
 	}
 	running, err := p.content(ctx, scope, "text")
 	return strings.Contains(fold(running), fold(text)), err
+}
+
+func (p *Page) says(ctx context.Context, scope element, message string) (bool, error) {
+	v, err := p.look(ctx, scope)
+	if err != nil {
+		return false, err
+	}
+	start := strings.TrimSuffix(Quote(message), `"`)
+	return slices.ContainsFunc(v.lines, func(l line) bool {
+		_, name, _ := l.parts()
+		return strings.HasPrefix(name, start) || strings.Contains(name, WithinSeparator+start[1:])
+	}), nil
 }
 
 // MatchesURL reports whether an address holds pattern, or fits it as a whole if it has a *.

@@ -25,13 +25,18 @@ type Deed struct {
 	// From and To are the current tab's address before and after, and FromTab and Tab its number.
 	From, To     string
 	FromTab, Tab int
-	Reply        string
+	// News is the first new line, where Reply does not say what changed.
+	Reply, News string
+	// Refused is set if the site answered it with an HTTP error.
+	Refused bool
 }
 
 type history struct {
 	mu    sync.Mutex
 	deeds []Deed
 	lost  int
+	// run is the id of the flow run that last had the session.
+	run string
 }
 
 func (h *history) add(deed Deed) {
@@ -47,6 +52,20 @@ func (s *Session) History() (deeds []Deed, lost int) {
 	s.history.mu.Lock()
 	defer s.history.mu.Unlock()
 	return slices.Clone(s.history.deeds), s.history.lost
+}
+
+// LastRun is the id that NoteRun last gave, or "".
+func (s *Session) LastRun() string {
+	s.history.mu.Lock()
+	defer s.history.mu.Unlock()
+	return s.history.run
+}
+
+// NoteRun says that a flow run has the session now.
+func (s *Session) NoteRun(id string) {
+	s.history.mu.Lock()
+	defer s.history.mu.Unlock()
+	s.history.run = id
 }
 
 // ClearHistory forgets the deeds so far.
@@ -69,8 +88,9 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 		call.Note(slices.Sorted(maps.Values(trail.Changes))...)
 		if err == nil || trail.Filled > 0 {
 			deed.Seen, deed.Filled, deed.Failed, deed.To, deed.Tab = trail.Seen, trail.Filled, err != nil, s.address(), s.CurrentNumber()
-			if words, has := result.(command.Texter); has && err == nil && call.Command.Scope == command.Element {
-				deed.Reply = page.Shorten(words.Text(), 2000)
+			if action, is := result.(interface{ Outcome() page.Outcome }); is && err == nil {
+				outcome := action.Outcome()
+				deed.Reply, deed.News, deed.Refused = page.Shorten(outcome.Text, 2000), outcome.News, outcome.Refused != ""
 			}
 			s.history.add(deed)
 		}

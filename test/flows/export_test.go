@@ -46,7 +46,7 @@ func TestExportsRun(t *testing.T) {
 
 	user.Run("convert", "order", "order.json")
 	run("node", "--input-type=module", "-e", `import {parse} from '@puppeteer/replay'; import fs from 'node:fs';
-		if (parse(JSON.parse(fs.readFileSync('order.json', 'utf8'))).steps.length !== 8) throw new Error('steps are missing')`)
+		if (parse(JSON.parse(fs.readFileSync('order.json', 'utf8'))).steps.length !== 9) throw new Error('steps are missing')`)
 	user.Run("replay", "order.json")
 	s.expect(t, added, ordered)
 }

@@ -98,10 +98,10 @@ func TestRecordingRawInput(t *testing.T) {
 
 	user.Run("record", "stop", "desk")
 	text := user.Run("flow", "show", "desk")
-	testkit.Lacks(t, text, "beijing", "Alder", "Words to", "press", "new-tab")
+	testkit.Lacks(t, text, "beijing", "name: Alder", "id: first", "press", "new-tab")
 	user.Run("--session", "other", "flow", "run", "desk")
 	site.Expect(append(once, once...)...)
-	if t.Failed() || testing.Verbose() {
+	if t.Failed() {
 		t.Log(text)
 	}
 }

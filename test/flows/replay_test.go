@@ -17,7 +17,7 @@ func TestReplayOnAChangedSite(t *testing.T) {
 	user := newUser(t)
 	saveOrder(t, user)
 	text := user.Run("flow", "show", "order")
-	testkit.Contains(t, text, "within: ${tree}", "value: ${customer}", "text: In your basket", "path: /order")
+	testkit.Contains(t, text, "within: ${tree}", "value: ${customer}", "message: In your basket", "path: /order")
 	testkit.Lacks(t, text, "Nothing", "Anne", "snapshot", "index")
 
 	renamed := []string{`id="name"`, `id="f-1"`, `for="name"`, `for="f-1"`, `id="size"`, `id="f-2"`, `for="size"`, `for="f-2"`, `id="gift"`, ``, `id="place"`, `id="go"`}
@@ -118,10 +118,12 @@ func TestPasswordsAreNotSaved(t *testing.T) {
 	})
 	user.Run("goto " + site.URL + " && fill User ann Password too-short --submit && fill Password made-up-word --submit")
 	testkit.Contains(t, user.Run("flow", "save", "login"), "a password was not saved", "with 3 steps")
-	testkit.Contains(t, fails(t, user, "flow", "run", "login"), "needs a value for its variable password")
+	testkit.Contains(t, fails(t, user, "flow", "run", "login"), `there is no secret "127.0.0.1-password"`, "Nothing ran")
 	user.Run("flow", "run", "login", "--var", "password=another-word")
-	site.Expect("ann too-short", "ann made-up-word", "ann another-word")
+	user.Run("secret", "set", "127.0.0.1-password", "stored-word", "--domain", "localhost")
+	user.Run("flow", "run", "login")
+	site.Expect("ann too-short", "ann made-up-word", "ann another-word", "ann stored-word")
 	stored := user.Run("flow", "show", "login") + user.Run("--json", "flow", "runs")
 	audit, _ := os.ReadFile(user.Home + "/audit.jsonl")
-	testkit.Lacks(t, stored+string(audit), "too-short", "made-up-word", "another-word")
+	testkit.Lacks(t, stored+string(audit), "too-short", "made-up-word", "another-word", "stored-word")
 }

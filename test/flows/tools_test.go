@@ -8,6 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/deckhand/deckhand/internal/ssh/sshtest"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -42,6 +43,13 @@ func TestFlowsAsTools(t *testing.T) {
 	testkit.Contains(t, agent.Call("flow_order", testkit.Args{"tree": "Alder"}), "order succeeded")
 	s.expect(t, "add Alder", "order Alder for Ann, Large, gift on")
 	agent.Fails("INVALID_ARGUMENT", "flow_order", testkit.Args{"shrub": "Alder"})
+	agent.Fails("INVALID_ARGUMENT", "flow_order", testkit.Args{"site": s.Other})
+
+	// Its caller can go on with a run, although the steps are not its own to take.
+	s.change(t, `id="gift"`, `id="gift" disabled`)
+	run := runOf(t, agent.Fails("NOT_ACTIONABLE", "flow_order", nil))
+	testkit.Contains(t, agent.Call("flow_resume", testkit.Args{"run": run, "skip": true}), "order succeeded")
+	s.expect(t, added, "order Birch for Ann, Large, gift off")
 
 	usual := user.Agent("--isolated")
 	testkit.Lacks(t, toolsOf(t, usual), "flow_")
@@ -51,4 +59,19 @@ func TestFlowsAsTools(t *testing.T) {
 	testkit.Eventually(t, "the agent is told again", func() bool { return changes.Load() > 1 })
 	testkit.Lacks(t, toolsOf(t, agent), "flow_order")
 	agent.Fails("NOT_FOUND", "flow_order", nil)
+}
+
+func TestBrowserAndServerStepsMix(t *testing.T) {
+	user, server := newUser(t), sshtest.Start(t)
+	site := testkit.Page(t, `<h1>v1; $(echo it)</h1><label>Note <input oninput="report(value)"></label>`)
+	user.Write("../.deckhand/config.yaml", "ssh_hosts: ["+server.Entry("web", "")+"]\nsecurity: {allowlist_exact: [printf]}")
+	user.Write("mix.yaml", `version: 1
+steps:
+  - goto: `+site.URL+`
+  - {text: h1, save: heading}
+  - {ssh exec: {host_id: web, command: printf, args: ["got %s", "${heading.text}"]}, save: answer}
+  - fill: [Note, "${answer.stdout}"]
+`)
+	user.Run("flow", "run", "mix.yaml")
+	site.Expect("got v1; $(echo it)")
 }

@@ -3,6 +3,7 @@ package flows_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/testkit"
 )
@@ -58,5 +59,21 @@ func TestAPageFiresTriggers(t *testing.T) {
 	testkit.Eventually(t, "a later trigger has fired", func() bool { return strings.Contains(user.Run("flow", "runs"), "succeeded (trigger later)") })
 	if runs := user.Run("flow", "runs"); strings.Count(runs, "(trigger url)") != 1 {
 		t.Errorf("a flow set itself off:\n%s", runs)
+	}
+}
+
+func TestOneEventFiresEveryTriggerThatWaitsForIt(t *testing.T) {
+	user := newUser(t)
+	site := testkit.Page(t, `<p id="busy">Busy</p><button onclick="busy.remove(); fetch('/ping'); history.pushState(0, '', '?done')">Go</button>`)
+	user.Write("tell.yaml", "version: 1\nsteps: [title]\n")
+	user.Run("flow", "import", "tell.yaml")
+	user.Run("goto", site.URL)
+	user.Run("trigger", "add", "gone", "tell", "--disappears", "#busy")
+	user.Run("trigger", "add", "url", "tell", "--url", "?done")
+	user.Run("trigger", "add", "net", "tell", "--request", "/ping")
+	user.Run("trigger", "add", "soon", "tell", "--at", time.Now().Add(5*time.Second).Format(time.RFC3339))
+	user.Run("click", "Go")
+	for _, name := range []string{"url", "net", "gone", "soon"} {
+		testkit.Eventually(t, name+" has fired", func() bool { return strings.Contains(user.Run("flow", "runs"), "succeeded (trigger "+name+")") })
 	}
 }

@@ -108,6 +108,14 @@ func (*exporter) addressPattern(c *flow.Condition) string {
 	return regexp.QuoteMeta(c.URL)
 }
 
+func shownTexts(c *flow.Condition) []any {
+	return slices.DeleteFunc([]any{c.Text, c.Message}, func(text any) bool { return text == nil })
+}
+
+// isItem is an XPath test for a row or a card, past which the search for a text's control must not go.
+const isItem = `self::tr or self::li or self::article or @role='row' or @role='listitem' or ` +
+	`*[2] and (@class=following-sibling::*/@class or @class=preceding-sibling::*/@class)`
+
 func hasTarget(args map[string]any) bool { return args["target"] != nil || args["selector"] != nil }
 
 func targetArgs(target any) map[string]any {
@@ -241,7 +249,11 @@ func (e *exporter) selectors(args map[string]any) (selectors []string) {
 	case d.Within != "" && name != "":
 		// Alternatives race there, so one that fits another row must not be among them.
 		control := fmt.Sprintf("*[self::a or self::button or self::input or @role][normalize-space()=%[1]s or @aria-label=%[1]s or @value=%[1]s]", xpathString(name))
-		return []string{fmt.Sprintf("xpath///*[text()[normalize-space()=%s]]/ancestor::*[.//%s][1]//%[2]s", xpathString(e.fixed("", d.Within)), control)}
+		texts, others := d.WithinTexts(), ""
+		for _, text := range texts[1:] {
+			others += fmt.Sprintf("[.//text()[normalize-space()=%s]]", xpathString(e.fixed("", text)))
+		}
+		return []string{fmt.Sprintf("xpath///*[text()[normalize-space()=%s]]/ancestor::*[.//%s or %s][1]%s//%[2]s", xpathString(e.fixed("", texts[0])), control, isItem, others)}
 	case d.TestID+d.ID+d.Field == "" && name != "" && d.Among < 2 && d.Role != "":
 		return []string{fmt.Sprintf("aria/%s[role=%q]", name, d.Role)}
 	case cssFor(d) == "":
@@ -273,9 +285,13 @@ func (e *exporter) recorded(step *flow.Step) []object {
 	case !e.onlyHas(step, "target selector url value key submit button text timeout state width height isMobile hasTouch deviceScaleFactor"):
 	case name == "goto":
 		return []object{{"type": "navigate", "url": e.fixed("url", args["url"])}}
-	case name == "click", name == "dblclick", name == "check":
+	case name == "check":
+		// A click would turn off one that is on already, so the recording stops at that.
+		off := on("waitForElement", "properties", object{"checked": false})
+		return []object{off, on("click", "offsetX", 4, "offsetY", 4)}
+	case name == "click", name == "dblclick":
 		button := cmp.Or(map[any]string{"right": "secondary", "middle": "auxiliary"}[args["button"]], "primary")
-		return []object{on(strings.Replace(strings.Replace(name, "dblclick", "doubleClick", 1), "check", "click", 1), "offsetX", 4, "offsetY", 4, "button", button)}
+		return []object{on(strings.Replace(name, "dblclick", "doubleClick", 1), "offsetX", 4, "offsetY", 4, "button", button)}
 	case name == "hover":
 		return []object{on("hover")}
 	case name == "fill" && flow.Text(args["submit"]) == "true":
@@ -306,8 +322,8 @@ func (e *exporter) recordedChecks(c *flow.Condition) (steps []object) {
 	if pattern := e.addressPattern(c); pattern != "" {
 		steps = append(steps, object{"type": "waitForExpression", "expression": "new RegExp(" + literal(pattern) + ").test(location.href)"})
 	}
-	if c.Text != nil {
-		steps = append(steps, object{"type": "waitForExpression", "expression": "document.body.innerText.includes(" + literal(e.fixed("", c.Text)) + ")"})
+	for _, text := range shownTexts(c) {
+		steps = append(steps, object{"type": "waitForExpression", "expression": "document.body.innerText.includes(" + literal(e.fixed("", text)) + ")"})
 	}
 	for i, target := range []any{c.Visible, c.Hidden} {
 		if target != nil {

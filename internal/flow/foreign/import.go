@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -146,6 +147,8 @@ func newStep(name string, target map[string]any, pairs ...any) *flow.Step {
 type alternatives struct {
 	page.Description
 	xpath string
+	// path leads through shadow roots.
+	path string
 }
 
 func (a *alternatives) addCSS(css string) {
@@ -162,7 +165,9 @@ func (a *alternatives) addCSS(css string) {
 // target keeps them all if the element has a name. escape makes their text ours.
 func (a alternatives) target(escape func(string) string) map[string]any {
 	switch {
-	case a.Name != "" || a.ID != "" || a.TestID != "":
+	case a.path != "" && a.Name == "" && a.Frame == "":
+		return map[string]any{"selector": escape(a.path)}
+	case a.Name != "" || a.ID != "" || a.TestID != "" || a.CSS != "" && a.Frame != "":
 		target := flow.Target(a.Description)
 		for key, value := range target {
 			target[key] = escape(flow.Text(value))
@@ -170,7 +175,7 @@ func (a alternatives) target(escape func(string) string) map[string]any {
 		return map[string]any{"target": target}
 	case a.CSS != "":
 		return map[string]any{"selector": "css=" + escape(a.CSS)}
-	case a.xpath != "":
+	case a.xpath != "" && a.Frame == "":
 		return map[string]any{"selector": "xpath=" + escape(a.xpath)}
 	}
 	return nil
@@ -186,15 +191,18 @@ func scrollTo(css string, x, y int) *flow.Step {
 
 // fill replaces a fill of the same field just before it. A password becomes a variable.
 func (i *Import) fill(target map[string]any, value string) *flow.Step {
-	field := strings.ToLower(flow.Text(target))
 	if last := len(i.Flow.Steps) - 1; last >= 0 && i.Flow.Steps[last].Command == "fill" &&
 		flow.Text(newStep("", i.Flow.Steps[last].Args, "value", "").Args) == flow.Text(newStep("", target, "value", "").Args) {
 		i.Flow.Steps = i.Flow.Steps[:last]
 	}
-	if value != "" && (strings.Contains(field, "password") || strings.Contains(field, "passwd") || strings.Contains(field, "密码")) && !strings.HasPrefix(value, "secret:") {
+	i.notePassword(target, value)
+	return newStep("fill", target, "value", flow.Escape(value))
+}
+
+func (i *Import) notePassword(target map[string]any, value string) {
+	if value != "" && regexp.MustCompile(`(?i)passw|\b(pwd?|pass)\b|密码`).MatchString(flow.Text(target)) && !strings.HasPrefix(value, "secret:") {
 		i.passwords = append(i.passwords, value)
 	}
-	return newStep("fill", target, "value", flow.Escape(value))
 }
 
 // HidePasswords puts a secret variable in the place of what was typed into a field that is called a password.

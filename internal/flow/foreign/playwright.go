@@ -207,7 +207,14 @@ func (p playwright) described(d page.Description, exact string) string {
 	switch {
 	case d.Within != "" && d.Name != "":
 		// From the text, out to the nearest element that holds such a control too.
-		around := p.call(p.call(scope, "getByText", p.text(d.Within), "exact", exact), "locator", `"xpath=ancestor::*"`)
+		texts := d.WithinTexts()
+		around := p.call(p.call(scope, "getByText", p.text(texts[0]), "exact", exact), "locator", literal("xpath=ancestor::*["+isItem+"][1] | ancestor::*[not(.//*["+isItem+"])]"))
+		if len(texts) > 1 {
+			around = p.call(scope, "locator", `"tr, li, article, [role=row], [role=listitem]"`)
+			for _, text := range texts {
+				around = p.call(around, "filter", "", "has", p.call(scope, "getByText", p.text(text), "exact", exact))
+			}
+		}
 		return control(p.call(around, "filter", "", "has", control(scope)) + p.either(".last()", ".last"))
 	case varies != nil:
 	case d.TestID != "" || d.ID != "" || d.Field != "" && !strings.Contains(d.Field, "=") || d.Name == "" || d.Among > 1:
@@ -289,8 +296,8 @@ func (p playwright) checks(c *flow.Condition) (calls []string) {
 	if pattern := p.addressPattern(c); pattern != "" {
 		calls = append(calls, p.call("page", "waitForURL", fmt.Sprintf(p.either("new RegExp(%s)", "re.compile(%s)"), literal(pattern))))
 	}
-	if c.Text != nil {
-		calls = append(calls, p.call(p.call("page", "getByText", p.text(c.Text))+p.either(".first()", ".first"), "waitFor", ""))
+	for _, text := range shownTexts(c) {
+		calls = append(calls, p.call(p.call("page", "getByText", p.text(text))+p.either(".first()", ".first"), "waitFor", ""))
 	}
 	for i, target := range []any{c.Visible, c.Hidden} {
 		if target != nil {

@@ -9,10 +9,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/deckhand/deckhand/internal/flow"
+	"github.com/deckhand/deckhand/internal/page"
 )
 
 func recorderTarget(step object) alternatives {
 	var a alternatives
+	if len(step.list("frame")) > 0 {
+		a.Frame = page.AnyFrame
+	}
 	for _, selector := range step.list("selectors") {
 		parts, isChain := selector.([]any)
 		if !isChain {
@@ -39,15 +43,28 @@ func recorderTarget(step object) alternatives {
 		case "pierce":
 			a.addCSS(body)
 		default:
-			a.addCSS(last)
+			if len(parts) == 1 {
+				a.addCSS(last)
+			} else if a.path == "" {
+				a.path = pathThrough(parts)
+			}
 		}
 	}
 	return a
 }
 
+func pathThrough(parts []any) string {
+	selectors := make([]string, len(parts))
+	for i, part := range parts {
+		selectors[i] = "css=" + flow.Text(part)
+	}
+	return strings.Join(selectors, " >> ")
+}
+
 func (i *Import) fromRecorder(recording object) {
 	i.Flow.Description = recording.text("title")
 	var held []string
+	tabs, current := []string{"main"}, "main"
 	steps := recording.list("steps")
 	for n, entry := range steps {
 		o := objectOf(entry)
@@ -102,8 +119,12 @@ func (i *Import) fromRecorder(recording object) {
 			i.lose("step %d, %s inside a frame", n+1, kind)
 			continue
 		}
-		if other := o.text("target"); other != "" && other != "main" {
-			i.note("steps in other tabs run in the tab that opened last")
+		if tab := cmp.Or(o.text("target"), "main"); !slices.Contains(tabs, tab) {
+			tabs, current = append(tabs, tab), tab
+			i.note("steps in a new tab run in the tab that opened last")
+		} else if tab != current {
+			current = tab
+			i.add(newStep("switch-tab", nil, "index", slices.Index(tabs, tab)))
 		}
 		step.Timeout = time.Duration(cmp.Or(o.number("timeout"), recording.number("timeout"))) * time.Millisecond
 		for _, event := range o.list("assertedEvents") {
@@ -133,6 +154,10 @@ func (i *Import) recorderClick(n int, o object, target map[string]any) *flow.Ste
 }
 
 func (i *Import) recorderWait(n int, o object, target map[string]any) *flow.Step {
+	if properties := o.child("properties"); len(properties) == 1 && properties["checked"] == false && o["count"] == nil {
+		i.note("a box that is waited for may be on or off")
+		return newStep("wait", target)
+	}
 	count, operator := cmp.Or(o.text("count"), "1"), cmp.Or(o.text("operator"), ">=")
 	absent := count == "0" && operator != ">="
 	if !absent && (count != "1" || operator != ">=") || o["attributes"] != nil || o["properties"] != nil {

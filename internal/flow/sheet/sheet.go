@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,6 +32,15 @@ type Row struct {
 type Sheet struct {
 	Rows  []Row
 	Notes []string
+	// Unused are the headings that name no wanted column.
+	Unused []string
+
+	separator rune
+}
+
+// MayGroupDigits reports whether a cell such as 1.200 could mean 1200, as it does where sheets are saved with semicolons.
+func (s Sheet) MayGroupDigits(cell string) bool {
+	return s.separator == ';' && regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$`).MatchString(cell)
 }
 
 type record struct {
@@ -60,6 +70,7 @@ func Read(data []byte, encoding string, columns []string) (sheet Sheet, err erro
 			named := len(slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return columnOf(cell, columns) == "" }))
 			if named > bestNamed || named == bestNamed && named > 0 && i == 0 && len(r.cells) > bestWidth {
 				best, fault, bestNamed, bestWidth = records[i:], err, named, len(r.cells)
+				sheet.separator = separator
 			}
 		}
 	}
@@ -75,19 +86,25 @@ func Read(data []byte, encoding string, columns []string) (sheet Sheet, err erro
 }
 
 func (s *Sheet) fill(header record, records []record, columns []string) error {
+	damaged := regexp.MustCompile(`^(\d[.,]\d+E\+\d\d|#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!))$`)
 	names := make([]string, len(header.cells))
 	for i, cell := range header.cells {
 		if names[i] = columnOf(cell, columns); names[i] != "" && slices.Contains(names[:i], names[i]) {
 			return fmt.Errorf("line %d has the column %s twice", header.line, names[i])
 		} else if names[i] == "" && !isBlank(cell) {
+			s.Unused = append(s.Unused, cell)
 			s.Notes = append(s.Notes, fmt.Sprintf("the column %.40q is no variable, and was not used", cell))
 		}
 	}
-	for _, r := range records {
+	for at, r := range records {
 		switch extra := r.cells[min(len(r.cells), len(names)):]; {
 		case slices.Equal(r.cells, header.cells):
 			s.Notes = append(s.Notes, fmt.Sprintf("line %d repeats the header, and was left out", r.line))
 			continue
+		case at == 0 && slices.ContainsFunc(r.cells, func(cell string) bool { return slices.Contains(names, cell) && cell != "" }):
+			return fmt.Errorf("line %d and line %d could each be the header; remove the one that is not", header.line, r.line)
+		case at > 0 && at == len(records)-1 && isTotal(r.cells):
+			return fmt.Errorf("line %d looks like a row of totals; remove it", r.line)
 		case !isBlank(strings.Join(extra, "")):
 			return fmt.Errorf("line %d has %d cells, and the header %d; a cell that holds the separator needs quotes", r.line, len(r.cells), len(names))
 		case len(r.cells) < len(names) && !isBlank(strings.Join(header.cells[len(r.cells):], "")):
@@ -95,8 +112,11 @@ func (s *Sheet) fill(header record, records []record, columns []string) error {
 		}
 		row := Row{r.line, map[string]string{}}
 		for i, name := range names {
-			if name != "" {
-				row.Cells[name] = cellText(r.cells[i])
+			if name == "" {
+				continue
+			}
+			if row.Cells[name] = cellText(r.cells[i]); damaged.MatchString(row.Cells[name]) {
+				return fmt.Errorf("line %d has %s, which a spreadsheet wrote in place of the value; format the column as text, or mend its formula", r.line, row.Cells[name])
 			}
 		}
 		s.Rows = append(s.Rows, row)
@@ -105,6 +125,11 @@ func (s *Sheet) fill(header record, records []record, columns []string) error {
 		return errors.New("it has a header, but no rows")
 	}
 	return nil
+}
+
+func isTotal(cells []string) bool {
+	label := cells[slices.IndexFunc(cells, func(cell string) bool { return !isBlank(cell) })]
+	return regexp.MustCompile(`(?i)^\s*((grand |sub)?totals?|sum|summe|gesamt|合计|总计|小计)\s*[:：]?\s*$`).MatchString(label)
 }
 
 // cellText undoes ="007", by which a spreadsheet keeps leading zeros.

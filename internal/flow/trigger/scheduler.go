@@ -3,15 +3,10 @@ package trigger
 import (
 	"context"
 	"log/slog"
-	"math"
-	"slices"
-	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/page"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/store"
 )
@@ -20,8 +15,9 @@ const (
 	// The clock is read and not slept on, so that a machine that was suspended still fires.
 	lookInterval = 200 * time.Millisecond
 	debounce     = 800 * time.Millisecond
-	// A page that fires a trigger more often than this in a minute is taken to be answering the flow.
-	mostPerMinute = 10
+	// A page that fires a trigger so often in a minute, or so many times with no rest between, is taken to be answering the flow.
+	mostPerMinute, mostInARow = 30, 100
+	rest                      = 10 * time.Minute
 )
 
 // A Scheduler fires a home's triggers, in the daemon alone.
@@ -32,8 +28,7 @@ type Scheduler struct {
 	// Fire runs a trigger's flow to its end.
 	Fire func(ctx context.Context, name string, t Trigger) error
 
-	// stirs rises when a run begins and when it ends, and going counts the runs between.
-	stirs, going atomic.Int64
+	lookout lookout
 
 	mu      sync.Mutex
 	life    context.Context
@@ -114,14 +109,14 @@ func (s *Scheduler) arm(name string, t Trigger) {
 		return
 	}
 	ctx, cancel := context.WithCancel(s.life)
-	entry, w := &armed{cancel}, &watcher{Cause: t.Cause, session: s.Sessions.Named(t.Settings.Session), stirs: s.stirs.Load()}
-	if s.armed[name] = entry; t.Watches() && w.session != nil {
-		w.blind = true
-		w.look(ctx) // what is so already fires nothing
+	entry, w := &armed{cancel}, &watcher{Cause: t.Cause, sessionName: t.Settings.Session}
+	if s.armed[name] = entry; t.Watches() {
+		s.lookout.add(ctx, w, s.Sessions)
 	}
 	s.workers.Go(func() {
 		defer cancel()
 		s.follow(ctx, name, t, w)
+		s.lookout.remove(w)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.armed[name] == entry {
@@ -139,13 +134,16 @@ func (s *Scheduler) follow(ctx context.Context, name string, t Trigger, w *watch
 		case <-ticks:
 		}
 		now := time.Now().Round(0)
-		if t.IsTimed() && now.Before(t.Next) || t.Watches() && !s.happened(ctx, t, w) {
+		if t.IsTimed() && now.Before(t.Next) || t.Watches() && !s.lookout.takeEvent(ctx, w, s.Sessions) {
 			continue
 		}
-		fired = append(slices.DeleteFunc(fired, func(at time.Time) bool { return now.Sub(at) > time.Minute }), now)
-		loops := t.Watches() && len(fired) > mostPerMinute
+		if len(fired) > 0 && now.Sub(fired[len(fired)-1]) > rest || !t.Watches() {
+			fired = nil
+		}
+		fired = append(fired, now)
+		loops := len(fired) > mostInARow || len(fired) > mostPerMinute && now.Sub(fired[len(fired)-1-mostPerMinute]) < time.Minute
 		if t.Next, _ = t.After(now); loops {
-			t.Off = "it fired too often in one minute, and may be setting itself off"
+			t.Off = "it fired so often that it may be setting itself off; add it again to turn it on"
 		} else if t.IsTimed() && t.Next.IsZero() || t.Appears+t.Disappears != "" && !t.Repeat {
 			t.Off = "it has fired"
 		}
@@ -153,7 +151,12 @@ func (s *Scheduler) follow(ctx context.Context, name string, t Trigger, w *watch
 		if err := s.store(ctx, name, t); err != nil {
 			s.Logger.Error("a trigger did not fire, since that could not be noted", "trigger", name, "error", err)
 		} else if !loops {
-			s.fire(ctx, name, t)
+			if err := s.Fire(ctx, name, t); err != nil {
+				s.Logger.Warn("a triggered run failed", "trigger", name, "error", err)
+			}
+		}
+		if t.Watches() {
+			s.lookout.endRun(w)
 		}
 	}
 }
@@ -165,92 +168,4 @@ func (s *Scheduler) store(ctx context.Context, name string, t Trigger) error {
 		triggers[name] = t
 		return ctx.Err() // it was removed or replaced meanwhile
 	})
-}
-
-func (s *Scheduler) fire(ctx context.Context, name string, t Trigger) {
-	if t.Watches() {
-		s.going.Add(1)
-		s.stirs.Add(1)
-		defer s.going.Add(-1)
-		defer s.stirs.Add(1)
-	}
-	if err := s.Fire(ctx, name, t); err != nil {
-		s.Logger.Warn("a triggered run failed", "trigger", name, "error", err)
-	}
-}
-
-// happened ignores what happens while a page's trigger runs a flow, so that flows do not set each other off.
-func (s *Scheduler) happened(ctx context.Context, t Trigger, w *watcher) bool {
-	if watched := s.Sessions.Named(t.Settings.Session); watched != w.session {
-		*w = watcher{Cause: t.Cause, session: watched, stirs: s.stirs.Load()}
-	}
-	if stirs := s.stirs.Load(); stirs != w.stirs || s.going.Load() > 0 {
-		w.stirs, w.blind = stirs, true
-	}
-	return w.session != nil && w.look(ctx)
-}
-
-// A watcher remembers how a session's tab was at the last look.
-type watcher struct {
-	Cause
-	session *session.Session
-	stirs   int64
-	// blind makes the next look only learn how things are.
-	blind bool
-
-	address   string
-	traffic   *page.Traffic
-	requests  int
-	shown     bool
-	changedAt time.Time
-}
-
-func (w *watcher) look(ctx context.Context) (fires bool) {
-	w.session.Peek(func(tab *page.Page, traffic *page.Traffic) {
-		switch {
-		case w.URL != "":
-			address := tab.URL()
-			fires, w.address = address != w.address && page.MatchesURL(w.URL, address), address
-		case w.Request != "":
-			fires = w.requested(traffic)
-		default:
-			limited, cancel := context.WithTimeout(ctx, 2*time.Second)
-			defer cancel()
-			shown, err := tab.Shows(limited, w.Appears+w.Disappears)
-			if err != nil {
-				return // a page that does not answer has not changed, as far as is known
-			}
-			fires = w.settled(shown) && shown == (w.Appears != "")
-		}
-		fires, w.blind = fires && !w.blind, false
-	})
-	return fires
-}
-
-func (w *watcher) requested(traffic *page.Traffic) bool {
-	if w.traffic != traffic {
-		w.traffic, w.requests = traffic, 0
-	}
-	if w.blind {
-		w.requests = math.MaxInt
-	}
-	var requests []page.Request
-	requests, w.requests = traffic.RequestsAfter(w.requests)
-	return slices.ContainsFunc(requests, func(r page.Request) bool {
-		return page.MatchesURL(w.Request, r.URL) && (w.Method == "" || strings.EqualFold(w.Method, r.Method))
-	})
-}
-
-// settled reports a change once it has lasted.
-func (w *watcher) settled(shown bool) bool {
-	switch {
-	case shown == w.shown:
-		w.changedAt = time.Time{}
-	case w.blind || !w.changedAt.IsZero() && time.Since(w.changedAt) >= debounce:
-		w.shown, w.changedAt = shown, time.Time{}
-		return true
-	case w.changedAt.IsZero():
-		w.changedAt = time.Now()
-	}
-	return false
 }

@@ -3,6 +3,7 @@ package trigger
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no time zones of their own
@@ -83,14 +84,14 @@ func (c Cause) After(now time.Time) (next time.Time, err error) {
 	case c.Every != "":
 		interval, err := time.ParseDuration(c.Every)
 		if err != nil || interval < time.Second {
-			return next, fmt.Errorf("every must be a time of at least 1s, such as 15m, and is %q", c.Every)
+			return next, fmt.Errorf("every must be at least 1s, in s, m or h, such as 15m or 24h, and is %q", c.Every)
 		}
 		return now.Add(interval), nil
 	case c.Cron != "":
 		if strings.Contains(c.Cron, "TZ=") {
 			return next, fmt.Errorf("give the time zone of %q with zone", c.Cron)
 		}
-		schedule, err := cron.ParseStandard(c.Cron)
+		schedule, err := cron.ParseStandard(withSundayAsZero(c.Cron))
 		if err != nil {
 			return next, fmt.Errorf("the cron line %q: %w", c.Cron, err)
 		}
@@ -106,6 +107,17 @@ func (c Cause) After(now time.Time) (next time.Time, err error) {
 		return next, fmt.Errorf("at must be written as 2030-01-31 09:00, and is %q", c.At)
 	}
 	return next, nil
+}
+
+// withSundayAsZero reads the 7 that crontab also takes for it.
+func withSundayAsZero(line string) string {
+	fields := strings.Fields(line)
+	if len(fields) != 5 {
+		return line
+	}
+	days := regexp.MustCompile(`-7\b`).ReplaceAllString(fields[4], "-6,0")
+	fields[4] = regexp.MustCompile(`(^|,)7\b`).ReplaceAllString(days, "${1}0")
+	return strings.Join(fields, " ")
 }
 
 // A Trigger runs the copy of a flow that a person approved, with the settings that they had.

@@ -4,7 +4,8 @@ import { drawn, nextChange, nextFrame, rest, useTimerChannel } from './activity.
 import { aim, coverProblem, outOfFrame, surfaceOf } from './aim.js';
 import { isVisible, setOnWhite } from './box.js';
 import { metadataHTML, outline, sourceHTML, visibleContent } from './content.js';
-import { candidatesFor, sightingOf, textsOf } from './describe.js';
+import { firstNews } from './busy.js';
+import { candidatesFor, sightingOf, listed } from './describe.js';
 import { adoptRoots, elementAt, focused } from './dom.js';
 import { beforeOpening, findOption, holdsChoice, isOpen, scrollOptions, showsChoice } from './dropdown.js';
 import { copyFrom, pasteInto } from './editors.js';
@@ -195,7 +196,7 @@ export function install(channel) {
         return extractTable(matched && !matched.byName && matched.found.length > 1 ? matched.found : [scope], signature);
       });
     },
-    candidatesFor, textsOf,
+    candidatesFor, firstNews, listed,
     sighting: (/** @type {number} */ id) => sightingOf(elementFor(id)),
     leadsOn: (/** @type {number} */ id) => leadsOn(elementFor(id)),
     lastingSelector: (/** @type {number} */ id) => lastingSelector(entryFor(id)),

@@ -5,7 +5,7 @@ import { isVisible } from './box.js';
 import { drawnParent, holds, looksLike, queryDeep } from './dom.js';
 import { identify } from './identity.js';
 import { FLAGS } from './lines.js';
-import { controlRole, isConcealed, isField } from './roles.js';
+import { checkedState, controlRole, isConcealed, isField } from './roles.js';
 import { query } from './selectors.js';
 import { tidy } from './text.js';
 import { linesWith, walk } from './walker.js';
@@ -32,7 +32,7 @@ function traitsOf(el) {
   return {
     test_id: TEST_ID_ATTRIBUTES.map(name => el.getAttribute(name)).find(Boolean) ?? '',
     id: el.getAttribute('id') ?? '',
-    field: form && el.matches('[type=radio],[type=checkbox][value]') ? `${form}=${el.getAttribute('value')}` : form,
+    field: form && el.matches('[type=radio],[type=checkbox][value],button[value]') ? `${form}=${el.getAttribute('value')}` : form,
     href: link ? (el.origin === location.origin ? '' : el.origin) + el.pathname + el.search + el.hash : '',
     placeholder: tidy(el.getAttribute('placeholder') ?? ''),
   };
@@ -65,6 +65,20 @@ function ancestry(el) {
   return chain.reverse();
 }
 
+/** The heading of a cell's column. @param {Element} el */
+function columnOf(el) {
+  const cell = el.closest('td,th'), head = cell?.closest('table')?.rows[0];
+  if (!(cell instanceof HTMLTableCellElement) || !head || head === cell.parentElement || head.cells.length !== cell.parentElement?.childElementCount) return '';
+  const heading = head.cells[cell.cellIndex];
+  return heading?.matches('th,thead td') ? tidy(heading.innerText) : '';
+}
+
+/** The heading of each column, by the texts that a row has in it. @param {Element | undefined} row @param {string[]} texts */
+function columnsOf(row, texts) {
+  const cells = row instanceof HTMLTableRowElement ? [...row.cells] : [];
+  return texts.map(text => cells.filter(cell => tidy(cell.innerText).includes(text)).map(columnOf).find(Boolean) ?? '');
+}
+
 /** Elements of one role and name, and the texts that belong with each. */
 class Namesakes {
   /** How many of them each element holds. @type {Map<Element | undefined, number>} */
@@ -91,12 +105,13 @@ class Namesakes {
   }
 
   /**
-   * near may be shared with namesakes; own is not, unless nothing stands between them. item is what its row says.
+   * near may be shared with namesakes; own is not, unless nothing stands between them. item is what its row says,
+   * titles are the links and headings there, and under are the headings of the card or section that holds it.
    * @param {Subject} subject
    */
   contextOf({ el, at, name }) {
-    /** @type {Record<'near' | 'own' | 'item', string[]>} */
-    const context = { near: [], own: [], item: [] }, mine = ancestry(el), item = mine.findLast(outer => outer !== el && outer.matches(ITEM));
+    /** @type {Record<'near' | 'own' | 'item' | 'titles' | 'under', string[]>} */
+    const context = { near: [], own: [], item: [], titles: [], under: [] }, mine = ancestry(el), item = mine.findLast(outer => outer !== el && outer.matches(ITEM));
     /** @type {{line: Line, place: number, own: boolean}[]} */
     const found = [];
     let passedText = false, passedNamesake = false;
@@ -120,8 +135,10 @@ class Namesakes {
       context.near.push(...texts);
       if (own) context.own.push(...texts);
       if (item && holds(item, line.el) && (!line.id || line.role === 'link')) context.item.push(...texts);
+      if (item && holds(item, line.el) && /^(link|heading)$/.test(line.role)) context.titles.push(...texts);
+      if (own && line.role === 'heading' && !mine.findLast(outer => holds(outer, line.el))?.matches('html,body,main')) context.under.push(...texts);
     }
-    return context;
+    return { ...context, columns: columnsOf(item, context.item) };
   }
 }
 
@@ -189,10 +206,12 @@ export function sightingOf(el) {
   // same texts, a replay finds two that fit, and stops.
   const nearby = [...subjects.values()].filter(other => subjects.size < NEARBY_LINES || Math.abs(other.at - subject.at) < NEARBY_LINES);
   const candidates = portray(nearby, lines, css, other => other.name.toLowerCase() === subject.name.toLowerCase());
-  return { key: identify(el).id, css, concealed: isConcealed(el), candidates };
+  return { key: identify(el).id, css, concealed: isConcealed(el), checked: /^(checkbox|switch)$/.test(subject.role) ? checkedState(el) === true : null, candidates };
 }
 
-/** The text of each element that a selector matches. @param {string} selector */
-export function textsOf(selector) {
-  return query(selector, '').found.map(el => tidy(el instanceof HTMLElement ? el.innerText : el.textContent ?? ''));
+/** Each element that a selector matches. Its key tells it from those of any other document too. @param {string} selector */
+export function listed(selector) {
+  return query(selector, '').found.map(el => ({
+    text: tidy(el instanceof HTMLElement ? el.innerText : el.textContent ?? ''), key: `${performance.timeOrigin} ${identify(el).id}`,
+  }));
 }

@@ -120,3 +120,14 @@ func TestUnreachableSiteKeepsTheTokenOutOfTheError(t *testing.T) {
 	message := w.Agent("--tools", "xhs").Fails("NETWORK", "xhs_get_feed_detail", w.Notes["plain"].with())
 	testkit.Lacks(t, message, "http", w.Notes["plain"].Token[:20])
 }
+
+func TestSiteCommandsAreStepsOfAFlow(t *testing.T) {
+	w, _ := signedIn(t)
+	w.Write("third.yaml", `version: 1
+outputs: {note: "${note}"}
+steps:
+  - {xhs feeds: {}, save: list}
+  - {xhs note: ["${list.feeds[2].feed_id}", "${list.feeds[2].xsec_token}"], save: note}
+`)
+	testkit.Contains(t, w.Run("flow", "run", "third.yaml"), "third.yaml succeeded", `"title":"咖啡手记 第3篇"`)
+}

@@ -106,8 +106,15 @@ type acted struct {
 func (a acted) Text() string { return a.outcome.Text }
 
 func (a acted) MarshalJSON() ([]byte, error) {
-	return append(slices.Clone(a.members), command.Member{Name: "reply", Value: a.outcome.Text}).MarshalJSON()
+	members := slices.Clone(a.members)
+	if a.outcome.Refused != "" {
+		members = append(members, command.Member{Name: "refused", Value: a.outcome.Refused})
+	}
+	return append(members, command.Member{Name: "reply", Value: a.outcome.Text}).MarshalJSON()
 }
+
+// Outcome is read by the session's history.
+func (a acted) Outcome() page.Outcome { return a.outcome }
 
 // with adds names and values, in turn.
 func (a acted) with(pairs ...any) acted {

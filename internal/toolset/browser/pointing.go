@@ -61,8 +61,9 @@ type scrollByParams struct {
 }
 
 type dialogParams struct {
-	Accept bool    `json:"accept" is:"required" help:"true for OK, false for Cancel"`
-	Text   *string `json:"text" is:"private" help:"the answer to a prompt"`
+	Accept  bool    `json:"accept" is:"required" help:"true for OK, false for Cancel"`
+	Text    *string `json:"text" is:"private" help:"the answer to a prompt"`
+	Message string  `json:"message" is:"unlisted" help:"answer only a dialog whose text begins so"`
 }
 
 type mouseParams struct {
@@ -135,6 +136,11 @@ func pointing() []*command.Command {
 			Name: "dialog", Tool: "browser_dialog", Args: "accept [text]", Scope: command.Browser, Effect: command.Write, Turn: command.Ahead,
 			Summary: "Answer an alert, confirm or prompt.", Examples: []string{"dialog true", "dialog --accept --text Groceries", "dialog --no-accept"},
 		}, func(ctx context.Context, call *command.Call, p dialogParams) (acted, error) {
+			if current := session.Of(call).Current(); current != nil && p.Message != "" {
+				if err := current.ExpectDialog(ctx, p.Message, call.Client.Settings.ActionTimeout); err != nil {
+					return acted{}, err
+				}
+			}
 			outcome, err := session.Of(call).Answer(ctx, p.Accept, p.Text)
 			return acted{outcome: outcome}.with("accept", p.Accept), err
 		}),

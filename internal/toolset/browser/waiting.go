@@ -13,7 +13,8 @@ import (
 const usualWait = 30 * time.Second
 
 type waitParams struct {
-	Text string `json:"text" help:"text that the page, or the target, must show"`
+	Text    string `json:"text" help:"text that the page, or the target, must show"`
+	Message string `json:"message" is:"unlisted" help:"text with which a line must begin, in the same case"`
 	aim
 	URL         string `json:"url" help:"a part of the address, or with *, a pattern for all of it"`
 	NetworkIdle bool   `json:"network_idle" alias:"idle" help:"no request has been open for half a second"`
@@ -24,7 +25,7 @@ type waitParams struct {
 func (p waitParams) Wait() time.Duration { return millis(p.Timeout, usualWait) }
 
 func (p waitParams) Validate() error {
-	if p.Text == "" && p.URL == "" && !p.NetworkIdle && p.target().IsZero() {
+	if p.Text == "" && p.Message == "" && p.URL == "" && !p.NetworkIdle && p.target().IsZero() {
 		return errors.New("say what to wait for: text, a target, url or network_idle")
 	}
 	return nil
@@ -45,7 +46,7 @@ func waiting() []*command.Command {
 			Examples: []string{"wait --text 'Order placed'", "wait .spinner --state hidden", "wait --url '*/done' --timeout 60000"},
 		}, func(ctx context.Context, call *command.Call, p waitParams) (acted, error) {
 			result, err := act(ctx, call, patient{}, func(ctx context.Context, a *page.Action) error {
-				return a.WaitFor(ctx, page.Condition{Text: p.Text, Target: p.target(), State: p.State, URL: p.URL, NetworkIdle: p.NetworkIdle}, p.Wait())
+				return a.WaitFor(ctx, page.Condition{Text: p.Text, Message: p.Message, Target: p.target(), State: p.State, URL: p.URL, NetworkIdle: p.NetworkIdle}, p.Wait())
 			})
 			return result.with("selector", p.name(), "found", true), err
 		}),

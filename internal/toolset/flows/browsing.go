@@ -47,7 +47,7 @@ func (t *Toolset) browsing() []*command.Command {
 			Name: "flow runs", Args: "[name]", Local: true, Summary: "List the latest runs, or show the steps of one.", Examples: []string{"flow runs", "flow runs order"},
 		}, t.runs),
 		command.Define(command.Spec{
-			Name: "flow delete", Args: "name", Local: true, Effect: command.Destructive, Summary: "Delete a flow that is not in use.", Examples: []string{"flow delete order"},
+			Name: "flow delete", Args: "name", Local: true, Effect: command.Destructive, Summary: "Delete a flow that is not published.", Examples: []string{"flow delete order"},
 		}, t.remove),
 		command.Define(command.Spec{
 			Name: "flow schema", Local: true, Summary: "Print the JSON schema of flows, for an editor.", Examples: []string{"flow schema"},
@@ -105,6 +105,12 @@ func (t *Toolset) runs(_ context.Context, call *command.Call, p runsParams) (com
 			continue
 		}
 		line := fmt.Sprintf("%s %s %s", id, record.Flow, record.Status)
+		if record.Row > 0 {
+			line += fmt.Sprintf(" (row %d)", record.Row)
+		}
+		if record.Status == flow.Interrupted && record.At != "" {
+			line += " at or after " + record.At
+		}
 		if record.Trigger != "" {
 			line += " (trigger " + record.Trigger + ")"
 		}

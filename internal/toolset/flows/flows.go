@@ -15,6 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/files"
 	"github.com/deckhand/deckhand/internal/flow"
 	"github.com/deckhand/deckhand/internal/flow/trigger"
+	"github.com/deckhand/deckhand/internal/secret"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/store"
 	"github.com/deckhand/deckhand/internal/textfile"
@@ -26,6 +27,7 @@ type Options struct {
 	Registry *command.Registry
 	Logger   *slog.Logger
 	Sessions *session.Manager
+	Secrets  secret.Store
 	// CallAs runs a command through the pipeline for a client, as a step of parent unless that is nil.
 	CallAs func(ctx context.Context, client *command.Client, request command.Request, parent *command.Call, brief bool) command.Reply
 }

@@ -25,6 +25,11 @@ type publishedTools struct {
 	commands []*command.Command
 }
 
+type publishParams struct {
+	nameParams
+	AnySite bool `json:"any_site" help:"let callers set the variable site, and so send the flow anywhere"`
+}
+
 func (t *Toolset) publishing() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
@@ -47,12 +52,13 @@ func (t *Toolset) publishing() []*command.Command {
 	}
 }
 
-func (t *Toolset) publish(_ context.Context, _ *command.Call, p nameParams) (command.Told, error) {
+func (t *Toolset) publish(_ context.Context, _ *command.Call, p publishParams) (command.Told, error) {
 	program, err := flow.Load(p.Name, t.store.Source, t.Registry)
 	if err != nil {
 		return command.Told{}, err
 	}
 	tool, approved := flow.ToolName(p.Name), flow.Approve(program)
+	approved.AnySite = p.AnySite
 	for i, variable := range program.Variables {
 		if slices.ContainsFunc(program.Variables[:i], func(v flow.Variable) bool { return spelling.Fold(v.Name) == spelling.Fold(variable.Name) }) {
 			return command.Told{}, command.Invalid("the variable %s is spelled too much like another for a tool to tell them apart", variable.Name)
@@ -92,27 +98,33 @@ func (t *Toolset) tools() []*command.Command {
 			t.Logger.Error("a published flow cannot run", "error", err)
 			continue
 		}
-		t.published.commands = append(t.published.commands, t.toolFor(program, published[name].Toolsets))
+		t.published.commands = append(t.published.commands, t.toolFor(program, published[name]))
 	}
 	return t.published.commands
 }
 
-func (t *Toolset) toolFor(program *flow.Program, toolsets []string) *command.Command {
+func (t *Toolset) toolFor(program *flow.Program, approved flow.Approved) *command.Command {
 	tool := flow.ToolName(program.Name)
 	spec := runSpec(command.Spec{Name: tool, Tool: tool, Toolset: flow.Toolset, Summary: cmp.Or(program.Description, "Run the flow "+program.Name+".")})
 	if slices.ContainsFunc(program.Commands, func(cmd *command.Command) bool { return cmd.Effect == command.Destructive }) {
 		spec.Effect = command.Destructive
 	}
-	return command.DefineFor(spec, paramsOf(program.Variables), func(ctx context.Context, call *command.Call) (*report, error) {
+	return command.DefineFor(spec, paramsOf(approved.Parameters(program)), func(ctx context.Context, call *command.Call) (*report, error) {
 		data, err := command.Marshal(call.Params)
 		given := map[string]any{}
 		if err = cmp.Or(err, flow.FromJSON(data, &given)); err != nil {
 			return &report{}, err
 		}
-		approved := *call.Client
-		approved.Settings.Tools = toolsets
-		return runOnce(ctx, call, t.host(call, &approved, pace{}), program, given)
+		record := newRecord(call, program)
+		record.Published = true
+		return runOnce(ctx, call, t.host(call, withGrants(call.Client, approved.Toolsets), pace{}), program, given, record)
 	})
+}
+
+func withGrants(client *command.Client, toolsets []string) *command.Client {
+	approved := *client
+	approved.Settings.Tools = toolsets
+	return &approved
 }
 
 // paramsOf is a parameter struct with a field for each variable.

@@ -29,13 +29,17 @@ func shown(call *command.Call, record *flow.Record) flow.Record {
 	return public
 }
 
-func (r *report) add(call *command.Call, record *flow.Record) {
+// add leaves out the entries that an earlier call has told of.
+func (r *report) add(call *command.Call, record *flow.Record, told int) {
 	r.runs = append(r.runs, shown(call, record))
 	prefix := ""
 	if r.rows {
 		prefix = fmt.Sprintf("row %d: ", record.Row)
 	}
 	for i, entry := range record.Entries {
+		if i < told && len(record.Entries) > told {
+			continue
+		}
 		stopsHere := record.Error != nil && i == len(record.Entries)-1 && record.Places != nil
 		if entry.Status != flow.Succeeded && !stopsHere {
 			r.lines = append(r.lines, fmt.Sprintf("%s%s %s: %s", prefix, entry.Step, entry.Status, entry.Message))
@@ -56,9 +60,12 @@ func (r *report) add(call *command.Call, record *flow.Record) {
 	}
 }
 
-func conclude(call *command.Call, record *flow.Record, err error) (*report, error) {
+func conclude(call *command.Call, record *flow.Record, told int, err error) (*report, error) {
 	r := &report{}
-	if r.add(call, record); err == nil {
+	if record.Status == "" {
+		return r, err // it never began
+	}
+	if r.add(call, record, told); err == nil {
 		return r, nil
 	}
 	if png, unread := os.ReadFile(record.Screenshot); unread == nil && call.Client.Front == command.MCP {

@@ -15,10 +15,12 @@ import (
 	"github.com/deckhand/deckhand/internal/flow/sheet"
 	"github.com/deckhand/deckhand/internal/page"
 	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/spelling"
 )
 
 type pace struct {
 	SlowMo    int  `json:"slow_mo" is:"unlisted" min:"0" max:"60000" help:"milliseconds to pause before each command"`
+	Exact     bool `json:"exact" is:"unlisted" help:"stop at an element whose name has changed, however clear the match"`
 	KeepGoing bool `json:"keep_going" alias:"continue-on-error" is:"unlisted" help:"go on after a step fails; with data, go on with the next row"`
 }
 
@@ -35,6 +37,7 @@ type resumeParams struct {
 	Run    string `json:"run" is:"required" help:"the id of a run that stopped"`
 	Skip   bool   `json:"skip" help:"leave out the step at which it stopped"`
 	Repeat bool   `json:"repeat" help:"do that step again, although it may have had its effect"`
+	Here   bool   `json:"here" help:"go on in this session's page, although it is not as the run left it"`
 	assignments
 	pace
 }
@@ -77,7 +80,8 @@ func (t *Toolset) running() []*command.Command {
 func (t *Toolset) host(call *command.Call, client *command.Client, p pace) flow.Host {
 	return flow.Host{
 		Registry: t.Registry, Store: t.store, Tab: session.Of(call).Current, TabNumber: session.Of(call).CurrentNumber, Progress: call.Report, Mask: call.Mask,
-		Patience: 2 * client.Settings.ActionTimeout, SlowMo: time.Duration(p.SlowMo) * time.Millisecond, KeepGoing: p.KeepGoing,
+		Began: session.Of(call).NoteRun, Hide: call.Hide, Secrets: t.Secrets,
+		Patience: 2 * client.Settings.ActionTimeout, SlowMo: time.Duration(p.SlowMo) * time.Millisecond, KeepGoing: p.KeepGoing, Exact: p.Exact,
 		Step: func(ctx context.Context, request command.Request, brief bool) command.Reply {
 			return t.CallAs(ctx, client, request, call, brief)
 		},
@@ -98,25 +102,25 @@ func (t *Toolset) run(ctx context.Context, call *command.Call, program *flow.Pro
 	if p.FromRow > 0 || p.Encoding != "" {
 		return &report{}, command.Invalid("from_row and encoding go with data")
 	}
-	return runOnce(ctx, call, t.host(call, call.Client, p.pace), program, given)
+	return runOnce(ctx, call, t.host(call, call.Client, p.pace), program, given, newRecord(call, program))
 }
 
 func newRecord(call *command.Call, program *flow.Program) *flow.Record {
 	record := flow.NewRecord(program.Name)
+	record.Session = session.NameOf(call.Client)
 	if isFile(program.Name) {
 		record.File = config.AbsPath(program.Name, call.Client.WorkDir)
 	}
 	return record
 }
 
-func runOnce(ctx context.Context, call *command.Call, host flow.Host, program *flow.Program, given map[string]any) (*report, error) {
+func runOnce(ctx context.Context, call *command.Call, host flow.Host, program *flow.Program, given map[string]any, record *flow.Record) (*report, error) {
 	values, err := program.Bind(given)
 	if err != nil {
 		return &report{}, err
 	}
-	record := newRecord(call, program)
 	call.Audit("run", record.ID)
-	return conclude(call, record, host.Run(ctx, program, values, record))
+	return conclude(call, record, 0, host.Run(ctx, program, values, record))
 }
 
 func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams) (*report, error) {
@@ -124,12 +128,12 @@ func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams
 	if err != nil {
 		return &report{}, err
 	}
-	program, err := t.loadForeign(call, source{File: cmp.Or(record.File, record.Flow), Partial: true}, false)
-	if err == nil {
-		err = program.Permit(call.Client)
-	}
+	program, client, err := t.programOf(call, record)
 	secrets, badSecrets := p.values()
-	if err = cmp.Or(err, badSecrets); err != nil {
+	if err = cmp.Or(err, badSecrets); err == nil && !p.Here && record.Places != nil {
+		err = checkPlace(call, record)
+	}
+	if err != nil {
 		return &report{}, err
 	}
 	how := flow.AsItStands
@@ -138,12 +142,44 @@ func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams
 	} else if p.Repeat {
 		how = flow.Repeat
 	}
-	before := record.Finished
-	err = t.host(call, call.Client, p.pace).Resume(ctx, program, record, secrets, how)
+	before, told := record.Finished, len(record.Entries)
+	err = t.host(call, client, p.pace).Resume(ctx, program, record, secrets, how)
 	if record.Finished.Equal(before) {
 		return &report{}, err
 	}
-	return conclude(call, record, err)
+	if record.Row > 0 && err == nil {
+		call.Note(fmt.Sprintf("this was row %d alone; later rows that have not run need --from-row", record.Row))
+	}
+	return conclude(call, record, told, err)
+}
+
+// checkPlace keeps a run from going on in a page that another has filled in.
+func checkPlace(call *command.Call, record *flow.Record) error {
+	switch last := session.Of(call).LastRun(); {
+	case record.Session != session.NameOf(call.Client):
+		return command.Invalid("the run was in another session, %s; resume it there, or set here", cmp.Or(record.Session, "a private one"))
+	case last != "" && last != record.ID:
+		return command.Invalid("the run %s has used the session since, so its page is another; start again, or bring the page back and set here", last)
+	}
+	return nil
+}
+
+// programOf returns what a run was a run of, and the client whose grants its steps have.
+func (t *Toolset) programOf(call *command.Call, record *flow.Record) (*flow.Program, *command.Client, error) {
+	if !record.Published {
+		program, err := t.loadForeign(call, source{File: cmp.Or(record.File, record.Flow), Partial: true}, false)
+		if err == nil {
+			err = program.Permit(call.Client)
+		}
+		return program, call.Client, err
+	}
+	published, err := t.store.Published()
+	approved, found := published[record.Flow]
+	if err != nil || !found {
+		return nil, nil, cmp.Or[error](err, command.Errorf(command.NotFound, "the flow %s is no longer published", record.Flow))
+	}
+	program, err := approved.Load(record.Flow, t.Registry)
+	return program, withGrants(call.Client, approved.Toolsets), err
 }
 
 // runRows checks every row before it runs the first.
@@ -153,7 +189,7 @@ func (t *Toolset) runRows(ctx context.Context, call *command.Call, program *flow
 		return &report{}, err
 	}
 	r, failed := &report{rows: true}, []string{}
-	host := t.host(call, call.Client, pace{SlowMo: p.SlowMo})
+	host := t.host(call, call.Client, pace{SlowMo: p.SlowMo, Exact: p.Exact})
 	host.Progress = func(command.Progress) {}
 	var failure error
 	for i := max(p.FromRow, 1) - 1; i < len(rows); i++ {
@@ -161,7 +197,10 @@ func (t *Toolset) runRows(ctx context.Context, call *command.Call, program *flow
 		record := newRecord(call, program)
 		record.Row = i + 1
 		err := host.Run(ctx, program, rows[i], record)
-		if r.add(call, record); err == nil {
+		if record.Status == "" {
+			return r, fmt.Errorf("row %d: %w", i+1, err)
+		}
+		if r.add(call, record, 0); err == nil {
 			continue
 		}
 		if failed, failure = append(failed, fmt.Sprint(i+1)), err; p.KeepGoing && ctx.Err() == nil {
@@ -190,19 +229,23 @@ func (t *Toolset) readRows(call *command.Call, program *flow.Program, given map[
 	if err != nil {
 		return nil, command.Invalid("cannot read %s: %v. Nothing ran", p.Data, err)
 	}
-	for _, note := range read.Notes {
-		call.Note(p.Data + ": " + note)
-	}
 	for _, variable := range program.Variables {
-		if _, isColumn := read.Rows[0].Cells[variable.Name]; !isColumn && given[variable.Name] == nil && variable.Default != nil {
-			call.Note(fmt.Sprintf("%s: no column is called %s, so each row has its default", p.Data, variable.Name))
+		if _, isColumn := read.Rows[0].Cells[variable.Name]; isColumn || given[variable.Name] != nil || variable.Default == nil {
+			continue
 		}
+		if slip := spelling.Nearest(variable.Name, read.Unused); slip != "" {
+			return nil, command.Invalid("%s has the column %.40q, and the flow the variable %s; rename it, or give that variable. Nothing ran", p.Data, slip, variable.Name)
+		}
+		read.Notes = append(read.Notes, fmt.Sprintf("no column is called %s, so each row has its default", variable.Name))
 	}
 	for _, row := range read.Rows {
 		cells := maps.Clone(given)
 		for _, name := range slices.Sorted(maps.Keys(row.Cells)) {
 			if given[name] != nil {
 				return nil, command.Invalid("the variable %s is given, and is a column of %s too", name, p.Data)
+			}
+			if program.Variable(name).Type == flow.Number && read.MayGroupDigits(row.Cells[name]) {
+				return nil, command.Invalid("%s, line %d: in a file with semicolons, the dot in %s may group thousands; write it without. Nothing ran", p.Data, row.Line, row.Cells[name])
 			}
 			// An empty cell is empty text. It is not the default, which may be another row's data.
 			cells[name] = row.Cells[name]
@@ -215,6 +258,9 @@ func (t *Toolset) readRows(call *command.Call, program *flow.Program, given map[
 	}
 	if p.FromRow > len(rows) {
 		return nil, command.Invalid("%s has only %s", p.Data, page.Count(len(rows), "row"))
+	}
+	for _, note := range read.Notes {
+		call.Note(p.Data + ": " + note)
 	}
 	return rows, nil
 }

@@ -34,7 +34,7 @@ func (t *Toolset) saving() []*command.Command {
 			Name: "flow save", Tool: "flow_save", Args: "name", Scope: command.Browser, Effect: command.Write,
 			Summary: "Save what this session did as a flow. vars names the typed values that may vary, as in {\"city\": \"Oslo\"}.",
 			Details: "Failures and looks are left out, elements are described so that they are found again, and steps check their effects. " +
-				"The first site becomes the variable site. A password becomes a variable with no default.",
+				"The first site becomes the variable site. A password becomes a reference to a stored secret.",
 			Examples: []string{"flow save order", "flow save order --var item=Kettle --last 6 --overwrite"},
 		}, func(_ context.Context, call *command.Call, p saveParams) (command.Told, error) {
 			if p.YAML != "" {
@@ -74,13 +74,12 @@ func draft(call *command.Call, deeds []session.Deed, description string, named a
 		}
 		variables = append(variables, flow.Variable{Name: name, Type: flow.String, Default: flow.Text(values[name])})
 	}
-	f, notes, err := flow.FromHistory(deeds, variables)
+	f, notes, err := flow.FromHistory(deeds, variables, call.Mask)
 	if err != nil {
 		return "", err
 	}
 	call.Note(notes...)
 	f.Description = description
-	f.Mask(call.Mask)
 	return f.Encode()
 }
 

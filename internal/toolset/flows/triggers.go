@@ -122,5 +122,5 @@ func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p triggerP
 	}
 	record := newRecord(call, program)
 	record.Trigger = p.Name
-	return conclude(call, record, t.host(call, call.Client, pace{}).Run(ctx, program, values, record))
+	return conclude(call, record, 0, t.host(call, call.Client, pace{}).Run(ctx, program, values, record))
 }
