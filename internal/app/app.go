@@ -107,15 +107,35 @@ func (a *App) Open(identity command.Client, local, standalone bool) (command.Con
 
 // reach connects a client to whichever process owns the browsers.
 func (a *App) reach(identity command.Client) (command.Connection, error) {
-	for _, part := range a.subsystems {
-		if err := part.Check(&identity); err != nil {
-			return nil, err
-		}
+	if err := a.check(&identity); err != nil {
+		return nil, err
 	}
 	if a.standalone {
 		return a.Connect(identity)
 	}
 	return &client.Client{Home: a.home, Identity: identity, Registry: &a.registry}, nil
+}
+
+func (a *App) check(identity *command.Client) error {
+	for _, part := range a.subsystems {
+		if err := part.Check(identity); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Delegate implements daemon.Engine.
+func (a *App) Delegate() cli.Host { return delegate{a} }
+
+// A delegate is the app as a command line sees it from inside the daemon.
+type delegate struct{ *App }
+
+func (d delegate) Open(identity command.Client, _, _ bool) (command.Connection, error) {
+	if err := d.check(&identity); err != nil {
+		return nil, err
+	}
+	return d.Connect(identity)
 }
 
 // Connect admits a client to the engine in this process.

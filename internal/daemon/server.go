@@ -16,7 +16,9 @@ import (
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/daemon/wire"
+	"github.com/deckhand/deckhand/internal/front/cli"
 	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/version"
 )
 
 const (
@@ -30,6 +32,8 @@ const (
 type Engine interface {
 	// Connect admits a client. Closing the connection ends its private session.
 	Connect(client command.Client) (command.Connection, error)
+	// Delegate is the host for a command line that runs in the daemon.
+	Delegate() cli.Host
 	// Start begins what only the daemon does.
 	Start()
 	// Busy reports whether anything would be lost by exiting.
@@ -66,7 +70,7 @@ func (s *Server) Run(ctx context.Context, ready func()) error {
 	if err != nil {
 		return err
 	}
-	record := wire.Record{Version: wire.RecordVersion, PID: os.Getpid(), Socket: listener.Addr().String(), StartedAt: time.Now().UTC()}
+	record := wire.Record{Version: wire.RecordVersion, Build: version.Build, PID: os.Getpid(), Socket: listener.Addr().String(), StartedAt: time.Now().UTC()}
 	if err := store.WriteJSON(wire.RecordPath(s.Home), record); err != nil {
 		return errors.Join(err, listener.Close())
 	}

@@ -55,7 +55,11 @@ func (*Service) Sections() []string { return inventory.Sections() }
 // names, and refuses a broken configuration to a client that is there to use it. Any other client
 // hears of the fault at its first SSH call, so that it does not stop their browser.
 func (s *Service) Check(client *command.Client) error {
-	sources := inventory.NewSources(os.Getenv)
+	getenv, warn := os.Getenv, s.warn
+	if shell := client.Shell; shell != nil {
+		getenv, warn = shell.Getenv, (&Service{redactor: s.redactor, warnings: shell.Warnings, warned: map[string]bool{}}).warn
+	}
+	sources := inventory.NewSources(getenv)
 	inv, err := inventory.Load(s.home, client.Settings.ConfigFile, sources)
 	// A host that is added while the client runs may need these.
 	sources.UserHome()
@@ -75,12 +79,12 @@ func (s *Service) Check(client *command.Client) error {
 	s.redactor.Add(inv.Secrets...)
 	if granted || client.Person {
 		for _, host := range inv.Hosts {
-			s.warn(host.Warning())
+			warn(host.Warning())
 		}
-		s.warn(inv.Warnings...)
+		warn(inv.Warnings...)
 	}
 	if len(inv.Hosts) == 0 && slices.Contains(client.Settings.Tools, Toolset) {
-		s.warn("the ssh toolset has no hosts; list them under ssh_hosts")
+		warn("the ssh toolset has no hosts; list them under ssh_hosts")
 	}
 	return nil
 }

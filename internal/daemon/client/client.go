@@ -49,7 +49,7 @@ func (c *Client) Call(ctx context.Context, request command.Request) command.Repl
 		case reply != nil:
 			return *reply
 		case started:
-			return command.Failed(c.diedDuring(request))
+			return command.Failed(DiedDuring(c.Registry.Named(request.Name)))
 		}
 	}
 	return command.Failed(command.Errorf(command.Internal, "the daemon keeps hanging up; see deckhand.log in its home"))
@@ -70,8 +70,9 @@ func noteRestart(reply command.Reply) command.Reply {
 	return reply
 }
 
-func (c *Client) diedDuring(request command.Request) error {
-	if cmd := c.Registry.Named(request.Name); cmd != nil && cmd.Effect == command.Read {
+// DiedDuring is the failure of a call whose daemon ended under it. cmd may be nil.
+func DiedDuring(cmd *command.Command) error {
+	if cmd != nil && cmd.Effect == command.Read {
 		return command.Errorf(command.BrowserCrashed, "the daemon ended during the call, and its tabs with it; the next call starts a new one")
 	}
 	return command.Errorf(command.OutcomeUnknown,
