@@ -28,6 +28,7 @@ lint:
 	go vet -tags slow ./...
 	env golangci-lint run
 	npx eslint .
+	npx vue-tsc -p web/ui
 	scripts/build-web --check
 	for config in $$(find internal -name tsconfig.json); do npx tsc -p $$config || exit 1; done
 

@@ -13,6 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/daemon/client"
 	"github.com/deckhand/deckhand/internal/front/cli"
 	"github.com/deckhand/deckhand/internal/front/mcp"
+	"github.com/deckhand/deckhand/internal/front/ui"
 	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/search"
 	"github.com/deckhand/deckhand/internal/secret"
@@ -38,6 +39,7 @@ type App struct {
 	logger     *slog.Logger
 	sessions   *session.Manager
 	search     *search.Service
+	ui         *ui.Server
 	subsystems []subsystem
 	standalone bool
 	closeOnce  sync.Once
@@ -55,6 +57,7 @@ func New(home store.Home) (*App, error) {
 		audit.Stage(home, &a.redactor, a.logger),
 		a.contain, validate, permit, deadline, a.sessions.Stage, a.sessions.Remember, a.search.Stage,
 	)
+	a.ui = a.newUI()
 	a.subsystems = a.newSubsystems()
 	var further []*command.Command
 	for _, part := range a.subsystems {
@@ -69,6 +72,7 @@ func New(home store.Home) (*App, error) {
 		admin.Profiles(a.sessions, a.search.ForgetProfile),
 		admin.Secrets(secrets),
 		[]*command.Command{mcp.Command(&a.registry, a.reach), a.serveCommand(), a.doctorCommand()},
+		a.uiCommands(),
 		admin.Config(home),
 		setup.Install(home, &a.registry),
 		setup.Extension(home),
@@ -146,12 +150,13 @@ func (a *App) Connect(identity command.Client) (command.Connection, error) {
 
 // Busy reports whether anything would be lost by exiting.
 func (a *App) Busy() bool {
-	return a.sessions.Busy() || slices.ContainsFunc(a.subsystems, subsystem.Busy)
+	return a.sessions.Busy() || a.ui.Busy() || slices.ContainsFunc(a.subsystems, subsystem.Busy)
 }
 
 // Close ends everything that the app started. It may be called more than once.
 func (a *App) Close() {
 	a.closeOnce.Do(func() {
+		a.ui.Close()
 		a.sessions.Close()
 		for _, part := range a.subsystems {
 			part.Close()

@@ -32,6 +32,7 @@ func (c *connection) call(ctx context.Context, request command.Request, parent *
 	if report := request.Progress; report != nil {
 		call.Progress = func(progress command.Progress) {
 			progress.Message = c.app.redactor.Text(progress.Message)
+			progress.Data = c.app.redactor.JSON(progress.Data)
 			report(progress)
 		}
 	}

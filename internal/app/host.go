@@ -14,7 +14,7 @@ func (a *App) serveExtension(ctx context.Context, origin string) int {
 	err := fmt.Errorf("only deckhand's own extension may connect, and not %s", origin)
 	if origin == relay.Origin {
 		host := &relay.Host{Home: a.home, Greeting: func() any { return map[string]any{"version": version.Number} }}
-		err = host.Run(ctx, os.Stdin, os.Stdout)
+		err = a.withPanel(host).Run(ctx, os.Stdin, os.Stdout)
 	}
 	if err != nil {
 		a.logger.Error("the extension's host has failed", "error", err)

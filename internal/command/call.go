@@ -17,6 +17,7 @@ const (
 	CLI  Front = "cli"
 	MCP  Front = "mcp"
 	REST Front = "rest"
+	UI   Front = "ui"
 )
 
 // A Client is who calls, and with what permissions. It is fixed for the life of a connection.
@@ -78,8 +79,10 @@ type Request struct {
 	Args      json.RawMessage `json:"args,omitempty"`
 	WantsData bool            `json:"wants_data,omitempty"` // the result as JSON, beside its text
 	Answer    *Answer         `json:"answer,omitempty"`     // to the question that this call raised when it was last sent
-	Progress  func(Progress)  `json:"-"`
-	Terminal  *Terminal       `json:"-"`
+	// Endless marks a call that follows events until it is cancelled, so that a shutdown does not wait for it.
+	Endless  bool           `json:"endless,omitempty"`
+	Progress func(Progress) `json:"-"`
+	Terminal *Terminal      `json:"-"`
 }
 
 // Progress is news of a call that is still running.
@@ -87,6 +90,9 @@ type Progress struct {
 	Done    float64 `json:"done,omitempty"`
 	Total   float64 `json:"total,omitempty"`
 	Message string  `json:"message,omitempty"`
+	// Data and Image are an event for a program, such as the UI.
+	Data  json.RawMessage `json:"data,omitempty"`
+	Image *Image          `json:"image,omitempty"`
 }
 
 // A Terminal is the calling process's streams. Only local commands run from the CLI have one.
@@ -121,6 +127,16 @@ type Call struct {
 func (c *Call) Report(progress Progress) {
 	if c.Progress != nil {
 		c.Progress(progress)
+	}
+}
+
+// Emit sends an event to a client that follows the call. Secrets in it are masked, as in a reply.
+func (c *Call) Emit(event any) {
+	if c.Progress == nil {
+		return
+	}
+	if data, err := Marshal(event); err == nil {
+		c.Progress(Progress{Data: data})
 	}
 }
 

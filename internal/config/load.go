@@ -117,6 +117,17 @@ func OpenHome(home store.Home) (*File, error) {
 	return file, err
 }
 
+// With returns the settings with one more of them set, as by its flag.
+func (s Settings) With(name, text, dir string) (Settings, error) {
+	key, known := FindKey(name)
+	if !known {
+		return s, UnknownKey(name)
+	}
+	s.Explicit = slices.Clone(s.Explicit)
+	err := s.setExplicitly(key, text, dir)
+	return s, err
+}
+
 func (s *Settings) setExplicitly(key Key, text, dir string) error {
 	if !s.IsExplicit(key.Name) {
 		s.Explicit = append(s.Explicit, key.Name)

@@ -57,6 +57,9 @@ func (s *Server) serve(ctx context.Context, conn *wire.Conn, stop func()) {
 			callCtx, cancel := context.WithCancel(ctx)
 			cancels.Store(ask.ID, cancel)
 			running.Go(func() {
+				if ask.Request.Endless {
+					defer context.AfterFunc(s.running, cancel)()
+				}
 				defer s.calls.Done()
 				defer cancels.Delete(ask.ID)
 				defer cancel()

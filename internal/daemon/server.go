@@ -51,6 +51,7 @@ type Server struct {
 	// Beside, if set, drains another front's calls while the socket's drain, before the engine closes.
 	Beside func()
 
+	running  context.Context // ends when the drain begins
 	clients  atomic.Int64
 	lastUsed atomic.Int64
 	calls    sync.WaitGroup
@@ -80,11 +81,13 @@ func (s *Server) Run(ctx context.Context, ready func()) error {
 
 	running, stop := context.WithCancel(ctx)
 	defer stop()
+	s.running = running
 	calls, abort := context.WithCancel(context.WithoutCancel(ctx))
 	defer abort()
 	go s.accept(calls, listener, stop)
 	s.waitUntilIdle(running)
 
+	stop()
 	_ = listener.Close()
 	_ = os.Remove(wire.RecordPath(s.Home))
 	s.drain(abort)

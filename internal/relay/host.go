@@ -37,8 +37,9 @@ type Host struct {
 	writing sync.Mutex
 	browser io.Writer
 
-	mu      sync.Mutex
-	engines map[int]net.Conn
+	mu       sync.Mutex
+	engines  map[int]net.Conn
+	lastLink int
 }
 
 // Run serves until the browser closes the port, or ctx ends.
@@ -80,16 +81,23 @@ func (h *Host) listen() (net.Listener, Record, error) {
 }
 
 func (h *Host) accept(ctx context.Context, listener net.Listener) error {
-	for link := 1; ; link++ {
+	for {
 		conn, err := listener.Accept()
 		if err != nil {
 			return err
 		}
-		h.mu.Lock()
-		h.engines[link] = conn
-		h.mu.Unlock()
-		go h.readEngine(ctx, link, conn)
+		h.Join(ctx, conn)
 	}
+}
+
+// Join gives a connection a link of its own, and returns the link's number.
+func (h *Host) Join(ctx context.Context, conn net.Conn) int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.lastLink++
+	h.engines[h.lastLink] = conn
+	go h.readEngine(ctx, h.lastLink, conn)
+	return h.lastLink
 }
 
 func (h *Host) readEngine(ctx context.Context, link int, conn net.Conn) {

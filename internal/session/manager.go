@@ -57,7 +57,7 @@ func NewManager(options Options) *Manager {
 
 // NameOf is the name of a client's session, or "" if that is private.
 func NameOf(client *command.Client) string {
-	if client.Front == command.CLI {
+	if client.Front == command.CLI || client.Front == command.UI {
 		return cmp.Or(client.Settings.Session, DefaultName)
 	}
 	return client.Settings.Session

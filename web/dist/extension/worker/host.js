@@ -12,6 +12,7 @@ export class Host {
     retry;
     lastId = 0;
     pieces = new Map();
+    tunnels = new Map();
     asked = new Map();
     constructor(listener) {
         this.listener = listener;
@@ -44,12 +45,25 @@ export class Host {
             throw new Error(answer.error.message);
         return answer.result;
     }
+    tunnel(link, hear) {
+        this.tunnels.set(link, hear);
+        return message => {
+            if (this.tunnels.get(link) !== hear)
+                return;
+            if (message === null)
+                this.tunnels.set(link, () => undefined);
+            this.port?.postMessage([link, message]);
+        };
+    }
     receive([link, content, last]) {
         const message = typeof content === 'string' ? this.join(link, content, last === true) : content;
         if (message === undefined)
             return;
         if (message === null) {
             this.hangUp(link);
+        }
+        else if (this.tunnels.has(link)) {
+            this.tunnels.get(link)?.(message);
         }
         else if (link !== 0) {
             this.links.add(link);
@@ -86,6 +100,8 @@ export class Host {
     }
     hangUp(link) {
         this.pieces.delete(link);
+        this.tunnels.get(link)?.(null);
+        this.tunnels.delete(link);
         if (this.links.delete(link))
             this.listener.hungUp(link);
     }
@@ -93,7 +109,7 @@ export class Host {
         this.port = undefined;
         this.state = this.state === 'ready' ? 'connecting' : 'missing';
         this.problem = problem;
-        for (const link of [0, ...this.links])
+        for (const link of [0, ...this.links, ...this.tunnels.keys()])
             this.hangUp(link);
         for (const [id, answer] of this.asked)
             answer({ id, error: { message: problem } });

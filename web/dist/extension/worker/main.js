@@ -1,4 +1,5 @@
 import { Downloads } from './downloads.js';
+import { joinUI } from './ui.js';
 import { Focus } from './focus.js';
 import { Host } from './host.js';
 import { Policy } from './policy.js';
@@ -22,6 +23,7 @@ const downloads = new Downloads(host);
 const relay = new Relay(host, policy, tabs, downloads, focus);
 const ready = Promise.all([policy.load(), tabs.reset(), focus.load()]);
 const connect = () => void ready.then(() => { host.connect(); });
+chrome.runtime.onConnect.addListener(port => void joinUI(host, port));
 chrome.debugger.onEvent.addListener((source, method, params = {}) => {
     const driven = tabs.get(source.tabId);
     if (driven && method === 'Page.downloadWillBegin')

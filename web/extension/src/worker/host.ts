@@ -44,6 +44,7 @@ export class Host {
   private retry?: number;
   private lastId = 0;
   private readonly pieces = new Map<number, { decoder: TextDecoder; text: string }>();
+  private readonly tunnels = new Map<number, (message: object | null) => void>();
   private readonly asked = new Map<number, (answer: Answer) => void>();
 
   constructor(private readonly listener: HostListener) {}
@@ -78,11 +79,23 @@ export class Host {
     return answer.result;
   }
 
+  /** Hands a link's messages to hear, and not to the listener. Returns what sends on it. Either way, null hangs up. */
+  tunnel(link: number, hear: (message: object | null) => void): (message: object | null) => void {
+    this.tunnels.set(link, hear);
+    return message => {
+      if (this.tunnels.get(link) !== hear) return;
+      if (message === null) this.tunnels.set(link, () => undefined);
+      this.port?.postMessage([link, message]);
+    };
+  }
+
   private receive([link, content, last]: Frame): void {
     const message = typeof content === 'string' ? this.join(link, content, last === true) : content;
     if (message === undefined) return;
     if (message === null) {
       this.hangUp(link);
+    } else if (this.tunnels.has(link)) {
+      this.tunnels.get(link)?.(message);
     } else if (link !== 0) {
       this.links.add(link);
       this.listener.request(link, message as Request);
@@ -118,6 +131,8 @@ export class Host {
 
   private hangUp(link: number): void {
     this.pieces.delete(link);
+    this.tunnels.get(link)?.(null);
+    this.tunnels.delete(link);
     if (this.links.delete(link)) this.listener.hungUp(link);
   }
 
@@ -125,7 +140,7 @@ export class Host {
     this.port = undefined;
     this.state = this.state === 'ready' ? 'connecting' : 'missing';
     this.problem = problem;
-    for (const link of [0, ...this.links]) this.hangUp(link);
+    for (const link of [0, ...this.links, ...this.tunnels.keys()]) this.hangUp(link);
     for (const [id, answer] of this.asked) answer({ id, error: { message: problem } });
     this.retry = setTimeout(() => { this.connect(); }, this.pause);
     this.pause = Math.min(this.pause * 2, longestPause);

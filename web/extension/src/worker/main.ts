@@ -1,5 +1,6 @@
 // The service worker. Every listener is added before anything is awaited, or the browser would not wake it for that event.
 import { type Claim, Downloads } from './downloads.js';
+import { joinUI } from './ui.js';
 import { Focus } from './focus.js';
 import { Host } from './host.js';
 import { Policy } from './policy.js';
@@ -24,6 +25,7 @@ const relay = new Relay(host, policy, tabs, downloads, focus);
 const ready = Promise.all([policy.load(), tabs.reset(), focus.load()]);
 const connect = () => void ready.then(() => { host.connect(); });
 
+chrome.runtime.onConnect.addListener(port => void joinUI(host, port));
 chrome.debugger.onEvent.addListener((source, method, params = {}) => {
   const driven = tabs.get(source.tabId);
   if (driven && method === 'Page.downloadWillBegin') downloads.claim({ ...params as unknown as Claim, link: driven.link });

@@ -1,0 +1,43 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/front/ui"
+	"github.com/deckhand/deckhand/internal/relay"
+	"github.com/deckhand/deckhand/web"
+)
+
+func (a *App) newUI() *ui.Server {
+	return &ui.Server{Files: web.UI(), Connect: a.Connect, Forbid: a.sessions.Forbid, Audit: a.auditRefusal}
+}
+
+func (a *App) uiCommands() []*command.Command {
+	return ui.Commands(a.ui, func(person command.Client) (command.Connection, error) {
+		if a.standalone {
+			return nil, command.Invalid("the UI shows the daemon's sessions, so it cannot run with --standalone or --config")
+		}
+		return a.reach(person)
+	})
+}
+
+// withPanel lets the host give a page of the extension a link of its own, on which it calls the daemon as the person.
+func (a *App) withPanel(host *relay.Host) *relay.Host {
+	if host.Services == nil {
+		host.Services = map[string]relay.Service{}
+	}
+	host.Services["ui"] = func(ctx context.Context, _ json.RawMessage) (any, error) {
+		workDir, _ := os.UserHomeDir() // without one, only absolute paths work
+		settings, err := config.Load(config.Sources{Home: a.home, WorkDir: workDir, Getenv: os.Getenv, Sections: a.Sections()})
+		if err != nil {
+			return nil, err
+		}
+		link := &ui.Link{Person: command.Client{Person: true, WorkDir: workDir, Settings: settings}, Connect: a.reach}
+		return host.Join(ctx, link.Port(ctx)), nil
+	}
+	return host
+}

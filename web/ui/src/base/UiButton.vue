@@ -1,0 +1,35 @@
+<script setup lang="ts">
+import { ref } from 'vue';
+import type { Icon } from './icons';
+import UiIcon from './UiIcon.vue';
+
+const props = defineProps<{
+  kind?: 'primary' | 'danger' | 'quiet';
+  icon?: Icon;
+  /** The name of a button that shows only its icon. */
+  label?: string;
+  submit?: boolean;
+  busy?: boolean;
+  /** While a handler's promise is pending, the button shows that and takes no second click. */
+  onClick?: (event: MouseEvent) => unknown;
+}>();
+
+const working = ref(false);
+
+async function press(event: MouseEvent): Promise<void> {
+  if (working.value) return;
+  working.value = true;
+  try {
+    await props.onClick?.(event);
+  } finally {
+    working.value = false;
+  }
+}
+</script>
+
+<template>
+  <button :type="submit ? 'submit' : 'button'" class="button" :class="[kind, { bare: label }]" :aria-label="label" :title="label" :aria-busy="busy || working" @click="press">
+    <UiIcon v-if="icon" :name="icon" />
+    <slot />
+  </button>
+</template>

@@ -1,0 +1,25 @@
+import { shallowRef } from 'vue';
+
+export interface Question {
+  title: string;
+  text?: string;
+  /** The words on the button that says yes. */
+  action: string;
+  danger?: boolean;
+}
+
+export const asked = shallowRef<Question & { answer(yes: boolean): void }>();
+
+/** Puts a question to the person, in a dialog that the shell shows. */
+export function confirm(question: Question): Promise<boolean> {
+  asked.value?.answer(false);
+  return new Promise(resolve => {
+    asked.value = {
+      ...question,
+      answer(yes) {
+        asked.value = undefined;
+        resolve(yes);
+      },
+    };
+  });
+}

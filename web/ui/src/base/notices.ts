@@ -1,0 +1,30 @@
+import { shallowReactive } from 'vue';
+import { CommandError, disconnected } from '../client/client';
+
+export interface Notice {
+  id: number;
+  text: string;
+  failed: boolean;
+}
+
+const shownFor = 5000;
+const mostShown = 3;
+
+export const notices = shallowReactive<Notice[]>([]);
+let lastId = 0;
+
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}
+
+export function dismiss(notice: Notice): void {
+  if (notices.includes(notice)) notices.splice(notices.indexOf(notice), 1);
+}
+
+/** A string is good news, which goes by itself. Anything else is a failure, which stays until it is dismissed. */
+export function notify(news: unknown): void {
+  if (news instanceof CommandError && news.code === disconnected) return;
+  const notice = { id: ++lastId, text: messageOf(news), failed: typeof news !== 'string' };
+  notices.splice(0, notices.length, ...notices.filter(other => other.text !== notice.text).slice(1 - mostShown), notice);
+  if (!notice.failed) setTimeout(() => { dismiss(notice); }, shownFor);
+}
