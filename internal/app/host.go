@@ -2,18 +2,22 @@ package app
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/flow/trigger"
 	"github.com/deckhand/deckhand/internal/relay"
-	"github.com/deckhand/deckhand/internal/version"
 )
 
 // serveExtension is what the program does when a browser starts it, with the caller's origin as its argument.
 func (a *App) serveExtension(ctx context.Context, origin string) int {
 	err := fmt.Errorf("only deckhand's own extension may connect, and not %s", origin)
 	if origin == relay.Origin {
-		host := &relay.Host{Home: a.home, Greeting: func() any { return map[string]any{"version": version.Number} }}
+		host := &relay.Host{Home: a.home, Greeting: a.greeting, Services: map[string]relay.Service{"fire": a.fireFromBrowser}}
 		err = a.withPanel(host).Run(ctx, os.Stdin, os.Stdout)
 	}
 	if err != nil {
@@ -22,4 +26,48 @@ func (a *App) serveExtension(ctx context.Context, origin string) int {
 		return 1
 	}
 	return 0
+}
+
+// greeting lists the triggers that the extension offers to the person.
+func (a *App) greeting() any {
+	triggers, err := trigger.Load(a.home)
+	if err != nil {
+		a.logger.Error("the triggers cannot be read", "error", err)
+	}
+	offered := []command.Object{}
+	for _, name := range slices.Sorted(maps.Keys(triggers)) {
+		if t := triggers[name]; t.IsInBrowser() {
+			offered = append(offered, command.Members("name", name, "menu", t.Menu, "shortcut", t.Shortcut))
+		}
+	}
+	return command.Members("triggers", offered)
+}
+
+// fireFromBrowser has the daemon run a trigger's flow, and starts the daemon if need be.
+func (a *App) fireFromBrowser(ctx context.Context, params json.RawMessage) (any, error) {
+	var asked struct {
+		Name string `json:"name"`
+		Tab  int    `json:"tab_id"`
+	}
+	if err := json.Unmarshal(params, &asked); err != nil {
+		return nil, err
+	}
+	triggers, err := trigger.Load(a.home)
+	if err != nil {
+		return nil, err
+	}
+	fired := triggers[asked.Name]
+	if !fired.IsInBrowser() {
+		return nil, command.Errorf(command.NotFound, "no shortcut or menu item has the trigger %q", asked.Name)
+	}
+	// With this front the session is private, so the person has their tab back when the connection closes.
+	daemon, err := a.reach(command.Client{Front: command.REST, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings})
+	if err != nil {
+		return nil, err
+	}
+	defer daemon.Close()
+	if reply := daemon.Call(ctx, command.Request{Name: "trigger fire", Args: params}); reply.Err != nil {
+		return nil, reply.Err
+	}
+	return nil, nil
 }

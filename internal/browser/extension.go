@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/command"
@@ -59,7 +60,7 @@ type Relayed struct {
 // Connect reaches the extension in the browser that was started last. It does not wait for one.
 func Connect(ctx context.Context, home store.Home) (*Relayed, error) {
 	for _, host := range relay.Records(home) {
-		b, err := ConnectTo(ctx, host)
+		b, err := connectTo(ctx, host)
 		if errors.Is(err, ErrNoExtension) {
 			continue
 		}
@@ -72,8 +73,21 @@ func Connect(ctx context.Context, home store.Home) (*Relayed, error) {
 	return nil, ErrNoExtension
 }
 
-// ConnectTo reaches the extension behind one host, whatever its version.
-func ConnectTo(ctx context.Context, host relay.Record) (*Relayed, error) {
+// EachExtension visits the extension in every browser that runs it, whatever its version, and counts them.
+func EachExtension(ctx context.Context, home store.Home, visit func(context.Context, *Relayed)) (count int) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	for _, host := range relay.Records(home) {
+		if running, err := connectTo(ctx, host); err == nil {
+			visit(ctx, running)
+			running.Close()
+			count++
+		}
+	}
+	return count
+}
+
+func connectTo(ctx context.Context, host relay.Record) (*Relayed, error) {
 	socket, err := host.Dial(ctx)
 	if err != nil {
 		return nil, ErrNoExtension

@@ -24,6 +24,9 @@ func (m *Manager) Lend(ctx context.Context, client command.Client, profile strin
 	settings.Profile, settings.Isolated, settings.Explicit, settings.Tools = profile, false, nil, nil
 	// Borrowers wait for signs of their own, and a page can notice that its timers are watched.
 	settings.TrackTimers = false
+	if UsesExtension(settings) {
+		settings.Profile = "" // the logins are the person's own
+	}
 	if err := m.keepWarm(ctx, client); err != nil {
 		return nil, err
 	}
@@ -51,8 +54,8 @@ func keeperOf(profile string) string { return "site." + profile }
 
 func (m *Manager) keepWarm(ctx context.Context, client command.Client) error {
 	settings := &client.Settings
-	if settings.Grid != "" {
-		return nil // each session there has a browser of its own, so a keeper would only take a slot
+	if settings.Grid != "" || UsesExtension(settings) {
+		return nil // on a Grid a keeper would only take a slot, and a person's browser keeps its own cache
 	}
 	settings.Session = keeperOf(settings.Profile)
 	// A context that lived on beside another of the same profile would miss that one's logins.

@@ -46,6 +46,7 @@ func (u *User) Chrome(flags ...string) *Chrome {
 	c.check(store.WriteJSON(filepath.Join(c.dataDir, "Default", "Preferences"), preferences))
 	u.T.Cleanup(c.Quit)
 	c.Start()
+	c.Find(relay.Origin + "welcome.html").Close()
 	return c
 }
 

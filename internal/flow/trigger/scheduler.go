@@ -87,6 +87,11 @@ func (s *Scheduler) Set(name string, t *Trigger, overwrite bool) error {
 		case exists && !overwrite:
 			return command.Invalid("there is a trigger %q already; choose another name, or set overwrite", name)
 		default:
+			for other, taken := range triggers {
+				if other != name && t.Shortcut != 0 && taken.Shortcut == t.Shortcut {
+					return command.Invalid("the trigger %q has shortcut %d; remove it, or choose another number", other, t.Shortcut)
+				}
+			}
 			triggers[name] = *t
 		}
 		return nil

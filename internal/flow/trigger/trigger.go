@@ -1,4 +1,4 @@
-// Package trigger starts flows at set times, or when something happens in a session's tab.
+// Package trigger starts flows at set times, when something happens in a session's tab, or from a person's browser.
 package trigger
 
 import (
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no time zones of their own
+	"unicode/utf8"
 
 	"github.com/robfig/cron/v3"
 
@@ -19,6 +20,9 @@ import (
 const (
 	fileName      = "triggers.json"
 	formatVersion = 1
+	// The extension's manifest declares this many.
+	shortcuts        = 3
+	longestMenuTitle = 100
 )
 
 // A Cause is what fires a trigger. With none, only a person does.
@@ -33,6 +37,8 @@ type Cause struct {
 	Request    string `json:"request,omitempty" help:"when a page of the session asks for such an address"`
 	Method     string `json:"method,omitempty" help:"with request, only this method"`
 	Repeat     bool   `json:"repeat,omitempty" help:"with appears or disappears, fire each time and not only once"`
+	Shortcut   int    `json:"shortcut,omitempty" help:"when you press the extension's shortcut 1, 2 or 3, which is Alt+Shift and that digit"`
+	Menu       string `json:"menu,omitempty" help:"when you choose this title in your browser's context menu"`
 }
 
 // IsTimed reports whether the clock fires it.
@@ -41,8 +47,14 @@ func (c Cause) IsTimed() bool { return c.Every+c.Cron+c.At != "" }
 // Watches reports whether a session's tab fires it.
 func (c Cause) Watches() bool { return c.URL+c.Appears+c.Disappears+c.Request != "" }
 
+// IsInBrowser reports whether a person fires it through the extension.
+func (c Cause) IsInBrowser() bool { return c.Shortcut != 0 || c.Menu != "" }
+
 func (c Cause) given() (causes []string) {
-	for _, m := range command.Members("every", c.Every, "cron", c.Cron, "at", c.At, "url", c.URL, "appears", c.Appears, "disappears", c.Disappears, "request", c.Request) {
+	if c.Shortcut != 0 {
+		causes = append(causes, fmt.Sprintf("shortcut %d", c.Shortcut))
+	}
+	for _, m := range command.Members("every", c.Every, "cron", c.Cron, "at", c.At, "url", c.URL, "appears", c.Appears, "disappears", c.Disappears, "request", c.Request, "menu", c.Menu) {
 		if m.Value != "" {
 			causes = append(causes, fmt.Sprintf("%s %q", m.Name, m.Value))
 		}
@@ -64,6 +76,10 @@ func (c Cause) Check(now time.Time) error {
 		return command.Invalid("a trigger has one cause, and this has %s", strings.Join(c.given(), " and "))
 	case c.Zone != "" && c.Cron+c.At == "", c.Method != "" && c.Request == "", c.Repeat && c.Appears+c.Disappears == "":
 		return command.Invalid("zone goes with cron or at, method with request, and repeat with appears or disappears")
+	case c.Shortcut < 0 || c.Shortcut > shortcuts:
+		return command.Invalid("shortcut must be from 1 to %d", shortcuts)
+	case c.Menu != "" && strings.TrimSpace(c.Menu) == "", utf8.RuneCountInString(c.Menu) > longestMenuTitle:
+		return command.Invalid("menu must be a title of 1 to %d characters", longestMenuTitle)
 	case err != nil:
 		return command.Invalid("%v", err)
 	case c.IsTimed() && next.IsZero():

@@ -23,36 +23,51 @@ type step struct {
 
 func TestCases(t *testing.T) {
 	t.Parallel()
+	user := testkit.NewUser(t, "DECKHAND_FILE_ROOTS="+casesRoot(t))
+	for _, name := range caseNames(t) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			playCase(t, user.In(t).Agent("--isolated"), name)
+		})
+	}
+}
+
+func casesRoot(t *testing.T) string {
 	root, err := filepath.Abs("testdata/cases")
 	if err != nil {
 		t.Fatal(err)
 	}
-	folders, err := os.ReadDir(root)
+	return root
+}
+
+func caseNames(t *testing.T) (names []string) {
+	folders, err := os.ReadDir(casesRoot(t))
 	if err != nil || len(folders) == 0 {
 		t.Fatal("no cases:", err)
 	}
-	user := testkit.NewUser(t, "DECKHAND_FILE_ROOTS="+root)
 	for _, folder := range folders {
-		t.Run(folder.Name(), func(t *testing.T) {
-			t.Parallel()
-			dir := filepath.Join(root, folder.Name())
-			var spec struct {
-				Steps   []step
-				Reports []string
-			}
-			if text, err := os.ReadFile(filepath.Join(dir, "case.json")); err != nil || json.Unmarshal(text, &spec) != nil {
-				t.Fatal("case.json cannot be read:", err)
-			}
-			p := player{t: t, agent: user.In(t).Agent("--isolated"), site: testkit.Serve(t, os.DirFS(dir)), dir: dir, remembered: map[string]int{}}
-			p.agent.Open(p.site.URL + "/index.html")
-			for i, step := range spec.Steps {
-				if failure := p.play(step); (failure != "") != step.MustFail {
-					t.Fatalf("step %d, %s %s (must fail: %t): %s", i+1, step.Do, step.Name, step.MustFail, failure)
-				}
-			}
-			p.site.Expect(spec.Reports...)
-		})
+		names = append(names, folder.Name())
 	}
+	return names
+}
+
+func playCase(t *testing.T, agent *testkit.Agent, name string) {
+	dir := filepath.Join(casesRoot(t), name)
+	var spec struct {
+		Steps   []step
+		Reports []string
+	}
+	if text, err := os.ReadFile(filepath.Join(dir, "case.json")); err != nil || json.Unmarshal(text, &spec) != nil {
+		t.Fatal("case.json cannot be read:", err)
+	}
+	p := player{t: t, agent: agent, site: testkit.Serve(t, os.DirFS(dir)), dir: dir, remembered: map[string]int{}}
+	p.agent.Open(p.site.URL + "/index.html")
+	for i, step := range spec.Steps {
+		if failure := p.play(step); (failure != "") != step.MustFail {
+			t.Fatalf("step %d, %s %s (must fail: %t): %s", i+1, step.Do, step.Name, step.MustFail, failure)
+		}
+	}
+	p.site.Expect(spec.Reports...)
 }
 
 type player struct {

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/browser"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/flow"
 	"github.com/deckhand/deckhand/internal/flow/trigger"
@@ -18,6 +20,11 @@ import (
 
 type triggerParams struct {
 	Name string `json:"name" is:"required" help:"the trigger"`
+}
+
+type fireParams struct {
+	triggerParams
+	Tab int `json:"tab_id" help:"with --cdp extension, the browser's id of the tab to start in"`
 }
 
 type addTriggerParams struct {
@@ -31,15 +38,16 @@ type addTriggerParams struct {
 func (t *Toolset) triggering() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "trigger add", Args: "name flow", Effect: command.Write, Summary: "Have the daemon run a flow at set times, or when a page does something.",
+			Name: "trigger add", Args: "name flow", Effect: command.Write, Summary: "Have the daemon run a flow at set times, when a page does something, or from your browser.",
 			Details: "A timed trigger runs in a session of its own, with the default profile's logins, unless --session names one. " +
-				"The others watch the session, and run in it.",
-			Examples: []string{"trigger add morning report --cron '0 9 * * MON-FRI' --zone Asia/Shanghai", "trigger add relogin login --url '*/login'"},
+				"One with --shortcut or --menu runs in the tab that you are in, through the extension. The others watch the session, and run in it.",
+			Examples: []string{"trigger add morning report --cron '0 9 * * MON-FRI' --zone Asia/Shanghai", "trigger add relogin login --url '*/login'", "trigger add clip save-page --menu 'Save this page'"},
 		}, t.addTrigger),
 		command.Define(command.Spec{Name: "trigger list", Summary: "List the triggers.", Examples: []string{"trigger list"}}, t.listTriggers),
 		command.Define(command.Spec{
 			Name: "trigger remove", Args: "name", Effect: command.Write, Summary: "Remove a trigger.", Examples: []string{"trigger remove morning"},
-		}, func(_ context.Context, _ *command.Call, p triggerParams) (command.Told, error) {
+		}, func(ctx context.Context, _ *command.Call, p triggerParams) (command.Told, error) {
+			defer t.tellExtensions(ctx)
 			return command.Tell("removed the trigger "+p.Name, "ok", true), t.scheduler.Set(p.Name, nil, false)
 		}),
 		command.Define(runSpec(command.Spec{
@@ -48,7 +56,7 @@ func (t *Toolset) triggering() []*command.Command {
 	}
 }
 
-func (t *Toolset) addTrigger(_ context.Context, call *command.Call, p addTriggerParams) (command.Told, error) {
+func (t *Toolset) addTrigger(ctx context.Context, call *command.Call, p addTriggerParams) (command.Told, error) {
 	program, err := flow.Load(p.Flow, t.store.Source, t.Registry)
 	values, badValues := p.values()
 	if err = cmp.Or(flow.CheckName(p.Name), err, badValues, p.Check(time.Now())); err != nil {
@@ -64,17 +72,34 @@ func (t *Toolset) addTrigger(_ context.Context, call *command.Call, p addTrigger
 	}
 	added := trigger.Trigger{Cause: p.Cause, Flow: p.Flow, Approved: flow.Approve(program), Vars: values, Settings: call.Client.Settings, WorkDir: call.Client.WorkDir}
 	settings := &added.Settings
+	if p.IsInBrowser() {
+		if settings.IsExplicit("session") || settings.IsExplicit("profile") || settings.IsExplicit("isolated") || settings.IsExplicit("grid") || settings.IsExplicit("cdp") && !session.UsesExtension(settings) {
+			return command.Told{}, command.Invalid("a shortcut or a menu item runs its flow in the tab that you are in; leave out --session, --profile, --isolated, --grid and --cdp")
+		}
+		settings.CDP, settings.Session, settings.Profile, settings.Isolated, settings.Grid = browser.ThroughExtension, "", "", false, ""
+	}
+	defer t.tellExtensions(ctx)
 	if settings.Session == "" && p.IsTimed() {
-		if settings.Session = "trigger-" + p.Name; !settings.Isolated {
+		if settings.Session = "trigger-" + p.Name; !settings.Isolated && !session.UsesExtension(settings) {
 			settings.Profile = cmp.Or(settings.Profile, session.DefaultName)
 		}
 	}
-	settings.Session = cmp.Or(settings.Session, session.DefaultName)
+	if !p.IsInBrowser() {
+		settings.Session = cmp.Or(settings.Session, session.DefaultName)
+	}
 	added.Next, _ = p.After(time.Now()) // checked above
 	return command.Tell("added "+describeTrigger(p.Name, added), "ok", true, "next", added.Next), t.scheduler.Set(p.Name, &added, p.Overwrite)
 }
 
+// tellExtensions brings their context menus up to date. One that does not hear reads the triggers when it next connects.
+func (t *Toolset) tellExtensions(ctx context.Context) {
+	browser.EachExtension(ctx, t.Home, func(ctx context.Context, running *browser.Relayed) { _ = running.Refresh(ctx) })
+}
+
 func describeTrigger(name string, t trigger.Trigger) string {
+	if t.IsInBrowser() {
+		return fmt.Sprintf("%s: runs %s, %s, in your browser's tab", name, t.Flow, t.Cause)
+	}
 	line := fmt.Sprintf("%s: runs %s, %s, in the session %s", name, t.Flow, t.Cause, t.Settings.Session)
 	if t.Off != "" {
 		return line + "; off, since " + t.Off
@@ -106,7 +131,7 @@ func (t *Toolset) fire(ctx context.Context, name string, fired trigger.Trigger) 
 	return nil
 }
 
-func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p triggerParams) (*report, error) {
+func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p fireParams) (*report, error) {
 	triggers, err := trigger.Load(t.Home)
 	fired, found := triggers[p.Name]
 	if err != nil || !found {
@@ -119,6 +144,11 @@ func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p triggerP
 	values, err := program.Bind(fired.Vars)
 	if err != nil {
 		return &report{}, err
+	}
+	if p.Tab != 0 {
+		if _, err := session.Of(call).SwitchToID(ctx, strconv.Itoa(p.Tab)); err != nil {
+			return &report{}, err
+		}
 	}
 	record := newRecord(call, program)
 	record.Trigger = p.Name

@@ -138,7 +138,7 @@ func installExtension(ctx context.Context, home store.Home, chosen []extension.R
 	}
 	if usesHome {
 		err = errors.Join(err, extension.Record(home, recorded))
-		result.Running = eachRunning(ctx, home, func(running *browser.Relayed) {
+		result.Running = browser.EachExtension(ctx, home, func(ctx context.Context, running *browser.Relayed) {
 			result.reloaded = result.reloaded && running.Reload(ctx) == nil
 		})
 	}

@@ -11,28 +11,12 @@ import (
 	"github.com/deckhand/deckhand/internal/browser"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/extension"
-	"github.com/deckhand/deckhand/internal/relay"
-	"github.com/deckhand/deckhand/internal/store"
 )
 
 const (
 	reinstall      = "run `deckhand extension install`"
 	answerPatience = 10 * time.Second
 )
-
-// eachRunning visits the extension in every browser that runs it, and counts them.
-func eachRunning(ctx context.Context, home store.Home, visit func(*browser.Relayed)) (count int) {
-	ctx, cancel := context.WithTimeout(ctx, answerPatience)
-	defer cancel()
-	for _, host := range relay.Records(home) {
-		if running, err := browser.ConnectTo(ctx, host); err == nil {
-			visit(running)
-			running.Close()
-			count++
-		}
-	}
-	return count
-}
 
 // extensionChecks follow the chain from the files to the running extension. Whoever does not use it has one line about it.
 func (d Doctor) extensionChecks(client *command.Client) []Check {

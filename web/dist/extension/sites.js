@@ -1,3 +1,4 @@
+export const mostSites = 1000;
 export function hostOf(address) {
     try {
         return new URL(address.replace(/^(blob|filesystem|view-source):/i, '')).hostname.replace(/\.$/, '');

@@ -12,7 +12,6 @@ export interface Status {
   /** Whether the deckhand program answers. If not, problem has the browser's reason. */
   host: 'connecting' | 'ready' | 'missing';
   problem: string;
-  version: string;
   stopped: boolean;
   offLimits: string[];
   agents: (Agent & { tabs: { id: number; title: string }[] })[];

@@ -5,7 +5,6 @@ export class Host {
     listener;
     state = 'connecting';
     problem = '';
-    version = '';
     links = new Set();
     port;
     pause = shortestPause;
@@ -90,10 +89,9 @@ export class Host {
         this.pieces.delete(link);
         return JSON.parse(sofar.text);
     }
-    greeted({ version, triggers }) {
+    greeted({ triggers }) {
         this.state = 'ready';
         this.problem = '';
-        this.version = version;
         this.pause = shortestPause;
         this.listener.triggers(triggers ?? []);
         this.listener.changed();

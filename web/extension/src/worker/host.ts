@@ -15,7 +15,6 @@ export interface Trigger {
 }
 
 interface Greeting {
-  version: string;
   triggers: Trigger[] | null;
 }
 
@@ -36,7 +35,6 @@ export interface HostListener {
 export class Host {
   state: Status['host'] = 'connecting';
   problem = '';
-  version = '';
   readonly links = new Set<number>();
 
   private port?: chrome.runtime.Port;
@@ -120,10 +118,9 @@ export class Host {
     return JSON.parse(sofar.text) as object;
   }
 
-  private greeted({ version, triggers }: Greeting): void {
+  private greeted({ triggers }: Greeting): void {
     this.state = 'ready';
     this.problem = '';
-    this.version = version;
     this.pause = shortestPause;
     this.listener.triggers(triggers ?? []);
     this.listener.changed();

@@ -3,11 +3,14 @@ import { type Claim, Downloads } from './downloads.js';
 import { joinUI } from './ui.js';
 import { Focus } from './focus.js';
 import { Host } from './host.js';
+import { Panel } from './panel.js';
 import { Policy } from './policy.js';
 import { ignore } from './protocol.js';
 import { Relay } from './relay.js';
 import { Tabs } from './tabs.js';
+import { Triggers } from './triggers.js';
 
+const changed = () => { panel.publish(); };
 const policy = new Policy();
 const focus = new Focus();
 const host: Host = new Host({
@@ -15,12 +18,14 @@ const host: Host = new Host({
   hungUp: link => {
     for (const driven of tabs.all()) if (driven.link === link) tabs.release(driven);
   },
-  triggers: ignore,
-  changed: ignore,
+  triggers: known => { triggers.set(known); },
+  changed,
 });
-const tabs = new Tabs(host, policy, ignore);
+const tabs = new Tabs(host, policy, changed);
 const downloads = new Downloads(host);
 const relay = new Relay(host, policy, tabs, downloads, focus);
+const triggers = new Triggers(host, policy, changed);
+const panel = new Panel(host, policy, tabs, triggers);
 
 const ready = Promise.all([policy.load(), tabs.reset(), focus.load()]);
 const connect = () => void ready.then(() => { host.connect(); });
@@ -31,9 +36,11 @@ chrome.debugger.onEvent.addListener((source, method, params = {}) => {
   if (driven && method === 'Page.downloadWillBegin') downloads.claim({ ...params as unknown as Claim, link: driven.link });
   tabs.relay(source, method, params);
 });
-chrome.debugger.onDetach.addListener(source => {
+chrome.debugger.onDetach.addListener((source, reason) => {
   const driven = tabs.get(source.tabId);
-  if (driven) void tabs.detached(driven);
+  // The person clicked Cancel in the bar that says that the browser is being debugged.
+  if (reason === 'canceled_by_user') void panel.obey({ order: 'stop' });
+  else if (driven) void tabs.detached(driven);
 });
 chrome.webNavigation.onCreatedNavigationTarget.addListener(details => void relay.followPopup(details).catch(ignore));
 chrome.downloads.onCreated.addListener(item => { downloads.created(item); });
@@ -41,6 +48,16 @@ chrome.downloads.onChanged.addListener(({ id }) => void downloads.report(id));
 chrome.tabs.onActivated.addListener(({ windowId, tabId }) => { focus.tabActivated(windowId, tabId); });
 chrome.windows.onFocusChanged.addListener(windowId => { focus.windowFocused(windowId); });
 chrome.windows.onRemoved.addListener(windowId => { focus.windowClosed(windowId); });
+chrome.tabs.onUpdated.addListener((tabId, { title }) => {
+  if (title !== undefined && tabs.get(tabId)) changed();
+});
+
+chrome.runtime.onConnect.addListener(port => { panel.admit(port, ready); });
+chrome.contextMenus.onClicked.addListener(({ menuItemId }, tab) => void ready.then(() => triggers.menuChosen(String(menuItemId), tab)));
+chrome.commands.onCommand.addListener((command, tab) => void ready.then(() => triggers.shortcutPressed(command, tab)));
+chrome.runtime.onInstalled.addListener(({ reason }) => {
+  if (reason === 'install') void chrome.tabs.create({ url: 'welcome.html' });
+});
 
 // These two wake the worker when the browser starts, and after anything has ended it.
 chrome.runtime.onStartup.addListener(connect);

@@ -1,0 +1,17 @@
+import { say } from './dom.js';
+import { offLimitsCard } from './off-limits.js';
+import { stateCard } from './state.js';
+import { watchStatus } from './worker.js';
+document.documentElement.lang = say('language');
+for (const labelled of document.querySelectorAll('[data-text]'))
+    labelled.textContent = say(labelled.dataset.text ?? '');
+const [front] = await chrome.tabs.query({ active: true, currentWindow: true });
+const give = (order) => { send(order); };
+const cards = [
+    stateCard(document.getElementById('state'), give),
+    offLimitsCard(document.getElementById('off-limits'), give, front?.url ?? ''),
+];
+const send = watchStatus(status => {
+    for (const update of cards)
+        update(status);
+});

@@ -1,0 +1,19 @@
+// The popup and the welcome page. Both hold the two cards.
+import type { Order } from '../status.js';
+import { say } from './dom.js';
+import { offLimitsCard } from './off-limits.js';
+import { stateCard } from './state.js';
+import { watchStatus } from './worker.js';
+
+document.documentElement.lang = say('language');
+for (const labelled of document.querySelectorAll<HTMLElement>('[data-text]')) labelled.textContent = say(labelled.dataset.text ?? '');
+
+const [front] = await chrome.tabs.query({ active: true, currentWindow: true });
+const give = (order: Order) => { send(order); };
+const cards = [
+  stateCard(document.getElementById('state') as HTMLElement, give),
+  offLimitsCard(document.getElementById('off-limits') as HTMLElement, give, front?.url ?? ''),
+];
+const send = watchStatus(status => {
+  for (const update of cards) update(status);
+});
