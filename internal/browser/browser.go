@@ -62,9 +62,10 @@ type Tab struct {
 	ID      string
 	Session *cdp.Session
 
-	disk      *gridSlot
-	mainFrame string
-	withdrawn atomic.Pointer[error]
+	disk         *gridSlot
+	mainFrame    string
+	readsNoFiles bool
+	withdrawn    atomic.Pointer[error]
 }
 
 // MainFrame is the protocol's id of the tab's top frame.

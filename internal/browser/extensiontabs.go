@@ -8,6 +8,11 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 )
 
+var errNoFileAccess = &command.Error{
+	Code:    command.SecurityDeny,
+	Message: `the browser keeps the extension from local files; a person can turn on "Allow access to file URLs" in its details`,
+}
+
 // An Agent is how the extension's popup names whoever drives a tab.
 type Agent struct {
 	ID      string `json:"id"`
@@ -24,7 +29,7 @@ func (b *Relayed) own(attached relayedTab, owner Owner) *Tab {
 	tab := &Tab{ID: attached.ID, Session: b.root.Child(attached.SessionID), mainFrame: attached.FrameID}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.owners[tab.ID] = owner
+	b.owners[tab.ID], tab.readsNoFiles = owner, !b.state.FileAccess
 	tab.Session.Listen(func(event cdp.Event) {
 		switch event.Method {
 		case "Relay.withdrawn":

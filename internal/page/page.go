@@ -50,6 +50,7 @@ type Page struct {
 	chooser    *chooser
 	dragged    cdp.Raw
 	downloaded bool
+	breaks     int // in the extension's hold on the tab
 	network    network
 	observed   *observation // nil between actions
 	watched    []*document  // those that have a witness
@@ -81,9 +82,21 @@ func New(tab *browser.Tab, options Options) *Page {
 }
 
 // drive sets up the tab's own session, or that of a frame in another process.
-func (p *Page) drive(session *cdp.Session) (started *cdp.Pending) {
+func (p *Page) drive(session *cdp.Session) *cdp.Pending {
 	p.sessions[session] = true
 	session.Listen(func(event cdp.Event) { p.hear(session, event) })
+	return p.setUp(session)
+}
+
+// setUpAgain follows a break in the extension's hold on the tab. The page is as it was, but every handle into it is dead.
+func (p *Page) setUpAgain() {
+	p.breaks++
+	f := p.main
+	p.commit(f, p.tab.Session, frameInfo{LoaderID: f.doc.loader, Name: f.name, URL: f.url, SecurityOrigin: f.doc.origin})
+	p.setUp(p.tab.Session)
+}
+
+func (p *Page) setUp(session *cdp.Session) (started *cdp.Pending) {
 	session.Send("Page.enable", nil)
 	started = session.Then("Page.getFrameTree", nil, func(raw cdp.Raw, _ error) {
 		var answer struct{ FrameTree frameTree }
@@ -101,7 +114,7 @@ func (p *Page) drive(session *cdp.Session) (started *cdp.Pending) {
 	// Without this, a tab in the background draws no frames and takes no mouse moves.
 	session.Send("Emulation.setFocusEmulationEnabled", cdp.Params{"enabled": true})
 	if p.options.TrackTimers {
-		session.Send("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": timerScript(p.channel), "runImmediately": true})
+		session.Send("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": timerScript(p.channel), "runImmediately": p.breaks == 0})
 	}
 	if !p.options.Shared {
 		session.Send("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true})
@@ -137,6 +150,8 @@ func (p *Page) hearTab(session *cdp.Session, event cdp.Event) bool {
 	switch event.Method {
 	case cdp.Ended:
 		p.sessionEnded(session)
+	case "Relay.regained":
+		p.setUpAgain()
 	case "Inspector.targetCrashed":
 		if session == p.tab.Session {
 			p.end(command.Errorf(command.BrowserCrashed, "the tab crashed, and what it held is lost; open the page again"))

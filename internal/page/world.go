@@ -30,6 +30,7 @@ type document struct {
 	frame       *frame
 	session     *cdp.Session
 	loader      string
+	world       string
 	origin      string
 	unreachable bool // the browser's own error page
 	born        time.Time
@@ -70,7 +71,7 @@ type element struct {
 func (p *Page) newDocument(f *frame, session *cdp.Session, info frameInfo) *document {
 	d := &document{
 		page: p, frame: f, session: session, loader: info.LoaderID, origin: info.SecurityOrigin, unreachable: info.UnreachableURL != "",
-		born: time.Now(), installing: make(chan struct{}, 1), listeners: map[int]int{},
+		world: worldName + f.id + strings.Repeat("+", p.breaks), born: time.Now(), installing: make(chan struct{}, 1), listeners: map[int]int{},
 	}
 	d.life, d.die = context.WithCancel(context.Background())
 	if d.origin == "://" && f.parent != nil && strings.HasPrefix(info.URL, "about:") {
@@ -118,6 +119,9 @@ func (p *Page) unanswered() error {
 	defer p.mu.Unlock()
 	if going := p.main.going; going != nil && going.started {
 		return command.Errorf(command.Timeout, "the tab is still waiting for %s; use %s, or go elsewhere", Shorten(going.url, 200), command.Mention("wait"))
+	}
+	if p.options.Shared && p.main.doc.loader == "" {
+		return command.Errorf(command.Timeout, "the tab has not answered since deckhand came to it; it may show an alert from before then, which only a person can answer. %s leaves it", command.Mention("goto"))
 	}
 	return command.Errorf(command.Timeout, "the page is too busy to answer, perhaps in an endless script; %s stops it", command.Mention("goto"))
 }
@@ -176,7 +180,7 @@ func (d *document) install(ctx context.Context) (*agent, error) {
 		return installed, d.ifDead()
 	}
 	var world struct{ ExecutionContextID int }
-	if err := d.command(ctx, "Page.createIsolatedWorld", cdp.Params{"frameId": d.frame.id, "worldName": worldName + d.frame.id}, &world); err != nil || d.life.Err() != nil {
+	if err := d.command(ctx, "Page.createIsolatedWorld", cdp.Params{"frameId": d.frame.id, "worldName": d.world}, &world); err != nil || d.life.Err() != nil {
 		return nil, cmp.Or(d.gone(ctx, err), errGone)
 	}
 	first := d.session.Send("Runtime.callFunctionOn", cdp.Params{

@@ -36,6 +36,9 @@ func (m *Manager) Lend(ctx context.Context, client command.Client, profile strin
 		return nil, err
 	}
 	opened, err := (&Turn{Session: own}).OpenTab(ctx)
+	if seat := own.currentSeat(); err == nil && seat != nil && settings.Headed && UsesExtension(settings) {
+		err = seat.context.Show(ctx, opened.ID())
+	}
 	if err != nil {
 		own.Close()
 		return nil, err

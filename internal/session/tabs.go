@@ -123,6 +123,12 @@ func (t *Turn) OpenTab(ctx context.Context) (*page.Page, error) {
 	if len(t.Pages()) >= mostTabs {
 		return nil, command.Errorf(command.Busy, "the session has %d tabs, which is its limit; close some with %s", mostTabs, command.Mention("close-tab"))
 	}
+	if UsesExtension(t.Settings()) {
+		// The person's tabs are older, and so have the lower numbers.
+		if err := t.listPersonsTabs(ctx); err != nil {
+			return nil, err
+		}
+	}
 	opened, err := seat.context.NewTab(ctx, t.Session)
 	if err != nil {
 		return nil, seat.explain(err)
@@ -216,8 +222,12 @@ func (t *Turn) listPersonsTabs(ctx context.Context) error {
 	if err != nil {
 		return seat.explain(err)
 	}
+	client := &t.client
+	if t.call != nil { // a loan has none
+		client = t.call.Client
+	}
 	listed = slices.DeleteFunc(listed, func(info browser.TabInfo) bool {
-		_, refusal := Address(t.call.Client, info.URL)
+		_, refusal := Address(client, info.URL)
 		return refusal != nil || seat.traffic.Check(info.URL) != nil
 	})
 	t.mu.Lock()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/site"
 )
 
@@ -52,6 +53,9 @@ func (s *service) loginCommands() []site.Command {
 			Name: "logout", Tool: "delete_cookies", Route: "DELETE /login/cookies", Effect: command.Destructive,
 			Summary: "Delete the stored Xiaohongshu login.",
 		}}, func(_ context.Context, turn *site.Turn, _ command.None) (SignedOut, error) {
+			if session.UsesExtension(turn.Settings()) {
+				return SignedOut{}, command.Errorf(command.Unsupported, "through the extension, the login is that of the person's own browser; they can sign out on the site itself")
+			}
 			deleted, err := turn.Account().SignOut()
 			if err == nil {
 				s.observe(signedOut())

@@ -1,6 +1,13 @@
 import { Code, failureOf, ignore, messageOf, Refusal } from './protocol.js';
 import { Wakefulness } from './wakefulness.js';
-const foreignFrame = 'another extension, such as a password manager, has put a frame of its own in the page, and the browser allows no debugger there; close that frame or reload the page, then switch to the tab again';
+function whyNoDebugger(thrown) {
+    if (thrown instanceof Refusal)
+        return thrown;
+    return new Refusal(Code.unsupported, messageOf(thrown).includes('different extension')
+        ? 'another extension, such as a password manager, has put a frame of its own in the page, and the browser allows no debugger there; '
+            + 'once that frame is gone, list the tabs and switch to this one again'
+        : `the browser lets no extension work in that tab, saying ${JSON.stringify(messageOf(thrown))}; open another page`);
+}
 export class Tabs {
     host;
     policy;
@@ -73,7 +80,7 @@ export class Tabs {
         catch (thrown) {
             this.attaching.delete(tabId);
             await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), this.refence()]);
-            throw messageOf(thrown).includes('different extension') ? new Refusal(Code.unsupported, foreignFrame) : thrown;
+            throw failureOf(thrown).code === Code.notFound ? thrown : whyNoDebugger(thrown);
         }
         finally {
             this.attaching.delete(tabId);
@@ -98,19 +105,33 @@ export class Tabs {
                 this.release(driven, this.policy.whyOffLimits());
         }));
     }
-    command(link, { sessionId = '', method, params }) {
+    async command(link, request) {
+        const { sessionId = '', method, params } = request;
         const driven = this.bySession.get(sessionId);
         if (driven?.link !== link)
             throw new Refusal(Code.notFound, 'the tab or frame is gone');
-        if (method === 'Page.navigate')
-            this.policy.check(String(params?.url));
+        if (driven.regaining)
+            return driven.regaining.then(() => this.command(link, request));
+        const { tabId } = driven;
         driven.wakefulness.rouse(method);
-        const target = sessionId === driven.sessionId ? { tabId: driven.tabId } : { tabId: driven.tabId, sessionId };
-        return chrome.debugger.sendCommand(target, method, params).catch(async (thrown) => {
-            if (/^(Detached while handling|Debugger is not attached)/.test(messageOf(thrown)))
-                await this.detached(driven);
+        if (method === 'Page.navigate') {
+            const url = String(params?.url);
+            this.policy.check(url);
+            if (url.startsWith('data:'))
+                return chrome.tabs.update(tabId, { url }).then(() => ({ loaderId: 'unknown' }));
+        }
+        try {
+            return await chrome.debugger.sendCommand(sessionId === driven.sessionId ? { tabId } : { tabId, sessionId }, method, params);
+        }
+        catch (thrown) {
+            const wasSent = messageOf(thrown).startsWith('Detached while handling');
+            if (!wasSent && !messageOf(thrown).startsWith('Debugger is not attached'))
+                throw thrown;
+            await this.detached(driven);
+            if (wasSent && method.startsWith('Input.'))
+                return {};
             throw thrown;
-        });
+        }
     }
     relay(source, method, params) {
         const driven = this.get(source.tabId);
@@ -126,16 +147,34 @@ export class Tabs {
             this.bySession.delete(params.sessionId);
         this.host.send(driven.link, { sessionId: source.sessionId ?? driven.sessionId, method, params });
     }
-    async detached(driven) {
-        const tab = await chrome.tabs.get(driven.tabId).catch(ignore);
-        const address = tab?.pendingUrl ?? tab?.url ?? '';
-        const refusal = tab && await chrome.debugger.attach({ tabId: driven.tabId }, '1.3').then(() => chrome.debugger.detach({ tabId: driven.tabId })).then(ignore, messageOf);
-        if (!tab || refusal?.startsWith('No '))
-            this.forget(driven);
-        else if (/^https?:/.test(address) && refusal?.includes('different extension'))
-            this.forget(driven, new Refusal(Code.unsupported, foreignFrame));
-        else
-            this.forget(driven, new Refusal(Code.unsupported, `the browser took the tab from the extension${refusal ? `, saying ${JSON.stringify(refusal)}` : ''}; list the tabs, or open the page again`));
+    detached(driven) {
+        if (this.byTab.get(driven.tabId) !== driven)
+            return Promise.resolve();
+        return driven.regaining ??= this.regain(driven).finally(() => { driven.regaining = undefined; });
+    }
+    async regain(driven) {
+        const { tabId, link, sessionId } = driven;
+        try {
+            await this.checkTab(tabId);
+            await chrome.debugger.attach({ tabId }, '1.3');
+        }
+        catch (thrown) {
+            if (messageOf(thrown).startsWith('Another debugger'))
+                return;
+            this.forget(driven, failureOf(thrown).code === Code.notFound ? undefined : whyNoDebugger(thrown));
+            return;
+        }
+        if (this.byTab.get(tabId) !== driven) {
+            await chrome.debugger.detach({ tabId }).catch(ignore);
+            return;
+        }
+        for (const [child, owner] of this.bySession) {
+            if (owner === driven && child !== sessionId)
+                this.relay({ tabId }, 'Target.detachedFromTarget', { sessionId: child });
+        }
+        driven.wakefulness.end();
+        driven.wakefulness = new Wakefulness(tabId);
+        this.host.send(link, { sessionId, method: 'Relay.regained', params: {} });
     }
     forget(driven, why) {
         if (this.byTab.get(driven.tabId) !== driven)

@@ -13,9 +13,17 @@ export interface Driven {
   /** The main frame's id in the protocol. */
   frameId: string;
   wakefulness: Wakefulness;
+  /** Set while the debugger is being attached again. */
+  regaining?: Promise<void>;
 }
 
-const foreignFrame = 'another extension, such as a password manager, has put a frame of its own in the page, and the browser allows no debugger there; close that frame or reload the page, then switch to the tab again';
+function whyNoDebugger(thrown: unknown): Refusal {
+  if (thrown instanceof Refusal) return thrown;
+  return new Refusal(Code.unsupported, messageOf(thrown).includes('different extension')
+    ? 'another extension, such as a password manager, has put a frame of its own in the page, and the browser allows no debugger there; '
+      + 'once that frame is gone, list the tabs and switch to this one again'
+    : `the browser lets no extension work in that tab, saying ${JSON.stringify(messageOf(thrown))}; open another page`);
+}
 
 /** The tabs that engines drive, and the relay between those and chrome.debugger. */
 export class Tabs {
@@ -88,7 +96,7 @@ export class Tabs {
     } catch (thrown) {
       this.attaching.delete(tabId);
       await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), this.refence()]);
-      throw messageOf(thrown).includes('different extension') ? new Refusal(Code.unsupported, foreignFrame) : thrown;
+      throw failureOf(thrown).code === Code.notFound ? thrown : whyNoDebugger(thrown);
     } finally {
       this.attaching.delete(tabId);
     }
@@ -115,17 +123,29 @@ export class Tabs {
   }
 
   /** Sends at once, so that commands reach the browser in their order. */
-  command(link: number, { sessionId = '', method, params }: Request): Promise<unknown> {
+  async command(link: number, request: Request): Promise<unknown> {
+    const { sessionId = '', method, params } = request;
     const driven = this.bySession.get(sessionId);
     if (driven?.link !== link) throw new Refusal(Code.notFound, 'the tab or frame is gone');
-    if (method === 'Page.navigate') this.policy.check(String(params?.url));
+    if (driven.regaining) return driven.regaining.then(() => this.command(link, request));
+    const { tabId } = driven;
     driven.wakefulness.rouse(method);
-    const target = sessionId === driven.sessionId ? { tabId: driven.tabId } : { tabId: driven.tabId, sessionId };
-    return chrome.debugger.sendCommand(target, method, params).catch(async (thrown: unknown) => {
-      // The engine must hear why a tab has gone before it hears that a command failed for that reason.
-      if (/^(Detached while handling|Debugger is not attached)/.test(messageOf(thrown))) await this.detached(driven);
+    if (method === 'Page.navigate') {
+      const url = String(params?.url);
+      this.policy.check(url);
+      // The browser treats an extension's Page.navigate as a page's, which may not go to a data: address.
+      if (url.startsWith('data:')) return chrome.tabs.update(tabId, { url }).then(() => ({ loaderId: 'unknown' }));
+    }
+    try {
+      return await chrome.debugger.sendCommand(sessionId === driven.sessionId ? { tabId } : { tabId, sessionId }, method, params);
+    } catch (thrown) {
+      const wasSent = messageOf(thrown).startsWith('Detached while handling');
+      if (!wasSent && !messageOf(thrown).startsWith('Debugger is not attached')) throw thrown;
+      // The engine must hear what became of the tab before it hears that a command failed for that reason.
+      await this.detached(driven);
+      if (wasSent && method.startsWith('Input.')) return {};
       throw thrown;
-    });
+    }
   }
 
   relay(source: chrome.debugger.DebuggerSession, method: string, params: { sessionId?: string; frame?: { url: string } }): void {
@@ -141,17 +161,38 @@ export class Tabs {
     this.host.send(driven.link, { sessionId: source.sessionId ?? driven.sessionId, method, params });
   }
 
-  /** The browser says target_closed also of a tab that is open, but now shows what no extension may debug. */
-  async detached(driven: Driven): Promise<void> {
-    const tab = await chrome.tabs.get(driven.tabId).catch(ignore);
-    const address = tab?.pendingUrl ?? tab?.url ?? '';
-    const refusal = tab && await chrome.debugger.attach({ tabId: driven.tabId }, '1.3').then(() => chrome.debugger.detach({ tabId: driven.tabId })).then(ignore, messageOf);
-    if (!tab || refusal?.startsWith('No ')) this.forget(driven);
-    else if (/^https?:/.test(address) && refusal?.includes('different extension')) this.forget(driven, new Refusal(Code.unsupported, foreignFrame));
-    else this.forget(driven, new Refusal(Code.unsupported, `the browser took the tab from the extension${refusal ? `, saying ${JSON.stringify(refusal)}` : ''}; list the tabs, or open the page again`));
+  /**
+   * The browser also detaches from a tab that stays open, whenever that sets out for an address which no extension
+   * may debug. After a mailto: link or the like, the page is still there and can be attached to again.
+   */
+  detached(driven: Driven): Promise<void> {
+    if (this.byTab.get(driven.tabId) !== driven) return Promise.resolve();
+    return driven.regaining ??= this.regain(driven).finally(() => { driven.regaining = undefined; });
   }
 
-  forget(driven: Driven, why?: Refusal): void {
+  private async regain(driven: Driven): Promise<void> {
+    const { tabId, link, sessionId } = driven;
+    try {
+      await this.checkTab(tabId);
+      await chrome.debugger.attach({ tabId }, '1.3');
+    } catch (thrown) {
+      if (messageOf(thrown).startsWith('Another debugger')) return; // ours: this news came late
+      this.forget(driven, failureOf(thrown).code === Code.notFound ? undefined : whyNoDebugger(thrown));
+      return;
+    }
+    if (this.byTab.get(tabId) !== driven) {
+      await chrome.debugger.detach({ tabId }).catch(ignore);
+      return;
+    }
+    for (const [child, owner] of this.bySession) {
+      if (owner === driven && child !== sessionId) this.relay({ tabId }, 'Target.detachedFromTarget', { sessionId: child });
+    }
+    driven.wakefulness.end();
+    driven.wakefulness = new Wakefulness(tabId);
+    this.host.send(link, { sessionId, method: 'Relay.regained', params: {} });
+  }
+
+  private forget(driven: Driven, why?: Refusal): void {
     if (this.byTab.get(driven.tabId) !== driven) return;
     driven.wakefulness.end();
     this.byTab.delete(driven.tabId);

@@ -1,0 +1,65 @@
+package extension_test
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/relay"
+	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+func kill(t *testing.T, pid int) {
+	if process, err := os.FindProcess(pid); err != nil || process.Kill() != nil {
+		t.Fatal("cannot end process", pid)
+	}
+}
+
+func TestEachPartCanRestart(t *testing.T) {
+	t.Parallel()
+	d, site := newDesk(t), testkit.Page(t, `<title>Counter</title><button onclick="this.after('Counted')">Count</button>`)
+	agent := d.Agent()
+	works := func() string {
+		t.Helper()
+		reply := agent.Run("goto " + site.URL + " && click Count")
+		testkit.Contains(t, reply, "Counted")
+		return reply
+	}
+	withNewHost := func(restart func(host relay.Record)) {
+		t.Helper()
+		old := relay.Records(store.Home(d.Home))[0]
+		restart(old)
+		testkit.Eventually(t, "a new host listens", func() bool {
+			return slices.ContainsFunc(relay.Records(store.Home(d.Home)), func(host relay.Record) bool { return host.StartedAt.After(old.StartedAt) })
+		})
+		testkit.Contains(t, works(), "starts afresh")
+	}
+	works()
+
+	d.Run("daemon", "stop")
+	works()
+
+	var status struct{ Data struct{ PID int } }
+	if err := json.Unmarshal([]byte(d.Run("--json", "daemon", "status")), &status); err != nil || status.Data.PID == 0 {
+		t.Fatal("no daemon runs:", err)
+	}
+	kill(t, status.Data.PID)
+	// The extension lets go of a dead daemon's tab, so another session finds it free.
+	testkit.Eventually(t, "the tab is free", func() bool { return strings.Contains(d.Try("--standalone", "tabs").Out, "Counter") })
+	works()
+
+	withNewHost(func(host relay.Record) { kill(t, host.PID) })
+	withNewHost(func(host relay.Record) {
+		d.chrome.Worker().Close()
+		testkit.Eventually(t, "the host has gone with the worker", func() bool { return !slices.Contains(relay.Records(store.Home(d.Home)), host) })
+		d.chrome.Open(site.URL) // any event wakes it, sooner than its alarm
+	})
+	withNewHost(func(relay.Record) {
+		d.chrome.Quit()
+		testkit.Contains(t, d.Agent().Fails("NOT_FOUND", "browser_navigate", args{"url": site.URL}), "no browser with deckhand's extension is running")
+		d.chrome.Start()
+	})
+}
