@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -173,15 +174,16 @@ func relayError(err error) error {
 	if errors.Is(err, cdp.ErrClosed) {
 		return command.Errorf(command.BrowserCrashed, "the browser has exited, or its extension has restarted; the next call connects afresh")
 	}
-	refusal, is := errors.AsType[*cdp.Error](err)
-	if !is {
-		return err
-	}
+	return cmp.Or(ExtensionRefusal(err), err)
+}
+
+// ExtensionRefusal is nil unless it was the extension, and not the browser, that refused a command.
+func ExtensionRefusal(err error) error {
 	codes := map[int]command.Code{400: command.InvalidArgument, 403: command.SecurityDeny, 404: command.NotFound, 409: command.Busy, 501: command.Unsupported}
-	if code, known := codes[refusal.Code]; known {
-		return command.Errorf(code, "%s", refusal.Message)
+	if refusal, is := errors.AsType[*cdp.Error](err); is && codes[refusal.Code] != "" {
+		return command.Errorf(codes[refusal.Code], "%s", refusal.Message)
 	}
-	return err
+	return nil
 }
 
 func (b *Relayed) hear(event cdp.Event) {

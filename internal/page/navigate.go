@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/browser"
 	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/command"
 )
@@ -66,7 +67,7 @@ func (a *Action) Navigate(ctx context.Context, address, waitUntil string) error 
 		a.say("not there yet")
 		return nil
 	case cdp.IsRefusal(err) && p.Ended() == nil:
-		return command.Invalid("the browser cannot open %s", Quote(Shorten(address, 200)))
+		return cmp.Or(browser.ExtensionRefusal(err), command.Invalid("the browser cannot open %s", Quote(Shorten(address, 200))))
 	case err != nil:
 		return err
 	case answer.IsDownload:

@@ -205,7 +205,7 @@ func (v *View) Await(expression string) {
 	})
 }
 
-// Close closes a tab, or ends a worker.
+// Close closes a tab.
 func (v *View) Close() {
 	v.chrome.T.Helper()
 	v.chrome.Call("Target.closeTarget", cdp.Params{"targetId": v.TargetID}, nil)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/relay"
 	"github.com/deckhand/deckhand/internal/store"
 	"github.com/deckhand/deckhand/internal/testkit"
@@ -53,7 +54,10 @@ func TestEachPartCanRestart(t *testing.T) {
 
 	withNewHost(func(host relay.Record) { kill(t, host.PID) })
 	withNewHost(func(host relay.Record) {
-		d.chrome.Worker().Close()
+		tab := d.chrome.Open(site.URL)
+		if err := cdp.WaitAll(t.Context(), tab.Send("ServiceWorker.enable", nil), tab.Send("ServiceWorker.stopAllWorkers", nil)); err != nil {
+			t.Fatal(err)
+		}
 		testkit.Eventually(t, "the host has gone with the worker", func() bool { return !slices.Contains(relay.Records(store.Home(d.Home)), host) })
 		d.chrome.Open(site.URL) // any event wakes it, sooner than its alarm
 	})

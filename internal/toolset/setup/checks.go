@@ -21,7 +21,7 @@ import (
 const (
 	oldestChrome = 120
 	// It needs no network, so it works behind a proxy, on a Grid and under allowed_domains.
-	trialPage = `data:text/html,<button onclick="this.after(navigator.userAgent)">Try</button>`
+	trialPage = `document.body.innerHTML = '<button onclick="this.after(navigator.userAgent)">Try</button>'`
 )
 
 func (d Doctor) checkHome(context.Context, *command.Client) Finding {
@@ -85,7 +85,7 @@ func (d Doctor) checkCall(ctx context.Context, person *command.Client) Finding {
 	}
 	defer connection.Close()
 	var reply command.Reply
-	for _, step := range [][3]string{{"goto", "url", trialPage}, {"click", "selector", "Try"}} {
+	for _, step := range [][3]string{{"goto", "url", "about:blank"}, {"eval", "script", trialPage}, {"click", "selector", "Try"}} {
 		args, _ := command.Marshal(map[string]string{step[1]: step[2]})
 		if reply = connection.Call(ctx, command.Request{Name: step[0], Args: args}); reply.Err != nil {
 			return findingOf(fmt.Sprintf("%s failed with %s: %s", step[0], reply.Err.Code, reply.Err.Message), otherwise)

@@ -35,6 +35,11 @@ export class Policy {
             throw new Refusal(Code.unsupported, "the extension works on web pages, and not on the browser's or an extension's own; give a whole http or https address");
         }
     }
+    checkDestination(address) {
+        this.check(address);
+        if (/^data:/i.test(address))
+            throw new Refusal(Code.unsupported, 'the browser lets no extension send a tab to a data: address; serve the page over http');
+    }
     async fence(tabIds) {
         const { RuleActionType, ResourceType } = chrome.declarativeNetRequest;
         const rule = {

@@ -52,6 +52,11 @@ export class Policy {
     }
   }
 
+  checkDestination(address: string): void {
+    this.check(address);
+    if (/^data:/i.test(address)) throw new Refusal(Code.unsupported, 'the browser lets no extension send a tab to a data: address; serve the page over http');
+  }
+
   /** Blocks every request from these tabs to a site that is off limits: links, redirects, frames and scripts alike. */
   async fence(tabIds: number[]): Promise<void> {
     const { RuleActionType, ResourceType } = chrome.declarativeNetRequest;

@@ -130,12 +130,7 @@ export class Tabs {
     if (driven.regaining) return driven.regaining.then(() => this.command(link, request));
     const { tabId } = driven;
     driven.wakefulness.rouse(method);
-    if (method === 'Page.navigate') {
-      const url = String(params?.url);
-      this.policy.check(url);
-      // The browser treats an extension's Page.navigate as a page's, which may not go to a data: address.
-      if (url.startsWith('data:')) return chrome.tabs.update(tabId, { url }).then(() => ({ loaderId: 'unknown' }));
-    }
+    if (method === 'Page.navigate') this.policy.checkDestination(String(params?.url));
     try {
       return await chrome.debugger.sendCommand(sessionId === driven.sessionId ? { tabId } : { tabId, sessionId }, method, params);
     } catch (thrown) {
