@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/cdp"
@@ -54,10 +55,14 @@ func TestEachPartCanRestart(t *testing.T) {
 
 	withNewHost(func(host relay.Record) { kill(t, host.PID) })
 	withNewHost(func(host relay.Record) {
-		tab := d.chrome.Open(site.URL)
-		if err := cdp.WaitAll(t.Context(), tab.Send("ServiceWorker.enable", nil), tab.Send("ServiceWorker.stopAllWorkers", nil)); err != nil {
-			t.Fatal(err)
-		}
+		tab, ending := d.chrome.Open(site.URL), new(sync.Once)
+		stop := tab.Listen(func(event cdp.Event) {
+			if event.Method == "ServiceWorker.workerVersionUpdated" {
+				ending.Do(func() { tab.Send("ServiceWorker.stopAllWorkers", nil) })
+			}
+		})
+		defer stop()
+		tab.Send("ServiceWorker.enable", nil)
 		testkit.Eventually(t, "the host has gone with the worker", func() bool { return !slices.Contains(relay.Records(store.Home(d.Home)), host) })
 		d.chrome.Open(site.URL) // any event wakes it, sooner than its alarm
 	})

@@ -48,7 +48,9 @@ export class Tabs {
         if (tab?.id === undefined)
             throw new Refusal(Code.unsupported, 'the browser opened no tab');
         try {
-            return await this.attach(link, agent, tab.id);
+            const driven = await this.attach(link, agent, tab.id);
+            await this.command(link, { id: 0, sessionId: driven.sessionId, method: 'Runtime.evaluate', params: { expression: '0' } });
+            return driven;
         }
         catch (thrown) {
             await chrome.tabs.remove(tab.id).catch(ignore);

@@ -67,7 +67,10 @@ export class Tabs {
       : (await chrome.windows.create({ url: 'about:blank', focused: false }))?.tabs?.[0];
     if (tab?.id === undefined) throw new Refusal(Code.unsupported, 'the browser opened no tab');
     try {
-      return await this.attach(link, agent, tab.id);
+      const driven = await this.attach(link, agent, tab.id);
+      // The browser starts a background tab's process at its leisure, and crashes it if a navigation overtakes the engine's set-up.
+      await this.command(link, { id: 0, sessionId: driven.sessionId, method: 'Runtime.evaluate', params: { expression: '0' } });
+      return driven;
     } catch (thrown) {
       await chrome.tabs.remove(tab.id).catch(ignore);
       throw thrown;
