@@ -34,7 +34,7 @@ linters:
             - pkg: github.com/deckhand/deckhand/internal/session
             - pkg: github.com/deckhand/deckhand/internal/page
         leaves:
-          files: ["**/internal/cdp/**", "**/internal/command/**", "**/internal/config/**", "**/internal/store/**", "!$test"]
+          files: ["**/internal/cdp/**", "**/internal/relay/**", "**/internal/command/**", "**/internal/config/**", "**/internal/store/**", "!$test"]
           deny:
             - pkg: github.com/deckhand/deckhand/internal/session
             - pkg: github.com/deckhand/deckhand/internal/page

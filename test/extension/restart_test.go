@@ -1,7 +1,6 @@
 package extension_test
 
 import (
-	"encoding/json"
 	"os"
 	"slices"
 	"strings"
@@ -44,11 +43,7 @@ func TestEachPartCanRestart(t *testing.T) {
 	d.Run("daemon", "stop")
 	works()
 
-	var status struct{ Data struct{ PID int } }
-	if err := json.Unmarshal([]byte(d.Run("--json", "daemon", "status")), &status); err != nil || status.Data.PID == 0 {
-		t.Fatal("no daemon runs:", err)
-	}
-	kill(t, status.Data.PID)
+	kill(t, d.DaemonPID())
 	// The extension lets go of a dead daemon's tab, so another session finds it free.
 	testkit.Eventually(t, "the tab is free", func() bool { return strings.Contains(d.Try("--standalone", "tabs").Out, "Counter") })
 	works()

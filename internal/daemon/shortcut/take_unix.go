@@ -16,7 +16,7 @@ const offerSeconds = 2
 
 // Take runs this process's command line in the daemon. If it is not taken, nothing has happened.
 func Take() (code int, taken bool) {
-	if len(os.Args) < 2 || os.Args[1] == "mcp" || os.Args[1] == "daemon" {
+	if len(os.Args) < 2 || os.Args[1] == "mcp" || os.Args[1] == "daemon" || isOrigin(os.Args[1]) {
 		return 0, false
 	}
 	socket, connected := connect()
@@ -159,4 +159,10 @@ func appendQuoted(out []byte, text string) []byte {
 		}
 	}
 	return append(out, '"')
+}
+
+// isOrigin reports whether a browser has started the program, as an extension's host.
+func isOrigin(argument string) bool {
+	const scheme = "chrome-extension://"
+	return len(argument) > len(scheme) && argument[:len(scheme)] == scheme
 }
