@@ -5,7 +5,7 @@ export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 # Each test runs a browser, so more at once would only slow them all.
 TEST := go test -count 1 -p 1 -parallel 3 -timeout 20m
 
-.PHONY: build run test test-all lint docs web
+.PHONY: build run test test-all lint docs web dist
 
 build:
 	go build -trimpath -ldflags '-s -w' -o bin/deckhand ./cmd/deckhand
@@ -38,3 +38,7 @@ web:
 
 docs:
 	go test ./internal/app -run TestReferencePages -update
+
+dist:
+	rm -rf dist
+	go run ./scripts/dist dist

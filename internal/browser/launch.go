@@ -63,7 +63,7 @@ func Launch(ctx context.Context, options LaunchOptions) (Browser, error) {
 		// Its profile is thrown away, so a browser has nothing to finish.
 		kill()
 		_ = cmd.Wait()
-		_ = os.RemoveAll(dataDir)
+		removeData(dataDir)
 	}()
 	ctx, cancel := context.WithTimeout(ctx, launchLimit)
 	defer cancel()
@@ -153,9 +153,19 @@ func sweep() {
 	for _, entry := range entries {
 		var pid int
 		if _, err := fmt.Sscanf(entry.Name(), dataPattern, &pid); err == nil && pid > 0 && !process.IsAlive(pid) {
-			_ = os.RemoveAll(filepath.Join(os.TempDir(), entry.Name()))
+			removeData(filepath.Join(os.TempDir(), entry.Name()))
 		}
 	}
+}
+
+// removeData also removes the folder for a socket, which a browser that is killed leaves beside its data.
+func removeData(dataDir string) {
+	if socket, err := os.Readlink(filepath.Join(dataDir, "SingletonSocket")); err == nil && filepath.Base(socket) == "SingletonSocket" {
+		for _, path := range []string{socket, filepath.Join(filepath.Dir(socket), "SingletonCookie"), filepath.Dir(socket)} {
+			_ = os.Remove(path)
+		}
+	}
+	_ = os.RemoveAll(dataDir)
 }
 
 // tail keeps the end of what a browser wrote.

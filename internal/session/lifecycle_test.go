@@ -5,14 +5,12 @@ package session_test
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -23,29 +21,6 @@ import (
 	"github.com/deckhand/deckhand/internal/browser"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
-
-func daemonPID(t *testing.T, user *testkit.User) int {
-	t.Helper()
-	var status struct{ Data struct{ PID int } }
-	if err := json.Unmarshal([]byte(user.Run("daemon", "status", "--json")), &status); err != nil || status.Data.PID == 0 {
-		t.Fatal("no daemon:", err)
-	}
-	return status.Data.PID
-}
-
-// browserProcesses lists those of a daemon's browsers whose command line holds mark.
-func browserProcesses(daemon int, mark string) (pids []int) {
-	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-	for _, path := range paths {
-		line, _ := os.ReadFile(path)
-		isMain := !strings.Contains(string(line), "--type=") && strings.Contains(string(line), "--remote-debugging-pipe")
-		if strings.Contains(string(line), fmt.Sprintf("deckhand-browser-%d-", daemon)) && (mark == "main" && isMain || mark != "main" && strings.Contains(string(line), mark)) {
-			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
-			pids = append(pids, pid)
-		}
-	}
-	return pids
-}
 
 func kill(t *testing.T, pids ...int) {
 	t.Helper()
@@ -63,12 +38,12 @@ func TestKilledDaemon(t *testing.T) {
 	agent := user.Agent()
 	agent.Open(site.URL)
 	agent.Call("browser_click", args{"selector": "Sign in"})
-	daemon := daemonPID(t, user)
-	if len(browserProcesses(daemon, "")) < 3 {
+	daemon := user.DaemonPID()
+	if len(testkit.BrowserProcesses(daemon, "")) < 3 {
 		t.Fatal("the browser's processes were not found")
 	}
 	kill(t, daemon)
-	testkit.Eventually(t, "the browser has exited", func() bool { return len(browserProcesses(daemon, "")) == 0 })
+	testkit.Eventually(t, "the browser has exited", func() bool { return len(testkit.BrowserProcesses(daemon, "")) == 0 })
 	testkit.Contains(t, agent.Open(site.URL), "cookie yes", "item yes")
 }
 
@@ -89,7 +64,7 @@ func TestOneLaunchAndNoSharedTabs(t *testing.T) {
 			t.Errorf("agent %d has the tabs:\n%s", i, tabs)
 		}
 	}
-	if launched := browserProcesses(daemonPID(t, user), "main"); len(launched) != 1 {
+	if launched := testkit.BrowserProcesses(user.DaemonPID(), "main"); len(launched) != 1 {
 		t.Errorf("%d browsers were launched", len(launched))
 	}
 	testkit.Contains(t, user.Run("tabs"), "no tab is open")
@@ -123,7 +98,7 @@ func TestCrashes(t *testing.T) {
 	agent.Run("goto " + site.URL + " && click 'Sign in'")
 	for mark, news := range map[string]string{"--type=renderer": "had crashed", "main": "starts afresh"} {
 		answered := hangingCall(t.Context(), site, agent, "/until-"+strings.Trim(mark, "-"))
-		kill(t, browserProcesses(daemonPID(t, user), mark)...)
+		kill(t, testkit.BrowserProcesses(user.DaemonPID(), mark)...)
 		testkit.Contains(t, <-answered, "BROWSER_CRASHED")
 		testkit.Contains(t, agent.Open(site.URL), news, "cookie yes")
 	}

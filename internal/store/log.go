@@ -33,6 +33,12 @@ func (l *Log) Write(line []byte) (int, error) {
 		return 0, err
 	}
 	n, err := file.Write(line)
+	if err != nil && n > 0 {
+		// On a full disk, half a line would spoil the next one too.
+		if info, unknown := file.Stat(); unknown == nil {
+			_ = os.Truncate(l.Path, info.Size()-int64(n))
+		}
+	}
 	return n, errors.Join(err, file.Close())
 }
 

@@ -5,7 +5,6 @@ package testkit
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -163,15 +162,4 @@ func (u *User) In(t testing.TB) *User {
 	same := *u
 	same.T = t
 	return &same
-}
-
-// DaemonPID is the process of the user's running daemon.
-func (u *User) DaemonPID() int {
-	u.T.Helper()
-	var record struct{ PID int }
-	data, _ := os.ReadFile(filepath.Join(u.Home, "daemon.json"))
-	if err := json.Unmarshal(data, &record); err != nil || record.PID == 0 {
-		u.T.Fatalf("no daemon is on record: %v", err)
-	}
-	return record.PID
 }
