@@ -49,6 +49,8 @@ type Action struct {
 	concealed bool
 	// resumes is set when input was sent before the action began, as the answer to a dialog is.
 	resumes bool
+	// unsubmitted is why the browser held back a form.
+	unsubmitted string
 }
 
 // An Outcome is what an action led to.

@@ -21,16 +21,21 @@ const finish = "async function(...args){return typeof this==='function'?this(...
 
 // Evaluate runs a function, an expression or statements in the page's own world, and returns JSON,
 // or nil for undefined.
-func (p *Page) Evaluate(ctx context.Context, script string, args []json.RawMessage) (result json.RawMessage, err error) {
+func (p *Page) Evaluate(ctx context.Context, script string, args []json.RawMessage) (json.RawMessage, error) {
+	d := p.topDocument()
+	return p.evaluateWith(ctx, d, func(ctx context.Context) (evaluation, error) { return p.evaluateIn(ctx, d, script, args) })
+}
+
+// evaluateWith words what became of the script that run starts in a document.
+func (p *Page) evaluateWith(ctx context.Context, d *document, run func(context.Context) (evaluation, error)) (result json.RawMessage, err error) {
 	err = p.use(ctx, func(ctx context.Context) error {
 		if deadline, has := ctx.Deadline(); has {
 			var cancel func()
 			ctx, cancel = context.WithDeadlineCause(ctx, deadline.Add(-time.Second), errUnanswered)
 			defer cancel()
 		}
-		d := p.topDocument()
 		defer d.release()
-		answer, err := p.evaluateIn(ctx, d, script, args)
+		answer, err := run(ctx)
 		switch {
 		case errors.Is(err, errUnanswered):
 			_, _ = p.Unstick(context.WithoutCancel(ctx)) // if that fails, the next call says so

@@ -67,5 +67,6 @@ func (r *report) refusal() string {
 func (a *Action) sayRefusal(seen *report) {
 	if refusal := seen.refusal(); refusal != "" {
 		a.say("%s", refusal)
+		a.unsubmitted = refusal
 	}
 }

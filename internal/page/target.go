@@ -16,7 +16,8 @@ import (
 type Target struct {
 	Index    *int
 	Selector string
-	found    element // in place of both, for an element that an action came upon itself
+	found    element  // in place of both, for an element that an action came upon itself
+	locator  *Locator // in place of Selector, which then only names it
 }
 
 // IsZero reports whether no target was given.
@@ -25,6 +26,9 @@ func (t Target) IsZero() bool { return t == Target{} }
 func (t Target) String() string {
 	if t.Index != nil {
 		return fmt.Sprintf("number %d", *t.Index)
+	}
+	if t.locator != nil {
+		return t.locator.Words
 	}
 	if described, is := describedBy(t.Selector); is {
 		return described.String()
@@ -109,6 +113,8 @@ func (p *Page) resolveAsGiven(ctx context.Context, target Target, intent string)
 	switch {
 	case target.found.doc != nil:
 		return match{element: target.found}, nil
+	case target.locator != nil:
+		return p.resolveLocator(ctx, target.locator)
 	case target.Index != nil:
 		return p.numbered(ctx, target)
 	}

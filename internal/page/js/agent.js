@@ -14,6 +14,7 @@ import { highlight } from './highlight.js';
 import { LISTENS, countSuspects, learn, listening, takeSuspects } from './hints.js';
 import { identify, lastKnown, liveEntry, noteAction, titleOf } from './identity.js';
 import { serialize } from './lines.js';
+import { located, readLocator } from './locator.js';
 import { request, webStorage } from './origin.js';
 import { concealed, isConcealed, isDisabled, isFileInput } from './roles.js';
 import { scrollPane, scrollRoom } from './scroll.js';
@@ -196,7 +197,7 @@ export function install(channel) {
         return extractTable(matched && !matched.byName && matched.found.length > 1 ? matched.found : [scope], signature);
       });
     },
-    candidatesFor, firstNews, listed,
+    candidatesFor, firstNews, listed, located, readLocator,
     sighting: (/** @type {number} */ id) => sightingOf(elementFor(id)),
     leadsOn: (/** @type {number} */ id) => leadsOn(elementFor(id)),
     lastingSelector: (/** @type {number} */ id) => lastingSelector(entryFor(id)),

@@ -18,7 +18,7 @@ import { walk } from './walker.js';
 
 const MOST_CANDIDATES = 8;
 /** @type {Record<string, string | undefined>} */
-const ROLE_TAGS = {
+export const ROLE_TAGS = {
   heading: 'h1,h2,h3,h4,h5,h6', table: 'table', row: 'tr', cell: 'td', columnheader: 'th', list: 'ul,ol', listitem: 'li', img: 'img',
   dialog: 'dialog', main: 'main', navigation: 'nav', form: 'form', article: 'article', banner: 'header', contentinfo: 'footer',
 };
@@ -26,7 +26,7 @@ const ROLE_TAGS = {
 /** @param {string} text */
 const foldName = text => tidy(text).toLowerCase().replace(/^[\s*]+|[\s*:：…]+$|\.{3}$/g, '');
 
-class Search {
+export class Search {
   /** @type {Line[] | undefined} */
   #lines;
 
