@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/deckhand/deckhand/internal/spelling"
 )
@@ -24,13 +25,14 @@ func (r *Registry) Changing() (commands []*Command) {
 }
 
 // Fixed is the registry without its sources, for a source's own use.
-func (r *Registry) Fixed() *Registry { return &Registry{commands: r.commands, byName: r.byName} }
+func (r *Registry) Fixed() *Registry {
+	return &Registry{commands: r.commands, byName: r.byName, installed: r.installed}
+}
 
 // DefineFor is [Define] for a parameter struct that is made at run time. The handler finds it in the call.
 func DefineFor[R any](spec Spec, paramsType reflect.Type, run func(context.Context, *Call) (R, error)) *Command {
-	params := ParamsOf(paramsType)
 	return &Command{
-		Spec: spec, params: func() []Param { return params }, paramsType: paramsType, resultType: reflect.TypeFor[R](),
+		Spec: spec, params: sync.OnceValue(func() []Param { return ParamsOf(paramsType) }), paramsType: paramsType, resultType: reflect.TypeFor[R](),
 		run: func(ctx context.Context, call *Call) (any, error) { return run(ctx, call) },
 	}
 }

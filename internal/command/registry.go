@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,9 +14,10 @@ const AllToolsets = "all"
 
 // A Registry holds the commands of one process. Fill it before the first call.
 type Registry struct {
-	commands []*Command
-	byName   map[string]*Command
-	sources  []Source
+	commands  []*Command
+	byName    map[string]*Command
+	sources   []Source
+	installed Installed
 }
 
 // Add registers commands. A name or tool that is taken is an error.
@@ -46,13 +48,16 @@ func (r *Registry) Named(name string) *Command {
 	if cmd := r.byName[spelling.Fold(name)]; cmd != nil {
 		return cmd
 	}
-	return r.changingNamed(spelling.Fold(name))
+	if cmd := r.changingNamed(spelling.Fold(name)); cmd != nil {
+		return cmd
+	}
+	return r.installedNamed(name)
 }
 
 // Family lists the two-word commands that start with word.
 func (r *Registry) Family(word string) []*Command {
 	var family []*Command
-	for _, cmd := range r.commands {
+	for _, cmd := range r.mayBeginWith(word) {
 		if strings.HasPrefix(cmd.Name, word+" ") {
 			family = append(family, cmd)
 		}
@@ -77,8 +82,16 @@ func (r *Registry) Toolsets() []string {
 func (r *Registry) CheckToolsets(names []string) error {
 	known := append(r.Toolsets(), AllToolsets)
 	for _, name := range names {
+		if slices.Contains(known, name) {
+			continue
+		}
+		for _, cmd := range r.Installed() {
+			if !slices.Contains(known, cmd.Toolset) {
+				known = append(known, cmd.Toolset)
+			}
+		}
 		if !slices.Contains(known, name) {
-			return Invalid("there is no toolset %q; choose from %s", name, strings.Join(known, ", "))
+			return cmp.Or(r.whyMissing(name), Invalid("there is no toolset %q; choose from %s", name, strings.Join(known, ", ")))
 		}
 	}
 	return nil
@@ -86,8 +99,11 @@ func (r *Registry) CheckToolsets(names []string) error {
 
 // Unknown is the error for a name that is no command, with the nearest one that the client may run.
 func (r *Registry) Unknown(name string, client *Client) error {
+	if err := r.whyMissing(name); err != nil && client.Person {
+		return err
+	}
 	var names []string
-	for _, cmd := range r.commands {
+	for _, cmd := range r.For(client) {
 		if client.May(cmd) {
 			names = append(names, cmd.Name, cmd.Label(client.Front))
 		}

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -31,7 +32,7 @@ func Schema(registry *command.Registry) command.Object {
 		"flow", text, "with", of("object"),
 	)
 	var names []string
-	for _, cmd := range registry.All() {
+	for _, cmd := range slices.Concat(registry.All(), registry.Installed()) {
 		if cmd.Toolset == "" || cmd.Toolset == Toolset || cmd.Name == "run" {
 			continue
 		}

@@ -30,14 +30,15 @@ type Account struct {
 
 func newAccount(sessions *session.Manager, name string) *Account {
 	a := &Account{Profile: name, sessions: sessions, queue: session.NewQueue()}
-	a.Journal = &Journal{path: a.path("writes.json")}
+	a.Journal = &Journal{path: a.Path("writes.json")}
 	return a
 }
 
 // Home is where deckhand stores things.
 func (a *Account) Home() store.Home { return a.sessions.Home }
 
-func (a *Account) path(name string) string { return a.Home().Path("sites", a.Profile, name) }
+// Path is where the account keeps a file of its own.
+func (a *Account) Path(name string) string { return a.Home().Path("sites", a.Profile, name) }
 
 // SignOut ends the lease, and deletes the profile with what the browser holds of it. Call it in a turn.
 func (a *Account) SignOut() (wasStored bool, err error) {

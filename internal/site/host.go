@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -15,15 +16,40 @@ import (
 )
 
 // A Host runs the sites of one process.
-type Host struct{ runners []*runner }
+type Host struct {
+	registry *command.Registry
+	sessions *session.Manager
+	runners  []*runner
+
+	mu        sync.Mutex
+	installed map[string]*runner
+}
 
 // NewHost starts nothing.
 func NewHost(registry *command.Registry, sessions *session.Manager, sites ...Site) *Host {
-	host := &Host{}
+	host := &Host{registry: registry, sessions: sessions, installed: map[string]*runner{}}
 	for _, site := range sites {
-		host.runners = append(host.runners, &runner{Site: site, registry: registry, sessions: sessions, accounts: map[string]*Account{}})
+		host.runners = append(host.runners, host.newRunner(site))
 	}
 	return host
+}
+
+func (h *Host) newRunner(site Site) *runner {
+	return &runner{Site: site, registry: h.registry, sessions: h.sessions, accounts: map[string]*Account{}}
+}
+
+// Install declares the commands of a site that is added while the program runs, and that keeps no lease.
+// A later site of the same name takes over its queues, so a reload lets no two calls overlap.
+func (h *Host) Install(site Site) (commands []*command.Command) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.installed[site.Name] == nil {
+		h.installed[site.Name] = h.newRunner(site)
+	}
+	for _, cmd := range site.Commands {
+		commands = append(commands, cmd.bind(h.installed[site.Name]))
+	}
+	return commands
 }
 
 // Commands declares those of every site.
@@ -132,7 +158,7 @@ func (r *runner) accountOf(settings *config.Settings) (*Account, error) {
 	if settings.Isolated && settings.IsExplicit("isolated") {
 		return nil, command.Invalid("%s keeps its login in a profile, so it cannot be isolated; leave that setting out, or name another account with --profile", r.Name)
 	}
-	profile := r.Name
+	profile := cmp.Or(r.Profile, r.Name)
 	if given := settings.Profile; given != "" && given != session.DefaultName && given != r.Name {
 		profile += "-" + strings.TrimPrefix(given, r.Name+"-")
 	}

@@ -22,7 +22,7 @@ type stamps struct {
 }
 
 func (a *Account) stamps() (s stamps, err error) {
-	if _, err = store.ReadJSON(a.path("pace.json"), stampsVersion, &s); err != nil {
+	if _, err = store.ReadJSON(a.Path("pace.json"), stampsVersion, &s); err != nil {
 		err = fmt.Errorf("%w; it is in sites/%s in deckhand's home, and may be deleted", err, a.Profile)
 	}
 	return s, err
@@ -35,7 +35,7 @@ func (a *Account) stamp(change func(*stamps)) error {
 	}
 	change(&s)
 	s.Version = stampsVersion
-	return store.WriteJSON(a.path("pace.json"), s)
+	return store.WriteJSON(a.Path("pace.json"), s)
 }
 
 // remaining is what is left of a gap. A clock that was set back cannot lengthen it.

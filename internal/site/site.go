@@ -6,6 +6,7 @@ package site
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -21,6 +22,9 @@ type Site struct {
 	Commands []Command
 
 	// The rest may be nil.
+
+	// Profile is the profile's name, if that is not Name.
+	Profile string
 
 	// Pace says how far apart calls must be.
 	Pace func(*config.Settings) Pace
@@ -48,15 +52,22 @@ type Spec struct {
 // Define declares a command whose handler runs when it is the account's turn. The time-out covers
 // the wait for that turn and each [Turn.Visit], but no pacing.
 func Define[P, R any](spec Spec, run func(context.Context, *Turn, P) (R, error)) Command {
+	return DefineFor(spec, reflect.TypeFor[P](), func(ctx context.Context, turn *Turn) (R, error) {
+		return run(ctx, turn, turn.Params.(P))
+	})
+}
+
+// DefineFor is [Define] for a parameter struct that is made at run time. The handler finds it in the turn.
+func DefineFor[R any](spec Spec, paramsType reflect.Type, run func(context.Context, *Turn) (R, error)) Command {
 	return Command{func(r *runner) *command.Command {
 		limit := cmp.Or(spec.Timeout, command.DefaultTimeout)
-		return command.Define(r.complete(spec), func(ctx context.Context, call *command.Call, params P) (result R, err error) {
+		return command.DefineFor(r.complete(spec), paramsType, func(ctx context.Context, call *command.Call) (result R, err error) {
 			turn, err := r.takeTurn(ctx, call, limit)
 			if err != nil {
 				return result, err
 			}
 			defer turn.account.queue.Leave()
-			return run(ctx, turn, params)
+			return run(ctx, turn)
 		})
 	}}
 }

@@ -24,6 +24,7 @@ type Turn struct {
 	pace    Pace
 	left    time.Duration // of the time-out
 	wrote   bool
+	domains []string
 }
 
 // A Purpose is why a page is opened, which decides how it is paced.
@@ -45,6 +46,12 @@ func (t *Turn) Account() *Account { return t.account }
 
 // Settings are the caller's.
 func (t *Turn) Settings() *config.Settings { return &t.Client.Settings }
+
+// Left is how much of the time-out remains.
+func (t *Turn) Left() time.Duration { return t.left }
+
+// Confine keeps the turn's pages to these domains, in place of the caller's allowed domains.
+func (t *Turn) Confine(domains []string) { t.domains = domains }
 
 // Word spells out each [command.Mention] in text that goes into a JSON result. Errors need no such help.
 func (t *Turn) Word(text string) string { return t.words.Word(text, t.Client.Front) }
@@ -91,6 +98,9 @@ func (t *Turn) visit(ctx context.Context, purpose Purpose, work func(context.Con
 		return nil, err
 	}
 	client := *t.Client
+	if t.domains != nil {
+		client.Settings.AllowedDomains = t.domains
+	}
 	if purpose == ToShow {
 		client.Settings.Headed, client.Settings.Grid = true, "" // nobody sees a Grid's screen
 		t.account.Lease().Release()

@@ -69,7 +69,7 @@ func candidates(registry *command.Registry, before []string, partial string) []s
 			}
 		}
 	case len(words) == 0:
-		for _, cmd := range registry.All() {
+		for _, cmd := range slices.Concat(registry.All(), registry.Installed()) {
 			found = append(found, firstWord(cmd))
 		}
 	case cmd == nil:

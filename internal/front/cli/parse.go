@@ -220,15 +220,17 @@ func joinChain(words []argv.Word, registry *command.Registry) string {
 	var parts []string
 	separated, literal := false, false
 	for i, word := range words {
-		next, _ := argv.Find(registry, words[i+1:])
-		startsCommand := next != nil || i+1 < len(words) && words[i+1].Text == "("
+		startsCommand := func() bool {
+			next, _ := argv.Find(registry, words[i+1:])
+			return next != nil || i+1 < len(words) && words[i+1].Text == "("
+		}
 		alwaysSeparates := (word.Text == "&&" || word.Text == "||") && i+1 < len(words)
 		switch name, value, hasValue, isFlag := word.Flag(); {
 		case literal || word.Literal:
 			parts = append(parts, chain.Quote(word.Text))
 		case word.Text == "--":
 			literal = true
-		case isSeparator(word) && (startsCommand || alwaysSeparates):
+		case isSeparator(word) && (alwaysSeparates || startsCommand()):
 			parts, separated = append(parts, word.Text), true
 		case isFlag && hasValue:
 			parts = append(parts, "--"+name+"="+chain.Quote(value))

@@ -25,7 +25,7 @@ type changingTools struct {
 }
 
 func (f *front) followChanges(server *sdk.Server) {
-	if !f.client.May(&command.Command{Spec: command.Spec{Toolset: "flows"}}) {
+	if !f.client.May(&command.Command{Spec: command.Spec{Toolset: "flows"}}) && !f.registry.MayUseInstalled(f.client) {
 		return
 	}
 	tools := &changingTools{front: f, server: server, watched: map[*sdk.ServerSession]bool{}}
@@ -44,7 +44,11 @@ func (f *front) followChanges(server *sdk.Server) {
 func (t *changingTools) update() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	now := slices.DeleteFunc(t.front.registry.Changing(), func(cmd *command.Command) bool { return !t.front.lists(cmd) })
+	now := t.front.registry.Changing()
+	if t.front.registry.MayUseInstalled(t.front.client) {
+		now = append(now, t.front.registry.Installed()...)
+	}
+	now = slices.DeleteFunc(now, func(cmd *command.Command) bool { return !t.front.lists(cmd) })
 	for _, cmd := range t.listed {
 		if !slices.ContainsFunc(now, func(other *command.Command) bool { return other.Tool == cmd.Tool }) {
 			t.server.RemoveTools(cmd.Tool)

@@ -26,7 +26,7 @@ func (f *front) openAPI(public *url.URL) object {
 		}
 		paths[path][strings.ToLower(method)] = operation(method, path, id, cmd)
 	}
-	for _, cmd := range slices.Concat(f.registry.All(), f.registry.Changing()) {
+	for _, cmd := range slices.Concat(f.registry.For(f.client), f.registry.Changing()) {
 		if !f.client.May(cmd) {
 			continue
 		}

@@ -1,0 +1,77 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/spelling"
+)
+
+// Installed are the sites that a person has added. Listing them reads the disk, so the registry asks only
+// about words that are not its own: a built-in command costs the same however many there are.
+type Installed interface {
+	// Commands is a [Source] of commands whose toolset is their first word.
+	Commands() []*Command
+	// WhyMissing explains a site that is there but cannot be used, or returns nil.
+	WhyMissing(site string) error
+}
+
+// SetInstalled registers the installed sites. Do it before the first call.
+func (r *Registry) SetInstalled(installed Installed) { r.installed = installed }
+
+// Installed returns the commands that the installed sites have now.
+func (r *Registry) Installed() []*Command {
+	if r.installed == nil {
+		return nil
+	}
+	return r.installed.Commands()
+}
+
+// Reserves reports whether a word is a built-in command, the first word of one, or a toolset.
+func (r *Registry) Reserves(word string) bool {
+	key := spelling.Fold(word)
+	return key == AllToolsets || r.byName[key] != nil || slices.ContainsFunc(r.commands, func(cmd *Command) bool {
+		first, _, hasSecond := strings.Cut(cmd.Name, " ")
+		return cmd.Toolset == key || hasSecond && spelling.Fold(first) == key
+	})
+}
+
+// MayUseInstalled reports whether a client's grants could cover an installed site.
+func (r *Registry) MayUseInstalled(client *Client) bool {
+	return client.Person || slices.ContainsFunc(client.Settings.Tools, func(name string) bool { return name == AllToolsets || !r.Reserves(name) })
+}
+
+// For is [Registry.All], and then the installed commands if the client could be granted any.
+func (r *Registry) For(client *Client) []*Command {
+	if !r.MayUseInstalled(client) {
+		return r.commands
+	}
+	return slices.Concat(r.commands, r.Installed())
+}
+
+func (r *Registry) mayBeginWith(word string) []*Command {
+	if word == "" || r.Reserves(word) {
+		return r.commands
+	}
+	return r.Installed()
+}
+
+func (r *Registry) installedNamed(name string) *Command {
+	if first, _, _ := strings.Cut(name, " "); first == "" || r.Reserves(first) {
+		return nil
+	}
+	key := spelling.Fold(name)
+	for _, cmd := range r.Installed() {
+		if spelling.Fold(cmd.Name) == key || spelling.Fold(cmd.Tool) == key {
+			return cmd
+		}
+	}
+	return nil
+}
+
+func (r *Registry) whyMissing(name string) error {
+	if site, _, _ := strings.Cut(name, " "); r.installed != nil && site != "" && !r.Reserves(site) {
+		return r.installed.WhyMissing(site)
+	}
+	return nil
+}
