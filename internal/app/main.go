@@ -12,11 +12,15 @@ import (
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/front/cli"
+	"github.com/deckhand/deckhand/internal/plugin/sandbox"
 	"github.com/deckhand/deckhand/internal/store"
 )
 
 // Main runs the program and returns its exit code.
 func Main() int {
+	if len(os.Args) == 2 && os.Args[1] == sandbox.Argument {
+		return sandbox.Main()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
@@ -34,6 +38,7 @@ func Main() int {
 	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], "chrome-extension://") {
 		return app.serveExtension(ctx, os.Args[1])
 	}
+	app.isolatePlugins()
 	workDir, _ := os.Getwd() // without one, only absolute paths work
 	return cli.Run(ctx, cli.Process{
 		Args: os.Args[1:], Getenv: os.Getenv, WorkDir: workDir,

@@ -1,0 +1,272 @@
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/domain"
+	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/secret"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+const mostHandles = 100_000
+
+// A tab is the call's page, with what the script knows of it.
+type tab struct {
+	*Bridge
+	page *page.Page
+	held []page.Held
+	// told holds the numbers of the responses that the script has heard of.
+	told map[int]bool
+}
+
+type locatorArg struct {
+	page.Locator
+	Held *int `json:"from"`
+}
+
+// pageArgs are those of every request to the page. The op says which of them count.
+type pageArgs struct {
+	Locator, To                         *locatorArg
+	Timeout                             *float64
+	URL, What, Name, Script, Path, Type string
+	Text                                *string
+	Values, Modifiers                   []string
+	Arg                                 json.RawMessage
+	Cookies                             []map[string]any
+	Button                              string
+	X, Y, Delay                         float64
+	ClickCount, Steps, Quality, Number  int
+	On, Force, FullPage                 bool
+	Listening, SkipEarlier              bool
+}
+
+func millis(count float64) time.Duration { return time.Duration(count * float64(time.Millisecond)) }
+
+func (a pageArgs) text() string { return *cmp.Or(a.Text, new("")) }
+
+func (l *locatorArg) target() page.Target {
+	if l == nil {
+		return page.Target{}
+	}
+	return l.Target()
+}
+
+// reply does a request, and says how the page stands afterwards, also if it failed.
+func (t *tab) reply(ctx context.Context, op string, raw json.RawMessage) (any, error) {
+	args, err := decode[pageArgs]("page."+op, raw)
+	if err != nil {
+		return nil, err
+	}
+	for _, l := range []*locatorArg{args.Locator, args.To} {
+		if l != nil && l.Held != nil {
+			if *l.Held < 0 || *l.Held >= len(t.held) {
+				return nil, command.Invalid("that is no handle")
+			}
+			l.From = &t.held[*l.Held]
+		}
+	}
+	if args.SkipEarlier {
+		t.newResponses()
+	}
+	value, err := t.do(ctx, op, args)
+	reply := command.Members("value", value, "url", t.page.URL(), "visit", t.page.Visit(), "dialog", t.page.Dialog())
+	if args.Listening {
+		reply = append(reply, command.Member{Name: "responses", Value: t.newResponses()})
+	}
+	if err != nil {
+		reply = append(reply, command.Member{Name: "error", Value: command.AsError(err)})
+	}
+	return reply, nil
+}
+
+func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
+	p := t.page
+	switch op {
+	case "look":
+		return nil, p.Ended()
+	case "reached":
+		return p.Reached(args.What), p.Ended()
+	case "title":
+		return p.DocumentTitle(ctx)
+	case "content":
+		html, err := p.HTML(ctx, page.Target{}, t.patience(args), false)
+		return t.Turn.Mask(html), err
+	case "read", "hold":
+		return t.read(ctx, op, args)
+	case "evaluate":
+		return t.evaluate(ctx, args)
+	case "screenshot":
+		return t.screenshot(ctx, args)
+	case "viewport":
+		if min(args.X, args.Y) < 1 || max(args.X, args.Y) > config.LargestSide {
+			return nil, command.Invalid("a viewport's sides are between 1 and %d", config.LargestSide)
+		}
+		return nil, p.Resize(ctx, int(args.X), int(args.Y))
+	case "dialog":
+		_, err := p.Answer(ctx, page.ActionOptions{Brief: true}, args.On, args.Text)
+		return nil, err
+	case "body":
+		return t.body(ctx, args.Number)
+	case "cookies", "addCookies", "clearCookies":
+		return t.cookies(ctx, op, args)
+	}
+	var setback error // kept apart, or its words would be said twice
+	outcome, err := p.Do(ctx, page.ActionOptions{Patience: t.patience(args), Brief: true}, func(ctx context.Context, a *page.Action) error {
+		err := t.act(ctx, a, op, args)
+		setback = a.Setback()
+		return err
+	})
+	// The script may mean to read why, so this is no error. But whoever reads its result must know.
+	if outcome.Refused != "" && op != "goto" && op != "traverse" {
+		t.Warnings = append(t.Warnings, outcome.Refused)
+	}
+	return outcome.Status, cmp.Or(err, setback)
+}
+
+func (t *tab) patience(args pageArgs) page.Patience {
+	if args.Timeout != nil {
+		return page.Patience{Limit: millis(*args.Timeout), Exact: true}
+	}
+	return page.Patience{Limit: t.Turn.Settings().ActionTimeout}
+}
+
+func (t *tab) act(ctx context.Context, a *page.Action, op string, args pageArgs) (err error) {
+	target := args.Locator.target()
+	switch op {
+	case "goto", "traverse":
+		return t.navigate(ctx, a, op, args)
+	case "click":
+		return a.Click(ctx, target, page.ClickOptions{Button: args.Button, Count: min(max(args.ClickCount, 1), 3), Hold: millis(args.Delay), Modifiers: args.Modifiers, Force: args.Force})
+	case "hover":
+		return a.Hover(ctx, target, nil)
+	case "fill", "type":
+		entry := page.Entry{Target: target, Value: args.text()}
+		if name, is := strings.CutPrefix(entry.Value, secret.Prefix); is && secret.IsName(name) {
+			stored, err := t.secret(name)
+			if err != nil {
+				return err
+			}
+			entry.Value, entry.Secret, entry.Domains = stored.Value, name, stored.Domains
+		}
+		return a.Fill(ctx, []page.Entry{entry}, page.FillOptions{Append: op == "type", ByKeys: op == "type", Gap: millis(args.Delay)})
+	case "insert":
+		if name, is := strings.CutPrefix(args.text(), secret.Prefix); is && secret.IsName(name) {
+			return command.Invalid("the keyboard types no secret; use fill")
+		}
+		return a.Insert(ctx, args.text(), args.On, millis(args.Delay))
+	case "press":
+		return a.Press(ctx, target, args.text(), millis(args.Delay))
+	case "check":
+		return a.Check(ctx, target, args.On)
+	case "select":
+		return a.Select(ctx, target, args.Values)
+	case "drag":
+		return a.Drag(ctx, target, args.To.target())
+	case "upload":
+		for i, path := range args.Values {
+			if args.Values[i], err = t.readable(path); err != nil {
+				return err
+			}
+		}
+		return a.Upload(ctx, target, args.Values)
+	case "mouse":
+		return a.Mouse(ctx, page.MouseOptions{Action: args.What, X: args.X, Y: args.Y, Button: args.Button, Steps: min(args.Steps, 1000)})
+	case "wheel":
+		if args.X != 0 {
+			_, err = a.Scroll(ctx, target, true, int(args.X), 0)
+		}
+		if err == nil && args.Y != 0 {
+			_, err = a.Scroll(ctx, target, false, int(args.Y), 0)
+		}
+		return err
+	}
+	return command.Errorf(command.Unsupported, "page.%.40s is not supported", op)
+}
+
+func (t *tab) navigate(ctx context.Context, a *page.Action, op string, args pageArgs) error {
+	if args.Timeout != nil {
+		a.Within(millis(*args.Timeout))
+	}
+	if op == "traverse" {
+		return a.Traverse(ctx, args.Steps, func(string) error { return nil })
+	}
+	// Whoever calls it, a plugin gets no file: or browser-internal address.
+	address, err := session.Address(&command.Client{}, args.URL)
+	if err == nil && !strings.HasPrefix(address, "data:") && address != "about:blank" {
+		err = t.mayReach(domain.Host(address))
+	}
+	if err != nil {
+		return err
+	}
+	before := t.page.Visit()
+	if err := a.Navigate(ctx, address, args.What); err != nil || t.page.Visit() != before || !a.BeganDownload() {
+		return err
+	}
+	return command.Errorf(command.Unsupported, "that address is a download, and the tab stays where it was; get it with fetch")
+}
+
+func (t *tab) read(ctx context.Context, op string, args pageArgs) (any, error) {
+	if args.Locator == nil {
+		return nil, errors.New("there is no locator to read")
+	}
+	if op == "read" {
+		values, err := t.page.ReadEach(ctx, &args.Locator.Locator, args.What, args.Name)
+		for i, value := range values {
+			if text, is := value.(string); is {
+				values[i] = t.Turn.Mask(text)
+			}
+		}
+		return values, err
+	}
+	held, err := t.page.Hold(ctx, &args.Locator.Locator)
+	if len(t.held)+len(held) > mostHandles {
+		return nil, command.Invalid("a call may hold %d elements; use locators or $$eval", mostHandles)
+	}
+	numbers := make([]int, len(held))
+	for i := range held {
+		numbers[i] = len(t.held) + i
+	}
+	t.held = append(t.held, held...)
+	return numbers, err
+}
+
+// evaluate leaves the result out if it is undefined.
+func (t *tab) evaluate(ctx context.Context, args pageArgs) (_ any, err error) {
+	if t.page.HoldsSecret() {
+		return nil, command.Errorf(command.SecurityDeny, "the page holds a secret, so it runs no script until it has been left or reloaded")
+	}
+	var answer struct {
+		Result json.RawMessage `json:"result,omitempty"`
+	}
+	switch {
+	case args.Locator != nil:
+		answer.Result, err = t.page.EvaluateOn(ctx, &args.Locator.Locator, args.Script, args.Arg)
+	case args.Arg != nil:
+		answer.Result, err = t.page.Evaluate(ctx, args.Script, []json.RawMessage{args.Arg})
+	default:
+		answer.Result, err = t.page.Evaluate(ctx, args.Script, nil)
+	}
+	return answer, err
+}
+
+func (t *tab) screenshot(ctx context.Context, args pageArgs) (any, error) {
+	format := "png"
+	if args.Type == "jpeg" || args.Type == "" && (strings.HasSuffix(args.Path, ".jpg") || strings.HasSuffix(args.Path, ".jpeg")) {
+		format = "jpeg"
+	}
+	picture, err := t.page.Screenshot(ctx, page.ScreenshotOptions{
+		Target: args.Locator.target(), Patience: t.patience(args), FullPage: args.FullPage, Format: format, Quality: args.Quality,
+	})
+	if err == nil && args.Path != "" {
+		_, err = t.save(args.Path, picture.Data)
+	}
+	return picture.Data, err
+}

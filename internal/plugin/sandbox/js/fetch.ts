@@ -1,0 +1,76 @@
+// fetch, which the host sends. It has none of the page's cookies.
+
+import * as native from 'native';
+import { ask, change, strict, unsupported } from './host';
+
+export class FetchHeaders {
+  #pairs: [string, string][] = [];
+
+  constructor(from: Iterable<[string, string]> | Record<string, string> = []) {
+    for (const [name, value] of Symbol.iterator in from ? from as Iterable<[string, string]> : Object.entries(from)) this.append(name, value);
+  }
+
+  #all(name: string) { return this.#pairs.filter(pair => pair[0] === name.toLowerCase()).map(pair => pair[1]); }
+  append(name: string, value: string) { this.#pairs.push([name.toLowerCase(), String(value)]); }
+  delete(name: string) { this.#pairs = this.#pairs.filter(pair => pair[0] !== name.toLowerCase()); }
+  set(name: string, value: string) { this.delete(name); this.append(name, value); }
+  has(name: string) { return this.#all(name).length > 0; }
+  get(name: string) { return this.has(name) ? this.#all(name).join(', ') : null; }
+  getSetCookie() { return this.#all('set-cookie'); }
+  keys() { return new Set(this.#pairs.map(pair => pair[0]).sort()).values(); }
+  entries() { return [...this.keys()].map((name): [string, string] => [name, this.#all(name).join(', ')]).values(); }
+  values() { return [...this].map(pair => pair[1]).values(); }
+  forEach(visit: (value: string, name: string) => void) { for (const [name, value] of this) visit(value, name); }
+  [Symbol.iterator]() { return this.entries(); }
+}
+
+interface Fetched { status: number; statusText: string; url: string; redirected: boolean; headers: [string, string][]; body: string }
+
+export function parseJSON(text: string, from: string) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new SyntaxError(`the answer of ${from} is not JSON; it begins ${JSON.stringify(text.slice(0, 60))}`);
+  }
+}
+
+export class FetchResponse {
+  readonly status: number;
+  readonly statusText: string;
+  readonly url: string;
+  readonly redirected: boolean;
+  readonly ok: boolean;
+  readonly headers: FetchHeaders;
+
+  constructor(private readonly fetched: Fetched) {
+    ({ status: this.status, statusText: this.statusText, url: this.url, redirected: this.redirected } = fetched);
+    this.ok = this.status >= 200 && this.status < 300;
+    this.headers = new FetchHeaders(fetched.headers ?? []);
+  }
+
+  clone() { return this; }
+  async arrayBuffer() { return native.fromBase64(this.fetched.body ?? ''); }
+  async bytes() { return new Uint8Array(await this.arrayBuffer()); }
+  async json() { return parseJSON(await this.text(), `${this.url.replace(/\?.*/, '')} (HTTP ${this.status})`); }
+  async text() { return native.decodeText(await this.bytes(), 'utf-8').replace(/^\ufeff/, ''); }
+}
+
+function encodeBody(body: unknown, headers: FetchHeaders): string | undefined {
+  if (body === undefined || body === null) return undefined;
+  if (ArrayBuffer.isView(body)) return native.toBase64(new Uint8Array(body.buffer, body.byteOffset, body.byteLength));
+  if (body instanceof ArrayBuffer) return native.toBase64(new Uint8Array(body));
+  const isForm = body instanceof URLSearchParams;
+  if (!isForm && typeof body !== 'string') throw unsupported('a body that is no string, URLSearchParams or bytes');
+  if (!headers.has('content-type')) headers.set('content-type', (isForm ? 'application/x-www-form-urlencoded' : 'text/plain') + ';charset=UTF-8');
+  return native.toBase64(new Uint8Array(native.encodeText(String(body))));
+}
+
+let lastNumber = 0;
+
+export async function fetch(address: string | URL, init: RequestInit = {}) {
+  init.signal?.throwIfAborted();
+  const headers = new FetchHeaders(init.headers as Record<string, string> | undefined), body = encodeBody(init.body, headers);
+  const request = { number: ++lastNumber, url: String(address), method: (init.method ?? 'GET').toUpperCase(), headers: [...headers], body, redirect: init.redirect };
+  const send = () => ask<Fetched>('fetch', request, init.signal);
+  return strict('Response', new FetchResponse(await (request.method === 'GET' ? send() : change(send))));
+}

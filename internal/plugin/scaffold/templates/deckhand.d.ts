@@ -1,0 +1,262 @@
+// What a deckhand plugin can use. "@dyyz1993/xcli-core" is another name for this module.
+// Beside it there are timers, console, fetch, URL, URLSearchParams, AbortController, TextEncoder,
+// TextDecoder, atob, btoa, structuredClone and crypto.randomUUID. `document` and `window` exist only
+// inside the functions that are given to evaluate.
+
+import type { z } from 'zod';
+
+export interface API {
+  createSite(options: SiteOptions): Site;
+}
+export type XCLIAPI = API;
+
+export interface SiteOptions {
+  /** The first word of its commands, and its toolset. */
+  name: string;
+  /** Where the page starts. Its domain is asked for, less a leading www. */
+  url?: string;
+  description?: string;
+  /** Further domains that pages, their resources and fetch may reach, with subdomains. "*" is any. */
+  domains?: string[];
+  /** Stored secrets that it may write as "secret:NAME" in fill and in a header of fetch. */
+  secrets?: string[];
+  /** Whether it may read and upload files, or save new ones. */
+  files?: ('read' | 'write')[];
+  /** Without this, isLoggedIn() is always true. */
+  requiresLogin?: boolean;
+  /** Asks the site whether the account is signed in. Without it, the key auth_token in storage decides. */
+  isLogin?: (ctx: Context) => boolean | Promise<boolean>;
+  loginConfig?: { loggedInSelectors?: string[]; [other: string]: unknown };
+}
+
+export interface Site {
+  readonly name: string;
+  readonly url: string;
+  command<Schema extends z.ZodType = z.ZodObject<Record<string, never>>>(name: string, definition: Command<Schema>): Site;
+  /** A site whose commands are named `name.command`. */
+  group(name: string): Site;
+  /** Adds `SITE login`, which fails unless isLogin agrees afterwards. */
+  login(handler: (ctx: Context) => unknown): Site;
+  login<Schema extends z.ZodType>(definition: Partial<Command<Schema>> & Pick<Command<Schema>, 'handler'>): Site;
+  /** Adds `SITE logout`, which then deletes the account's cookies and page storage. */
+  logout(handler: (ctx: Context) => unknown): Site;
+  isLoggedIn(): Promise<boolean>;
+  /** Throws AUTH_REQUIRED unless isLoggedIn(). */
+  requireLogin(): Promise<void>;
+  getStorage(): Store;
+}
+
+export interface Command<Schema extends z.ZodType> {
+  /** What a model reads in its tool list. */
+  description: string;
+  /** A z.object, whose fields are the flags and the tool's arguments. */
+  parameters?: Schema;
+  /** "write" unless given. A client may run a "read" tool without asking. */
+  effect?: 'read' | 'write' | 'destructive';
+  /** Fail with AUTH_REQUIRED, before the handler runs, unless the account is signed in. */
+  requiresLogin?: boolean;
+  /** In milliseconds; 50,000 unless given. */
+  timeout?: number;
+  examples?: { cmd: string; description?: string }[];
+  /** Shown after every success. */
+  tips?: string[];
+  /** false makes a second command of this name an error. */
+  override?: boolean;
+  /** Accepted for xbrowser's sake. A browser starts only when the page is used, and results are not checked. */
+  scope?: 'project' | 'browser' | 'page' | 'element';
+  result?: z.ZodType;
+  handler(params: z.output<Schema>, ctx: Context): unknown;
+}
+
+export interface Context {
+  /** A fresh tab with the account's logins. Unless goto comes first, it opens the site's url. */
+  page: Page;
+  browserContext: BrowserContext;
+  storage: Store;
+  files: Files;
+  site: Site;
+  /** The account's profile. */
+  sessionId: string;
+  cwd: string;
+  /** Shown while the command runs. */
+  progress(message: string): void;
+  /** Makes the command fail, whatever it returns. */
+  error(message: string): void;
+  /** With --headed, waits for the selector `until` to show; `timeout` is in seconds. Otherwise throws VERIFICATION_REQUIRED. */
+  waitForHuman(options: { reason?: string; until?: string; timeout?: number }): Promise<{ solved: boolean }>;
+}
+export type CommandContext = Context;
+
+/** JSON values, kept for each account. */
+export interface Store {
+  get<T = unknown>(key: string): Promise<T | null>;
+  set(key: string, value: unknown): Promise<void>;
+  delete(key: string): Promise<void>;
+  clear(): Promise<void>;
+  keys(): Promise<string[]>;
+}
+
+export interface Files {
+  readText(path: string): Promise<string>;
+  readBytes(path: string): Promise<Uint8Array>;
+  /** Replaces no file. Returns the absolute path. */
+  write(path: string, content: string | Uint8Array): Promise<string>;
+}
+
+export interface Result<T> { success: boolean; data: T; message?: string; tips: string[] }
+export function ok<T>(data: T, tips?: string[]): Result<T>;
+export function fail(message: string, tips?: string[]): Result<null>;
+
+/** In milliseconds. An action waits 5 s for its element, and a waitFor method 30 s. */
+export interface Timed { timeout?: number }
+export interface ClickOptions extends Timed { button?: 'left' | 'right' | 'middle'; clickCount?: number; delay?: number; force?: boolean; modifiers?: string[] }
+export interface TypeOptions extends Timed { delay?: number }
+export interface WaitOptions extends Timed { state?: 'attached' | 'detached' | 'visible' | 'hidden' }
+export interface GotoOptions extends Timed { waitUntil?: 'commit' | 'domcontentloaded' | 'load' | 'networkidle' }
+export interface ScreenshotOptions extends Timed { path?: string; fullPage?: boolean; type?: 'png' | 'jpeg'; quality?: number }
+export interface Filter { hasText?: Words; hasNotText?: Words; has?: Locator; hasNot?: Locator; visible?: boolean }
+export interface Box { x: number; y: number; width: number; height: number }
+export type Words = string | RegExp;
+export type Choice = string | { value?: string; label?: string; index?: number };
+/** The whole address, a pattern with * and **, or a test. */
+export type URLMatch = string | RegExp | ((url: URL) => boolean);
+/** Runs in the page, so it sees none of the plugin's variables: pass them as `arg`. */
+export type InPage<Args extends unknown[], R> = string | ((...args: Args) => R | Promise<R>);
+
+export interface Finder {
+  /** CSS (with :has-text(), :text() and :visible), XPath, text= or role=, joined by >>. */
+  locator(selector: string, filter?: Filter): Locator;
+  frameLocator(selector: string): Finder;
+  getByRole(role: string, options?: { name?: Words; exact?: boolean }): Locator;
+  getByText(text: Words, options?: { exact?: boolean }): Locator;
+  getByLabel(text: Words, options?: { exact?: boolean }): Locator;
+  getByPlaceholder(text: Words, options?: { exact?: boolean }): Locator;
+  getByAltText(text: Words, options?: { exact?: boolean }): Locator;
+  getByTitle(text: Words, options?: { exact?: boolean }): Locator;
+  getByTestId(id: Words): Locator;
+  $(selector: string): Promise<ElementHandle | null>;
+  $$(selector: string): Promise<ElementHandle[]>;
+  $eval<R, A = undefined, E extends Element = HTMLElement>(selector: string, run: InPage<[E, A], R>, arg?: A): Promise<R>;
+  $$eval<R, A = undefined, E extends Element = HTMLElement>(selector: string, run: InPage<[E[], A], R>, arg?: A): Promise<R>;
+  waitForSelector(selector: string, options?: WaitOptions): Promise<ElementHandle | null>;
+}
+
+/** What can be done to one element. A locator that finds several refuses, with AMBIGUOUS. */
+export interface OfElement {
+  click(options?: ClickOptions): Promise<void>;
+  dblclick(options?: ClickOptions): Promise<void>;
+  hover(options?: Timed): Promise<void>;
+  focus(options?: Timed): Promise<void>;
+  /** Replaces the value, and fails unless the field keeps it. */
+  fill(value: string, options?: Timed): Promise<void>;
+  /** Types at the end, key by key. */
+  type(text: string, options?: TypeOptions): Promise<void>;
+  press(key: string, options?: TypeOptions): Promise<void>;
+  check(options?: Timed): Promise<void>;
+  uncheck(options?: Timed): Promise<void>;
+  setChecked(checked: boolean, options?: Timed): Promise<void>;
+  selectOption(choices: Choice | Choice[], options?: Timed): Promise<string[]>;
+  setInputFiles(paths: string | string[], options?: Timed): Promise<void>;
+  textContent(options?: Timed): Promise<string | null>;
+  innerText(options?: Timed): Promise<string>;
+  innerHTML(options?: Timed): Promise<string>;
+  inputValue(options?: Timed): Promise<string>;
+  getAttribute(name: string, options?: Timed): Promise<string | null>;
+  /** Does not wait. */
+  isVisible(options?: Timed): Promise<boolean>;
+  isHidden(options?: Timed): Promise<boolean>;
+  isEnabled(options?: Timed): Promise<boolean>;
+  isDisabled(options?: Timed): Promise<boolean>;
+  isEditable(options?: Timed): Promise<boolean>;
+  isChecked(options?: Timed): Promise<boolean>;
+}
+
+export interface Locator extends Finder, OfElement {
+  first(): Locator;
+  last(): Locator;
+  nth(index: number): Locator;
+  filter(filter: Filter): Locator;
+  count(): Promise<number>;
+  all(): Promise<Locator[]>;
+  allTextContents(): Promise<string[]>;
+  allInnerTexts(): Promise<string[]>;
+  waitFor(options?: WaitOptions): Promise<void>;
+  clear(options?: Timed): Promise<void>;
+  pressSequentially(text: string, options?: TypeOptions): Promise<void>;
+  dragTo(target: Locator, options?: Timed): Promise<void>;
+  scrollIntoViewIfNeeded(options?: Timed): Promise<void>;
+  boundingBox(options?: Timed): Promise<Box | null>;
+  screenshot(options?: ScreenshotOptions): Promise<Uint8Array>;
+  elementHandle(options?: Timed): Promise<ElementHandle>;
+  evaluate<R, A = undefined, E extends Element = HTMLElement>(run: InPage<[E, A], R>, arg?: A): Promise<R>;
+  evaluateAll<R, A = undefined, E extends Element = HTMLElement>(run: InPage<[E[], A], R>, arg?: A): Promise<R>;
+}
+/** A locator that stays with the element that it found. */
+export type ElementHandle = Locator;
+
+/** The same on the page, for the first element that a selector finds. */
+export type BySelector = { [Name in keyof OfElement]: (selector: string, ...args: Parameters<OfElement[Name]>) => ReturnType<OfElement[Name]> };
+
+export interface Page extends Finder, BySelector, Tab {}
+
+export interface Tab {
+  /** A relative address starts from the site's url. A status of 404 or 500 is no failure, so check the response. */
+  goto(url: string, options?: GotoOptions): Promise<Arrival>;
+  reload(options?: GotoOptions): Promise<Arrival>;
+  goBack(options?: GotoOptions): Promise<Arrival>;
+  goForward(options?: GotoOptions): Promise<Arrival>;
+  url(): string;
+  title(): Promise<string>;
+  content(): Promise<string>;
+  evaluate<R, A = undefined>(run: InPage<[A], R>, arg?: A): Promise<R>;
+  screenshot(options?: ScreenshotOptions): Promise<Uint8Array>;
+  setViewportSize(size: { width: number; height: number }): Promise<void>;
+  setDefaultTimeout(millis: number): void;
+  waitForTimeout(millis: number): Promise<void>;
+  waitForLoadState(state?: 'domcontentloaded' | 'load' | 'networkidle', options?: Timed): Promise<void>;
+  waitForURL(url: URLMatch, options?: GotoOptions): Promise<void>;
+  waitForNavigation(options?: GotoOptions & { url?: URLMatch }): Promise<void>;
+  waitForFunction<R, A = undefined>(run: InPage<[A], R>, arg?: A, options?: Timed): Promise<{ jsonValue(): Promise<R> }>;
+  waitForResponse(match: string | RegExp | ((response: PageResponse) => boolean | Promise<boolean>), options?: Timed): Promise<PageResponse>;
+  /** With no listener, an alert is accepted, and a confirm or prompt is dismissed and fails the step that opened it. */
+  on<Name extends keyof PageEvents>(event: Name, listener: (value: PageEvents[Name]) => unknown): void;
+  once<Name extends keyof PageEvents>(event: Name, listener: (value: PageEvents[Name]) => unknown): void;
+  off<Name extends keyof PageEvents>(event: Name, listener: (value: PageEvents[Name]) => unknown): void;
+  context(): BrowserContext;
+  keyboard: {
+    press(key: string, options?: TypeOptions): Promise<void>;
+    type(text: string, options?: TypeOptions): Promise<void>;
+    insertText(text: string): Promise<void>;
+  };
+  mouse: {
+    click(x: number, y: number, options?: Pick<ClickOptions, 'button'>): Promise<void>;
+    dblclick(x: number, y: number): Promise<void>;
+    move(x: number, y: number, options?: { steps?: number }): Promise<void>;
+    down(): Promise<void>;
+    up(): Promise<void>;
+    wheel(deltaX: number, deltaY: number): Promise<void>;
+  };
+}
+
+export interface PageEvents { dialog: Dialog; response: PageResponse }
+export interface Arrival { url(): string; status(): number; ok(): boolean }
+export interface PageResponse extends Arrival {
+  headers(): Record<string, string>;
+  request(): { url(): string; method(): string; resourceType(): string; postData(): string | null };
+  body(): Promise<Uint8Array>;
+  text(): Promise<string>;
+  json<T = unknown>(): Promise<T>;
+}
+export interface Dialog {
+  type(): string;
+  message(): string;
+  accept(text?: string): Promise<void>;
+  dismiss(): Promise<void>;
+}
+
+export interface Cookie { name: string; value: string; domain: string; path: string; expires: number; httpOnly: boolean; secure: boolean; sameSite?: string }
+export interface BrowserContext {
+  cookies(urls?: string | string[]): Promise<Cookie[]>;
+  addCookies(cookies: (Pick<Cookie, 'name' | 'value'> & Partial<Cookie> & { url?: string })[]): Promise<void>;
+  clearCookies(): Promise<void>;
+}
