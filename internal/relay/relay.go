@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/process"
 	"github.com/deckhand/deckhand/internal/store"
 )
 
@@ -59,7 +60,7 @@ func Records(home store.Home) (records []Record) {
 // Dial connects to a host. Messages on the connection end with a zero byte, as on a browser's pipe.
 func (r Record) Dial(ctx context.Context) (net.Conn, error) {
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", r.Socket)
-	if errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, os.ErrNotExist) {
+	if errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, os.ErrNotExist) || err != nil && !process.IsAlive(r.PID) {
 		r.remove()
 	}
 	return conn, err

@@ -45,7 +45,7 @@ func inTurn(t *testing.T, tests ...func(*testing.T, desk)) {
 const addressInFront = `chrome.tabs.query({active: true, lastFocusedWindow: true}).then(([tab]) => tab.url)`
 
 func TestRelay(t *testing.T) {
-	inTurn(t, workInTheBackground, takeTheTabInFront, sendLongMessages, serveSeveralClients, refuseWhatAnExtensionLacks, passTheDoctor)
+	inTurn(t, workInTheBackground, takeTheTabInFront, closeATabThatWouldAsk, useTheOtherToolsets, sendLongMessages, serveSeveralClients, refuseWhatAnExtensionLacks, passTheDoctor)
 }
 
 func workInTheBackground(t *testing.T, d desk) {
@@ -85,6 +85,23 @@ func takeTheTabInFront(t *testing.T, d desk) {
 	other := d.Agent()
 	testkit.Eventually(t, "the tab is free again", func() bool { return strings.Contains(other.Call("browser_tab_list", nil), "Draft") })
 	testkit.Contains(t, persons.Eval(`document.querySelector('input').value`), "Hello")
+}
+
+func closeATabThatWouldAsk(t *testing.T, d desk) {
+	site, agent := testkit.Page(t, `<button onclick="onbeforeunload = event => event.preventDefault()">Edit</button>`), d.Agent()
+	agent.Run("goto " + site.URL + " && click Edit")
+	_ = agent.Close()
+	d.chrome.Worker().Await(`chrome.tabs.query({url: '` + site.URL + `/*'}).then(tabs => tabs.length === 0)`)
+}
+
+func useTheOtherToolsets(t *testing.T, d desk) {
+	site := testkit.Page(t, `<button onclick="fetch('/price').then(r => r.text()).then(price => { console.log('got', price); this.after(price) })">Ask</button>`)
+	agent := d.Agent("--tools", "browser,devtools,flows")
+	agent.Open(site.URL)
+	agent.Run("route /price --body 42")
+	testkit.Contains(t, agent.Run("click Ask"), `"42"`)
+	testkit.Contains(t, agent.Run("console"), "got 42")
+	testkit.Contains(t, agent.Run("network"), "/price")
 }
 
 func sendLongMessages(t *testing.T, d desk) {

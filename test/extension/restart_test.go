@@ -19,6 +19,15 @@ func kill(t *testing.T, pid int) {
 	}
 }
 
+func (d desk) awaitNewHost(restart func(old relay.Record)) {
+	d.T.Helper()
+	old := relay.Records(store.Home(d.Home))[0]
+	restart(old)
+	testkit.Eventually(d.T, "a new host listens", func() bool {
+		return slices.ContainsFunc(relay.Records(store.Home(d.Home)), func(host relay.Record) bool { return host.StartedAt.After(old.StartedAt) })
+	})
+}
+
 func TestEachPartCanRestart(t *testing.T) {
 	t.Parallel()
 	d, site := newDesk(t), testkit.Page(t, `<title>Counter</title><button onclick="this.after('Counted')">Count</button>`)
@@ -31,11 +40,7 @@ func TestEachPartCanRestart(t *testing.T) {
 	}
 	withNewHost := func(restart func(host relay.Record)) {
 		t.Helper()
-		old := relay.Records(store.Home(d.Home))[0]
-		restart(old)
-		testkit.Eventually(t, "a new host listens", func() bool {
-			return slices.ContainsFunc(relay.Records(store.Home(d.Home)), func(host relay.Record) bool { return host.StartedAt.After(old.StartedAt) })
-		})
+		d.awaitNewHost(restart)
 		testkit.Contains(t, works(), "starts afresh")
 	}
 	works()
