@@ -22,7 +22,7 @@ func TestAnotherExtensionsFrameIsNamed(t *testing.T) {
 	d.chrome.Call("Extensions.loadUnpacked", cdp.Params{"path": filepath.Dir(manifest)}, nil)
 	site, agent := testkit.Page(t, `<title>Sign in</title><input aria-label="Password">`), d.Agent()
 	agent.Open(site.URL)
-	_, reply := agent.Try("browser_run", args{"script": "click Password && wait --text Never"})
+	_, reply := agent.Try("browser_run", args{"script": "click Password && wait --text Never --timeout 5000"})
 	testkit.Contains(t, reply, "another extension, such as a password manager")
 	testkit.Contains(t, agent.Open(site.URL), "Password")
 }

@@ -98,10 +98,10 @@ func useTheOtherToolsets(t *testing.T, d desk) {
 	site := testkit.Page(t, `<button onclick="fetch('/price').then(r => r.text()).then(price => { console.log('got', price); this.after(price) })">Ask</button>`)
 	agent := d.Agent("--tools", "browser,devtools,flows")
 	agent.Open(site.URL)
-	agent.Run("route /price --body 42")
+	agent.Run("mock /price --body 42")
 	testkit.Contains(t, agent.Run("click Ask"), `"42"`)
 	testkit.Contains(t, agent.Run("console"), "got 42")
-	testkit.Contains(t, agent.Run("network"), "/price")
+	testkit.Contains(t, agent.Run("requests"), "/price")
 }
 
 func sendLongMessages(t *testing.T, d desk) {

@@ -69,10 +69,13 @@ export class Relay {
         throw new Refusal(Code.unsupported, `the extension does not know ${method}; run \`deckhand extension install\` to update it`);
     }
     async close(link, tabId) {
-        if (this.tabs.get(tabId)?.link === link)
-            await chrome.tabs.remove(tabId);
-        else
+        const driven = this.tabs.get(tabId);
+        if (!driven)
             await callApi(this.policy, 'tabs.remove', [tabId]);
+        else if (driven.link !== link)
+            throw new Refusal(Code.busy, 'another session is working in that tab');
+        else
+            await chrome.debugger.sendCommand({ tabId }, 'Target.closeTarget', { targetId: driven.frameId }).catch(() => chrome.tabs.remove(tabId).catch(ignore));
     }
     async hello() {
         return {

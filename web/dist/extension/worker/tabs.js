@@ -1,9 +1,12 @@
 import { Code, failureOf, ignore, messageOf, Refusal } from './protocol.js';
 import { Wakefulness } from './wakefulness.js';
+function isForeignFrame(thrown) {
+    return messageOf(thrown).includes('different extension');
+}
 function whyNoDebugger(thrown) {
     if (thrown instanceof Refusal)
         return thrown;
-    return new Refusal(Code.unsupported, messageOf(thrown).includes('different extension')
+    return new Refusal(Code.unsupported, isForeignFrame(thrown)
         ? 'another extension, such as a password manager, has put a frame of its own in the page, and the browser allows no debugger there; '
             + 'once that frame is gone, list the tabs and switch to this one again'
         : `the browser lets no extension work in that tab, saying ${JSON.stringify(messageOf(thrown))}; open another page`);
@@ -63,7 +66,7 @@ export class Tabs {
         this.attaching.add(tabId);
         try {
             await this.checkTab(tabId);
-            await chrome.debugger.attach({ tabId }, '1.3');
+            await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), chrome.debugger.attach({ tabId }, '1.3')]);
             const { targetInfo } = await chrome.debugger.sendCommand({ tabId }, 'Target.getTargetInfo');
             if (this.policy.offLimits.length > 0) {
                 await this.refence();
@@ -122,6 +125,8 @@ export class Tabs {
             return await chrome.debugger.sendCommand(sessionId === driven.sessionId ? { tabId } : { tabId, sessionId }, method, params);
         }
         catch (thrown) {
+            if (isForeignFrame(thrown))
+                this.release(driven, whyNoDebugger(thrown));
             const wasSent = messageOf(thrown).startsWith('Detached while handling');
             if (!wasSent && !messageOf(thrown).startsWith('Debugger is not attached'))
                 throw thrown;

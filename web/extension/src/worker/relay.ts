@@ -75,10 +75,12 @@ export class Relay {
     throw new Refusal(Code.unsupported, `the extension does not know ${method}; run \`deckhand extension install\` to update it`);
   }
 
-  /** A tab of the engine's own may be closed although it shows the error page for a site that is off limits. */
+  /** chrome.tabs.remove would let the page ask whether to leave, and bring it to the front for that. */
   private async close(link: number, tabId: number): Promise<void> {
-    if (this.tabs.get(tabId)?.link === link) await chrome.tabs.remove(tabId);
-    else await callApi(this.policy, 'tabs.remove', [tabId]);
+    const driven = this.tabs.get(tabId);
+    if (!driven) await callApi(this.policy, 'tabs.remove', [tabId]);
+    else if (driven.link !== link) throw new Refusal(Code.busy, 'another session is working in that tab');
+    else await chrome.debugger.sendCommand({ tabId }, 'Target.closeTarget', { targetId: driven.frameId }).catch(() => chrome.tabs.remove(tabId).catch(ignore));
   }
 
   private async hello(): Promise<object> {

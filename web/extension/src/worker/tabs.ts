@@ -17,9 +17,13 @@ export interface Driven {
   regaining?: Promise<void>;
 }
 
+function isForeignFrame(thrown: unknown): boolean {
+  return messageOf(thrown).includes('different extension');
+}
+
 function whyNoDebugger(thrown: unknown): Refusal {
   if (thrown instanceof Refusal) return thrown;
-  return new Refusal(Code.unsupported, messageOf(thrown).includes('different extension')
+  return new Refusal(Code.unsupported, isForeignFrame(thrown)
     ? 'another extension, such as a password manager, has put a frame of its own in the page, and the browser allows no debugger there; '
       + 'once that frame is gone, list the tabs and switch to this one again'
     : `the browser lets no extension work in that tab, saying ${JSON.stringify(messageOf(thrown))}; open another page`);
@@ -82,7 +86,8 @@ export class Tabs {
     this.attaching.add(tabId);
     try {
       await this.checkTab(tabId);
-      await chrome.debugger.attach({ tabId }, '1.3');
+      // While another extension's frame was in the tab, the browser refused to detach as well.
+      await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), chrome.debugger.attach({ tabId }, '1.3')]);
       const { targetInfo } = await chrome.debugger.sendCommand({ tabId }, 'Target.getTargetInfo') as { targetInfo: { targetId: string } };
       if (this.policy.offLimits.length > 0) {
         await this.refence();
@@ -137,6 +142,8 @@ export class Tabs {
     try {
       return await chrome.debugger.sendCommand(sessionId === driven.sessionId ? { tabId } : { tabId, sessionId }, method, params);
     } catch (thrown) {
+      // The frame was still on its way when the debugger was attached again.
+      if (isForeignFrame(thrown)) this.release(driven, whyNoDebugger(thrown));
       const wasSent = messageOf(thrown).startsWith('Detached while handling');
       if (!wasSent && !messageOf(thrown).startsWith('Debugger is not attached')) throw thrown;
       // The engine must hear what became of the tab before it hears that a command failed for that reason.
