@@ -15,7 +15,7 @@ import (
 )
 
 func TestThePersonsControls(t *testing.T) {
-	inTurn(t, stopAllAgents, keepASiteOffLimits, offerOnlyListedFunctions, fireFlowsFromTheBrowser)
+	inTurn(t, stopAllAgents, keepASiteOffLimits, offerOnlyListedFunctions, fireFlowsFromTheBrowser, openTheSidePanel)
 }
 
 func (d desk) popup() *testkit.View {
@@ -118,6 +118,11 @@ func keepASiteOffLimits(t *testing.T, d desk) {
 	popup.Eval(`document.querySelector('.sites button').click()`)
 	popup.Await(`document.querySelector('.sites').hidden`)
 	testkit.Contains(t, agent.Open(bank.Named("my.bank.test")), "Balance")
+}
+
+func openTheSidePanel(_ *testing.T, d desk) {
+	d.popup().Eval(`document.getElementById('panel').click()`)
+	d.chrome.Worker().Await(`chrome.runtime.getContexts({contextTypes: ['SIDE_PANEL']}).then(panels => panels.length === 1)`)
 }
 
 func offerOnlyListedFunctions(t *testing.T, d desk) {

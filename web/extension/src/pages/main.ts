@@ -9,6 +9,10 @@ document.documentElement.lang = say('language');
 for (const labelled of document.querySelectorAll<HTMLElement>('[data-text]')) labelled.textContent = say(labelled.dataset.text ?? '');
 
 const [front] = await chrome.tabs.query({ active: true, currentWindow: true });
+document.getElementById('panel')?.addEventListener('click', () => {
+  if (front) void chrome.sidePanel.open({ windowId: front.windowId }).then(() => { close(); });
+});
+
 const give = (order: Order) => { send(order); };
 const cards = [
   stateCard(document.getElementById('state') as HTMLElement, give),
