@@ -24,6 +24,7 @@ func TestACommandFailsAlone(t *testing.T) {
 		{"timer", `() => new Promise(() => setTimeout(() => { throw new Error('tick') }))`, "tick (at index.ts:15)"},
 		{"matches", `() => /^(a+)+(?=b)/.test('a'.repeat(99))`, "TIMEOUT"},
 		{"hoards", `() => { for (const all = []; ;) all.push(new ArrayBuffer(1e8)) }`, "more than 512 MB"},
+		{"nests", `() => JSON.parse("[".repeat(5e6))`, "process crashed"},
 		{"circle", `() => { const a = {}; return a.a = a }`, "circular"},
 	}
 	var body strings.Builder

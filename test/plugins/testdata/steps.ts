@@ -1,5 +1,5 @@
 // Each command is one test of the page API, which page_test.go runs. It passes if it returns "fine".
-import { z } from 'zod/v4';
+import z from 'zod/v4';
 
 function same(got, want) {
   if (JSON.stringify(got) !== JSON.stringify(want)) throw new Error(`got ${JSON.stringify(got)}, want ${JSON.stringify(want)}`);

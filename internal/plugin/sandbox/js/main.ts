@@ -19,7 +19,8 @@ const onLoad: (() => unknown)[] = [];
 function require(name: string) {
   if (name === 'deckhand') return { ok, fail };
   if (name !== 'zod') throw coded('UNSUPPORTED', native.missing(name));
-  return Object.defineProperty(zod(), 'z', { value: zod(), enumerable: true });
+  const itself = { value: zod(), enumerable: true };
+  return Object.defineProperties(zod(), { z: itself, default: itself });
 }
 
 function createSite(options: api.SiteOptions) {
