@@ -46,7 +46,10 @@ func (u *User) Chrome(flags ...string) *Chrome {
 	c.check(store.WriteJSON(filepath.Join(c.dataDir, "Default", "Preferences"), preferences))
 	u.T.Cleanup(c.Quit)
 	c.Start()
-	c.Find(relay.Origin + "welcome.html").Close()
+	// Closed while it asks for its messages, the page would leave the extension's process with none.
+	welcome := c.Find(relay.Origin + "welcome.html")
+	welcome.Await(`document.querySelector('h1').textContent !== ''`)
+	welcome.Close()
 	return c
 }
 
