@@ -23,8 +23,8 @@ const (
 
 var errMalformed = errors.New("the browser sent a message that is not the extension's")
 
-// appendFrames adds the frames that carry one message.
-func appendFrames(frames []byte, link int, message []byte) []byte {
+// framesOf makes the frames that carry one message.
+func framesOf(link int, message []byte) (frames []byte) {
 	add := func(format string, args ...any) {
 		start := len(frames)
 		frames = fmt.Appendf(append(frames, 0, 0, 0, 0), format, args...)

@@ -13,7 +13,7 @@ func TestNoFrameIsOverTheBrowsersLimit(t *testing.T) {
 	for _, size := range []int{2, room, room + 1, largestToBrowser, 3*largestToBrowser + 1} {
 		message := []byte(`"` + strings.Repeat("x", size-2) + `"`)
 		var joined []byte
-		for frames, last := appendFrames(nil, math.MaxInt, message), false; len(frames) > 0 || !last; {
+		for frames, last := framesOf(math.MaxInt, message), false; len(frames) > 0 || !last; {
 			length := binary.NativeEndian.Uint32(frames)
 			var parts []json.RawMessage
 			if err := json.Unmarshal(frames[4:4+length], &parts); err != nil || length > largestToBrowser || last {
@@ -32,7 +32,7 @@ func TestNoFrameIsOverTheBrowsersLimit(t *testing.T) {
 }
 
 func FuzzReadFrame(f *testing.F) {
-	f.Add(appendFrames(nil, 3, []byte(`{"id":1}`)))
+	f.Add(framesOf(3, []byte(`{"id":1}`)))
 	f.Add([]byte("\x02\x00\x00\x00[]"))
 	f.Add([]byte("\xff\xff\xff\xff"))
 	f.Fuzz(func(t *testing.T, frame []byte) {
@@ -40,7 +40,7 @@ func FuzzReadFrame(f *testing.F) {
 		if err != nil || len(message) > room {
 			return
 		}
-		if linkAgain, again, err := readFrame(bytes.NewReader(appendFrames(nil, link, message))); err != nil || linkAgain != link || !bytes.Equal(again, message) {
+		if linkAgain, again, err := readFrame(bytes.NewReader(framesOf(link, message))); err != nil || linkAgain != link || !bytes.Equal(again, message) {
 			t.Errorf("%d %q came back as %d %q: %v", link, message, linkAgain, again, err)
 		}
 	})

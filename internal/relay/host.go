@@ -170,7 +170,7 @@ func (h *Host) tell(value any) {
 
 // send ignores a failure: it means that the browser has gone, which the reader sees too.
 func (h *Host) send(link int, message []byte) {
-	frames := appendFrames(nil, link, message)
+	frames := framesOf(link, message)
 	h.writing.Lock()
 	defer h.writing.Unlock()
 	_, _ = h.browser.Write(frames)

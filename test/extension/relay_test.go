@@ -27,9 +27,9 @@ type desk struct {
 	chrome *testkit.Chrome
 }
 
-func newDesk(t testing.TB, flags ...string) desk {
+func newDesk(t testing.TB) desk {
 	user := testkit.NewUser(t, "DECKHAND_CDP=extension")
-	return desk{user, user.Chrome(flags...)}
+	return desk{user, user.Chrome()}
 }
 
 // inTurn runs tests one after another in one browser, since only one tab can be in front.
