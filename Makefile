@@ -1,5 +1,5 @@
 export CGO_ENABLED := 0
-export PATH := $(PATH):$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/gitea/bin
+export PATH := $(CURDIR)/.tools/node/bin:$(PATH):$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/gitea/bin
 export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 
 # Each test runs a browser, so more at once would only slow them all.

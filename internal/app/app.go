@@ -14,6 +14,7 @@ import (
 	"github.com/deckhand/deckhand/internal/front/cli"
 	"github.com/deckhand/deckhand/internal/front/mcp"
 	"github.com/deckhand/deckhand/internal/front/ui"
+	"github.com/deckhand/deckhand/internal/live"
 	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/search"
 	"github.com/deckhand/deckhand/internal/secret"
@@ -40,6 +41,7 @@ type App struct {
 	sessions   *session.Manager
 	search     *search.Service
 	ui         *ui.Server
+	timeline   *live.Timeline
 	subsystems []subsystem
 	standalone bool
 	closeOnce  sync.Once
@@ -53,9 +55,10 @@ func New(home store.Home) (*App, error) {
 	secrets := secret.Store{Home: home, Redactor: &a.redactor}
 	a.sessions = session.NewManager(session.Options{Home: home, Logger: a.logger, Secrets: secrets, Via: a.via})
 	a.search = search.New(home, secrets, a.logger)
+	a.timeline = &live.Timeline{Sessions: a.sessions, Registry: &a.registry, Redactor: &a.redactor}
 	a.pipeline = compose(command.Run,
 		audit.Stage(home, &a.redactor, a.logger),
-		a.contain, validate, permit, deadline, a.sessions.Stage, a.sessions.Remember, a.search.Stage,
+		a.contain, validate, a.timeline.Stage, permit, deadline, a.sessions.Stage, a.sessions.Remember, a.search.Stage,
 	)
 	a.ui = a.newUI()
 	a.subsystems = a.newSubsystems()

@@ -36,7 +36,7 @@ func permit(next command.Handler) command.Handler {
 		if err := call.Client.Permit(call.Command, call.Parent != nil); err != nil {
 			return nil, err
 		}
-		if call.Command.Local && call.Terminal == nil {
+		if call.Command.Local && call.Terminal == nil && (!call.Command.AlsoInUI || call.Client.Front != command.UI) {
 			return nil, command.Errorf(command.Unsupported, "%s runs only at the command line", command.Mention(call.Command.Name))
 		}
 		return next(ctx, call)

@@ -47,7 +47,7 @@ func (a *App) httpServer(person *command.Client, flags httpd.Flags) (*httpd.Serv
 	options, err := httpd.Resolve(flags, os.Getenv, httpd.Configured{Address: section.BindAddr, Token: section.AuthToken, PublicURL: section.PublicBaseURL})
 	return &httpd.Server{
 		Options: options, Registry: &a.registry, Client: agent, Conversations: table,
-		Vitals: (&monitor{app: a, agent: agent}).vitals, Audit: a.auditRefusal, Logger: a.logger,
+		Vitals: (&monitor{app: a, agent: agent}).vitals, Audit: a.auditRefusal, Logger: a.logger, UI: a.ui,
 	}, err
 }
 
@@ -66,6 +66,7 @@ func (a *App) serve(ctx context.Context, server *httpd.Server, out io.Writer) er
 	}
 	defer server.Close()
 	a.sessions.Forbid(address.String())
+	a.ui.ServeAt(address, server.Public)
 	if public := server.Public; public != nil {
 		a.sessions.Forbid(net.JoinHostPort(public.Hostname(), cmp.Or(public.Port(), map[string]string{"http": "80", "https": "443"}[public.Scheme])))
 	}

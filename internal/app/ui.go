@@ -9,6 +9,7 @@ import (
 	"github.com/deckhand/deckhand/internal/config"
 	"github.com/deckhand/deckhand/internal/front/ui"
 	"github.com/deckhand/deckhand/internal/relay"
+	"github.com/deckhand/deckhand/internal/toolset/watching"
 	"github.com/deckhand/deckhand/web"
 )
 
@@ -17,12 +18,13 @@ func (a *App) newUI() *ui.Server {
 }
 
 func (a *App) uiCommands() []*command.Command {
-	return ui.Commands(a.ui, func(person command.Client) (command.Connection, error) {
+	opening := ui.Commands(a.ui, func(person command.Client) (command.Connection, error) {
 		if a.standalone {
 			return nil, command.Invalid("the UI shows the daemon's sessions, so it cannot run with --standalone or --config")
 		}
 		return a.reach(person)
 	})
+	return append(opening, watching.Commands(a.sessions, a.timeline)...)
 }
 
 // withPanel lets the host give a page of the extension a link of its own, on which it calls the daemon as the person.

@@ -17,7 +17,7 @@ func Stage(home store.Home, redactor *redact.Redactor, logger *slog.Logger) comm
 		return func(ctx context.Context, call *command.Call) (any, error) {
 			result, err := next(ctx, call)
 			code := command.CodeOf(err)
-			if call.Command.Effect == command.Read && !call.Command.AlwaysAudited && code != command.SecurityDeny && call.Audited() == nil {
+			if (call.Command.Effect == command.Read || call.Command.Unaudited) && !call.Command.AlwaysAudited && code != command.SecurityDeny && call.Audited() == nil {
 				return result, err
 			}
 			event := Event{Tool: call.Command.Label(command.MCP), Front: call.Client.Front, Code: code, Fields: call.Loggable()}

@@ -61,10 +61,14 @@ type Spec struct {
 	Turn     Turn
 	Timeout  time.Duration // zero means DefaultTimeout; negative, none
 	Local    bool          // runs in the calling process, never in the daemon
+	// AlsoInUI lets the UI run a local command in the daemon, where it has no Terminal.
+	AlsoInUI bool
 	// IgnoresSettings lets a command run although the settings are broken, as those that mend them must.
 	IgnoresSettings bool
 	// AlwaysAudited gives every call a line in the audit log, although the command only reads.
 	AlwaysAudited bool
+	// Unaudited keeps a stream of small writes, such as a person's keystrokes, out of it, unless one is refused.
+	Unaudited bool
 	// Route is a REST route beside POST /api/commands/NAME, such as "GET /api/shop/orders/{id}".
 	// Its wildcards and its query string name parameters.
 	Route string

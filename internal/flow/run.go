@@ -32,6 +32,8 @@ type Host struct {
 	Tab       func() *page.Page
 	TabNumber func() int
 	Progress  func(command.Progress)
+	// Logged hears what became of each step.
+	Logged func(Entry)
 	// Began hears the id of each run as it takes the session.
 	Began func(id string)
 	// Mask hides stored secrets, and Hide adds to them.
@@ -255,7 +257,10 @@ func (r *runner) name(s *scope, step *Step) string {
 }
 
 func (r *runner) log(s *scope, step *Step, status Status, message string, took time.Duration) {
-	r.record.add(Entry{Step: r.name(s, step), Status: status, Message: page.Shorten(r.mask(message), 600), Millis: took.Milliseconds()})
+	entry := Entry{Step: r.name(s, step), Status: status, Message: page.Shorten(r.mask(message), 600), Millis: took.Milliseconds()}
+	if r.record.add(entry); r.Logged != nil {
+		r.Logged(entry)
+	}
 }
 
 var errTooLong = &command.Error{Code: command.Timeout, Message: "the run has reached max_steps, and may be in an endless loop"}

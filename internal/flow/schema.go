@@ -33,7 +33,7 @@ func Schema(registry *command.Registry) command.Object {
 	)
 	var names []string
 	for _, cmd := range slices.Concat(registry.All(), registry.Installed()) {
-		if cmd.Toolset == "" || cmd.Toolset == Toolset || cmd.Name == "run" {
+		if !canBeStep(cmd) {
 			continue
 		}
 		params := command.Object{}

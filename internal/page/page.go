@@ -57,6 +57,7 @@ type Page struct {
 	// listensToConsole is set once Runtime is on, which a page can detect.
 	listensToConsole bool
 	watchedOrigins   map[string]bool
+	viewers          int // of the screencast
 
 	// Only the caller whose turn it is uses these.
 	seen          *view

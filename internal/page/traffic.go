@@ -68,13 +68,23 @@ func (t *Traffic) SetRoutes(routes []Route) {
 	t.routes = routes
 }
 
+// Suspect adds to Suspects. Pages that are open need [Page.Reroute].
+func (t *Traffic) Suspect(pattern string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.Suspects = append(t.Suspects, pattern)
+}
+
 // intercept pauses as few requests as it can, since each pause costs a round trip.
 func (t *Traffic) intercept(session *cdp.Session, again bool) *cdp.Pending {
 	if t == nil {
 		return nil
 	}
 	patterns, routed := []cdp.Params{}, len(t.Routes()) > 0
-	for _, pattern := range t.Suspects {
+	t.mu.Lock()
+	suspects := t.Suspects
+	t.mu.Unlock()
+	for _, pattern := range suspects {
 		patterns = append(patterns, cdp.Params{"urlPattern": pattern})
 	}
 	if t.Awaited != nil {

@@ -16,6 +16,10 @@ import (
 	"github.com/deckhand/deckhand/internal/redact"
 )
 
+// UIPath is where the web application is. No session opens it or takes its tab, at whatever host and port a tunnel or
+// another process has put it.
+const UIPath = "/deckhand-ui/"
+
 // A scheme is not followed by a port's digits, as the host in localhost:3000 is.
 var (
 	schemePattern = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*):`)
@@ -73,8 +77,10 @@ func confine(allowed []string, host string) error {
 	return command.Errorf(command.SecurityDeny, "%s is outside this session's allowed domains, which are %s", page.Quote(host), strings.Join(allowed, ", "))
 }
 
+var errOwnAddress = &command.Error{Code: command.SecurityDeny, Message: "that is deckhand's own address, which its browser may not open"}
+
 // refusal says why the session must not reach an address.
-func (s *Session) refusal(own []string, address string) error {
+func (s *Session) refusal(address string) error {
 	scheme, rest, _ := strings.Cut(address, "://")
 	if !slices.Contains([]string{"http", "https", "ws", "wss"}, strings.ToLower(scheme)) {
 		return nil
@@ -83,12 +89,15 @@ func (s *Session) refusal(own []string, address string) error {
 	if err != nil {
 		parsed = &url.URL{}
 	}
-	for _, listener := range own {
+	if strings.HasPrefix(rest[len(authority(rest)):], UIPath) {
+		return errOwnAddress
+	}
+	for _, listener := range s.manager.ownAddresses() {
 		host, port, _ := net.SplitHostPort(listener)
 		// A listener on every interface has more names than we can know.
 		isOurs := domain.IsLoopback(parsed.Hostname()) || parsed.Hostname() == host || host == "" || net.ParseIP(host).IsUnspecified()
 		if isOurs && cmp.Or(parsed.Port(), map[bool]string{true: "443", false: "80"}[strings.HasSuffix(scheme, "s")]) == port {
-			return command.Errorf(command.SecurityDeny, "that is deckhand's own address, which its browser may not open")
+			return errOwnAddress
 		}
 	}
 	return confine(s.Settings().AllowedDomains, parsed.Hostname())
@@ -96,9 +105,9 @@ func (s *Session) refusal(own []string, address string) error {
 
 func (s *Session) newTraffic(shared *place) *page.Traffic {
 	own, settings := s.manager.ownAddresses(), s.Settings()
-	traffic := &page.Traffic{Refuse: func(address string) error { return s.refusal(own, address) }}
+	traffic := &page.Traffic{Refuse: func(address string) error { return s.refusal(address) }}
 	if persons, is := shared.browser.Browser.(*browser.Relayed); is {
-		traffic.Refuse = func(address string) error { return cmp.Or(persons.Refusal(address), s.refusal(own, address)) }
+		traffic.Refuse = func(address string) error { return cmp.Or(persons.Refusal(address), s.refusal(address)) }
 	}
 	for _, listener := range own {
 		_, port, _ := net.SplitHostPort(listener)

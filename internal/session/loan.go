@@ -35,6 +35,7 @@ func (m *Manager) Lend(ctx context.Context, client command.Client, profile strin
 	if err != nil {
 		return nil, err
 	}
+	own.lent.Store(true)
 	opened, err := (&Turn{Session: own}).OpenTab(ctx)
 	if seat := own.currentSeat(); err == nil && seat != nil && settings.Headed && UsesExtension(settings) {
 		err = seat.context.Show(ctx, opened.ID())

@@ -128,12 +128,24 @@ func (m *Manager) forget(s *Session) bool {
 	return true
 }
 
-// Forbid keeps the sessions that are opened from now on away from one of deckhand's own listeners.
+// Forbid keeps every session away from one of deckhand's own listeners.
 func (m *Manager) Forbid(address string) {
-	if _, _, err := net.SplitHostPort(address); err == nil {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		m.forbidden = append(m.forbidden, address)
+	_, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return
+	}
+	m.mu.Lock()
+	m.forbidden = append(m.forbidden, address)
+	m.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	for _, s := range m.All() {
+		if seat := s.currentSeat(); seat != nil {
+			seat.traffic.Suspect("*:" + port + "/*")
+		}
+		for _, open := range s.Pages() {
+			_ = open.Reroute(ctx) // one that hangs has been told all the same
+		}
 	}
 }
 

@@ -33,7 +33,7 @@ func (s *Session) MayRead(address string) bool {
 	if seat := s.currentSeat(); seat != nil {
 		return isWeb && seat.traffic.Check(address) == nil // which also knows what the person has put off limits
 	}
-	return isWeb && s.refusal(s.manager.ownAddresses(), address) == nil
+	return isWeb && s.refusal(address) == nil
 }
 
 // Readables lists the session's tabs, and in a person's browser theirs too. It starts no browser.

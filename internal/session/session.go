@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -27,19 +28,21 @@ type Session struct {
 	Profile string
 	Created time.Time
 
-	manager  *Manager
-	key      string
-	client   command.Client // the one that opened it
-	queue    *Queue
-	numbers  page.Numbers
-	console  page.Console
-	history  history
-	recorder page.Recorder
-	idle     *time.Timer
+	manager       *Manager
+	key           string
+	client        command.Client // the one that opened it
+	queue         *Queue
+	numbers       page.Numbers
+	console       page.Console
+	history       history
+	recorder      page.Recorder
+	idle          *time.Timer
+	lent, touched atomic.Bool
 
 	mu          sync.Mutex
 	changed     chan struct{} // closed and replaced when a download moves on
 	closed      bool
+	paused      bool
 	seat        *seat // nil until the first tab
 	emulation   page.Emulation
 	tabs        []*tab

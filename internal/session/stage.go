@@ -31,6 +31,9 @@ func Of(call *command.Call) *Turn { return call.Session.(*Turn) }
 func (m *Manager) Stage(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (any, error) {
 		if call.Command.Scope == command.Project {
+			if err := m.sessionOf(call).admit(call); err != nil {
+				return nil, err
+			}
 			return next(ctx, call)
 		}
 		turn, leave, err := m.takeTurn(ctx, call)
@@ -39,6 +42,9 @@ func (m *Manager) Stage(next command.Handler) command.Handler {
 		}
 		defer leave()
 		call.Session = turn
+		if err := turn.admit(call); err != nil {
+			return nil, err
+		}
 		if turn.Exclusive {
 			err = turn.meetScope(ctx)
 			call.Note(turn.takeNews()...)

@@ -50,11 +50,11 @@ func (s *Service) Approve(client *command.Client, order Order, terms Terms) (app
 	if err != nil {
 		return approval.Approval{}, err
 	}
-	return s.grant(t, request, terms)
+	return s.grant(t.subject(request), terms)
 }
 
-func (s *Service) grant(t target, request policy.Request, terms Terms) (approval.Approval, error) {
-	granted := approval.Approval{Subject: t.subject(request), ExpiresAt: time.Now().Add(terms.Duration).UTC(), UsesLeft: terms.Uses, Notes: terms.Notes}
+func (s *Service) grant(subject approval.Subject, terms Terms) (approval.Approval, error) {
+	granted := approval.Approval{Subject: subject, ExpiresAt: time.Now().Add(terms.Duration).UTC(), UsesLeft: terms.Uses, Notes: terms.Notes}
 	return granted, s.approvals.Grant(granted)
 }
 
@@ -69,19 +69,20 @@ func (s *Service) Ask(call *command.Call, order Order, terms Terms) (approval.Ap
 		return approval.Approval{}, err
 	}
 	call.Audit("host_id", t.ID)
-	unasked := "only a person can approve a command, and this client cannot ask one; they can run `" + approveLine(call.Client, t, request) + "`"
+	unasked := "only a person can approve a command, and this client cannot ask one; they can answer in deckhand's UI, or run `" + approveLine(call.Client, t, request) + "`"
 	question := questionOf(t, request, terms)
 	if len(question) > longestQuestion {
 		return approval.Approval{}, command.Errorf(command.SecurityDeny, "the command is too long to show in a question; a person can approve it with `deckhand ssh approve`")
 	}
 	yes, err := s.questions.Confirm(call, question, unasked)
+	s.noteAsked(t.subject(request), terms, question, err == nil)
 	if err != nil {
 		return approval.Approval{}, err
 	}
 	if !yes {
 		return approval.Approval{}, command.Errorf(command.SecurityDeny, "the person did not approve the command; do not ask again unless they say so")
 	}
-	return s.grant(t, request, terms)
+	return s.grant(t.subject(request), terms)
 }
 
 // completeOrder serves ExecMCP's callers, which name no host: they mean the call that was just refused.

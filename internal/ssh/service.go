@@ -30,6 +30,7 @@ type Service struct {
 	warnings  io.Writer
 	approvals approval.Store
 	questions command.Questions
+	requests  requests
 	pool      remote.Pool
 	running   gate // max_concurrent
 	tunnels   atomic.Int64

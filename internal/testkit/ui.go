@@ -40,16 +40,22 @@ func (c *Chrome) SidePanel() UI {
 func opened(view *View) UI {
 	view.chrome.T.Helper()
 	ui := UI{view}
-	ui.send("Emulation.setFocusEmulationEnabled", cdp.Params{"enabled": true}, nil)
+	ui.call("Emulation.setFocusEmulationEnabled", cdp.Params{"enabled": true}, nil)
 	ui.Await(`document.querySelector('main .view') !== null`)
 	return ui
 }
 
-func (u UI) send(method string, params cdp.Params, result any) {
+func (u UI) call(method string, params cdp.Params, result any) {
 	u.chrome.T.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	u.chrome.check(u.Call(ctx, method, params, result))
+}
+
+// Send gives the page a protocol command, for input that no other method makes.
+func (u UI) Send(method string, params cdp.Params) {
+	u.chrome.T.Helper()
+	u.call(method, params, nil)
 }
 
 // until shows what the page said, should the wait fail.
@@ -59,6 +65,7 @@ func (u UI) until(what, expression string) (value string) {
 		if value == "" {
 			text, _ := u.evaluate(`document.body.innerText`)
 			u.chrome.T.Logf("the page says:\n%s", text)
+			u.keepPicture("failed-" + filepath.Base(u.chrome.T.Name()))
 		}
 	}()
 	Eventually(u.chrome.T, what, func() bool {
@@ -77,6 +84,7 @@ const findElement = `(name => {
 	const root = [...document.querySelectorAll('dialog[open]')].at(-1) ?? document;
 	const names = e => [e.ariaLabel, e.labels?.[0]?.innerText.split('\n')[0], e.innerText?.split('\n')[0], e.innerText].map(text => text?.trim());
 	const found = name.startsWith('css=') ? [...root.querySelectorAll(name.slice(4))]
+		: name.startsWith('field=') ? [...root.querySelectorAll('input, textarea')].filter(e => names(e).includes(name.slice(6)))
 		: [...root.querySelectorAll('a, button, input, select, textarea, summary, [role], [tabindex]')].filter(e => names(e).includes(name));
 	return found.find(e => e.checkVisibility() && !e.disabled && e.ariaBusy !== 'true');
 })`
@@ -101,7 +109,7 @@ func (u UI) Place(name string) (middle Point) {
 // Mouse sends one event of the left button: mousePressed, mouseMoved with it held, or mouseReleased.
 func (u UI) Mouse(kind string, at Point) {
 	u.chrome.T.Helper()
-	u.send("Input.dispatchMouseEvent", cdp.Params{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}, nil)
+	u.call("Input.dispatchMouseEvent", cdp.Params{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}, nil)
 }
 
 // ClickAt clicks a place.
@@ -130,9 +138,27 @@ func (u UI) Drag(from, to Point) {
 // Fill replaces a field's text.
 func (u UI) Fill(name, text string) {
 	u.chrome.T.Helper()
+	if !strings.HasPrefix(name, "css=") {
+		name = "field=" + name
+	}
 	u.Click(name)
 	u.Eval(`document.activeElement.select()`)
-	u.send("Input.insertText", cdp.Params{"text": text}, nil)
+	u.call("Input.insertText", cdp.Params{"text": text}, nil)
+}
+
+// Upload gives a file input a file.
+func (u UI) Upload(name, path string) {
+	u.chrome.T.Helper()
+	u.Place(name)
+	var input struct{ Result struct{ ObjectID string } }
+	u.call("Runtime.evaluate", cdp.Params{"expression": findElement + "(" + literal(name) + ")"}, &input)
+	u.Send("DOM.setFileInputFiles", cdp.Params{"objectId": input.Result.ObjectID, "files": []string{path}})
+}
+
+// Dismiss closes the notices, which may cover something.
+func (u UI) Dismiss() {
+	u.chrome.T.Helper()
+	u.Eval(`document.querySelectorAll('.notices button').forEach(button => button.click())`)
 }
 
 // Choose picks the option of a select that has this text or value.
@@ -160,7 +186,7 @@ func (u UI) Press(chord string) {
 		text = ""
 	}
 	for _, kind := range []string{"keyDown", "keyUp"} {
-		u.send("Input.dispatchKeyEvent", cdp.Params{"type": kind, "key": key, "code": code, "windowsVirtualKeyCode": number, "text": text, "modifiers": modifiers}, nil)
+		u.call("Input.dispatchKeyEvent", cdp.Params{"type": kind, "key": key, "code": code, "windowsVirtualKeyCode": number, "text": text, "modifiers": modifiers}, nil)
 	}
 }
 
@@ -178,7 +204,7 @@ func (u UI) Inspect(name string) {
 	t := u.chrome.T
 	t.Helper()
 	if u.Eval(`typeof axe`) == "undefined" {
-		u.send("Runtime.evaluate", cdp.Params{"expression": u.axeSource()}, nil)
+		u.call("Runtime.evaluate", cdp.Params{"expression": u.axeSource()}, nil)
 	}
 	for _, look := range []struct {
 		theme string
@@ -189,14 +215,10 @@ func (u UI) Inspect(name string) {
 		if !look.axe && folder == "" {
 			continue
 		}
-		u.send("Emulation.setDeviceMetricsOverride", cdp.Params{"width": look.width, "height": 760, "deviceScaleFactor": 1, "mobile": false}, nil)
-		u.send("Emulation.setEmulatedMedia", cdp.Params{"features": []cdp.Params{{"name": "prefers-color-scheme", "value": look.theme}, {"name": "prefers-reduced-motion", "value": "reduce"}}}, nil)
+		u.call("Emulation.setDeviceMetricsOverride", cdp.Params{"width": look.width, "height": 760, "deviceScaleFactor": 1, "mobile": false}, nil)
+		u.call("Emulation.setEmulatedMedia", cdp.Params{"features": []cdp.Params{{"name": "prefers-color-scheme", "value": look.theme}, {"name": "prefers-reduced-motion", "value": "reduce"}}}, nil)
 		u.Eval(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))`)
-		if folder != "" {
-			var shot struct{ Data []byte }
-			u.send("Page.captureScreenshot", nil, &shot)
-			u.chrome.check(os.WriteFile(filepath.Join(folder, label+".png"), shot.Data, 0o600))
-		}
+		u.keepPicture(label)
 		if u.Eval(`[document.documentElement, ...document.querySelectorAll('.view, dialog')].some(e => e.scrollWidth > e.clientWidth)`) == "true" {
 			t.Errorf("%s is wider than the window", label)
 		}
@@ -206,8 +228,16 @@ func (u UI) Inspect(name string) {
 			}
 		}
 	}
-	u.send("Emulation.clearDeviceMetricsOverride", nil, nil)
-	u.send("Emulation.setEmulatedMedia", nil, nil)
+	u.call("Emulation.clearDeviceMetricsOverride", nil, nil)
+	u.call("Emulation.setEmulatedMedia", nil, nil)
+}
+
+func (u UI) keepPicture(name string) {
+	if folder := os.Getenv(ScreenshotsVariable); folder != "" {
+		var shot struct{ Data []byte }
+		u.call("Page.captureScreenshot", nil, &shot)
+		u.chrome.check(os.WriteFile(filepath.Join(folder, name+".png"), shot.Data, 0o600))
+	}
 }
 
 const seriousViolations = `axe.run({resultTypes: ['violations'], preload: false}).then(({violations}) => violations

@@ -12,6 +12,6 @@ export default defineConfig({
     modulePreload: false,
     cssCodeSplit: false,
     // Names without hashes, since the extension's folder is updated file by file.
-    rolldownOptions: { output: { entryFileNames: 'app.js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' } },
+    rolldownOptions: { checks: { pluginTimings: false }, output: { entryFileNames: 'app.js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' } },
   },
 });

@@ -17,6 +17,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/front/conversation"
 	"github.com/deckhand/deckhand/internal/front/rest"
+	"github.com/deckhand/deckhand/internal/front/ui"
 )
 
 const bodyTimeout = time.Minute
@@ -47,6 +48,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		rest.Fail(w, http.StatusServiceUnavailable, conversation.ShuttingDown())
 	case r.URL.Path == healthPath:
 		s.route(w, r)
+	case strings.HasPrefix(r.URL.Path, ui.Path):
+		s.UI.ServeHTTP(w, r)
 	case !trusted:
 		w.Header().Set("WWW-Authenticate", `Bearer realm="deckhand"`)
 		s.refuse(w, r, http.StatusUnauthorized, command.Errorf(command.AuthRequired,

@@ -34,6 +34,8 @@ type Server struct {
 	Vitals        func(context.Context) Vitals
 	Audit         func(code command.Code, fields map[string]any)
 	Logger        *slog.Logger
+	// UI admits its pages itself, by keys that are not the agents' token.
+	UI http.Handler
 
 	mux      http.ServeMux
 	http     http.Server

@@ -19,11 +19,12 @@ import (
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/domain"
+	"github.com/deckhand/deckhand/internal/session"
 )
 
 const (
 	// Path is where the application is, on its own port and on that of `deckhand serve`.
-	Path = "/ui/"
+	Path = session.UIPath
 
 	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -52,10 +53,16 @@ type Server struct {
 }
 
 // ServeAt says that another server passes on the requests for [Path], so that no port is needed.
-func (s *Server) ServeAt(origin string) {
+func (s *Server) ServeAt(address net.Addr, public *url.URL) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.origin = origin
+	host, port, _ := net.SplitHostPort(address.String())
+	if net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	if s.origin = "http://" + net.JoinHostPort(host, port); public != nil {
+		s.origin = strings.TrimSuffix(public.String(), "/")
+	}
 	s.life, s.end = context.WithCancel(context.Background())
 }
 

@@ -75,11 +75,12 @@ func (t *Toolset) list(_ context.Context, call *command.Call, _ command.None) (c
 		if isTool {
 			line += "; published as " + flow.ToolName(name)
 		}
-		if isTool && flow.Text(approved.Sources) != flow.Text(program.Sources) {
+		changed := isTool && flow.Text(approved.Sources) != flow.Text(program.Sources)
+		if changed {
 			line += ", before its last change"
 		}
 		lines = append(lines, line)
-		listed = append(listed, command.Members("name", name, "description", program.Description, "steps", len(program.Steps), "variables", program.VariableNames(), "published", isTool))
+		listed = append(listed, command.Members("name", name, "description", program.Description, "steps", len(program.Steps), "variables", program.VariableNames(), "published", isTool, "changed", changed))
 	}
 	return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no flow is saved"), "flows", listed), err
 }

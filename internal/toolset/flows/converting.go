@@ -3,6 +3,7 @@ package flows
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"github.com/deckhand/deckhand/internal/flow"
 	"github.com/deckhand/deckhand/internal/flow/foreign"
 	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/textfile"
 )
 
 type source struct {
@@ -29,6 +31,7 @@ type importParams struct {
 	source
 	Name      string `json:"name" help:"what to call the flow; like the file by default"`
 	Overwrite bool   `json:"overwrite" help:"replace a flow of that name"`
+	Content   string `json:"content" is:"private" help:"the file's bytes in base64, from a caller that has no path to it"`
 }
 
 type replayParams struct {
@@ -59,7 +62,7 @@ func (t *Toolset) converting() []*command.Command {
 			Examples: []string{"flow import checkout.json order"},
 		}, func(_ context.Context, call *command.Call, p importParams) (command.Told, error) {
 			stem := strings.ToLower(strings.TrimSuffix(filepath.Base(p.File), filepath.Ext(p.File)))
-			text, err := t.translate(call, p.source, true)
+			text, err := t.imported(call, p)
 			if err != nil {
 				return command.Told{}, err
 			}
@@ -106,6 +109,25 @@ func (t *Toolset) translate(call *command.Call, p source, stored bool) (string, 
 	if err != nil {
 		return "", err
 	}
+	return translateText(call, p, text, stored)
+}
+
+func (t *Toolset) imported(call *command.Call, p importParams) (string, error) {
+	if p.Content == "" {
+		return t.translate(call, p.source, true)
+	}
+	data, err := base64.StdEncoding.DecodeString(p.Content)
+	if len(data) > flow.MaxBytes {
+		return "", command.Invalid("%q is larger than the limit of %d MB", p.File, flow.MaxBytes>>20)
+	}
+	text, unreadable := textfile.Decode(data)
+	if err = cmp.Or(err, unreadable); err != nil {
+		return "", command.Invalid("cannot read %q: %v", p.File, err)
+	}
+	return translateText(call, p.source, text, true)
+}
+
+func translateText(call *command.Call, p source, text string, stored bool) (string, error) {
 	imported, err := foreign.Read(text, p.Pick)
 	if errors.Is(err, foreign.ErrNative) {
 		return text, nil

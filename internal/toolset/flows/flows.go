@@ -50,8 +50,9 @@ func New(options Options) *Toolset {
 
 // Commands declares the tools, and then what only a person may run.
 func (t *Toolset) Commands() []*command.Command {
-	commands := slices.Concat(t.saving(), t.running(), t.browsing(), t.publishing(), t.recording(), t.triggering(), t.converting())
+	commands := slices.Concat(t.saving(), t.running(), t.browsing(), t.publishing(), t.recording(), t.triggering(), t.converting(), t.editing())
 	for _, cmd := range commands {
+		cmd.AlsoInUI = cmd.Local
 		if cmd.Topic = "Flows"; cmd.Tool != "" {
 			cmd.Toolset = flow.Toolset
 		}

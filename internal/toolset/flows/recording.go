@@ -71,7 +71,7 @@ func startRecording(ctx context.Context, call *command.Call, p recordStartParams
 		turn.Recorder().Stop()
 		return command.Told{}, err
 	}
-	if !turn.IsWatched() {
+	if !turn.IsWatched() && call.Client.Front != command.UI {
 		call.Note("this session's browser has no window; for one, record in a new session with --headed")
 	}
 	return command.Tell(fmt.Sprintf("recording at %s; end with %s", current.URL(), command.Mention("record stop")), "ok", true, "url", current.URL()), nil

@@ -97,7 +97,7 @@ func (t *Toolset) keep(call *command.Call, name, text string, overwrite bool) (c
 	}
 	told := command.Tell(fmt.Sprintf("saved the flow %s, with %s%s", name, page.Count(len(program.Steps), "step"), describeVariables(program.Flow)),
 		"name", name, "steps", len(program.Steps), "variables", program.VariableNames())
-	if call.Client.Person {
+	if call.Client.Person && call.Client.Front != command.UI {
 		told.Words += "\n" + t.store.Path(name)
 		told = told.With("path", t.store.Path(name))
 	}

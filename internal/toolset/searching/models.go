@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"golang.org/x/term"
+	"golang.org/x/time/rate"
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/search"
@@ -31,7 +32,7 @@ type statusParams struct {
 func (t Toolset) modelCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "model pull", Args: "[name]", Local: true, Effect: command.Write, Timeout: -1,
+			Name: "model pull", Args: "[name]", Local: true, AlsoInUI: true, Effect: command.Write, Timeout: -1,
 			Summary:  "Download a model for search from Hugging Face.",
 			Details:  "HF_ENDPOINT names a mirror. Run it again to resume a download, or to mend a damaged file.",
 			Examples: []string{"model pull", "model pull small"},
@@ -48,9 +49,9 @@ func (t Toolset) pull(ctx context.Context, call *command.Call, p modelName) (com
 	if err != nil {
 		return command.Told{}, err
 	}
-	bar := newProgressBar(call.Terminal.Err)
-	fetched, err := model.Hub{Endpoint: os.Getenv("HF_ENDPOINT"), Progress: bar.show}.Pull(ctx, wanted)
-	if bar.clear(); err != nil {
+	show, done := progressOf(call)
+	fetched, err := model.Hub{Endpoint: os.Getenv("HF_ENDPOINT"), Progress: show}.Pull(ctx, wanted)
+	if done(); err != nil {
 		return command.Told{}, err
 	}
 	words := fmt.Sprintf("pulled %s (%.1f MB); its checksums match", wanted.Name, megabytes(fetched))
@@ -61,6 +62,18 @@ func (t Toolset) pull(ctx context.Context, call *command.Call, p modelName) (com
 		words += "\nto search with it: deckhand config set search_model " + cmp.Or(wanted.Short, wanted.Name)
 	}
 	return command.Tell(words, "model", wanted.Name, "bytes", fetched), nil
+}
+
+// progressOf draws a bar at the command line, and elsewhere reports a few times a second.
+func progressOf(call *command.Call) (show func(file string, done, total int64), done func()) {
+	if call.Terminal != nil {
+		bar := newProgressBar(call.Terminal.Err)
+		return bar.show, bar.clear
+	}
+	often := rate.Sometimes{Interval: 200 * time.Millisecond}
+	return func(file string, done, total int64) {
+		often.Do(func() { call.Report(command.Progress{Done: float64(done), Total: float64(total), Message: file}) })
+	}, func() {}
 }
 
 type modelStatus struct {

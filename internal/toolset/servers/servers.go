@@ -21,7 +21,7 @@ type Toolset struct {
 func (t Toolset) Commands() []*command.Command {
 	return slices.Concat(
 		[]*command.Command{t.execCommand(), t.execScript(), t.listCommands(), t.listHosts(), t.testConnection()},
-		t.approvalCommands(),
+		t.approvalCommands(), t.requestCommands(),
 		[]*command.Command{t.check(), t.trust(), t.initPolicy()},
 	)
 }

@@ -3,6 +3,7 @@ import { Code, Refusal } from './protocol.js';
 const storageVersion = 1;
 const blockingRule = 1;
 const reachable = /^(https?:|file:|data:|blob:(https?:|null)|about:(blank|srcdoc)|$)/i;
+const ownUI = /^https?:\/\/[^/]+\/deckhand-ui\//i;
 export class Policy {
     stopped = false;
     offLimits = [];
@@ -23,7 +24,7 @@ export class Policy {
             throw this.whyStopped();
     }
     isOffLimits(address) {
-        return address !== undefined && siteOf(this.offLimits, address) !== undefined;
+        return address !== undefined && (ownUI.test(address) || siteOf(this.offLimits, address) !== undefined);
     }
     whyOffLimits() {
         return new Refusal(Code.denied, "the person has put that site off limits to agents, in the extension's popup");

@@ -4,6 +4,8 @@ import { Code, Refusal } from './protocol.js';
 const storageVersion = 1;
 const blockingRule = 1;
 const reachable = /^(https?:|file:|data:|blob:(https?:|null)|about:(blank|srcdoc)|$)/i;
+// deckhand's web application, where an agent could approve its own requests.
+const ownUI = /^https?:\/\/[^/]+\/deckhand-ui\//i;
 
 interface Stored {
   version: number;
@@ -36,7 +38,7 @@ export class Policy {
   }
 
   isOffLimits(address: string | undefined): boolean {
-    return address !== undefined && siteOf(this.offLimits, address) !== undefined;
+    return address !== undefined && (ownUI.test(address) || siteOf(this.offLimits, address) !== undefined);
   }
 
   /** It does not name the site, since an agent that only guessed a tab's id must not learn what is open there. */

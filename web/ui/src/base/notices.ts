@@ -7,7 +7,7 @@ export interface Notice {
   failed: boolean;
 }
 
-const shownFor = 5000;
+const [shownFor, perCharacter] = [4000, 50];
 const mostShown = 3;
 
 export const notices = shallowReactive<Notice[]>([]);
@@ -26,5 +26,5 @@ export function notify(news: unknown): void {
   if (news instanceof CommandError && news.code === disconnected) return;
   const notice = { id: ++lastId, text: messageOf(news), failed: typeof news !== 'string' };
   notices.splice(0, notices.length, ...notices.filter(other => other.text !== notice.text).slice(1 - mostShown), notice);
-  if (!notice.failed) setTimeout(() => { dismiss(notice); }, shownFor);
+  if (!notice.failed) setTimeout(() => { dismiss(notice); }, shownFor + perCharacter * notice.text.length);
 }

@@ -35,6 +35,11 @@ export function go(...parts: string[]): void {
   location.hash = href(...parts);
 }
 
+/** Like go, but the address that is left is no place to come back to. */
+export function become(...parts: string[]): void {
+  location.replace(href(...parts));
+}
+
 /** Has the person asked before the view changes, or no longer. */
 export function guardLeaving(ask?: () => Promise<boolean>): void {
   mayLeave = ask;

@@ -1,6 +1,6 @@
 // How a view reaches deckhand: call() runs a command, and follow() listens to one that reports events.
 import { onScopeDispose, reactive } from 'vue';
-import { type Loss, open, type Send } from './transport';
+import { type Loss, open, type Wire } from './transport';
 
 export { inExtension } from './transport';
 
@@ -48,12 +48,12 @@ export const connection = reactive<{ ready: boolean; epoch: number; loss?: Loss 
 
 const running = new Map<number, { report?: (progress: Progress<never>) => void; finish(reply: Reply): void }>();
 const cutOff: Reply = { data: null, error: { code: disconnected, message: 'deckhand is not connected' } };
-let send: Send | undefined;
+let wire: Wire | undefined;
 let lastId = 0;
 
 export function connect(): void {
   connection.loss = undefined;
-  send = open({
+  wire = open({
     opened() {
       connection.ready = true;
       connection.epoch++;
@@ -63,11 +63,15 @@ export function connect(): void {
       if (event) running.get(id)?.report?.(event);
       if (reply) running.get(id)?.finish(reply);
     },
-    lost(loss) {
-      Object.assign(connection, { ready: false, loss });
-      for (const waiting of running.values()) waiting.finish(cutOff);
-    },
+    lost: hangUp,
   });
+}
+
+export function hangUp(loss: Loss): void {
+  wire?.close();
+  wire = undefined;
+  Object.assign(connection, { ready: false, loss });
+  for (const waiting of running.values()) waiting.finish(cutOff);
 }
 
 /** Runs a command and gives its whole reply, also when it failed. */
@@ -75,9 +79,9 @@ export function request<R = unknown, E = unknown>(name: string, args: object = {
   const { settings, signal, onProgress, answer, endless } = options;
   if (!connection.ready) return Promise.resolve(cutOff as Reply<R>);
   const id = ++lastId;
-  const cancel = () => { send?.({ id }); };
+  const cancel = () => { wire?.send({ id }); };
   return new Promise(resolve => {
-    send?.({ id, name, args, settings, answer, endless });
+    wire?.send({ id, name, args, settings, answer, endless });
     running.set(id, {
       report: onProgress,
       finish(reply) {

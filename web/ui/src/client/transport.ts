@@ -12,14 +12,17 @@ export interface Listener {
   lost(loss: Loss): void;
 }
 
-export type Send = (message: object) => void;
+export interface Wire {
+  send(message: object): void;
+  close(): void;
+}
 
 export const inExtension = location.protocol === 'chrome-extension:';
 
 const unknownKey = 4001;
 
 /** The token is this tab's alone: another tab at the same address, as an agent might open, has none. */
-function openSocket(listener: Listener): Send {
+function openSocket(listener: Listener): Wire {
   const code = /^#key=(\w+)/.exec(location.hash)?.[1];
   if (code) history.replaceState(null, '', location.pathname);
   const socket = new WebSocket(new URL('socket', location.href.replace(/^http/, 'ws')));
@@ -30,11 +33,17 @@ function openSocket(listener: Listener): Send {
     listener.opened();
   };
   socket.onclose = closing => { listener.lost({ kind: closing.code === unknownKey ? 'link' : 'stopped' }); };
-  return message => { socket.send(JSON.stringify(message)); };
+  return {
+    send(message) { socket.send(JSON.stringify(message)); },
+    close() {
+      socket.onclose = null;
+      socket.close();
+    },
+  };
 }
 
 /** The worker first says how it went, and then passes messages on. */
-function openPort(listener: Listener): Send {
+function openPort(listener: Listener): Wire {
   const port = chrome.runtime.connect({ name: 'ui' });
   let loss: Loss = { kind: 'stopped' };
   port.onMessage.addListener((message: { opened?: true; problem?: string }) => {
@@ -43,7 +52,7 @@ function openPort(listener: Listener): Send {
     else loss = { kind: 'host', detail: message.problem };
   });
   port.onDisconnect.addListener(() => { listener.lost(loss); });
-  return message => { port.postMessage(message); };
+  return { send(message) { port.postMessage(message); }, close() { port.disconnect(); } };
 }
 
 export const open = inExtension ? openPort : openSocket;

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, watchEffect } from 'vue';
+import { computed, watch, watchEffect } from 'vue';
 import { asked } from '../base/confirm';
 import { dismiss, notices } from '../base/notices';
 import { language, theme } from '../base/preferences';
@@ -9,10 +9,11 @@ import UiDialog from '../base/UiDialog.vue';
 import UiIcon from '../base/UiIcon.vue';
 import { say, words } from '../base/words';
 import { connect, connection } from '../client/client';
+import { followEngine } from '../live/feed';
 import ConnectionLost from './ConnectionLost.vue';
 import { views } from './views';
 
-const t = words({ views: ['Views', '视图'] });
+const t = words({ views: ['Views', '视图'], waiting: ['waiting for you', '项待处理'] });
 const current = computed(() => views.find(view => view.name === route.value[0]) ?? views[0]);
 
 watchEffect(() => {
@@ -20,6 +21,7 @@ watchEffect(() => {
   document.documentElement.dataset.theme = theme.value;
   document.title = `${say(current.value.title)} · deckhand`;
 });
+watch(() => connection.epoch, followEngine);
 connect();
 </script>
 
@@ -29,6 +31,7 @@ connect();
       <p class="brand"><img src="/icon.svg" alt="">deckhand</p>
       <a v-for="view in views" :key="view.name" :href="href(view.name)" :aria-current="view === current ? 'page' : undefined">
         <UiIcon :name="view.icon" />{{ say(view.title) }}
+        <span v-if="view.waiting?.()" class="count">{{ view.waiting() }}<span class="unseen">{{ t('waiting') }}</span></span>
       </a>
     </nav>
     <main>
@@ -59,6 +62,7 @@ nav a, .brand { display: flex; align-items: center; gap: var(--space-2); padding
 nav a { border-radius: var(--radius-control); color: var(--color-muted); font-weight: 500; text-decoration: none; white-space: nowrap; }
 nav a:hover { background: var(--color-hover); }
 nav a[aria-current] { background: var(--color-accent-wash); color: var(--color-accent); }
+.count { margin-left: auto; padding-inline: 6px; border-radius: var(--radius-card); background: var(--color-danger); color: var(--color-on-danger); font-size: var(--text-small); }
 nav .icon { font-size: var(--text-large); }
 .brand { margin-bottom: var(--space-3); font-size: var(--text-large); font-weight: 650; }
 .brand img { width: var(--space-5); }
@@ -69,6 +73,8 @@ nav .icon { font-size: var(--text-large); }
   .shell { grid-template: auto minmax(0, 1fr) / minmax(0, 1fr); }
   nav { flex-direction: row; padding: var(--space-1); border-right: 0; border-bottom: 1px solid var(--color-border); }
   nav a { flex: 1; flex-direction: column; gap: 0; padding: var(--space-1) 0; font-size: var(--text-small); }
+  nav a { position: relative; }
+  .count { position: absolute; top: 0; left: calc(50% + var(--space-2)); }
   .brand { display: none; }
 }
 </style>

@@ -1,0 +1,57 @@
+package ui_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
+
+// Where the shop's controls are, for a person who sees only its picture.
+var (
+	itemField   = testkit.Point{X: 200, Y: 170}
+	orderButton = testkit.Point{X: 140, Y: 240}
+	giftButton  = testkit.Point{X: 300, Y: 240}
+)
+
+// shop reports each order, and has a title that would be markup if the UI let it.
+func shop(t *testing.T) *testkit.Site {
+	return testkit.Page(t, `<title>Harbour &lt;b>Supplies</title>
+		<style>body{font:18px sans-serif;margin:0;height:3000px}h1{margin:0;padding:24px 80px;background:#123;color:#fff}
+		input,button,p{position:absolute;left:80px;font:inherit;box-sizing:border-box;height:40px}button{top:220px;width:140px}</style>
+		<h1>Harbour Supplies</h1><p style="top:100px">What do you need?</p>
+		<form onsubmit="report('ordered ' + item.value); said.textContent = 'Ordered ' + item.value; return false">
+		<input id="item" aria-label="Item" style="top:150px;width:300px"><button>Order</button></form>
+		<button style="left:240px" onclick="report('wrapped ' + (location.search ? confirm('Wrap it?') : 'up'))">Gift wrap</button><p id="said" style="top:280px"></p>`)
+}
+
+// inPicture is where the UI shows a point of the page.
+func inPicture(t *testing.T, ui testkit.UI, at testkit.Point) (shown testkit.Point) {
+	t.Helper()
+	ui.Await(`document.querySelector('.picture.interactive img')?.naturalWidth > 0`)
+	ui.Place("css=.picture img")
+	text := ui.Eval(fmt.Sprintf(`(image => {
+		const box = image.getBoundingClientRect(), scale = box.width / image.dataset.width;
+		return JSON.stringify({X: box.x + %g * scale, Y: box.y + %g * scale});
+	})(document.querySelector('.picture img'))`, at.X, at.Y))
+	if err := json.Unmarshal([]byte(text), &shown); err != nil {
+		t.Fatal(err)
+	}
+	return shown
+}
+
+func writeFlow(user *testkit.User, name, text string) {
+	user.Write(filepath.Join("..", ".deckhand", "flows", name+".yaml"), text)
+}
+
+func flowText(user *testkit.User, name string) string { return user.Run("flow", "show", name) }
+
+func reported(t *testing.T, site *testkit.Site, count int) {
+	t.Helper()
+	testkit.Eventually(t, fmt.Sprintf("the page has made %d reports", count), func() bool { return len(site.Reports()) >= count })
+}

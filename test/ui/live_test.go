@@ -1,0 +1,77 @@
+package ui_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/cdp"
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+func TestTakeOverAndHandBack(t *testing.T) {
+	for name, open := range map[string]func(*testkit.Chrome) testkit.UI{"tab": (*testkit.Chrome).UI, "panel": (*testkit.Chrome).SidePanel} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			user, site := testkit.NewUser(t), shop(t)
+			ui := open(user.Chrome())
+			ui.Sees("Nothing is open")
+			agent := user.Agent()
+			agent.Open(site.URL + "/?ask")
+			agent.Run("fill Item Rope --submit")
+			agent.Fails("SELECTOR_NOT_FOUND", "browser_click", testkit.Args{"selector": "Checkout", "timeout": 1})
+			ui.Sees("Agent in work", "Harbour <b>Supplies", "SELECTOR_NOT_FOUND")
+
+			ui.Click("Take over")
+			ui.Sees("You have control")
+			testkit.Contains(t, agent.Fails("BUSY", "browser_click", testkit.Args{"selector": "Order"}), "a person has paused this session", "did not run")
+			ui.ClickAt(inPicture(t, ui, itemField))
+			for _, key := range []string{"Control+a", "k", "x", "Backspace"} {
+				ui.Press(key)
+			}
+			ui.Send("Input.imeSetComposition", cdp.Params{"text": "shuihu", "selectionStart": 6, "selectionEnd": 6})
+			ui.Send("Input.insertText", cdp.Params{"text": "水壶"})
+			ui.Press("Enter")
+			ui.ClickAt(inPicture(t, ui, giftButton))
+			ui.Sees("Wrap it?")
+			ui.Click("OK")
+			site.Expect("ordered Rope", "ordered k水壶", "wrapped true")
+			if name == "tab" {
+				ui.Inspect("live")
+			}
+
+			over := inPicture(t, ui, giftButton)
+			ui.Send("Input.dispatchMouseEvent", cdp.Params{"type": "mouseWheel", "x": over.X, "y": over.Y, "deltaX": 0, "deltaY": 120})
+			ui.Click("Hand back")
+			ui.Sees("Idle")
+			testkit.Contains(t, agent.Call("browser_snapshot", nil), "a person has used this session's tabs", "Ordered k水壶")
+			testkit.Eventually(t, "the page has scrolled", func() bool { return agent.Call("browser_evaluate", testkit.Args{"script": "scrollY > 0"}) == "true" })
+			audit, _ := os.ReadFile(filepath.Join(user.Home, "audit.jsonl"))
+			testkit.Contains(t, string(audit), `"live pause"`, `"live resume"`)
+			testkit.Lacks(t, string(audit), "live input", "水壶")
+
+			user.Run("daemon", "stop")
+			ui.Sees("deckhand has stopped")
+			if name == "panel" {
+				ui.Click("Try again")
+				ui.Sees("Nothing is open")
+			}
+		})
+	}
+}
+
+func TestAPauseStopsAChainBetweenItsSteps(t *testing.T) {
+	t.Parallel()
+	user, site := testkit.NewUser(t), shop(t)
+	user.Run("goto", site.URL)
+	ended := make(chan testkit.Outcome)
+	go func() { ended <- user.Try("fill Item Rope --submit && wait --url '*#go' && click 'Gift wrap'") }()
+	reported(t, site, 1)
+	user.Run("live", "pause")
+	user.Run("live", "go", "default", site.URL+"/#go")
+	testkit.Contains(t, (<-ended).Err, "a person has paused this session")
+	testkit.Contains(t, user.Run("live", "list"), "default: 1 tab, paused")
+	user.Run("live", "resume")
+	user.Run("click", "Order")
+	site.Expect("ordered Rope", "ordered Rope")
+}

@@ -1,0 +1,60 @@
+<script setup lang="ts">
+import { ref } from 'vue';
+import { notify } from '../base/notices';
+import UiButton from '../base/UiButton.vue';
+import UiIcon from '../base/UiIcon.vue';
+import { words } from '../base/words';
+import { call } from '../client/client';
+import ScriptReview from '../managers/ScriptReview.vue';
+import { approvals, legible, refreshApprovals } from './approvals';
+
+const t = words({
+  title: ['Waiting for your approval', '等待你批准'],
+  ssh: ['An agent asks to run a command on {host}', '智能体请求在 {host} 上运行命令'],
+  userscript: ['An agent wrote the userscript “{name}”', '智能体编写了用户脚本“{name}”'],
+  approve: ['Approve', '批准'],
+  refuse: ['Refuse', '拒绝'],
+  review: ['Review', '审阅'],
+  approved: ['Approved. Tell the agent to run it again.', '已批准。请让智能体重新运行。'],
+});
+const reviewed = ref<string>();
+
+async function answer(id: string, yes: boolean): Promise<void> {
+  await call('ssh answer', { id, answer: yes ? 'yes' : 'no' }).finally(refreshApprovals);
+  if (yes) notify(t('approved'));
+}
+
+async function decline(id: string): Promise<void> {
+  await call('userscript disable', { id }).finally(refreshApprovals);
+}
+</script>
+
+<template>
+  <section v-if="approvals.length" class="stack" :aria-label="t('title')">
+    <article v-for="approval in approvals" :key="approval.id" class="card approval warn">
+      <div class="stack tight grow">
+        <h2 class="row">
+          <UiIcon name="shield" class="toned" />
+          {{ approval.kind === 'ssh' ? t('ssh', { host: approval.host_id }) : t('userscript', { name: approval.name }) }}
+        </h2>
+        <pre v-if="approval.kind === 'ssh'">{{ legible(approval.question) }}</pre>
+        <p v-else class="muted code">{{ approval.matches.join(' ') }}</p>
+      </div>
+      <div v-if="approval.kind === 'ssh'" class="row">
+        <UiButton @click="answer(approval.id, false)">{{ t('refuse') }}</UiButton>
+        <UiButton kind="primary" @click="answer(approval.id, true)">{{ t('approve') }}</UiButton>
+      </div>
+      <div v-else class="row">
+        <UiButton @click="decline(approval.id)">{{ t('refuse') }}</UiButton>
+        <UiButton kind="primary" @click="reviewed = approval.id">{{ t('review') }}</UiButton>
+      </div>
+    </article>
+    <ScriptReview v-if="reviewed" :id="reviewed" @close="reviewed = undefined" />
+  </section>
+</template>
+
+<style scoped>
+.approval { display: flex; flex-wrap: wrap; align-items: end; justify-content: end; gap: var(--space-3); border-color: var(--color-warning); }
+.approval > .grow { flex-basis: 280px; }
+h2 { font-size: var(--text-body); }
+</style>
