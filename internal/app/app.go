@@ -61,7 +61,7 @@ func New(home store.Home) (*App, error) {
 		a.contain, validate, a.timeline.Stage, permit, deadline, a.sessions.Stage, a.sessions.Remember, a.search.Stage,
 	)
 	a.ui = a.newUI()
-	a.subsystems = a.newSubsystems()
+	a.subsystems = append(a.newSubsystems(), a.newChat()...)
 	var further []*command.Command
 	for _, part := range a.subsystems {
 		further = append(further, part.Commands()...)

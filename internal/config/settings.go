@@ -45,6 +45,10 @@ type Settings struct {
 	SearchMemory bool   `json:"search_memory,omitempty" session:"" help:"also remember closed pages for 30 days, in the home"`
 	SearchModel  string `json:"search_model,omitempty" kind:"model" help:"multilingual, small, a Hugging Face OWNER/NAME, or a folder such as ./model"`
 
+	ChatClaude string   `json:"chat_claude,omitempty" kind:"program" help:"the Claude Code program for the chat; found on the PATH otherwise"`
+	ChatCodex  string   `json:"chat_codex,omitempty" kind:"program" help:"the Codex program for the chat; found on the PATH otherwise"`
+	ChatEnv    []string `json:"chat_env,omitempty" help:"names of further variables that the chat's engine gets"`
+
 	// ConfigFile is the file given with --config, which overlays config.yaml.
 	ConfigFile string `json:"config_file,omitempty" internal:""`
 	// Explicit lists the keys set by a flag or a variable. They are honoured or refused, never ignored.

@@ -60,7 +60,7 @@ func NewUser(t testing.TB, env ...string) *User {
 		t.Fatal(err)
 	}
 	user.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + root, "LANG=C.UTF-8",
+		"PATH=" + pathWithoutAgents(t, root), "HOME=" + root, "LANG=C.UTF-8",
 		"DECKHAND_BROWSER=" + os.Getenv("DECKHAND_BROWSER"),
 		"DECKHAND_BROWSER_ARGS=--host-resolver-rules=" + resolverRules,
 		"GORACE=halt_on_error=1 atexit_sleep_ms=0",

@@ -1,0 +1,25 @@
+package process
+
+import (
+	"errors"
+	"os/exec"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+// StartTethered starts cmd so that neither it nor its children outlive this process, even if that is
+// killed. Windows has no way to request an end, so ask and kill both end them.
+func StartTethered(cmd *exec.Cmd) (ask, kill func(), err error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+	if err := cmd.Start(); err != nil {
+		return nil, nil, err
+	}
+	job, err := confine(cmd.Process)
+	if err != nil {
+		return nil, nil, errors.Join(err, cmd.Process.Kill(), cmd.Wait())
+	}
+	kill = sync.OnceFunc(func() { _ = windows.CloseHandle(job) })
+	return kill, kill, nil
+}
