@@ -5,7 +5,7 @@ export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 # Each test runs a browser, so more at once would only slow them all.
 TEST := go test -count 1 -p 1 -parallel 3 -timeout 20m
 
-.PHONY: build run test test-all lint docs web dist bench
+.PHONY: build run test test-all lint docs web dist bench fuzz
 
 build:
 	go build -trimpath -ldflags '-s -w' -o bin/deckhand ./cmd/deckhand
@@ -48,3 +48,6 @@ bench: build
 	@scripts/install-tools lint
 	@[ bench/node_modules/.package-lock.json -nt bench/package-lock.json ] || npm ci --prefix bench --ignore-scripts --no-audit --no-fund
 	go run ./bench $(BENCH)
+
+fuzz: build
+	scripts/fuzz

@@ -109,6 +109,8 @@ type Download struct {
 	State                        string
 	// FilePath is where a completed one lies.
 	FilePath string
+	// Cancel is set while one is in progress that is ours to stop.
+	Cancel func() `json:"-"`
 }
 
 // A Cookie has the members that it has in Playwright's storage state.

@@ -181,6 +181,11 @@ func (b *chrome) beginDownload(began cdp.Event) {
 			if dir := candidate.context.downloadsDir; dir != "" {
 				progress.FilePath = filepath.Join(dir, progress.GUID)
 			}
+			if progress.State == InProgress && candidate.context.id != "" {
+				progress.Cancel = func() {
+					b.root.Send("Browser.cancelDownload", candidate.context.scoped(cdp.Params{"guid": progress.GUID}))
+				}
+			}
 			if b.disk != nil && progress.State == Completed {
 				go b.disk.deliver(progress, hear)
 				return

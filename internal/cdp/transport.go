@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 
@@ -18,6 +19,18 @@ type Transport interface {
 	Close() error
 }
 
+const (
+	// A page decides how large an answer is, and must not decide how much memory we take.
+	largestAnswer = 64 << 20
+	codeTooLarge  = -32900
+)
+
+// IsTooLarge reports whether a command ran, and its answer was thrown away.
+func IsTooLarge(err error) bool {
+	refusal, is := errors.AsType[*Error](err)
+	return is && refusal.Code == codeTooLarge
+}
+
 type pipe struct {
 	in     io.Closer
 	reader *bufio.Reader
@@ -29,9 +42,27 @@ func Pipe(in io.ReadCloser, out io.WriteCloser) Transport {
 	return &pipe{in: in, reader: bufio.NewReaderSize(in, 64<<10), out: out}
 }
 
-func (p *pipe) Read() ([]byte, error) {
-	data, err := p.reader.ReadBytes(0)
-	return bytes.TrimSuffix(data, []byte{0}), err
+func (p *pipe) Read() (message []byte, err error) {
+	for size := 0; ; {
+		piece, err := p.reader.ReadSlice(0)
+		if size += len(piece); size <= largestAnswer {
+			message = append(message, piece...)
+		}
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+		case err == nil && size > largestAnswer:
+			return refusalOf(message), nil
+		default:
+			return bytes.TrimSuffix(message, []byte{0}), err
+		}
+	}
+}
+
+// refusalOf stands in for a message that is too large, so that only its own command fails. An event becomes nothing.
+func refusalOf(start []byte) []byte {
+	var id int
+	_, _ = fmt.Sscanf(string(start[:32]), `{"id":%d`, &id)
+	return fmt.Appendf(nil, `{"id":%d,"error":{"code":%d,"message":"its answer is larger than the limit of %d MB"}}`, id, codeTooLarge, largestAnswer>>20)
 }
 
 func (p *pipe) Write(messages [][]byte) error {

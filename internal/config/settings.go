@@ -29,6 +29,7 @@ type Settings struct {
 	TrackTimers    bool          `json:"track_timers,omitempty" session:"" default:"true" help:"wait for timers that an action starts; this wraps setTimeout in the page, which a page can notice"`
 	FileRoots      []string      `json:"file_roots,omitempty" kind:"paths" help:"folders that agents may upload from and save to"`
 	Downloads      string        `json:"downloads,omitempty" session:"" kind:"path" alias:"output-dir" help:"where downloads and saved files go; by default downloads/ in the home"`
+	MaxDownloadMB  int           `json:"max_download_mb,omitempty" session:"" default:"10240" help:"stop a download that grows past this, except in your own browser; 0 never does"`
 	ActionTimeout  time.Duration `json:"action_timeout,omitempty" default:"5s" alias:"session.defaultTimeout" help:"how long an action waits for its target on a quiet page"`
 	IdleTimeout    time.Duration `json:"idle_timeout,omitempty" session:"" default:"30m" help:"close a session that has been unused for this long; 0 never does"`
 	DaemonIdle     time.Duration `json:"daemon_idle,omitempty" default:"1m" help:"the daemon exits after this long with no client and no session; 0 never does"`

@@ -16,10 +16,15 @@ import (
 
 func (s *scope) set(assigned map[string]any) error {
 	expanded, err := s.values.Expand(assigned)
-	if err == nil {
-		maps.Copy(s.values, expanded.(map[string]any))
+	if err != nil {
+		return err
 	}
-	return err
+	room := largestValue
+	if weigh(expanded, &room); room <= 0 {
+		return errTooLarge
+	}
+	maps.Copy(s.values, expanded.(map[string]any))
+	return nil
 }
 
 // restore takes the values of a run that stopped. Its secrets were not stored, and have been given again.

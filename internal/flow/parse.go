@@ -23,6 +23,8 @@ import (
 // MaxBytes is the size of the largest file that is read as a flow.
 const MaxBytes = 8 << 20
 
+const deepestSteps = 32
+
 const (
 	flowKeys  = "version description variables outputs max_steps timeout steps"
 	stepKeys  = "id if expect save timeout retries retry_delay repeatable on_error next"
@@ -34,6 +36,7 @@ const (
 type parser struct {
 	registry *command.Registry
 	err      error
+	depth    int
 }
 
 type pair struct {
@@ -44,6 +47,9 @@ type pair struct {
 
 // Parse reads a flow, and reports the first mistake in its form with its line. [Load] checks its meaning too.
 func Parse(name, text string, registry *command.Registry) (*Flow, error) {
+	if len(text) > MaxBytes {
+		return nil, command.Invalid("it is larger than the limit of %d MB", MaxBytes>>20)
+	}
 	var root, second yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) || err == nil && len(root.Content) == 0 {
@@ -258,6 +264,11 @@ func (p *parser) steps(m pair) (steps []*Step) {
 		p.fail(m.line, "%s must be a list, each step after a dash", m.key)
 		return nil
 	}
+	if p.depth++; p.depth > deepestSteps {
+		p.fail(m.line, "steps are nested deeper than the limit of %d", deepestSteps)
+		return nil
+	}
+	defer func() { p.depth-- }()
 	for _, node := range m.value.Content {
 		steps = append(steps, p.step(node))
 	}

@@ -100,6 +100,26 @@ func (v Values) lookup(path []string) (any, error) {
 	return value, nil
 }
 
+const largestValue = 16 << 20
+
+var errTooLarge = command.Invalid("a value has grown past the limit of %d MB", largestValue>>20)
+
+// weigh takes a value's size from room. It stops early, since a list that holds another twice doubles with each round.
+func weigh(value any, room *int) {
+	const perValue = 16
+	*room -= perValue
+	switch value := value.(type) {
+	case string:
+		*room -= len(value)
+	case []any:
+		for i := 0; i < len(value) && *room > 0; i++ {
+			weigh(value[i], room)
+		}
+	case map[string]any:
+		weigh(slices.Collect(maps.Values(value)), room)
+	}
+}
+
 // expandText keeps the type of a value that is the whole text. In an address, a value that follows
 // the host is escaped, so that it stays one piece of the path or the query.
 func (v Values) expandText(text string, isAddress bool) (any, error) {
@@ -120,7 +140,9 @@ func (v Values) expandText(text string, isAddress bool) (any, error) {
 		if isAddress && IsPastHost(out) {
 			value = strings.ReplaceAll(url.QueryEscape(Text(value)), "+", "%20")
 		}
-		out += Text(value)
+		if out += Text(value); len(out) > largestValue {
+			return nil, errTooLarge
+		}
 	}
 	return out, nil
 }

@@ -251,7 +251,9 @@ func (d *document) invoke(ctx context.Context, method string, args []any, option
 		return remoteObject{}, err
 	}
 	var answer evaluation
-	if err := d.command(ctx, "Runtime.callFunctionOn", a.invocation(method, args, options), &answer); err != nil {
+	if err := d.command(ctx, "Runtime.callFunctionOn", a.invocation(method, args, options), &answer); cdp.IsTooLarge(err) {
+		return remoteObject{}, command.Errorf(command.Unsupported, "the page holds more than the limit of 64 MB of that; ask for a part, with a target")
+	} else if err != nil {
 		return remoteObject{}, d.gone(ctx, err)
 	}
 	switch thrown := answer.ExceptionDetails; {
@@ -259,6 +261,8 @@ func (d *document) invoke(ctx context.Context, method string, args []any, option
 		return answer.Result, nil
 	case thrown.Exception.Type == "string":
 		return remoteObject{}, errGone
+	case strings.HasPrefix(thrown.String(), "RangeError: Maximum call stack"):
+		return remoteObject{}, command.Errorf(command.Unsupported, "the page's elements are nested too deeply to be read; %s can still reach them", command.Mention("eval"))
 	default:
 		message, _, _ := strings.Cut(thrown.String(), "\n")
 		return remoteObject{}, fmt.Errorf("deckhand's script failed on this page, in %s: %s", method, message)

@@ -28,6 +28,7 @@ type Download struct {
 	Bytes             int64     `json:"bytes"`
 
 	total    int64
+	overMB   int  // the limit that it went past
 	reported bool // a reply has told of its end
 	awaited  bool
 }
@@ -37,6 +38,8 @@ func (d Download) String() string {
 	switch {
 	case d.State == browser.Completed:
 		return fmt.Sprintf("downloaded %s, %s, to %s", name, page.Count(int(d.Bytes), "byte"), page.Quote(d.Path))
+	case d.State == browser.Cancelled && d.overMB > 0:
+		return fmt.Sprintf("the download of %s was stopped, since it is over max_download_mb, %d", name, d.overMB)
 	case d.State == browser.Cancelled:
 		return fmt.Sprintf("the download of %s failed after %s", name, page.Count(int(d.Bytes), "byte"))
 	case d.total > 0:
@@ -64,6 +67,10 @@ func (s *Session) Downloading(frame string, began browser.Download) func(browser
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		d.State, d.Bytes, d.total = now.State, int64(now.ReceivedBytes), int64(now.TotalBytes)
+		if limit := s.Settings().MaxDownloadMB; limit > 0 && d.overMB == 0 && now.Cancel != nil && max(d.Bytes, d.total)>>20 >= int64(limit) {
+			d.overMB = limit
+			now.Cancel()
+		}
 		if d.total > 0 {
 			d.Progress = int(100 * d.Bytes / d.total)
 		}

@@ -17,14 +17,27 @@ export function webStorage(area, operation, key, value) {
   }
 }
 
+/** Stops reading once it has more than is kept, since a body may have no end. @param {Response} response */
+async function startOf(response) {
+  const reader = response.body?.getReader(), pieces = [];
+  for (let size = 0; reader && size <= LARGEST_BODY;) {
+    const { value } = await reader.read();
+    if (!value) break;
+    pieces.push(value);
+    size += value.length;
+  }
+  await reader?.cancel();
+  return new Blob(pieces);
+}
+
 /** @param {string} address @param {string} method @param {Record<string, string>} headers @param {string | null} body */
 export async function request(address, method, headers, body) {
   try {
     const response = await fetch(address, { method, headers, body, credentials: 'include', signal: AbortSignal.timeout(REQUEST_PATIENCE) });
     const answer = { status: response.status, url: response.url, headers: Object.fromEntries(response.headers) };
-    const whole = await response.blob(), bytes = new Uint8Array(await whole.slice(0, LARGEST_BODY).arrayBuffer()), cut = whole.size > LARGEST_BODY;
+    const whole = await startOf(response), bytes = new Uint8Array(await whole.slice(0, LARGEST_BODY).arrayBuffer()), cut = whole.size > LARGEST_BODY;
     try {
-      const charset = /charset="?([\w-]+)/i.exec(whole.type + response.headers.get('content-type'))?.[1];
+      const charset = /charset="?([\w-]+)/i.exec(response.headers.get('content-type') ?? '')?.[1];
       return { ...answer, cut, body: new TextDecoder(charset, { fatal: true }).decode(bytes, { stream: cut }) };
     } catch {
       return { ...answer, cut, binary: true, body: btoa(Array.from(bytes, byte => String.fromCharCode(byte)).join('')) };

@@ -1,0 +1,139 @@
+package fuzz_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/deckhand/deckhand/internal/argv"
+	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/domain"
+	"github.com/deckhand/deckhand/internal/install"
+	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/profile"
+	"github.com/deckhand/deckhand/internal/ssh/inventory"
+	"github.com/deckhand/deckhand/internal/ssh/openssh"
+	"github.com/deckhand/deckhand/internal/ssh/script"
+	"github.com/deckhand/deckhand/internal/ssh/shell"
+	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/textfile"
+)
+
+func write(t *testing.T, path, text string) {
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func FuzzArguments(f *testing.F) {
+	registry := newRegistry(f)
+	seed(f, "fill\n12\na\nb\nc\n--submit", "click\n--count=2\n--\n-x", "ssh\nexec\nweb\nls\n--env\n{\"a\":1}", "evaluate-fn\nf\n--args\n1\n[", "dialog\n--no-accept")
+	f.Fuzz(func(t *testing.T, line string) {
+		if cmd, rest := argv.Find(registry, argv.Words(strings.Split(line, "\n"))); cmd != nil {
+			if args, err := argv.Bind(cmd, rest); err == nil && len(args) > 0 && !json.Valid(args) {
+				t.Fatalf("the arguments are %s", args)
+			}
+		}
+	})
+}
+
+func FuzzSettings(f *testing.F) {
+	seed(f, "viewport: 900x700\r\ntools: [browser, xhs]\nbrowser_args: --a 'b c'\nidle_timeout: 5m\nproxy: socks5://a:b@c:1",
+		"ssh_hosts: [{id: a, addr: 'b:22', user: c, password: d}]\nsecurity: [{allowlist_regex: ['^a']}]\nscripts: [{name: s, template: 'echo {{.a}}'}]", "a: &a [*a]")
+	home, nothing := store.Home(f.TempDir()), func(string) string { return "" }
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.Contains(text, "include") || strings.Contains(text, "file") || strings.Contains(text, "path") {
+			return // it would read other files
+		}
+		write(t, home.Path("config.yaml"), text)
+		_, _ = inventory.Load(home, "", inventory.NewSources(nothing)) // it may refuse, but not panic
+		if _, err := config.Load(config.Sources{Home: home, Getenv: nothing, Sections: inventory.Sections()}); err != nil &&
+			!strings.Contains(err.Error(), "config.yaml") && !strings.Contains(err.Error(), "exclude each other") {
+			t.Fatalf("the error names no file: %v", err)
+		}
+	})
+}
+
+func FuzzTextFiles(f *testing.F) {
+	seed(f, "\xff\xfea\x00\r\x00\n\x00", "\xef\xbb\xbfa\r\nb\r", "a\x00b\x00")
+	f.Fuzz(func(t *testing.T, data string) {
+		if text, err := textfile.Decode([]byte(data)); err == nil && (!utf8.ValidString(text) || strings.Contains(text, "\r")) {
+			t.Fatalf("it became %q", text)
+		}
+	})
+}
+
+func FuzzSmallWords(f *testing.F) {
+	seed(f, "Control+Shift++", "https://*.Shop.test:8443/", `[{"name":"a","value":"b","domain":"c"}]`, `{"cookies":[],"origins":[{"origin":"http://a"}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		_, _ = page.ParseChord(text) // these may refuse, but not panic
+		_, _ = profile.Parse(text)
+		if host, err := domain.Parse(text); err == nil && host == "" {
+			t.Fatal("the domain is empty")
+		}
+	})
+}
+
+func FuzzShellWords(f *testing.F) {
+	seed(f, `a 'b c' "d\"e" f\ g`, "$(a) `b`")
+	f.Fuzz(func(t *testing.T, line string) {
+		words, err := shell.Split(line)
+		if err != nil || len(words) == 0 {
+			return
+		}
+		if again, err := shell.Split(shell.QuoteAll(words)); err != nil || !slices.Equal(again, words) {
+			t.Fatalf("%q, quoted and split again, is %q, %v", words, again, err)
+		}
+	})
+}
+
+func FuzzScriptTemplates(f *testing.F) {
+	const value = "x; $(y) 'z'"
+	seed(f, `echo "{{.a}}" '{{.a}}' $(b {{.a}})`, "cat <<E\n{{.a}}\nE", "{{if .a}}b{{end}} # {{.a}}")
+	f.Fuzz(func(t *testing.T, template string) {
+		s := script.Script{Name: "s", Template: template, Parameters: []script.Parameter{{Name: "a"}}}
+		if strings.Contains(template, "range") || strings.Contains(template, "printf") || strings.Contains(template, "$(y)") || s.Complete() != nil {
+			return
+		}
+		if words, err := s.Render(map[string]any{"a": value}); err == nil && strings.Contains(strings.ReplaceAll(strings.Join(words, " "), shell.Quote(value), ""), "$(y)") &&
+			!slices.Contains(words, value) {
+			t.Fatalf("the value became code: %q", words)
+		}
+	})
+}
+
+type oneFile string
+
+func (f oneFile) Read(string) (string, error) { return string(f), nil }
+func (oneFile) Glob(pattern string) []string  { return []string{pattern} }
+
+func FuzzOpenSSHConfig(f *testing.F) {
+	seed(f, "Host web !db\n HostName=%h.test\n Port \"22\"\nMatch all\n ProxyJump a@b:1,c", "Include config")
+	f.Fuzz(func(t *testing.T, text string) {
+		if entry, err := openssh.Lookup(oneFile(text), "/home", "web"); err == nil && entry == nil {
+			t.Fatal("there is neither an entry nor an error")
+		}
+	})
+}
+
+func FuzzAgentsSettings(f *testing.F) {
+	seed(f, "{ // a\n \"mcpServers\": {\"b\": {},}\n}", "a = 1\n[mcp_servers.b]\ncommand = '''\n[c]'''\n")
+	folder := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, client := range install.Clients() {
+			if client.Name != "cursor" && client.Name != "codex" {
+				continue
+			}
+			path := filepath.Join(folder, filepath.Base(client.File(install.Machine{WorkDir: folder, Getenv: os.Getenv}, true)))
+			write(t, path, text)
+			edit, err := client.Open(path)
+			if err == nil && edit.Add(install.Launch{Program: "/bin/made-up", Args: []string{"mcp"}}) == nil && !strings.Contains(edit.After, "/bin/made-up") {
+				t.Fatalf("it became:\n%s", edit.After)
+			}
+		}
+	})
+}
