@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	frameGap = 66 * time.Millisecond
+	frameGap           = 66 * time.Millisecond
+	firstFramePatience = 400 * time.Millisecond
 	// A page that is busy, or has opened a dialog, takes input only later.
 	handPatience = time.Second
 )
@@ -51,13 +52,19 @@ func (p *Page) Film(ctx context.Context, show func(Still)) error {
 			session.Send("Page.stopScreencast", nil)
 		}
 	})
-	for zoom := p.zoom(ctx); ; {
+	for zoom, overdue := p.zoom(ctx), time.Tick(firstFramePatience); ; {
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-session.Done():
 			return p.Ended()
+		case <-overdue:
+			if still, err := p.still(ctx); err == nil {
+				overdue = nil
+				show(still)
+			}
 		case event := <-latest:
+			overdue = nil
 			frame := cdp.ParamsOf[struct {
 				Data     []byte
 				Metadata struct{ DeviceWidth, DeviceHeight float64 }
@@ -66,6 +73,19 @@ func (p *Page) Film(ctx context.Context, show func(Still)) error {
 			_ = Pause(ctx, frameGap) // the next round checks ctx
 		}
 	}
+}
+
+// still is for a background tab at rest, whose screencast may not begin until something moves.
+func (p *Page) still(ctx context.Context) (Still, error) {
+	ctx, cancel := context.WithTimeout(ctx, 3*handPatience)
+	defer cancel()
+	var shot struct{ Data []byte }
+	if err := p.tab.Session.Call(ctx, "Page.captureScreenshot", cdp.Params{"format": "jpeg", "quality": 70}, &shot); err != nil {
+		return Still{}, err
+	}
+	var size [2]float64 // with the scroll bars, as the picture is
+	err := p.Probe(ctx, Isolated, "function(){return [innerWidth, innerHeight]}", &size)
+	return Still{shot.Data, size[0], size[1]}, err
 }
 
 // zoom is what a person has set for the site in their own browser.

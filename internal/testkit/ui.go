@@ -75,6 +75,12 @@ func (u UI) until(what, expression string) (value string) {
 	return value
 }
 
+// Await is [View.Await], but shows what the page said if it gives up.
+func (u UI) Await(expression string) {
+	u.chrome.T.Helper()
+	u.until(expression, "String(await ("+expression+")) === 'true'")
+}
+
 func literal(text string) string {
 	quoted, _ := json.Marshal(text) // a string
 	return string(quoted)

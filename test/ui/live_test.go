@@ -20,8 +20,13 @@ func TestTakeOverAndHandBack(t *testing.T) {
 			agent.Open(site.URL + "/?ask")
 			agent.Run("fill Item Rope --submit")
 			agent.Fails("SELECTOR_NOT_FOUND", "browser_click", testkit.Args{"selector": "Checkout", "timeout": 1})
-			ui.Sees("Agent in work", "Harbour <b>Supplies", "SELECTOR_NOT_FOUND")
+			ui.Sees("Agent (work)", "Harbour <b>Supplies", "SELECTOR_NOT_FOUND")
 
+			ui.Click("Pause")
+			ui.Sees("Paused")
+			agent.Fails("BUSY", "browser_snapshot", nil)
+			ui.Click("Resume")
+			ui.Sees("Idle")
 			ui.Click("Take over")
 			ui.Sees("You have control")
 			testkit.Contains(t, agent.Fails("BUSY", "browser_click", testkit.Args{"selector": "Order"}), "a person has paused this session", "did not run")
@@ -74,4 +79,47 @@ func TestAPauseStopsAChainBetweenItsSteps(t *testing.T) {
 	user.Run("live", "resume")
 	user.Run("click", "Order")
 	site.Expect("ordered Rope", "ordered Rope")
+}
+
+func TestSignInThroughAnotherSitesPopup(t *testing.T) {
+	t.Parallel()
+	const everywhere = `position:fixed;inset:0;width:100%`
+	user, site := testkit.NewUser(t), testkit.Pages(t, map[string]string{
+		"index.html": `<title>Welcome</title>`,
+		"shop.html":  `<title>Shop</title><a href="/login.html" target="_blank" style="` + everywhere + `">Sign in</a>`,
+		"login.html": `<title>Sign in</title><button style="` + everywhere + `" onclick="document.cookie = 'who=ann; max-age=600'; report('signed in')">Go</button>`,
+	})
+	ui := user.Chrome().UI()
+	ui.Fill("Address to open", site.URL)
+	ui.Press("Enter")
+	ui.Sees("Welcome", "Idle")
+	ui.Click("Take over")
+	ui.Sees("You have control")
+	ui.Await(`document.querySelector('.picture img').naturalWidth > 0`)
+	before := ui.Eval(`document.querySelector('.picture img').src`)
+	ui.Fill("Address", site.Other+"/shop.html")
+	ui.Press("Enter")
+	ui.Sees("Shop")
+	testkit.Eventually(t, "the picture has followed to the other site", func() bool { return ui.Eval(`document.querySelector('.picture img').src`) != before })
+	ui.ClickAt(inPicture(t, ui, orderButton))
+	ui.Await(`document.querySelector('.strip [aria-pressed=true]').innerText === 'Sign in'`)
+	ui.ClickAt(inPicture(t, ui, orderButton))
+	site.Expect("signed in")
+	ui.Click("Hand back")
+	ui.Sees("Idle")
+
+	agent := user.Agent()
+	agent.Open(site.Other)
+	testkit.Contains(t, agent.Call("browser_evaluate", testkit.Args{"script": "document.cookie"}), "who=ann")
+}
+
+func TestWatchABackgroundTabOfThePersonsBrowser(t *testing.T) {
+	t.Parallel()
+	user, site := testkit.NewUser(t), shop(t)
+	panel := user.Chrome().SidePanel()
+	user.Agent("--cdp", "extension").Open(site.URL)
+	panel.Sees("Your browser")
+	panel.Click("Take over")
+	panel.ClickAt(inPicture(t, panel, giftButton))
+	site.Expect("wrapped up")
 }

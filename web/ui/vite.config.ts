@@ -10,8 +10,9 @@ export default defineConfig({
     target: ['chrome125', 'firefox128', 'safari17.5'],
     assetsInlineLimit: 0,
     modulePreload: false,
+    license: { fileName: 'licences.md' },
     cssCodeSplit: false,
     // Names without hashes, since the extension's folder is updated file by file.
-    rolldownOptions: { checks: { pluginTimings: false }, output: { entryFileNames: 'app.js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' } },
+    rolldownOptions: { checks: { bundlerTimings: false }, output: { entryFileNames: 'app.js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' } },
   },
 });

@@ -5,8 +5,9 @@ import UiButton from '../base/UiButton.vue';
 import UiDialog from '../base/UiDialog.vue';
 import { words } from '../base/words';
 import { call } from '../client/client';
-import { useAttempt, useLoaded } from '../client/loading';
-import type { FlowSummary, Inspection } from './model';
+import { useAttempt } from '../client/loading';
+import { useInspected } from './inspected';
+import type { FlowSummary } from './model';
 
 const props = defineProps<{ flow: FlowSummary }>();
 const emit = defineEmits<{ close: [] }>();
@@ -20,7 +21,7 @@ const t = words({
 });
 const { name } = props.flow;
 const anySite = ref(false);
-const { value: inspection } = useLoaded(() => call<Inspection>('flow inspect', { name }));
+const inspection = useInspected(() => name);
 const { busy, error, attempt } = useAttempt();
 
 async function publish(): Promise<void> {
@@ -35,9 +36,9 @@ async function withdraw(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog :title="t('title', { name })" :action="t('publish')" :busy="busy" :error="error" @close="emit('close')" @submit="attempt(publish)">
+  <UiDialog v-if="inspection" :title="t('title', { name })" :action="t('publish')" :busy="busy" :error="error ?? inspection.mistake" @close="emit('close')" @submit="attempt(publish)">
     <p>{{ t('text') }}</p>
-    <p class="row wrap"><span v-for="toolset in inspection?.toolsets" :key="toolset" class="badge warn">{{ toolset }}</span></p>
+    <p class="row wrap"><span v-for="toolset in inspection.toolsets" :key="toolset" class="badge warn">{{ toolset }}</span></p>
     <label v-if="flow.variables?.includes('site')" class="row"><input v-model="anySite" type="checkbox">{{ t('anySite') }}</label>
     <div v-if="flow.published"><UiButton @click="attempt(withdraw)">{{ t('withdraw') }}</UiButton></div>
   </UiDialog>

@@ -4,6 +4,7 @@ import UiDialog from '../base/UiDialog.vue';
 import { words } from '../base/words';
 import { useAttempt } from '../client/loading';
 import { settingsFor } from '../live/places';
+import { useInspected } from './inspected';
 import type { Run } from './model';
 import { begin } from './running';
 import VariableFields from './VariableFields.vue';
@@ -19,6 +20,7 @@ const t = words({
   skip: ['Skip it', '跳过该步骤'],
   here: ['Go on although the page is not as the run left it', '即使页面已不是运行停止时的状态也继续'],
 });
+const inspection = useInspected(() => props.run.flow);
 const how = ref<'stands' | 'repeat' | 'skip'>('stands');
 const here = ref(false);
 const vars = ref<Record<string, string>>({});
@@ -32,12 +34,12 @@ async function resume(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog :title="t('title', { flow: run.flow })" :action="t('action')" :busy="busy" :error="error" @close="emit('close')" @submit="attempt(resume)">
+  <UiDialog v-if="inspection" :title="t('title', { flow: run.flow })" :action="t('action')" :busy="busy" :error="error" @close="emit('close')" @submit="attempt(resume)">
     <div class="stack tight" role="radiogroup" :aria-label="t('step')">
       <h3>{{ t('step') }}</h3>
       <label v-for="choice in ['stands', 'repeat', 'skip'] as const" :key="choice" class="row"><input v-model="how" type="radio" name="how" :value="choice">{{ t(choice) }}</label>
     </div>
-    <VariableFields v-model="vars" :flow="run.flow" secrets-only />
+    <VariableFields v-model="vars" :variables="inspection.variables" secrets-only />
     <label class="row"><input v-model="here" type="checkbox">{{ t('here') }}</label>
   </UiDialog>
 </template>

@@ -5,6 +5,7 @@ import { words } from '../base/words';
 import { useAttempt } from '../client/loading';
 import PlaceField from '../live/PlaceField.vue';
 import { enter, place } from '../live/places';
+import { useInspected } from './inspected';
 import { begin } from './running';
 import VariableFields from './VariableFields.vue';
 
@@ -16,6 +17,7 @@ const t = words({
   slowly: ['Slowly, so that I can follow', '放慢速度，便于观察'],
 });
 const slowPause = 700;
+const inspection = useInspected(() => props.flow);
 const vars = ref<Record<string, string>>({});
 const slowly = ref(false);
 const { busy, error, attempt } = useAttempt();
@@ -27,8 +29,8 @@ async function run(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog :title="t('title', { flow })" :action="t('start')" :busy="busy" :error="error" @close="emit('close')" @submit="attempt(run)">
-    <VariableFields v-model="vars" :flow="flow" />
+  <UiDialog v-if="inspection" :title="t('title', { flow })" :action="t('start')" :busy="busy" :error="error ?? inspection.mistake" @close="emit('close')" @submit="attempt(run)">
+    <VariableFields v-model="vars" :variables="inspection.variables" />
     <PlaceField />
     <label class="row"><input v-model="slowly" type="checkbox">{{ t('slowly') }}</label>
   </UiDialog>

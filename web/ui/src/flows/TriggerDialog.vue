@@ -6,6 +6,7 @@ import { say, words } from '../base/words';
 import { call } from '../client/client';
 import { useAttempt, useLoaded } from '../client/loading';
 import { type Cause, causes } from './causes';
+import { useInspected } from './inspected';
 import type { FlowSummary } from './model';
 import VariableFields from './VariableFields.vue';
 
@@ -21,12 +22,13 @@ const t = words({
   repeat: ['Each time, and not only once', '每次都触发，而非仅一次'],
 });
 
-const { value: flows } = useLoaded(async () => (await call<{ flows: FlowSummary[] }>('flow list')).flows.filter(one => !one.error));
+const { value: flows, error: unread } = useLoaded(async () => (await call<{ flows: FlowSummary[] }>('flow list')).flows.filter(one => !one.error));
 const [name, flow, value, session, zone] = [ref(''), ref(''), ref(''), ref('default'), ref(Intl.DateTimeFormat().resolvedOptions().timeZone)];
 const cause = ref<Cause>('every');
 const repeat = ref(false);
 const vars = ref<Record<string, string>>({});
 const { busy, error, attempt } = useAttempt();
+const inspection = useInspected(() => flow.value);
 watch(flows, all => { flow.value ||= all?.[0]?.name ?? ''; });
 watch(flow, () => { vars.value = {}; });
 
@@ -45,7 +47,7 @@ async function add(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog :title="t('title')" :action="t('add')" :busy="busy" :error="error" @close="emit('close')" @submit="attempt(add)">
+  <UiDialog :title="t('title')" :action="t('add')" :busy="busy" :error="error ?? unread" @close="emit('close')" @submit="attempt(add)">
     <UiField :label="t('name')"><input v-model="name" placeholder="morning" required></UiField>
     <UiField :label="t('flow')" :hint="t('copy')">
       <select v-model="flow" required><option v-for="one in flows" :key="one.name">{{ one.name }}</option></select>
@@ -57,6 +59,6 @@ async function add(): Promise<void> {
     <UiField v-if="hasZone" :label="t('zone')"><input v-model="zone"></UiField>
     <UiField v-if="watches" :label="t('session')"><input v-model="session" required></UiField>
     <label v-if="mayRepeat" class="row"><input v-model="repeat" type="checkbox">{{ t('repeat') }}</label>
-    <VariableFields v-if="flow" v-model="vars" :flow="flow" />
+    <VariableFields v-if="inspection" v-model="vars" :variables="inspection.variables" />
   </UiDialog>
 </template>

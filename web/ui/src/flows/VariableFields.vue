@@ -1,19 +1,15 @@
 <script setup lang="ts">
 // A field for each of a flow's variables. Only what the person changes is in the model, so the rest keep their defaults.
-import UiError from '../base/UiError.vue';
 import UiField from '../base/UiField.vue';
 import { words } from '../base/words';
-import { call } from '../client/client';
-import { useLoaded } from '../client/loading';
-import type { Inspection, Variable } from './model';
+import type { Variable } from './model';
 
-const props = defineProps<{ flow: string; secretsOnly?: boolean }>();
+defineProps<{ variables: Variable[]; secretsOnly?: boolean }>();
 const values = defineModel<Record<string, string>>({ required: true });
 const t = words({
   list: ['A list, as in ["a", "b"]', '列表，例如 ["a", "b"]'],
   secret: ['secret:NAME uses a stored secret', 'secret:NAME 使用已存储的密钥'],
 });
-const { value: inspection, error } = useLoaded(() => call<Inspection>('flow inspect', { name: props.flow }));
 
 const valueOf = (variable: Variable) => values.value[variable.name] ?? variable.default;
 const choicesOf = (variable: Variable) => variable.enum ?? (variable.type === 'boolean' ? ['true', 'false'] : undefined);
@@ -25,8 +21,7 @@ function set({ name }: Variable, event: Event): void {
 </script>
 
 <template>
-  <UiError v-if="!secretsOnly" :error="error ?? inspection?.mistake" />
-  <template v-for="variable in inspection?.variables" :key="variable.name">
+  <template v-for="variable in variables" :key="variable.name">
     <UiField v-if="!secretsOnly || variable.type === 'secret'" :label="variable.name" :hint="hintOf(variable)">
       <select v-if="choicesOf(variable)" :value="valueOf(variable)" :required="variable.required" @change="set(variable, $event)">
         <option v-for="choice in choicesOf(variable)" :key="choice">{{ choice }}</option>

@@ -64,7 +64,7 @@ const settle = (accept: boolean) => call('live dialog', { ...target.value, accep
       <div v-if="tab.dialog" class="banner warn row wrap" role="alert">
         <p class="grow lines"><b>{{ t('asks') }}</b> {{ tab.dialog.message }}</p>
         <template v-if="interactive">
-          <input v-if="tab.dialog.type === 'prompt'" v-model="answer" :aria-label="t('answer')">
+          <input v-if="tab.dialog.type === 'prompt'" v-model="answer" :aria-label="t('answer')" @keydown.enter.prevent="settle(true)">
           <UiButton v-if="tab.dialog.type !== 'alert'" @click="settle(false)">{{ t('cancel') }}</UiButton>
           <UiButton kind="primary" @click="settle(true)">{{ t('ok') }}</UiButton>
         </template>
@@ -78,6 +78,7 @@ const settle = (accept: boolean) => call('live dialog', { ...target.value, accep
 <style scoped>
 .frame { overflow: hidden; border: 1px solid var(--color-border); border-radius: var(--radius-card); background: var(--color-surface); }
 .frame.interactive { border-color: var(--color-accent); }
+.frame:has(textarea:focus) { outline: var(--focus-ring); }
 .strip { display: flex; padding: var(--space-1) var(--space-2) 0; overflow-x: auto; background: var(--color-hover); }
 .strip button {
   flex: 0 1 200px; min-width: 80px; padding: 6px var(--space-3); border: 0; border-radius: var(--radius-control) var(--radius-control) 0 0;

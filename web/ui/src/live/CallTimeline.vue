@@ -31,8 +31,8 @@ const shown = computed(() => calls.value.filter(call => all.value || !props.sess
             <span v-if="call.front === 'ui' && !call.is_step" class="badge info">{{ t('you') }}</span>
             <span class="when muted small">{{ call.running ? t('running') : duration(call.ms) }} · {{ clockTime(call.began) }}</span>
           </p>
+          <p class="small muted brief" :title="call.detail">{{ call.code ? call.detail : call.result ?? call.detail }}</p>
           <p v-if="call.code" class="small toned lines">{{ call.code }}: {{ call.result }}</p>
-          <p v-else class="small muted brief" :title="call.detail">{{ call.result ?? call.detail }}</p>
         </div>
       </li>
     </ol>

@@ -125,7 +125,6 @@ function take(event: Event): void {
 img { display: block; max-width: 100%; max-height: max(240px, 100dvh - 240px); user-select: none; }
 .picture.actual { max-width: 100%; max-height: max(240px, 100dvh - 240px); overflow: auto; }
 .picture.actual img { max-width: none; max-height: none; }
-.screen:has(textarea:focus) { outline: var(--focus-ring); outline-offset: -2px; }
 textarea { position: absolute; width: 1px; height: 1em; min-height: 0; padding: 0; border: 0; opacity: 0; resize: none; pointer-events: none; }
 .blank { display: grid; place-items: center; aspect-ratio: 16 / 9; }
 .hint { padding: var(--space-1) var(--space-3); border-top: 1px solid var(--color-border); background: var(--color-surface); }

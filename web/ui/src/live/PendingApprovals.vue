@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ref } from 'vue';
+import { ref, watch } from 'vue';
 import { notify } from '../base/notices';
 import UiButton from '../base/UiButton.vue';
 import UiIcon from '../base/UiIcon.vue';
@@ -18,6 +18,15 @@ const t = words({
   approved: ['Approved. Tell the agent to run it again.', '已批准。请让智能体重新运行。'],
 });
 const reviewed = ref<string>();
+
+// An agent can change the list, so a click that was meant for one request must not land on another that has just moved there.
+const settleFor = 600;
+const settling = ref(false);
+watch(() => approvals.value.map(({ id }) => id).join(), (_now, _before, onCleanup) => {
+  settling.value = true;
+  const timer = setTimeout(() => { settling.value = false; }, settleFor);
+  onCleanup(() => { clearTimeout(timer); });
+});
 
 async function answer(id: string, yes: boolean): Promise<void> {
   await call('ssh answer', { id, answer: yes ? 'yes' : 'no' }).finally(refreshApprovals);
@@ -42,7 +51,7 @@ async function decline(id: string): Promise<void> {
       </div>
       <div v-if="approval.kind === 'ssh'" class="row">
         <UiButton @click="answer(approval.id, false)">{{ t('refuse') }}</UiButton>
-        <UiButton kind="primary" @click="answer(approval.id, true)">{{ t('approve') }}</UiButton>
+        <UiButton kind="primary" :disabled="settling" @click="answer(approval.id, true)">{{ t('approve') }}</UiButton>
       </div>
       <div v-else class="row">
         <UiButton @click="decline(approval.id)">{{ t('refuse') }}</UiButton>

@@ -74,5 +74,5 @@ export function sessionNamed(name: string): Session | undefined {
 
 export function titleOf(session: Session): string {
   if (session.is_sites) return say(['Site tab, {profile}', '站点标签页，{profile}'], { profile: session.profile ?? '' });
-  return session.name ?? say(['Agent in {folder}', '{folder} 中的智能体'], { folder: session.folder ?? session.id.slice(0, 8) });
+  return session.name ?? say(['Agent ({folder})', '智能体（{folder}）'], { folder: session.folder ?? session.id.slice(0, 8) });
 }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, watch, watchEffect } from 'vue';
+import { computed, useTemplateRef, watch, watchEffect } from 'vue';
 import { asked } from '../base/confirm';
 import { dismiss, notices } from '../base/notices';
 import { language, theme } from '../base/preferences';
@@ -21,6 +21,12 @@ watchEffect(() => {
   document.documentElement.dataset.theme = theme.value;
   document.title = `${say(current.value.title)} · deckhand`;
 });
+// Shown anew, the notices come above a dialog that is open.
+const tray = useTemplateRef<HTMLElement>('tray');
+watch(() => notices.at(-1), () => {
+  tray.value?.togglePopover(false);
+  tray.value?.togglePopover(true);
+});
 watch(() => connection.epoch, followEngine);
 connect();
 </script>
@@ -40,7 +46,7 @@ connect();
         <component :is="current.component" />
       </div>
     </main>
-    <div class="notices" role="status">
+    <div ref="tray" popover="manual" class="notices" role="status">
       <div v-for="notice in notices" :key="notice.id" class="banner" :class="notice.failed ? 'bad' : 'good'">
         <UiIcon :name="notice.failed ? 'alert' : 'check'" />
         <p class="grow lines">{{ notice.text }}</p>
@@ -66,7 +72,7 @@ nav a[aria-current] { background: var(--color-accent-wash); color: var(--color-a
 nav .icon { font-size: var(--text-large); }
 .brand { margin-bottom: var(--space-3); font-size: var(--text-large); font-weight: 650; }
 .brand img { width: var(--space-5); }
-.notices { position: fixed; z-index: 10; right: var(--space-3); bottom: var(--space-3); display: grid; gap: var(--space-2); width: min(420px, 100vw - var(--space-5)); }
+.notices { inset: auto var(--space-3) var(--space-3) auto; display: grid; padding: 0; overflow: visible; border: 0; background: none; color: inherit; gap: var(--space-2); width: min(420px, 100vw - var(--space-5)); }
 .notices .banner { max-height: 30vh; overflow: auto; box-shadow: var(--shadow); }
 
 @media (width < 720px) {

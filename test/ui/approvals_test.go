@@ -1,0 +1,35 @@
+//go:build unix
+
+package ui_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/ssh/sshtest"
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+func TestApprovals(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t)
+	user.Write("../.deckhand/config.yaml", fmt.Sprintf("ssh_hosts: [%s]\nsecurity: {allowlist_exact: [cat]}", sshtest.Start(t).Entry("web", "")))
+	agent := user.Agent("--tools", "ssh")
+	echo := func(word string) testkit.Args {
+		return testkit.Args{"host_id": "web", "command": "echo", "args": []string{word}}
+	}
+	agent.Fails("SECURITY_DENY", "approve_command", echo("first"))
+
+	ui := user.Chrome().UI()
+	ui.Sees("An agent asks to run a command on web", "echo first")
+	ui.Inspect("approvals")
+	ui.Click("Refuse")
+	agent.Fails("SECURITY_DENY", "approve_command", echo("second"))
+	ui.Sees("echo second")
+	ui.Await(`!document.querySelector('.approval').innerText.includes('first')`)
+	ui.Click("Approve")
+	ui.Sees("Approved.")
+	agent.Fails("SECURITY_DENY", "exec_command", echo("first"))
+	testkit.Contains(t, agent.Call("exec_command", echo("second")), `second\n`)
+	agent.Fails("SECURITY_DENY", "exec_command", echo("second"))
+}

@@ -1,0 +1,71 @@
+package ui_test
+
+import (
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/cdp"
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+func TestRecordEditAndRunInATab(t *testing.T) {
+	t.Parallel()
+	user, site := testkit.NewUser(t), shop(t)
+	ui := user.Chrome().UI()
+	ui.Click("Flows")
+	ui.Sees("No flows yet")
+	ui.Inspect("flows-empty")
+	ui.Click("Record")
+	ui.Fill("Start at", site.URL)
+	ui.Click("Start recording")
+	ui.ClickAt(inPicture(t, ui, itemField))
+	ui.Send("Input.insertText", cdp.Params{"text": "Kettle"})
+	ui.ClickAt(inPicture(t, ui, orderButton))
+	ui.Sees("Recording: 2 steps")
+	ui.Inspect("recording")
+	ui.Fill("Name", "order")
+	ui.Fill("Values that may vary", "item=Kettle")
+	ui.Click("Stop and save")
+
+	ui.Drag(ui.Place("css=[data-step=click]"), ui.Place("Add a step at 4"))
+	ui.Fill("selector", "Gift wrap")
+	ui.Click("Run")
+	ui.Fill("item", "Teapot")
+	ui.Inspect("run-dialog")
+	ui.Click("Start the run")
+	ui.Sees("Succeeded", `click "Gift wrap"`)
+	site.Expect("ordered Kettle", "ordered Teapot", "wrapped up")
+}
+
+func TestRecordEditAndRunInTheSidePanel(t *testing.T) {
+	t.Parallel()
+	user, site := testkit.NewUser(t), shop(t)
+	chrome := user.Chrome()
+	panel := chrome.SidePanel()
+	panel.Eval(`addEventListener('securitypolicyviolation', event => { globalThis.violated = event.violatedDirective })`)
+	tab := testkit.UI{View: chrome.Open(site.URL)}
+	panel.Click("Flows")
+	panel.Click("Record")
+	panel.Click("Start recording")
+	panel.Sees("Do the job in the page")
+	tab.Fill("Item", "Kettle")
+	tab.Click("Order")
+	panel.Sees("Recording: 2 steps")
+	panel.Fill("Name", "order")
+	panel.Click("Stop and save")
+
+	panel.Click("css=[data-id='steps.1'] .step")
+	panel.Fill("value", "Anchor")
+	panel.Click("css=.inspector [aria-label=Close]")
+	panel.Click("Add a step at 4")
+	panel.Click("css=dialog [data-step=click]")
+	panel.Fill("selector", "Gift wrap")
+	panel.Click("Run")
+	panel.Click("Start the run")
+	panel.Sees("Succeeded")
+	site.Expect("ordered Kettle", "ordered Anchor", "wrapped up")
+	tab.Sees("Ordered Anchor")
+	testkit.Contains(t, user.Run("live", "list"), "no session has a tab")
+	if violated := panel.Eval(`globalThis.violated`); violated != "undefined" {
+		t.Errorf("the panel broke its policy's %s", violated)
+	}
+}
