@@ -146,6 +146,12 @@ func (c *Call) Note(lines ...string) { c.notes = append(c.notes, lines...) }
 // Notes returns what Note was given.
 func (c *Call) Notes() []string { return c.notes }
 
+// TakeNotes is Notes for a result that shows them itself.
+func (c *Call) TakeNotes() (notes []string) {
+	notes, c.notes = c.notes, nil
+	return notes
+}
+
 // Audit adds a field to the call's line in the audit log, and makes sure that there is one.
 func (c *Call) Audit(key string, value any) {
 	if c.audited == nil {

@@ -63,6 +63,8 @@ type Spec struct {
 	Local    bool          // runs in the calling process, never in the daemon
 	// IgnoresSettings lets a command run although the settings are broken, as those that mend them must.
 	IgnoresSettings bool
+	// OwnChrome runs it in the person's Chrome while the extension is connected, unless the settings choose a browser.
+	OwnChrome bool
 	// AlwaysAudited gives every call a line in the audit log, although the command only reads.
 	AlwaysAudited bool
 	// Route is a REST route beside POST /api/commands/NAME, such as "GET /api/shop/orders/{id}".

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/cdp"
 )
@@ -20,6 +22,13 @@ type Message struct {
 	Level  string `json:"level"`
 	Text   string `json:"text"`
 	Source string `json:"source,omitempty"`
+	// The rest is for callers that tell tabs apart.
+	Args         []string  `json:"-"`
+	Time         time.Time `json:"-"`
+	URL          string    `json:"-"`
+	Line, Column int       `json:"-"` // from 0
+
+	tab, load string // the tab, and the page that it showed
 }
 
 func (m Message) String() string {
@@ -63,6 +72,24 @@ func (c *Console) Read(thenClear bool) (messages []Message, dropped int) {
 	}
 	return messages, dropped
 }
+
+// Messages returns what this tab has logged: since its page loaded, or with all, before that too.
+// dropped counts the session's messages that are no longer kept.
+func (p *Page) Messages(all bool) (messages []Message, dropped int) {
+	load := p.loadID()
+	messages, dropped = p.options.Console.Read(false)
+	return slices.DeleteFunc(messages, func(m Message) bool { return m.tab != p.ID() || !all && m.load != load }), dropped
+}
+
+// ClearMessages forgets what this tab has logged.
+func (p *Page) ClearMessages() {
+	c := p.options.Console
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.messages = slices.DeleteFunc(c.messages, func(m *Message) bool { return m.tab == p.ID() })
+}
+
+func (p *Page) loadID() string { return locked(p, func() string { return p.main.doc.loader }) }
 
 // ListenToConsole makes an open page report too, beginning with what its document has logged so far.
 func (p *Page) ListenToConsole(ctx context.Context) error {
@@ -112,33 +139,34 @@ func (v loggedValue) String() string {
 	return "{" + strings.Join(members, ", ") + "}"
 }
 
-func (c *Console) hear(session *cdp.Session, event cdp.Event) {
+func (c *Console) hear(p *Page, session *cdp.Session, event cdp.Event) {
 	if c == nil {
 		return
 	}
 	e := cdp.ParamsOf[struct {
 		Type       string
+		Timestamp  float64
 		Args       []loggedValue
 		StackTrace struct {
 			CallFrames []struct {
-				URL        string
-				LineNumber int
+				URL                      string
+				LineNumber, ColumnNumber int
 			}
 		}
 		ExceptionDetails *exception
 	}](event)
-	message := &Message{Level: e.Type}
-	place := func(url string, line int) {
-		if url != "" {
+	message := &Message{Level: e.Type, Time: time.UnixMilli(int64(e.Timestamp)), tab: p.ID(), load: p.loadID()}
+	place := func(url string, line, column int) {
+		if message.URL, message.Line, message.Column = Shorten(url, 200), line, column; url != "" {
 			message.Source = fmt.Sprintf("%s:%d", Shorten(url, 200), line+1)
 		}
 	}
 	word := func() {
 		parts := make([]string, len(e.Args))
 		for i, arg := range e.Args {
-			parts[i] = arg.String()
+			parts[i] = strings.Clone(Shorten(arg.String(), longestMessage))
 		}
-		message.Text = strings.Clone(Shorten(strings.Join(parts, " "), longestMessage))
+		message.Text, message.Args = strings.Clone(Shorten(strings.Join(parts, " "), longestMessage)), parts
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -162,11 +190,11 @@ func (c *Console) hear(session *cdp.Session, event cdp.Event) {
 		}
 	}
 	if frames := e.StackTrace.CallFrames; len(frames) > 0 {
-		place(frames[0].URL, frames[0].LineNumber)
+		place(frames[0].URL, frames[0].LineNumber, frames[0].ColumnNumber)
 	}
 	if thrown := e.ExceptionDetails; thrown != nil {
 		message.Level, message.Text = "exception", Shorten(thrown.String(), longestMessage)
-		place(thrown.URL, thrown.LineNumber)
+		place(thrown.URL, thrown.LineNumber, thrown.ColumnNumber)
 	}
 	if c.messages = append(c.messages, message); len(c.messages) > mostMessages {
 		c.messages, c.dropped = c.messages[1:], c.dropped+1

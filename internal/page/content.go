@@ -3,8 +3,12 @@ package page
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/cdp"
 )
 
 // content is what a person can see in scope, as "text" or "html", with each frame's content in its place.
@@ -158,19 +162,42 @@ func (p *Page) WebStorage(ctx context.Context, area, operation, key, value strin
 
 // Fetched is the answer to a request sent from the page.
 type Fetched struct {
-	Status  int               `json:"status"`
-	URL     string            `json:"url"`
-	Headers map[string]string `json:"headers"`
-	Body    string            `json:"body"`
-	Binary  bool              `json:"binary,omitempty"` // the body is in base64
-	Cut     bool              `json:"cut,omitempty"`
-	Problem string            `json:"problem,omitempty"`
+	Status     int               `json:"status"`
+	StatusText string            `json:"statusText"`
+	URL        string            `json:"url"`
+	Headers    map[string]string `json:"headers"`
+	Body       string            `json:"body"`
+	Binary     bool              `json:"binary,omitempty"` // the body is in base64
+	Cut        bool              `json:"cut,omitempty"`
+	Problem    string            `json:"problem,omitempty"`
 }
 
 // Fetch sends a request from the page, with its cookies and under its rules for other origins.
 func (p *Page) Fetch(ctx context.Context, address, method string, headers map[string]string, body *string) (fetched Fetched, err error) {
 	err = p.use(ctx, func(ctx context.Context) error {
 		return p.topDocument().call(ctx, &fetched, "request", address, method, headers, body)
+	})
+	return fetched, err
+}
+
+// FetchBytes is [Page.Fetch] for a body of any kind, which may be nil, and a server that may take long.
+func (p *Page) FetchBytes(ctx context.Context, address, method string, headers map[string]string, body []byte, patience time.Duration) (fetched Fetched, err error) {
+	var encoded any
+	if body != nil {
+		encoded = base64.StdEncoding.EncodeToString(body)
+	}
+	err = p.use(ctx, func(ctx context.Context) error {
+		d := p.topDocument()
+		installed, err := d.install(ctx)
+		if err != nil {
+			return err
+		}
+		var answer evaluation
+		params := installed.invocation("request", []any{address, method, headers, encoded, true, patience.Milliseconds()}, cdp.Params{"returnByValue": true})
+		if err := d.session.Call(ctx, "Runtime.callFunctionOn", params, &answer); err != nil {
+			return d.gone(ctx, err)
+		}
+		return cdp.Decode(answer.Result.Value, &fetched)
 	})
 	return fetched, err
 }

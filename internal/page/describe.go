@@ -303,6 +303,7 @@ type Listed struct{ Text, Key string }
 func (p *Page) List(ctx context.Context, selector string) ([]Listed, error) {
 	return read(ctx, p, func(ctx context.Context) (listed []Listed, err error) {
 		if _, err = p.locate(ctx, selector, ""); err == nil { // it words a malformed selector
+			_, selector := p.markerNamed(selector)
 			err = p.topDocument().call(ctx, &listed, "listed", selector)
 		}
 		return listed, err

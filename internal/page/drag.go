@@ -95,3 +95,41 @@ func (a *Action) drop(ctx context.Context, what string, goal prepared, data any)
 	}
 	return err
 }
+
+// DragBetween drags from one point of the viewport to another, whatever is there.
+func (a *Action) DragBetween(ctx context.Context, from, to Point) error {
+	p, what := a.page, "the drag"
+	p.update(func() { p.dragged = nil })
+	p.tab.Session.Send("Input.setInterceptDrags", cdp.Params{"enabled": true})
+	defer p.tab.Session.Send("Input.setInterceptDrags", cdp.Params{"enabled": false})
+	size, err := p.viewport(ctx)
+	if err = cmp.Or(err, size.mustHold(point(from)), size.mustHold(point(to))); err != nil {
+		return err
+	}
+	defer func() {
+		if p.buttonsDown != 0 {
+			p.mouse("mouseReleased", p.pointer, "left", 1, 0)
+		}
+	}()
+	goal := prepared{element: element{doc: p.mainDocument()}, point: point(to)}
+	if err := cmp.Or(goal.doc.call(ctx, &goal.Title, "titleAt", to.X, to.Y), goal.doc.call(ctx, nil, "watch")); err != nil {
+		return err
+	}
+	a.watch(goal.doc)
+	if err := a.deliver(ctx, what, p.moveMouse(point(from), 0), p.mouse("mousePressed", point(from), "left", 1, 0)); err != nil {
+		return err
+	}
+	if err := cmp.Or(a.glide(ctx, point(from).towards(goal.point, dragThreshold), 3), goal.doc.call(ctx, nil, "nextFrame")); err != nil {
+		return err
+	}
+	if data := locked(p, func() cdp.Raw { return p.dragged }); data != nil {
+		p.buttonsDown = 0
+		err = a.drop(ctx, what, goal, data)
+	} else if err = a.glide(ctx, goal.point, dragSteps); err == nil {
+		_, err = a.send(ctx, what, p.mouse("mouseReleased", p.pointer, "left", 1, 0))
+	}
+	if err == nil {
+		a.say("dragged from %g,%g to %g,%g, on %s", from.X, from.Y, to.X, to.Y, cmp.Or(goal.Title, "nothing"))
+	}
+	return err
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/command"
@@ -76,6 +77,25 @@ func (a *Action) typeKeys(ctx context.Context, what, text string, gap time.Durat
 			_ = Pause(ctx, gap) // the next round checks ctx
 		}
 	}
+	return nil
+}
+
+// Type types text at the caret, which must be in a field. What changed shows what the field then holds.
+func (a *Action) Type(ctx context.Context, text string, gap time.Duration) error {
+	if err := a.watchFocus(ctx); err != nil {
+		return err
+	}
+	if err := a.typeKeys(ctx, "the text", text, gap); err != nil {
+		return err
+	}
+	seen, err := a.send(ctx, "the text")
+	switch {
+	case err != nil:
+		return err
+	case seen != nil && !seen.Edited:
+		return command.Errorf(command.NotActionable, "the keys were sent, but no field took them; click the field first, or give it as the target")
+	}
+	a.say("typed %s", Count(utf8.RuneCountInString(text), "character"))
 	return nil
 }
 

@@ -171,17 +171,21 @@ type MouseOptions struct {
 	X, Y   float64
 	Button string
 	Steps  int
+	// Count and Modifiers are for a click.
+	Count     int
+	Modifiers []string
 }
 
 // Mouse sends input to a point, whatever is there, and says what that was.
 func (a *Action) Mouse(ctx context.Context, options MouseOptions) error {
 	p, at, button, d := a.page, point{options.X, options.Y}, cmp.Or(options.Button, "left"), a.page.mainDocument()
 	size, err := p.viewport(ctx)
-	if err != nil {
+	if err = cmp.Or(err, size.mustHold(at)); err != nil {
 		return err
 	}
-	if at.X < 0 || at.Y < 0 || at.X >= size.Width || at.Y >= size.Height {
-		return command.Invalid("%g,%g is outside the viewport, which is %gx%g; scroll first", at.X, at.Y, size.Width, size.Height)
+	modifiers, err := modifierBits(options.Modifiers)
+	if err != nil {
+		return err
 	}
 	var title string
 	if err := cmp.Or(d.call(ctx, &title, "titleAt", at.X, at.Y), d.call(ctx, nil, "watch")); err != nil {
@@ -200,7 +204,7 @@ func (a *Action) Mouse(ctx context.Context, options MouseOptions) error {
 	case "up":
 		sent = []*cdp.Pending{p.moveMouse(at, 0), p.mouse("mouseReleased", at, button, 1, 0)}
 	default:
-		sent = p.clicks(ctx, at, ClickOptions{Button: button, Count: 1 + strings.Count(options.Action, "dbl")}, 0)
+		sent = p.clicks(ctx, at, ClickOptions{Button: button, Count: cmp.Or(options.Count, 1+strings.Count(options.Action, "dbl"))}, modifiers)
 	}
 	seen, err := a.send(ctx, "the mouse input", sent...)
 	if err == nil {
@@ -208,6 +212,13 @@ func (a *Action) Mouse(ctx context.Context, options MouseOptions) error {
 		a.sayRefusal(seen)
 	}
 	return err
+}
+
+func (viewport area) mustHold(at point) error {
+	if at.X < 0 || at.Y < 0 || at.X >= viewport.Width || at.Y >= viewport.Height {
+		return command.Invalid("%g,%g is outside the viewport, which is %gx%g; scroll first", at.X, at.Y, viewport.Width, viewport.Height)
+	}
+	return nil
 }
 
 // glide moves the pointer in steps, each of which the page gets to see.

@@ -25,10 +25,11 @@ type Options struct {
 	// Shared means that a person uses the browser too, whose file choosers must still open.
 	Shared bool
 	// The rest may be nil.
-	Traffic  *Traffic
-	Console  *Console
-	Recorder *Recorder
-	Storage  StorageWatcher
+	Traffic   *Traffic
+	Console   *Console
+	Recorder  *Recorder
+	Storage   StorageWatcher
+	Additions Additions
 }
 
 // A Page is one tab.
@@ -57,6 +58,8 @@ type Page struct {
 	// listensToConsole is set once Runtime is on, which a page can detect.
 	listensToConsole bool
 	watchedOrigins   map[string]bool
+	preloaded        map[*cdp.Session]*preloaded
+	recording        *capture // of requests
 
 	// Only the caller whose turn it is uses these.
 	seen          *view
@@ -128,6 +131,7 @@ func (p *Page) setUp(session *cdp.Session) (started *cdp.Pending) {
 	p.options.Emulation.apply(session, Emulation{}, session == p.tab.Session)
 	p.options.Traffic.intercept(session, false)
 	p.options.Recorder.listenIn(p, session)
+	p.preload(session)
 	session.Send("Runtime.runIfWaitingForDebugger", nil)
 	return started
 }
@@ -138,7 +142,7 @@ func (p *Page) hear(session *cdp.Session, event cdp.Event) {
 	case "Fetch.requestPaused", "Fetch.authRequired":
 		p.options.Traffic.decide(session, event)
 	case "Runtime.consoleAPICalled", "Runtime.exceptionThrown":
-		p.options.Console.hear(session, event)
+		p.options.Console.hear(p, session, event)
 	default:
 		if !p.hearStorage(event) {
 			p.update(func() { _ = p.hearNetwork(session, event) || p.hearFrames(session, event) || p.hearTab(session, event) })
@@ -177,6 +181,7 @@ func (p *Page) hearTab(session *cdp.Session, event cdp.Event) bool {
 
 func (p *Page) sessionEnded(session *cdp.Session) {
 	delete(p.sessions, session)
+	delete(p.preloaded, session)
 	switch {
 	case errors.Is(session.Err(), cdp.ErrClosed):
 		p.end(command.Errorf(command.BrowserCrashed, "the browser has exited, and its tabs are lost; the next call starts afresh"))

@@ -30,8 +30,12 @@ type requestLog struct {
 	requests int
 }
 
+func isLogged(name string) bool {
+	return slices.Contains([]string{"requestWillBeSent", "requestWillBeSentExtraInfo", "responseReceived", "loadingFinished", "loadingFailed"}, name)
+}
+
 func (t *Traffic) record(session *cdp.Session, name string, event cdp.Event) {
-	if t == nil || !slices.Contains([]string{"requestWillBeSent", "requestWillBeSentExtraInfo", "responseReceived", "loadingFinished", "loadingFailed"}, name) {
+	if t == nil || !isLogged(name) {
 		return
 	}
 	t.mu.Lock()
@@ -77,6 +81,11 @@ func (t *Traffic) Exchanges() (exchanges []*Exchange, dropped int) {
 	t.mu.Lock()
 	events, total := slices.Clone(t.log.events), t.log.requests
 	t.mu.Unlock()
+	exchanges = exchangesOf(events)
+	return exchanges, total - len(exchanges)
+}
+
+func exchangesOf(events []loggedEvent) (exchanges []*Exchange) {
 	byID, sentHeaders := map[string]*Exchange{}, map[string]map[string]string{}
 	for _, event := range events {
 		e := cdp.ParamsOf[struct {
@@ -117,7 +126,7 @@ func (t *Traffic) Exchanges() (exchanges []*Exchange, dropped int) {
 			x.RequestHeaders = maps.Clone(sentHeaders[id])
 		}
 	}
-	return exchanges, total - len(exchanges)
+	return exchanges
 }
 
 // ClearLog forgets the requests so far.

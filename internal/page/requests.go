@@ -102,6 +102,7 @@ func (p *Page) hearNetwork(session *cdp.Session, event cdp.Event) bool {
 		return false
 	}
 	p.options.Traffic.record(session, name, event)
+	p.recording.hear(p, session, name, event)
 	if strings.HasSuffix(name, "ExtraInfo") {
 		return true
 	}

@@ -34,6 +34,8 @@ type ScreenshotOptions struct {
 	ForModel bool
 	// InCSSPixels ignores the density of the screen.
 	InCSSPixels bool
+	// Region is a part of the viewport, in place of a target.
+	Region *Box
 }
 
 // A Screenshot is a picture of a page.
@@ -99,13 +101,23 @@ func (p *Page) Screenshot(ctx context.Context, options ScreenshotOptions) (Scree
 			return shot, err
 		}
 		clip := metrics.viewport()
-		if scope.id != 0 {
+		if options.Region != nil {
+			part = area(*options.Region)
+		}
+		if part != (area{}) {
 			clip = area{clip.X + part.X, clip.Y + part.Y, part.Width, part.Height}
 		} else if options.FullPage {
 			clip = metrics.CSSContentSize
 		}
 		return p.capture(ctx, clip, metrics.viewport(), ratio, options)
 	})
+}
+
+// Glimpse is a JPEG of the viewport that leaves the page alone. Anyone may call it.
+func (p *Page) Glimpse(ctx context.Context) ([]byte, error) {
+	var answer struct{ Data []byte }
+	err := p.tab.Session.Call(ctx, "Page.captureScreenshot", cdp.Params{"format": "jpeg", "quality": 85, "optimizeForSpeed": true}, &answer)
+	return answer.Data, cmp.Or(p.Ended(), err)
 }
 
 // ScaleForModel is the scale, at most the one given, at which an area is pictured for a model.

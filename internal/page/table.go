@@ -138,7 +138,8 @@ func (a *Action) extract(ctx context.Context, target Target, signature string) (
 	if !target.IsZero() {
 		scope, err := p.scopeOf(ctx, target, a.options.Patience)
 		if err == nil {
-			err = scope.call(ctx, &best, "table", target.Selector, "")
+			_, rows := a.page.markerNamed(target.Selector)
+			err = scope.call(ctx, &best, "table", rows, "")
 		}
 		return best, p.staleIfGone(ctx, target, err)
 	}

@@ -122,6 +122,9 @@ func (p *Page) resolveAsGiven(ctx context.Context, target Target, intent string)
 	if err != nil && !errors.Is(err, errGone) {
 		return match{}, err
 	}
+	if marker, _ := p.markerNamed(target.Selector); len(best) == 0 && marker != nil {
+		return match{}, obstacle{error: marker.missing()}
+	}
 	if len(best) == 0 {
 		return match{}, obstacle{error: command.Errorf(command.SelectorNotFound, "nothing matches %s; %s shows what is there", target, command.Mention("snapshot"))}
 	}
@@ -138,6 +141,7 @@ func (p *Page) resolveAsGiven(ctx context.Context, target Target, intent string)
 // locate returns the frames that have the best reading of a selector.
 func (p *Page) locate(ctx context.Context, selector, intent string) ([]location, error) {
 	var locations []location
+	marker, selector := p.markerNamed(selector)
 	p.mu.Lock()
 	for i, f := range p.top().below() {
 		if i == 0 || f.going == nil && !f.doc.unreachable {
@@ -164,7 +168,9 @@ func (p *Page) locate(ctx context.Context, selector, intent string) ([]location,
 	if problem := locations[0].Malformed; problem != "" {
 		return nil, command.Invalid("the selector %s is malformed: %s", Quote(Shorten(selector, 200)), Shorten(problem, 200))
 	}
-	locations = slices.DeleteFunc(locations, func(l location) bool { return len(l.Matches) == 0 })
+	locations = slices.DeleteFunc(locations, func(l location) bool {
+		return len(l.Matches) == 0 || marker != nil && marker.Frame != l.doc.framePath()
+	})
 	order := func(l location) int {
 		if l.Visible {
 			return l.Rank

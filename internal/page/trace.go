@@ -72,3 +72,22 @@ func (p *Page) StopTrace(ctx context.Context) (trace []byte, lostData bool, err 
 		}
 	}
 }
+
+// Metrics are the browser's counters for the page, such as Nodes and JSHeapUsedSize.
+func (p *Page) Metrics(ctx context.Context) (map[string]float64, error) {
+	session := p.tab.Session
+	session.Send("Performance.enable", nil)
+	defer session.Send("Performance.disable", nil)
+	var answer struct {
+		Metrics []struct {
+			Name  string
+			Value float64
+		}
+	}
+	err := session.Call(ctx, "Performance.getMetrics", nil, &answer)
+	metrics := map[string]float64{}
+	for _, metric := range answer.Metrics {
+		metrics[metric.Name] = metric.Value
+	}
+	return metrics, err
+}

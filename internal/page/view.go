@@ -88,7 +88,7 @@ func (p *Page) linesOf(ctx context.Context, scope element) (title string, lines 
 	}
 	var text string
 	for range deepestRoots {
-		if err := scope.call(ctx, &text, "snapshot"); err != nil {
+		if err := scope.call(ctx, &text, "snapshot", p.markersIn(d)); err != nil {
 			return "", nil, err
 		}
 		if strings.HasPrefix(text, "0 ") {

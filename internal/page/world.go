@@ -157,9 +157,9 @@ type evaluation struct {
 }
 
 type exception struct {
-	Text, URL  string
-	LineNumber int
-	Exception  remoteObject
+	Text, URL                string
+	LineNumber, ColumnNumber int
+	Exception                remoteObject
 }
 
 func (e *exception) String() string {

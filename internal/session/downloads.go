@@ -96,6 +96,27 @@ func (t *Turn) Downloads(ctx context.Context, patience time.Duration) []Download
 	return t.awaitDownloads(ctx, patience, func(*Download) bool { return true })
 }
 
+// AwaitDownload waits until one of the session's downloads, past or to come, is wanted, and returns the newest such.
+func (t *Turn) AwaitDownload(ctx context.Context, wanted func(Download) bool) (Download, error) {
+	for {
+		t.mu.Lock()
+		for _, d := range slices.Backward(t.downloads) {
+			if wanted(*d) {
+				defer t.mu.Unlock()
+				d.reported = d.State != browser.InProgress
+				return *d, nil
+			}
+		}
+		changed := t.changed
+		t.mu.Unlock()
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return Download{}, context.Cause(ctx)
+		}
+	}
+}
+
 func (t *Turn) awaitDownloads(ctx context.Context, patience time.Duration, wanted func(*Download) bool) []Download {
 	if deadline, has := ctx.Deadline(); has {
 		patience = min(patience, time.Until(deadline)-time.Second)

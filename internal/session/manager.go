@@ -15,6 +15,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/page"
 	"github.com/deckhand/deckhand/internal/proxy"
 	"github.com/deckhand/deckhand/internal/secret"
 	"github.com/deckhand/deckhand/internal/store"
@@ -32,6 +33,8 @@ type Options struct {
 	Home    store.Home
 	Logger  *slog.Logger
 	Secrets secret.Store
+	// Additions are the userscripts and markers that every page gets.
+	Additions page.Additions
 	// Via returns what connects from an SSH host.
 	Via func(client *command.Client, host string) (proxy.DialFunc, error)
 }
@@ -108,11 +111,13 @@ func (m *Manager) All() []*Session {
 
 // EndConversation closes the private session of a client that has gone.
 func (m *Manager) EndConversation(conversation string) {
-	m.mu.Lock()
-	s := m.sessions[keyOf("", conversation)]
-	m.mu.Unlock()
-	if s != nil {
-		s.Close()
+	for _, key := range []string{keyOf("", conversation), keyOf("", conversation+ownChromeSuffix)} {
+		m.mu.Lock()
+		s := m.sessions[key]
+		m.mu.Unlock()
+		if s != nil {
+			s.Close()
+		}
 	}
 }
 

@@ -49,6 +49,7 @@ type Session struct {
 	news        []string
 	downloads   []*Download
 	screenshots []Screenshot
+	kept        map[any]Keepsake
 	untold      bool // an action of a chain has not said what it changed
 }
 
@@ -138,7 +139,12 @@ func (s *Session) Reset() {
 	s.mu.Lock()
 	seat, tabs := s.seat, s.tabs
 	s.seat, s.tabs, s.current, s.downloads, s.hasDriven = nil, nil, nil, nil, false
+	kept := s.kept
+	s.kept = nil
 	s.mu.Unlock()
+	for _, keepsake := range kept {
+		keepsake.Close()
+	}
 	if seat == nil {
 		return
 	}

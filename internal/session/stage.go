@@ -71,6 +71,9 @@ func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func
 	if named, is := call.Params.(Named); is && named.SessionName() != "" {
 		client.Settings.Session = named.SessionName()
 	}
+	if call.Command.OwnChrome {
+		m.turnToOwnChrome(&client)
+	}
 	for {
 		s, err := m.For(&client)
 		if err != nil {

@@ -28,6 +28,8 @@ type TabInfo struct {
 	Active bool   `json:"active"`
 	Title  string `json:"title"`
 	URL    string `json:"url"`
+	// ID is the browser's name for it.
+	ID string `json:"-"`
 }
 
 // Current is the page that commands act on, or nil.
@@ -72,7 +74,7 @@ func (t *Turn) Traffic() (*page.Traffic, error) {
 func (s *Session) drive(seat *seat, from *browser.Tab) *page.Page {
 	options := page.Options{
 		Numbers: &s.numbers, Emulation: s.emulation, TrackTimers: s.Settings().TrackTimers, Shared: s.isWatched(),
-		Traffic: seat.traffic, Console: &s.console, Recorder: &s.recorder,
+		Traffic: seat.traffic, Console: &s.console, Recorder: &s.recorder, Additions: s.manager.Additions,
 	}
 	if seat.keeper != nil {
 		options.Storage = seat.keeper
@@ -203,10 +205,10 @@ func (t *Turn) Tabs(ctx context.Context) ([]TabInfo, error) {
 	t.mu.Unlock()
 	infos := []TabInfo{}
 	for _, entry := range entries {
-		info := TabInfo{Index: entry.number, Title: entry.listed.Title, URL: entry.listed.URL}
+		info := TabInfo{Index: entry.number, Title: entry.listed.Title, URL: entry.listed.URL, ID: entry.listed.ID}
 		if entry.page != nil {
 			title, _ := entry.page.Title(ctx) // a tab that cannot say is listed all the same
-			info = TabInfo{entry.number, entry.page == t.Current(), title, entry.page.URL()}
+			info = TabInfo{entry.number, entry.page == t.Current(), title, entry.page.URL(), entry.page.ID()}
 		}
 		infos = append(infos, info)
 	}

@@ -13,6 +13,7 @@ import { chooseOptions, complaintsAbout, fieldOf, fileInputOf, isReadOnly, kindO
 import { highlight } from './highlight.js';
 import { LISTENS, countSuspects, learn, listening, takeSuspects } from './hints.js';
 import { identify, lastKnown, liveEntry, noteAction, titleOf } from './identity.js';
+import { cssOf, factsOf, kindSelector, outerOf, showMarkers, xpathOf, xpathTag } from './inspect.js';
 import { serialize } from './lines.js';
 import { request, webStorage } from './origin.js';
 import { concealed, isConcealed, isDisabled, isFileInput } from './roles.js';
@@ -84,9 +85,10 @@ function propertyOf(id, name) {
 export function install(channel) {
   useTimerChannel(channel);
   return {
-    /** @param {number} scope */
-    snapshot(scope) {
+    /** @param {number} scope @param {Parameters<typeof showMarkers>[1] | null} markers */
+    snapshot(scope, markers) {
       const lines = walk(scope ? elementFor(scope) : null);
+      if (markers) showMarkers(lines, markers);
       return `${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
     },
     learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness, setOnWhite, webStorage, request,
@@ -197,6 +199,16 @@ export function install(channel) {
       });
     },
     candidatesFor, firstNews, listed,
+    facts: (/** @type {number[]} */ ids, /** @type {boolean} */ withSelectors) => ids.map(id => factsOf(actedElement(id), withSelectors)),
+    /** @param {string} selector @param {number} most */
+    keysOf: (selector, most) => query(selector, '').found.slice(0, most).map(el => identify(el).id),
+    /** @param {number} x @param {number} y */
+    keyAt(x, y) {
+      const hit = elementAt(x, y);
+      return hit ? identify(hit).id : 0;
+    },
+    // For scripts that Probe runs beside this one.
+    kit: { cssOf, elementAt, identify, kindSelector, outerOf, query, xpathOf, xpathTag },
     sighting: (/** @type {number} */ id) => sightingOf(elementFor(id)),
     leadsOn: (/** @type {number} */ id) => leadsOn(elementFor(id)),
     lastingSelector: (/** @type {number} */ id) => lastingSelector(entryFor(id)),

@@ -17,11 +17,15 @@ export function webStorage(area, operation, key, value) {
   }
 }
 
-/** @param {string} address @param {string} method @param {Record<string, string>} headers @param {string | null} body */
-export async function request(address, method, headers, body) {
+/**
+ * @param {string} address @param {string} method @param {Record<string, string>} headers @param {string | null} text
+ * @param {boolean} [inBase64] @param {number} [patience]
+ */
+export async function request(address, method, headers, text, inBase64, patience = REQUEST_PATIENCE) {
   try {
-    const response = await fetch(address, { method, headers, body, credentials: 'include', signal: AbortSignal.timeout(REQUEST_PATIENCE) });
-    const answer = { status: response.status, url: response.url, headers: Object.fromEntries(response.headers) };
+    const body = inBase64 && text ? Uint8Array.from(atob(text), c => c.charCodeAt(0)) : text;
+    const response = await fetch(address, { method, headers, body, credentials: 'include', signal: AbortSignal.timeout(patience) });
+    const answer = { status: response.status, statusText: response.statusText, url: response.url, headers: Object.fromEntries(response.headers) };
     const whole = await response.blob(), bytes = new Uint8Array(await whole.slice(0, LARGEST_BODY).arrayBuffer()), cut = whole.size > LARGEST_BODY;
     try {
       const charset = /charset="?([\w-]+)/i.exec(whole.type + response.headers.get('content-type'))?.[1];

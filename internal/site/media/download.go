@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/netip"
@@ -18,31 +19,50 @@ import (
 
 const mostRedirects = 5
 
-func (s *Shelf) download(ctx context.Context, address string, rule Rule) (File, error) {
+func (s *Shelf) download(ctx context.Context, address string, rule Rule) (file File, err error) {
+	err = get(ctx, &s.Access.Client.Settings, address, rule, func(body io.Reader, name string) (err error) {
+		file, err = s.take(body, name, "", rule)
+		return err
+	})
+	return file, err
+}
+
+func get(ctx context.Context, settings *config.Settings, address string, rule Rule, take func(body io.Reader, name string) error) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil || request.URL.Hostname() == "" {
-		return File{}, command.Invalid("the URL is malformed")
+		return command.Invalid("the URL is malformed")
 	}
 	// The query and the user may be credentials.
 	name := fmt.Sprintf("%.200q", request.URL.Host+request.URL.Path)
-	client := clientFor(&s.Access.Client.Settings)
+	client := clientFor(settings)
 	defer client.CloseIdleConnections()
 	response, err := client.Do(request)
 	if err != nil {
-		return File{}, downloadFailure(ctx, name, err)
+		return downloadFailure(ctx, name, err)
 	}
 	defer response.Body.Close()
 	switch {
 	case response.StatusCode != http.StatusOK:
-		return File{}, command.Errorf(command.Network, "%s answered with HTTP %d", name, response.StatusCode)
+		return command.Errorf(command.Network, "%s answered with HTTP %d", name, response.StatusCode)
 	case response.ContentLength > rule.bytes():
-		return File{}, rule.tooLarge(name)
+		return rule.tooLarge(name)
 	}
-	file, err := s.take(response.Body, name, "", rule)
-	if err != nil {
-		return File{}, downloadFailure(ctx, name, err)
+	if err := take(response.Body, name); err != nil {
+		return downloadFailure(ctx, name, err)
 	}
-	return file, nil
+	return nil
+}
+
+// Fetch returns what an http or https URL holds, of any format, under the guards of [Shelf.Get].
+func Fetch(ctx context.Context, settings *config.Settings, address string, megabytes int64) (content []byte, err error) {
+	rule := Rule{Megabytes: megabytes}
+	err = get(ctx, settings, address, rule, func(body io.Reader, name string) error {
+		if content, err = io.ReadAll(io.LimitReader(body, rule.bytes()+1)); int64(len(content)) > rule.bytes() {
+			return rule.tooLarge(name)
+		}
+		return err
+	})
+	return content, err
 }
 
 func downloadFailure(ctx context.Context, name string, err error) error {

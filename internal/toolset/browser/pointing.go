@@ -67,11 +67,13 @@ type dialogParams struct {
 }
 
 type mouseParams struct {
-	Action string  `json:"action" is:"required" enum:"move,down,up,click,dblclick" help:"what the mouse does"`
-	X      float64 `json:"x" is:"required" help:"pixels from the viewport's left"`
-	Y      float64 `json:"y" is:"required" help:"pixels from its top"`
-	Button string  `json:"button" enum:"left,right,middle" help:"left by default"`
-	Steps  int     `json:"steps" min:"1" max:"200" help:"how many moves the way is made of"`
+	Action    string   `json:"action" is:"required" enum:"move,down,up,click,dblclick" help:"what the mouse does"`
+	X         float64  `json:"x" is:"required" help:"pixels from the viewport's left"`
+	Y         float64  `json:"y" is:"required" help:"pixels from its top"`
+	Button    string   `json:"button" enum:"left,right,middle" help:"left by default"`
+	Steps     int      `json:"steps" min:"1" max:"200" help:"how many moves the way is made of"`
+	Count     int      `json:"count" min:"1" max:"3" help:"of a click: 3 for a triple one"`
+	Modifiers []string `json:"modifiers" enum:"Alt,Control,Meta,Shift" help:"keys to hold during a click"`
 }
 
 func click(ctx context.Context, call *command.Call, p clickParams) (acted, error) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
@@ -18,9 +19,12 @@ type evalParams struct {
 }
 
 type functionParams struct {
-	Fn   string            `json:"fn" is:"required" help:"the body of an async function, which reads args[0] and so on"`
-	Args []json.RawMessage `json:"args" help:"its arguments; a word that is JSON is read as JSON"`
+	Fn      string            `json:"fn" is:"required" help:"the body of an async function, which reads args[0] and so on"`
+	Args    []json.RawMessage `json:"args" help:"its arguments; a word that is JSON is read as JSON"`
+	Timeout *int              `json:"timeout" min:"0" max:"600000" help:"how many milliseconds it may take beyond the usual 30 seconds"`
 }
+
+func (p functionParams) Wait() time.Duration { return millis(p.Timeout, 0) }
 
 type frameParams struct {
 	Index *int   `json:"index" min:"0" help:"its place in the list of frames; 0 is the whole page again"`
