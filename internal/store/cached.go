@@ -1,0 +1,29 @@
+package store
+
+import (
+	"io/fs"
+	"os"
+	"sync"
+)
+
+// Cached keeps what was read from a file until that changes, whichever process changes it.
+// The zero value is ready to use.
+type Cached[T any] struct {
+	mu    sync.Mutex
+	info  fs.FileInfo
+	value T
+}
+
+// Load costs one stat while the file stays the same. With no file, the value is zero.
+func (c *Cached[T]) Load(path string, read func() T) (value T) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return value
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.info == nil || !os.SameFile(c.info, info) || !c.info.ModTime().Equal(info.ModTime()) || c.info.Size() != info.Size() {
+		c.info, c.value = info, read()
+	}
+	return c.value
+}

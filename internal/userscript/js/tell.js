@@ -1,0 +1,11 @@
+/**
+ * Sends a message to launch.js. The result is null if no script takes it.
+ * @param {string} channel @param {object} message
+ */
+export function tell(channel, message) {
+  return new Promise(resolve => {
+    const replyTo = `${channel} ${Math.random()}`;
+    document.addEventListener(replyTo, event => resolve(JSON.parse(/** @type {CustomEvent<string>} */ (event).detail)), { once: true });
+    if (document.dispatchEvent(new CustomEvent(channel, { cancelable: true, detail: JSON.stringify({ ...message, replyTo }) }))) resolve(null);
+  });
+}
