@@ -41,6 +41,7 @@ type App struct {
 	search     *search.Service
 	ui         *ui.Server
 	subsystems []subsystem
+	additions
 	standalone bool
 	closeOnce  sync.Once
 }
@@ -51,7 +52,7 @@ func New(home store.Home) (*App, error) {
 	log := &store.Log{Path: home.Path("deckhand.log"), Limit: largestLog}
 	a.logger = slog.New(slog.NewJSONHandler(log, &slog.HandlerOptions{Level: &a.logLevel, ReplaceAttr: a.redactor.Attr}))
 	secrets := secret.Store{Home: home, Redactor: &a.redactor}
-	a.sessions = session.NewManager(session.Options{Home: home, Logger: a.logger, Secrets: secrets, Via: a.via})
+	a.sessions = session.NewManager(session.Options{Home: home, Logger: a.logger, Secrets: secrets, Via: a.via, Additions: a.newAdditions()})
 	a.search = search.New(home, secrets, a.logger)
 	a.pipeline = compose(command.Run,
 		audit.Stage(home, &a.redactor, a.logger),

@@ -28,6 +28,7 @@ func (a *App) newSubsystems() []subsystem {
 		a.newSites(),
 		a.newFlows(),
 		searching.Toolset{Service: a.search, Home: a.home},
+		a.newChrome(),
 	}
 }
 

@@ -162,6 +162,13 @@ func (b *Relayed) API(ctx context.Context, method string, result any, args ...an
 // Refresh makes the extension read the triggers again.
 func (b *Relayed) Refresh(ctx context.Context) error { return b.call(ctx, "Relay.refresh", nil, nil) }
 
+// SyncUserscripts makes the extension read the userscripts again, and reports whether the browser lets it run them.
+func (b *Relayed) SyncUserscripts(ctx context.Context) (allowed bool, err error) {
+	var answer struct{ Allowed bool }
+	err = b.call(ctx, "Relay.userscripts", nil, &answer)
+	return answer.Allowed, err
+}
+
 // Reload makes the extension read its files again, which ends this connection and every other.
 func (b *Relayed) Reload(ctx context.Context) error { return b.call(ctx, "Relay.reload", nil, nil) }
 

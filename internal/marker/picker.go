@@ -50,6 +50,12 @@ type Picked struct {
 // ErrDeclined means that the person closed the picker.
 var ErrDeclined = &command.Error{Code: command.Cancelled, Message: "the person closed the picker, and chose nothing"}
 
+// ErrUnseen means that nobody could use a picker.
+var ErrUnseen = &command.Error{
+	Code:    command.Unsupported,
+	Message: "a person must see the page to pick from it, and this browser has no window; they can connect their own with `deckhand extension install`, or start this one with --headed",
+}
+
 // news is what a frame's picker tells.
 type news struct {
 	Kind, Name, Selector, SelectorType string

@@ -40,6 +40,7 @@ type Facts struct {
 	CSS string
 	// Number works as a target. Frame is the place of its frame in [Page.Frames].
 	Number, Frame int
+	FramePath     string
 }
 
 func (d *document) facts(ctx context.Context, keys []int, withSelectors bool) (all []Facts, err error) {
@@ -51,7 +52,7 @@ func (d *document) facts(ctx context.Context, keys []int, withSelectors bool) (a
 	frame := locked(p, func() int { return slices.Index(p.main.below(), d.frame) })
 	for i := range all {
 		f := &all[i]
-		f.Box.X, f.Box.Y, f.Frame = f.Box.X+corner.X, f.Box.Y+corner.Y, frame
+		f.Box.X, f.Box.Y, f.Frame, f.FramePath = f.Box.X+corner.X, f.Box.Y+corner.Y, frame, d.framePath()
 		f.Number = p.options.Numbers.of(line{element: element{d, f.Key}, text: cmp.Or(f.Role, f.Tag) + " " + Quote(f.Text)})
 	}
 	return all, err
@@ -130,6 +131,17 @@ func (p *Page) InspectAll(ctx context.Context, selector string, most int) ([]Fac
 	})
 }
 
+// CountMatches counts what a selector matches now.
+func (p *Page) CountMatches(ctx context.Context, selector string) (int, error) {
+	return read(ctx, p, func(ctx context.Context) (count int, err error) {
+		locations, err := p.locate(ctx, selector, "")
+		for _, l := range locations {
+			count += l.Count
+		}
+		return count, err
+	})
+}
+
 // A Node is a line of a snapshot, in its parts.
 type Node struct {
 	Depth             int
@@ -191,3 +203,6 @@ func (n *Numbers) Holder(number int) *Page {
 
 // IsGone reports whether a failure means only that a [Frame] has been replaced.
 func IsGone(err error) bool { return errors.Is(err, errGone) }
+
+// Pointer is where the mouse was last sent.
+func (p *Page) Pointer() Point { return Point(p.pointer) }

@@ -36,6 +36,8 @@ type ScreenshotOptions struct {
 	InCSSPixels bool
 	// Region is a part of the viewport, in place of a target.
 	Region *Box
+	// Magnify, unless it is 0, is pixels of the picture for each CSS pixel.
+	Magnify float64
 }
 
 // A Screenshot is a picture of a page.
@@ -130,6 +132,7 @@ func (p *Page) capture(ctx context.Context, clip, viewport area, ratio float64, 
 	if options.InCSSPixels {
 		shot.Scale = 1
 	}
+	shot.Scale = cmp.Or(options.Magnify, shot.Scale)
 	if options.ForModel {
 		longest, shot.Scale = LongestSide, ScaleForModel(clip.Width, clip.Height, shot.Scale)
 	}

@@ -1,9 +1,13 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"strconv"
 
+	"github.com/deckhand/deckhand/internal/browser"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
 )
@@ -12,18 +16,70 @@ import (
 const ownChromeSuffix = "-chrome"
 
 // turnToOwnChrome gives a client that has chosen no browser the one that the extension is connected to.
-func (m *Manager) turnToOwnChrome(client *command.Client) {
-	s := &client.Settings
+func (m *Manager) turnToOwnChrome(ctx context.Context, client *command.Client, cmd *command.Command) {
+	s, name := &client.Settings, NameOf(client)
 	// A server isolates its callers unasked. One that was given this toolset by name is meant to reach Chrome.
 	isolated := s.Isolated && (s.IsExplicit("isolated") || !slices.Contains(s.Tools, "chrome"))
-	if isolated || s.CDP+s.Grid+s.Profile+s.Proxy+s.Via != "" || !m.extensionIsConnected() {
+	if isolated || s.Headed || s.CDP+s.Grid+s.Profile+s.Proxy+s.Via != "" {
 		return
 	}
-	if name := NameOf(client); name != "" {
+	// A named session may have been given its browser by an earlier call. A person who has a page open there means that page.
+	if open := m.Named(name); name != "" && open != nil && (open.isWatched() || open.Settings().Isolated || cmd.Toolset == "" && open.Current() != nil) {
+		return
+	}
+	_, release, err := m.Extension(ctx)
+	if errors.Is(err, browser.ErrNoExtension) {
+		return
+	}
+	if err == nil { // otherwise the session meets the same failure, and tells of it
+		release()
+	}
+	if name != "" {
 		s.Session = name + ownChromeSuffix
 	}
-	s.CDP, s.Isolated = "extension", false
+	s.CDP, s.Isolated = browser.ThroughExtension, false
 	client.Conversation += ownChromeSuffix
+}
+
+// Extension is the session's browser if it is reached through the extension, and else nil.
+func (t *Turn) Extension(ctx context.Context) (browser.Extension, error) {
+	if !UsesExtension(t.Settings()) {
+		return nil, nil
+	}
+	seat, err := t.takeSeat(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return seat.browser.Browser.(browser.Extension), nil
+}
+
+// InFront is the tab that a person means: in their own Chrome the one that they look at, and else the current one.
+func (t *Turn) InFront(ctx context.Context) (*page.Page, error) {
+	extension, err := t.Extension(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case extension == nil && t.Current() != nil:
+		return t.Current(), nil
+	case extension == nil && t.IsPersons():
+		return t.firstTab(ctx)
+	case extension == nil:
+		return nil, command.Errorf(command.NotFound, "no page is open, and no browser with the extension; open one with %s", command.Mention("goto"))
+	}
+	var active []struct{ ID int }
+	if err := extension.API(ctx, "tabs.query", &active, map[string]bool{"active": true, "lastFocusedWindow": true}); err != nil || len(active) == 0 {
+		return nil, cmp.Or(err, command.Errorf(command.NotFound, "the tab in front is off limits, or no window is open"))
+	}
+	return t.SwitchToID(ctx, strconv.Itoa(active[0].ID))
+}
+
+// LeaveOpen makes the current tab the person's, so that it outlasts the session.
+func (s *Session) LeaveOpen() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.current != nil {
+		s.current.borrowed = true
+	}
 }
 
 // A Keepsake is what a toolset keeps with a session, until its tabs are closed.
@@ -59,10 +115,20 @@ func (s *Session) NumberOf(id string) int {
 	return -1
 }
 
+// Numbered is the tab with a number, if the session drives it.
+func (s *Session) Numbered(number int) *page.Page {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return cmp.Or(s.tabOf(func(t *tab) bool { return t.number == number }), &tab{}).page
+}
+
 // MayOpen says why the caller must not see or open an address, or returns nil.
 func (t *Turn) MayOpen(address string) error {
 	if _, err := Address(t.call.Client, address); err != nil {
 		return err
+	}
+	if seat := t.currentSeat(); seat != nil {
+		return seat.traffic.Check(address)
 	}
 	return t.refusal(t.manager.ownAddresses(), address)
 }
@@ -75,5 +141,3 @@ func (m *Manager) Preload(ctx context.Context) {
 		}
 	}
 }
-
-func (m *Manager) extensionIsConnected() bool { return false }

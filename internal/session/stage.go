@@ -72,7 +72,7 @@ func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func
 		client.Settings.Session = named.SessionName()
 	}
 	if call.Command.OwnChrome {
-		m.turnToOwnChrome(&client)
+		m.turnToOwnChrome(ctx, &client, call.Command)
 	}
 	for {
 		s, err := m.For(&client)

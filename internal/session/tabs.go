@@ -28,8 +28,6 @@ type TabInfo struct {
 	Active bool   `json:"active"`
 	Title  string `json:"title"`
 	URL    string `json:"url"`
-	// ID is the browser's name for it.
-	ID string `json:"-"`
 }
 
 // Current is the page that commands act on, or nil.
@@ -205,10 +203,10 @@ func (t *Turn) Tabs(ctx context.Context) ([]TabInfo, error) {
 	t.mu.Unlock()
 	infos := []TabInfo{}
 	for _, entry := range entries {
-		info := TabInfo{Index: entry.number, Title: entry.listed.Title, URL: entry.listed.URL, ID: entry.listed.ID}
+		info := TabInfo{Index: entry.number, Title: entry.listed.Title, URL: entry.listed.URL}
 		if entry.page != nil {
 			title, _ := entry.page.Title(ctx) // a tab that cannot say is listed all the same
-			info = TabInfo{entry.number, entry.page == t.Current(), title, entry.page.URL(), entry.page.ID()}
+			info = TabInfo{entry.number, entry.page == t.Current(), title, entry.page.URL()}
 		}
 		infos = append(infos, info)
 	}

@@ -67,3 +67,12 @@ func rule(text string) (*regexp.Regexp, error) {
 	}
 	return compiled, nil
 }
+
+// siteOf is a pattern that Chrome is sure to take, and that covers at least what a pattern or a rule does.
+func siteOf(text string) string {
+	plain := regexp.MustCompile(`^(?:https?|\*)://((?:\*\.)?(?:[a-z0-9-]+\.)*[a-z][a-z0-9-]*)(?::\d+)?/`)
+	if found := plain.FindStringSubmatch(text); found != nil {
+		return "*://" + found[1] + "/*"
+	}
+	return everywhere
+}

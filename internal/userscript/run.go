@@ -128,3 +128,31 @@ func (s Script) tell(ctx context.Context, frame page.Frame, message command.Obje
 	}
 	return heard, err
 }
+
+// A Registration is a script as chrome.userScripts takes it.
+type Registration struct {
+	// ID changes with the script.
+	ID        string              `json:"id"`
+	Matches   []string            `json:"matches"`
+	JS        []map[string]string `json:"js"`
+	RunAt     string              `json:"runAt"`
+	World     string              `json:"world"`
+	AllFrames bool                `json:"allFrames"`
+}
+
+// Registrations is [Library.Running] for the extension. The code itself decides where and when it starts,
+// so that both kinds of browser agree; the patterns only spare other sites the reading of it.
+func (l *Library) Registrations() []Registration {
+	list := []Registration{}
+	for _, s := range l.Running() {
+		r := Registration{ID: s.ID + "-" + s.Revision(), JS: []map[string]string{{"code": s.Code()}}, RunAt: "document_start", World: "USER_SCRIPT", AllFrames: s.AllFrames}
+		if s.world() == "" {
+			r.World = Main
+		}
+		for _, site := range s.Sites() {
+			r.Matches = append(r.Matches, siteOf(site))
+		}
+		list = append(list, r)
+	}
+	return list
+}

@@ -92,12 +92,6 @@ func (s Script) Status() string {
 	return Enabled
 }
 
-// Public is the script as callers see it.
-func (s Script) Public() Script {
-	s.Channel = ""
-	return s
-}
-
 // Fields are what a caller can set. Those left out come from the source's header, or stay as they are.
 type Fields struct {
 	Script      *string  `json:"script" is:"private" help:"JavaScript or CSS, with or without a Tampermonkey header"`

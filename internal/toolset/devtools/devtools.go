@@ -129,7 +129,7 @@ func recordings(home store.Home) []*command.Command {
 				call.Note(err.Error() + "; so the trace is in the downloads folder")
 				saved, err = destination{}.save(home, call, "trace.json", trace)
 			}
-			summary := summarize(trace)
+			summary := Summarize(trace)
 			if saved.Words += "\n" + summary.String(); lostData {
 				saved.Words += "\nthe buffer ran full, so the end is missing"
 			}

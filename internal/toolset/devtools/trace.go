@@ -8,8 +8,8 @@ import (
 // The length from which the web's own measures call a task long.
 const longTaskMicros = 50_000
 
-// A summary has its times in milliseconds. Those of painting count from the last navigation.
-type summary struct {
+// A Summary has its times in milliseconds. Those of painting count from the last navigation.
+type Summary struct {
 	Events                 int     `json:"events"`
 	LongTasks              int     `json:"longTasks"`
 	LongestTask            int     `json:"longestTask"`
@@ -41,10 +41,11 @@ func (e traceEvent) args() (args traceArgs) {
 	return args
 }
 
-func summarize(trace []byte) summary {
+// Summarize reads a trace in the format of DevTools.
+func Summarize(trace []byte) Summary {
 	var file struct{ TraceEvents []traceEvent }
 	_ = json.Unmarshal(trace, &file) // what cannot be read is not counted
-	s := summary{Events: len(file.TraceEvents)}
+	s := Summary{Events: len(file.TraceEvents)}
 	pageThreads := map[[2]int]bool{}
 	var navigation traceEvent
 	for _, e := range file.TraceEvents {
@@ -76,7 +77,7 @@ func summarize(trace []byte) summary {
 	return s
 }
 
-func (s summary) String() string {
+func (s Summary) String() string {
 	text := fmt.Sprintf("tasks over 50 ms: %d", s.LongTasks)
 	if s.LongTasks > 0 {
 		text += fmt.Sprintf(", the longest %d ms", s.LongestTask)

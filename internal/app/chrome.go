@@ -1,0 +1,45 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/marker"
+	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/toolset/chrome"
+	"github.com/deckhand/deckhand/internal/toolset/markers"
+	"github.com/deckhand/deckhand/internal/toolset/userscripts"
+	"github.com/deckhand/deckhand/internal/userscript"
+)
+
+// additions are what a person has added to pages.
+type additions struct {
+	markers     marker.Library
+	userscripts userscript.Library
+}
+
+func (a *App) newAdditions() page.Additions {
+	a.markers.Home, a.userscripts.Home = a.home, a.home
+	return page.Additions{Markers: a.markers.ForPage, Scripts: a.userscripts.Preloads}
+}
+
+// stateless is a subsystem that holds nothing outside of sessions and files.
+type stateless []*command.Command
+
+func (s stateless) Commands() []*command.Command { return s }
+func (stateless) Sections() []string             { return nil }
+func (stateless) Check(*command.Client) error    { return nil }
+func (stateless) Busy() bool                     { return false }
+func (stateless) Close()                         {}
+
+func (a *App) newChrome() subsystem {
+	scripts := userscripts.Toolset{Library: &a.userscripts, Sessions: a.sessions}
+	tools := &chrome.Toolset{
+		Home: a.home, Registry: &a.registry, Markers: &a.markers, Userscripts: scripts,
+		CallAs: func(ctx context.Context, client *command.Client, request command.Request, parent *command.Call, brief bool) command.Reply {
+			return (&connection{app: a, client: client}).call(ctx, request, parent, brief)
+		},
+	}
+	return stateless(slices.Concat(tools.Commands(), scripts.Commands(), markers.Commands(&a.markers)))
+}
