@@ -101,7 +101,7 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 // isDeed leaves out mere looks, and the commands whose steps are deeds of their own.
 func isDeed(cmd *command.Command) bool {
 	waits := slices.Contains([]string{"wait", "wait-for-timeout", "frame"}, cmd.Name)
-	return !slices.Contains([]string{"", "flows", "chrome"}, cmd.Toolset) && cmd.Name != "run" && (cmd.Effect != command.Read || waits)
+	return !slices.Contains([]string{"", "flows", chromeToolset}, cmd.Toolset) && cmd.Name != "run" && (cmd.Effect != command.Read || waits)
 }
 
 // sessionOf opens none for a command that needs none.

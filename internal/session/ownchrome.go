@@ -12,6 +12,8 @@ import (
 	"github.com/deckhand/deckhand/internal/page"
 )
 
+const chromeToolset = "chrome"
+
 // ownChromeSuffix makes the name of the session that a client has in the person's Chrome, beside its usual one.
 const ownChromeSuffix = "-chrome"
 
@@ -19,7 +21,7 @@ const ownChromeSuffix = "-chrome"
 func (m *Manager) turnToOwnChrome(ctx context.Context, client *command.Client, cmd *command.Command) {
 	s, name := &client.Settings, NameOf(client)
 	// A server isolates its callers unasked. One that was given this toolset by name is meant to reach Chrome.
-	isolated := s.Isolated && (s.IsExplicit("isolated") || !slices.Contains(s.Tools, "chrome"))
+	isolated := s.Isolated && (s.IsExplicit("isolated") || !slices.Contains(s.Tools, chromeToolset))
 	if isolated || s.Headed || s.CDP+s.Grid+s.Profile+s.Proxy+s.Via != "" {
 		return
 	}
@@ -105,8 +107,8 @@ func Keep[T any, P interface {
 // Holder is the tab whose element has a number, or nil.
 func (s *Session) Holder(number int) *page.Page { return s.numbers.Holder(number) }
 
-// NumberOf is the number of a tab that the session drives, by the browser's name for it, or -1.
-func (s *Session) NumberOf(id string) int {
+// Driven is the number of a tab that the session drives, by the browser's name for it, or -1.
+func (s *Session) Driven(id string) int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if entry := s.tabOf(func(t *tab) bool { return t.page != nil && t.page.ID() == id }); entry != nil {

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
@@ -71,7 +72,7 @@ func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func
 	if named, is := call.Params.(Named); is && named.SessionName() != "" {
 		client.Settings.Session = named.SessionName()
 	}
-	if call.Command.OwnChrome {
+	if cmd := call.Command; cmd.OwnChrome || cmd.AlsoIn == chromeToolset && slices.Contains(client.Settings.Tools, chromeToolset) {
 		m.turnToOwnChrome(ctx, &client, call.Command)
 	}
 	for {

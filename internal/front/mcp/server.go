@@ -49,7 +49,13 @@ func NewServer(registry *command.Registry, client *command.Client, route Router)
 }
 
 func (f *front) lists(cmd *command.Command) bool {
-	return cmd != nil && cmd.Tool != "" && !cmd.Unlisted && f.client.May(cmd)
+	if cmd == nil || cmd.Tool == "" || cmd.Unlisted {
+		return false
+	}
+	// A second grant makes a tool callable, and leaves that toolset's own list as it is.
+	own := *cmd
+	own.AlsoIn = ""
+	return f.client.May(&own)
 }
 
 func toolOf(cmd *command.Command) *sdk.Tool {

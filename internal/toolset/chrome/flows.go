@@ -100,10 +100,9 @@ func (j *job) membersOfRun(record flow.Record, withLogs bool) []any {
 	if current := j.turn.Current(); current != nil {
 		address = tab{URL: current.URL()}.shownURL()
 	}
-	total := max(record.StepsRun, failed)
 	members := []any{
 		"runId", record.ID, "url", address, "outputs", asJSON(cmp.Or(string(record.Outputs), "{}")), "paused", false,
-		"summary", command.Members("total", total, "success", total-failed, "failed", failed, "tookMs", record.Finished.Sub(record.Started).Milliseconds()),
+		"summary", command.Members("total", record.StepsRun+failed, "success", record.StepsRun, "failed", failed, "tookMs", record.Finished.Sub(record.Started).Milliseconds()),
 	}
 	if withLogs {
 		members = append(members, "logs", logs)

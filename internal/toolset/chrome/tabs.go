@@ -3,6 +3,8 @@ package chrome
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -14,7 +16,7 @@ import (
 // onlyWindow is the id of the one window that a browser without the extension is said to have.
 const onlyWindow = 1
 
-// A tab has the members of chrome.tabs.Tab. Without the extension, its id is the session's number for it, plus one.
+// A tab has the members of chrome.tabs.Tab. Without the extension, its id is the session's number for it.
 type tab struct {
 	ID         int    `json:"id"`
 	WindowID   int    `json:"windowId"`
@@ -53,7 +55,7 @@ func (j *job) tabs(ctx context.Context, wanted query) (tabs []tab, err error) {
 	own, err := j.turn.Tabs(ctx)
 	noneIsActive := !slices.ContainsFunc(own, func(info session.TabInfo) bool { return info.Active })
 	for i, info := range own {
-		t := tab{ID: info.Index + 1, WindowID: onlyWindow, Index: i, URL: info.URL, Title: info.Title, Active: info.Active || noneIsActive && i == 0, Status: "complete"}
+		t := tab{ID: info.Index, WindowID: onlyWindow, Index: i, URL: info.URL, Title: info.Title, Active: info.Active || noneIsActive && i == 0, Status: "complete"}
 		if open := j.turn.Numbered(info.Index); open != nil && open.IsLoading() {
 			t.Status = "loading"
 		}
@@ -70,7 +72,7 @@ func (j *job) idOf(number int) int {
 		id, _ := strconv.Atoi(open.ID())
 		return id
 	}
-	return number + 1
+	return number
 }
 
 // find returns the tab that is meant, without touching it.
@@ -106,9 +108,9 @@ func (j *job) enter(ctx context.Context, w where) (err error) {
 	}
 	before := j.turn.CurrentNumber()
 	if j.extension == nil {
-		j.keepActive(ctx, before, j.tab.ID-1)
-		j.page, err = j.turn.Switch(ctx, j.tab.ID-1)
-	} else if number := j.turn.NumberOf(strconv.Itoa(j.tab.ID)); number >= 0 {
+		j.keepActive(ctx, before, j.tab.ID)
+		j.page, err = j.turn.Switch(ctx, j.tab.ID)
+	} else if number := j.turn.Driven(strconv.Itoa(j.tab.ID)); number >= 0 {
 		j.page, err = j.turn.Switch(ctx, number)
 	} else {
 		j.page, err = j.turn.SwitchToID(ctx, strconv.Itoa(j.tab.ID))
@@ -130,7 +132,7 @@ func (j *job) activate(ctx context.Context, t *tab) (err error) {
 	if j.extension != nil {
 		err = j.extension.API(ctx, "tabs.update", nil, t.ID, query{"active": true})
 	} else {
-		_, err = j.turn.Switch(ctx, t.ID-1)
+		_, err = j.turn.Switch(ctx, t.ID)
 	}
 	t.Active = err == nil
 	return err
@@ -249,9 +251,9 @@ func (j *job) closeTabs(ctx context.Context, p closeParams) (result, error) {
 
 func (j *job) close(ctx context.Context, t tab) error {
 	if j.extension == nil {
-		return j.turn.CloseTab(ctx, t.ID-1)
+		return j.turn.CloseTab(ctx, t.ID)
 	}
-	if number := j.turn.NumberOf(strconv.Itoa(t.ID)); number >= 0 {
+	if number := j.turn.Driven(strconv.Itoa(t.ID)); number >= 0 {
 		return j.turn.CloseTab(ctx, number)
 	}
 	return j.extension.API(ctx, "tabs.remove", nil, t.ID)
@@ -298,4 +300,18 @@ func (j *job) updateTab(ctx context.Context, p updateParams) (result, error) {
 		err = j.activate(ctx, &t)
 	}
 	return succeeded("tabId", t.ID, "windowId", t.WindowID, "url", t.shownURL(), "active", t.Active, "pinned", t.Pinned), err
+}
+
+type searchParams struct {
+	Query string `json:"query" is:"required" help:"what the page is about, or words that it holds"`
+	Limit *int   `json:"limit" min:"1" max:"50" help:"the most pages to list; 5 by default"`
+}
+
+func (j *job) searchTabs(ctx context.Context, p searchParams) (done result, err error) {
+	reply, err := j.request(ctx, "search", false, p)
+	members := dataOf[map[string]json.RawMessage](reply)
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		done = done.with(name, members[name])
+	}
+	return done, err
 }

@@ -70,6 +70,7 @@ func (t *Toolset) aliases() []*command.Command {
 		define(t, "chrome_get_tabs", read, "List the tabs.", "", (*job).queryTabs),
 		define(t, "chrome_tabs_query", read, "List the tabs.", "--active", (*job).queryTabs),
 		define(t, "chrome_reload", write, "Load a tab's page again.", "", as((*job).navigate, func(p where) navigateParams { return navigateParams{Refresh: true, where: p} })),
+		define(t, "chrome_search_tabs", read, "Find tabs by what they say.", "--query kettles", (*job).searchTabs),
 		define(t, "chrome_scroll", write, "Scroll.", "--direction up", as((*job).computer, scrollParams.asComputer)),
 		define(t, "chrome_viewport", write, "Set the viewport's size or zoom.", "--width 390 --height 844", (*job).viewport),
 		define(t, "chrome_set_viewport", write, "Set the viewport's size or zoom.", "--width 390 --height 844", (*job).viewport),
