@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -42,4 +43,9 @@ func (a *App) newChrome() subsystem {
 		},
 	}
 	return stateless(slices.Concat(tools.Commands(), scripts.Commands(), markers.Commands(&a.markers)))
+}
+
+// userscriptsForBrowser is what the extension asks its host for.
+func (a *App) userscriptsForBrowser(context.Context, json.RawMessage) (any, error) {
+	return a.userscripts.Registrations(), nil
 }

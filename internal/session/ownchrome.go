@@ -107,16 +107,6 @@ func Keep[T any, P interface {
 // Holder is the tab whose element has a number, or nil.
 func (s *Session) Holder(number int) *page.Page { return s.numbers.Holder(number) }
 
-// Driven is the number of a tab that the session drives, by the browser's name for it, or -1.
-func (s *Session) Driven(id string) int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if entry := s.tabOf(func(t *tab) bool { return t.page != nil && t.page.ID() == id }); entry != nil {
-		return entry.number
-	}
-	return -1
-}
-
 // Numbered is the tab with a number, if the session drives it.
 func (s *Session) Numbered(number int) *page.Page {
 	s.mu.Lock()

@@ -247,7 +247,7 @@ func (j *job) handleDialog(ctx context.Context, p dialogParams) (result, error) 
 	var err error
 	if !j.turn.Exclusive {
 		said, err = asking.Dismiss(ctx, p.Action == "accept", p.PromptText)
-	} else if err = j.enter(ctx, where{TabID: new(j.idOf(j.turn.Driven(asking.ID())))}); err == nil {
+	} else if err = j.enter(ctx, where{TabID: new(j.idOf(j.turn.NumberOf(asking.ID())))}); err == nil {
 		said, err = j.step(ctx, "dialog", "accept", p.Action == "accept", "text", p.PromptText)
 	}
 	return succeeded("message", said, "action", p.Action, "promptText", p.PromptText), err

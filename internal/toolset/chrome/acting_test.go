@@ -9,7 +9,6 @@ import (
 	_ "image/jpeg"
 	_ "image/png"
 	"os"
-	"strings"
 
 	"github.com/deckhand/deckhand/internal/testkit"
 )
@@ -119,7 +118,7 @@ func hue(picture image.Image, x, y int) string {
 }
 
 func pictures(a agent) {
-	site, _ := a.visit(`<body style="margin:0;height:1500px;background:blue">
+	site, _ := a.visit(`<html style="scrollbar-width:none"><body style="margin:0;height:1500px;background:blue">
 		<div id="box" style="margin-left:200px;width:100px;height:50px;background:red" onclick="report('hit')"></div>`)
 	a.do("chrome_viewport", args{"width": 800, "height": 600})
 	equal(a.t, hue(a.do("chrome_computer", args{"action": "screenshot"}).is("mimeType", "image/jpeg").picture(), 250, 25), "red")
@@ -133,8 +132,7 @@ func pictures(a agent) {
 	for want, given := range map[string]args{"png 100x50": {"elementSelector": "#box", "name": "../box"}, "jpeg 800x1500": {"fullPage": true, "format": "jpeg"}} {
 		saved := a.do("chrome_screenshot", given).is("fileSaved", true).has("fullPath", a.user.Home+"/downloads/")
 		size, format, _ := image.DecodeConfig(bytes.NewReader(saved.file("fullPath")))
-		// A scroll bar takes some of a person's window.
-		equal(a.t, strings.Replace(fmt.Sprintf("%s %dx%d", format, size.Width, size.Height), "785", "800", 1), want)
+		equal(a.t, fmt.Sprintf("%s %dx%d", format, size.Width, size.Height), want)
 	}
 }
 

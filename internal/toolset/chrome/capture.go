@@ -67,7 +67,7 @@ func (j *job) networkCapture(ctx context.Context, p captureParams) (result, erro
 func (j *job) stopCapture(ctx context.Context, w where) (result, error) {
 	var newest *page.Page
 	for _, open := range j.turn.Pages() {
-		isMeant := w.TabID == nil || *w.TabID == j.idOf(j.turn.Driven(open.ID()))
+		isMeant := w.TabID == nil || *w.TabID == j.idOf(j.turn.NumberOf(open.ID()))
 		if began := open.CaptureBegan(); isMeant && !began.IsZero() && (newest == nil || began.After(newest.CaptureBegan())) {
 			newest = open
 		}
@@ -86,7 +86,7 @@ func (j *job) stopCapture(ctx context.Context, w where) (result, error) {
 		requests[i] = j.describeExchange(i+1, x, captured).with("specificRequestHeaders", masked(x.RequestHeaders, sent), "specificResponseHeaders", masked(x.Headers, got)).Object
 	}
 	title, _ := newest.Title(ctx) // the requests matter more
-	return succeeded("tabId", j.idOf(j.turn.Driven(newest.ID())), "tabUrl", redact.Credentials(newest.URL()), "tabTitle", title, "requestCount", len(requests),
+	return succeeded("tabId", j.idOf(j.turn.NumberOf(newest.ID())), "tabUrl", redact.Credentials(newest.URL()), "tabTitle", title, "requestCount", len(requests),
 		"commonRequestHeaders", masked(sent, nil), "commonResponseHeaders", masked(got, nil), "requests", requests, "requestLimitReached", captured.Full).
 		with(period(captured.Began, captured.Ended)...), nil
 }
@@ -115,6 +115,9 @@ func (j *job) describeExchange(number int, x *page.Exchange, captured page.Captu
 		one = one.with("responseBody", redact.Body(text), "base64Encoded", false)
 	} else if kept {
 		one = one.with("responseBody", body.Data, "base64Encoded", true)
+	}
+	if !kept && captured.LargestBody > 0 && x.Ended && x.Failure == "" && x.Status/100 != 3 {
+		one = one.with("responseBodyLost", true) // its page was left at once
 	}
 	if body.Cut {
 		one = one.with("responseBodyTruncated", true)

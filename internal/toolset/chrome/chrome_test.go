@@ -44,7 +44,7 @@ func newUser(t *testing.T) *testkit.User {
 func TestEveryToolThroughTheExtension(t *testing.T) {
 	t.Parallel()
 	user := newUser(t)
-	scenarios := append(slices.Clone(onEveryBrowser), scenario{"windows", windows}, scenario{"library", historyAndBookmarks}, scenario{"selection", selection})
+	scenarios := append(slices.Clone(onEveryBrowser), scenario{"windows", windows}, scenario{"library", historyAndBookmarks}, scenario{"selection", selection}, scenario{"markers", markers})
 	ran := 0
 	for i, s := range scenarios {
 		scenarios[i].run = func(a agent) { ran++; s.run(a) }

@@ -40,7 +40,7 @@ func scripts(a agent) {
 
 func network(a agent) {
 	site := testkit.Page(a.t, `<script>document.cookie = 'session=0123456789abcdef'</script>
-		<button onclick="fetch('/echo', {method: 'POST', body: 'user=ann&password=hunter22'}).then(r => r.text()).then(() => location = '/status?code=404')">Send</button>`)
+		<button onclick="fetch('/echo', {method: 'POST', body: 'user=ann&password=hunter22'}).then(r => r.text()).then(text => this.after(text))">Send</button><a href="/status?code=404">Leave</a>`)
 	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		var content []byte
@@ -54,6 +54,7 @@ func network(a agent) {
 	a.do("chrome_network_capture", args{"action": "start", "url": site.URL, "needResponseBody": true}).is("maxRequests", 100)
 	a.fails("BUSY", "chrome_network_capture_start", nil)
 	a.do("chrome_click_element", args{"selector": "button"})
+	a.do("chrome_click_element", args{"selector": "a"})
 	captured := a.do("chrome_network_capture", args{"action": "stop"}).is("requests.0.type", "Document", "requests.0.status", "complete").
 		has("requests", `"requestBody":"user=ann\u0026password=***"`, `\"signedIn\":true`, `"statusCode":404`).has("commonRequestHeaders", "User-Agent")
 	testkit.Lacks(a.t, captured.text, `"type":"Script"`, `"Cookie":"session`, `"requestBody":"user=ann&password=hunter22"`)
@@ -88,6 +89,7 @@ func transfers(a agent) {
 	a.do("chrome_click_element", args{"selector": "a"})
 	equal(a.t, string(a.do("chrome_handle_download", args{"filenameContains": "invoice"}).is("download.state", "complete", "download.fileSize", 4).file("download.filename")), "paid")
 	a.fails("TIMEOUT", "chrome_handle_download", args{"timeoutMs": 50})
+	a.visit("<p>Chrome asks its user before one page sends a second file.")
 	a.eval(`void setTimeout(() => location = '/download?name=late.txt&body=later', 300)`)
 	a.do("chrome_handle_download", nil).has("download.filename", "late.txt")
 }

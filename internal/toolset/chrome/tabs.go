@@ -110,7 +110,7 @@ func (j *job) enter(ctx context.Context, w where) (err error) {
 	if j.extension == nil {
 		j.keepActive(ctx, before, j.tab.ID)
 		j.page, err = j.turn.Switch(ctx, j.tab.ID)
-	} else if number := j.turn.Driven(strconv.Itoa(j.tab.ID)); number >= 0 {
+	} else if number := j.turn.NumberOf(strconv.Itoa(j.tab.ID)); j.turn.Numbered(number) != nil {
 		j.page, err = j.turn.Switch(ctx, number)
 	} else {
 		j.page, err = j.turn.SwitchToID(ctx, strconv.Itoa(j.tab.ID))
@@ -253,7 +253,7 @@ func (j *job) close(ctx context.Context, t tab) error {
 	if j.extension == nil {
 		return j.turn.CloseTab(ctx, t.ID)
 	}
-	if number := j.turn.Driven(strconv.Itoa(t.ID)); number >= 0 {
+	if number := j.turn.NumberOf(strconv.Itoa(t.ID)); number >= 0 {
 		return j.turn.CloseTab(ctx, number)
 	}
 	return j.extension.API(ctx, "tabs.remove", nil, t.ID)

@@ -64,7 +64,7 @@ func numberOf(ref string) (int, error) {
 func (j *job) enterFor(ctx context.Context, w where, ref string) error {
 	if number, err := numberOf(ref); err == nil && w.TabID == nil {
 		if holder := j.turn.Holder(number); holder != nil && holder.Ended() == nil {
-			w.TabID = new(j.idOf(j.turn.Driven(holder.ID())))
+			w.TabID = new(j.idOf(j.turn.NumberOf(holder.ID())))
 		}
 	}
 	return j.enter(ctx, w)
