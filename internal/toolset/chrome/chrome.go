@@ -52,7 +52,7 @@ type handler[P any] func(*job, context.Context, P) (result, error)
 func define[P any](t *Toolset, tool string, effect command.Effect, summary, flags string, run handler[P]) *command.Command {
 	name := "chrome " + strings.ReplaceAll(strings.TrimPrefix(tool, "chrome_"), "_", "-")
 	return command.Define(command.Spec{
-		Name: name, Tool: tool, Toolset: Grant, Topic: "Chrome", Scope: command.Browser, OwnChrome: true, Effect: effect,
+		Name: name, Tool: tool, Toolset: Grant, Topic: "Tabs", Scope: command.Browser, OwnChrome: true, Effect: effect,
 		Summary: summary, Examples: []string{strings.TrimSpace(name + " " + flags)},
 	}, func(ctx context.Context, call *command.Call, p P) (result, error) {
 		j := &job{Toolset: t, call: call, turn: session.Of(call)}

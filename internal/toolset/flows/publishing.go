@@ -74,7 +74,7 @@ func (t *Toolset) publish(_ context.Context, _ *command.Call, p publishParams) (
 		}
 		return nil
 	})
-	words := fmt.Sprintf("published %s: any agent with the flows toolset can run its %s, with these grants: %s",
+	words := fmt.Sprintf("published %s: any agent with the flows or chrome toolset can run its %s, with these grants: %s",
 		tool, page.Count(len(program.Steps), "step"), cmp.Or(strings.Join(approved.Toolsets, ", "), "none"))
 	return command.Tell(words, "tool", tool, "toolsets", approved.Toolsets), err
 }

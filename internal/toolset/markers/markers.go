@@ -116,7 +116,7 @@ func Commands(library *marker.Library) []*command.Command {
 		}),
 	}
 	for _, cmd := range commands {
-		cmd.Topic = "Chrome"
+		cmd.Topic = "Tabs"
 	}
 	return commands
 }

@@ -4,7 +4,6 @@ package userscripts
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/files"
 	"github.com/deckhand/deckhand/internal/page"
-	"github.com/deckhand/deckhand/internal/relay"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/textfile"
 	"github.com/deckhand/deckhand/internal/toolset/paging"
@@ -30,21 +28,15 @@ type Toolset struct {
 // Spread gives every browser the scripts as they are now. The notes say where that fell short.
 func (t Toolset) Spread(ctx context.Context) (notes []string) {
 	t.Sessions.Preload(ctx)
-	for _, host := range relay.Records(t.Library.Home) {
-		allowed := false
-		extension, err := browser.ConnectTo(ctx, host)
-		if err == nil {
-			allowed, err = extension.SyncUserscripts(ctx)
-			extension.Close()
-		}
-		switch {
-		case errors.Is(err, browser.ErrNoExtension): // it reads them when it connects
+	// A browser that is not running reads them when it connects.
+	browser.EachExtension(ctx, t.Library.Home, func(ctx context.Context, extension *browser.Relayed) {
+		switch allowed, err := extension.SyncUserscripts(ctx); {
 		case err != nil:
 			notes = append(notes, "warning: Chrome still has the userscripts as they were: "+err.Error())
 		case !allowed && len(t.Library.Running()) > 0:
 			notes = append(notes, `in Chrome, userscripts run only in tabs that an agent drives until a person turns on "Allow user scripts" in the extension's details at chrome://extensions`)
 		}
-	}
+	})
 	return notes
 }
 
@@ -82,7 +74,7 @@ type sendParams struct {
 func (t Toolset) Commands() []*command.Command {
 	commands := slices.Concat(t.editing(), t.reading(), t.inTab())
 	for _, cmd := range commands {
-		cmd.Topic = "Chrome"
+		cmd.Topic = "Tabs"
 	}
 	return commands
 }

@@ -8,6 +8,7 @@ import { ignore } from './protocol.js';
 import { Relay } from './relay.js';
 import { Tabs } from './tabs.js';
 import { Triggers } from './triggers.js';
+import { Userscripts } from './userscripts.js';
 const changed = () => { panel.publish(); };
 const policy = new Policy();
 const focus = new Focus();
@@ -18,12 +19,16 @@ const host = new Host({
             if (driven.link === link)
                 tabs.release(driven);
     },
-    triggers: known => { triggers.set(known); },
+    triggers: known => {
+        triggers.set(known);
+        userscripts.sync().catch(ignore);
+    },
     changed,
 });
 const tabs = new Tabs(host, policy, changed);
 const downloads = new Downloads(host);
-const relay = new Relay(host, policy, tabs, downloads, focus);
+const userscripts = new Userscripts(host);
+const relay = new Relay(host, policy, tabs, downloads, focus, userscripts);
 const triggers = new Triggers(host, policy, changed);
 const panel = new Panel(host, policy, tabs, triggers);
 const ready = Promise.all([policy.load(), tabs.reset(), focus.load()]);
@@ -61,5 +66,6 @@ chrome.runtime.onInstalled.addListener(({ reason }) => {
 });
 chrome.runtime.onStartup.addListener(connect);
 chrome.alarms.onAlarm.addListener(connect);
+chrome.alarms.onAlarm.addListener(() => { userscripts.catchUp(); });
 void chrome.alarms.create('connect', { periodInMinutes: 0.5 });
 connect();

@@ -7,12 +7,14 @@ export class Relay {
     tabs;
     downloads;
     focus;
-    constructor(host, policy, tabs, downloads, focus) {
+    userscripts;
+    constructor(host, policy, tabs, downloads, focus, userscripts) {
         this.host = host;
         this.policy = policy;
         this.tabs = tabs;
         this.downloads = downloads;
         this.focus = focus;
+        this.userscripts = userscripts;
     }
     async answer(link, request) {
         const { id } = request;
@@ -50,6 +52,8 @@ export class Relay {
                 return {};
             case 'Relay.refresh':
                 return this.host.ask('greet', {});
+            case 'Relay.userscripts':
+                return { allowed: await this.userscripts.sync() };
         }
         this.policy.checkRunning();
         switch (method) {

@@ -7,6 +7,7 @@ import type { Policy } from './policy.js';
 import { Code, failureOf, ignore, protocolVersion, Refusal, type Request } from './protocol.js';
 import { skim } from './skim.js';
 import type { Driven, Tabs } from './tabs.js';
+import type { Userscripts } from './userscripts.js';
 
 /** Answers engines. */
 export class Relay {
@@ -16,6 +17,7 @@ export class Relay {
     private readonly tabs: Tabs,
     private readonly downloads: Downloads,
     private readonly focus: Focus,
+    private readonly userscripts: Userscripts,
   ) {}
 
   async answer(link: number, request: Request): Promise<void> {
@@ -56,6 +58,8 @@ export class Relay {
         return {};
       case 'Relay.refresh':
         return this.host.ask('greet', {});
+      case 'Relay.userscripts':
+        return { allowed: await this.userscripts.sync() };
     }
     this.policy.checkRunning();
     switch (method) {
