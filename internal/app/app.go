@@ -43,6 +43,7 @@ type App struct {
 	ui         *ui.Server
 	timeline   *live.Timeline
 	subsystems []subsystem
+	additions
 	standalone bool
 	closeOnce  sync.Once
 }
@@ -53,7 +54,7 @@ func New(home store.Home) (*App, error) {
 	log := &store.Log{Path: home.Path("deckhand.log"), Limit: largestLog}
 	a.logger = slog.New(slog.NewJSONHandler(log, &slog.HandlerOptions{Level: &a.logLevel, ReplaceAttr: a.redactor.Attr}))
 	secrets := secret.Store{Home: home, Redactor: &a.redactor}
-	a.sessions = session.NewManager(session.Options{Home: home, Logger: a.logger, Secrets: secrets, Via: a.via})
+	a.sessions = session.NewManager(session.Options{Home: home, Logger: a.logger, Secrets: secrets, Via: a.via, Additions: a.newAdditions()})
 	a.search = search.New(home, secrets, a.logger)
 	a.timeline = &live.Timeline{Sessions: a.sessions, Registry: &a.registry, Redactor: &a.redactor}
 	a.pipeline = compose(command.Run,

@@ -29,6 +29,7 @@ func (a *App) newSubsystems() []subsystem {
 		a.newFlows(),
 		searching.Toolset{Service: a.search, Home: a.home},
 		a.newPlugins(),
+		a.newChrome(),
 	}
 }
 

@@ -65,6 +65,8 @@ type Spec struct {
 	AlsoInUI bool
 	// IgnoresSettings lets a command run although the settings are broken, as those that mend them must.
 	IgnoresSettings bool
+	// OwnChrome runs it in the person's Chrome while the extension is connected, unless the settings choose a browser.
+	OwnChrome bool
 	// AlwaysAudited gives every call a line in the audit log, although the command only reads.
 	AlwaysAudited bool
 	// Unaudited keeps a stream of small writes, such as a person's keystrokes, out of it, unless one is refused.

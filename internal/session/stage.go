@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
@@ -76,6 +77,9 @@ func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func
 	client := *call.Client
 	if named, is := call.Params.(Named); is && named.SessionName() != "" {
 		client.Settings.Session = named.SessionName()
+	}
+	if cmd := call.Command; cmd.OwnChrome || cmd.AlsoIn == chromeToolset && slices.Contains(client.Settings.Tools, chromeToolset) {
+		m.turnToOwnChrome(ctx, &client, call.Command)
 	}
 	for {
 		s, err := m.For(&client)
