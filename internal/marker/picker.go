@@ -27,6 +27,8 @@ type Request struct {
 	// Instant takes the first element that is chosen, with no confirmation.
 	Instant bool `json:"instant"`
 	Mode
+	// Shown, if set, is called whenever the picker has appeared in the page.
+	Shown func() `json:"-"`
 }
 
 // A Mode is how the picker writes its selector.
@@ -121,7 +123,9 @@ func (s *picking) spread(ctx context.Context) error {
 				}
 			})
 		} else if err := begin(); err == nil {
-			s.chosen = news{}
+			if s.chosen = (news{}); s.Shown != nil {
+				s.Shown()
+			}
 			s.hearers.Go(func() { s.hear(ctx, frame) })
 		} else if !page.IsGone(err) {
 			return err

@@ -27,13 +27,24 @@ func TestRecordEditAndRunInATab(t *testing.T) {
 	ui.Click("Stop and save")
 
 	ui.Drag(ui.Place("css=[data-step=click]"), ui.Place("Add a step at 4"))
-	ui.Fill("selector", "Gift wrap")
+	ui.Click("Pick on the page")
+	pick(t, ui, giftButton)
+	ui.Sees("button “Gift wrap”")
 	ui.Click("Run")
 	ui.Fill("item", "Teapot")
 	ui.Inspect("run-dialog")
 	ui.Click("Start the run")
-	ui.Sees("Succeeded", `click "Gift wrap"`)
+	ui.Sees("Succeeded", `click button "Gift wrap"`)
 	site.Expect("ordered Kettle", "ordered Teapot", "wrapped up")
+}
+
+// pick waits for the picker, since a click before it would be the page's.
+func pick(t *testing.T, ui testkit.UI, at testkit.Point) {
+	t.Helper()
+	ui.Sees("Click the element in the page.")
+	inPicture(t, ui, at)
+	ui.Inspect("picking")
+	ui.ClickAt(inPicture(t, ui, at))
 }
 
 func TestRecordEditAndRunInTheSidePanel(t *testing.T) {
@@ -58,7 +69,10 @@ func TestRecordEditAndRunInTheSidePanel(t *testing.T) {
 	panel.Click("css=.inspector [aria-label=Close]")
 	panel.Click("Add a step at 4")
 	panel.Click("css=dialog [data-step=click]")
-	panel.Fill("selector", "Gift wrap")
+	panel.Click("Pick on the page")
+	panel.Sees("Click the element in the page.")
+	tab.Click("Gift wrap")
+	panel.Sees("button “Gift wrap”")
 	panel.Click("Run")
 	panel.Click("Start the run")
 	panel.Sees("Succeeded")

@@ -138,14 +138,14 @@ func typeOf(selector string) (kind, bare string) {
 
 func pick(ctx context.Context, call *command.Call, request marker.Request, p picking) (*page.Page, marker.Picked, error) {
 	turn := session.Of(call)
-	if !turn.IsWatched() {
+	if !turn.IsWatched() && call.Client.Front != command.UI { // which shows a picture of the tab
 		return nil, marker.Picked{}, marker.ErrUnseen
 	}
 	tab, err := turn.InFront(ctx)
 	if err != nil {
 		return nil, marker.Picked{}, err
 	}
-	call.Report(command.Progress{Message: "pick an element in " + page.Shorten(tab.URL(), 60)})
+	request.Shown = func() { call.Report(command.Progress{Message: "pick an element in " + page.Shorten(tab.URL(), 60)}) }
 	ctx, cancel := context.WithTimeout(ctx, p.Wait())
 	defer cancel()
 	request.Mode = marker.Mode{List: p.List, XPath: p.XPath}
