@@ -2,20 +2,45 @@ package app
 
 import (
 	"context"
+	"encoding/json"
+	"os"
 
 	"github.com/deckhand/deckhand/internal/chat"
 	"github.com/deckhand/deckhand/internal/chat/engine"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/toolset/chats"
+	"github.com/deckhand/deckhand/internal/toolset/editing"
 )
 
+// newChat makes the chat, and the visual editor that hands it changes.
 func (a *App) newChat() []subsystem {
 	callAs := func(ctx context.Context, client *command.Client, request command.Request) command.Reply {
 		return (&connection{app: a, client: client}).Call(ctx, request)
 	}
 	classOf := func(tool string) engine.Class { return chats.ClassOf(a.registry.Named(tool)) }
-	return []subsystem{chats.Toolset{
+	conversations := chats.Toolset{
 		Service:  &chat.Service{Home: a.home, Logger: a.logger, ClassOf: classOf},
 		Registry: &a.registry, Sessions: a.sessions, CallAs: callAs, IsStandalone: func() bool { return a.standalone },
-	}}
+	}
+	return []subsystem{conversations, editing.Toolset{Chat: conversations, CallAs: callAs}}
+}
+
+// editFromBrowser toggles the visual editor in a tab, in the session that the side panel's chat works in.
+func (a *App) editFromBrowser(ctx context.Context, params json.RawMessage) (any, error) {
+	workDir, _ := os.UserHomeDir() // without one, only absolute paths work
+	settings, err := config.Load(config.Sources{Home: a.home, WorkDir: workDir, Getenv: os.Getenv, Sections: a.Sections()})
+	if err != nil {
+		return nil, err
+	}
+	daemon, err := a.reach(command.Client{Front: command.UI, Person: true, WorkDir: workDir, Settings: session.InOwnChrome(settings)})
+	if err != nil {
+		return nil, err
+	}
+	defer daemon.Close()
+	if reply := daemon.Call(ctx, command.Request{Name: "edit toggle", Args: params}); reply.Err != nil {
+		return nil, reply.Err
+	}
+	return nil, nil
 }

@@ -218,6 +218,9 @@ func (p *Page) Ended() error {
 	})
 }
 
+// IsActing reports whether an action is under way, so that input may be an agent's. Anyone may call it.
+func (p *Page) IsActing() bool { return locked(p, func() bool { return p.observed != nil }) }
+
 // URL is the address that the tab shows. Anyone may call it.
 func (p *Page) URL() string { return locked(p, func() string { return p.main.url }) }
 

@@ -78,3 +78,15 @@ func (a *Action) Continue(ctx context.Context, target Target, lead, text string)
 	_, err = a.send(ctx, what, a.page.insert(text))
 	return err
 }
+
+// ProbeElement waits for a target, and calls a function in the agent's world with the element's key before args.
+// It refuses an element in a frame.
+func (p *Page) ProbeElement(ctx context.Context, target Target, patience Patience, function string, result any, args ...any) error {
+	_, err := readTarget(ctx, p, target, patience, func(ctx context.Context, found element) (struct{}, error) {
+		if found.doc != p.mainDocument() {
+			return struct{}{}, command.Errorf(command.Unsupported, "the element is in a frame, and this works only in the top page; open the frame's own address")
+		}
+		return struct{}{}, found.doc.probe(ctx, Isolated, function, result, append([]any{found.id}, args...))
+	})
+	return err
+}

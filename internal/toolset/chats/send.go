@@ -24,7 +24,7 @@ type Choice struct {
 	Model       *string   `json:"model" help:"by default the engine's own choice"`
 	Folder      string    `json:"folder" help:"a project folder, for which the agent gets its file and shell tools"`
 	Permissions string    `json:"permissions" enum:"ask,edits,read,all" help:"ask before each change (the default), ask except for edits to the project, only read, or never ask"`
-	Toolsets    *[]string `json:"toolsets" alias:"toolset" help:"deckhand's toolsets for the agent; browser by default"`
+	Toolsets    *[]string `json:"toolsets" alias:"toolset" help:"deckhand's toolsets for the agent; browser and edit by default"`
 	EngineTools *bool     `json:"engine_tools" help:"also give it all of its own tools, settings and MCP servers"`
 	Options     *[]string `json:"options" alias:"option" is:"private" help:"NAME=VALUE: a flag of Claude Code, or a key of Codex's config.toml"`
 }
@@ -127,7 +127,7 @@ func (c Choice) over(setup chat.Setup, client *command.Client) chat.Setup {
 		setup.Toolsets = strings.Fields(strings.ReplaceAll(strings.Join(*c.Toolsets, " "), ",", " "))
 	}
 	if len(setup.Toolsets) == 0 {
-		setup.Toolsets = []string{"browser"}
+		setup.Toolsets = []string{"browser", editGrant}
 	}
 	setup.Options = append([]string{}, slices.DeleteFunc(slices.Clone(setup.Options), func(option string) bool { return strings.TrimSpace(option) == "" })...)
 	return setup

@@ -15,7 +15,7 @@ export interface Status {
   stopped: boolean;
   offLimits: string[];
   agents: (Agent & { tabs: { id: number; title: string }[] })[];
-  /** How the last flow that a shortcut or the context menu started has ended. */
+  /** How the last flow that a shortcut or the context menu started has ended. The visual editor has no name. */
   lastRun?: { name: string; failure?: string };
 }
 

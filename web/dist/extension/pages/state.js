@@ -23,7 +23,7 @@ export function stateCard(card, give) {
         const { name = '', failure } = status.lastRun ?? {};
         lastRun.hidden = !status.lastRun;
         lastRun.className = failure ? 'small failure' : 'small muted';
-        lastRun.textContent = failure ? say('runFailed', name, failure) : say('runSucceeded', name);
+        lastRun.textContent = !failure ? say('runSucceeded', name) : name ? say('runFailed', name, failure) : say('editorFailed', failure);
     };
 }
 function stateOf({ stopped, host, agents }) {

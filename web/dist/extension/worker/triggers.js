@@ -1,5 +1,6 @@
 import { ignore, messageOf } from './protocol.js';
 const menuPrefix = 'trigger:';
+const editor = 'editor';
 export class Triggers {
     host;
     policy;
@@ -17,6 +18,7 @@ export class Triggers {
         this.known = triggers;
         this.building = this.building.then(async () => {
             await chrome.contextMenus.removeAll();
+            chrome.contextMenus.create({ id: editor, title: chrome.i18n.getMessage('editor'), contexts: ['all'], documentUrlPatterns: ['*://*/*', 'file:///*'] });
             for (const { name, menu } of triggers) {
                 if (menu)
                     chrome.contextMenus.create({ id: menuPrefix + name, title: menu.replaceAll('&', '&&'), contexts: ['all'] });
@@ -24,10 +26,14 @@ export class Triggers {
         }).catch(ignore);
     }
     async menuChosen(item, tab) {
+        if (item === editor)
+            await this.toggleEditor(tab);
         if (item.startsWith(menuPrefix))
             await this.fire(item.slice(menuPrefix.length), tab);
     }
     async shortcutPressed(command, tab) {
+        if (command === editor)
+            await this.toggleEditor(tab);
         const number = /^flow-(\d)$/.exec(command)?.[1];
         if (number === undefined)
             return;
@@ -37,6 +43,18 @@ export class Triggers {
             await this.fire(trigger.name, tab);
         else
             this.ended({ name: chrome.i18n.getMessage('shortcut', number), failure: chrome.i18n.getMessage('noTrigger', number) });
+    }
+    async toggleEditor(tab) {
+        try {
+            this.policy.checkRunning();
+            this.policy.check(tab?.url);
+            await this.host.ask('edit', { tab_id: tab?.id?.toString() });
+            if (this.lastRun?.name === '')
+                this.ended(undefined);
+        }
+        catch (thrown) {
+            this.ended({ name: '', failure: messageOf(thrown) });
+        }
     }
     async fire(name, tab) {
         this.running++;

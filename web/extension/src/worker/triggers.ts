@@ -4,8 +4,10 @@ import type { Policy } from './policy.js';
 import { ignore, messageOf } from './protocol.js';
 
 const menuPrefix = 'trigger:';
+/** The name of the visual editor's menu item, and of its shortcut. */
+const editor = 'editor';
 
-/** Starts flows from the context menu and from keyboard shortcuts, in the tab that the person is in. */
+/** Starts flows and the visual editor from the context menu and from keyboard shortcuts, in the tab that the person is in. */
 export class Triggers {
   running = 0;
   lastRun: Status['lastRun'];
@@ -19,6 +21,7 @@ export class Triggers {
     this.known = triggers;
     this.building = this.building.then(async () => {
       await chrome.contextMenus.removeAll();
+      chrome.contextMenus.create({ id: editor, title: chrome.i18n.getMessage('editor'), contexts: ['all'], documentUrlPatterns: ['*://*/*', 'file:///*'] });
       for (const { name, menu } of triggers) {
         // A single & would mark the next letter as the item's access key.
         if (menu) chrome.contextMenus.create({ id: menuPrefix + name, title: menu.replaceAll('&', '&&'), contexts: ['all'] });
@@ -27,16 +30,29 @@ export class Triggers {
   }
 
   async menuChosen(item: string, tab?: chrome.tabs.Tab): Promise<void> {
+    if (item === editor) await this.toggleEditor(tab);
     if (item.startsWith(menuPrefix)) await this.fire(item.slice(menuPrefix.length), tab);
   }
 
   async shortcutPressed(command: string, tab?: chrome.tabs.Tab): Promise<void> {
+    if (command === editor) await this.toggleEditor(tab);
     const number = /^flow-(\d)$/.exec(command)?.[1];
     if (number === undefined) return;
     await this.host.ask('greet', {}).catch(ignore); // the key may be what has woken this worker
     const trigger = this.known.find(({ shortcut }) => shortcut === Number(number));
     if (trigger) await this.fire(trigger.name, tab);
     else this.ended({ name: chrome.i18n.getMessage('shortcut', number), failure: chrome.i18n.getMessage('noTrigger', number) });
+  }
+
+  private async toggleEditor(tab?: chrome.tabs.Tab): Promise<void> {
+    try {
+      this.policy.checkRunning();
+      this.policy.check(tab?.url);
+      await this.host.ask('edit', { tab_id: tab?.id?.toString() });
+      if (this.lastRun?.name === '') this.ended(undefined);
+    } catch (thrown) {
+      this.ended({ name: '', failure: messageOf(thrown) });
+    }
   }
 
   private async fire(name: string, tab?: chrome.tabs.Tab): Promise<void> {

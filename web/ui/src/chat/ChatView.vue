@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue';
+import { notify } from '../base/notices';
 import { remembered } from '../base/preferences';
 import { go, route } from '../base/route';
 import UiButton from '../base/UiButton.vue';
@@ -19,6 +20,8 @@ import { type Draft, type Engine, type Header, here, lastPart, type Setup, setup
 const t = words({
   fresh: ['New conversation', '新对话'],
   history: ['Conversations', '对话记录'],
+  editor: ['Visual editor', '可视化编辑器'],
+  editorOpen: ['The editor is open in the page.', '编辑器已在页面中打开。'],
   welcome: ['Ask, or hand over a job', '提问，或交办一件事'],
   welcomeText: [
     '{engine} works in your browser, and asks before it changes anything. Give it a project folder, and it can change your code too.',
@@ -48,7 +51,7 @@ const usualEngine = remembered<string>('chat-engine', '');
 const chosen = ref<Setup>();
 const usual = computed<Setup>(() => ({
   engine: (installed.value.find(one => one.name === usualEngine.value) ?? installed.value[0])?.name ?? 'claude',
-  model: '', folder: '', permissions: 'ask', toolsets: ['browser'], engine_tools: false, options: [],
+  model: '', folder: '', permissions: 'ask', toolsets: ['browser', 'edit'], engine_tools: false, options: [],
 }));
 const setup = computed(() => chosen.value ?? (header.value ? setupOf(header.value) : usual.value));
 const engineTitle = computed(() => engines.value?.find(one => one.name === setup.value.engine)?.title ?? '');
@@ -81,6 +84,10 @@ async function sendChanges(folder: string): Promise<void> {
   await begin({ ...id.value && !goesOn ? usual.value : setup.value, folder, changes: true, to: goesOn ? id.value : undefined });
 }
 
+async function toggleEditor(): Promise<void> {
+  if ((await call<{ open: boolean }>('edit toggle', {}, here)).open) notify(t('editorOpen'));
+}
+
 async function discard(): Promise<void> {
   await call('chat discard');
   await reload();
@@ -100,6 +107,7 @@ function startAfresh(): void {
         :label="t('history')" :aria-expanded="showsList" @click="showsList = !showsList"
       />
       <h1 class="grow clipped">{{ header?.title ?? t('fresh') }}</h1>
+      <UiButton kind="quiet" icon="pointer" :label="t('editor')" @click="toggleEditor" />
       <UiButton kind="quiet" icon="plus" :label="t('fresh')" @click="startAfresh" />
     </header>
     <aside :aria-label="t('history')">

@@ -1,0 +1,99 @@
+// What editor.go calls. It lives in the isolated world, for as long as the document.
+
+import { Edits, Refusal, setClasses } from './edits.js';
+import { isStyled, Overlay } from './overlay.js';
+import { pathOf } from './paths.js';
+import { say } from './words.js';
+
+/** Go takes a longer silence for a page that hangs. */
+const NEWS_PATIENCE = 5000;
+/** With nobody asking for news, the page must not stay deaf to its user. */
+const ABANDONED = 20000;
+
+/** @param {{element(key: number): Element}} agent */
+export function makeEditor(agent) {
+  const edits = new Edits();
+  /** @type {Overlay | undefined} */
+  let overlay;
+  /** @type {object[]} */
+  let news = [];
+  let wake = () => {}, abandoned = 0, stepsSeen = edits.done.at(-1)?.to;
+
+  /** @param {() => unknown} work */
+  function refusable(work) {
+    try {
+      work();
+      return '';
+    } catch (thrown) {
+      if (thrown instanceof Refusal) return thrown.message;
+      throw thrown;
+    }
+  }
+
+  function expectQuestion() {
+    clearTimeout(abandoned);
+    abandoned = setTimeout(() => overlay?.isOpen && overlay.close(), ABANDONED);
+  }
+
+  /** @param {{el: Element}[]} changes */
+  function describe(changes) {
+    // Selectors must fit the page as it loads, and so its own classes.
+    const entries = [...edits.entries.values()].filter(({ first, now }) => first.classes !== now.classes), classes = entries.map(({ el }) => el.getAttribute('class'));
+    for (const { el, first } of entries) setClasses(el, first.classes);
+    const described = changes.map(({ el, ...change }) => ({
+      ...change, tag: el.localName, gone: !el.isConnected, path: pathOf(el), places: placesOf(el),
+      class: el.getAttribute('class') ?? '', now: el.textContent.replace(/\s+/g, ' ').trim().slice(0, 120).toWellFormed(),
+    }));
+    entries.forEach(({ el }, i) => setClasses(el, classes[i] ?? null));
+    return described;
+  }
+
+  return {
+    /** @param {number} key @param {import('./edits.js').Edit} edit */
+    edit(key, edit) {
+      const el = agent.element(key);
+      const refused = refusable(() => {
+        if (!isStyled(el)) throw new Refusal('only HTML and SVG elements can be edited');
+        edits.make(el, edit);
+      });
+      const { width, height } = el.getBoundingClientRect();
+      return { refused, width, height, changes: describe(edits.changes().filter(change => change.el === el)) };
+    },
+    travel: (/** @type {boolean} */ back) => refusable(() => edits.travel(back)),
+    /** @param {boolean} orSelection stands in for changes where there are none */
+    report(orSelection) {
+      const changes = edits.changes(), el = overlay?.isOpen && overlay.selected;
+      return { url: location.href, viewport: `${innerWidth}x${innerHeight}`, elements: describe(!changes.length && orSelection && el ? [{ el }] : changes) };
+    },
+    isOpen: () => !!overlay?.isOpen,
+    /** @param {string} css */
+    open(css) {
+      news = [];
+      overlay = new Overlay(edits, css, one => {
+        news.push({ ...one, changed: edits.changes().length });
+        wake();
+      });
+      expectQuestion();
+    },
+    close: () => overlay?.isOpen && overlay.close(),
+    async next() {
+      expectQuestion();
+      if (!news.length && !overlay?.isOpen) return [{ kind: 'closed', changed: edits.changes().length }];
+      if (!news.length) await new Promise(resolve => setTimeout(wake = () => resolve(null), NEWS_PATIENCE));
+      if (stepsSeen !== (stepsSeen = edits.done.at(-1)?.to)) news.unshift({ kind: 'edited' });
+      return news.splice(0);
+    },
+    /** @param {'sent' | 'offered' | ''} outcome @param {string} more a failure, or a warning */
+    finished(outcome, more) {
+      overlay?.panel.tell(`${outcome && say(outcome)} ${more}`.trim(), outcome ? 'good' : 'bad');
+      if (outcome === 'sent') overlay?.browse(true); // the agent may want to try the page
+    },
+  };
+}
+
+/** The way to an element that any world can follow: places among children, with -1 for a shadow root. @param {Node} node @returns {number[] | null} */
+function placesOf(node) {
+  if (!node.isConnected) return null;
+  if (node instanceof ShadowRoot) return [...placesOf(node.host) ?? [], -1];
+  return node.parentNode ? [...placesOf(node.parentNode) ?? [], [...node.parentNode.childNodes].indexOf(/** @type {ChildNode} */ (node))] : [];
+}

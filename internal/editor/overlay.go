@@ -1,0 +1,67 @@
+package editor
+
+import (
+	"context"
+	"io/fs"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/web"
+)
+
+const dialogPoll = 200 * time.Millisecond
+
+// News is what the person has done in the overlay.
+type News struct {
+	// Kind is edited, apply or closed.
+	Kind, Note string
+	// Changed counts the elements that are changed.
+	Changed int
+}
+
+// IsOpen reports whether the overlay shows.
+func (e Editor) IsOpen(ctx context.Context) (open bool, err error) {
+	err = e.Page.Probe(ctx, page.Isolated, "function(){return !!globalThis.editor?.isOpen()}", &open)
+	return open, err
+}
+
+// Open shows the overlay, which closes again unless [Editor.Listen] follows.
+func (e Editor) Open(ctx context.Context) error {
+	tokens, err := fs.ReadFile(web.Extension(), "tokens.css")
+	if err != nil {
+		return err
+	}
+	own, err := files.ReadFile("overlay.css")
+	if err != nil {
+		return err
+	}
+	return e.call(ctx, nil, "open", strings.ReplaceAll(string(tokens), ":root", ".box, .panel")+string(own))
+}
+
+// Close hides the overlay. The edits stay, and so do their steps.
+func (e Editor) Close(ctx context.Context) error { return e.call(ctx, nil, "close") }
+
+// Listen passes on the overlay's news, until that has closed or its document has gone.
+func (e Editor) Listen(hear func(News)) {
+	for {
+		var heard []News
+		switch err := e.Page.Probe(context.Background(), page.Isolated, "function(){return globalThis.editor?.next()??[{kind:'closed'}]}", &heard); {
+		case command.CodeOf(err) == command.DialogOpen:
+			time.Sleep(dialogPoll) // until the person has answered it
+		case err != nil && command.CodeOf(err) != command.Timeout:
+			heard = []News{{Kind: "closed"}}
+		}
+		for _, news := range heard {
+			if hear(news); news.Kind == "closed" {
+				return
+			}
+		}
+	}
+}
+
+// Finished shows how an apply ended: sent or offered; or "" with a failure.
+func (e Editor) Finished(ctx context.Context, outcome, more string) error {
+	return e.call(ctx, nil, "finished", outcome, more)
+}

@@ -1,0 +1,150 @@
+// Package editing declares the edit toolset, and the commands with which a person works the visual editor.
+package editing
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/editor"
+	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/toolset/chats"
+	"github.com/deckhand/deckhand/internal/toolset/paging"
+)
+
+const (
+	grant       = "edit"
+	largestEdit = 64 << 10
+)
+
+// A Toolset is the editor's commands, and where its changes go.
+type Toolset struct {
+	Chat chats.Toolset
+	// CallAs runs a command as a call of its own.
+	CallAs func(ctx context.Context, client *command.Client, request command.Request) command.Reply
+}
+
+// Commands declares the tools, and then what only a person may run.
+func (t Toolset) Commands() []*command.Command {
+	commands := slices.Concat(t.tools(), t.personal())
+	for _, cmd := range commands {
+		cmd.Topic = "Serve"
+	}
+	return commands
+}
+
+// Sections lists no key of config.yaml.
+func (Toolset) Sections() []string { return nil }
+
+// Check admits every client.
+func (Toolset) Check(*command.Client) error { return nil }
+
+// Busy is false, and Close has nothing to end: the edits are in their pages.
+func (Toolset) Busy() bool { return false }
+
+// Close implements the app's subsystem.
+func (Toolset) Close() {}
+
+type setParams struct {
+	Index    *int     `json:"index" min:"0" alias:"ref" help:"the element's number, from a reply"`
+	Selector string   `json:"selector" alias:"s" help:"a visible name, CSS, XPath, text= or role="`
+	Text     *string  `json:"text" is:"private" help:"its own text"`
+	Piece    int      `json:"piece" min:"1" hint:"which text, if it has several" help:"which of its texts, if child elements split that"`
+	Classes  *string  `json:"classes" hint:"replaces all" help:"all of its classes"`
+	Styles   []string `json:"styles" alias:"style" hint:"each \"property: value\"" help:"each as property: value; with no value, the inline style is removed"`
+	DX       int      `json:"dx" min:"-100000" max:"100000" hint:"move by px" help:"move it right by this many pixels"`
+	DY       int      `json:"dy" min:"-100000" max:"100000" help:"move it down"`
+	Width    *int     `json:"width" min:"0" max:"100000" help:"in pixels"`
+	Height   *int     `json:"height" min:"0" max:"100000" help:"in pixels"`
+}
+
+func (p setParams) target() page.Target {
+	if digits, marked := strings.CutPrefix(p.Selector, "@"); marked && p.Index == nil {
+		if number, err := strconv.Atoi(digits); err == nil {
+			return page.Target{Index: &number}
+		}
+	}
+	if p.Index != nil {
+		return page.Target{Index: p.Index}
+	}
+	return page.Target{Selector: strings.TrimSpace(p.Selector)}
+}
+
+func (p setParams) Validate() error {
+	switch {
+	case p.target().IsZero():
+		return errors.New("give a target: index, the element's number, or selector")
+	case p.Text == nil && p.Classes == nil && len(p.Styles) == 0 && p.DX == 0 && p.DY == 0 && p.Width == nil && p.Height == nil:
+		return errors.New("give something to change: text, classes, styles, dx, dy, width or height")
+	case len(*cmp.Or(p.Text, new("")))+len(*cmp.Or(p.Classes, new("")))+len(strings.Join(p.Styles, "")) > largestEdit:
+		return fmt.Errorf("an edit is at most %d KB", largestEdit>>10)
+	case slices.ContainsFunc(p.Styles, func(style string) bool { return !strings.Contains(style, ":") }):
+		return errors.New(`write each style as "property: value"`)
+	}
+	return nil
+}
+
+func (p setParams) edit() editor.Edit {
+	edit := editor.Edit{Text: p.Text, Piece: p.Piece, Classes: p.Classes, Styles: map[string]string{}, DX: p.DX, DY: p.DY, Width: p.Width, Height: p.Height}
+	for _, style := range p.Styles {
+		property, value, _ := strings.Cut(style, ":")
+		// The editor adds !important by itself, where the page's rules need that.
+		edit.Styles[strings.TrimSpace(property)] = strings.TrimSpace(strings.TrimSuffix(strings.TrimRight(value, "; "), "!important"))
+	}
+	return edit
+}
+
+// editorOf refuses a page that holds a secret, since CSS can read a field's value out.
+func editorOf(call *command.Call) (editor.Editor, error) {
+	turn := session.Of(call)
+	return editor.Editor{Page: turn.Page}, turn.RefuseWhileSecretIsHeld()
+}
+
+func (t Toolset) tools() []*command.Command {
+	spec := func(name, summary string, effect command.Effect) command.Spec {
+		return command.Spec{Name: "edit " + name, Tool: "edit_" + name, Toolset: grant, Scope: command.Element, Effect: effect, Summary: summary, Examples: []string{"edit " + name}}
+	}
+	travel := func(name, summary string, back bool) *command.Command {
+		return command.Define(spec(name, summary, command.Write), func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
+			e, err := editorOf(call)
+			if err == nil {
+				err = e.Travel(ctx, back)
+			}
+			if err != nil {
+				return command.Told{}, err
+			}
+			return changes(ctx, call, command.None{})
+		})
+	}
+	set := spec("set", "Change an element's text, classes, styles, place or size in the open page, until it reloads.", command.Write)
+	set.Args, set.Examples = "index|selector", []string{"edit set h1 --text 'Spring sale' --style 'color: crimson'", "edit set 12 --dx 16 --width 240"}
+	return []*command.Command{
+		command.Define(set, setElement),
+		travel("undo", "Undo the page's last edit.", true),
+		travel("redo", "Redo an edit that was undone.", false),
+		command.Define(spec("changes", "List the page's edits, before and after, with their source files where known.", command.Read), changes),
+	}
+}
+
+func setElement(ctx context.Context, call *command.Call, p setParams) (command.Told, error) {
+	e, err := editorOf(call)
+	if err != nil {
+		return command.Told{}, err
+	}
+	edited, err := e.Edit(ctx, p.target(), session.Of(call).Patience(nil), p.edit())
+	text := fmt.Sprintf("%s\nit is %.0fx%.0f", editor.Report{Elements: edited.Changes}.Text(), edited.Width, edited.Height)
+	return command.Tell(paging.Cap(call, text), "changes", edited.Changes, "width", edited.Width, "height", edited.Height), err
+}
+
+func changes(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
+	report, err := editor.Editor{Page: session.Of(call).Page}.Report(ctx, false)
+	return command.Tell(paging.Cap(call, report.Text()), "url", report.URL, "viewport", report.Viewport, "elements", report.Elements), err
+}
+
+var errUnchanged = &command.Error{Code: command.NotFound, Message: "nothing in this page is changed; edits are lost when it reloads"}

@@ -1,0 +1,3 @@
+<script>const { count } = $props();</script>
+
+<h2>Count {count}</h2>

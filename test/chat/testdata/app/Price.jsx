@@ -1,0 +1,3 @@
+export function Price({ count }) {
+  return <h2>Count {count}</h2>;
+}
