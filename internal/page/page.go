@@ -85,6 +85,13 @@ func New(tab *browser.Tab, options Options) *Page {
 	return p
 }
 
+// AwaitFrames waits until it is known what a tab shows that was open before, or for a while if it does not answer.
+func (p *Page) AwaitFrames(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, frameAnswerLimit)
+	defer cancel()
+	_ = p.started.Wait(ctx, nil) // the command that follows meets the same failure, and words it
+}
+
 // drive sets up the tab's own session, or that of a frame in another process.
 func (p *Page) drive(session *cdp.Session) *cdp.Pending {
 	p.sessions[session] = true

@@ -76,7 +76,10 @@ func (p *Page) StopTrace(ctx context.Context) (trace []byte, lostData bool, err 
 // Metrics are the browser's counters for the page, such as Nodes and JSHeapUsedSize.
 func (p *Page) Metrics(ctx context.Context) (map[string]float64, error) {
 	session := p.tab.Session
-	session.Send("Performance.enable", nil)
+	// The browser lets getMetrics overtake other commands, so this one is awaited.
+	if err := session.Call(ctx, "Performance.enable", nil, nil); err != nil {
+		return nil, err
+	}
 	defer session.Send("Performance.disable", nil)
 	var answer struct {
 		Metrics []struct {

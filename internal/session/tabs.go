@@ -269,7 +269,11 @@ func (t *Turn) Switch(ctx context.Context, number int) (*page.Page, error) {
 		if err != nil {
 			return nil, seat.explain(command.Errorf(command.NotFound, "tab %d has been closed; %s lists the others", number, command.Mention("tabs")))
 		}
-		return t.makeCurrent(seat, entry, attached)
+		driven, err := t.makeCurrent(seat, entry, attached)
+		if err == nil {
+			driven.AwaitFrames(ctx)
+		}
+		return driven, err
 	}
 	if t.Settings().Headed && !t.IsPersons() {
 		_ = seat.context.Show(ctx, entry.page.ID()) // only for the person who watches

@@ -160,8 +160,10 @@ func endingOf(t *testing.T, agent *testkit.Agent, note string) string {
 }
 
 func isRunning(pid int) bool {
+	// Its files stay open until its last thread has gone.
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	return err == nil && !strings.Contains(string(stat), ") Z ")
+	return err == nil && (len(threads) > 1 || !strings.Contains(string(stat), ") Z "))
 }
 
 func TestTenClientsStartAtOnce(t *testing.T) {

@@ -69,6 +69,13 @@ export function factsOf(el, withSelector) {
   };
 }
 
+/** A line of several cells or words begins in the first of them. @param {Element} el @param {import('./lines.js').Line[]} lines */
+function lineAround(el, lines) {
+  const before = lines.findLast(line => line.el.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const text = el.textContent.trim().split(/\s/)[0];
+  return text && before?.name.includes(text) ? before : lines.findLast(outer => holds(outer.el, el));
+}
+
 /**
  * Writes each marker's name on the lines of the elements that it stands for.
  * @param {import('./lines.js').Line[]} lines @param {{name: string, selector: string, list: boolean}[]} markers
@@ -82,7 +89,7 @@ export function showMarkers(lines, markers) {
       continue; // its use as a target says what is wrong with it
     }
     for (const el of found.slice(0, list ? 200 : 1)) {
-      const line = lines.find(own => own.el === el && own.id) ?? lines.find(inner => holds(el, inner.el)) ?? lines.findLast(outer => holds(outer.el, el));
+      const line = lines.find(own => own.el === el && own.id) ?? lines.find(inner => holds(el, inner.el)) ?? lineAround(el, lines);
       if (line) line.state += ` marker=${quote(name)}`;
     }
   }

@@ -14,8 +14,8 @@ const shop = `<title>Shop</title><button id="cart" onclick="report('cart')">🛒
 
 func markers(a agent) {
 	site := testkit.Pages(a.t, map[string]string{
-		"shop/list.html": shop + `<iframe src="{{OTHER}}/frame.html" style="border:0"></iframe>`, "other.html": shop,
-		"frame.html": `<button id="cart" style="position:fixed;inset:0;width:100%" onclick="report('frame')">Pay</button>`,
+		"shop/list.html": shop + `<iframe src="{{OTHER}}/pay.html" style="border:0"></iframe>`, "other.html": shop,
+		"pay.html": `<button id="cart" style="position:fixed;inset:0;width:100%" onclick="report('frame')">Pay</button>`,
 	})
 	view := a.chrome.Open(site.URL + "/shop/list.html")
 	// picking runs a command while the person uses its picker.
@@ -49,8 +49,8 @@ func markers(a agent) {
 	testkit.Contains(a.t, picking(func() { view.ClickOn("#cart", 0) }, "pick", "--json").Out, `"css=#cart"`, `"role"`)
 	testkit.Contains(a.t, picking(func() { view.Press("Escape", 0) }, "pick").Err, "closed the picker")
 	testkit.Contains(a.t, picking(func() {
-		a.chrome.Find("/frame.html").AwaitPicker()
-		a.chrome.Find("/frame.html").ClickOn("#cart", 0)
+		a.chrome.Find("/pay.html").AwaitPicker()
+		a.chrome.Find("/pay.html").ClickOn("#cart", 0)
 		view.AwaitText("1 selected")
 		view.Press("Enter", 0)
 	}, "add", "Pay now").Out, `"#cart"`)
