@@ -157,9 +157,9 @@ func (f *follower) recall(found *Findings) (records []memory.Record, err error) 
 	f.Service.mu.Unlock()
 	elsewhere := map[string]bool{}
 	for _, other := range others {
-		for _, t := range other.snapshot() {
-			if other != f && other.owner == f.owner && t.page != nil && !other.session.IsClosed() {
-				elsewhere[t.page.URL] = true
+		if other != f && other.owner == f.owner {
+			for _, open := range other.session.Pages() {
+				elsewhere[f.maskedURL(open.URL())] = true
 			}
 		}
 	}

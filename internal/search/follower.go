@@ -197,7 +197,11 @@ func (f *follower) read(ctx context.Context, t *tab) (*index.Page, error) {
 func (f *follower) masked(skimmed page.Skimmed) *index.Page {
 	mask := f.secrets.Redactor.Text
 	title := page.Shorten(strings.Join(strings.Fields(mask(skimmed.Title)), " "), longestTitle)
-	return index.NewPage(page.Shorten(redact.Credentials(mask(skimmed.URL)), longestURL), title, page.Shorten(mask(skimmed.Text), longestText))
+	return index.NewPage(f.maskedURL(skimmed.URL), title, page.Shorten(mask(skimmed.Text), longestText))
+}
+
+func (f *follower) maskedURL(address string) string {
+	return page.Shorten(redact.Credentials(f.secrets.Redactor.Text(address)), longestURL)
 }
 
 func (f *follower) queue(e *embedder, read *index.Page) *job {

@@ -18,7 +18,7 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-func library(t *testing.T) *testkit.Site {
+func library(t testing.TB) *testkit.Site {
 	return testkit.Pages(t, map[string]string{
 		"kettle.html": `<title>Descaling</title><nav>Home Violin Glacier</nav><p>Limescale builds up in hard water. Fill the kettle with vinegar, and let it stand.
 			<p hidden>zeppelin</p><button onclick="history.pushState(0, '', '/bread'); document.body.innerText = 'Knead the bread well.'">Next</button>`,

@@ -112,8 +112,11 @@ func Quantise[T int8 | int16](out []T, vector []float32, limit float32) (scale f
 		clear(out)
 		return 0
 	}
+	var square, product float32
 	for i, value := range vector {
 		out[i] = T(math.RoundToEven(float64(value / largest * limit)))
+		square, product = square+value*value, product+value*float32(out[i])
 	}
-	return largest / limit
+	// This leaves no error in the vector's own direction, which is where the queries that find it lie.
+	return square / product
 }
