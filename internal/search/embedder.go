@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"maps"
 	"runtime"
 	"slices"
 	"sync"
@@ -108,6 +107,8 @@ func (e *embedder) hasLoaded() bool {
 // embed queues the passages of a page that lack a vector, and returns nil if there are none. The
 // model must be ready. then runs when the last is done.
 func (s *Service) embed(e *embedder, page *index.Page, then func()) *job {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if at := slices.IndexFunc(e.jobs, func(j *job) bool { return j.page == page }); at >= 0 {
@@ -120,7 +121,7 @@ func (s *Service) embed(e *embedder, page *index.Page, then func()) *job {
 	e.jobs = append(e.jobs, j)
 	// The other half of the cores is the browser's.
 	for ; e.workers < max(runtime.GOMAXPROCS(0)/2, 1); e.workers++ {
-		go e.work(s.life)
+		s.spawn(func() { e.work(s.life) })
 	}
 	return j
 }
@@ -128,7 +129,8 @@ func (s *Service) embed(e *embedder, page *index.Page, then func()) *job {
 func (e *embedder) work(ctx context.Context) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for ctx.Err() == nil && e.step(e.jobs) {
+	for more := true; more && ctx.Err() == nil; {
+		more = e.step(e.jobs)
 	}
 	e.workers--
 }
@@ -183,7 +185,8 @@ func (e *embedder) finish(ctx context.Context, jobs []*job) {
 	ask(1)
 	defer ask(-1)
 	e.mu.Lock()
-	for ctx.Err() == nil && e.step(jobs) {
+	for more := true; more && ctx.Err() == nil; {
+		more = e.step(jobs)
 	}
 	e.mu.Unlock()
 	for _, j := range jobs {
@@ -197,9 +200,8 @@ func (e *embedder) finish(ctx context.Context, jobs []*job) {
 // abandon spends no more time on a page that nobody can find any more.
 func (s *Service) abandon(page *index.Page) {
 	s.mu.Lock()
-	all := slices.Collect(maps.Values(s.embedders))
-	s.mu.Unlock()
-	for _, e := range all {
+	defer s.mu.Unlock()
+	for _, e := range s.embedders {
 		e.mu.Lock()
 		if at := slices.IndexFunc(e.jobs, func(j *job) bool { return j.page == page }); at >= 0 {
 			j := e.jobs[at]

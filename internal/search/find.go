@@ -137,14 +137,15 @@ func (f *follower) readAll(ctx context.Context, turn *session.Turn, found *Findi
 	}
 	readers.Wait()
 	for i, match := range open {
-		if open[i].Tab.Number = turn.NumberOf(match.Tab.ID); failures[i] != nil {
+		if open[i].Tab.Number = turn.NumberOf(match.Tab.ID); failures[i] != nil && open[i].Tab.Number >= 0 {
 			found.Silent = append(found.Silent, open[i].Tab.Number)
 		}
 		if match.Page == nil {
 			open[i].Page = f.masked(page.Skimmed{URL: match.Tab.URL, Title: match.Tab.Title})
 		}
 	}
-	return open, ctx.Err()
+	// A tab has no number if it opened or closed just now.
+	return slices.DeleteFunc(open, func(match Match) bool { return match.Tab.Number < 0 }), ctx.Err()
 }
 
 // recall leaves out what the session may not open, and what another session has open now.

@@ -18,7 +18,8 @@ func TestAPersonsTabsAreSearchedUndisturbed(t *testing.T) {
 	t.Parallel()
 	site, user := library(t), testkit.NewUser(t, withTinyModel(t, "DECKHAND_SEARCH_MEMORY=true", "DECKHAND_CDP=extension")...)
 	chrome := user.Chrome()
-	violin, kettle := chrome.Open(site.Named("music.test")+"/violin.html"), chrome.Open(site.Named("bank.test")+"/kettle.html")
+	violin := chrome.Open(site.Named("music.test") + "/violin.html")
+	chrome.Open(site.Named("bank.test") + "/kettle.html")
 	chrome.Open(site.URL + "/glacier.html")
 	violin.Await(watchForDisturbance)
 	worker := chrome.Worker()
@@ -41,7 +42,7 @@ func TestAPersonsTabsAreSearchedUndisturbed(t *testing.T) {
 	expectTitles(t, ask(agent, "fiddle"), "Tuning")
 	expectTitles(t, ask(user.Agent("--tools", "search"), "fiddle")) // the tab is the first agent's now
 
-	kettle.Close()
+	worker.Eval(`chrome.tabs.query({title: 'Descaling'}).then(([tab]) => chrome.tabs.remove(tab.id))`)
 	if closed := ask(agent, "boiler"); len(closed.MatchedTabs) != 1 || !closed.MatchedTabs[0].Closed {
 		t.Errorf("the closed tab is given as %+v", closed)
 	}

@@ -39,13 +39,16 @@ func TestRetrieval(t *testing.T) {
 			} else if flags != nil {
 				t.Logf("%s misses %q", name, query[2])
 			}
-			if at == 0 {
+			if at == 0 && kind != "exact" {
 				first++
 			}
 		}
-		share := float64(found["paraphrase"]+found["across"]) / float64(len(queries))
-		t.Logf("%s, %d pages: in the top three %.0f%% (paraphrases %d of %d, across languages %d of %d); first %d of %d",
-			name, len(pages), 100*share, found["paraphrase"], asked["paraphrase"], found["across"], asked["across"], first, len(queries))
+		share := float64(found["paraphrase"]+found["across"]) / float64(asked["paraphrase"]+asked["across"])
+		t.Logf("%s, %d pages: in the top three %.0f%% (paraphrases %d of %d, across languages %d of %d); first %d; exact words %d of %d",
+			name, len(pages), 100*share, found["paraphrase"], asked["paraphrase"], found["across"], asked["across"], first, found["exact"], asked["exact"])
+		if found["exact"] < asked["exact"] {
+			t.Errorf("%s misses a page's own words", name)
+		}
 		return share
 	}
 	keywords, fused := topThree("BM25"), topThree("fused", "--search-model", pulled(t, "multilingual").Dir)

@@ -16,7 +16,8 @@ func TestPassagesFollowSentencesAndOverlap(t *testing.T) {
 		}
 		first := 0
 		for _, passage := range Passages(strings.Join(all, "")) {
-			count := strings.Count(passage, format[:strings.Index(format, "%")])
+			opening, _, _ := strings.Cut(format, "%")
+			count := strings.Count(passage, opening)
 			if want := strings.TrimSpace(strings.Join(all[first:first+count], "")); passage != want || count < 3 {
 				t.Fatalf("got %q, want %q", passage, want)
 			}

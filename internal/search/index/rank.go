@@ -17,6 +17,8 @@ const (
 	keywordShare = 0.35
 	// Below this cosine a passage has nothing to do with the query.
 	unrelated = 0.2
+	// A keyword score below this comes from words that nearly every page has.
+	faintest = 0.01
 	// A page that scores less than this part of the best one's score is not worth a reader's time.
 	leastOfBest = 0.5
 )
@@ -46,7 +48,7 @@ func Search(pages []*Page, q Query) []Hit {
 	words, vectors := weigh(pages, q.Text), newScan(q)
 	var hits []Hit
 	for i, p := range pages {
-		if keyword, cosine := words.score(p), vectors.nearest(p); keyword > 0 || cosine >= unrelated {
+		if keyword, cosine := words.score(p), vectors.nearest(p); keyword >= faintest || cosine >= unrelated {
 			hits = append(hits, Hit{Place: i, Score: q.fuse(keyword, cosine)})
 		}
 	}

@@ -20,8 +20,9 @@ import (
 const (
 	// Lifetime is how long a page is kept after its last visit.
 	Lifetime = 30 * 24 * time.Hour
-	// MostPages is each owner's limit, beyond which the oldest go.
-	MostPages  = 5000
+	// Beyond either of an owner's limits, the oldest pages go.
+	mostPages  = 5000
+	mostBytes  = 256 << 20
 	mostVisits = 30
 	// Readings that are closer together than this are one visit.
 	visitLength   = 30 * time.Minute
@@ -182,8 +183,10 @@ func (s *Store) current(owner string) (paths []string, err error) {
 		}
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	var bytes int64
 	for _, info := range files {
-		if path := s.Home.Path(folder, owner, info.Name()); len(paths) == MostPages || time.Since(info.ModTime()) > Lifetime {
+		bytes += info.Size()
+		if path := s.Home.Path(folder, owner, info.Name()); len(paths) == mostPages || bytes > mostBytes || time.Since(info.ModTime()) > Lifetime {
 			err = errors.Join(err, s.remove(path))
 		} else if strings.HasSuffix(path, ".json") {
 			paths = append(paths, path)

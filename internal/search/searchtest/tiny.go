@@ -18,8 +18,11 @@ import (
 
 // The tiny model's sizes.
 const (
-	Width, Inner, Heads, Layers = 96, 128, 3, 2
-	Limit                       = 96
+	Width  = 96
+	Inner  = 128
+	Heads  = 3
+	Layers = 2
+	Limit  = 96
 	// Epsilon is so large that the nothing which an unknown word means is not scaled up to something.
 	Epsilon = 1.0
 )

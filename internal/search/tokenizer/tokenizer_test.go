@@ -44,7 +44,7 @@ func TestEncode(t *testing.T) {
 		},
 		unigramJSON(): {
 			"abc":      {4, 6}, // the longest piece first would give 5, 7
-			" X\n a":   {5, 4},
+			"X\n a":    {5, 4},
 			"X\u0301":  {5}, // a short grapheme is replaced as a whole
 			"a😀😀c":     {4, 0, 7},
 			"a▁a[SEP]": {4, 4, 2},

@@ -20,6 +20,7 @@ const (
 	usualLimit    = 5
 	usualPatience = 10 * time.Second
 	longestQuery  = 1000
+	mostNamedTabs = 10
 	excerptSize   = 240
 )
 
@@ -130,7 +131,11 @@ func notesOn(found search.Findings) (notes []string) {
 		notes = append(notes, fmt.Sprintf("%d of %d passages are still being embedded, and matched by keywords only; ask again for more", c.Pending, c.Passages))
 	}
 	if found.Silent != nil {
-		notes = append(notes, fmt.Sprintf("the tabs %v could not be read now, and were searched by what was known of them", found.Silent))
+		which := fmt.Sprint("the tabs ", found.Silent)
+		if len(found.Silent) > mostNamedTabs {
+			which = page.Count(len(found.Silent), "tab")
+		}
+		notes = append(notes, which+" could not be read now, and were searched as last read, or else by title")
 	}
 	if found.Unreadable > 0 {
 		notes = append(notes, page.Count(found.Unreadable, "remembered page")+" cannot be read; `deckhand search forget` clears the memory")

@@ -10,6 +10,7 @@ const mostFrames = 10;
 export async function skim(policy: Policy, tabId: number): Promise<unknown[]> {
   const tab = await chrome.tabs.get(tabId);
   policy.check(tab.url);
+  if (tab.incognito) throw new Refusal(Code.denied, 'what a private window shows is not indexed');
   if (tab.discarded || tab.frozen) throw new Refusal(Code.busy, 'the browser has put that tab to sleep');
   const frames = await chrome.webNavigation.getAllFrames({ tabId }) ?? [];
   const main = frames.find(frame => frame.frameId === 0);
