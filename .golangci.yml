@@ -25,7 +25,7 @@ linters:
           deny:
             - pkg: github.com/deckhand/deckhand/internal/toolset
         below-sessions:
-          files: ["**/internal/page/**", "**/internal/profile/**", "!$test"]
+          files: ["**/internal/search/*/*.go", "**/internal/page/**", "**/internal/profile/**", "!$test"]
           deny:
             - pkg: github.com/deckhand/deckhand/internal/session
         below-pages:

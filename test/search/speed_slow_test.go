@@ -48,7 +48,8 @@ func BenchmarkEncode(b *testing.B) {
 	}
 }
 
-// BenchmarkClickWhileIndexing clicks in a session whose 30 other tabs are being read and embedded, and again when they have been.
+// BenchmarkClickWhileIndexing clicks in a session whose 30 other tabs are being read and embedded.
+// It also clicks before and after that; if those two differ much, something else was running.
 func BenchmarkClickWhileIndexing(b *testing.B) {
 	const tabs, textsPerTab = 30, 20
 	pages, files := rows(b, "pages.txt"), map[string]string{"counter.html": `<button onclick="count.innerText++">Add</button><p id=count>0`}
@@ -63,17 +64,25 @@ func BenchmarkClickWhileIndexing(b *testing.B) {
 	for b.Loop() {
 		user := testkit.NewUser(b, "DECKHAND_SEARCH_INDEX=true", "DECKHAND_SEARCH_MODEL="+folder, "DECKHAND_SESSION=shared")
 		agent := user.Agent()
-		for tab := range tabs {
-			agent.Run(fmt.Sprintf("new-tab %s/%d.html", site.URL, tab))
-		}
-		agent.Run("new-tab " + site.URL + "/counter.html")
+		agent.Open(site.URL + "/counter.html")
 		clicks := func() (times []float64) {
 			for range 20 {
 				times = append(times, millisecondsOf(func() { agent.Call("browser_click", testkit.Args{"selector": "Add"}) }))
 			}
 			return times
 		}
-		var busy, idle []float64
+		idleClicks := func() (times []float64) {
+			for range 10 {
+				times = append(times, clicks()...)
+			}
+			return times
+		}
+		before := idleClicks()
+		for tab := range tabs {
+			agent.Run(fmt.Sprintf("new-tab %s/%d.html", site.URL, tab))
+		}
+		agent.Run("switch-tab 0")
+		var busy []float64
 		for {
 			times := clicks()
 			if status := statusOf(user); status.Tabs == tabs+1 && status.Pending == 0 && status.Model.State == "ready" {
@@ -85,14 +94,12 @@ func BenchmarkClickWhileIndexing(b *testing.B) {
 		if busy == nil {
 			b.Fatal("the tabs were indexed before the first clicks had ended")
 		}
-		for range 15 {
-			idle = append(idle, clicks()...)
-		}
+		after := idleClicks()
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(percentile(busy, 50), "indexing-ms")
-		b.ReportMetric(percentile(idle, 50), "idle-ms")
-		b.ReportMetric(percentile(busy, 50)/percentile(idle, 50), "ratio")
-		b.ReportMetric(percentile(busy, 95)/percentile(idle, 95), "p95-ratio")
+		b.ReportMetric(percentile(before, 50), "before-ms")
+		b.ReportMetric(percentile(after, 50), "after-ms")
+		b.ReportMetric(percentile(busy, 50)/min(percentile(before, 50), percentile(after, 50)), "ratio")
 		b.ReportMetric(millisecondsOf(func() { user.Run("search", "how to undo a commit") }), "search-ms")
 	}
 }
