@@ -12,6 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/toolset/chats"
 	"github.com/deckhand/deckhand/internal/toolset/editing"
+	"github.com/deckhand/deckhand/internal/toolset/userscripts"
 )
 
 // newChat makes the chat, and the visual editor that hands it changes.
@@ -24,7 +25,8 @@ func (a *App) newChat() []subsystem {
 		Service:  &chat.Service{Home: a.home, Logger: a.logger, ClassOf: classOf},
 		Registry: &a.registry, Sessions: a.sessions, CallAs: callAs, IsStandalone: func() bool { return a.standalone },
 	}
-	return []subsystem{conversations, editing.Toolset{Chat: conversations, CallAs: callAs}}
+	edits := editing.Toolset{Chat: conversations, Userscripts: userscripts.Toolset{Library: &a.userscripts, Sessions: a.sessions}, CallAs: callAs}
+	return []subsystem{conversations, stateless(edits.Commands())}
 }
 
 // editFromBrowser toggles the visual editor in a tab, in the session that the side panel's chat works in.

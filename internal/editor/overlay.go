@@ -15,7 +15,7 @@ const dialogPoll = 200 * time.Millisecond
 
 // News is what the person has done in the overlay.
 type News struct {
-	// Kind is edited, apply or closed.
+	// Kind is edited, apply, keep or closed.
 	Kind, Note string
 	// Changed counts the elements that are changed.
 	Changed int
@@ -61,7 +61,7 @@ func (e Editor) Listen(hear func(News)) {
 	}
 }
 
-// Finished shows how an apply ended: sent or offered; or "" with a failure.
+// Finished shows how an apply or a keep ended: sent, offered or kept, with a warning; or "" with a failure.
 func (e Editor) Finished(ctx context.Context, outcome, more string) error {
 	return e.call(ctx, nil, "finished", outcome, more)
 }

@@ -2,10 +2,12 @@ package editor
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
 )
 
@@ -114,4 +116,19 @@ func (r Report) Site() string {
 		return address.Scheme + "://" + address.Host
 	}
 	return page.Shorten(r.URL, 500)
+}
+
+// Userscript returns the script that makes the changes again, and the patterns of this page with any query.
+func (r Report) Userscript() (source string, matches []string, err error) {
+	address, err := url.Parse(r.URL)
+	if err != nil || !strings.HasPrefix(address.Scheme, "http") {
+		return "", nil, command.Errorf(command.Unsupported, "userscripts run only on http and https pages")
+	}
+	changes := make([]Element, len(r.Elements))
+	for i, el := range r.Elements {
+		changes[i] = Element{Path: el.Path, Tag: el.Tag, Texts: el.Texts, Classes: el.Classes, Styles: el.Styles}
+	}
+	data, err := json.MarshalIndent(changes, "", "  ")
+	pattern := r.Site() + address.EscapedPath()
+	return "const changes = " + string(data) + ";\n\n" + bundle("runs keep") + "\nkeep(changes);\n", []string{pattern, pattern + "?*"}, err
 }

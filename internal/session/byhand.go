@@ -12,7 +12,7 @@ import (
 
 // InOwnChrome returns the settings for the session that the command line has in the person's Chrome.
 func InOwnChrome(settings config.Settings) config.Settings {
-	settings.Session, settings.CDP, settings.Isolated = DefaultName+"-chrome", browser.ThroughExtension, false
+	settings.Session, settings.CDP, settings.Isolated = DefaultName+ownChromeSuffix, browser.ThroughExtension, false
 	return settings
 }
 

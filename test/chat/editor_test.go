@@ -3,6 +3,7 @@ package chat_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/cdp"
@@ -53,11 +54,20 @@ func TestAgentEdits(t *testing.T) {
 	edited := value(look)
 	testkit.Contains(t, edited, "<i>Sale</i>", "Boils fast and safely", "Sold out,sale,rgb(0, 0, 255)")
 
-	// An agent can click the overlay, but that hands nothing over.
+	testkit.Contains(t, agent.Call("edit_keep", testkit.Args{"name": "Sale"}), "once a person has approved")
+	testkit.Contains(t, agent.Run("refresh"), `"Kettle"`)
+	agent.Fails("NOT_FOUND", "edit_keep", nil)
+	user.Run("userscript", "approve", "Sale")
+	agent.Open(site.URL + "?again")
+	testkit.Eventually(t, "the userscript has given "+edited, func() bool { return value(look) == edited })
+
+	// An agent can click the overlay, but that approves nothing.
 	user.Run("edit", "open")
 	agent.Call("edit_set", testkit.Args{"selector": "css=main button", "text": "Buy"})
-	agent.Run(`click "Apply to code" && wait --text "only a person can do this"`)
-	testkit.Lacks(t, user.Run("chat", "list"), "wait")
+	agent.Run(`click "Keep as userscript" && wait --text "only a person can do this"`)
+	if scripts := user.Run("userscript", "list"); strings.Count(scripts, "us_") != 1 {
+		t.Errorf("the userscripts are:\n%s", scripts)
+	}
 	user.Agent().Fails("SECURITY_DENY", "edit_set", testkit.Args{"selector": "h1", "text": "x"})
 }
 
@@ -111,9 +121,7 @@ func (o overlay) fill(name, text string) {
 	o.t.Helper()
 	o.press(name)
 	o.Eval(host + `.shadowRoot.activeElement.select()`)
-	if err := o.Call(context.Background(), "Input.insertText", cdp.Params{"text": text}, nil); err != nil {
-		o.t.Fatal(err)
-	}
+	o.Type(text)
 }
 
 func (o overlay) says(text string) {
@@ -178,10 +186,13 @@ func TestEditUndoAndApply(t *testing.T) {
 		panel.Sees(next[1])
 	}
 
+	o.press("Keep as userscript")
+	o.says("Kept.")
+	testkit.Contains(t, r.Run("userscript", "list"), "Edits of 127.0.0.1", "enabled")
 	o.press("Apply to code")
 	o.says("Sent to the agent")
 	o.ClickAt(o.inPage("button"))
 	o.Await(`document.title === 'Ordered'`)
-	testkit.Contains(t, r.Run("edit", "toggle", "--session", "default-chrome"), "closed")
+	testkit.Contains(t, r.Run("edit", "toggle"), "closed")
 	o.Await(`!` + host)
 }

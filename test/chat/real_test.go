@@ -198,7 +198,6 @@ func TestRealAgentInThePersonsChrome(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine string) {
 		r, _ := withRealEngine(t, engine, "", ours("", "edit_set", object{"selector": "h1", "text": "Teapot"}), move{text: "Renamed."})
 		tab := r.Chrome().Open(testkit.Page(t, shop).URL)
-		r.Env = append(r.Env, "DECKHAND_CDP=extension")
 		r.Run("edit", "open")
 		testkit.Contains(t, r.Run("chat", "send", "Rename it", "--tab"), `[edit] edit_set "h1": asking`)
 		testkit.Contains(t, r.Run("chat", "approve"), "Renamed.")

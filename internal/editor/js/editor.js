@@ -83,7 +83,7 @@ export function makeEditor(agent) {
       if (stepsSeen !== (stepsSeen = edits.done.at(-1)?.to)) news.unshift({ kind: 'edited' });
       return news.splice(0);
     },
-    /** @param {'sent' | 'offered' | ''} outcome @param {string} more a failure, or a warning */
+    /** @param {'sent' | 'offered' | 'kept' | ''} outcome @param {string} more a failure, or a warning */
     finished(outcome, more) {
       overlay?.panel.tell(`${outcome && say(outcome)} ${more}`.trim(), outcome ? 'good' : 'bad');
       if (outcome === 'sent') overlay?.browse(true); // the agent may want to try the page

@@ -11,7 +11,7 @@ import { inChinese, say } from './words.js';
  * @property {(back: boolean) => void} travel
  * @property {(way: 'parent' | 'child' | 'next') => void} walk
  * @property {(on: boolean) => void} browse
- * @property {(kind: 'apply', note: string, event: Event) => void} finish
+ * @property {(kind: 'apply' | 'keep', note: string, event: Event) => void} finish
  * @property {() => void} close
  */
 
@@ -82,6 +82,7 @@ export class Panel {
     const footer = add(panel, 'div', { className: 'footer' });
     const note = this.note = add(footer, 'input', { placeholder: say('note'), ariaLabel: say('note'), maxLength: 4000, oninput: () => this.refresh() });
     const buttons = add(footer, 'div', { className: 'row' });
+    this.keep = add(buttons, 'button', { className: 'grow', textContent: say('keep'), onclick: event => actions.finish('keep', '', event) });
     this.apply = add(buttons, 'button', { className: 'grow primary', textContent: say('apply'), onclick: event => actions.finish('apply', note.value, event) });
     this.status = add(footer, 'p', { role: 'status' });
     this.show(null);
@@ -164,6 +165,7 @@ export class Panel {
     this.name.textContent = el ? el.localName + (el.getAttribute('id') ? '#' + el.getAttribute('id') : [...el.classList].map(name => '.' + name).join('')) : '';
     this.undo.disabled = !this.edits.done.length;
     this.redo.disabled = !this.edits.undone.length;
+    this.keep.disabled = !count;
     this.apply.disabled = !count && !(el && this.note.value.trim());
     this.tell(say('count') + count, '');
   }

@@ -27,10 +27,12 @@ const WORDS = {
   badCSS: ['Write property: value', '请按“属性: 值”的格式填写'],
   note: ['Note for the agent', '给智能体的说明'],
   apply: ['Apply to code', '应用到代码'],
+  keep: ['Keep as userscript', '存为用户脚本'],
   count: ['Changed elements: ', '已更改的元素：'],
   working: ['One moment…', '请稍候…'],
   sent: ['Sent to the agent. Follow it in deckhand\'s Chat.', '已发送给智能体，可在 deckhand 的对话中查看进展。'],
   offered: ['The changes wait in deckhand\'s Chat. Open it, check the project folder, and send.', '更改已放入 deckhand 的对话。请打开对话，确认项目文件夹后发送。'],
+  kept: ['Kept. This page will look so whenever you open it.', '已保存，以后打开此页面时都会生效。'],
 };
 
 /** @typedef {keyof typeof WORDS} Word */

@@ -106,14 +106,14 @@ func (t Toolset) locate(ctx context.Context, client *command.Client, withTab boo
 
 func tabCommand() *command.Command {
 	return command.Define(command.Spec{
-		Name: "chat tab", Scope: command.Browser, Summary: "Show the session that the agent would work in, and what --tab would send.", Examples: []string{"chat tab"},
+		Name: "chat tab", Scope: command.Browser, OwnChrome: true, Summary: "Show the session that the agent would work in, and what --tab would send.", Examples: []string{"chat tab"},
 	}, func(ctx context.Context, call *command.Call, p tabParams) (place, error) {
 		turn := session.Of(call)
 		at := place{Session: turn.Name}
 		if p.Unread {
 			return at, nil
 		}
-		front, err := turn.Facing(ctx)
+		front, err := turn.InFront(ctx)
 		var tab chat.Tab
 		if err == nil {
 			// A password field's selection is never its text.

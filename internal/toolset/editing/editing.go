@@ -16,6 +16,8 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/toolset/chats"
 	"github.com/deckhand/deckhand/internal/toolset/paging"
+	"github.com/deckhand/deckhand/internal/toolset/userscripts"
+	"github.com/deckhand/deckhand/internal/userscript"
 )
 
 const (
@@ -25,7 +27,8 @@ const (
 
 // A Toolset is the editor's commands, and where its changes go.
 type Toolset struct {
-	Chat chats.Toolset
+	Chat        chats.Toolset
+	Userscripts userscripts.Toolset
 	// CallAs runs a command as a call of its own.
 	CallAs func(ctx context.Context, client *command.Client, request command.Request) command.Reply
 }
@@ -38,18 +41,6 @@ func (t Toolset) Commands() []*command.Command {
 	}
 	return commands
 }
-
-// Sections lists no key of config.yaml.
-func (Toolset) Sections() []string { return nil }
-
-// Check admits every client.
-func (Toolset) Check(*command.Client) error { return nil }
-
-// Busy is false, and Close has nothing to end: the edits are in their pages.
-func (Toolset) Busy() bool { return false }
-
-// Close implements the app's subsystem.
-func (Toolset) Close() {}
 
 type setParams struct {
 	Index    *int     `json:"index" min:"0" alias:"ref" help:"the element's number, from a reply"`
@@ -100,6 +91,10 @@ func (p setParams) edit() editor.Edit {
 	return edit
 }
 
+type keepParams struct {
+	Name string `json:"name" help:"what to call the script"`
+}
+
 // editorOf refuses a page that holds a secret, since CSS can read a field's value out.
 func editorOf(call *command.Call) (editor.Editor, error) {
 	turn := session.Of(call)
@@ -129,6 +124,10 @@ func (t Toolset) tools() []*command.Command {
 		travel("undo", "Undo the page's last edit.", true),
 		travel("redo", "Redo an edit that was undone.", false),
 		command.Define(spec("changes", "List the page's edits, before and after, with their source files where known.", command.Read), changes),
+		command.Define(spec("keep", "Keep the page's edits as a userscript. An agent's waits for a person's approval.", command.Write),
+			func(ctx context.Context, call *command.Call, p keepParams) (command.Told, error) {
+				return t.keep(ctx, call, editor.Editor{Page: session.Of(call).Page}, p.Name)
+			}),
 	}
 }
 
@@ -148,3 +147,31 @@ func changes(ctx context.Context, call *command.Call, _ command.None) (command.T
 }
 
 var errUnchanged = &command.Error{Code: command.NotFound, Message: "nothing in this page is changed; edits are lost when it reloads"}
+
+func (t Toolset) keep(ctx context.Context, call *command.Call, e editor.Editor, name string) (command.Told, error) {
+	report, err := e.Report(ctx, false)
+	if err != nil || len(report.Elements) == 0 {
+		return command.Told{}, cmp.Or(err, error(errUnchanged))
+	}
+	source, matches, err := report.Userscript()
+	if err != nil {
+		return command.Told{}, err
+	}
+	_, address, _ := strings.Cut(matches[0], "://")
+	name = cmp.Or(name, "Edits of "+page.Shorten(address, 60))
+	script, _, err := userscript.New(userscript.Fields{
+		Script: new(call.Mask(source)), Name: &name, Matches: matches, Kind: userscript.JS, RunAt: "document_end", AllFrames: new(false), Tags: []string{"editor"},
+	}, true, "")
+	if err == nil {
+		err = t.Userscripts.Library.Add(&script, call.Client.Person)
+	}
+	if err != nil {
+		return command.Told{}, err
+	}
+	call.Audit("userscript", script.ID)
+	warnings := t.Userscripts.Spread(ctx)
+	if !call.Client.Person {
+		warnings = append(warnings, "it runs once a person has approved it with "+command.Mention("userscript approve"))
+	}
+	return command.Tell(strings.Join(append([]string{"kept " + script.String()}, warnings...), "\n"), "id", script.ID, "status", script.Status(), "warning", strings.Join(warnings, "; ")), nil
+}

@@ -21,19 +21,20 @@ func (p tabParams) editor(ctx context.Context, turn *session.Turn) (e editor.Edi
 	if p.Tab != "" {
 		e.Page, err = turn.SwitchToID(ctx, p.Tab)
 	} else {
-		e.Page, err = turn.Facing(ctx)
+		e.Page, err = turn.InFront(ctx)
 	}
 	return e, err
 }
 
 type applyParams struct {
-	Note string `json:"note" is:"private" help:"what else to tell the agent"`
+	Note       string `json:"note" is:"private" help:"what else to tell the agent"`
+	Userscript bool   `json:"userscript" help:"keep the changes as a userscript instead"`
 	tabParams
 }
 
 func (t Toolset) personal() []*command.Command {
 	spec := func(name, summary string) command.Spec {
-		return command.Spec{Name: "edit " + name, Scope: command.Browser, Effect: command.Write, Summary: summary, Examples: []string{"edit " + name}}
+		return command.Spec{Name: "edit " + name, Scope: command.Browser, OwnChrome: true, Effect: command.Write, Summary: summary, Examples: []string{"edit " + name}}
 	}
 	show := func(name, summary string, wanted func(open bool) bool) *command.Command {
 		return command.Define(spec(name, summary), func(ctx context.Context, call *command.Call, p tabParams) (command.Told, error) {
@@ -48,7 +49,7 @@ func (t Toolset) personal() []*command.Command {
 		show("close", "Hide the visual editor. The edits stay.", func(bool) bool { return false }),
 		show("toggle", "Show or hide the visual editor.", func(open bool) bool { return !open }),
 		command.Define(apply, t.apply),
-		command.Define(spec("front", "List the edits of the page in front, as edit apply would hand them over."), t.front),
+		command.Define(spec("front", "List the edits of the page in front, in your own Chrome too, or keep them as a userscript."), t.front),
 	}
 }
 
@@ -97,7 +98,7 @@ func (t Toolset) serve(e editor.Editor, person command.Client, in *session.Sessi
 			if e.Page.IsActing() {
 				result.Warning = "only a person can do this, and an agent is acting on the page"
 			} else {
-				args, _ := json.Marshal(applyParams{Note: news.Note, tabParams: tabParams{e.Page.ID()}}) // strings
+				args, _ := json.Marshal(applyParams{Note: news.Note, Userscript: news.Kind == "keep", tabParams: tabParams{e.Page.ID()}}) // strings
 				reply := t.CallAs(ctx, &person, command.Request{Name: "edit apply", Args: args, WantsData: true})
 				if reply.Err != nil || json.Unmarshal(reply.Data, &result) != nil {
 					result.Warning = cmp.Or(reply.Err, &command.Error{}).Message
@@ -113,6 +114,10 @@ func (t Toolset) front(ctx context.Context, call *command.Call, p applyParams) (
 	if err != nil {
 		return command.Told{}, err
 	}
+	if p.Userscript {
+		kept, err := t.keep(ctx, call, e, "")
+		return kept.With("outcome", "kept"), err
+	}
 	report, err := e.Report(ctx, strings.TrimSpace(p.Note) != "")
 	return command.Tell(report.Text(), "url", report.URL, "viewport", report.Viewport, "elements", report.Elements), err
 }
@@ -123,8 +128,13 @@ func (t Toolset) apply(ctx context.Context, call *command.Call, p applyParams) (
 	if read.Err != nil {
 		return command.Told{}, read.Err
 	}
-	var report editor.Report
+	var report struct {
+		editor.Report
+		ID, Warning string
+	}
 	switch err := json.Unmarshal(read.Data, &report); {
+	case p.Userscript:
+		return command.Tell(read.Text, "outcome", "kept", "id", report.ID, "warning", report.Warning), err
 	case err != nil || len(report.Elements) == 0:
 		return command.Told{}, cmp.Or(err, error(errUnchanged))
 	case len(read.Data)+len(p.Note) > chat.LongestMessage:
