@@ -1,14 +1,16 @@
 export CGO_ENABLED := 0
+# With the same flags, the build, the tests and the linters share what was compiled.
+export GOFLAGS += -trimpath
 export PATH := $(CURDIR)/.tools/node/bin:$(PATH):$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/gitea/bin
 export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 
 # Each test runs a browser, so more at once would only slow them all.
 TEST := go test -count 1 -p 1 -parallel 3 -timeout 20m
 
-.PHONY: build run test test-all lint docs web dist bench fuzz
+.PHONY: build run test test-all lint docs freeze web dist bench fuzz
 
 build:
-	go build -trimpath -ldflags '-s -w' -o bin/deckhand ./cmd/deckhand
+	go build -ldflags '-s -w' -o bin/deckhand ./cmd/deckhand
 
 run: build
 	@scripts/install-tools run
@@ -39,6 +41,9 @@ web:
 
 docs:
 	go test ./internal/app -run TestReferencePages -update
+
+freeze: build
+	go test ./test/promises -freeze
 
 dist:
 	rm -rf dist

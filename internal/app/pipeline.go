@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -47,6 +48,17 @@ func validate(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (_ any, err error) {
 		if call.Params, err = call.Command.Decode(call.Args); err != nil {
 			return nil, err
+		}
+		return next(ctx, call)
+	}
+}
+
+// hideLogins keeps the password in an address from coming back with every reply that names the page.
+func (a *App) hideLogins(next command.Handler) command.Handler {
+	return func(ctx context.Context, call *command.Call) (any, error) {
+		if bytes.ContainsRune(call.Args, '@') {
+			address, _ := call.Loggable()["url"].(string)
+			a.redactor.AddLogin(address)
 		}
 		return next(ctx, call)
 	}

@@ -61,7 +61,7 @@ func Find(registry *command.Registry, words []Word) (*command.Command, []Word) {
 func Bind(cmd *command.Command, words []Word) (json.RawMessage, error) {
 	b := binder{params: cmd.Params(), values: map[string][]string{}}
 	slots := parseSlots(cmd.Args)
-	positionals, err := b.flags(words, !slices.ContainsFunc(slots, func(s slot) bool { return s.rest }))
+	positionals, err := b.flags(words, slots)
 	if err == nil {
 		err = b.positionals(slots, positionals)
 	}
@@ -83,9 +83,10 @@ type binder struct {
 	values map[string][]string
 }
 
-// flags binds the flags and returns the other words. With greedy, a list takes all the words after it.
-func (b *binder) flags(words []Word, greedy bool) ([]Word, error) {
+// flags binds the flags and returns the other words. A list takes all the words after it, unless they may be meant for slots.
+func (b *binder) flags(words []Word, slots []slot) ([]Word, error) {
 	var positionals []Word
+	hasRest := slices.ContainsFunc(slots, func(s slot) bool { return s.rest })
 	for i := 0; i < len(words); i++ {
 		if words[i] == (Word{Text: "--"}) {
 			return append(positionals, words[i+1:]...), nil
@@ -108,7 +109,7 @@ func (b *binder) flags(words []Word, greedy bool) ([]Word, error) {
 		values := []string{value}
 		if !hasValue {
 			var used int
-			if values, used = following(param, words[i+1:], greedy && len(positionals) > 0); values == nil {
+			if values, used = following(param, words[i+1:], !hasRest && (len(positionals) > 0 || len(slots) == 0)); values == nil {
 				return nil, fmt.Errorf("%s needs a value", words[i].Text)
 			}
 			i += used

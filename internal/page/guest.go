@@ -48,7 +48,7 @@ func (f Frame) Describe(ctx context.Context, key int) (facts Facts, lasting Desc
 			return err
 		}
 		lasting = seen.describe(f.Path()).Description
-		facts, err = el.facts(ctx, false)
+		facts, err = el.facts(ctx)
 		return err
 	})
 	return facts, lasting, err

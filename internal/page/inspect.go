@@ -58,8 +58,8 @@ func (d *document) facts(ctx context.Context, keys []int, withSelectors bool) (a
 	return all, err
 }
 
-func (e element) facts(ctx context.Context, withSelector bool) (Facts, error) {
-	all, err := e.doc.facts(ctx, []int{e.id}, withSelector)
+func (e element) facts(ctx context.Context) (Facts, error) {
+	all, err := e.doc.facts(ctx, []int{e.id}, false)
 	if err != nil {
 		return Facts{}, err
 	}
@@ -75,7 +75,7 @@ func (p *Page) Inspect(ctx context.Context, target Target, intent string, patien
 				err = found.call(ctx, nil, "state") // it fails for an element that has gone
 			}
 			if err == nil {
-				facts, err = found.facts(ctx, false)
+				facts, err = found.facts(ctx)
 			}
 			return err
 		})
@@ -89,7 +89,7 @@ func (p *Page) Reveal(ctx context.Context, target Target, patience Patience) (Fa
 		if _, err := p.areaOf(ctx, scope); err != nil {
 			return Facts{}, err
 		}
-		return scope.facts(ctx, false)
+		return scope.facts(ctx)
 	})
 }
 
@@ -104,7 +104,7 @@ func (p *Page) InspectAt(ctx context.Context, at Point) (Facts, error) {
 		if err := hit.doc.call(ctx, &hit.id, "keyAt", at.X, at.Y); err != nil || hit.id == 0 {
 			return Facts{}, cmp.Or(err, command.Errorf(command.NotFound, "nothing is at %g,%g", at.X, at.Y))
 		}
-		return hit.facts(ctx, false)
+		return hit.facts(ctx)
 	})
 }
 

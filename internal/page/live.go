@@ -11,6 +11,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/redact"
 )
 
 const (
@@ -174,7 +175,7 @@ func (p *Page) Browse(ctx context.Context, address string) error {
 	if err := p.tab.Session.Call(ctx, "Page.navigate", cdp.Params{"url": address}, &answer); err != nil || answer.ErrorText == "" || answer.ErrorText == "net::ERR_ABORTED" {
 		return err
 	}
-	return command.Errorf(command.Network, "%s did not load: %s", Shorten(address, 200), answer.ErrorText)
+	return command.Errorf(command.Network, "%s did not load: %s", Shorten(redact.Credentials(address), 200), answer.ErrorText)
 }
 
 // Step does what the buttons beside it do: -1 is back, 1 forward, and 0 reloads.

@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/browser"
 	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/redact"
 )
 
 const (
@@ -157,7 +158,7 @@ func (p *Page) loadFailure(address string, d *document) error {
 	if refusal := p.options.Traffic.whyRefused(address); refusal != nil {
 		return refusal
 	}
-	return command.Errorf(command.Network, "%s did not load: %s", Shorten(address, 200), reason)
+	return command.Errorf(command.Network, "%s did not load: %s", Shorten(redact.Credentials(address), 200), reason)
 }
 
 // Traverse goes back (-1) or forward (1) in the tab's history, or reloads (0).

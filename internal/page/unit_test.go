@@ -39,7 +39,7 @@ func TestScriptsShareNoName(t *testing.T) {
 	files, _ := scripts.ReadDir("js")
 	for _, file := range files {
 		name := strings.TrimSuffix(file.Name(), ".js")
-		if name == "timers" || name == "databases" {
+		if name == "timers" || name == "databases" || name == "skim" {
 			continue
 		}
 		if !strings.Contains(" "+strings.Join(strings.Fields(recorderModules), " ")+" ", " "+name+" ") {

@@ -108,6 +108,7 @@ func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func
 // meetScope makes sure that what a command needs exists.
 func (t *Turn) meetScope(ctx context.Context) (err error) {
 	cmd := t.call.Command
+	hadPage := t.Current() != nil
 	closed := t.prune()
 	if cmd.Scope == command.Browser {
 		if t.LostTab = closed; closed != nil {
@@ -126,6 +127,8 @@ func (t *Turn) meetScope(ctx context.Context) (err error) {
 		return closed
 	case closed != nil:
 		t.Page, err = t.OpenTab(ctx)
+	case t.Page == nil && cmd.Scope == command.Element && hadPage:
+		return command.Errorf(command.BrowserCrashed, "the page was lost in a crash, so nothing was done; open it again with %s", command.Mention("goto"))
 	case t.Page == nil && cmd.Scope == command.Element && t.client.Settings.CDP == "":
 		return command.Errorf(command.NotFound, "no page is open; open one with %s", command.Mention("goto"))
 	case t.Page == nil:

@@ -32,7 +32,7 @@ func doesItsJob(t *testing.T, folder, program string) {
 	shop, home := testkit.NewShop(t), filepath.Join(folder, "用户 home")
 	run(t, folder, nil, "install", "-d", "-m", "777", home)
 	run(t, folder, nil, "chmod", "755", folder)
-	deckhand := func(args ...string) string {
+	deckhand := func(args ...string) {
 		cmd := exec.Command(program, args...)
 		cmd.Dir, cmd.Env = home, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home}
 		if os.Geteuid() == 0 {
@@ -42,7 +42,6 @@ func doesItsJob(t *testing.T, folder, program string) {
 		if err != nil {
 			t.Errorf("deckhand %q: %v\n%s", args, err, output)
 		}
-		return string(output)
 	}
 	defer deckhand("daemon", "stop")
 	deckhand("goto " + shop.URL + " && fill Name ann --submit")

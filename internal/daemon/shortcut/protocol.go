@@ -12,14 +12,17 @@ const (
 	// the exit code, if the daemon should end meanwhile.
 	Offer = 'g'
 	// Out and Err go to the standard streams.
-	Out, Err = 'o', 'e'
+	Out = 'o'
+	Err = 'e'
 	// LastOut and LastErr come before the offer, and go to those streams only if the daemon ends during the call.
-	LastOut, LastErr = 'O', 'E'
+	LastOut = 'O'
+	LastErr = 'E'
 	// Exit holds the exit code.
 	Exit = 'x'
 
 	// Go and Cancel are the bytes that the client sends.
-	Go, Cancel = 'g', 'c'
+	Go     = 'g'
+	Cancel = 'c'
 )
 
 // Frame puts a header before data.

@@ -10,6 +10,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/config"
 	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -54,7 +55,7 @@ type sessionInfo struct {
 func infoOf(s *session.Session) sessionInfo {
 	info := sessionInfo{ID: s.ID, Name: s.Name, CreatedAt: s.Created.UTC(), IsHeadless: !s.Settings().Headed && s.Settings().CDP == "", Profile: s.Profile, Tabs: len(s.Pages())}
 	if current := s.Current(); current != nil {
-		info.URL = current.URL()
+		info.URL = redact.Credentials(current.URL())
 	}
 	return info
 }

@@ -65,7 +65,7 @@ func (r *report) stop(notRun int) error {
 	last := r.Steps[len(r.Steps)-1]
 	r.StoppedAt, r.StoppedReason = len(r.Steps), last.Message
 	failure := *last.failure
-	if failure.Message = fmt.Sprintf("[FAIL] %s: %s", last.Raw, last.Message); notRun > 0 {
+	if failure.Message = fmt.Sprintf("[FAIL] %s: %s", redact.Credentials(last.Raw), last.Message); notRun > 0 {
 		failure.Message += fmt.Sprintf("\nStopped: %s did not run", page.Count(notRun, "later step"))
 	}
 	failure.Question = nil // an answer would run the whole chain again

@@ -13,6 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/live"
 	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -102,7 +103,7 @@ func (t toolset) list(ctx context.Context, _ *command.Call, _ command.None) (com
 			line += ", paused"
 		}
 		if at := slices.IndexFunc(s.Tabs, func(tab live.Tab) bool { return tab.Active }); at >= 0 {
-			line += " " + s.Tabs[at].URL
+			line += " " + redact.Credentials(s.Tabs[at].URL)
 		}
 		lines = append(lines, line)
 	}

@@ -1,0 +1,112 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/page"
+)
+
+// CloseTab closes a tab. If it was the current one, the tab that opened it takes its place.
+func (t *Turn) CloseTab(ctx context.Context, number int) error {
+	entry, seat, err := t.numbered(number)
+	if err != nil {
+		return err
+	}
+	id := entry.listed.ID
+	if entry.page != nil {
+		id = entry.page.ID()
+	}
+	if err := errors.Join(seat.saveAll(ctx), seat.context.CloseTab(ctx, id)); err != nil {
+		return seat.explain(err)
+	}
+	if entry.page != nil {
+		select {
+		case <-entry.page.Tab().Session.Done():
+		case <-ctx.Done():
+			return command.Errorf(command.OutcomeUnknown, "the browser was told to close tab %d, but has not said that it did", number)
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.remove(entry)
+	return nil
+}
+
+// remove runs under the lock.
+func (s *Session) remove(entry *tab) {
+	s.tabs = slices.DeleteFunc(s.tabs, func(other *tab) bool { return other == entry })
+	for _, other := range s.tabs {
+		if other.opener == entry {
+			other.opener = entry.opener
+		}
+	}
+	if s.current != entry {
+		return
+	}
+	s.current = nil
+	for _, other := range s.tabs {
+		if other.page != nil && other.page.Ended() == nil && (s.current == nil || s.current != entry.opener) {
+			s.current = other
+		}
+	}
+}
+
+// discard drops a tab that has crashed or hangs, with no other in its place.
+func (s *Session) discard(broken *page.Page) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if entry := s.tabOf(func(t *tab) bool { return t.page == broken }); entry != nil {
+		s.drop(entry)
+	}
+}
+
+func (s *Session) drop(entry *tab) {
+	if s.current == entry {
+		s.current = nil
+	}
+	if s.remove(entry); entry.borrowed {
+		s.seat.context.Release(entry.page.Tab())
+	} else {
+		go s.seat.context.CloseTab(context.Background(), entry.page.ID()) //nolint:errcheck // it also ends with its context
+	}
+}
+
+// prune forgets what has ended since the last call. If the current tab was closed, it says so:
+// a command meant for that tab must not land in another.
+func (s *Session) prune() (closed error) {
+	s.mu.Lock()
+	if seat := s.seat; seat != nil && !seat.isAlive() {
+		s.seat, s.tabs, s.current = nil, nil, nil
+		s.announce("the browser had exited and its tabs are lost, so this starts afresh")
+		s.mu.Unlock()
+		_ = seat.saveAll(context.Background()) // what is left unsaved is tried again when the profile is next used
+		seat.release()
+		return nil
+	}
+	defer s.mu.Unlock()
+	for _, entry := range slices.Clone(s.tabs) {
+		if entry.page == nil || entry.page.Ended() == nil {
+			continue
+		}
+		if command.CodeOf(entry.page.Ended()) == command.BrowserCrashed {
+			s.announce("tab %d had crashed, and what it held is lost", entry.number)
+			s.drop(entry)
+			continue
+		}
+		wasCurrent := s.current == entry
+		if why := entry.page.Tab().Withdrawn(); why != nil && wasCurrent {
+			s.current, closed = nil, why
+			s.remove(entry)
+			continue
+		}
+		if s.remove(entry); wasCurrent && s.current != nil {
+			closed = command.Errorf(command.NotFound, "tab %d has been closed; tab %d, %s, is the current one now", entry.number, s.current.number, page.Shorten(s.current.page.URL(), 100))
+		} else if wasCurrent {
+			closed = command.Errorf(command.NotFound, "tab %d has been closed, and it was the last", entry.number)
+		}
+	}
+	return closed
+}
