@@ -103,7 +103,9 @@ func (b *binder) flags(words []Word, slots []slot) ([]Word, error) {
 			}
 			value, hasValue = "false", true
 		}
-		if param == nil {
+		if param == nil && len(positionals) < len(slots) {
+			return nil, fmt.Errorf("%w; put -- before a value that starts with a dash", command.UnknownParam(name, b.params))
+		} else if param == nil {
 			return nil, command.UnknownParam(name, b.params)
 		}
 		values := []string{value}

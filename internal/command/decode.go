@@ -142,7 +142,7 @@ func decodeList(raw json.RawMessage, text string, into reflect.Value, param *Par
 
 func setString(text string, into reflect.Value, param *Param) error {
 	if param.Enum != nil {
-		i := slices.IndexFunc(param.Enum, func(allowed string) bool { return strings.EqualFold(allowed, text) })
+		i := slices.IndexFunc(param.Enum, func(allowed string) bool { return spelling.Fold(allowed) == spelling.Fold(text) })
 		if i < 0 {
 			return fmt.Errorf("expected one of %s, got %.40q", strings.Join(param.Enum, ", "), text)
 		}

@@ -174,3 +174,12 @@ func TestJournalForgetsWhatIsOldOrAnothersAndRefusesDamage(t *testing.T) {
 		}
 	})
 }
+
+func TestAReleasedJournalOpens(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // whose clock is before the entry expires
+		entry, err := (&Journal{path: "../../test/promises/testdata/home-1/sites/xhs/writes.json"}).Find("k1")
+		if err != nil || entry == nil || !entry.Accepted || entry.ID != "note1" {
+			t.Errorf("got %+v, %v", entry, err)
+		}
+	})
+}
