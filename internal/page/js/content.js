@@ -18,10 +18,11 @@ const frameMarker = frame => `\0${identify(frame, '').id}\0`;
 const escapeHTML = text => text.replace(/[&<>"\0]/g, c => `&#${c.charCodeAt(0)};`);
 
 /**
- * @param {Box} box @param {(text: string) => void} onText @param {(box: Box) => void} onElement
+ * @param {Box} box @param {(text: string) => void} onText @param {(box: Box) => void} onElement @param {() => boolean} [isDone]
  */
-function eachVisible(box, onText, onElement) {
+function eachVisible(box, onText, onElement, isDone) {
   for (const node of drawnChildren(box.el)) {
+    if (isDone?.()) return;
     if (node instanceof Text && (!node.data.trim() || textRect(node, box))) onText(node.data.replaceAll('\0', ''));
     const inner = node instanceof Element ? enter(node, box) : null;
     if (inner) onElement(inner);
@@ -34,9 +35,9 @@ const isFrame = box => /^i?frame$/.test(box.el.localName) && box.shown && overla
 /**
  * Like innerText, but through shadow roots, and without what nobody can see.
  * @param {Box} root @param {boolean} [withFields] as a cell needs: the values of fields, and what icons say
- * @param {(box: Box) => boolean} [leavesOut]
+ * @param {(box: Box) => boolean} [leavesOut] @param {number} [enough] characters, after which it stops
  */
-export function plainText(root, withFields = false, leavesOut = () => false) {
+export function plainText(root, withFields = false, leavesOut = () => false, enough = Infinity) {
   let text = '', gap = '';
   /** @param {string} piece */
   const put = piece => {
@@ -59,7 +60,7 @@ export function plainText(root, withFields = false, leavesOut = () => false) {
         if (/^\s/.test(piece)) separate(' ');
         put(tidy(piece));
         if (/\s$/.test(piece)) separate(' ');
-      }, read);
+      }, read, () => text.length > enough);
     }
     if (edge) separate(edge);
   };

@@ -6,8 +6,8 @@ import { isConcealed } from './roles.js';
 
 /** @typedef {import('./box.js').Box} Box */
 
-/** What a site repeats on every page would make them all alike. */
-const SURROUND = 'nav,[role=navigation],[role=banner],[role=contentinfo],:is(header,footer):not(:is(main,article,section) *)';
+/** What a site repeats on every page would make them all alike. A header with the main heading is the page's own. */
+const SURROUND = 'nav,[role=navigation],[role=banner],[role=contentinfo],:is(header:not(:has(h1)),footer):not(:is(main,article,section) *)';
 const SHORTEST_PASSWORD = 4;
 
 /** skim.go reads each frame for itself. @param {Box} box */
@@ -19,6 +19,8 @@ export function skim(limit) {
   /** A page may repeat a password outside its field. @param {string} text */
   const masked = text => passwords.reduce((rest, password) => rest.replaceAll(password, '***'), text).slice(0, limit).toWellFormed();
   const isDrawn = window === window.top || innerWidth > 1 && innerHeight > 1;
-  const text = !isDrawn ? '' : plainText(pageBox(), false, box => isUnreadable(box) || box.el.matches(SURROUND)) || plainText(pageBox(), false, isUnreadable);
+  /** @param {(box: Box) => boolean} leavesOut */
+  const read = leavesOut => plainText(pageBox(), false, leavesOut, limit);
+  const text = !isDrawn ? '' : read(box => isUnreadable(box) || box.el.matches(SURROUND)) || read(isUnreadable);
   return { URL: masked(location.href), title: masked(document.title), text: masked(text) };
 }
