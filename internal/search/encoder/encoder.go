@@ -75,7 +75,10 @@ func (e *Encoder) Tokens(text string) []int32 {
 }
 
 // Encode returns a text's vector, whose length is 1.
-func (e *Encoder) Encode(text string) ([]float32, error) {
+func (e *Encoder) Encode(text string) ([]float32, error) { return e.EncodeWithBreaks(text, func() {}) }
+
+// EncodeWithBreaks is Encode, calling pause every few milliseconds.
+func (e *Encoder) EncodeWithBreaks(text string, pause func()) ([]float32, error) {
 	ids, s := e.Tokens(text), e.scratch()
 	defer e.scratches.Put(s)
 	for i, id := range ids {
@@ -94,10 +97,12 @@ func (e *Encoder) Encode(text string) ([]float32, error) {
 		e.attend(s, n)
 		l.mix.apply(s.update, s.context, n)
 		e.addUpdate(s, l.attended, n)
+		pause()
 		l.widen.apply(s.inner, s.state, n)
 		kernel.GELU(s.inner.Data[:n*s.inner.Stride])
 		l.narrow.apply(s.update, s.inner, n)
 		e.addUpdate(s, l.exit, n)
+		pause()
 	}
 	return e.pool(s, n)
 }
@@ -130,7 +135,7 @@ func (e *Encoder) addUpdate(s *scratch, then norm, n int) {
 }
 
 func (e *Encoder) pool(s *scratch, n int) ([]float32, error) {
-	if e.PoolsFirst {
+	if e.poolsFirst {
 		n = 1
 	}
 	vector := make([]float32, e.Width)

@@ -95,10 +95,13 @@ func (b textbook) states(ids []int32) (states [][]float64) {
 }
 
 func TestEncodeEqualsTheTextbook(t *testing.T) {
+	const limit = searchtest.Limit - 10
 	model := searchtest.NewModel(0.15)
-	for pooling, pooled := range map[string]int{`{}`: searchtest.Limit, "\ufeff" + `{"pooling_mode_cls_token": true, "pooling_mode_mean_tokens": false}`: 1} {
+	for pooling, pooled := range map[string]int{
+		`{}`: limit, `{"pooling_mode": "cls"}`: 1, "\ufeff" + `{"pooling_mode_cls_token": true, "pooling_mode_mean_tokens": false}`: 1,
+	} {
 		files := model.Files()
-		files[PoolingFile] = []byte(pooling)
+		files[PoolingFile], files[TokenizerConfigFile] = []byte(pooling), fmt.Appendf(nil, `{"model_max_length": %d}`, limit)
 		e, err := Load(searchtest.Folder(t, files))
 		if err != nil {
 			t.Fatal(err)
@@ -107,7 +110,7 @@ func TestEncodeEqualsTheTextbook(t *testing.T) {
 		check := func(words int) {
 			text := strings.Join(slices.Repeat([]string{"kettle", "冰", "loaf", "what", "Violin"}, 40)[:words], " ")
 			got, err := e.Encode(text)
-			if err != nil || len(e.Tokens(text)) != min(words+2, searchtest.Limit) {
+			if err != nil || len(e.Tokens(text)) != min(words+2, limit) {
 				t.Errorf("%d words: %d tokens, %v", words, len(e.Tokens(text)), err)
 				return
 			}
@@ -154,6 +157,9 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 		{ConfigFile, replaced(ConfigFile, `heads":3`, `heads":0`), "multiples of 16"},
 		{ConfigFile, replaced(ConfigFile, `layers":2`, `layers":3`), "lacks encoder.layer.2"},
 		{ConfigFile, replaced(ConfigFile, `size":128`, `size":256`), "has not the shape"},
+		{PoolingFile, []byte(`{"pooling_mode": "max"}`), `and this is "max"`},
+		{PoolingFile, []byte(`{"pooling_mode_mean_tokens": true, "pooling_mode_max_tokens": true}`), `and this is "max mean"`},
+		{ModulesFile, []byte(`[{"type": "models.Transformer"}, {"type": "models.Dense"}]`), `a "Dense" module is not supported`},
 		{TokenizerFile, good[TokenizerFile][:50], "tokenizer.json: unexpected end"},
 		{TokenizerFile, replaced(TokenizerFile, `"kettle":3`, `"kettle":300`), "more tokens than the model"},
 	} {

@@ -1,82 +1,16 @@
 package encoder
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/deckhand/deckhand/internal/search/kernel"
 	"github.com/deckhand/deckhand/internal/search/tokenizer"
 	"github.com/deckhand/deckhand/internal/textfile"
 )
-
-// The files of a sentence-transformers folder that are read. The last two may be missing.
-const (
-	ConfigFile    = "config.json"
-	TokenizerFile = "tokenizer.json"
-	WeightsFile   = "model.safetensors"
-	LimitFile     = "sentence_bert_config.json"
-	PoolingFile   = "1_Pooling/config.json"
-)
-
-const (
-	largestJSON  = 64 << 20
-	mostTokens   = 512
-	widestVector = 2048
-)
-
-type config struct {
-	Kind       string  `json:"model_type"`
-	Activation string  `json:"hidden_act"`
-	Positions  string  `json:"position_embedding_type"`
-	Width      int     `json:"hidden_size"`
-	Inner      int     `json:"intermediate_size"`
-	Heads      int     `json:"num_attention_heads"`
-	Layers     int     `json:"num_hidden_layers"`
-	Words      int     `json:"vocab_size"`
-	Places     int     `json:"max_position_embeddings"`
-	Types      int     `json:"type_vocab_size"`
-	Epsilon    float32 `json:"layer_norm_eps"`
-
-	Limit     int  `json:"max_seq_length"`
-	Lowercase bool `json:"do_lower_case"`
-
-	PoolsMean  bool `json:"pooling_mode_mean_tokens"`
-	PoolsFirst bool `json:"pooling_mode_cls_token"`
-}
-
-func readConfig(dir string) (config, error) {
-	c := config{Positions: "absolute", Types: 2, Epsilon: 1e-12, PoolsMean: true}
-	for _, name := range []string{ConfigFile, LimitFile, PoolingFile} {
-		if _, err := os.Stat(filepath.Join(dir, name)); name != ConfigFile && errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		text, err := textfile.Read(filepath.Join(dir, name), largestJSON)
-		if err == nil {
-			err = json.Unmarshal([]byte(text), &c)
-		}
-		if err != nil {
-			return c, fmt.Errorf("%s: %w", name, err)
-		}
-	}
-	c.Limit = min(cmp.Or(c.Limit, mostTokens), c.Places, mostTokens)
-	sizes := []int{c.Width, c.Inner, c.Heads, c.Layers, c.Words, c.Places, c.Types, c.Limit - 1}
-	switch {
-	case c.Kind != "bert" || c.Activation != "gelu" || c.Positions != "absolute":
-		return c, fmt.Errorf("%s: only plain BERT models are supported, and this is %.30q with %.30q and %.30q positions", ConfigFile, c.Kind, c.Activation, c.Positions)
-	case slices.Min(sizes) < 1 || slices.Max(sizes) > 1<<24 || c.Width > widestVector || c.Width%(c.Heads*kernel.Lanes) != 0 || c.Inner%kernel.Lanes != 0:
-		return c, fmt.Errorf("%s: the sizes of heads and layers must be multiples of %d, and vectors at most %d wide", ConfigFile, kernel.Lanes, widestVector)
-	case c.PoolsMean == c.PoolsFirst:
-		return c, fmt.Errorf("%s: only pooling by the mean or by the first token is supported", PoolingFile)
-	}
-	return c, nil
-}
 
 // Load reads a model's folder. The table of words, which is most of a model, stays on the disk.
 func Load(dir string) (*Encoder, error) {

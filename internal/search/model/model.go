@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -78,7 +79,8 @@ func Named(home store.Home, name string) (Model, error) {
 	}
 	dirOf := func(name string) string { return home.Path("models", strings.Replace(name, "/", "--", 1)) }
 	for _, m := range tested() {
-		if m.Dir = dirOf(m.Name); name == m.Short || name == m.Name || name == filepath.Base(m.Name) || name == "" && m.Stamp() != "" {
+		isNamed := slices.ContainsFunc([]string{m.Short, m.Name, filepath.Base(m.Name)}, func(known string) bool { return strings.EqualFold(name, known) })
+		if m.Dir = dirOf(m.Name); isNamed || name == "" && m.Stamp() != "" {
 			return m, nil
 		}
 	}
@@ -97,17 +99,12 @@ func (m Model) Stamp() string {
 		return ""
 	}
 	stamp := "files"
-	for _, name := range append(fileNames(), manifestFile) {
+	for _, name := range append(encoder.Files(), manifestFile) {
 		if info, err := os.Stat(filepath.Join(m.Dir, name)); err == nil {
 			stamp += fmt.Sprint(" ", name, info.Size(), info.ModTime().UnixNano())
 		}
 	}
 	return stamp
-}
-
-// fileNames has the smallest first, so that a model which cannot work is found out early.
-func fileNames() []string {
-	return []string{encoder.ConfigFile, encoder.LimitFile, encoder.PoolingFile, encoder.TokenizerFile, encoder.WeightsFile}
 }
 
 // PullCommand is what a person types to get the model.

@@ -24,6 +24,7 @@ import (
 
 const (
 	usualEndpoint = "https://huggingface.co"
+	newest        = "main"
 	largestFile   = 4 << 30
 	// A hub that sends nothing for this long has stalled.
 	silenceLimit  = 2 * time.Minute
@@ -61,17 +62,29 @@ func (h Hub) Pull(ctx context.Context, m Model) (fetched int64, err error) {
 	if locked, err := lock.TryLock(); !locked {
 		return 0, cmp.Or(err, command.Errorf(command.Busy, "%s is being downloaded already; wait for that to end", m.Name))
 	}
+	unusable := func(why error) error {
+		_ = lock.Close() // Windows removes no open file
+		os.RemoveAll(m.Dir)
+		return command.Errorf(command.Unsupported, "%s cannot be used: %v", m.Name, why)
+	}
 	for _, f := range wanted.Files {
-		n, err := h.fetch(ctx, h.address(m, wanted.Revision, f.Name), f, filepath.Join(m.Dir, f.Name))
+		if f.Name == encoder.WeightsFile { // the last, and the only large one
+			if err := encoder.Check(m.Dir); err != nil {
+				return fetched, unusable(err)
+			}
+		}
+		path := filepath.Join(m.Dir, f.Name)
+		n, err := h.fetch(ctx, h.address(m, wanted.Revision, f.Name), f, path)
+		if command.CodeOf(err) == command.NotFound { // some mirrors know no revisions; the checksum still decides
+			n, err = h.fetch(ctx, h.address(m, newest, f.Name), f, path)
+		}
 		if fetched += n; err != nil {
 			return fetched, err
 		}
 	}
 	loaded, err := encoder.Load(m.Dir)
 	if err != nil {
-		_ = lock.Close() // Windows removes no open file
-		os.RemoveAll(m.Dir)
-		return fetched, command.Errorf(command.Unsupported, "%s cannot be used: %v", m.Name, err)
+		return fetched, unusable(err)
 	}
 	loaded.Close()
 	return fetched, store.WriteJSON(filepath.Join(m.Dir, manifestFile), wanted)
@@ -91,8 +104,8 @@ func (h Hub) describe(ctx context.Context, m Model) (manifest, error) {
 		return nil
 	}}
 	found, isChecksum := manifest{Version: manifestVersion}, regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-	for _, name := range fileNames() {
-		request, err := http.NewRequestWithContext(ctx, http.MethodHead, h.address(m, cmp.Or(found.Revision, "main"), name), nil)
+	for _, name := range encoder.Files() {
+		request, err := http.NewRequestWithContext(ctx, http.MethodHead, h.address(m, cmp.Or(found.Revision, newest), name), nil)
 		if err != nil {
 			return found, err
 		}
@@ -103,14 +116,14 @@ func (h Hub) describe(ctx context.Context, m Model) (manifest, error) {
 		_ = response.Body.Close() // it is empty
 		sum := strings.Trim(strings.TrimPrefix(cmp.Or(response.Header.Get("X-Linked-Etag"), response.Header.Get("Etag")), "W/"), `"`)
 		switch {
-		case response.StatusCode == http.StatusNotFound && (name == encoder.LimitFile || name == encoder.PoolingFile):
+		case response.StatusCode == http.StatusNotFound && encoder.IsOptional(name):
 			continue
 		case response.StatusCode >= http.StatusBadRequest:
 			return found, refused(name, response)
 		case !isChecksum.MatchString(sum):
 			return found, command.Errorf(command.Network, "the hub gave no checksum for %s; check HF_ENDPOINT", name)
 		}
-		found.Revision, found.Files = cmp.Or(found.Revision, response.Header.Get("X-Repo-Commit"), "main"), append(found.Files, file{name, sum})
+		found.Revision, found.Files = cmp.Or(found.Revision, response.Header.Get("X-Repo-Commit"), newest), append(found.Files, file{name, sum})
 	}
 	return found, nil
 }

@@ -64,6 +64,14 @@ func TestPullResumes(t *testing.T) {
 	hub.Fail(searchtest.IgnoresRanges)
 	expectPull(t, hub, m, size)
 
+	hub, m = brokenOff()
+	var err error
+	if m.pinned, err = (Hub{Endpoint: hub.URL}).describe(t.Context(), m); err != nil {
+		t.Fatal(err)
+	}
+	hub.Fail(searchtest.KnowsOnlyMain)
+	expectPull(t, hub, m, size-size/2)
+
 	for kept, fetched := range map[int]int{10: 2*size - 10, size: size} {
 		hub, m = brokenOff()
 		partial, _ := filepath.Glob(filepath.Join(m.Dir, "*.part"))
@@ -102,7 +110,11 @@ func TestPullRefuses(t *testing.T) {
 	expectFailure(t, searchtest.NewHub(t, nil).URL, named(t, "acme/none"), command.NotFound, "no public config.json")
 	expectFailure(t, "mirror.test", named(t, "small"), command.InvalidArgument, "HF_ENDPOINT is no web address")
 	files[encoder.ConfigFile] = []byte(`{"model_type": "mpnet"}`)
-	expectFailure(t, searchtest.NewHub(t, files).URL, named(t, "acme/other"), command.Unsupported, "only plain BERT")
+	hub := searchtest.NewHub(t, files)
+	expectFailure(t, hub.URL, named(t, "acme/other"), command.Unsupported, "only plain BERT")
+	if slices.Contains(hub.Requests(), "GET /storage") {
+		t.Error("the weights of a model that cannot work were downloaded")
+	}
 	for _, name := range []string{"../up", "a/../b", "a/b/c", "large", "a/b?c"} {
 		if m, err := Named("home", name); err == nil {
 			t.Errorf("%q names %s", name, m.Dir)

@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// A Fault is what a hub does wrong with the weights.
+// A Fault is what a hub does wrong.
 type Fault int
 
 // The faults.
@@ -24,6 +24,7 @@ const (
 	BreaksOff
 	Corrupts
 	IgnoresRanges
+	KnowsOnlyMain
 )
 
 // A Hub answers like Hugging Face for any repository: small files at once, and the weights by a redirect to storage.
@@ -59,6 +60,12 @@ func (h *Hub) Fail(fault Fault) {
 	h.fault = fault
 }
 
+func (h *Hub) currentFault() Fault {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.fault
+}
+
 // Requests lists the method, path and range of each so far.
 func (h *Hub) Requests() []string {
 	h.mu.Lock()
@@ -71,7 +78,7 @@ func (h *Hub) resolve(w http.ResponseWriter, r *http.Request) {
 	data, found := h.files[name]
 	w.Header().Set("X-Repo-Commit", strings.Repeat("c0", 20))
 	switch {
-	case !found:
+	case !found || h.currentFault() == KnowsOnlyMain && r.PathValue("revision") != "main":
 		http.NotFound(w, r)
 	case strings.HasSuffix(name, ".safetensors"):
 		w.Header().Set("X-Linked-Etag", fmt.Sprintf(`"%x"`, sha256.Sum256(data)))
@@ -84,10 +91,7 @@ func (h *Hub) resolve(w http.ResponseWriter, r *http.Request) {
 
 func (h *Hub) storage(w http.ResponseWriter, r *http.Request) {
 	data := slices.Clone(h.files["model.safetensors"])
-	h.mu.Lock()
-	fault := h.fault
-	h.mu.Unlock()
-	switch fault {
+	switch h.currentFault() {
 	case BreaksOff:
 		w.Header().Set("Content-Length", strconv.Itoa(len(data)))
 		_, _ = w.Write(data[:len(data)/2]) // the client is what is tested
