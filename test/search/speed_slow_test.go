@@ -4,6 +4,8 @@ package search_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -48,58 +50,73 @@ func BenchmarkEncode(b *testing.B) {
 	}
 }
 
-// BenchmarkClickWhileIndexing clicks in a session whose 30 other tabs are being read and embedded.
-// It also clicks before and after that; if those two differ much, something else was running.
-func BenchmarkClickWhileIndexing(b *testing.B) {
-	const tabs, textsPerTab = 30, 20
+// digests is a site whose pages are empty until counter.html tells them all to show their text.
+func digests(b *testing.B, tabs int) *testkit.Site {
+	const textsPerTab = 20
 	pages, files := rows(b, "pages.txt"), map[string]string{"counter.html": `<button onclick="count.innerText++">Add</button><p id=count>0`}
 	for tab := range tabs {
 		var text strings.Builder
 		for i := range textsPerTab {
 			text.WriteString(pages[(3*tab+i)%len(pages)][2] + " ")
 		}
-		files[fmt.Sprint(tab, ".html")] = article(fmt.Sprint("Digest ", tab), text.String())
+		files[fmt.Sprint(tab, ".html")] = `<meta charset=utf-8><body hidden><p>` + text.String() +
+			`<script>(window.channel = new BroadcastChannel('show')).onmessage = () => { document.body.hidden = false; history.pushState(0, '', '?shown') }</script>`
 	}
-	site, folder := testkit.Pages(b, files), pulled(b, "multilingual").Dir
+	return testkit.Pages(b, files)
+}
+
+// BenchmarkClickWhileIndexing clicks without a pause in a session whose 30 other tabs change their routes at once, so that
+// the clicks meet the reading, the loading of the model and the embedding. It also clicks before and after that;
+// if those two differ much, something else was running.
+func BenchmarkClickWhileIndexing(b *testing.B) {
+	const tabs, embeddedMeanwhile = 30, 50
+	site, folder := digests(b, tabs), pulled(b, "multilingual").Dir
 	for b.Loop() {
-		user := testkit.NewUser(b, "DECKHAND_SEARCH_INDEX=true", "DECKHAND_SEARCH_MODEL="+folder, "DECKHAND_SESSION=shared")
+		link := filepath.Join(b.TempDir(), "model")
+		user := testkit.NewUser(b, "DECKHAND_SEARCH_INDEX=true", "DECKHAND_SEARCH_MODEL="+link, "DECKHAND_SESSION=shared")
 		agent := user.Agent()
 		agent.Open(site.URL + "/counter.html")
-		clicks := func() (times []float64) {
-			for range 20 {
-				times = append(times, millisecondsOf(func() { agent.Call("browser_click", testkit.Args{"selector": "Add"}) }))
-			}
-			return times
-		}
-		idleClicks := func() (times []float64) {
-			for range 10 {
-				times = append(times, clicks()...)
-			}
-			return times
-		}
-		before := idleClicks()
 		for tab := range tabs {
 			agent.Run(fmt.Sprintf("new-tab %s/%d.html", site.URL, tab))
 		}
 		agent.Run("switch-tab 0")
-		var busy []float64
-		for {
-			times := clicks()
-			if status := statusOf(user); status.Tabs == tabs+1 && status.Pending == 0 && status.Model.State == "ready" {
-				b.ReportMetric(float64(status.Passages), "passages")
-				break
+		clicks := func(count int) (times []float64) {
+			for range count {
+				times = append(times, millisecondsOf(func() { agent.Call("browser_click", testkit.Args{"selector": "Add"}) }))
 			}
-			busy = append(busy, times...)
+			return times
 		}
-		if busy == nil {
-			b.Fatal("the tabs were indexed before the first clicks had ended")
+		testkit.Eventually(b, "the empty tabs are read", func() bool { return statusOf(user).Tabs == tabs+1 })
+		before := clicks(100)
+
+		agent.Run(`eval 'new BroadcastChannel("show").postMessage(0)'`)
+		testkit.Eventually(b, "the reading has begun", func() bool { return statusOf(user).Passages > 1 })
+		check(b, os.Symlink(folder, link))
+		var busy []float64
+		for isEnough := false; !isEnough; {
+			busy = append(busy, clicks(20)...)
+			status := statusOf(user)
+			if status.Model.State == "error" {
+				b.Fatal(status.Model.Problem)
+			}
+			isEnough = status.Tabs == tabs+1 && status.Model.State == "ready" && status.Passages-status.Pending >= embeddedMeanwhile
 		}
-		after := idleClicks()
+		status := statusOf(user)
+		if status.Pending == 0 {
+			b.Fatal("the tabs were indexed before the clicks had ended")
+		}
+		rest := millisecondsOf(func() { user.Run("search", "anything", "--wait", "600") })
+		after := clicks(100)
+
 		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(percentile(busy, 50), "indexing-ms")
+		b.ReportMetric(float64(status.Passages), "passages")
+		b.ReportMetric(float64(len(busy)), "clicks")
 		b.ReportMetric(percentile(before, 50), "before-ms")
+		b.ReportMetric(percentile(busy, 50), "indexing-ms")
 		b.ReportMetric(percentile(after, 50), "after-ms")
 		b.ReportMetric(percentile(busy, 50)/min(percentile(before, 50), percentile(after, 50)), "ratio")
+		b.ReportMetric(percentile(busy, 95)/min(percentile(before, 95), percentile(after, 95)), "p95-ratio")
+		b.ReportMetric(float64(status.Pending)/rest*1000, "passages/s")
 		b.ReportMetric(millisecondsOf(func() { user.Run("search", "how to undo a commit") }), "search-ms")
 	}
 }

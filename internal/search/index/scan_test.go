@@ -108,11 +108,11 @@ func TestRoundingKeepsTheNearestChunks(t *testing.T) {
 
 // BenchmarkScan times a whole search of 100,000 chunks, in turns with the bare float32 products.
 func BenchmarkScan(b *testing.B) {
-	c := newCorpus(100_000, 500)
+	c := newCorpus(100_000, 20)
 	var ours, plain []float64
 	room := make([]float32, 0, len(c.floats)/width)
 	for b.Loop() {
-		for _, q := range c.queries[:20] {
+		for _, q := range c.queries {
 			began := time.Now()
 			Search(c.pages, q)
 			ours, began = append(ours, time.Since(began).Seconds()*1000), time.Now()
@@ -126,5 +126,4 @@ func BenchmarkScan(b *testing.B) {
 	b.ReportMetric(ours[len(ours)/2], "int8-ms")
 	b.ReportMetric(plain[len(plain)/2], "float32-ms")
 	b.ReportMetric(plain[len(plain)/2]/ours[len(ours)/2], "times-faster")
-	b.ReportMetric(c.recall(), "recall@10")
 }
