@@ -121,23 +121,23 @@ func (s *Service) embed(e *embedder, page *index.Page, then func()) *job {
 	e.jobs = append(e.jobs, j)
 	// The other half of the cores is the browser's.
 	for ; e.workers < max(runtime.GOMAXPROCS(0)/2, 1); e.workers++ {
-		s.spawn(func() { e.work(s.life) })
+		s.spawn(func() { e.work(s.life, s.pace.breaks(s.life)) })
 	}
 	return j
 }
 
-func (e *embedder) work(ctx context.Context) {
+func (e *embedder) work(ctx context.Context, pause func()) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for more := true; more && ctx.Err() == nil; {
-		more = e.step(e.jobs)
+		more = e.step(e.jobs, pause)
 	}
 	e.workers--
 }
 
 // step embeds one passage, if any of the jobs has one left. It runs under the lock, but gives that
 // up meanwhile. Every page gets its first passages before any gets its later ones.
-func (e *embedder) step(among []*job) bool {
+func (e *embedder) step(among []*job, pause func()) bool {
 	var next *job
 	for _, j := range among {
 		if len(j.missing) > 0 && (next == nil || j.askers > next.askers || j.askers == next.askers && j.missing[0] < next.missing[0]) {
@@ -150,7 +150,7 @@ func (e *embedder) step(among []*job) bool {
 	passage := next.missing[0]
 	next.missing, next.running = next.missing[1:], next.running+1
 	e.mu.Unlock()
-	vector, err := e.encoder.Encode(next.page.Passages[passage])
+	vector, err := e.encoder.EncodeWithBreaks(next.page.Passages[passage], pause)
 	if e.fail(err); err == nil {
 		next.page.SetVector(e.id, passage, vector)
 	}
@@ -173,7 +173,7 @@ func (e *embedder) remove(j *job) bool {
 	return at >= 0
 }
 
-// finish puts jobs first and works on them too, until they are done or ctx ends.
+// finish puts jobs first and works on them too, with no breaks, until they are done or ctx ends.
 func (e *embedder) finish(ctx context.Context, jobs []*job) {
 	ask := func(change int) {
 		e.mu.Lock()
@@ -186,7 +186,7 @@ func (e *embedder) finish(ctx context.Context, jobs []*job) {
 	defer ask(-1)
 	e.mu.Lock()
 	for more := true; more && ctx.Err() == nil; {
-		more = e.step(jobs)
+		more = e.step(jobs, func() {})
 	}
 	e.mu.Unlock()
 	for _, j := range jobs {

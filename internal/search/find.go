@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -37,6 +38,8 @@ type Match struct {
 	// Tab is nil for a page that is only remembered.
 	Tab  *session.Readable
 	Seen time.Time
+
+	isCut bool
 }
 
 // Coverage is how much a search has to go on.
@@ -55,6 +58,8 @@ type Findings struct {
 	Model    ModelStatus
 	// Silent lists the tabs that did not answer. They were searched as last read, or by their titles.
 	Silent []int
+	// Long lists the tabs whose ends were not searched, or not by meaning.
+	Long []int
 	// Unreadable counts the files of the memory that are damaged.
 	Unreadable int
 }
@@ -64,7 +69,7 @@ func (s *Service) Find(ctx context.Context, turn *session.Turn, request Request)
 	f := s.follow(turn.Session)
 	isTimed := request.Period != memory.Period{}
 	if isTimed && f.owner == "" {
-		return found, command.Invalid("since and before need the memory of pages, which takes a profile and the setting search_memory; search without them")
+		return found, command.Invalid("since and before need the memory of pages, which takes a profile, and the setting search_memory when the session opens; search without them")
 	}
 	if _, _, err := s.prepare(ended(), request.Model); err != nil { // it loads while the tabs are read
 		return found, err
@@ -89,6 +94,11 @@ func (s *Service) Find(ctx context.Context, turn *session.Turn, request Request)
 		return found, err
 	}
 	found.Coverage.count(pages, query.Model)
+	for _, open := range candidates[:found.Coverage.Tabs] {
+		if open.isCut || query.Vector != nil && len(open.Passages) > open.Embeddable() {
+			found.Long = append(found.Long, open.Tab.Number)
+		}
+	}
 	for _, hit := range index.Search(pages, query) {
 		match := candidates[hit.Place]
 		match.Hit = hit
@@ -132,6 +142,9 @@ func (f *follower) readAll(ctx context.Context, turn *session.Turn, found *Findi
 		slots <- struct{}{}
 		readers.Go(func() {
 			open[i].Page, failures[i] = f.read(limited, t)
+			f.mu.Lock()
+			open[i].isCut = t.isCut
+			f.mu.Unlock()
 			<-slots
 		})
 	}
@@ -171,16 +184,27 @@ func (f *follower) recall(found *Findings) (records []memory.Record, err error) 
 // choose lists the open pages and then the remembered ones, each once, that were visited in the period.
 func choose(open []Match, records []memory.Record, period memory.Period) (candidates []Match) {
 	visits, isOpen := map[string][]time.Time{}, map[string]bool{}
+	// Each anchor of a page has a record. Only the text tells an anchor from a route.
+	listed := map[string][]*index.Page{}
+	isNew := func(p *index.Page) bool {
+		address, _, _ := strings.Cut(p.URL, "#")
+		if slices.ContainsFunc(listed[address], func(other *index.Page) bool { return slices.Equal(p.Passages, other.Passages) }) {
+			return false
+		}
+		listed[address] = append(listed[address], p)
+		return true
+	}
 	for _, record := range records {
 		visits[record.Page.URL] = record.Visits
 	}
 	for _, match := range open {
 		if isOpen[match.URL] = true; period.HoldsAny(visits[match.URL]) || period.HoldsAny([]time.Time{match.Seen}) {
+			isNew(match.Page)
 			candidates = append(candidates, match)
 		}
 	}
 	for _, record := range records {
-		if !isOpen[record.Page.URL] && period.HoldsAny(record.Visits) {
+		if !isOpen[record.Page.URL] && period.HoldsAny(record.Visits) && isNew(record.Page) {
 			candidates = append(candidates, Match{Page: record.Page, Seen: record.Last()})
 		}
 	}

@@ -2,10 +2,12 @@ package search
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/deckhand/deckhand/internal/page"
 	"github.com/deckhand/deckhand/internal/redact"
@@ -21,7 +23,7 @@ const (
 	readLimit  = 5 * time.Second
 	retryAfter = time.Minute
 	// These limits are in characters. More is read, since text may be cut only after its secrets are masked.
-	longestText  = 100_000
+	LongestText  = 100_000
 	longestTitle = 200
 	longestURL   = 2000
 )
@@ -31,6 +33,8 @@ type follower struct {
 	*Service
 	session *session.Session
 	owner   string // of the memory; "" if nothing is remembered
+	// queued holds the pages that run has handed to a model. Nothing else uses it.
+	queued map[*index.Page]bool
 
 	// listing keeps an older list of the tabs from being applied after a newer one.
 	listing sync.Mutex
@@ -44,6 +48,7 @@ type tab struct {
 	since time.Time
 	due   time.Time   // when to read it in the background; zero until it has loaded
 	page  *index.Page // nil until it has been read
+	isCut bool        // the page says more than was read
 	// earlier is the page that the tab has left. A new route often keeps much of its text, and so of its vectors.
 	earlier *index.Page
 }
@@ -83,6 +88,7 @@ func (f *follower) run() {
 		}
 		if _, err := f.list(f.life, f.session.Readables); err == nil && indexes(f.session) {
 			f.readWhatIsDue()
+			f.queueWhatIsRead()
 		}
 	}
 }
@@ -148,14 +154,32 @@ func (f *follower) takeDue() *tab {
 
 func (f *follower) readWhatIsDue() {
 	for t := f.takeDue(); t != nil && f.life.Err() == nil; t = f.takeDue() {
-		read, err := f.read(f.life, t)
-		if err != nil {
+		pause := f.pace.breaks(f.life)
+		if _, err := f.read(f.life, t); err != nil {
 			f.logger.Debug("a tab was not indexed", "error", err)
-			continue
 		}
-		if _, e, _ := f.prepare(f.life, f.session.Settings().SearchModel); e != nil { // a search reports what is wrong with the model
-			f.queue(e, read)
+		pause()
+	}
+}
+
+// queueWhatIsRead has pages embedded as soon as there is a model, which may be long after they were read.
+func (f *follower) queueWhatIsRead() {
+	var waiting []*index.Page
+	read := map[*index.Page]bool{}
+	for _, t := range f.snapshot() {
+		if read[t.page] = true; t.page != nil && !f.queued[t.page] {
+			waiting = append(waiting, t.page)
 		}
+	}
+	maps.DeleteFunc(f.queued, func(p *index.Page, _ bool) bool { return !read[p] })
+	if waiting == nil {
+		return
+	}
+	if _, e, _ := f.prepare(ended(), f.session.Settings().SearchModel); e != nil { // a search reports what is wrong with the model
+		for _, p := range waiting {
+			f.queue(e, p)
+		}
+		f.queued = read
 	}
 }
 
@@ -174,6 +198,9 @@ func (f *follower) read(ctx context.Context, t *tab) (*index.Page, error) {
 		return last, err
 	}
 	read := f.masked(skimmed)
+	f.mu.Lock()
+	t.isCut = utf8.RuneCountInString(skimmed.Text) > LongestText
+	f.mu.Unlock()
 	if read.Equal(last) {
 		return last, nil
 	}
@@ -197,7 +224,7 @@ func (f *follower) read(ctx context.Context, t *tab) (*index.Page, error) {
 func (f *follower) masked(skimmed page.Skimmed) *index.Page {
 	mask := f.secrets.Redactor.Text
 	title := page.Shorten(strings.Join(strings.Fields(mask(skimmed.Title)), " "), longestTitle)
-	return index.NewPage(f.maskedURL(skimmed.URL), title, page.Shorten(mask(skimmed.Text), longestText))
+	return index.NewPage(f.maskedURL(skimmed.URL), title, page.Shorten(mask(skimmed.Text), LongestText))
 }
 
 func (f *follower) maskedURL(address string) string {

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -29,6 +30,7 @@ type Service struct {
 	end     func()
 	running sync.WaitGroup
 	expire  sync.Once
+	pace    pace
 
 	mu        sync.Mutex
 	followers map[*session.Session]*follower
@@ -45,11 +47,15 @@ func New(home store.Home, secrets secret.Store, logger *slog.Logger) *Service {
 	return s
 }
 
-// Stage starts to follow each session that has indexing switched on. It comes after the session's own stage.
+// Stage starts to follow each session that has indexing switched on, and has indexing give way to
+// calls that drive a page. It comes after the session's own stage.
 func (s *Service) Stage(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (any, error) {
 		if turn, is := call.Session.(*session.Turn); is && indexes(turn.Session) {
 			s.follow(turn.Session)
+		}
+		if call.Command.Scope >= command.Page {
+			defer s.pace.call()()
 		}
 		return next(ctx, call)
 	}
@@ -117,6 +123,23 @@ func (s *Service) Forget(of *session.Session, matches func(memory.Record) bool) 
 		return s.memory.Forget(owner, matches)
 	}
 	return 0, nil
+}
+
+// CountElsewhere counts the pages that ForgetEverywhere would delete, and Forget would not.
+func (s *Service) CountElsewhere(of *session.Session, matches func(memory.Record) bool) (count int, err error) {
+	owners, err := s.memory.Owners()
+	for _, owner := range slices.DeleteFunc(owners, func(owner string) bool { return owner == ownerOf(of) }) {
+		records, _, err := s.memory.All(owner)
+		if err != nil {
+			return count, err
+		}
+		for _, record := range records {
+			if matches == nil || matches(record) {
+				count++
+			}
+		}
+	}
+	return count, err
 }
 
 // ForgetEverywhere is Forget in the memory of every profile and browser.

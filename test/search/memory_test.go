@@ -13,7 +13,8 @@ func TestClosedPagesAreRememberedForTheirProfileAlone(t *testing.T) {
 	site, user := library(t), testkit.NewUser(t, withTinyModel(t, "DECKHAND_SEARCH_MEMORY=true")...)
 	user.Run(fmt.Sprintf("goto %s/kettle.html && new-tab %s/violin.html", site.Named("tea.test"), site.Named("music.test")))
 	testkit.Eventually(t, "both pages are stored with their vectors", func() bool { return strings.Count(remembered(user), `"scales"`) == 2 })
-	expectTitles(t, ask(user.Agent("--tools", "search"), "boiler")) // of the same profile, but the tab is another session's
+	expectTitles(t, ask(user.Agent("--tools", "search"), "boiler"))                     // of the same profile, but the tab is another session's
+	user.Run("goto " + site.Named("music.test") + "/violin.html#pegs && search fiddle") // the same page, for all that follows
 	user.Run("daemon", "stop")
 
 	testkit.Contains(t, user.Run("search", "boiler"), `[closed, read 20`, `"Descaling" `+site.Named("tea.test")+"/kettle.html", "Fill the kettle")
@@ -44,7 +45,8 @@ func TestClosedPagesAreRememberedForTheirProfileAlone(t *testing.T) {
 	testkit.Contains(t, user.Run("search", "forget", "--before", "2d"), "forgot 0 pages")
 	testkit.Contains(t, user.Run("search", "forget", "--site", "tea.test"), "forgot 1 page")
 	testkit.Contains(t, user.Run("search", "boiler"), "nothing matches in 0 tabs and 1 remembered page")
-	testkit.Contains(t, user.Run("--session", "other", "search", "forget", "--everywhere"), "forgot 1 page")
+	testkit.Contains(t, user.Run("--session", "other", "search", "forget"), "forgot 0 pages; other profiles and browsers still remember 2")
+	testkit.Contains(t, user.Run("--session", "other", "search", "forget", "--everywhere", "--url", site.Named("music.test")+"/violin.html"), "forgot 2 pages")
 	if left := remembered(user); left != "" {
 		t.Errorf("the memory still holds %s", left)
 	}
@@ -68,4 +70,5 @@ func TestSecretsAndPasswordsAreNeverIndexed(t *testing.T) {
 	testkit.Contains(t, user.Run("search", "account"), "Your account. Key *** You typed ***")
 	testkit.Contains(t, remembered(user), "You typed ***")
 	testkit.Lacks(t, remembered(user), private...)
+	testkit.Contains(t, user.Run("search", "forget", "--url", site.Named("bank.test")+"/?access_token=urltoken"), "forgot 1 page")
 }

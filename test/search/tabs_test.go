@@ -22,12 +22,18 @@ func TestKeywordsAnswerUntilAModelIsPulled(t *testing.T) {
 		`  "Limescale builds up in hard water. Fill the kettle with vinegar, and let it stand. Next"`,
 		"keywords only: there is no model; `deckhand model pull acme/tiny` downloads it")
 	testkit.Contains(t, user.Run("search", "冰川"), `[2] "高原考察"`)
-	for _, inside := range []string{"pegs", "rosin"} {
+	for _, inside := range []string{"pegs", "rosin", "luthiery"} {
 		testkit.Contains(t, user.Run("search", inside), `[1] "Tuning"`)
 	}
 	for _, absent := range []string{"zeppelin", "glacier", "fiddle"} { // hidden, in a menu, and only meant
 		testkit.Contains(t, user.Run("search", absent), "nothing matches in 3 tabs")
 	}
+	testkit.Contains(t, user.Run("new-tab "+site.URL+"/ledger.html && search aardvark"), `[5] "Ledger"`)
+	testkit.Contains(t, user.Run("search", "okapi"), "nothing matches in 4 tabs", "the tabs [5] are long")
+	user.Run("close-tab", "5")
+	user.Run("config", "set", "search_index", "true")
+	testkit.Contains(t, user.Run("search", "status"), "search_index is still false in this session")
+	user.Run("config", "set", "search_index", "false")
 	testkit.Contains(t, user.Run("model", "status"), "acme/tiny: absent")
 	if asked := hub.Requests(); len(asked) > 0 {
 		t.Errorf("the hub was asked unbidden: %q", asked)
@@ -75,7 +81,8 @@ func TestAnAgentFindsATabAndSwitchesToIt(t *testing.T) {
 
 func TestPagesAreIndexedInTheBackgroundAndDropped(t *testing.T) {
 	t.Parallel()
-	site, user := library(t), testkit.NewUser(t, withTinyModel(t, "DECKHAND_SEARCH_INDEX=true")...)
+	site, hub := library(t), searchtest.NewHub(t, searchtest.Tiny().Files())
+	user := testkit.NewUser(t, "HF_ENDPOINT="+hub.URL, "DECKHAND_SEARCH_MODEL=acme/tiny", "DECKHAND_SEARCH_INDEX=true")
 	await := func(what string, tabs, passages int) {
 		t.Helper()
 		testkit.Eventually(t, what, func() bool {
@@ -84,7 +91,9 @@ func TestPagesAreIndexedInTheBackgroundAndDropped(t *testing.T) {
 		})
 	}
 	user.Run(fmt.Sprintf("goto %[1]s/violin.html && new-tab %[1]s/kettle.html", site.URL))
-	await("both tabs are indexed", 2, 4)
+	testkit.Eventually(t, "both tabs are read", func() bool { return statusOf(user).Tabs == 2 })
+	user.Run("model", "pull")
+	await("both tabs are embedded by a model that came later", 2, 4)
 	user.Run(`eval 'document.title = ""' && click Next`)
 	await("the new route has taken the old one's place", 2, 3)
 	user.Run("goto", "about:blank")
@@ -107,6 +116,6 @@ func TestADamagedModelIsRefusedWithTheRemedy(t *testing.T) {
 	testkit.Contains(t, user.Run("model", "status"), "model: error: "+problem)
 	testkit.Contains(t, user.Run("search", "kettle"), "keywords only: the model cannot be used: "+problem)
 	user.Write("model/model.safetensors", weights)
-	testkit.Contains(t, user.Run("model", "status"), "model: ready")
+	testkit.Contains(t, user.Run("model", "status", "./model"), "model: ready")
 	testkit.Contains(t, user.Try("model", "pull", "large").Err, `"large" is no model; name multilingual, small`)
 }

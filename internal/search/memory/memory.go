@@ -24,7 +24,7 @@ const (
 	mostPages  = 5000
 	mostBytes  = 256 << 20
 	mostVisits = 30
-	// Readings that are closer together than this are one visit.
+	// Of the readings within this time, only the first and the last are kept as visits.
 	visitLength   = 30 * time.Minute
 	formatVersion = 1
 )
@@ -95,10 +95,11 @@ func (s *Store) Remember(owner string, page *index.Page, at time.Time) error {
 	defer s.mu.Unlock()
 	path := s.pathOf(owner, page.URL)
 	record, _ := s.read(path) // one that cannot be read is replaced
-	if record.Page != nil && at.Sub(record.Last()) < visitLength {
-		return s.write(path, Record{page, record.Visits})
+	visits := record.Visits
+	if n := len(visits); n > 1 && at.Sub(visits[n-2]) < visitLength {
+		visits = visits[:n-1]
 	}
-	visits := append(slices.Clone(record.Visits), at)
+	visits = append(slices.Clone(visits), at)
 	return s.write(path, Record{page, visits[max(len(visits)-mostVisits, 0):]})
 }
 

@@ -32,18 +32,18 @@ func TestAnotherProcessFindsTheTextVisitsAndVectors(t *testing.T) {
 	home, now := store.Home(t.TempDir()), time.Now()
 	first, second := &Store{Home: home}, &Store{Home: home}
 	page := index.NewPage("https://a.test/", "Title", "正文。")
-	for _, age := range []time.Duration{3 * day, day, day - time.Minute} {
+	for _, age := range []time.Duration{3 * day, day, day - time.Minute, day - 9*time.Minute} {
 		check(t, first.Remember("ann", page, now.Add(-age)))
 	}
 	expectPages(t, second, "ann", 1, 0)
 	page.SetVector("m", 1, []float32{-1, 0.5})
 	check(t, first.SaveVectors("ann", page))
 	record := expectPages(t, second, "ann", 1, 0)[0]
-	if !record.Page.Equal(page) || !reflect.DeepEqual(record.Page.Vectors(), page.Vectors()) || len(record.Visits) != 2 {
+	if !record.Page.Equal(page) || !reflect.DeepEqual(record.Page.Vectors(), page.Vectors()) || len(record.Visits) != 3 {
 		t.Errorf("read back %+v, visited %v", record.Page, record.Visits)
 	}
 	for period, want := range map[Period]bool{
-		{}: true, {Since: now.Add(-2 * day)}: true, {Since: now.Add(-time.Hour)}: false,
+		{}: true, {Since: now.Add(-2 * day)}: true, {Since: now.Add(5*time.Minute - day)}: true, {Since: now.Add(-time.Hour)}: false,
 		{Before: now.Add(-2 * day)}: true, {now.Add(-60 * time.Hour), now.Add(-day)}: false,
 	} {
 		if period.HoldsAny(record.Visits) != want {

@@ -93,7 +93,7 @@ func (t Toolset) search(ctx context.Context, call *command.Call, p searchParams)
 	}
 	results := Results{
 		Success: true, TotalTabsSearched: found.Coverage.Tabs, MatchedTabsCount: len(found.Matches), VectorSearchEnabled: found.Model.State == search.Ready,
-		IndexStats: found.Coverage, MatchedTabs: []Result{}, Notes: notesOn(found),
+		IndexStats: found.Coverage, MatchedTabs: []Result{}, Notes: append(notesOn(found), outdated(call)...),
 	}
 	for _, match := range found.Matches {
 		result := Result{
@@ -131,16 +131,22 @@ func notesOn(found search.Findings) (notes []string) {
 		notes = append(notes, fmt.Sprintf("%d of %d passages are still being embedded, and matched by keywords only; ask again for more", c.Pending, c.Passages))
 	}
 	if found.Silent != nil {
-		which := fmt.Sprint("the tabs ", found.Silent)
-		if len(found.Silent) > mostNamedTabs {
-			which = page.Count(len(found.Silent), "tab")
-		}
-		notes = append(notes, which+" could not be read now, and were searched as last read, or else by title")
+		notes = append(notes, nameTabs(found.Silent)+" could not be read now, and were searched as last read, or else by title")
+	}
+	if found.Long != nil {
+		notes = append(notes, fmt.Sprintf("%s are long: meaning covers only their first %d passages, and keywords %d characters", nameTabs(found.Long), index.MostEmbedded, search.LongestText))
 	}
 	if found.Unreadable > 0 {
 		notes = append(notes, page.Count(found.Unreadable, "remembered page")+" cannot be read; `deckhand search forget` clears the memory")
 	}
 	return notes
+}
+
+func nameTabs(numbers []int) string {
+	if len(numbers) > mostNamedTabs {
+		return page.Count(len(numbers), "tab")
+	}
+	return fmt.Sprint("the tabs ", numbers)
 }
 
 // Print implements [command.Printer].

@@ -3,11 +3,13 @@ package searching
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/domain"
 	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/search"
 	"github.com/deckhand/deckhand/internal/search/memory"
 	"github.com/deckhand/deckhand/internal/session"
@@ -19,6 +21,7 @@ func (t Toolset) memoryCommands() []*command.Command {
 			Name: "search status", Scope: command.Browser, Summary: "Show what has been indexed and remembered.", Examples: []string{"search status"},
 		}, func(_ context.Context, call *command.Call, _ command.None) (indexStatus, error) {
 			status, err := t.Status(session.Of(call).Session, call.Client.Settings.SearchModel)
+			call.Note(outdated(call)...)
 			return indexStatus{status}, err
 		}),
 		command.Define(command.Spec{
@@ -52,17 +55,41 @@ func (t Toolset) forget(_ context.Context, call *command.Call, p forgetParams) (
 	if err != nil && p.Site != "" {
 		return command.Told{}, command.Invalid("%v", err)
 	}
+	address := redact.Credentials(call.Mask(p.URL)) // as it was stored
 	var matches func(memory.Record) bool
 	if p != (forgetParams{Everywhere: p.Everywhere}) {
 		matches = func(r memory.Record) bool {
-			return period.HoldsAny(r.Visits) && (p.URL == "" || p.URL == r.Page.URL) && (p.Site == "" || domain.CoversURL([]string{site}, r.Page.URL))
+			return period.HoldsAny(r.Visits) && (p.URL == "" || isAt(r.Page.URL, address)) && (p.Site == "" || domain.CoversURL([]string{site}, r.Page.URL))
 		}
 	}
-	var count int
-	if p.Everywhere {
+	var count, elsewhere int
+	if of := session.Of(call).Session; p.Everywhere {
 		count, err = t.ForgetEverywhere(matches)
-	} else {
-		count, err = t.Forget(session.Of(call).Session, matches)
+	} else if count, err = t.Forget(of, matches); err == nil {
+		elsewhere, err = t.CountElsewhere(of, matches)
 	}
-	return command.Tell("forgot "+page.Count(count, "page"), "forgotten", count), err
+	words := "forgot " + page.Count(count, "page")
+	if elsewhere > 0 {
+		words += fmt.Sprintf("; other profiles and browsers still remember %d, which --everywhere deletes", elsewhere)
+	}
+	return command.Tell(words, "forgotten", count, "elsewhere", elsewhere), err
+}
+
+// isAt lets an address without a fragment stand for all that have one.
+func isAt(remembered, address string) bool {
+	whole, _, _ := strings.Cut(remembered, "#")
+	return remembered == address || strings.TrimSuffix(whole, "/") == strings.TrimSuffix(address, "/")
+}
+
+// outdated says so if config.yaml has changed under an open session.
+func outdated(call *command.Call) (notes []string) {
+	open, now := session.Of(call).Settings(), &call.Client.Settings
+	note := func(key string, was, is bool) {
+		if was != is && !open.IsExplicit(key) {
+			notes = append(notes, fmt.Sprintf("%s is still %v in this session; `deckhand session close` lets the new value apply", key, was))
+		}
+	}
+	note("search_index", open.SearchIndex, now.SearchIndex)
+	note("search_memory", open.SearchMemory, now.SearchMemory)
+	return notes
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/config"
 	"github.com/deckhand/deckhand/internal/search"
 	"github.com/deckhand/deckhand/internal/search/kernel"
 	"github.com/deckhand/deckhand/internal/search/model"
@@ -22,6 +23,14 @@ const loadPatience = 20 * time.Second
 
 type modelName struct {
 	Name string `json:"name" help:"multilingual (480 MB), small (English only, 91 MB), or a Hugging Face OWNER/NAME; by default search_model"`
+}
+
+// resolved takes a folder as search_model does.
+func (m modelName) resolved(call *command.Call) string {
+	if strings.HasPrefix(m.Name, ".") {
+		return config.AbsPath(m.Name, call.Client.WorkDir)
+	}
+	return m.Name
 }
 
 type statusParams struct {
@@ -45,7 +54,7 @@ func (t Toolset) modelCommands() []*command.Command {
 
 func (t Toolset) pull(ctx context.Context, call *command.Call, p modelName) (command.Told, error) {
 	chosen := call.Client.Settings.SearchModel
-	wanted, err := model.Named(t.Home, cmp.Or(p.Name, chosen, model.Default))
+	wanted, err := model.Named(t.Home, cmp.Or(p.resolved(call), chosen, model.Default))
 	if err != nil {
 		return command.Told{}, err
 	}
@@ -98,7 +107,7 @@ func (t Toolset) modelStatus(ctx context.Context, call *command.Call, p statusPa
 	if p.Wait != nil && !*p.Wait {
 		cancel()
 	}
-	status, err := t.ModelStatus(ctx, cmp.Or(p.Name, call.Client.Settings.SearchModel))
+	status, err := t.ModelStatus(ctx, cmp.Or(p.resolved(call), call.Client.Settings.SearchModel))
 	return modelStatus{status, kernel.Name()}, err
 }
 

@@ -36,9 +36,11 @@ func parseMoment(name, text string, now time.Time) (time.Time, error) {
 	case "yesterday", "昨天":
 		return time.Date(year, month, day-1, 0, 0, 0, 0, now.Location()), nil
 	}
-	if count, isDays := strings.CutSuffix(word, "d"); isDays {
-		if days, err := strconv.ParseUint(count, 10, 16); err == nil {
-			return now.AddDate(0, 0, -int(days)), nil
+	for unit, days := range map[string]int{"d": 1, "w": 7} {
+		if digits, has := strings.CutSuffix(word, unit); has {
+			if count, err := strconv.ParseUint(digits, 10, 16); err == nil {
+				return now.AddDate(0, 0, -days*int(count)), nil
+			}
 		}
 	}
 	if age, err := time.ParseDuration(word); err == nil && age >= 0 {
