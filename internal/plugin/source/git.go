@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/redact"
 )
 
 // clone leaves the files of one commit in dir. Links become plain files, and no hook or submodule is run or fetched.
@@ -36,7 +37,7 @@ func clone(ctx context.Context, s Source, dir string) error {
 	case watched.Err() != nil:
 		return context.Cause(watched)
 	case err != nil:
-		return command.Errorf(command.Network, "git could not clone %s: %.500s", s, strings.ReplaceAll(strings.TrimSpace(string(out)), s.Address, s.String()))
+		return command.Errorf(command.Network, "git could not clone %s: %.500s", s, redact.Credentials(strings.ReplaceAll(strings.TrimSpace(string(out)), s.Address, s.String())))
 	}
 	return errors.Join(os.RemoveAll(filepath.Join(dir, ".git")), checkSize(dir))
 }

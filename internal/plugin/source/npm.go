@@ -15,14 +15,23 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 )
 
-const publicRegistry = "https://registry.npmjs.org"
-
 type distribution struct{ Tarball, Integrity, Shasum string }
 
 // tarball downloads one version of a package, without its dependencies.
 func (f Fetcher) tarball(ctx context.Context, s Source) ([]byte, error) {
-	address := strings.TrimSuffix(cmp.Or(f.Registry, publicRegistry), "/") + "/" + strings.Replace(s.Address, "/", "%2f", 1)
-	data, err := f.download(ctx, address, "application/vnd.npm.install-v1+json, application/json")
+	settings, err := readNPMSettings(f.WorkDir)
+	if err != nil {
+		return nil, err
+	}
+	registry := cmp.Or(f.Registry, settings.registryFor(s.Address))
+	if registry == "" {
+		registry = askNPM(ctx)
+	}
+	if registry == "" {
+		return nil, command.Errorf(command.NotFound, "there is no folder %q here, and neither npm nor an .npmrc says where packages are; for a package, give the registry's address with --registry", s.Address)
+	}
+	address := strings.TrimSuffix(registry, "/") + "/" + strings.Replace(s.Address, "/", "%2f", 1)
+	data, err := f.download(ctx, address, "application/vnd.npm.install-v1+json, application/json", settings.authorizationFor(address))
 	if command.CodeOf(err) == command.NotFound {
 		return nil, command.Errorf(command.NotFound, "there is no folder %q here, and the npm registry has no such package", s.Address)
 	} else if err != nil {
@@ -40,7 +49,7 @@ func (f Fetcher) tarball(ctx context.Context, s Source) ([]byte, error) {
 	if !found {
 		return nil, command.Errorf(command.NotFound, "%s has no version or tag %.40q, and ranges are not understood; its latest is %.40q", s.Address, wanted, listing.Tags["latest"])
 	}
-	if data, err = f.download(ctx, release.Dist.Tarball, "*/*"); err != nil {
+	if data, err = f.download(ctx, release.Dist.Tarball, "*/*", settings.authorizationFor(release.Dist.Tarball)); err != nil {
 		return nil, err
 	}
 	if !release.Dist.vouchesFor(data) {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/textfile"
 )
 
@@ -95,6 +96,8 @@ func (s Source) String() string {
 	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
 		parsed.User, parsed.RawQuery = nil, ""
 		address = parsed.String()
+	} else if strings.Contains(address, "://") {
+		address = redact.Credentials(address)
 	}
 	if s.Version == "" {
 		return address
@@ -104,8 +107,8 @@ func (s Source) String() string {
 
 // A Fetcher gets the files of any source that is not [Local].
 type Fetcher struct {
-	// Registry is npm's address.
-	Registry string
+	// Registry is npm's address. With none, npm's configuration for WorkDir has it.
+	Registry, WorkDir string
 	// Proxy is the setting of that name; if it is empty, the usual variables count.
 	Proxy string
 }
@@ -138,7 +141,7 @@ func (f Fetcher) Fetch(ctx context.Context, s Source, dir string) (string, error
 
 func (f Fetcher) archive(ctx context.Context, address string) ([]byte, error) {
 	if strings.HasPrefix(address, "http") {
-		return f.download(ctx, address, "*/*")
+		return f.download(ctx, address, "*/*", "")
 	}
 	if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "file" {
 		if address = parsed.Path; filepath.VolumeName(strings.TrimPrefix(address, "/")) != "" {
@@ -165,13 +168,16 @@ func readBounded(from io.Reader) ([]byte, error) {
 	return data, err
 }
 
-func (f Fetcher) download(ctx context.Context, address, accept string) ([]byte, error) {
+func (f Fetcher) download(ctx context.Context, address, accept, authorization string) ([]byte, error) {
 	name := Source{Address: address}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, command.Invalid("%.200q is no web address", name)
 	}
 	request.Header.Set("Accept", accept)
+	if authorization != "" {
+		request.Header.Set("Authorization", authorization)
+	}
 	// With compression on, a tarball that is served as gzip-encoded would no longer fit its digest.
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableCompression: accept == "*/*", DisableKeepAlives: true}
 	if f.Proxy != "" {
