@@ -64,6 +64,11 @@ func (a *App) render(call *command.Call, result any, failure error) command.Repl
 		reply.Text = words(reply.Text)
 	}
 	reply.Data = a.redactor.JSON(reply.Data)
+	if tipper, is := result.(command.Tipper); is && call.WantsData {
+		for _, tip := range tipper.Tips() {
+			reply.Tips = append(reply.Tips, words(tip))
+		}
+	}
 	if failure != nil {
 		reply.Err = command.AsError(failure)
 		if reply.Err.Code == command.Internal {

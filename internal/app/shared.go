@@ -19,7 +19,7 @@ func (a *App) Share(settings config.Settings, workDir string) (*command.Client, 
 	if settings.IsExplicit("session") {
 		return nil, nil, command.Invalid("every client has a session of its own here, so --session and DECKHAND_SESSION cannot be honoured; share logins with --profile")
 	}
-	if err := a.registry.CheckToolsets(settings.Tools); err != nil {
+	if err := a.registry.CheckGrants(&command.Client{WorkDir: workDir, Settings: settings}); err != nil {
 		return nil, nil, err
 	}
 	settings.Session, settings.Isolated = "", settings.Profile == "" && !session.UsesExtension(&settings)

@@ -28,7 +28,7 @@ type Browser interface {
 type ContextOptions struct {
 	Proxy       string
 	ProxyBypass []string
-	// Downloads is the folder where finished downloads lie.
+	// Downloads is the folder where finished downloads lie. With none, they are refused.
 	Downloads string
 }
 

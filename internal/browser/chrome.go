@@ -73,10 +73,13 @@ func (b *chrome) NewContext(ctx context.Context, options ContextOptions) (Contex
 	b.mu.Lock()
 	b.contexts[c.id] = c
 	b.mu.Unlock()
-	if b.disk != nil {
+	behavior := "allowAndName"
+	if options.Downloads == "" {
+		behavior = "deny"
+	} else if b.disk != nil {
 		options.Downloads = b.disk.inDownloads()
 	}
-	b.root.Send("Browser.setDownloadBehavior", c.scoped(cdp.Params{"behavior": "allowAndName", "downloadPath": options.Downloads, "eventsEnabled": true}))
+	b.root.Send("Browser.setDownloadBehavior", c.scoped(cdp.Params{"behavior": behavior, "downloadPath": options.Downloads, "eventsEnabled": true}))
 	return c, nil
 }
 

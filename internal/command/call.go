@@ -44,6 +44,9 @@ type Shell struct {
 
 // May reports whether the client holds the grant that a command needs.
 func (c *Client) May(cmd *Command) bool {
+	if c.checkFolder(cmd) != nil {
+		return false
+	}
 	if c.Person {
 		return true
 	}
@@ -53,6 +56,9 @@ func (c *Client) May(cmd *Command) bool {
 
 // Permit refuses a command that the client may not run, alone or as a step of a chain.
 func (c *Client) Permit(cmd *Command, asStep bool) error {
+	if err := c.checkFolder(cmd); err != nil {
+		return err
+	}
 	switch {
 	case cmd.Toolset == "" && (asStep || !c.Person):
 		return Errorf(SecurityDeny, "only a person can run %s, and not inside a chain", Mention(cmd.Name))

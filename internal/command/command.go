@@ -55,6 +55,7 @@ type Spec struct {
 	Unlisted bool   // callable as a tool, but left out of the tool list
 	Toolset  string // the grant it needs; empty if only a person may run it
 	AlsoIn   string // another grant that serves as well
+	Folder   string // if set, only a client that works in it, or below, may run it; links are resolved
 	Topic    string // its heading in the help
 	Scope    Scope
 	Effect   Effect

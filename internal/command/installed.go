@@ -1,6 +1,7 @@
 package command
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -47,6 +48,29 @@ func (r *Registry) For(client *Client) []*Command {
 		return r.commands
 	}
 	return slices.Concat(r.commands, r.Installed())
+}
+
+// CheckGrants is [Registry.CheckToolsets], and also refuses a toolset that is out of the client's reach.
+func (r *Registry) CheckGrants(client *Client) error {
+	for _, cmd := range r.For(client) {
+		if slices.Contains(client.Settings.Tools, cmd.Toolset) {
+			if err := client.checkFolder(cmd); err != nil {
+				return err
+			}
+		}
+	}
+	return r.CheckToolsets(client.Settings.Tools)
+}
+
+func (c *Client) checkFolder(cmd *Command) error {
+	if cmd.Folder == "" {
+		return nil
+	}
+	workDir, _ := filepath.EvalSymlinks(c.WorkDir) // one that has gone is in no project
+	if below, err := filepath.Rel(cmd.Folder, workDir); err == nil && filepath.IsLocal(below) {
+		return nil
+	}
+	return Errorf(SecurityDeny, "%s was trusted for another project; work in that folder, or have a person add it for all folders with `deckhand plugin install`", cmd.Toolset)
 }
 
 func (r *Registry) mayBeginWith(word string) []*Command {

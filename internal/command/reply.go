@@ -12,6 +12,7 @@ import (
 type Reply struct {
 	Text   string          `json:"text,omitempty"`
 	Data   json.RawMessage `json:"data,omitempty"`
+	Tips   []string        `json:"tips,omitempty"` // for a reader of Data; Text has them too
 	Images []Image         `json:"images,omitempty"`
 	Err    *Error          `json:"error,omitempty"`
 }
@@ -33,6 +34,9 @@ type Printer interface{ Print() string }
 
 // An Imager is a result that holds pictures.
 type Imager interface{ Images() []Image }
+
+// A Tipper is a result with advice that is no part of its data.
+type Tipper interface{ Tips() []string }
 
 // A Partial is a result that is shown even beside an error, if the call got anywhere.
 type Partial interface{ GotSomewhere() bool }

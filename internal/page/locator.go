@@ -16,6 +16,8 @@ type Locator struct {
 	// Words name it in messages.
 	Words string        `json:"words"`
 	Steps []LocatorStep `json:"steps"`
+	// Frame, if set, is the id of the frame in which the steps begin.
+	Frame string `json:"frame"`
 	// From, if set, is where the steps begin.
 	From *Held `json:"-"`
 }
@@ -55,6 +57,10 @@ func (p *Page) descend(ctx context.Context, l *Locator) (*document, []LocatorSte
 			return nil, nil, nil
 		}
 		steps = append([]LocatorStep{{Kind: "held", Index: l.From.index}}, steps...)
+	} else if l.Frame != "" {
+		if d = locked(p, func() *document { return cmp.Or(p.frames[l.Frame], &frame{}).doc }); d == nil {
+			return nil, nil, nil
+		}
 	}
 	for {
 		at := slices.IndexFunc(steps, func(step LocatorStep) bool { return step.Kind == "frame" })

@@ -4,6 +4,7 @@ package page
 // would tell a reader must be had as values.
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -18,6 +19,27 @@ func (p *Page) Traffic() *Traffic { return p.options.Traffic }
 func (p *Page) Visit() string {
 	return locked(p, func() string { return p.main.doc.loader + " " + p.main.url })
 }
+
+// A TreeFrame is a frame under the id that a [Locator] takes.
+type TreeFrame struct {
+	ID     string `json:"id"`
+	Parent string `json:"parent"`
+	Name   string `json:"name"`
+	URL    string `json:"url"`
+}
+
+// FrameTree lists the frames, the main one first.
+func (p *Page) FrameTree() (frames []TreeFrame) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, f := range p.main.below() {
+		frames = append(frames, TreeFrame{f.id, cmp.Or(f.parent, &frame{}).id, f.name, f.url})
+	}
+	return frames
+}
+
+// IsChoosing reports whether a file chooser waits for [Action.Upload].
+func (p *Page) IsChoosing() bool { return locked(p, func() bool { return p.chooser != nil }) }
 
 // Reached reports whether the page is at domcontentloaded, load or networkidle, and on its way to no other.
 func (p *Page) Reached(state string) bool {

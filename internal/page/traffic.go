@@ -28,6 +28,7 @@ type Traffic struct {
 	routes []Route
 	log    requestLog
 	ear    *Ear
+	divert func(Paused)
 }
 
 // A Route blocks the requests that fit a pattern, or answers them itself.
@@ -80,9 +81,8 @@ func (t *Traffic) intercept(session *cdp.Session, again bool) *cdp.Pending {
 	if t == nil {
 		return nil
 	}
-	patterns, routed := []cdp.Params{}, len(t.Routes()) > 0
 	t.mu.Lock()
-	suspects := t.Suspects
+	patterns, suspects, routed := []cdp.Params{}, t.Suspects, len(t.routes) > 0 || t.divert != nil
 	t.mu.Unlock()
 	for _, pattern := range suspects {
 		patterns = append(patterns, cdp.Params{"urlPattern": pattern})
@@ -132,11 +132,8 @@ func (t *Traffic) decide(session *cdp.Session, event cdp.Event) {
 	}
 	e := cdp.ParamsOf[struct {
 		RequestID, ResourceType string
-		Request                 struct {
-			URL     string
-			Headers map[string]string
-		}
-		AuthChallenge struct{ Source string }
+		Request                 Outgoing
+		AuthChallenge           struct{ Source string }
 	}](event)
 	params, address := cdp.Params{"requestId": e.RequestID}, e.Request.URL
 	route := Route{Block: t.Check(address) != nil}
@@ -145,6 +142,9 @@ func (t *Traffic) decide(session *cdp.Session, event cdp.Event) {
 			route = candidate
 		}
 	}
+	t.mu.Lock()
+	divert := t.divert
+	t.mu.Unlock()
 	switch {
 	case event.Method == "Fetch.authRequired":
 		answer := cdp.Params{"response": "Default"}
@@ -166,14 +166,53 @@ func (t *Traffic) decide(session *cdp.Session, event cdp.Event) {
 			params["responsePhrase"] = "Mocked"
 		}
 		session.Send("Fetch.fulfillRequest", params)
-	case e.ResourceType == "Document" && t.Visit != nil && slices.ContainsFunc(t.Awaited(), func(origin string) bool { return strings.HasPrefix(address, origin+"/") }):
-		go func() {
-			ctx, cancel := context.WithTimeout(context.Background(), navigationLimit)
-			defer cancel()
-			t.Visit(ctx, address)
-			session.Send("Fetch.continueRequest", params)
-		}()
+	case divert != nil:
+		divert(Paused{e.Request, e.ResourceType, t, session, e.RequestID})
 	default:
-		session.Send("Fetch.continueRequest", params)
+		Paused{e.Request, e.ResourceType, t, session, e.RequestID}.Continue(cdp.Params{})
 	}
+}
+
+// Outgoing is a request that has not left yet.
+type Outgoing struct {
+	URL, Method, PostData string
+	Headers               map[string]string
+}
+
+// A Paused request has passed the rules, and waits for one call of Continue or Answer.
+type Paused struct {
+	Outgoing
+	Type string
+
+	traffic *Traffic
+	session *cdp.Session
+	id      string
+}
+
+// Divert hands every request that may leave to take, which must not wait. Pages that are open need [Page.Reroute].
+func (t *Traffic) Divert(take func(Paused)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.divert = take
+}
+
+// Answer ends the request with Fetch.failRequest or Fetch.fulfillRequest.
+func (r Paused) Answer(method string, params cdp.Params) *cdp.Pending {
+	params["requestId"] = r.id
+	return r.session.Send(method, params)
+}
+
+// Continue lets the request leave, with the changes that Fetch.continueRequest takes.
+func (r Paused) Continue(changes cdp.Params) {
+	t := r.traffic
+	if r.Type != "Document" || t.Visit == nil || !slices.ContainsFunc(t.Awaited(), func(origin string) bool { return strings.HasPrefix(r.URL, origin+"/") }) {
+		r.Answer("Fetch.continueRequest", changes)
+		return
+	}
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), navigationLimit)
+		defer cancel()
+		t.Visit(ctx, r.URL)
+		r.Answer("Fetch.continueRequest", changes)
+	}()
 }

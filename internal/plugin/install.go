@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -27,11 +28,13 @@ type Order struct {
 	Force bool
 	// Approve shows the person the plugin as it would be, and what is new in its grants. An error is a no.
 	Approve func(record *Record, asked manifest.Grants) error
+
+	project string
 }
 
 // Install adds a plugin. Nothing of it stays unless it compiles and the person agrees.
 func (l *Library) Install(ctx context.Context, from source.Source, fetcher source.Fetcher, order Order) (*Record, error) {
-	record := &Record{Name: cmp.Or(order.Name, from.Name()), Origin: Linked, Source: from.String(), Path: from.Address, InstalledAt: time.Now()}
+	record := &Record{Name: cmp.Or(order.Name, from.Name()), Origin: Linked, Source: from.String(), Path: from.Address, Project: order.project, InstalledAt: time.Now()}
 	if err := manifest.CheckName(record.Name); err != nil {
 		return nil, command.Invalid("%v, with --name", err)
 	}
@@ -40,7 +43,7 @@ func (l *Library) Install(ctx context.Context, from source.Source, fetcher sourc
 		return nil, err
 	}
 	old := (&index{Plugins: records}).named(record.Name)
-	if old != nil && !order.Force && !old.Off && (old.Origin != Found || old.Path != record.Path) {
+	if old != nil && !order.Force && !old.Off && (old.Origin != Found && old.Project == "" || old.Path != record.Path) {
 		return nil, command.Invalid("there is a plugin %s already, from %s; replace it with --force, or compile it again with `deckhand plugin reload %[1]s`", old.Name, old.Source)
 	}
 	if old != nil && old.Source == record.Source {
@@ -72,6 +75,9 @@ func (l *Library) Trust(ctx context.Context, workDir string, order Order) (*Reco
 	known, err := l.Named(order.Name)
 	for _, f := range l.InProject(workDir) {
 		if f.Name == order.Name && (known == nil || known.Path != f.Path) {
+			if order.project, err = filepath.EvalSymlinks(filepath.Join(f.Path, "..", "..", "..")); err != nil {
+				return nil, err
+			}
 			return l.Install(ctx, source.Source{Kind: source.Local, Address: f.Path}, source.Fetcher{}, order)
 		}
 	}
@@ -133,6 +139,21 @@ func (l *Library) admit(ctx context.Context, record *Record, path string, held *
 		}
 		return l.keep(in, record, compiled.Bundle)
 	})
+}
+
+// Inherited lists the sites of a plugin that is about to be stored, for which another has left logins or storage.
+func (l *Library) Inherited(record *Record) (sites []string) {
+	old, _ := l.Named(record.Name) // most are new
+	profiles, _ := os.ReadDir(l.Home.Path("profiles"))
+	stores, _ := os.ReadDir(l.Home.Path("sites"))
+	for _, site := range record.Sites {
+		isOwn := old != nil && old.Source == record.Source && slices.ContainsFunc(old.Sites, func(s manifest.Site) bool { return s.Name == site.Name })
+		isLeft := func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), site.Profile()) }
+		if !isOwn && slices.ContainsFunc(slices.Concat(profiles, stores), isLeft) {
+			sites = append(sites, site.Name)
+		}
+	}
+	return sites
 }
 
 // makeWay deletes the files of a download that is replaced, and moves those of a new one into place.

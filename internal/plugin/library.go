@@ -47,6 +47,8 @@ type Record struct {
 	Source      string    `json:"source"`
 	Path        string    `json:"path"`
 	InstalledAt time.Time `json:"installed_at"`
+	// Project is the folder that a trusted plugin came with, and the only one in which it runs.
+	Project string `json:"project,omitempty"`
 	// Digest names the compiled script. It is what runs, whatever has become of the files.
 	Digest string          `json:"digest,omitempty"`
 	Sites  []manifest.Site `json:"sites,omitempty"`

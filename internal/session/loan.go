@@ -1,10 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/config"
@@ -46,6 +48,42 @@ func (m *Manager) Lend(ctx context.Context, client command.Client, profile strin
 	}
 	return &Loan{Page: opened, session: own}, nil
 }
+
+// Tabs lists the tabs that are open, oldest first, and for each the one that opened it, or nil.
+func (l *Loan) Tabs() (tabs, openers []*page.Page) {
+	l.session.mu.Lock()
+	defer l.session.mu.Unlock()
+	for _, t := range l.session.tabs {
+		if t.page != nil {
+			tabs, openers = append(tabs, t.page), append(openers, cmp.Or(t.opener, &tab{}).page)
+		}
+	}
+	return tabs, openers
+}
+
+// OpenTab opens another blank tab.
+func (l *Loan) OpenTab(ctx context.Context) (*page.Page, error) {
+	return (&Turn{Session: l.session}).OpenTab(ctx)
+}
+
+// CloseTab closes one of the tabs, unless it has ended.
+func (l *Loan) CloseTab(ctx context.Context, p *page.Page) error {
+	l.session.mu.Lock()
+	entry := l.session.tabOf(func(t *tab) bool { return t.page == p })
+	l.session.mu.Unlock()
+	if entry == nil || p.Ended() != nil {
+		return nil
+	}
+	return (&Turn{Session: l.session}).CloseTab(ctx, entry.number)
+}
+
+// Downloads lists those of the tabs, after waiting up to patience for them to end.
+func (l *Loan) Downloads(ctx context.Context, patience time.Duration) []Download {
+	return (&Turn{Session: l.session, call: &command.Call{}}).Downloads(ctx, patience)
+}
+
+// RefuseWhileSecretIsHeld is that of the session.
+func (l *Loan) RefuseWhileSecretIsHeld() error { return l.session.RefuseWhileSecretIsHeld() }
 
 // SaveLogins writes the profile now, and not only when the loan ends.
 func (l *Loan) SaveLogins(ctx context.Context) error { return l.session.saveLogins(ctx) }

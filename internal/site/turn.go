@@ -25,6 +25,9 @@ type Turn struct {
 	left    time.Duration // of the time-out
 	wrote   bool
 	domains []string
+	// noDownloads and loan are for a site whose code is not ours.
+	noDownloads bool
+	loan        *session.Loan
 }
 
 // A Purpose is why a page is opened, which decides how it is paced.
@@ -51,7 +54,12 @@ func (t *Turn) Settings() *config.Settings { return &t.Client.Settings }
 func (t *Turn) Left() time.Duration { return t.left }
 
 // Confine keeps the turn's pages to these domains, in place of the caller's allowed domains.
-func (t *Turn) Confine(domains []string) { t.domains = domains }
+func (t *Turn) Confine(domains []string, mayDownload bool) {
+	t.domains, t.noDownloads = domains, !mayDownload
+}
+
+// Loan has the other tabs, and the downloads, of the visit that is under way.
+func (t *Turn) Loan() *session.Loan { return t.loan }
 
 // Word spells out each [command.Mention] in text that goes into a JSON result. Errors need no such help.
 func (t *Turn) Word(text string) string { return t.words.Word(text, t.Client.Front) }
@@ -101,6 +109,9 @@ func (t *Turn) visit(ctx context.Context, purpose Purpose, work func(context.Con
 	if t.domains != nil {
 		client.Settings.AllowedDomains = t.domains
 	}
+	if t.noDownloads {
+		client.Settings.Downloads = ""
+	}
 	if purpose == ToShow {
 		client.Settings.Headed, client.Settings.Grid = true, "" // nobody sees a Grid's screen
 		t.account.Lease().Release()
@@ -112,6 +123,7 @@ func (t *Turn) visit(ctx context.Context, purpose Purpose, work func(context.Con
 	if err != nil {
 		return nil, err
 	}
+	t.loan = loan
 	deadline := time.Now().Add(t.left)
 	limited, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()

@@ -26,6 +26,9 @@ func TestACommandFailsAlone(t *testing.T) {
 		{"hoards", `() => { for (const all = []; ;) all.push(new ArrayBuffer(1e8)) }`, "more than 512 MB"},
 		{"nests", `() => JSON.parse("[".repeat(5e6))`, "process crashed"},
 		{"circle", `() => { const a = {}; return a.a = a }`, "circular"},
+		{"unawaited", `(_, { storage }) => ok({ keys: storage.keys() })`, `"keys" in its result is a promise`},
+		{"returns", `() => new Error('returned')`, "SCRIPT_ERROR: returned"},
+		{"empty", `() => ({ data: null, tips: ['try tea'], message: 'no list' })`, "PLATFORM_ERROR: no list\ntip: try tea"},
 	}
 	var body strings.Builder
 	for _, c := range cases {
@@ -52,18 +55,21 @@ func TestWhatDoesNotLoadSaysWhy(t *testing.T) {
 	user.Run("plugin", "install", "./shop", "--yes")
 	for source, want := range map[string]string{
 		"\nconst a: = 1": "index.ts:2:10: Unexpected",
-		"\nimport { readFileSync } from 'fs'; readFileSync('a')":  `index.ts:2:30: the Node module "fs" is not supported`,
-		"import { chromium } from 'playwright'; chromium()":       `the package "playwright" is not in the plugin's own node_modules`,
-		"import text from '../private.json'; export default text": "outside the plugin's folder",
-		"await 1; export default () => {}":                        "top-level await is not supported",
-		"export const a = 1":                                      "must export a default function",
-		"export default () => {}":                                 "creates 0 sites",
-		"export default api => {\napi.registerTool({}) }":         "api.registerTool is not supported; deckhand.d.ts lists what is (at index.ts:2)",
-		"export default () => fetch('http://127.0.0.1')":          "not while the plugin loads",
-		"const caf\xe9 = 1":                                       "UTF-8",
-		greeter("ssh", ""):                                        "built-in",
-		greeter("Shop!", ""):                                      "no name",
+		"\nimport { readFileSync } from 'fs'; readFileSync('a')":                            `index.ts:2:30: the Node module "fs" is not supported`,
+		"import { chromium } from 'playwright'; chromium()":                                 `the package "playwright" is not in the plugin's own node_modules`,
+		"import text from '../private.json'; export default text":                           "outside the plugin's folder",
+		"await 1; export default () => {}":                                                  "top-level await is not supported",
+		"export const a = 1":                                                                "must export a default function",
+		"export default () => {}":                                                           "creates 0 sites",
+		"export default api => {\napi.registerTool({}) }":                                   "api.registerTool is not supported; deckhand.d.ts lists what is (at index.ts:2)",
+		"export default api => api.onEvent('tick', () => {})":                               "the event tick is not supported",
+		"import { tip } from 'deckhand';\ntip('a')":                                         "deckhand.tip is not supported; deckhand.d.ts lists what is (at index.ts:2)",
+		"export default () => fetch('http://127.0.0.1')":                                    "not while the plugin loads",
+		"const caf\xe9 = 1":                                                                 "UTF-8",
+		greeter("ssh", ""):                                                                  "built-in",
+		greeter("Shop!", ""):                                                                "no name",
 		pluginOf("shop", "", "site.command('a', { parameters: z.string(), handler() {} })"): "must be a z.object",
+		pluginOf("shop", "", "site.command('a', { examples: Array(9e4).fill({ cmd: 'shop a --long' }), handler() {} })"): "more than 1 MB",
 	} {
 		user.Write("shop/index.ts", source)
 		fails(user, line("plugin", "reload", "shop"), want)
@@ -94,16 +100,42 @@ func TestParameters(t *testing.T) {
 		code: z.string().min(3), limit: z.coerce.number().optional().default(20), fast: z.boolean().default(true),
 		size: z.enum(['s', 'l']).optional(), tags: z.array(z.string()).optional(), either: z.union([z.number(), z.boolean()]).optional(),
 		note: z.string().nullable(), to: z.object({ zip: z.string(), floor: z.number().default(0) }).optional(),
-		extra: z.record(z.unknown()).optional(), mail: z.string().email().optional(),
+		extra: z.record(z.unknown()).optional(), mail: z.string().email().optional(), stars: z.number().max(5).optional(),
 	}) });`)
 	testkit.Contains(t, user.Run("shop", "echo", "01234"), "{code:01234,limit:20,fast:true,note:null}")
 	testkit.Contains(t, user.Run("shop", "echo", "--code", "abc", "--limit", "0", "--no-fast", "--size", "l", "--tags", "a", "--tags", "b", "--either", "5",
 		"--note", "", "--to", `{"zip":"9"}`, "--extra", `{"a":[1]}`), "{code:abc,limit:0,fast:false,size:l,tags:[a,b],either:5,note:,to:{zip:9,floor:0},extra:{a:[1]}}")
 	for want, args := range map[string][]string{
-		"code is required": {}, "code: Too small": {"a"}, "one of s, l": {"abc", "--size", "m"}, "mail: Invalid email": {"abc", "--mail", "x"}, `"limit"`: {"abc", "--limt", "1"},
+		"code is required": {}, "stars: must be at most 5": {"abc", "--stars", "6"}, "code: Too small": {"a"}, "one of s, l": {"abc", "--size", "m"}, "mail: Invalid email": {"abc", "--mail", "x"}, `"limit"`: {"abc", "--limt", "1"},
 	} {
 		if outcome := user.Try(append(line("shop", "echo"), args...)...); outcome.Code != 2 || !strings.Contains(outcome.Err, want) {
 			t.Errorf("%q ends in %v", args, outcome)
 		}
 	}
+}
+
+// xbrowser's templates use z without importing it, and its plugins return several shapes.
+const inXbrowsersStyle = `import { CommandError } from '@dyyz1993/xcli-core';
+import * as old from 'zod/v3';
+export default function (xcli) {
+  const heard = [], site = xcli.createSite({ name: 'shop' });
+  xcli.onLoad(() => heard.push('loaded')).onUnload(() => console.log('unloaded')).onEvent('command:before', ({ args }) => heard.push(args.command));
+  xcli.registerCommand({ name: 'loose', parameters: z.object({}), handler: () => ({ data: heard, tips: ['a tip'], message: 'all heard' }) });
+  site.command('kept', { override: false, handler: () => ({ success: true, data: new Map([['a', new Set([1n])]]), total: 5, debug: process.env.DEBUG }) });
+  site.command('kept', { handler: () => 'replaced' });
+  site.command('gone', { handler() { throw new CommandError('NOT_FOUND', old.z.string().safeParse(1).error.errors[0].code) } });
+  site.login({ handler: ctx => ctx.storage.set('user', 'ann') });
+}`
+
+func TestAPluginInXbrowsersStyle(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t)
+	user.Run("plugin", "install", user.Write("shop.ts", inXbrowsersStyle), "--yes")
+	compact := func(args ...string) string { return strings.Join(strings.Fields(user.Run(args...)), "") }
+	testkit.Contains(t, compact("shop", "loose", "--json"), `"data":["loaded","loose"],"tips":["atip","allheard"]`)
+	testkit.Contains(t, compact("shop kept && shop loose", "--json"), `"data":{"success":true,"data":{"a":["1"]},"total":5}`, `"tips":["atip"`)
+	testkit.Contains(t, user.Run("shop", "login"), "console: unloaded", `"loggedIn": true`)
+	fails(user, line("shop", "gone"), "NOT_FOUND: invalid_type")
+	server := user.Serve("--standalone", "--tools", "shop")
+	testkit.Contains(t, server.Expect(200, "POST /api/commands/shop/loose", `{}`).Body, `"tips":["a tip","all heard"]`)
 }

@@ -47,6 +47,10 @@ func TestInstallFromArchivesAndNPM(t *testing.T) {
 	})
 	sum := sha512.Sum512(tarball)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/@acme/shop" && r.Header.Get("Authorization") != "Bearer hush" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
 		switch r.URL.Path {
 		case "/@acme/shop":
 			fmt.Fprintf(w, `{"dist-tags": {"latest": "1.0.0"}, "versions": {
@@ -63,6 +67,11 @@ func TestInstallFromArchivesAndNPM(t *testing.T) {
 		}
 	}))
 	defer server.Close()
+	token := strings.TrimPrefix(server.URL, "http:") + "/:_authToken=${WORD}\r\n"
+	user.Env = append(user.Env, "WORD=hush")
+	user.Write(".npmrc", "@acme:registry = "+server.URL+"/ ; ours\n"+token)
+	fails(user, line("plugin", "install", "@acme/shop"), "HTTP 401")
+	user.Write("../.npmrc", "\ufeff"+token)
 	user.Env = append(user.Env, "npm_config_registry="+server.URL)
 
 	fails(user, line("plugin", "install", "@acme/shop"), "adds deckhand shop hello", "--yes")
@@ -88,6 +97,15 @@ func TestInstallFromArchivesAndNPM(t *testing.T) {
 		}
 	}
 	fails(user, line("shop", "hello"), "Unknown command")
+	user.Write("../.deckhand/sites/shop.plugin/storage.json", "{}")
+	fails(user, line("plugin", "install", "@acme/shop"), "take over the logins and storage that an earlier plugin left for shop")
+
+	user.Env = append(user.Env, "npm_config_registry=", "PATH="+user.WorkDir)
+	fails(user, line("plugin", "install", "absent"), "--registry")
+	if err := os.Chmod(user.Write("npm", "#!/bin/sh\necho "+server.URL), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	fails(user, line("plugin", "install", "absent"), "no such package")
 }
 
 func TestInstallFromGit(t *testing.T) {
@@ -142,6 +160,14 @@ func TestPluginFolders(t *testing.T) {
 	user.Write(".xcli/plugins/here/index.ts", greeter("here", "pulled since"))
 	testkit.Contains(t, user.Run("here", "hello"), "trusted")
 	user.Agent("--tools", "all").Fails("SECURITY_DENY", "plugin trust", testkit.Args{"name": "here", "yes": true})
+	user.WorkDir = filepath.Dir(user.Write("../other/README", ""))
+	testkit.Contains(t, user.Run("above", "hello"), "trusted")
+	for _, args := range [][]string{{"here", "hello"}, {"above hello && here hello"}, {"mcp", "--tools", "here"}} {
+		fails(user, args, "SECURITY_DENY", "another project")
+	}
+	user.Agent("--tools", "all").Fails("SECURITY_DENY", "here_hello", nil)
+	user.Run("plugin", "install", "../app/.xcli/plugins/here", "--yes")
+	testkit.Contains(t, user.Run("here", "hello"), "pulled since")
 
 	user.Write("../../.deckhand/plugins/own/index.ts", greeter("own", "edited"))
 	testkit.Contains(t, user.Run("own", "hello"), "edited")

@@ -1,6 +1,9 @@
 package plugins_test
 
 import (
+	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -14,7 +17,7 @@ const shopPage = `<title>Shop</title><h1>Menu</h1>
 <form action=/done.html><label>Name <input id=name name=name placeholder=Who required></label><input id=code maxlength=3>
 <input type=checkbox name=gift><select name=size><option value=s>Small<option value=l>Large</select><button>Order</button></form>
 <button id=off disabled>Off</button><button id=delete onclick="textContent=confirm('Really?')">Delete</button>
-<button id=load onclick="load()">Load</button>
+<button id=load onclick="load()">Load</button><button id=window onclick="window.open('/popup.html')">Sign in</button><a id=blank target=_blank href=/done.html>More</a>
 <script>window.own = 7
 async function load() {
   const {n} = await (await fetch('/delay?ms=50&body={"n":5}')).json()
@@ -23,16 +26,23 @@ async function load() {
 
 func TestPageAPI(t *testing.T) {
 	t.Parallel()
-	site := testkit.Pages(t, map[string]string{"index.html": shopPage, "done.html": "Thanks", "framed.html": `<iframe width=600 height=500 src="{{OTHER}}/"></iframe>`})
+	site := testkit.Pages(t, map[string]string{
+		"index.html": shopPage, "done.html": "Thanks", "framed.html": `<iframe name=menu width=600 height=500 src="{{OTHER}}/"></iframe>`,
+		"popup.html": `<button onclick="opener.document.title = 'allowed'; window.close()">Allow</button>`,
+	})
+	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		fmt.Fprintf(w, "%s %s %s", r.Method, r.Header.Get("X-Shop"), body)
+	})
 	source, err := os.ReadFile("testdata/steps.ts")
 	if err != nil {
 		t.Fatal(err)
 	}
 	user := testkit.NewUser(t)
 	user.Run("plugin", "install", user.Write("steps.ts", strings.ReplaceAll(string(source), "{{URL}}", site.URL)), "--yes")
-	for name := range strings.FieldsSeq("finding scripts forms frames waiting dialogs cookies globals") {
+	for name := range strings.FieldsSeq("finding scripts forms frames tabs routes waiting dialogs cookies globals") {
 		t.Run(name, func(t *testing.T) {
-			if got := user.In(t).Run("steps", name); got != `"fine"` {
+			if got := user.In(t).Run("steps", name); !strings.HasPrefix(got, `"fine"`) {
 				t.Error(got)
 			}
 		})

@@ -83,6 +83,9 @@ func envelope(cmd *command.Command, reply command.Reply, took time.Duration) com
 			add(name, reply.Err.Fields[name])
 		}
 	}
+	if reply.Tips != nil {
+		add("tips", reply.Tips)
+	}
 	// xbrowser's scripts look for a chain's steps at the top, and a failure has no data to hold them.
 	var members map[string]json.RawMessage
 	if cmd != nil && cmd.Name == chainCommand && json.Unmarshal(reply.Data, &members) == nil {

@@ -27,7 +27,7 @@ func Command(registry *command.Registry, connect func(command.Client) (command.C
 		Examples: []string{"mcp", "mcp --tools browser,devtools --isolated", "mcp --session work"},
 	}, func(ctx context.Context, call *command.Call, _ command.None) (command.Silent, error) {
 		agent := command.Client{Front: command.MCP, WorkDir: call.Client.WorkDir, Settings: call.Client.Settings}
-		if err := registry.CheckToolsets(agent.Settings.Tools); err != nil {
+		if err := registry.CheckGrants(&agent); err != nil {
 			return command.Silent{}, err
 		}
 		connection, err := connect(agent)

@@ -87,6 +87,7 @@ func successSchema(cmd *command.Command) object {
 		"success":  object{"const": true},
 		"data":     resultSchema(cmd.ResultType(), nil),
 		"text":     object{"type": "string", "description": "What an agent would read, where that is not the data itself."},
+		"tips":     object{"type": "array", "items": object{"type": "string"}, "description": "A plugin's advice."},
 		"images":   object{"type": "array", "items": ref("schemas/Image")},
 		"duration": object{"type": "integer", "description": "Milliseconds."},
 	}}

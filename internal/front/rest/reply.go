@@ -52,6 +52,9 @@ func envelope(tool string, reply command.Reply) command.Object {
 	if reply.Text != "" && reply.Text != string(reply.Data) {
 		add("text", reply.Text)
 	}
+	if reply.Tips != nil {
+		add("tips", reply.Tips)
+	}
 	if reply.Images != nil {
 		add("images", reply.Images)
 	}

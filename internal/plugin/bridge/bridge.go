@@ -23,6 +23,7 @@ import (
 
 const (
 	mostLogLines = 100
+	longestLine  = 2000
 	mostWaiting  = 1000
 	// mostWaitingBytes keeps a script from filling this process with requests, as it cannot its own.
 	mostWaitingBytes = 128 << 20
@@ -41,9 +42,13 @@ type Bridge struct {
 	// Log is the end of what the script wrote to its console, and Warnings what it may have overlooked.
 	// Read them after Serve.
 	Log, Warnings []string
+	// Credentials are those that the script has handled.
+	Credentials Credentials
 
 	forPage      chan request
 	fetches      fetches
+	routes       routes
+	saved        atomic.Int64 // bytes
 	waitingBytes atomic.Int64
 }
 
@@ -55,7 +60,8 @@ type request struct {
 
 // Serve runs a script with the bridge as its host. A browser starts only if the script uses the page.
 func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox.Host) error) (err error) {
-	b.forPage = make(chan request, mostWaiting)
+	b.forPage, b.routes.arrived = make(chan request, mostWaiting), make(chan page.Paused, mostWaiting)
+	b.Credentials.noteJSON("", b.Turn.Args)
 	running, ended := context.WithCancel(ctx)
 	var work sync.WaitGroup
 	defer b.fetches.close()
@@ -97,6 +103,10 @@ func (b *Bridge) dispatch(ctx context.Context, work *sync.WaitGroup, r request) 
 		if b.admit(&r) {
 			work.Go(b.prepareFetch(ctx, r))
 		}
+	case "route":
+		if b.admit(&r) {
+			work.Go(func() { r.answer(b.route(ctx, op, r.args)) })
+		}
 	case "abort":
 		b.fetches.abort(r.args)
 	case "storage":
@@ -105,10 +115,10 @@ func (b *Bridge) dispatch(ctx context.Context, work *sync.WaitGroup, r request) 
 		r.answer(b.file(op, r.args))
 	case "log":
 		_ = json.Unmarshal(r.args, &text) // the runtime sends a string
-		b.Log = append(b.Log[max(len(b.Log)+1-mostLogLines, 0):], text)
+		b.Log = append(b.Log[max(len(b.Log)+1-mostLogLines, 0):], fmt.Sprintf("%.*s", longestLine, text))
 	case "progress":
 		_ = json.Unmarshal(r.args, &text)
-		b.Turn.Report(command.Progress{Message: text})
+		b.Turn.Report(command.Progress{Message: page.Shorten(b.Credentials.Scrub(text), 500)})
 	default:
 		r.answer(nil, command.Errorf(command.Unsupported, "%.40q is not supported", r.op))
 	}
@@ -134,20 +144,18 @@ func (b *Bridge) visit(ctx, running context.Context, first request) error {
 	if err != nil {
 		return err
 	}
-	b.Turn.Confine(domains)
+	b.Turn.Confine(domains, b.Grants.WriteFiles)
 	return b.Turn.Visit(ctx, site.ToRead, func(ctx context.Context, p *page.Page) error {
-		ctx, cancel := context.WithCancel(ctx)
+		served, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(running, cancel)()
-		t := &tab{Bridge: b, page: p}
+		w := newWindow(b, p)
 		for r := first; ; {
-			r.answer(t.reply(ctx, r.op, r.args))
+			r.answer(w.reply(served, r.op, r.args))
 			select {
 			case r = <-b.forPage:
 			case <-running.Done():
-				if hosts := t.refusedHosts(); hosts != nil {
-					b.Warnings = append(b.Warnings, fmt.Sprintf("the page was kept from %s, which the plugin was not granted; %s", strings.Join(hosts[:min(len(hosts), 5)], ", "), b.howToGrant()))
-				}
+				w.finish(ctx)
 				return nil
 			}
 		}

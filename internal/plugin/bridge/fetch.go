@@ -10,8 +10,8 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
-	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -25,6 +25,8 @@ const (
 	mostRedirects = 10
 	// Further requests wait, which bounds the memory that bodies take in this process.
 	mostFetchesAtOnce = 8
+	// An answer that hands out a token is small. Searching large ones would slow every fetch.
+	largestCredentialAnswer = 16 << 10
 )
 
 // fetches are the requests of one call.
@@ -106,6 +108,7 @@ func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 	request.Header.Set("User-Agent", cmp.Or(b.Turn.Settings().UserAgent, "deckhand/"+version.Number))
 	for _, header := range args.Headers {
 		request.Header.Set(header[0], header[1])
+		b.Credentials.noteHeader(header[0], header[1])
 	}
 	request.Header.Del("Accept-Encoding") // the transport unpacks only what it asked for itself
 	// The query may hold credentials.
@@ -128,10 +131,14 @@ func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 	if err != nil {
 		return nil, fetchFailure(args.Method, name, left.Load(), err)
 	}
+	if strings.Contains(response.Header.Get("Content-Type"), "json") && len(body) <= largestCredentialAnswer {
+		b.Credentials.noteJSON("", body)
+	}
 	var headers [][2]string
 	for _, key := range slices.Sorted(maps.Keys(response.Header)) {
 		for _, value := range response.Header[key] {
 			headers = append(headers, [2]string{key, value})
+			b.Credentials.noteHeader(key, value)
 		}
 	}
 	return command.Members("status", response.StatusCode, "statusText", http.StatusText(response.StatusCode), "url", response.Request.URL.String(),
@@ -152,6 +159,14 @@ func fetchFailure(method, name string, left bool, err error) error {
 	return command.Errorf(command.Network, "%.200s was not fetched: %v", name, err)
 }
 
+// secretIn is the name of the secret with which a header's value ends, or "".
+func secretIn(value string) string {
+	if name, is := strings.CutPrefix(value[strings.LastIndexByte(value, ' ')+1:], secret.Prefix); is && secret.IsName(name) {
+		return name
+	}
+	return ""
+}
+
 // A guard sees every hop of a request, so a redirect is held to the grants too, and takes no secret along.
 type guard struct{ *Bridge }
 
@@ -161,21 +176,20 @@ func (g guard) RoundTrip(hop *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	hop = hop.Clone(hop.Context())
-	mention := regexp.MustCompile(`(?:^| )` + secret.Prefix + `(\S+)$`)
 	for key, values := range hop.Header {
-		found := mention.FindStringSubmatch(values[0])
-		if found == nil || !secret.IsName(found[1]) {
+		name := secretIn(values[0])
+		if name == "" {
 			continue
 		}
-		switch stored, err := g.secret(found[1]); {
+		switch stored, err := g.secret(name); {
 		case err != nil:
 			return nil, err
 		case domain.Covers(stored.Domains, host):
-			hop.Header.Set(key, values[0][:len(values[0])-len(secret.Prefix+found[1])]+stored.Value)
+			hop.Header.Set(key, strings.TrimSuffix(values[0], secret.Prefix+name)+stored.Value)
 		case isRedirect:
 			hop.Header.Del(key)
 		default:
-			return nil, command.Errorf(command.SecurityDeny, "the secret %q is only for %q, and not for %q", found[1], stored.Domains, host)
+			return nil, command.Errorf(command.SecurityDeny, "the secret %q is only for %q, and not for %q", name, stored.Domains, host)
 		}
 	}
 	return g.fetches.transport.RoundTrip(hop)

@@ -8,12 +8,18 @@ import (
 	"slices"
 
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/config"
 	"github.com/deckhand/deckhand/internal/files"
 	"github.com/deckhand/deckhand/internal/textfile"
 )
 
-// largestBody bounds a file, and an answer to fetch.
-const largestBody = 20 << 20
+const (
+	// largestBody bounds a file, and an answer to fetch.
+	largestBody = 20 << 20
+	// mostSaved bounds the files of one call, each of which counts as smallestFile at least.
+	mostSaved    = 1 << 30
+	smallestFile = mostSaved / 10_000
+)
 
 // access gives a plugin an agent's view of the disk, but for a path that a person typed as an argument.
 func (b *Bridge) access(path string) files.Access {
@@ -45,7 +51,18 @@ func (b *Bridge) save(path string, data []byte) (string, error) {
 	if !b.Grants.WriteFiles {
 		return "", b.notGranted("files to write", `files: ["write"]`)
 	}
-	return b.access(path).Save(path, data, false)
+	if len(data) > largestBody {
+		return "", command.Invalid("%.200q would be larger than the %d MB that a plugin can write", path, largestBody>>20)
+	}
+	if b.saved.Add(max(int64(len(data)), smallestFile)) > mostSaved {
+		return "", command.Invalid("one call may save %d MB in %d files, so %.200q was not written", mostSaved>>20, mostSaved/smallestFile, path)
+	}
+	// A person's own commands replace a file. A path that they gave a plugin may have been meant for reading.
+	access := b.access(path)
+	if _, err := os.Lstat(config.AbsPath(path, access.Client.WorkDir)); err == nil && access.Client.Person {
+		return "", command.Errorf(command.SecurityDeny, "%q exists, and a plugin replaces no file; choose another name", path)
+	}
+	return access.Save(path, data, false)
 }
 
 // file is ctx.files.
@@ -64,12 +81,7 @@ func (b *Bridge) file(op string, raw json.RawMessage) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := readBody(file, args.Path)
+	data, err := readFile(path, args.Path)
 	if err != nil || op == "bytes" {
 		return data, err
 	}
@@ -78,6 +90,15 @@ func (b *Bridge) file(op string, raw json.RawMessage) (any, error) {
 		return nil, command.Invalid("cannot read %q as text: %v", args.Path, err)
 	}
 	return text, nil
+}
+
+func readFile(path, name string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readBody(file, name)
 }
 
 func readBody(from io.Reader, name string) ([]byte, error) {

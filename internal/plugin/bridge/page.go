@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/config"
 	"github.com/deckhand/deckhand/internal/domain"
@@ -18,13 +19,13 @@ import (
 
 const mostHandles = 100_000
 
-// A tab is the call's page, with what the script knows of it.
+// A tab is one of the call's pages.
 type tab struct {
-	*Bridge
-	page *page.Page
-	held []page.Held
-	// told holds the numbers of the responses that the script has heard of.
-	told map[int]bool
+	*window
+	page   *page.Page
+	opener *page.Page
+	// arriving is set for a popup until the script first uses it.
+	arriving bool
 }
 
 type locatorArg struct {
@@ -46,6 +47,8 @@ type pageArgs struct {
 	ClickCount, Steps, Quality, Number  int
 	On, Force, FullPage                 bool
 	Listening, SkipEarlier              bool
+	Headers                             map[string]string
+	Tab                                 int
 }
 
 func millis(count float64) time.Duration { return time.Duration(count * float64(time.Millisecond)) }
@@ -59,37 +62,28 @@ func (l *locatorArg) target() page.Target {
 	return l.Target()
 }
 
-// reply does a request, and says how the page stands afterwards, also if it failed.
-func (t *tab) reply(ctx context.Context, op string, raw json.RawMessage) (any, error) {
-	args, err := decode[pageArgs]("page."+op, raw)
-	if err != nil {
-		return nil, err
-	}
-	for _, l := range []*locatorArg{args.Locator, args.To} {
-		if l != nil && l.Held != nil {
-			if *l.Held < 0 || *l.Held >= len(t.held) {
-				return nil, command.Invalid("that is no handle")
-			}
-			l.From = &t.held[*l.Held]
-		}
-	}
-	if args.SkipEarlier {
-		t.newResponses()
-	}
-	value, err := t.do(ctx, op, args)
-	reply := command.Members("value", value, "url", t.page.URL(), "visit", t.page.Visit(), "dialog", t.page.Dialog())
-	if args.Listening {
-		reply = append(reply, command.Member{Name: "responses", Value: t.newResponses()})
-	}
-	if err != nil {
-		reply = append(reply, command.Member{Name: "error", Value: command.AsError(err)})
-	}
-	return reply, nil
-}
-
 func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 	p := t.page
+	if t.arriving && op != "poll" {
+		t.arriving = false
+		// What went wrong on its way shows in the request itself.
+		_, _ = p.Do(ctx, page.ActionOptions{Brief: true}, func(ctx context.Context, a *page.Action) error { return a.Arrive(ctx) })
+	}
 	switch op {
+	case "poll":
+		return nil, nil
+	case "open":
+		return t.open(ctx)
+	case "close":
+		return nil, t.Turn.Loan().CloseTab(ctx, p)
+	case "route":
+		return nil, t.divert(ctx, args.On)
+	case "download":
+		return t.download(ctx, args)
+	case "initScript":
+		return nil, p.Tab().Session.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": args.Script}, nil)
+	case "headers":
+		return nil, t.addHeaders(ctx, args.Headers)
 	case "look":
 		return nil, p.Ended()
 	case "reached":
@@ -121,9 +115,14 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 	var setback error // kept apart, or its words would be said twice
 	outcome, err := p.Do(ctx, page.ActionOptions{Patience: t.patience(args), Brief: true}, func(ctx context.Context, a *page.Action) error {
 		err := t.act(ctx, a, op, args)
-		setback = a.Setback()
+		if setback = a.Setback(); a.BeganDownload() && !t.Grants.WriteFiles {
+			err = t.refuseDownload()
+		}
 		return err
 	})
+	if outcome.Concealed {
+		t.Credentials.note(shortestPassword, args.text())
+	}
 	// The script may mean to read why, so this is no error. But whoever reads its result must know.
 	if outcome.Refused != "" && op != "goto" && op != "traverse" {
 		t.Warnings = append(t.Warnings, outcome.Refused)
@@ -210,7 +209,7 @@ func (t *tab) navigate(ctx context.Context, a *page.Action, op string, args page
 	if err := a.Navigate(ctx, address, args.What); err != nil || t.page.Visit() != before || !a.BeganDownload() {
 		return err
 	}
-	return command.Errorf(command.Unsupported, "that address is a download, and the tab stays where it was; get it with fetch")
+	return command.Errorf(command.Unsupported, "that address is a download, and the tab stays where it was; get it with fetch, or click a link to it")
 }
 
 func (t *tab) read(ctx context.Context, op string, args pageArgs) (any, error) {
@@ -240,9 +239,10 @@ func (t *tab) read(ctx context.Context, op string, args pageArgs) (any, error) {
 
 // evaluate leaves the result out if it is undefined.
 func (t *tab) evaluate(ctx context.Context, args pageArgs) (_ any, err error) {
-	if t.page.HoldsSecret() {
-		return nil, command.Errorf(command.SecurityDeny, "the page holds a secret, so it runs no script until it has been left or reloaded")
+	if err := t.Turn.Loan().RefuseWhileSecretIsHeld(); err != nil {
+		return nil, err
 	}
+	t.scripted = true
 	var answer struct {
 		Result json.RawMessage `json:"result,omitempty"`
 	}

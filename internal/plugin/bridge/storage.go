@@ -34,10 +34,12 @@ func (b *Bridge) store(op string, raw json.RawMessage) (result any, err error) {
 	stored := storage{storageVersion, map[string]json.RawMessage{}}
 	if op == "get" || op == "keys" {
 		if _, err = store.ReadJSON(path, storageVersion, &stored); op == "get" {
+			b.Credentials.noteJSON(args.Key, stored.Values[args.Key])
 			return stored.Values[args.Key], err
 		}
 		return slices.Sorted(maps.Keys(stored.Values)), err
 	}
+	b.Credentials.noteJSON(args.Key, args.Value)
 	if _, err := account.Home().Dir("sites", account.Profile); err != nil {
 		return nil, err
 	}

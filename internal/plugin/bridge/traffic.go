@@ -5,30 +5,35 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/browser"
 	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/domain"
+	"github.com/deckhand/deckhand/internal/page"
 )
 
-// newResponses lists those that have come in whole since it was last called.
-func (t *tab) newResponses() (responses []command.Object) {
-	if t.told == nil {
-		t.told = map[int]bool{}
-	}
-	exchanges, _ := t.page.Traffic().Exchanges()
+// newTraffic lists the requests that have left since it was last called, and again those whose answers have come in whole.
+func (w *window) newTraffic() (news []command.Object) {
+	exchanges, _ := w.traffic.Exchanges()
 	for _, x := range exchanges {
-		if x.Ended && x.Status != 0 && !t.told[x.Number] {
-			t.told[x.Number] = true
-			responses = append(responses, command.Members(
-				"number", x.Number, "url", x.URL, "status", x.Status, "method", x.Method, "type", x.Type, "postData", t.Turn.Mask(x.RequestBody), "headers", x.Headers))
+		wasAnswered, wasSent := w.told[x.Number]
+		if isAnswered := x.Ended && x.Status != 0; !wasSent || isAnswered && !wasAnswered {
+			w.told[x.Number] = isAnswered
+			w.Credentials.noteHeaders(x.RequestHeaders)
+			news = append(news, command.Members("number", x.Number, "sent", !wasSent, "answered", isAnswered, "status", x.Status, "headers", x.Headers,
+				"request", w.describe(page.Outgoing{URL: x.URL, Method: x.Method, PostData: x.RequestBody, Headers: x.RequestHeaders}, x.Type)))
 		}
 	}
-	return responses
+	return news
 }
 
-func (t *tab) body(ctx context.Context, number int) ([]byte, error) {
-	exchanges, _ := t.page.Traffic().Exchanges()
+// describe hides the secrets that were typed into a form.
+func (b *Bridge) describe(r page.Outgoing, kind string) command.Object {
+	url, body := b.Turn.Mask(r.URL), b.Turn.Mask(r.PostData)
+	return command.Members("url", url, "method", r.Method, "type", kind, "postData", body, "headers", r.Headers, "masked", url != r.URL || body != r.PostData)
+}
+
+func (w *window) body(ctx context.Context, number int) ([]byte, error) {
+	exchanges, _ := w.traffic.Exchanges()
 	for _, x := range exchanges {
 		if x.Number == number {
 			return x.Body(ctx)
@@ -37,51 +42,28 @@ func (t *tab) body(ctx context.Context, number int) ([]byte, error) {
 	return nil, command.Errorf(command.NotFound, "the response is too old to be read")
 }
 
+func (t *tab) addHeaders(ctx context.Context, headers map[string]string) error {
+	for name, value := range headers {
+		if secretIn(value) != "" {
+			return command.Errorf(command.Unsupported, "a page sends its headers to every domain, so %.60q cannot hold a secret; use fetch", name)
+		}
+	}
+	t.Credentials.noteHeaders(headers)
+	err := t.page.Tab().Session.Call(ctx, "Network.setExtraHTTPHeaders", cdp.Params{"headers": headers}, nil)
+	if cdp.IsRefusal(err) {
+		return command.Invalid("the browser refused the headers")
+	}
+	return err
+}
+
 // refusedHosts are those that the page asked for and the grants do not cover. A page that lacks its
 // scripts only looks broken, so a plugin's user must be told.
-func (t *tab) refusedHosts() (hosts []string) {
-	exchanges, _ := t.page.Traffic().Exchanges()
+func (w *window) refusedHosts() (hosts []string) {
+	exchanges, _ := w.traffic.Exchanges()
 	for _, x := range exchanges {
-		if host := domain.Host(x.URL); strings.HasPrefix(x.URL, "http") && host != "" && !t.Grants.Covers(host) && !slices.Contains(hosts, host) {
+		if host := domain.Host(x.URL); strings.HasPrefix(x.URL, "http") && host != "" && !w.Grants.Covers(host) && !slices.Contains(hosts, host) {
 			hosts = append(hosts, host)
 		}
 	}
 	return hosts
-}
-
-func (t *tab) cookies(ctx context.Context, op string, args pageArgs) (any, error) {
-	session := t.page.Tab().Session
-	switch op {
-	case "clearCookies":
-		return nil, session.Call(ctx, "Network.clearBrowserCookies", nil, nil)
-	case "addCookies":
-		for _, cookie := range args.Cookies {
-			name, _ := cookie["domain"].(string)
-			address, _ := cookie["url"].(string)
-			hosts := slices.DeleteFunc([]string{strings.TrimPrefix(name, "."), domain.Host(address)}, func(host string) bool { return host == "" })
-			for _, host := range hosts {
-				if err := t.mayReach(host); err != nil {
-					return nil, err
-				}
-			}
-		}
-		if err := session.Call(ctx, "Network.setCookies", cdp.Params{"cookies": args.Cookies}, nil); cdp.IsRefusal(err) {
-			return nil, command.Invalid("the browser refused the cookies, each of which needs a name, a value, and a url or domain")
-		} else if err != nil {
-			return nil, err
-		}
-		return nil, nil
-	}
-	method, params := "Network.getAllCookies", cdp.Params{}
-	if len(args.Values) > 0 {
-		method, params["urls"] = "Network.getCookies", args.Values
-	}
-	var answer struct{ Cookies []browser.Cookie }
-	err := session.Call(ctx, method, params, &answer)
-	// A granted subdomain is sent its parent's cookies anyway.
-	return slices.DeleteFunc(answer.Cookies, func(cookie browser.Cookie) bool {
-		host := strings.TrimPrefix(cookie.Domain, ".")
-		isParent := func(granted string) bool { return host != cookie.Domain && domain.Covers([]string{host}, granted) }
-		return !t.Grants.Covers(host) && !slices.ContainsFunc(t.Grants.Domains, isParent)
-	}), err
 }

@@ -75,6 +75,8 @@ func Bundle(path string) (string, error) {
 	}
 	options.EntryPoints, options.Outfile = []string{entry}, filepath.Join(options.AbsWorkingDir, "bundle")
 	options.Sourcemap, options.SourcesContent = api.SourceMapInline, api.SourcesContentExclude
+	// Libraries and xbrowser's plugins look at these in passing. The rest of process fails by its name.
+	options.Define = map[string]string{"process.env.DEBUG": "undefined", "process.env.NODE_ENV": `"production"`}
 	options.Plugins = []api.Plugin{{Name: "deckhand", Setup: imports{path}.setUp}}
 	result := api.Build(options)
 	if len(result.Errors) > 0 {
@@ -133,7 +135,7 @@ func (i imports) setUp(build api.PluginBuild) {
 
 // supplied is the name under which the engine has a module of its own, or "".
 func supplied(module string) string {
-	return map[string]string{"zod": "zod", "zod/v4": "zod", "deckhand": "deckhand", "@dyyz1993/xcli-core": "deckhand"}[module]
+	return map[string]string{"zod": "zod", "zod/v3": "zod", "zod/v4": "zod", "deckhand": "deckhand", "@dyyz1993/xcli-core": "deckhand"}[module]
 }
 
 func isNodeModule(module string) bool {

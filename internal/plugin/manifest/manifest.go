@@ -39,6 +39,9 @@ type Site struct {
 	Commands    []Command `json:"commands"`
 }
 
+// Profile is a name that neither a session nor another site can have by chance.
+func (s Site) Profile() string { return s.Name + ".plugin" }
+
 // A Command is one of a site's.
 type Command struct {
 	Name        string   `json:"name"`

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/spelling"
 )
 
@@ -23,6 +24,8 @@ type Param struct {
 	Required    bool            `json:"required,omitempty"`
 	Default     json.RawMessage `json:"default,omitempty"`
 	Enum        []string        `json:"enum,omitempty"`
+	Min         *float64        `json:"min,omitempty"`
+	Max         *float64        `json:"max,omitempty"`
 	Items       *Param          `json:"items,omitempty"`
 	// Fields are those of an object that takes no others.
 	Fields []Param `json:"fields,omitempty"`
@@ -56,8 +59,19 @@ func Struct(params []Param) reflect.Type {
 	fields := make([]reflect.StructField, len(params))
 	for i, param := range params {
 		tag, hint := fmt.Sprintf("json:%q", param.Name+",omitempty"), param.Description
+		var is []string
 		if param.Required {
-			tag += ` is:"required"`
+			is = append(is, "required")
+		}
+		if IsCredential(param.Name) {
+			is = append(is, "private")
+		}
+		tag += fmt.Sprintf(" is:%q", strings.Join(is, ","))
+		if param.Min != nil {
+			tag += fmt.Sprintf(` min:"%v"`, *param.Min)
+		}
+		if param.Max != nil {
+			tag += fmt.Sprintf(` max:"%v"`, *param.Max)
 		}
 		if param.fitsEnumTag() {
 			tag += fmt.Sprintf(" enum:%q", strings.Join(param.Enum, ","))
@@ -72,6 +86,9 @@ func Struct(params []Param) reflect.Type {
 	}
 	return reflect.StructOf(fields)
 }
+
+// IsCredential goes by a name. A plugin's "key" is more often that of a map.
+func IsCredential(name string) bool { return name != "key" && redact.IsSensitive(name) }
 
 // The tag is split at commas, and its values are matched in any case.
 func (p Param) fitsEnumTag() bool {

@@ -22,6 +22,8 @@ const (
 	mostMemory      = 512 << 20
 	largestStack    = 128 << 20
 	exitOutOfMemory = 75
+	// largestManifest bounds what every listing of tools has to read.
+	largestManifest = 1 << 20
 )
 
 // zoneOnly leaves a worker the variables that dates need, and that Windows needs to start a program.
@@ -112,6 +114,9 @@ func (s *server) inspect(ctx context.Context, path string) (json.RawMessage, err
 	described, err := loaded.run(ctx, time.Now().Add(loadLimit), "describe")
 	if err != nil {
 		return nil, err
+	}
+	if len(described) > largestManifest {
+		return nil, command.Errorf(command.ScriptError, "its commands' descriptions, examples and parameters take more than %d MB", largestManifest>>20)
 	}
 	return command.Marshal(command.Members("bundle", bundle, "manifest", described))
 }

@@ -20,6 +20,7 @@ type stepReport struct {
 	Raw      string          `json:"raw"`
 	Success  bool            `json:"success"`
 	Data     json.RawMessage `json:"data"`
+	Tips     []string        `json:"tips,omitempty"`
 	Error    command.Code    `json:"error,omitempty"`
 	Message  string          `json:"message,omitempty"`
 	Duration int64           `json:"duration"`
@@ -42,7 +43,7 @@ type report struct {
 
 func (r *report) add(step *chain.Step, plan plan, reply command.Reply, took time.Duration) {
 	entry := stepReport{
-		Command: step.Words[0].Text, Raw: step.Raw, Success: reply.Err == nil, Data: reply.Data, Duration: took.Milliseconds(),
+		Command: step.Words[0].Text, Raw: step.Raw, Success: reply.Err == nil, Data: reply.Data, Tips: reply.Tips, Duration: took.Milliseconds(),
 		text: reply.Text, failure: reply.Err,
 	}
 	if strings.Contains(plan.command.Name, " ") {
@@ -53,7 +54,8 @@ func (r *report) add(step *chain.Step, plan plan, reply command.Reply, took time
 	}
 	// A step that failed may have been aimed at a password field.
 	var data struct{ Concealed bool }
-	if plan.hasPrivate() && (json.Unmarshal(reply.Data, &data) != nil || data.Concealed) {
+	isCredential := func(param command.Param) bool { return param.Private && redact.IsSensitive(param.Name) }
+	if plan.hasPrivate() && (json.Unmarshal(reply.Data, &data) != nil || data.Concealed) || slices.ContainsFunc(plan.command.Params(), isCredential) {
 		entry.Raw = plan.masked(step)
 	}
 	r.Steps, r.images = append(r.Steps, entry), append(r.images, reply.Images...)

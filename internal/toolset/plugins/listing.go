@@ -29,6 +29,9 @@ func (t *Toolset) list(_ context.Context, call *command.Call, _ command.None) (c
 			listed = append(listed, append(entry, command.Members("status", "failed", "error", fault)...))
 			continue
 		}
+		if record.Project != "" {
+			entry = append(entry, command.Member{Name: "project", Value: record.Project})
+		}
 		lines = append(lines, indent(commandsOf(record)+"\n"+grantsOf("it may", record.Granted)))
 		listed = append(listed, append(entry, command.Members("status", "ready", "sites", record.Sites, "grants", record.Granted)...))
 	}
@@ -58,6 +61,9 @@ func commandsOf(record *plugin.Record) string {
 			names = append(names, cmd.Name)
 		}
 		sites = append(sites, fmt.Sprintf("deckhand %s %s", site.Name, strings.Join(names, "|")))
+	}
+	if record.Project != "" {
+		return strings.Join(sites, "; ") + ", only in " + record.Project
 	}
 	return strings.Join(sites, "; ")
 }

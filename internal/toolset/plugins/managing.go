@@ -36,7 +36,7 @@ type installParams struct {
 	Source   string `json:"source" is:"required,private" help:"a folder, a file, a git repository (#tag), an archive, or an npm package (@version)"`
 	Name     string `json:"name" help:"what to call the plugin; by default after its source"`
 	Force    bool   `json:"force" help:"replace a plugin of that name"`
-	Registry string `json:"registry" is:"private" help:"npm's address; by default npm_config_registry, or the public one"`
+	Registry string `json:"registry" is:"private" help:"npm's address; by default the one in npm's own configuration"`
 	approval
 }
 
@@ -71,13 +71,13 @@ func (t *Toolset) Commands() []*command.Command {
 		command.Define(spec("plugin reload", "name", "Compile a plugin again after a change.",
 			"It asks only if the plugin wants more than it has. If it fails, the plugin stays as it was.", "plugin reload shop", "plugin reload shop --domain cdn.example"),
 			func(ctx context.Context, call *command.Call, p reloadParams) (command.Told, error) {
-				record, err := t.library.Reload(ctx, p.order(ctx, call, p.Name, false))
+				record, err := t.library.Reload(ctx, t.order(ctx, call, p.approval, p.Name, false))
 				return announce(call, "reloaded", record, err)
 			}),
 		command.Define(spec("plugin trust", "name", "Let a plugin load that came with this project, in .xcli/plugins.",
-			"It runs as it is now, until it is reloaded.", "plugin trust shop"),
+			"It runs only in this project, and as it is now until it is reloaded.", "plugin trust shop"),
 			func(ctx context.Context, call *command.Call, p trustParams) (command.Told, error) {
-				record, err := t.library.Trust(ctx, call.Client.WorkDir, p.order(ctx, call, p.Name, p.Force))
+				record, err := t.library.Trust(ctx, call.Client.WorkDir, t.order(ctx, call, p.approval, p.Name, p.Force))
 				return announce(call, "trusted", record, err)
 			}),
 		command.Define(spec("plugin uninstall", "name", "Remove a plugin. Its logins and storage stay.", "", "plugin uninstall shop"), t.uninstall),
@@ -106,17 +106,20 @@ func (t *Toolset) install(ctx context.Context, call *command.Call, p installPara
 	if err != nil {
 		return command.Told{}, err
 	}
-	fetcher := source.Fetcher{Registry: cmp.Or(p.Registry, os.Getenv("npm_config_registry"), os.Getenv("NPM_CONFIG_REGISTRY")), Proxy: call.Client.Settings.Proxy}
-	record, err := t.library.Install(ctx, from, fetcher, p.order(ctx, call, p.Name, p.Force))
+	fetcher := source.Fetcher{Registry: p.Registry, WorkDir: call.Client.WorkDir, Proxy: call.Client.Settings.Proxy}
+	record, err := t.library.Install(ctx, from, fetcher, t.order(ctx, call, p.approval, p.Name, p.Force))
 	return announce(call, "installed", record, err)
 }
 
-func (a approval) order(ctx context.Context, call *command.Call, name string, force bool) plugin.Order {
+func (t *Toolset) order(ctx context.Context, call *command.Call, a approval, name string, force bool) plugin.Order {
 	return plugin.Order{Name: name, Domains: a.Domain, Force: force, Approve: func(record *plugin.Record, asked manifest.Grants) error {
 		if a.Yes {
 			return nil
 		}
 		request := fmt.Sprintf("the plugin %s, from %s, adds %s\n%s", record.Name, record.Source, commandsOf(record), grantsOf("and asks to", asked))
+		if sites := t.library.Inherited(record); sites != nil {
+			request += "\n  take over the logins and storage that an earlier plugin left for " + strings.Join(sites, ", ")
+		}
 		if in, is := call.Terminal.In.(*os.File); !is || !term.IsTerminal(int(in.Fd())) {
 			return command.Errorf(command.SecurityDeny, "%s\nnothing was changed; to agree, run this again with --yes", request)
 		}

@@ -116,15 +116,14 @@ func untrusted(folders []plugin.Folder, records []*plugin.Record) []plugin.Folde
 }
 
 func (t *Toolset) declare(record *plugin.Record, declared manifest.Site) []*command.Command {
-	// Its profile's name is one that neither a session nor another site can have by chance.
-	added := site.Site{Name: declared.Name, Title: "Plugins", Profile: declared.Name + ".plugin"}
+	added := site.Site{Name: declared.Name, Title: "Plugins", Profile: declared.Profile()}
 	for _, cmd := range declared.Commands {
 		effect, named := map[string]command.Effect{"read": command.Read, "destructive": command.Destructive}[cmd.Effect]
 		if !named {
 			effect = command.Write
 		}
 		spec := command.Spec{
-			Name: cmd.Name, Effect: effect, Timeout: cmd.Timeout() + timeToReply, Args: manifest.Positionals(cmd.Params), Examples: cmd.Examples,
+			Name: cmd.Name, Folder: record.Project, Effect: effect, Timeout: cmd.Timeout() + timeToReply, Args: manifest.Positionals(cmd.Params), Examples: cmd.Examples,
 			Summary: cmp.Or(cmd.Description, fmt.Sprintf("Run %s on %s.", cmd.Name, declared.Name)),
 		}
 		added.Commands = append(added.Commands, site.DefineFor(site.Spec{Spec: spec}, manifest.Struct(cmd.Params), runner{t, record, declared.Name, cmd}.run))

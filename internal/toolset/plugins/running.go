@@ -44,16 +44,16 @@ type outcome struct {
 func (r runner) run(ctx context.Context, turn *site.Turn) (result, error) {
 	host := &bridge.Bridge{Plugin: r.record.Name, Grants: r.record.Granted, Turn: turn, Secrets: r.Secrets, Via: r.Sessions.Via}
 	got, err := r.call(ctx, turn, host)
-	for _, line := range host.Log {
-		r.Logger.Debug("a plugin's console", "plugin", r.record.Name, "line", line)
+	for i, line := range host.Log {
+		host.Log[i] = turn.Mask(host.Credentials.Scrub(line))
+		r.Logger.Debug("a plugin's console", "plugin", r.record.Name, "line", host.Log[i])
 	}
-	tips := got.Tips[:min(len(got.Tips), mostTips)]
+	tips := slices.Concat(got.Tips[:min(len(got.Tips), mostTips)], host.Warnings[max(len(host.Warnings)-mostTips, 0):])
 	for i, tip := range tips {
-		tips[i] = page.Shorten(strings.Join(strings.Fields(tip), " "), 500)
+		tips[i] = page.Shorten(strings.Join(strings.Fields(turn.Mask(host.Credentials.Mask(tip))), " "), 500)
 	}
-	tips = append(tips, host.Warnings[max(len(host.Warnings)-mostTips, 0):]...)
 	if err == nil && got.Failure != nil {
-		err = command.Errorf(sandbox.CodeOf(got.Code, command.PlatformError), "%.2000s", *got.Failure)
+		err = command.Errorf(sandbox.CodeOf(got.Code, command.PlatformError), "%.2000s", turn.Mask(host.Credentials.Mask(*got.Failure)))
 	}
 	if err == nil && r.command.SignsOut {
 		_, err = turn.Account().SignOut()
@@ -62,8 +62,8 @@ func (r runner) run(ctx context.Context, turn *site.Turn) (result, error) {
 		return result{data: got.Data, tips: tips, log: host.Log, mask: turn.Mask}, nil
 	}
 	failure, lastLines := command.AsError(err), host.Log[max(len(host.Log)-logLinesInFailure, 0):]
-	failure.Message = strings.Join(slices.Concat([]string{failure.Message}, prefixed("tip: ", tips), prefixed("console: ", lastLines)), "\n")
-	return result{}, failure
+	failure.Message = strings.Join(slices.Concat([]string{host.Credentials.Scrub(failure.Message)}, prefixed("tip: ", tips), prefixed("console: ", lastLines)), "\n")
+	return result{tips: tips}, failure
 }
 
 func (r runner) call(ctx context.Context, turn *site.Turn, host *bridge.Bridge) (got outcome, err error) {
@@ -114,6 +114,8 @@ type result struct {
 }
 
 func (r result) MarshalJSON() ([]byte, error) { return command.Marshal(r.data) }
+
+func (r result) Tips() []string { return r.tips }
 
 // Text is cut to what a client takes in one reply.
 func (r result) Text() string {

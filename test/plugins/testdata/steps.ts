@@ -12,6 +12,7 @@ async function refused(work, code, words) {
 
 const tests = {
   async finding({ page }) {
+    same(page.url(), '{{URL}}');
     same(await page.title(), 'Shop');
     same(await page.locator('li').allTextContents(), ['Tea 3', 'Coffee 4', 'Secret']);
     same(await page.locator('li:visible').count(), 2);
@@ -31,7 +32,7 @@ const tests = {
     await refused(() => page.locator('li').click(), 'AMBIGUOUS', '.first()');
     await refused(() => page.innerText('#none', { timeout: 50 }), 'SELECTOR_NOT_FOUND', '#none');
     await refused(() => page.locator('li[').count(), 'INVALID_ARGUMENT', 'malformed');
-    await refused(() => page.route('**'), 'UNSUPPORTED', 'page.route');
+    await refused(() => page.pdf(), 'UNSUPPORTED', 'page.pdf');
     await refused(() => page.click('h1', { position: { x: 1, y: 1 } }), 'UNSUPPORTED', 'position');
   },
 
@@ -48,9 +49,13 @@ const tests = {
     await refused(() => tea.click(), 'STALE_REF', 'has left the page');
     await refused(() => page.evaluate(() => tests), 'SCRIPT_ERROR', 'tests is not defined');
     same((await page.content()).includes('<h1>Menu</h1>'), true);
-    same([...(await page.locator('h1').screenshot()).slice(1, 4)], [80, 78, 71]);
+    same((await page.locator('h1').screenshot()).toString('base64').slice(0, 8), 'iVBORw0K');
     await page.setViewportSize({ width: 500, height: 400 });
     same(await page.evaluate('innerWidth'), 500);
+    await page.addInitScript(n => { window.early = n }, 3);
+    await page.setExtraHTTPHeaders({ 'X-Shop': 'tea' });
+    await page.goto('/echo');
+    same([await page.evaluate('early'), (await page.innerText('body')).trim()], [3, 'GET tea']);
   },
 
   async forms({ page }) {
@@ -80,10 +85,60 @@ const tests = {
     await frame.getByLabel('Name').fill('Ann');
     same(await frame.locator('#name').evaluate(el => [el.value, window.own]), ['Ann', 7]);
     same(await page.locator('#name').count(), 0);
+    const [main, inner] = page.frames();
+    same([main === page.mainFrame(), inner === page.frame('menu'), inner === page.frame({ url: /localhost/ }), inner.parentFrame() === main], [true, true, true, true]);
+    await inner.fill('#name', 'Bob');
+    same([await inner.evaluate(n => window.own + n, 1), await inner.title(), await main.evaluate('typeof own')], [8, 'Shop', 'undefined']);
+    same(await (await (await page.$('iframe')).contentFrame()).inputValue('#name'), 'Bob');
+    same(await page.frameLocator('iframe').first().locator('h1').innerText(), 'Menu');
+    await page.goto('/');
+    same([inner.isDetached(), await inner.locator('h1').count(), page.frames().length], [true, 0, 1]);
+  },
+
+  async tabs({ page, browser, browserContext }) {
+    const [popup] = await Promise.all([page.waitForEvent('popup'), page.click('#window')]);
+    same([popup.url(), await popup.innerText('button'), await popup.opener() === page], ['{{URL}}/popup.html', 'Allow', true]);
+    await Promise.all([popup.waitForEvent('close'), popup.click('button')]);
+    same([popup.isClosed(), await page.title(), browserContext.pages().length], [true, 'allowed', 1]);
+    const coming = browserContext.waitForEvent('page');
+    await page.click('#blank');
+    same(await (await coming).innerText('body'), 'Thanks');
+    const other = await browser.newPage();
+    same([other.url(), await other.opener()], ['about:blank', null]);
+    await refused(() => other.goto('http://bank.test/'), 'SECURITY_DENY', 'not granted');
+    await other.goto('/');
+    await other.fill('#name', 'Ann');
+    await page.fill('#name', 'Bob');
+    same([await other.inputValue('#name'), await page.inputValue('#name')], ['Ann', 'Bob']);
+    await page.close();
+    await refused(() => page.title(), 'NOT_FOUND', 'closed');
+    same([browserContext.pages().length, await browserContext.cookies('http://localhost/')], [2, []]);
+    await refused(() => browser.newContext(), 'UNSUPPORTED', 'ctx.browser.newContext');
+  },
+
+  async routes({ page }) {
+    const get = address => page.evaluate(to => fetch(to).then(r => r.text(), () => 'failed'), address);
+    await page.route('**/made-up', route => route.fulfill({ contentType: 'text/html', body: '<meta charset=utf-8><h1>茶' }));
+    await page.goto('/made-up');
+    same(await page.innerText('h1'), '茶');
+    await page.route('**/*.{png,jpg}', route => route.abort());
+    await page.route(/echo/, (route, request) => route.continue({ method: 'POST', postData: 'more', headers: { ...request.headers(), 'X-Shop': 'routed' } }));
+    await page.route(/echo/, route => route.fulfill({ json: [1] }), { times: 1 });
+    await page.route('**', route => route.fallback());
+    same([await get('/a.png'), await get('/echo'), await get('/echo')], ['failed', '[1]', 'POST routed more']);
+    await page.unroute(/echo/);
+    await page.route('**/echo', async route => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: (await response.text()).trim() + ' and changed' });
+    });
+    const [request, text] = await Promise.all([page.waitForRequest('**/echo'), get('/echo')]);
+    same([request.method(), text], ['GET', 'GET and changed']);
+    await page.route('**/away', route => route.fulfill({ status: 302, headers: { location: 'http://bank.test/' } }));
+    await refused(() => page.goto('/away'), 'SECURITY_DENY', 'bank.test');
   },
 
   async waiting({ page }) {
-    await refused(() => page.goto('/download?name=a.txt&body=a'), 'UNSUPPORTED', 'is a download');
+    await refused(() => page.goto('/download?name=a.txt&body=a'), 'SECURITY_DENY', 'a download needs');
     await page.goto('/');
     const [response] = await Promise.all([page.waitForResponse(r => r.url().includes('/delay')), page.click('#load')]);
     same([response.status(), await response.json()], [200, { n: 5 }]);
@@ -108,8 +163,11 @@ const tests = {
     same(await page.evaluate(() => document.cookie), 'seen=yes');
     same((await page.context().cookies()).map(cookie => cookie.value), ['yes']);
     await refused(() => browserContext.addCookies([{ name: 'a', value: 'b', domain: 'bank.test' }]), 'SECURITY_DENY', 'bank.test');
+    await page.evaluate(() => { document.cookie = 'part=1; Secure; Partitioned' });
+    await browserContext.clearCookies({ name: 'seen' });
+    same(await page.evaluate(() => document.cookie), 'part=1');
     await browserContext.clearCookies();
-    same(await browserContext.cookies(site.url), []);
+    same(await browserContext.cookies(), []);
   },
 
   async globals({ storage }) {

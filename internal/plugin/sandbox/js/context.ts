@@ -2,9 +2,12 @@
 
 import type * as api from 'deckhand';
 import * as native from 'native';
+import { fromBase64, toBase64 } from './bytes';
+import { newInside } from './frame';
 import { ask, change, coded, strict } from './host';
 import { newContext, newPage } from './page';
-import { Tab } from './tab';
+import type { Remarks } from './result';
+import { Tabs } from './tabs';
 
 /** See Call in wire.go. */
 export interface Call { site: string; command: string; params: Record<string, unknown>; account: string; cwd: string; headed: boolean; millis: number; patience: number }
@@ -19,22 +22,17 @@ export const storage: api.Store = {
 
 const files = strict<api.Files>('ctx.files', {
   readText: path => ask('files.text', { path }),
-  readBytes: async path => new Uint8Array(native.fromBase64(await ask<string | undefined>('files.bytes', { path }) ?? '')),
-  write(path, content) {
-    const bytes = typeof content === 'string' ? new Uint8Array(native.encodeText(content)) : content;
-    return change(() => ask('files.write', { path, data: native.toBase64(bytes) }));
-  },
+  readBytes: async path => fromBase64(await ask<string | undefined>('files.bytes', { path })),
+  write: (path, content) => change(() => ask('files.write', { path, data: toBase64(content) })),
 });
 
-/** What a handler says beside its result. */
-export interface Remarks { tips: string[]; errors: string[] }
-
 export function contextFor(call: Call, site: api.Site, options: api.SiteOptions, { tips, errors }: Remarks): api.Context {
-  const tab = new Tab(site.url, call.patience, tips), page = newPage(tab);
+  const tabs = new Tabs(site.url, call.patience, tips, { page: newPage, inside: newInside }), { page } = tabs.first, browserContext = newContext(tabs);
+  const browser = strict<api.Browser>('ctx.browser', { contexts: () => [browserContext], newPage: browserContext.newPage });
   const progress = (message: string) => native.tell('progress', JSON.stringify(String(message).slice(0, 500)));
   const tip = (message: string) => void tips.push(message);
   const context: api.Context = {
-    page, browserContext: newContext(tab), storage, files, site, sessionId: call.account, cwd: call.cwd, progress,
+    page, browserContext, browser, storage, files, site, sessionId: call.account, cwd: call.cwd, progress,
     error: message => void errors.push(String(message)),
     async waitForHuman({ reason = 'the site needs a person', until = options.loginConfig?.loggedInSelectors?.join(','), timeout = 300 } = {}) {
       if (!call.headed) throw coded('VERIFICATION_REQUIRED', `${reason}; a person can run this again with --headed, and do it in the window`);
@@ -46,7 +44,7 @@ export function contextFor(call: Call, site: api.Site, options: api.SiteOptions,
   };
   // The rest of what xbrowser's plugins read.
   return Object.assign(context, {
-    browser: strict('ctx.browser', {}), args: [], options: call.params, config: {}, cliName: 'deckhand',
+    args: [], options: call.params, config: {}, cliName: 'deckhand',
     output: { mode: 'text', showTips: true, color: false, emoji: false }, tips: { info: tip, warn: tip, error: tip },
   });
 }

@@ -1,7 +1,8 @@
 // fetch, which the host sends. It has none of the page's cookies.
 
 import * as native from 'native';
-import { ask, change, strict, unsupported } from './host';
+import { toBase64 } from './bytes';
+import { ask, change, strict } from './host';
 
 export class FetchHeaders {
   #pairs: [string, string][] = [];
@@ -30,7 +31,7 @@ export function parseJSON(text: string, from: string) {
   try {
     return JSON.parse(text);
   } catch {
-    throw new SyntaxError(`the answer of ${from} is not JSON; it begins ${JSON.stringify(text.slice(0, 60))}`);
+    throw new SyntaxError(`the answer of ${from.replace(/\?\S*/, '')} is not JSON; it begins ${JSON.stringify(text.slice(0, 60))}`);
   }
 }
 
@@ -51,18 +52,17 @@ export class FetchResponse {
   clone() { return this; }
   async arrayBuffer() { return native.fromBase64(this.fetched.body ?? ''); }
   async bytes() { return new Uint8Array(await this.arrayBuffer()); }
-  async json() { return parseJSON(await this.text(), `${this.url.replace(/\?.*/, '')} (HTTP ${this.status})`); }
+  async json() { return parseJSON(await this.text(), `${this.url} (HTTP ${this.status})`); }
   async text() { return native.decodeText(await this.bytes(), 'utf-8').replace(/^\ufeff/, ''); }
 }
 
 function encodeBody(body: unknown, headers: FetchHeaders): string | undefined {
   if (body === undefined || body === null) return undefined;
-  if (ArrayBuffer.isView(body)) return native.toBase64(new Uint8Array(body.buffer, body.byteOffset, body.byteLength));
-  if (body instanceof ArrayBuffer) return native.toBase64(new Uint8Array(body));
   const isForm = body instanceof URLSearchParams;
-  if (!isForm && typeof body !== 'string') throw unsupported('a body that is no string, URLSearchParams or bytes');
-  if (!headers.has('content-type')) headers.set('content-type', (isForm ? 'application/x-www-form-urlencoded' : 'text/plain') + ';charset=UTF-8');
-  return native.toBase64(new Uint8Array(native.encodeText(String(body))));
+  if ((isForm || typeof body === 'string') && !headers.has('content-type')) {
+    headers.set('content-type', (isForm ? 'application/x-www-form-urlencoded' : 'text/plain') + ';charset=UTF-8');
+  }
+  return toBase64(isForm ? String(body) : body);
 }
 
 let lastNumber = 0;
@@ -71,6 +71,6 @@ export async function fetch(address: string | URL, init: RequestInit = {}) {
   init.signal?.throwIfAborted();
   const headers = new FetchHeaders(init.headers as Record<string, string> | undefined), body = encodeBody(init.body, headers);
   const request = { number: ++lastNumber, url: String(address), method: (init.method ?? 'GET').toUpperCase(), headers: [...headers], body, redirect: init.redirect };
-  const send = () => ask<Fetched>('fetch', request, init.signal);
+  const send = () => ask<Fetched>('fetch', request, { signal: init.signal });
   return strict('Response', new FetchResponse(await (request.method === 'GET' ? send() : change(send))));
 }

@@ -1,6 +1,7 @@
 // The web's globals that the engine lacks.
 
 import * as native from 'native';
+import { bytesOf } from './bytes';
 import { FetchHeaders, FetchResponse, fetch } from './fetch';
 import { after, cancel } from './host';
 import { Address, SearchParams } from './url';
@@ -55,9 +56,6 @@ class Signal {
     for (const listener of this.#listeners) listener();
   }
 }
-
-const bytesOf = (data: ArrayBuffer | ArrayBufferView) =>
-  ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
 
 function btoa(text: string) {
   if (/[^\0-\xff]/.test(text)) throw new TypeError('btoa takes only Latin-1 text');

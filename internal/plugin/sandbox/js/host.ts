@@ -43,8 +43,8 @@ export function deliver(id: number, json: string) {
   resume?.(JSON.parse(json));
 }
 
-export async function ask<T>(op: string, args: object = {}, signal?: AbortSignal | null): Promise<T> {
-  lastWait = new Error();
+export async function ask<T>(op: string, args: object = {}, { signal, inBackground }: { signal?: AbortSignal | null; inBackground?: boolean } = {}): Promise<T> {
+  if (!inBackground) lastWait = new Error();
   const id = native.ask(op, JSON.stringify(args));
   const answer = await new Promise<Answer>((resolve, reject) => {
     waiting.set(id, resolve);

@@ -1,13 +1,13 @@
 // Locators. They hold only steps; the page layer finds the element anew for each use.
 
 import type * as api from 'deckhand';
-import * as native from 'native';
+import { fromBase64 } from './bytes';
 import { change, coded, only, strict } from './host';
 import { type Step, stepsOf, wordingOf } from './selector';
 import type { Tab } from './tab';
 
-/** `from` numbers an element that the host holds. */
-interface Query { words: string; steps: Step[]; from?: number }
+/** `from` numbers an element that the host holds, and `frame` is a frame's id. */
+export interface Query { words: string; steps: Step[]; from?: number; frame?: string }
 type Exact = { exact?: boolean };
 
 const written = (value: unknown) => value instanceof RegExp ? String(value) : JSON.stringify(value);
@@ -19,7 +19,7 @@ export function textOf(what: string, value: unknown): string {
 
 export async function screenshot(tab: Tab, options: api.ScreenshotOptions | undefined, locator?: Query) {
   const args = { ...only(options, 'path', 'fullPage', 'type', 'quality'), locator, timeout: tab.limit(options) };
-  return new Uint8Array(native.fromBase64(await tab.act<string>('screenshot', args)));
+  return fromBase64(await tab.act<string>('screenshot', args));
 }
 
 export class Finder implements api.Finder {
@@ -27,7 +27,7 @@ export class Finder implements api.Finder {
 
   protected further(words: string, ...steps: Step[]): Locator {
     const { query } = this;
-    return strict('locator', new Locator(this.tab, { from: query.from, words: query.words ? `${query.words}.${words}` : words, steps: [...query.steps, ...steps] }));
+    return strict('locator', new Locator(this.tab, { ...query, words: query.words ? `${query.words}.${words}` : words, steps: [...query.steps, ...steps] }));
   }
 
   private byAttribute(method: string, name: string, text: api.Words, options?: Exact) {
@@ -39,8 +39,11 @@ export class Finder implements api.Finder {
     return filter ? found.filter(filter) : found;
   }
 
-  frameLocator(selector: string): api.Finder {
-    return strict('frameLocator', new Finder(this.tab, this.further(`frameLocator(${written(selector)})`, ...stepsOf(selector), { kind: 'frame' }).query));
+  frameLocator(selector: string): api.FrameLocator {
+    const owners = this.further(`frameLocator(${written(selector)})`, ...stepsOf(selector));
+    return Object.assign(owners.contentFrame(), {
+      first: () => owners.first().contentFrame(), last: () => owners.last().contentFrame(), nth: (index: number) => owners.nth(index).contentFrame(),
+    });
   }
 
   getByRole(role: string, options?: Exact & { name?: api.Words }) {
@@ -73,6 +76,8 @@ export class Locator extends Finder implements api.Locator {
   first() { return this.further('first()', { kind: 'nth', index: 0 }); }
   last() { return this.further('last()', { kind: 'nth', index: -1 }); }
   nth(index: number) { return this.further(`nth(${index})`, { kind: 'nth', index }); }
+
+  contentFrame() { return this.tab.tabs.makers.inside(this.tab, { ...this.query, steps: [...this.query.steps, { kind: 'frame' }] }); }
 
   filter(filter: api.Filter): Locator {
     const { hasText, hasNotText, has, hasNot, visible } = only(filter, 'hasText', 'hasNotText', 'has', 'hasNot', 'visible'), steps: Step[] = [];
@@ -187,6 +192,13 @@ export class Locator extends Finder implements api.Locator {
     if (!await this.evaluate('el => (el.focus(), el.matches(":focus-within"))', undefined, options)) {
       throw coded('NOT_ACTIONABLE', `${this.query.words} does not take the focus`);
     }
+  }
+
+  async blur(options?: api.Timed) { await this.evaluate('el => el.blur()', undefined, options); }
+
+  async dispatchEvent(type: string, init?: object, options?: api.Timed) {
+    const kind = /click|^mouse|^contextmenu/.test(type) ? 'MouseEvent' : /^pointer/.test(type) ? 'PointerEvent' : /^key/.test(type) ? 'KeyboardEvent' : 'Event';
+    await this.evaluate(`(el, { type, init }) => el.dispatchEvent(new ${kind}(type, { bubbles: true, cancelable: true, composed: true, ...init }))`, { type, init }, options);
   }
 
   async scrollIntoViewIfNeeded(options?: api.Timed) { await this.evaluate('el => el.scrollIntoViewIfNeeded()', undefined, options); }

@@ -1,34 +1,36 @@
 // ctx.page and ctx.browserContext.
 
 import type * as api from 'deckhand';
-import { change, coded, only, sleep, strict, unsupported } from './host';
+import { frameOf, waitForValue, withSelectors } from './frame';
+import { change, coded, only, sleep, strict } from './host';
 import { Finder, Locator, screenshot, textOf } from './locator';
 import type { Tab } from './tab';
+import type { Tabs } from './tabs';
+import { fitsURL } from './traffic';
 
-const BY_SELECTOR = [
-  'click', 'dblclick', 'hover', 'focus', 'fill', 'type', 'press', 'check', 'uncheck', 'setChecked', 'selectOption', 'setInputFiles', 'textContent',
-  'innerText', 'innerHTML', 'inputValue', 'getAttribute', 'isVisible', 'isHidden', 'isEnabled', 'isDisabled', 'isEditable', 'isChecked',
-] as const;
-
-function fitsURL(match: api.URLMatch, url: string, base: string): boolean {
-  if (typeof match === 'function') return match(new URL(url));
-  if (match instanceof RegExp) return url.search(match) >= 0;
-  const whole = base && match.startsWith('/') ? new URL(base).origin + match : match;
-  const pattern = whole.replace(/\*\*|[*\\^$.+?()[\]|]|\{[^}]*\}/g, token =>
-    token === '**' ? '.*' : token === '*' ? '[^/]*' : token[0] === '{' ? `(${token.slice(1, -1).replaceAll(',', '|')})` : '\\' + token);
-  return new RegExp(`^${pattern}/?$`).test(url);
-}
-
-export function newContext(tab: Tab): api.BrowserContext {
-  return strict('browserContext', {
-    cookies: async urls => await tab.send<api.Cookie[] | null>('cookies', { values: [urls ?? []].flat() }) ?? [],
-    addCookies: cookies => change(() => tab.send('addCookies', { cookies })),
-    clearCookies: () => change(() => tab.send('clearCookies')),
+export function newContext(tabs: Tabs): api.BrowserContext {
+  const { first, events, routes: { route, unroute } } = tabs;
+  return strict<api.BrowserContext>('browserContext', {
+    cookies: async urls => await first.send<api.Cookie[] | null>('cookies', { values: [urls ?? []].flat() }) ?? [],
+    addCookies: cookies => change(() => first.send('addCookies', { cookies })),
+    clearCookies: options => change(async () => void await first.send('clearCookies', only(options, 'name'))),
+    pages: () => tabs.all.filter(tab => !tab.state.closed).map(tab => tab.page),
+    newPage: async () => (tabs.all[await first.send<number>('open')] as Tab).page,
+    waitForEvent: (name, options) => first.waitForEvent(events, name, options),
+    on: events.on, once: events.once, off: events.off, route, unroute,
   });
 }
 
 class Page extends Finder implements api.Tab {
+  private navigationTimeout: number | undefined;
   private at = { x: 0, y: 0 };
+
+  on = this.tab.events.on;
+  once = this.tab.events.once;
+  off = this.tab.events.off;
+  removeListener = this.off;
+  route: api.Routing['route'] = (...args) => this.tab.tabs.routes.route(...args);
+  unroute: api.Routing['unroute'] = (...args) => this.tab.tabs.routes.unroute(...args);
 
   keyboard = strict<api.Tab['keyboard']>('page.keyboard', {
     press: (key, options) => this.tab.act('press', { ...only(options, 'delay'), text: textOf('press', key) }),
@@ -55,12 +57,12 @@ class Page extends Finder implements api.Tab {
   }
 
   private traverse(steps: number, options?: api.GotoOptions) {
-    return this.arrival(this.tab.act('traverse', { steps, timeout: this.tab.limit(only(options, 'waitUntil')) }));
+    return this.arrival(this.tab.act('traverse', { steps, timeout: this.tab.limit({ timeout: this.navigationTimeout, ...only(options, 'waitUntil') }) }));
   }
 
   goto(url: string, options?: api.GotoOptions) {
-    const { tab } = this, isRelative = tab.start && /^([/?#]|\.\.?\/)/.test(textOf('goto', url));
-    return this.arrival(tab.open(isRelative ? new URL(url, tab.start).href : url, { what: only(options, 'waitUntil').waitUntil ?? 'load', timeout: tab.limit(options) }));
+    const { tab } = this, { start } = tab.tabs, isRelative = start && /^([/?#]|\.\.?\/)/.test(textOf('goto', url));
+    return this.arrival(tab.open(isRelative ? new URL(url, start).href : url, { what: only(options, 'waitUntil').waitUntil ?? 'load', timeout: tab.limit({ timeout: this.navigationTimeout, ...options }) }));
   }
 
   reload(options?: api.GotoOptions) { return this.traverse(0, options); }
@@ -69,9 +71,28 @@ class Page extends Finder implements api.Tab {
   url() { return this.tab.url; }
   title() { return this.tab.read<string>('title'); }
   content() { return this.tab.read<string>('content'); }
-  context() { return newContext(this.tab); }
+  context() { return newContext(this.tab.tabs); }
   screenshot(options?: api.ScreenshotOptions) { return screenshot(this.tab, options); }
   setDefaultTimeout(millis: number) { this.tab.defaultTimeout = millis; }
+  setDefaultNavigationTimeout(millis: number) { this.navigationTimeout = millis; }
+  setExtraHTTPHeaders(headers: Record<string, string>) { return change(() => this.tab.send<void>('headers', { headers })); }
+  close() { return change(() => this.tab.send<void>('close')); }
+  isClosed() { return Boolean(this.tab.state.closed); }
+  async opener() { return this.tab.tabs.all[this.tab.state.opener]?.page ?? null; }
+  async bringToFront() {} // every tab takes input as if it were in front
+  mainFrame() { return frameOf(this.tab); }
+  frames() { return [this.mainFrame(), ...this.tab.state.frames.slice(1).map(({ id }) => frameOf(this.tab, id))]; }
+
+  frame(wanted: string | { name?: string; url?: api.URLMatch }) {
+    const { name, url } = typeof wanted === 'string' ? { name: wanted, url: undefined } : wanted;
+    return this.frames().find(frame => name === undefined ? url !== undefined && fitsURL(url, frame.url(), this.tab.tabs.start) : frame.name() === name) ?? null;
+  }
+
+  addInitScript<A>(run: api.InPage<[A], unknown>, arg?: A) {
+    const script = typeof run === 'function' ? `(${run}\n)(${JSON.stringify(arg)})` : textOf('addInitScript', run);
+    return change(() => this.tab.send<void>('initScript', { script }));
+  }
+
   setViewportSize({ width, height }: { width: number; height: number }) { return change(() => this.tab.send<void>('viewport', { x: width, y: height })); }
 
   async evaluate<R, A>(run: api.InPage<[A], R>, arg?: A): Promise<R> {
@@ -83,9 +104,9 @@ class Page extends Finder implements api.Tab {
   async waitForTimeout(millis: number) {
     const { tab } = this, end = Date.now() + millis;
     // Events come only with the host's replies, so a listener needs something to be asked.
-    while (tab.opened && tab.listeners.response.size + tab.listeners.dialog.size > 0 && Date.now() < end) {
+    while (tab.state.visit && tab.tabs.heard && Date.now() < end) {
       await sleep(Math.min(100, end - Date.now()));
-      await tab.send('look');
+      await tab.send('poll');
     }
     await sleep(end - Date.now());
   }
@@ -103,63 +124,30 @@ class Page extends Finder implements api.Tab {
   }
 
   waitForURL(url: api.URLMatch, options?: api.GotoOptions) {
-    return this.waitForPlace(() => fitsURL(url, this.tab.url, this.tab.start), String(url).slice(0, 200), options);
+    return this.waitForPlace(() => fitsURL(url, this.tab.url, this.tab.tabs.start), String(url).slice(0, 200), options);
   }
 
   waitForNavigation(options?: api.GotoOptions & { url?: api.URLMatch }) {
-    const { tab } = this, { visit } = tab;
-    return this.waitForPlace(() => tab.visit !== visit && (!options?.url || fitsURL(options.url, tab.url, tab.start)), 'a new page', options);
+    const { tab } = this, { visit } = tab.state;
+    return this.waitForPlace(() => tab.state.visit !== visit && (!options?.url || fitsURL(options.url, tab.url, tab.tabs.start)), 'a new page', options);
   }
 
-  async waitForFunction<R, A>(run: api.InPage<[A], R>, arg?: A, options?: api.Timed) {
+  waitForFunction<R, A>(run: api.InPage<[A], R>, arg?: A, options?: api.Timed) {
     const script = typeof run === 'function' ? `(${run}\n)` : run;
-    const look = async () => {
-      try {
-        return (await this.tab.read<{ result: R }>('evaluate', { script, arg })).result || undefined;
-      } catch (error) {
-        if ((error as { code?: string }).code !== 'OUTCOME_UNKNOWN') throw error; // the page was replaced, and the next one is asked
-      }
-    };
-    const value = await this.tab.until(look, options, waited => coded('TIMEOUT', `after ${waited}, the function has not returned a true value`));
-    return strict('handle', { jsonValue: async () => value });
+    return waitForValue(this.tab, async () => (await this.tab.read<{ result: R }>('evaluate', { script, arg })).result, options);
   }
 
-  async waitForResponse(match: string | RegExp | ((response: api.PageResponse) => boolean | Promise<boolean>), options?: api.Timed) {
-    const heard: api.PageResponse[] = [], hear = (response: api.PageResponse) => heard.push(response);
-    const look = async () => {
-      await this.tab.send('look');
-      for (const response of heard.splice(0)) {
-        if (typeof match === 'function' ? await match(response) : fitsURL(match, response.url(), this.tab.start)) return response;
-      }
-    };
-    this.on('response', hear);
-    try {
-      return await this.tab.until(look, options, waited => coded('TIMEOUT', `after ${waited}, no response fits ${String(match).slice(0, 200)}`));
-    } finally {
-      this.off('response', hear);
-    }
+  waitForEvent<Name extends keyof api.PageEvents>(name: Name, options?: api.EventOptions<api.PageEvents[Name]> | api.Test<api.PageEvents[Name]>) {
+    return this.tab.waitForEvent(this.tab.events, name, options);
   }
 
-  private listenersOf(event: keyof api.PageEvents) {
-    if (!Object.hasOwn(this.tab.listeners, event)) throw unsupported(`the event ${event}`);
-    return this.tab.listeners[event];
+  private waitForTraffic<T extends { url(): string }>(name: string, match: string | RegExp | api.Test<T>, options?: api.Timed) {
+    const predicate = typeof match === 'function' ? match : (heard: T) => fitsURL(match, heard.url(), this.tab.tabs.start);
+    return this.tab.waitForEvent(this.tab.events, name, { ...options, predicate }, `no ${name} fits ${String(match).slice(0, 200)}`);
   }
 
-  on(event: keyof api.PageEvents, listener: (value: never) => unknown) { this.listenersOf(event).set(listener, listener); }
-  off(event: keyof api.PageEvents, listener: (value: never) => unknown) { this.listenersOf(event).delete(listener); }
-  removeListener(event: keyof api.PageEvents, listener: (value: never) => unknown) { this.off(event, listener); }
-
-  once(event: keyof api.PageEvents, listener: (value: never) => unknown) {
-    this.listenersOf(event).set(listener, value => (this.off(event, listener), listener(value)));
-  }
+  waitForRequest(match: string | RegExp | api.Test<api.PageRequest>, options?: api.Timed) { return this.waitForTraffic('request', match, options); }
+  waitForResponse(match: string | RegExp | api.Test<api.PageResponse>, options?: api.Timed) { return this.waitForTraffic('response', match, options); }
 }
 
-export function newPage(tab: Tab): api.Page {
-  const page = new Page(tab, { words: '', steps: [] });
-  const methods = BY_SELECTOR.map(name => [name, (selector: string, ...args: unknown[]) => {
-    const found = page.locator(selector), first = found.first();
-    first.query.words = JSON.stringify(selector);
-    return Reflect.apply(first[name], first, args);
-  }]);
-  return strict('page', Object.assign(page, Object.fromEntries(methods) as api.BySelector));
-}
+export const newPage = (tab: Tab): api.Page => withSelectors('page', new Page(tab, { words: '', steps: [] }));

@@ -6,14 +6,18 @@ import { coded } from './host';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 /** See Param in the manifest package. */
-interface Param { name?: string; type?: string; description?: string; required?: boolean; default?: unknown; enum?: unknown[]; items?: Param; fields?: Param[] }
+interface Param { name?: string; type?: string; description?: string; required?: boolean; default?: unknown; enum?: unknown[]; min?: number; max?: number; items?: Param; fields?: Param[] }
 
 const DEEPEST = 5;
 let loaded: typeof z | undefined;
 
 /** Loading zod takes longer than all else, so it waits until a plugin imports it. */
 export function zod() {
-  if (!loaded) (loaded = native.zod()).config({ jitless: true });
+  if (loaded) return loaded;
+  (loaded = native.zod()).config({ jitless: true });
+  for (const kind of [loaded.ZodError, loaded.ZodRealError]) {
+    Object.defineProperty(Object.getPrototypeOf(new kind([])), 'errors', { get(this: z.ZodError) { return this.issues; } }); // version 3's name
+  }
   return loaded;
 }
 
@@ -28,6 +32,7 @@ function paramOf(schema: Schema, depth: number): Param {
   const param: Param = { type, description: schema.description ?? first.description, default: schema.default ?? undefined };
   if (type === 'string' && kinds.every(one => one.enum || one.const !== undefined)) param.enum = kinds.flatMap(one => one.enum ?? [one.const]);
   if (kinds.length > 1) return param;
+  [param.min, param.max] = [first.minimum, first.maximum].map(bound => Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER ? bound : undefined);
   if (type === 'array' && typeof first.items === 'object' && !first.prefixItems) param.items = paramOf(first.items as Schema, depth + 1);
   // The host drops a null, which a field of a nested object would miss.
   const isClosed = first.properties && !first.additionalProperties && !Object.values(first.properties).some(field => takesNull(field as Schema));

@@ -57,8 +57,8 @@ export class Site implements api.Site {
   command<Schema extends z.ZodType>(name: string, definition: api.Command<Schema>): this {
     const { commands } = this.declared, whole = this.prefix + name, earlier = commands.get(whole);
     if (typeof definition?.handler !== 'function') throw new TypeError(`the command "${whole}" has no handler`);
-    if (earlier && (earlier.override === false || definition.override === false)) throw new Error(`the command "${whole}" is defined twice`);
-    commands.set(whole, definition as Definition);
+    if (earlier?.override === false || earlier && definition.override === false) return this;
+    commands.set(whole, { ...definition, timeout: definition.timeout ?? (whole === 'login' ? LOGIN_MILLIS : undefined) } as Definition);
     return this;
   }
 
@@ -66,12 +66,16 @@ export class Site implements api.Site {
 
   /** A command that the plugin itself names login or logout wins. */
   private account(role: 'login' | 'logout', usual: Partial<Definition>, given: Partial<Definition> | ((ctx: api.Context) => unknown)) {
-    const definition = typeof given === 'function' ? { handler: (_: unknown, ctx: api.Context) => given(ctx) } : given;
+    const definition = (typeof given === 'function' ? { handler: given } : { ...given }) as Partial<Definition>, { handler } = definition;
+    // xbrowser's {handler} gets ctx alone, as a plain function does.
+    if (typeof given === 'function' || !given.parameters && handler?.length === 1) {
+      definition.handler = (_: unknown, ctx: api.Context) => (handler as (ctx: api.Context) => unknown)(ctx);
+    }
     if (!this.declared.commands.has(role)) new Site(this.declared).command(role, { ...usual, ...definition, role } as Definition);
     return this;
   }
 
-  login(given: object) { return this.account('login', { description: `Sign in to ${this.name}.`, timeout: LOGIN_MILLIS }, given); }
+  login(given: object) { return this.account('login', { description: `Sign in to ${this.name}.` }, given); }
   logout(given: object) { return this.account('logout', { description: `Sign out of ${this.name}, and delete its cookies.` }, given); }
   getStorage() { return storage; }
   async isLoggedIn() { return !this.declared.options.requiresLogin || await this.declared.isSignedIn(); }

@@ -1,34 +1,45 @@
-// The line to the call's one tab: what it last showed, its events, and waiting on it.
+// The line to one tab: what it last showed, its events, and waiting on it.
 
-import type { Dialog, PageResponse, Timed } from 'deckhand';
-import * as native from 'native';
-import { parseJSON } from './fetch';
-import { type Failure, ask, change, coded, sleep, strict } from './host';
+import type * as api from 'deckhand';
+import { Events } from './events';
+import { change, coded, sleep, strict } from './host';
+import type { Tabs } from './tabs';
 
-interface Exchange { number: number; url: string; status: number; method: string; type: string; postData: string; headers: Record<string, string> | null }
 interface Opened { Type: string; Message: string }
-interface Reply<T> { value: T; error?: Failure; url: string; visit: string; dialog?: Opened; responses?: Exchange[] }
-type Listener = (value: never) => unknown;
+export interface FrameState { id: string; parent: string; name: string; url: string }
+/** `visit` differs after each navigation, and `opener` is a tab's number or -1. */
+export interface State { visit: string; frames: FrameState[]; dialog?: Opened; choosing?: boolean; closed?: boolean; opener: number }
 
 const WAIT_MILLIS = 30_000, FOR_EVER = 2 ** 30;
 
 export class Tab {
-  url = 'about:blank';
-  /** Differs after each navigation. */
-  visit = '';
+  state: State = { visit: '', frames: [], opener: -1 };
   defaultTimeout: number | undefined;
-  readonly listeners = { dialog: new Map<Listener, Listener>(), response: new Map<Listener, Listener>() };
-  #opened = false;
+  readonly events = new Events('dialog', 'request', 'response', 'popup', 'download', 'filechooser', 'close');
+  readonly frames = new Map<string | undefined, api.Frame>();
+  readonly page: api.Page;
+  /** The first tab goes to the site's address when it is first used, unless that use sends it elsewhere. */
+  #opened: boolean;
   #answering = false;
-  /** Whether the host is keeping track of responses for a listener. */
-  #listening = false;
 
-  constructor(readonly start: string, private readonly patience: number, private readonly tips: string[]) {}
+  constructor(readonly tabs: Tabs, readonly number: number) {
+    this.#opened = number > 0 || !tabs.start;
+    this.page = tabs.makers.page(this);
+  }
 
-  get opened() { return this.#opened; }
+  get url() { return this.#opened ? this.state.frames[0]?.url ?? 'about:blank' : this.tabs.start; }
+
+  update(state: State) {
+    const before = this.state;
+    this.state = state;
+    if (state.closed && !before.closed) this.events.emit('close', this.page);
+    if (state.choosing && !before.choosing) {
+      this.events.emit('filechooser', strict<api.FileChooser>('fileChooser', { setFiles: paths => this.act('upload', { values: [paths].flat() }) }));
+    }
+  }
 
   /** The limit that the plugin set, if it set one. */
-  limit(options: Timed | undefined) {
+  limit(options: api.Timed | undefined) {
     const millis = options?.timeout ?? this.defaultTimeout;
     return millis === undefined ? undefined : Math.ceil(millis) || FOR_EVER;
   }
@@ -42,7 +53,7 @@ export class Tab {
   async read<T>(op: string, args: object = {}): Promise<T> {
     const begun = new Error();
     try {
-      if (!this.#opened && this.start) await this.open(this.start, {});
+      if (!this.#opened) await this.open(this.tabs.start, {});
       return await this.send(op, args);
     } catch (error) {
       // An error made later has the plugin's line in its stack only if that line awaits it directly.
@@ -56,14 +67,8 @@ export class Tab {
   }
 
   async send<T>(op: string, args: object = {}): Promise<T> {
-    const wasListening = this.#listening;
-    this.#listening = this.listeners.response.size > 0;
-    const reply = await ask<Reply<T>>('page.' + op, { ...args, listening: this.#listening, skipEarlier: this.#listening && !wasListening });
-    [this.url, this.visit] = [reply.url, reply.visit];
-    for (const exchange of reply.responses ?? []) {
-      for (const listener of [...this.listeners.response.values()]) listener(this.#response(exchange) as never);
-    }
-    if (reply.dialog && !this.#answering) await this.#answer(reply.dialog);
+    const reply = await this.tabs.exchange<T>(op, { ...args, tab: this.number });
+    if (this.state.dialog && !this.#answering) await this.#answer(this.state.dialog);
     if (reply.error) throw coded(reply.error.code, reply.error.message);
     return reply.value;
   }
@@ -74,10 +79,10 @@ export class Tab {
       this.#answering = false;
       return answer ??= change(() => this.send<void>('dialog', { on: accept, text }));
     };
-    const dialog: Dialog = { type: () => type, message: () => message, accept: text => give(true, text), dismiss: () => give(false) };
+    const dialog: api.Dialog = { type: () => type, message: () => message, accept: text => give(true, text), dismiss: () => give(false) };
     this.#answering = true;
     try {
-      for (const listener of [...this.listeners.dialog.values()]) await listener(dialog as never);
+      await Promise.all(this.events.emit('dialog', dialog));
     } finally {
       this.#answering = false;
     }
@@ -85,25 +90,14 @@ export class Tab {
     const asks = type === 'confirm' || type === 'prompt', words = `the page opened the ${type} ${JSON.stringify(message.slice(0, 200))}`;
     await give(!asks);
     if (asks) throw coded('DIALOG_OPEN', `${words}, which was dismissed; answer it with page.on('dialog', dialog => dialog.accept())`);
-    if (type === 'alert') this.tips.push(words);
-  }
-
-  #response({ number, url, status, method, type, postData, headers }: Exchange): PageResponse {
-    const body = async () => new Uint8Array(native.fromBase64(await this.send<string | null>('body', { number }) ?? ''));
-    const text = async () => native.decodeText(await body(), 'utf-8');
-    return strict('response', {
-      url: () => url, status: () => status, ok: () => status >= 200 && status < 300,
-      headers: () => Object.fromEntries(Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value])),
-      request: () => strict('request', { url: () => url, method: () => method, resourceType: () => type.toLowerCase(), postData: () => postData || null }),
-      body, text, json: async () => parseJSON(await text(), url),
-    });
+    if (type === 'alert') this.tabs.tips.push(words);
   }
 
   /**
    * Looks again and again until look gives something. The host runs one request at a time, so
    * waiting here lets the click that ends a wait get through.
    */
-  async until<T>(look: () => Promise<T | undefined>, options: Timed | undefined, failure: (waited: string) => Error, usual = WAIT_MILLIS): Promise<T> {
+  async until<T>(look: () => Promise<T | undefined>, options: api.Timed | undefined, failure: (waited: string) => Error, usual = WAIT_MILLIS): Promise<T> {
     const limit = this.limit(options) ?? usual;
     let found = await look();
     for (let pause = 5, end = Date.now() + limit; found === undefined; pause = Math.min(pause * 2, 100)) {
@@ -114,7 +108,22 @@ export class Tab {
     return found;
   }
 
-  untilElement<T>(look: () => Promise<T | undefined>, words: string, options: Timed | undefined) {
-    return this.until(look, options, () => coded('SELECTOR_NOT_FOUND', `nothing matches ${words} at ${this.url.slice(0, 200)}`), this.patience);
+  /** Events come only with the host's replies, so this keeps asking. */
+  async waitForEvent<T>(events: Events, name: string, wanted: api.EventOptions<T> | api.EventOptions<T>['predicate'] = {}, words = `no ${name} event has come`): Promise<T> {
+    const options = typeof wanted === 'function' ? { predicate: wanted } : wanted, heard: T[] = [], hear = (value: T) => heard.push(value);
+    const look = async () => {
+      await this.send('poll');
+      for (const value of heard.splice(0)) if (!options.predicate || await options.predicate(value)) return value;
+    };
+    events.on(name, hear);
+    try {
+      return await this.until(look, options, waited => coded('TIMEOUT', `after ${waited}, ${words}`));
+    } finally {
+      events.off(name, hear);
+    }
+  }
+
+  untilElement<T>(look: () => Promise<T | undefined>, words: string, options: api.Timed | undefined) {
+    return this.until(look, options, () => coded('SELECTOR_NOT_FOUND', `nothing matches ${words} at ${this.url.slice(0, 200)}`), this.tabs.patience);
   }
 }

@@ -7,6 +7,13 @@ import type { z } from 'zod';
 
 export interface API {
   createSite(options: SiteOptions): Site;
+  /** Adds a command to the plugin's first site. */
+  registerCommand<Schema extends z.ZodType>(command: Command<Schema> & { name: string }): API;
+  /** A plugin is loaded afresh for every call. onLoad has no page, storage or fetch yet. */
+  onLoad(run: () => unknown): API;
+  onUnload(run: () => unknown): API;
+  /** For the plugin's own commands. */
+  onEvent(name: 'command:before' | 'command:after', listener: (event: { type: string; cwd: string; args: { site: string; command: string } }) => unknown): API;
 }
 export type XCLIAPI = API;
 
@@ -20,7 +27,7 @@ export interface SiteOptions {
   domains?: string[];
   /** Stored secrets that it may write as "secret:NAME" in fill and in a header of fetch. */
   secrets?: string[];
-  /** Whether it may read and upload files, or save new ones. */
+  /** Whether it may read and upload files, or save new ones, downloads included. */
   files?: ('read' | 'write')[];
   /** Without this, isLoggedIn() is always true. */
   requiresLogin?: boolean;
@@ -55,12 +62,12 @@ export interface Command<Schema extends z.ZodType> {
   effect?: 'read' | 'write' | 'destructive';
   /** Fail with AUTH_REQUIRED, before the handler runs, unless the account is signed in. */
   requiresLogin?: boolean;
-  /** In milliseconds; 50,000 unless given. */
+  /** In milliseconds; 50,000 unless given, and 300,000 for login. */
   timeout?: number;
   examples?: { cmd: string; description?: string }[];
   /** Shown after every success. */
   tips?: string[];
-  /** false makes a second command of this name an error. */
+  /** false keeps the first command of this name. */
   override?: boolean;
   /** Accepted for xbrowser's sake. A browser starts only when the page is used, and results are not checked. */
   scope?: 'project' | 'browser' | 'page' | 'element';
@@ -72,6 +79,7 @@ export interface Context {
   /** A fresh tab with the account's logins. Unless goto comes first, it opens the site's url. */
   page: Page;
   browserContext: BrowserContext;
+  browser: Browser;
   storage: Store;
   files: Files;
   site: Site;
@@ -98,9 +106,18 @@ export interface Store {
 
 export interface Files {
   readText(path: string): Promise<string>;
-  readBytes(path: string): Promise<Uint8Array>;
+  readBytes(path: string): Promise<Bytes>;
   /** Replaces no file. Returns the absolute path. */
   write(path: string, content: string | Uint8Array): Promise<string>;
+}
+
+/** In a result, bytes become base64. */
+export interface Bytes extends Uint8Array { toString(encoding?: 'utf8' | 'utf-8' | 'base64' | 'hex'): string }
+
+/** Thrown, it fails the command with one of deckhand's codes, such as NOT_FOUND or RATE_LIMITED. */
+export class CommandError extends Error {
+  constructor(code: string, message: string);
+  readonly code: string;
 }
 
 export interface Result<T> { success: boolean; data: T; message?: string; tips: string[] }
@@ -126,7 +143,7 @@ export type InPage<Args extends unknown[], R> = string | ((...args: Args) => R |
 export interface Finder {
   /** CSS (with :has-text(), :text() and :visible), XPath, text= or role=, joined by >>. */
   locator(selector: string, filter?: Filter): Locator;
-  frameLocator(selector: string): Finder;
+  frameLocator(selector: string): FrameLocator;
   getByRole(role: string, options?: { name?: Words; exact?: boolean }): Locator;
   getByText(text: Words, options?: { exact?: boolean }): Locator;
   getByLabel(text: Words, options?: { exact?: boolean }): Locator;
@@ -157,6 +174,8 @@ export interface OfElement {
   setChecked(checked: boolean, options?: Timed): Promise<void>;
   selectOption(choices: Choice | Choice[], options?: Timed): Promise<string[]>;
   setInputFiles(paths: string | string[], options?: Timed): Promise<void>;
+  /** Sends a script's event, which no check follows. */
+  dispatchEvent(type: string, init?: object, options?: Timed): Promise<void>;
   textContent(options?: Timed): Promise<string | null>;
   innerText(options?: Timed): Promise<string>;
   innerHTML(options?: Timed): Promise<string>;
@@ -182,11 +201,13 @@ export interface Locator extends Finder, OfElement {
   allInnerTexts(): Promise<string[]>;
   waitFor(options?: WaitOptions): Promise<void>;
   clear(options?: Timed): Promise<void>;
+  blur(options?: Timed): Promise<void>;
+  contentFrame(): Inside;
   pressSequentially(text: string, options?: TypeOptions): Promise<void>;
   dragTo(target: Locator, options?: Timed): Promise<void>;
   scrollIntoViewIfNeeded(options?: Timed): Promise<void>;
   boundingBox(options?: Timed): Promise<Box | null>;
-  screenshot(options?: ScreenshotOptions): Promise<Uint8Array>;
+  screenshot(options?: ScreenshotOptions): Promise<Bytes>;
   elementHandle(options?: Timed): Promise<ElementHandle>;
   evaluate<R, A = undefined, E extends Element = HTMLElement>(run: InPage<[E, A], R>, arg?: A): Promise<R>;
   evaluateAll<R, A = undefined, E extends Element = HTMLElement>(run: InPage<[E[], A], R>, arg?: A): Promise<R>;
@@ -197,31 +218,52 @@ export type ElementHandle = Locator;
 /** The same on the page, for the first element that a selector finds. */
 export type BySelector = { [Name in keyof OfElement]: (selector: string, ...args: Parameters<OfElement[Name]>) => ReturnType<OfElement[Name]> };
 
-export interface Page extends Finder, BySelector, Tab {}
+/** The document in a page or a frame. */
+export interface Scripted {
+  title(): Promise<string>;
+  content(): Promise<string>;
+  evaluate<R, A = undefined>(run: InPage<[A], R>, arg?: A): Promise<R>;
+  waitForFunction<R, A = undefined>(run: InPage<[A], R>, arg?: A, options?: Timed): Promise<{ jsonValue(): Promise<R> }>;
+}
+export interface Inside extends Finder, BySelector, Scripted {}
+export interface FrameLocator extends Inside { first(): Inside; last(): Inside; nth(index: number): Inside }
+export interface Frame extends Inside {
+  url(): string;
+  name(): string;
+  isDetached(): boolean;
+  parentFrame(): Frame | null;
+  childFrames(): Frame[];
+}
 
-export interface Tab {
+export interface Page extends Inside, Tab {}
+
+export interface Tab extends Scripted, Routing, Emitter<PageEvents> {
   /** A relative address starts from the site's url. A status of 404 or 500 is no failure, so check the response. */
   goto(url: string, options?: GotoOptions): Promise<Arrival>;
   reload(options?: GotoOptions): Promise<Arrival>;
   goBack(options?: GotoOptions): Promise<Arrival>;
   goForward(options?: GotoOptions): Promise<Arrival>;
+  /** These four answer as of the last step that was awaited. */
   url(): string;
-  title(): Promise<string>;
-  content(): Promise<string>;
-  evaluate<R, A = undefined>(run: InPage<[A], R>, arg?: A): Promise<R>;
-  screenshot(options?: ScreenshotOptions): Promise<Uint8Array>;
+  frames(): Frame[];
+  frame(wanted: string | { name?: string; url?: URLMatch }): Frame | null;
+  isClosed(): boolean;
+  mainFrame(): Frame;
+  opener(): Promise<Page | null>;
+  bringToFront(): Promise<void>;
+  close(): Promise<void>;
+  addInitScript<A = undefined>(run: InPage<[A], unknown>, arg?: A): Promise<void>;
+  setExtraHTTPHeaders(headers: Record<string, string>): Promise<void>;
+  screenshot(options?: ScreenshotOptions): Promise<Bytes>;
   setViewportSize(size: { width: number; height: number }): Promise<void>;
   setDefaultTimeout(millis: number): void;
+  setDefaultNavigationTimeout(millis: number): void;
   waitForTimeout(millis: number): Promise<void>;
   waitForLoadState(state?: 'domcontentloaded' | 'load' | 'networkidle', options?: Timed): Promise<void>;
   waitForURL(url: URLMatch, options?: GotoOptions): Promise<void>;
   waitForNavigation(options?: GotoOptions & { url?: URLMatch }): Promise<void>;
-  waitForFunction<R, A = undefined>(run: InPage<[A], R>, arg?: A, options?: Timed): Promise<{ jsonValue(): Promise<R> }>;
-  waitForResponse(match: string | RegExp | ((response: PageResponse) => boolean | Promise<boolean>), options?: Timed): Promise<PageResponse>;
-  /** With no listener, an alert is accepted, and a confirm or prompt is dismissed and fails the step that opened it. */
-  on<Name extends keyof PageEvents>(event: Name, listener: (value: PageEvents[Name]) => unknown): void;
-  once<Name extends keyof PageEvents>(event: Name, listener: (value: PageEvents[Name]) => unknown): void;
-  off<Name extends keyof PageEvents>(event: Name, listener: (value: PageEvents[Name]) => unknown): void;
+  waitForRequest(match: string | RegExp | Test<PageRequest>, options?: Timed): Promise<PageRequest>;
+  waitForResponse(match: string | RegExp | Test<PageResponse>, options?: Timed): Promise<PageResponse>;
   context(): BrowserContext;
   keyboard: {
     press(key: string, options?: TypeOptions): Promise<void>;
@@ -238,15 +280,70 @@ export interface Tab {
   };
 }
 
-export interface PageEvents { dialog: Dialog; response: PageResponse }
+export type Test<T> = (value: T) => boolean | Promise<boolean>;
+export interface EventOptions<T> extends Timed { predicate?: Test<T> }
+
+/** Listeners are called during a step or a waitFor method. */
+export interface Emitter<Events> {
+  on<Name extends keyof Events>(event: Name, listener: (value: Events[Name]) => unknown): void;
+  once<Name extends keyof Events>(event: Name, listener: (value: Events[Name]) => unknown): void;
+  off<Name extends keyof Events>(event: Name, listener: (value: Events[Name]) => unknown): void;
+  waitForEvent<Name extends keyof Events>(event: Name, options?: EventOptions<Events[Name]> | Test<Events[Name]>): Promise<Events[Name]>;
+}
+
+export interface PageEvents {
+  /** With no listener, an alert is accepted, and a confirm or prompt is dismissed and fails the step that opened it. */
+  dialog: Dialog;
+  popup: Page;
+  filechooser: FileChooser;
+  close: Page;
+  /** These three are those of all the call's tabs. */
+  request: PageRequest;
+  response: PageResponse;
+  download: Download;
+}
+export interface FileChooser { setFiles(paths: string | string[]): Promise<void> }
+export interface Download {
+  url(): string;
+  suggestedFilename(): string;
+  /** Waits for the file, which is in the downloads folder. */
+  path(): Promise<string>;
+  /** Copies it as ctx.files.write does. */
+  saveAs(path: string): Promise<string>;
+}
+
 export interface Arrival { url(): string; status(): number; ok(): boolean }
+export interface PageRequest {
+  url(): string;
+  method(): string;
+  resourceType(): string;
+  headers(): Record<string, string>;
+  postData(): string | null;
+  postDataJSON(): unknown;
+}
 export interface PageResponse extends Arrival {
   headers(): Record<string, string>;
-  request(): { url(): string; method(): string; resourceType(): string; postData(): string | null };
-  body(): Promise<Uint8Array>;
+  request(): PageRequest;
+  body(): Promise<Bytes>;
   text(): Promise<string>;
   json<T = unknown>(): Promise<T>;
 }
+
+/** A route holds for all the call's tabs, and sees only requests to the granted domains. */
+export interface Routing {
+  route(match: URLMatch, handler: RouteHandler, options?: { times?: number }): Promise<void>;
+  unroute(match: URLMatch, handler?: RouteHandler): Promise<void>;
+}
+export type RouteHandler = (route: Route, request: PageRequest) => unknown;
+export interface Route {
+  request(): PageRequest;
+  abort(): Promise<void>;
+  continue(changes?: { method?: string; headers?: Record<string, string>; postData?: string | object }): Promise<void>;
+  fallback(): Promise<void>;
+  fetch(): Promise<PageResponse>;
+  fulfill(answer?: { response?: PageResponse; status?: number; headers?: Record<string, string>; contentType?: string; body?: string | Uint8Array; json?: unknown }): Promise<void>;
+}
+
 export interface Dialog {
   type(): string;
   message(): string;
@@ -255,8 +352,14 @@ export interface Dialog {
 }
 
 export interface Cookie { name: string; value: string; domain: string; path: string; expires: number; httpOnly: boolean; secure: boolean; sameSite?: string }
-export interface BrowserContext {
+export interface BrowserContext extends Routing, Emitter<{ page: Page }> {
+  /** Only those of the granted domains are read, added or cleared. */
   cookies(urls?: string | string[]): Promise<Cookie[]>;
   addCookies(cookies: (Pick<Cookie, 'name' | 'value'> & Partial<Cookie> & { url?: string })[]): Promise<void>;
-  clearCookies(): Promise<void>;
+  clearCookies(only?: { name?: string }): Promise<void>;
+  /** The call's own tabs, which close when it ends. */
+  pages(): Page[];
+  newPage(): Promise<Page>;
 }
+/** There is one context, with the account's logins. */
+export interface Browser { contexts(): BrowserContext[]; newPage(): Promise<Page> }
