@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/command"
@@ -68,8 +69,11 @@ func (d Doctor) Command() *command.Command {
 }
 
 func (d Doctor) checks(client *command.Client) []Check {
-	checks := append([]Check{{"settings", checkSettings}, {"home", d.checkHome}}, d.Further...)
-	checks = append(checks, d.extensionChecks(client)...)
+	checks := []Check{{"settings", checkSettings}, {"home", d.checkHome}}
+	if client.SettingsFault != nil { // the others would only repeat it
+		return append(checks, Check{"clients", checkClients})
+	}
+	checks = slices.Concat(checks, d.Further, d.extensionChecks(client))
 	return append(checks, Check{"browser", checkBrowser}, Check{"call", d.checkCall}, Check{"clients", checkClients})
 }
 
