@@ -42,6 +42,7 @@ func TestClosedPagesAreRememberedForTheirProfileAlone(t *testing.T) {
 	user.Run("profile", "delete", "work")
 	testkit.Lacks(t, remembered(user), "青藏高原")
 
+	testkit.Contains(t, user.Try("search", "forget", "--site", "").Err, "site is empty")
 	testkit.Contains(t, user.Run("search", "forget", "--before", "2d"), "forgot 0 pages")
 	testkit.Contains(t, user.Run("search", "forget", "--site", "tea.test"), "forgot 1 page")
 	testkit.Contains(t, user.Run("search", "boiler"), "nothing matches in 0 tabs and 1 remembered page")

@@ -2,6 +2,7 @@ package searching
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -47,6 +48,9 @@ type forgetParams struct {
 }
 
 func (t Toolset) forget(_ context.Context, call *command.Call, p forgetParams) (command.Told, error) {
+	if name := emptyArgument(call); name != "" {
+		return command.Told{}, command.Invalid("%s is empty; leave it out to forget more", name)
+	}
 	period, err := p.parse(time.Now())
 	if err != nil {
 		return command.Told{}, err
@@ -73,6 +77,18 @@ func (t Toolset) forget(_ context.Context, call *command.Call, p forgetParams) (
 		words += fmt.Sprintf("; other profiles and browsers still remember %d, which --everywhere deletes", elsewhere)
 	}
 	return command.Tell(words, "forgotten", count, "elsewhere", elsewhere), err
+}
+
+// emptyArgument finds what an unset variable in a script leaves. Taken as no filter, it would have everything deleted.
+func emptyArgument(call *command.Call) string {
+	var given map[string]any
+	_ = json.Unmarshal(call.Args, &given) // they have been validated, or there are none
+	for name, value := range given {
+		if text, is := value.(string); is && strings.TrimSpace(text) == "" {
+			return name
+		}
+	}
+	return ""
 }
 
 // isAt lets an address without a fragment stand for all that have one.
