@@ -36,7 +36,7 @@ type Editor struct{ Page *page.Page }
 
 // withEditor is a function that installs js/editor.js if need be, and then runs body.
 func withEditor(parameters, body string) string {
-	return "function(" + parameters + "){globalThis.editor??=(()=>{'use strict';" + bundle("runs paths edits words panel overlay editor") + "return makeEditor(this)})();" + body + "}"
+	return "function(" + parameters + "){globalThis.editor??=(()=>{'use strict';" + bundle("members runs paths edits words panel overlay editor") + "return makeEditor(this)})();" + body + "}"
 }
 
 func (e Editor) call(ctx context.Context, result any, method string, args ...any) error {
@@ -45,14 +45,14 @@ func (e Editor) call(ctx context.Context, result any, method string, args ...any
 
 // An Edit is one step. What it leaves out stays as it is.
 type Edit struct {
-	Text    *string           `json:"text,omitzero"`
-	Piece   int               `json:"piece,omitzero"`
-	Classes *string           `json:"classes,omitzero"`
-	Styles  map[string]string `json:"styles,omitzero"`
-	DX      int               `json:"dx,omitzero"`
-	DY      int               `json:"dy,omitzero"`
-	Width   *int              `json:"width,omitzero"`
-	Height  *int              `json:"height,omitzero"`
+	Text    *string  `json:"text,omitzero"`
+	Piece   int      `json:"piece,omitzero"`
+	Classes *string  `json:"classes,omitzero"`
+	Styles  []string `json:"styles,omitzero"`
+	DX      int      `json:"dx,omitzero"`
+	DY      int      `json:"dy,omitzero"`
+	Width   *int     `json:"width,omitzero"`
+	Height  *int     `json:"height,omitzero"`
 }
 
 // Edited is an element after an edit.
@@ -66,17 +66,26 @@ type Edited struct {
 // Edit changes a target, wholly or not at all.
 func (e Editor) Edit(ctx context.Context, target page.Target, patience page.Patience, edit Edit) (Edited, error) {
 	var answer struct {
-		Refused string
+		Refused     string
+		Overwritten bool
 		Edited
 	}
 	err := e.Page.ProbeElement(ctx, target, patience, withEditor("key,edit", "return globalThis.editor.edit(key,edit)"), &answer, edit)
 	if err == nil && answer.Refused != "" {
 		err = command.Invalid("%.2000s", answer.Refused)
+	} else if answer.Overwritten {
+		err = command.Errorf(command.NotActionable, "the page, or a userscript, replaced that text at once, so nothing was changed")
 	}
 	for i := range answer.Changes {
 		answer.Changes[i].Places = nil
 	}
 	return answer.Edited, err
+}
+
+// Kept notes that the userscript with that id has the edits, and returns the one that had them before, or "".
+func (e Editor) Kept(ctx context.Context, id string) (earlier string, err error) {
+	err = e.call(ctx, &earlier, "kept", id)
+	return earlier, err
 }
 
 // Travel undoes a step, or if not back, redoes one.

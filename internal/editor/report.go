@@ -130,5 +130,5 @@ func (r Report) Userscript() (source string, matches []string, err error) {
 	}
 	data, err := json.MarshalIndent(changes, "", "  ")
 	pattern := r.Site() + address.EscapedPath()
-	return "const changes = " + string(data) + ";\n\n" + bundle("runs keep") + "\nkeep(changes);\n", []string{pattern, pattern + "?*"}, err
+	return "const changes = " + string(data) + ";\n\n" + bundle("members runs keep") + "\nkeep(changes);\n", []string{pattern, pattern + "?*"}, err
 }

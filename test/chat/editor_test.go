@@ -12,7 +12,8 @@ import (
 
 const strict = `<!doctype html><html lang="en"><meta http-equiv="Content-Security-Policy" content="default-src 'self'; require-trusted-types-for 'script'">
 <title>Kettles</title><link rel="stylesheet" href="shop.css"><script src="shop.js" defer></script>
-<main><h1 class="title big">Kettle</h1><p>Boils <b>fast</b> and quietly</p><button>Order</button><div id="card"></div></main>`
+<main><h1 class="title big">Kettle</h1><p>Boils <b>fast</b> and quietly</p><button>Order</button><div id="card"></div></main>
+<form><input type="hidden" name="style"><input type="hidden" name="children"><a href="#"><span>Book</span></a></form>`
 
 func strictSite(t testing.TB) *testkit.Site {
 	return testkit.Pages(t, map[string]string{
@@ -54,12 +55,24 @@ func TestAgentEdits(t *testing.T) {
 	edited := value(look)
 	testkit.Contains(t, edited, "<i>Sale</i>", "Boils fast and safely", "Sold out,sale,rgb(0, 0, 255)")
 
+	agent.Call("edit_set", testkit.Args{"selector": "css=form", "styles": []string{"padding: 3px"}})
+	testkit.Contains(t, agent.Call("edit_set", testkit.Args{"selector": "role=link", "text": "Reserve"}), `form > a > span"`, `"Book" -> "Reserve"`)
+
+	// Keeping again replaces the script. Styles hold in their order, and each is told as the page first had it.
+	agent.Call("edit_set", testkit.Args{"selector": "h1", "text": "Draft", "styles": []string{"bottom: 5px; inset: 1px !important"}})
+	agent.Call("edit_keep", testkit.Args{"name": "Sale"})
+	got = agent.Call("edit_set", testkit.Args{"selector": "h1", "text": "<i>Sale</i>", "styles": []string{"top: 2px", "bottom: 3px"}})
+	testkit.Contains(t, got, "inset \"auto\" -> \"1px\"\n  top \"auto\" -> \"2px\"\n  bottom \"auto\" -> \"3px\"")
+	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "edit_set", testkit.Args{"selector": "h1", "styles": []string{"red"}}), "property: value")
 	testkit.Contains(t, agent.Call("edit_keep", testkit.Args{"name": "Sale"}), "once a person has approved")
 	testkit.Contains(t, agent.Run("refresh"), `"Kettle"`)
 	agent.Fails("NOT_FOUND", "edit_keep", nil)
 	user.Run("userscript", "approve", "Sale")
 	agent.Open(site.URL + "?again")
 	testkit.Eventually(t, "the userscript has given "+edited, func() bool { return value(look) == edited })
+	testkit.Contains(t, value(`document.body.innerHTML`), "inset: 2px 1px 3px", "padding: 3px", "Reserve")
+	testkit.Contains(t, agent.Fails("NOT_ACTIONABLE", "edit_set", testkit.Args{"selector": "h1", "text": "Kettle"}), "replaced that text")
+	testkit.Contains(t, agent.Call("edit_changes", nil), "nothing is changed")
 
 	// An agent can click the overlay, but that approves nothing.
 	user.Run("edit", "open")

@@ -3,6 +3,7 @@
 import { Edits, Refusal, setClasses } from './edits.js';
 import { isStyled, Overlay } from './overlay.js';
 import { pathOf } from './paths.js';
+import { runsOf } from './runs.js';
 import { say } from './words.js';
 
 /** Go takes a longer silence for a page that hangs. */
@@ -17,7 +18,7 @@ export function makeEditor(agent) {
   let overlay;
   /** @type {object[]} */
   let news = [];
-  let wake = () => {}, abandoned = 0, stepsSeen = edits.done.at(-1)?.to;
+  let wake = () => {}, abandoned = 0, kept = '', stepsSeen = edits.done.at(-1)?.to;
 
   /** @param {() => unknown} work */
   function refusable(work) {
@@ -50,14 +51,15 @@ export function makeEditor(agent) {
 
   return {
     /** @param {number} key @param {import('./edits.js').Edit} edit */
-    edit(key, edit) {
-      const el = agent.element(key);
+    async edit(key, edit) {
+      const target = agent.element(key), el = Object.keys(edit).join() === 'text' ? textHolderIn(target) : target;
       const refused = refusable(() => {
         if (!isStyled(el)) throw new Refusal('only HTML and SVG elements can be edited');
         edits.make(el, edit);
       });
-      const { width, height } = el.getBoundingClientRect();
-      return { refused, width, height, changes: describe(edits.changes().filter(change => change.el === el)) };
+      await null; // the page's observers run
+      const overwritten = !refused && edits.wasOverwritten(), { width, height } = el.getBoundingClientRect();
+      return { refused, overwritten, width, height, changes: describe(edits.changes().filter(change => change.el === el)) };
     },
     travel: (/** @type {boolean} */ back) => refusable(() => edits.travel(back)),
     /** @param {boolean} orSelection stands in for changes where there are none */
@@ -65,6 +67,8 @@ export function makeEditor(agent) {
       const changes = edits.changes(), el = overlay?.isOpen && overlay.selected;
       return { url: location.href, viewport: `${innerWidth}x${innerHeight}`, elements: describe(!changes.length && orSelection && el ? [{ el }] : changes) };
     },
+    /** Notes the userscript that has these edits, and returns the one before it. @param {string} id */
+    kept: id => [kept, kept = id][0],
     isOpen: () => !!overlay?.isOpen,
     /** @param {string} css */
     open(css) {
@@ -89,6 +93,12 @@ export function makeEditor(agent) {
       if (outcome === 'sent') overlay?.browse(true); // the agent may want to try the page
     },
   };
+}
+
+/** A button's text is often in a span, which has no number of its own. @param {Element} el */
+function textHolderIn(el) {
+  const [only, ...others] = [el, ...el.querySelectorAll('*')].filter(one => runsOf(one).length && (one === el || one.checkVisibility()));
+  return only && !others.length ? only : el;
 }
 
 /** The way to an element that any world can follow: places among children, with -1 for a shadow root. @param {Node} node @returns {number[] | null} */

@@ -1,3 +1,4 @@
+import { member } from './members.js';
 import { dataFor, runsOf, textOf } from './runs.js';
 
 /**
@@ -29,9 +30,9 @@ export function keep(changes) {
         if (textOf(run) === before) dataFor(run.map(node => node.data), after).forEach((data, n) => Object.assign(run[n] ?? {}, { data }));
       }
       if (el === earlier[i]) return;
-      el.classList.remove(...names(classes?.before ?? ''));
-      el.classList.add(...names(classes?.after ?? ''));
-      for (const { property, after } of styles) el.style.setProperty(property, after.replace(/ !important$/, ''), after.endsWith(' !important') ? 'important' : '');
+      member(el, 'classList').remove(...names(classes?.before ?? ''));
+      member(el, 'classList').add(...names(classes?.after ?? ''));
+      for (const { property, after } of styles) member(el, 'style').setProperty(property, after.replace(/ !important$/, ''), after.endsWith(' !important') ? 'important' : '');
     });
     watcher.takeRecords();
   }

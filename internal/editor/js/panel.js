@@ -1,6 +1,7 @@
 // The overlay's panel: the selected element's properties, and what to do with the changes.
 
 import { Refusal } from './edits.js';
+import { member } from './members.js';
 import { inChinese, say } from './words.js';
 
 /**
@@ -108,16 +109,13 @@ export class Panel {
     for (const property of PROPERTIES) {
       const cell = add(this.fields, 'div', { className: 'cell' }), computed = () => getComputedStyle(el).getPropertyValue(property);
       /** A bare number means pixels, where it means nothing else. @param {string} value */
-      const edit = value => ({ styles: { [property]: !CSS.supports(property, value) && /^-?[\d.]+$/.test(value) ? value + 'px' : value } });
-      this.#bind(add(labelled(cell, say(property), 'grow'), 'input'), () => el.style.getPropertyValue(property) || computed(), value => edit(value.trim()));
+      const edit = value => ({ styles: [`${property}: ${value}${!CSS.supports(property, value) && /^-?[\d.]+$/.test(value) ? 'px' : ''}`] });
+      this.#bind(add(labelled(cell, say(property), 'grow'), 'input'), () => member(el, 'style').getPropertyValue(property) || computed(), value => edit(value.trim()));
       if (property.endsWith('color')) this.#bind(add(cell, 'input', { type: 'color', ariaLabel: say('choose') + say(property) }), () => hexOf(computed()), edit);
     }
     const other = add(labelled(this.fields, say('css'), 'wide'), 'input', { placeholder: 'display: flex; gap: 8px', spellcheck: false });
     other.onchange = () => this.attempt(() => {
-      // A semicolon inside brackets or quotes ends no declaration.
-      const declarations = (other.value.match(/(?:\([^)]*\)|"[^"]*"|'[^']*'|[^;])+/g) ?? []).filter(one => one.trim()).map(one => /^\s*([\w-]+)\s*:(.*)$/s.exec(one));
-      if (declarations.includes(null)) throw new Refusal(say('badCSS'));
-      if (declarations.length) this.actions.edit({ styles: Object.fromEntries(declarations.map(parts => [parts?.[1], parts?.[2]?.trim()])) });
+      if (other.value.trim()) this.actions.edit({ styles: [other.value] });
       other.value = '';
     });
   }
@@ -142,7 +140,7 @@ export class Panel {
     };
     field.onchange = () => {
       gesture = {};
-      if (refusal instanceof Refusal) this.tell(refusal.message, 'bad');
+      if (refusal instanceof Refusal) this.#refuse(refusal);
     };
     this.#readers.push(() => {
       if (!typing) [field.value, field.ariaInvalid] = [read(), 'false'];
@@ -155,14 +153,19 @@ export class Panel {
       work();
     } catch (thrown) {
       if (!(thrown instanceof Refusal)) throw thrown;
-      this.tell(thrown.message, 'bad');
+      this.#refuse(thrown);
     }
+  }
+
+  /** @param {Refusal} refusal */
+  #refuse(refusal) {
+    this.tell(inChinese() ? refusal.chinese : refusal.message, 'bad');
   }
 
   refresh() {
     const count = this.edits.changes().length, el = this.selected;
     for (const read of this.#readers) read();
-    this.name.textContent = el ? el.localName + (el.getAttribute('id') ? '#' + el.getAttribute('id') : [...el.classList].map(name => '.' + name).join('')) : '';
+    this.name.textContent = el ? el.localName + (el.getAttribute('id') ? '#' + el.getAttribute('id') : [...member(el, 'classList')].map(name => '.' + name).join('')) : '';
     this.undo.disabled = !this.edits.done.length;
     this.redo.disabled = !this.edits.undone.length;
     this.keep.disabled = !count;

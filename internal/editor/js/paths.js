@@ -1,7 +1,9 @@
 // Ways to and from an element, through open shadow roots.
 
+import { member } from './members.js';
+
 /** @param {Element} el */
-export const outerOf = el => el.parentElement ?? (el.parentNode instanceof ShadowRoot ? el.parentNode.host : null);
+export const outerOf = el => member(el, 'parentElement') ?? (el.parentNode instanceof ShadowRoot ? el.parentNode.host : null);
 
 /** @param {number} x @param {number} y */
 export function elementAt(x, y) {
@@ -14,11 +16,11 @@ export function elementAt(x, y) {
 export function pathOf(el) {
   const root = /** @type {ParentNode} */ (el.getRootNode()), outer = root instanceof ShadowRoot ? pathOf(root.host) : [];
   let below = '';
-  for (let at = /** @type {Element | null} */ (el); at; at = at.parentElement) {
-    const tag = CSS.escape(at.localName), id = at.getAttribute('id'), classes = [...at.classList].slice(0, 2).map(name => '.' + CSS.escape(name)).join('');
+  for (let at = /** @type {Element | null} */ (el); at; at = member(at, 'parentElement')) {
+    const tag = CSS.escape(at.localName), id = at.getAttribute('id'), classes = [...member(at, 'classList')].slice(0, 2).map(name => '.' + CSS.escape(name)).join('');
     const named = [id && '#' + CSS.escape(id), classes && tag + classes].find(name => name && root.querySelectorAll(name + below).length === 1);
     if (named) return [...outer, named + below];
-    const alike = [...at.parentNode?.children ?? []].filter(other => other.localName === at?.localName);
+    const alike = [...member(at.parentNode ?? at, 'children')].filter(other => other.localName === at?.localName);
     below = ` > ${tag}${alike.length > 1 ? `:nth-of-type(${alike.indexOf(at) + 1})` : ''}${below}`;
   }
   return [...outer, outer.length ? ':host' + below : below.slice(3)];

@@ -24,7 +24,6 @@ const WORDS = {
   translate: ['Offset', '位移'],
   choose: ['Choose: ', '选择：'],
   css: ['Any other CSS', '其他 CSS'],
-  badCSS: ['Write property: value', '请按“属性: 值”的格式填写'],
   note: ['Note for the agent', '给智能体的说明'],
   apply: ['Apply to code', '应用到代码'],
   keep: ['Keep as userscript', '存为用户脚本'],

@@ -75,20 +75,12 @@ func (p setParams) Validate() error {
 		return errors.New("give something to change: text, classes, styles, dx, dy, width or height")
 	case len(*cmp.Or(p.Text, new("")))+len(*cmp.Or(p.Classes, new("")))+len(strings.Join(p.Styles, "")) > largestEdit:
 		return fmt.Errorf("an edit is at most %d KB", largestEdit>>10)
-	case slices.ContainsFunc(p.Styles, func(style string) bool { return !strings.Contains(style, ":") }):
-		return errors.New(`write each style as "property: value"`)
 	}
 	return nil
 }
 
 func (p setParams) edit() editor.Edit {
-	edit := editor.Edit{Text: p.Text, Piece: p.Piece, Classes: p.Classes, Styles: map[string]string{}, DX: p.DX, DY: p.DY, Width: p.Width, Height: p.Height}
-	for _, style := range p.Styles {
-		property, value, _ := strings.Cut(style, ":")
-		// The editor adds !important by itself, where the page's rules need that.
-		edit.Styles[strings.TrimSpace(property)] = strings.TrimSpace(strings.TrimSuffix(strings.TrimRight(value, "; "), "!important"))
-	}
-	return edit
+	return editor.Edit{Text: p.Text, Piece: p.Piece, Classes: p.Classes, Styles: p.Styles, DX: p.DX, DY: p.DY, Width: p.Width, Height: p.Height}
 }
 
 type keepParams struct {
@@ -169,9 +161,27 @@ func (t Toolset) keep(ctx context.Context, call *command.Call, e editor.Editor, 
 		return command.Told{}, err
 	}
 	call.Audit("userscript", script.ID)
-	warnings := t.Userscripts.Spread(ctx)
+	warnings := append(t.retire(ctx, call, e, script), t.Userscripts.Spread(ctx)...)
 	if !call.Client.Person {
 		warnings = append(warnings, "it runs once a person has approved it with "+command.Mention("userscript approve"))
 	}
 	return command.Tell(strings.Join(append([]string{"kept " + script.String()}, warnings...), "\n"), "id", script.ID, "status", script.Status(), "warning", strings.Join(warnings, "; ")), nil
+}
+
+// retire removes the script that was last kept of this document, which would otherwise get to the page first.
+func (t Toolset) retire(ctx context.Context, call *command.Call, e editor.Editor, successor userscript.Script) (warnings []string) {
+	id, err := e.Kept(ctx, successor.ID)
+	if err != nil || id == "" {
+		return nil
+	}
+	earlier, err := t.Userscripts.Library.Get(id)
+	if err != nil || !slices.Equal(earlier.Matches, successor.Matches) {
+		return nil // it was removed, or is for another address of a one-page application
+	}
+	if call.Client.Person || earlier.Status() == userscript.Pending {
+		if _, err := t.Userscripts.Library.Remove(id); err == nil {
+			return nil
+		}
+	}
+	return []string{id + " still makes the earlier edits, and may win; a person can remove it with " + command.Mention("userscript remove")}
 }
