@@ -113,6 +113,31 @@ func TestSignInThroughAnotherSitesPopup(t *testing.T) {
 	testkit.Contains(t, agent.Call("browser_evaluate", testkit.Args{"script": "document.cookie"}), "who=ann")
 }
 
+func TestListsAndFilesWhileTakenOver(t *testing.T) {
+	t.Parallel()
+	user, site := testkit.NewUser(t), testkit.Pages(t, map[string]string{
+		"index.html": `<iframe src="form.html" style="position:fixed;inset:0;width:100%;height:100%;border:0"></iframe>`,
+		"form.html": `<style>select,input{position:fixed;left:80px;width:300px;height:40px}</style>
+			<select style="top:150px" onchange="report(value + event.isTrusted)"><option>Rope<option disabled>Sail<option>&lt;b>Tar</select>
+			<input style="top:220px" type="file" onchange="files[0].text().then(text => report(files[0].name + ' ' + text))">`,
+	})
+	user.Run("goto", site.URL)
+	ui := user.Chrome().UI()
+	ui.Click("Take over")
+	for _, answer := range []string{"Cancel", "Choose"} {
+		ui.ClickAt(inPicture(t, ui, itemField))
+		ui.Choose("Option", "<b>Tar")
+		ui.Click(answer)
+		ui.ClickAt(inPicture(t, ui, orderButton))
+		ui.Upload("File", user.Write("护照.txt", "Ann"))
+		ui.Click(answer)
+	}
+	site.Expect("<b>Tartrue", "护照.txt Ann")
+	ui.ClickAt(inPicture(t, ui, itemField))
+	ui.Sees("The page offers a list")
+	ui.Inspect("live-list")
+}
+
 func TestWatchABackgroundTabOfThePersonsBrowser(t *testing.T) {
 	t.Parallel()
 	user, site := testkit.NewUser(t), shop(t)

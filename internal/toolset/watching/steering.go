@@ -52,8 +52,15 @@ func (t toolset) steering() []*command.Command {
 			Name: "live input", Args: "[id]", Effect: command.Write, Unaudited: true, Summary: "For the UI: pass a person's mouse, keys and input method on to a tab.",
 			Examples: []string{`live input work --events '[{"type":"text","text":"hello"}]'`},
 		}, func(ctx context.Context, call *command.Call, p inputParams) (command.Told, error) {
-			return t.steer(call, p.tabParams, func(tab *page.Page) error { return tab.Relay(ctx, p.Events) })
+			var picker *page.Picker
+			sent, err := t.steer(call, p.tabParams, func(tab *page.Page) error {
+				err := tab.Relay(ctx, p.Events)
+				picker = tab.PickerAfter(ctx, p.Events)
+				return err
+			})
+			return sent.With("picker", picker), err
 		}),
+		t.chooseCommand(),
 		command.Define(command.Spec{
 			Name: "live go", Args: "id to", Effect: command.Write, Summary: "For the UI: use a tab's address bar, also while its session is paused.",
 			Examples: []string{"live go work shop.example/login", "live go work back"},

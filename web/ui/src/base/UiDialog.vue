@@ -17,7 +17,7 @@ onBeforeUnmount(() => dialog.value?.close());
 
 <template>
   <dialog ref="dialog" :class="{ wide }" :aria-labelledby="id" @cancel.self.prevent="emit('close')">
-    <form class="stack" @submit.prevent="emit('submit')">
+    <form class="stack" @submit.prevent.stop="emit('submit')">
       <h2 :id="id">{{ title }}</h2>
       <slot />
       <UiError :error="error" />

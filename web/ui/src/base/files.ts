@@ -1,4 +1,6 @@
-const largestFile = 8 << 20;
+import { say } from './words';
+
+const mostMegabytes = 8;
 
 export function download(name: string, text: string): void {
   const link = Object.assign(document.createElement('a'), { download: name, href: URL.createObjectURL(new Blob([text])) });
@@ -6,9 +8,14 @@ export function download(name: string, text: string): void {
   URL.revokeObjectURL(link.href);
 }
 
+export function checkSize(files: File[]): void {
+  if (files.reduce((sum, file) => sum + file.size, 0) <= mostMegabytes << 20) return;
+  throw new Error(say(['{names}: over the limit of {most} MB', '{names}：超过 {most} MB 的上限'], { names: files.map(file => file.name).join(', '), most: mostMegabytes }));
+}
+
 /** The bytes as they are, since deckhand knows more encodings than a page does. */
 export async function base64Of(file: File): Promise<string> {
-  if (file.size > largestFile) throw new Error(`${file.name} is larger than the limit of ${String(largestFile >> 20)} MB`);
+  checkSize([file]);
   let binary = '';
   for (const byte of new Uint8Array(await file.arrayBuffer())) binary += String.fromCharCode(byte);
   return btoa(binary);

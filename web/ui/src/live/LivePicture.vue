@@ -4,7 +4,8 @@ import { onScopeDispose, ref, shallowRef, useId, useTemplateRef, watchEffect } f
 import UiError from '../base/UiError.vue';
 import { words } from '../base/words';
 import { follow, sourceOf } from '../client/client';
-import { keyTouch, modifiersOf, touchSender } from './hands';
+import { keyTouch, modifiersOf, type Picker, touchSender } from './hands';
+import PickerDialog from './PickerDialog.vue';
 
 const props = defineProps<{ session: string; tab: number; interactive?: boolean; actualSize?: boolean }>();
 const t = words({
@@ -15,7 +16,8 @@ const t = words({
 });
 const doubleEscape = 600;
 const target = { id: props.session, tab: props.tab };
-const send = touchSender(target);
+const picker = shallowRef<Picker>();
+const send = touchSender(target, opened => { picker.value ??= opened; });
 const hint = useId();
 const keys = useTemplateRef<HTMLTextAreaElement>('keys');
 const image = useTemplateRef<HTMLImageElement>('image');
@@ -116,6 +118,7 @@ function take(event: Event): void {
     </div>
     <p v-else class="blank muted">{{ t('waiting') }}</p>
     <p v-if="interactive" :id="hint" class="hint muted small" tabindex="-1">{{ t('leave') }}</p>
+    <PickerDialog v-if="picker && interactive" :picker="picker" :tab="target" @close="picker = undefined" />
   </div>
 </template>
 

@@ -4,18 +4,25 @@ import { CommandError, request } from '../client/client';
 
 export type Touch = { type: string } & Record<string, string | number | undefined>;
 
+/** What the browser draws outside the picture: a select's list or, with no options, a file chooser. */
+export interface Picker {
+  options?: { index: number; label: string; chosen: boolean }[];
+  multiple?: boolean;
+}
+
 const mostAtOnce = 1000;
 
 /** One call is under way at a time, since calls may overtake each other. Moves that wait meanwhile become one. */
-export function touchSender(tab: object): (touch: Touch) => void {
+export function touchSender(tab: object, onPicker: (picker: Picker) => void): (touch: Touch) => void {
   const waiting: Touch[] = [];
   let sending = false;
   async function drain(): Promise<void> {
     sending = true;
     while (waiting.length > 0) {
-      const { error } = await request('live input', { ...tab, events: waiting.splice(0, mostAtOnce) });
+      const { data, error } = await request<{ picker: Picker | null } | null>('live input', { ...tab, events: waiting.splice(0, mostAtOnce) });
       // The view shows an open dialog, and a closed tab, by itself.
       if (error && !['DIALOG_OPEN', 'NOT_FOUND'].includes(error.code)) notify(new CommandError(error.code, error.message));
+      if (!error && data?.picker) onPicker(data.picker);
     }
     sending = false;
   }
