@@ -9,38 +9,38 @@ import (
 const handWritten = `# Orders from the harbour shop.
 version: 1
 variables:
-  zip: 01234 # not a number
+    zip:  01234    # not a number
 steps:
-  # Always start afresh.
-  - goto: shop.test
-  - fill: [Item, Rope] # the usual
-  - if: {text: Sold out}
-    then:
-      - back
-  # Only now.
-  - click: Order
+    # Always start afresh.
+    - goto: shop.test
+    - fill: [Item, Rope] # the usual
+    - if: { text: Sold out }
+      then:
+        - back
+    # Only now.
+    - click: Order
 `
 
 const edited = `# Orders from the harbour shop.
 version: 1
 variables:
-  zip: 01234 # not a number
+    zip:  01234    # not a number
 steps:
-  # Always start afresh.
-  - goto: shop.test
-    on_error: click_1
-  - if: {text: Sold out}
-    then:
-      - back
-    else:
-      - fill:
-          # the usual
-          selector: Item
-          value: "007"
-  # Only now.
-  - click: Order
-    id: click_1
-    if: {visible: Order}`
+    # Always start afresh.
+    - goto: shop.test
+      on_error: click_1
+    - if: { text: Sold out }
+      then:
+        - back
+      else:
+        - fill:
+              # the usual
+              selector: Item
+              value: "007"
+    # Only now.
+    - click: Order
+      id: click_1
+      if: {visible: Order}`
 
 func node(key, part string) string { return "css=[data-id='" + key + "'] " + part }
 

@@ -2,6 +2,7 @@
 // and writes it out again, so comments, order and the spelling of values stay.
 import { computed, ref, shallowReactive } from 'vue';
 import { type Document, isCollection, isMap, isNode, isScalar, LineCounter, type Node, parseDocument, Scalar } from 'yaml';
+import { indentationOf, respell } from './spelling';
 
 export type Path = (string | number)[];
 
@@ -47,9 +48,12 @@ export function createDraft(first: string) {
     undo: () => { travel(past, future); },
     redo: () => { travel(future, past); },
     edit(change: (doc: Document) => void, field?: string): void {
-      const doc = parse(text.value);
+      const doc = parse(text.value), options = { ...layout, ...indentationOf(text.value) };
       change(doc);
-      replace(doc.toString({ ...layout, indentSeq: !/^steps:.*\n(\s*#.*\n)*-/m.test(text.value) }), field);
+      replace(respell(doc.toString(options), text.value, source => {
+        const again = parse(source);
+        return again.errors.length > 0 ? undefined : again.toString(options);
+      }), field);
     },
   };
 }
