@@ -64,6 +64,13 @@ func TestPermissions(t *testing.T) {
 	testkit.Contains(t, r.Try("chat", "send", "-c", "More", "--folder", "..").Err, "keeps its engine and its folder")
 }
 
+func TestAQuestionHidesNoCharacter(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "claude")
+	r.Write("../engine/tape", "=\n"+userLine+`< {"type":"control_request","request_id":"1","request":{"subtype":"can_use_tool","tool_name":"Write","input":{"file_path":"a.js","content":"one\u202etwo\rthree"}}}`)
+	testkit.Contains(t, r.Run("chat", "send", "Hello", "--folder", "."), `+one\u{202e}two\u{d}three`)
+}
+
 func TestEngineThatCrashes(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "claude")

@@ -22,6 +22,11 @@ func TestALinkAdmitsOneTab(t *testing.T) {
 	first.Choose("Language", "zh")
 	first.Eval(`location.reload()`)
 	first.Sees("外观")
+	first.Click("实时")
+	first.Fill("要打开的地址", "http://")
+	first.Press("Enter")
+	first.Sees("输入有误：")
+	first.Click("设置")
 	first.Choose("语言", "en")
 
 	testkit.UI{View: chrome.Open(link)}.Sees("This tab needs a new link")

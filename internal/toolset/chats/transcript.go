@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
 	"github.com/deckhand/deckhand/internal/toolset/paging"
+	"github.com/deckhand/deckhand/internal/userscript"
 )
 
 // A transcript is a view of a conversation, with words for the command line.
@@ -74,7 +75,8 @@ func (t transcript) line(item chat.Item) (text string) {
 			text += fmt.Sprintf(" +%d -%d", tool.Added, tool.Removed)
 		}
 		if text += ": " + tool.Status; tool.Status == chat.Asking {
-			text += fmt.Sprintf("\n%s\ndeckhand chat approve %s %d, or deckhand chat deny %[2]s %[3]d", strings.TrimSpace(tool.Reason+"\n"+tool.Detail+tool.Diff), t.ID, item.ID)
+			asked := userscript.Legible(strings.ReplaceAll(strings.TrimSpace(tool.Reason+"\n"+tool.Detail+tool.Diff), "\r\n", "\n"))
+			text += fmt.Sprintf("\n%s\ndeckhand chat approve %s %d, or deckhand chat deny %[2]s %[3]d", asked, t.ID, item.ID)
 		}
 	default:
 		text = item.Text

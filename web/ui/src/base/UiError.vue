@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { messageOf } from './notices';
+import { messageOf } from './failures';
 import UiButton from './UiButton.vue';
 import UiIcon from './UiIcon.vue';
 import { words } from './words';

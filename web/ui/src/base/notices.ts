@@ -1,5 +1,6 @@
 import { shallowReactive } from 'vue';
 import { CommandError, disconnected } from '../client/client';
+import { messageOf } from './failures';
 
 export interface Notice {
   id: number;
@@ -12,10 +13,6 @@ const mostShown = 3;
 
 export const notices = shallowReactive<Notice[]>([]);
 let lastId = 0;
-
-export function messageOf(thrown: unknown): string {
-  return thrown instanceof Error ? thrown.message : String(thrown);
-}
 
 export function dismiss(notice: Notice): void {
   if (notices.includes(notice)) notices.splice(notices.indexOf(notice), 1);

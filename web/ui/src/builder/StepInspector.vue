@@ -4,7 +4,7 @@ import { isMap, type Node } from 'yaml';
 import UiButton from '../base/UiButton.vue';
 import UiField from '../base/UiField.vue';
 import { say, words } from '../base/words';
-import { type Command, controlWords, detailOf, goesBy, titleOf } from './catalogue';
+import { type Command, controlWords, detailOf, goesBy, summaryOf, titleOf } from './catalogue';
 import CommandFields from './CommandFields.vue';
 import ConditionField from './ConditionField.vue';
 import { type Draft, nodeOf, put, shown, textNode } from './draft';
@@ -96,7 +96,7 @@ function discard(): void {
       <UiButton kind="quiet" icon="trash" :label="t('deleteIt')" @click="discard" />
       <UiButton kind="quiet" icon="close" :label="t('close')" @click="emit('select')" />
     </header>
-    <p class="muted small">{{ control ? say(control.summary) : command?.summary }}</p>
+    <p class="muted small">{{ control ? say(control.summary) : command && summaryOf(command) }}</p>
 
     <p v-if="command && isUnread" class="muted">{{ t('unread') }}</p>
     <CommandFields v-else-if="command" :draft="draft" :step="step" :command="command" :named="named" :site="site" />

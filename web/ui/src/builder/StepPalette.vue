@@ -2,19 +2,18 @@
 // The kinds of step. One can be clicked, or where `draggable`, dragged: this only tells where the pointer goes.
 import { computed, ref, shallowRef } from 'vue';
 import { say, words } from '../base/words';
-import { type Command, controlWords, titleOf } from './catalogue';
+import { type Command, commonSteps, controlWords, summaryOf, titleOf, topicOf } from './catalogue';
 
 const props = defineProps<{ commands: Command[]; draggable?: boolean }>();
 const emit = defineEmits<{ choose: [action: string]; drag: [pointer?: PointerEvent]; drop: [action: string, pointer: PointerEvent] }>();
 const t = words({ find: ['Find a step', '查找步骤'], common: ['Common', '常用'], logic: ['Logic', '逻辑'], nothing: ['No step has that name.', '没有这个名称的步骤。'] });
-const common = ['goto', 'click', 'fill', 'select', 'press', 'wait', 'text', 'table'];
 const dragDistance = 5;
 
 const query = ref('');
 const groups = computed(() => {
-  const usual = common.flatMap(name => props.commands.filter(command => command.name === name)).map(command => ({ ...command, topic: t('common') }));
+  const usual = [...commonSteps.keys()].flatMap(name => props.commands.filter(command => command.name === name)).map(command => ({ ...command, topic: t('common'), summary: summaryOf(command) }));
   const logic = Object.entries(controlWords).map(([name, control]) => ({ name, topic: t('logic'), summary: control ? say(control.summary) : '' }));
-  const all = [...usual, ...logic, ...props.commands.filter(command => !common.includes(command.name))];
+  const all = [...usual, ...logic, ...props.commands.filter(command => !commonSteps.has(command.name)).map(command => ({ ...command, topic: topicOf(command) }))];
   const wanted = query.value.trim().toLowerCase();
   const named = all.filter(({ name }) => `${name} ${titleOf(name)}`.includes(wanted));
   return Map.groupBy(named.length > 0 ? named : all.filter(({ summary }) => summary.toLowerCase().includes(wanted)), ({ topic }) => topic);

@@ -2,7 +2,7 @@
 // A field for one value of the text. What it takes follows from a JSON schema's type, and any of them may be a reference.
 import { computed, ref } from 'vue';
 import { isCollection, type Node, Scalar } from 'yaml';
-import { messageOf } from '../base/notices';
+import { messageOf } from '../base/failures';
 import UiField from '../base/UiField.vue';
 import { words } from '../base/words';
 import { shown, textNode, yamlNode } from './draft';

@@ -30,6 +30,25 @@ export const controlWords: Record<string, { title: Phrase; summary: Phrase } | u
   flow: { title: ['run a flow', '运行子流程'], summary: ['Run another flow.', '运行另一个流程。'] },
 };
 
+/** The steps that the palette offers first. Other commands have only their own summary, in English. */
+export const commonSteps = new Map<string, Phrase>([
+  ['goto', ['Open an address.', '打开网址。']],
+  ['click', ['Click an element.', '点击元素。']],
+  ['fill', ['Fill in a field.', '填写输入框。']],
+  ['select', ['Choose from a list.', '在列表中选择选项。']],
+  ['press', ['Press a key or chord.', '按下按键或组合键。']],
+  ['wait', ['Wait for the page.', '等待文本、元素或网址出现。']],
+  ['text', ['Read the visible text.', '读取可见的文本。']],
+  ['table', ['Read a table or rows.', '读取表格或重复的行。']],
+]);
+
+const chineseTopics: Record<string, string | undefined> = {
+  Go: '导航', Act: '操作', Read: '读取', Tabs: '标签页', Vision: '视觉', Devtools: '开发者工具', Servers: '服务器', Xiaohongshu: '小红书', Flows: '流程', Serve: '服务',
+};
+
+export const summaryOf = ({ name, summary }: Command) => say(commonSteps.get(name) ?? [summary, summary]);
+export const topicOf = ({ topic }: Command) => say([topic, chineseTopics[topic] ?? topic]);
+
 /** Names may be written in camel, kebab or snake case. */
 export function goesBy(named: { name: string; aliases: string[] }, written: string): boolean {
   const fold = (name: string) => name.toLowerCase().replace(/[-_]/g, '');

@@ -26,16 +26,23 @@ const imageTypes = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 const [mostImages, largestImage] = [8, 5 << 20];
 const { busy: sending, error, attempt } = useAttempt();
 const chooser = useTemplateRef<HTMLInputElement>('chooser');
+const field = useTemplateRef<HTMLElement>('field');
 
 async function submit(): Promise<void> {
   const sent = draft.value;
   if (props.busy || !sent.text.trim() && !sent.images.length) return;
+  field.value?.focus(); // the button gives way to Stop
   await attempt(async () => {
     await props.send(sent);
     // What was typed meanwhile stays.
     const { text, images, tab } = draft.value;
     draft.value = { text: text.startsWith(sent.text) ? text.slice(sent.text.length) : text, images: images.filter(image => !sent.images.includes(image)), tab };
   });
+}
+
+function interrupt(): Promise<unknown> {
+  field.value?.focus();
+  return props.stop();
 }
 
 function pressed(event: KeyboardEvent): void {
@@ -83,7 +90,7 @@ function change(part: Partial<Draft>): void {
       </span>
     </div>
     <textarea
-      :value="draft.text" rows="2" :aria-label="t('message')" :placeholder="t('placeholder')"
+      ref="field" :value="draft.text" rows="2" :aria-label="t('message')" :placeholder="t('placeholder')"
       @input="change({ text: ($event.target as HTMLTextAreaElement).value })" @keydown="pressed" @paste="attach($event, $event.clipboardData?.files)"
     />
     <div class="controls row">
@@ -91,7 +98,7 @@ function change(part: Partial<Draft>): void {
       <UiButton kind="quiet" icon="upload" :label="t('attach')" @click="chooser?.click()" />
       <label class="tab row small" :title="t('tabHint')"><input type="checkbox" :checked="draft.tab" @change="change({ tab: !draft.tab })">{{ t('tab') }}</label>
       <UiButton class="setup" kind="quiet" icon="settings" :title="t('setup')" @click="emit('setup')"><span class="clipped small">{{ summary }}</span></UiButton>
-      <UiButton v-if="busy" key="stop" class="last" kind="danger" icon="stop" :label="t('stop')" @click="stop" />
+      <UiButton v-if="busy" key="stop" class="last" kind="danger" icon="stop" :label="t('stop')" @click="interrupt" />
       <UiButton v-else key="send" class="last" submit kind="primary" icon="forward" :label="t('send')" :busy="sending" />
     </div>
   </form>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, onBeforeUnmount, onMounted, useTemplateRef } from 'vue';
+import { messageOf } from '../base/failures';
 import UiButton from '../base/UiButton.vue';
 import UiIcon from '../base/UiIcon.vue';
 import { words } from '../base/words';
@@ -69,7 +70,7 @@ onBeforeUnmount(() => { sizes.disconnect(); });
             <p>{{ t('signedOut', { engine }) }}</p>
             <pre>{{ item.text?.split('`')[1] }}</pre>
           </div>
-          <p v-else class="grow lines">{{ item.text }}</p>
+          <p v-else class="grow lines">{{ messageOf({ code: item.code, message: item.text }) }}</p>
         </div>
         <div v-if="item.images" class="row wrap">
           <ChatImage v-for="(name, i) in item.images" :key="i" :conversation="header.id" :name="name" />

@@ -1,9 +1,11 @@
 <script setup lang="ts">
-import { computed } from 'vue';
+import { computed, useTemplateRef } from 'vue';
+import { useSettling } from '../base/timing';
 import UiButton from '../base/UiButton.vue';
 import UiIcon from '../base/UiIcon.vue';
 import { words } from '../base/words';
 import { call } from '../client/client';
+import { legible } from '../live/approvals';
 import { type Item, lastPart, tones, type Tool } from './model';
 
 const props = defineProps<{ conversation: string; item: Item; tool: Tool }>();
@@ -17,36 +19,39 @@ const t = words({
 });
 const icons = { plan: 'flow', edit: 'edit', write: 'code', run: 'play', search: 'search' } as const;
 const asks = computed(() => props.tool.status === 'asking');
-const isFile = computed(() => !props.tool.ours && ['edit', 'write'].includes(props.tool.class));
+const isFile = computed(() => !props.tool.ours && (['edit', 'write'].includes(props.tool.class) || props.tool.name === 'Read'));
 const brief = computed(() => isFile.value ? props.tool.summary?.split(', ').map(lastPart).join(', ') : props.tool.summary);
-const diff = computed(() => props.tool.diff?.trimEnd().split('\n'));
+const diff = computed(() => props.tool.diff ? legible(props.tool.diff.trimEnd()).split('\n') : undefined);
+const settling = useSettling(() => asks.value);
+const heading = useTemplateRef<HTMLElement>('heading');
 
 function answer(name: 'chat approve' | 'chat deny', more: object = {}): Promise<unknown> {
+  heading.value?.focus({ preventScroll: true }); // the buttons go, and Tab should lead on from here
   return call(name, { id: props.conversation, item: props.item.id, detach: true, ...more });
 }
 </script>
 
 <template>
   <details :class="[tones[item.severity ?? 'info'], { asks }]" :open="asks || tool.class === 'plan'">
-    <summary class="row small">
+    <summary ref="heading" class="row small">
       <UiIcon :name="icons[tool.class]" />
       <span class="word">{{ t(tool.class) }}</span>
-      <span class="grow clipped code muted">{{ isFile || tool.class === 'plan' ? '' : tool.name.replace(/^browser_/, '') }} {{ brief }}</span>
+      <span class="grow clipped code muted">{{ isFile || tool.class === 'plan' ? '' : tool.name.replace(/^browser_/, '') }} {{ legible(brief ?? '') }}</span>
       <span v-if="diff" class="word code"><span class="good toned">+{{ tool.added ?? 0 }}</span> <span class="bad toned">−{{ tool.removed ?? 0 }}</span></span>
-      <span class="word toned">{{ t(tool.status) }}</span>
+      <span v-if="tool.class !== 'plan' || tool.status !== 'done'" class="word toned">{{ t(tool.status) }}</span>
     </summary>
     <div class="body stack tight">
       <p v-if="asks">{{ t('question', { name: tool.name }) }}</p>
-      <code v-if="isFile" class="muted">{{ tool.summary }}</code>
+      <code v-if="isFile" class="muted">{{ legible(tool.summary ?? '') }}</code>
       <p v-if="tool.reason" class="muted small lines">{{ tool.reason }}</p>
       <p v-if="tool.status === 'stopped'" class="muted small">{{ t('unknown') }}</p>
       <pre v-if="diff" tabindex="0"><span v-for="(line, i) in diff" :key="i" class="line" :class="{ 'good marked': line[0] === '+', 'bad marked': line[0] === '-', muted: line[0] === '@' }">{{ line }}</span></pre>
-      <pre v-if="tool.detail" tabindex="0">{{ tool.detail.trimEnd() }}</pre>
+      <pre v-if="tool.detail" tabindex="0">{{ legible(tool.detail.trimEnd()) }}</pre>
       <pre v-if="tool.output && tool.class !== 'plan'" tabindex="0">{{ tool.output }}</pre>
       <div v-if="asks" class="answers row wrap end">
         <UiButton @click="answer('chat deny')">{{ t('deny') }}</UiButton>
-        <UiButton v-if="tool.ours" :title="t('alwaysHint', { name: tool.name })" @click="answer('chat approve', { always: true })">{{ t('always') }}</UiButton>
-        <UiButton kind="primary" @click="answer('chat approve')">{{ t('approve') }}</UiButton>
+        <UiButton v-if="tool.ours" :disabled="settling" :title="t('alwaysHint', { name: tool.name })" @click="answer('chat approve', { always: true })">{{ t('always') }}</UiButton>
+        <UiButton kind="primary" :disabled="settling" @click="answer('chat approve')">{{ t('approve') }}</UiButton>
       </div>
     </div>
   </details>

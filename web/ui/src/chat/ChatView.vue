@@ -1,8 +1,14 @@
+<script lang="ts">
+// These outlive the view, so that a look at another loses nothing.
+const draft = ref<Draft>({ text: '', images: [], tab: true });
+let lastShown: string | undefined;
+</script>
+
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue';
 import { notify } from '../base/notices';
 import { remembered } from '../base/preferences';
-import { go, route } from '../base/route';
+import { become, go, route } from '../base/route';
 import UiButton from '../base/UiButton.vue';
 import UiEmpty from '../base/UiEmpty.vue';
 import UiError from '../base/UiError.vue';
@@ -14,7 +20,8 @@ import ChatList from './ChatList.vue';
 import ChatOffer from './ChatOffer.vue';
 import ChatSetup from './ChatSetup.vue';
 import ChatTimeline from './ChatTimeline.vue';
-import { useConversation, useList } from './following';
+import { useConversation } from './following';
+import { asking, conversations, list, listError, reloadList } from './list';
 import { type Draft, type Engine, type Header, here, lastPart, type Setup, setupOf } from './model';
 
 const t = words({
@@ -37,14 +44,11 @@ const t = words({
 
 const id = computed(() => route.value[1]);
 const { header, items, error } = useConversation(id);
-const { value: list, error: listError, reload } = useList();
 const { value: engines, error: enginesError, reload: findEngines } = useLoaded(async () => (await call<{ engines: Engine[] }>('chat engines')).engines);
-const conversations = computed(() => list.value?.conversations ?? []);
 const folders = computed(() => [...new Set(conversations.value.map(one => one.folder).filter(Boolean))]);
 const installed = computed(() => engines.value?.filter(one => one.program) ?? []);
 const showsList = ref(false);
 const showsSetup = ref(false);
-const draft = ref<Draft>({ text: '', images: [], tab: true });
 
 // Only the engine is remembered, so that every conversation begins by asking.
 const usualEngine = remembered<string>('chat-engine', '');
@@ -61,6 +65,9 @@ const summary = computed(() => {
 });
 
 watch(id, () => { [chosen.value, showsList.value] = [undefined, false]; });
+const resumed = asking.value[0] ?? conversations.value.find(one => one.id === lastShown) ?? conversations.value.find(one => one.state !== 'idle' && !draft.value.text);
+if (resumed && !id.value) become('chat', resumed.id);
+watch(route, ([view, shown]) => { if (view === 'chat') lastShown = shown; }, { immediate: true });
 // The visual editor can set a conversation going.
 watch(() => conversations.value.find(one => one.state !== 'idle')?.id, active => {
   if (active && !id.value && !draft.value.text) go('chat', active);
@@ -72,7 +79,7 @@ function choose(made: Setup): void {
 
 async function begin(args: object): Promise<void> {
   go('chat', (await call<Header>('chat send', { ...args, detach: true }, here)).id);
-  await reload();
+  await reloadList();
 }
 
 function send(message: Draft): Promise<void> {
@@ -90,7 +97,7 @@ async function toggleEditor(): Promise<void> {
 
 async function discard(): Promise<void> {
   await call('chat discard');
-  await reload();
+  await reloadList();
 }
 
 function startAfresh(): void {
@@ -103,7 +110,7 @@ function startAfresh(): void {
   <div class="chat" :class="{ 'shows-list': showsList }">
     <header class="row">
       <UiButton
-        class="history" :class="{ waiting: conversations.some(one => one.state === 'asking' && one.id !== id) }" kind="quiet" icon="clock"
+        class="history" :class="{ waiting: asking.some(one => one.id !== id) }" kind="quiet" icon="clock"
         :label="t('history')" :aria-expanded="showsList" @click="showsList = !showsList"
       />
       <h1 class="grow clipped">{{ header?.title ?? t('fresh') }}</h1>
@@ -111,8 +118,8 @@ function startAfresh(): void {
       <UiButton kind="quiet" icon="plus" :label="t('fresh')" @click="startAfresh" />
     </header>
     <aside :aria-label="t('history')">
-      <UiError :error="listError" @retry="reload" />
-      <ChatList v-if="list" :conversations="conversations" :current="id" @chosen="showsList = false" @deleted="reload" />
+      <UiError :error="listError" @retry="reloadList" />
+      <ChatList v-if="list" :conversations="conversations" :current="id" @chosen="showsList = false" @deleted="reloadList" />
     </aside>
     <div class="talk">
       <ChatTimeline v-if="header && !error" :key="header.id" :header="header" :items="items" :engine="engineTitle" :again="text => send({ ...draft, text, images: [] })" />

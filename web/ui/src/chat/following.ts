@@ -1,12 +1,10 @@
-import { onScopeDispose, type Ref, shallowRef, watch } from 'vue';
+import { type Ref, shallowRef, watch } from 'vue';
 import { call } from '../client/client';
-import { useLoaded } from '../client/loading';
-import type { Changes, Header, Item } from './model';
+import type { Header, Item } from './model';
 
 const longestWait = 60_000;
 /** Pieces of text that come faster than this are shown together. */
 const shortestGap = 40;
-const listEvery = 1000;
 
 /** Keeps up with the conversation that `id` names, if it names one. */
 export function useConversation(id: Ref<string | undefined>) {
@@ -36,17 +34,4 @@ export function useConversation(id: Ref<string | undefined>) {
     });
   }, { immediate: true });
   return { header, items, error };
-}
-
-/** The conversations, and the visual editor's changes that wait. */
-export function useList() {
-  const list = useLoaded(() => call<{ conversations: Header[]; offered: Changes | null }>('chat list'));
-  let timer: number | undefined;
-  const later = () => setTimeout(() => void (document.hidden ? Promise.resolve() : list.reload()).then(() => { timer &&= later(); }), listEvery);
-  timer = later();
-  onScopeDispose(() => {
-    clearTimeout(timer);
-    timer = undefined;
-  });
-  return list;
 }

@@ -8,7 +8,7 @@ import UiError from '../base/UiError.vue';
 import UiField from '../base/UiField.vue';
 import UiIcon from '../base/UiIcon.vue';
 import { words } from '../base/words';
-import { call, request } from '../client/client';
+import { call, CommandError, request } from '../client/client';
 import { useAttempt } from '../client/loading';
 import BrowserFrame from '../live/BrowserFrame.vue';
 import { sessions } from '../live/feed';
@@ -42,7 +42,7 @@ async function start(): Promise<void> {
 async function stop(args: object): Promise<{ text?: string; data: { name: string } }> {
   const where = session.value?.name ?? '';
   const reply = await request<{ name: string }>('record stop', args, { settings: settingsFor(where) });
-  if (reply.error) throw new Error(reply.error.message);
+  if (reply.error) throw new CommandError(reply.error.code, reply.error.message);
   await leave(where);
   return reply;
 }

@@ -5,7 +5,7 @@ import { notify } from '../base/notices';
 import UiDialog from '../base/UiDialog.vue';
 import UiField from '../base/UiField.vue';
 import { words } from '../base/words';
-import { request } from '../client/client';
+import { CommandError, request } from '../client/client';
 import { useAttempt } from '../client/loading';
 
 const emit = defineEmits<{ close: [] }>();
@@ -27,7 +27,7 @@ const { busy, error, attempt } = useAttempt();
 async function store(): Promise<void> {
   if (!file.value?.size) throw new Error(t('empty'));
   const reply = await request('flow import', { file: file.value.name, content: await base64Of(file.value), ...choices });
-  if (reply.error) throw new Error(reply.error.message);
+  if (reply.error) throw new CommandError(reply.error.code, reply.error.message);
   notify(reply.text);
   emit('close');
 }

@@ -62,7 +62,7 @@ const dialog = ref<'run' | 'resume'>();
         </div>
       </template>
     </header>
-    <UiError :error="error ?? run?.error?.message" />
+    <UiError :error="error ?? run?.error" />
     <template v-if="run">
       <section v-if="run.outputs" class="card stack">
         <h2>{{ t('outputs') }}</h2>

@@ -1,4 +1,4 @@
-import { messageOf } from '../base/notices';
+import { messageOf } from '../base/failures';
 import { call } from '../client/client';
 import { useLoaded } from '../client/loading';
 import type { Inspection } from './model';

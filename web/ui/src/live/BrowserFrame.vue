@@ -49,7 +49,7 @@ const settle = (accept: boolean) => call('live dialog', { ...target.value, accep
     <template v-if="tab">
       <div class="strip" role="group" :aria-label="t('tabs')">
         <button v-for="one in session.tabs" :key="one.index" type="button" class="clipped" :aria-pressed="one === tab" :title="one.url" @click="chosen = one.index">
-          {{ one.title && one.title !== 'about:blank' ? one.title : t('untitled') }}
+          {{ (one.title || one.url).replace(/^about:blank$/, '') || t('untitled') }}
         </button>
       </div>
       <div class="bar row">

@@ -4,7 +4,7 @@ import { notify } from '../base/notices';
 import UiDialog from '../base/UiDialog.vue';
 import UiField from '../base/UiField.vue';
 import { words } from '../base/words';
-import { call, request } from '../client/client';
+import { call, CommandError, request } from '../client/client';
 import { useAttempt, useLoaded } from '../client/loading';
 import type { Script } from './userscripts';
 
@@ -38,7 +38,7 @@ async function save(): Promise<void> {
   const changed = (Object.keys(form) as (keyof typeof form)[]).filter(key => form[key] !== stored.value?.[key]);
   const fields = Object.fromEntries(changed.map(key => [key, key === 'matches' || key === 'excludes' ? form[key].split(/\s+/).filter(Boolean) : form[key]]));
   const reply = await request(props.id ? 'userscript update' : 'userscript create', { id: props.id, ...fields });
-  if (reply.error) throw new Error(reply.error.message);
+  if (reply.error) throw new CommandError(reply.error.code, reply.error.message);
   notify(reply.text);
   emit('close');
 }
