@@ -71,6 +71,9 @@ type Tab struct {
 // MainFrame is the protocol's id of the tab's top frame.
 func (t *Tab) MainFrame() string { return cmp.Or(t.mainFrame, t.ID) }
 
+// ReadsNoFiles reports whether the browser refuses to give the tab files by their paths.
+func (t *Tab) ReadsNoFiles() bool { return t.readsNoFiles }
+
 // Withdrawn says why a tab that is still open was taken from us, or is nil.
 func (t *Tab) Withdrawn() error {
 	if cause := t.withdrawn.Load(); cause != nil {

@@ -8,16 +8,13 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 )
 
-var errNoFileAccess = &command.Error{
-	Code:    command.SecurityDeny,
-	Message: `the browser keeps the extension from local files; a person can turn on "Allow access to file URLs" in its details`,
-}
-
-// An Agent is how the extension's popup names whoever drives a tab.
+// An Agent is whoever drives a tab, as the extension knows them.
 type Agent struct {
 	ID      string `json:"id"`
 	Session string `json:"session,omitempty"`
 	Folder  string `json:"folder,omitempty"`
+	// AllowedDomains lets the extension confine a tab that a page opens, before the engine can.
+	AllowedDomains []string `json:"allowedDomains,omitempty"`
 }
 
 // relayedContext is the person's own, the only one that an extension has.

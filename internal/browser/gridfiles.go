@@ -28,9 +28,6 @@ type gridSlot struct {
 // Reachable returns paths by which the tab's browser can read these files, copying them to its
 // disk if that is not ours.
 func (t *Tab) Reachable(ctx context.Context, paths []string) ([]string, error) {
-	if t.readsNoFiles {
-		return nil, errNoFileAccess
-	}
 	if t.disk == nil {
 		return paths, nil
 	}

@@ -184,6 +184,9 @@ func (a *Action) changes(ctx context.Context) (string, error) {
 func (a *Action) events(chooserBefore *chooser) (events []string) {
 	const mostListed = 3
 	p := a.page
+	if why := a.observed.popupRefusal; why != "" {
+		events = append(events, "the page opened a tab, which was closed: "+why)
+	}
 	for _, r := range a.observed.requests {
 		event := ""
 		switch label := r.label(p.main.doc.origin); {

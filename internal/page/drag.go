@@ -71,11 +71,17 @@ func (from point) towards(to point, distance float64) point {
 	return point{from.X + distance, from.Y}
 }
 
+// A dragger sends one of the protocol's kinds of drag event.
+type dragger func(kind string) *cdp.Pending
+
 // drop lets go of dragged data, if the element says that it takes it.
 func (a *Action) drop(ctx context.Context, what string, goal prepared, data any) error {
-	drag := func(kind string) *cdp.Pending {
+	return a.dropBy(ctx, what, goal, func(kind string) *cdp.Pending {
 		return a.page.tab.Session.Send("Input.dispatchDragEvent", cdp.Params{"type": kind, "x": goal.X, "y": goal.Y, "data": data})
-	}
+	})
+}
+
+func (a *Action) dropBy(ctx context.Context, what string, goal prepared, drag dragger) error {
 	var seen report
 	// Sorting libraries decide in a timer or a frame, and answer only the dragover after that.
 	for _, kind := range []string{"dragEnter", "dragOver", "dragOver"} {

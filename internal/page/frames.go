@@ -115,9 +115,9 @@ func (p *Page) hearFrames(session *cdp.Session, event cdp.Event) bool {
 		return false
 	}
 	e := cdp.ParamsOf[struct {
-		FrameID, ParentFrameID, LoaderID, URL, Name, Reason, Disposition, NavigationType, SessionID string
-		Frame                                                                                       frameInfo
-		TargetInfo                                                                                  struct{ Type string }
+		FrameID, ParentFrameID, LoaderID, URL, Name, Reason, Disposition, NavigationType, SessionID, Type string
+		Frame                                                                                             frameInfo
+		TargetInfo                                                                                        struct{ Type string }
 	}](event)
 	f := p.frames[e.FrameID]
 	switch event.Method {
@@ -135,6 +135,9 @@ func (p *Page) hearFrames(session *cdp.Session, event cdp.Event) bool {
 	case "Page.frameNavigated":
 		if f = p.frameFor(e.Frame.ID, e.Frame.ParentID, session); f != nil && (f.doc.loader != e.Frame.LoaderID || f.doc.session != session || f.doc.life.Err() != nil) {
 			p.commit(f, session, e.Frame)
+		}
+		if f != nil && e.Type == "BackForwardCacheRestore" {
+			p.catchUp(f.doc) // a person's browser kept the page whole, so it does not load
 		}
 		return true
 	}
@@ -164,12 +167,35 @@ func (p *Page) hearFrames(session *cdp.Session, event cdp.Event) bool {
 		} else if f.going == nil {
 			f.doc.reach("load") // a load that was stopped sends no more events
 		}
+		if f == p.main && f.url == "about:blank" && p.options.Shared {
+			p.catchUp(f.doc) // a new tab's first page can commit unheard, while an extension attaches to it
+		}
 	case "Page.lifecycleEvent":
 		if e.LoaderID == f.doc.loader {
 			f.doc.reach(e.Name)
 		}
 	}
 	return true
+}
+
+// catchUp asks what a frame has loaded, where no events have told. d is the document that it was last known to have.
+func (p *Page) catchUp(d *document) {
+	for session := range p.sessions {
+		session.Then("Page.getFrameTree", nil, func(raw cdp.Raw, _ error) {
+			var answer struct{ FrameTree frameTree }
+			p.update(func() {
+				if cdp.Decode(raw, &answer) != nil || d.life.Err() != nil {
+					return
+				}
+				p.addTree(session, answer.FrameTree)
+				for _, f := range d.frame.below() {
+					if f.doc.session == session {
+						f.doc.reach("load")
+					}
+				}
+			})
+		})
+	}
 }
 
 func (p *Page) depart(f *frame, url string, started bool) {

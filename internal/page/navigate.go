@@ -202,7 +202,15 @@ func (a *Action) Arrive(ctx context.Context) error {
 	if err := p.waitFor(ctx, startLimit, func() bool { return p.main.going != nil || p.main.url != "about:blank" || p.downloaded }); err != nil && !isInterruption(err) {
 		return err
 	}
-	return a.Resume(ctx)
+	if err := a.Resume(ctx); err != nil {
+		return err
+	}
+	return locked(p, func() error {
+		if !p.main.doc.unreachable {
+			return nil
+		}
+		return p.loadFailure(p.main.url, p.main.doc)
+	})
 }
 
 // Resume waits for whatever the page has begun since it was last acted on.

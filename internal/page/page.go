@@ -176,9 +176,12 @@ func (p *Page) hearTab(session *cdp.Session, event cdp.Event) bool {
 		p.dialogClosed(cdp.ParamsOf[struct{ Result bool }](event).Result)
 	case "Page.fileChooserOpened":
 		p.chooser = new(cdp.ParamsOf[chooser](event))
-		p.chooser.session = session
 	case "Page.windowOpen":
 		p.observed.expectPopup()
+	case "Relay.popupRefused":
+		if o := p.observed; o != nil {
+			o.popupDue, o.popupRefusal = time.Time{}, cdp.ParamsOf[cdp.Error](event).Message
+		}
 	case "Input.dragIntercepted":
 		p.dragged = cdp.ParamsOf[struct{ Data cdp.Raw }](event).Data
 	default:

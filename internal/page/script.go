@@ -11,7 +11,7 @@ var scripts embed.FS
 
 // agentModules are in the order in which their top-level code must run.
 const agentModules = `shield text dom box roles names shell lines identity hints labelling modal editors walker css selectors
-	busy activity aim witness fields dropdown content table virtual scroll highlight origin describe locator inspect agent`
+	busy activity aim witness fields dropdown content table virtual scroll highlight origin describe locator inspect carry agent`
 
 // bundle joins ES modules into one scope, so their top-level names must differ. It leaves out
 // whole-line comments and indentation, which every new document would have to read.

@@ -39,6 +39,7 @@ type observation struct {
 	loaded   []*document
 
 	popups                []*Page
+	popupRefusal          string
 	popupDue, downloadDue time.Time
 	downloads             int
 }
@@ -65,7 +66,7 @@ func (o *observation) committed(d *document) {
 }
 
 func (o *observation) expectPopup() {
-	if o != nil && o.popups == nil {
+	if o != nil && o.popups == nil && o.popupRefusal == "" {
 		o.popupDue = time.Now().Add(popupLimit)
 	}
 }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -13,7 +14,6 @@ import (
 
 // A chooser is a file dialog that the page asked for, and that the browser handed to us.
 type chooser struct {
-	session       *cdp.Session
 	Mode, FrameID string
 	BackendNodeID int
 }
@@ -66,12 +66,19 @@ func (a *Action) uploadTo(ctx context.Context, found match, route uploadRoute, p
 			return err
 		}
 		a.watch(found.doc)
-		return a.setFiles(ctx, found.doc.session, route.Title, route.Multiple, cdp.Params{"objectId": input, "files": paths})
+		return a.setFiles(ctx, found.doc, input, route.Title, route.Multiple, paths)
 	}
 	dropOn := func() error {
 		ready, err := a.prepare(ctx, found, need{})
 		if err != nil {
 			return err
+		}
+		if p.tab.ReadsNoFiles() {
+			drag, err := ready.dragCarried(ctx, paths)
+			if err != nil {
+				return err
+			}
+			return a.dropBy(ctx, what, ready, drag)
 		}
 		const copyLinkOrMove = 1 | 2 | 16
 		return a.drop(ctx, what, ready, cdp.Params{"items": []any{}, "files": paths, "dragOperationsMask": copyLinkOrMove})
@@ -115,15 +122,26 @@ func (a *Action) answerChooser(ctx context.Context, title string, paths []string
 	if err := d.call(ctx, nil, "watch"); err != nil {
 		return err
 	}
+	defer d.release()
+	inputs, err := d.resolve(ctx, []int{open.BackendNodeID})
+	if err != nil || inputs[0] == "" {
+		return cmp.Or(err, errGone)
+	}
 	a.watch(d)
-	return a.setFiles(ctx, open.session, title, open.Mode == "selectMultiple", cdp.Params{"backendNodeId": open.BackendNodeID, "files": paths})
+	return a.setFiles(ctx, d, inputs[0], title, open.Mode == "selectMultiple", paths)
 }
 
 // setFiles must only be given a file input: anything else kills the renderer.
-func (a *Action) setFiles(ctx context.Context, session *cdp.Session, title string, multiple bool, params cdp.Params) error {
-	if paths, _ := params["files"].([]string); len(paths) > 1 && !multiple {
+func (a *Action) setFiles(ctx context.Context, d *document, input handle, title string, multiple bool, paths []string) (err error) {
+	if len(paths) > 1 && !multiple {
 		return command.Invalid("%s takes one file at a time", title)
 	}
-	_, err := a.send(ctx, "the upload to "+title, session.Send("DOM.setFileInputFiles", params))
+	var sent *cdp.Pending
+	if !a.page.tab.ReadsNoFiles() {
+		sent = d.session.Send("DOM.setFileInputFiles", cdp.Params{"objectId": input, "files": paths})
+	} else if sent, err = d.giveCarried(ctx, input, paths); err != nil {
+		return err
+	}
+	_, err = a.send(ctx, "the upload to "+title, sent)
 	return err
 }

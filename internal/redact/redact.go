@@ -124,15 +124,16 @@ func (r *Redactor) knowsAny() bool {
 const sensitiveWords = `passw(?:or)?d|passphrase|pwd|secret|token|cookie|authorization|credential|api[-_]?key|` +
 	`access[-_]?key|private[-_]?key|sess(?:ion)?[-_]?id|signature`
 
-type compiled struct{ name, assignment, userinfo, bearer, jsonString *regexp.Regexp }
+type compiled struct{ name, assignment, userinfo, bearer, basic, jsonString *regexp.Regexp }
 
 // Compiled on first use, since most processes are short and log nothing.
 var patterns = sync.OnceValue(func() compiled {
 	return compiled{
-		name:       regexp.MustCompile(`(?i)` + sensitiveWords + `|^(?:key|auth|sid)$`),
-		assignment: regexp.MustCompile(`(?i)((?:(?:` + sensitiveWords + `)[\w-]*|[?&#](?:key|code|auth|sid|session|sig))=)[^&\s"']+`),
-		userinfo:   regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`),
-		bearer:     regexp.MustCompile(`(?i)\b((?:bearer|basic) )[\w.~+/=-]{8,}`),
+		name:       regexp.MustCompile(`(?i)` + sensitiveWords + `|^(?:key|pass|sid|(?:x-)?(?:auth|auth-key|session|jwt|[cx]srf))$`),
+		assignment: regexp.MustCompile(`(?i)((?:(?:` + sensitiveWords + `)[\w-]*|[?&#](?:key|code|auth|sid|session|sig))=)[^&\s"'\\]+`),
+		userinfo:   regexp.MustCompile(`(://[^/\s:@"]*:)[^/\s"]+@`),
+		bearer:     regexp.MustCompile(`(?i)\b(bearer )[\w.~+/=-]{8,}`),
+		basic:      regexp.MustCompile(`(?i)\bbasic [\w.~+/=-]{8,}`),
 		jsonString: regexp.MustCompile(`"(?:[^"\\]|\\.)*"`),
 	}
 })
@@ -145,9 +146,15 @@ func Credentials(text string) string {
 	if !strings.ContainsAny(text, "=@ ") {
 		return text
 	}
-	text = patterns().assignment.ReplaceAllString(text, "${1}"+Mask)
+	text = patterns().assignment.ReplaceAllStringFunc(text, func(pair string) string {
+		name, value, _ := strings.Cut(pair, "=")
+		if name[1:] == "code" && len(value) <= 3 { // a status, a country or a currency
+			return pair
+		}
+		return name + "=" + Mask
+	})
 	text = patterns().userinfo.ReplaceAllString(text, "${1}"+Mask+"@")
-	return patterns().bearer.ReplaceAllString(text, "${1}"+Mask)
+	return patterns().bearer.ReplaceAllString(patterns().basic.ReplaceAllStringFunc(text, maskBasic), "${1}"+Mask)
 }
 
 // Value prepares any value for a log: it masks known values, and credentials at any depth.
@@ -156,10 +163,10 @@ func (r *Redactor) Value(name string, value any) any {
 		return Mask
 	}
 	switch typed := value.(type) {
-	case nil, bool, int, int64, float64:
+	case nil, bool, int, int64, float64, json.Number:
 		return value
 	case string:
-		return Credentials(r.Text(typed))
+		return Content(r.Text(typed))
 	case error:
 		return r.Value(name, typed.Error())
 	case map[string]any:
@@ -193,12 +200,12 @@ func (r *Redactor) Attr(groups []string, attr slog.Attr) slog.Attr {
 	return slog.Any(attr.Key, r.Value(attr.Key, attr.Value.Any()))
 }
 
-// Body masks the credentials in a request's body, be it JSON or a form.
+// Body masks the credentials in a body, and keeps one that is JSON valid.
 func Body(text string) string {
 	var value any
 	decoder := json.NewDecoder(strings.NewReader(text))
 	if decoder.UseNumber(); !json.Valid([]byte(text)) || decoder.Decode(&value) != nil {
-		return Credentials(text)
+		return Content(text)
 	}
 	masked, err := command.Marshal(new(Redactor).Value("", value))
 	if err != nil || !strings.Contains(string(masked), Mask) {

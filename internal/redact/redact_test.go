@@ -31,3 +31,19 @@ func TestCredentialsAtAnyDepth(t *testing.T) {
 	testkit.Lacks(t, logged, "made-up")
 	testkit.Contains(t, logged, "shop.test/a?page=2", "text/html")
 }
+
+func TestContentLosesOnlyItsCredentials(t *testing.T) {
+	for given, want := range map[string]string{
+		`{user: "ann", password: "made \"up\"", apiKey: 'made-up'}`:      `{user: "ann", password: "***", apiKey: '***'}`,
+		`{"n":1,"token":"made-up and cut sh`:                             `{"n":1,"token":"***`,
+		`{"id":12345678901234567890,"token":1}`:                          `{"id":12345678901234567890,"token":"***"}`,
+		"form-data; name=\"user[password]\"\r\n\r\nmade-up\r\n--":        "form-data; name=\"user[password]\"\r\n\r\n***\r\n--",
+		`<input value=made-up type=password><input name=a value="kept">`: `<input value=*** type=password><input name=a value="kept">`,
+		"Basic information: Basic YW5uOm1hZGUtdXA=":                      "Basic information: Basic ***",
+		"/status?code=404&code=made-up":                                  "/status?code=404&code=***",
+	} {
+		if got := redact.Body(given); got != want {
+			t.Errorf("%s became %s", given, got)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/browser"
@@ -48,14 +49,28 @@ func UsesExtension(settings *config.Settings) bool { return settings.CDP == brow
 // Agent names the session to the person whose browser it works in.
 func (s *Session) Agent() browser.Agent {
 	agent := browser.Agent{ID: s.ID, Session: s.Name}
+	for _, host := range s.Settings().AllowedDomains {
+		if strings.Contains(host, ":") {
+			host = "[" + host + "]"
+		}
+		agent.AllowedDomains = append(agent.AllowedDomains, host)
+	}
 	if s.client.WorkDir != "" {
 		agent.Folder = filepath.Base(s.client.WorkDir)
 	}
 	return agent
 }
 
-// SwitchToID is Switch for a tab that is known by the browser's own id.
-func (t *Turn) SwitchToID(ctx context.Context, id string) (*page.Page, error) {
+// SwitchToID is Switch for a tab that is known by the browser's own id, and which another session may have offered.
+func (t *Turn) SwitchToID(ctx context.Context, id string) (entered *page.Page, err error) {
+	err = t.Reclaim(ctx, id, func() error {
+		entered, err = t.switchToFree(ctx, id)
+		return err
+	})
+	return entered, err
+}
+
+func (t *Turn) switchToFree(ctx context.Context, id string) (*page.Page, error) {
 	if t.IsPersons() {
 		if err := t.listPersonsTabs(ctx); err != nil {
 			return nil, err

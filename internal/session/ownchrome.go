@@ -57,22 +57,30 @@ func (t *Turn) Extension(ctx context.Context) (browser.Extension, error) {
 
 // InFront is the tab that a person means: in their own Chrome the one that they look at, and else the current one.
 func (t *Turn) InFront(ctx context.Context) (*page.Page, error) {
-	extension, err := t.Extension(ctx)
-	switch {
+	switch id, err := t.idInFront(ctx); {
 	case err != nil:
 		return nil, err
-	case extension == nil && t.Current() != nil:
+	case id != "":
+		return t.SwitchToID(ctx, id)
+	case t.Current() != nil:
 		return t.Current(), nil
-	case extension == nil && t.IsPersons():
+	case t.IsPersons():
 		return t.firstTab(ctx)
-	case extension == nil:
-		return nil, command.Errorf(command.NotFound, "no page is open, and no browser with the extension; open one with %s", command.Mention("goto"))
+	}
+	return nil, command.Errorf(command.NotFound, "no page is open, and no browser with the extension; open one with %s", command.Mention("goto"))
+}
+
+// idInFront is "" without the extension.
+func (t *Turn) idInFront(ctx context.Context) (string, error) {
+	extension, err := t.Extension(ctx)
+	if extension == nil {
+		return "", err
 	}
 	var active []struct{ ID int }
 	if err := extension.API(ctx, "tabs.query", &active, map[string]bool{"active": true, "lastFocusedWindow": true}); err != nil || len(active) == 0 {
-		return nil, cmp.Or(err, command.Errorf(command.NotFound, "the tab in front is off limits, or no window is open"))
+		return "", cmp.Or(err, command.Errorf(command.NotFound, "the tab in front is off limits, or no window is open"))
 	}
-	return t.SwitchToID(ctx, strconv.Itoa(active[0].ID))
+	return strconv.Itoa(active[0].ID), nil
 }
 
 // LeaveOpen makes the current tab the person's, so that it outlasts the session.

@@ -19,6 +19,8 @@ type tab struct {
 	opener *tab
 	// borrowed tabs are a person's, and stay open when the session ends.
 	borrowed bool
+	// isInUse is set once the tab has been offered to other sessions.
+	isInUse func(*page.Page) bool
 }
 
 // A TabInfo describes a tab.

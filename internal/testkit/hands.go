@@ -16,6 +16,13 @@ func (v *View) input(method string, params cdp.Params) {
 	v.chrome.check(v.Call(context.Background(), method, params, nil))
 }
 
+// Go takes the tab to an address, as the person would, and waits for its page.
+func (v *View) Go(address string) {
+	v.chrome.T.Helper()
+	v.input("Page.navigate", cdp.Params{"url": address})
+	v.Await(fmt.Sprintf(`location.href.startsWith(%q) && document.readyState === 'complete'`, address))
+}
+
 // PointAt moves the person's mouse to the middle of an element, and says where that is.
 func (v *View) PointAt(selector string) (x, y float64) {
 	v.chrome.T.Helper()

@@ -49,6 +49,7 @@ func (s *Script) takeHeader(h header) (warnings []string) {
 	s.Name, s.Description = cmp.Or(h.first("name"), s.Name), cmp.Or(h.first("description"), s.Description)
 	if h["match"] != nil || h["include"] != nil {
 		s.Matches, s.Includes, s.Excludes = h["match"], h["include"], nil
+		warnings = s.forgiveMatches()
 	}
 	if excludes := slices.Concat(h["exclude"], h["exclude-match"]); excludes != nil {
 		s.Excludes = excludes
@@ -67,6 +68,26 @@ func (s *Script) takeHeader(h header) (warnings []string) {
 	if h["require"] != nil || h["resource"] != nil {
 		warnings = append(warnings, "@require and @resource are not loaded; put that code in the script")
 	}
+	return warnings
+}
+
+// forgiveMatches takes what other managers take in a header: a site with no path, and patterns for pages that deckhand
+// does not reach, if the script has others.
+func (s *Script) forgiveMatches() (warnings []string) {
+	var kept []string
+	for _, text := range s.Matches {
+		if _, err := Pattern(text); err == nil {
+			kept = append(kept, text)
+		} else if _, err := Pattern(text + "/"); err == nil {
+			kept = append(kept, text+"/")
+		} else {
+			warnings = append(warnings, fmt.Sprintf("@match %.200q is left out, since it is no match pattern for http or https pages", text))
+		}
+	}
+	if kept == nil && s.Includes == nil {
+		return nil
+	}
+	s.Matches = kept
 	return warnings
 }
 

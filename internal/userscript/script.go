@@ -142,8 +142,10 @@ func (s *Script) check() error {
 	case slices.ContainsFunc(slices.Concat(s.Sites(), s.Excludes, s.Tags, []string{s.Name, s.Description}), func(text string) bool { return len(text) > longestText }):
 		return command.Invalid("a name, description, pattern or tag may have %d bytes at most", longestText)
 	}
-	_, _, err := s.expressions()
-	return err
+	if _, _, err := s.expressions(); err != nil || s.Kind != JS {
+		return err
+	}
+	return CheckSyntax(s.Source)
 }
 
 func (b Behaviour) expressions() (include, exclude []*regexp.Regexp, err error) {

@@ -63,6 +63,21 @@ func TestHeaderSurvivesExport(t *testing.T) {
 	}
 }
 
+func TestWhatASourceMayGetWrong(t *testing.T) {
+	header := func(lines string) *string {
+		return new("// ==UserScript==\n" + lines + "\n// ==/UserScript==\nreturn await a()")
+	}
+	s, warnings, err := New(Fields{Script: header("// @match https://shop.test\n// @match file:///*")}, true, "")
+	if err != nil || len(warnings) != 1 || !s.Covers("https://shop.test/") {
+		t.Errorf("%+v, %q, %v", s, warnings, err)
+	}
+	for _, source := range []*string{header("// @match file:///*"), new("let (")} {
+		if _, _, err := New(Fields{Script: source}, true, "https://shop.test/"); err == nil {
+			t.Errorf("%q was taken", *source)
+		}
+	}
+}
+
 func TestOnlyWhatAPersonApprovedRuns(t *testing.T) {
 	library := &Library{Home: store.Home(t.TempDir())}
 	s, _, _ := New(Fields{Script: new("a()")}, true, "https://shop.test/cart")

@@ -15,7 +15,7 @@ import (
 )
 
 func TestThePersonsControls(t *testing.T) {
-	inTurn(t, stopAllAgents, keepASiteOffLimits, offerOnlyListedFunctions, fireFlowsFromTheBrowser, openTheSidePanel)
+	inTurn(t, stopAllAgents, keepASiteOffLimits, confineTheTabsThatPagesOpen, offerOnlyListedFunctions, fireFlowsFromTheBrowser, openTheSidePanel)
 }
 
 func (d desk) popup() *testkit.View {
@@ -71,7 +71,7 @@ func keepASiteOffLimits(t *testing.T, d desk) {
 	var reached atomic.Int64
 	bank.HandleFunc("/pay", func(http.ResponseWriter, *http.Request) { reached.Add(1) })
 	pay := bank.Named("my.bank.test") + "/pay"
-	shop := testkit.Page(t, `<a href="`+pay+`">Pay</a> <iframe src="`+pay+`"></iframe>`)
+	shop := testkit.Page(t, `<a href="`+pay+`">Pay</a> <iframe src="`+pay+`"></iframe>`+newTabLinks(pay))
 	d.chrome.Open(bank.Named("my.bank.test"))
 	early, extension := d.Agent(), d.extension(t)
 	testkit.Contains(t, early.Call("browser_snapshot", nil), "Balance")
@@ -94,18 +94,20 @@ func keepASiteOffLimits(t *testing.T, d desk) {
 	agent.Open(shop.URL)
 	_, reply := agent.Try("browser_click", args{"selector": "Pay"})
 	testkit.Contains(t, reply, "off limits")
+	followNewTabLinks(t, agent, shop.URL, "off limits")
 	if reached.Load() != 0 {
 		t.Error("a request reached the site")
 	}
+	d.chrome.Open(bank.Named("my.bank.test")).Await(`document.title === 'Balance'`) // the person's new tab is not kept out
 
-	for method, argument := range map[string]any{"tabs.query": args{}, "windows.getAll": args{"populate": true}, "history.search": args{"text": ""}} {
+	for method, argument := range map[string]any{"tabs.query": args{}, "history.search": args{"text": ""}} {
 		var listed any
 		err := extension.API(t.Context(), method, &listed, argument)
 		if text, _ := command.Marshal(listed); err != nil || strings.Contains(string(text), `"Balance"`) || !strings.Contains(string(text), "Orders") {
 			t.Errorf("%s gave %s, %v", method, text, err)
 		}
 	}
-	for method, argument := range map[string]any{"tabs.get": open[0].ID, "tabs.remove": open[0].ID, "tabs.create": args{"url": pay}} {
+	for method, argument := range map[string]any{"tabs.get": open[0].ID, "tabs.remove": open[0].ID, "windows.create": args{"url": pay}} {
 		if err := extension.API(t.Context(), method, nil, argument); command.CodeOf(err) != command.SecurityDeny {
 			t.Errorf("%s was not refused: %v", method, err)
 		}
@@ -118,6 +120,34 @@ func keepASiteOffLimits(t *testing.T, d desk) {
 	popup.Eval(`document.querySelector('.sites button').click()`)
 	popup.Await(`document.querySelector('.sites').hidden`)
 	testkit.Contains(t, agent.Open(bank.Named("my.bank.test")), "Balance")
+}
+
+func newTabLinks(to string) string {
+	return `<a href="` + to + `" target="_blank">Straight</a> <a href="/redirect?to=` + to + `" target="_blank">Round</a>`
+}
+
+func followNewTabLinks(t *testing.T, agent *testkit.Agent, from, refusal string) {
+	for _, link := range []string{"Straight", "Round"} {
+		agent.Open(from)
+		testkit.Contains(t, agent.Run("click "+link), refusal)
+	}
+}
+
+func confineTheTabsThatPagesOpen(t *testing.T, d desk) {
+	outside := testkit.Page(t, `<title>Outside</title>Not for agents`)
+	var reached atomic.Int64
+	outside.HandleFunc("/pay", func(http.ResponseWriter, *http.Request) { reached.Add(1) })
+	shop := testkit.Page(t, `<button onclick="history.back()">Back</button>`+newTabLinks(outside.URL+"/pay")).Named("shop.test")
+	agent := d.Agent("--allowed-domains", "shop.test")
+	followNewTabLinks(t, agent, shop, "allowed domains")
+	if reached.Load() != 0 {
+		t.Error("a request left the allowed domains")
+	}
+	// The browser has kept the person's earlier page, and asks no server for it.
+	d.chrome.Open(outside.URL).Go(shop)
+	_, reply := d.Agent("--allowed-domains", "shop.test").Try("browser_click", args{"selector": "Back"})
+	testkit.Contains(t, reply, "allowed domains")
+	testkit.Lacks(t, reply, "Not for agents")
 }
 
 func openTheSidePanel(_ *testing.T, d desk) {

@@ -5,6 +5,7 @@ package extension_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/cdp"
@@ -27,15 +28,32 @@ func TestAnotherExtensionsFrameIsNamed(t *testing.T) {
 	testkit.Contains(t, agent.Open(site.URL), "Password")
 }
 
-func TestAnUploadNamesTheSwitchThatItNeeds(t *testing.T) {
+func TestUploadsNeedNoAccessToFiles(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
 	d.awaitNewHost(func(relay.Record) {
 		d.chrome.Open("chrome://extensions").Eval(`chrome.developerPrivate.updateExtensionConfiguration({extensionId: '` + relay.ExtensionID + `', fileAccess: false})`)
 	})
-	agent := d.Agent()
-	agent.Open(testkit.Page(t, `<input type="file" aria-label="Photo">`).URL)
-	testkit.Contains(t, agent.Fails("SECURITY_DENY", "browser_upload", args{"selector": "Photo", "files": []string{d.Write("photo.txt", "x")}}), "Allow access to file URLs")
+	site := testkit.Page(t, `<script>const got = ([file]) => file.text().then(text => report([file.name, file.type, text.length, text.at(-1)]))</script>
+		<input type="file" aria-label="Photo" onchange="got(this.files)">
+		<button onclick="Object.assign(document.createElement('input'), {type: 'file', onchange: event => got(event.target.files)}).click()">Choose</button>
+		<p id="zone" ondragover="event.preventDefault()" ondrop="event.preventDefault(); got(event.dataTransfer.files)">Drop here</p><p id="inert">Nothing</p>`)
+	agent, files := d.Agent(), []string{d.Write("long.json", strings.Repeat("x", 5<<20)+"!")}
+	agent.Open(site.URL)
+	var wanted []string
+	for _, target := range []string{"Photo", "Choose", "#zone"} {
+		agent.Call("browser_upload", args{"selector": target, "files": files})
+		wanted = append(wanted, "long.json,application/json,5242881,!")
+		site.Expect(wanted...)
+	}
+	agent.Fails("NOT_ACTIONABLE", "browser_upload", args{"selector": "#inert", "files": files})
+}
+
+func TestATabThatAsksThePersonIsNotSaidToHaveClosed(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.chrome.Open(testkit.Page(t, `<button onclick="onbeforeunload = event => event.preventDefault()">Edit</button>`).URL).ClickOn("button", 0)
+	testkit.Contains(t, d.Agent("--tools", "chrome").Fails("OUTCOME_UNKNOWN", "chrome_close_tabs", nil), "asking the person")
 }
 
 func TestInstallingRestartsAnExtensionWhoseFilesHaveChanged(t *testing.T) {

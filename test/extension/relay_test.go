@@ -45,7 +45,7 @@ func inTurn(t *testing.T, tests ...func(*testing.T, desk)) {
 const addressInFront = `chrome.tabs.query({active: true, lastFocusedWindow: true}).then(([tab]) => tab.url)`
 
 func TestRelay(t *testing.T) {
-	inTurn(t, workInTheBackground, takeTheTabInFront, closeATabThatWouldAsk, useTheOtherToolsets, sendLongMessages, serveSeveralClients, refuseWhatAnExtensionLacks, passTheDoctor)
+	inTurn(t, workInTheBackground, takeTheTabInFront, goBackToAKeptPage, closeATabThatWouldAsk, useTheOtherToolsets, sendLongMessages, serveSeveralClients, refuseWhatAnExtensionLacks, passTheDoctor)
 }
 
 func workInTheBackground(t *testing.T, d desk) {
@@ -85,6 +85,17 @@ func takeTheTabInFront(t *testing.T, d desk) {
 	other := d.Agent()
 	testkit.Eventually(t, "the tab is free again", func() bool { return strings.Contains(other.Call("browser_tab_list", nil), "Draft") })
 	testkit.Contains(t, persons.Eval(`document.querySelector('input').value`), "Hello")
+}
+
+func goBackToAKeptPage(t *testing.T, d desk) {
+	site := testkit.Pages(t, map[string]string{
+		"index.html": `<iframe src="frame.html"></iframe><script>onpageshow = event => document.title = event.persisted ? 'Kept' : 'Loaded'</script>`,
+		"frame.html": `<button>Inside</button>`,
+	})
+	d.chrome.Open(site.URL).Go(site.Other + "/frame.html")
+	reply := d.Agent().Run("back")
+	testkit.Contains(t, reply, "Kept", `button "Inside"`)
+	testkit.Lacks(t, reply, "still loading")
 }
 
 func closeATabThatWouldAsk(t *testing.T, d desk) {

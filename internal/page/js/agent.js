@@ -5,6 +5,7 @@ import { aim, coverProblem, outOfFrame, surfaceOf } from './aim.js';
 import { isVisible, setOnWhite } from './box.js';
 import { metadataHTML, outline, sourceHTML, visibleContent } from './content.js';
 import { firstNews } from './busy.js';
+import { beginCarrying, carryFile, carryPiece, dragCarried, giveCarried } from './carry.js';
 import { candidatesFor, sightingOf, listed } from './describe.js';
 import { adoptRoots, elementAt, focused } from './dom.js';
 import { beforeOpening, findOption, holdsChoice, isOpen, scrollOptions, showsChoice } from './dropdown.js';
@@ -181,6 +182,8 @@ export function install(channel) {
         multiple: !!input && isFileInput(input) && input.multiple, dropzone: !!((listening.get(el) ?? 0) & LISTENS.drop),
       };
     },
+    beginCarrying, carryPiece, carryFile, giveCarried,
+    dragCarried: (/** @type {number} */ id, /** @type {string} */ type) => dragCarried(elementFor(id), type),
     /** @param {number} id @param {boolean} sideways @param {number} pixels @param {number} screens */
     scroll(id, sideways, pixels, screens) {
       beginWitness(null, false);

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"runtime"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -17,6 +18,8 @@ import (
 const (
 	mostPresses = 1000
 	longestText = 100_000
+
+	navigationPatience = 5 * time.Second
 )
 
 type clickParams struct {
@@ -27,17 +30,17 @@ type clickParams struct {
 	Button            string       `json:"button" enum:"left,right,middle" help:"left by default"`
 	Modifiers         modifiers    `json:"modifiers" help:"keys to hold meanwhile"`
 	WaitForNavigation bool         `json:"waitForNavigation" help:"wait for a navigation that begins late; one that begins at once is always waited for"`
-	Timeout           *int         `json:"timeout" min:"0" max:"600000" help:"how many milliseconds to wait for that; 5000 by default"`
+	Timeout           *int         `json:"timeout" min:"0" max:"600000" help:"how many milliseconds to wait for the element, and for that; 5000 by default"`
 	where
 }
 
-func (p clickParams) Wait() time.Duration { return millis(p.Timeout, 5*time.Second) }
+func (p clickParams) Wait() time.Duration { return 2 * millis(p.Timeout, navigationPatience) }
 
 func (j *job) clickElement(ctx context.Context, p clickParams) (result, error) {
 	if err := j.enterFor(ctx, p.where, p.Ref); err != nil {
 		return result{}, err
 	}
-	if p.Double {
+	if j.patience = p.Timeout; p.Double {
 		p.ClickCount = max(p.ClickCount, 2)
 	}
 	shown, address := j.page.Loaded()[0], j.page.URL()
@@ -53,7 +56,7 @@ func (j *job) clickElement(ctx context.Context, p clickParams) (result, error) {
 		return result{}, err
 	}
 	if p.WaitForNavigation && !navigated() && j.turn.Current() == j.page && j.page.Dialog() == nil {
-		if _, err := j.page.AwaitAddress(ctx, p.Wait(), func(now string) bool { return now != address }); err == nil && navigated() {
+		if _, err := j.page.AwaitAddress(ctx, millis(p.Timeout, navigationPatience), func(now string) bool { return now != address }); err == nil && navigated() {
 			arrival, err := j.act(ctx, func(ctx context.Context, a *page.Action) error { return a.Resume(ctx) })
 			if said += "\n" + arrival; err != nil {
 				said += "what came then is not known: " + err.Error()
@@ -143,6 +146,9 @@ func parsePresses(keys string) (presses []string, err error) {
 			part = strings.TrimSpace(part)
 		}
 		chord, failure := chordOf(part)
+		if held, _, isChord := strings.Cut(part, "+"); isChord && utf8.RuneCountInString(strings.TrimSpace(held)) == 1 {
+			return nil, nil // such as 1+1
+		}
 		presses, err = append(presses, chord), cmp.Or(err, failure)
 	}
 	if err != nil && !regexp.MustCompile(`(?i)(^|,\s*)(ctrl|control|alt|option|shift|meta|cmd|command)\s*\+`).MatchString(keys) {
@@ -155,6 +161,10 @@ func parsePresses(keys string) (presses []string, err error) {
 func chordOf(text string) (string, error) {
 	if last := strings.LastIndexByte(text, '+'); last > 0 && utf8.RuneCountInString(strings.TrimSpace(text[last+1:])) == 1 {
 		text = text[:last] + strings.ToLower(text[last:])
+	}
+	// Prompts are written on Macs, and mean these shortcuts on any system.
+	if editing := regexp.MustCompile(`(?i)^(?:cmd|command)(\+(?:shift\+)?[acvxz])$`); runtime.GOOS != "darwin" {
+		text = editing.ReplaceAllString(text, "Control$1")
 	}
 	_, err := page.ParseChord(text)
 	return text, err
@@ -230,13 +240,14 @@ func (j *job) typeText(ctx context.Context, target page.Target, text string, del
 type dialogParams struct {
 	Action     string  `json:"action" is:"required" enum:"accept,dismiss" help:"OK or Cancel"`
 	PromptText *string `json:"promptText" is:"private" help:"the answer to a prompt"`
+	TabID      *int    `json:"tabId" is:"unlisted" help:"only this tab's"`
 }
 
 // handleDialog answers the dialog of whichever tab has one, and of the current one if several do.
 func (j *job) handleDialog(ctx context.Context, p dialogParams) (result, error) {
 	var asking *page.Page
 	for _, open := range j.turn.Pages() {
-		if open.Dialog() != nil && (asking == nil || open == j.turn.Current()) {
+		if open.Dialog() != nil && j.isMeant(p.TabID, open) && (asking == nil || open == j.turn.Current()) {
 			asking = open
 		}
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 func acting(a agent) {
-	site, _ := a.visit(`<input id="name" aria-label="Name"><input id="code" maxlength="2"><input id="pin" type="password"><input id="agree" type="checkbox">
+	site := a.visit(`<input id="name" aria-label="Name"><input id="code" maxlength="2"><input id="pin" type="password"><input id="agree" type="checkbox">
 		<select><option>Red<option value="g">Green</select><button id="off" disabled>Off</button>
 		<button id="go" onclick="report([event.detail, event.shiftKey, event.isTrusted])">Go</button><button id="ask" onclick="report(prompt('Who?'))">Ask</button>
 		<button id="leave" onclick="setTimeout(() => location = '/status?code=200', 100)">Leave</button>`)
@@ -48,7 +48,7 @@ func acting(a agent) {
 }
 
 func computer(a agent) {
-	site, _ := a.visit(`<style>body{margin:0;height:3000px;width:3000px} div{position:absolute;width:100px;height:100px;top:0}</style>
+	site := a.visit(`<style>body{margin:0;height:3000px;width:3000px} div{position:absolute;width:100px;height:100px;top:0}</style>
 		<div role="button" draggable="true" style="left:0" ondragstart="event.dataTransfer.setData('text','card')">Card</div>
 		<div role="button" style="left:200px" ondragover="event.preventDefault()" ondrop="report(event.dataTransfer.getData('text'))">Bin</div>
 		<div role="button" id="pad" style="left:400px" onmouseenter="this.title='hovered'" oncontextmenu="report('menu');return false" onclick="event.detail == 3 && report('triple')">Pad</div>
@@ -76,6 +76,9 @@ func computer(a agent) {
 	use("type", args{"ref": one, "text": "!!!"}).is("length", 3)
 	use("key", args{"text": "Backspace", "repeat": 2})
 	equal(a.t, a.eval("one.value + two.value"), "first!abc")
+	use("key", args{"ref": two, "text": "cmd+a Backspace"})
+	a.do("chrome_keyboard", args{"keys": "1+1"})
+	equal(a.t, a.eval("two.value"), "1+1")
 	use("wait", args{"text": "Pad"}).is("matched", true)
 	use("wait", args{"duration": 0.01})
 	a.fails("TIMEOUT", "chrome_computer", args{"action": "wait", "text": "Pad", "appear": false, "timeout": 50})
@@ -118,7 +121,7 @@ func hue(picture image.Image, x, y int) string {
 }
 
 func pictures(a agent) {
-	site, _ := a.visit(`<html style="scrollbar-width:none"><body style="margin:0;height:1500px;background:blue">
+	site := a.visit(`<html style="scrollbar-width:none"><body style="margin:0;height:1500px;background:blue">
 		<div id="box" style="margin-left:200px;width:100px;height:50px;background:red" onclick="report('hit')"></div>`)
 	a.do("chrome_viewport", args{"width": 800, "height": 600})
 	equal(a.t, hue(a.do("chrome_computer", args{"action": "screenshot"}).is("mimeType", "image/jpeg").picture(), 250, 25), "red")
@@ -137,7 +140,7 @@ func pictures(a agent) {
 }
 
 func recordings(a agent) {
-	site, _ := a.visit(`<body style="background:red"><button onclick="document.body.style.background='blue'">Paint</button>
+	site := a.visit(`<body style="background:red"><button onclick="document.body.style.background='blue'">Paint</button>
 		<input type="file" onchange="report(this.files[0].type)"><script>for (const end = performance.now() + 80; performance.now() < end;);</script>`)
 	record := func(given args) reply { a.t.Helper(); return a.do("chrome_gif_recorder", given) }
 	record(args{"action": "auto_start", "width": 200, "enhancedRendering": args{"labels": true}}).is("isRecording", true)

@@ -57,9 +57,12 @@ func markers(a agent) {
 	equal(a.t, fmt.Sprint(site.Reports()), "[]")
 	testkit.Contains(a.t, a.user.Run("marker", "check"), `"Prices" matches 3 elements`, `"Basket" matches 1 element`)
 	testkit.Contains(a.t, a.user.Try("marker", "add", "#cart", "#cart").Err, "plain words")
-	a.user.Run("session", "close", "default-chrome")
 
 	a.do("chrome_read_page", nil).has("pageContent", `marker="Basket"`, `"Birch | 20" marker="Prices"`).has("markedElements", `"selector":"#cart"`)
+	// A person's command runs in a tab that the agent has, and leaves it its refs.
+	ref := a.ref(`"🛒"`)
+	a.user.Run("marker", "add", "Heading", "#b")
+	a.do("chrome_read_page", args{"refId": ref})
 	a.do("chrome_click_element", args{"selector": "Basket"})
 	a.do("chrome_click_element", args{"selector": "Pay now"})
 	a.do("chrome_get_web_content", args{"selector": "Prices >> nth=2"}).is("textContent", "30")

@@ -23,7 +23,7 @@ type bookmark struct {
 }
 
 func (b *bookmark) members() command.Object {
-	return command.Members("id", b.ID, "title", b.Title, "url", page.Shorten(redact.Credentials(b.URL), 2000), "dateAdded", int64(b.DateAdded), "folderPath", b.path)
+	return command.Members("id", b.ID, "title", redact.Credentials(b.Title), "url", page.Shorten(redact.Credentials(b.URL), 2000), "dateAdded", int64(b.DateAdded), "folderPath", b.path)
 }
 
 // below lists all that a folder holds, at any depth, and gives each its path.

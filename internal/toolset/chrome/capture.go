@@ -67,8 +67,7 @@ func (j *job) networkCapture(ctx context.Context, p captureParams) (result, erro
 func (j *job) stopCapture(ctx context.Context, w where) (result, error) {
 	var newest *page.Page
 	for _, open := range j.turn.Pages() {
-		isMeant := w.TabID == nil || *w.TabID == j.idOf(j.turn.NumberOf(open.ID()))
-		if began := open.CaptureBegan(); isMeant && !began.IsZero() && (newest == nil || began.After(newest.CaptureBegan())) {
+		if began := open.CaptureBegan(); j.isMeant(w.TabID, open) && !began.IsZero() && (newest == nil || began.After(newest.CaptureBegan())) {
 			newest = open
 		}
 	}
@@ -81,18 +80,22 @@ func (j *job) stopCapture(ctx context.Context, w where) (result, error) {
 	}
 	sent := commonHeaders(captured.Exchanges, func(x *page.Exchange) map[string]string { return x.RequestHeaders })
 	got := commonHeaders(captured.Exchanges, func(x *page.Exchange) map[string]string { return x.Headers })
+	m := maskerFor(ctx, newest)
+	for _, x := range captured.Exchanges {
+		m.AddHeaders(x.RequestHeaders)
+	}
 	requests := make([]command.Object, len(captured.Exchanges))
 	for i, x := range captured.Exchanges {
-		requests[i] = j.describeExchange(i+1, x, captured).with("specificRequestHeaders", masked(x.RequestHeaders, sent), "specificResponseHeaders", masked(x.Headers, got)).Object
+		requests[i] = j.describeExchange(m, i+1, x, captured).with("specificRequestHeaders", m.headers(x.RequestHeaders, sent), "specificResponseHeaders", m.headers(x.Headers, got)).Object
 	}
 	title, _ := newest.Title(ctx) // the requests matter more
-	return succeeded("tabId", j.idOf(j.turn.NumberOf(newest.ID())), "tabUrl", redact.Credentials(newest.URL()), "tabTitle", title, "requestCount", len(requests),
-		"commonRequestHeaders", masked(sent, nil), "commonResponseHeaders", masked(got, nil), "requests", requests, "requestLimitReached", captured.Full).
+	return succeeded("tabId", j.idOf(j.turn.NumberOf(newest.ID())), "tabUrl", redact.Credentials(newest.URL()), "tabTitle", m.mask(title), "requestCount", len(requests),
+		"commonRequestHeaders", m.headers(sent, nil), "commonResponseHeaders", m.headers(got, nil), "requests", requests, "requestLimitReached", captured.Full).
 		with(period(captured.Began, captured.Ended)...), nil
 }
 
-func (j *job) describeExchange(number int, x *page.Exchange, captured page.Captured) result {
-	one := plain("requestId", number, "url", page.Shorten(j.call.Mask(redact.Credentials(x.URL)), 2000), "method", x.Method, "type", x.Type, "requestTime", x.Began.UnixMilli())
+func (j *job) describeExchange(m *masker, number int, x *page.Exchange, captured page.Captured) result {
+	one := plain("requestId", number, "url", page.Shorten(j.call.Mask(m.mask(x.URL)), 2000), "method", x.Method, "type", x.Type, "requestTime", x.Began.UnixMilli())
 	if x.Ended {
 		one = one.with("responseTime", x.Began.Add(x.Duration).UnixMilli())
 	}
@@ -105,14 +108,14 @@ func (j *job) describeExchange(number int, x *page.Exchange, captured page.Captu
 		one = one.with("status", map[bool]string{true: "complete", false: "pending"}[x.Ended], "statusCode", x.Status)
 	}
 	if one = one.with("statusText", x.StatusText, "mimeType", x.MimeType); x.RequestBody != "" {
-		one = one.with("requestBody", redact.Body(x.RequestBody))
+		one = one.with("requestBody", m.mask(x.RequestBody))
 	}
 	if x.Failure != "" {
 		one = one.with("errorText", x.Failure)
 	}
 	body, kept := captured.Bodies[x]
 	if text := strings.ToValidUTF8(string(body.Data), ""); kept && len(body.Data)-len(text) < utf8.UTFMax && (body.Cut || utf8.Valid(body.Data)) {
-		one = one.with("responseBody", redact.Body(text), "base64Encoded", false)
+		one = one.with("responseBody", m.mask(text), "base64Encoded", false)
 	} else if kept {
 		one = one.with("responseBody", body.Data, "base64Encoded", true)
 	}
@@ -135,18 +138,4 @@ func commonHeaders(exchanges []*page.Exchange, of func(*page.Exchange) map[strin
 		maps.DeleteFunc(common, func(name, value string) bool { return of(x)[name] != value })
 	}
 	return common
-}
-
-// masked hides credentials, and leaves out the headers of except.
-func masked(headers, except map[string]string) map[string]string {
-	safe := map[string]string{}
-	for name, value := range headers {
-		if _, common := except[name]; common {
-			continue
-		}
-		if safe[name] = redact.Credentials(value); redact.IsSensitive(name) {
-			safe[name] = redact.Mask
-		}
-	}
-	return safe
 }

@@ -77,6 +77,8 @@ type job struct {
 	// The tab that it works in, once it has chosen one.
 	tab  tab
 	page *page.Page
+	// patience is how many milliseconds it waits for an element, if its caller said.
+	patience *int
 	// undo holds what must be put back when it ends.
 	undo []func()
 	// did is what a GIF shows of its action, if it made one.
@@ -95,6 +97,11 @@ type state struct {
 	trace  *trace
 	// uploads holds files that pages may read at any time.
 	uploads string
+}
+
+// records reports whether a capture, a GIF or a trace of the page would be lost with it.
+func (s *state) records(p *page.Page) bool {
+	return !p.CaptureBegan().IsZero() || s.film != nil && s.film.page == p && s.film.encoded == nil || s.trace != nil && s.trace.page == p && !s.trace.handed
 }
 
 func (s *state) Close() {
@@ -176,7 +183,7 @@ func (j *job) reword(text string) string {
 	} {
 		pairs = append(pairs, j.Registry.Word(command.Mention(ours), front), j.Registry.Word(command.Mention(theirs), front))
 	}
-	text = strings.NewReplacer(pairs...).Replace(j.Registry.Word(text, front))
+	text = maskUnquoted(strings.NewReplacer(pairs...).Replace(j.Registry.Word(text, front)))
 	// A page's own text is quoted, so it neither begins nor ends a line.
 	text = regexp.MustCompile(`(?m) \[(\d+)\]$`).ReplaceAllString(text, " [ref=ref_$1]")
 	return regexp.MustCompile(`(?m)^tab \d+( opened, and is the current one)?`).ReplaceAllStringFunc(text, func(words string) string {

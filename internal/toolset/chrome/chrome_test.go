@@ -19,7 +19,7 @@ type scenario struct {
 
 var onEveryBrowser = []scenario{
 	{"tabs", tabs}, {"reading", reading}, {"acting", acting}, {"computer", computer}, {"pictures", pictures}, {"scripts", scripts},
-	{"network", network}, {"files", transfers}, {"recordings", recordings}, {"flows", flows}, {"userscripts", userscripts},
+	{"network", network}, {"credentials", credentials}, {"files", transfers}, {"recordings", recordings}, {"flows", flows}, {"userscripts", userscripts},
 }
 
 // play runs scenarios one after the other, since they share the active tab.
@@ -44,7 +44,7 @@ func newUser(t *testing.T) *testkit.User {
 func TestEveryToolThroughTheExtension(t *testing.T) {
 	t.Parallel()
 	user := newUser(t)
-	scenarios := append(slices.Clone(onEveryBrowser), scenario{"windows", windows}, scenario{"library", historyAndBookmarks}, scenario{"selection", selection}, scenario{"markers", markers})
+	scenarios := append(slices.Clone(onEveryBrowser), scenario{"windows", windows}, scenario{"sharing", sharing}, scenario{"library", historyAndBookmarks}, scenario{"selection", selection}, scenario{"markers", markers})
 	ran := 0
 	for i, s := range scenarios {
 		scenarios[i].run = func(a agent) { ran++; s.run(a) }

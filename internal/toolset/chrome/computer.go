@@ -92,6 +92,9 @@ func (j *job) clickAt(ctx context.Context, p computerParams) (result, error) {
 }
 
 func (j *job) hover(ctx context.Context, p computerParams) (result, error) {
+	if p.isZero() && p.Coordinates == nil {
+		return result{}, command.Invalid("Invalid parameters: say where, by ref, selector or coordinates")
+	}
 	target, err := j.target(p.element)
 	var said string
 	if at := j.point(p.element, p.Coordinates); at != nil {

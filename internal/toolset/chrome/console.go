@@ -9,7 +9,6 @@ import (
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
-	"github.com/deckhand/deckhand/internal/redact"
 )
 
 type consoleParams struct {
@@ -59,8 +58,9 @@ func (j *job) console(ctx context.Context, p consoleParams) (result, error) {
 		j.page.ClearMessages()
 	}
 	messages, exceptions := []command.Object{}, []command.Object{}
+	mask := maskerFor(ctx, j.page).mask
 	for _, m := range all {
-		at, text, address := m.Time.UnixMilli(), redact.Credentials(m.Text), redact.Credentials(m.URL)
+		at, text, address := m.Time.UnixMilli(), mask(m.Text), mask(m.URL)
 		switch {
 		case !expression.MatchString(m.Text):
 		case m.Level == "exception":
@@ -70,7 +70,7 @@ func (j *job) console(ctx context.Context, p consoleParams) (result, error) {
 		case !p.OnlyErrors || m.Level == "error" || m.Level == "assert":
 			args := make([]string, min(len(m.Args), 10))
 			for i := range args {
-				args[i] = page.Shorten(j.call.Mask(redact.Credentials(m.Args[i])), 200)
+				args[i] = page.Shorten(j.call.Mask(mask(m.Args[i])), 200)
 			}
 			messages = append(messages, command.Members("timestamp", at, "level", m.Level, "text", text, "args", args, "source", "console-api", "url", address, "lineNumber", m.Line))
 		}
@@ -82,7 +82,7 @@ func (j *job) console(ctx context.Context, p consoleParams) (result, error) {
 	}
 	j.tab.URL = j.page.URL()
 	title, err := j.page.Title(ctx)
-	return succeeded("tabId", j.tab.ID, "tabUrl", j.tab.shownURL(), "tabTitle", title).with(period(began, time.Now())...).with(
+	return succeeded("tabId", j.tab.ID, "tabUrl", j.tab.shownURL(), "tabTitle", mask(title)).with(period(began, time.Now())...).with(
 		"messages", messages, "exceptions", exceptions, "messageCount", len(messages), "exceptionCount", len(exceptions),
 		"messageLimitReached", found > len(messages)+len(exceptions), "droppedMessageCount", dropped, "droppedExceptionCount", 0), err
 }

@@ -65,7 +65,7 @@ func (p downloadParams) Wait() time.Duration { return millis(p.TimeoutMs, time.M
 func (j *job) handleDownload(ctx context.Context, p downloadParams) (result, error) {
 	var running *download
 	wanted := func(d download) bool {
-		if slices.Contains(j.state.handed, fmt.Sprint(d.ID)) || d.Filename == "" || !strings.Contains(filepath.Base(d.Filename)+" "+d.URL, p.FilenameContains) {
+		if slices.Contains(j.state.handed, fmt.Sprint(d.ID)) || d.Filename == "" || !strings.Contains(strings.ToLower(filepath.Base(d.Filename)+" "+d.URL), strings.ToLower(p.FilenameContains)) {
 			return false
 		}
 		if d.State == "in_progress" && *cmp.Or(p.WaitForComplete, new(true)) {

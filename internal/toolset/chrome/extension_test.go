@@ -7,6 +7,35 @@ import (
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
+func (a agent) another(flags ...string) agent {
+	a.Agent = a.user.Agent(append([]string{"--tools", "chrome"}, flags...)...)
+	return a
+}
+
+func sharing(a agent) {
+	site := testkit.Pages(a.t, map[string]string{"index.html": `<title>Shared</title><button>Go</button>`, "own.html": `<title>Own</title>`, "private.html": `<title>Private</title>`})
+	b := a.another()
+	a.chrome.Open(site.URL)
+	ref := a.ref(`"Go"`)
+	shared := b.do("chrome_read_page", nil).is("title", "Shared").number("tabId")
+	testkit.Contains(a.t, a.fails("STALE_REF", "chrome_click_element", args{"ref": ref}), "another session has used")
+	a.do("chrome_network_capture_start", nil)
+	b.fails("BUSY", "chrome_close_tabs", args{"tabIds": []int{shared}})
+	a.do("chrome_network_capture_stop", nil)
+
+	// Each goes on in its own tab, whichever is in front, until it asks for the other's.
+	b.do("chrome_navigate", args{"url": site.URL + "/own.html"})
+	a.do("chrome_read_page", nil).is("title", "Shared").has("notes", "another session's")
+	b.do("chrome_switch_tab", args{"tabId": shared})
+	equal(a.t, b.eval("document.title"), "Shared")
+
+	a.user.Agent("--cdp", "extension").Open(site.URL + "/private.html")
+	testkit.Lacks(a.t, a.do("get_windows_and_tabs", nil).text, "Private")
+	a.do("chrome_close_tabs", args{"url": site.URL}).is("closedCount", 2)
+	a.fails("UNSUPPORTED", "chrome_navigate", args{"url": "data:text/html,no"})
+	a.do("chrome_tabs_query", args{"url": "about:blank"}).is("count", 1) // the browser's first
+}
+
 func windows(a agent) {
 	site := testkit.Pages(a.t, map[string]string{"own.html": `<title>Own</title><button onclick="report('own')">Own</button>`, "other.html": `<title>Other</title>`})
 	a.chrome.Open(site.URL + "/own.html")
@@ -27,18 +56,15 @@ func windows(a agent) {
 	a.do("chrome_close_tabs", args{"windowId": window}).is("closedCount", 3)
 
 	kept := a.do("chrome_create_tab", args{"url": site.URL + "/other.html?kept"}).number("tabId")
-	second := agent{a.user.Agent("--tools", "chrome"), a.t, a.user, a.chrome, a.browser, a.called}
+	second := a.another()
 	second.do("chrome_tabs_query", args{"url": site.URL + "/other.html?kept"}).is("tabs.0.id", kept)
 	if err := a.Close(); err != nil {
 		a.t.Fatal(err)
 	}
-	testkit.Eventually(a.t, "the first agent has let go of its tab, and left it open", func() bool {
-		result, _ := second.Try("chrome_read_page", args{"tabId": kept})
-		return !result.IsError
-	})
+	second.do("chrome_read_page", args{"tabId": kept})
 	isolated := agent{a.user.Agent("--tools", "chrome", "--isolated"), a.t, a.user, nil, "launched", a.called}
 	isolated.do("get_windows_and_tabs", nil).is("tabCount", 0)
-	confined := agent{a.user.Agent("--tools", "chrome", "--allowed-domains", "shop.test"), a.t, a.user, a.chrome, a.browser, a.called}
+	confined := a.another("--allowed-domains", "shop.test")
 	testkit.Lacks(a.t, confined.do("get_windows_and_tabs", nil).text+confined.do("chrome_history", nil).text, "127.0.0.1")
 }
 

@@ -76,7 +76,7 @@ func (j *job) history(ctx context.Context, p historyParams) (result, error) {
 	})
 	items = items[:min(len(items), most)]
 	for i := range items {
-		items[i].URL = page.Shorten(redact.Credentials(items[i].URL), 2000)
+		items[i].URL, items[i].Title = page.Shorten(redact.Credentials(items[i].URL), 2000), redact.Credentials(items[i].Title)
 	}
 	done := plain("items", items, "totalCount", len(items), "timeRange", command.Members(
 		"startTime", from.UnixMilli(), "endTime", to.UnixMilli(), "startTimeFormatted", from.Format(time.DateTime), "endTimeFormatted", to.Format(time.DateTime)))

@@ -54,10 +54,11 @@ func (a agent) fails(code, tool string, given args) string {
 }
 
 // visit serves a page, and opens it in a new, active tab.
-func (a agent) visit(html string) (*testkit.Site, int) {
+func (a agent) visit(html string) *testkit.Site {
 	a.t.Helper()
 	site := testkit.Page(a.t, html)
-	return site, a.do("chrome_navigate", args{"url": site.URL}).number("tabId")
+	a.do("chrome_navigate", args{"url": site.URL})
+	return site
 }
 
 func (a agent) eval(expression string) string {

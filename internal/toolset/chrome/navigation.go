@@ -79,6 +79,16 @@ func (j *job) inPlace(ctx context.Context, w where, background bool, name string
 	said, err := j.step(ctx, name, args...)
 	if current := j.turn.Current(); current != nil && j.page.Ended() != nil { // one that hung has been replaced
 		j.page, j.tab.ID = current, j.idOf(j.turn.CurrentNumber())
+		if err == nil && name == "refresh" {
+			j.call.Note("the tab hung, and a new one takes its place")
+			said, err = j.step(ctx, "goto", "url", j.tab.URL)
+		}
+		if j.extension != nil {
+			j.turn.LeaveOpen()
+		}
+		if err == nil && j.tab.Active {
+			err = j.activate(ctx, &j.tab)
+		}
 	}
 	return j.arrived(said), err
 }
@@ -86,18 +96,20 @@ func (j *job) inPlace(ctx context.Context, w where, background bool, name string
 // reach chooses a tab that is at an address, or opens one.
 func (j *job) reach(ctx context.Context, given string, window *int, background bool) (said string, err error) {
 	address, err := session.Address(j.call.Client, given)
-	if err != nil {
+	if err = cmp.Or(err, j.turn.MayOpen(address)); err != nil {
 		return "", err
 	}
 	tabs, err := j.tabs(ctx, query{})
-	at := slices.IndexFunc(tabs, func(t tab) bool { return sameAddress(t.URL, address) && *cmp.Or(window, &t.WindowID) == t.WindowID })
+	at := slices.IndexFunc(tabs, func(t tab) bool {
+		return sameAddress(t.URL, address) && *cmp.Or(window, &t.WindowID) == t.WindowID && !j.isAnothers(t)
+	})
 	if err != nil {
 		return "", err
 	}
 	if at < 0 {
 		return j.open(ctx, createParams{URL: address, WindowID: window, Active: new(!background)})
 	}
-	if j.tab = tabs[at]; !background {
+	if err = j.adopt(ctx, tabs[at]); err == nil && !background {
 		err = j.activate(ctx, &j.tab)
 	}
 	return "a tab was at this address already, and was not loaded again", err
@@ -141,6 +153,7 @@ func (j *job) openThen(ctx context.Context, p createParams, prepare func() error
 	if j.page, err = j.turn.OpenTab(ctx); err != nil {
 		return "", err
 	}
+	j.turn.Offer(j.state.records)
 	if j.tab = (tab{ID: j.idOf(j.turn.CurrentNumber()), WindowID: onlyWindow}); j.extension == nil {
 		j.keepActive(ctx, before, j.turn.CurrentNumber())
 	} else if j.turn.LeaveOpen(); p.Index == nil && p.WindowID == nil {
@@ -160,10 +173,11 @@ func (j *job) openThen(ctx context.Context, p createParams, prepare func() error
 	if err == nil {
 		said, err = j.step(ctx, "goto", "url", address)
 	}
-	if err != nil {
+	// A blank tab would only be litter.
+	if err != nil && (j.page.URL() != "about:blank" || j.page.Dialog() != nil || j.close(ctx, j.tab) != nil) {
 		return "", withFields(err, "tabId", j.tab.ID)
 	}
-	return said, nil
+	return said, err
 }
 
 func (j *job) checkPlace(ctx context.Context, p createParams) error {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/testkit"
@@ -15,7 +17,7 @@ func scripts(a agent) {
 	a.do("chrome_javascript", args{"code": "answer"}).is("result", "undefined", "truncated", false).has("warnings", "return")
 	a.do("chrome_javascript", args{"code": "return 'é'.repeat(100)", "maxOutputBytes": 5}).is("result", "éé", "truncated", true)
 	a.do("chrome_javascript", args{"code": "return [document.cookie, {token: 'abc'}]"}).is("result", `["sid=***",{"token":"***"}]`, "redacted", true)
-	for kind, code := range map[string]string{"syntax_error": "return (", "runtime_error": "null.x", "timeout": "await new Promise(() => {})"} {
+	for kind, code := range map[string]string{"syntax_error": "return (", "runtime_error": "JSON.parse('{')", "timeout": "await new Promise(() => {})"} {
 		_, text := a.Try("chrome_javascript", args{"code": code, "timeoutMs": map[bool]int{true: 50, false: 15000}[kind == "timeout"]})
 		testkit.Contains(a.t, text, `"kind":"`+kind+`"`)
 	}
@@ -66,13 +68,49 @@ func network(a agent) {
 	files := []args{{"name": "doc", "base64Data": "/wD+", "filename": "raw.bin"}}
 	a.do("chrome_network_request", args{"url": "/echo", "formData": args{"fields": args{"n": 3}, "files": files}}).is("response.body.method", "POST", "response.body.form", "3 raw.bin ff00fe")
 	a.do("chrome_network_debugger_stop", nil).has("notes", "maxCaptureTime")
+	a.do("chrome_network_request", args{"url": "/echo", "headers": args{"X-Count": 1, "Cookie": "a=b"}}).has("notes", "Cookie", "not sent")
+	a.fails("INVALID_ARGUMENT", "chrome_network_request", args{"url": "/echo", "method": "GET ALL"})
 	a.fails("NETWORK", "chrome_network_request", args{"url": "/hang", "timeout": 50})
 	a.fails("INVALID_ARGUMENT", "chrome_network_request", args{"url": "file://" + a.user.Write("note.txt", "mine")})
 	a.fails("SECURITY_DENY", "chrome_network_request", args{"url": "/echo", "formData": args{"files": []args{{"name": "doc", "filePath": a.user.Write("../outside.txt", "x")}}}})
 }
 
+func credentials(a agent) {
+	site := testkit.Page(a.t, `<meta name="csrf-token" content="planted-in-meta"><p>Basic information</p><a href="/reset?token=planted-in-link">Reset</a>
+		<form id="form"><input id="pw" name="pw" type="password"><input type="hidden" name="csrf_token" value="planted-in-field"></form><button>Send</button>
+		<script>
+			const plant = where => 'planted-in-' + where;
+			document.cookie = 'app=' + plant('cookie');
+			document.querySelector('button').onclick = async () => {
+				console.log(pw.value, document.cookie, {token: plant('object')}, JSON.stringify({secret: plant('json')}));
+				await fetch('/echo?api_key=' + plant('query'), {method: 'POST', body: new FormData(form), headers: {'X-Auth': plant('header')}});
+				report(await fetch('/echo').then(answer => answer.text()).then(() => 'sent'));
+			};
+		</script>`)
+	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "id", Value: "planted-in-http-only", HttpOnly: true, Path: "/echo"})
+		fmt.Fprintf(w, `{"order":12345678901234567890,"token":"planted-in-answer","saw":%q}`, r.Header.Get("Cookie")+r.Header.Get("X-Auth"))
+	})
+	said := a.do("chrome_network_capture", args{"action": "start", "needResponseBody": true, "url": site.URL + "/?token=planted-in-address"}).text +
+		a.do("chrome_fill_or_select", args{"selector": "#pw", "value": "planted-in-password"}).text + a.do("chrome_click_element", args{"selector": "button"}).text
+	site.Expect("sent")
+	said += a.do("chrome_network_capture", args{"action": "stop"}).has("requests", "12345678901234567890", "csrf_token").text +
+		a.fails("SCRIPT_ERROR", "chrome_javascript", args{"code": "throw new Error(document.cookie)"})
+	equal(a.t, a.eval("document.querySelector('p').innerText"), "Basic information")
+	for _, tool := range []string{"chrome_console", "chrome_read_page", "chrome_get_web_content", "get_windows_and_tabs", "chrome_reload"} {
+		said += a.do(tool, nil).text
+	}
+	said += a.do("chrome_click_element", args{"selector": "a"}).text
+	audited, err := os.ReadFile(filepath.Join(a.user.Home, "audit.jsonl"))
+	if err != nil {
+		a.t.Fatal(err)
+	}
+	logged, _ := os.ReadFile(filepath.Join(a.user.Home, "deckhand.log")) // there may be none
+	testkit.Lacks(a.t, said+string(audited)+string(logged), "planted")
+}
+
 func transfers(a agent) {
-	site, _ := a.visit(`<input type="file" onchange="const [f] = this.files; f.text().then(text => report(f.name + ' ' + text))">
+	site := a.visit(`<input type="file" onchange="const [f] = this.files; f.text().then(text => report(f.name + ' ' + text))">
 		<a href="/download?name=invoice.txt&body=paid">Invoice</a>`)
 	a.user.Write("note.txt", "from disk")
 	a.do("chrome_upload_file", args{"selector": "input", "filePath": "note.txt"}).is("fileCount", 1)

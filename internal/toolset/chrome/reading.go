@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/article"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/toolset/paging"
 )
 
@@ -60,7 +61,7 @@ func (j *job) readPage(ctx context.Context, p readParams) (result, error) {
 		focus = command.Members("refId", p.RefID, "found", true)
 	}
 	delete(j.state.pictureScale, j.tab.ID) // the coordinates that the agent has now are the viewport's
-	return succeeded("tabId", j.tab.ID, "url", j.tab.shownURL(), "title", j.tab.Title, "filter", cmp.Or(p.Filter, "all"),
+	return succeeded("tabId", j.tab.ID, "url", j.tab.shownURL(), "title", j.tab.shownTitle(), "filter", cmp.Or(p.Filter, "all"),
 		"pageContent", paging.Cap(j.call, strings.Join(lines, "\n")), "tips", tips,
 		"viewport", command.Members("width", size.Width, "height", size.Height, "dpr", size.Ratio),
 		"stats", command.Members("processed", total, "included", len(nodes), "durationMs", time.Since(began).Milliseconds()),
@@ -76,7 +77,7 @@ func lineOf(n page.Node) string {
 	if n.Facts != nil {
 		centre := rounded(n.Box.Centre())
 		line += fmt.Sprintf(" [ref=%s] (x=%g,y=%g)", refOf(n.Number), centre.X, centre.Y)
-		for _, attribute := range [][2]string{{"id", n.ID}, {"href", n.Href}, {"type", n.Type}, {"placeholder", n.Placeholder}} {
+		for _, attribute := range [][2]string{{"id", n.ID}, {"href", redact.Credentials(n.Href)}, {"type", n.Type}, {"placeholder", n.Placeholder}} {
 			if attribute[1] != "" && !strings.Contains(" "+n.State, " "+attribute[0]+"=") {
 				line += " " + attribute[0] + "=" + page.Quote(page.Shorten(attribute[1], 200))
 			}
@@ -152,7 +153,7 @@ func (j *job) mainText(ctx context.Context) (string, []any, error) {
 	a, err := article.Read(document.URL, document.Head, document.Body, true)
 	var language string
 	err = cmp.Or(err, j.page.Probe(ctx, page.Isolated, "function(){return document.documentElement.lang}", &language))
-	return a.Markdown, []any{
+	return maskLinks(a.Markdown), []any{
 		"article", command.Members("title", a.Title, "byline", a.Byline, "siteName", a.SiteName, "excerpt", a.Excerpt, "lang", language),
 		"metadata", command.Members("title", a.Title, "description", a.Excerpt, "author", a.Byline, "published", a.Time, "siteName", a.SiteName, "image", a.Image),
 	}, err

@@ -6,24 +6,18 @@ import (
 	_ "embed" // the scripts
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
-	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/userscript"
 )
 
 //go:embed js/injected.js
 var injectedSource string
 
-const (
-	injectedWorld = "injected script"
-	// A shorter cookie is a setting, and would mask ordinary words.
-	shortestCredential = 12
-)
+const injectedWorld = "injected script"
 
 type javascriptParams struct {
 	Code           string `json:"code" is:"required" help:"the body of an async function"`
@@ -44,7 +38,11 @@ func (j *job) javascript(ctx context.Context, p javascriptParams) (result, error
 	defer cancel()
 	reply, err := j.request(limited, "evaluate-fn", false, command.Members("fn", p.Code, "timeout", p.Wait().Milliseconds()), "browser")
 	if err != nil {
-		return result{}, withFields(err, "kind", kindOfFailure(command.AsError(err)))
+		failure := command.AsError(err)
+		if failure.Code == command.ScriptError {
+			failure.Message = maskerFor(ctx, j.page).mask(failure.Message)
+		}
+		return result{}, withFields(failure, "kind", kindOfFailure(failure, p.Code))
 	}
 	elapsed, value := time.Since(began), dataOf[struct{ Result json.RawMessage }](reply).Result
 	text := string(value)
@@ -53,7 +51,7 @@ func (j *job) javascript(ctx context.Context, p javascriptParams) (result, error
 	} else if strings.HasPrefix(text, `"`) {
 		_ = json.Unmarshal(value, &text) // it came as JSON
 	}
-	shown, warnings := j.withoutCredentials(ctx, text), []string{}
+	shown, warnings := maskerFor(ctx, j.page).mask(text), []string{}
 	redacted, limit := shown != text, cmp.Or(p.MaxOutputBytes, 51200)
 	if len(shown) > limit {
 		shown, warnings = strings.ToValidUTF8(shown[:limit], ""), append(warnings, fmt.Sprintf("the result has %d bytes; raise maxOutputBytes, or return less", len(shown)))
@@ -64,31 +62,16 @@ func (j *job) javascript(ctx context.Context, p javascriptParams) (result, error
 		"warnings", warnings, "metrics", command.Members("elapsedMs", elapsed.Milliseconds())), nil
 }
 
-func kindOfFailure(failure *command.Error) string {
+func kindOfFailure(failure *command.Error, code string) string {
 	switch {
 	case failure.Code == command.Timeout:
 		return "timeout"
 	case failure.Code != command.ScriptError:
 		return "cdp_error"
-	case strings.Contains(failure.Message, `threw "SyntaxError`):
+	case strings.Contains(failure.Message, `threw "SyntaxError`) && userscript.CheckSyntax(code) != nil: // JSON.parse throws one too
 		return "syntax_error"
 	}
 	return "runtime_error"
-}
-
-// withoutCredentials masks the page's cookies, and what looks like a token. That keeps them out of a
-// conversation by accident; a script that means to can encode them.
-func (j *job) withoutCredentials(ctx context.Context, text string) string {
-	var cookies string
-	_ = j.page.Probe(ctx, page.Isolated, "function(){return document.cookie}", &cookies) // a page without cookies throws
-	for cookie := range strings.SplitSeq(cookies, "; ") {
-		if name, value, _ := strings.Cut(cookie, "="); len(value) >= shortestCredential {
-			text = strings.ReplaceAll(text, value, redact.Mask)
-		} else if value != "" && redact.IsSensitive(name) {
-			text = strings.ReplaceAll(text, cookie, name+"="+redact.Mask)
-		}
-	}
-	return redact.Body(regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`).ReplaceAllString(text, redact.Mask))
 }
 
 type injectParams struct {
@@ -156,5 +139,5 @@ func (j *job) sendToInjected(ctx context.Context, p commandParams) (result, erro
 	case answer.Error != "":
 		return result{}, command.Errorf(command.ScriptError, "the script answered with the error %s", page.Quote(page.Shorten(answer.Error, 1000)))
 	}
-	return plain("data", answer.Data), nil
+	return plain("data", maskerFor(ctx, j.page).value(answer.Data)), nil
 }

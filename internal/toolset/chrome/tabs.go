@@ -4,17 +4,23 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/page"
 	"github.com/deckhand/deckhand/internal/redact"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-// onlyWindow is the id of the one window that a browser without the extension is said to have.
-const onlyWindow = 1
+const (
+	// onlyWindow is the id of the one window that a browser without the extension is said to have.
+	onlyWindow    = 1
+	closePatience = 5 * time.Second
+)
 
 // A tab has the members of chrome.tabs.Tab. Without the extension, its id is the session's number for it.
 type tab struct {
@@ -50,7 +56,11 @@ func (j *job) tabs(ctx context.Context, wanted query) (tabs []tab, err error) {
 		for i := range tabs {
 			tabs[i].URL, tabs[i].PendingURL = cmp.Or(tabs[i].URL, tabs[i].PendingURL), ""
 		}
-		return slices.DeleteFunc(tabs, func(t tab) bool { return j.turn.MayOpen(t.URL) != nil }), err
+		others := j.turn.OthersTabs()
+		return slices.DeleteFunc(tabs, func(t tab) bool {
+			other, isHeld := others[strconv.Itoa(t.ID)]
+			return isHeld && !other.IsPersons || j.turn.MayOpen(t.URL) != nil
+		}), err
 	}
 	own, err := j.turn.Tabs(ctx)
 	noneIsActive := !slices.ContainsFunc(own, func(info session.TabInfo) bool { return info.Active })
@@ -75,6 +85,16 @@ func (j *job) idOf(number int) int {
 	return number
 }
 
+// isMeant reports whether a page is in the tab that was named, if any was.
+func (j *job) isMeant(tabID *int, open *page.Page) bool {
+	return tabID == nil || *tabID == j.idOf(j.turn.NumberOf(open.ID()))
+}
+
+func (j *job) isAnothers(t tab) bool {
+	_, is := j.turn.OthersTabs()[strconv.Itoa(t.ID)]
+	return is
+}
+
 // find returns the tab that is meant, without touching it.
 func (j *job) find(ctx context.Context, w where) (tab, error) {
 	wanted := query{}
@@ -92,6 +112,10 @@ func (j *job) find(ctx context.Context, w where) (tab, error) {
 	switch {
 	case err != nil:
 		return tab{}, err
+	case at >= 0 && w == (where{}) && j.turn.Current() != nil && j.isAnothers(tabs[at]):
+		// Agents that work at once each bring their own tab to the front, and must not act in each other's.
+		j.call.Note(fmt.Sprintf("the active tab, %d, is another session's, so this is the one that you used last; tabId chooses either", tabs[at].ID))
+		return j.find(ctx, where{TabID: new(j.idOf(j.turn.CurrentNumber()))})
 	case at >= 0:
 		return tabs[at], nil
 	case w.TabID != nil:
@@ -115,7 +139,18 @@ func (j *job) enter(ctx context.Context, w where) (err error) {
 	} else {
 		j.page, err = j.turn.SwitchToID(ctx, strconv.Itoa(j.tab.ID))
 	}
+	if err == nil {
+		j.turn.Offer(j.state.records)
+	}
 	return err
+}
+
+// adopt makes a tab the one that the session used last. One that takes no debugger can still be shown.
+func (j *job) adopt(ctx context.Context, t tab) error {
+	if err := j.enter(ctx, where{TabID: &t.ID}); command.CodeOf(err) != command.Unsupported {
+		return err
+	}
+	return nil
 }
 
 // keepActive goes back from one tab to another when the job ends, unless it has activated the first, or moved on.
@@ -138,8 +173,21 @@ func (j *job) activate(ctx context.Context, t *tab) (err error) {
 	return err
 }
 
+// show activates a tab, and makes later calls without a tabId mean it, even if another session had it.
+func (j *job) show(ctx context.Context, t *tab) error {
+	if j.extension != nil {
+		if err := j.adopt(ctx, *t); err != nil {
+			return err
+		}
+	}
+	return j.activate(ctx, t)
+}
+
 // shownURL leaves out the credentials that the address of a person's tab may hold.
 func (t tab) shownURL() string { return redact.Credentials(t.URL) }
+
+// shownTitle does too, since the browser calls a page that has no title by its address.
+func (t tab) shownTitle() string { return redact.Credentials(t.Title) }
 
 func (j *job) windowsAndTabs(ctx context.Context, _ command.None) (result, error) {
 	tabs, err := j.tabs(ctx, query{})
@@ -149,7 +197,7 @@ func (j *job) windowsAndTabs(ctx context.Context, _ command.None) (result, error
 		if byWindow[t.WindowID] == nil {
 			ids = append(ids, t.WindowID)
 		}
-		byWindow[t.WindowID] = append(byWindow[t.WindowID], command.Members("tabId", t.ID, "url", t.shownURL(), "title", t.Title, "active", t.Active))
+		byWindow[t.WindowID] = append(byWindow[t.WindowID], command.Members("tabId", t.ID, "url", t.shownURL(), "title", t.shownTitle(), "active", t.Active))
 	}
 	windows := []command.Object{}
 	for _, id := range ids {
@@ -176,7 +224,7 @@ func (j *job) queryTabs(ctx context.Context, p queryParams) (result, error) {
 	tabs := []tab{}
 	for _, t := range all {
 		if *cmp.Or(p.Active, &t.Active) == t.Active && (p.URL == "" || fitsPattern(p.URL, t.URL)) {
-			t.URL = t.shownURL()
+			t.URL, t.Title = t.shownURL(), t.shownTitle()
 			tabs = append(tabs, t)
 		}
 	}
@@ -204,7 +252,7 @@ func (j *job) switchTab(ctx context.Context, p switchParams) (result, error) {
 	}
 	t, err := j.find(ctx, where{TabID: p.TabID})
 	if err == nil {
-		err = j.activate(ctx, &t)
+		err = j.show(ctx, &t)
 	}
 	if err == nil && j.extension != nil {
 		err = j.extension.API(ctx, "windows.update", nil, t.WindowID, query{"focused": true})
@@ -253,10 +301,19 @@ func (j *job) close(ctx context.Context, t tab) error {
 	if j.extension == nil {
 		return j.turn.CloseTab(ctx, t.ID)
 	}
-	if number := j.turn.NumberOf(strconv.Itoa(t.ID)); number >= 0 {
+	id := strconv.Itoa(t.ID)
+	if number := j.turn.NumberOf(id); j.turn.Numbered(number) != nil {
 		return j.turn.CloseTab(ctx, number)
 	}
-	return j.extension.API(ctx, "tabs.remove", nil, t.ID)
+	return j.turn.Reclaim(ctx, id, func() error {
+		limited, cancel := context.WithTimeout(ctx, closePatience)
+		defer cancel()
+		err := j.extension.API(limited, "tabs.remove", nil, t.ID)
+		if err != nil && limited.Err() != nil {
+			return command.Errorf(command.OutcomeUnknown, "the tab %d is still open: its page may be asking the person whether to leave unsaved work, which only they can answer", t.ID)
+		}
+		return err
+	})
 }
 
 type moveParams struct {
@@ -297,7 +354,7 @@ func (j *job) updateTab(ctx context.Context, p updateParams) (result, error) {
 		return j.navigate(ctx, navigateParams{URL: p.URL, where: where{TabID: &t.ID}, quietly: quietly{!p.Active}})
 	}
 	if err == nil && p.Active {
-		err = j.activate(ctx, &t)
+		err = j.show(ctx, &t)
 	}
 	return succeeded("tabId", t.ID, "windowId", t.WindowID, "url", t.shownURL(), "active", t.Active, "pinned", t.Pinned), err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/marker"
 	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/redact"
 )
 
 // selection is a selector, with how and where to read it.
@@ -105,7 +106,7 @@ func (j *job) inspect(ctx context.Context, e element, intent string) (page.Targe
 	if err != nil {
 		return target, page.Facts{}, err
 	}
-	facts, err := j.page.Inspect(ctx, target, intent, j.turn.Patience(nil))
+	facts, err := j.page.Inspect(ctx, target, intent, j.turn.Patience(j.patience))
 	return target, facts, err
 }
 
@@ -127,6 +128,6 @@ func rectOf(box page.Box) page.Box {
 }
 
 func elementInfo(f page.Facts) command.Object {
-	return command.Members("tagName", strings.ToUpper(f.Tag), "id", f.ID, "className", page.Shorten(f.Class, 200), "text", f.Text, "href", page.Shorten(f.Href, 500),
+	return command.Members("tagName", strings.ToUpper(f.Tag), "id", f.ID, "className", page.Shorten(f.Class, 200), "text", f.Text, "href", page.Shorten(redact.Credentials(f.Href), 500),
 		"type", f.Type, "isVisible", f.Visible, "rect", rectOf(f.Box), "ref", refOf(f.Number))
 }

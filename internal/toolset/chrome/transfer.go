@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"maps"
 	"mime"
 	"mime/multipart"
@@ -14,6 +15,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +30,9 @@ import (
 
 // mostMegabytes is for what must pass through memory. An upload by its path has no limit.
 const mostMegabytes = 50
+
+// browsersHeaders are those that fetch drops without a word.
+const browsersHeaders = `(?i)^(accept-charset|accept-encoding|connection|content-length|cookie|date|dnt|host|keep-alive|origin|referer|user-agent|via|(sec|proxy)-.*)$`
 
 // source is where a file's content comes from.
 type source struct {
@@ -137,12 +142,12 @@ type formData struct {
 }
 
 type requestParams struct {
-	URL      string            `json:"url" is:"required" help:"absolute, or relative to the page"`
-	Method   string            `json:"method" help:"GET by default, or POST if there is a body"`
-	Headers  map[string]string `json:"headers" is:"private" help:"a JSON object"`
-	Body     any               `json:"body" is:"private" help:"text, or a value to send as JSON"`
-	Timeout  *int              `json:"timeout" hint:"ms" min:"1" max:"600000" help:"in milliseconds; 30000 by default"`
-	FormData *formData         `json:"formData" is:"private" help:"fields and files to send as multipart/form-data"`
+	URL      string         `json:"url" is:"required" help:"absolute, or relative to the page"`
+	Method   string         `json:"method" help:"GET by default, or POST if there is a body"`
+	Headers  map[string]any `json:"headers" is:"private" help:"a JSON object"`
+	Body     any            `json:"body" is:"private" help:"text, or a value to send as JSON"`
+	Timeout  *int           `json:"timeout" hint:"ms" min:"1" max:"600000" help:"in milliseconds; 30000 by default"`
+	FormData *formData      `json:"formData" is:"private" help:"fields and files to send as multipart/form-data"`
 	where
 }
 
@@ -153,11 +158,13 @@ func (p requestParams) Validate() error {
 	switch method := strings.ToUpper(p.Method); {
 	case p.Body != nil && p.FormData != nil:
 		return errors.New("give body or formData, not both")
+	case !regexp.MustCompile(`^[A-Z-]*$`).MatchString(method) || slices.Contains([]string{"CONNECT", "TRACE", "TRACK"}, method):
+		return fmt.Errorf("a page cannot send the method %.40q", p.Method)
 	case hasBody && (method == "GET" || method == "HEAD"):
 		return errors.New("a " + method + " request has no body")
 	}
 	for name, value := range p.Headers {
-		if strings.ContainsAny(name+value, "\r\n\x00") {
+		if strings.ContainsAny(name+asText(value), "\r\n\x00") {
 			return errors.New("the header " + page.Quote(name) + " holds a line break")
 		}
 	}
@@ -178,7 +185,10 @@ func (j *job) networkRequest(ctx context.Context, p requestParams) (result, erro
 	}
 	headers := map[string]string{}
 	for name, value := range p.Headers {
-		headers[strings.ToLower(name)] = value
+		headers[strings.ToLower(name)] = asText(value)
+		if regexp.MustCompile(browsersHeaders).MatchString(name) {
+			j.call.Note("the header " + page.Quote(name) + " was not sent as given, since the browser lets no page set it")
+		}
 	}
 	body, err := j.bodyOf(ctx, p, headers)
 	if err != nil {
@@ -194,7 +204,7 @@ func (j *job) networkRequest(ctx context.Context, p requestParams) (result, erro
 	case got.Problem != "":
 		return result{}, command.Errorf(command.Network, "no answer could be read (%s); another origin must allow it by CORS", got.Problem)
 	}
-	response := plain("status", got.Status, "statusText", got.StatusText, "headers", masked(got.Headers, nil), "url", redact.Credentials(got.URL))
+	response := plain("status", got.Status, "statusText", got.StatusText, "headers", new(masker).headers(got.Headers, nil), "url", redact.Credentials(got.URL))
 	switch text := paging.Cap(j.call, got.Body); {
 	case got.Binary:
 		response = response.with("body", text, "base64Encoded", true)
@@ -207,6 +217,15 @@ func (j *job) networkRequest(ctx context.Context, p requestParams) (result, erro
 		j.call.Note("the answer was cut at 10 MB")
 	}
 	return succeeded("response", response.Object), nil
+}
+
+// asText is a string itself, and any other value as JSON.
+func asText(value any) string {
+	if text, is := value.(string); is {
+		return text
+	}
+	encoded, _ := command.Marshal(value) // it came as JSON
+	return string(encoded)
 }
 
 // bodyOf also gives headers the type that the body needs.
@@ -227,11 +246,7 @@ func (j *job) bodyOf(ctx context.Context, p requestParams, headers map[string]st
 	form := multipart.NewWriter(&body)
 	headers["content-type"] = form.FormDataContentType()
 	for _, name := range slices.Sorted(maps.Keys(p.FormData.Fields)) {
-		value, isText := p.FormData.Fields[name].(string)
-		if encoded, _ := command.Marshal(p.FormData.Fields[name]); !isText { // it came as JSON
-			value = string(encoded)
-		}
-		if err := form.WriteField(name, value); err != nil {
+		if err := form.WriteField(name, asText(p.FormData.Fields[name])); err != nil {
 			return nil, err
 		}
 	}

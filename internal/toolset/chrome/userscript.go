@@ -128,7 +128,7 @@ func (j *job) createScript(ctx context.Context, args scriptArgs) (result, error)
 			return result{}, err
 		}
 		value, err := s.Once(ctx, j.page)
-		return plain("id", s.ID, "status", "applied", "strategy", strategy, "onceResult", asJSON(paging.Cap(j.call, j.withoutCredentials(ctx, cmp.Or(string(value), "null"))))), err
+		return plain("id", s.ID, "status", "applied", "strategy", strategy, "onceResult", asJSON(paging.Cap(j.call, maskerFor(ctx, j.page).mask(cmp.Or(string(value), "null"))))), err
 	}
 	// It runs first, so that one with a mistake is not kept.
 	applied, err := j.applyNow(ctx, s, args.TabID)
@@ -161,5 +161,5 @@ func (j *job) commandScript(ctx context.Context, args scriptArgs) (result, error
 		return result{}, err
 	}
 	answer, err := s.Send(ctx, j.page, cmp.Or(args.Action, "userscript:command"), args.Payload)
-	return plain("ok", true, "result", answer), err
+	return plain("ok", true, "result", maskerFor(ctx, j.page).value(answer)), err
 }

@@ -16,9 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const (
-	usualPatience = 3 * time.Minute
-)
+const usualPatience = 3 * time.Minute
 
 type picking struct {
 	List    bool `json:"list" help:"take the similar elements too"`
@@ -136,15 +134,16 @@ func typeOf(selector string) (kind, bare string) {
 	return "css", strings.TrimPrefix(selector, "css=")
 }
 
-func pick(ctx context.Context, call *command.Call, request marker.Request, p picking) (*page.Page, marker.Picked, error) {
+// visit is the page in front. If a picker is to be shown there, a person must be able to see it.
+func visit(ctx context.Context, call *command.Call, picks bool) (_ *page.Page, leave func(), _ error) {
 	turn := session.Of(call)
-	if !turn.IsWatched() && call.Client.Front != command.UI { // which shows a picture of the tab
-		return nil, marker.Picked{}, marker.ErrUnseen
+	if picks && !turn.IsWatched() && call.Client.Front != command.UI { // which shows a picture of the tab
+		return nil, nil, marker.ErrUnseen
 	}
-	tab, err := turn.InFront(ctx)
-	if err != nil {
-		return nil, marker.Picked{}, err
-	}
+	return turn.Visit(ctx)
+}
+
+func pick(ctx context.Context, call *command.Call, tab *page.Page, request marker.Request, p picking) (marker.Picked, error) {
 	request.Shown = func() { call.Report(command.Progress{Message: "pick an element in " + page.Shorten(tab.URL(), 60)}) }
 	ctx, cancel := context.WithTimeout(ctx, p.Wait())
 	defer cancel()
@@ -153,11 +152,16 @@ func pick(ctx context.Context, call *command.Call, request marker.Request, p pic
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = command.Errorf(command.Timeout, "nothing was picked in %s; --timeout gives longer", p.Wait())
 	}
-	return tab, picked, err
+	return picked, err
 }
 
 func pickTarget(ctx context.Context, call *command.Call, p pickParams) (command.Told, error) {
-	tab, picked, err := pick(ctx, call, marker.Request{Prompt: cmp.Or(p.Prompt, "Pick an element"), Instant: !p.List}, p.picking)
+	tab, leave, err := visit(ctx, call, true)
+	if err != nil {
+		return command.Told{}, err
+	}
+	defer leave()
+	picked, err := pick(ctx, call, tab, marker.Request{Prompt: cmp.Or(p.Prompt, "Pick an element"), Instant: !p.List}, p.picking)
 	if err != nil {
 		return command.Told{}, err
 	}
@@ -170,7 +174,12 @@ func add(ctx context.Context, call *command.Call, library *marker.Library, p add
 	if err := marker.CheckName(p.Name); err != nil && p.Name+p.Selector != "" {
 		return command.Told{}, err
 	}
-	tab, picked, err := choose(ctx, call, p)
+	tab, leave, err := visit(ctx, call, p.Selector == "")
+	if err != nil {
+		return command.Told{}, err
+	}
+	defer leave()
+	picked, err := choose(ctx, call, tab, p)
 	if err != nil {
 		return command.Told{}, err
 	}
@@ -181,30 +190,27 @@ func add(ctx context.Context, call *command.Call, library *marker.Library, p add
 	return command.Tell(fmt.Sprintf("saved %s, which matches %s", describe(added), page.Count(picked.Count, "element")), "marker", added, "count", picked.Count), err
 }
 
-func choose(ctx context.Context, call *command.Call, p addParams) (*page.Page, marker.Picked, error) {
+func choose(ctx context.Context, call *command.Call, tab *page.Page, p addParams) (picked marker.Picked, err error) {
 	if p.Selector == "" {
-		return pick(ctx, call, marker.Request{Prompt: "Mark an element", AsksName: true, Name: p.Name}, p.picking)
+		return pick(ctx, call, tab, marker.Request{Prompt: "Mark an element", AsksName: true, Name: p.Name}, p.picking)
 	}
-	picked := marker.Picked{Name: p.Name}
+	picked.Name = p.Name
 	picked.SelectorType, picked.Selector = typeOf(p.Selector)
-	tab, err := session.Of(call).InFront(ctx)
-	if err != nil {
-		return nil, picked, err
-	}
 	target := picked.SelectorType + "=" + picked.Selector
 	if picked.First, err = tab.Inspect(ctx, page.Target{Selector: target}, "", session.Of(call).Patience(nil)); err != nil {
-		return nil, picked, err
+		return picked, err
 	}
 	picked.Frame = picked.First.FramePath
 	picked.Count, err = tab.CountMatches(ctx, target)
-	return tab, picked, err
+	return picked, err
 }
 
 func check(ctx context.Context, call *command.Call, library *marker.Library) (command.Told, error) {
-	tab, err := session.Of(call).InFront(ctx)
+	tab, leave, err := visit(ctx, call, false)
 	if err != nil {
 		return command.Told{}, err
 	}
+	defer leave()
 	lines, counts := []string{}, []command.Object{}
 	for _, m := range library.At(tab.URL()) {
 		count, err := tab.CountMatches(ctx, page.MarkerPrefix+m.Name)

@@ -22,6 +22,9 @@ type extensionParams struct {
 	Browser     string `json:"browser" alias:"b" enum:"chrome,chromium,edge,all" help:"by default, each that you have used"`
 	System      bool   `json:"system" alias:"s" help:"for every user of this machine, which needs an administrator"`
 	UserDataDir string `json:"user_data_dir" help:"for a browser that is started with this flag"`
+	// Flags of mcp-chrome's register, for what happens here in any case.
+	Detect bool `json:"detect" alias:"d" is:"unlisted" help:"accepted, and without effect"`
+	Force  bool `json:"force" alias:"f" is:"unlisted" help:"accepted, and without effect"`
 }
 
 func (p extensionParams) Validate() error {
@@ -35,7 +38,7 @@ func (p extensionParams) Validate() error {
 func Extension(home store.Home) []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "extension install", Aliases: []string{"extension register"}, Topic: topic, Local: true, IgnoresSettings: true,
+			Name: "extension install", Aliases: []string{"extension register", "register"}, Topic: topic, Local: true, IgnoresSettings: true,
 			Summary:  "Let agents work in your own Chrome, Chromium or Edge.",
 			Details:  "Unpacks the extension, registers deckhand as its host, and says what to click. Run it again after an upgrade.",
 			Examples: []string{"extension install", "extension install --browser edge", "extension install --user-data-dir ./work-profile"},
@@ -57,7 +60,7 @@ func Extension(home store.Home) []*command.Command {
 			if err != nil {
 				return uninstalled{}, err
 			}
-			result, err := uninstallExtension(home, p.registrations(machine, false), p == extensionParams{})
+			result, err := uninstallExtension(home, p.registrations(machine, false), p.Browser+p.UserDataDir == "" && !p.System)
 			call.Audit("files", result.Removed)
 			return result, err
 		}),

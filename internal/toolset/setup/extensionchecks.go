@@ -93,9 +93,6 @@ func (d Doctor) checkExtension(ctx context.Context, client *command.Client) Find
 	defer running.Close()
 	state := running.State()
 	finding := Finding{Detail: fmt.Sprintf("it answers from %s; sites off limits: %d", state.Product, len(state.OffLimits))}
-	if !state.FileAccess {
-		finding.Detail += `; uploads need "Allow access to file URLs" in its details`
-	}
 	if state.Stopped {
 		finding.Detail, finding.Remedy = finding.Detail+"; all agents are stopped", "click Resume in its popup"
 	}

@@ -220,21 +220,22 @@ func (t Toolset) inTab() []*command.Command {
 	spec := func(name, args, summary, details string, examples ...string) command.Spec {
 		return command.Spec{Name: "userscript " + name, Args: args, Scope: command.Browser, OwnChrome: true, Effect: command.Write, Summary: summary, Details: details, Examples: examples}
 	}
-	find := func(ctx context.Context, call *command.Call, id string) (userscript.Script, *page.Page, error) {
-		s, err := t.Library.Get(id)
+	find := func(ctx context.Context, call *command.Call, id string) (s userscript.Script, tab *page.Page, leave func(), err error) {
+		s, err = t.Library.Get(id)
 		if err = cmp.Or(err, t.Library.RefuseWhileOff(), session.Of(call).RefuseWhileSecretIsHeld()); err != nil {
-			return s, nil, err
+			return s, nil, nil, err
 		}
-		tab, err := session.Of(call).InFront(ctx)
-		return s, tab, err
+		tab, leave, err = session.Of(call).Visit(ctx)
+		return s, tab, leave, err
 	}
 	return []*command.Command{
 		command.Define(spec("run", "id", "Run a userscript in the page in front, now.", "It gives no approval, so it is a way to try a script out.", "userscript run 'Dark mode'"),
 			func(ctx context.Context, call *command.Call, p idParams) (command.Told, error) {
-				s, tab, err := find(ctx, call, p.ID)
+				s, tab, leave, err := find(ctx, call, p.ID)
 				if err != nil {
 					return command.Told{}, err
 				}
+				defer leave()
 				frames, err := s.Start(ctx, tab)
 				if frames == 0 && err == nil {
 					err = command.Invalid("the script is for %.200q, and not for %s", strings.Join(s.Sites(), " "), page.Shorten(tab.URL(), 200))
@@ -244,10 +245,11 @@ func (t Toolset) inTab() []*command.Command {
 		command.Define(spec("send", "id action [payload]", "Send a command to a userscript in the page in front.",
 			"It goes to the function that the script set as window.__userscript_onCommand, whose result is printed.", `userscript send Tidy hide '{"ads":true}'`),
 			func(ctx context.Context, call *command.Call, p sendParams) (command.Told, error) {
-				s, tab, err := find(ctx, call, p.ID)
+				s, tab, leave, err := find(ctx, call, p.ID)
 				if err != nil {
 					return command.Told{}, err
 				}
+				defer leave()
 				result, err := s.Send(ctx, tab, p.Action, userscript.Payload(p.Payload))
 				return command.Tell(cmp.Or(string(result), "undefined"), "result", result), err
 			}),

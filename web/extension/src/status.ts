@@ -6,6 +6,8 @@ export interface Agent {
   id: string;
   session?: string;
   folder?: string;
+  /** If there are any, its pages may reach no others. */
+  allowedDomains?: string[];
 }
 
 export interface Status {

@@ -1,33 +1,16 @@
 import { Code, Refusal } from './protocol.js';
 const allowed = new Map(Object.entries({
     'tabs.query': 'nothing',
-    'tabs.create': 'nothing',
     'tabs.get': 'tabs',
     'tabs.update': 'tabs',
     'tabs.remove': 'tabs',
-    'tabs.reload': 'tabs',
     'tabs.move': 'tabs',
-    'tabs.duplicate': 'tabs',
-    'tabs.goBack': 'tabs',
-    'tabs.goForward': 'tabs',
     'windows.get': 'nothing',
-    'windows.getAll': 'nothing',
-    'windows.getCurrent': 'nothing',
-    'windows.getLastFocused': 'nothing',
     'windows.create': 'nothing',
     'windows.update': 'nothing',
-    'windows.remove': 'window',
     'history.search': 'nothing',
-    'history.getVisits': 'nothing',
-    'bookmarks.get': 'nothing',
-    'bookmarks.getChildren': 'nothing',
-    'bookmarks.getRecent': 'nothing',
-    'bookmarks.getSubTree': 'nothing',
     'bookmarks.getTree': 'nothing',
-    'bookmarks.search': 'nothing',
     'bookmarks.create': 'nothing',
-    'bookmarks.update': 'bookmark',
-    'bookmarks.move': 'bookmark',
     'bookmarks.remove': 'bookmark',
     'downloads.search': 'nothing',
 }));
@@ -60,8 +43,6 @@ async function subjectsOf(subject, id) {
                 throw new Refusal(Code.invalid, "the first argument must be a tab's id");
             return Promise.all(ids.map(one => chrome.tabs.get(one)));
         }
-        case 'window':
-            return chrome.tabs.query({ windowId: id });
         case 'bookmark':
             return chrome.bookmarks.get(id);
         case 'nothing':

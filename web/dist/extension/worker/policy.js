@@ -1,7 +1,6 @@
 import { siteOf } from '../sites.js';
 import { Code, Refusal } from './protocol.js';
 const storageVersion = 1;
-const blockingRule = 1;
 const reachable = /^(https?:|file:|data:|blob:(https?:|null)|about:(blank|srcdoc)|$)/i;
 const ownUI = /^https?:\/\/[^/]+\/deckhand-ui\//i;
 export class Policy {
@@ -40,15 +39,5 @@ export class Policy {
         this.check(address);
         if (/^data:/i.test(address))
             throw new Refusal(Code.unsupported, 'the browser lets no extension send a tab to a data: address; serve the page over http');
-    }
-    async fence(tabIds) {
-        const { RuleActionType, ResourceType } = chrome.declarativeNetRequest;
-        const rule = {
-            id: blockingRule,
-            action: { type: RuleActionType.BLOCK },
-            condition: { tabIds, requestDomains: this.offLimits, resourceTypes: Object.values(ResourceType) },
-        };
-        const addRules = tabIds.length > 0 && this.offLimits.length > 0 ? [rule] : [];
-        await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [blockingRule], addRules });
     }
 }

@@ -1,16 +1,21 @@
+import { hostOf } from '../sites.js';
 import { callApi } from './api.js';
+import { isBeyond } from './fence.js';
 import { Code, failureOf, ignore, protocolVersion, Refusal } from './protocol.js';
 import { skim } from './skim.js';
+import { whyTaken } from './tabs.js';
 export class Relay {
     host;
     policy;
+    fence;
     tabs;
     downloads;
     focus;
     userscripts;
-    constructor(host, policy, tabs, downloads, focus, userscripts) {
+    constructor(host, policy, fence, tabs, downloads, focus, userscripts) {
         this.host = host;
         this.policy = policy;
+        this.fence = fence;
         this.tabs = tabs;
         this.downloads = downloads;
         this.focus = focus;
@@ -31,14 +36,23 @@ export class Relay {
         if (!opener)
             return;
         const { link, agent, frameId } = opener;
+        void this.fence.hold(tabId, agent);
         this.downloads.claim({ link, frameId, url });
         this.focus.giveBack(tabId, sourceTabId).catch(ignore);
-        if (this.policy.isOffLimits(url)) {
-            await chrome.tabs.remove(tabId);
-            return;
+        try {
+            if (this.policy.isOffLimits(url))
+                throw this.policy.whyOffLimits();
+            if (isBeyond(agent, url))
+                throw new Refusal(Code.denied, `${JSON.stringify(hostOf(url))} is outside this session's allowed domains`);
+            const popup = await this.tabs.attach(link, agent, tabId);
+            this.host.send(link, { method: 'Relay.opened', params: { ...describe(popup), opener: String(sourceTabId) } });
         }
-        const popup = await this.tabs.attach(link, agent, tabId);
-        this.host.send(link, { method: 'Relay.opened', params: { ...describe(popup), opener: String(sourceTabId) } });
+        catch (thrown) {
+            if (failureOf(thrown).code !== Code.denied)
+                return this.fence.free(tabId);
+            this.host.send(link, { sessionId: opener.sessionId, method: 'Relay.popupRefused', params: failureOf(thrown) });
+            await chrome.tabs.remove(tabId);
+        }
     }
     async perform(link, { method, params = {} }) {
         switch (method) {
@@ -68,6 +82,8 @@ export class Relay {
             case 'Relay.skim':
                 return { frames: await skim(this.policy, params.tabId) };
             case 'Relay.api':
+                if (params.method === 'tabs.remove' && this.tabs.get(params.args[0]))
+                    throw whyTaken();
                 return { value: await callApi(this.policy, params.method, params.args) ?? null };
         }
         throw new Refusal(Code.unsupported, `the extension does not know ${method}; run \`deckhand extension install\` to update it`);
@@ -77,7 +93,7 @@ export class Relay {
         if (!driven)
             await callApi(this.policy, 'tabs.remove', [tabId]);
         else if (driven.link !== link)
-            throw new Refusal(Code.busy, 'another session is working in that tab');
+            throw whyTaken();
         else
             await chrome.debugger.sendCommand({ tabId }, 'Target.closeTarget', { targetId: driven.frameId }).catch(() => chrome.tabs.remove(tabId).catch(ignore));
     }

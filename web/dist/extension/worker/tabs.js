@@ -1,5 +1,9 @@
+import { isBeyond } from './fence.js';
 import { Code, failureOf, ignore, messageOf, Refusal } from './protocol.js';
 import { Wakefulness } from './wakefulness.js';
+export function whyTaken() {
+    return new Refusal(Code.busy, 'another session is working in that tab; choose another, or open a new one');
+}
 function isForeignFrame(thrown) {
     return messageOf(thrown).includes('different extension');
 }
@@ -14,14 +18,16 @@ function whyNoDebugger(thrown) {
 export class Tabs {
     host;
     policy;
+    fence;
     changed;
     byTab = new Map();
     bySession = new Map();
     attaching = new Set();
     attachments = 0;
-    constructor(host, policy, changed) {
+    constructor(host, policy, fence, changed) {
         this.host = host;
         this.policy = policy;
+        this.fence = fence;
         this.changed = changed;
     }
     all() {
@@ -33,7 +39,6 @@ export class Tabs {
     async reset() {
         const targets = await chrome.debugger.getTargets();
         await Promise.all(targets.filter(target => target.attached && target.tabId !== undefined).map(({ tabId }) => chrome.debugger.detach({ tabId }).catch(ignore)));
-        await this.policy.fence([]);
     }
     async free() {
         const [tabs, [front]] = await Promise.all([chrome.tabs.query({}), chrome.tabs.query({ active: true, lastFocusedWindow: true })]);
@@ -62,16 +67,16 @@ export class Tabs {
     }
     async attach(link, agent, tabId) {
         if (this.byTab.has(tabId) || this.attaching.has(tabId))
-            throw new Refusal(Code.busy, 'another session is working in that tab; choose another, or open a new one');
+            throw whyTaken();
         this.attaching.add(tabId);
+        const isPopup = this.fence.holds(tabId);
         try {
             await this.checkTab(tabId);
             await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), chrome.debugger.attach({ tabId }, '1.3')]);
             const { targetInfo } = await chrome.debugger.sendCommand({ tabId }, 'Target.getTargetInfo');
-            if (this.policy.offLimits.length > 0) {
-                await this.refence();
+            await this.fence.hold(tabId, agent);
+            if (this.policy.offLimits.length > 0)
                 await this.checkTab(tabId);
-            }
             this.policy.checkRunning();
             if (!this.host.links.has(link))
                 throw new Refusal(Code.notFound, 'the engine has hung up');
@@ -83,8 +88,7 @@ export class Tabs {
             return driven;
         }
         catch (thrown) {
-            this.attaching.delete(tabId);
-            await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), this.refence()]);
+            await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), isPopup || this.fence.free(tabId)]);
             throw failureOf(thrown).code === Code.notFound ? thrown : whyNoDebugger(thrown);
         }
         finally {
@@ -104,7 +108,7 @@ export class Tabs {
         if (this.policy.stopped)
             for (const driven of this.all())
                 this.release(driven, this.policy.whyStopped());
-        await this.refence();
+        await this.fence.update();
         await Promise.all(this.all().map(async (driven) => {
             if (await this.showsOffLimits(driven.tabId))
                 this.release(driven, this.policy.whyOffLimits());
@@ -140,8 +144,9 @@ export class Tabs {
         const driven = this.get(source.tabId);
         if (!driven || driven.wakefulness.takes(method, params))
             return;
-        if (method === 'Page.frameNavigated' && this.policy.isOffLimits(params.frame?.url)) {
-            this.release(driven, this.policy.whyOffLimits());
+        const refusal = method === 'Page.frameNavigated' && params.frame && this.whyNotThere(driven.agent, params.frame);
+        if (refusal) {
+            this.release(driven, refusal);
             return;
         }
         if (method === 'Target.attachedToTarget' && params.sessionId)
@@ -190,12 +195,15 @@ export class Tabs {
         if (why)
             this.host.send(driven.link, { sessionId: driven.sessionId, method: 'Relay.withdrawn', params: failureOf(why) });
         this.host.send(driven.link, { method: 'Target.detachedFromTarget', params: { sessionId: driven.sessionId } });
-        if (this.policy.offLimits.length > 0)
-            void this.refence();
+        void this.fence.free(driven.tabId);
         this.changed();
     }
-    refence() {
-        return this.policy.fence([...new Set([...this.byTab.keys(), ...this.attaching])]);
+    whyNotThere(agent, { url, parentId }) {
+        if (this.policy.isOffLimits(url))
+            return this.policy.whyOffLimits();
+        if (parentId !== undefined || !isBeyond(agent, url))
+            return undefined;
+        return new Refusal(Code.denied, "the tab has gone to a page outside this session's allowed domains, so the session has let go of it");
     }
     async checkTab(tabId) {
         const tab = await chrome.tabs.get(tabId);

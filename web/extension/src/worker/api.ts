@@ -2,38 +2,21 @@ import type { Policy } from './policy.js';
 import { Code, Refusal } from './protocol.js';
 
 /** What a function's first argument names, where that must not be off limits. */
-type Subject = 'tabs' | 'window' | 'bookmark' | 'nothing';
+type Subject = 'tabs' | 'bookmark' | 'nothing';
 
 /** The chrome.* functions that an engine may call. */
 const allowed = new Map<string, Subject>(Object.entries<Subject>({
   'tabs.query': 'nothing',
-  'tabs.create': 'nothing',
   'tabs.get': 'tabs',
   'tabs.update': 'tabs',
   'tabs.remove': 'tabs',
-  'tabs.reload': 'tabs',
   'tabs.move': 'tabs',
-  'tabs.duplicate': 'tabs',
-  'tabs.goBack': 'tabs',
-  'tabs.goForward': 'tabs',
   'windows.get': 'nothing',
-  'windows.getAll': 'nothing',
-  'windows.getCurrent': 'nothing',
-  'windows.getLastFocused': 'nothing',
   'windows.create': 'nothing',
   'windows.update': 'nothing',
-  'windows.remove': 'window',
   'history.search': 'nothing',
-  'history.getVisits': 'nothing',
-  'bookmarks.get': 'nothing',
-  'bookmarks.getChildren': 'nothing',
-  'bookmarks.getRecent': 'nothing',
-  'bookmarks.getSubTree': 'nothing',
   'bookmarks.getTree': 'nothing',
-  'bookmarks.search': 'nothing',
   'bookmarks.create': 'nothing',
-  'bookmarks.update': 'bookmark',
-  'bookmarks.move': 'bookmark',
   'bookmarks.remove': 'bookmark',
   'downloads.search': 'nothing',
 }));
@@ -67,8 +50,6 @@ async function subjectsOf(subject: Subject, id: unknown): Promise<object[]> {
       if (!ids.every(one => typeof one === 'number')) throw new Refusal(Code.invalid, "the first argument must be a tab's id");
       return Promise.all(ids.map(one => chrome.tabs.get(one)));
     }
-    case 'window':
-      return chrome.tabs.query({ windowId: id as number });
     case 'bookmark':
       return chrome.bookmarks.get(id as string);
     case 'nothing':

@@ -2,7 +2,6 @@ import { siteOf } from '../sites.js';
 import { Code, Refusal } from './protocol.js';
 
 const storageVersion = 1;
-const blockingRule = 1;
 const reachable = /^(https?:|file:|data:|blob:(https?:|null)|about:(blank|srcdoc)|$)/i;
 // deckhand's web application, where an agent could approve its own requests.
 const ownUI = /^https?:\/\/[^/]+\/deckhand-ui\//i;
@@ -57,17 +56,5 @@ export class Policy {
   checkDestination(address: string): void {
     this.check(address);
     if (/^data:/i.test(address)) throw new Refusal(Code.unsupported, 'the browser lets no extension send a tab to a data: address; serve the page over http');
-  }
-
-  /** Blocks every request from these tabs to a site that is off limits: links, redirects, frames and scripts alike. */
-  async fence(tabIds: number[]): Promise<void> {
-    const { RuleActionType, ResourceType } = chrome.declarativeNetRequest;
-    const rule = {
-      id: blockingRule,
-      action: { type: RuleActionType.BLOCK },
-      condition: { tabIds, requestDomains: this.offLimits, resourceTypes: Object.values(ResourceType) },
-    };
-    const addRules = tabIds.length > 0 && this.offLimits.length > 0 ? [rule] : [];
-    await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: [blockingRule], addRules });
   }
 }

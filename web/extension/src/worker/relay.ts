@@ -1,12 +1,14 @@
+import { hostOf } from '../sites.js';
 import type { Agent } from '../status.js';
 import { callApi } from './api.js';
 import type { Downloads } from './downloads.js';
+import { type Fence, isBeyond } from './fence.js';
 import type { Focus } from './focus.js';
 import type { Host } from './host.js';
 import type { Policy } from './policy.js';
 import { Code, failureOf, ignore, protocolVersion, Refusal, type Request } from './protocol.js';
 import { skim } from './skim.js';
-import type { Driven, Tabs } from './tabs.js';
+import { type Driven, type Tabs, whyTaken } from './tabs.js';
 import type { Userscripts } from './userscripts.js';
 
 /** Answers engines. */
@@ -14,6 +16,7 @@ export class Relay {
   constructor(
     private readonly host: Host,
     private readonly policy: Policy,
+    private readonly fence: Fence,
     private readonly tabs: Tabs,
     private readonly downloads: Downloads,
     private readonly focus: Focus,
@@ -35,15 +38,20 @@ export class Relay {
     const opener = this.tabs.get(sourceTabId);
     if (!opener) return;
     const { link, agent, frameId } = opener;
+    void this.fence.hold(tabId, agent);
     // A tab that only starts a download can be gone before the debugger is attached.
     this.downloads.claim({ link, frameId, url });
     this.focus.giveBack(tabId, sourceTabId).catch(ignore);
-    if (this.policy.isOffLimits(url)) {
+    try {
+      if (this.policy.isOffLimits(url)) throw this.policy.whyOffLimits();
+      if (isBeyond(agent, url)) throw new Refusal(Code.denied, `${JSON.stringify(hostOf(url))} is outside this session's allowed domains`);
+      const popup = await this.tabs.attach(link, agent, tabId);
+      this.host.send(link, { method: 'Relay.opened', params: { ...describe(popup), opener: String(sourceTabId) } });
+    } catch (thrown) {
+      if (failureOf(thrown).code !== Code.denied) return this.fence.free(tabId);
+      this.host.send(link, { sessionId: opener.sessionId, method: 'Relay.popupRefused', params: failureOf(thrown) });
       await chrome.tabs.remove(tabId);
-      return;
     }
-    const popup = await this.tabs.attach(link, agent, tabId);
-    this.host.send(link, { method: 'Relay.opened', params: { ...describe(popup), opener: String(sourceTabId) } });
   }
 
   private async perform(link: number, { method, params = {} }: Request): Promise<unknown> {
@@ -74,6 +82,7 @@ export class Relay {
       case 'Relay.skim':
         return { frames: await skim(this.policy, params.tabId as number) };
       case 'Relay.api':
+        if (params.method === 'tabs.remove' && this.tabs.get((params.args as number[])[0])) throw whyTaken();
         return { value: await callApi(this.policy, params.method as string, params.args as unknown[]) ?? null };
     }
     throw new Refusal(Code.unsupported, `the extension does not know ${method}; run \`deckhand extension install\` to update it`);
@@ -83,7 +92,7 @@ export class Relay {
   private async close(link: number, tabId: number): Promise<void> {
     const driven = this.tabs.get(tabId);
     if (!driven) await callApi(this.policy, 'tabs.remove', [tabId]);
-    else if (driven.link !== link) throw new Refusal(Code.busy, 'another session is working in that tab');
+    else if (driven.link !== link) throw whyTaken();
     else await chrome.debugger.sendCommand({ tabId }, 'Target.closeTarget', { targetId: driven.frameId }).catch(() => chrome.tabs.remove(tabId).catch(ignore));
   }
 

@@ -1,4 +1,5 @@
 import type { Agent } from '../status.js';
+import { type Fence, isBeyond } from './fence.js';
 import type { Host } from './host.js';
 import type { Policy } from './policy.js';
 import { Code, failureOf, ignore, messageOf, Refusal, type Request } from './protocol.js';
@@ -15,6 +16,10 @@ export interface Driven {
   wakefulness: Wakefulness;
   /** Set while the debugger is being attached again. */
   regaining?: Promise<void>;
+}
+
+export function whyTaken(): Refusal {
+  return new Refusal(Code.busy, 'another session is working in that tab; choose another, or open a new one');
 }
 
 function isForeignFrame(thrown: unknown): boolean {
@@ -37,7 +42,7 @@ export class Tabs {
   private readonly attaching = new Set<number>();
   private attachments = 0;
 
-  constructor(private readonly host: Host, private readonly policy: Policy, private readonly changed: () => void) {}
+  constructor(private readonly host: Host, private readonly policy: Policy, private readonly fence: Fence, private readonly changed: () => void) {}
 
   all(): Driven[] {
     return [...this.byTab.values()];
@@ -51,7 +56,6 @@ export class Tabs {
   async reset(): Promise<void> {
     const targets = await chrome.debugger.getTargets();
     await Promise.all(targets.filter(target => target.attached && target.tabId !== undefined).map(({ tabId }) => chrome.debugger.detach({ tabId }).catch(ignore)));
-    await this.policy.fence([]);
   }
 
   /** The tabs that an agent may take, oldest first. */
@@ -82,17 +86,16 @@ export class Tabs {
   }
 
   async attach(link: number, agent: Agent, tabId: number): Promise<Driven> {
-    if (this.byTab.has(tabId) || this.attaching.has(tabId)) throw new Refusal(Code.busy, 'another session is working in that tab; choose another, or open a new one');
+    if (this.byTab.has(tabId) || this.attaching.has(tabId)) throw whyTaken();
     this.attaching.add(tabId);
+    const isPopup = this.fence.holds(tabId); // which must not be let go before it is closed
     try {
       await this.checkTab(tabId);
       // While another extension's frame was in the tab, the browser refused to detach as well.
       await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), chrome.debugger.attach({ tabId }, '1.3')]);
       const { targetInfo } = await chrome.debugger.sendCommand({ tabId }, 'Target.getTargetInfo') as { targetInfo: { targetId: string } };
-      if (this.policy.offLimits.length > 0) {
-        await this.refence();
-        await this.checkTab(tabId); // it may have moved on before the fence stood
-      }
+      await this.fence.hold(tabId, agent);
+      if (this.policy.offLimits.length > 0) await this.checkTab(tabId); // it may have moved on before the fence stood
       this.policy.checkRunning();
       if (!this.host.links.has(link)) throw new Refusal(Code.notFound, 'the engine has hung up');
       const sessionId = `tab-${String(tabId)}-${String(++this.attachments)}`;
@@ -102,8 +105,7 @@ export class Tabs {
       this.changed();
       return driven;
     } catch (thrown) {
-      this.attaching.delete(tabId);
-      await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), this.refence()]);
+      await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), isPopup || this.fence.free(tabId)]);
       throw failureOf(thrown).code === Code.notFound ? thrown : whyNoDebugger(thrown);
     } finally {
       this.attaching.delete(tabId);
@@ -124,7 +126,7 @@ export class Tabs {
   /** Lets go of the tabs that the policy no longer allows. */
   async enforce(): Promise<void> {
     if (this.policy.stopped) for (const driven of this.all()) this.release(driven, this.policy.whyStopped());
-    await this.refence();
+    await this.fence.update();
     await Promise.all(this.all().map(async driven => {
       if (await this.showsOffLimits(driven.tabId)) this.release(driven, this.policy.whyOffLimits());
     }));
@@ -153,12 +155,13 @@ export class Tabs {
     }
   }
 
-  relay(source: chrome.debugger.DebuggerSession, method: string, params: { sessionId?: string; frame?: { url: string } }): void {
+  relay(source: chrome.debugger.DebuggerSession, method: string, params: { sessionId?: string; frame?: { url: string; parentId?: string } }): void {
     const driven = this.get(source.tabId);
     if (!driven || driven.wakefulness.takes(method, params)) return;
-    if (method === 'Page.frameNavigated' && this.policy.isOffLimits(params.frame?.url)) {
-      // A page from a service worker or the back-forward cache makes no request that the fence could block.
-      this.release(driven, this.policy.whyOffLimits());
+    // A page from a service worker or the back-forward cache makes no request that the fence could block.
+    const refusal = method === 'Page.frameNavigated' && params.frame && this.whyNotThere(driven.agent, params.frame);
+    if (refusal) {
+      this.release(driven, refusal);
       return;
     }
     if (method === 'Target.attachedToTarget' && params.sessionId) this.bySession.set(params.sessionId, driven);
@@ -204,12 +207,14 @@ export class Tabs {
     for (const [sessionId, owner] of this.bySession) if (owner === driven) this.bySession.delete(sessionId);
     if (why) this.host.send(driven.link, { sessionId: driven.sessionId, method: 'Relay.withdrawn', params: failureOf(why) });
     this.host.send(driven.link, { method: 'Target.detachedFromTarget', params: { sessionId: driven.sessionId } });
-    if (this.policy.offLimits.length > 0) void this.refence();
+    void this.fence.free(driven.tabId);
     this.changed();
   }
 
-  private refence(): Promise<void> {
-    return this.policy.fence([...new Set([...this.byTab.keys(), ...this.attaching])]);
+  private whyNotThere(agent: Agent, { url, parentId }: { url: string; parentId?: string }): Refusal | undefined {
+    if (this.policy.isOffLimits(url)) return this.policy.whyOffLimits();
+    if (parentId !== undefined || !isBeyond(agent, url)) return undefined;
+    return new Refusal(Code.denied, "the tab has gone to a page outside this session's allowed domains, so the session has let go of it");
   }
 
   private async checkTab(tabId: number): Promise<void> {

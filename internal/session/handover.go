@@ -1,0 +1,121 @@
+package session
+
+// A person's tab takes one debugger, so sessions that want the same one take turns with it.
+
+import (
+	"context"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/page"
+)
+
+// handoverPatience also ends the wait of two sessions that each want the other's tab.
+const handoverPatience = 10 * time.Second
+
+// An OthersTab is one that another session drives in the person's browser.
+type OthersTab struct {
+	// IsPersons is false for a tab that the session opened for itself, which is no other's business.
+	IsPersons bool
+
+	session *Session
+	entry   *tab
+	page    *page.Page
+}
+
+// OthersTabs lists them by the browser's ids.
+func (t *Turn) OthersTabs() map[string]OthersTab {
+	if !UsesExtension(t.Settings()) {
+		return nil
+	}
+	tabs := map[string]OthersTab{}
+	for _, other := range t.manager.All() {
+		if other == t.Session || !UsesExtension(other.Settings()) {
+			continue
+		}
+		other.mu.Lock()
+		for _, entry := range other.tabs {
+			if entry.page != nil && entry.page.Ended() == nil {
+				tabs[entry.page.ID()] = OthersTab{entry.borrowed, other, entry, entry.page}
+			}
+		}
+		other.mu.Unlock()
+	}
+	return tabs
+}
+
+// Offer lets another session take the current tab between this one's calls, unless it is in use even then.
+// It is for tools that choose their tab anew in each call, and holds only for a person's tab.
+func (t *Turn) Offer(isInUse func(*page.Page) bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.current != nil {
+		t.current.isInUse = isInUse
+	}
+}
+
+// awaitIdle takes the turn of the session that has the tab.
+func (o OthersTab) awaitIdle(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, handoverPatience)
+	defer cancel()
+	if o.session.queue.Enter(ctx) != nil {
+		return command.Errorf(command.Busy, "another session is working in that tab; try again, or use another")
+	}
+	return nil
+}
+
+// Reclaim frees a tab that another session has offered, and runs use before that one can take it back.
+func (t *Turn) Reclaim(ctx context.Context, id string, use func() error) error {
+	held, isHeld := t.OthersTabs()[id]
+	if !isHeld {
+		return use()
+	}
+	if err := held.awaitIdle(ctx); err != nil {
+		return err
+	}
+	defer held.session.queue.Leave()
+	if err := held.giveUp(); err != nil {
+		return err
+	}
+	return use()
+}
+
+func (o OthersTab) giveUp() error {
+	s := o.session
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch isInUse := o.entry.isInUse; {
+	case s.seat == nil || o.page.Ended() != nil || s.tabOf(func(entry *tab) bool { return entry == o.entry }) == nil:
+		return nil
+	case !o.IsPersons || isInUse == nil || s.paused:
+		return command.Errorf(command.Busy, "another session has that tab until it ends; use another")
+	case isInUse(o.page) || o.page.Dialog() != nil || o.page.HoldsSecret():
+		return command.Errorf(command.Busy, "another session is recording that tab, or has a dialog or a secret in it; try again later, or use another")
+	}
+	s.announce("another session has used the tab with the id %s meanwhile, so read it again before you act there", o.page.ID())
+	s.drop(o.entry)
+	return nil
+}
+
+// Visit is [Turn.InFront] for a person's command that leaves nothing behind. If an agent has the tab, the command runs
+// between its calls, and the agent keeps its numbers. A tab that nobody had is free again after leave.
+func (t *Turn) Visit(ctx context.Context) (_ *page.Page, leave func(), err error) {
+	id, err := t.idInFront(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if held, isHeld := t.OthersTabs()[id]; isHeld {
+		if err := held.awaitIdle(ctx); err != nil {
+			return nil, nil, err
+		}
+		return held.page, held.session.leave, nil
+	}
+	before := t.DrivenTabs()
+	front, err := t.InFront(ctx)
+	isNew := id != "" && len(t.DrivenTabs()) > len(before)
+	return front, func() {
+		if isNew {
+			t.discard(front)
+		}
+	}, err
+}

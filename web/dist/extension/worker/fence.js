@@ -1,0 +1,74 @@
+import { siteOf } from '../sites.js';
+import { ignore } from './protocol.js';
+export function isBeyond({ allowedDomains }, address) {
+    return allowedDomains !== undefined && /^https?:/.test(address) && siteOf(allowedDomains, address) === undefined;
+}
+export class Fence {
+    policy;
+    known = new Set();
+    held = new Map();
+    caught = new Set();
+    ruleIds = [];
+    constructor(policy) {
+        this.policy = policy;
+    }
+    async load() {
+        const [tabs, rules] = await Promise.all([chrome.tabs.query({}), chrome.declarativeNetRequest.getSessionRules()]);
+        for (const { id } of tabs)
+            if (id !== undefined)
+                this.known.add(id);
+        this.ruleIds = rules.map(({ id }) => id);
+        await this.update();
+    }
+    hold(tabId, agent) {
+        this.known.add(tabId);
+        this.held.set(tabId, agent);
+        return this.update();
+    }
+    holds(tabId) {
+        return this.held.has(tabId);
+    }
+    free(tabId) {
+        this.held.delete(tabId);
+        this.caught.delete(tabId);
+        return this.update();
+    }
+    async tabCreated(tabId) {
+        if (this.ruleIds.length > 0) {
+            this.caught.add(tabId);
+            await chrome.tabs.get(tabId);
+        }
+        this.known.add(tabId);
+        await this.update();
+    }
+    tabClosed(tabId) {
+        this.known.delete(tabId);
+        return this.free(tabId);
+    }
+    async pageBlocked(tabId, address) {
+        const agent = this.held.get(tabId);
+        if (!this.caught.delete(tabId) || agent && (this.policy.isOffLimits(address) || isBeyond(agent, address)))
+            return;
+        this.known.add(tabId);
+        await this.update();
+        await chrome.tabs.reload(tabId).catch(ignore);
+    }
+    async update() {
+        const { RuleActionType, ResourceType } = chrome.declarativeNetRequest;
+        const addRules = this.conditions().map((condition, i) => ({ id: i + 1, action: { type: RuleActionType.BLOCK }, condition: { ...condition, resourceTypes: Object.values(ResourceType) } }));
+        const removeRuleIds = this.ruleIds;
+        this.ruleIds = addRules.map(({ id }) => id);
+        if (addRules.length + removeRuleIds.length > 0)
+            await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds, addRules });
+    }
+    conditions() {
+        const spare = (isSpared) => [chrome.tabs.TAB_ID_NONE, ...[...this.known].filter(id => isSpared(this.held.get(id)))];
+        const agents = new Map([...this.held.values()].map(agent => [agent.id, agent]));
+        const conditions = [...agents.values()].flatMap(({ id, allowedDomains }) => allowedDomains
+            ? [{ initiatorDomains: allowedDomains, excludedRequestDomains: allowedDomains, excludedTabIds: spare(holder => holder?.id !== id) }]
+            : []);
+        if (agents.size > 0 && this.policy.offLimits.length > 0)
+            conditions.push({ requestDomains: this.policy.offLimits, excludedTabIds: spare(holder => !holder) });
+        return conditions;
+    }
+}
