@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -122,9 +121,18 @@ func (p *Page) PickFiles(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	p.update(func() { p.chooser = nil })
+	_, d := p.takeChooser()
+	defer d.release()
 	err = p.use(ctx, func(ctx context.Context) error {
-		return open.session.Call(ctx, "DOM.setFileInputFiles", cdp.Params{"backendNodeId": open.BackendNodeID, "files": paths}, nil)
+		input, err := open.input(ctx, d)
+		if err != nil {
+			return err
+		}
+		sent, err := p.giveFiles(ctx, d, input, paths)
+		if err != nil {
+			return err
+		}
+		return sent.Wait(ctx, nil)
 	})
 	if isInterruption(err) {
 		return nil

@@ -105,14 +105,28 @@ func (a *Action) uploadTo(ctx context.Context, found match, route uploadRoute, p
 	return err
 }
 
-func (a *Action) answerChooser(ctx context.Context, title string, paths []string) error {
-	p := a.page
+// takeChooser returns the open chooser, if there is one, and the document that asked.
+func (p *Page) takeChooser() (*chooser, *document) {
 	p.mu.Lock()
-	open, d := p.chooser, p.main.doc
+	defer p.mu.Unlock()
+	open := p.chooser
 	if p.chooser = nil; open != nil && p.frames[open.FrameID] != nil {
-		d = p.frames[open.FrameID].doc
+		return open, p.frames[open.FrameID].doc
 	}
-	p.mu.Unlock()
+	return open, p.main.doc
+}
+
+// input holds the chooser's element until the document is released.
+func (c *chooser) input(ctx context.Context, d *document) (handle, error) {
+	inputs, err := d.resolve(ctx, []int{c.BackendNodeID})
+	if err != nil || inputs[0] == "" {
+		return "", cmp.Or(err, errGone)
+	}
+	return inputs[0], nil
+}
+
+func (a *Action) answerChooser(ctx context.Context, title string, paths []string) error {
+	open, d := a.page.takeChooser()
 	switch {
 	case open == nil:
 		return command.Invalid("no file chooser is open, so give a target: the file input, its button, or a drop zone")
@@ -123,25 +137,29 @@ func (a *Action) answerChooser(ctx context.Context, title string, paths []string
 		return err
 	}
 	defer d.release()
-	inputs, err := d.resolve(ctx, []int{open.BackendNodeID})
-	if err != nil || inputs[0] == "" {
-		return cmp.Or(err, errGone)
+	input, err := open.input(ctx, d)
+	if err != nil {
+		return err
 	}
 	a.watch(d)
-	return a.setFiles(ctx, d, inputs[0], title, open.Mode == "selectMultiple", paths)
+	return a.setFiles(ctx, d, input, title, open.Mode == "selectMultiple", paths)
 }
 
-// setFiles must only be given a file input: anything else kills the renderer.
-func (a *Action) setFiles(ctx context.Context, d *document, input handle, title string, multiple bool, paths []string) (err error) {
+func (a *Action) setFiles(ctx context.Context, d *document, input handle, title string, multiple bool, paths []string) error {
 	if len(paths) > 1 && !multiple {
 		return command.Invalid("%s takes one file at a time", title)
 	}
-	var sent *cdp.Pending
-	if !a.page.tab.ReadsNoFiles() {
-		sent = d.session.Send("DOM.setFileInputFiles", cdp.Params{"objectId": input, "files": paths})
-	} else if sent, err = d.giveCarried(ctx, input, paths); err != nil {
-		return err
+	sent, err := a.page.giveFiles(ctx, d, input, paths)
+	if err == nil {
+		_, err = a.send(ctx, "the upload to "+title, sent)
 	}
-	_, err = a.send(ctx, "the upload to "+title, sent)
 	return err
+}
+
+// giveFiles must only be given a file input: anything else kills the renderer.
+func (p *Page) giveFiles(ctx context.Context, d *document, input handle, paths []string) (*cdp.Pending, error) {
+	if p.tab.ReadsNoFiles() {
+		return d.giveCarried(ctx, input, paths)
+	}
+	return d.session.Send("DOM.setFileInputFiles", cdp.Params{"objectId": input, "files": paths}), nil
 }

@@ -22,7 +22,7 @@ const (
 	// A tab that sleeps or hangs does not answer. It is tried again after a while.
 	readLimit  = 5 * time.Second
 	retryAfter = time.Minute
-	// These limits are in characters. More is read, since text may be cut only after its secrets are masked.
+	// LongestText is in characters, as the two after it are. More is read, since text may be cut only after its secrets are masked.
 	LongestText  = 100_000
 	longestTitle = 200
 	longestURL   = 2000

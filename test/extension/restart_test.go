@@ -8,13 +8,14 @@ import (
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/cdp"
+	"github.com/deckhand/deckhand/internal/process"
 	"github.com/deckhand/deckhand/internal/relay"
 	"github.com/deckhand/deckhand/internal/store"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
 func kill(t *testing.T, pid int) {
-	if process, err := os.FindProcess(pid); err != nil || process.Kill() != nil {
+	if found, err := os.FindProcess(pid); err != nil || found.Kill() != nil {
 		t.Fatal("cannot end process", pid)
 	}
 }
@@ -63,7 +64,7 @@ func TestEachPartCanRestart(t *testing.T) {
 		})
 		defer stop()
 		tab.Send("ServiceWorker.enable", nil)
-		testkit.Eventually(t, "the host has gone with the worker", func() bool { return !slices.Contains(relay.Records(store.Home(d.Home)), host) })
+		testkit.Eventually(t, "the host has gone with the worker", func() bool { return !process.IsAlive(host.PID) })
 		d.chrome.Open(site.URL) // any event wakes it, sooner than its alarm
 	})
 	withNewHost(func(relay.Record) {

@@ -85,7 +85,7 @@ func TestPlantedCredentialsShowNowhere(t *testing.T) {
 	user.Run("daemon", "stop")
 
 	var holders []string
-	err := filepath.WalkDir(user.Home, func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(user.Home, func(path string, _ fs.DirEntry, err error) error {
 		name, _ := filepath.Rel(user.Home, path)
 		if data, _ := os.ReadFile(path); name != "secrets.json" && name != "profiles/default.json" {
 			check(name, string(data))

@@ -58,9 +58,9 @@ func expectTitles(t *testing.T, results searching.Results, want ...string) {
 	}
 }
 
-func statusOf(user *testkit.User, flags ...string) search.Status {
+func statusOf(user *testkit.User) search.Status {
 	user.T.Helper()
-	return decode[struct{ Data search.Status }](user.T, user.Run(append(flags, "search", "status", "--json")...)).Data
+	return decode[struct{ Data search.Status }](user.T, user.Run("search", "status", "--json")).Data
 }
 
 // remembered is all that the memory's files hold.

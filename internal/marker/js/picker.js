@@ -59,7 +59,9 @@ function similarTo(kit, el, xpath) {
 
 /** @template {keyof HTMLElementTagNameMap} Tag @param {ParentNode} parent @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties */
 function add(parent, tag, properties) {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+  const child = parent.appendChild(document.createElement(tag));
+  Object.assign(child, properties);
+  return child;
 }
 
 /** @param {ShadowRoot} root @param {Asked} asked @param {(news: object) => void} tell */
