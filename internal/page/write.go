@@ -82,6 +82,10 @@ func (a *Action) writeText(ctx context.Context, f field, what, text, wanted, bef
 	if judge(wanted, got.Value, before, f.Kind) != lost || options.ByKeys || !got.Connected || text == "" || length > longestRetyped || f.Kind != "line" && strings.Contains(wanted, "\n") {
 		return got, nil
 	}
+	// An editor that draws its own text may do so only in a later frame.
+	if got, err = a.readSettled(ctx, f, what, got); err != nil || judge(wanted, got.Value, before, f.Kind) != lost {
+		return got, err
+	}
 	var problem string
 	if err := f.call(ctx, &problem, "refocus", true); err != nil || problem != "" {
 		return got, err

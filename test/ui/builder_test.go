@@ -33,10 +33,10 @@ steps:
       then:
         - back
       else:
-        - fill:
-              # the usual
-              selector: Item
-              value: "007"
+          - fill:
+                # the usual
+                selector: Item
+                value: "007"
     # Only now.
     - click: Order
       id: click_1

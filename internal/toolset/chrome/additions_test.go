@@ -89,6 +89,7 @@ func TestUserscriptsRunInTabsThatNoAgentDrives(t *testing.T) {
 	testkit.Contains(t, user.Run("userscript", "create", "shout.user.js"), "Allow user scripts")
 	settings := chrome.Open("chrome://extensions")
 	settings.Eval(fmt.Sprintf(`chrome.developerPrivate.updateExtensionConfiguration({extensionId: new URL(%q).host, userScriptsAccess: true})`, relay.Origin))
+	chrome.Worker().Await(`chrome.userScripts?.getScripts().then(() => true, () => false)`) // its process hears of the switch later
 	testkit.Lacks(t, user.Run("userscript", "create", "--script", "h1 { color: rgb(1, 2, 3) }", "--match", site.URL+"/*", "--name", "Ink"), "Allow user scripts")
 	user.Run("daemon", "stop")
 

@@ -79,7 +79,7 @@ func credentials(a agent) {
 	site := testkit.Page(a.t, `<meta name="csrf-token" content="planted-in-meta"><p>Basic information</p><a href="/reset?token=planted-in-link">Reset</a>
 		<form id="form"><input id="pw" name="pw" type="password"><input type="hidden" name="csrf_token" value="planted-in-field"></form><button>Send</button>
 		<script>
-			const plant = where => 'planted-in-' + where;
+			const plant = where => 'plant' + 'ed-in-' + where;
 			document.cookie = 'app=' + plant('cookie');
 			document.querySelector('button').onclick = async () => {
 				console.log(pw.value, document.cookie, {token: plant('object')}, JSON.stringify({secret: plant('json')}));
