@@ -158,10 +158,12 @@ func (s *Session) post(pending *Pending, params Raw) error {
 		return s.err
 	}
 	c.lastID++
-	data, err := json.Marshal(message{ID: c.lastID, SessionID: s.id, Method: pending.method, Params: params})
+	data, err := json.Marshal(message{ID: c.lastID, SessionID: s.id, Method: pending.method})
 	if err != nil {
 		return err
 	}
+	// The parameters can be large, and have just been encoded, so they are not checked again.
+	data = slices.Concat(data[:len(data)-1], []byte(`,"params":`), params, []byte("}"))
 	c.pending[c.lastID] = pending
 	c.outbox = append(c.outbox, data)
 	select {

@@ -33,6 +33,7 @@ type request struct {
 	failure           string
 	background        bool
 	finished          bool
+	unread            bool // nothing waits for the rest of its answer
 }
 
 // network tells the requests that a page makes because of an action from those that it makes anyway.
@@ -69,6 +70,11 @@ func withoutNumbers(text string, shortest int) string {
 }
 
 func (r *request) isData() bool { return r.kind == "XHR" || r.kind == "Fetch" }
+
+// isAnsweredWrite leaves reads out, since a cache or a compiler can take their bodies unseen.
+func (r *request) isAnsweredWrite() bool {
+	return r.kind == "Fetch" && r.method != "GET" && r.status != 0
+}
 
 func (r *request) waitUntil() time.Time {
 	limit := r.began.Add(readLimit)
@@ -218,7 +224,7 @@ func (p *Page) isBusy() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, r := range p.network.open {
-		if !r.background || r.status == 0 && p.network.unprompted[r.address()] == 0 {
+		if !r.background && !r.unread || r.status == 0 && p.network.unprompted[r.address()] == 0 {
 			return true
 		}
 	}

@@ -2,6 +2,9 @@ package page
 
 import (
 	"embed"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -26,7 +29,7 @@ func bundle(modules string) string {
 			line = strings.TrimLeft(line, " ")
 			isComment := strings.HasPrefix(line, "//") || strings.HasPrefix(line, "* ") || line == "*/\n" || line == "*\n" ||
 				strings.HasPrefix(line, "/**") && (strings.HasSuffix(line, "*/\n") || !strings.Contains(line, "*/"))
-			if !isComment && line != "\n" && !strings.HasPrefix(line, "import ") && line != "export {};\n" {
+			if !isComment && line != "\n" && !strings.HasPrefix(line, "import ") {
 				out.WriteString(strings.TrimPrefix(line, "export "))
 			}
 		}
@@ -45,7 +48,12 @@ func shield(source string) string {
 		pairs = append(pairs, "."+name, ".$"+name)
 	}
 	// A range has a getBoundingClientRect of its own.
-	return strings.ReplaceAll(strings.NewReplacer(pairs...).Replace(source), "ange.$", "ange.")
+	source = strings.ReplaceAll(strings.NewReplacer(pairs...).Replace(source), "ange.$", "ange.")
+	used := map[string]bool{}
+	for _, member := range regexp.MustCompile(`\.\$\w+`).FindAllString(source, -1) {
+		used[member[2:]] = true
+	}
+	return "defineShielded(['" + strings.Join(slices.Sorted(maps.Keys(used)), "','") + "']);\n" + source
 }
 
 var (

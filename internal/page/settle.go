@@ -146,7 +146,9 @@ type report struct {
 	// Press is "", "hit", or why the press was held back.
 	Press                                                 string
 	Hovered, Keyed, Dropped, TakesDrop, Edited, Downloads bool
-	Invalid                                               []struct {
+	// IgnoresBodies is set if the page is known to have read no response's body meanwhile.
+	IgnoresBodies bool
+	Invalid       []struct {
 		ID            int
 		Title, Reason string
 	}
@@ -177,7 +179,10 @@ func (a *Action) settle(ctx context.Context) (*report, error) {
 				}
 				until := latest(o.popupDue, o.downloadDue)
 				for _, r := range o.requests {
-					until = latest(until, r.waitUntil())
+					// An answer brings another round, which shows whether the page has begun to read it.
+					if r.unread = now != nil && now.IgnoresBodies && r.doc == a.acted && r.isAnsweredWrite(); !r.unread {
+						until = latest(until, r.waitUntil())
+					}
 				}
 				return latest(earliest(until, limit), a.framesUntil())
 			})

@@ -18,6 +18,8 @@ const DRAW_PATIENCE = 2000;
 const MOVES = /transform|translate|scale|rotate|left|right|top|bottom|inset|width|height|margin|offset|grid/i;
 const REVEALS = /opacity|visibility|clip|display/i;
 
+/** @type {Timers | null} */
+let lastTimers = null;
 let changes = 0;
 let restructured = false;
 const observer = new MutationObserver(records => {
@@ -33,7 +35,7 @@ export function useTimerChannel(name) {
 }
 
 /**
- * @typedef {{timer: number, frame: boolean, later: boolean, drawsAlways: boolean}} Timers
+ * @typedef {{timer: number, frame: boolean, later: boolean, drawsAlways: boolean, readsBodies: boolean}} Timers
  * Talks to timers.js in the page's own world. Without it, the answer is null.
  * @param {'watch' | 'rest' | 'ask'} message @returns {Timers | null}
  */
@@ -42,14 +44,17 @@ function askTimers(message) {
   let answer = null;
   /** @param {Event} event */
   const hear = event => {
-    const [timer, frame, later, drawsAlways] = String(/** @type {CustomEvent} */ (event).detail).split(' ');
-    answer = { timer: Number(timer), frame: frame === 'true', later: later === 'true', drawsAlways: drawsAlways === 'true' };
+    const [timer, frame, later, drawsAlways, readsBodies] = String(/** @type {CustomEvent} */ (event).detail).split(' ');
+    answer = { timer: Number(timer), frame: frame === 'true', later: later === 'true', drawsAlways: drawsAlways === 'true', readsBodies: readsBodies === 'true' };
   };
   performance.addEventListener(timerChannel.name + '!', hear);
   performance.dispatchEvent(new CustomEvent(timerChannel.name, { detail: message }));
   performance.removeEventListener(timerChannel.name + '!', hear);
-  return answer;
+  return lastTimers = answer;
 }
+
+/** Whether it is known that the page has read no response's body since it began to be watched. */
+export const ignoresBodies = () => lastTimers?.readsBodies === false;
 
 export function nextTask() {
   return new Promise(done => {

@@ -1,12 +1,12 @@
 // The one script that runs in the page's own world. Nothing else can see that a click started a
-// timer, as every debounced search does. It adds no global, and leaves the callbacks untouched.
+// timer, as every debounced search does, or that an answer is being read. It adds no global, and leaves the callbacks untouched.
 
 /** @param {string} channel the event name that activity.js asks on */
 export function trackTimers(channel) {
   const LONGEST = 999, LONGEST_WHILE_BUSY = 4000;
   const { apply, deleteProperty } = Reflect, { max } = Math, { keys, create } = Object, Answer = CustomEvent, clock = performance;
   const now = clock.now.bind(clock), dispatch = clock.dispatchEvent.bind(clock);
-  let watchedUntil = 10000, frameWanted = false, lastFrameAt = -Infinity, drawsAlways = true;
+  let watchedUntil = 10000, frameWanted = false, lastFrameAt = -Infinity, drawsAlways = true, readsBodies = false;
   /** When each watched timer is due, by its id. @type {Record<string, number>} */
   let due = create(null);
   /** The same for longer ones, which matter only while the page says that it is busy. @type {Record<string, number>} */
@@ -41,12 +41,26 @@ export function trackTimers(channel) {
     frameWanted = true;
     lastFrameAt = now();
   });
+  // The browser is late to end a request whose body nobody reads, or never does.
+  for (const name of ['json', 'text', 'arrayBuffer', 'blob', 'bytes', 'formData', 'body']) {
+    const member = Object.getOwnPropertyDescriptor(Response.prototype, name), part = member?.get ? 'get' : 'value';
+    if (!member) continue;
+    Object.defineProperty(Response.prototype, name, {
+      [part]: new Proxy(/** @type {() => unknown} */ (Reflect.get(member, part)), {
+        apply(native, self, args) {
+          readsBodies = true;
+          return /** @type {unknown} */ (apply(native, self, args));
+        },
+      }),
+    });
+  }
 
   clock.addEventListener(channel, event => {
     const message = /** @type {CustomEvent} */ (event).detail, at = now();
     if (message !== 'ask') {
       due = create(null);
       later = create(null);
+      readsBodies = false;
       drawsAlways = at - lastFrameAt < 40;
       watchedUntil = message === 'watch' ? at + 30000 : 0;
     }
@@ -60,7 +74,7 @@ export function trackTimers(channel) {
     const ids = keys(later);
     let pending = false;
     for (let i = 0; i < ids.length; i++) pending ||= (later[ids[i] ?? ''] ?? 0) > at;
-    dispatch(new Answer(channel + '!', { detail: `${wait} ${frameWanted} ${pending} ${drawsAlways}` }));
+    dispatch(new Answer(channel + '!', { detail: `${wait} ${frameWanted} ${pending} ${drawsAlways} ${readsBodies}` }));
     frameWanted = false;
   });
 }

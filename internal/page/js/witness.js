@@ -1,6 +1,6 @@
 // Watches the input that we send: where it lands, and what the page makes of it.
 
-import { beginWatching, stopWatching } from './activity.js';
+import { beginWatching, ignoresBodies, stopWatching } from './activity.js';
 import { coverProblem, reaches } from './aim.js';
 import { descend } from './dom.js';
 import { identify, titleOf } from './identity.js';
@@ -77,7 +77,7 @@ class Witness {
       id: identify(field).id, title: titleOf(field), reason: quote(shorten(tidy(field.validationMessage), 150)),
     }));
     const { press, hovered, keyed, dropped, downloads } = this;
-    return { press, hovered, keyed, dropped, downloads, edited: this.edited.size > 0, takesDrop: !!this.dragOver?.defaultPrevented, invalid };
+    return { press, hovered, keyed, dropped, downloads, ignoresBodies: ignoresBodies(), edited: this.edited.size > 0, takesDrop: !!this.dragOver?.defaultPrevented, invalid };
   }
 }
 

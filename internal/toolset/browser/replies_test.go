@@ -3,8 +3,10 @@ package browser_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/testkit"
 )
@@ -45,6 +47,24 @@ dialog "Delete shop?" (the page behind it is blocked)
   button "Delete" disabled [8]`)
 			equal(t, agent.Call("browser_click", args{"index": 7}), "clicked button \"Cancel\"\n- dialog \"Delete shop?\"")
 			equal(t, agent.Call("browser_click", args{"index": 3}), "clicked checkbox \"Remember me\"\n~ checkbox \"Remember me\" [3]")
+		},
+		"the rest of an answer is awaited only by a page that reads it": func(t *testing.T, agent *testkit.Agent) {
+			site := testkit.Page(t, `<button onclick="fetch('/endless',{method:'POST'}).then(()=>a.textContent='Sent')">Send</button>
+<button onclick="fetch('/late',{method:'POST'}).then(r=>r.text()).then(text=>a.textContent=text)">Save</button><p id=a></p>`)
+			site.HandleFunc("/late", func(w http.ResponseWriter, _ *http.Request) {
+				w.Header().Set("Content-Type", "application/json")
+				_ = http.NewResponseController(w).Flush()
+				time.Sleep(300 * time.Millisecond) // a slow server
+				fmt.Fprint(w, "Saved")
+			})
+			site.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set("Content-Type", "application/json")
+				_ = http.NewResponseController(w).Flush()
+				<-r.Context().Done()
+			})
+			agent.Open(site.URL)
+			equal(t, agent.Call("browser_click", args{"selector": "Send"}), "clicked button \"Send\"\n+ \"Sent\"")
+			equal(t, agent.Call("browser_click", args{"selector": "Save"}), "clicked button \"Save\"\n~ \"Saved\"")
 		},
 		"a blocked submit is named": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, signIn).URL)
