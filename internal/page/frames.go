@@ -75,6 +75,9 @@ func (p *Page) commit(f *frame, session *cdp.Session, info frameInfo) {
 	}
 	if f == p.main {
 		p.chooser, p.scope = nil, nil
+		if going != nil {
+			go f.doc.installEarly()
+		}
 	}
 	if going != nil && going.request != nil {
 		going.request.doc, f.doc.status, f.doc.failure = f.doc, going.request.status, going.request.failure

@@ -127,6 +127,9 @@ func (p *Page) setUp(session *cdp.Session) (started *cdp.Pending) {
 	if p.options.TrackTimers {
 		session.Send("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": timerScript(p.channel), "runImmediately": p.breaks == 0})
 	}
+	if session == p.tab.Session {
+		session.Send("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": storeAgentScript(), "worldName": p.worldOf(p.main)})
+	}
 	if !p.options.Shared {
 		session.Send("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true})
 	}

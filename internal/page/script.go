@@ -63,6 +63,15 @@ var (
 	timerSource = sync.OnceValue(func() string { return bundle("timers") })
 )
 
+// Sending the agent takes as long as loading a small page, so the browser keeps it for a tab's top documents.
+// A page can name an element for any string, but for no symbol.
+const (
+	storedAgent      = "globalThis[Symbol.for('agent')]"
+	startStoredAgent = "function(channel){return " + storedAgent + "?.(channel)}"
+)
+
+func storeAgentScript() string { return storedAgent + "=" + agentSource() }
+
 func timerScript(channel string) string {
 	return "(()=>{" + timerSource() + "trackTimers('" + channel + "')})()"
 }

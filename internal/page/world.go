@@ -71,7 +71,7 @@ type element struct {
 func (p *Page) newDocument(f *frame, session *cdp.Session, info frameInfo) *document {
 	d := &document{
 		page: p, frame: f, session: session, loader: info.LoaderID, origin: info.SecurityOrigin, unreachable: info.UnreachableURL != "",
-		world: worldName + f.id + strings.Repeat("+", p.breaks), born: time.Now(), installing: make(chan struct{}, 1), listeners: map[int]int{},
+		world: p.worldOf(f), born: time.Now(), installing: make(chan struct{}, 1), listeners: map[int]int{},
 	}
 	d.life, d.die = context.WithCancel(context.Background())
 	if d.origin == "://" && f.parent != nil && strings.HasPrefix(info.URL, "about:") {
@@ -82,6 +82,8 @@ func (p *Page) newDocument(f *frame, session *cdp.Session, info frameInfo) *docu
 	}
 	return d
 }
+
+func (p *Page) worldOf(f *frame) string { return worldName + f.id + strings.Repeat("+", p.breaks) }
 
 func (d *document) reach(stage string) {
 	if d.parsed.IsZero() && (stage == "DOMContentLoaded" || stage == "load") {
@@ -183,12 +185,21 @@ func (d *document) install(ctx context.Context) (*agent, error) {
 	if err := d.command(ctx, "Page.createIsolatedWorld", cdp.Params{"frameId": d.frame.id, "worldName": d.world}, &world); err != nil || d.life.Err() != nil {
 		return nil, cmp.Or(d.gone(ctx, err), errGone)
 	}
-	first := d.session.Send("Runtime.callFunctionOn", cdp.Params{
-		"functionDeclaration": agentSource(), "executionContextId": world.ExecutionContextID, "arguments": arguments(d.page.channel),
-	})
+	start := func(source string) *cdp.Pending {
+		return d.session.Send("Runtime.callFunctionOn", cdp.Params{"functionDeclaration": source, "executionContextId": world.ExecutionContextID, "arguments": arguments(d.page.channel)})
+	}
+	source := startStoredAgent
+	if d.frame.parent != nil {
+		source = agentSource()
+	}
+	first := start(source)
 	root, err := d.pageWorldDocument(ctx, world.ExecutionContextID)
 	var self evaluation
-	if err = cmp.Or(d.await(ctx, first, &self), err); err != nil {
+	if err = cmp.Or(d.await(ctx, first, &self), err); err == nil && self.Result.ObjectID == "" {
+		// The document is older than the stored agent.
+		err = d.await(ctx, start(agentSource()), &self)
+	}
+	if err != nil {
 		return nil, d.gone(ctx, err)
 	}
 	if self.ExceptionDetails != nil {
@@ -197,6 +208,14 @@ func (d *document) install(ctx context.Context) (*agent, error) {
 	installed := &agent{world.ExecutionContextID, self.Result.ObjectID, root}
 	d.page.update(func() { d.agent = installed })
 	return installed, d.ifDead()
+}
+
+// installEarly has the agent ready by the time that the document is parsed. It gives way soon, so that
+// whoever needs the agent finds out for themselves why a page does not answer.
+func (d *document) installEarly() {
+	ctx, cancel := context.WithTimeout(d.life, time.Second/2)
+	defer cancel()
+	_, _ = d.install(ctx)
 }
 
 // pageWorldDocument is a way into the page's own world that does not need Runtime to be on.
