@@ -64,6 +64,7 @@ func Launch(ctx context.Context, options LaunchOptions) (Browser, error) {
 		kill()
 		_ = cmd.Wait()
 		removeData(dataDir)
+		sweep() // at the start, a browser that had lost its deckhand may still have been writing
 	}()
 	ctx, cancel := context.WithTimeout(ctx, launchLimit)
 	defer cancel()

@@ -10,12 +10,14 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/deckhand/deckhand/internal/command"
 )
 
 // The reasons for which a command gets no answer.
 var (
-	ErrClosed   = errors.New("the connection to the browser has ended")
-	ErrDetached = errors.New("the tab or frame is gone")
+	ErrClosed   error = command.Errorf(command.BrowserCrashed, "the browser has exited, or the connection to it has ended")
+	ErrDetached error = command.Errorf(command.NotFound, "the tab or frame is gone")
 )
 
 // An Error is the browser's refusal of a command.

@@ -121,6 +121,11 @@ func (t *Turn) meetScope(ctx context.Context) (err error) {
 		if err := t.free(ctx); err != nil {
 			return err
 		}
+		// An end that came just before the call shows only once the page has been asked.
+		if t.Page.Ended() != nil {
+			closed = t.prune()
+			t.Page = t.Current()
+		}
 	}
 	switch {
 	case closed != nil && !navigates:

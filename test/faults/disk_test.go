@@ -98,7 +98,9 @@ func TestAReadOnlyHome(t *testing.T) {
 	}
 	b := newBank(t)
 	furnish(user, b)
+	daemon := user.DaemonPID()
 	user.Run("daemon", "stop")
+	testkit.Eventually(t, "its log is closed", func() bool { return !isRunning(daemon) })
 	must(t, syscall.Mount("", user.Home, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
 	checkWritesAreRefused(t, user, "read-only")
 	testkit.Contains(t, user.Run("flow", "check", "pay"), "no mistake")

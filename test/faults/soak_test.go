@@ -33,7 +33,7 @@ func TestTenThousandCalls(t *testing.T) {
 	const sessions, callsARound, roundsALap, laps = 20, 10, 10, 5
 	site := testkit.Page(t, `<label>Name <input id="who"></label><button onclick="fetch('/delay?body=' + who.value).then(r => r.text()).then(t => out.textContent = 'Hello ' + t)">Greet</button>
 		<p id="out"></p><a href="/?next">Next</a><table><tr><th>A<th>B<tr><td>1<td>2</table>`)
-	engine, err := deckhand.New(deckhand.Options{Home: t.TempDir(), Settings: map[string]string{"action_timeout": "30s"}})
+	engine, err := deckhand.New(deckhand.Options{Home: t.TempDir(), Tools: []string{"browser", "devtools", "flows"}, Settings: map[string]string{"action_timeout": "30s"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,14 +73,17 @@ func TestTenThousandCalls(t *testing.T) {
 		// Half of the sessions go on, and the others make way for new ones.
 		for session := range sessions / 2 {
 			engine.EndConversation(fmt.Sprint(session))
+			// The history and the request log have limits that a lap does not reach, and would pass for a leak.
+			if _, err := engine.Call(t.Context(), fmt.Sprint(sessions/2+session), "browser_run", testkit.Args{"script": "requests --clear && flow begin"}); err != nil {
+				t.Fatal(err)
+			}
 		}
 		now = measure()
 		if t.Logf("after %d calls: %+v", (lap+1)*sessions*roundsALap*callsARound, now); lap == 1 {
 			warm = now
 		}
 	}
-	// The sessions that go on keep a history and a request log, which are bounded but not yet full.
-	if now.goroutines > warm.goroutines+sessions || now.handles > warm.handles+sessions || now.heapKB > warm.heapKB+4<<10 {
+	if now.goroutines > warm.goroutines+sessions || now.handles > warm.handles+sessions || now.heapKB > warm.heapKB+1<<10 {
 		t.Errorf("it held %+v when warm, and %+v at the end", warm, now)
 	}
 }
