@@ -93,15 +93,17 @@ func FuzzShellWords(f *testing.F) {
 
 func FuzzScriptTemplates(f *testing.F) {
 	const value = "x; $(y) 'z'"
-	seed(f, `echo "{{.a}}" '{{.a}}' $(b {{.a}})`, "cat <<E\n{{.a}}\nE", "{{if .a}}b{{end}} # {{.a}}")
+	seed(f, `echo "{{.a}}" '{{.a}}' $(b {{.a}})`, "cat <<E\n{{.a}}\nE", "{{if .a}}b{{end}} # {{.a}}", "{{$}}")
 	f.Fuzz(func(t *testing.T, template string) {
 		s := script.Script{Name: "s", Template: template, Parameters: []script.Parameter{{Name: "a"}}}
 		if strings.Contains(template, "range") || strings.Contains(template, "printf") || strings.Contains(template, "$(y)") || s.Complete() != nil {
 			return
 		}
-		if words, err := s.Render(map[string]any{"a": value}); err == nil && strings.Contains(strings.ReplaceAll(strings.Join(words, " "), shell.Quote(value), ""), "$(y)") &&
-			!slices.Contains(words, value) {
-			t.Fatalf("the value became code: %q", words)
+		words, _ := s.Render(map[string]any{"a": value})
+		for _, word := range words {
+			if strings.Contains(strings.ReplaceAll(word, value, ""), "$(y)") {
+				t.Fatalf("the value did not stay whole in one word: %q", words)
+			}
 		}
 	})
 }
