@@ -69,6 +69,7 @@ type Page struct {
 	written       []element // since it was last seen, by actions that said so
 	pointer       point
 	buttonsDown   int
+	rescales      bool // the last screenshot was not at the screen's own scale
 }
 
 // New takes over a tab. It does not wait for the browser, so an event listener may call it.

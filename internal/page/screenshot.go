@@ -94,6 +94,11 @@ func (p *Page) Screenshot(ctx context.Context, options ScreenshotOptions) (Scree
 				return shot, err
 			}
 		}
+		// Most pictures are of the viewport as it is, so that one is taken while the page is measured.
+		var plain *cdp.Pending
+		if part == (area{}) && options.Region == nil && !options.FullPage && options.Magnify == 0 && !p.rescales {
+			plain = p.mainDocument().session.Send("Page.captureScreenshot", options.encoding())
+		}
 		var metrics layout
 		var ratio float64
 		if metrics, err = p.layout(ctx); err == nil {
@@ -111,7 +116,7 @@ func (p *Page) Screenshot(ctx context.Context, options ScreenshotOptions) (Scree
 		} else if options.FullPage {
 			clip = metrics.CSSContentSize
 		}
-		return p.capture(ctx, clip, metrics.viewport(), ratio, options)
+		return p.capture(ctx, clip, metrics.viewport(), ratio, options, plain)
 	})
 }
 
@@ -127,7 +132,16 @@ func ScaleForModel(width, height, most float64) float64 {
 	return min(most, LongestSide/width, max(LongestSide/height, smallestScale))
 }
 
-func (p *Page) capture(ctx context.Context, clip, viewport area, ratio float64, options ScreenshotOptions) (Screenshot, error) {
+func (o ScreenshotOptions) encoding() cdp.Params {
+	params := cdp.Params{"format": o.Format, "optimizeForSpeed": true}
+	if o.Format == "jpeg" {
+		params["quality"] = o.Quality
+	}
+	return params
+}
+
+// capture uses plain, a picture of the viewport that is on its way, if there is one and it will do.
+func (p *Page) capture(ctx context.Context, clip, viewport area, ratio float64, options ScreenshotOptions, plain *cdp.Pending) (Screenshot, error) {
 	shot, longest := Screenshot{Scale: ratio}, float64(longestCapture)
 	if options.InCSSPixels {
 		shot.Scale = 1
@@ -139,17 +153,21 @@ func (p *Page) capture(ctx context.Context, clip, viewport area, ratio float64, 
 	if fits := math.Floor(longest / shot.Scale); clip.Height > fits {
 		shot.Cut, clip.Height = int(clip.Height-fits), fits
 	}
-	params := cdp.Params{"format": options.Format, "optimizeForSpeed": true}
-	if options.Format == "jpeg" {
-		params["quality"] = options.Quality
+	var answer struct{ Data []byte }
+	if plain != nil {
+		if err := p.mainDocument().await(ctx, plain, &answer); err != nil && !cdp.IsRefusal(err) {
+			return shot, err
+		}
 	}
-	if clip != viewport || shot.Scale != ratio {
+	params, clips := options.encoding(), clip != viewport || shot.Scale != ratio
+	if p.rescales = shot.Scale != ratio; clips {
 		params["clip"] = cdp.Params{"x": clip.X, "y": clip.Y, "width": clip.Width, "height": clip.Height, "scale": shot.Scale / ratio}
 		params["captureBeyondViewport"] = clip.X < viewport.X || clip.Y < viewport.Y || clip.X+clip.Width > viewport.X+viewport.Width || clip.Y+clip.Height > viewport.Y+viewport.Height
 	}
-	var answer struct{ Data []byte }
-	if err := p.mainDocument().command(ctx, "Page.captureScreenshot", params, &answer); err != nil {
-		return shot, err
+	if answer.Data == nil || clips {
+		if err := p.mainDocument().command(ctx, "Page.captureScreenshot", params, &answer); err != nil {
+			return shot, err
+		}
 	}
 	size, _, err := image.DecodeConfig(bytes.NewReader(answer.Data))
 	shot.Data, shot.Width, shot.Height = answer.Data, size.Width, size.Height
