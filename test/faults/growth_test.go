@@ -79,8 +79,9 @@ func BenchmarkTenTimes(b *testing.B) {
 				}
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(slices.Min(taken[0]), "usual-ms")
-			b.ReportMetric(slices.Min(taken[1])/slices.Min(taken[0]), "ratio")
+			median := func(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
+			b.ReportMetric(median(taken[0]), "usual-ms")
+			b.ReportMetric(median(taken[1])/median(taken[0]), "ratio")
 		})
 	}
 }
