@@ -5,7 +5,7 @@ export PATH := $(CURDIR)/.tools/node/bin:$(PATH):$(CURDIR)/.tools/lint/bin:$(CUR
 export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 
 # Each test runs a browser, so more at once would only slow them all.
-TEST := go test -count 1 -p 1 -parallel 3 -timeout 20m
+TEST := go test -count 1 -p 2 -parallel 2 -timeout 20m
 
 .PHONY: build run test test-all lint docs freeze web dist bench fuzz
 
