@@ -4,8 +4,8 @@ export GOFLAGS += -trimpath
 export PATH := $(CURDIR)/.tools/node/bin:$(PATH):$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/gitea/bin
 export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 
-# Each test runs a browser, so more at once would only slow them all.
-TEST := go test -count 1 -p 2 -parallel 2 -timeout 20m
+# Each test runs a browser, so more than three or four at once would only slow them all.
+TEST := go test -count 1 -timeout 20m
 
 .PHONY: build run test test-all lint docs freeze web dist bench fuzz
 
@@ -18,12 +18,12 @@ run: build
 
 test: build
 	@scripts/install-tools test
-	$(TEST) ./...
+	$(TEST) -p 2 -parallel 2 ./...
 
 test-all: build
 	@scripts/install-tools test
 	@scripts/install-slow-tools
-	$(TEST) -tags slow ./...
+	$(TEST) -p 1 -parallel 3 -tags slow ./...
 
 lint:
 	@scripts/install-tools lint
