@@ -11,8 +11,6 @@ import (
 	"github.com/deckhand/deckhand/web"
 )
 
-const dialogPoll = 200 * time.Millisecond
-
 // News is what the person has done in the overlay.
 type News struct {
 	// Kind is edited, apply, keep or closed.
@@ -49,7 +47,7 @@ func (e Editor) Listen(hear func(News)) {
 		var heard []News
 		switch err := e.Page.Probe(context.Background(), page.Isolated, "function(){return globalThis.editor?.next()??[{kind:'closed'}]}", &heard); {
 		case command.CodeOf(err) == command.DialogOpen:
-			time.Sleep(dialogPoll) // until the person has answered it
+			_ = e.Page.AwaitAnswer(context.Background(), time.Hour) // the next probe tells how it stands
 		case err != nil && command.CodeOf(err) != command.Timeout:
 			heard = []News{{Kind: "closed"}}
 		}

@@ -28,6 +28,11 @@ func (d *Dialog) String() string {
 // Dialog returns the one that is open, or nil. Anyone may call it.
 func (p *Page) Dialog() *Dialog { return locked(p, func() *Dialog { return p.dialog }) }
 
+// AwaitAnswer waits until no dialog is open, the tab has ended, or the limit has passed. Anyone may call it.
+func (p *Page) AwaitAnswer(ctx context.Context, limit time.Duration) error {
+	return p.waitFor(ctx, limit, func() bool { return p.dialog == nil || p.ended != nil })
+}
+
 func (p *Page) dialogClosed(accepted bool) {
 	if going := p.main.going; going != nil && p.dialog != nil && p.dialog.Type == "beforeunload" {
 		if going.since = time.Now(); !accepted {

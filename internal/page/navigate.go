@@ -130,7 +130,7 @@ func (a *Action) arrive(ctx context.Context, waitUntil string) error {
 // idleFrom is when the network will have been quiet for long enough, if nothing begins meanwhile.
 func (p *Page) idleFrom() time.Time {
 	for _, r := range p.network.open {
-		if !r.background && !r.unread || r.status == 0 {
+		if r.isAwaited() || r.status == 0 {
 			return time.Now().Add(time.Hour)
 		}
 	}

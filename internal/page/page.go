@@ -20,7 +20,7 @@ import (
 type Options struct {
 	Numbers   *Numbers
 	Emulation Emulation
-	// TrackTimers wraps setTimeout in the page, so that an action waits for the timers it starts.
+	// TrackTimers wraps setTimeout and Response's readers in the page, so that an action waits for the timers it starts.
 	TrackTimers bool
 	// Shared means that a person uses the browser too, whose file choosers must still open.
 	Shared bool

@@ -71,6 +71,8 @@ func withoutNumbers(text string, shortest int) string {
 
 func (r *request) isData() bool { return r.kind == "XHR" || r.kind == "Fetch" }
 
+func (r *request) isAwaited() bool { return !r.background && !r.unread }
+
 // isAnsweredWrite leaves reads out, since a cache or a compiler can take their bodies unseen.
 func (r *request) isAnsweredWrite() bool {
 	return r.kind == "Fetch" && r.method != "GET" && r.status != 0
@@ -224,7 +226,7 @@ func (p *Page) isBusy() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, r := range p.network.open {
-		if !r.background && !r.unread || r.status == 0 && p.network.unprompted[r.address()] == 0 {
+		if r.isAwaited() || r.status == 0 && p.network.unprompted[r.address()] == 0 {
 			return true
 		}
 	}

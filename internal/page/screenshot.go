@@ -123,7 +123,7 @@ func (p *Page) Screenshot(ctx context.Context, options ScreenshotOptions) (Scree
 // Glimpse is a JPEG of the viewport that leaves the page alone. Anyone may call it.
 func (p *Page) Glimpse(ctx context.Context) ([]byte, error) {
 	var answer struct{ Data []byte }
-	err := p.tab.Session.Call(ctx, "Page.captureScreenshot", cdp.Params{"format": "jpeg", "quality": 85, "optimizeForSpeed": true}, &answer)
+	err := p.tab.Session.Call(ctx, "Page.captureScreenshot", ScreenshotOptions{Format: "jpeg", Quality: 85}.encoding(), &answer)
 	return answer.Data, cmp.Or(p.Ended(), err)
 }
 
@@ -159,8 +159,9 @@ func (p *Page) capture(ctx context.Context, clip, viewport area, ratio float64, 
 			return shot, err
 		}
 	}
-	params, clips := options.encoding(), clip != viewport || shot.Scale != ratio
-	if p.rescales = shot.Scale != ratio; clips {
+	p.rescales = shot.Scale != ratio
+	params, clips := options.encoding(), clip != viewport || p.rescales
+	if clips {
 		params["clip"] = cdp.Params{"x": clip.X, "y": clip.Y, "width": clip.Width, "height": clip.Height, "scale": shot.Scale / ratio}
 		params["captureBeyondViewport"] = clip.X < viewport.X || clip.Y < viewport.Y || clip.X+clip.Width > viewport.X+viewport.Width || clip.Y+clip.Height > viewport.Y+viewport.Height
 	}

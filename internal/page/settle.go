@@ -180,7 +180,8 @@ func (a *Action) settle(ctx context.Context) (*report, error) {
 				until := latest(o.popupDue, o.downloadDue)
 				for _, r := range o.requests {
 					// An answer brings another round, which shows whether the page has begun to read it.
-					if r.unread = now != nil && now.IgnoresBodies && r.doc == a.acted && r.isAnsweredWrite(); !r.unread {
+					r.unread = now != nil && now.IgnoresBodies && r.doc == a.acted && r.isAnsweredWrite()
+					if !r.unread {
 						until = latest(until, r.waitUntil())
 					}
 				}

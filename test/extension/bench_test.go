@@ -2,7 +2,6 @@ package extension_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -45,6 +44,5 @@ func BenchmarkAgainstThePipe(b *testing.B) {
 }
 
 func medianMillis(times []time.Duration) float64 {
-	slices.Sort(times)
-	return times[len(times)/2].Seconds() * 1000
+	return testkit.Median(times).Seconds() * 1000
 }

@@ -5,7 +5,6 @@ package faults_test
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -79,9 +78,8 @@ func BenchmarkTenTimes(b *testing.B) {
 				}
 			}
 			b.ReportMetric(0, "ns/op")
-			median := func(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
-			b.ReportMetric(median(taken[0]), "usual-ms")
-			b.ReportMetric(median(taken[1])/median(taken[0]), "ratio")
+			b.ReportMetric(testkit.Median(taken[0]), "usual-ms")
+			b.ReportMetric(testkit.Median(taken[1])/testkit.Median(taken[0]), "ratio")
 		})
 	}
 }

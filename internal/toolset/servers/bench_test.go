@@ -3,13 +3,13 @@
 package servers_test
 
 import (
-	"slices"
 	"testing"
 	"time"
 
 	"golang.org/x/crypto/ssh"
 
 	"github.com/deckhand/deckhand/internal/ssh/sshtest"
+	"github.com/deckhand/deckhand/internal/testkit"
 )
 
 // BenchmarkWarmEcho times exec_command from the MCP client to the host and back, against a bare
@@ -44,9 +44,9 @@ func BenchmarkWarmEcho(b *testing.B) {
 				bareTimes, ourTimes = append(bareTimes, milliseconds(bare)), append(ourTimes, milliseconds(ours))
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(bareTimes), "bare-ms")
-			b.ReportMetric(median(ourTimes), "deckhand-ms")
-			b.ReportMetric(median(ourTimes)/median(bareTimes), "x-bare")
+			b.ReportMetric(testkit.Median(bareTimes), "bare-ms")
+			b.ReportMetric(testkit.Median(ourTimes), "deckhand-ms")
+			b.ReportMetric(testkit.Median(ourTimes)/testkit.Median(bareTimes), "x-bare")
 		})
 	}
 }
@@ -56,5 +56,3 @@ func milliseconds(run func()) float64 {
 	run()
 	return time.Since(began).Seconds() * 1000
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
