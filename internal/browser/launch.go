@@ -126,6 +126,8 @@ func flags(options LaunchOptions, dataDir string) []string {
 	// The first three are hidden pages that each window loads. RenderDocument builds a new widget for each page.
 	disabled := "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,RenderDocument,PaintHolding,Translate,MediaRouter," +
 		"OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable"
+	// A screenshot then waits for one frame, not for two.
+	enabled := "CDPScreenshotNewSurface"
 	if !options.Headed {
 		args = append(args, "--headless", "--disable-gpu", "--hide-scrollbars", "--mute-audio", "--window-size=1280,807",
 			// With no mouse, pages would take the browser for a phone and never show what needs a hover.
@@ -141,11 +143,13 @@ func flags(options LaunchOptions, dataDir string) []string {
 		// The browser reads only the last of a repeated flag.
 		if more, is := strings.CutPrefix(arg, "--disable-features="); is {
 			disabled += "," + more
+		} else if more, is := strings.CutPrefix(arg, "--enable-features="); is {
+			enabled += "," + more
 		} else {
 			args = append(args, arg)
 		}
 	}
-	return append(args, "--disable-features="+disabled)
+	return append(args, "--enable-features="+enabled, "--disable-features="+disabled)
 }
 
 // sweep removes the folders of browsers whose deckhand was killed.

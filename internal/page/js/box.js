@@ -108,8 +108,8 @@ function applyClips(box) {
   if (style.filter === 'opacity(0)') box.clip = NOWHERE;
   const clipPath = style.clipPath, overflow = style.overflow;
   if (clipPath !== 'none' && /^(inset\((5\d|[6-9]\d|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/.test(clipPath)) box.clip = NOWHERE;
-  // The body's overflow is the viewport's, unless the body really scrolls.
-  if (overflow !== 'visible' && (el !== document.body || box.parent?.style.overflow !== 'visible')) clipToOverflow(box);
+  // A field or a picture clips only itself. The body's overflow is the viewport's, unless the body really scrolls.
+  if (overflow !== 'visible' && !(el instanceof HTMLInputElement || el instanceof HTMLImageElement) && (el !== document.body || box.parent?.style.overflow !== 'visible')) clipToOverflow(box);
   if (position !== 'static') box.absoluteClip = box.clip;
 }
 
