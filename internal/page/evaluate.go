@@ -50,12 +50,8 @@ func (p *Page) evaluateWith(ctx context.Context, d *document, run func(context.C
 			return command.Errorf(command.OutcomeUnknown, "the page was replaced while the script ran, so its result is lost")
 		case err != nil:
 			return err
-		case answer.ExceptionDetails != nil:
-			message, _, _ := strings.Cut(answer.ExceptionDetails.String(), "\n    at ")
-			return command.Errorf(command.ScriptError, "the script threw %s", Quote(Shorten(message, 1000)))
-		case answer.Result.Type != "undefined":
-			result, err = command.Marshal(answer.Result.DeepSerializedValue.plain())
 		}
+		result, err = answer.outcome()
 		return err
 	})
 	return result, err
@@ -170,4 +166,16 @@ func (v *deepValue) members(done map[int]any) command.Object {
 		}
 	}
 	return object
+}
+
+// outcome is a script's result as JSON, nil for undefined, or what it threw.
+func (e *evaluation) outcome() (json.RawMessage, error) {
+	switch {
+	case e.ExceptionDetails != nil:
+		message, _, _ := strings.Cut(e.ExceptionDetails.String(), "\n    at ")
+		return nil, command.Errorf(command.ScriptError, "the script threw %s", Quote(Shorten(message, 1000)))
+	case e.Result.Type == "undefined":
+		return nil, nil
+	}
+	return command.Marshal(e.Result.DeepSerializedValue.plain())
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
 
 	"github.com/deckhand/deckhand/internal/cdp"
 	"github.com/deckhand/deckhand/internal/command"
@@ -75,13 +74,8 @@ func (f Frame) Run(ctx context.Context, script Script) (result json.RawMessage, 
 			return command.Errorf(command.OutcomeUnknown, "the page was replaced while the script ran, so its result is lost")
 		case err != nil:
 			return err
-		case answer.ExceptionDetails != nil:
-			message, _, _ := strings.Cut(answer.ExceptionDetails.String(), "\n    at ")
-			return command.Errorf(command.ScriptError, "the script threw %s", Quote(Shorten(message, 1000)))
-		case answer.Result.Type == "undefined":
-			return nil
 		}
-		result, err = command.Marshal(answer.Result.DeepSerializedValue.plain())
+		result, err = answer.outcome()
 		return err
 	})
 	return result, err

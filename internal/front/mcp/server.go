@@ -3,6 +3,7 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
@@ -58,6 +59,12 @@ func (f *front) lists(cmd *command.Command) bool {
 	return f.client.May(&own)
 }
 
+// listsAs tells whether the tool list has this very name, since a command also answers to others.
+func (f *front) listsAs(name string) bool {
+	cmd := f.registry.Named(name)
+	return f.lists(cmd) && cmd.Tool == name
+}
+
 func toolOf(cmd *command.Command) *sdk.Tool {
 	return &sdk.Tool{
 		Name: cmd.Tool, Description: cmd.Summary, InputSchema: cmd.Schema(command.Terse),
@@ -72,13 +79,27 @@ func toolOf(cmd *command.Command) *sdk.Tool {
 // the unlisted ones and explains the others.
 func (f *front) unlistedTools(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		if call, ok := request.(*sdk.CallToolRequest); ok && call.Params != nil {
-			if cmd := f.registry.Named(call.Params.Name); !f.lists(cmd) || cmd.Tool != call.Params.Name {
-				return f.callTool(ctx, call)
+		if call, ok := request.(*sdk.CallToolRequest); ok && call.Params != nil && !f.listsAs(call.Params.Name) {
+			result, err := f.callTool(ctx, call)
+			if err != nil {
+				return nil, err
 			}
+			return typed(call.Session, result)
 		}
 		return next(ctx, method, request)
 	}
+}
+
+// typed adds the resultType that the protocol demands since 2026-07-28. The SDK adds it only
+// for the tools that it lists, and lets others set it only through JSON.
+func typed(session *sdk.ServerSession, result *sdk.CallToolResult) (*sdk.CallToolResult, error) {
+	if agreed := session.InitializeParams(); agreed != nil && agreed.ProtocolVersion < "2026-07-28" {
+		return result, nil
+	}
+	complete := &sdk.CallToolResult{}
+	err := json.Unmarshal([]byte(`{"resultType":"complete"}`), complete)
+	complete.Content, complete.IsError = result.Content, result.IsError
+	return complete, err
 }
 
 func (f *front) callTool(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
@@ -93,7 +114,7 @@ func (f *front) callTool(ctx context.Context, call *sdk.CallToolRequest) (*sdk.C
 	}
 	request := command.Request{Name: name, Args: call.Params.Arguments, Answer: answerOf(call), Progress: progressOf(ctx, call)}
 	reply := caller.Call(ctx, request)
-	if asking := elicitation(call, reply); asking != nil && f.registry.Named(name).Tool == name {
+	if asking := elicitation(call, reply); asking != nil && f.listsAs(name) {
 		return asking, nil
 	}
 	return resultOf(name, reply), nil

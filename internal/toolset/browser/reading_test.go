@@ -101,6 +101,19 @@ func TestReading(t *testing.T) {
 				t.Error("a resource outside the downloads was read")
 			}
 		},
+		"a screenshot shows the last change, on whichever tab": func(t *testing.T, agent *testkit.Agent) {
+			site := testkit.Page(t, `<body style="height:100vh">`)
+			agent.Open(site.URL)
+			agent.Run("new-tab " + site.URL)
+			for round := range 12 {
+				red := round * 20
+				agent.Run(fmt.Sprintf(`switch-tab %d && eval 'document.body.style.background = "rgb(%d 0 0)"'`, round/3%2, red))
+				shot, _ := picture(t, agent, "browser_screenshot", nil)
+				if shown, _, _, _ := shot.At(300, 300).RGBA(); int(shown>>8) != red {
+					t.Errorf("round %d shows red %d, not %d", round, shown>>8, red)
+				}
+			}
+		},
 		"the console as a resource": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, `<script>console.warn('low', {stock: 2})</script>`).URL)
 			testkit.Contains(t, resource(t, agent, "console://logs").Text, `warning "low {stock: 2}"`)
