@@ -62,6 +62,7 @@ type Tab struct {
 	ID      string
 	Session *cdp.Session
 
+	context      *chromeContext // nil for a tab of the extension
 	disk         *gridSlot
 	mainFrame    string
 	readsNoFiles bool
@@ -70,6 +71,10 @@ type Tab struct {
 
 // MainFrame is the protocol's id of the tab's top frame.
 func (t *Tab) MainFrame() string { return cmp.Or(t.mainFrame, t.ID) }
+
+// MayBeHidden reports whether another tab may be in front of this one, with nothing to keep it drawing.
+// The extension sees to that for its own tabs.
+func (t *Tab) MayBeHidden() bool { return t.context != nil && t.context.mayHide(t.ID) }
 
 // ReadsNoFiles reports whether the browser refuses to give the tab files by their paths.
 func (t *Tab) ReadsNoFiles() bool { return t.readsNoFiles }

@@ -121,13 +121,16 @@ func (b *chrome) hear(event cdp.Event) {
 func (b *chrome) place(tab *Tab, info targetInfo) {
 	b.mu.Lock()
 	heir, known := b.owners[info.OpenerID]
-	if c := b.contexts[info.BrowserContextID]; !known && c != nil && info.isTab() {
-		if c.creating > 0 {
-			c.unclaimed[tab.ID] = tab
+	if c := b.contexts[info.BrowserContextID]; c != nil && info.isTab() {
+		c.front = "" // a page's tab may open in front or behind
+		if !known && c.creating > 0 {
+			c.unclaimed[tab.ID], c.front = tab, tab.ID
 			b.mu.Unlock()
 			return
 		}
-		heir = ownership{c.preferred, c}
+		if !known {
+			heir = ownership{c.preferred, c}
+		}
 	}
 	b.mu.Unlock()
 	if !info.isTab() {
@@ -148,7 +151,7 @@ func (b *chrome) handOver(tab *Tab, heir ownership, opener string) {
 func (b *chrome) own(tab *Tab, by ownership) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.owners[tab.ID], b.drivers[tab.ID], tab.disk = by, tab.Session.ID(), b.disk
+	b.owners[tab.ID], b.drivers[tab.ID], tab.context, tab.disk = by, tab.Session.ID(), by.context, b.disk
 }
 
 // followPopup attaches to a tab that one of ours opened in a person's browser.

@@ -17,6 +17,7 @@ type chromeContext struct {
 	creating  int
 	unclaimed map[string]*Tab
 	preferred Owner
+	front     string // the tab that is known to be in front, if any
 }
 
 func (c *chromeContext) scoped(params cdp.Params) cdp.Params {
@@ -100,7 +101,28 @@ func (c *chromeContext) CloseTab(ctx context.Context, id string) error {
 	return c.root.Call(ctx, "Target.closeTarget", cdp.Params{"targetId": id}, nil)
 }
 
+// mayHide is always true of a person's own context, where they choose the tab in front.
+func (c *chromeContext) mayHide(id string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.id == "" {
+		return true
+	}
+	if c.front == id {
+		return false
+	}
+	for other, owned := range c.owners {
+		if owned.context == c && other != id {
+			return true
+		}
+	}
+	return false
+}
+
 func (c *chromeContext) Show(ctx context.Context, id string) error {
+	c.mu.Lock()
+	c.front = id
+	c.mu.Unlock()
 	return c.root.Call(ctx, "Target.activateTarget", cdp.Params{"targetId": id}, nil)
 }
 

@@ -35,7 +35,6 @@ func (p *Page) Film(ctx context.Context, show func(Still)) error {
 		if event.Method != "Page.screencastFrame" {
 			return
 		}
-		session.Send("Page.screencastFrameAck", cdp.Params{"sessionId": cdp.ParamsOf[struct{ SessionID int }](event).SessionID})
 		select {
 		case <-latest:
 		default:
@@ -45,12 +44,12 @@ func (p *Page) Film(ctx context.Context, show func(Still)) error {
 	p.update(func() {
 		p.viewers++
 		// Only a fresh start brings a picture of a page at rest.
-		session.Send("Page.stopScreencast", nil)
+		p.stopScreencast()
 		session.Send("Page.startScreencast", cdp.Params{"format": "jpeg", "quality": 70, "maxWidth": 1600, "maxHeight": 1600})
 	})
 	defer p.update(func() {
 		if p.viewers--; p.viewers == 0 {
-			session.Send("Page.stopScreencast", nil)
+			p.stopScreencast()
 		}
 	})
 	for zoom, overdue := p.zoom(ctx), time.Tick(firstFramePatience); ; {

@@ -58,7 +58,8 @@ type Page struct {
 	// listensToConsole is set once Runtime is on, which a page can detect.
 	listensToConsole bool
 	watchedOrigins   map[string]bool
-	viewers          int // of the screencast
+	viewers          int         // of the screencast
+	drawing          *time.Timer // set while the screencast runs only to keep the tab drawing
 	preloaded        map[*cdp.Session]*preloaded
 	recording        *capture // of requests
 
@@ -178,6 +179,8 @@ func (p *Page) hearTab(session *cdp.Session, event cdp.Event) bool {
 		p.interrupt()
 	case "Page.javascriptDialogClosed":
 		p.dialogClosed(cdp.ParamsOf[struct{ Result bool }](event).Result)
+	case "Page.screencastFrame":
+		session.Send("Page.screencastFrameAck", cdp.Params{"sessionId": cdp.ParamsOf[struct{ SessionID int }](event).SessionID})
 	case "Page.fileChooserOpened":
 		p.chooser = new(cdp.ParamsOf[chooser](event))
 	case "Page.windowOpen":
@@ -301,8 +304,12 @@ func (p *Page) interrupt() {
 func (p *Page) use(ctx context.Context, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	hidden := p.tab.MayBeHidden()
 	p.mu.Lock()
 	err := p.blocker()
+	if hidden && err == nil {
+		p.keepDrawing()
+	}
 	p.guards[&cancel] = true
 	p.mu.Unlock()
 	defer p.update(func() { delete(p.guards, &cancel) })

@@ -193,3 +193,29 @@ func TestAttaching(t *testing.T) {
 	testkit.Contains(t, user.Run("--cdp", port, "--isolated", "goto", site.URL), "cookie no")
 	testkit.Contains(t, user.Try("--session", "none", "--cdp", site.URL, "title").Err, "NETWORK", "chrome://inspect")
 }
+
+// A hidden tab that nothing keeps drawing has one frame a second, so the script would time out.
+func TestATabBehindAnotherDraws(t *testing.T) {
+	t.Parallel()
+	const animate = `for (let i = 0; i < 90; i++) { document.body.style.padding = i + "px"; await new Promise(requestAnimationFrame) } return "drawn"`
+	site := testkit.Page(t, `<a href="/" target=_blank>Open</a>`)
+	for name, prepare := range map[string]func(*testing.T, *testkit.User){
+		"its own pop-up": func(_ *testing.T, user *testkit.User) {
+			user.Run("goto " + site.URL + " && click Open && switch-tab 0")
+		},
+		"another session's": func(_ *testing.T, user *testkit.User) {
+			user.Run("goto", site.URL)
+			user.Run("--session", "other", "--profile", "default", "goto", site.URL)
+		},
+		"a person's": func(t *testing.T, user *testkit.User) {
+			user.Run("--cdp", personsBrowser(t, t.TempDir(), site.URL), "new-tab", site.URL)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			user := testkit.NewUser(t)
+			prepare(t, user)
+			testkit.Contains(t, user.Run("eval", animate), "drawn")
+			testkit.Contains(t, user.Run("screenshot"), "screenshot.png")
+		})
+	}
+}
