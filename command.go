@@ -37,6 +37,7 @@ type Command struct {
 
 // NewCommand declares a tool. Its parameters are the fields of the struct P that have a json tag.
 // Further tags are is:"required", hint:"words for the model", enum:"a,b", min:"1" and max:"9".
+// A type that parses itself from text, such as [time.Time], is given as a string, and []byte in base64.
 // A model reads an R that is a string as it is, and any other as JSON.
 func NewCommand[P, R any](spec Spec, run func(ctx context.Context, turn *Turn, params P) (R, error)) Command {
 	declared := command.Spec{
@@ -72,6 +73,8 @@ func (c Command) register(registry *command.Registry) error {
 		return fmt.Errorf("%q is not a tool's name: use up to %d of a to z, 0 to 9 and _", name, longestName)
 	case c.params.Kind() != reflect.Struct:
 		return fmt.Errorf("the parameters of %s must be a struct, not %s", name, c.params)
+	case command.ContainsItself(c.params):
+		return fmt.Errorf("the parameters of %s hold a type that contains itself, which a tool's schema cannot say; take that part as json.RawMessage", name)
 	}
 	return registry.Add(c.declared)
 }

@@ -2,6 +2,7 @@ package deckhand_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -22,6 +23,9 @@ func own[P any](name string, run func(context.Context) (string, error)) deckhand
 }
 
 func TestNewNamesWhatIsWrong(t *testing.T) {
+	type tree struct {
+		Branches []*tree `json:"branches"`
+	}
 	for want, options := range map[string]deckhand.Options{
 		`there is no toolset "web"`:      {Tools: []string{"web"}},
 		`did you mean "viewport"`:        {Settings: map[string]string{"viewprot": "800x600"}},
@@ -30,11 +34,35 @@ func TestNewNamesWhatIsWrong(t *testing.T) {
 		"must be made by NewCommand":     {Commands: []deckhand.Command{{}}},
 		`"My Tool" is not a tool's name`: {Commands: []deckhand.Command{own[none]("My Tool", nil)}},
 		"must be a struct, not string":   {Commands: []deckhand.Command{own[string]("mine", nil)}},
+		"contains itself":                {Commands: []deckhand.Command{own[tree]("mine", nil)}},
 		`"browser_click" is taken`:       {Commands: []deckhand.Command{own[none]("browser_click", nil)}},
 	} {
 		options.Home = t.TempDir()
 		_, err := deckhand.New(options)
 		testkit.Contains(t, fmt.Sprint(err), want)
+	}
+}
+
+func TestParametersOfOtherTypes(t *testing.T) {
+	type booking struct {
+		When  time.Time `json:"when"`
+		Seats uint8     `json:"seats"`
+	}
+	engine, _, stop := start(deckhand.Options{Commands: []deckhand.Command{
+		deckhand.NewCommand(deckhand.Spec{Name: "book"}, func(_ context.Context, _ *deckhand.Turn, p booking) (string, error) {
+			return fmt.Sprint(p.Seats, " on ", p.When.Weekday()), nil
+		}),
+	}})
+	defer stop()
+	for given, want := range map[string]string{
+		`{"when":"2031-04-09T10:00:00Z","seats":2}`: "2 on Wednesday",
+		`{"when":"tomorrow"}`:                       "when: parsing time",
+		`{"seats":256}`:                             "256 is out of range",
+		`{"seats":-1}`:                              "-1 is out of range",
+		`{"seats":1.5}`:                             "whole number",
+	} {
+		result, err := engine.Call(t.Context(), "one", "book", json.RawMessage(given))
+		testkit.Contains(t, fmt.Sprint(result.Text, err), want)
 	}
 }
 

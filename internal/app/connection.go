@@ -63,7 +63,7 @@ func (a *App) render(call *command.Call, result any, failure error) command.Repl
 	} else {
 		reply.Text = words(reply.Text)
 	}
-	reply.Data = a.redactor.JSON(reply.Data)
+	reply.Data, reply.Aside = a.redactor.JSON(reply.Data), words(reply.Aside)
 	if tipper, is := result.(command.Tipper); is && call.WantsData {
 		for _, tip := range tipper.Tips() {
 			reply.Tips = append(reply.Tips, words(tip))
@@ -95,7 +95,9 @@ func show(call *command.Call, result any, failure error) (reply command.Reply, e
 			return command.Reply{}, err
 		}
 	}
-	if hasWords {
+	if splitter, is := result.(command.Splitter); is && call.Client.Front == command.CLI && call.Parent == nil {
+		reply.Text, reply.Aside = splitter.Split()
+	} else if hasWords {
 		reply.Text = wordsOf()
 	} else if reply.Text = string(reply.Data); !call.WantsData {
 		reply.Data = nil

@@ -2,6 +2,8 @@ package command
 
 import (
 	"bytes"
+	"encoding"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -140,7 +142,7 @@ func decodeList(raw json.RawMessage, text string, into reflect.Value, param *Par
 	return nil
 }
 
-func setString(text string, into reflect.Value, param *Param) error {
+func setString(text string, into reflect.Value, param *Param) (err error) {
 	if param.Enum != nil {
 		i := slices.IndexFunc(param.Enum, func(allowed string) bool { return spelling.Fold(allowed) == spelling.Fold(text) })
 		if i < 0 {
@@ -148,8 +150,15 @@ func setString(text string, into reflect.Value, param *Param) error {
 		}
 		text = param.Enum[i]
 	}
-	into.SetString(text)
-	return nil
+	switch target := into.Addr().Interface().(type) {
+	case encoding.TextUnmarshaler:
+		err = target.UnmarshalText([]byte(text))
+	case *[]byte:
+		*target, err = base64.StdEncoding.DecodeString(text)
+	default:
+		into.SetString(text)
+	}
+	return err
 }
 
 // Beyond this a float64 no longer holds every integer.
@@ -160,14 +169,18 @@ func setNumber(text string, into reflect.Value, param *Param) error {
 	switch {
 	case err != nil || math.IsNaN(value) || math.Abs(value) > largestInteger:
 		return fmt.Errorf("expected a number, got %.40q", text)
-	case into.CanInt() && value != math.Trunc(value):
+	case !into.CanFloat() && value != math.Trunc(value):
 		return fmt.Errorf("expected a whole number, got %s", text)
 	case param.Min != nil && value < *param.Min:
 		return fmt.Errorf("must be at least %s", strconv.FormatFloat(*param.Min, 'f', -1, 64))
 	case param.Max != nil && value > *param.Max:
 		return fmt.Errorf("must be at most %s", strconv.FormatFloat(*param.Max, 'f', -1, 64))
+	case into.CanInt() && into.OverflowInt(int64(value)), into.CanUint() && (value < 0 || into.OverflowUint(uint64(value))):
+		return fmt.Errorf("%s is out of range", text)
 	case into.CanInt():
 		into.SetInt(int64(value))
+	case into.CanUint():
+		into.SetUint(uint64(value))
 	default:
 		into.SetFloat(value)
 	}

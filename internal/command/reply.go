@@ -15,6 +15,8 @@ type Reply struct {
 	Tips   []string        `json:"tips,omitempty"` // for a reader of Data; Text has them too
 	Images []Image         `json:"images,omitempty"`
 	Err    *Error          `json:"error,omitempty"`
+	// Aside is for the command line's standard error.
+	Aside string `json:"aside,omitempty"`
 }
 
 // Failed is the reply to a call that ended in err.
@@ -31,6 +33,10 @@ type Texter interface{ Text() string }
 
 // A Printer is a result that agents read as JSON, and that has words for the command line.
 type Printer interface{ Print() string }
+
+// A Splitter is a result that has one text for the command line's standard output and another for its standard error.
+// A chain's report, which is one text, has what it prints instead.
+type Splitter interface{ Split() (out, aside string) }
 
 // An Imager is a result that holds pictures.
 type Imager interface{ Images() []Image }

@@ -2,8 +2,10 @@ package command
 
 import (
 	"bytes"
+	"encoding"
 	"encoding/json"
 	"reflect"
+	"slices"
 )
 
 // An Object is a JSON object that keeps the order of its members.
@@ -104,7 +106,7 @@ func TypeSchema(t reflect.Type, detail Detail) Object {
 		return Object{}
 	case name == "array":
 		return Object{{"type", name}, {"items", TypeSchema(t.Elem(), detail)}}
-	case t.Kind() == reflect.Struct:
+	case name == "object" && t.Kind() == reflect.Struct:
 		return ObjectSchema(ParamsOf(t), detail)
 	default:
 		return Object{{"type", name}}
@@ -116,14 +118,17 @@ func TypeName(t reflect.Type) string {
 	if t == reflect.TypeFor[json.RawMessage]() {
 		return "any"
 	}
+	if t == reflect.TypeFor[[]byte]() || reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
+		return "string"
+	}
 	switch t.Kind() {
 	case reflect.String:
 		return "string"
 	case reflect.Bool:
 		return "boolean"
-	case reflect.Int, reflect.Int64:
+	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64, reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
 		return "integer"
-	case reflect.Float64:
+	case reflect.Float32, reflect.Float64:
 		return "number"
 	case reflect.Slice:
 		return "array"
@@ -132,4 +137,18 @@ func TypeName(t reflect.Type) string {
 	default:
 		return "any"
 	}
+}
+
+// ContainsItself reports whether a type has no finite schema. outer are the types that hold it.
+func ContainsItself(t reflect.Type, outer ...reflect.Type) bool {
+	t = deref(t)
+	switch name := TypeName(t); {
+	case slices.Contains(outer, t):
+		return true
+	case name == "array":
+		return ContainsItself(t.Elem(), append(outer, t)...)
+	case name == "object" && t.Kind() == reflect.Struct:
+		return slices.ContainsFunc(ParamsOf(t), func(param Param) bool { return ContainsItself(param.Type, append(outer, t)...) })
+	}
+	return false
 }

@@ -221,12 +221,11 @@ func (e *Edit) backUp() (string, error) {
 
 // Diff shows the lines that change, with - and + before them.
 func (e *Edit) Diff() string {
-	before, after := linesOf(e.Before), linesOf(e.After)
-	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
-		before, after = before[1:], after[1:]
-	}
-	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
-		before, after = before[:len(before)-1], after[:len(after)-1]
+	before, after := differing(linesOf(e.Before), linesOf(e.After))
+	if len(before) == 1 && len(before[0]) > longestWholeLine && len(after) > 0 {
+		// A file on one line holds other servers' keys too.
+		was, is := differing([]rune(before[0]), []rune(strings.Join(after, "\n")))
+		before, after = linesOf(string(was)), linesOf(string(is))
 	}
 	var lines []string
 	for _, line := range before {
@@ -236,6 +235,19 @@ func (e *Edit) Diff() string {
 		lines = append(lines, "+ "+line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+const longestWholeLine = 60
+
+// differing drops the start and the end that before and after share.
+func differing[T comparable](before, after []T) (was, is []T) {
+	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
+		before, after = before[1:], after[1:]
+	}
+	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
+	return before, after
 }
 
 func linesOf(text string) []string {

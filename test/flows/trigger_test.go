@@ -77,3 +77,14 @@ func TestOneEventFiresEveryTriggerThatWaitsForIt(t *testing.T) {
 		testkit.Eventually(t, name+" has fired", func() bool { return strings.Contains(user.Run("flow", "runs"), "succeeded (trigger "+name+")") })
 	}
 }
+
+func TestAMalformedSelectorNeverWaitsInSilence(t *testing.T) {
+	user := newUser(t)
+	user.Write("tell.yaml", "version: 1\nsteps: [title]\n")
+	user.Run("flow", "import", "tell.yaml")
+	user.Run("trigger", "add", "early", "tell", "--appears", "//div[@id=")
+	user.Run("goto", testkit.Page(t, "Ready").URL)
+	testkit.Contains(t, user.Try("trigger", "add", "late", "tell", "--appears", "//div[@id=").Err, "INVALID_ARGUMENT", "is malformed")
+	testkit.Eventually(t, "it is off", func() bool { return strings.Contains(user.Run("trigger", "list"), "off, since the selector") })
+	testkit.Lacks(t, user.Run("trigger", "list")+user.Run("flow", "runs"), "late", "(trigger early)")
+}

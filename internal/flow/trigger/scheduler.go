@@ -78,6 +78,9 @@ func (s *Scheduler) Set(name string, t *Trigger, overwrite bool) error {
 	if s.life == nil {
 		return command.Errorf(command.Unsupported, "only the daemon has triggers; leave out --standalone and --config")
 	}
+	if err := s.checkSelector(t); err != nil {
+		return err
+	}
 	err := edit(s.Home, func(triggers map[string]Trigger) error {
 		switch _, exists := triggers[name]; {
 		case t == nil && !exists:
@@ -107,6 +110,16 @@ func (s *Scheduler) Set(name string, t *Trigger, overwrite bool) error {
 		s.arm(name, *t)
 	}
 	return nil
+}
+
+// checkSelector can tell only if the trigger's session shows a page already.
+func (s *Scheduler) checkSelector(t *Trigger) error {
+	if t == nil || t.Appears+t.Disappears == "" {
+		return nil
+	}
+	trial := &watcher{Cause: t.Cause, sessionName: t.Settings.Session}
+	trial.update(s.life, s.Sessions)
+	return trial.malformed
 }
 
 func (s *Scheduler) arm(name string, t Trigger) {
@@ -147,7 +160,9 @@ func (s *Scheduler) follow(ctx context.Context, name string, t Trigger, w *watch
 		}
 		fired = append(fired, now)
 		loops := len(fired) > mostInARow || len(fired) > mostPerMinute && now.Sub(fired[len(fired)-1-mostPerMinute]) < time.Minute
-		if t.Next, _ = t.After(now); loops {
+		if t.Next, _ = t.After(now); w.malformed != nil {
+			t.Off = w.malformed.Error()
+		} else if loops {
 			t.Off = "it fired so often that it may be setting itself off; add it again to turn it on"
 		} else if t.IsTimed() && t.Next.IsZero() || t.Appears+t.Disappears != "" && !t.Repeat {
 			t.Off = "it has fired"
@@ -155,7 +170,7 @@ func (s *Scheduler) follow(ctx context.Context, name string, t Trigger, w *watch
 		// Stored first, so that a crash during the run does not fire it again.
 		if err := s.store(ctx, name, t); err != nil {
 			s.Logger.Error("a trigger did not fire, since that could not be noted", "trigger", name, "error", err)
-		} else if !loops {
+		} else if !loops && w.malformed == nil {
 			if err := s.Fire(ctx, name, t); err != nil {
 				s.Logger.Warn("a triggered run failed", "trigger", name, "error", err)
 			}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -77,6 +78,8 @@ type watcher struct {
 	due bool
 	// blind makes the next look only learn how things are.
 	blind bool
+	// malformed is set once a page has refused the selector, which only a page can parse.
+	malformed error
 
 	address   string
 	traffic   *page.Traffic
@@ -104,6 +107,10 @@ func (w *watcher) look(ctx context.Context) (fires bool) {
 			limited, cancel := context.WithTimeout(ctx, 2*time.Second)
 			defer cancel()
 			shown, err := tab.Shows(limited, w.Appears+w.Disappears)
+			if command.CodeOf(err) == command.InvalidArgument {
+				w.malformed, fires = err, true // so that the scheduler turns it off
+				return
+			}
 			if err != nil {
 				return // a page that does not answer has not changed, as far as is known
 			}

@@ -60,6 +60,9 @@ func (o output) printText(reply command.Reply) (err error) {
 	if reply.Text != "" {
 		_, err = fmt.Fprintln(o.Out, reply.Text)
 	}
+	if reply.Aside != "" {
+		fmt.Fprintln(o.Err, reply.Aside)
+	}
 	if reply.Err != nil {
 		fmt.Fprintf(o.Err, "%s: %s\n", reply.Err.Code, reply.Err.Message)
 		for _, name := range slices.Sorted(maps.Keys(reply.Err.Fields)) {

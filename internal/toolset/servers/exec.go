@@ -71,6 +71,8 @@ func finished(call *command.Call, outcome ssh.Outcome) ran {
 	return result
 }
 
+const truncatedNote = "[truncated at max_output_bytes]"
+
 func (r ran) Print() string {
 	var parts []string
 	if r.Stdout != "" {
@@ -80,9 +82,18 @@ func (r ran) Print() string {
 		parts = append(parts, "[stderr]\n"+strings.TrimSuffix(r.Stderr, "\n"))
 	}
 	if r.Truncated {
-		parts = append(parts, "[truncated at max_output_bytes]")
+		parts = append(parts, truncatedNote)
 	}
 	return strings.Join(parts, "\n")
+}
+
+// Split keeps a pipe or a file free of all but the program's standard output.
+func (r ran) Split() (out, aside string) {
+	aside = strings.TrimSuffix(r.Stderr, "\n")
+	if r.Truncated {
+		aside = strings.TrimPrefix(aside+"\n"+truncatedNote, "\n")
+	}
+	return strings.TrimSuffix(r.Stdout, "\n"), aside
 }
 
 // GotSomewhere lets the output be shown beside the failure.
@@ -124,7 +135,7 @@ func (t Toolset) execCommand() *command.Command {
 	return command.Define(tool(command.Spec{
 		Name: "ssh exec", Tool: "exec_command", Effect: command.Destructive, Args: lineArgs,
 		Summary:  "Run an allowed program on a host. Arguments are literal: no pipes, globs or variables.",
-		Details:  "A non-zero exit is a normal result for the tool, and a failure at the command line and in a chain. --json keeps stdout and stderr apart.",
+		Details:  "A non-zero exit is a normal result for the tool, and a failure at the command line and in a chain.",
 		Examples: []string{"ssh exec web -- tail -n 20 /var/log/syslog"},
 	}), func(ctx context.Context, call *command.Call, p execParams) (execResult, error) {
 		p.audit(call)

@@ -58,7 +58,7 @@ func TestExitCodesAndStreams(t *testing.T) {
 		}
 	}
 	testkit.Contains(t, f.exec(with(line("tty"), "enable_pty", true)).Stdout, "/dev/")
-	if got := f.user.Try("ssh", "exec", "web", "both"); got != (testkit.Outcome{Out: "out\n[stderr]\nerr", Err: "SSH_COMMAND_FAILED: the command exited with 3", Code: 1}) {
+	if got := f.user.Try("ssh", "exec", "web", "both"); got != (testkit.Outcome{Out: "out", Err: "err\nSSH_COMMAND_FAILED: the command exited with 3", Code: 1}) {
 		t.Errorf("the command line gave %+v", got)
 	}
 	testkit.Contains(t, f.user.Try("ssh", "exec", "--json", "web", "both").Out, `"success": false`, `"exit_code": 3`, `"stdout": "out\n"`)

@@ -80,3 +80,12 @@ func TestALinkItsPermissionsAndEarlierBackupsSurvive(t *testing.T) {
 		t.Errorf("file: %v, %v; first backup: %s", info, err, read(link+".deckhand-backup"))
 	}
 }
+
+func TestADryRunOfAFileOnOneLineShowsOnlyTheChange(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t)
+	user.Write("../.claude.json", `{"mcpServers":{"weather":{"command":"forecast","args":["--account","planted-value"]}}}`)
+	shown := user.Run("install", "claude-code", "--dry-run")
+	testkit.Contains(t, shown, `"deckhand"`, testkit.Binary())
+	testkit.Lacks(t, shown, "planted-value")
+}
