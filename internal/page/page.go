@@ -130,6 +130,7 @@ func (p *Page) setUp(session *cdp.Session) (started *cdp.Pending) {
 		session.Send("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": timerScript(p.channel), "runImmediately": p.breaks == 0})
 	}
 	if session == p.tab.Session {
+		session.Send("Performance.enable", nil)
 		session.Send("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": storeAgentScript(), "worldName": p.worldOf(p.main)})
 	}
 	if !p.options.Shared {

@@ -75,22 +75,22 @@ func (p *Page) StopTrace(ctx context.Context) (trace []byte, lostData bool, err 
 
 // Metrics are the browser's counters for the page, such as Nodes and JSHeapUsedSize.
 func (p *Page) Metrics(ctx context.Context) (map[string]float64, error) {
-	session := p.tab.Session
-	// The browser lets getMetrics overtake other commands, so this one is awaited.
-	if err := session.Call(ctx, "Performance.enable", nil, nil); err != nil {
-		return nil, err
+	var answer metricList
+	err := p.tab.Session.Call(ctx, "Performance.getMetrics", nil, &answer)
+	return answer.byName(), err
+}
+
+type metricList struct {
+	Metrics []struct {
+		Name  string
+		Value float64
 	}
-	defer session.Send("Performance.disable", nil)
-	var answer struct {
-		Metrics []struct {
-			Name  string
-			Value float64
-		}
-	}
-	err := session.Call(ctx, "Performance.getMetrics", nil, &answer)
-	metrics := map[string]float64{}
-	for _, metric := range answer.Metrics {
+}
+
+func (l metricList) byName() map[string]float64 {
+	metrics := make(map[string]float64, len(l.Metrics))
+	for _, metric := range l.Metrics {
 		metrics[metric.Name] = metric.Value
 	}
-	return metrics, err
+	return metrics
 }

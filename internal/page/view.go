@@ -82,27 +82,26 @@ func (p *Page) look(ctx context.Context, scope element) (*view, error) {
 }
 
 func (p *Page) linesOf(ctx context.Context, scope element) (title string, lines []line, err error) {
-	d := scope.doc
-	if err := d.learnListeners(ctx); err != nil {
+	text, err := scope.walkOrRecall(ctx, p.markersIn(scope.doc))
+	if err != nil {
 		return "", nil, err
-	}
-	var text string
-	for range deepestRoots {
-		if err := scope.call(ctx, &text, "snapshot", p.markersIn(d)); err != nil {
-			return "", nil, err
-		}
-		if strings.HasPrefix(text, "0 ") {
-			break
-		}
-		if found, err := d.learnClosedRoots(ctx); err != nil {
-			return "", nil, err
-		} else if !found {
-			break
-		}
 	}
 	head, body, _ := strings.Cut(text, "\n")
 	_, title, _ = strings.Cut(head, " ")
-	return title, p.spliceFrames(ctx, parseLines(d, body)), context.Cause(ctx)
+	return title, p.spliceFrames(ctx, parseLines(scope.doc, body)), context.Cause(ctx)
+}
+
+// walk goes again for as long as it finds closed roots. With note, the agent can tell later whether its text still holds.
+func (e element) walk(ctx context.Context, markers any, note bool) (text string, err error) {
+	for range deepestRoots {
+		if err := e.call(ctx, &text, "snapshot", markers, note); err != nil || strings.HasPrefix(text, "0 ") {
+			return text, err
+		}
+		if found, err := e.doc.learnClosedRoots(ctx); err != nil || !found {
+			return text, err
+		}
+	}
+	return text, nil
 }
 
 func parseLines(d *document, text string) []line {

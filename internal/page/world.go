@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/cdp"
@@ -46,8 +47,12 @@ type document struct {
 	holdsSecret bool
 	agent       *agent
 
+	// walked is dropped by any call to the agent, which may change what a walk would say.
+	walked atomic.Pointer[walked]
+
 	// Only the caller whose turn it is uses these.
 	listeners map[int]int // kinds by node
+	isSmall   bool        // at the last walk
 }
 
 // An agent is js/agent.js, running in a document's isolated world.
@@ -269,6 +274,7 @@ func (d *document) invoke(ctx context.Context, method string, args []any, option
 	if err != nil {
 		return remoteObject{}, err
 	}
+	d.walked.Store(nil)
 	var answer evaluation
 	if err := d.command(ctx, "Runtime.callFunctionOn", a.invocation(method, args, options), &answer); cdp.IsTooLarge(err) {
 		return remoteObject{}, command.Errorf(command.Unsupported, "the page holds more than the limit of 64 MB of that; ask for a part, with a target")

@@ -1,6 +1,6 @@
 // What a person can see. Snapshots, text, tables and articles all descend the page through `enter`.
 
-import { drawnParent } from './dom.js';
+import { drawnParent, trail } from './dom.js';
 
 /**
  * @typedef {{left: number, top: number, right: number, bottom: number}} Area
@@ -22,6 +22,7 @@ const FAINTEST = 0.05;
 const WHITE = 'rgb(255, 255, 255)';
 const TRANSPARENT = 'rgba(0, 0, 0, 0)';
 const VISIBILITY = { checkVisibilityCSS: true };
+const UNSKIPPED = { ...VISIBILITY, contentVisibilityAuto: true };
 /** @type {Area} */
 export const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 /** Elements that scroll by script, on the wheel. @type {WeakSet<Element>} */
@@ -85,9 +86,10 @@ export function enter(el, parent) {
   let shown = true;
   if (display === 'contents') shown = style.visibility === 'visible';
   else if (display === 'none') return null;
-  else if (!el.checkVisibility(VISIBILITY)) {
+  else if (!el.checkVisibility(UNSKIPPED)) {
     if (!el.checkVisibility()) return null;
-    shown = false;
+    shown = el.checkVisibility(VISIBILITY);
+    if (trail.met && (shown || !el.checkVisibility({ contentVisibilityAuto: true }))) trail.met.skipped = true;
   }
   const opacity = style.opacity;
   if (opacity !== '1' && Number(opacity) < FAINTEST) return null;
@@ -116,6 +118,7 @@ function applyClips(box) {
 /** @param {Box} box */
 function clipToOverflow(box) {
   const { el, style } = box, rect = el.getBoundingClientRect();
+  trail.met?.panes.add(el);
   if (!overlaps(rect, box.clip)) {
     box.clip = NOWHERE;
     return;
