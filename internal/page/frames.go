@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/cdp"
@@ -263,12 +264,27 @@ func (p *Page) ownerOf(ctx context.Context, f *frame) (element, error) {
 
 // frameShownBy finds the frame in a frame element, or nil.
 func (p *Page) frameShownBy(ctx context.Context, el element) *frame {
-	for _, child := range locked(p, func() []*frame { return slices.Clone(el.doc.frame.children) }) {
-		if owner, err := p.ownerOf(ctx, child); err == nil && owner.doc == el.doc && owner.id == el.id {
-			return child
-		}
+	return p.framesIn(ctx, el.doc)[el]
+}
+
+// framesIn gives a document's frames by their elements. Each takes three questions, so all are asked at once.
+func (p *Page) framesIn(ctx context.Context, d *document) map[element]*frame {
+	children := locked(p, func() []*frame { return slices.Clone(d.frame.children) })
+	owners := make([]element, len(children))
+	var asking sync.WaitGroup
+	for i, child := range children {
+		asking.Go(func() {
+			if owner, err := p.ownerOf(ctx, child); err == nil {
+				owners[i] = owner
+			}
+		})
 	}
-	return nil
+	asking.Wait()
+	frames := map[element]*frame{}
+	for i, owner := range owners {
+		frames[owner] = children[i]
+	}
+	return frames
 }
 
 // FrameInfo describes a frame.

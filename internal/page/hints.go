@@ -54,14 +54,20 @@ func (d *document) learnListeners(ctx context.Context) error {
 		}
 	}
 	maps.DeleteFunc(d.listeners, func(node, _ int) bool { return now[node] == 0 })
-	if _, err = d.learn(ctx, news); err == nil {
+	if len(news) == 0 {
+		return nil
+	}
+	defer d.release()
+	args, err := d.lesson(ctx, news)
+	if err == nil {
+		d.tell("learn", args...) // whatever is asked next comes after it
 		maps.Copy(d.listeners, news)
 	}
 	return err
 }
 
 // learnClosedRoots probes the elements that the last walk suspected, and reports whether it found any.
-func (d *document) learnClosedRoots(ctx context.Context) (bool, error) {
+func (d *document) learnClosedRoots(ctx context.Context) (matters bool, err error) {
 	suspects, err := d.invoke(ctx, "takeSuspects", nil, cdp.Params{"objectGroup": d.passing(), "serializationOptions": cdp.Params{
 		"serialization": "deep", "maxDepth": 1, "additionalParameters": cdp.Params{"maxNodeDepth": 0},
 	}})
@@ -83,18 +89,22 @@ func (d *document) learnClosedRoots(ctx context.Context) (bool, error) {
 			roots[root.Value.BackendNodeID] = 0
 		}
 	}
-	return d.learn(ctx, roots)
-}
-
-func (d *document) learn(ctx context.Context, kindsByNode map[int]int) (matters bool, err error) {
-	if len(kindsByNode) == 0 {
+	if len(roots) == 0 {
 		return false, nil
 	}
-	defer d.release()
+	args, err := d.lesson(ctx, roots)
+	if err == nil {
+		err = d.call(ctx, &matters, "learn", args...)
+	}
+	return matters, err
+}
+
+// lesson makes the arguments of the agent's learn, which are valid until the next release.
+func (d *document) lesson(ctx context.Context, kindsByNode map[int]int) ([]any, error) {
 	nodes := slices.Collect(maps.Keys(kindsByNode))
 	handles, err := d.resolve(ctx, nodes)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	kinds, args := []int{}, []any{nil}
 	for i, object := range handles {
@@ -103,6 +113,5 @@ func (d *document) learn(ctx context.Context, kindsByNode map[int]int) (matters 
 		}
 	}
 	args[0] = kinds
-	err = d.call(ctx, &matters, "learn", args...)
-	return matters, err
+	return args, nil
 }

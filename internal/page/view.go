@@ -123,9 +123,13 @@ func parseLines(d *document, text string) []line {
 func (p *Page) spliceFrames(ctx context.Context, lines []line) []line {
 	contents := map[int]*[]line{}
 	var looks sync.WaitGroup
+	var frames map[element]*frame
 	for i := range lines {
 		if l := &lines[i]; l.flags&isFrame != 0 {
-			f, inner := p.frameShownBy(ctx, l.element), new([]line)
+			if frames == nil {
+				frames = p.framesIn(ctx, l.doc)
+			}
+			f, inner := frames[l.element], new([]line)
 			if l.id, contents[i] = 0, inner; f != nil {
 				looks.Go(func() { *inner = p.frameLines(ctx, f, l) })
 			}

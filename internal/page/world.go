@@ -47,7 +47,7 @@ type document struct {
 	holdsSecret bool
 	agent       *agent
 
-	// walked is dropped by any call to the agent, which may change what a walk would say.
+	// walked is dropped by nearly any call to the agent, which may change what a walk would say.
 	walked atomic.Pointer[walked]
 
 	// Only the caller whose turn it is uses these.
@@ -274,7 +274,9 @@ func (d *document) invoke(ctx context.Context, method string, args []any, option
 	if err != nil {
 		return remoteObject{}, err
 	}
-	d.walked.Store(nil)
+	if method != "frameOwner" && method != "title" {
+		d.walked.Store(nil)
+	}
 	var answer evaluation
 	if err := d.command(ctx, "Runtime.callFunctionOn", a.invocation(method, args, options), &answer); cdp.IsTooLarge(err) {
 		return remoteObject{}, command.Errorf(command.Unsupported, "the page holds more than the limit of 64 MB of that; ask for a part, with a target")

@@ -105,7 +105,7 @@ export function install(channel) {
     element: actedElement,
     /** @param {Element} frame */
     frameOwner(frame) {
-      adoptRoots(frame);
+      if (adoptRoots(frame)) forgetSeen();
       return identify(frame, '').id;
     },
     property: propertyOf,
