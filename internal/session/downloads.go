@@ -64,6 +64,9 @@ func (s *Session) Downloading(frame string, began browser.Download) func(browser
 		if now.State == browser.Completed && filepath.Base(path) == d.GUID {
 			path = name(path, d.SuggestedFilename)
 		}
+		if now.State == browser.Cancelled && filepath.Base(path) == d.GUID {
+			_ = os.Remove(path + ".crdownload") // the browser may have done so, or may do it only later
+		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		d.State, d.Bytes, d.total = now.State, int64(now.ReceivedBytes), int64(now.TotalBytes)

@@ -135,8 +135,17 @@ func (p *person) compose(spelling, word string) {
 func (p *person) goBack() {
 	var history struct {
 		CurrentIndex int
-		Entries      []struct{ ID int }
+		Entries      []struct {
+			ID  int
+			URL string
+		}
 	}
-	p.send("Page.getNavigationHistory", nil, &history)
+	var address string
+	p.read("location.href", &address)
+	// The browser hears of a pushState later than of the click that made it, and would go back too far.
+	testkit.Eventually(p.t, "the history holds "+address, func() bool {
+		p.send("Page.getNavigationHistory", nil, &history)
+		return history.Entries[history.CurrentIndex].URL == address
+	})
 	p.send("Page.navigateToHistoryEntry", cdp.Params{"entryId": history.Entries[history.CurrentIndex-1].ID}, nil)
 }
