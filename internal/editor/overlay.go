@@ -2,6 +2,7 @@ package editor
 
 import (
 	"context"
+	"crypto/rand"
 	"io/fs"
 	"strings"
 	"time"
@@ -43,15 +44,19 @@ func (e Editor) Close(ctx context.Context) error { return e.call(ctx, nil, "clos
 
 // Listen passes on the overlay's news, until that has closed or its document has gone.
 func (e Editor) Listen(hear func(News)) {
-	for {
+	for asker, count := rand.Text(), 0; ; {
 		var heard []News
-		switch err := e.Page.Probe(context.Background(), page.Isolated, "function(){return globalThis.editor?.next()??[{kind:'closed'}]}", &heard); {
+		switch err := e.Page.Probe(context.Background(), page.Isolated, "function(...args){return globalThis.editor?.next(...args)??[{kind:'closed'}]}", &heard, asker, count); {
 		case command.CodeOf(err) == command.DialogOpen:
 			_ = e.Page.AwaitAnswer(context.Background(), time.Hour) // the next probe tells how it stands
 		case err != nil && command.CodeOf(err) != command.Timeout:
 			heard = []News{{Kind: "closed"}}
 		}
+		count += len(heard)
 		for _, news := range heard {
+			if news.Kind == "replaced" {
+				return
+			}
 			if hear(news); news.Kind == "closed" {
 				return
 			}

@@ -199,6 +199,12 @@ func TestEditUndoAndApply(t *testing.T) {
 		panel.Sees(next[1])
 	}
 
+	// The editor is still heard after a dialog of the page's.
+	o.Send("Page.enable", nil)
+	tab.Eval(`setTimeout(() => alert('Hot'))`)
+	testkit.Eventually(t, "the alert is answered", func() bool {
+		return tab.Call(t.Context(), "Page.handleJavaScriptDialog", cdp.Params{"accept": true}, nil) == nil
+	})
 	o.press("Keep as userscript")
 	o.says("Kept.")
 	testkit.Contains(t, r.Run("userscript", "list"), "Edits of 127.0.0.1", "enabled")

@@ -18,7 +18,7 @@ export function makeEditor(agent) {
   let overlay;
   /** @type {object[]} */
   let news = [];
-  let wake = () => {}, abandoned = 0, kept = '', stepsSeen = edits.done.at(-1)?.to;
+  let wake = () => {}, abandoned = 0, dropped = 0, listener = '', kept = '', stepsSeen = edits.done.at(-1)?.to;
 
   /** @param {() => unknown} work */
   function refusable(work) {
@@ -73,6 +73,8 @@ export function makeEditor(agent) {
     /** @param {string} css */
     open(css) {
       news = [];
+      dropped = 0;
+      listener = '';
       overlay = new Overlay(edits, css, one => {
         news.push({ ...one, changed: edits.changes().length });
         wake();
@@ -80,12 +82,21 @@ export function makeEditor(agent) {
       expectQuestion();
     },
     close: () => overlay?.isOpen && overlay.close(),
-    async next() {
+    /**
+     * News stays until it is known to be heard, since a dialog makes Go give up a question that is still answered.
+     * So only one may listen to each opening.
+     * @param {string} asker @param {number} heard
+     */
+    async next(asker, heard) {
+      if (!heard) listener ||= asker;
+      if (asker !== listener) return [{ kind: 'replaced' }];
       expectQuestion();
+      news.splice(0, heard - dropped);
+      dropped = heard;
       if (!news.length && !overlay?.isOpen) return [{ kind: 'closed', changed: edits.changes().length }];
       if (!news.length) await new Promise(resolve => setTimeout(wake = () => resolve(null), NEWS_PATIENCE));
-      if (stepsSeen !== (stepsSeen = edits.done.at(-1)?.to)) news.unshift({ kind: 'edited' });
-      return news.splice(0);
+      if (stepsSeen !== (stepsSeen = edits.done.at(-1)?.to)) news.push({ kind: 'edited' });
+      return [...news];
     },
     /** @param {'sent' | 'offered' | 'kept' | ''} outcome @param {string} more a failure, or a warning */
     finished(outcome, more) {
