@@ -9,6 +9,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/session"
 )
 
 const siteVariable = "site"
@@ -28,6 +29,7 @@ func (d *drafter) generalise(variables []Variable) error {
 	f.Variables = slices.Clone(variables)
 	isAddress := func(v Variable) bool { return strings.Contains(Text(v.Default), "://") }
 	if at := slices.IndexFunc(f.Steps, func(s *Step) bool { return s.Command == "goto" }); at >= 0 && !slices.ContainsFunc(variables, isAddress) {
+		completeAddress(f.Steps[at], variables)
 		if first, err := url.Parse(Text(f.Steps[at].Args["url"])); err == nil && first.Host != "" && first.User == nil && strings.HasPrefix(Text(f.Steps[at].Args["url"]), "http") {
 			f.Variables = slices.Insert(f.Variables, 0, Variable{Name: f.FreeName(siteVariable), Type: String, Default: first.Scheme + "://" + first.Host})
 		}
@@ -52,6 +54,18 @@ func (d *drafter) generalise(variables []Variable) error {
 		keepVaryingTexts(step.Args["to_target"])
 	}
 	return nil
+}
+
+// completeAddress gives a goto the scheme that it was opened with, unless a variable stands for part of its host.
+func completeAddress(step *Step, variables []Variable) {
+	typed := Text(step.Args["url"])
+	host, _, _ := strings.Cut(typed, "/")
+	overlaps := func(v Variable) bool {
+		return strings.Contains(host, Text(v.Default)) || strings.Contains(Text(v.Default), host)
+	}
+	if address, err := session.Address(&command.Client{}, typed); err == nil && !slices.ContainsFunc(variables, overlaps) {
+		step.Args["url"] = address
+	}
 }
 
 // keepVaryingTexts lets variables alone name a row, since its other texts are those of the row that was meant at first.

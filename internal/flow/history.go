@@ -246,7 +246,7 @@ func effectOf(deed session.Deed, step *Step) *Condition {
 		return ArrivalAt(deed.To)
 	}
 	text, passes := deed.News, regexp.MustCompile(`(?i)^\w+ing$|…$|\.{3}$|^(loading|please wait)|正在|中$`)
-	if added := regexp.MustCompile(`(?m)^ *[+~] +(?:(?:heading|status|alert) )?("(?:\\.|[^"\\])*")$`).FindStringSubmatch(deed.Reply); added != nil {
+	if added := regexp.MustCompile(`(?m)^ *[+~] +(?:(?:heading|status|alert) )?("(?:\\.|[^"\\])*")$`).FindStringSubmatch(deed.Reply); added != nil && !deed.Mixed {
 		text, _ = strconv.Unquote(added[1])
 	}
 	if phrase := firstPhrase(text); len(phrase) >= shortest && len(phrase) <= longest && !passes.MatchString(phrase) {

@@ -52,6 +52,8 @@ type Place struct {
 	Items     []any  `json:"items,omitempty"`
 	Results   []any  `json:"results,omitempty"`
 	Values    Values `json:"values,omitempty"`
+	// Leftover is a digest of old lines that must not pass for the step's expected message.
+	Leftover string `json:"leftover,omitempty"`
 }
 
 // An Entry is what became of one step.

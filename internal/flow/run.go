@@ -307,7 +307,7 @@ func (r *runner) runStep(ctx context.Context, s *scope, step *Step, place *Place
 func (r *runner) attempt(ctx context.Context, s *scope, step *Step, place *Place) error {
 	began, said := time.Now(), ""
 	if place.Stage != Done {
-		result, words, err := r.act(ctx, s, step, place)
+		result, words, err := r.actAndNoteLeftover(ctx, s, step, place)
 		if err != nil {
 			return err
 		}
@@ -318,17 +318,24 @@ func (r *runner) attempt(ctx context.Context, s *scope, step *Step, place *Place
 	if err := r.demand(ctx, s, step, step.Expect, "it was done, but did not have its effect"); err != nil {
 		return err
 	}
+	if err := r.refuseLeftover(ctx, s, step, place); err != nil {
+		return err
+	}
 	if step.Kind == "" || step.Kind == KindAssert {
 		r.log(s, step, Succeeded, said, time.Since(began))
 	}
 	return nil
 }
 
+func (r *runner) patienceOf(step *Step) time.Duration {
+	return min(cmp.Or(step.Timeout, r.Patience), 10*time.Minute)
+}
+
 func (r *runner) demand(ctx context.Context, s *scope, step *Step, c *Condition, words string) error {
 	if c == nil {
 		return nil
 	}
-	why, err := r.unmet(ctx, s, c, min(cmp.Or(step.Timeout, r.Patience), 10*time.Minute))
+	why, err := r.unmet(ctx, s, c, r.patienceOf(step))
 	if err == nil && why != "" {
 		return command.Errorf(command.CheckFailed, "%s: %s", words, why)
 	}

@@ -66,8 +66,10 @@ type Outcome struct {
 	Untold bool
 	// Refused names a write that the site turned down, or a page that it would not give.
 	Refused string
-	// News is the first new line that a press brought, where Text does not say what changed.
+	// News is the first new line that a press brought, where Text does not say what changed or is Mixed.
 	News string
+	// Mixed is set if Text also tells of what earlier actions changed.
+	Mixed bool
 }
 
 // Do runs steps as one action. A failure's message begins with what was done before it.
@@ -103,13 +105,16 @@ func (a *Action) run(ctx context.Context, steps func(context.Context, *Action) e
 	}
 	p.written = append(p.written, a.written...)
 	changes, untold, err := "", a.options.Brief, error(nil)
+	mixed := p.isUntold
+	p.isUntold = p.isUntold || untold
 	if !untold && p.Dialog() == nil && p.Ended() == nil && !p.IsLoading() {
 		changes, err = a.changes(ctx)
 	}
-	news := a.news(ctx)
+	news, asked := a.news(ctx, untold || mixed)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.observed = nil
+	p.pressIgnored = asked && news == "" && a.observed.activity == 0 && a.observed.popups == nil && a.observed.downloads == 0
 	events := a.events(chooserBefore)
 	switch {
 	case isInterruption(err):
@@ -124,21 +129,27 @@ func (a *Action) run(ctx context.Context, steps func(context.Context, *Action) e
 	text := strings.TrimPrefix(strings.Join(append(a.said, events...), "; ")+changes, "\n")
 	return Outcome{
 		Text: text, URL: p.main.url, Status: p.main.doc.status, Popups: a.observed.popups, Downloaded: p.downloaded,
-		Concealed: a.concealed, Untold: untold, Refused: a.refusal(), News: news,
+		Concealed: a.concealed, Untold: untold, Refused: a.refusal(), News: news, Mixed: mixed,
 	}, nil
 }
 
 // news gives a saved flow a check for a step of a chain.
-func (a *Action) news(ctx context.Context) (line string) {
+func (a *Action) news(ctx context.Context, wanted bool) (line string, asked bool) {
 	const limit = 500 * time.Millisecond
 	p := a.page
-	if !a.options.Brief || a.acted == nil || a.written != nil && !a.submits || p.Dialog() != nil || p.IsLoading() {
-		return ""
+	if !wanted || a.acted == nil || a.written != nil && !a.submits || p.Dialog() != nil || p.IsLoading() {
+		return "", false
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	_ = a.acted.call(ctx, &line, "firstNews") // a document that has gone has none
-	return line
+	err := a.acted.call(ctx, &line, "firstNews") // a document that has gone has none
+	return line, err == nil
+}
+
+// TakeIgnored reports, once, whether the last brief action was a press that brought no line, request, page, tab or download.
+func (p *Page) TakeIgnored() (ignored bool) {
+	ignored, p.pressIgnored = p.pressIgnored, false
+	return ignored
 }
 
 // stopWatching leaves the witnesses be while a dialog is open: the input's handler has yet to finish.

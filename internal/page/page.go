@@ -70,6 +70,8 @@ type Page struct {
 	written       []element // since it was last seen, by actions that said so
 	pointer       point
 	buttonsDown   int
+	isUntold      bool // a brief action has come since it was last seen
+	pressIgnored  bool
 	rescales      bool // the last screenshot was not at the screen's own scale
 }
 

@@ -91,7 +91,7 @@ func (p *Page) remember(v *view) {
 	if p.seen == nil || p.seen.doc != v.doc || len(p.shown) > mostNumbers {
 		clear(p.shown)
 	}
-	p.seen, p.written = v, nil
+	p.seen, p.written, p.isUntold = v, nil, false
 	p.options.Numbers.prune(v)
 }
 

@@ -59,7 +59,7 @@ func (p *Page) unmet(ctx context.Context, c Condition) (string, error) {
 	}
 	scope := element{doc: p.topDocument()}
 	if c.Message != "" {
-		if said, err := p.says(ctx, scope, c.Message); err != nil || !said {
+		if lines, err := p.saying(ctx, scope, c.Message); err != nil || lines == nil {
 			return "no line of the page begins with " + Quote(c.Message), err
 		}
 	}
@@ -134,16 +134,25 @@ func (p *Page) shows(ctx context.Context, scope element, text string) (bool, err
 	return strings.Contains(fold(running), fold(text)), err
 }
 
-func (p *Page) says(ctx context.Context, scope element, message string) (bool, error) {
+// Saying lists the lines that begin with a message.
+func (p *Page) Saying(ctx context.Context, message string) ([]string, error) {
+	return read(ctx, p, func(ctx context.Context) (lines []string, err error) {
+		return p.saying(ctx, element{doc: p.topDocument()}, message)
+	})
+}
+
+func (p *Page) saying(ctx context.Context, scope element, message string) (lines []string, err error) {
 	v, err := p.look(ctx, scope)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	start := strings.TrimSuffix(Quote(message), `"`)
-	return slices.ContainsFunc(v.lines, func(l line) bool {
-		_, name, _ := l.parts()
-		return strings.HasPrefix(name, start) || strings.Contains(name, WithinSeparator+start[1:])
-	}), nil
+	for _, l := range v.lines {
+		if _, name, _ := l.parts(); strings.HasPrefix(name, start) || strings.Contains(name, WithinSeparator+start[1:]) {
+			lines = append(lines, name)
+		}
+	}
+	return lines, nil
 }
 
 // MatchesURL reports whether an address holds pattern, or fits it as a whole if it has a *.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -274,7 +275,7 @@ func (d *document) invoke(ctx context.Context, method string, args []any, option
 	if err != nil {
 		return remoteObject{}, err
 	}
-	if method != "frameOwner" && method != "title" {
+	if !slices.Contains([]string{"frameOwner", "title", "details"}, method) {
 		d.walked.Store(nil)
 	}
 	var answer evaluation

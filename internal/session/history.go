@@ -25,8 +25,9 @@ type Deed struct {
 	// From and To are the current tab's address before and after, and FromTab and Tab its number.
 	From, To     string
 	FromTab, Tab int
-	// News is the first new line, where Reply does not say what changed.
+	// News is the first new line, where Reply does not say what changed or is Mixed with earlier deeds' changes.
 	Reply, News string
+	Mixed       bool
 	// Refused is set if the site answered it with an HTTP error.
 	Refused bool
 }
@@ -91,6 +92,7 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 			if action, is := result.(interface{ Outcome() page.Outcome }); is && err == nil {
 				outcome := action.Outcome()
 				deed.Reply, deed.News, deed.Refused = page.Shorten(outcome.Text, 2000), outcome.News, outcome.Refused != ""
+				deed.Mixed = outcome.Mixed
 			}
 			s.history.add(deed)
 		}

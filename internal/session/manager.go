@@ -84,7 +84,7 @@ func (m *Manager) For(client *command.Client) (*Session, error) {
 	key := keyOf(name, client.Conversation)
 	if s := m.sessions[key]; s != nil {
 		if setting, differs := client.Settings.Conflict(&s.client.Settings); differs {
-			return nil, command.Invalid("the session %q is open with another %s; close it with %s, or choose another with --session", name, setting.Name, command.Mention("session close"))
+			return nil, command.Invalid("the session %q is open with another %s setting; close it with %s, or choose another with --session", name, setting.Name, command.Mention("session close"))
 		}
 		return s, nil
 	}

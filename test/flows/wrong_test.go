@@ -149,3 +149,30 @@ func TestCredentialsAreNotSaved(t *testing.T) {
 	user.Run("flow", "save", "all")
 	testkit.Lacks(t, user.Run("flow", "show", "all")+user.Run("--json", "flow", "runs"), "made-up")
 }
+
+func TestTheLastClickOfAChainIsChecked(t *testing.T) {
+	user := newUser(t)
+	site := testkit.Page(t, `<button onclick="greeting.textContent = 'Welcome back'">Enter</button><p id=greeting></p>
+		<button onclick="if (!localStorage.broken) said.textContent = 'In your basket'">Add</button><p id=said></p>`)
+	for name, before := range map[string]string{"loaded": "", "pressed": "click Enter && "} {
+		user.Run("goto", site.URL)
+		user.Run("flow", "begin")
+		user.Run("goto " + strings.TrimPrefix(site.URL, "http://") + " && " + before + "click Add")
+		user.Run("flow", "save", name)
+		testkit.Contains(t, user.Run("flow", "show", name), "message: In your basket", "site: "+site.URL)
+		user.Run("flow", "run", name)
+	}
+	user.Run("eval", "localStorage.broken = 1")
+	testkit.Contains(t, user.Try("--action-timeout", "300ms", "flow", "run", "pressed").Err, "CHECK_FAILED")
+}
+
+func TestAnOldMessageProvesNothing(t *testing.T) {
+	user := newUser(t)
+	site := testkit.Page(t, `<script>const say = text => said.textContent = text</script><p id=said></p>
+		<button onclick="say('Added')">First</button> <button onclick="say('Added')">Again</button> <button onclick="fetch('/ping')">Asks</button>
+		<button onclick="setTimeout(say, 1200, 'Added late')">Late</button> <button>Dead</button>`)
+	user.Write("add.yaml", "version: 1\nvariables: {buttons: {type: list}}\nsteps:\n- goto: "+site.URL+
+		"\n- for_each: ${buttons}\n  steps:\n  - click: {selector: '${item}'}\n    expect: {message: Added}\n    timeout: 4s\n    retries: 1\n    retry_delay: 1ms\n")
+	user.Run("flow", "run", "add.yaml", "--var", `buttons=["First","Again","Asks","Late"]`)
+	testkit.Contains(t, user.Try("flow", "run", "add.yaml", "--var", `buttons=["First","Dead"]`).Err, "CHECK_FAILED", "showed the expected message before")
+}

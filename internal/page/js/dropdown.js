@@ -65,7 +65,9 @@ export function findOption(el, wanted, loosely) {
   ];
   const found = tests.map(test => lines.filter(test)).find(group => group.length) ?? [];
   const option = found.length === 1 || found.every(line => line.name === found[0]?.name) ? found[0] : undefined;
-  const active = focused(), search = active && isTextControl(active) && !active.readOnly && (holds(el.matches(COMBOBOXES) ? shellOf(el) : el, active) || !seenClosed.has(active)) ? active : null;
+  const active = focused(), search = active && isTextControl(active) && !active.readOnly && (holds(el.matches(COMBOBOXES) ? shellOf(el) : el, active) || !seenClosed.has(active)) ? active
+    // A click on the wrapper of ARIA 1.1 need not focus the input inside it.
+    : [...el.querySelectorAll('input')].find(input => isTextControl(input) && !input.readOnly && !input.disabled && isVisible(input));
   return {
     id: option ? identify(option.el).id : 0,
     label: option ? leadingText(option.el) || option.name : '',

@@ -9,7 +9,7 @@ import { pairLabels } from './labelling.js';
 import { FLAGS, Lines } from './lines.js';
 import { markBlocked } from './modal.js';
 import { fallbackName, givenName, iconName, labelsOf, tooltip } from './names.js';
-import { CODE_EDITORS, concealed, controlRole, isField, isToggle, stateOf, valueState } from './roles.js';
+import { CODE_EDITORS, concealed, controlRole, isConcealed, isField, isTextControl, isToggle, stateOf, valueState } from './roles.js';
 import { COMBOBOXES, backingOf, faceOf, isBacking, isCentredIn, shellOf } from './shell.js';
 import { quote, shorten, tidy } from './text.js';
 
@@ -201,6 +201,9 @@ class Walker {
     else if (backing) this.unnamed.delete(line);
     // Beside an input, it may be a choice or a prompt.
     if (face) line.state = ` ${field.localName === 'input' ? 'text' : 'value'}=${quote(face)}${line.state}`;
+    // In ARIA 1.1 the role is on a wrapper, and the value in a plain input inside it.
+    const typed = face ? undefined : [...field.querySelectorAll('input')].find(input => isTextControl(input) && input.value && isVisible(input));
+    if (typed) line.state = (isConcealed(typed) ? ' filled' : valueState(typed.value)) + line.state;
     line.state = line.state.replace(' readonly', '');
     identify(field).rect = null;
   }

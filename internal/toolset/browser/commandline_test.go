@@ -83,3 +83,13 @@ func TestHelp(t *testing.T) {
 	testkit.Contains(t, user.Run("fill", "--help"), "Usage: deckhand fill TARGET VALUE", "--submit", "deckhand fill 4 ann@shop.test")
 	testkit.Contains(t, user.Run("completion", "bash"), "complete ")
 }
+
+func TestATableInAFormatIsAloneOnStandardOutput(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t)
+	user.Run("goto", testkit.Page(t, `<table><tr><th>Tree<th>Price<tr><td>Alder<td>5<tr><td>Birch<td>7</table>`).URL)
+	if got := user.Try("table", "--format", "csv"); got != (testkit.Outcome{Out: "Tree,Price\nAlder,5\nBirch,7", Err: "2 rows"}) {
+		t.Errorf("got %+v", got)
+	}
+	testkit.Contains(t, user.Run("table", "--format", "json", "--json"), `"count"`)
+}

@@ -48,7 +48,7 @@ func tables(home store.Home) []*command.Command {
 		Details: "The target is a table, what holds one, or a selector that matches each row. In TSV and CSV, a cell that a spreadsheet " +
 			"would run as a formula gets an apostrophe in front.",
 		Examples: []string{"table", "table .result --next Next --max-pages 5", "table '#orders' --output orders.csv"},
-	}, func(ctx context.Context, call *command.Call, p tableParams) (command.Told, error) {
+	}, func(ctx context.Context, call *command.Call, p tableParams) (any, error) {
 		table, err := readTable(ctx, call, p)
 		if err != nil {
 			return command.Told{}, err
@@ -66,12 +66,24 @@ func tables(home store.Home) []*command.Command {
 		}
 		data := []any{"header", table.Header, "rows", table.Rows, "count", len(table.Rows), "pages", table.Pages, "complete", table.Stopped == ""}
 		if p.Output == "" {
-			return command.Tell(paging.Cap(call, text)+"\n"+count, data...), nil
+			told := command.Tell(paging.Cap(call, text)+"\n"+count, data...)
+			if p.Format == "csv" || p.Format == "json" {
+				return tableFile{told, text, count}, nil
+			}
+			return told, nil
 		}
 		path, err := files.Access{Home: home, Client: call.Client}.Save(p.Output, []byte(text+"\n"), p.Overwrite)
 		return command.Tell(fmt.Sprintf("saved %s: %s", page.Quote(path), count), data...).With("output", path), err
 	})}
 }
+
+// A tableFile is a table whose text a shell may pass to another program.
+type tableFile struct {
+	command.Told
+	text, count string
+}
+
+func (t tableFile) Split() (out, aside string) { return t.text, t.count }
 
 func readTable(ctx context.Context, call *command.Call, p tableParams) (table page.Table, err error) {
 	turn, next := session.Of(call), aim{Selector: p.Next}
