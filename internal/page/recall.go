@@ -11,7 +11,7 @@ import (
 )
 
 // Below this many bytes of lines, a walk costs little more than asking whether it is needed.
-const worthRecalling = 6 << 10
+const worthRecalling = 3 << 10
 
 type renderCounts struct {
 	known           bool
