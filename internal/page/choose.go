@@ -211,10 +211,10 @@ func (a *Action) seekOption(ctx context.Context, f field, value string) (option 
 			return option, err
 		}
 	}
-	if listed == "" && option.Listed == "" && option.Search != 0 {
-		return option, notActionable(f.Title, "showed no options, even with that text typed into it; the text may still stand there")
-	}
 	if listed == "" && option.Listed == "" {
+		if option.Search != 0 {
+			return option, notActionable(f.Title, "showed no options, even with that text typed into it; the text may still stand there")
+		}
 		return option, notActionable(f.Title, "showed no options when it was clicked")
 	}
 	if option.Search != 0 && option.Listed != "" && option.Listed != listed {

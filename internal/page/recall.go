@@ -42,8 +42,9 @@ func (d *document) counts(ctx context.Context, asked *cdp.Pending) renderCounts 
 func (e element) walkOrRecall(ctx context.Context, markers any) (string, error) {
 	d := e.doc
 	recalls := e.id == 0 && markers == nil && d.frame.parent == nil
+	// With a walk to recall, the counts are asked for below, once style and layout are up to date.
 	var asked *cdp.Pending
-	if recalls && !d.isSmall {
+	if recalls && !d.isSmall && d.walked.Load() == nil {
 		asked = d.askCounts()
 	}
 	if err := d.learnListeners(ctx); err != nil {
