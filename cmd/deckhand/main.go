@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/deckhand/deckhand/internal/app"
-	_ "github.com/deckhand/deckhand/internal/daemon/shortcut/early"
 )
 
 func main() { os.Exit(app.Main()) }

@@ -133,19 +133,6 @@ func (a *App) check(identity *command.Client) error {
 	return nil
 }
 
-// Delegate implements daemon.Engine.
-func (a *App) Delegate() cli.Host { return delegate{a} }
-
-// A delegate is the app as a command line sees it from inside the daemon.
-type delegate struct{ *App }
-
-func (d delegate) Open(identity command.Client, _, _ bool) (command.Connection, error) {
-	if err := d.check(&identity); err != nil {
-		return nil, err
-	}
-	return d.Connect(identity)
-}
-
 // Connect admits a client to the engine in this process.
 func (a *App) Connect(identity command.Client) (command.Connection, error) {
 	identity.Conversation = rand.Text()

@@ -32,14 +32,6 @@ type Client struct {
 	Conversation string `json:"-"`
 	// SettingsFault is why Settings is incomplete, for a command that runs regardless.
 	SettingsFault error `json:"-"`
-	// Shell stands for the client's process, where the daemon does that process's work for it.
-	Shell *Shell `json:"-"`
-}
-
-// A Shell has the variables and the standard error of a process.
-type Shell struct {
-	Getenv   func(string) string
-	Warnings io.Writer
 }
 
 // May reports whether the client holds the grant that a command needs.

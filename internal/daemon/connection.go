@@ -25,10 +25,6 @@ func (s *Server) serve(ctx context.Context, conn *wire.Conn, stop func()) {
 		_ = conn.Send(wire.Answer{})
 		return
 	}
-	if hello.Line != nil {
-		s.runLine(ctx, conn, *hello.Line)
-		return
-	}
 	caller, refusal := s.connect(hello)
 	if refusal == nil {
 		defer caller.Close()

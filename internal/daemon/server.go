@@ -16,7 +16,6 @@ import (
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/daemon/wire"
-	"github.com/deckhand/deckhand/internal/front/cli"
 	"github.com/deckhand/deckhand/internal/store"
 	"github.com/deckhand/deckhand/internal/version"
 )
@@ -32,8 +31,6 @@ const (
 type Engine interface {
 	// Connect admits a client. Closing the connection ends its private session.
 	Connect(client command.Client) (command.Connection, error)
-	// Delegate is the host for a command line that runs in the daemon.
-	Delegate() cli.Host
 	// Start begins what only the daemon does.
 	Start()
 	// Busy reports whether anything would be lost by exiting.

@@ -56,11 +56,7 @@ func (*Service) Sections() []string { return inventory.Sections() }
 // names, and refuses a broken configuration to a client that is there to use it. Any other client
 // hears of the fault at its first SSH call, so that it does not stop their browser.
 func (s *Service) Check(client *command.Client) error {
-	getenv, warn := os.Getenv, s.warn
-	if shell := client.Shell; shell != nil {
-		getenv, warn = shell.Getenv, (&Service{redactor: s.redactor, warnings: shell.Warnings, warned: map[string]bool{}}).warn
-	}
-	sources := inventory.NewSources(getenv)
+	sources := inventory.NewSources(os.Getenv)
 	inv, err := inventory.Load(s.home, client.Settings.ConfigFile, sources)
 	// A host that is added while the client runs may need these.
 	sources.UserHome()
@@ -80,12 +76,12 @@ func (s *Service) Check(client *command.Client) error {
 	s.redactor.Add(inv.Secrets...)
 	if granted || client.Person {
 		for _, host := range inv.Hosts {
-			warn(host.Warning())
+			s.warn(host.Warning())
 		}
-		warn(inv.Warnings...)
+		s.warn(inv.Warnings...)
 	}
 	if len(inv.Hosts) == 0 && slices.Contains(client.Settings.Tools, Toolset) {
-		warn("the ssh toolset has no hosts; list them under ssh_hosts")
+		s.warn("the ssh toolset has no hosts; list them under ssh_hosts")
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func (c *Client) Call(ctx context.Context, request command.Request) command.Repl
 		case reply != nil:
 			return *reply
 		case started:
-			return command.Failed(DiedDuring(c.Registry.Named(request.Name)))
+			return command.Failed(diedDuring(c.Registry.Named(request.Name)))
 		}
 	}
 	return command.Failed(command.Errorf(command.Internal, "the daemon keeps hanging up; see deckhand.log in its home"))
@@ -70,8 +70,8 @@ func noteRestart(reply command.Reply) command.Reply {
 	return reply
 }
 
-// DiedDuring is the failure of a call whose daemon ended under it. cmd may be nil.
-func DiedDuring(cmd *command.Command) error {
+// diedDuring is the failure of a call whose daemon ended under it. cmd may be nil.
+func diedDuring(cmd *command.Command) error {
 	if cmd != nil && cmd.Effect == command.Read {
 		return command.Errorf(command.BrowserCrashed, "the daemon ended during the call, and its tabs with it; the next call starts a new one")
 	}

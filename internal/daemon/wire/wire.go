@@ -24,16 +24,6 @@ type Hello struct {
 	Client *command.Client `json:"client,omitempty"`
 	// Yield asks a daemon that nobody uses to stop. One that is in use sends an [Answer] instead.
 	Yield bool `json:"yield,omitempty"`
-	// Line is a command line to run, in package shortcut's protocol from here on.
-	Line *Line `json:"line,omitempty"`
-}
-
-// A Line is a run of the program that has not read its arguments.
-type Line struct {
-	Args    []string `json:"args"`
-	Env     []string `json:"env"`
-	WorkDir string   `json:"work_dir"`
-	Watched bool     `json:"watched"`
 }
 
 // An Ask starts the call with that ID, or cancels it if it holds no request.
@@ -99,9 +89,6 @@ func (c *Conn) Send(message any) error {
 	_, err = c.Write(append(line, '\n'))
 	return err
 }
-
-// ReadByte reads what follows the last message.
-func (c *Conn) ReadByte() (byte, error) { return c.reader.ReadByte() }
 
 // Receive reads one message.
 func (c *Conn) Receive(message any) error {

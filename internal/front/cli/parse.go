@@ -2,7 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -199,9 +198,6 @@ func (l *commandLine) script(words []argv.Word, process Process, registry *comma
 func isChainSyntax(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("&|;(", r) }
 
 func readScript(path string, process Process) (script string, err error) {
-	if process.delegated {
-		return "", errors.ErrUnsupported
-	}
 	if path == "-" {
 		path = "standard input"
 		script, err = textfile.ReadAll(process.Terminal.In, chain.MaxBytes)

@@ -36,7 +36,6 @@ func Command(registry *command.Registry, connect func(command.Client) (command.C
 		}
 		defer connection.Close()
 		server := NewServer(registry, &agent, func(context.Context, sdk.Request) (command.Caller, error) { return connection, nil })
-		server.AddReceivingMiddleware(encodeBulkOnce)
 		return command.Silent{}, serveStdio(ctx, server, call.Terminal.In, call.Terminal.Out)
 	})
 }

@@ -47,16 +47,12 @@ func (Toolset) Check(client *command.Client) error {
 	if !client.Person {
 		return nil
 	}
-	getenv := os.Getenv
-	if client.Shell != nil {
-		getenv = client.Shell.Getenv
-	}
 	if client.Env == nil {
 		client.Env = map[string]string{}
 	}
 	for _, kind := range engine.Kinds() {
 		for _, name := range variablesOf(client, kind) {
-			if value := getenv(name); value != "" {
+			if value := os.Getenv(name); value != "" {
 				client.Env[name] = value
 			}
 		}

@@ -82,7 +82,7 @@ func (t Toolset) show(ctx context.Context, call *command.Call, p tabParams, want
 // serve does what the person asks for in the overlay, as calls of theirs.
 func (t Toolset) serve(e editor.Editor, person command.Client, in *session.Session, isOnlyForThis bool) {
 	ctx := context.Background()
-	person.Settings.Session, person.Shell = in.Name, nil
+	person.Settings.Session = in.Name
 	e.Listen(func(news editor.News) {
 		switch news.Kind {
 		case "edited":
