@@ -21,24 +21,24 @@ linters:
             - pkg: github.com/deckhand/deckhand/internal/front
             - pkg: github.com/deckhand/deckhand/internal/daemon
         below-toolsets:
-          files: ["**/internal/**", "!**/internal/app/**", "!**/internal/front/**", "!**/internal/daemon/**", "!**/internal/toolset/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/app/**", "!**/internal/front/**", "!**/internal/daemon/**", "!**/internal/feature/**", "!$test"]
           deny:
-            - pkg: github.com/deckhand/deckhand/internal/toolset
+            - pkg: github.com/deckhand/deckhand/internal/feature
         below-sessions:
-          files: ["**/internal/search/*/*.go", "**/internal/page/**", "**/internal/profile/**", "!$test"]
+          files: ["**/internal/feature/search/*/*.go", "**/internal/driver/page/**", "**/internal/session/profile/**", "!$test"]
           deny:
             - pkg: github.com/deckhand/deckhand/internal/session
         below-pages:
-          files: ["**/internal/browser/**", "!$test"]
+          files: ["**/internal/driver/browser/**", "!$test"]
           deny:
             - pkg: github.com/deckhand/deckhand/internal/session
-            - pkg: github.com/deckhand/deckhand/internal/page
+            - pkg: github.com/deckhand/deckhand/internal/driver/page
         leaves:
-          files: ["**/internal/cdp/**", "**/internal/relay/**", "**/internal/command/**", "**/internal/config/**", "**/internal/store/**", "!$test"]
+          files: ["**/internal/driver/cdp/**", "**/internal/driver/browser/relay/**", "**/internal/command/**", "**/internal/base/config/**", "**/internal/base/store/**", "!$test"]
           deny:
             - pkg: github.com/deckhand/deckhand/internal/session
-            - pkg: github.com/deckhand/deckhand/internal/page
-            - pkg: github.com/deckhand/deckhand/internal/browser
+            - pkg: github.com/deckhand/deckhand/internal/driver/page
+            - pkg: github.com/deckhand/deckhand/internal/driver/browser
   exclusions:
     rules:
       - linters: [errcheck]

@@ -32,7 +32,7 @@ lint:
 	npx eslint .
 	npx vue-tsc -p web/ui
 	scripts/build-web --check
-	go run ./internal/plugin/zod/generate node_modules/zod .tools/zod && diff -rq .tools/zod internal/plugin/zod/dist
+	go run ./internal/feature/plugin/zod/generate node_modules/zod .tools/zod && diff -rq .tools/zod internal/feature/plugin/zod/dist
 	for config in $$(find internal -name tsconfig.json); do npx tsc -p $$config || exit 1; done
 
 web:

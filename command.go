@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -50,7 +51,7 @@ func NewCommand[P, R any](spec Spec, run func(ctx context.Context, turn *Turn, p
 	return Command{params: reflect.TypeFor[P](), declared: command.Define(declared, func(ctx context.Context, call *command.Call, params P) (any, error) {
 		result, err := run(ctx, &Turn{call}, params)
 		if failure, coded := errors.AsType[*Error](err); coded {
-			return nil, &command.Error{Code: cmp.Or(command.Code(failure.Code), command.Internal), Message: err.Error(), Fields: failure.Fields}
+			return nil, &errcode.Error{Code: cmp.Or(errcode.Code(failure.Code), errcode.Internal), Message: err.Error(), Fields: failure.Fields}
 		}
 		if text, isText := any(result).(string); isText {
 			return plainText(text), err

@@ -17,12 +17,14 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/deckhand/deckhand/internal/app"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
 	"github.com/deckhand/deckhand/internal/daemon"
 	"github.com/deckhand/deckhand/internal/front/conversation"
 	"github.com/deckhand/deckhand/internal/front/mcp"
-	"github.com/deckhand/deckhand/internal/store"
 )
 
 // ConversationKey is the member of an MCP request's _meta that holds the conversation's id.
@@ -128,7 +130,7 @@ func (e *Engine) MCPServer() *sdk.Server { return e.server }
 // first call opens. args is anything that encodes as a JSON object, or nil. A failure is an [*Error].
 func (e *Engine) Call(ctx context.Context, conversationID, tool string, args any) (Result, error) {
 	if conversationID == "" {
-		return Result{}, &Error{Code: string(command.InvalidArgument), Message: "the conversation's id is empty"}
+		return Result{}, &Error{Code: string(errcode.InvalidArgument), Message: "the conversation's id is empty"}
 	}
 	return run(ctx, tool, args, e.conversations.Caller(conversation.Named(conversationID), command.MCP).Call)
 }
@@ -168,14 +170,14 @@ func (e *Error) Error() string { return e.Message }
 
 // Is makes CANCELLED and TIMEOUT match the context package's errors.
 func (e *Error) Is(target error) bool {
-	return e.Code == string(command.Cancelled) && errors.Is(target, context.Canceled) ||
-		e.Code == string(command.Timeout) && errors.Is(target, context.DeadlineExceeded)
+	return e.Code == string(errcode.Cancelled) && errors.Is(target, context.Canceled) ||
+		e.Code == string(errcode.Timeout) && errors.Is(target, context.DeadlineExceeded)
 }
 
 func run(ctx context.Context, tool string, args any, call func(context.Context, command.Request) command.Reply) (Result, error) {
-	encoded, err := command.Marshal(args)
+	encoded, err := textfmt.JSON(args)
 	if err != nil {
-		return Result{}, &Error{Code: string(command.InvalidArgument), Message: "the arguments cannot be written as JSON: " + err.Error()}
+		return Result{}, &Error{Code: string(errcode.InvalidArgument), Message: "the arguments cannot be written as JSON: " + err.Error()}
 	}
 	reply := call(ctx, command.Request{Name: tool, Args: encoded, WantsData: true})
 	result := Result{Text: reply.Text, Data: reply.Data}

@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default [
-  { ignores: ['.tools/', 'bin/', 'web/dist/', 'internal/plugin/zod/dist/', '**/testdata/'] },
+  { ignores: ['.tools/', 'bin/', 'web/dist/', 'internal/feature/plugin/zod/dist/', '**/testdata/'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

@@ -11,12 +11,12 @@ import (
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/app"
-	"github.com/deckhand/deckhand/internal/argv"
-	"github.com/deckhand/deckhand/internal/chain"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/command/argv"
+	"github.com/deckhand/deckhand/internal/command/chain"
 	"github.com/deckhand/deckhand/internal/front/cli"
-	"github.com/deckhand/deckhand/internal/store"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 

@@ -5,14 +5,14 @@ import (
 	"encoding/json"
 	"os"
 
-	"github.com/deckhand/deckhand/internal/chat"
-	"github.com/deckhand/deckhand/internal/chat/engine"
+	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/feature/chat"
+	"github.com/deckhand/deckhand/internal/feature/chat/chatcmd"
+	"github.com/deckhand/deckhand/internal/feature/chat/engine"
+	"github.com/deckhand/deckhand/internal/feature/editor/editorcmd"
+	"github.com/deckhand/deckhand/internal/feature/userscript/userscriptcmd"
 	"github.com/deckhand/deckhand/internal/session"
-	"github.com/deckhand/deckhand/internal/toolset/chats"
-	"github.com/deckhand/deckhand/internal/toolset/editing"
-	"github.com/deckhand/deckhand/internal/toolset/userscripts"
 )
 
 // newChat makes the chat, and the visual editor that hands it changes.
@@ -20,12 +20,12 @@ func (a *App) newChat() []subsystem {
 	callAs := func(ctx context.Context, client *command.Client, request command.Request) command.Reply {
 		return (&connection{app: a, client: client}).Call(ctx, request)
 	}
-	classOf := func(tool string) engine.Class { return chats.ClassOf(a.registry.Named(tool)) }
-	conversations := chats.Toolset{
+	classOf := func(tool string) engine.Class { return chatcmd.ClassOf(a.registry.Named(tool)) }
+	conversations := chatcmd.Toolset{
 		Service:  &chat.Service{Home: a.home, Logger: a.logger, ClassOf: classOf},
 		Registry: &a.registry, Sessions: a.sessions, CallAs: callAs, IsStandalone: func() bool { return a.standalone },
 	}
-	edits := editing.Toolset{Chat: conversations, Userscripts: userscripts.Toolset{Library: &a.userscripts, Sessions: a.sessions}, CallAs: callAs}
+	edits := editorcmd.Toolset{Chat: conversations, Userscripts: userscriptcmd.Toolset{Library: &a.userscripts, Sessions: a.sessions}, CallAs: callAs}
 	return []subsystem{conversations, stateless(edits.Commands())}
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -38,7 +40,7 @@ func (c *connection) call(ctx context.Context, request command.Request, parent *
 	}
 	began := time.Now()
 	result, err := c.app.pipeline(ctx, call)
-	c.app.logger.Debug("call", "command", cmd.Name, "ms", time.Since(began).Milliseconds(), "result", string(command.CodeOf(err)))
+	c.app.logger.Debug("call", "command", cmd.Name, "ms", time.Since(began).Milliseconds(), "result", string(errcode.Of(err)))
 	return c.app.render(call, result, err)
 }
 
@@ -70,8 +72,8 @@ func (a *App) render(call *command.Call, result any, failure error) command.Repl
 		}
 	}
 	if failure != nil {
-		reply.Err = command.AsError(failure)
-		if reply.Err.Code == command.Internal {
+		reply.Err = errcode.From(failure)
+		if reply.Err.Code == errcode.Internal {
 			a.logger.Error("a call failed", "command", call.Command.Name, "error", failure)
 		}
 		reply.Err.Message = words(withNotes(reply.Err.Message))
@@ -91,7 +93,7 @@ func show(call *command.Call, result any, failure error) (reply command.Reply, e
 	wordsOf := wording(call, result)
 	hasWords := wordsOf != nil
 	if call.WantsData || !hasWords {
-		if reply.Data, err = command.Marshal(result); err != nil {
+		if reply.Data, err = textfmt.JSON(result); err != nil {
 			return command.Reply{}, err
 		}
 	}

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/daemon/client"
-	"github.com/deckhand/deckhand/internal/toolset/setup"
+	"github.com/deckhand/deckhand/internal/feature/setup"
 )
 
 const daemonPatience = 40 * time.Second
@@ -42,7 +43,7 @@ func (a *App) checkDaemon(ctx context.Context, person *command.Client) setup.Fin
 	switch failure := daemon.Call(asking, command.Request{}).Err; {
 	case failure == nil || failure.UnknownCommand:
 		return setup.Finding{Detail: "it answers"}
-	case failure.Code == command.Unsupported:
+	case failure.Code == errcode.Unsupported:
 		return setup.Finding{Detail: failure.Message, Remedy: "run `deckhand daemon stop`", Fix: func() (string, error) {
 			_, err := client.Stop(ctx, a.home)
 			return "one of another version was stopped", err

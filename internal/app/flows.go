@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/secret"
-	"github.com/deckhand/deckhand/internal/toolset/flows"
+	"github.com/deckhand/deckhand/internal/feature/flow/flowcmd"
+	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
-func (a *App) newFlows() *flows.Toolset {
-	return flows.New(flows.Options{
+func (a *App) newFlows() *flowcmd.Toolset {
+	return flowcmd.New(flowcmd.Options{
 		Home: a.home, Registry: &a.registry, Logger: a.logger, Sessions: a.sessions, Secrets: secret.Store{Home: a.home, Redactor: &a.redactor},
 		CallAs: func(ctx context.Context, client *command.Client, request command.Request, parent *command.Call, brief bool) command.Reply {
 			return (&connection{app: a, client: client}).call(ctx, request, parent, brief)
@@ -21,7 +21,7 @@ func (a *App) newFlows() *flows.Toolset {
 func (a *App) Start() {
 	a.search.KeepExpiring()
 	for _, part := range a.subsystems {
-		if toolset, is := part.(*flows.Toolset); is {
+		if toolset, is := part.(*flowcmd.Toolset); is {
 			toolset.StartTriggers()
 		}
 	}

@@ -8,9 +8,10 @@ import (
 	"os"
 	"slices"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/flow/trigger"
-	"github.com/deckhand/deckhand/internal/relay"
+	"github.com/deckhand/deckhand/internal/driver/browser/relay"
+	"github.com/deckhand/deckhand/internal/feature/flow/trigger"
 )
 
 // serveExtension is what the program does when a browser starts it, with the caller's origin as its argument.
@@ -58,7 +59,7 @@ func (a *App) fireFromBrowser(ctx context.Context, params json.RawMessage) (any,
 	}
 	fired := triggers[asked.Name]
 	if !fired.IsInBrowser() {
-		return nil, command.Errorf(command.NotFound, "no shortcut or menu item has the trigger %q", asked.Name)
+		return nil, errcode.Errorf(errcode.NotFound, "no shortcut or menu item has the trigger %q", asked.Name)
 	}
 	// With this front the session is private, so the person has their tab back when the connection closes.
 	daemon, err := a.reach(command.Client{Front: command.REST, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings})

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/plugin/sandbox"
 	"github.com/deckhand/deckhand/internal/front/cli"
-	"github.com/deckhand/deckhand/internal/plugin/sandbox"
-	"github.com/deckhand/deckhand/internal/store"
 )
 
 // Main runs the program and returns its exit code.

@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -25,7 +26,7 @@ func (a *App) contain(next command.Handler) command.Handler {
 		defer func() {
 			if cause := recover(); cause != nil {
 				a.logger.Error("a handler panicked", "command", call.Command.Name, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
-				result, err = nil, command.Errorf(command.Internal, "deckhand has a bug, and the call may have run in part; deckhand.log in its home has the details")
+				result, err = nil, errcode.Errorf(errcode.Internal, "deckhand has a bug, and the call may have run in part; deckhand.log in its home has the details")
 			}
 		}()
 		return next(ctx, call)
@@ -38,7 +39,7 @@ func permit(next command.Handler) command.Handler {
 			return nil, err
 		}
 		if call.Command.Local && call.Terminal == nil && (!call.Command.AlsoInUI || call.Client.Front != command.UI) {
-			return nil, command.Errorf(command.Unsupported, "%s runs only at the command line", command.Mention(call.Command.Name))
+			return nil, errcode.Errorf(errcode.Unsupported, "%s runs only at the command line", command.Mention(call.Command.Name))
 		}
 		return next(ctx, call)
 	}

@@ -3,12 +3,12 @@ package app
 import (
 	"os"
 
-	"github.com/deckhand/deckhand/internal/secret"
-	"github.com/deckhand/deckhand/internal/toolset/plugins"
+	"github.com/deckhand/deckhand/internal/feature/plugin/plugincmd"
+	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
-func (a *App) newPlugins() *plugins.Toolset {
-	return plugins.New(plugins.Options{
+func (a *App) newPlugins() *plugincmd.Toolset {
+	return plugincmd.New(plugincmd.Options{
 		Registry: &a.registry, Sessions: a.sessions, Logger: a.logger, Secrets: secret.Store{Home: a.home, Redactor: &a.redactor},
 	})
 }
@@ -17,7 +17,7 @@ func (a *App) newPlugins() *plugins.Toolset {
 func (a *App) isolatePlugins() {
 	program, _ := os.Executable() // without it, plugins run in this process
 	for _, part := range a.subsystems {
-		if toolset, is := part.(*plugins.Toolset); is {
+		if toolset, is := part.(*plugincmd.Toolset); is {
 			toolset.Isolate(program)
 		}
 	}

@@ -9,8 +9,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/audit"
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/command/audit"
 	"github.com/deckhand/deckhand/internal/daemon"
 	"github.com/deckhand/deckhand/internal/daemon/client"
 	"github.com/deckhand/deckhand/internal/front/httpd"
@@ -51,7 +52,7 @@ func (a *App) httpServer(person *command.Client, flags httpd.Flags) (*httpd.Serv
 	}, err
 }
 
-func (a *App) auditRefusal(code command.Code, fields map[string]any) {
+func (a *App) auditRefusal(code errcode.Code, fields map[string]any) {
 	if err := (audit.Event{Tool: "serve", Front: "http", Code: code, Fields: fields}).Record(a.home, &a.redactor); err != nil {
 		a.logger.Error("the audit log was not written", "error", err)
 	}

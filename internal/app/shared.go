@@ -3,8 +3,9 @@ package app
 import (
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
 	"github.com/deckhand/deckhand/internal/front/conversation"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -17,7 +18,7 @@ const conversationGrace = 24 * time.Hour
 // serve them. It returns what they are all granted, and the table that keeps them apart.
 func (a *App) Share(settings config.Settings, workDir string) (*command.Client, *conversation.Table, error) {
 	if settings.IsExplicit("session") {
-		return nil, nil, command.Invalid("every client has a session of its own here, so --session and DECKHAND_SESSION cannot be honoured; share logins with --profile")
+		return nil, nil, errcode.Invalid("every client has a session of its own here, so --session and DECKHAND_SESSION cannot be honoured; share logins with --profile")
 	}
 	if err := a.registry.CheckGrants(&command.Client{WorkDir: workDir, Settings: settings}); err != nil {
 		return nil, nil, err

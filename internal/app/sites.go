@@ -1,8 +1,8 @@
 package app
 
 import (
-	"github.com/deckhand/deckhand/internal/site"
-	"github.com/deckhand/deckhand/internal/site/xiaohongshu"
+	"github.com/deckhand/deckhand/internal/feature/site"
+	"github.com/deckhand/deckhand/internal/feature/site/xiaohongshu"
 )
 
 func (a *App) newSites() *site.Host {

@@ -4,10 +4,10 @@ import (
 	"os"
 
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/proxy"
-	"github.com/deckhand/deckhand/internal/ssh"
-	"github.com/deckhand/deckhand/internal/toolset/searching"
-	"github.com/deckhand/deckhand/internal/toolset/servers"
+	"github.com/deckhand/deckhand/internal/driver/browser/proxy"
+	"github.com/deckhand/deckhand/internal/feature/search/searchcmd"
+	"github.com/deckhand/deckhand/internal/feature/ssh"
+	"github.com/deckhand/deckhand/internal/feature/ssh/sshcmd"
 )
 
 // A subsystem is a part of deckhand beside the browser. Making one must cost nothing.
@@ -24,10 +24,10 @@ type subsystem interface {
 
 func (a *App) newSubsystems() []subsystem {
 	return []subsystem{
-		servers.Toolset{Service: ssh.New(a.home, &a.redactor, os.Stderr), Home: a.home},
+		sshcmd.Toolset{Service: ssh.New(a.home, &a.redactor, os.Stderr), Home: a.home},
 		a.newSites(),
 		a.newFlows(),
-		searching.Toolset{Service: a.search, Home: a.home},
+		searchcmd.Toolset{Service: a.search, Home: a.home},
 		a.newPlugins(),
 		a.newChrome(),
 	}
@@ -36,7 +36,7 @@ func (a *App) newSubsystems() []subsystem {
 // Servers is the SSH subsystem, for what reaches it other than through a command.
 func (a *App) Servers() *ssh.Service {
 	for _, part := range a.subsystems {
-		if toolset, ok := part.(servers.Toolset); ok {
+		if toolset, ok := part.(sshcmd.Toolset); ok {
 			return toolset.Service
 		}
 	}

@@ -5,11 +5,12 @@ import (
 	"encoding/json"
 	"os"
 
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/driver/browser/relay"
+	"github.com/deckhand/deckhand/internal/feature/live/livecmd"
 	"github.com/deckhand/deckhand/internal/front/ui"
-	"github.com/deckhand/deckhand/internal/relay"
-	"github.com/deckhand/deckhand/internal/toolset/watching"
 	"github.com/deckhand/deckhand/web"
 )
 
@@ -20,11 +21,11 @@ func (a *App) newUI() *ui.Server {
 func (a *App) uiCommands() []*command.Command {
 	opening := ui.Commands(a.ui, func(person command.Client) (command.Connection, error) {
 		if a.standalone {
-			return nil, command.Invalid("the UI shows the daemon's sessions, so it cannot run with --standalone or --config")
+			return nil, errcode.Invalid("the UI shows the daemon's sessions, so it cannot run with --standalone or --config")
 		}
 		return a.reach(person)
 	})
-	return append(opening, watching.Commands(a.sessions, a.timeline)...)
+	return append(opening, livecmd.Commands(a.sessions, a.timeline)...)
 }
 
 // withPanel lets the host give a page of the extension a link of its own, on which it calls the daemon as the person.

@@ -6,7 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 )
 
 // Front names the way a call came in, which decides the words of its replies.
@@ -53,9 +55,9 @@ func (c *Client) Permit(cmd *Command, asStep bool) error {
 	}
 	switch {
 	case cmd.Toolset == "" && (asStep || !c.Person):
-		return Errorf(SecurityDeny, "only a person can run %s, and not inside a chain", Mention(cmd.Name))
+		return errcode.Errorf(errcode.SecurityDeny, "only a person can run %s, and not inside a chain", Mention(cmd.Name))
 	case !c.May(cmd):
-		return Errorf(SecurityDeny, "%s needs the %s toolset, which this client was not granted; a person can add it with --tools", cmd.Label(c.Front), cmd.Toolset)
+		return errcode.Errorf(errcode.SecurityDeny, "%s needs the %s toolset, which this client was not granted; a person can add it with --tools", cmd.Label(c.Front), cmd.Toolset)
 	}
 	return nil
 }
@@ -133,7 +135,7 @@ func (c *Call) Emit(event any) {
 	if c.Progress == nil {
 		return
 	}
-	if data, err := Marshal(event); err == nil {
+	if data, err := textfmt.JSON(event); err == nil {
 		c.Progress(Progress{Data: data})
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/deckhand/deckhand/internal/spelling"
+	"github.com/deckhand/deckhand/internal/base/spelling"
 )
 
 // A Source has commands that come and go while the program runs. It returns the same pointers for as

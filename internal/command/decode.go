@@ -14,7 +14,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/spelling"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/spelling"
 )
 
 // Decode turns JSON arguments into the command's parameter struct, and checks them.
@@ -25,14 +26,14 @@ func (c *Command) Decode(args json.RawMessage) (any, error) {
 		args = json.RawMessage("{}")
 	}
 	if err := decodeStruct(args, params, c.Params()); err != nil {
-		return nil, Invalid("Invalid parameters: %v", err)
+		return nil, errcode.Invalid("Invalid parameters: %v", err)
 	}
 	if validator, ok := params.Interface().(Validator); ok {
 		if err := validator.Validate(); err != nil {
-			if _, coded := errors.AsType[*Error](err); coded {
+			if _, coded := errors.AsType[*errcode.Error](err); coded {
 				return nil, err
 			}
-			return nil, Invalid("Invalid parameters: %v", err)
+			return nil, errcode.Invalid("Invalid parameters: %v", err)
 		}
 	}
 	return params.Interface(), nil

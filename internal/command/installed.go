@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/spelling"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/spelling"
 )
 
 // Installed are the sites that a person has added. Listing them reads the disk, so the registry asks only
@@ -70,7 +71,7 @@ func (c *Client) checkFolder(cmd *Command) error {
 	if below, err := filepath.Rel(cmd.Folder, workDir); err == nil && filepath.IsLocal(below) {
 		return nil
 	}
-	return Errorf(SecurityDeny, "%s was trusted for another project; work in that folder, or have a person add it for all folders with `deckhand plugin install`", cmd.Toolset)
+	return errcode.Errorf(errcode.SecurityDeny, "%s was trusted for another project; work in that folder, or have a person add it for all folders with `deckhand plugin install`", cmd.Toolset)
 }
 
 func (r *Registry) mayBeginWith(word string) []*Command {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/spelling"
+	"github.com/deckhand/deckhand/internal/base/spelling"
 )
 
 // A Param is one field of a parameter struct. Embedded structs are flattened. The tags are:

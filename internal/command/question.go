@@ -5,15 +5,11 @@ import (
 	"maps"
 	"sync"
 	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
 )
 
 const questionLife = 10 * time.Minute
-
-// A Question is put to the person behind a client, who says yes or no.
-type Question struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
-}
 
 // An Answer is what the person said to the [Question] with that ID.
 type Answer struct {
@@ -37,7 +33,7 @@ type openQuestion struct {
 // carries the question: a front that can ask does so and sends the call again, and any other shows
 // unasked. So call it before any side effect.
 func (q *Questions) Confirm(call *Call, text, unasked string) (bool, error) {
-	refusal := &Error{Code: SecurityDeny, Message: unasked}
+	refusal := &errcode.Error{Code: errcode.SecurityDeny, Message: unasked}
 	if call.Parent != nil {
 		return false, refusal // sending a chain again would repeat its earlier steps
 	}
@@ -49,14 +45,14 @@ func (q *Questions) Confirm(call *Call, text, unasked string) (bool, error) {
 		asked, found := q.open[answer.ID]
 		delete(q.open, answer.ID)
 		if !found || asked.text != text {
-			return false, Errorf(SecurityDeny, "the answer is to no open question, or came too late; ask again")
+			return false, errcode.Errorf(errcode.SecurityDeny, "the answer is to no open question, or came too late; ask again")
 		}
 		return answer.Yes, nil
 	}
 	if q.open == nil {
 		q.open = map[string]openQuestion{}
 	}
-	refusal.Question = &Question{ID: rand.Text(), Text: text}
+	refusal.Question = &errcode.Question{ID: rand.Text(), Text: text}
 	q.open[refusal.Question.ID] = openQuestion{text, now.Add(questionLife)}
 	return false, refusal
 }

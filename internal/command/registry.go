@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/spelling"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/spelling"
 )
 
 // AllToolsets is the grant that stands for every toolset.
@@ -91,7 +92,7 @@ func (r *Registry) CheckToolsets(names []string) error {
 			}
 		}
 		if !slices.Contains(known, name) {
-			return cmp.Or(r.whyMissing(name), Invalid("there is no toolset %q; choose from %s", name, strings.Join(known, ", ")))
+			return cmp.Or(r.whyMissing(name), errcode.Invalid("there is no toolset %q; choose from %s", name, strings.Join(known, ", ")))
 		}
 	}
 	return nil
@@ -114,5 +115,5 @@ func (r *Registry) Unknown(name string, client *Client) error {
 	} else if client.Front == CLI {
 		message += "; `deckhand help` lists them"
 	}
-	return &Error{Code: NotFound, Message: message, UnknownCommand: true}
+	return &errcode.Error{Code: errcode.NotFound, Message: message, UnknownCommand: true}
 }

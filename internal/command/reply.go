@@ -1,10 +1,11 @@
 package command
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
 )
 
 // A Reply is a finished call: redacted, rendered, and ready for a front to frame.
@@ -14,13 +15,13 @@ type Reply struct {
 	Data   json.RawMessage `json:"data,omitempty"`
 	Tips   []string        `json:"tips,omitempty"` // for a reader of Data; Text has them too
 	Images []Image         `json:"images,omitempty"`
-	Err    *Error          `json:"error,omitempty"`
+	Err    *errcode.Error  `json:"error,omitempty"`
 	// Aside is for the command line's standard error.
 	Aside string `json:"aside,omitempty"`
 }
 
 // Failed is the reply to a call that ended in err.
-func Failed(err error) Reply { return Reply{Err: AsError(err)} }
+func Failed(err error) Reply { return Reply{Err: errcode.From(err)} }
 
 // An Image is sent to models as an image block, never as text.
 type Image struct {
@@ -46,17 +47,6 @@ type Tipper interface{ Tips() []string }
 
 // A Partial is a result that is shown even beside an error, if the call got anywhere.
 type Partial interface{ GotSomewhere() bool }
-
-// Marshal is compact JSON without HTML escapes, which cost tokens and protect nothing here.
-func Marshal(value any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return nil, err
-	}
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), nil
-}
 
 // Page text has its control characters escaped, so it cannot hold this one.
 const mentionMark = "\x1a"

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 )
 
 // An Object is a JSON object that keeps the order of its members.
@@ -30,11 +32,11 @@ func Members(pairs ...any) Object {
 func (o Object) MarshalJSON() ([]byte, error) {
 	members := make([][]byte, len(o))
 	for i, member := range o {
-		name, err := Marshal(member.Name)
+		name, err := textfmt.JSON(member.Name)
 		if err != nil {
 			return nil, err
 		}
-		value, err := Marshal(member.Value)
+		value, err := textfmt.JSON(member.Value)
 		if err != nil {
 			return nil, err
 		}

@@ -10,10 +10,10 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/daemon/client"
 	"github.com/deckhand/deckhand/internal/daemon/wire"
-	"github.com/deckhand/deckhand/internal/store"
 )
 
 // Commands declares `deckhand daemon ...`.

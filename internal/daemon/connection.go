@@ -5,9 +5,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/daemon/wire"
-	"github.com/deckhand/deckhand/internal/version"
 )
 
 // serve answers one client until it hangs up, which cancels the calls that it left running.
@@ -84,7 +85,7 @@ func (s *Server) isDispensable() bool {
 
 func (s *Server) connect(hello wire.Hello) (command.Connection, error) {
 	if hello.Build != version.Build || hello.Client == nil {
-		return nil, command.Errorf(command.Unsupported,
+		return nil, errcode.Errorf(errcode.Unsupported,
 			"the running daemon is version %s and this client is %s; run `deckhand daemon stop`, then try again", version.Build, hello.Build)
 	}
 	return s.Engine.Connect(*hello.Client)

@@ -14,10 +14,11 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/daemon/wire"
-	"github.com/deckhand/deckhand/internal/store"
-	"github.com/deckhand/deckhand/internal/version"
 )
 
 const (
@@ -102,7 +103,7 @@ func (s *Server) lock(ctx context.Context) (*flock.Flock, error) {
 	lock := flock.New(wire.LockPath(s.Home))
 	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, command.Errorf(command.Busy, "another daemon owns this home; end it with `deckhand daemon stop`")
+		return nil, errcode.Errorf(errcode.Busy, "another daemon owns this home; end it with `deckhand daemon stop`")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot lock deckhand's home: %w", err)

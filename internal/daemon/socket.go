@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/daemon/wire"
-	"github.com/deckhand/deckhand/internal/store"
 )
 
 // listen opens a socket in a folder that only the user can enter.

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // downloadPatience is how long an action waits for a download that it began.
@@ -34,7 +35,7 @@ func (t *Turn) Act(ctx context.Context, patience page.Patience, steps Steps) (pa
 // Answer answers the current tab's dialog. It needs no turn, but tells what changed only if it has one.
 func (t *Turn) Answer(ctx context.Context, accept bool, text *string) (page.Outcome, error) {
 	if t.Page = t.Current(); t.Page == nil {
-		return page.Outcome{}, command.Errorf(command.NotFound, "no page is open, and so no dialog")
+		return page.Outcome{}, errcode.Errorf(errcode.NotFound, "no page is open, and so no dialog")
 	}
 	if !t.Exclusive {
 		said, err := t.Page.Dismiss(ctx, accept, text)
@@ -59,7 +60,7 @@ func (t *Turn) follow(ctx context.Context, outcome page.Outcome, err error) (pag
 	for _, popup := range outcome.Popups {
 		parts = append(parts, t.enter(ctx, popup))
 	}
-	if ended := t.Page.Ended(); ended != nil && command.CodeOf(ended) != command.BrowserCrashed {
+	if ended := t.Page.Ended(); ended != nil && errcode.Of(ended) != errcode.BrowserCrashed {
 		parts = append(parts, t.fallBack(ctx))
 	}
 	for _, d := range t.awaitDownloads(ctx, downloadPatience, func(d *Download) bool { return !d.awaited }) {
@@ -138,7 +139,7 @@ func (s *Session) told() {
 // document that holds one, so any tab counts.
 func (s *Session) RefuseWhileSecretIsHeld() error {
 	if slices.ContainsFunc(s.Pages(), (*page.Page).HoldsSecret) {
-		return command.Errorf(command.SecurityDeny, "a page of this session holds a secret, so this is refused until that page has been left or reloaded")
+		return errcode.Errorf(errcode.SecurityDeny, "a page of this session holds a secret, so this is refused until that page has been left or reloaded")
 	}
 	return nil
 }

@@ -9,11 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/browser"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/domain"
-	"github.com/deckhand/deckhand/internal/page"
-	"github.com/deckhand/deckhand/internal/redact"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // UIPath is where the web application is. No session opens it or takes its tab, at whatever host and port a tunnel or
@@ -29,7 +31,7 @@ var (
 // Address completes what a caller typed, and refuses what the caller may not open.
 func Address(client *command.Client, given string) (string, error) {
 	address := strings.TrimSpace(given)
-	malformed := command.Invalid("%s is not a web address; write one such as https://example.com/page", page.Quote(page.Shorten(redact.Credentials(given), 200)))
+	malformed := errcode.Invalid("%s is not a web address; write one such as https://example.com/page", textfmt.Quote(textfmt.Shorten(redact.Credentials(given), 200)))
 	scheme := ""
 	if found := schemePattern.FindStringSubmatch(address); found != nil && !portPattern.MatchString(address) {
 		scheme = strings.ToLower(found[1])
@@ -37,13 +39,13 @@ func Address(client *command.Client, given string) (string, error) {
 	switch {
 	case scheme == "":
 		// This machine and bare addresses rarely have a certificate.
-		if scheme = "https"; isLocal(domain.Host("http://" + authority(address))) {
+		if scheme = "https"; isLocal(urlmatch.Host("http://" + authority(address))) {
 			scheme = "http"
 		}
 		address = scheme + "://" + address
 	case scheme == "http" || scheme == "https":
 	case scheme == "javascript":
-		return "", command.Invalid("a javascript: address is a script; run it with %s", command.Mention("eval"))
+		return "", errcode.Invalid("a javascript: address is a script; run it with %s", command.Mention("eval"))
 	case scheme == "data", address == "about:blank":
 		return address, nil
 	case !slices.Contains([]string{"file", "chrome", "edge", "about", "view-source", "blob", "devtools", "chrome-extension", "filesystem"}, scheme):
@@ -51,7 +53,7 @@ func Address(client *command.Client, given string) (string, error) {
 	case client.Person:
 		return address, nil
 	default:
-		return "", command.Errorf(command.SecurityDeny, "agents may open http and https addresses, but not %s: ones", scheme)
+		return "", errcode.Errorf(errcode.SecurityDeny, "agents may open http and https addresses, but not %s: ones", scheme)
 	}
 	// Browsers forgive much in a path that url.Parse does not, so only the host is checked.
 	rest, hasSlashes := strings.CutPrefix(address[len(scheme):], "://")
@@ -68,16 +70,16 @@ func authority(address string) string {
 	return address
 }
 
-func isLocal(host string) bool { return domain.IsLoopback(host) || net.ParseIP(host) != nil }
+func isLocal(host string) bool { return urlmatch.IsLoopback(host) || net.ParseIP(host) != nil }
 
 func confine(allowed []string, host string) error {
-	if len(allowed) == 0 || domain.Covers(allowed, host) {
+	if len(allowed) == 0 || urlmatch.Covers(allowed, host) {
 		return nil
 	}
-	return command.Errorf(command.SecurityDeny, "%s is outside this session's allowed domains, which are %s", page.Quote(host), strings.Join(allowed, ", "))
+	return errcode.Errorf(errcode.SecurityDeny, "%s is outside this session's allowed domains, which are %s", textfmt.Quote(host), strings.Join(allowed, ", "))
 }
 
-var errOwnAddress = &command.Error{Code: command.SecurityDeny, Message: "that is deckhand's own address, which its browser may not open"}
+var errOwnAddress = &errcode.Error{Code: errcode.SecurityDeny, Message: "that is deckhand's own address, which its browser may not open"}
 
 // refusal says why the session must not reach an address.
 func (s *Session) refusal(address string) error {
@@ -95,7 +97,7 @@ func (s *Session) refusal(address string) error {
 	for _, listener := range s.manager.ownAddresses() {
 		host, port, _ := net.SplitHostPort(listener)
 		// A listener on every interface has more names than we can know.
-		isOurs := domain.IsLoopback(parsed.Hostname()) || parsed.Hostname() == host || host == "" || net.ParseIP(host).IsUnspecified()
+		isOurs := urlmatch.IsLoopback(parsed.Hostname()) || parsed.Hostname() == host || host == "" || net.ParseIP(host).IsUnspecified()
 		if isOurs && cmp.Or(parsed.Port(), map[bool]string{true: "443", false: "80"}[strings.HasSuffix(scheme, "s")]) == port {
 			return errOwnAddress
 		}
@@ -120,8 +122,8 @@ func (s *Session) newTraffic(shared *place) *page.Traffic {
 		traffic.ProxyUser, traffic.ProxyPassword = gate.User, gate.Password
 		traffic.ProxyRefusal = func(address string) error {
 			err := gate.Failure(address)
-			if command.CodeOf(err) == command.Internal {
-				return command.Errorf(command.Network, "%s did not load: %v", page.Shorten(address, 200), err)
+			if errcode.Of(err) == errcode.Internal {
+				return errcode.Errorf(errcode.Network, "%s did not load: %v", textfmt.Shorten(address, 200), err)
 			}
 			return err
 		}
@@ -132,7 +134,7 @@ func (s *Session) newTraffic(shared *place) *page.Traffic {
 			if err := shared.restore(ctx, address); err != nil {
 				s.mu.Lock()
 				defer s.mu.Unlock()
-				s.announce("warning: what %s had stored was not restored: %v", domain.Host(address), err)
+				s.announce("warning: what %s had stored was not restored: %v", urlmatch.Host(address), err)
 			}
 		}
 	}

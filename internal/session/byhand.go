@@ -5,9 +5,9 @@ package session
 import (
 	"slices"
 
-	"github.com/deckhand/deckhand/internal/browser"
-	"github.com/deckhand/deckhand/internal/config"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // InOwnChrome returns the settings for the session that the command line has in the person's Chrome.

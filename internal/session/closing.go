@@ -5,8 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // CloseTab closes a tab. If it was the current one, the tab that opened it takes its place.
@@ -26,7 +27,7 @@ func (t *Turn) CloseTab(ctx context.Context, number int) error {
 		select {
 		case <-entry.page.Tab().Session.Done():
 		case <-ctx.Done():
-			return command.Errorf(command.OutcomeUnknown, "the browser was told to close tab %d, but has not said that it did", number)
+			return errcode.Errorf(errcode.OutcomeUnknown, "the browser was told to close tab %d, but has not said that it did", number)
 		}
 	}
 	t.mu.Lock()
@@ -91,7 +92,7 @@ func (s *Session) prune() (closed error) {
 		if entry.page == nil || entry.page.Ended() == nil {
 			continue
 		}
-		if command.CodeOf(entry.page.Ended()) == command.BrowserCrashed {
+		if errcode.Of(entry.page.Ended()) == errcode.BrowserCrashed {
 			s.announce("tab %d had crashed, and what it held is lost", entry.number)
 			s.drop(entry)
 			continue
@@ -103,9 +104,9 @@ func (s *Session) prune() (closed error) {
 			continue
 		}
 		if s.remove(entry); wasCurrent && s.current != nil {
-			closed = command.Errorf(command.NotFound, "tab %d has been closed; tab %d, %s, is the current one now", entry.number, s.current.number, page.Shorten(s.current.page.URL(), 100))
+			closed = errcode.Errorf(errcode.NotFound, "tab %d has been closed; tab %d, %s, is the current one now", entry.number, s.current.number, textfmt.Shorten(s.current.page.URL(), 100))
 		} else if wasCurrent {
-			closed = command.Errorf(command.NotFound, "tab %d has been closed, and it was the last", entry.number)
+			closed = errcode.Errorf(errcode.NotFound, "tab %d has been closed, and it was the last", entry.number)
 		}
 	}
 	return closed

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/deckhand/deckhand/internal/browser"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/files"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/command/files"
+	"github.com/deckhand/deckhand/internal/driver/browser"
 )
 
 const mostDownloads = 200
@@ -34,18 +34,18 @@ type Download struct {
 }
 
 func (d Download) String() string {
-	name := page.Quote(page.Shorten(d.SuggestedFilename, 100))
+	name := textfmt.Quote(textfmt.Shorten(d.SuggestedFilename, 100))
 	switch {
 	case d.State == browser.Completed:
-		return fmt.Sprintf("downloaded %s, %s, to %s", name, page.Count(int(d.Bytes), "byte"), page.Quote(d.Path))
+		return fmt.Sprintf("downloaded %s, %s, to %s", name, textfmt.Count(int(d.Bytes), "byte"), textfmt.Quote(d.Path))
 	case d.State == browser.Cancelled && d.overMB > 0:
 		return fmt.Sprintf("the download of %s was stopped, since it is over max_download_mb, %d", name, d.overMB)
 	case d.State == browser.Cancelled:
-		return fmt.Sprintf("the download of %s failed after %s", name, page.Count(int(d.Bytes), "byte"))
+		return fmt.Sprintf("the download of %s failed after %s", name, textfmt.Count(int(d.Bytes), "byte"))
 	case d.total > 0:
 		return fmt.Sprintf("downloading %s: %d%% of %d bytes", name, d.Progress, d.total)
 	}
-	return fmt.Sprintf("downloading %s: %s so far", name, page.Count(int(d.Bytes), "byte"))
+	return fmt.Sprintf("downloading %s: %s so far", name, textfmt.Count(int(d.Bytes), "byte"))
 }
 
 // Downloading implements browser.Owner.
@@ -56,7 +56,7 @@ func (s *Session) Downloading(frame string, began browser.Download) func(browser
 	if source == nil {
 		return nil
 	}
-	d := &Download{GUID: began.GUID, URL: page.Shorten(began.URL, 2000), SuggestedFilename: began.SuggestedFilename, CreatedAt: time.Now(), State: began.State}
+	d := &Download{GUID: began.GUID, URL: textfmt.Shorten(began.URL, 2000), SuggestedFilename: began.SuggestedFilename, CreatedAt: time.Now(), State: began.State}
 	s.downloads = append(s.downloads[max(len(s.downloads)-mostDownloads, 0):], d)
 	source.page.NoteDownload(frame)
 	return func(now browser.Download) {

@@ -8,10 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/deckhand/deckhand/internal/browser"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // A browser that has only just been opened, or an extension that restarts, connects within this time.
@@ -80,7 +82,7 @@ func (t *Turn) switchToFree(ctx context.Context, id string) (*page.Page, error) 
 	entry := t.tabOf(func(entry *tab) bool { return entry.listed.ID == id || entry.page != nil && entry.page.ID() == id })
 	t.mu.Unlock()
 	if entry == nil {
-		return nil, command.Errorf(command.NotFound, "no tab with the id %s is free for this session: it is closed, another session's, off limits, or one of the browser's own pages", page.Shorten(id, 40))
+		return nil, errcode.Errorf(errcode.NotFound, "no tab with the id %s is free for this session: it is closed, another session's, off limits, or one of the browser's own pages", textfmt.Shorten(id, 40))
 	}
 	return t.Switch(ctx, entry.number)
 }

@@ -3,9 +3,9 @@ package session
 import (
 	"context"
 
-	"github.com/deckhand/deckhand/internal/browser"
-	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/browser"
 )
 
 // A name that never resolves, so whatever is sent to this proxy fails.
@@ -27,7 +27,7 @@ func (m *Manager) browserOf(ctx context.Context, s *Session) (runningBrowser, fu
 // routeOnGrid stands in for the gate, which listens on our loopback where a node cannot reach it.
 func routeOnGrid(settings *config.Settings, options browser.ContextOptions, forwards bool) (browser.ContextOptions, error) {
 	if forwards {
-		return options, command.Errorf(command.Unsupported,
+		return options, errcode.Errorf(errcode.Unsupported,
 			"a browser on a Grid cannot use via, a proxy with a password, or a proxy together with allowed_domains; leave that out, or --grid")
 	}
 	options.Proxy, options.ProxyBypass = deadEnd, append([]string{"<-loopback>"}, bypassRules(settings.AllowedDomains)...)

@@ -6,8 +6,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // handoverPatience also ends the wait of two sessions that each want the other's tab.
@@ -59,7 +59,7 @@ func (o OthersTab) awaitIdle(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, handoverPatience)
 	defer cancel()
 	if o.session.queue.Enter(ctx) != nil {
-		return command.Errorf(command.Busy, "another session is working in that tab; try again, or use another")
+		return errcode.Errorf(errcode.Busy, "another session is working in that tab; try again, or use another")
 	}
 	return nil
 }
@@ -88,9 +88,9 @@ func (o OthersTab) giveUp() error {
 	case s.seat == nil || o.page.Ended() != nil || s.tabOf(func(entry *tab) bool { return entry == o.entry }) == nil:
 		return nil
 	case !o.IsPersons || isInUse == nil || s.paused:
-		return command.Errorf(command.Busy, "another session has that tab until it ends; use another")
+		return errcode.Errorf(errcode.Busy, "another session has that tab until it ends; use another")
 	case isInUse(o.page) || o.page.Dialog() != nil || o.page.HoldsSecret():
-		return command.Errorf(command.Busy, "another session is recording that tab, or has a dialog or a secret in it; try again later, or use another")
+		return errcode.Errorf(errcode.Busy, "another session is recording that tab, or has a dialog or a secret in it; try again later, or use another")
 	}
 	s.announce("another session has used the tab with the id %s meanwhile, so read it again before you act there", o.page.ID())
 	s.drop(o.entry)

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 const mostDeeds = 2000
@@ -91,7 +92,7 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 			deed.Seen, deed.Filled, deed.Failed, deed.To, deed.Tab = trail.Seen, trail.Filled, err != nil, s.address(), s.CurrentNumber()
 			if action, is := result.(interface{ Outcome() page.Outcome }); is && err == nil {
 				outcome := action.Outcome()
-				deed.Reply, deed.News, deed.Refused = page.Shorten(outcome.Text, 2000), outcome.News, outcome.Refused != ""
+				deed.Reply, deed.News, deed.Refused = textfmt.Shorten(outcome.Text, 2000), outcome.News, outcome.Refused != ""
 				deed.Mixed = outcome.Mixed
 			}
 			s.history.add(deed)

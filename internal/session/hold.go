@@ -3,15 +3,16 @@ package session
 import (
 	"context"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // Pause refuses the session's calls until Resume, but for the UI's. A call that has begun goes on to its end,
 // and a chain or a flow to the end of its step.
 func (s *Session) Pause() error {
 	if s.IsLent() {
-		return command.Errorf(command.Unsupported, "this tab is a site's, whose calls cannot be paused; it takes your input all the same")
+		return errcode.Errorf(errcode.Unsupported, "this tab is a site's, whose calls cannot be paused; it takes your input all the same")
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -56,7 +57,7 @@ func (s *Session) admit(call *command.Call) error {
 		return nil
 	}
 	if s.IsPaused() {
-		return command.Errorf(command.Busy, "a person has paused this session, and may be using its tabs, so the call did not run. "+
+		return errcode.Errorf(errcode.Busy, "a person has paused this session, and may be using its tabs, so the call did not run. "+
 			"Tell them that you are waiting, and try again when they have handed it back in deckhand's UI")
 	}
 	if call.Command.Scope != command.Project && s.touched.Swap(false) {

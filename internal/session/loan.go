@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // A Loan is a tab that belongs to no client's session, as a site's do. It may outlive the call that asked for it.

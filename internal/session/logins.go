@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/deckhand/deckhand/internal/browser"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // A person who signs in by hand makes no call after which the login would be saved.

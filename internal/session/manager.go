@@ -13,12 +13,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
-	"github.com/deckhand/deckhand/internal/page"
-	"github.com/deckhand/deckhand/internal/proxy"
-	"github.com/deckhand/deckhand/internal/secret"
-	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/driver/browser/proxy"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
 const (
@@ -79,12 +80,12 @@ func (m *Manager) For(client *command.Client) (*Session, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.closed {
-		return nil, command.Errorf(command.Busy, "deckhand is shutting down; try again")
+		return nil, errcode.Errorf(errcode.Busy, "deckhand is shutting down; try again")
 	}
 	key := keyOf(name, client.Conversation)
 	if s := m.sessions[key]; s != nil {
 		if setting, differs := client.Settings.Conflict(&s.client.Settings); differs {
-			return nil, command.Invalid("the session %q is open with another %s setting; close it with %s, or choose another with --session", name, setting.Name, command.Mention("session close"))
+			return nil, errcode.Invalid("the session %q is open with another %s setting; close it with %s, or choose another with --session", name, setting.Name, command.Mention("session close"))
 		}
 		return s, nil
 	}

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/deckhand/deckhand/internal/browser"
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 const chromeToolset = "chrome"
@@ -67,7 +68,7 @@ func (t *Turn) InFront(ctx context.Context) (*page.Page, error) {
 	case t.IsPersons():
 		return t.firstTab(ctx)
 	}
-	return nil, command.Errorf(command.NotFound, "no page is open, and no browser with the extension; open one with %s", command.Mention("goto"))
+	return nil, errcode.Errorf(errcode.NotFound, "no page is open, and no browser with the extension; open one with %s", command.Mention("goto"))
 }
 
 // idInFront is "" without the extension.
@@ -78,7 +79,7 @@ func (t *Turn) idInFront(ctx context.Context) (string, error) {
 	}
 	var active []struct{ ID int }
 	if err := extension.API(ctx, "tabs.query", &active, map[string]bool{"active": true, "lastFocusedWindow": true}); err != nil || len(active) == 0 {
-		return "", cmp.Or(err, command.Errorf(command.NotFound, "the tab in front is off limits, or no window is open"))
+		return "", cmp.Or(err, errcode.Errorf(errcode.NotFound, "the tab in front is off limits, or no window is open"))
 	}
 	return strconv.Itoa(active[0].ID), nil
 }

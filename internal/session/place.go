@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/deckhand/deckhand/internal/browser"
-	"github.com/deckhand/deckhand/internal/config"
-	"github.com/deckhand/deckhand/internal/page"
-	"github.com/deckhand/deckhand/internal/profile"
-	"github.com/deckhand/deckhand/internal/proxy"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/browser/proxy"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session/profile"
 )
 
 type runningBrowser struct{ browser.Browser }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
-	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/base/errcode"
 )
 
 const mostWaiting = 10
@@ -35,13 +35,13 @@ func (q *Queue) Enter(ctx context.Context) error {
 	}
 	defer q.waiting.Add(-1)
 	if q.waiting.Add(1) > mostWaiting {
-		return command.Errorf(command.Busy, "%d calls are already waiting their turn; try again when they have been answered", mostWaiting)
+		return errcode.Errorf(errcode.Busy, "%d calls are already waiting their turn; try again when they have been answered", mostWaiting)
 	}
 	select {
 	case q.turn <- struct{}{}:
 		return nil
 	case <-ctx.Done():
-		return command.Errorf(command.CodeOf(ctx.Err()), "the call ended while it waited for earlier ones, and did not run")
+		return errcode.Errorf(errcode.Of(ctx.Err()), "the call ended while it waited for earlier ones, and did not run")
 	}
 }
 

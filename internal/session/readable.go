@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/browser"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // A Readable is a tab whose text a session may read at any time, without taking its turn.

@@ -4,9 +4,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/browser"
-	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/proxy"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/browser/proxy"
 )
 
 // route decides how the context reaches the network, and starts a gate if it needs one.
@@ -16,7 +16,7 @@ func (m *Manager) route(p *place, s *Session) (options browser.ContextOptions, e
 	route := proxy.Route{Bypass: settings.ProxyBypass, Refuse: func(host string) error { return confine(settings.AllowedDomains, host) }}
 	if settings.Proxy != "" {
 		if route.Upstream, err = url.Parse(settings.Proxy); err != nil {
-			return options, command.Invalid("the proxy setting is not a URL")
+			return options, errcode.Invalid("the proxy setting is not a URL")
 		}
 	}
 	if settings.Via != "" {
@@ -27,7 +27,7 @@ func (m *Manager) route(p *place, s *Session) (options browser.ContextOptions, e
 	forwards := route.Upstream != nil || route.Dial != nil
 	switch {
 	case s.IsPersons() && forwards:
-		return options, command.Invalid("a person's own tabs cannot be given a proxy; add --isolated or --profile, which open tabs of their own")
+		return options, errcode.Invalid("a person's own tabs cannot be given a proxy; add --isolated or --profile, which open tabs of their own")
 	case route.Dial != nil, route.Upstream != nil && route.Upstream.User != nil:
 	case len(settings.AllowedDomains) == 0, settings.CDP != "":
 		return options, nil

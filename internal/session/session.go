@@ -9,10 +9,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
-	"github.com/deckhand/deckhand/internal/page"
-	"github.com/deckhand/deckhand/internal/redact"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 const (
@@ -195,7 +196,7 @@ func (s *Session) takeSeat(ctx context.Context) (*seat, error) {
 	return taken, nil
 }
 
-var errClosed = &command.Error{Code: command.Cancelled, Message: "the session was closed meanwhile"}
+var errClosed = &errcode.Error{Code: errcode.Cancelled, Message: "the session was closed meanwhile"}
 
 func (s *Session) saveLogins(ctx context.Context) error {
 	if seat := s.currentSeat(); seat != nil && seat.keeper != nil {

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // A Turn is a call's use of its session.
@@ -61,7 +62,7 @@ func (m *Manager) Stage(next command.Handler) command.Handler {
 		if call.Command.Effect != command.Read && call.Parent == nil {
 			// Before the reply, so that a login that was reported survives a kill.
 			if failure := turn.saveLogins(context.WithoutCancel(ctx)); failure != nil {
-				call.Note("warning: the logins were not saved: " + command.AsError(failure).Message)
+				call.Note("warning: the logins were not saved: " + errcode.From(failure).Message)
 			}
 		}
 		return result, err
@@ -133,9 +134,9 @@ func (t *Turn) meetScope(ctx context.Context) (err error) {
 	case closed != nil:
 		t.Page, err = t.OpenTab(ctx)
 	case t.Page == nil && cmd.Scope == command.Element && hadPage:
-		return command.Errorf(command.BrowserCrashed, "the page was lost in a crash, so nothing was done; open it again with %s", command.Mention("goto"))
+		return errcode.Errorf(errcode.BrowserCrashed, "the page was lost in a crash, so nothing was done; open it again with %s", command.Mention("goto"))
 	case t.Page == nil && cmd.Scope == command.Element && t.client.Settings.CDP == "":
-		return command.Errorf(command.NotFound, "no page is open; open one with %s", command.Mention("goto"))
+		return errcode.Errorf(errcode.NotFound, "no page is open; open one with %s", command.Mention("goto"))
 	case t.Page == nil:
 		t.Page, err = t.firstTab(ctx)
 	}

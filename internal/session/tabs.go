@@ -4,9 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/deckhand/deckhand/internal/browser"
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/page"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // A page can open tabs without end.
@@ -122,7 +123,7 @@ func (t *Turn) OpenTab(ctx context.Context) (*page.Page, error) {
 		return nil, err
 	}
 	if len(t.Pages()) >= mostTabs {
-		return nil, command.Errorf(command.Busy, "the session has %d tabs, which is its limit; close some with %s", mostTabs, command.Mention("close-tab"))
+		return nil, errcode.Errorf(errcode.Busy, "the session has %d tabs, which is its limit; close some with %s", mostTabs, command.Mention("close-tab"))
 	}
 	if UsesExtension(t.Settings()) {
 		// The person's tabs are older, and so have the lower numbers.
@@ -139,7 +140,7 @@ func (t *Turn) OpenTab(ctx context.Context) (*page.Page, error) {
 
 func (s *seat) explain(err error) error {
 	if !s.isAlive() {
-		return command.Errorf(command.BrowserCrashed, "the browser has exited; the next call starts afresh")
+		return errcode.Errorf(errcode.BrowserCrashed, "the browser has exited; the next call starts afresh")
 	}
 	return err
 }
@@ -251,7 +252,7 @@ func (t *Turn) numbered(number int) (*tab, *seat, error) {
 	defer t.mu.Unlock()
 	entry := t.tabOf(func(entry *tab) bool { return entry.number == number })
 	if entry == nil {
-		return nil, nil, command.Errorf(command.NotFound, "there is no tab %d; %s lists them", number, command.Mention("tabs"))
+		return nil, nil, errcode.Errorf(errcode.NotFound, "there is no tab %d; %s lists them", number, command.Mention("tabs"))
 	}
 	return entry, t.seat, nil
 }
@@ -264,11 +265,11 @@ func (t *Turn) Switch(ctx context.Context, number int) (*page.Page, error) {
 	}
 	if entry.page == nil {
 		attached, err := seat.context.Attach(ctx, entry.listed.ID, t.Session)
-		if code := command.CodeOf(err); code == command.SecurityDeny || code == command.Busy || code == command.Unsupported {
+		if code := errcode.Of(err); code == errcode.SecurityDeny || code == errcode.Busy || code == errcode.Unsupported {
 			return nil, err
 		}
 		if err != nil {
-			return nil, seat.explain(command.Errorf(command.NotFound, "tab %d has been closed; %s lists the others", number, command.Mention("tabs")))
+			return nil, seat.explain(errcode.Errorf(errcode.NotFound, "tab %d has been closed; %s lists the others", number, command.Mention("tabs")))
 		}
 		driven, err := t.makeCurrent(seat, entry, attached)
 		if err == nil {

@@ -1,6 +1,6 @@
 package session
 
-import "github.com/deckhand/deckhand/internal/page"
+import "github.com/deckhand/deckhand/internal/driver/page"
 
 // Recorder hears what a person does in the session's tabs.
 func (s *Session) Recorder() *page.Recorder { return &s.recorder }

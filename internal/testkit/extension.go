@@ -12,12 +12,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/deckhand/deckhand/internal/browser"
-	"github.com/deckhand/deckhand/internal/cdp"
-	"github.com/deckhand/deckhand/internal/extension"
-	"github.com/deckhand/deckhand/internal/process"
-	"github.com/deckhand/deckhand/internal/relay"
-	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/base/process"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/browser/relay"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/feature/setup/extension"
 )
 
 // A Chrome is a person's own browser, with the real extension and the real host. It has none of the flags

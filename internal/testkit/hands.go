@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
 )
 
 // Shift is that key, among the modifiers of an input event.

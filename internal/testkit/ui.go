@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/deckhand/deckhand/internal/cdp"
-	"github.com/deckhand/deckhand/internal/relay"
+	"github.com/deckhand/deckhand/internal/driver/browser/relay"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
 )
 
 // ScreenshotsVariable names a folder for the pictures that [UI.Inspect] takes. Without it, none are taken.

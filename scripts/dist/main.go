@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/version"
+	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/web"
 )
 

@@ -7,10 +7,11 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/browser"
-	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/relay"
-	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/browser/relay"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -55,7 +56,7 @@ func stopAllAgents(t *testing.T, d desk) {
 	testkit.Contains(t, <-waiting, "SECURITY_DENY", "has stopped all agents")
 	agent.Fails("SECURITY_DENY", "browser_click", args{"selector": "Go"})
 	d.Agent().Fails("SECURITY_DENY", "browser_navigate", args{"url": site.URL})
-	if err := d.extension(t).API(t.Context(), "tabs.query", nil, args{}); command.CodeOf(err) != command.SecurityDeny {
+	if err := d.extension(t).API(t.Context(), "tabs.query", nil, args{}); errcode.Of(err) != errcode.SecurityDeny {
 		t.Errorf("a function was called while all agents were stopped: %v", err)
 	}
 
@@ -103,17 +104,17 @@ func keepASiteOffLimits(t *testing.T, d desk) {
 	for method, argument := range map[string]any{"tabs.query": args{}, "history.search": args{"text": ""}} {
 		var listed any
 		err := extension.API(t.Context(), method, &listed, argument)
-		if text, _ := command.Marshal(listed); err != nil || strings.Contains(string(text), `"Balance"`) || !strings.Contains(string(text), "Orders") {
+		if text, _ := textfmt.JSON(listed); err != nil || strings.Contains(string(text), `"Balance"`) || !strings.Contains(string(text), "Orders") {
 			t.Errorf("%s gave %s, %v", method, text, err)
 		}
 	}
 	for method, argument := range map[string]any{"tabs.get": open[0].ID, "tabs.remove": open[0].ID, "windows.create": args{"url": pay}} {
-		if err := extension.API(t.Context(), method, nil, argument); command.CodeOf(err) != command.SecurityDeny {
+		if err := extension.API(t.Context(), method, nil, argument); errcode.Of(err) != errcode.SecurityDeny {
 			t.Errorf("%s was not refused: %v", method, err)
 		}
 	}
 	persons, _ := extension.UserContext(t.Context())
-	if _, err := persons.Attach(t.Context(), strconv.Itoa(open[0].ID), nil); command.CodeOf(err) != command.SecurityDeny {
+	if _, err := persons.Attach(t.Context(), strconv.Itoa(open[0].ID), nil); errcode.Of(err) != errcode.SecurityDeny {
 		t.Errorf("attaching was not refused: %v", err)
 	}
 
@@ -157,8 +158,8 @@ func openTheSidePanel(_ *testing.T, d desk) {
 
 func offerOnlyListedFunctions(t *testing.T, d desk) {
 	extension := d.extension(t)
-	for method, wanted := range map[string]command.Code{"storage.local.clear": command.Unsupported, "constructor": command.Unsupported, "tabs.get": command.NotFound, "tabs.query": command.InvalidArgument} {
-		if err := extension.API(t.Context(), method, nil, 1); command.CodeOf(err) != wanted {
+	for method, wanted := range map[string]errcode.Code{"storage.local.clear": errcode.Unsupported, "constructor": errcode.Unsupported, "tabs.get": errcode.NotFound, "tabs.query": errcode.InvalidArgument} {
+		if err := extension.API(t.Context(), method, nil, 1); errcode.Of(err) != wanted {
 			t.Errorf("%s gave %v, and not %s", method, err, wanted)
 		}
 	}

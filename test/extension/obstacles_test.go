@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/cdp"
-	"github.com/deckhand/deckhand/internal/relay"
+	"github.com/deckhand/deckhand/internal/driver/browser/relay"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 

@@ -7,10 +7,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/cdp"
-	"github.com/deckhand/deckhand/internal/process"
-	"github.com/deckhand/deckhand/internal/relay"
-	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/base/process"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/driver/browser/relay"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 

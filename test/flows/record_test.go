@@ -3,7 +3,7 @@ package flows_test
 import (
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/deckhand/deckhand/internal/ssh/sshtest"
+	"github.com/deckhand/deckhand/internal/feature/ssh/sshtest"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 

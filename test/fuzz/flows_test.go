@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/app"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/flow"
-	"github.com/deckhand/deckhand/internal/flow/foreign"
-	"github.com/deckhand/deckhand/internal/flow/sheet"
-	"github.com/deckhand/deckhand/internal/flow/trigger"
-	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/feature/flow"
+	"github.com/deckhand/deckhand/internal/feature/flow/foreign"
+	"github.com/deckhand/deckhand/internal/feature/flow/sheet"
+	"github.com/deckhand/deckhand/internal/feature/flow/trigger"
 )
 
 func newRegistry(f *testing.F) *command.Registry {
@@ -47,7 +48,7 @@ steps:
 	f.Fuzz(func(t *testing.T, text string) {
 		program, err := load(text, registry)
 		if err != nil {
-			if command.CodeOf(err) == command.Internal {
+			if errcode.Of(err) == errcode.Internal {
 				t.Fatal(err)
 			}
 			return
@@ -90,7 +91,7 @@ func FuzzOtherToolsFlows(f *testing.F) {
 		}
 		imported.HidePasswords()
 		if written, err := imported.Flow.Encode(); err == nil {
-			if _, err := load(written, registry); command.CodeOf(err) == command.Internal {
+			if _, err := load(written, registry); errcode.Of(err) == errcode.Internal {
 				t.Fatal(err)
 			}
 		}

@@ -9,18 +9,18 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/deckhand/deckhand/internal/argv"
-	"github.com/deckhand/deckhand/internal/config"
-	"github.com/deckhand/deckhand/internal/domain"
-	"github.com/deckhand/deckhand/internal/install"
-	"github.com/deckhand/deckhand/internal/page"
-	"github.com/deckhand/deckhand/internal/profile"
-	"github.com/deckhand/deckhand/internal/ssh/inventory"
-	"github.com/deckhand/deckhand/internal/ssh/openssh"
-	"github.com/deckhand/deckhand/internal/ssh/script"
-	"github.com/deckhand/deckhand/internal/ssh/shell"
-	"github.com/deckhand/deckhand/internal/store"
-	"github.com/deckhand/deckhand/internal/textfile"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/textfile"
+	"github.com/deckhand/deckhand/internal/base/urlmatch"
+	"github.com/deckhand/deckhand/internal/command/argv"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/setup/install"
+	"github.com/deckhand/deckhand/internal/feature/ssh/inventory"
+	"github.com/deckhand/deckhand/internal/feature/ssh/openssh"
+	"github.com/deckhand/deckhand/internal/feature/ssh/script"
+	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
+	"github.com/deckhand/deckhand/internal/session/profile"
 )
 
 func write(t *testing.T, path, text string) {
@@ -72,7 +72,7 @@ func FuzzSmallWords(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = page.ParseChord(text) // these may refuse, but not panic
 		_, _ = profile.Parse(text)
-		if host, err := domain.Parse(text); err == nil && host == "" {
+		if host, err := urlmatch.Parse(text); err == nil && host == "" {
 			t.Fatal("the domain is empty")
 		}
 	})

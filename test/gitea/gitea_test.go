@@ -20,7 +20,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/chain"
+	"github.com/deckhand/deckhand/internal/command/chain"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/search"
-	"github.com/deckhand/deckhand/internal/search/searchtest"
+	"github.com/deckhand/deckhand/internal/feature/search"
+	"github.com/deckhand/deckhand/internal/feature/search/searchcmd"
+	"github.com/deckhand/deckhand/internal/feature/search/searchtest"
 	"github.com/deckhand/deckhand/internal/testkit"
-	"github.com/deckhand/deckhand/internal/toolset/searching"
 )
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
@@ -42,12 +42,12 @@ func decode[T any](t testing.TB, text string) (value T) {
 	return value
 }
 
-func ask(agent *testkit.Agent, query string) searching.Results {
+func ask(agent *testkit.Agent, query string) searchcmd.Results {
 	agent.T.Helper()
-	return decode[searching.Results](agent.T, agent.Call("search_tabs_content", testkit.Args{"query": query}))
+	return decode[searchcmd.Results](agent.T, agent.Call("search_tabs_content", testkit.Args{"query": query}))
 }
 
-func expectTitles(t *testing.T, results searching.Results, want ...string) {
+func expectTitles(t *testing.T, results searchcmd.Results, want ...string) {
 	t.Helper()
 	var got []string
 	for _, match := range results.MatchedTabs {

@@ -62,7 +62,7 @@ func TestParityWithSentenceTransformers(t *testing.T) {
 }
 
 func TestNEONUnderEmulation(t *testing.T) {
-	tests := exec.Command("go", "test", "-count", "1", "-v", "-exec", "qemu-aarch64", "../../internal/search/kernel", "../../internal/search/encoder")
+	tests := exec.Command("go", "test", "-count", "1", "-v", "-exec", "qemu-aarch64", "../../internal/feature/search/kernel", "../../internal/feature/search/encoder")
 	tests.Env = append(os.Environ(), "GOOS=linux", "GOARCH=arm64", "CGO_ENABLED=0")
 	output, err := tests.CombinedOutput()
 	if err != nil {

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/search/encoder"
-	"github.com/deckhand/deckhand/internal/search/model"
-	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/feature/search/encoder"
+	"github.com/deckhand/deckhand/internal/feature/search/model"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 

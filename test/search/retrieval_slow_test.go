@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/deckhand/deckhand/internal/feature/search/searchcmd"
 	"github.com/deckhand/deckhand/internal/testkit"
-	"github.com/deckhand/deckhand/internal/toolset/searching"
 )
 
 // TestRetrieval visits every page in a real browser. They are more than a session's tabs, so it is the memory that is searched.
@@ -29,11 +29,11 @@ func TestRetrieval(t *testing.T) {
 		agent, found, asked, first := user.Agent(append(flags, "--tools", "search")...), map[string]int{}, map[string]int{}, 0
 		for _, query := range queries {
 			kind, right := query[0], "/"+query[1]+".html"
-			results := decode[searching.Results](t, agent.Call("search_tabs_content", testkit.Args{"query": query[2], "limit": 3, "wait": 300}))
+			results := decode[searchcmd.Results](t, agent.Call("search_tabs_content", testkit.Args{"query": query[2], "limit": 3, "wait": 300}))
 			if results.IndexStats.Remembered != len(pages) || results.IndexStats.Pending > 0 || results.VectorSearchEnabled != (flags != nil) {
 				t.Fatalf("the search was not whole: %+v", results)
 			}
-			at := slices.IndexFunc(results.MatchedTabs, func(r searching.Result) bool { return strings.HasSuffix(r.URL, right) })
+			at := slices.IndexFunc(results.MatchedTabs, func(r searchcmd.Result) bool { return strings.HasSuffix(r.URL, right) })
 			if asked[kind]++; at >= 0 {
 				found[kind]++
 			} else if flags != nil {

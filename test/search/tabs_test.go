@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/search/searchtest"
+	"github.com/deckhand/deckhand/internal/feature/search/searchtest"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 

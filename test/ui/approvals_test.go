@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/ssh/sshtest"
+	"github.com/deckhand/deckhand/internal/feature/ssh/sshtest"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 

@@ -3,7 +3,7 @@ package ui_test
 import (
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/search/searchtest"
+	"github.com/deckhand/deckhand/internal/feature/search/searchtest"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 

@@ -7,10 +7,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/daemon/wire"
-	"github.com/deckhand/deckhand/internal/store"
-	"github.com/deckhand/deckhand/internal/version"
 )
 
 const (
@@ -52,7 +53,7 @@ func (c *Client) Call(ctx context.Context, request command.Request) command.Repl
 			return command.Failed(diedDuring(c.Registry.Named(request.Name)))
 		}
 	}
-	return command.Failed(command.Errorf(command.Internal, "the daemon keeps hanging up; see deckhand.log in its home"))
+	return command.Failed(errcode.Errorf(errcode.Internal, "the daemon keeps hanging up; see deckhand.log in its home"))
 }
 
 func (c *Client) usesTabs(request command.Request) bool {
@@ -73,9 +74,9 @@ func noteRestart(reply command.Reply) command.Reply {
 // diedDuring is the failure of a call whose daemon ended under it. cmd may be nil.
 func diedDuring(cmd *command.Command) error {
 	if cmd != nil && cmd.Effect == command.Read {
-		return command.Errorf(command.BrowserCrashed, "the daemon ended during the call, and its tabs with it; the next call starts a new one")
+		return errcode.Errorf(errcode.BrowserCrashed, "the daemon ended during the call, and its tabs with it; the next call starts a new one")
 	}
-	return command.Errorf(command.OutcomeUnknown,
+	return errcode.Errorf(errcode.OutcomeUnknown,
 		"the daemon ended during the call, which may have taken effect; check before repeating it. The next call starts a new daemon")
 }
 

@@ -14,13 +14,13 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/process"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/textfile"
+	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/internal/daemon/wire"
-	"github.com/deckhand/deckhand/internal/process"
-	"github.com/deckhand/deckhand/internal/store"
-	"github.com/deckhand/deckhand/internal/textfile"
-	"github.com/deckhand/deckhand/internal/version"
 )
 
 const (
@@ -113,7 +113,7 @@ func Displace(home store.Home) error {
 	}
 	defer conn.Close()
 	if conn.Send(wire.Hello{Build: version.Build, Yield: true}) == nil && conn.Receive(new(wire.Answer)) == nil {
-		return command.Errorf(command.Busy,
+		return errcode.Errorf(errcode.Busy,
 			"this home's daemon (process %d) is in use; end it and its sessions with `deckhand daemon stop`, or add --standalone to run beside it", record.PID)
 	}
 	return nil
@@ -142,7 +142,7 @@ func Stop(ctx context.Context, home store.Home) (bool, error) {
 		select {
 		case <-ticks:
 		case <-ctx.Done():
-			return true, command.Errorf(command.Timeout, "the daemon (process %d) has not stopped", record.PID)
+			return true, errcode.Errorf(errcode.Timeout, "the daemon (process %d) has not stopped", record.PID)
 		}
 	}
 }

@@ -8,9 +8,10 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
-	"github.com/deckhand/deckhand/internal/store"
 )
 
 // A Process is one run of the program.
@@ -57,7 +58,7 @@ func call(ctx context.Context, process Process, host Host, line commandLine) (co
 		Flags: line.settings, Overlay: line.overlay, Sections: host.Sections(),
 	})
 	if err != nil && !line.command.IgnoresSettings {
-		return command.Reply{}, command.Invalid("%v", err)
+		return command.Reply{}, errcode.Invalid("%v", err)
 	}
 	person := command.Client{Front: command.CLI, Person: true, WorkDir: process.WorkDir, Settings: settings, SettingsFault: err}
 	connection, err := host.Open(person, line.command.Local, line.standalone || line.overlay != "")

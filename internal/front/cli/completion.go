@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/argv"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/spelling"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
-	"github.com/deckhand/deckhand/internal/spelling"
+	"github.com/deckhand/deckhand/internal/command/argv"
 )
 
 type completionParams struct {

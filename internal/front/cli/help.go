@@ -8,11 +8,11 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/deckhand/deckhand/internal/argv"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/spelling"
+	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
-	"github.com/deckhand/deckhand/internal/spelling"
-	"github.com/deckhand/deckhand/internal/version"
+	"github.com/deckhand/deckhand/internal/command/argv"
 )
 
 const screenWidth = 80

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/app"
-	"github.com/deckhand/deckhand/internal/argv"
-	"github.com/deckhand/deckhand/internal/chain"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/command/argv"
+	"github.com/deckhand/deckhand/internal/command/chain"
 	"github.com/deckhand/deckhand/internal/front/cli"
-	"github.com/deckhand/deckhand/internal/store"
 )
 
 func eachPage(t *testing.T, check func(path, text string)) {

@@ -10,6 +10,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -49,7 +51,7 @@ func (o output) print(cmd *command.Command, reply command.Reply, took time.Durat
 		return 0
 	case reply.Err.UnknownCommand:
 		return exitUnknownCommand
-	case reply.Err.Code == command.InvalidArgument:
+	case reply.Err.Code == errcode.InvalidArgument:
 		return exitWrongArguments
 	default:
 		return exitFailed
@@ -101,7 +103,7 @@ func envelope(cmd *command.Command, reply command.Reply, took time.Duration) com
 }
 
 func (o output) printData(object command.Object) error {
-	compact, err := command.Marshal(object)
+	compact, err := textfmt.JSON(object)
 	if err != nil {
 		return err
 	}

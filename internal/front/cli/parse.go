@@ -7,11 +7,13 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/deckhand/deckhand/internal/argv"
-	"github.com/deckhand/deckhand/internal/chain"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfile"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/config"
-	"github.com/deckhand/deckhand/internal/textfile"
+	"github.com/deckhand/deckhand/internal/command/argv"
+	"github.com/deckhand/deckhand/internal/command/chain"
 )
 
 const chainCommand = "run"
@@ -52,7 +54,7 @@ func parse(process Process, registry *command.Registry) (commandLine, error) {
 		}
 		if script != "" {
 			line.command = registry.Named(chainCommand)
-			line.args, err = command.Marshal(map[string]any{"script": script, "pipes": pipes})
+			line.args, err = textfmt.JSON(map[string]any{"script": script, "pipes": pipes})
 			return line, err
 		}
 		if len(words) == 0 {
@@ -78,9 +80,9 @@ func unknown(words []argv.Word, registry *command.Registry) error {
 	}
 	needs := "`deckhand " + words[0].Text + "` takes one of: " + strings.Join(verbs, ", ")
 	if len(words) == 1 {
-		return command.Invalid("%s", needs)
+		return errcode.Invalid("%s", needs)
 	}
-	return &command.Error{Code: command.NotFound, Message: "Unknown command: " + needs, UnknownCommand: true}
+	return &errcode.Error{Code: errcode.NotFound, Message: "Unknown command: " + needs, UnknownCommand: true}
 }
 
 // takeGlobals removes the flags that every command has. Where a command has a parameter of the
@@ -147,14 +149,14 @@ func (l *commandLine) takeValued(words []argv.Word, name, value string, hasValue
 	used := 1
 	switch {
 	case !isSetting && !isEval && name != "config" && leading:
-		return 1, command.Invalid("unknown flag %s; `deckhand help settings` lists those that come before a command", strings.TrimSuffix(words[0].Text, "="+value))
+		return 1, errcode.Invalid("unknown flag %s; `deckhand help settings` lists those that come before a command", strings.TrimSuffix(words[0].Text, "="+value))
 	case !isSetting && !isEval && name != "config":
 		return 0, nil
 	case hasValue:
 	case isSetting && key.IsSwitch():
 		value = "true"
 	case len(words) == 1:
-		return 1, command.Invalid("%s needs a value", words[0].Text)
+		return 1, errcode.Invalid("%s needs a value", words[0].Text)
 	default:
 		value, used = words[1].Text, 2
 	}
@@ -178,7 +180,7 @@ func (l *commandLine) script(words []argv.Word, process Process, registry *comma
 	cmd, rest := argv.Find(registry, words)
 	switch {
 	case l.evals != nil && len(words) > 0:
-		return "", false, command.Invalid("give commands either with -e or as arguments, not both; put quotes around each -e command")
+		return "", false, errcode.Invalid("give commands either with -e or as arguments, not both; put quotes around each -e command")
 	case l.evals != nil:
 		return strings.Join(l.evals, "\n") + "\n", false, nil
 	case len(words) == 0 && process.Piped:
@@ -205,7 +207,7 @@ func readScript(path string, process Process) (script string, err error) {
 		script, err = textfile.Read(config.AbsPath(path, process.WorkDir), chain.MaxBytes)
 	}
 	if err != nil {
-		return "", command.Invalid("cannot read the chain in %s: %v", path, err)
+		return "", errcode.Invalid("cannot read the chain in %s: %v", path, err)
 	}
 	return script, nil
 }

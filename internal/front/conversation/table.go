@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -79,7 +80,7 @@ func (t *Table) Issue() (string, error) {
 
 // ShuttingDown is the refusal of a call that came too late.
 func ShuttingDown() error {
-	return command.Errorf(command.Busy, "deckhand is shutting down or has closed; the call did not run")
+	return errcode.Errorf(errcode.Busy, "deckhand is shutting down or has closed; the call did not run")
 }
 
 // Caller runs calls in a conversation. The first one opens it, unless it takes a handle.
@@ -104,7 +105,7 @@ func (c caller) Call(ctx context.Context, request command.Request) (reply comman
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.table.Logger.Error("a reply panicked", "command", request.Name, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
-			reply = command.Failed(command.Errorf(command.Internal, "deckhand has a bug, and the call may have run; deckhand.log in its home has the details"))
+			reply = command.Failed(errcode.Errorf(errcode.Internal, "deckhand has a bug, and the call may have run; deckhand.log in its home has the details"))
 		}
 	}()
 	return open.As(c.front).Call(ctx, request)
@@ -117,7 +118,7 @@ func (t *Table) enter(key Key) (open *entry, err error) {
 	case t.draining:
 		return nil, ShuttingDown()
 	case open == nil && key.handle != "":
-		return nil, command.Errorf(command.NotFound, "that session has ended, or never was; leave out session to start a new one")
+		return nil, errcode.Errorf(errcode.NotFound, "that session has ended, or never was; leave out session to start a new one")
 	case open == nil:
 		if open, err = t.add(key); err != nil {
 			return nil, err

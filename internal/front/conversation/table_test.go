@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/front/conversation"
 )
@@ -27,13 +28,13 @@ func (sleeper) Call(ctx context.Context, request command.Request) command.Reply 
 	}
 }
 
-func newTable() (table *conversation.Table, open *atomic.Int64, call func(key conversation.Key, length string) command.Code) {
+func newTable() (table *conversation.Table, open *atomic.Int64, call func(key conversation.Key, length string) errcode.Code) {
 	open = new(atomic.Int64)
 	table = &conversation.Table{Forget: time.Hour, Connect: func() (conversation.Connection, error) {
 		open.Add(1)
 		return sleeper{open}, nil
 	}}
-	return table, open, func(key conversation.Key, length string) command.Code {
+	return table, open, func(key conversation.Key, length string) errcode.Code {
 		if reply := table.Caller(key, command.MCP).Call(context.Background(), command.Request{Name: length}); reply.Err != nil {
 			return reply.Err.Code
 		}
@@ -50,7 +51,7 @@ func TestOnlyAnIdleConversationIsForgotten(t *testing.T) {
 			t.Errorf("a conversation in use answered %s, then %s", long, next)
 		}
 		time.Sleep(time.Hour + time.Second)
-		if code := call(key, "0"); code != command.NotFound || open.Load() != 0 {
+		if code := call(key, "0"); code != errcode.NotFound || open.Load() != 0 {
 			t.Errorf("after the limit: %s, with %d open", code, open.Load())
 		}
 	})
@@ -59,12 +60,12 @@ func TestOnlyAnIdleConversationIsForgotten(t *testing.T) {
 func TestCloseCancelsOnlyTheCallsThatOutlastItsLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		table, open, call := newTable()
-		short, long := make(chan command.Code, 1), make(chan command.Code, 1)
+		short, long := make(chan errcode.Code, 1), make(chan errcode.Code, 1)
 		go func() { short <- call(conversation.Named("a"), "9s") }()
 		go func() { long <- call(conversation.Named("b"), "11s") }()
 		synctest.Wait()
 		table.Close(10 * time.Second)
-		if short, long, late := <-short, <-long, call(conversation.Named("a"), "0"); short != "ok" || long != command.Cancelled || late != command.Busy || open.Load() != 0 {
+		if short, long, late := <-short, <-long, call(conversation.Named("a"), "0"); short != "ok" || long != errcode.Cancelled || late != errcode.Busy || open.Load() != 0 {
 			t.Errorf("short %s, long %s, late %s, with %d open", short, long, late, open.Load())
 		}
 	})

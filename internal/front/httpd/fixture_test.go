@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/app"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/front/cli"
-	"github.com/deckhand/deckhand/internal/store"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -76,7 +77,7 @@ func (l *lab) commands() []*command.Command {
 		command.Define(spec("panic", command.Project), func(context.Context, *command.Call, command.None) (text, error) { panic("in a handler") }),
 		command.Define(spec("garble", command.Project), func(context.Context, *command.Call, command.None) (unprintable, error) { return unprintable{}, nil }),
 		command.Define(spec("fail", command.Project), func(_ context.Context, _ *command.Call, p codeParams) (text, error) {
-			return "", &command.Error{Code: command.Code(p.Code), Message: "as asked", Fields: map[string]any{"stdout": "so far"}}
+			return "", &errcode.Error{Code: errcode.Code(p.Code), Message: "as asked", Fields: map[string]any{"stdout": "so far"}}
 		}),
 		command.Define(command.Spec{Name: "shop order", Tool: "lab_order", Toolset: "lab", Route: "GET /api/shop/orders/{id}"},
 			func(_ context.Context, _ *command.Call, p orderParams) (order, error) {

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/front/conversation"
 	"github.com/deckhand/deckhand/internal/front/rest"
 	"github.com/deckhand/deckhand/internal/front/ui"
@@ -32,17 +32,17 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case wait > 0:
 		seconds := strconv.Itoa(int(math.Ceil(wait.Seconds())))
 		w.Header().Set("Retry-After", seconds)
-		refusal := command.Errorf(command.RateLimited, "too many requests from this address; try again in %s s", seconds)
+		refusal := errcode.Errorf(errcode.RateLimited, "too many requests from this address; try again in %s s", seconds)
 		if firstRefusal {
 			s.refuse(w, r, http.StatusTooManyRequests, refusal)
 		} else {
 			rest.Fail(w, http.StatusTooManyRequests, refusal)
 		}
 	case !s.answersTo(r.Host):
-		s.refuse(w, r, http.StatusForbidden, command.Errorf(command.SecurityDeny,
+		s.refuse(w, r, http.StatusForbidden, errcode.Errorf(errcode.SecurityDeny,
 			"this server does not answer to the Host %.100q; a person can allow one name with --public-url", r.Host))
 	case !s.isOwnOrigin(r):
-		s.refuse(w, r, http.StatusForbidden, command.Errorf(command.SecurityDeny, "web pages of other origins may not call this server"))
+		s.refuse(w, r, http.StatusForbidden, errcode.Errorf(errcode.SecurityDeny, "web pages of other origins may not call this server"))
 	case s.draining.Load():
 		w.Header().Set("Connection", "close")
 		rest.Fail(w, http.StatusServiceUnavailable, conversation.ShuttingDown())
@@ -52,7 +52,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.UI.ServeHTTP(w, r)
 	case !trusted:
 		w.Header().Set("WWW-Authenticate", `Bearer realm="deckhand"`)
-		s.refuse(w, r, http.StatusUnauthorized, command.Errorf(command.AuthRequired,
+		s.refuse(w, r, http.StatusUnauthorized, errcode.Errorf(errcode.AuthRequired,
 			"send the server's token as `Authorization: Bearer TOKEN`; it is %s, or else in %s in deckhand's home", tokenVariable, tokenFile))
 	case s.readBody(w, r):
 		s.route(w, r)
@@ -62,7 +62,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Server) refuse(w http.ResponseWriter, r *http.Request, status int, refusal error) {
 	const longestPath = 200
 	path := r.URL.EscapedPath()
-	s.Audit(command.CodeOf(refusal), map[string]any{"status": status, "path": path[:min(len(path), longestPath)], "from": r.RemoteAddr})
+	s.Audit(errcode.Of(refusal), map[string]any{"status": status, "path": path[:min(len(path), longestPath)], "from": r.RemoteAddr})
 	rest.Fail(w, status, refusal)
 }
 
@@ -98,11 +98,11 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) bool {
 	_ = connection.SetReadDeadline(time.Now().Add(bodyTimeout))
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rest.LargestBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		s.refuse(w, r, http.StatusRequestEntityTooLarge, command.Invalid("the body is over the limit of %d MB", rest.LargestBody>>20))
+		s.refuse(w, r, http.StatusRequestEntityTooLarge, errcode.Invalid("the body is over the limit of %d MB", rest.LargestBody>>20))
 		return false
 	}
 	if err != nil {
-		rest.Fail(w, http.StatusBadRequest, command.Invalid("the body did not arrive whole"))
+		rest.Fail(w, http.StatusBadRequest, errcode.Invalid("the body did not arrive whole"))
 		return false
 	}
 	_ = connection.SetReadDeadline(time.Time{}) // or its passing would cancel a long call

@@ -6,9 +6,9 @@ import (
 	"runtime/metrics"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/front/rest"
-	"github.com/deckhand/deckhand/internal/version"
 )
 
 const healthPath = "/health"

@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/store"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
 )
 
 const (
@@ -54,12 +54,12 @@ func Resolve(flags Flags, getenv func(string) string, configured Configured) (op
 	options = Options{Host: defaultHost, Port: defaultPort, RateLimit: *cmp.Or(flags.RateLimit, new(defaultRateLimit))}
 	if configured.Address != "" {
 		if options.Host, options.Port, err = net.SplitHostPort(configured.Address); err != nil {
-			return options, command.Invalid("server.bind_addr: expected host:port, got %q", configured.Address)
+			return options, errcode.Invalid("server.bind_addr: expected host:port, got %q", configured.Address)
 		}
 	}
 	options.Host = cmp.Or(strings.Trim(flags.Host, "[]"), options.Host, "0.0.0.0")
 	if _, err := netip.ParseAddr(options.Host); err != nil && strings.ContainsAny(options.Host, ":/ ") {
-		return options, command.Invalid("--host: expected a name or an IP address, got %q; the port goes in --port", options.Host)
+		return options, errcode.Invalid("--host: expected a name or an IP address, got %q; the port goes in --port", options.Host)
 	}
 	if flags.Port != nil {
 		options.Port = strconv.Itoa(*flags.Port)
@@ -72,11 +72,11 @@ func Resolve(flags Flags, getenv func(string) string, configured Configured) (op
 	switch {
 	case isLoopback(options.Host):
 	case strings.TrimSpace(getenv(remoteVariable)) != remoteConsent:
-		return options, command.Errorf(command.SecurityDeny,
+		return options, errcode.Errorf(errcode.SecurityDeny,
 			"%s is not a loopback address: whoever gets the token would have your browser and its logins, and HTTP is not encrypted. To go ahead, set %s=%s",
 			options.Host, remoteVariable, remoteConsent)
 	case options.Token != "" && len(options.Token) < shortestRemoteToken:
-		return options, command.Invalid("a server that other machines can reach needs a token of at least %d characters; give none to have one made", shortestRemoteToken)
+		return options, errcode.Invalid("a server that other machines can reach needs a token of at least %d characters; give none to have one made", shortestRemoteToken)
 	}
 	return options, nil
 }
@@ -87,7 +87,7 @@ func parsePublic(text string) (*url.URL, error) {
 	}
 	public, err := url.Parse(strings.TrimRight(text, "/"))
 	if err != nil || public.Scheme != "http" && public.Scheme != "https" || public.Hostname() == "" || public.User != nil || public.RawQuery != "" {
-		return nil, command.Invalid("the public URL must look like https://deckhand.example, with no password or query")
+		return nil, errcode.Invalid("the public URL must look like https://deckhand.example, with no password or query")
 	}
 	return public, nil
 }

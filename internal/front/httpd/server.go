@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/front/conversation"
 	"github.com/deckhand/deckhand/internal/front/mcp"
@@ -32,7 +33,7 @@ type Server struct {
 	Client        *command.Client // what every client is granted
 	Conversations *conversation.Table
 	Vitals        func(context.Context) Vitals
-	Audit         func(code command.Code, fields map[string]any)
+	Audit         func(code errcode.Code, fields map[string]any)
 	Logger        *slog.Logger
 	// UI admits its pages itself, by keys that are not the agents' token.
 	UI http.Handler
@@ -63,7 +64,7 @@ func (s *Server) Listen() (net.Addr, error) {
 		if system, ok := errors.AsType[*os.SyscallError](err); ok {
 			err = system.Err
 		}
-		return nil, command.Errorf(command.Network, "cannot listen on %s: %v; choose another with --host or --port", address, err)
+		return nil, errcode.Errorf(errcode.Network, "cannot listen on %s: %v; choose another with --host or --port", address, err)
 	}
 	s.listener = listener
 	return listener.Addr(), nil
@@ -103,10 +104,10 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 	}
 	handler.ServeHTTP(headersOnly{w}, r)
 	if allowed := w.Header().Get("Allow"); allowed != "" {
-		rest.Fail(w, http.StatusMethodNotAllowed, command.Invalid("this path takes %s, not %s", allowed, r.Method))
+		rest.Fail(w, http.StatusMethodNotAllowed, errcode.Invalid("this path takes %s, not %s", allowed, r.Method))
 		return
 	}
-	rest.Fail(w, http.StatusNotFound, command.Errorf(command.NotFound, "there is no such path; MCP is at /mcp, and /api/openapi.json lists the REST routes"))
+	rest.Fail(w, http.StatusNotFound, errcode.Errorf(errcode.NotFound, "there is no such path; MCP is at /mcp, and /api/openapi.json lists the REST routes"))
 }
 
 // headersOnly takes the Allow header from the mux's own refusal, and drops its plain text.

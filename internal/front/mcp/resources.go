@@ -7,6 +7,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -42,7 +43,7 @@ func (f *front) ask(ctx context.Context, request sdk.Request, name string, args,
 func (f *front) readResource(ctx context.Context, request *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
 	var contents sdk.ResourceContents
 	err := f.ask(ctx, request, readResource, map[string]string{"uri": request.Params.URI}, &contents)
-	if command.CodeOf(err) == command.NotFound {
+	if errcode.Of(err) == errcode.NotFound {
 		return nil, sdk.ResourceNotFoundError(request.Params.URI)
 	}
 	return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{&contents}}, err

@@ -4,6 +4,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -11,8 +12,10 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/version"
 )
 
 // Codex shows a model only about the first 250 characters.
@@ -147,11 +150,24 @@ func resultOf(tool string, reply command.Reply) *sdk.CallToolResult {
 	if reply.Err != nil {
 		failure := *reply.Err
 		failure.Message = strings.TrimSpace(reply.Text + "\n" + failure.Message)
-		text = failure.JSON(tool)
+		text = failureJSON(tool, failure)
 	}
 	content := slices.Grow([]sdk.Content{&sdk.TextContent{Text: text}}, len(reply.Images))
 	for _, image := range reply.Images {
 		content = append(content, &sdk.ImageContent{MIMEType: image.MIME, Data: image.Data})
 	}
 	return &sdk.CallToolResult{Content: content, IsError: reply.Err != nil}
+}
+
+// failureJSON is the failure as agents read it: {"tool", "error", "message"}, then any further fields.
+func failureJSON(tool string, e errcode.Error) string {
+	object := command.Members("tool", tool, "error", e.Code, "message", e.Message)
+	for _, key := range slices.Sorted(maps.Keys(e.Fields)) {
+		object = append(object, command.Member{Name: key, Value: e.Fields[key]})
+	}
+	text, err := textfmt.JSON(object)
+	if err != nil {
+		text, _ = textfmt.JSON(object[:3])
+	}
+	return string(text)
 }

@@ -7,6 +7,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/front/conversation"
 )
@@ -43,7 +44,7 @@ func namedIn(request sdk.Request) (key conversation.Key, named bool, err error) 
 	value, named := request.GetParams().GetMeta()[ConversationKey]
 	id, _ := value.(string)
 	if named && id == "" {
-		err = command.Invalid(`_meta[%q] must be a string that is not empty`, ConversationKey)
+		err = errcode.Invalid(`_meta[%q] must be a string that is not empty`, ConversationKey)
 	}
 	return conversation.Named(id), named, err
 }

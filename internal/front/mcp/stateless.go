@@ -7,6 +7,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/front/conversation"
 )
@@ -92,10 +94,10 @@ func (s *stateless) takeHandle(params *sdk.CallToolParamsRaw) (held ticket) {
 		return held
 	}
 	if json.Unmarshal(args[handleParam], &held.handle) != nil {
-		held.fault = command.Invalid("Invalid parameters: %s: expected the string that the first reply gave", handleParam)
+		held.fault = errcode.Invalid("Invalid parameters: %s: expected the string that the first reply gave", handleParam)
 	}
 	delete(args, handleParam)
-	params.Arguments, _ = command.Marshal(args) // each member was just parsed
+	params.Arguments, _ = textfmt.JSON(args) // each member was just parsed
 	return held
 }
 
@@ -110,7 +112,7 @@ func (s *stateless) route(ctx context.Context, request sdk.Request) (_ command.C
 		return nil, held.fault
 	case held.handle != "":
 	case !isCall:
-		return nil, command.Errorf(command.NotFound, "this request is in no session; name one in _meta[%q]", ConversationKey)
+		return nil, errcode.Errorf(errcode.NotFound, "this request is in no session; name one in _meta[%q]", ConversationKey)
 	case !needsSession(s.registry.Named(call.Params.Name)) || !s.client.May(s.registry.Named(call.Params.Name)):
 		return oneCall{s.table}, nil
 	default:

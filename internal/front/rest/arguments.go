@@ -7,8 +7,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/textfile"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfile"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 )
 
 // LargestBody bounds a request.
@@ -23,7 +24,7 @@ func argumentsOf(r *http.Request, wildcards []string) (json.RawMessage, error) {
 	}
 	inURL, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
-		return nil, command.Invalid("the query string is malformed: %v", err)
+		return nil, errcode.Invalid("the query string is malformed: %v", err)
 	}
 	for _, name := range wildcards {
 		inURL.Add(name, r.PathValue(name))
@@ -31,29 +32,29 @@ func argumentsOf(r *http.Request, wildcards []string) (json.RawMessage, error) {
 	for name, values := range inURL {
 		switch _, given := args[name]; {
 		case given:
-			return nil, command.Invalid("Invalid parameters: %s is given both in the URL and in the body", name)
+			return nil, errcode.Invalid("Invalid parameters: %s is given both in the URL and in the body", name)
 		case len(values) == 1:
 			args[name] = values[0]
 		default:
 			args[name] = values
 		}
 	}
-	return command.Marshal(args)
+	return textfmt.JSON(args)
 }
 
 func bodyOf(r *http.Request) (map[string]any, error) {
 	text, err := textfile.ReadAll(r.Body, LargestBody)
 	if err != nil {
-		return nil, command.Invalid("cannot read the body: %v", err)
+		return nil, errcode.Invalid("cannot read the body: %v", err)
 	}
 	var members map[string]json.RawMessage
 	if strings.TrimSpace(text) != "" {
 		err = json.Unmarshal([]byte(text), &members)
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, command.Invalid("the body is not JSON: %v, at byte %d", syntax, syntax.Offset)
+		return nil, errcode.Invalid("the body is not JSON: %v, at byte %d", syntax, syntax.Offset)
 	} else if err != nil {
-		return nil, command.Invalid("the body must be a JSON object of the command's parameters")
+		return nil, errcode.Invalid("the body must be a JSON object of the command's parameters")
 	}
 	args := map[string]any{}
 	for name, value := range members {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/version"
 )
 
 type object = map[string]any

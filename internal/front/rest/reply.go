@@ -5,37 +5,39 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/ssh/remote"
+	"github.com/deckhand/deckhand/internal/feature/ssh/remote"
 )
 
 // statusOf keeps 401 for deckhand's own token, and keeps an unknown outcome off the statuses
 // (429, 502, 503, 504) that proxies and client libraries take as leave to try again.
-func statusOf(failure *command.Error) int {
+func statusOf(failure *errcode.Error) int {
 	if failure == nil {
 		return http.StatusOK
 	}
 	switch failure.Code {
-	case command.InvalidArgument:
+	case errcode.InvalidArgument:
 		return http.StatusBadRequest
-	case command.SecurityDeny, command.AuthRequired, command.VerificationRequired:
+	case errcode.SecurityDeny, errcode.AuthRequired, errcode.VerificationRequired:
 		return http.StatusForbidden
-	case command.NotFound, command.SelectorNotFound:
+	case errcode.NotFound, errcode.SelectorNotFound:
 		return http.StatusNotFound
-	case command.Ambiguous, command.StaleRef, command.NotActionable, command.DialogOpen, command.Cancelled:
+	case errcode.Ambiguous, errcode.StaleRef, errcode.NotActionable, errcode.DialogOpen, errcode.Cancelled:
 		return http.StatusConflict
-	case command.ScriptError, command.CheckFailed, remote.CommandFailed:
+	case errcode.ScriptError, errcode.CheckFailed, remote.CommandFailed:
 		return http.StatusUnprocessableEntity
-	case command.RateLimited:
+	case errcode.RateLimited:
 		return http.StatusTooManyRequests
-	case command.Unsupported:
+	case errcode.Unsupported:
 		return http.StatusNotImplemented
-	case command.Network, command.BrowserCrashed, command.PlatformError,
+	case errcode.Network, errcode.BrowserCrashed, errcode.PlatformError,
 		remote.ConnectError, remote.AuthError, remote.HostKeyError:
 		return http.StatusBadGateway
-	case command.Busy:
+	case errcode.Busy:
 		return http.StatusServiceUnavailable
-	case command.Timeout:
+	case errcode.Timeout:
 		return http.StatusGatewayTimeout
 	default: // OUTCOME_UNKNOWN and SSH_SESSION_ERROR among them
 		return http.StatusInternalServerError
@@ -79,7 +81,7 @@ func Fail(w http.ResponseWriter, status int, err error) {
 
 // WriteJSON answers with a value.
 func WriteJSON(w http.ResponseWriter, status int, value any) {
-	body, err := command.Marshal(value)
+	body, err := textfmt.JSON(value)
 	if err != nil {
 		Fail(w, http.StatusInternalServerError, err)
 		return

@@ -9,9 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/spelling"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/front/conversation"
-	"github.com/deckhand/deckhand/internal/spelling"
 )
 
 const (
@@ -90,7 +91,7 @@ func (f *front) call(w http.ResponseWriter, r *http.Request, cmd *command.Comman
 		reply = command.Failed(err)
 	case id == "" && r.Header.Values(sessionHeader) != nil:
 		// Most likely an unset variable, which must not put two jobs in one session.
-		reply = command.Failed(command.Invalid("the %s header is empty; give it an id, or leave it out", sessionHeader))
+		reply = command.Failed(errcode.Invalid("the %s header is empty; give it an id, or leave it out", sessionHeader))
 	default:
 		caller := f.table.Caller(conversation.Named(cmp.Or(id, conversation.Default)), command.REST)
 		reply = caller.Call(r.Context(), command.Request{Name: cmd.Name, Args: args, WantsData: true})
@@ -101,7 +102,7 @@ func (f *front) call(w http.ResponseWriter, r *http.Request, cmd *command.Comman
 
 func (f *front) endSession(w http.ResponseWriter, r *http.Request) {
 	if id := r.PathValue("id"); !f.table.End(conversation.Named(id)) {
-		Fail(w, http.StatusNotFound, command.Errorf(command.NotFound, "no session has the id %.70q", id))
+		Fail(w, http.StatusNotFound, errcode.Errorf(errcode.NotFound, "no session has the id %.70q", id))
 		return
 	}
 	w.WriteHeader(http.StatusNoContent)

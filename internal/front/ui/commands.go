@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/process"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/process"
 )
 
 type linkParams struct {
@@ -34,7 +35,7 @@ func Commands(server *Server, reach func(command.Client) (command.Connection, er
 				return command.Told{}, err
 			}
 			defer daemon.Close()
-			args, _ := command.Marshal(p.linkParams) // a number
+			args, _ := textfmt.JSON(p.linkParams) // a number
 			reply := daemon.Call(ctx, command.Request{Name: "ui link", Args: args})
 			switch {
 			case reply.Err != nil:

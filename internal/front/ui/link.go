@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -61,7 +63,7 @@ func (l *Link) Serve(ctx context.Context, wire Wire) {
 		}
 	}()
 	send := func(answer Answer) {
-		if message, err := command.Marshal(answer); err == nil {
+		if message, err := textfmt.JSON(answer); err == nil {
 			_ = wire.Write(ctx, message) // the reader sees a failure too
 		}
 	}
@@ -80,7 +82,7 @@ func (l *Link) Serve(ctx context.Context, wire Wire) {
 		}
 		caller, err := l.caller(ask.Settings)
 		if len(places) == mostCalls {
-			err = command.Errorf(command.Busy, "this page already has %d calls running; reload it", mostCalls)
+			err = errcode.Errorf(errcode.Busy, "this page already has %d calls running; reload it", mostCalls)
 		}
 		if err != nil {
 			send(Answer{ID: ask.ID, Reply: new(command.Failed(err))})
@@ -110,7 +112,7 @@ func (l *Link) caller(overlay map[string]string) (_ command.Caller, err error) {
 	client.Front = command.UI
 	for _, name := range slices.Sorted(maps.Keys(overlay)) {
 		if client.Settings, err = client.Settings.With(name, overlay[name], client.WorkDir); err != nil {
-			return nil, command.Invalid("%s: %v", name, err)
+			return nil, errcode.Invalid("%s: %v", name, err)
 		}
 	}
 	opened, err := l.Connect(client)

@@ -17,8 +17,9 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/domain"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -40,7 +41,7 @@ type Server struct {
 	Connect func(command.Client) (command.Connection, error)
 	// Forbid keeps deckhand's browsers away from an address.
 	Forbid func(address string)
-	Audit  func(code command.Code, fields map[string]any)
+	Audit  func(code errcode.Code, fields map[string]any)
 
 	keys  keys
 	pages atomic.Int64
@@ -76,7 +77,7 @@ func (s *Server) Invite(person command.Client, port int) (string, error) {
 		}
 	}
 	if port != 0 && !strings.HasSuffix(s.origin, ":"+strconv.Itoa(port)) {
-		return "", command.Invalid("the UI is already at %s; leave --port out, or run %s first", s.origin, command.Mention("daemon stop"))
+		return "", errcode.Invalid("the UI is already at %s; leave --port out, or run %s first", s.origin, command.Mention("daemon stop"))
 	}
 	return s.origin + Path + "#key=" + s.keys.issueCode(person), nil
 }
@@ -87,7 +88,7 @@ func (s *Server) listen(port int) error {
 		if system, ok := errors.AsType[*os.SyscallError](err); ok {
 			err = system.Err
 		}
-		return command.Errorf(command.Network, "cannot listen on port %d: %v; choose another with --port", port, err)
+		return errcode.Errorf(errcode.Network, "cannot listen on port %d: %v; choose another with --port", port, err)
 	}
 	s.Forbid(listener.Addr().String())
 	s.origin = "http://" + listener.Addr().String()
@@ -100,7 +101,7 @@ func (s *Server) listen(port int) error {
 // guard stops DNS rebinding and other origins. Any port passes, since a tunnel may map it.
 func (s *Server) guard(w http.ResponseWriter, r *http.Request) {
 	origin := r.Header.Get("Origin")
-	if !domain.IsLoopback((&url.URL{Host: r.Host}).Hostname()) || origin != "" && !strings.EqualFold(origin, "http://"+r.Host) {
+	if !urlmatch.IsLoopback((&url.URL{Host: r.Host}).Hostname()) || origin != "" && !strings.EqualFold(origin, "http://"+r.Host) {
 		http.Error(w, "deckhand's UI answers only its own pages, on this machine", http.StatusForbidden)
 		return
 	}
@@ -141,7 +142,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) {
 	}
 	person, token, known := s.keys.redeem(string(key))
 	if !known {
-		s.Audit(command.AuthRequired, map[string]any{"path": r.URL.Path, "from": r.RemoteAddr})
+		s.Audit(errcode.AuthRequired, map[string]any{"path": r.URL.Path, "from": r.RemoteAddr})
 		_ = conn.Close(statusUnknownKey, "the link was used or has expired")
 		return
 	}

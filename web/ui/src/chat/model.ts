@@ -1,4 +1,4 @@
-// What the chat commands answer with; internal/chat has the Go side.
+// What the chat commands answer with; internal/feature/chat has the Go side.
 import { inExtension, type Options } from '../client/client';
 
 export interface Setup {

@@ -1,0 +1,147 @@
+package browser
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/textfile"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
+)
+
+// A gridSlot is one session in a Grid. It carries files to and from the disk of the node.
+type gridSlot struct {
+	grid
+	browser *cdp.Session
+	// profileDir is the one folder known to be writable there, and the driver deletes it with the session.
+	profileDir string
+}
+
+// Reachable returns paths by which the tab's browser can read these files, copying them to its
+// disk if that is not ours.
+func (t *Tab) Reachable(ctx context.Context, paths []string) ([]string, error) {
+	if t.disk == nil {
+		return paths, nil
+	}
+	copies := make([]string, len(paths))
+	for i, path := range paths {
+		archive, err := zipped(path)
+		if err == nil {
+			err = t.disk.ask(ctx, http.MethodPost, "se/file", cdp.Params{"file": archive}, &copies[i])
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot copy %q to the Grid's node: %w", filepath.Base(path), textfile.Cause(err))
+		}
+	}
+	return copies, nil
+}
+
+func zipped(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	entry, err := writer.Create(filepath.Base(path))
+	if err == nil {
+		_, err = io.Copy(entry, file)
+	}
+	err = errors.Join(err, writer.Close())
+	return archive.Bytes(), err
+}
+
+// inDownloads is a path on the node, whose system may not be ours.
+func (s *gridSlot) inDownloads(names ...string) string {
+	separator := "/"
+	if !strings.HasPrefix(s.profileDir, "/") {
+		separator = `\`
+	}
+	return strings.Join(append([]string{s.profileDir, "deckhand-downloads"}, names...), separator)
+}
+
+// deliver reports a finished download only once it lies on our disk, where its FilePath says.
+func (s *gridSlot) deliver(download Download, hear func(Download)) {
+	if err := s.fetch(context.Background(), s.inDownloads(download.GUID), download.FilePath, int64(download.ReceivedBytes)); err != nil {
+		_ = os.Remove(download.FilePath)
+		download.State = Cancelled
+	}
+	hear(download)
+}
+
+// fetch has the browser read the file, through a file input in a tab of its own. The Grid's
+// managed downloads would need an option on every node, and see only the browser's default context.
+func (s *gridSlot) fetch(ctx context.Context, remote, local string, size int64) error {
+	var tab struct{ TargetID, SessionID string }
+	if err := s.browser.Call(ctx, "Target.createTarget", cdp.Params{"url": "about:blank", "background": true}, &tab); err != nil {
+		return err
+	}
+	defer s.browser.Send("Target.closeTarget", cdp.Params{"targetId": tab.TargetID})
+	if err := s.browser.Call(ctx, "Target.attachToTarget", cdp.Params{"targetId": tab.TargetID, "flatten": true}, &tab); err != nil {
+		return err
+	}
+	reader := s.browser.Child(tab.SessionID)
+	handle, err := openBlob(ctx, reader, remote)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(local), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(local, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	copied, err := copyBlob(ctx, file, reader, handle)
+	if err == nil && copied != size {
+		err = io.ErrUnexpectedEOF
+	}
+	return errors.Join(err, file.Close())
+}
+
+func openBlob(ctx context.Context, tab *cdp.Session, path string) (handle string, err error) {
+	var input, file struct{ Result struct{ ObjectID string } }
+	if err := tab.Call(ctx, "Runtime.evaluate", cdp.Params{"expression": `Object.assign(document.createElement("input"), {type: "file"})`}, &input); err != nil {
+		return "", err
+	}
+	if err := tab.Call(ctx, "DOM.setFileInputFiles", cdp.Params{"objectId": input.Result.ObjectID, "files": []string{path}}, nil); err != nil {
+		return "", err
+	}
+	// The browser passes a blob of text through a UTF-8 decoder, unless it is given another type.
+	const asBytes = `function () { return this.files[0].slice(0, undefined, "application/octet-stream") }`
+	if err := tab.Call(ctx, "Runtime.callFunctionOn", cdp.Params{"objectId": input.Result.ObjectID, "functionDeclaration": asBytes}, &file); err != nil {
+		return "", err
+	}
+	var blob struct{ UUID string }
+	err = tab.Call(ctx, "IO.resolveBlob", cdp.Params{"objectId": file.Result.ObjectID}, &blob)
+	return "blob:" + blob.UUID, err
+}
+
+func copyBlob(ctx context.Context, out io.Writer, tab *cdp.Session, handle string) (copied int64, err error) {
+	for {
+		var chunk struct {
+			Data               string
+			Base64Encoded, EOF bool
+		}
+		if err := tab.Call(ctx, "IO.read", cdp.Params{"handle": handle, "size": 1 << 20}, &chunk); err != nil {
+			return copied, err
+		}
+		var data io.Reader = strings.NewReader(chunk.Data)
+		if chunk.Base64Encoded {
+			data = base64.NewDecoder(base64.StdEncoding, data)
+		}
+		n, err := io.Copy(out, data)
+		if copied += n; err != nil || chunk.EOF {
+			return copied, err
+		}
+	}
+}

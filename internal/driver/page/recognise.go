@@ -1,0 +1,229 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+)
+
+// While the page is at work, the element itself may still come, so one that has changed waits this long.
+const changedPatience = 4 * time.Second
+
+// TookMatch is in each line that tells of an element which has changed since it was described.
+const TookMatch = "took the one clear match"
+
+// evidence is the set of ways in which a candidate agrees with a description.
+type evidence int
+
+const (
+	byName evidence = 1 << iota
+	byRole
+	byTestID
+	byID
+	byField
+	byHref
+	byPlaceholder
+	byNear
+	byFrame
+)
+
+func (d Description) evidenceOf(c candidate) (e evidence) {
+	for i, agrees := range []bool{
+		d.Name != "" && foldName(d.Name) == foldName(c.Name), d.Role == c.Role && d.Role != "" || d.Role == "" && (c.Placed || d.CSS == "" && c.Role != ""),
+		d.TestID != "" && d.TestID == c.TestID, d.ID != "" && d.ID == c.ID, d.Field != "" && d.Field == c.Field,
+		d.Href != "" && d.Href == c.Href, d.Placeholder != "" && d.Placeholder == c.Placeholder,
+		d.Near != "" && holdsText(c.Near, d.Near), d.Frame == c.frame,
+	} {
+		if agrees {
+			e |= 1 << i
+		}
+	}
+	return e
+}
+
+// fits reports whether c could be the element. One whose name has changed needs other proof.
+func (d Description) fits(c candidate) bool {
+	e := d.evidenceOf(c)
+	marked := e&byField != 0 || e&byTestID != 0 && !hasDigit(d.TestID)
+	switch {
+	case d.Role != "" && !sameKind(d.Role, c.Role), !d.isInRowOf(c), !d.isInFrameOf(c):
+		return false
+	case !marked && e&byID == 0 && (!d.isUnderHeadingOf(c) || d.Frame == "" && d.CSS != "" && c.frame != ""):
+		return false // the same word, on another thing
+	case d.Among > 1 && e&(byTestID|byID|byField|byHref|byNear) == 0 && !c.Placed:
+		return false // it may be the twin that is left
+	case e&byName != 0:
+		// A link of the same name that leads elsewhere, in another place, is another link.
+		return d.Href == "" || d.Exact || d.Within != "" || e&^(byName|byRole|byFrame) != 0 || c.Placed || d.Near == ""
+	case d.Name == "":
+		unnamed := d.Role != "" && c.Name == "" && (d.Within != "" || d.Near == "" || e&byNear != 0)
+		return e&(byTestID|byID|byField|byHref|byPlaceholder) != 0 || c.Placed && (unnamed || d.Role == "" && d.Near == "") || unnamed && d.Within != ""
+	case d.Exact, holdsText(d.Not, c.Name), opposes(d.Name, c.Name):
+		return false
+	}
+	alike, inPlace := resembles(d.Name, c.Name), e&byNear != 0 || d.Within != ""
+	if withoutDigits(d.Name) == withoutDigits(c.Name) {
+		return marked || e&(byID|byHref) != 0 // a counter, or another item
+	}
+	return marked && (alike || inPlace || d.Near == "" || e&(byID|byTestID) != 0) || (e&byID != 0 || e&byHref != 0 && !hasDigit(d.Href)) && (alike || inPlace || c.Placed) || alike && inPlace && c.Placed
+}
+
+func (d Description) isInRowOf(c candidate) bool {
+	texts := d.WithinTexts()
+	if d.Within != "" && slices.ContainsFunc(texts, func(text string) bool { return !holdsText(c.Own, text) }) {
+		return false
+	}
+	for i, column := range c.Columns {
+		if d.Column != "" && column == d.Column && foldName(c.Item[i]) == foldName(texts[0]) {
+			return true
+		}
+	}
+	return d.Column == "" || !slices.Contains(c.Columns, d.Column)
+}
+
+func (d Description) isInFrameOf(c candidate) bool {
+	return d.Frame == "" || d.Frame == AnyFrame && c.frame != "" || withoutSerials(d.Frame) == withoutSerials(c.frame)
+}
+
+func (d Description) isUnderHeadingOf(c candidate) bool {
+	return d.Under == "" || slices.ContainsFunc(c.Near, func(text string) bool {
+		return foldName(text) == foldName(d.Under) || !d.Exact && !isHarmful(d.Name) && resembles(text, d.Under)
+	})
+}
+
+// choose returns the candidates that no other one beats. To beat another, a candidate must agree in
+// every way that the other does, and in one more. So where the evidence points two ways, two are left.
+func (d Description) choose(all []candidate) []candidate {
+	fitting := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return !d.fits(c) })
+	// A dialog's control goes before those behind it, unless the element is still in its place there.
+	covered := slices.ContainsFunc(fitting, func(c candidate) bool { return c.Blocked && c.Placed })
+	if open := slices.DeleteFunc(slices.Clone(fitting), func(c candidate) bool { return c.Blocked }); len(open) > 0 && !covered {
+		fitting = open
+	}
+	kinds := map[evidence]bool{}
+	for _, c := range fitting {
+		kinds[d.evidenceOf(c)] = true
+	}
+	best := slices.DeleteFunc(fitting, func(c candidate) bool {
+		own := d.evidenceOf(c)
+		for other := range kinds {
+			if other != own && other&own == own {
+				return true
+			}
+		}
+		return false
+	})
+	if len(best) > 1 && best[0].Href != "" && !slices.ContainsFunc(best, func(c candidate) bool { return c.Href != best[0].Href }) {
+		return best[:1] // links to one address are one choice
+	}
+	namesakes := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.Role != d.Role || foldName(c.Name) != foldName(d.Name) })
+	if placed := slices.DeleteFunc(slices.Clone(best), func(c candidate) bool { return !c.Placed }); len(placed) == 1 && d.Among == len(namesakes) && d.Among > 1 {
+		return placed
+	}
+	return best
+}
+
+// differences words what is no longer as described.
+func (d Description) differences(c candidate) (changed []string) {
+	e := d.evidenceOf(c)
+	for _, trait := range []struct {
+		words   string
+		differs bool
+	}{
+		{"name", d.Name != "" && e&byName == 0}, {"role", d.Role != "" && e&byRole == 0}, {"test id", d.TestID != "" && e&byTestID == 0},
+		{"id", d.ID != "" && e&byID == 0}, {"field name", d.Field != "" && e&byField == 0},
+		{"heading", d.Under != "" && !holdsText(c.Near, d.Under)}, {"frame", d.Frame == "" && d.CSS != "" && c.frame != ""},
+		{"address", d.Href != "" && e&byHref == 0 && !d.Exact}, {"place", d.CSS != "" && !c.Placed && d.Within == "" && !d.Exact},
+	} {
+		if trait.differs {
+			changed = append(changed, trait.words)
+		}
+	}
+	return changed
+}
+
+func (c candidate) title() string { return Description{Role: c.Role, Name: c.Name}.String() }
+
+// recognise finds the one element that a description clearly means.
+func (p *Page) recognise(ctx context.Context, wanted Description, trail *Trail, key string) (match, error) {
+	all, err := p.candidates(ctx, wanted)
+	if err == nil && len(wanted.choose(all)) == 0 {
+		// It may be in a closed shadow root that no look has come upon yet.
+		if _, err = p.look(ctx, element{}); err == nil {
+			all, err = p.candidates(ctx, wanted)
+		}
+	}
+	if err != nil && !errors.Is(err, errGone) {
+		return match{}, err
+	}
+	if trail.soughtAt[key].IsZero() {
+		trail.soughtAt[key] = time.Now()
+	}
+	missing := obstacle{error: errcode.Errorf(errcode.SelectorNotFound, "nothing on the page is clearly %s", wanted)}
+	best := wanted.choose(all)
+	if len(best) == 0 {
+		return match{}, missing
+	}
+	found, changed := match{element: element{best[0].doc, best[0].Key}, count: 1, visible: true}, wanted.differences(best[0])
+	if (len(best) > 1 || changed != nil) && p.isBusy() && time.Since(trail.soughtAt[key]) < changedPatience {
+		missing.passing = true
+		return match{}, missing
+	}
+	if len(best) > 1 {
+		var listed []string
+		for _, c := range best[:min(len(best), 8)] {
+			number := p.options.Numbers.of(line{element: element{c.doc, c.Key}, text: c.title()})
+			if listed = append(listed, fmt.Sprintf("%d is %s", number, c.title())); len(c.Near) > 0 {
+				listed[len(listed)-1] += " near " + textfmt.Quote(c.Near[0])
+			}
+		}
+		return found, errcode.Errorf(errcode.Ambiguous, "%s fits %d elements, so none was chosen: %s", wanted, len(best), strings.Join(listed, "; "))
+	}
+	if delete(trail.Changes, key); changed != nil {
+		trail.Changes[key] = fmt.Sprintf("%s has another %s now; %s, %s", wanted, strings.Join(changed, " and "), TookMatch, best[0].title())
+	}
+	return found, nil
+}
+
+func (p *Page) candidates(ctx context.Context, wanted Description) (all []candidate, err error) {
+	var documents []*document
+	p.mu.Lock()
+	for i, f := range p.top().below() {
+		if i == 0 || f.going == nil && !f.doc.unreachable {
+			documents = append(documents, f.doc)
+		}
+	}
+	p.mu.Unlock()
+	for i, d := range documents {
+		limit := answerLimit + time.Second
+		if i > 0 {
+			limit = frameAnswerLimit
+		}
+		limited, cancel := context.WithTimeout(ctx, limit)
+		var answer struct {
+			Malformed  bool
+			Candidates []candidate
+		}
+		if err = d.learnListeners(limited); err == nil {
+			err = d.call(limited, &answer, "candidatesFor", wanted)
+		}
+		switch cancel(); {
+		case answer.Malformed:
+			return nil, errcode.Invalid("the target's css, %s, is malformed", textfmt.Quote(textfmt.Shorten(wanted.CSS, 200)))
+		case err != nil && i == 0: // a frame that does not answer holds no match
+			return nil, err
+		}
+		frame := d.framePath()
+		for _, c := range answer.Candidates {
+			c.doc, c.frame = d, frame
+			all = append(all, c)
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,129 @@
+// Package browser declares the browser and vision toolsets. The handlers are thin: the work is done
+// by the session and its pages.
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/secret"
+)
+
+// Toolset is the grant that agents have by default.
+const Toolset = "browser"
+
+// Commands declares both toolsets.
+func Commands(home store.Home, secrets secret.Store) []*command.Command {
+	return slices.Concat(
+		under("Go", navigation(), waiting()),
+		under("Act", pointing(), entering(home, secrets)),
+		under("Read", reading(), tables(home), pictures(home), scripting()),
+		under("Tabs", tabs(), resources()),
+		under("Vision", vision()),
+	)
+}
+
+func under(topic string, groups ...[]*command.Command) []*command.Command {
+	commands := slices.Concat(groups...)
+	for _, cmd := range commands {
+		if cmd.Topic = topic; cmd.Toolset == "" {
+			cmd.Toolset = Toolset
+		}
+	}
+	return commands
+}
+
+// aim is an optional target.
+type aim struct {
+	Index    *int   `json:"index" min:"0" alias:"ref" help:"the element's number, from a reply"`
+	Selector string `json:"selector" alias:"s" help:"a visible name, CSS, XPath, text= or role="`
+}
+
+func (a aim) target() page.Target {
+	if a.Index != nil {
+		return page.Target{Index: a.Index}
+	}
+	// As the command line writes a number, and a snapshot.
+	if digits, marked := strings.CutPrefix(a.Selector, "@"); marked {
+		if number, err := strconv.Atoi(digits); err == nil {
+			return page.Target{Index: &number}
+		}
+	}
+	return page.Target{Selector: strings.TrimSpace(a.Selector)}
+}
+
+// name is the target as --json shows it.
+func (a aim) name() string {
+	if a.Index != nil {
+		return "@" + strconv.Itoa(*a.Index)
+	}
+	return a.Selector
+}
+
+func (a aim) require() error {
+	if a.target().IsZero() {
+		return errors.New("give a target: index, the element's number, or selector")
+	}
+	return nil
+}
+
+// patient is the parameter of every command that waits for a target.
+type patient struct {
+	Timeout *int `json:"timeout" is:"unlisted" min:"0" max:"600000" help:"how many milliseconds to wait for the target"`
+}
+
+func (p patient) Wait() time.Duration { return millis(p.Timeout, 0) }
+
+func millis(given *int, otherwise time.Duration) time.Duration {
+	if given == nil {
+		return otherwise
+	}
+	return time.Duration(*given) * time.Millisecond
+}
+
+// targeted is a target that must be given.
+type targeted struct {
+	aim
+	patient
+}
+
+func (t targeted) Validate() error { return t.require() }
+
+// acted is the result of an action: words for a reader, and members for --json.
+type acted struct {
+	members command.Object
+	outcome page.Outcome
+}
+
+func (a acted) Text() string { return a.outcome.Text }
+
+func (a acted) MarshalJSON() ([]byte, error) {
+	members := slices.Clone(a.members)
+	if a.outcome.Refused != "" {
+		members = append(members, command.Member{Name: "refused", Value: a.outcome.Refused})
+	}
+	return append(members, command.Member{Name: "reply", Value: a.outcome.Text}).MarshalJSON()
+}
+
+// Outcome is read by the session's history.
+func (a acted) Outcome() page.Outcome { return a.outcome }
+
+// with adds names and values, in turn.
+func (a acted) with(pairs ...any) acted {
+	a.members = append(a.members, command.Members(pairs...)...)
+	return a
+}
+
+func act(ctx context.Context, call *command.Call, wait patient, steps session.Steps) (acted, error) {
+	turn := session.Of(call)
+	outcome, err := turn.Act(ctx, turn.Patience(wait.Timeout), steps)
+	return acted{outcome: outcome}, err
+}

@@ -1,0 +1,118 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/command/files"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+const usualQuality = 80
+
+type screenshotParams struct {
+	aim
+	FullPage  bool   `json:"fullPage" help:"the whole page, not only the viewport"`
+	Highlight bool   `json:"highlight" hint:"draw the numbers" help:"draw each control's number on it"`
+	Name      string `json:"name" help:"keep it as the resource screenshot://NAME"`
+	Width     int    `json:"width" min:"50" max:"10000" help:"resize the viewport first, for good"`
+	Height    int    `json:"height" min:"50" max:"10000" help:"with width"`
+	Type      string `json:"type" is:"unlisted" enum:"png,jpeg" help:"png by default, or what the output's name ends in"`
+	Quality   int    `json:"quality" is:"unlisted" min:"1" max:"100" help:"of a JPEG; 80 by default"`
+	files.Destination
+}
+
+func (p screenshotParams) Validate() error {
+	if p.FullPage && !p.target().IsZero() {
+		return errors.New("give a target or fullPage, not both")
+	}
+	return nil
+}
+
+func (p screenshotParams) format() string {
+	if extension := strings.ToLower(filepath.Ext(p.Output)); extension == ".jpg" || extension == ".jpeg" {
+		return cmp.Or(p.Type, "jpeg")
+	}
+	return cmp.Or(p.Type, "png")
+}
+
+type picture struct {
+	command.Told
+	images []command.Image
+}
+
+func (p picture) Images() []command.Image { return p.images }
+
+func pictures(home store.Home) []*command.Command {
+	return []*command.Command{command.Define(command.Spec{
+		Name: "screenshot", Tool: "browser_screenshot", Args: "[output]", Scope: command.Page,
+		Summary: "Take a screenshot.",
+		Details: "An agent gets an image of at most 2,000 pixels a side. At the command line it goes to a file, by default in the downloads folder, " +
+			"or with --json and no file, into the data as base64.",
+		Examples: []string{"screenshot --output page.png --full-page", "screenshot --selector '#chart'", "screenshot --highlight"},
+	}, func(ctx context.Context, call *command.Call, p screenshotParams) (picture, error) {
+		return screenshot(ctx, call, files.Access{Home: home, Client: call.Client}, p)
+	})}
+}
+
+func screenshot(ctx context.Context, call *command.Call, access files.Access, p screenshotParams) (picture, error) {
+	turn, format := session.Of(call), p.format()
+	if err := resize(ctx, turn, p.Width, p.Height); err != nil {
+		return picture{}, err
+	}
+	shot, err := turn.Page.Screenshot(ctx, page.ScreenshotOptions{
+		Target: p.target(), Patience: turn.Patience(nil), FullPage: p.FullPage, Highlight: p.Highlight,
+		Format: format, Quality: cmp.Or(p.Quality, usualQuality), ForModel: !call.Client.Person && p.Output == "",
+	})
+	if err != nil {
+		return picture{}, err
+	}
+	image, text := command.Image{MIME: "image/" + format, Data: shot.Data}, describePicture(shot)
+	if p.Name != "" {
+		turn.KeepScreenshot(session.Screenshot{Name: p.Name, Image: image})
+	}
+	var path string
+	switch {
+	case p.Output != "":
+		path, err = access.Save(p.Output, shot.Data, p.Overwrite)
+	case !call.Client.Person:
+		return picture{command.Tell(text, "format", format, "size", len(shot.Data)), []command.Image{image}}, nil
+	case call.AsksForData():
+		return picture{Told: command.Tell(text, "data", shot.Data, "format", format, "size", len(shot.Data))}, nil
+	default:
+		path, err = access.SaveAsNew("screenshot."+format, shot.Data)
+	}
+	return picture{Told: command.Tell(text+", saved to "+textfmt.Quote(path), "output", path, "format", format, "size", len(shot.Data))}, err
+}
+
+func describePicture(shot page.Screenshot) string {
+	text := fmt.Sprintf("screenshot %dx%d", shot.Width, shot.Height)
+	if shot.Scale != 1 {
+		text += fmt.Sprintf(", at %.2g times the page's size", shot.Scale)
+	}
+	if shot.Cut > 0 {
+		text += fmt.Sprintf(", without the last %d px; scroll there, or give output, a file", shot.Cut)
+	}
+	return text
+}
+
+func resize(ctx context.Context, turn *session.Turn, width, height int) error {
+	if width == 0 && height == 0 {
+		return nil
+	}
+	nowWidth, nowHeight, err := turn.Page.ViewportSize(ctx)
+	if err == nil {
+		_, err = turn.Emulate(ctx, func(now *page.Emulation, _ page.Emulation) {
+			now.Screen.Width, now.Screen.Height = cmp.Or(width, int(nowWidth)), cmp.Or(height, int(nowHeight))
+		})
+	}
+	return err
+}

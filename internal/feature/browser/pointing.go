@@ -1,0 +1,168 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+type pressing struct {
+	Button    string   `json:"button" enum:"left,right,middle" help:"left by default"`
+	Delay     int      `json:"delay" is:"unlisted" min:"0" max:"10000" help:"how many milliseconds to hold the button down"`
+	Modifiers []string `json:"modifiers" is:"unlisted" enum:"Alt,Control,Meta,Shift" help:"keys to hold meanwhile"`
+	Force     bool     `json:"force" is:"unlisted" help:"click where the target is, whatever covers it"`
+}
+
+type clickParams struct {
+	targeted
+	Count int `json:"count" alias:"clickCount" min:"1" max:"3" help:"2 for a double click"`
+	pressing
+}
+
+type doubleClickParams struct {
+	targeted
+	pressing
+}
+
+type hoverParams struct {
+	targeted
+	Modifiers []string `json:"modifiers" is:"unlisted" enum:"Alt,Control,Meta,Shift" help:"keys to hold meanwhile"`
+}
+
+type dragParams struct {
+	targeted
+	ToIndex    *int   `json:"to_index" min:"0" help:"the number of the element to drop on"`
+	ToSelector string `json:"to_selector" alias:"to" help:"a selector for it"`
+}
+
+func (p dragParams) goal() aim { return aim{p.ToIndex, p.ToSelector} }
+
+func (p dragParams) Validate() error {
+	if p.goal().target().IsZero() {
+		return errors.New("say where to drop: to_index or to_selector")
+	}
+	return p.require()
+}
+
+type scrollParams struct {
+	Direction string `json:"direction" enum:"up,down,left,right" help:"down by default"`
+	Distance  *int   `json:"distance" alias:"amount" min:"0" help:"in pixels; 500 by default"`
+	aim
+}
+
+type scrollByParams struct {
+	Amount int `json:"amount" hint:"px; negative is up" help:"in pixels, negative for up; one screen by default"`
+	aim
+}
+
+type dialogParams struct {
+	Accept  bool    `json:"accept" is:"required" help:"true for OK, false for Cancel"`
+	Text    *string `json:"text" is:"private" help:"the answer to a prompt"`
+	Message string  `json:"message" is:"unlisted" help:"answer only a dialog whose text begins so"`
+}
+
+type mouseParams struct {
+	Action    string   `json:"action" is:"required" enum:"move,down,up,click,dblclick" help:"what the mouse does"`
+	X         float64  `json:"x" is:"required" help:"pixels from the viewport's left"`
+	Y         float64  `json:"y" is:"required" help:"pixels from its top"`
+	Button    string   `json:"button" enum:"left,right,middle" help:"left by default"`
+	Steps     int      `json:"steps" min:"1" max:"200" help:"how many moves the way is made of"`
+	Count     int      `json:"count" min:"1" max:"3" help:"of a click: 3 for a triple one"`
+	Modifiers []string `json:"modifiers" enum:"Alt,Control,Meta,Shift" help:"keys to hold during a click"`
+}
+
+func click(ctx context.Context, call *command.Call, p clickParams) (acted, error) {
+	result, err := act(ctx, call, p.patient, func(ctx context.Context, a *page.Action) error {
+		return a.Click(ctx, p.target(), page.ClickOptions{
+			Button: p.Button, Count: p.Count, Hold: time.Duration(p.Delay) * time.Millisecond, Modifiers: p.Modifiers, Force: p.Force,
+		})
+	})
+	return result.with("selector", p.name()), err
+}
+
+func pointing() []*command.Command {
+	return []*command.Command{
+		command.Define(command.Spec{
+			Name: "click", Tool: "browser_click", Args: "index|selector", Scope: command.Element, Effect: command.Write,
+			Summary: "Click.", Details: "It waits until the target would really get the click, and answers with what changed.",
+			Examples: []string{"click 12", "click 'Add to basket'", "click '#menu' --button right"},
+		}, click),
+		command.Define(command.Spec{
+			Name: "dblclick", Args: "index|selector", Scope: command.Element, Effect: command.Write,
+			Summary: "Double-click.", Examples: []string{"dblclick 12"},
+		}, func(ctx context.Context, call *command.Call, p doubleClickParams) (acted, error) {
+			return click(ctx, call, clickParams{p.targeted, 2, p.pressing})
+		}),
+		command.Define(command.Spec{
+			Name: "hover", Tool: "browser_hover", Args: "index|selector", Scope: command.Element, Effect: command.Write,
+			Summary: "Hover.", Examples: []string{"hover Account"},
+		}, func(ctx context.Context, call *command.Call, p hoverParams) (acted, error) {
+			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *page.Action) error { return a.Hover(ctx, p.target(), p.Modifiers) })
+			return result.with("selector", p.name()), err
+		}),
+		command.Define(command.Spec{
+			Name: "drag", Tool: "browser_drag", Args: "index|selector to_index|to_selector", Scope: command.Element, Effect: command.Write,
+			Summary: "Drag onto another target.", Examples: []string{"drag 7 12", "drag 'Task card' '#done'"},
+		}, func(ctx context.Context, call *command.Call, p dragParams) (acted, error) {
+			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *page.Action) error { return a.Drag(ctx, p.target(), p.goal().target()) })
+			return result.with("selector", p.name(), "to", p.goal().name()), err
+		}),
+		command.Define(command.Spec{
+			Name: "scroll", Args: "[direction] [distance]", Scope: command.Page, Effect: command.Write,
+			Summary: "Scroll the page, or the pane that holds a target.", Examples: []string{"scroll down", "scroll up --distance 200 --selector .list"},
+		}, scroll),
+		command.Define(command.Spec{
+			Name: "scroll-by", Tool: "browser_scroll", Args: "[amount]", Scope: command.Page, Effect: command.Write,
+			Summary: "Scroll the page or a target's pane; one screen by default.", Examples: []string{"scroll-by -300"},
+		}, func(ctx context.Context, call *command.Call, p scrollByParams) (acted, error) {
+			var moved, screens int
+			if p.Amount == 0 {
+				screens = 1
+			}
+			result, err := act(ctx, call, patient{}, func(ctx context.Context, a *page.Action) (err error) {
+				moved, err = a.Scroll(ctx, p.target(), false, p.Amount, screens)
+				return err
+			})
+			return result.with("scrolled", moved), err
+		}),
+		command.Define(command.Spec{
+			Name: "mouse", Args: "action x y", Scope: command.Page, Effect: command.Write,
+			Summary: "Use the mouse at a point, whatever is there.", Examples: []string{"mouse click 200 340", "mouse move 500 100 --steps 10"},
+		}, mouse),
+		command.Define(command.Spec{
+			Name: "dialog", Tool: "browser_dialog", Args: "accept [text]", Scope: command.Browser, Effect: command.Write, Turn: command.Ahead,
+			Summary: "Answer an alert, confirm or prompt.", Examples: []string{"dialog true", "dialog --accept --text Groceries", "dialog --no-accept"},
+		}, func(ctx context.Context, call *command.Call, p dialogParams) (acted, error) {
+			if current := session.Of(call).Current(); current != nil && p.Message != "" {
+				if err := current.ExpectDialog(ctx, p.Message, call.Client.Settings.ActionTimeout); err != nil {
+					return acted{}, err
+				}
+			}
+			outcome, err := session.Of(call).Answer(ctx, p.Accept, p.Text)
+			return acted{outcome: outcome}.with("accept", p.Accept), err
+		}),
+	}
+}
+
+func scroll(ctx context.Context, call *command.Call, p scrollParams) (acted, error) {
+	direction, distance, moved := cmp.Or(p.Direction, "down"), *cmp.Or(p.Distance, new(500)), 0
+	pixels := distance
+	if direction == "up" || direction == "left" {
+		pixels = -distance
+	}
+	result, err := act(ctx, call, patient{}, func(ctx context.Context, a *page.Action) (err error) {
+		moved, err = a.Scroll(ctx, p.target(), direction == "left" || direction == "right", pixels, 0)
+		return err
+	})
+	return result.with("direction", direction, "distance", distance, "scrolled", moved), err
+}
+
+func mouse(ctx context.Context, call *command.Call, p mouseParams) (acted, error) {
+	result, err := act(ctx, call, patient{}, func(ctx context.Context, a *page.Action) error { return a.Mouse(ctx, page.MouseOptions(p)) })
+	return result.with("action", p.Action, "x", p.X, "y", p.Y), err
+}

@@ -1,0 +1,310 @@
+package chat
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/chat/engine"
+)
+
+const (
+	startLimit = time.Minute
+	// An engine that has not ended its turn this long after an interrupt is ended.
+	interruptPatience = 10 * time.Second
+	// An idle engine is ended after this long. The next message resumes it.
+	engineLinger = 5 * time.Minute
+)
+
+// A Host is what an engine needs from the person's surroundings.
+type Host struct {
+	Program string
+	Env     []string
+	Server  engine.Server
+}
+
+// A Conversation is a timeline, and at times an engine that adds to it.
+type Conversation struct {
+	service *Service
+	archive archive
+
+	mu      sync.Mutex
+	changed chan struct{} // closed and replaced at every change
+	header  Header
+	items   []Item
+	gone    error // why it takes no more messages
+	run     *run
+	over    chan struct{} // closed when the latest run has ended
+	turn    turn
+	timer   *time.Timer // ends the run
+}
+
+// A run is one life of the engine.
+type run struct {
+	// made is what it was started with.
+	made   string
+	cancel func()
+	over   chan struct{}
+	// Engine is nil while it starts.
+	engine.Engine
+}
+
+func (r *run) end() {
+	if r.Engine != nil {
+		r.Close()
+	}
+	close(r.over)
+}
+
+// A turn maps the engine's names to the places of items.
+type turn struct {
+	passages, calls map[string]int
+	questions       map[int]string
+}
+
+// Header returns how the conversation stands.
+func (c *Conversation) Header() Header {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.header
+}
+
+// Image returns one of those that items name.
+func (c *Conversation) Image(name string) (command.Image, error) { return c.archive.image(name) }
+
+// touch marks a change, to the items at those places. Like all unexported methods that take no lock, it runs under it.
+func (c *Conversation) touch(places ...int) {
+	// From the clock, so that revisions which were seen but not saved before a crash are not given out again.
+	c.header.Revision = max(c.header.Revision+1, time.Now().UnixMicro())
+	for _, place := range places {
+		c.items[place].Revision = c.header.Revision
+	}
+	if c.header.State != Idle {
+		c.header.State = map[bool]string{true: Asking, false: Working}[len(c.turn.questions) > 0]
+	}
+	close(c.changed)
+	c.changed = make(chan struct{})
+}
+
+func (c *Conversation) add(item Item) (place int) {
+	item.ID = len(c.items) + 1
+	c.items = append(c.items, item)
+	c.touch(item.ID - 1)
+	return item.ID - 1
+}
+
+func (c *Conversation) save() {
+	c.header.Updated = time.Now().UTC()
+	if err := c.archive.save(c.header, c.items); err != nil {
+		c.service.Logger.Error("a conversation was not saved", "id", c.header.ID, "error", err)
+		c.warn("this conversation could not be saved: " + errcode.From(err).Message)
+	}
+}
+
+func (c *Conversation) admits(setup Setup) error {
+	switch {
+	case c.gone != nil:
+		return c.gone
+	case c.header.State != Idle:
+		return errcode.Errorf(errcode.Busy, "the agent is still at work on the last message; wait, or stop it with %s", command.Mention("chat stop"))
+	case len(c.items) >= mostItems:
+		return errcode.Invalid("the conversation has reached the limit of %d entries; begin a new one", mostItems)
+	case c.header.Thread != "" && (setup.Engine != c.header.Engine || setup.Folder != c.header.Folder):
+		return errcode.Invalid("a conversation keeps its engine and its folder; begin a new one to change them")
+	}
+	return setup.check()
+}
+
+func (c *Conversation) send(setup Setup, message Message, host Host) (before int64, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := cmp.Or(c.admits(setup), message.check()); err != nil {
+		return 0, err
+	}
+	if message.Changes != nil && setup.Folder == "" {
+		return 0, errcode.Invalid("to change the code, the agent needs the project's folder; choose it for a new conversation")
+	}
+	item := Item{Kind: FromPerson, Text: message.Text, Tab: message.Tab, NoTab: message.NoTab, Changes: message.Changes}
+	for _, image := range message.Images {
+		name, err := c.archive.saveImage(image)
+		if err != nil {
+			return 0, err
+		}
+		item.Images = append(item.Images, name)
+	}
+	before = c.header.Revision
+	c.header.Setup, c.header.Title, c.header.State = setup, cmp.Or(c.header.Title, message.title()), Working
+	if changes := message.Changes; changes != nil && !slices.Contains(c.header.Sites, changes.Site) {
+		c.header.Sites = append(slices.Clip(c.header.Sites), changes.Site)
+	}
+	c.turn = turn{map[string]int{}, map[string]int{}, map[int]string{}}
+	c.add(item)
+	c.save()
+	c.endRunAfter(0)
+	if made := fmt.Sprint(setup, host); c.run == nil || c.run.made != made {
+		c.start(made, host, message.forEngine())
+	} else {
+		c.run.Send(message.forEngine())
+	}
+	return before, nil
+}
+
+// start starts an engine in the background, and sends it the message.
+func (c *Conversation) start(made string, host Host, message engine.Message) {
+	c.endRun()
+	ctx, cancel := context.WithTimeoutCause(context.Background(), startLimit, errcode.Errorf(errcode.Timeout, "the engine did not start within a minute"))
+	r, setup := &run{made: made, cancel: cancel, over: make(chan struct{})}, c.header.Setup
+	earlier := c.over
+	c.run, c.over = r, r.over
+	launch := engine.Launch{
+		Program: host.Program, Env: host.Env, Server: host.Server, Dir: setup.Folder, Scratch: string(c.archive),
+		Resume: c.header.Thread, Model: setup.Model, Instructions: instructions, Reach: setup.reach(), Options: setup.Options,
+		AcceptEdits: setup.Permissions == Edits && setup.Folder != "", Hear: func(event engine.Event) { c.hear(r, event) },
+	}
+	c.service.engines.Go(func() {
+		defer cancel()
+		if earlier != nil {
+			<-earlier // two must not have one conversation open
+		}
+		started, err := c.service.launch(ctx, setup.Engine, launch)
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if r.Engine = started; c.run == r && err == nil {
+			r.Send(message)
+			return
+		}
+		if c.run == r {
+			c.run = nil
+			c.endTurn(engine.Ended{Err: err})
+		}
+		c.service.engines.Go(r.end)
+	})
+}
+
+func (s *Service) launch(ctx context.Context, name string, launch engine.Launch) (engine.Engine, error) {
+	kind, err := engine.Named(name)
+	if err == nil && launch.Dir == "" {
+		launch.Dir, err = s.Home.Dir("chats", "empty")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return kind.Start(ctx, launch)
+}
+
+// endRun stops listening to the engine, and ends it in the background.
+func (c *Conversation) endRun() {
+	r := c.run
+	switch c.run = nil; {
+	case r == nil:
+	case r.Engine == nil:
+		r.cancel() // its start ends it
+	default:
+		c.service.engines.Go(r.end)
+	}
+}
+
+// endRunAfter replaces the time at which the engine is ended. Zero is never.
+func (c *Conversation) endRunAfter(wait time.Duration) {
+	if c.timer != nil {
+		c.timer.Stop()
+	}
+	if c.timer = nil; wait == 0 {
+		return
+	}
+	var timer *time.Timer
+	timer = time.AfterFunc(wait, func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.timer == timer && c.run != nil {
+			c.endRun()
+			c.endTurn(engine.Ended{Interrupted: true})
+		}
+	})
+	c.timer = timer
+}
+
+// rest ends an idle engine.
+func (c *Conversation) rest() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.header.State == Idle && c.run != nil {
+		c.endRun()
+	}
+}
+
+func (c *Conversation) close(why error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.gone = why
+	c.endRun()
+	c.endTurn(engine.Ended{Err: errCutOff})
+	c.endRunAfter(0)
+	c.touch()
+}
+
+// Interrupt asks for the turn to end, and returns the revision before that.
+func (c *Conversation) Interrupt() (before int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch before = c.header.Revision; {
+	case c.header.State == Idle:
+	case c.run.Engine == nil:
+		c.endRun()
+		c.endTurn(engine.Ended{Interrupted: true})
+	default:
+		c.run.Interrupt()
+		c.endRunAfter(interruptPatience)
+	}
+	return before
+}
+
+// An Answer is what the person says to a call that waits.
+type Answer struct {
+	// Item is the call's, or 0 if only one waits.
+	Item  int
+	Allow bool
+	// Always allows one of deckhand's tools for the rest of the conversation.
+	Always bool
+	Reason string
+}
+
+// Answer returns the call that was answered, and the revision before that.
+func (c *Conversation) Answer(answer Answer) (answered Tool, before int64, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	place := answer.Item - 1
+	if answer.Item == 0 && len(c.turn.questions) > 1 {
+		return Tool{}, 0, errcode.Errorf(errcode.Ambiguous, "several calls wait for an answer; give the number of one, from %s", command.Mention("chat show"))
+	} else if answer.Item == 0 {
+		for place = range c.turn.questions {
+			break
+		}
+	}
+	if _, waits := c.turn.questions[place]; !waits {
+		return Tool{}, 0, errcode.Errorf(errcode.NotFound, "no such call waits for an answer; %s shows how things stand", command.Mention("chat show"))
+	}
+	answered, before = c.items[place].Tool, c.header.Revision
+	if answer.Always {
+		if !answered.Ours {
+			return Tool{}, 0, errcode.Invalid("only deckhand's own tools can be allowed for good; for the engine's, choose other permissions with the next message")
+		}
+		c.header.Allowed = append(slices.Clip(c.header.Allowed), answered.Name)
+	}
+	c.answer(place, answer.Allow, answer.Reason)
+	return answered, before, nil
+}
+
+func (c *Conversation) answer(place int, allow bool, reason string) {
+	item := &c.items[place]
+	c.run.Answer(c.turn.questions[place], allow, cmp.Or(reason, "The person denied this."))
+	delete(c.turn.questions, place)
+	item.Tool.Reason = cut(reason, longestOutput)
+	item.setStatus(map[bool]string{true: Running, false: Denied}[allow])
+	c.touch(place)
+}

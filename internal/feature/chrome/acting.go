@@ -1,0 +1,266 @@
+package chrome
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"runtime"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session/secret"
+)
+
+const (
+	mostPresses = 1000
+	longestText = 100_000
+
+	navigationPatience = 5 * time.Second
+)
+
+type clickParams struct {
+	element
+	Coordinates       *coordinates `json:"coordinates" help:"a point of the viewport"`
+	Double            bool         `json:"double" help:"a double click"`
+	ClickCount        int          `json:"clickCount" is:"unlisted" min:"1" max:"3" help:"in place of double"`
+	Button            string       `json:"button" enum:"left,right,middle" help:"left by default"`
+	Modifiers         modifiers    `json:"modifiers" help:"keys to hold meanwhile"`
+	WaitForNavigation bool         `json:"waitForNavigation" help:"wait for a navigation that begins late; one that begins at once is always waited for"`
+	Timeout           *int         `json:"timeout" min:"0" max:"600000" help:"how many milliseconds to wait for the element, and for that; 5000 by default"`
+	where
+}
+
+func (p clickParams) Wait() time.Duration { return 2 * millis(p.Timeout, navigationPatience) }
+
+func (j *job) clickElement(ctx context.Context, p clickParams) (result, error) {
+	if err := j.enterFor(ctx, p.where, p.Ref); err != nil {
+		return result{}, err
+	}
+	if j.patience = p.Timeout; p.Double {
+		p.ClickCount = max(p.ClickCount, 2)
+	}
+	shown, address := j.page.Loaded()[0], j.page.URL()
+	navigated := func() bool { return j.page.Loaded()[0] != shown || j.page.URL() != address }
+	method, at := "selector", (*page.Point)(p.Coordinates)
+	if p.Ref != "" {
+		method, at = "ref", nil
+	} else if at != nil {
+		method = "coordinates"
+	}
+	said, facts, err := j.click(ctx, p.element, at, page.ClickOptions{Button: p.Button, Count: p.ClickCount, Modifiers: p.Modifiers.names()})
+	if err != nil {
+		return result{}, err
+	}
+	if p.WaitForNavigation && !navigated() && j.turn.Current() == j.page && j.page.Dialog() == nil {
+		if _, err := j.page.AwaitAddress(ctx, millis(p.Timeout, navigationPatience), func(now string) bool { return now != address }); err == nil && navigated() {
+			arrival, err := j.act(ctx, func(ctx context.Context, a *page.Action) error { return a.Resume(ctx) })
+			if said += "\n" + arrival; err != nil {
+				said += "what came then is not known: " + err.Error()
+			}
+		}
+	}
+	return j.acted(said).with("elementInfo", elementInfo(facts), "navigationOccurred", navigated(), "clickMethod", method), nil
+}
+
+// acted begins the result of an action, which may have opened a tab.
+func (j *job) acted(said string) result {
+	done := succeeded("message", said)
+	if current := j.turn.Current(); current != nil && current != j.page && j.page.Ended() == nil {
+		return done.with("newTabId", j.idOf(j.turn.CurrentNumber()))
+	}
+	return done
+}
+
+// click clicks a point if there is one, and else an element.
+func (j *job) click(ctx context.Context, e element, at *page.Point, options page.ClickOptions) (said string, facts page.Facts, err error) {
+	how := []any{"button", cmp.Or(options.Button, "left"), "count", max(options.Count, 1), "modifiers", options.Modifiers}
+	if at != nil {
+		if facts, err = j.page.InspectAt(ctx, *at); err == nil {
+			said, err = j.step(ctx, "mouse", append([]any{"action", "click", "x", at.X, "y", at.Y}, how...)...)
+		}
+		j.did = &deed{"click", []page.Point{*at}}
+		return said, facts, err
+	}
+	target, facts, err := j.inspect(ctx, e, "")
+	if err == nil {
+		said, err = j.step(ctx, "click", aimed(target, how...)...)
+	}
+	j.did = &deed{"click " + facts.Text, []page.Point{j.page.Pointer()}}
+	return said, facts, err
+}
+
+type fillParams struct {
+	Value any `json:"value" is:"required,private" hint:"text, an option, or true/false" help:"text, a number, an option, true or false, or secret:NAME"`
+	element
+	where
+}
+
+func (j *job) fillOrSelect(ctx context.Context, p fillParams) (result, error) {
+	if err := j.enterFor(ctx, p.where, p.Ref); err != nil {
+		return result{}, err
+	}
+	said, facts, err := j.fill(ctx, p.element, p.Value)
+	return j.acted(said).with("elementInfo", elementInfo(facts)), err
+}
+
+func (j *job) fill(ctx context.Context, e element, value any) (said string, facts page.Facts, err error) {
+	target, facts, err := j.inspect(ctx, e, "fill")
+	if err != nil {
+		return "", facts, err
+	}
+	j.did = &deed{"fill " + facts.Text, []page.Point{facts.Box.Centre()}}
+	_, isList := value.([]any)
+	switch {
+	case facts.Tag == "input" && strings.EqualFold(facts.Type, "file"):
+		said, err = j.step(ctx, "upload", aimed(target, "files", value)...)
+	case isList:
+		said, err = j.step(ctx, "select", aimed(target, "values", value)...)
+	default:
+		said, err = j.step(ctx, "fill", aimed(target, "value", value)...)
+	}
+	return said, facts, err
+}
+
+type keyboardParams struct {
+	Keys string `json:"keys" is:"required,private" help:"presses separated by commas, with + in a chord; anything else is typed as text"`
+	selection
+	Delay int `json:"delay" min:"0" max:"5000" help:"milliseconds between keys; each is waited for in any case"`
+	where
+}
+
+func (p keyboardParams) Wait() time.Duration { return typingTime(p.Keys, p.Delay) }
+
+func typingTime(text string, delay int) time.Duration {
+	return time.Duration(min(utf8.RuneCountInString(text), longestText)*(delay+100)) * time.Millisecond
+}
+
+// parsePresses returns no presses for what is text.
+func parsePresses(keys string) (presses []string, err error) {
+	// A comma is a key too, alone or at the end of a chord.
+	for _, part := range regexp.MustCompile(`(?:[^,+]*\+\s*)+,|[^,]+|^,$`).FindAllString(keys, -1) {
+		if part != " " {
+			part = strings.TrimSpace(part)
+		}
+		chord, failure := chordOf(part)
+		if held, _, isChord := strings.Cut(part, "+"); isChord && utf8.RuneCountInString(strings.TrimSpace(held)) == 1 {
+			return nil, nil // such as 1+1
+		}
+		presses, err = append(presses, chord), cmp.Or(err, failure)
+	}
+	if err != nil && !regexp.MustCompile(`(?i)(^|,\s*)(ctrl|control|alt|option|shift|meta|cmd|command)\s*\+`).MatchString(keys) {
+		return nil, nil
+	}
+	return presses, err
+}
+
+// chordOf reads the A of Ctrl+A as the key, not as a capital.
+func chordOf(text string) (string, error) {
+	if last := strings.LastIndexByte(text, '+'); last > 0 && utf8.RuneCountInString(strings.TrimSpace(text[last+1:])) == 1 {
+		text = text[:last] + strings.ToLower(text[last:])
+	}
+	// Prompts are written on Macs, and mean these shortcuts on any system.
+	if editing := regexp.MustCompile(`(?i)^(?:cmd|command)(\+(?:shift\+)?[acvxz])$`); runtime.GOOS != "darwin" {
+		text = editing.ReplaceAllString(text, "Control$1")
+	}
+	_, err := page.ParseChord(text)
+	return text, err
+}
+
+func (j *job) keyboard(ctx context.Context, p keyboardParams) (result, error) {
+	presses, err := parsePresses(p.Keys)
+	if err == nil {
+		err = j.enter(ctx, p.where)
+	}
+	if err != nil {
+		return result{}, err
+	}
+	var target page.Target
+	var info any
+	if p.Selector != "" {
+		var facts page.Facts
+		if target, facts, err = j.inspect(ctx, element{selection: p.selection}, "fill"); err != nil {
+			return result{}, err
+		}
+		info = elementInfo(facts)
+	}
+	if presses == nil {
+		said, err := j.typeText(ctx, target, p.Keys, p.Delay)
+		return j.acted(said).with("targetElement", info, "results", []command.Object{command.Members("keyCombination", "text", "success", true)}), err
+	}
+	said, err := j.press(ctx, target, presses, p.Delay)
+	results := make([]command.Object, len(presses))
+	for i, chord := range presses {
+		results[i] = command.Members("keyCombination", chord, "success", true)
+	}
+	return j.acted(said).with("targetElement", info, "results", results), err
+}
+
+// press tells what changed once, after the last chord.
+func (j *job) press(ctx context.Context, target page.Target, chords []string, delay int) (string, error) {
+	if len(chords) > mostPresses {
+		return "", errcode.Invalid("that is %d presses, and the limit is %d", len(chords), mostPresses)
+	}
+	j.did = &deed{label: "press keys"}
+	var reply command.Reply
+	for i, chord := range chords {
+		var err error
+		if i > 0 {
+			target, err = page.Target{}, page.Pause(ctx, millis(&delay, 0))
+		}
+		if err == nil {
+			reply, err = j.request(ctx, "press", i < len(chords)-1, command.Members(aimed(target, "key", chord)...), "browser")
+		}
+		if err != nil && i > 0 {
+			return "", fmt.Errorf("%d of the %d keys were pressed; but %w", i, len(chords), err)
+		} else if err != nil {
+			return "", err
+		}
+	}
+	return j.reword(reply.Text), nil
+}
+
+func (j *job) typeText(ctx context.Context, target page.Target, text string, delay int) (string, error) {
+	j.did = &deed{label: "type"}
+	name, isSecret := strings.CutPrefix(text, secret.Prefix)
+	switch {
+	case text == "" || len(text) > longestText:
+		return "", errcode.Invalid("the text to type has 1 to %d bytes", longestText)
+	case !target.IsZero():
+		return j.step(ctx, "type", aimed(target, "text", text, "delay", delay)...)
+	case isSecret && secret.IsName(name):
+		return "", errcode.Invalid("a secret goes only into a field that is named; give its ref or selector")
+	}
+	return j.act(ctx, func(ctx context.Context, a *page.Action) error { return a.Type(ctx, text, millis(&delay, 0)) })
+}
+
+type dialogParams struct {
+	Action     string  `json:"action" is:"required" enum:"accept,dismiss" help:"OK or Cancel"`
+	PromptText *string `json:"promptText" is:"private" help:"the answer to a prompt"`
+	TabID      *int    `json:"tabId" is:"unlisted" help:"only this tab's"`
+}
+
+// handleDialog answers the dialog of whichever tab has one, and of the current one if several do.
+func (j *job) handleDialog(ctx context.Context, p dialogParams) (result, error) {
+	var asking *page.Page
+	for _, open := range j.turn.Pages() {
+		if open.Dialog() != nil && j.isMeant(p.TabID, open) && (asking == nil || open == j.turn.Current()) {
+			asking = open
+		}
+	}
+	if asking == nil {
+		return result{}, errcode.Errorf(errcode.NotFound, "no dialog is open in a tab that this session has used")
+	}
+	var said string
+	var err error
+	if !j.turn.Exclusive {
+		said, err = asking.Dismiss(ctx, p.Action == "accept", p.PromptText)
+	} else if err = j.enter(ctx, where{TabID: new(j.idOf(j.turn.NumberOf(asking.ID())))}); err == nil {
+		said, err = j.step(ctx, "dialog", "accept", p.Action == "accept", "text", p.PromptText)
+	}
+	return succeeded("message", said, "action", p.Action, "promptText", p.PromptText), err
+}

@@ -1,0 +1,143 @@
+package chrome
+
+import (
+	"context"
+	"maps"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+)
+
+const (
+	mostRequests = 100
+	largestBody  = 1 << 20
+)
+
+type captureLimits struct {
+	URL               string `json:"url" help:"open this in a new tab, and record from its first request"`
+	MaxCaptureTime    *int   `json:"maxCaptureTime" min:"1" max:"3600000" help:"in milliseconds; 180000 by default"`
+	InactivityTimeout *int   `json:"inactivityTimeout" min:"0" max:"3600000" help:"end after this many milliseconds without a request; 60000 by default, and 0 never does"`
+	IncludeStatic     bool   `json:"includeStatic" help:"record pictures, fonts, styles and scripts too"`
+	where
+}
+
+type captureParams struct {
+	Action           string `json:"action" is:"required" enum:"start,stop" help:"stop answers with the requests"`
+	NeedResponseBody bool   `json:"needResponseBody" help:"keep the first megabyte of each response"`
+	captureLimits
+}
+
+func capturing(action string, bodies bool) func(captureLimits) captureParams {
+	return func(limits captureLimits) captureParams { return captureParams{action, bodies, limits} }
+}
+
+func (j *job) networkCapture(ctx context.Context, p captureParams) (result, error) {
+	if p.Action == "stop" {
+		return j.stopCapture(ctx, p.where)
+	}
+	options := page.CaptureOptions{Static: p.IncludeStatic, Most: mostRequests, Longest: millis(p.MaxCaptureTime, 3*time.Minute), Quiet: millis(p.InactivityTimeout, time.Minute)}
+	if p.NeedResponseBody {
+		options.LargestBody = largestBody
+	}
+	start := func() error {
+		if !j.page.CaptureBegan().IsZero() {
+			return errcode.Errorf(errcode.Busy, "this tab has a capture already; stop it, to get its requests")
+		}
+		j.page.StartCapture(options)
+		return nil
+	}
+	var err error
+	if p.URL != "" {
+		_, err = j.openThen(ctx, createParams{URL: p.URL, WindowID: p.WindowID}, start)
+	} else if err = j.enter(ctx, p.where); err == nil {
+		err = start()
+	}
+	if err != nil {
+		return result{}, err
+	}
+	return succeeded("tabId", j.tab.ID, "url", redact.Credentials(j.page.URL()), "maxRequests", mostRequests, "backend", "debugger", "needResponseBody", p.NeedResponseBody,
+		"maxCaptureTime", options.Longest.Milliseconds(), "inactivityTimeout", options.Quiet.Milliseconds(), "includeStatic", p.IncludeStatic), nil
+}
+
+// stopCapture stops that of the tab which is named, or else the newest.
+func (j *job) stopCapture(ctx context.Context, w where) (result, error) {
+	var newest *page.Page
+	for _, open := range j.turn.Pages() {
+		if began := open.CaptureBegan(); j.isMeant(w.TabID, open) && !began.IsZero() && (newest == nil || began.After(newest.CaptureBegan())) {
+			newest = open
+		}
+	}
+	if newest == nil {
+		return result{}, errcode.Errorf(errcode.NotFound, "no capture is running; start one first. A capture ends with its tab")
+	}
+	captured := newest.StopCapture(ctx)
+	if captured.EndedBy != "" {
+		j.call.Note("the capture had ended by its " + map[string]string{"time": "maxCaptureTime", "quiet": "inactivityTimeout"}[captured.EndedBy] + ", so later requests are missing")
+	}
+	sent := commonHeaders(captured.Exchanges, func(x *page.Exchange) map[string]string { return x.RequestHeaders })
+	got := commonHeaders(captured.Exchanges, func(x *page.Exchange) map[string]string { return x.Headers })
+	m := maskerFor(ctx, newest)
+	for _, x := range captured.Exchanges {
+		m.AddHeaders(x.RequestHeaders)
+	}
+	requests := make([]command.Object, len(captured.Exchanges))
+	for i, x := range captured.Exchanges {
+		requests[i] = j.describeExchange(m, i+1, x, captured).with("specificRequestHeaders", m.headers(x.RequestHeaders, sent), "specificResponseHeaders", m.headers(x.Headers, got)).Object
+	}
+	title, _ := newest.Title(ctx) // the requests matter more
+	return succeeded("tabId", j.idOf(j.turn.NumberOf(newest.ID())), "tabUrl", redact.Credentials(newest.URL()), "tabTitle", m.mask(title), "requestCount", len(requests),
+		"commonRequestHeaders", m.headers(sent, nil), "commonResponseHeaders", m.headers(got, nil), "requests", requests, "requestLimitReached", captured.Full).
+		with(period(captured.Began, captured.Ended)...), nil
+}
+
+func (j *job) describeExchange(m *masker, number int, x *page.Exchange, captured page.Captured) result {
+	one := plain("requestId", number, "url", textfmt.Shorten(j.call.Mask(m.mask(x.URL)), 2000), "method", x.Method, "type", x.Type, "requestTime", x.Began.UnixMilli())
+	if x.Ended {
+		one = one.with("responseTime", x.Began.Add(x.Duration).UnixMilli())
+	}
+	switch {
+	case captured.LargestBody == 0:
+		one = one.with("status", x.Status)
+	case x.Failure != "":
+		one = one.with("status", "error", "statusCode", x.Status)
+	default:
+		one = one.with("status", map[bool]string{true: "complete", false: "pending"}[x.Ended], "statusCode", x.Status)
+	}
+	if one = one.with("statusText", x.StatusText, "mimeType", x.MimeType); x.RequestBody != "" {
+		one = one.with("requestBody", m.mask(x.RequestBody))
+	}
+	if x.Failure != "" {
+		one = one.with("errorText", x.Failure)
+	}
+	body, kept := captured.Bodies[x]
+	if text := strings.ToValidUTF8(string(body.Data), ""); kept && len(body.Data)-len(text) < utf8.UTFMax && (body.Cut || utf8.Valid(body.Data)) {
+		one = one.with("responseBody", m.mask(text), "base64Encoded", false)
+	} else if kept {
+		one = one.with("responseBody", body.Data, "base64Encoded", true)
+	}
+	if !kept && captured.LargestBody > 0 && x.Ended && x.Failure == "" && x.Status/100 != 3 {
+		one = one.with("responseBodyLost", true) // its page was left at once
+	}
+	if body.Cut {
+		one = one.with("responseBodyTruncated", true)
+	}
+	return one
+}
+
+// commonHeaders are those that every exchange has, with one value.
+func commonHeaders(exchanges []*page.Exchange, of func(*page.Exchange) map[string]string) map[string]string {
+	if len(exchanges) == 0 {
+		return nil
+	}
+	common := maps.Clone(of(exchanges[0]))
+	for _, x := range exchanges {
+		maps.DeleteFunc(common, func(name, value string) bool { return of(x)[name] != value })
+	}
+	return common
+}

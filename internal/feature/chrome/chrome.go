@@ -1,0 +1,261 @@
+// Package chrome declares mcp-chrome's tools, as adapters over deckhand's own commands and pages.
+package chrome
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/command/files"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/marker"
+	"github.com/deckhand/deckhand/internal/feature/userscript/userscriptcmd"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+// Grant is the toolset's name.
+const Grant = "chrome"
+
+// A Toolset is what the tools need from the rest of the program.
+type Toolset struct {
+	Home        store.Home
+	Registry    *command.Registry
+	Markers     *marker.Library
+	Userscripts userscriptcmd.Toolset
+	// CallAs runs a command through the pipeline for a client, as a step of parent.
+	CallAs func(ctx context.Context, client *command.Client, request command.Request, parent *command.Call, brief bool) command.Reply
+}
+
+// Commands declares the listed tools, and then the other names.
+func (t *Toolset) Commands() []*command.Command {
+	others := t.aliases()
+	for _, cmd := range others {
+		cmd.Unlisted = true
+	}
+	return append(t.listed(), others...)
+}
+
+// A handler is a tool's own work.
+type handler[P any] func(*job, context.Context, P) (result, error)
+
+// define declares a tool. At the command line, chrome_read_page is `chrome read-page`; flags are its example's.
+func define[P any](t *Toolset, tool string, effect command.Effect, summary, flags string, run handler[P]) *command.Command {
+	name := "chrome " + strings.ReplaceAll(strings.TrimPrefix(tool, "chrome_"), "_", "-")
+	return command.Define(command.Spec{
+		Name: name, Tool: tool, Toolset: Grant, Topic: "Tabs", Scope: command.Browser, OwnChrome: true, Effect: effect,
+		Summary: summary, Examples: []string{strings.TrimSpace(name + " " + flags)},
+	}, func(ctx context.Context, call *command.Call, p P) (result, error) {
+		j := &job{Toolset: t, call: call, turn: session.Of(call)}
+		j.state = session.Keep[state](j.turn.Session)
+		var done result
+		var err error
+		if j.extension, err = j.turn.Extension(ctx); err == nil {
+			done, err = run(j, ctx, p)
+		}
+		return j.finish(ctx, done, err)
+	})
+}
+
+// A job is one call of a tool.
+type job struct {
+	*Toolset
+	call      *command.Call
+	turn      *session.Turn
+	state     *state
+	extension browser.Extension // nil on any other browser
+
+	// The tab that it works in, once it has chosen one.
+	tab  tab
+	page *page.Page
+	// patience is how many milliseconds it waits for an element, if its caller said.
+	patience *int
+	// undo holds what must be put back when it ends.
+	undo []func()
+	// did is what a GIF shows of its action, if it made one.
+	did *deed
+}
+
+// state is what the tools keep with a session. Only the call whose turn it is uses it.
+type state struct {
+	// pictureScale is, by tab, the size of the last picture of the viewport against the viewport's own.
+	pictureScale map[int]float64
+	// unzoomed is the screen from before the first zoom.
+	unzoomed *page.Screen
+	// handed holds the downloads that a call has told the end of.
+	handed []string
+	film   *film
+	trace  *trace
+	// uploads holds files that pages may read at any time.
+	uploads string
+}
+
+// records reports whether a capture, a GIF or a trace of the page would be lost with it.
+func (s *state) records(p *page.Page) bool {
+	return !p.CaptureBegan().IsZero() || s.film != nil && s.film.page == p && s.film.encoded == nil || s.trace != nil && s.trace.page == p && !s.trace.handed
+}
+
+func (s *state) Close() {
+	s.film.halt()
+	s.trace.abandon()
+	if s.uploads != "" {
+		os.RemoveAll(s.uploads)
+	}
+}
+
+// A result is one JSON object, and perhaps a picture.
+type result struct {
+	command.Object
+	images []command.Image
+}
+
+func (r result) Images() []command.Image { return r.images }
+
+func (r result) with(pairs ...any) result {
+	r.Object = slices.Concat(r.Object, command.Members(pairs...))
+	return r
+}
+
+// plain and succeeded take names and values, in turn.
+func plain(pairs ...any) result     { return result{}.with(pairs...) }
+func succeeded(pairs ...any) result { return plain("success", true).with(pairs...) }
+
+// finish says which browser it was, and keeps the reply one JSON object.
+func (j *job) finish(ctx context.Context, done result, err error) (result, error) {
+	if err == nil && j.did != nil {
+		j.state.film.afterAction(ctx, j.page, *j.did)
+	}
+	for _, undo := range slices.Backward(j.undo) {
+		undo()
+	}
+	kind := "launched"
+	if j.extension != nil {
+		kind = "extension"
+	} else if j.turn.Settings().CDP != "" {
+		kind = "attached"
+	}
+	var notes []string
+	for _, note := range j.call.TakeNotes() {
+		if lost := j.turn.LostTab; lost == nil || note != lost.Error() { // it speaks of a current tab, which these tools do not have
+			notes = append(notes, j.reword(note))
+		}
+	}
+	if err != nil {
+		failure := errcode.From(withFields(err, "browser", kind))
+		failure.Message = strings.Join(append(notes, j.reword(failure.Message)), "\n")
+		return result{}, failure
+	}
+	if notes != nil {
+		done = done.with("notes", notes)
+	}
+	return done.with("browser", kind), nil
+}
+
+// withFields adds names and values, in turn, to a failure.
+func withFields(err error, pairs ...any) error {
+	failure := errcode.From(err)
+	fields := map[string]any{}
+	maps.Copy(fields, failure.Fields)
+	for _, member := range command.Members(pairs...) {
+		fields[member.Name] = member.Value
+	}
+	failure.Fields = fields
+	return failure
+}
+
+// reword puts this toolset's names for tools, elements and tabs in place of the engine's.
+func (j *job) reword(text string) string {
+	front := j.call.Client.Front
+	var pairs []string
+	for ours, theirs := range map[string]string{
+		"snapshot": "chrome_read_page", "goto": "chrome_navigate", "dialog": "chrome_handle_dialog", "tabs": "get_windows_and_tabs", "switch-tab": "chrome_switch_tab",
+		"close-tab": "chrome_close_tabs", "upload": "chrome_upload_file", "fill": "chrome_fill_or_select", "eval": "chrome_javascript", "wait": "chrome_computer",
+		"trace start": "performance_start_trace", "trace stop": "performance_stop_trace",
+	} {
+		pairs = append(pairs, j.Registry.Word(command.Mention(ours), front), j.Registry.Word(command.Mention(theirs), front))
+	}
+	text = maskUnquoted(strings.NewReplacer(pairs...).Replace(j.Registry.Word(text, front)))
+	// A page's own text is quoted, so it neither begins nor ends a line.
+	text = regexp.MustCompile(`(?m) \[(\d+)\]$`).ReplaceAllString(text, " [ref=ref_$1]")
+	return regexp.MustCompile(`(?m)^tab \d+( opened, and is the current one)?`).ReplaceAllStringFunc(text, func(words string) string {
+		digits, opened := strings.CutSuffix(words[len("tab "):], " opened, and is the current one")
+		number, _ := strconv.Atoi(digits)
+		if words = "a tab"; j.extension == nil || j.turn.Numbered(number) != nil {
+			words = fmt.Sprintf("tab %d", j.idOf(number))
+		}
+		if opened {
+			words += " opened"
+		}
+		return words
+	})
+}
+
+// step runs one of the engine's commands, with arguments given as names and values in turn, and returns what it says.
+// Its checks on files, addresses and secrets are those of the caller; only the grant is lent.
+func (j *job) step(ctx context.Context, name string, pairs ...any) (string, error) {
+	reply, err := j.request(ctx, name, false, command.Members(pairs...), "browser", "devtools")
+	return j.reword(reply.Text), err
+}
+
+func (j *job) request(ctx context.Context, name string, brief bool, args any, grants ...string) (command.Reply, error) {
+	encoded, err := textfmt.JSON(args)
+	if err != nil {
+		return command.Reply{}, err
+	}
+	lent := *j.call.Client
+	lent.Settings.Tools = append(slices.Clone(lent.Settings.Tools), grants...)
+	reply := j.CallAs(ctx, &lent, command.Request{Name: name, Args: encoded, WantsData: true, Progress: j.call.Progress}, j.call, brief)
+	if reply.Err != nil {
+		return reply, reply.Err
+	}
+	return reply, nil
+}
+
+// act is step for what only the page layer can do.
+func (j *job) act(ctx context.Context, steps session.Steps) (string, error) {
+	outcome, err := j.turn.Act(ctx, j.turn.Patience(nil), steps)
+	return j.reword(outcome.Text), err
+}
+
+// need refuses what only the extension can do.
+func (j *job) need(what string) error {
+	if j.extension != nil {
+		return nil
+	}
+	return errcode.Errorf(errcode.Unsupported, "%s needs deckhand's extension, and this call is not on a browser that has it; "+
+		"a person can set it up with `deckhand extension install`, and must choose no other browser by --cdp, --headed, --profile or --isolated", what)
+}
+
+func (j *job) files() files.Access { return files.Access{Home: j.Home, Client: j.call.Client} }
+
+func millis(given *int, otherwise time.Duration) time.Duration {
+	if given == nil {
+		return otherwise
+	}
+	return time.Duration(*given) * time.Millisecond
+}
+
+// asJSON is text as a value if it is JSON, and else as text.
+func asJSON(text string) any {
+	if json.Valid([]byte(text)) {
+		return json.RawMessage(text)
+	}
+	return text
+}
+
+// dataOf reads the members of a step's result that T names.
+func dataOf[T any](reply command.Reply) (data T) {
+	_ = json.Unmarshal(reply.Data, &data) // a step that failed has none
+	return data
+}

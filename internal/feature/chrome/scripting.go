@@ -1,0 +1,145 @@
+package chrome
+
+import (
+	"cmp"
+	"context"
+	_ "embed" // the scripts
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/userscript"
+)
+
+//go:embed js/injected.js
+var injectedSource string
+
+const injectedWorld = "injected script"
+
+type javascriptParams struct {
+	Code           string `json:"code" is:"required" help:"the body of an async function"`
+	TimeoutMs      *int   `json:"timeoutMs" min:"1" max:"600000" help:"15000 by default"`
+	MaxOutputBytes int    `json:"maxOutputBytes" min:"1" max:"16777216" help:"51200 by default"`
+	where
+}
+
+func (p javascriptParams) Wait() time.Duration { return millis(p.TimeoutMs, 15*time.Second) }
+
+func (j *job) javascript(ctx context.Context, p javascriptParams) (result, error) {
+	if err := j.enter(ctx, p.where); err != nil {
+		return result{}, err
+	}
+	began := time.Now()
+	// The engine keeps the last second for stopping the script.
+	limited, cancel := context.WithTimeout(ctx, p.Wait()+time.Second)
+	defer cancel()
+	reply, err := j.request(limited, "evaluate-fn", false, command.Members("fn", p.Code, "timeout", p.Wait().Milliseconds()), "browser")
+	if err != nil {
+		failure := errcode.From(err)
+		if failure.Code == errcode.ScriptError {
+			failure.Message = maskerFor(ctx, j.page).mask(failure.Message)
+		}
+		return result{}, withFields(failure, "kind", kindOfFailure(failure, p.Code))
+	}
+	elapsed, value := time.Since(began), dataOf[struct{ Result json.RawMessage }](reply).Result
+	text := string(value)
+	if strings.HasSuffix(reply.Text, "undefined") && text == "null" {
+		text = "undefined"
+	} else if strings.HasPrefix(text, `"`) {
+		_ = json.Unmarshal(value, &text) // it came as JSON
+	}
+	shown, warnings := maskerFor(ctx, j.page).mask(text), []string{}
+	redacted, limit := shown != text, cmp.Or(p.MaxOutputBytes, 51200)
+	if len(shown) > limit {
+		shown, warnings = strings.ToValidUTF8(shown[:limit], ""), append(warnings, fmt.Sprintf("the result has %d bytes; raise maxOutputBytes, or return less", len(shown)))
+	} else if text == "undefined" && !strings.Contains(p.Code, "return") {
+		warnings = append(warnings, "the code is a function's body, so it needs return to have a result")
+	}
+	return succeeded("tabId", j.tab.ID, "engine", "cdp", "result", shown, "truncated", len(warnings) > 0 && text != "undefined", "redacted", redacted,
+		"warnings", warnings, "metrics", command.Members("elapsedMs", elapsed.Milliseconds())), nil
+}
+
+func kindOfFailure(failure *errcode.Error, code string) string {
+	switch {
+	case failure.Code == errcode.Timeout:
+		return "timeout"
+	case failure.Code != errcode.ScriptError:
+		return "cdp_error"
+	case strings.Contains(failure.Message, `threw "SyntaxError`) && userscript.CheckSyntax(code) != nil: // JSON.parse throws one too
+		return "syntax_error"
+	}
+	return "runtime_error"
+}
+
+type injectParams struct {
+	Type     string `json:"type" enum:"ISOLATED,MAIN" alias:"world" help:"MAIN sees the page's variables; ISOLATED by default"`
+	JSScript string `json:"jsScript" alias:"script" is:"required" help:"the script"`
+	Args     any    `json:"args" is:"private" help:"a value that the script reads as args"`
+	URL      string `json:"url" help:"use the tab that is at this address, or a new one"`
+	where
+	quietly
+}
+
+// inInjected calls a function of js/injected.js.
+func (j *job) inInjected(ctx context.Context, function string, args ...any) (json.RawMessage, error) {
+	encoded, err := json.Marshal(append([]any{}, args...))
+	if err != nil {
+		return nil, err
+	}
+	source := strings.ReplaceAll(injectedSource, "\nexport ", "\n") + fmt.Sprintf("return %s(...%s)", function, encoded)
+	return j.page.Loaded()[0].Run(ctx, page.Script{Source: source, World: injectedWorld})
+}
+
+func (j *job) injectScript(ctx context.Context, p injectParams) (result, error) {
+	if err := cmp.Or(j.turn.RefuseWhileSecretIsHeld(), j.Userscripts.Library.RefuseWhileOff()); err != nil {
+		return result{}, err
+	}
+	if err := j.enterAt(ctx, p.URL, p.where, p.Background); err != nil {
+		return result{}, err
+	}
+	args, err := json.Marshal(p.Args)
+	if err == nil {
+		_, err = j.inInjected(ctx, "replace", p.Type == userscript.Main)
+	}
+	script := page.Script{Source: fmt.Sprintf("const args=%s;return(async()=>{%s\n})()", args, p.JSScript), World: injectedWorld}
+	if p.Type == userscript.Main {
+		script.World = ""
+	}
+	if err == nil {
+		_, err = j.page.Loaded()[0].Run(ctx, script)
+	}
+	return plain("injected", true, "tabId", j.tab.ID), err
+}
+
+type commandParams struct {
+	EventName string `json:"eventName" alias:"command" is:"required" help:"the action that the script hears"`
+	Payload   any    `json:"payload" is:"private" help:"what goes with it"`
+	where
+}
+
+func (j *job) sendToInjected(ctx context.Context, p commandParams) (result, error) {
+	if err := cmp.Or(j.turn.RefuseWhileSecretIsHeld(), j.enter(ctx, p.where)); err != nil {
+		return result{}, err
+	}
+	raw, err := j.inInjected(ctx, "send", p.EventName, p.Payload)
+	var answer struct {
+		Data           json.RawMessage
+		Error, Problem string
+	}
+	switch err = cmp.Or(err, json.Unmarshal(raw, &answer)); {
+	case err != nil:
+		return result{}, err
+	case answer.Problem == "absent":
+		return result{}, errcode.Errorf(errcode.NotFound, "this page has no injected script; one lasts until its page is left. Use %s", command.Mention("chrome_inject_script"))
+	case answer.Problem != "":
+		return result{}, errcode.Errorf(errcode.OutcomeUnknown, "the command was sent, but the script did not answer it")
+	case answer.Error != "":
+		return result{}, errcode.Errorf(errcode.ScriptError, "the script answered with the error %s", textfmt.Quote(textfmt.Shorten(answer.Error, 1000)))
+	}
+	return plain("data", maskerFor(ctx, j.page).value(answer.Data)), nil
+}

@@ -1,0 +1,375 @@
+package chrome
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+const (
+	// onlyWindow is the id of the one window that a browser without the extension is said to have.
+	onlyWindow    = 1
+	closePatience = 5 * time.Second
+)
+
+// A tab has the members of chrome.tabs.Tab. Without the extension, its id is the session's number for it.
+type tab struct {
+	ID         int    `json:"id"`
+	WindowID   int    `json:"windowId"`
+	Index      int    `json:"index"`
+	URL        string `json:"url"`
+	PendingURL string `json:"pendingUrl,omitempty"`
+	Title      string `json:"title"`
+	Active     bool   `json:"active"`
+	Pinned     bool   `json:"pinned"`
+	Status     string `json:"status"`
+	Incognito  bool   `json:"incognito"`
+}
+
+// where names a tab.
+type where struct {
+	TabID    *int `json:"tabId" hint:"default: the active tab" help:"the tab; by default the active one"`
+	WindowID *int `json:"windowId" help:"the window whose active tab is meant"`
+}
+
+// quietly is the parameter that leaves the person's active tab as it is.
+type quietly struct {
+	Background bool `json:"background" help:"do not bring the tab to the front"`
+}
+
+type query = map[string]any
+
+// tabs lists those that fit a chrome.tabs query of which only active and windowId need be understood, less those that the caller may not see.
+func (j *job) tabs(ctx context.Context, wanted query) (tabs []tab, err error) {
+	if j.extension != nil {
+		err = j.extension.API(ctx, "tabs.query", &tabs, wanted)
+		for i := range tabs {
+			tabs[i].URL, tabs[i].PendingURL = cmp.Or(tabs[i].URL, tabs[i].PendingURL), ""
+		}
+		others := j.turn.OthersTabs()
+		return slices.DeleteFunc(tabs, func(t tab) bool {
+			other, isHeld := others[strconv.Itoa(t.ID)]
+			return isHeld && !other.IsPersons || j.turn.MayOpen(t.URL) != nil
+		}), err
+	}
+	own, err := j.turn.Tabs(ctx)
+	noneIsActive := !slices.ContainsFunc(own, func(info session.TabInfo) bool { return info.Active })
+	for i, info := range own {
+		t := tab{ID: info.Index, WindowID: onlyWindow, Index: i, URL: info.URL, Title: info.Title, Active: info.Active || noneIsActive && i == 0, Status: "complete"}
+		if open := j.turn.Numbered(info.Index); open != nil && open.IsLoading() {
+			t.Status = "loading"
+		}
+		if (wanted["active"] == nil || t.Active) && (wanted["windowId"] == nil || wanted["windowId"] == onlyWindow) {
+			tabs = append(tabs, t)
+		}
+	}
+	return tabs, err
+}
+
+// idOf is the id of the tab that the session knows by a number.
+func (j *job) idOf(number int) int {
+	if open := j.turn.Numbered(number); j.extension != nil && open != nil {
+		id, _ := strconv.Atoi(open.ID())
+		return id
+	}
+	return number
+}
+
+// isMeant reports whether a page is in the tab that was named, if any was.
+func (j *job) isMeant(tabID *int, open *page.Page) bool {
+	return tabID == nil || *tabID == j.idOf(j.turn.NumberOf(open.ID()))
+}
+
+func (j *job) isAnothers(t tab) bool {
+	_, is := j.turn.OthersTabs()[strconv.Itoa(t.ID)]
+	return is
+}
+
+// find returns the tab that is meant, without touching it.
+func (j *job) find(ctx context.Context, w where) (tab, error) {
+	wanted := query{}
+	switch {
+	case w.TabID != nil:
+	case w.WindowID != nil:
+		wanted = query{"active": true, "windowId": *w.WindowID}
+	case j.extension == nil && j.turn.LostTab != nil:
+		return tab{}, errcode.Errorf(errcode.NotFound, "the active tab has been closed; %s lists the others", command.Mention("tabs"))
+	default:
+		wanted = query{"active": true, "lastFocusedWindow": true}
+	}
+	tabs, err := j.tabs(ctx, wanted)
+	at := slices.IndexFunc(tabs, func(t tab) bool { return w.TabID == nil || t.ID == *w.TabID })
+	switch {
+	case err != nil:
+		return tab{}, err
+	case at >= 0 && w == (where{}) && j.turn.Current() != nil && j.isAnothers(tabs[at]):
+		// Agents that work at once each bring their own tab to the front, and must not act in each other's.
+		j.call.Note(fmt.Sprintf("the active tab, %d, is another session's, so this is the one that you used last; tabId chooses either", tabs[at].ID))
+		return j.find(ctx, where{TabID: new(j.idOf(j.turn.CurrentNumber()))})
+	case at >= 0:
+		return tabs[at], nil
+	case w.TabID != nil:
+		return tab{}, errcode.Errorf(errcode.NotFound, "there is no tab %d that you may use; %s lists them", *w.TabID, command.Mention("tabs"))
+	}
+	return tab{}, errcode.Errorf(errcode.NotFound, "there is no active tab that you may use: none is open, or it is off limits or one of the browser's own pages; give tabId, or open a page with %s", command.Mention("goto"))
+}
+
+// enter makes a tab the one that the job's steps run in. Without the extension, the session's current
+// tab is also the active one, so that is put back afterwards.
+func (j *job) enter(ctx context.Context, w where) (err error) {
+	if j.tab, err = j.find(ctx, w); err != nil {
+		return err
+	}
+	before := j.turn.CurrentNumber()
+	if j.extension == nil {
+		j.keepActive(ctx, before, j.tab.ID)
+		j.page, err = j.turn.Switch(ctx, j.tab.ID)
+	} else if number := j.turn.NumberOf(strconv.Itoa(j.tab.ID)); j.turn.Numbered(number) != nil {
+		j.page, err = j.turn.Switch(ctx, number)
+	} else {
+		j.page, err = j.turn.SwitchToID(ctx, strconv.Itoa(j.tab.ID))
+	}
+	if err == nil {
+		j.turn.Offer(j.state.records)
+	}
+	return err
+}
+
+// adopt makes a tab the one that the session used last. One that takes no debugger can still be shown.
+func (j *job) adopt(ctx context.Context, t tab) error {
+	if err := j.enter(ctx, where{TabID: &t.ID}); errcode.Of(err) != errcode.Unsupported {
+		return err
+	}
+	return nil
+}
+
+// keepActive goes back from one tab to another when the job ends, unless it has activated the first, or moved on.
+func (j *job) keepActive(ctx context.Context, before, visited int) {
+	j.undo = append(j.undo, func() {
+		if before >= 0 && !j.tab.Active && j.turn.CurrentNumber() == visited {
+			_, _ = j.turn.Switch(ctx, before) // it may have been closed
+		}
+	})
+}
+
+// activate puts a tab in front of its window, and leaves the window where it is.
+func (j *job) activate(ctx context.Context, t *tab) (err error) {
+	if j.extension != nil {
+		err = j.extension.API(ctx, "tabs.update", nil, t.ID, query{"active": true})
+	} else {
+		_, err = j.turn.Switch(ctx, t.ID)
+	}
+	t.Active = err == nil
+	return err
+}
+
+// show activates a tab, and makes later calls without a tabId mean it, even if another session had it.
+func (j *job) show(ctx context.Context, t *tab) error {
+	if j.extension != nil {
+		if err := j.adopt(ctx, *t); err != nil {
+			return err
+		}
+	}
+	return j.activate(ctx, t)
+}
+
+// shownURL leaves out the credentials that the address of a person's tab may hold.
+func (t tab) shownURL() string { return redact.Credentials(t.URL) }
+
+// shownTitle does too, since the browser calls a page that has no title by its address.
+func (t tab) shownTitle() string { return redact.Credentials(t.Title) }
+
+func (j *job) windowsAndTabs(ctx context.Context, _ command.None) (result, error) {
+	tabs, err := j.tabs(ctx, query{})
+	var ids []int
+	byWindow := map[int][]command.Object{}
+	for _, t := range tabs {
+		if byWindow[t.WindowID] == nil {
+			ids = append(ids, t.WindowID)
+		}
+		byWindow[t.WindowID] = append(byWindow[t.WindowID], command.Members("tabId", t.ID, "url", t.shownURL(), "title", t.shownTitle(), "active", t.Active))
+	}
+	windows := []command.Object{}
+	for _, id := range ids {
+		windows = append(windows, command.Members("windowId", id, "tabs", byWindow[id]))
+	}
+	return plain("windowCount", len(windows), "tabCount", len(tabs), "windows", windows), err
+}
+
+type queryParams struct {
+	Active        *bool  `json:"active" help:"only those that are, or are not, in front of their window"`
+	CurrentWindow bool   `json:"currentWindow" alias:"lastFocusedWindow" help:"only those of the window in front"`
+	WindowID      *int   `json:"windowId" help:"only those of this window"`
+	URL           string `json:"url" help:"only those that fit this pattern"`
+}
+
+func (j *job) queryTabs(ctx context.Context, p queryParams) (result, error) {
+	wanted := query{}
+	if p.WindowID != nil {
+		wanted["windowId"] = *p.WindowID
+	} else if p.CurrentWindow {
+		wanted["lastFocusedWindow"] = true
+	}
+	all, err := j.tabs(ctx, wanted)
+	tabs := []tab{}
+	for _, t := range all {
+		if *cmp.Or(p.Active, &t.Active) == t.Active && (p.URL == "" || fitsPattern(p.URL, t.URL)) {
+			t.URL, t.Title = t.shownURL(), t.shownTitle()
+			tabs = append(tabs, t)
+		}
+	}
+	return succeeded("tabs", tabs, "count", len(tabs)), err
+}
+
+type switchParams struct {
+	TabID    *int   `json:"tabId" hint:"required" help:"the tab"`
+	WindowID *int   `json:"windowId" help:"its window, which is known without this"`
+	URL      string `json:"url" is:"unlisted" alias:"urlPattern" help:"in place of tabId, a pattern that one tab's address fits"`
+}
+
+func (j *job) switchTab(ctx context.Context, p switchParams) (result, error) {
+	if p.TabID == nil && p.URL == "" {
+		return result{}, errcode.Invalid("Invalid parameters: tabId is required")
+	}
+	if p.TabID == nil {
+		tabs, err := j.tabs(ctx, query{})
+		if tabs = slices.DeleteFunc(tabs, func(t tab) bool { return !fitsPattern(p.URL, t.URL) }); err != nil || len(tabs) == 0 {
+			return result{}, cmp.Or(err, errcode.Errorf(errcode.NotFound, "no tab fits %.200q; %s lists them", p.URL, command.Mention("tabs")))
+		}
+		if p.TabID = &tabs[0].ID; len(tabs) > 1 {
+			return result{}, errcode.Errorf(errcode.Ambiguous, "%d tabs fit %.200q; give the tabId of one, from %s", len(tabs), p.URL, command.Mention("tabs"))
+		}
+	}
+	t, err := j.find(ctx, where{TabID: p.TabID})
+	if err == nil {
+		err = j.show(ctx, &t)
+	}
+	if err == nil && j.extension != nil {
+		err = j.extension.API(ctx, "windows.update", nil, t.WindowID, query{"focused": true})
+	}
+	return succeeded("tabId", t.ID, "windowId", t.WindowID, "url", t.shownURL()), err
+}
+
+type closeParams struct {
+	TabIDs   []int  `json:"tabIds" alias:"tabId" help:"the tabs"`
+	URL      string `json:"url" hint:"match pattern" help:"a match pattern, or an address, which takes those below it too"`
+	WindowID *int   `json:"windowId" is:"unlisted" help:"only in this window; alone, all of its tabs"`
+}
+
+func (j *job) closeTabs(ctx context.Context, p closeParams) (result, error) {
+	if p.TabIDs != nil && len(p.TabIDs) == 0 {
+		return result{}, errcode.Invalid("Invalid parameters: tabIds is empty")
+	}
+	if p.TabIDs == nil && p.URL == "" && p.WindowID == nil {
+		active, err := j.find(ctx, where{})
+		if p.TabIDs = []int{active.ID}; err != nil {
+			return result{}, err
+		}
+	}
+	tabs, err := j.tabs(ctx, query{})
+	var closed []int
+	for _, t := range tabs {
+		if err != nil || p.TabIDs != nil && !slices.Contains(p.TabIDs, t.ID) || p.URL != "" && !fitsPattern(p.URL, t.URL) || *cmp.Or(p.WindowID, &t.WindowID) != t.WindowID {
+			continue
+		}
+		if err = j.close(ctx, t); err == nil {
+			closed = append(closed, t.ID)
+		}
+	}
+	switch invalid := slices.DeleteFunc(p.TabIDs, func(id int) bool { return slices.Contains(closed, id) }); {
+	case err != nil:
+		return result{}, withFields(err, "closedTabIds", closed)
+	case closed == nil:
+		return result{}, errcode.Errorf(errcode.NotFound, "no such tab is open, so none was closed; %s lists them", command.Mention("tabs"))
+	case len(invalid) > 0:
+		return succeeded("closedCount", len(closed), "closedTabIds", closed, "invalidTabIds", invalid), nil
+	}
+	return succeeded("closedCount", len(closed), "closedTabIds", closed), nil
+}
+
+func (j *job) close(ctx context.Context, t tab) error {
+	if j.extension == nil {
+		return j.turn.CloseTab(ctx, t.ID)
+	}
+	id := strconv.Itoa(t.ID)
+	if number := j.turn.NumberOf(id); j.turn.Numbered(number) != nil {
+		return j.turn.CloseTab(ctx, number)
+	}
+	return j.turn.Reclaim(ctx, id, func() error {
+		limited, cancel := context.WithTimeout(ctx, closePatience)
+		defer cancel()
+		err := j.extension.API(limited, "tabs.remove", nil, t.ID)
+		if err != nil && limited.Err() != nil {
+			return errcode.Errorf(errcode.OutcomeUnknown, "the tab %d is still open: its page may be asking the person whether to leave unsaved work, which only they can answer", t.ID)
+		}
+		return err
+	})
+}
+
+type moveParams struct {
+	TabID    *int `json:"tabId" help:"the tab; by default the active one"`
+	Index    int  `json:"index" is:"required" min:"-1" help:"its new place, from 0; -1 is the end"`
+	WindowID *int `json:"windowId" help:"the window to move it to"`
+}
+
+func (j *job) moveTab(ctx context.Context, p moveParams) (result, error) {
+	if err := j.need("moving a tab"); err != nil {
+		return result{}, err
+	}
+	t, err := j.find(ctx, where{TabID: p.TabID})
+	if err == nil {
+		err = j.extension.API(ctx, "tabs.move", &t, t.ID, query{"index": p.Index, "windowId": *cmp.Or(p.WindowID, &t.WindowID)})
+	}
+	return succeeded("tabId", t.ID, "windowId", t.WindowID, "index", t.Index), err
+}
+
+type updateParams struct {
+	where
+	URL    string `json:"url" help:"an address to load"`
+	Active bool   `json:"active" help:"bring it to the front"`
+	Pinned *bool  `json:"pinned" help:"needs the extension"`
+	Muted  *bool  `json:"muted" help:"needs the extension"`
+}
+
+func (j *job) updateTab(ctx context.Context, p updateParams) (result, error) {
+	t, err := j.find(ctx, p.where)
+	for name, value := range map[string]*bool{"pinned": p.Pinned, "muted": p.Muted} {
+		if err == nil && value != nil {
+			if err = j.need("a tab that is " + name); err == nil {
+				err = j.extension.API(ctx, "tabs.update", &t, t.ID, query{name: *value})
+			}
+		}
+	}
+	if err == nil && p.URL != "" {
+		return j.navigate(ctx, navigateParams{URL: p.URL, where: where{TabID: &t.ID}, quietly: quietly{!p.Active}})
+	}
+	if err == nil && p.Active {
+		err = j.show(ctx, &t)
+	}
+	return succeeded("tabId", t.ID, "windowId", t.WindowID, "url", t.shownURL(), "active", t.Active, "pinned", t.Pinned), err
+}
+
+type searchParams struct {
+	Query string `json:"query" is:"required" help:"what the page is about, or words that it holds"`
+	Limit *int   `json:"limit" min:"1" max:"50" help:"the most pages to list; 5 by default"`
+}
+
+func (j *job) searchTabs(ctx context.Context, p searchParams) (done result, err error) {
+	reply, err := j.request(ctx, "search", false, p)
+	members := dataOf[map[string]json.RawMessage](reply)
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		done = done.with(name, members[name])
+	}
+	return done, err
+}

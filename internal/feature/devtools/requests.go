@@ -1,0 +1,235 @@
+package devtools
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/reply/paging"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+type filter struct {
+	URL    string `json:"url" hint:"part, or pattern with *" help:"a part of the address, or with *, a pattern for all of it"`
+	Method string `json:"method" help:"such as POST"`
+	Type   string `json:"type" hint:"xhr, document, script, ..." help:"document, script, image and so on; xhr takes fetch too"`
+	Status string `json:"status" hint:"404, 5xx or failed" help:"a status such as 404, a class such as 5xx, or failed"`
+}
+
+func (f filter) Validate() error {
+	if f.Status != "" && f.Status != "failed" && (len(f.Status) != 3 || strings.Trim(strings.TrimRight(f.Status, "xX"), "0123456789") != "") {
+		return errors.New("status is a number such as 404, a class such as 5xx, or failed")
+	}
+	return nil
+}
+
+func (f filter) admits(x *page.Exchange) bool {
+	kind := func(name string) string { return strings.Replace(strings.ToLower(name), "fetch", "xhr", 1) }
+	return page.MatchesURL(f.URL, x.URL) && (f.Method == "" || strings.EqualFold(f.Method, x.Method)) && (f.Type == "" || kind(f.Type) == kind(x.Type)) &&
+		(f.Status == "failed" && (x.Failure != "" && x.Status == 0 || x.Status >= 400) || strings.HasPrefix(fmt.Sprint(x.Status), strings.TrimRight(f.Status, "xX")))
+}
+
+func (f filter) apply(call *command.Call) (exchanges []*page.Exchange, dropped int, err error) {
+	traffic, err := session.Of(call).Traffic()
+	if err != nil {
+		return nil, 0, err
+	}
+	exchanges, dropped = traffic.Exchanges()
+	return slices.DeleteFunc(exchanges, func(x *page.Exchange) bool { return !f.admits(x) }), dropped, nil
+}
+
+type listParams struct {
+	filter
+	Limit int  `json:"limit" min:"1" max:"2000" help:"how many of the newest to show; 50 by default"`
+	Clear bool `json:"clear" help:"forget all the requests afterwards"`
+}
+
+type detailParams struct {
+	ID int `json:"id" is:"required" help:"the request's number in the list"`
+	paging.Params
+}
+
+type harParams struct {
+	destination
+	filter
+	Bodies bool `json:"bodies" help:"include the response bodies that the browser still holds"`
+}
+
+type fetchParams struct {
+	URL     string            `json:"url" is:"required" help:"absolute, or relative to the page"`
+	Method  string            `json:"method" alias:"X" help:"GET by default, or POST if there is a body"`
+	Headers map[string]string `json:"headers" is:"private" help:"a JSON object"`
+	Body    *string           `json:"body" is:"private" help:"text to send"`
+	paging.Params
+}
+
+func requests(home store.Home) []*command.Command {
+	return []*command.Command{
+		command.Define(command.Spec{
+			Name: "requests", Aliases: []string{"network"}, Tool: "browser_requests", Args: "[url]",
+			Summary: "List the session's requests.", Details: "The newest 4 MB of them are kept.",
+			Examples: []string{"requests --type xhr", "requests '*/api/*' --status failed"},
+		}, listRequests),
+		command.Define(command.Spec{
+			Name: "request", Tool: "browser_request", Args: "id",
+			Summary: "Show one request with its headers and bodies.", Details: "Cookies, tokens and passwords in the request are masked.",
+			Examples: []string{"request 12"},
+		}, showRequest),
+		command.Define(command.Spec{
+			Name: "har", Tool: "browser_har", Args: "[output]", Effect: command.Write,
+			Summary: "Save the requests as a HAR file.", Details: "Cookies, tokens and passwords in the requests are masked.",
+			Examples: []string{"har session.har --bodies"},
+		}, func(ctx context.Context, call *command.Call, p harParams) (command.Told, error) {
+			exchanges, _, err := p.apply(call)
+			if err != nil {
+				return command.Told{}, err
+			}
+			archive, err := textfmt.JSON(harOf(ctx, exchanges, p.Bodies))
+			if err != nil {
+				return command.Told{}, err
+			}
+			saved, err := p.save(home, call, "requests.har", session.Of(call).Redactor().JSON(archive))
+			saved.Words += ", " + textfmt.Count(len(exchanges), "request")
+			return saved.With("entries", len(exchanges)), err
+		}),
+		command.Define(command.Spec{
+			Name: "fetch", Tool: "browser_fetch", Args: "url", Effect: command.Write,
+			Summary: "Send a request from the page, with its cookies.", Details: "The page's rules for other origins (CORS) apply.",
+			Examples: []string{"fetch /api/me", `fetch /api/notes --body '{"text":"hi"}' --headers '{"Content-Type":"application/json"}'`},
+		}, fetch),
+	}
+}
+
+func lineOf(x *page.Exchange) string {
+	outcome := fmt.Sprint(x.Status)
+	if x.Status == 0 {
+		outcome = cmp.Or(x.Failure, "pending")
+	}
+	line := fmt.Sprintf("%d %s %s %s %s", x.Number, x.Method, textfmt.Shorten(redact.Credentials(x.URL), 200), outcome, strings.ToLower(x.Type))
+	if x.Ended {
+		line += fmt.Sprintf(" %dB %dms", x.Size, x.Duration.Milliseconds())
+	}
+	return line
+}
+
+func membersOf(x *page.Exchange) command.Object {
+	return command.Members("id", x.Number, "method", x.Method, "url", redact.Credentials(x.URL), "type", strings.ToLower(x.Type),
+		"status", x.Status, "failure", x.Failure, "size", x.Size, "duration", x.Duration.Milliseconds())
+}
+
+func listRequests(_ context.Context, call *command.Call, p listParams) (command.Told, error) {
+	exchanges, dropped, err := p.apply(call)
+	exchanges, text := newest(exchanges, p.Limit, dropped, "request", lineOf)
+	list := make([]command.Object, len(exchanges))
+	for i, x := range exchanges {
+		list[i] = membersOf(x)
+	}
+	if traffic, err := session.Of(call).Traffic(); err == nil && p.Clear {
+		traffic.ClearLog()
+	}
+	return command.Tell(paging.Cap(call, text), "requests", list), err
+}
+
+func masked(headers map[string]string) map[string]string {
+	safe := map[string]string{}
+	for name, value := range headers {
+		if safe[name] = redact.Credentials(value); redact.IsSensitive(name) {
+			safe[name] = redact.Mask
+		}
+	}
+	return safe
+}
+
+func headerLines(mark string, headers map[string]string) (lines string) {
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		if !strings.HasPrefix(name, ":") {
+			lines += fmt.Sprintf("\n%s %s: %s", mark, name, paging.Printable(strings.ReplaceAll(textfmt.Shorten(headers[name], 500), "\n", ", ")))
+		}
+	}
+	return lines
+}
+
+func showRequest(ctx context.Context, call *command.Call, p detailParams) (command.Told, error) {
+	exchanges, _, err := filter{}.apply(call)
+	at := slices.IndexFunc(exchanges, func(x *page.Exchange) bool { return x.Number == p.ID })
+	if at < 0 {
+		return command.Told{}, cmp.Or(err, errcode.Errorf(errcode.NotFound, "there is no request %d; %s lists them", p.ID, command.Mention("requests")))
+	}
+	x := exchanges[at]
+	sent, sentHeaders, gotHeaders := redact.Body(x.RequestBody), masked(x.RequestHeaders), masked(x.Headers)
+	text := lineOf(x) + headerLines(">", sentHeaders)
+	if sent != "" {
+		text += "\n> " + textfmt.Quote(textfmt.Shorten(sent, 4000))
+	}
+	told := command.Told{Words: text + headerLines("<", gotHeaders), Members: membersOf(x)}.
+		With("requestHeaders", sentHeaders, "requestBody", sent, "responseHeaders", gotHeaders)
+	switch body, err := x.Body(ctx); {
+	case err != nil:
+		told.Words += "\n(" + err.Error() + ")"
+	case !utf8.Valid(body):
+		told.Words += fmt.Sprintf("\n(%d bytes that are not text)", len(body))
+		told = told.With("bodyBase64", base64.StdEncoding.EncodeToString(body))
+	default:
+		part, note, err := p.Cut(call, string(body))
+		told.Words += "\n\n" + paging.Printable(part) + note
+		return told.With("body", part), err
+	}
+	return told, nil
+}
+
+func fetch(ctx context.Context, call *command.Call, p fetchParams) (command.Told, error) {
+	turn, method := session.Of(call), "GET"
+	if p.Body != nil {
+		method = "POST"
+	}
+	method = strings.ToUpper(cmp.Or(p.Method, method))
+	base, _ := url.Parse(turn.Page.URL())
+	address, err := cmp.Or(base, &url.URL{}).Parse(p.URL)
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
+		return command.Told{}, errcode.Invalid("%s is no http or https address, nor one relative to such a page", textfmt.Quote(textfmt.Shorten(p.URL, 200)))
+	}
+	for name, value := range p.Headers {
+		if strings.ContainsAny(name+value, "\r\n\x00") {
+			return command.Told{}, errcode.Invalid("the header %s holds a line break", textfmt.Quote(name))
+		}
+	}
+	traffic, err := turn.Traffic()
+	if err == nil {
+		err = traffic.Check(address.String())
+	}
+	if err != nil {
+		return command.Told{}, err
+	}
+	got, err := turn.Page.Fetch(ctx, address.String(), method, p.Headers, p.Body)
+	switch {
+	case err != nil:
+		return command.Told{}, err
+	case got.Problem != "" && method != "GET" && method != "HEAD":
+		return command.Told{}, errcode.Errorf(errcode.OutcomeUnknown, "no answer could be read (%s), but the server may have got the request; another origin must allow it by CORS", got.Problem)
+	case got.Problem != "":
+		return command.Told{}, errcode.Errorf(errcode.Network, "no answer could be read (%s); another origin must allow it by CORS", got.Problem)
+	}
+	part, note, err := p.Cut(call, got.Body)
+	if got.Cut {
+		note += "\n… the answer was cut at 10 MB"
+	}
+	shown := paging.Printable(part) + note
+	if got.Binary {
+		shown = "(not text; --json has it in base64)"
+	}
+	return command.Tell(strings.TrimSpace(fmt.Sprintf("HTTP %d %s\n%s", got.Status, paging.Printable(got.Headers["content-type"]), shown)),
+		"status", got.Status, "url", got.URL, "headers", masked(got.Headers), "body", part, "base64", got.Binary), err
+}

@@ -1,0 +1,98 @@
+// Package editor changes a page by hand or by command, with undo, and reports the exact before and after.
+// Its state is in the page's isolated world, and ends with the document.
+package editor
+
+import (
+	"context"
+	"embed"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/page"
+)
+
+//go:embed js/*.js overlay.css
+var files embed.FS
+
+// bundle joins ES modules into one scope.
+func bundle(modules string) string {
+	var out strings.Builder
+	for name := range strings.FieldsSeq(modules) {
+		source, err := files.ReadFile("js/" + name + ".js")
+		if err != nil {
+			panic(err)
+		}
+		for line := range strings.Lines(string(source)) {
+			if !strings.HasPrefix(line, "import ") {
+				out.WriteString(strings.TrimPrefix(line, "export "))
+			}
+		}
+	}
+	return out.String()
+}
+
+// An Editor edits the top document of a tab.
+type Editor struct{ Page *page.Page }
+
+// withEditor is a function that installs js/editor.js if need be, and then runs body.
+func withEditor(parameters, body string) string {
+	return "function(" + parameters + "){globalThis.editor??=(()=>{'use strict';" + bundle("members runs paths edits words panel overlay editor") + "return makeEditor(this)})();" + body + "}"
+}
+
+func (e Editor) call(ctx context.Context, result any, method string, args ...any) error {
+	return e.Page.Probe(ctx, page.Isolated, withEditor("method,...args", "return globalThis.editor[method](...args)"), result, append([]any{method}, args...)...)
+}
+
+// An Edit is one step. What it leaves out stays as it is.
+type Edit struct {
+	Text    *string  `json:"text,omitzero"`
+	Piece   int      `json:"piece,omitzero"`
+	Classes *string  `json:"classes,omitzero"`
+	Styles  []string `json:"styles,omitzero"`
+	DX      int      `json:"dx,omitzero"`
+	DY      int      `json:"dy,omitzero"`
+	Width   *int     `json:"width,omitzero"`
+	Height  *int     `json:"height,omitzero"`
+}
+
+// Edited is an element after an edit.
+type Edited struct {
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+	// Changes holds its net change, unless it is as it was at first.
+	Changes []Element `json:"changes"`
+}
+
+// Edit changes a target, wholly or not at all.
+func (e Editor) Edit(ctx context.Context, target page.Target, patience page.Patience, edit Edit) (Edited, error) {
+	var answer struct {
+		Refused     string
+		Overwritten bool
+		Edited
+	}
+	err := e.Page.ProbeElement(ctx, target, patience, withEditor("key,edit", "return globalThis.editor.edit(key,edit)"), &answer, edit)
+	if err == nil && answer.Refused != "" {
+		err = errcode.Invalid("%.2000s", answer.Refused)
+	} else if answer.Overwritten {
+		err = errcode.Errorf(errcode.NotActionable, "the page, or a userscript, replaced that text at once, so nothing was changed")
+	}
+	for i := range answer.Changes {
+		answer.Changes[i].Places = nil
+	}
+	return answer.Edited, err
+}
+
+// Kept notes that the userscript with that id has the edits, and returns the one that had them before, or "".
+func (e Editor) Kept(ctx context.Context, id string) (earlier string, err error) {
+	err = e.call(ctx, &earlier, "kept", id)
+	return earlier, err
+}
+
+// Travel undoes a step, or if not back, redoes one.
+func (e Editor) Travel(ctx context.Context, back bool) error {
+	var refused string
+	if err := e.call(ctx, &refused, "travel", back); err != nil || refused == "" {
+		return err
+	}
+	return errcode.Errorf(errcode.NotFound, "%s", refused)
+}

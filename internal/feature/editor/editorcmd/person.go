@@ -1,0 +1,149 @@
+package editorcmd
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/chat"
+	"github.com/deckhand/deckhand/internal/feature/editor"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+type tabParams struct {
+	Tab string `json:"tab_id" is:"unlisted" help:"the browser's own id of the tab; by default the one in front"`
+}
+
+func (p tabParams) editor(ctx context.Context, turn *session.Turn) (e editor.Editor, err error) {
+	if p.Tab != "" {
+		e.Page, err = turn.SwitchToID(ctx, p.Tab)
+	} else {
+		e.Page, err = turn.InFront(ctx)
+	}
+	return e, err
+}
+
+type applyParams struct {
+	Note       string `json:"note" is:"private" help:"what else to tell the agent"`
+	Userscript bool   `json:"userscript" help:"keep the changes as a userscript instead"`
+	tabParams
+}
+
+func (t Toolset) personal() []*command.Command {
+	spec := func(name, summary string) command.Spec {
+		return command.Spec{Name: "edit " + name, Scope: command.Browser, OwnChrome: true, Effect: command.Write, Summary: summary, Examples: []string{"edit " + name}}
+	}
+	show := func(name, summary string, wanted func(open bool) bool) *command.Command {
+		return command.Define(spec(name, summary), func(ctx context.Context, call *command.Call, p tabParams) (command.Told, error) {
+			return t.show(ctx, call, p, wanted)
+		})
+	}
+	apply := spec("apply", "Hand the page's edits to the chat's agent, to make them in the project's code.")
+	apply.Scope, apply.Args = command.Project, "[note...]"
+	apply.Details = "The first changes from a site wait for chat send --changes --folder DIR. Later ones go straight to that conversation."
+	return []*command.Command{
+		show("open", "Show the visual editor on the page in front.", func(bool) bool { return true }),
+		show("close", "Hide the visual editor. The edits stay.", func(bool) bool { return false }),
+		show("toggle", "Show or hide the visual editor.", func(open bool) bool { return !open }),
+		command.Define(apply, t.apply),
+		command.Define(spec("front", "List the edits of the page in front, in your own Chrome too, or keep them as a userscript."), t.front),
+	}
+}
+
+func (t Toolset) show(ctx context.Context, call *command.Call, p tabParams, wanted func(open bool) bool) (command.Told, error) {
+	turn := session.Of(call)
+	isOnlyForThis := session.UsesExtension(turn.Settings()) && len(turn.Pages()) == 0
+	e, err := p.editor(ctx, turn)
+	if err != nil {
+		return command.Told{}, err
+	}
+	open, err := e.IsOpen(ctx)
+	switch {
+	case err != nil:
+	case open && !wanted(open):
+		err = e.Close(ctx)
+	case !open && wanted(open):
+		if err = e.Open(ctx); err == nil {
+			go t.serve(e, *call.Client, turn.Session, isOnlyForThis)
+		}
+	}
+	if open = wanted(open); !open {
+		return command.Tell("the editor is closed", "open", false), err
+	}
+	if !turn.IsWatched() {
+		call.Note("this browser has no window; see it in the Live view of " + command.Mention("ui") + ", or open the session with --headed")
+	}
+	return command.Tell("the editor is open on "+textfmt.Shorten(e.Page.URL(), 200)+", in the session "+turn.Name, "open", true, "session", turn.Name), err
+}
+
+// serve does what the person asks for in the overlay, as calls of theirs.
+func (t Toolset) serve(e editor.Editor, person command.Client, in *session.Session, isOnlyForThis bool) {
+	ctx := context.Background()
+	person.Settings.Session = in.Name
+	e.Listen(func(news editor.News) {
+		switch news.Kind {
+		case "edited":
+			in.Touch()
+		case "closed":
+			// That takes the browser's bar about debugging away. The steps of any edits would go with it.
+			if isOnlyForThis && news.Changed == 0 && !t.Chat.Busy() {
+				in.CloseIfOnly(e.Page)
+			}
+		default:
+			var result struct{ Outcome, Warning string }
+			// An agent's clicks are as real as the person's, and the overlay is within their reach.
+			if e.Page.IsActing() {
+				result.Warning = "only a person can do this, and an agent is acting on the page"
+			} else {
+				args, _ := json.Marshal(applyParams{Note: news.Note, Userscript: news.Kind == "keep", tabParams: tabParams{e.Page.ID()}}) // strings
+				reply := t.CallAs(ctx, &person, command.Request{Name: "edit apply", Args: args, WantsData: true})
+				if reply.Err != nil || json.Unmarshal(reply.Data, &result) != nil {
+					result.Warning = cmp.Or(reply.Err, &errcode.Error{}).Message
+				}
+			}
+			_ = e.Finished(ctx, result.Outcome, result.Warning) // it fails only if there is no page to tell
+		}
+	})
+}
+
+func (t Toolset) front(ctx context.Context, call *command.Call, p applyParams) (command.Told, error) {
+	e, err := p.editor(ctx, session.Of(call))
+	if err != nil {
+		return command.Told{}, err
+	}
+	if p.Userscript {
+		kept, err := t.keep(ctx, call, e, "")
+		return kept.With("outcome", "kept"), err
+	}
+	report, err := e.Report(ctx, strings.TrimSpace(p.Note) != "")
+	return command.Tell(report.Text(), "url", report.URL, "viewport", report.Viewport, "elements", report.Elements), err
+}
+
+// apply reads the page in a call of its own, so that the session is free again when the agent needs it.
+func (t Toolset) apply(ctx context.Context, call *command.Call, p applyParams) (command.Told, error) {
+	read := t.CallAs(ctx, call.Client, command.Request{Name: "edit front", Args: call.Args, WantsData: true})
+	if read.Err != nil {
+		return command.Told{}, read.Err
+	}
+	var report struct {
+		editor.Report
+		ID, Warning string
+	}
+	switch err := json.Unmarshal(read.Data, &report); {
+	case p.Userscript:
+		return command.Tell(read.Text, "outcome", "kept", "id", report.ID, "warning", report.Warning), err
+	case err != nil || len(report.Elements) == 0:
+		return command.Told{}, cmp.Or(err, error(errUnchanged))
+	case len(read.Data)+len(p.Note) > chat.LongestMessage:
+		return command.Told{}, errcode.Invalid("the changes are over the limit of %d KB; undo some, and apply them in parts", chat.LongestMessage>>10)
+	}
+	id, err := t.Chat.HandOver(ctx, call, &chat.Changes{Site: report.Site(), Note: p.Note, Report: read.Data})
+	if id == "" {
+		return command.Tell("the changes wait; send them from the Chat view, or with: deckhand chat send --changes --folder DIR", "outcome", "offered"), err
+	}
+	return command.Tell("sent to the conversation "+id+"; follow it with "+command.Mention("chat show"), "outcome", "sent", "conversation", id), err
+}

@@ -1,0 +1,70 @@
+package editor
+
+import (
+	"context"
+	"crypto/rand"
+	"io/fs"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/web"
+)
+
+// News is what the person has done in the overlay.
+type News struct {
+	// Kind is edited, apply, keep or closed.
+	Kind, Note string
+	// Changed counts the elements that are changed.
+	Changed int
+}
+
+// IsOpen reports whether the overlay shows.
+func (e Editor) IsOpen(ctx context.Context) (open bool, err error) {
+	err = e.Page.Probe(ctx, page.Isolated, "function(){return !!globalThis.editor?.isOpen()}", &open)
+	return open, err
+}
+
+// Open shows the overlay, which closes again unless [Editor.Listen] follows.
+func (e Editor) Open(ctx context.Context) error {
+	tokens, err := fs.ReadFile(web.Extension(), "tokens.css")
+	if err != nil {
+		return err
+	}
+	own, err := files.ReadFile("overlay.css")
+	if err != nil {
+		return err
+	}
+	return e.call(ctx, nil, "open", strings.ReplaceAll(string(tokens), ":root", ".box, .panel")+string(own))
+}
+
+// Close hides the overlay. The edits stay, and so do their steps.
+func (e Editor) Close(ctx context.Context) error { return e.call(ctx, nil, "close") }
+
+// Listen passes on the overlay's news, until that has closed or its document has gone.
+func (e Editor) Listen(hear func(News)) {
+	for asker, count := rand.Text(), 0; ; {
+		var heard []News
+		switch err := e.Page.Probe(context.Background(), page.Isolated, "function(...args){return globalThis.editor?.next(...args)??[{kind:'closed'}]}", &heard, asker, count); {
+		case errcode.Of(err) == errcode.DialogOpen:
+			_ = e.Page.AwaitAnswer(context.Background(), time.Hour) // the next probe tells how it stands
+		case err != nil && errcode.Of(err) != errcode.Timeout:
+			heard = []News{{Kind: "closed"}}
+		}
+		count += len(heard)
+		for _, news := range heard {
+			if news.Kind == "replaced" {
+				return
+			}
+			if hear(news); news.Kind == "closed" {
+				return
+			}
+		}
+	}
+}
+
+// Finished shows how an apply or a keep ended: sent, offered or kept, with a warning; or "" with a failure.
+func (e Editor) Finished(ctx context.Context, outcome, more string) error {
+	return e.call(ctx, nil, "finished", outcome, more)
+}

@@ -1,0 +1,133 @@
+package flowcmd
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/command/files"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/flow"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+type recordStartParams struct {
+	URL string `json:"url" help:"where to begin; at the current page by default"`
+}
+
+type recordStopParams struct {
+	Name        string `json:"name" help:"what to call the flow; recording- and the time by default"`
+	Output      string `json:"output" alias:"o" help:"write the flow to this file, and do not store it"`
+	Description string `json:"description" help:"what the flow does"`
+	assignments
+	Overwrite bool `json:"overwrite" help:"replace a flow of that name"`
+	Discard   bool `json:"discard" help:"keep nothing"`
+}
+
+func (t *Toolset) recording() []*command.Command {
+	return []*command.Command{
+		command.Define(command.Spec{
+			Name: "record start", Args: "[url]", Scope: command.Page, Effect: command.Write, Timeout: time.Minute,
+			Summary: "Record what you do in the session's tabs.", Examples: []string{"--headed record start shop.example"},
+		}, startRecording),
+		command.Define(command.Spec{
+			Name: "record status", Scope: command.Browser, Turn: command.Ahead, Summary: "Say whether the session is being recorded.", Examples: []string{"record status"},
+		}, func(_ context.Context, call *command.Call, _ command.None) (command.Told, error) {
+			began, gestures := session.Of(call).Recorder().Status()
+			if began.IsZero() {
+				return command.Tell("not recording", "recording", false), nil
+			}
+			return command.Tell(fmt.Sprintf("recording: %s in %s", textfmt.Count(len(gestures), "event"), time.Since(began).Round(time.Second)),
+				"recording", true, "events", len(gestures), "duration", time.Since(began).Milliseconds()), nil
+		}),
+		command.Define(command.Spec{
+			Name: "record stop", Args: "[name]", Scope: command.Browser, Effect: command.Write,
+			Summary: "End the recording, and save it as a flow.", Details: "If it cannot be saved, the recording goes on.",
+			Examples: []string{"record stop order --var item=Kettle", "record stop --output order.yaml"},
+		}, t.stopRecording),
+	}
+}
+
+func startRecording(ctx context.Context, call *command.Call, p recordStartParams) (command.Told, error) {
+	turn := session.Of(call)
+	if began, _ := turn.Recorder().Status(); !began.IsZero() {
+		return command.Told{}, errcode.Errorf(errcode.Busy, "this session is being recorded already; end that with %s", command.Mention("record stop"))
+	}
+	if p.URL != "" {
+		args, _ := textfmt.JSON(command.Members("url", p.URL)) // a string always can be
+		if reply := call.Step(ctx, command.Request{Name: "goto", Args: args}, true); reply.Err != nil {
+			return command.Told{}, reply.Err
+		}
+	}
+	current := turn.Current()
+	if current == nil {
+		return command.Told{}, errcode.Errorf(errcode.NotFound, "the tab has closed")
+	}
+	others := slices.DeleteFunc(turn.Pages(), func(other *page.Page) bool { return other == current })
+	if err := turn.Recorder().Start(ctx, append([]*page.Page{current}, others...)); err != nil {
+		turn.Recorder().Stop()
+		return command.Told{}, err
+	}
+	if !turn.IsWatched() && call.Client.Front != command.UI {
+		call.Note("this session's browser has no window; for one, record in a new session with --headed")
+	}
+	return command.Tell(fmt.Sprintf("recording at %s; end with %s", current.URL(), command.Mention("record stop")), "ok", true, "url", current.URL()), nil
+}
+
+func (t *Toolset) stopRecording(_ context.Context, call *command.Call, p recordStopParams) (told command.Told, err error) {
+	recorder := session.Of(call).Recorder()
+	began, gestures := recorder.Status()
+	if began.IsZero() {
+		return told, errcode.Errorf(errcode.NotFound, "this session is not being recorded")
+	}
+	told = command.Tell("discarded the recording")
+	if !p.Discard {
+		if told, err = t.keepRecording(call, gestures, p); err != nil {
+			return told, fmt.Errorf("%w. The recording goes on; --discard ends it", err)
+		}
+	}
+	for _, what := range recorder.Missed() {
+		call.Note(what + " was not recorded")
+	}
+	recorder.Stop()
+	return told.With("ok", true, "events", len(gestures), "duration", time.Since(began).Milliseconds()), nil
+}
+
+func (t *Toolset) keepRecording(call *command.Call, gestures []page.Gesture, p recordStopParams) (command.Told, error) {
+	const recorded, goal = "the recorded element", "its goal"
+	var deeds []session.Deed
+	for _, g := range gestures {
+		args, deed := map[string]any{}, session.Deed{Command: t.Registry.Named(g.Command), From: g.From, To: g.To, Tab: g.Tab, Filled: 1}
+		if maps.Copy(args, g.Args); g.Target != nil {
+			args["selector"], deed.Seen = recorded, map[string]page.Seen{recorded: *g.Target}
+		}
+		if g.Goal != nil {
+			args["to_selector"], deed.Seen[goal] = goal, *g.Goal
+		}
+		if options, _ := args["values"].([]any); len(options) == 1 {
+			args["value"], args["values"] = options[0], nil
+		}
+		if g.Command == "upload" {
+			call.Note(fmt.Sprintf("a page learns only the names of files, so a run looks for %s in its working folder", flow.Text(args["files"])))
+		}
+		deed.Args, _ = textfmt.JSON(args) // it came as JSON
+		deeds = append(deeds, deed)
+	}
+	text, err := draft(call, deeds, p.Description, p.assignments)
+	if err != nil {
+		return command.Told{}, err
+	}
+	if p.Output != "" {
+		path, err := files.Access{Home: t.Home, Client: call.Client}.Save(p.Output, []byte(text), true)
+		return command.Tell("wrote "+path, "path", path), err
+	}
+	if p.Name == "" {
+		p.Name = time.Now().Format("recording-20060102-150405")
+	}
+	return t.keep(call, p.Name, text, p.Overwrite)
+}

@@ -1,0 +1,97 @@
+package flowcmd
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/flow"
+	"github.com/deckhand/deckhand/internal/reply/paging"
+)
+
+// A report is one run, or one for each row.
+type report struct {
+	runs   []flow.Record
+	rows   bool
+	lines  []string
+	images []command.Image
+}
+
+// shown is a record without its means to resume, or a path that an agent did not supply.
+func shown(call *command.Call, record *flow.Record) flow.Record {
+	public := *record
+	if public.Places, public.Digest, public.Tabs = nil, "", nil; !call.Client.Person {
+		public.Screenshot, public.File = "", ""
+	}
+	return public
+}
+
+// add leaves out the entries that an earlier call has told of.
+func (r *report) add(call *command.Call, record *flow.Record, told int) {
+	r.runs = append(r.runs, shown(call, record))
+	prefix := ""
+	if r.rows {
+		prefix = fmt.Sprintf("row %d: ", record.Row)
+	}
+	for i, entry := range record.Entries {
+		if i < told && len(record.Entries) > told {
+			continue
+		}
+		stopsHere := record.Error != nil && i == len(record.Entries)-1 && record.Places != nil
+		if entry.Status != flow.Succeeded && !stopsHere {
+			r.lines = append(r.lines, fmt.Sprintf("%s%s %s: %s", prefix, entry.Step, entry.Status, entry.Message))
+		}
+		for line := range strings.Lines(entry.Message) {
+			if entry.Status == flow.Succeeded && (strings.Contains(line, page.TookMatch) || strings.Contains(line, "download")) {
+				r.lines = append(r.lines, fmt.Sprintf("%s%s: %s", prefix, entry.Step, strings.TrimSpace(line)))
+			}
+		}
+	}
+	if record.Status == flow.Succeeded {
+		r.lines = append(r.lines, fmt.Sprintf("%s%s succeeded, in %s", prefix, record.Flow, textfmt.Count(record.StepsRun, "step")))
+	} else if r.rows && record.Error != nil {
+		r.lines = append(r.lines, fmt.Sprintf("%s%s (run %s)", prefix, record.Error.Message, record.ID))
+	}
+	if record.Outputs != nil {
+		r.lines = append(r.lines, prefix+paging.Cap(call, string(record.Outputs)))
+	}
+}
+
+func conclude(call *command.Call, record *flow.Record, told int, err error) (*report, error) {
+	r := &report{}
+	if record.Status == "" {
+		return r, err // it never began
+	}
+	if r.add(call, record, told); err == nil {
+		return r, nil
+	}
+	if png, unread := os.ReadFile(record.Screenshot); unread == nil && call.Client.Front == command.MCP {
+		r.images = []command.Image{{MIME: "image/png", Data: png}}
+	}
+	return r, withAdvice(call, record, err)
+}
+
+func withAdvice(call *command.Call, record *flow.Record, err error) error {
+	if record.Screenshot != "" && call.Client.Person {
+		err = fmt.Errorf("%w\nthe page as it was: %s", err, record.Screenshot)
+	}
+	if record.Places != nil {
+		err = fmt.Errorf("%w\nto go on at that step, give %s the run %s", err, command.Mention("flow resume"), record.ID)
+	}
+	return err
+}
+
+func (r *report) GotSomewhere() bool      { return r.runs != nil }
+func (r *report) Images() []command.Image { return r.images }
+func (r *report) Text() string            { return strings.Join(r.lines, "\n") }
+
+func (r *report) MarshalJSON() ([]byte, error) {
+	if r.rows || r.runs == nil {
+		return command.Members("runs", r.runs).MarshalJSON()
+	}
+	return json.Marshal(r.runs[0])
+}

@@ -1,0 +1,158 @@
+package flowcmd
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/feature/flow"
+	"github.com/deckhand/deckhand/internal/feature/flow/trigger"
+	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/secret"
+)
+
+type triggerParams struct {
+	Name string `json:"name" is:"required" help:"the trigger"`
+}
+
+type fireParams struct {
+	triggerParams
+	Tab int `json:"tab_id" help:"with --cdp extension, the browser's id of the tab to start in"`
+}
+
+type addTriggerParams struct {
+	triggerParams
+	Flow string `json:"flow" is:"required" help:"the stored flow to run, as it is now"`
+	trigger.Cause
+	assignments
+	Overwrite bool `json:"overwrite" help:"replace a trigger of that name"`
+}
+
+func (t *Toolset) triggering() []*command.Command {
+	return []*command.Command{
+		command.Define(command.Spec{
+			Name: "trigger add", Args: "name flow", Effect: command.Write, Summary: "Have the daemon run a flow at set times, when a page does something, or from your browser.",
+			Details: "A timed trigger runs in a session of its own, with the default profile's logins, unless --session names one. " +
+				"One with --shortcut or --menu runs in the tab that you are in, through the extension. The others watch the session, and run in it.",
+			Examples: []string{"trigger add morning report --cron '0 9 * * MON-FRI' --zone Asia/Shanghai", "trigger add relogin login --url '*/login'", "trigger add clip save-page --menu 'Save this page'"},
+		}, t.addTrigger),
+		command.Define(command.Spec{Name: "trigger list", Summary: "List the triggers.", Examples: []string{"trigger list"}}, t.listTriggers),
+		command.Define(command.Spec{
+			Name: "trigger remove", Args: "name", Effect: command.Write, Summary: "Remove a trigger.", Examples: []string{"trigger remove morning"},
+		}, func(ctx context.Context, _ *command.Call, p triggerParams) (command.Told, error) {
+			defer t.tellExtensions(ctx)
+			return command.Tell("removed the trigger "+p.Name, "ok", true), t.scheduler.Set(p.Name, nil, false)
+		}),
+		command.Define(runSpec(command.Spec{
+			Name: "trigger fire", Args: "name", Summary: "Run a trigger's flow now, in this session.", Examples: []string{"trigger fire morning"},
+		}), t.runTrigger),
+	}
+}
+
+func (t *Toolset) addTrigger(ctx context.Context, call *command.Call, p addTriggerParams) (command.Told, error) {
+	program, err := flow.Load(p.Flow, t.store.Source, t.Registry)
+	values, badValues := p.values()
+	if err = cmp.Or(flow.CheckName(p.Name), err, badValues, p.Check(time.Now())); err != nil {
+		return command.Told{}, err
+	}
+	if _, err := program.Bind(values); err != nil {
+		return command.Told{}, err
+	}
+	for name, value := range values {
+		if program.Variable(name).Type == flow.Secret && !strings.HasPrefix(flow.Text(value), secret.Prefix) {
+			return command.Told{}, errcode.Invalid("a trigger stores its values, so give %s as secret:NAME; %s stores one", name, command.Mention("secret set"))
+		}
+	}
+	added := trigger.Trigger{Cause: p.Cause, Flow: p.Flow, Approved: flow.Approve(program), Vars: values, Settings: call.Client.Settings, WorkDir: call.Client.WorkDir}
+	settings := &added.Settings
+	if p.IsInBrowser() {
+		if settings.IsExplicit("session") || settings.IsExplicit("profile") || settings.IsExplicit("isolated") || settings.IsExplicit("grid") || settings.IsExplicit("cdp") && !session.UsesExtension(settings) {
+			return command.Told{}, errcode.Invalid("a shortcut or a menu item runs its flow in the tab that you are in; leave out --session, --profile, --isolated, --grid and --cdp")
+		}
+		settings.CDP, settings.Session, settings.Profile, settings.Isolated, settings.Grid = browser.ThroughExtension, "", "", false, ""
+	}
+	defer t.tellExtensions(ctx)
+	if settings.Session == "" && p.IsTimed() {
+		if settings.Session = "trigger-" + p.Name; !settings.Isolated && !session.UsesExtension(settings) {
+			settings.Profile = cmp.Or(settings.Profile, session.DefaultName)
+		}
+	}
+	if !p.IsInBrowser() {
+		settings.Session = cmp.Or(settings.Session, session.DefaultName)
+	}
+	added.Next, _ = p.After(time.Now()) // checked above
+	return command.Tell("added "+describeTrigger(p.Name, added), "ok", true, "next", added.Next), t.scheduler.Set(p.Name, &added, p.Overwrite)
+}
+
+// tellExtensions brings their context menus up to date. One that does not hear reads the triggers when it next connects.
+func (t *Toolset) tellExtensions(ctx context.Context) {
+	browser.EachExtension(ctx, t.Home, func(ctx context.Context, running *browser.Relayed) { _ = running.Refresh(ctx) })
+}
+
+func describeTrigger(name string, t trigger.Trigger) string {
+	if t.IsInBrowser() {
+		return fmt.Sprintf("%s: runs %s, %s, in your browser's tab", name, t.Flow, t.Cause)
+	}
+	line := fmt.Sprintf("%s: runs %s, %s, in the session %s", name, t.Flow, t.Cause, t.Settings.Session)
+	if t.Off != "" {
+		return line + "; off, since " + t.Off
+	} else if !t.Next.IsZero() {
+		return line + "; next at " + t.Next.Format(time.RFC3339)
+	}
+	return line
+}
+
+func (t *Toolset) listTriggers(context.Context, *command.Call, command.None) (command.Told, error) {
+	triggers, err := trigger.Load(t.Home)
+	var lines []string
+	listed := []command.Object{}
+	for _, name := range slices.Sorted(maps.Keys(triggers)) {
+		one := triggers[name]
+		lines = append(lines, describeTrigger(name, one))
+		listed = append(listed, command.Members("name", name, "flow", one.Flow, "cause", one.Cause, "session", one.Settings.Session, "next", one.Next, "off", one.Off))
+	}
+	return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no trigger is set"), "triggers", listed), err
+}
+
+// fire sends a trigger's run down the pipeline, as the person who added it.
+func (t *Toolset) fire(ctx context.Context, name string, fired trigger.Trigger) error {
+	args, _ := textfmt.JSON(triggerParams{name}) // a string always can be
+	client := &command.Client{Front: command.CLI, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings}
+	if reply := t.CallAs(ctx, client, command.Request{Name: "trigger fire", Args: args}, nil, false); reply.Err != nil {
+		return reply.Err
+	}
+	return nil
+}
+
+func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p fireParams) (*report, error) {
+	triggers, err := trigger.Load(t.Home)
+	fired, found := triggers[p.Name]
+	if err != nil || !found {
+		return &report{}, cmp.Or(err, errcode.Errorf(errcode.NotFound, "there is no trigger %q", p.Name))
+	}
+	program, err := fired.Approved.Load(fired.Flow, t.Registry)
+	if err != nil {
+		return &report{}, err
+	}
+	values, err := program.Bind(fired.Vars)
+	if err != nil {
+		return &report{}, err
+	}
+	if p.Tab != 0 {
+		if _, err := session.Of(call).SwitchToID(ctx, strconv.Itoa(p.Tab)); err != nil {
+			return &report{}, err
+		}
+	}
+	record := newRecord(call, program)
+	record.Trigger = p.Name
+	return conclude(call, record, 0, t.host(call, call.Client, pace{}).Run(ctx, program, values, record))
+}

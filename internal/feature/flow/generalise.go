@@ -1,0 +1,164 @@
+package flow
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+const siteVariable = "site"
+
+// FreeName is the name that is wanted for a variable, or one like it.
+func (f *Flow) FreeName(wanted string) string {
+	name := wanted
+	for n := 2; f.Variable(name) != nil; n++ {
+		name = fmt.Sprintf("%s_%d", wanted, n)
+	}
+	return name
+}
+
+// generalise puts each variable in the place of its default, and makes one of the first site.
+func (d *drafter) generalise(variables []Variable) error {
+	f := d.flow
+	f.Variables = slices.Clone(variables)
+	isAddress := func(v Variable) bool { return strings.Contains(Text(v.Default), "://") }
+	if at := slices.IndexFunc(f.Steps, func(s *Step) bool { return s.Command == "goto" }); at >= 0 && !slices.ContainsFunc(variables, isAddress) {
+		completeAddress(f.Steps[at], variables)
+		if first, err := url.Parse(Text(f.Steps[at].Args["url"])); err == nil && first.Host != "" && first.User == nil && strings.HasPrefix(Text(f.Steps[at].Args["url"]), "http") {
+			f.Variables = slices.Insert(f.Variables, 0, Variable{Name: f.FreeName(siteVariable), Type: String, Default: first.Scheme + "://" + first.Host})
+		}
+	}
+	longestFirst := slices.SortedStableFunc(slices.Values(f.Variables), func(a, b Variable) int { return len(Text(b.Default)) - len(Text(a.Default)) })
+	for _, variable := range longestFirst {
+		var places []string
+		for i, step := range f.Steps {
+			if step.substitute(variable) > 0 {
+				places = append(places, fmt.Sprintf("%d (%s)", i+1, step.Command))
+			}
+		}
+		switch asked := slices.ContainsFunc(variables, func(v Variable) bool { return v.Name == variable.Name }); {
+		case asked && places == nil:
+			return errcode.Invalid("no step holds the value of %s; give the text as it was typed, and leave passwords out", variable.Name)
+		case asked:
+			d.notes = append(d.notes, fmt.Sprintf("%s is in step %s", variable.Name, strings.Join(places, ", ")))
+		}
+	}
+	for _, step := range f.Steps {
+		keepVaryingTexts(step.Args["target"])
+		keepVaryingTexts(step.Args["to_target"])
+	}
+	return nil
+}
+
+// completeAddress gives a goto the scheme that it was opened with, unless a variable stands for part of its host.
+func completeAddress(step *Step, variables []Variable) {
+	typed := Text(step.Args["url"])
+	host, _, _ := strings.Cut(typed, "/")
+	overlaps := func(v Variable) bool {
+		return strings.Contains(host, Text(v.Default)) || strings.Contains(Text(v.Default), host)
+	}
+	if address, err := session.Address(&command.Client{}, typed); err == nil && !slices.ContainsFunc(variables, overlaps) {
+		step.Args["url"] = address
+	}
+}
+
+// keepVaryingTexts lets variables alone name a row, since its other texts are those of the row that was meant at first.
+func keepVaryingTexts(target any) {
+	members, _ := target.(map[string]any)
+	texts := strings.Split(Text(members["within"]), page.WithinSeparator)
+	varying := slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
+		names, _ := References(text) // it was escaped
+		return names == nil
+	})
+	if len(varying) > 0 {
+		if members["within"] = strings.Join(varying, page.WithinSeparator); varying[0] != texts[0] {
+			delete(members, "column")
+		}
+	}
+}
+
+func (s *Step) substitute(variable Variable) (uses int) {
+	value, reference := Text(variable.Default), Reference(variable.Name)
+	replace := func(text, word string) string {
+		replaced := replaceWord(text, word, reference)
+		if replaced != text {
+			uses++
+		}
+		return replaced
+	}
+	// A small figure inside other words is more often chance than the value.
+	isSmallFigure := len(value) < 3 && isNumber(value)
+	args, _ := mapTexts("", s.Args, func(key, text string) (any, error) {
+		switch key {
+		case "role", "id", "field", "css", "not", "key", "placeholder", "column":
+		case "url", "frame":
+			return replace(replace(replace(text, value), url.PathEscape(value)), url.QueryEscape(value)), nil
+		case "within":
+			if !isSmallFigure || slices.Contains(strings.Split(text, page.WithinSeparator), value) {
+				return replace(text, value), nil
+			}
+		case "name", "under", "near", "href", "test_id", "selector", "text", "value", "message", "output":
+			if !isSmallFigure {
+				return replace(text, value), nil
+			}
+			fallthrough
+		default:
+			if text == Escape(value) {
+				uses++
+				return reference, nil
+			}
+		}
+		return text, nil
+	})
+	if s.Args = args.(map[string]any); s.Expect == nil {
+		return uses
+	}
+	if s.Expect.Message != nil {
+		s.Expect.Message = replace(Text(s.Expect.Message), value)
+	}
+	// A site writes a name into an address in a way of its own.
+	pieces := strings.Split(s.Expect.Path, "/")
+	for i, piece := range pieces {
+		if plain := withoutMarks(value); plain != "" && strings.Contains(withoutMarks(piece), plain) {
+			pieces[i] = "*"
+		}
+	}
+	s.Expect.Path = strings.Join(pieces, "/")
+	return uses
+}
+
+func withoutMarks(text string) string {
+	return regexp.MustCompile(`[^\p{L}\p{N}]`).ReplaceAllString(strings.ToLower(text), "")
+}
+
+// replaceWord leaves alone a longer word that holds this one, and the references that are there.
+func replaceWord(text, word, reference string) string {
+	continues := func(a, b byte) bool { return isAlphanumeric(a) && isAlphanumeric(b) }
+	parts, _ := Parts(text) // it was escaped
+	var out strings.Builder
+	for _, part := range parts {
+		if part.Path != nil {
+			out.WriteString(Reference(part.Path[0]))
+		}
+		from, literal := 0, part.Literal
+		for at := 0; at < len(literal); at++ {
+			end := at + len(word)
+			if at >= from && strings.HasPrefix(literal[at:], word) && (at == 0 || literal[at-1] != '$' && !continues(literal[at-1], word[0])) &&
+				(end == len(literal) || !continues(literal[end-1], literal[end])) {
+				out.WriteString(Escape(literal[from:at]) + reference)
+				from = end
+			}
+		}
+		out.WriteString(Escape(literal[from:]))
+	}
+	return out.String()
+}
+
+func isAlphanumeric(c byte) bool { return c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }

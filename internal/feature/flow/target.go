@@ -1,0 +1,118 @@
+package flow
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session/secret"
+)
+
+// DescriptionOf reads a step's target. Its texts may still hold references.
+func DescriptionOf(target any) (d page.Description, is bool) {
+	members, is := target.(map[string]any)
+	return d, is && strictly(withTexts(members), &d) == nil
+}
+
+// withTexts lets a name such as 2024 be written without quotes.
+func withTexts(target map[string]any) map[string]any {
+	texts := map[string]any{}
+	for key, value := range target {
+		if texts[key] = value; key != "exact" && key != "not" && key != "among" {
+			texts[key] = Text(value)
+		}
+	}
+	return texts
+}
+
+// Target is a description as a step holds it.
+func Target(d page.Description) (target map[string]any) {
+	_ = FromJSON([]byte(strings.TrimPrefix(d.Selector(), page.DescribedPrefix)), &target) // our own JSON
+	return target
+}
+
+func checkTarget(target any) error {
+	var d page.Description
+	members, is := target.(map[string]any)
+	if !is {
+		return errors.New("a target is written as {role: button, name: Save}; for a text, use selector")
+	}
+	if err := strictly(withTexts(members), &d); err != nil {
+		return fmt.Errorf("the target: %w", err)
+	}
+	if d.Name+d.TestID+d.ID+d.Field+d.Href+d.Placeholder+d.CSS == "" {
+		return errors.New("the target needs a name, test_id, id, field, href, placeholder or css")
+	}
+	return nil
+}
+
+func takesTargets(cmd *command.Command) bool {
+	return cmd.Scope >= command.Page && command.FindParam(cmd.Params(), "selector") != nil
+}
+
+// arguments are what a command gets for a step: references filled in, and targets as selectors.
+func (s *scope) arguments(cmd *command.Command, written map[string]any, exact bool) (map[string]any, error) {
+	expanded, err := mapTexts("", written, func(key, text string) (any, error) {
+		value, err := s.values.expandText(text, key == "url" && cmd.Name != "wait")
+		if err == nil && strings.HasPrefix(Text(value), secret.Prefix) && !strings.HasPrefix(text, secret.Prefix) && !s.isSecret(text) {
+			return nil, errcode.Errorf(errcode.SecurityDeny, "%s begins with %q, and only a variable of the type secret may name one", text, secret.Prefix)
+		}
+		return value, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	args := expanded.(map[string]any)
+	if list, given := args["args"]; given && cmd.Name == "evaluate-fn" {
+		args["args"] = Text(list) // as one JSON text, its strings stay strings
+	}
+	if takesTargets(cmd) {
+		err = lowerTargets(written, args, exact)
+	}
+	return args, err
+}
+
+func (s *scope) isSecret(text string) bool {
+	variable := s.flow.Variable(strings.TrimSuffix(strings.TrimPrefix(text, "${"), "}"))
+	return variable != nil && variable.Type == Secret
+}
+
+func lowerTargets(written, args map[string]any, exact bool) error {
+	for key, selector := range map[string]string{"target": "selector", "to_target": "to_selector"} {
+		if args[key] == nil {
+			continue
+		}
+		if err := checkTarget(written[key]); err != nil {
+			return err
+		}
+		if args[selector] != nil {
+			return fmt.Errorf("give %s or %s, not both", key, selector)
+		}
+		d, _ := DescriptionOf(args[key])
+		d.Exact = d.Exact || exact
+		// With a name that varies, the other traits are those of whichever element was meant at first.
+		if varying, _ := References(written[key].(map[string]any)["name"]); varying != nil {
+			if d.Exact = true; d.Name == "" {
+				return errcode.Invalid("the target's name, %s, is empty", Reference(varying[0]))
+			}
+		}
+		if varying, _ := References(written[key].(map[string]any)["within"]); varying != nil && slices.Contains(d.WithinTexts(), "") {
+			return errcode.Invalid("the target's within, %s, is empty", Reference(varying[0]))
+		}
+		args[selector] = d.Selector()
+		delete(args, key)
+	}
+	writtenFields, _ := written["fields"].([]any)
+	for i, field := range writtenFields {
+		if members, is := field.(map[string]any); is {
+			if err := lowerTargets(members, args["fields"].([]any)[i].(map[string]any), exact); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package trigger
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+// A lookout has the triggers of one session ignore what happens while any of them runs, so that
+// flows do not set each other off. What happened before the run still fires.
+type lookout struct {
+	mu       sync.Mutex
+	watchers []*watcher
+	running  map[string]int // by session
+}
+
+// add has a first look, since what is so already fires nothing.
+func (l *lookout) add(ctx context.Context, w *watcher, sessions *session.Manager) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.watchers, w.session = append(l.watchers, w), sessions.Named(w.sessionName); w.session != nil {
+		w.blind = true
+		w.look(ctx)
+	}
+}
+
+func (l *lookout) remove(w *watcher) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.watchers = slices.DeleteFunc(l.watchers, func(other *watcher) bool { return other == w })
+}
+
+// takeEvent reports whether w fires now. If it does, endRun must follow.
+func (l *lookout) takeEvent(ctx context.Context, w *watcher, sessions *session.Manager) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.running[w.sessionName] > 0 {
+		return false
+	}
+	if w.update(ctx, sessions); !w.due {
+		return false
+	}
+	for _, other := range l.watchers {
+		if other != w && other.sessionName == w.sessionName {
+			other.update(ctx, sessions)
+		}
+	}
+	if l.running == nil {
+		l.running = map[string]int{}
+	}
+	l.running[w.sessionName]++
+	w.due = false
+	return true
+}
+
+func (l *lookout) endRun(w *watcher) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.running[w.sessionName]--
+	for _, other := range l.watchers {
+		other.blind = other.blind || other.sessionName == w.sessionName
+	}
+}
+
+// A watcher remembers how a session's tab was at the last look.
+type watcher struct {
+	Cause
+	sessionName string
+	session     *session.Session
+	// due is set from an event until its run begins.
+	due bool
+	// blind makes the next look only learn how things are.
+	blind bool
+	// malformed is set once a page has refused the selector, which only a page can parse.
+	malformed error
+
+	address   string
+	traffic   *page.Traffic
+	requests  int
+	shown     bool
+	changedAt time.Time
+}
+
+func (w *watcher) update(ctx context.Context, sessions *session.Manager) {
+	if watched := sessions.Named(w.sessionName); watched != w.session {
+		*w = watcher{Cause: w.Cause, sessionName: w.sessionName, session: watched}
+	}
+	w.due = w.due || w.session != nil && w.look(ctx)
+}
+
+func (w *watcher) look(ctx context.Context) (fires bool) {
+	w.session.Peek(func(tab *page.Page, traffic *page.Traffic) {
+		switch {
+		case w.URL != "":
+			address := tab.URL()
+			fires, w.address = address != w.address && page.MatchesURL(w.URL, address), address
+		case w.Request != "":
+			fires = w.requested(traffic)
+		default:
+			limited, cancel := context.WithTimeout(ctx, 2*time.Second)
+			defer cancel()
+			shown, err := tab.Shows(limited, w.Appears+w.Disappears)
+			if errcode.Of(err) == errcode.InvalidArgument {
+				w.malformed, fires = err, true // so that the scheduler turns it off
+				return
+			}
+			if err != nil {
+				return // a page that does not answer has not changed, as far as is known
+			}
+			w.blind = w.blind && w.changedAt.IsZero() // a change that began before the run is not the run's
+			fires = w.settled(shown) && shown == (w.Appears != "")
+		}
+		fires, w.blind = fires && !w.blind, false
+	})
+	return fires
+}
+
+func (w *watcher) requested(traffic *page.Traffic) bool {
+	if w.traffic != traffic {
+		w.traffic, w.requests = traffic, 0
+	}
+	if w.blind {
+		w.requests = math.MaxInt
+	}
+	var requests []page.Request
+	requests, w.requests = traffic.RequestsAfter(w.requests)
+	return slices.ContainsFunc(requests, func(r page.Request) bool {
+		return page.MatchesURL(w.Request, r.URL) && (w.Method == "" || strings.EqualFold(w.Method, r.Method))
+	})
+}
+
+// settled reports a change once it has lasted.
+func (w *watcher) settled(shown bool) bool {
+	switch {
+	case shown == w.shown:
+		w.changedAt = time.Time{}
+	case w.blind, !w.changedAt.IsZero() && time.Since(w.changedAt) >= debounce:
+		w.shown, w.changedAt = shown, time.Time{}
+		return true
+	case w.changedAt.IsZero():
+		w.changedAt = time.Now()
+	}
+	return false
+}

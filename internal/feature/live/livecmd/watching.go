@@ -1,0 +1,135 @@
+// Package livecmd declares `deckhand live ...`, by which a person watches and steers any session.
+package livecmd
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/live"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+const lookEvery = 200 * time.Millisecond
+
+type toolset struct {
+	sessions *session.Manager
+	timeline *live.Timeline
+}
+
+type sessionParams struct {
+	ID string `json:"id" help:"a session's name, or its id from live list; this client's own by default"`
+}
+
+type news struct {
+	Sessions []live.Session `json:"sessions"`
+	// Calls are those that have begun or ended since the last event.
+	Calls []live.Entry `json:"calls,omitempty"`
+}
+
+// Commands declares them.
+func Commands(sessions *session.Manager, timeline *live.Timeline) []*command.Command {
+	t := toolset{sessions, timeline}
+	commands := slices.Concat(t.holding(), t.steering())
+	for _, cmd := range commands {
+		cmd.Topic = "Serve"
+	}
+	return commands
+}
+
+func (t toolset) holding() []*command.Command {
+	return []*command.Command{
+		command.Define(command.Spec{Name: "live list", Summary: "List the sessions that have a tab, agents' own too, with their ids.", Examples: []string{"live list"}}, t.list),
+		command.Define(command.Spec{
+			Name: "live pause", Args: "[id]", Effect: command.Write, Summary: "Refuse a session's calls until it is resumed.",
+			Details: "A call that has begun goes on, and a chain or a flow stops after its step. The agent gets BUSY, with the reason.", Examples: []string{"live pause work"},
+		}, func(_ context.Context, call *command.Call, p sessionParams) (command.Told, error) {
+			s, err := t.find(call, p)
+			if err != nil {
+				return command.Told{}, err
+			}
+			return command.Tell("paused; hand it back with "+command.Mention("live resume"), "ok", true), s.Pause()
+		}),
+		command.Define(command.Spec{
+			Name: "live resume", Args: "[id]", Effect: command.Write, Summary: "Hand a paused session back, and save its logins.", Examples: []string{"live resume work"},
+		}, func(ctx context.Context, call *command.Call, p sessionParams) (command.Told, error) {
+			s, err := t.find(call, p)
+			if err != nil {
+				return command.Told{}, err
+			}
+			if err := s.Resume(ctx); err != nil {
+				return command.Told{}, fmt.Errorf("the session is handed back, but its logins were not saved: %w", err)
+			}
+			return command.Tell("handed back", "ok", true), nil
+		}),
+		command.Define(command.Spec{
+			Name: "live close", Args: "[id]", Effect: command.Destructive, Summary: "Close any session. In your own browser, its tabs stay open.", Examples: []string{"live close work"},
+		}, func(_ context.Context, call *command.Call, p sessionParams) (command.Told, error) {
+			s, err := t.find(call, p)
+			if err == nil {
+				s.Leave()
+			}
+			return command.Tell("closed", "ok", true), err
+		}),
+		command.Define(command.Spec{
+			Name: "live follow", Timeout: -1, Summary: "For the UI: report the sessions and the calls whenever they change.", Examples: []string{"live follow"},
+		}, t.follow),
+	}
+}
+
+func (t toolset) find(call *command.Call, p sessionParams) (*session.Session, error) {
+	wanted := cmp.Or(p.ID, session.NameOf(call.Client))
+	for _, s := range t.sessions.All() {
+		if s.ID == wanted || s.Name == wanted && wanted != "" {
+			return s, nil
+		}
+	}
+	return nil, errcode.Errorf(errcode.NotFound, "no session %.60q is open; %s lists them", wanted, command.Mention("live list"))
+}
+
+func (t toolset) list(ctx context.Context, _ *command.Call, _ command.None) (command.Told, error) {
+	all := (&live.Onlooker{Sessions: t.sessions}).Look(ctx)
+	var lines []string
+	for _, s := range all {
+		line := fmt.Sprintf("%s %s: %s", s.ID, cmp.Or(s.Name, "(an agent's own)"), textfmt.Count(len(s.Tabs), "tab"))
+		if s.Paused {
+			line += ", paused"
+		}
+		if at := slices.IndexFunc(s.Tabs, func(tab live.Tab) bool { return tab.Active }); at >= 0 {
+			line += " " + redact.Credentials(s.Tabs[at].URL)
+		}
+		lines = append(lines, line)
+	}
+	return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no session has a tab"), "sessions", all), nil
+}
+
+func needsUI(call *command.Call) error {
+	if call.Client.Front == command.UI {
+		return nil
+	}
+	return errcode.Errorf(errcode.Unsupported, "only the UI can show this; open it with %s", command.Mention("ui"))
+}
+
+func (t toolset) follow(ctx context.Context, call *command.Call, _ command.None) (command.Silent, error) {
+	onlooker := &live.Onlooker{Sessions: t.sessions}
+	var told []live.Session
+	for revision, err := 0, needsUI(call); ; err = page.Pause(ctx, lookEvery) {
+		if err != nil {
+			return command.Silent{}, err
+		}
+		now := news{Sessions: onlooker.Look(ctx)}
+		if now.Calls, revision = t.timeline.Since(revision); now.Calls != nil || !reflect.DeepEqual(told, now.Sessions) {
+			call.Emit(now)
+		}
+		told = now.Sessions
+	}
+}

@@ -1,0 +1,110 @@
+package live
+
+import (
+	"context"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+const (
+	titlePatience = time.Second
+	// A title may follow its address by this long. Asking for ever would keep a person's background tabs awake.
+	titleSettles = 5 * time.Second
+)
+
+// A Session is how one stands now.
+type Session struct {
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
+	// Folder is the last part of its client's working folder, which tells one agent from another.
+	Folder  string        `json:"folder,omitempty"`
+	Front   command.Front `json:"front"`
+	Profile string        `json:"profile,omitempty"`
+	// Browser is headless, window, attached or extension.
+	Browser   string `json:"browser"`
+	IsSites   bool   `json:"is_sites,omitempty"`
+	Paused    bool   `json:"paused,omitempty"`
+	Recording bool   `json:"recording,omitempty"`
+	Gestures  int    `json:"gestures,omitempty"`
+	Tabs      []Tab  `json:"tabs"`
+}
+
+// A Tab is one that a session drives.
+type Tab struct {
+	session.TabInfo
+	Dialog *Dialog `json:"dialog,omitempty"`
+}
+
+// A Dialog is an alert, confirm or prompt, which no picture shows.
+type Dialog struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+	Default string `json:"default,omitempty"`
+}
+
+// An Onlooker looks at the sessions again and again, without their turns. It is for one goroutine.
+type Onlooker struct {
+	Sessions *session.Manager
+
+	titles map[*page.Page]title
+}
+
+type title struct {
+	text, url string
+	since     time.Time
+}
+
+// Look lists the sessions that have a tab or are paused, oldest first.
+func (o *Onlooker) Look(ctx context.Context) []Session {
+	all, titles := []Session{}, map[*page.Page]title{}
+	for _, s := range o.Sessions.All() {
+		began, gestures := s.Recorder().Status()
+		seen := Session{
+			ID: s.ID, Name: s.Name, Folder: s.Agent().Folder, Front: s.Front(), Profile: s.Profile, Browser: browserOf(s),
+			IsSites: s.IsLent(), Paused: s.IsPaused(), Recording: !began.IsZero(), Gestures: len(gestures), Tabs: []Tab{},
+		}
+		for _, driven := range s.DrivenTabs() {
+			titles[driven.Page] = o.titleOf(ctx, driven.Page)
+			tab := Tab{TabInfo: session.TabInfo{Index: driven.Number, Active: driven.Page == s.Current(), Title: titles[driven.Page].text, URL: driven.Page.URL()}}
+			if dialog := driven.Page.Dialog(); dialog != nil {
+				tab.Dialog = &Dialog{dialog.Type, dialog.Message, dialog.DefaultPrompt}
+			}
+			seen.Tabs = append(seen.Tabs, tab)
+		}
+		if len(seen.Tabs) > 0 || seen.Paused {
+			all = append(all, seen)
+		}
+	}
+	o.titles = titles
+	return all
+}
+
+func (o *Onlooker) titleOf(ctx context.Context, tab *page.Page) title {
+	known := o.titles[tab]
+	if known.url != tab.URL() || known.since.IsZero() || tab.IsLoading() {
+		known.url, known.since = tab.URL(), time.Now()
+	}
+	if time.Since(known.since) < titleSettles {
+		ctx, cancel := context.WithTimeout(ctx, titlePatience)
+		defer cancel()
+		if text, err := tab.Title(ctx); err == nil {
+			known.text = text
+		}
+	}
+	return known
+}
+
+func browserOf(s *session.Session) string {
+	switch settings := s.Settings(); {
+	case session.UsesExtension(settings):
+		return "extension"
+	case settings.CDP != "":
+		return "attached"
+	case settings.Headed:
+		return "window"
+	}
+	return "headless"
+}

@@ -1,0 +1,125 @@
+// Package live is what a person sees of the engine at work: its sessions, and a timeline of calls.
+package live
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+const (
+	mostEntries   = 300
+	longestDetail = 200
+	longestResult = 600
+)
+
+// An Entry is one call.
+type Entry struct {
+	ID      int           `json:"id"`
+	Began   time.Time     `json:"began"`
+	Command string        `json:"command"`
+	Front   command.Front `json:"front"`
+	// Session is an id, or "" for a call that has none.
+	Session string `json:"session,omitempty"`
+	// IsStep is set for a part of a chain or a flow.
+	IsStep  bool         `json:"is_step,omitempty"`
+	Detail  string       `json:"detail,omitempty"`
+	Running bool         `json:"running,omitempty"`
+	Millis  int64        `json:"ms"`
+	Code    errcode.Code `json:"code,omitempty"`
+	Result  string       `json:"result,omitempty"`
+
+	revision int
+}
+
+// A Timeline keeps the latest calls, in memory, without the values of private parameters.
+type Timeline struct {
+	Sessions *session.Manager
+	Registry *command.Registry
+	Redactor *redact.Redactor
+
+	mu       sync.Mutex
+	entries  []*Entry
+	revision int
+}
+
+// Stage comes before the permission and the queue, so that refusals and waiting calls show too.
+func (t *Timeline) Stage(next command.Handler) command.Handler {
+	return func(ctx context.Context, call *command.Call) (result any, err error) {
+		cmd := call.Command
+		// The UI's own looks and input would drown what the person wants to see.
+		if cmd.Unaudited || call.Endless || cmd.Effect == command.Read && call.Parent == nil && (cmd.Toolset == "" || call.Client.Front == command.UI) {
+			return next(ctx, call)
+		}
+		entry := &Entry{Began: time.Now(), Command: cmd.Name, Front: call.Client.Front, IsStep: call.Parent != nil, Running: true, Detail: t.detail(call)}
+		t.change(entry, call, func() {
+			entry.ID = t.revision
+			if t.entries = append(t.entries, entry); len(t.entries) > mostEntries {
+				t.entries = slices.Delete(t.entries, 0, 1)
+			}
+		})
+		code, said := errcode.Internal, "" // what a panic leaves
+		defer t.change(entry, call, func() {
+			entry.Running, entry.Millis, entry.Code, entry.Result = false, time.Since(entry.Began).Milliseconds(), code, said
+		})
+		result, err = next(ctx, call)
+		code, said = errcode.Of(err), t.outcome(result, err)
+		return result, err
+	}
+}
+
+func (t *Timeline) change(entry *Entry, call *command.Call, change func()) {
+	served := t.Sessions.Serving(call)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.revision++
+	if entry.revision = t.revision; served != nil {
+		entry.Session = served.ID
+	}
+	change()
+}
+
+func (t *Timeline) detail(call *command.Call) string {
+	given := call.Loggable()
+	maps.DeleteFunc(given, func(name string, _ any) bool {
+		return command.FindParam(call.Command.Params(), name).Private || name == "id" && strings.HasPrefix(call.Command.Name, "live ")
+	})
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		value, _ := textfmt.JSON(t.Redactor.Value(name, given[name])) // the redactor made it plain
+		parts = append(parts, name+"="+string(value))
+	}
+	return textfmt.Shorten(strings.Join(parts, " "), longestDetail)
+}
+
+func (t *Timeline) outcome(result any, err error) (said string) {
+	if err != nil {
+		said = t.Registry.Word(errcode.From(err).Message, command.UI)
+	} else if action, is := result.(interface{ Outcome() page.Outcome }); is {
+		said, _, _ = strings.Cut(action.Outcome().Text, "\n")
+		said = t.Registry.Word(said, command.UI)
+	}
+	return textfmt.Shorten(t.Redactor.Text(said), longestResult)
+}
+
+// Since lists the entries that have begun or ended after a revision, oldest first, and gives the revision now.
+func (t *Timeline) Since(revision int) (changed []Entry, now int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, entry := range t.entries {
+		if entry.revision > revision {
+			changed = append(changed, *entry)
+		}
+	}
+	return changed, t.revision
+}

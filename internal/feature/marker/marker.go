@@ -1,0 +1,224 @@
+// Package marker keeps the names that a person has given to elements, and lets a person pick an element in a page.
+package marker
+
+import (
+	"cmp"
+	"crypto/rand"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+)
+
+const (
+	fileName        = "markers.json"
+	fileVersion     = 1
+	mostPerSite     = 200
+	longestName     = 60
+	longestSelector = 8000
+)
+
+// The pages of its site that a marker is for.
+const (
+	Exact  = "exact"  // its own path
+	Prefix = "prefix" // its own path, and those below
+	Host   = "host"   // all
+)
+
+// A Marker is a name for an element, or for a list of similar ones.
+type Marker struct {
+	ID           string    `json:"id"`
+	Name         string    `json:"name"`
+	Origin       string    `json:"origin"`
+	Path         string    `json:"path"`
+	MatchType    string    `json:"matchType"`
+	Selector     string    `json:"selector"`
+	SelectorType string    `json:"selectorType"`
+	ListMode     bool      `json:"listMode"`
+	Frame        string    `json:"frame,omitempty"`
+	Created      time.Time `json:"createdAt"`
+	Updated      time.Time `json:"updatedAt"`
+}
+
+// Target is the marker's selector, as any command takes it.
+func (m Marker) Target() string { return m.SelectorType + "=" + m.Selector }
+
+// Pages says which pages it is for.
+func (m Marker) Pages() string {
+	return m.Origin + map[string]string{Exact: m.Path, Prefix: strings.TrimSuffix(m.Path, "/") + "/**", Host: "/**"}[m.MatchType]
+}
+
+func (m Marker) covers(address *url.URL) bool {
+	path := cmp.Or(address.EscapedPath(), "/")
+	return m.MatchType == Host || path == m.Path || m.MatchType == Prefix && strings.HasPrefix(path, strings.TrimSuffix(m.Path, "/")+"/")
+}
+
+// breadth is less for a marker that is for fewer pages.
+func (m Marker) breadth() int {
+	return map[string]int{Exact: -1 << 20, Prefix: -len(m.Path), Host: 0}[m.MatchType]
+}
+
+// CheckName refuses a name that would be read as another kind of target.
+func CheckName(name string) error {
+	switch {
+	case name == "" || utf8.RuneCountInString(name) > longestName || strings.ContainsFunc(name, unicode.IsControl) || strings.TrimSpace(name) != name:
+		return errcode.Invalid("a marker's name is one line of 1 to %d characters", longestName)
+	case strings.Trim(name, "0123456789") == "" || strings.ContainsAny(name[:1], `#./(@*:`) || strings.ContainsAny(name, `=>"[]`):
+		return errcode.Invalid("%q would be read as a number or a selector; choose plain words", name)
+	}
+	return nil
+}
+
+func (m Marker) check() error {
+	if m.Selector == "" || len(m.Selector) > longestSelector {
+		return errcode.Invalid("a marker's selector has 1 to %d bytes", longestSelector)
+	}
+	return CheckName(m.Name)
+}
+
+type contents struct {
+	Version int                 `json:"version"`
+	Sites   map[string][]Marker `json:"sites"` // by host and port
+}
+
+// A Library is the markers of one home.
+type Library struct {
+	Home store.Home
+
+	cached store.Cached[map[string][]Marker]
+}
+
+func (l *Library) read() (map[string][]Marker, error) {
+	stored := contents{Sites: map[string][]Marker{}}
+	_, err := store.ReadJSON(l.Home.Path(fileName), fileVersion, &stored)
+	return stored.Sites, err
+}
+
+// All lists every marker, site by site.
+func (l *Library) All() ([]Marker, error) {
+	sites, err := l.read()
+	all := []Marker{}
+	for _, site := range slices.Sorted(maps.Keys(sites)) {
+		all = append(all, sites[site]...)
+	}
+	return all, err
+}
+
+func (l *Library) edit(change func([]Marker) ([]Marker, error)) error {
+	return l.Home.Locked(fileName, func() error {
+		all, err := l.All()
+		if err == nil {
+			all, err = change(all)
+		}
+		if err != nil {
+			return err
+		}
+		sites := map[string][]Marker{}
+		for _, m := range all {
+			_, site, _ := strings.Cut(m.Origin, "://")
+			if sites[site] = append(sites[site], m); len(sites[site]) > mostPerSite {
+				return errcode.Errorf(errcode.Busy, "%s has %d markers, which is the limit; remove some", site, mostPerSite)
+			}
+		}
+		return store.WriteJSON(l.Home.Path(fileName), contents{fileVersion, sites})
+	})
+}
+
+func (m Marker) replaces(other Marker) bool {
+	return m.Name == other.Name && m.Pages() == other.Pages()
+}
+
+// Add stores a marker for the page at an address, in place of one that has its name and its pages.
+func (l *Library) Add(m Marker, address string) (Marker, error) {
+	parsed, err := url.Parse(address)
+	if err != nil || !strings.HasPrefix(parsed.Scheme, "http") {
+		return m, errcode.Invalid("markers are for http and https pages; open one first")
+	}
+	m.ID, m.Created, m.Updated = "mk_"+strings.ToLower(rand.Text()[:10]), time.Now(), time.Now()
+	m.Origin, m.Path, m.MatchType = parsed.Scheme+"://"+parsed.Host, cmp.Or(parsed.EscapedPath(), "/"), cmp.Or(m.MatchType, Prefix)
+	return m, l.edit(func(all []Marker) ([]Marker, error) { return append(slices.DeleteFunc(all, m.replaces), m), m.check() })
+}
+
+func find(all []Marker, id string) (int, error) {
+	var named []string
+	for _, m := range all {
+		if m.ID == id || m.Name == id {
+			named = append(named, m.ID+" on "+m.Pages())
+		}
+	}
+	switch len(named) {
+	case 0:
+		return 0, errcode.Errorf(errcode.NotFound, "there is no marker %.100q; %s lists them", id, command.Mention("marker list"))
+	case 1:
+		return slices.IndexFunc(all, func(m Marker) bool { return m.ID == id || m.Name == id }), nil
+	}
+	return 0, errcode.Errorf(errcode.Ambiguous, "several markers are called %q; give an id: %s", id, strings.Join(named, "; "))
+}
+
+// Update changes the marker with an id, or with a name that no other has.
+func (l *Library) Update(id string, change func(*Marker)) (updated Marker, err error) {
+	err = l.edit(func(all []Marker) ([]Marker, error) {
+		at, err := find(all, id)
+		if err != nil {
+			return nil, err
+		}
+		change(&all[at])
+		all[at].Updated = time.Now()
+		if updated = all[at]; slices.ContainsFunc(all, func(other Marker) bool { return other.ID != updated.ID && updated.replaces(other) }) {
+			return nil, errcode.Invalid("those pages have a marker %q already", updated.Name)
+		}
+		return all, updated.check()
+	})
+	return updated, err
+}
+
+// Remove deletes a marker.
+func (l *Library) Remove(id string) (removed Marker, err error) {
+	err = l.edit(func(all []Marker) ([]Marker, error) {
+		at, err := find(all, id)
+		if err != nil {
+			return nil, err
+		}
+		removed = all[at]
+		return slices.Delete(all, at, at+1), nil
+	})
+	return removed, err
+}
+
+// At lists the markers of the page at an address. Of those with one name, the narrowest counts.
+func (l *Library) At(address string) (found []Marker) {
+	sites := l.cached.Load(l.Home.Path(fileName), func() map[string][]Marker {
+		sites, _ := l.read() // the marker commands tell of a damaged file
+		return sites
+	})
+	if len(sites) == 0 {
+		return nil
+	}
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return nil
+	}
+	narrowestFirst := func(a, b Marker) int { return a.breadth() - b.breadth() }
+	for _, m := range slices.SortedStableFunc(slices.Values(sites[parsed.Host]), narrowestFirst) {
+		if m.covers(parsed) && !slices.ContainsFunc(found, func(other Marker) bool { return other.Name == m.Name }) {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+// ForPage is At as pages take it.
+func (l *Library) ForPage(address string) (markers []page.Marker) {
+	for _, m := range l.At(address) {
+		markers = append(markers, page.Marker{Name: m.Name, Selector: m.Target(), List: m.ListMode, Frame: m.Frame})
+	}
+	return markers
+}

@@ -1,0 +1,226 @@
+// Package markercmd declares `deckhand marker ...`, which only a person may run.
+package markercmd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/marker"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+const usualPatience = 3 * time.Minute
+
+type picking struct {
+	List    bool `json:"list" help:"take the similar elements too"`
+	XPath   bool `json:"xpath" help:"write the selector as XPath"`
+	Timeout int  `json:"timeout" min:"1" max:"600000" help:"how many milliseconds the picker stays; 180000 by default"`
+}
+
+func (p picking) Wait() time.Duration {
+	return cmp.Or(time.Duration(p.Timeout)*time.Millisecond, usualPatience)
+}
+
+type pickParams struct {
+	Prompt string `json:"prompt" help:"what the picker asks for"`
+	picking
+}
+
+type scope struct {
+	Match string `json:"match" enum:"exact,prefix,host" help:"this path alone, this path and those below (the default), or the whole site"`
+}
+
+type addParams struct {
+	Name     string `json:"name" help:"plain words; the picker asks if there is none"`
+	Selector string `json:"selector" help:"CSS or XPath; with none, the picker opens"`
+	scope
+	picking
+}
+
+type idParams struct {
+	Marker string `json:"marker" is:"required" help:"its name or id"`
+}
+
+type updateParams struct {
+	idParams
+	Name     string `json:"name" help:"a new name"`
+	Selector string `json:"selector" help:"new CSS or XPath"`
+	List     *bool  `json:"list" help:"whether it stands for all that its selector matches"`
+	scope
+}
+
+type listParams struct {
+	Site string `json:"site" help:"only those whose address holds this"`
+}
+
+// Commands declares them.
+func Commands(library *marker.Library) []*command.Command {
+	inTab := func(spec command.Spec) command.Spec {
+		spec.Scope, spec.OwnChrome = command.Browser, true
+		return spec
+	}
+	commands := []*command.Command{
+		command.Define(inTab(command.Spec{
+			Name: "marker add", Args: "[name] [selector]", Effect: command.Write, Summary: "Name an element of the page in front.",
+			Details:  "In the picker, a click or Space selects, Shift adds, and Enter saves. The name then shows in snapshots, and works as a target.",
+			Examples: []string{"marker add", "marker add Prices --list", "marker add Basket '#cart' --match host"},
+		}), func(ctx context.Context, call *command.Call, p addParams) (command.Told, error) {
+			return add(ctx, call, library, p)
+		}),
+		command.Define(inTab(command.Spec{
+			Name: "marker pick", Args: "[prompt]", Summary: "Pick an element, and print its target without saving it.",
+			Details:  "With --json, description is the target as a flow's step takes it, which outlasts changes to the page.",
+			Examples: []string{"marker pick", "marker pick 'The rows to read' --list --json"},
+		}), pickTarget),
+		command.Define(command.Spec{
+			Name: "marker list", Args: "[site]", Summary: "List the markers.", Examples: []string{"marker list", "marker list shop.example"},
+		}, func(_ context.Context, _ *command.Call, p listParams) (command.Told, error) {
+			all, err := library.All()
+			all = slices.DeleteFunc(all, func(m marker.Marker) bool { return !strings.Contains(m.Origin+m.Path, p.Site) })
+			lines := make([]string, len(all))
+			for i, m := range all {
+				lines[i] = describe(m)
+			}
+			return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no markers"), "markers", all), err
+		}),
+		command.Define(inTab(command.Spec{
+			Name: "marker check", Summary: "Say what each marker of the page in front matches now.", Examples: []string{"marker check"},
+		}), func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
+			return check(ctx, call, library)
+		}),
+		command.Define(command.Spec{
+			Name: "marker update", Args: "marker", Effect: command.Write, Summary: "Change a marker.", Examples: []string{"marker update Basket --name Cart --match host"},
+		}, func(_ context.Context, _ *command.Call, p updateParams) (command.Told, error) {
+			updated, err := library.Update(p.Marker, func(m *marker.Marker) {
+				m.Name, m.MatchType, m.ListMode = cmp.Or(p.Name, m.Name), cmp.Or(p.Match, m.MatchType), *cmp.Or(p.List, &m.ListMode)
+				if p.Selector != "" {
+					m.SelectorType, m.Selector = typeOf(p.Selector)
+				}
+			})
+			return command.Tell("updated "+describe(updated), "marker", updated), err
+		}),
+		command.Define(command.Spec{
+			Name: "marker remove", Args: "marker", Effect: command.Destructive, Summary: "Delete a marker.", Examples: []string{"marker remove Basket"},
+		}, func(_ context.Context, _ *command.Call, p idParams) (command.Told, error) {
+			removed, err := library.Remove(p.Marker)
+			return command.Tell("removed "+describe(removed), "marker", removed), err
+		}),
+	}
+	for _, cmd := range commands {
+		cmd.Topic = "Tabs"
+	}
+	return commands
+}
+
+func describe(m marker.Marker) string {
+	text := fmt.Sprintf("%s %s on %s: %s", m.ID, textfmt.Quote(m.Name), m.Pages(), textfmt.Quote(m.Selector))
+	if m.ListMode {
+		text += " (a list)"
+	}
+	return text
+}
+
+func typeOf(selector string) (kind, bare string) {
+	if bare, marked := strings.CutPrefix(selector, "xpath="); marked || strings.HasPrefix(strings.TrimLeft(selector, "("), "/") {
+		return "xpath", bare
+	}
+	return "css", strings.TrimPrefix(selector, "css=")
+}
+
+// visit is the page in front. If a picker is to be shown there, a person must be able to see it.
+func visit(ctx context.Context, call *command.Call, picks bool) (_ *page.Page, leave func(), _ error) {
+	turn := session.Of(call)
+	if picks && !turn.IsWatched() && call.Client.Front != command.UI { // which shows a picture of the tab
+		return nil, nil, marker.ErrUnseen
+	}
+	return turn.Visit(ctx)
+}
+
+func pick(ctx context.Context, call *command.Call, tab *page.Page, request marker.Request, p picking) (marker.Picked, error) {
+	request.Shown = func() { call.Report(command.Progress{Message: "pick an element in " + textfmt.Shorten(tab.URL(), 60)}) }
+	ctx, cancel := context.WithTimeout(ctx, p.Wait())
+	defer cancel()
+	request.Mode = marker.Mode{List: p.List, XPath: p.XPath}
+	picked, err := marker.Pick(ctx, tab, request)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = errcode.Errorf(errcode.Timeout, "nothing was picked in %s; --timeout gives longer", p.Wait())
+	}
+	return picked, err
+}
+
+func pickTarget(ctx context.Context, call *command.Call, p pickParams) (command.Told, error) {
+	tab, leave, err := visit(ctx, call, true)
+	if err != nil {
+		return command.Told{}, err
+	}
+	defer leave()
+	picked, err := pick(ctx, call, tab, marker.Request{Prompt: cmp.Or(p.Prompt, "Pick an element"), Instant: !p.List}, p.picking)
+	if err != nil {
+		return command.Told{}, err
+	}
+	target := picked.SelectorType + "=" + picked.Selector
+	return command.Tell(target, "target", target, "selector", picked.Selector, "selectorType", picked.SelectorType, "count", picked.Count,
+		"description", picked.Lasting, "index", picked.First.Number, "url", tab.URL()), nil
+}
+
+func add(ctx context.Context, call *command.Call, library *marker.Library, p addParams) (command.Told, error) {
+	if err := marker.CheckName(p.Name); err != nil && p.Name+p.Selector != "" {
+		return command.Told{}, err
+	}
+	tab, leave, err := visit(ctx, call, p.Selector == "")
+	if err != nil {
+		return command.Told{}, err
+	}
+	defer leave()
+	picked, err := choose(ctx, call, tab, p)
+	if err != nil {
+		return command.Told{}, err
+	}
+	added, err := library.Add(marker.Marker{
+		Name: picked.Name, Selector: picked.Selector, SelectorType: picked.SelectorType, Frame: picked.Frame,
+		MatchType: p.Match, ListMode: p.List || p.Selector == "" && picked.Count > 1,
+	}, tab.URL())
+	return command.Tell(fmt.Sprintf("saved %s, which matches %s", describe(added), textfmt.Count(picked.Count, "element")), "marker", added, "count", picked.Count), err
+}
+
+func choose(ctx context.Context, call *command.Call, tab *page.Page, p addParams) (picked marker.Picked, err error) {
+	if p.Selector == "" {
+		return pick(ctx, call, tab, marker.Request{Prompt: "Mark an element", AsksName: true, Name: p.Name}, p.picking)
+	}
+	picked.Name = p.Name
+	picked.SelectorType, picked.Selector = typeOf(p.Selector)
+	target := picked.SelectorType + "=" + picked.Selector
+	if picked.First, err = tab.Inspect(ctx, page.Target{Selector: target}, "", session.Of(call).Patience(nil)); err != nil {
+		return picked, err
+	}
+	picked.Frame = picked.First.FramePath
+	picked.Count, err = tab.CountMatches(ctx, target)
+	return picked, err
+}
+
+func check(ctx context.Context, call *command.Call, library *marker.Library) (command.Told, error) {
+	tab, leave, err := visit(ctx, call, false)
+	if err != nil {
+		return command.Told{}, err
+	}
+	defer leave()
+	lines, counts := []string{}, []command.Object{}
+	for _, m := range library.At(tab.URL()) {
+		count, err := tab.CountMatches(ctx, page.MarkerPrefix+m.Name)
+		if err != nil {
+			return command.Told{}, fmt.Errorf("the marker %s: %w", textfmt.Quote(m.Name), err)
+		}
+		lines = append(lines, fmt.Sprintf("%s matches %s", textfmt.Quote(m.Name), textfmt.Count(count, "element")))
+		counts = append(counts, command.Members("id", m.ID, "name", m.Name, "count", count))
+	}
+	return command.Tell(cmp.Or(strings.Join(lines, "\n"), "this page has no markers"), "markers", counts), nil
+}

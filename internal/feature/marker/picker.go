@@ -1,0 +1,205 @@
+package marker
+
+import (
+	"cmp"
+	"context"
+	_ "embed" // the picker's script
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/page"
+)
+
+//go:embed js/picker.js
+var pickerSource string
+
+// Frames come and go while a person looks for an element.
+const lookForFrames = 200 * time.Millisecond
+
+// A Request is what a person is asked to pick.
+type Request struct {
+	Prompt string `json:"prompt"`
+	// AsksName shows a field for the name, which starts as Name.
+	AsksName bool   `json:"asksName"`
+	Name     string `json:"name"`
+	// Instant takes the first element that is chosen, with no confirmation.
+	Instant bool `json:"instant"`
+	Mode
+	// Shown, if set, is called whenever the picker has appeared in the page.
+	Shown func() `json:"-"`
+}
+
+// A Mode is how the picker writes its selector.
+type Mode struct {
+	List  bool `json:"list"`
+	XPath bool `json:"xpath"`
+}
+
+// Picked is what a person chose.
+type Picked struct {
+	Name, Selector, SelectorType string
+	// Count is how many elements the selector matches. First is the one that was chosen first.
+	Count int
+	First page.Facts
+	// Lasting finds First again after its page has changed.
+	Lasting page.Description
+	// Frame is the path of the frame that holds them, or "".
+	Frame string
+}
+
+// ErrDeclined means that the person closed the picker.
+var ErrDeclined = &errcode.Error{Code: errcode.Cancelled, Message: "the person closed the picker, and chose nothing"}
+
+// ErrUnseen means that nobody could use a picker.
+var ErrUnseen = &errcode.Error{
+	Code:    errcode.Unsupported,
+	Message: "a person must see the page to pick from it, and this browser has no window; they can connect their own with `deckhand extension install`, or start this one with --headed",
+}
+
+// news is what a frame's picker tells.
+type news struct {
+	Kind, Name, Selector, SelectorType string
+	Key, Count                         int
+	Add                                bool
+	Mode
+
+	frame page.Frame
+}
+
+// A picking is one request, with a picker in each frame. A selection lies in one frame, and the panel in the main one.
+type picking struct {
+	Request
+	page    *page.Page
+	news    chan news
+	frames  map[page.Frame]bool
+	chosen  news
+	hearers sync.WaitGroup
+}
+
+// Pick shows the picker until the person has chosen or declined, or ctx ends.
+func Pick(ctx context.Context, p *page.Page, request Request) (Picked, error) {
+	s := &picking{Request: request, page: p, news: make(chan news), frames: map[page.Frame]bool{}}
+	ctx, cancel := context.WithCancel(ctx)
+	defer func() {
+		cancel()
+		s.hearers.Wait()
+		s.tell(context.WithoutCancel(ctx), nil, "stop")
+	}()
+	for ticks := time.Tick(lookForFrames); ; {
+		if err := cmp.Or(p.Ended(), s.spread(ctx)); err != nil {
+			return Picked{}, err
+		}
+		select {
+		case <-ctx.Done():
+			return Picked{}, context.Cause(ctx)
+		case <-ticks:
+		case heard := <-s.news:
+			if heard.Kind == "cancel" {
+				return Picked{}, ErrDeclined
+			}
+			if s.take(ctx, heard) {
+				return s.result(ctx)
+			}
+		}
+	}
+}
+
+// spread starts a picker in each frame that has none.
+func (s *picking) spread(ctx context.Context) error {
+	source := "function(request,isTop){" + strings.Replace(pickerSource, "\nexport ", "\n", 1) + ";globalThis.picker?.stop();globalThis.picker=start(this.kit,request,isTop)}"
+	for i, frame := range s.page.Loaded() {
+		if s.frames[frame] || s.page.Dialog() != nil || s.page.IsLoading() {
+			continue
+		}
+		s.frames[frame] = true
+		request := s.Request
+		begin := func() error { return frame.Probe(ctx, source, nil, request, i == 0) }
+		if i > 0 { // a frame that hangs must not hold up the others
+			s.hearers.Go(func() {
+				if begin() == nil {
+					s.hear(ctx, frame)
+				}
+			})
+		} else if err := begin(); err == nil {
+			if s.chosen = (news{}); s.Shown != nil {
+				s.Shown()
+			}
+			s.hearers.Go(func() { s.hear(ctx, frame) })
+		} else if !page.IsGone(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *picking) hear(ctx context.Context, frame page.Frame) {
+	for ctx.Err() == nil {
+		var heard []news
+		switch err := frame.Probe(ctx, "function(){return globalThis.picker.next()}", &heard); {
+		case errcode.Of(err) == errcode.DialogOpen:
+			_ = page.Pause(ctx, lookForFrames) // until the person has answered it
+		case err != nil && errcode.Of(err) != errcode.Timeout:
+			return
+		}
+		for _, one := range heard {
+			one.frame = frame
+			select {
+			case s.news <- one:
+			case <-ctx.Done():
+			}
+		}
+	}
+}
+
+// tell calls a method of every picker but one.
+func (s *picking) tell(ctx context.Context, except *page.Frame, method string, args ...any) {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	var all sync.WaitGroup
+	for _, frame := range s.page.Loaded() {
+		if s.frames[frame] && (except == nil || frame != *except) {
+			all.Go(func() {
+				// One that does not hear it stops by itself, when nobody asks for its news.
+				_ = frame.Probe(ctx, "function(method,...args){globalThis.picker?.[method](...args)}", nil, append([]any{method}, args...)...)
+			})
+		}
+	}
+	all.Wait()
+}
+
+// take reports whether the person is done.
+func (s *picking) take(ctx context.Context, heard news) bool {
+	switch heard.Kind {
+	case "chosen":
+		if s.chosen = heard; s.Instant {
+			return heard.Count > 0
+		}
+		s.tell(ctx, &heard.frame, "forget")
+		s.tell(ctx, nil, "show", heard.Selector, heard.Count)
+	case "mode":
+		s.Mode = heard.Mode
+		s.tell(ctx, nil, "setMode", heard.Mode)
+	case "space":
+		s.tell(ctx, &heard.frame, "chooseHovered", heard.Add)
+	case "enter":
+		s.tell(ctx, nil, "confirm")
+	case "done":
+		s.Name = strings.TrimSpace(heard.Name)
+		if err := CheckName(s.Name); s.AsksName && err != nil {
+			s.tell(ctx, nil, "complain", err.Error())
+			return false
+		}
+		return s.chosen.Count > 0
+	}
+	return false
+}
+
+func (s *picking) result(ctx context.Context) (picked Picked, err error) {
+	c := s.chosen
+	picked = Picked{Name: s.Name, Selector: c.Selector, SelectorType: c.SelectorType, Count: c.Count, Frame: c.frame.Path()}
+	s.tell(ctx, nil, "stop") // or its own text would be taken for the page's
+	picked.First, picked.Lasting, err = c.frame.Describe(ctx, c.Key)
+	return picked, err
+}

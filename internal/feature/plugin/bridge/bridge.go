@@ -1,0 +1,216 @@
+// Package bridge does what a plugin's script asks, as far as its grants reach. Every grant is checked
+// here or below, and none in the script's own engine.
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/base/urlmatch"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/browser/proxy"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
+	"github.com/deckhand/deckhand/internal/feature/plugin/sandbox"
+	"github.com/deckhand/deckhand/internal/feature/site"
+	"github.com/deckhand/deckhand/internal/session/secret"
+)
+
+const (
+	mostLogLines = 100
+	longestLine  = 2000
+	mostWaiting  = 1000
+	// mostWaitingBytes keeps a script from filling this process with requests, as it cannot its own.
+	mostWaitingBytes = 128 << 20
+)
+
+// A Bridge serves one call of a plugin.
+type Bridge struct {
+	// Plugin is its name, for messages.
+	Plugin  string
+	Grants  manifest.Grants
+	Turn    *site.Turn
+	Secrets secret.Store
+	// Via returns what connects from an SSH host.
+	Via func(client *command.Client, host string) (proxy.DialFunc, error)
+
+	// Log is the end of what the script wrote to its console, and Warnings what it may have overlooked.
+	// Read them after Serve.
+	Log, Warnings []string
+	// Credentials are those that the script has handled.
+	Credentials Credentials
+
+	forPage      chan request
+	fetches      fetches
+	routes       routes
+	saved        atomic.Int64 // bytes
+	waitingBytes atomic.Int64
+}
+
+type request struct {
+	op     string
+	args   json.RawMessage
+	answer func(any, error)
+}
+
+// Serve runs a script with the bridge as its host. A browser starts only if the script uses the page.
+func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox.Host) error) (err error) {
+	b.forPage, b.routes.arrived = make(chan request, mostWaiting), make(chan page.Paused, mostWaiting)
+	b.Credentials.noteJSON("", b.Turn.Args)
+	running, ended := context.WithCancel(ctx)
+	var work sync.WaitGroup
+	defer b.fetches.close()
+	defer work.Wait()
+	defer ended()
+	work.Go(func() {
+		defer ended()
+		err = script(running, func(op string, args json.RawMessage, answer func(any, error)) {
+			b.dispatch(running, &work, request{op, args, answer})
+		})
+	})
+	// The page has one user at a time, so its requests run here, in order.
+	for {
+		select {
+		case first := <-b.forPage:
+			if failure := b.visit(ctx, running, first); failure != nil {
+				first.answer(nil, failure)
+			}
+		case <-running.Done():
+			work.Wait()
+			return err
+		}
+	}
+}
+
+func (b *Bridge) dispatch(ctx context.Context, work *sync.WaitGroup, r request) {
+	var text string
+	switch kind, op, _ := strings.Cut(r.op, "."); kind {
+	case "page":
+		if !b.admit(&r) {
+			return
+		}
+		select {
+		case b.forPage <- request{op, r.args, r.answer}:
+		default:
+			r.answer(nil, errcode.Errorf(errcode.Busy, "%d requests are waiting for the page already", mostWaiting))
+		}
+	case "fetch":
+		if b.admit(&r) {
+			work.Go(b.prepareFetch(ctx, r))
+		}
+	case "route":
+		if b.admit(&r) {
+			work.Go(func() { r.answer(b.route(ctx, op, r.args)) })
+		}
+	case "abort":
+		b.fetches.abort(r.args)
+	case "storage":
+		r.answer(b.store(op, r.args))
+	case "files":
+		r.answer(b.file(op, r.args))
+	case "log":
+		_ = json.Unmarshal(r.args, &text) // the runtime sends a string
+		b.Log = append(b.Log[max(len(b.Log)+1-mostLogLines, 0):], fmt.Sprintf("%.*s", longestLine, text))
+	case "progress":
+		_ = json.Unmarshal(r.args, &text)
+		b.Turn.Report(command.Progress{Message: textfmt.Shorten(b.Credentials.Scrub(text), 500)})
+	default:
+		r.answer(nil, errcode.Errorf(errcode.Unsupported, "%.40q is not supported", r.op))
+	}
+}
+
+// admit counts a request's size until it is answered, and refuses it if too much is waiting.
+func (b *Bridge) admit(r *request) bool {
+	size, answer := int64(len(r.args)), r.answer
+	r.answer = func(value any, err error) {
+		b.waitingBytes.Add(-size)
+		answer(value, err)
+	}
+	fits := b.waitingBytes.Add(size) <= mostWaitingBytes
+	if !fits {
+		r.answer(nil, errcode.Errorf(errcode.Busy, "requests of %d MB are waiting already; await some first", mostWaitingBytes>>20))
+	}
+	return fits
+}
+
+// visit opens the page, and serves it until the script has ended. It fails if there is no page to be had.
+func (b *Bridge) visit(ctx, running context.Context, first request) error {
+	domains, err := b.pageDomains()
+	if err != nil {
+		return err
+	}
+	b.Turn.Confine(domains, b.Grants.WriteFiles)
+	return b.Turn.Visit(ctx, site.ToRead, func(ctx context.Context, p *page.Page) error {
+		served, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(running, cancel)()
+		w := newWindow(b, p)
+		for r := first; ; {
+			r.answer(w.reply(served, r.op, r.args))
+			select {
+			case r = <-b.forPage:
+			case <-running.Done():
+				w.finish(ctx)
+				return nil
+			}
+		}
+	})
+}
+
+// pageDomains are those that both the grants and the caller's settings allow, or nil for all.
+func (b *Bridge) pageDomains() ([]string, error) {
+	allowed, granted := b.Turn.Settings().AllowedDomains, b.Grants.Domains
+	switch {
+	case len(granted) == 0:
+		return nil, errcode.Errorf(errcode.SecurityDeny, "the plugin %s was granted no domain, so it gets no page; give createSite a url", b.Plugin)
+	case slices.Contains(granted, manifest.AnyDomain):
+		return allowed, nil
+	case len(allowed) == 0:
+		return granted, nil
+	}
+	both := slices.DeleteFunc(slices.Concat(granted, allowed), func(name string) bool { return b.mayReach(name) != nil })
+	if len(both) == 0 {
+		return nil, b.mayReach(granted[0])
+	}
+	return both, nil
+}
+
+func (b *Bridge) mayReach(host string) error {
+	if allowed := b.Turn.Settings().AllowedDomains; len(allowed) > 0 && !urlmatch.Covers(allowed, host) {
+		return errcode.Errorf(errcode.SecurityDeny, "%.100q is outside the allowed domains, which are %s", host, strings.Join(allowed, ", "))
+	}
+	if !b.Grants.Covers(host) {
+		return errcode.Errorf(errcode.SecurityDeny, "the plugin %s was not granted %.100q; %s", b.Plugin, host, b.howToGrant())
+	}
+	return nil
+}
+
+func (b *Bridge) howToGrant() string {
+	return fmt.Sprintf("a person can allow it with `deckhand plugin reload %s --domain DOMAIN`", b.Plugin)
+}
+
+// secret returns a stored secret that the plugin was granted.
+func (b *Bridge) secret(name string) (secret.Secret, error) {
+	if !slices.Contains(b.Grants.Secrets, name) {
+		return secret.Secret{}, b.notGranted("the secret "+name, fmt.Sprintf("secrets: [%q]", name))
+	}
+	return b.Secrets.Get(name)
+}
+
+func (b *Bridge) notGranted(what, declaration string) error {
+	return errcode.Errorf(errcode.SecurityDeny, "the plugin %s was not granted %s; it must ask with `%s` in createSite, and then be reloaded", b.Plugin, what, declaration)
+}
+
+func decode[T any](op string, args json.RawMessage) (decoded T, err error) {
+	if err := json.Unmarshal(args, &decoded); err != nil {
+		return decoded, errcode.Invalid("%s got an argument of the wrong type: %.200v", op, err)
+	}
+	return decoded, nil
+}

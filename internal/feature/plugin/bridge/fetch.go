@@ -1,0 +1,197 @@
+package bridge
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/urlmatch"
+	"github.com/deckhand/deckhand/internal/base/version"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/session/secret"
+)
+
+const (
+	mostRedirects = 10
+	// Further requests wait, which bounds the memory that bodies take in this process.
+	mostFetchesAtOnce = 8
+	// An answer that hands out a token is small. Searching large ones would slow every fetch.
+	largestCredentialAnswer = 16 << 10
+)
+
+// fetches are the requests of one call.
+type fetches struct {
+	transport *http.Transport
+	slots     chan struct{}
+	cancels   sync.Map // by the script's number
+}
+
+func (f *fetches) abort(raw json.RawMessage) {
+	args, _ := decode[fetchArgs]("abort", raw) // one that is malformed was never sent
+	if cancel, found := f.cancels.Load(args.Number); found {
+		cancel.(context.CancelFunc)()
+	}
+}
+
+func (f *fetches) close() {
+	if f.transport != nil {
+		f.transport.CloseIdleConnections()
+	}
+}
+
+type fetchArgs struct {
+	Number                int
+	URL, Method, Redirect string
+	Headers               [][2]string
+	Body                  []byte
+}
+
+// prepareFetch makes a request known at once, so that it can be aborted, and returns what sends it.
+func (b *Bridge) prepareFetch(ctx context.Context, r request) func() {
+	args, err := decode[fetchArgs]("fetch", r.args)
+	if err == nil && b.fetches.transport == nil {
+		b.fetches.slots = make(chan struct{}, mostFetchesAtOnce)
+		b.fetches.transport, err = b.newTransport()
+	}
+	if err != nil {
+		return func() { r.answer(nil, err) }
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	b.fetches.cancels.Store(args.Number, cancel)
+	return func() {
+		defer b.fetches.cancels.Delete(args.Number)
+		defer cancel()
+		select {
+		case b.fetches.slots <- struct{}{}:
+			r.answer(b.fetch(ctx, args))
+			<-b.fetches.slots
+		case <-ctx.Done():
+			r.answer(nil, ctx.Err())
+		}
+	}
+}
+
+// newTransport takes the route that the caller's browser would.
+func (b *Bridge) newTransport() (_ *http.Transport, err error) {
+	settings := b.Turn.Settings()
+	transport := &http.Transport{ForceAttemptHTTP2: true, Proxy: func(r *http.Request) (*url.URL, error) {
+		if settings.Proxy == "" || urlmatch.Covers(settings.ProxyBypass, r.URL.Hostname()) {
+			return nil, nil
+		}
+		return url.Parse(settings.Proxy)
+	}}
+	if settings.Via != "" {
+		if transport.DialContext, err = b.Via(b.Turn.Client, settings.Via); err != nil {
+			return nil, err
+		}
+	}
+	return transport, nil
+}
+
+func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
+	var left atomic.Bool
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { left.Store(true) }})
+	request, err := http.NewRequestWithContext(traced, args.Method, args.URL, bytes.NewReader(args.Body))
+	if err != nil || request.URL.Hostname() == "" || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
+		return nil, errcode.Invalid("fetch takes a method and a whole http or https address, such as https://shop.example/api")
+	}
+	request.Header.Set("User-Agent", cmp.Or(b.Turn.Settings().UserAgent, "deckhand/"+version.Number))
+	for _, header := range args.Headers {
+		request.Header.Set(header[0], header[1])
+		b.Credentials.noteHeader(header[0], header[1])
+	}
+	request.Header.Del("Accept-Encoding") // the transport unpacks only what it asked for itself
+	// The query may hold credentials.
+	name := request.URL.Host + request.URL.Path
+	client := http.Client{Transport: guard{b}, CheckRedirect: func(_ *http.Request, before []*http.Request) error {
+		switch {
+		case args.Redirect == "manual":
+			return http.ErrUseLastResponse
+		case args.Redirect == "error", len(before) > mostRedirects:
+			return errcode.Errorf(errcode.Network, "%.200s redirects more often than is allowed", name)
+		}
+		return nil
+	}}
+	response, err := client.Do(request)
+	var body []byte
+	if err == nil {
+		defer response.Body.Close()
+		body, err = readBody(response.Body, name)
+	}
+	if err != nil {
+		return nil, fetchFailure(args.Method, name, left.Load(), err)
+	}
+	if strings.Contains(response.Header.Get("Content-Type"), "json") && len(body) <= largestCredentialAnswer {
+		b.Credentials.noteJSON("", body)
+	}
+	var headers [][2]string
+	for _, key := range slices.Sorted(maps.Keys(response.Header)) {
+		for _, value := range response.Header[key] {
+			headers = append(headers, [2]string{key, value})
+			b.Credentials.noteHeader(key, value)
+		}
+	}
+	return command.Members("status", response.StatusCode, "statusText", http.StatusText(response.StatusCode), "url", response.Request.URL.String(),
+		"redirected", response.Request.Response != nil, "headers", headers, "body", body), nil
+}
+
+func fetchFailure(method, name string, left bool, err error) error {
+	if wrapped, is := errors.AsType[*url.Error](err); is {
+		err = wrapped.Err
+	}
+	coded, isCoded := errors.AsType[*errcode.Error](err)
+	switch {
+	case left && method != http.MethodGet && method != http.MethodHead:
+		return errcode.Errorf(errcode.OutcomeUnknown, "%s %.200s was sent and may have taken effect, but: %v", method, name, err)
+	case isCoded:
+		return coded
+	}
+	return errcode.Errorf(errcode.Network, "%.200s was not fetched: %v", name, err)
+}
+
+// secretIn is the name of the secret with which a header's value ends, or "".
+func secretIn(value string) string {
+	if name, is := strings.CutPrefix(value[strings.LastIndexByte(value, ' ')+1:], secret.Prefix); is && secret.IsName(name) {
+		return name
+	}
+	return ""
+}
+
+// A guard sees every hop of a request, so a redirect is held to the grants too, and takes no secret along.
+type guard struct{ *Bridge }
+
+func (g guard) RoundTrip(hop *http.Request) (*http.Response, error) {
+	host, isRedirect := hop.URL.Hostname(), hop.Response != nil
+	if err := g.mayReach(host); err != nil {
+		return nil, err
+	}
+	hop = hop.Clone(hop.Context())
+	for key, values := range hop.Header {
+		name := secretIn(values[0])
+		if name == "" {
+			continue
+		}
+		switch stored, err := g.secret(name); {
+		case err != nil:
+			return nil, err
+		case urlmatch.Covers(stored.Domains, host):
+			hop.Header.Set(key, strings.TrimSuffix(values[0], secret.Prefix+name)+stored.Value)
+		case isRedirect:
+			hop.Header.Del(key)
+		default:
+			return nil, errcode.Errorf(errcode.SecurityDeny, "the secret %q is only for %q, and not for %q", name, stored.Domains, host)
+		}
+	}
+	return g.fetches.transport.RoundTrip(hop)
+}

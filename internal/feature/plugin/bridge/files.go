@@ -1,0 +1,110 @@
+package bridge
+
+import (
+	"encoding/json"
+	"io"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfile"
+	"github.com/deckhand/deckhand/internal/command/files"
+)
+
+const (
+	// largestBody bounds a file, and an answer to fetch.
+	largestBody = 20 << 20
+	// mostSaved bounds the files of one call, each of which counts as smallestFile at least.
+	mostSaved    = 1 << 30
+	smallestFile = mostSaved / 10_000
+)
+
+// access gives a plugin an agent's view of the disk, but for a path that a person typed as an argument.
+func (b *Bridge) access(path string) files.Access {
+	client := *b.Turn.Client
+	var given any
+	_ = json.Unmarshal(b.Turn.Args, &given) // they have been validated
+	client.Person = client.Person && holds(given, path)
+	return files.Access{Home: b.Turn.Account().Home(), Client: &client}
+}
+
+func holds(value any, text string) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		return holds(slices.Collect(maps.Values(value)), text)
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return holds(item, text) })
+	}
+	return value == text
+}
+
+func (b *Bridge) readable(path string) (string, error) {
+	if !b.Grants.ReadFiles {
+		return "", b.notGranted("files to read", `files: ["read"]`)
+	}
+	return b.access(path).Readable(path)
+}
+
+func (b *Bridge) save(path string, data []byte) (string, error) {
+	if !b.Grants.WriteFiles {
+		return "", b.notGranted("files to write", `files: ["write"]`)
+	}
+	if len(data) > largestBody {
+		return "", errcode.Invalid("%.200q would be larger than the %d MB that a plugin can write", path, largestBody>>20)
+	}
+	if b.saved.Add(max(int64(len(data)), smallestFile)) > mostSaved {
+		return "", errcode.Invalid("one call may save %d MB in %d files, so %.200q was not written", mostSaved>>20, mostSaved/smallestFile, path)
+	}
+	// A person's own commands replace a file. A path that they gave a plugin may have been meant for reading.
+	access := b.access(path)
+	if _, err := os.Lstat(config.AbsPath(path, access.Client.WorkDir)); err == nil && access.Client.Person {
+		return "", errcode.Errorf(errcode.SecurityDeny, "%q exists, and a plugin replaces no file; choose another name", path)
+	}
+	return access.Save(path, data, false)
+}
+
+// file is ctx.files.
+func (b *Bridge) file(op string, raw json.RawMessage) (any, error) {
+	args, err := decode[struct {
+		Path string
+		Data []byte
+	}]("files", raw)
+	if err != nil {
+		return nil, err
+	}
+	if op == "write" {
+		return b.save(args.Path, args.Data)
+	}
+	path, err := b.readable(args.Path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := readFile(path, args.Path)
+	if err != nil || op == "bytes" {
+		return data, err
+	}
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, errcode.Invalid("cannot read %q as text: %v", args.Path, err)
+	}
+	return text, nil
+}
+
+func readFile(path, name string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readBody(file, name)
+}
+
+func readBody(from io.Reader, name string) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(from, largestBody+1))
+	if len(data) > largestBody {
+		return nil, errcode.Invalid("%.200q is larger than the %d MB that a plugin can read", name, largestBody>>20)
+	}
+	return data, err
+}

@@ -1,0 +1,108 @@
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/page"
+)
+
+// routes are the requests that wait for page.route. They pass by the page's queue, since the step that
+// is running there waits for them. One that the grants refuse never gets here.
+type routes struct {
+	arrived chan page.Paused
+	last    atomic.Int64
+	taken   sync.Map // by number
+}
+
+type routeArgs struct {
+	Number  int64
+	Status  int
+	Method  string
+	Headers [][2]string
+	Body    []byte
+}
+
+func (w *window) divert(ctx context.Context, on bool) error {
+	var take func(page.Paused)
+	if on {
+		take = func(paused page.Paused) {
+			select {
+			case w.routes.arrived <- paused:
+			default:
+				paused.Answer("Fetch.failRequest", cdp.Params{"errorReason": "Failed"})
+			}
+		}
+	}
+	w.traffic.Divert(take)
+	for _, p := range w.living() {
+		if err := p.Reroute(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Bridge) route(ctx context.Context, op string, raw json.RawMessage) (any, error) {
+	if op == "next" {
+		return b.nextRoute(ctx)
+	}
+	args, err := decode[routeArgs]("route."+op, raw)
+	if err != nil {
+		return nil, err
+	}
+	var headers []cdp.Params
+	for _, header := range args.Headers {
+		// The browser would refuse it, and leave the request waiting.
+		if !httpguts.ValidHeaderFieldName(header[0]) || !httpguts.ValidHeaderFieldValue(header[1]) || secretIn(header[1]) != "" {
+			return nil, errcode.Invalid("the header %.60q is malformed or names a secret, which only fetch can send", header[0])
+		}
+		b.Credentials.noteHeader(header[0], header[1])
+		headers = append(headers, cdp.Params{"name": header[0], "value": header[1]})
+	}
+	if op == "fulfill" && (args.Status < 200 || args.Status > 599) {
+		return nil, errcode.Invalid("a status is between 200 and 599")
+	}
+	taken, found := b.routes.taken.LoadAndDelete(args.Number)
+	if !found {
+		return nil, errcode.Invalid("the route has been answered already")
+	}
+	// The page may have dropped the request meanwhile, which is no fault of the script's.
+	switch paused, params := taken.(page.Paused), (cdp.Params{}); op {
+	case "fulfill":
+		paused.Answer("Fetch.fulfillRequest", cdp.Params{"responseCode": args.Status, "responsePhrase": "Routed", "responseHeaders": append([]cdp.Params{}, headers...), "body": append([]byte{}, args.Body...)})
+	case "continue":
+		if headers != nil {
+			params["headers"] = headers
+		}
+		if args.Method != "" {
+			params["method"] = args.Method
+		}
+		if args.Body != nil {
+			params["postData"] = args.Body
+		}
+		paused.Continue(params)
+	default:
+		paused.Answer("Fetch.failRequest", cdp.Params{"errorReason": "Failed"})
+	}
+	return nil, nil
+}
+
+func (b *Bridge) nextRoute(ctx context.Context) (any, error) {
+	select {
+	case paused := <-b.routes.arrived:
+		number := b.routes.last.Add(1)
+		b.routes.taken.Store(number, paused)
+		b.Credentials.noteHeaders(paused.Headers)
+		return command.Members("number", number, "request", b.describe(paused.Outgoing, paused.Type)), nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

@@ -1,0 +1,134 @@
+package plugincmd
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/plugin"
+	"github.com/deckhand/deckhand/internal/feature/plugin/bridge"
+	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
+	"github.com/deckhand/deckhand/internal/feature/plugin/sandbox"
+	"github.com/deckhand/deckhand/internal/feature/site"
+)
+
+const (
+	// The page layer stops waiting this long before a call's deadline, so a plugin's own time ends there.
+	timeToReply       = 3 * time.Second
+	logLinesInFailure = 10
+	mostTips          = 20
+)
+
+// A runner runs one command of a plugin.
+type runner struct {
+	*Toolset
+	record  *plugin.Record
+	site    string
+	command manifest.Command
+}
+
+// outcome is what js/main.ts makes of a handler's value.
+type outcome struct {
+	Failure *string
+	Code    string
+	Data    json.RawMessage
+	Tips    []string
+}
+
+func (r runner) run(ctx context.Context, turn *site.Turn) (result, error) {
+	host := &bridge.Bridge{Plugin: r.record.Name, Grants: r.record.Granted, Turn: turn, Secrets: r.Secrets, Via: r.Sessions.Via}
+	got, err := r.call(ctx, turn, host)
+	for i, line := range host.Log {
+		host.Log[i] = turn.Mask(host.Credentials.Scrub(line))
+		r.Logger.Debug("a plugin's console", "plugin", r.record.Name, "line", host.Log[i])
+	}
+	tips := slices.Concat(got.Tips[:min(len(got.Tips), mostTips)], host.Warnings[max(len(host.Warnings)-mostTips, 0):])
+	for i, tip := range tips {
+		tips[i] = textfmt.Shorten(strings.Join(strings.Fields(turn.Mask(host.Credentials.Mask(tip))), " "), 500)
+	}
+	if err == nil && got.Failure != nil {
+		err = errcode.Errorf(sandbox.CodeOf(got.Code, errcode.PlatformError), "%.2000s", turn.Mask(host.Credentials.Mask(*got.Failure)))
+	}
+	if err == nil && r.command.SignsOut {
+		_, err = turn.Account().SignOut()
+	}
+	if err == nil {
+		return result{data: got.Data, tips: tips, log: host.Log, mask: turn.Mask}, nil
+	}
+	failure, lastLines := errcode.From(err), host.Log[max(len(host.Log)-logLinesInFailure, 0):]
+	failure.Message = strings.Join(slices.Concat([]string{host.Credentials.Scrub(failure.Message)}, prefixed("tip: ", tips), prefixed("console: ", lastLines)), "\n")
+	return result{tips: tips}, failure
+}
+
+func (r runner) call(ctx context.Context, turn *site.Turn, host *bridge.Bridge) (got outcome, err error) {
+	params, err := textfmt.JSON(turn.Params)
+	if err != nil {
+		return got, err
+	}
+	left := turn.Left() - timeToReply
+	if left <= 0 {
+		return got, errcode.Errorf(errcode.Timeout, "the call ran out of time while it waited for earlier ones, and did not run")
+	}
+	bundle, err := r.library.Bundle(r.record)
+	if err != nil {
+		return got, err
+	}
+	worker, err := r.workers.take(r.record.Digest, r.library.Program)
+	if err != nil {
+		return got, err
+	}
+	defer r.workers.giveBack(r.record.Digest, worker)
+	settings := turn.Settings()
+	call := sandbox.Call{
+		Site: r.site, Command: r.command.Name, Params: params, Account: turn.Account().Profile, WorkDir: turn.Client.WorkDir,
+		Headed: settings.Headed || settings.CDP != "", Millis: left.Milliseconds(), Patience: settings.ActionTimeout.Milliseconds(),
+	}
+	err = host.Serve(ctx, func(ctx context.Context, serve sandbox.Host) error {
+		value, err := worker.Run(ctx, bundle, call, serve)
+		if err == nil && json.Unmarshal(value, &got) != nil {
+			return errcode.Errorf(errcode.ScriptError, "the plugin's result cannot be read")
+		}
+		return err
+	})
+	return got, err
+}
+
+func prefixed(prefix string, lines []string) (out []string) {
+	for _, line := range lines {
+		out = append(out, prefix+line)
+	}
+	return out
+}
+
+// A result is a command's data. Its tips are for readers, and its console for the person at the command line.
+type result struct {
+	data      json.RawMessage
+	tips, log []string
+	mask      func(string) string
+}
+
+func (r result) MarshalJSON() ([]byte, error) { return textfmt.JSON(r.data) }
+
+func (r result) Tips() []string { return r.tips }
+
+// Text is cut to what a client takes in one reply.
+func (r result) Text() string {
+	text := r.mask(string(r.data))
+	if len(text) > page.LargestBudget {
+		text = fmt.Sprintf("%s\ncut: that is %d of %d KB; ask the command for less", strings.ToValidUTF8(text[:page.LargestBudget], ""), page.LargestBudget>>10, len(text)>>10)
+	}
+	return strings.Join(append([]string{text}, prefixed("tip: ", r.tips)...), "\n")
+}
+
+func (r result) Print() string {
+	var indented bytes.Buffer
+	_ = json.Indent(&indented, r.data, "", "  ") // it has been decoded once
+	return strings.Join(slices.Concat(prefixed("console: ", r.log), []string{indented.String()}, prefixed("tip: ", r.tips)), "\n")
+}

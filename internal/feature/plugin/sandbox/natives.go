@@ -1,0 +1,99 @@
+package sandbox
+
+import (
+	"crypto/rand"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/dop251/goja"
+	"github.com/nlnwa/whatwg-url/url"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/deckhand/deckhand/internal/feature/plugin/compile"
+)
+
+// natives is the module that js/native.d.ts declares. Only the runtime gets it.
+func (e *engine) natives() map[string]any {
+	return map[string]any{
+		"ask": e.ask, "tell": e.tell, "startTimer": e.startTimer, "forget": func(id int64) { delete(e.pending, id) },
+		"zod": e.zod, "missing": compile.Missing, "decodeText": decodeText, "parseURL": parseURL,
+		"encodeText": func(text string) goja.ArrayBuffer { return e.vm.NewArrayBuffer([]byte(text)) },
+		"toBase64":   base64.StdEncoding.EncodeToString,
+		"fromBase64": func(text string) (goja.ArrayBuffer, error) {
+			data, err := base64.StdEncoding.DecodeString(text)
+			return e.vm.NewArrayBuffer(data), err
+		},
+		"randomize": func(data []byte) { _, _ = rand.Read(data) },
+	}
+}
+
+func (e *engine) open(due time.Time) (int64, error) {
+	if len(e.pending) >= mostPending {
+		return 0, fmt.Errorf("a plugin may have %d requests and timers open at once; await some first", mostPending)
+	}
+	e.lastID++
+	e.pending[e.lastID] = due
+	return e.lastID, nil
+}
+
+func (e *engine) ask(op, args string) (int64, error) {
+	if !e.mayAsk {
+		return 0, fmt.Errorf("%s works only inside a command's handler, not while the plugin loads", op)
+	}
+	id, err := e.open(time.Time{})
+	if err == nil {
+		if err = e.send(message{Op: op, ID: id, Value: json.RawMessage(args)}); err != nil {
+			delete(e.pending, id)
+		}
+	}
+	return id, err
+}
+
+// tell is ask with no answer. What is said while the plugin loads is dropped, since it loads for every call.
+func (e *engine) tell(op, args string) error {
+	if !e.mayAsk {
+		return nil
+	}
+	return e.send(message{Op: op, Value: json.RawMessage(args)})
+}
+
+func (e *engine) startTimer(millis float64) (int64, error) {
+	return e.open(time.Now().Add(time.Duration(millis * float64(time.Millisecond))))
+}
+
+func (e *engine) zod() (*goja.Object, error) {
+	program, err := e.programs.zod()
+	if err != nil {
+		return nil, err
+	}
+	return e.instantiate(program, nil)
+}
+
+func decodeText(data []byte, label string) (string, error) {
+	encoding, err := htmlindex.Get(label)
+	if err != nil {
+		return "", fmt.Errorf("the encoding %.40q is not known", label)
+	}
+	text, err := encoding.NewDecoder().Bytes(data)
+	return string(text), err
+}
+
+// parseURL follows the URL standard, as the browser does and net/url does not.
+func parseURL(text, base, part, value string) map[string]string {
+	parsed, err := url.ParseRef(base, text)
+	if err != nil {
+		return nil
+	}
+	if set := map[string]func(string){
+		"protocol": parsed.SetProtocol, "username": parsed.SetUsername, "password": parsed.SetPassword, "host": parsed.SetHost, "hostname": parsed.SetHostname,
+		"port": parsed.SetPort, "pathname": parsed.SetPathname, "search": parsed.SetSearch, "hash": parsed.SetHash,
+	}[part]; set != nil {
+		set(value)
+	}
+	return map[string]string{
+		"href": parsed.Href(false), "protocol": parsed.Protocol(), "username": parsed.Username(), "password": parsed.Password(), "host": parsed.Host(),
+		"hostname": parsed.Hostname(), "port": parsed.Port(), "pathname": parsed.Pathname(), "search": parsed.Search(), "hash": parsed.Hash(),
+	}
+}

@@ -1,0 +1,124 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/plugin/compile"
+)
+
+// Argument makes the program a worker. No command can have this name.
+const Argument = "(plugin)"
+
+const (
+	mostMemory      = 512 << 20
+	largestStack    = 128 << 20
+	exitOutOfMemory = 75
+	// largestManifest bounds what every listing of tools has to read.
+	largestManifest = 1 << 20
+)
+
+// zoneOnly leaves a worker the variables that dates need, and that Windows needs to start a program.
+func zoneOnly(environ []string) []string {
+	return slices.DeleteFunc(environ, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return name != "TZ" && !strings.EqualFold(name, "SystemRoot")
+	})
+}
+
+// Main is a worker's process. It ends with its parent, whatever its script is doing.
+func Main() int {
+	debug.SetMaxStack(largestStack)
+	debug.SetMemoryLimit(mostMemory * 3 / 4) // so that garbage alone never reaches the bound
+	go exitPastMemoryBound()
+	serve(context.Background(), os.Stdin, os.Stdout, func() { os.Exit(0) })
+	return 0
+}
+
+// The engine counts no memory, so the process watches its own.
+func exitPastMemoryBound() {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	for range time.Tick(50 * time.Millisecond) {
+		if metrics.Read(sample); sample[0].Value.Uint64() > mostMemory {
+			os.Exit(exitOutOfMemory)
+		}
+	}
+}
+
+// A server is the inside of a worker.
+type server struct {
+	sender
+	messages chan message
+	programs programs
+	// lastID never repeats, so an answer that comes after its call has ended means nothing to the next.
+	lastID int64
+}
+
+func serve(ctx context.Context, in io.Reader, out io.Writer, hungUp func()) {
+	// There is room for every answer that a script may wait for, so the parent never waits to write one.
+	s := &server{sender: sender{out: out}, messages: make(chan message, 2*mostPending)}
+	go func() {
+		receive(in, s.messages, ctx.Done())
+		hungUp()
+	}()
+	var bundle string
+	var ready *engine
+	for m := range s.messages {
+		switch {
+		case m.Inspect != "":
+			value, err := s.inspect(ctx, m.Inspect)
+			s.answer(0, value, err)
+		case m.Call != nil:
+			if m.Bundle != "" {
+				bundle, ready = m.Bundle, nil
+			}
+			value, err := s.call(ctx, ready, bundle, m.Call)
+			s.answer(0, value, err)
+			ready, _ = s.load(ctx, bundle) // the next call tries again, and reports it
+		}
+	}
+}
+
+func (s *server) call(ctx context.Context, ready *engine, bundle string, call *Call) (_ json.RawMessage, err error) {
+	deadline := time.Now().Add(time.Duration(call.Millis) * time.Millisecond)
+	if ready == nil {
+		if ready, err = s.load(ctx, bundle); err != nil {
+			return nil, err
+		}
+	}
+	arguments, err := textfmt.JSON(call)
+	if err != nil {
+		return nil, err
+	}
+	ready.mayAsk = true
+	return ready.run(ctx, deadline, "call", string(arguments))
+}
+
+func (s *server) inspect(ctx context.Context, path string) (json.RawMessage, error) {
+	bundle, err := compile.Bundle(path)
+	if err != nil {
+		return nil, errcode.Errorf(errcode.ScriptError, "%v", err)
+	}
+	loaded, err := s.load(ctx, bundle)
+	if err != nil {
+		return nil, err
+	}
+	described, err := loaded.run(ctx, time.Now().Add(loadLimit), "describe")
+	if err != nil {
+		return nil, err
+	}
+	if len(described) > largestManifest {
+		return nil, errcode.Errorf(errcode.ScriptError, "its commands' descriptions, examples and parameters take more than %d MB", largestManifest>>20)
+	}
+	return textfmt.JSON(command.Members("bundle", bundle, "manifest", described))
+}

@@ -1,0 +1,275 @@
+package search
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/search/index"
+	"github.com/deckhand/deckhand/internal/feature/search/memory"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+const (
+	readersAtOnce = 8
+	// All the tabs together get this long to be read.
+	readingLimit = 15 * time.Second
+)
+
+// A Request is one search.
+type Request struct {
+	Query  string
+	Model  string
+	Limit  int
+	Period memory.Period
+	// Patience is how long to wait for the model and for missing vectors.
+	Patience time.Duration
+}
+
+// A Match is a page that was found.
+type Match struct {
+	*index.Page
+	index.Hit
+	// Tab is nil for a page that is only remembered.
+	Tab  *session.Readable
+	Seen time.Time
+
+	isCut bool
+}
+
+// Coverage is how much a search has to go on.
+type Coverage struct {
+	Tabs       int `json:"tabs"`
+	Remembered int `json:"remembered,omitempty"`
+	Passages   int `json:"passages"`
+	// Pending passages still wait for their vector, and so match only by keywords.
+	Pending int `json:"pending,omitempty"`
+}
+
+// Findings are the matches, and all that may have kept others from being found.
+type Findings struct {
+	Matches  []Match
+	Coverage Coverage
+	Model    ModelStatus
+	// Silent lists the tabs that did not answer. They were searched as last read, or by their titles.
+	Silent []int
+	// Long lists the tabs whose ends were not searched, or not by meaning.
+	Long []int
+	// Unreadable counts the files of the memory that are damaged.
+	Unreadable int
+}
+
+// Find searches a session's tabs as they are now, and what it may recall.
+func (s *Service) Find(ctx context.Context, turn *session.Turn, request Request) (found Findings, err error) {
+	f := s.follow(turn.Session)
+	isTimed := request.Period != memory.Period{}
+	if isTimed && f.owner == "" {
+		return found, errcode.Invalid("since and before need the memory of pages, which takes a profile, and the setting search_memory when the session opens; search without them")
+	}
+	if _, _, err := s.prepare(ended(), request.Model); err != nil { // it loads while the tabs are read
+		return found, err
+	}
+	open, err := f.readAll(ctx, turn, &found)
+	if err != nil {
+		return found, err
+	}
+	records, err := f.recall(&found)
+	if err != nil {
+		return found, err
+	}
+	candidates := choose(open, records, request.Period)
+	pages := make([]*index.Page, len(candidates))
+	for i, candidate := range candidates {
+		if pages[i] = candidate.Page; candidate.Tab != nil {
+			found.Coverage.Tabs++
+		}
+	}
+	query, err := f.understand(ctx, request, pages, &found)
+	if err != nil {
+		return found, err
+	}
+	found.Coverage.count(pages, query.Model)
+	for _, open := range candidates[:found.Coverage.Tabs] {
+		if open.isCut || query.Vector != nil && len(open.Passages) > open.Embeddable() {
+			found.Long = append(found.Long, open.Tab.Number)
+		}
+	}
+	for _, hit := range index.Search(pages, query) {
+		match := candidates[hit.Place]
+		match.Hit = hit
+		found.Matches = append(found.Matches, match)
+	}
+	return found, nil
+}
+
+// ended is a context for asking without waiting.
+func ended() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return ctx
+}
+
+func (c *Coverage) count(pages []*index.Page, model string) {
+	c.Remembered = len(pages) - c.Tabs
+	for _, p := range pages {
+		if c.Passages += len(p.Passages); model != "" {
+			c.Pending += len(p.Missing(model))
+		}
+	}
+}
+
+func (f *follower) readAll(ctx context.Context, turn *session.Turn, found *Findings) ([]Match, error) {
+	tabs, err := f.list(ctx, turn.Readables)
+	if err != nil {
+		return nil, err
+	}
+	open, failures := make([]Match, len(tabs)), make([]error, len(tabs))
+	f.mu.Lock()
+	for i, t := range tabs {
+		open[i] = Match{Tab: new(t.Readable), Seen: t.since}
+	}
+	f.mu.Unlock()
+	limited, cancel := context.WithTimeout(ctx, readingLimit)
+	defer cancel()
+	var readers sync.WaitGroup
+	slots := make(chan struct{}, readersAtOnce)
+	for i, t := range tabs {
+		slots <- struct{}{}
+		readers.Go(func() {
+			open[i].Page, failures[i] = f.read(limited, t)
+			f.mu.Lock()
+			open[i].isCut = t.isCut
+			f.mu.Unlock()
+			<-slots
+		})
+	}
+	readers.Wait()
+	for i, match := range open {
+		if open[i].Tab.Number = turn.NumberOf(match.Tab.ID); failures[i] != nil && open[i].Tab.Number >= 0 {
+			found.Silent = append(found.Silent, open[i].Tab.Number)
+		}
+		if match.Page == nil {
+			open[i].Page = f.masked(page.Skimmed{URL: match.Tab.URL, Title: match.Tab.Title})
+		}
+	}
+	// A tab has no number if it opened or closed just now.
+	return slices.DeleteFunc(open, func(match Match) bool { return match.Tab.Number < 0 }), ctx.Err()
+}
+
+// recall leaves out what the session may not open, and what another session has open now.
+func (f *follower) recall(found *Findings) (records []memory.Record, err error) {
+	if f.owner == "" {
+		return nil, nil
+	}
+	f.Service.mu.Lock()
+	others := slices.Collect(maps.Values(f.followers))
+	f.Service.mu.Unlock()
+	elsewhere := map[string]bool{}
+	for _, other := range others {
+		if other != f && other.owner == f.owner {
+			for _, open := range other.session.Pages() {
+				elsewhere[f.maskedURL(open.URL())] = true
+			}
+		}
+	}
+	records, found.Unreadable, err = f.memory.All(f.owner)
+	return slices.DeleteFunc(records, func(r memory.Record) bool { return elsewhere[r.Page.URL] || !f.session.MayRead(r.Page.URL) }), err
+}
+
+// choose lists the open pages and then the remembered ones, each once, that were visited in the period.
+func choose(open []Match, records []memory.Record, period memory.Period) (candidates []Match) {
+	visits, isOpen := map[string][]time.Time{}, map[string]bool{}
+	// Each anchor of a page has a record. Only the text tells an anchor from a route.
+	listed := map[string][]*index.Page{}
+	isNew := func(p *index.Page) bool {
+		address, _, _ := strings.Cut(p.URL, "#")
+		if slices.ContainsFunc(listed[address], func(other *index.Page) bool { return slices.Equal(p.Passages, other.Passages) }) {
+			return false
+		}
+		listed[address] = append(listed[address], p)
+		return true
+	}
+	for _, record := range records {
+		visits[record.Page.URL] = record.Visits
+	}
+	for _, match := range open {
+		if isOpen[match.URL] = true; period.HoldsAny(visits[match.URL]) || period.HoldsAny([]time.Time{match.Seen}) {
+			isNew(match.Page)
+			candidates = append(candidates, match)
+		}
+	}
+	for _, record := range records {
+		if !isOpen[record.Page.URL] && period.HoldsAny(record.Visits) && isNew(record.Page) {
+			candidates = append(candidates, Match{Page: record.Page, Seen: record.Last()})
+		}
+	}
+	return candidates
+}
+
+// understand gives the query a vector, and the pages theirs as far as patience allows.
+func (f *follower) understand(ctx context.Context, request Request, pages []*index.Page, found *Findings) (index.Query, error) {
+	query := index.Query{Text: request.Query, Limit: request.Limit}
+	patient, cancel := context.WithTimeout(ctx, request.Patience)
+	defer cancel()
+	var e *embedder
+	var err error
+	if found.Model, e, err = f.prepare(patient, request.Model); e == nil {
+		return query, err
+	}
+	for _, group := range [][]*index.Page{pages[:found.Coverage.Tabs], pages[found.Coverage.Tabs:]} {
+		var jobs []*job
+		for _, p := range group {
+			if j := f.queue(e, p); j != nil {
+				jobs = append(jobs, j)
+			}
+		}
+		e.finish(patient, jobs)
+	}
+	vector, err := e.encoder.Encode(request.Query)
+	if e.fail(err); e.failure() != nil {
+		found.Model.State, found.Model.Problem = Failed, e.failure().Error()
+	} else {
+		query.Model, query.Vector = e.id, vector
+	}
+	return query, ctx.Err()
+}
+
+// Status is what has been indexed for a session.
+type Status struct {
+	Indexes   bool `json:"indexes"`
+	Remembers bool `json:"remembers"`
+	Coverage
+	Model ModelStatus `json:"model"`
+}
+
+// Status reads no tab, and waits for nothing.
+func (s *Service) Status(of *session.Session, modelName string) (status Status, err error) {
+	f := s.follow(of)
+	status.Indexes, status.Remembers = indexes(of), f.owner != ""
+	var e *embedder
+	if status.Model, e, err = s.prepare(ended(), modelName); err != nil {
+		return status, err
+	}
+	var open []Match
+	for _, t := range f.snapshot() {
+		if t.page != nil {
+			open = append(open, Match{Page: t.page})
+		}
+	}
+	records, err := f.recall(&Findings{})
+	var pages []*index.Page
+	for _, candidate := range choose(open, records, memory.Period{}) {
+		pages = append(pages, candidate.Page)
+	}
+	id := ""
+	if status.Tabs = len(open); e != nil {
+		id = e.id
+	}
+	status.count(pages, id)
+	return status, err
+}

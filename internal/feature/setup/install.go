@@ -1,0 +1,203 @@
+// Package setup declares the commands that get a machine ready: install, uninstall, skill and doctor.
+package setup
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/base/spelling"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/setup/install"
+)
+
+const topic = "Set up"
+
+//go:embed SKILL.md
+var skillText string
+
+type installParams struct {
+	Client  string `json:"client" help:"claude-code, claude-desktop, codex, cursor, vscode, gemini or opencode"`
+	Project bool   `json:"project" help:"use the project's file in this folder, not the user's"`
+	DryRun  bool   `json:"dry_run" help:"show the change, and make none"`
+}
+
+// Install declares install, uninstall and skill.
+func Install(home store.Home, registry *command.Registry) []*command.Command {
+	return []*command.Command{
+		command.Define(command.Spec{
+			Name: "install", Args: "client", Topic: topic, Local: true,
+			Summary:  "Register deckhand as an MCP server with an agent program.",
+			Details:  "Settings given as flags, such as --tools, go into the entry. The rest of the file stays as it is, and a backup is kept.",
+			Examples: []string{"install claude-code", "install codex --tools browser,ssh --dry-run", "install vscode --project"},
+		}, func(_ context.Context, call *command.Call, p installParams) (change, error) {
+			if err := registry.CheckToolsets(call.Client.Settings.Tools); err != nil {
+				return change{}, err
+			}
+			if _, err := p.find(); err != nil {
+				return change{}, err
+			}
+			launch, err := launchOf(home, call)
+			if err != nil {
+				return change{}, err
+			}
+			words := strings.Join(launch.Args, " ")
+			if p.Project && redact.Credentials(words) != words {
+				return change{}, errcode.Invalid("a project's file is often shared, so no password goes into it; use `deckhand config set proxy` instead")
+			}
+			result, err := p.edit(call, true, func(edit *install.Edit) error { return edit.Add(launch) })
+			result.runs = redact.Credentials(words)
+			return result, err
+		}),
+		command.Define(command.Spec{
+			Name: "uninstall", Args: "client", Topic: topic, Local: true, IgnoresSettings: true,
+			Summary:  "Take deckhand out of an agent program's settings.",
+			Examples: []string{"uninstall cursor"},
+		}, func(_ context.Context, call *command.Call, p installParams) (change, error) {
+			return p.edit(call, false, (*install.Edit).Remove)
+		}),
+		command.Define(command.Spec{
+			Name: "skill", Topic: topic, Local: true, IgnoresSettings: true,
+			Summary:  "Print the SKILL.md that teaches an agent with a shell to use this command line.",
+			Examples: []string{"skill"},
+		}, func(context.Context, *command.Call, command.None) (skill, error) { return skill(skillText), nil }),
+	}
+}
+
+type skill string
+
+func (s skill) Text() string { return strings.TrimSpace(string(s)) }
+
+func thisMachine(workDir string) (install.Machine, error) {
+	userHome, err := os.UserHomeDir()
+	return install.Machine{OS: runtime.GOOS, UserHome: userHome, WorkDir: workDir, Getenv: os.Getenv}, err
+}
+
+func (p installParams) find() (install.Client, error) {
+	var names []string
+	for _, client := range install.Clients() {
+		if slices.ContainsFunc(client.Names(), func(name string) bool { return spelling.Fold(name) == spelling.Fold(p.Client) }) {
+			return client, nil
+		}
+		names = append(names, client.Name)
+	}
+	if p.Client == "" {
+		return install.Client{}, errcode.Invalid("name a client: %s", strings.Join(names, ", "))
+	}
+	return install.Client{}, errcode.Invalid("there is no client %q; choose from %s", p.Client, strings.Join(names, ", "))
+}
+
+func (p installParams) edit(call *command.Call, installs bool, apply func(*install.Edit) error) (change, error) {
+	client, err := p.find()
+	if err != nil {
+		return change{}, err
+	}
+	machine, err := thisMachine(call.Client.WorkDir)
+	if err != nil {
+		return change{}, err
+	}
+	path := client.File(machine, p.Project)
+	if path == "" {
+		return change{}, errcode.Invalid("%s has no settings for a project; leave out --project", client.Title)
+	}
+	edit, err := client.Open(path)
+	if err == nil {
+		err = apply(edit)
+	}
+	if err != nil {
+		return change{}, err
+	}
+	result := change{Client: client.Name, File: path, Changed: edit.After != edit.Before, DryRun: p.DryRun, title: client.Title, installs: installs}
+	if p.DryRun {
+		result.Diff = edit.Diff()
+	} else if result.Changed {
+		call.Audit("file", path)
+		result.Backup, err = edit.Save()
+	}
+	return result, err
+}
+
+// launchOf repeats the flags of this command line. Variables stay out, since they may be only this shell's.
+func launchOf(home store.Home, call *command.Call) (install.Launch, error) {
+	program, err := ownPath()
+	launch := install.Launch{Program: program, Args: []string{"mcp"}}
+	if os.Getenv("DECKHAND_HOME") != "" {
+		launch.Home = string(home)
+	}
+	settings := &call.Client.Settings
+	for _, key := range config.Keys() {
+		var inherited config.Settings
+		variable := os.Getenv(key.Variable())
+		switch {
+		case !settings.IsExplicit(key.Name):
+		case variable != "" && key.Set(&inherited, variable, call.Client.WorkDir) == nil && key.Format(&inherited) == key.Format(settings):
+			call.Note(fmt.Sprintf("note: %s is not written into the entry; `deckhand config set %s` makes it last", key.Variable(), key.Name))
+		case key.IsSwitch():
+			launch.Args = append(launch.Args, strings.TrimSuffix(key.Flag()+"="+key.Format(settings), "=true"))
+		default:
+			launch.Args = append(launch.Args, key.Flag(), key.Format(settings))
+		}
+	}
+	if settings.ConfigFile != "" {
+		launch.Args = append(launch.Args, "--config", settings.ConfigFile)
+	}
+	return launch, err
+}
+
+// ownPath prefers the link on the PATH to its target, which a package manager moves at each upgrade.
+func ownPath() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("cannot tell where this program is: %w", err)
+	}
+	if onPath, err := exec.LookPath("deckhand"); err == nil && filepath.IsAbs(onPath) && sameFile(onPath, self) {
+		return onPath, nil
+	}
+	return self, nil
+}
+
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
+
+type change struct {
+	Client  string `json:"client"`
+	File    string `json:"file"`
+	Changed bool   `json:"changed"`
+	DryRun  bool   `json:"dry_run,omitempty"`
+	Diff    string `json:"diff,omitempty"`
+	Backup  string `json:"backup,omitempty"`
+
+	title    string
+	installs bool
+	runs     string // the entry's arguments
+}
+
+func (c change) Text() string {
+	switch {
+	case !c.Changed && c.installs:
+		return "deckhand is already in " + c.File + "; nothing changed"
+	case !c.Changed:
+		return "deckhand is not in " + c.File + "; nothing changed"
+	case c.DryRun:
+		return "would change " + c.File + "\n" + c.Diff
+	case c.Backup == "":
+		return fmt.Sprintf("created %s\nrestart %s for it to take effect", c.File, c.title)
+	case c.installs:
+		return fmt.Sprintf("changed %s\nthe entry runs `deckhand %s`, whatever flags it had before\nthe old file is kept as %s\nrestart %s for it to take effect", c.File, c.runs, c.Backup, c.title)
+	default:
+		return fmt.Sprintf("changed %s\nthe old one is kept as %s\nrestart %s for it to take effect", c.File, c.Backup, c.title)
+	}
+}

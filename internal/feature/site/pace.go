@@ -1,0 +1,78 @@
+package site
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/command"
+)
+
+const stampsVersion = 1
+
+// stamps are on the disk, so that the pace holds across restarts and standalone runs.
+type stamps struct {
+	Version int       `json:"version"`
+	Visit   time.Time `json:"visit,omitzero"`
+	Write   time.Time `json:"write,omitzero"`
+	Block   time.Time `json:"block,omitzero"`
+	// Reason is the message with which the block was reported.
+	Reason string `json:"reason,omitempty"`
+}
+
+func (a *Account) stamps() (s stamps, err error) {
+	if _, err = store.ReadJSON(a.Path("pace.json"), stampsVersion, &s); err != nil {
+		err = fmt.Errorf("%w; it is in sites/%s in deckhand's home, and may be deleted", err, a.Profile)
+	}
+	return s, err
+}
+
+func (a *Account) stamp(change func(*stamps)) error {
+	s, err := a.stamps()
+	if err != nil {
+		return err
+	}
+	change(&s)
+	s.Version = stampsVersion
+	return store.WriteJSON(a.Path("pace.json"), s)
+}
+
+// remaining is what is left of a gap. A clock that was set back cannot lengthen it.
+func remaining(since time.Time, gap time.Duration) time.Duration {
+	return min(time.Until(since.Add(gap)), gap)
+}
+
+func (t *Turn) awaitPace(ctx context.Context, purpose Purpose) error {
+	last, err := t.account.stamps()
+	if err != nil || purpose == ToShow {
+		return err
+	}
+	if left := remaining(last.Block, t.pace.AfterBlock); left > 0 && purpose != ToCheck {
+		return errcode.Errorf(errcode.VerificationRequired, "the site was not contacted, and is left alone for another %s, because of this: %s", left.Round(time.Second), last.Reason)
+	}
+	wait := remaining(last.Visit, t.pace.Visits)
+	if purpose == ToWrite {
+		wait = max(wait, remaining(last.Write, t.pace.Writes))
+	}
+	if wait <= 0 {
+		return nil
+	}
+	t.Report(command.Progress{Message: fmt.Sprintf("waiting %s, to space out calls", wait.Round(100*time.Millisecond))})
+	return t.account.pause(ctx, wait)
+}
+
+func (t *Turn) stampEnd(purpose Purpose, outcome error) error {
+	return t.account.stamp(func(s *stamps) {
+		if s.Visit = time.Now(); t.wrote {
+			s.Write = s.Visit
+		}
+		switch {
+		case errcode.Of(outcome) == errcode.VerificationRequired:
+			s.Block, s.Reason = s.Visit, outcome.Error()
+		case outcome == nil && (purpose == ToCheck || purpose == ToShow):
+			s.Block, s.Reason = time.Time{}, ""
+		}
+	})
+}

@@ -1,0 +1,234 @@
+package xiaohongshu
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/site"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+const (
+	scanLimit = 4 * time.Minute
+	// scanPatience lets a check that follows a scan at once still see it: the page hears of a scan only when it next asks.
+	scanPatience = 2 * time.Second
+)
+
+const warning = "Xiaohongshu may warn, mute or ban an account that is used through automation, even for reading alone. " +
+	"These tools were tested against a stand-in only, never the live site."
+
+// Status says who is signed in.
+type Status struct {
+	LoggedIn bool `json:"logged_in"`
+	Person
+	Note string `json:"note,omitempty"`
+}
+
+// SignedOut is the end of a login.
+type SignedOut struct {
+	LoggedIn bool `json:"logged_in"`
+	// Deleted is false if there was nothing to delete.
+	Deleted bool `json:"deleted"`
+}
+
+type windowParams struct {
+	Creator bool `json:"creator" help:"open the creator site's login, for an account that it asks to sign in again"`
+}
+
+func (s *service) loginCommands() []site.Command {
+	return []site.Command{
+		site.Define(site.Spec{Spec: command.Spec{
+			Name: "login", Tool: "get_login_qrcode", Route: "GET /login/qrcode", Effect: command.Write, Timeout: time.Minute,
+			Summary: "Get a code that the person scans with the Xiaohongshu app to sign in. First tell them that the site may restrict or ban automated accounts.",
+			Details: warning + " The code comes at once, and the login is saved when it is scanned within 4 minutes. Another call returns the code that the page then shows.",
+		}}, s.login),
+		site.Define(site.Spec{Spec: command.Spec{
+			Name: "status", Tool: "check_login", Route: "GET /login/status", Timeout: time.Minute,
+			Summary: "Check whether Xiaohongshu is signed in.",
+		}}, s.checkLogin),
+		site.Define(site.Spec{Spec: command.Spec{
+			Name: "logout", Tool: "delete_cookies", Route: "DELETE /login/cookies", Effect: command.Destructive,
+			Summary: "Delete the stored Xiaohongshu login.",
+		}}, func(_ context.Context, turn *site.Turn, _ command.None) (SignedOut, error) {
+			if session.UsesExtension(turn.Settings()) {
+				return SignedOut{}, errcode.Errorf(errcode.Unsupported, "through the extension, the login is that of the person's own browser; they can sign out on the site itself")
+			}
+			deleted, err := turn.Account().SignOut()
+			if err == nil {
+				s.observe(signedOut())
+			}
+			return SignedOut{Deleted: deleted}, err
+		}),
+		site.Define(site.Spec{Personal: true, Spec: command.Spec{
+			Name: "window", Effect: command.Write, Timeout: site.LeaseLimit,
+			Summary: "Open Xiaohongshu in a window, to pass a verification or sign in by hand.",
+			Details: warning + " It closes once you are through, or after 5 minutes. Other calls to the site wait meanwhile.",
+		}}, s.window),
+	}
+}
+
+func (s *service) checkLogin(ctx context.Context, turn *site.Turn, _ command.None) (Status, error) {
+	if lease := turn.Account().Lease(); lease != nil {
+		select {
+		case <-lease.Done():
+		case <-ctx.Done():
+			return Status{}, ctx.Err()
+		case <-time.After(scanPatience):
+		}
+		// Another page would show another code.
+		if code, err := currentCode(ctx, turn, lease); err == nil && code.Second {
+			return Status{Note: "the site asks for a second code to be scanned; get it from " + turn.Word(mention("login"))}, nil
+		} else if err == nil && !code.LoggedIn {
+			return Status{Note: "the code has yet to be scanned"}, nil
+		}
+	}
+	status, err := visit(ctx, s, turn, site.ToCheck, func(ctx context.Context, t *tab) (Status, error) {
+		t.admitsGuests = true
+		if err := t.open(ctx, t.www(pathHome)); err != nil {
+			return Status{}, err
+		}
+		v, err := t.await(ctx, "see who is signed in", dataPatience, nil, func(v *view) (bool, error) { return v.Loaded && (v.signedIn() || v.signedOut()), nil })
+		if err != nil {
+			return Status{}, err
+		}
+		return t.status(v)
+	})
+	if err == nil && !status.LoggedIn {
+		s.observe(signedOut())
+	}
+	return status, err
+}
+
+func (t *tab) status(v *view) (Status, error) {
+	if !v.signedIn() || v.signedOut() {
+		return Status{}, nil
+	}
+	return Status{LoggedIn: true, Person: v.user.Person}, t.journal.Own(v.user.UserID)
+}
+
+func (s *service) login(ctx context.Context, turn *site.Turn, _ command.None) (Code, error) {
+	if lease := turn.Account().Lease(); lease != nil {
+		if code, err := currentCode(ctx, turn, lease); err == nil {
+			return code.deliver(turn, lease)
+		}
+	}
+	if err := checkDomain(turn); err != nil {
+		return Code{}, err
+	}
+	var t *tab
+	var code Code
+	lease, err := turn.Keep(ctx, func(ctx context.Context, fresh *page.Page) (err error) {
+		if t, err = newTab(ctx, turn, fresh); err == nil {
+			code, err = t.openLogin(ctx)
+		}
+		return withoutAddresses(err)
+	})
+	switch {
+	case err != nil:
+		s.observe(err)
+		return Code{}, err
+	case code.LoggedIn:
+		lease.Release()
+		s.observe(nil)
+		return code, nil
+	}
+	if code, err = code.deliver(turn, lease); err != nil {
+		lease.Release()
+		return code, err
+	}
+	if turn.Terminal == nil {
+		go s.awaitScan(context.WithoutCancel(ctx), t, lease, func(Code) {}) //nolint:errcheck // the next call finds out for itself
+		return code, nil
+	}
+	// With no daemon the page ends with this process, so the command itself must wait.
+	fmt.Fprintln(turn.Terminal.Err, code.Print())
+	return s.awaitScan(ctx, t, lease, func(next Code) {
+		if next, err := next.deliver(turn, lease); err == nil {
+			fmt.Fprintln(turn.Terminal.Err, next.Print())
+		}
+	})
+}
+
+func (t *tab) openLogin(ctx context.Context) (code Code, err error) {
+	t.admitsGuests = true
+	path := pathHome
+	if t.domain == overseas {
+		path = pathLogin
+	}
+	if err := t.open(ctx, t.www(path)); err != nil {
+		return code, err
+	}
+	_, err = t.await(ctx, "get the login code", dataPatience, []string{selLoginCode, selSecondCode}, func(v *view) (found bool, err error) {
+		code, err = t.codeIn(ctx, v)
+		return code.LoggedIn || code.picture.Data != nil, err
+	})
+	if isMissing(err) {
+		err = fmt.Errorf("%w; the person can sign in by hand in the window that %s opens", err, mention("window"))
+	}
+	return code, err
+}
+
+// awaitScan holds the lease until the page is signed in, and tells changed of a second code.
+func (s *service) awaitScan(ctx context.Context, t *tab, lease *site.Lease, changed func(Code)) (code Code, err error) {
+	defer lease.Release()
+	ctx, cancel := context.WithTimeoutCause(ctx, scanLimit, errcode.Errorf(errcode.Timeout, "the code was not scanned within 4 minutes"))
+	defer cancel()
+	for hadSecond := false; !code.LoggedIn; hadSecond = code.Second {
+		err = lease.Use(ctx, func(p *page.Page) error {
+			if err := p.NextChange(ctx); err != nil {
+				return err
+			}
+			v, err := t.check(ctx, "wait for the scan", selLoginCode, selSecondCode)
+			if err == nil {
+				code, err = t.codeIn(ctx, v)
+			}
+			return err
+		})
+		if err != nil {
+			break
+		}
+		if code.Second && !hadSecond {
+			changed(code)
+		}
+	}
+	s.observe(err)
+	return code, withoutAddresses(err)
+}
+
+// window leaves the site to the person, and only notes how things stand when they are done.
+func (s *service) window(ctx context.Context, turn *site.Turn, p windowParams) (Status, error) {
+	status, err := visit(ctx, s, turn, site.ToShow, func(ctx context.Context, t *tab) (Status, error) {
+		address := t.www(pathHome)
+		if p.Creator {
+			address = t.creator(pathCreatorLogin)
+		}
+		if err := t.open(ctx, address); err != nil {
+			return Status{}, err
+		}
+		var last *view
+		wasStopped := false
+		_, err := t.watch(ctx, "wait for the window to be closed", site.LeaseLimit, nil, func(v *view) (bool, error) {
+			stopped := v.challenge() != nil || v.signedOut()
+			last, wasStopped = v, wasStopped || stopped && v.Loaded
+			return wasStopped && !stopped && v.Loaded && (v.signedIn() || v.onCreatorSite()), nil
+		})
+		switch {
+		case last == nil, errcode.Of(err) == errcode.Cancelled:
+			return Status{}, err
+		case last.challenge() != nil:
+			return Status{}, last.challenge()
+		case last.onCreatorSite():
+			return Status{LoggedIn: !last.signedOut()}, nil
+		}
+		return t.status(last)
+	})
+	if errcode.Of(err) == errcode.Unsupported {
+		err = errcode.Errorf(errcode.Unsupported, "there is no screen for a window; set DISPLAY, or do this on another machine and move the profile %s with %s and %s",
+			turn.Account().Profile, command.Mention("profile export"), command.Mention("profile import"))
+	}
+	return status, err
+}

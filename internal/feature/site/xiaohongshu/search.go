@@ -1,0 +1,164 @@
+package xiaohongshu
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/page"
+)
+
+type filters struct {
+	SortBy      string `json:"sort_by" hint:"relevance|latest|most_liked|most_commented|most_favorited" help:"relevance, latest, most_liked, most_commented or most_favorited"`
+	NoteType    string `json:"note_type" hint:"all|video|image" help:"all, video or image"`
+	PublishTime string `json:"publish_time" hint:"all|day|week|half_year" help:"all, day, week or half_year"`
+	SearchScope string `json:"search_scope" hint:"all|seen|unseen|following" help:"all, seen, unseen or following"`
+	Location    string `json:"location" hint:"all|same_city|nearby" help:"all, same_city or nearby"`
+}
+
+func (f filters) values() []string {
+	return []string{f.SortBy, f.NoteType, f.PublishTime, f.SearchScope, f.Location}
+}
+
+// filterFlags spare the command line a JSON object.
+type filterFlags struct {
+	SortBy      string `json:"sort_by" is:"unlisted" help:"relevance, latest, most_liked, most_commented or most_favorited"`
+	NoteType    string `json:"note_type" is:"unlisted" help:"all, video or image"`
+	PublishTime string `json:"publish_time" is:"unlisted" help:"all, day, week or half_year"`
+	SearchScope string `json:"search_scope" is:"unlisted" help:"all, seen, unseen or following"`
+	Location    string `json:"location" is:"unlisted" help:"all, same_city or nearby"`
+}
+
+type searchParams struct {
+	Keyword string  `json:"keyword" is:"required" help:"what to search for"`
+	Filters filters `json:"filters" help:"the filters below, as one object"`
+	filterFlags
+}
+
+// A filter is an option to click, by the labels of its group and itself.
+type filter struct{ group, option string }
+
+// wanted leaves out the defaults, which a new search has already.
+func (p searchParams) wanted() (wanted []filter, err error) {
+	nested, flat := p.Filters.values(), filters(p.filterFlags).values()
+	for i, c := range filterChoices() {
+		if nested[i] != "" && flat[i] != "" {
+			return nil, fmt.Errorf("%s is given twice", c.param)
+		}
+		option, err := c.pick(cmp.Or(nested[i], flat[i]))
+		if err != nil {
+			return nil, err
+		}
+		if option != c.options[0][0] {
+			wanted = append(wanted, filter{c.label, option})
+		}
+	}
+	return wanted, nil
+}
+
+func (p searchParams) Validate() error {
+	if strings.TrimSpace(p.Keyword) == "" {
+		return errors.New("keyword is empty")
+	}
+	_, err := p.wanted()
+	return err
+}
+
+func (t *tab) search(ctx context.Context, p searchParams) (Feeds, error) {
+	wanted, err := p.wanted()
+	if err != nil {
+		return Feeds{}, err
+	}
+	keyword := strings.ReplaceAll(url.QueryEscape(strings.TrimSpace(p.Keyword)), "+", "%20")
+	if err := t.open(ctx, t.www(pathSearch+"?keyword="+keyword+"&source=web_explore_feed")); err != nil {
+		return Feeds{}, err
+	}
+	cards, err := t.awaitResults(ctx, "read the search results", t.opened, func([]Card) bool { return true })
+	for _, f := range wanted {
+		if err == nil && len(cards) > 0 { // no filter finds more
+			cards, err = t.applyFilter(ctx, f, cards)
+		}
+	}
+	found := Feeds{Feeds: append([]Card{}, cards...), Count: len(cards)}
+	if len(cards) == 0 {
+		found.Note = "the site found nothing; it answers the same when it restricts an account"
+	}
+	return found, err
+}
+
+// awaitResults waits for a list, or the sign of an empty one, that isNew accepts. cards is nil while the list is being refilled.
+func (t *tab) awaitResults(ctx context.Context, step string, mark int, isNew func(cards []Card) bool) (cards []Card, err error) {
+	_, err = t.await(ctx, step, dataPatience, nil, func(v *view) (bool, error) {
+		if err := t.state(ctx, &cards, "feeds", "search"); err != nil {
+			return false, err
+		}
+		fresh := isNew(cards)
+		for _, call := range t.queriesSince(mark) {
+			if refusal := answerTo(call).refusal("the search"); cards == nil && refusal != nil && strings.Contains(pathOf(call), "search") {
+				return false, refusal
+			}
+		}
+		return fresh && v.signedIn() && (cards != nil || v.shows(selNoResults)), nil
+	})
+	return cards, err
+}
+
+// queriesSince lists what the page has posted to the site's API, of which a search is one.
+func (t *tab) queriesSince(mark int) []page.Heard {
+	return slices.DeleteFunc(t.ear.Since(mark), func(call page.Heard) bool {
+		return call.Method != http.MethodPost || !strings.Contains(call.URL, apiMainSite)
+	})
+}
+
+func (t *tab) applyFilter(ctx context.Context, f filter, before []Card) ([]Card, error) {
+	step, options := "choose the filter "+f.group+" "+f.option, fmt.Sprintf(selFilterOptions, f.group)
+	v, err := t.check(ctx, step, selFilterPanel)
+	if err == nil && !v.shows(selFilterPanel) {
+		err = t.act(ctx, "open the filters", func(ctx context.Context, a *page.Action) error { return a.Hover(ctx, first(selFilterButton), nil) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	mark := t.ear.Mark()
+	if err := t.clickSaying(ctx, step, options, f.option); err != nil {
+		return nil, err
+	}
+	// The refill may equal the old list, and the moment in which the list is empty may be missed.
+	emptied := false
+	cards, err := t.awaitResults(ctx, step, mark, func(cards []Card) bool {
+		calls := t.queriesSince(mark)
+		answered := len(calls) > 0 && !slices.ContainsFunc(calls, func(call page.Heard) bool { return !call.Ended })
+		emptied = emptied || cards == nil
+		return emptied || answered || !slices.Equal(cards, before)
+	})
+	if err == nil {
+		v, err = t.check(ctx, step, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	isActive := func(el element) bool { return slices.Contains(strings.Fields(el.Attributes["class"]), "active") }
+	if active := v.choose(options, isActive); active != nil && active.Text != f.option {
+		return nil, errcode.Errorf(errcode.PlatformError, "at the step %q, the page chose %s instead", step, quote(active.Text))
+	}
+	return cards, nil
+}
+
+// clickSaying clicks the match of a selector that has exactly that text.
+func (t *tab) clickSaying(ctx context.Context, step, selector, text string) error {
+	var chosen *element
+	_, err := t.await(ctx, step, t.patience, []string{selector}, func(v *view) (bool, error) {
+		chosen = v.choose(selector, saying(text))
+		return chosen != nil, nil
+	})
+	if err != nil {
+		return err
+	}
+	return t.click(ctx, step, nth(selector, chosen))
+}

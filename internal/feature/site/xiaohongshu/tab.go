@@ -1,0 +1,242 @@
+package xiaohongshu
+
+import (
+	"context"
+	_ "embed" // for the scripts
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/site"
+)
+
+var (
+	//go:embed js/dom.js
+	domScript string
+	//go:embed js/state.js
+	stateScript string
+)
+
+const (
+	mainland, overseas = "xiaohongshu.com", "rednote.com"
+	// dataPatience is how long the site's servers get to send what a page shows.
+	dataPatience = 12 * time.Second
+)
+
+// A tab is a page of the site. Its steps have names, and each looks for the signs that stop an operation.
+type tab struct {
+	page    *page.Page
+	ear     *page.Ear
+	turn    *site.Turn
+	domain  string
+	journal *site.Journal
+	// patience is how long a step waits for an element.
+	patience time.Duration
+	// admitsGuests is set where being signed out is an answer, and no failure.
+	admitsGuests bool
+	// opened is the ear's mark when the page was last sent somewhere.
+	opened int
+	// guard, if set, is a further check on each look.
+	guard func(*view) error
+}
+
+// visit runs work on a fresh page, which starts blank.
+func visit[R any](ctx context.Context, s *service, turn *site.Turn, purpose site.Purpose, work func(context.Context, *tab) (R, error)) (result R, err error) {
+	if err := checkDomain(turn); err != nil {
+		return result, err
+	}
+	err = turn.Visit(ctx, purpose, func(ctx context.Context, fresh *page.Page) error {
+		t, err := newTab(ctx, turn, fresh)
+		if err == nil {
+			result, err = work(ctx, t)
+		}
+		s.observe(err)
+		return withoutAddresses(err)
+	})
+	return result, err
+}
+
+func checkDomain(turn *site.Turn) error {
+	if domain := turn.Settings().XHSDomain; domain != mainland && domain != overseas {
+		return errcode.Invalid("the setting xhs_domain is %q, but must be %s or %s", domain, mainland, overseas)
+	}
+	return nil
+}
+
+func newTab(ctx context.Context, turn *site.Turn, fresh *page.Page) (*tab, error) {
+	ear, err := fresh.Overhear(ctx, "*"+apiMainSite+"*", "*"+apiPublish+"*")
+	settings := turn.Settings()
+	return &tab{page: fresh, ear: ear, turn: turn, domain: settings.XHSDomain, journal: turn.Account().Journal, patience: settings.ActionTimeout}, err
+}
+
+// withoutAddresses is for the engine's messages, which name pages by addresses that hold tokens.
+func withoutAddresses(err error) error {
+	if err == nil {
+		return nil
+	}
+	failure := errcode.From(err)
+	failure.Message = regexp.MustCompile(`https?://[^\s"]+`).ReplaceAllString(failure.Message, "the site")
+	return failure
+}
+
+func (t *tab) www(path string) string     { return "https://www." + t.domain + path }
+func (t *tab) creator(path string) string { return "https://creator." + t.domain + path }
+
+func (t *tab) probe(ctx context.Context, world page.World, script string, result any, args ...any) error {
+	function := "function(name,...args){" + strings.Replace(script, "export const", "const", 1) + "return probes[name](...args)}"
+	return t.page.Probe(ctx, world, function, result, args...)
+}
+
+// dom calls a probe of js/dom.js.
+func (t *tab) dom(ctx context.Context, result any, probeAndArgs ...any) error {
+	return t.probe(ctx, page.Isolated, domScript, result, probeAndArgs...)
+}
+
+// state calls a probe of js/state.js.
+func (t *tab) state(ctx context.Context, result any, probeAndArgs ...any) error {
+	return t.probe(ctx, page.Main, stateScript, result, probeAndArgs...)
+}
+
+// open returns once the new document is there, so that nothing is ever read from the one before.
+func (t *tab) open(ctx context.Context, address string) error {
+	_, err := t.page.Do(ctx, page.ActionOptions{Brief: true}, func(ctx context.Context, a *page.Action) error {
+		t.opened = t.ear.Mark()
+		return a.Navigate(ctx, address, page.UntilCommit)
+	})
+	return err
+}
+
+// A missingError means that a step's patience ran out.
+type missingError struct{ error }
+
+func (e missingError) Unwrap() error { return e.error }
+
+func missing(step string) error {
+	return missingError{errcode.Errorf(errcode.SelectorNotFound, "at the step %q, the page did not show what was expected; the site may have been redesigned, or be slow", step)}
+}
+
+func isMissing(err error) bool {
+	_, is := errors.AsType[missingError](err)
+	return is
+}
+
+// watch looks at the page after each change until done. Patience runs out only on a page that has loaded.
+// Unlike await, it takes no notice of the signs that stop an operation.
+func (t *tab) watch(ctx context.Context, step string, patience time.Duration, selectors []string, done func(*view) (bool, error)) (*view, error) {
+	var deadline time.Time
+	for {
+		v, err := t.look(ctx, selectors...)
+		finished := false
+		if err == nil {
+			finished, err = done(v)
+		}
+		switch {
+		case errcode.Of(err) == errcode.StaleRef: // between two documents
+		case err != nil || finished:
+			return v, atStep(step, err)
+		case !v.Loaded:
+		case deadline.IsZero():
+			deadline = time.Now().Add(patience)
+		case time.Now().After(deadline):
+			return v, missing(step)
+		}
+		if err := t.page.NextChange(ctx); err != nil {
+			return v, atStep(step, err)
+		}
+	}
+}
+
+// await is watch, but fails at the first sign of a logout, a block or a page that is gone.
+func (t *tab) await(ctx context.Context, step string, patience time.Duration, selectors []string, done func(*view) (bool, error)) (*view, error) {
+	return t.watch(ctx, step, patience, selectors, func(v *view) (bool, error) {
+		if err := t.obstacle(v); err != nil {
+			return false, err
+		}
+		return done(v)
+	})
+}
+
+// check looks once, and fails as await would.
+func (t *tab) check(ctx context.Context, step string, selectors ...string) (*view, error) {
+	return t.await(ctx, step, 0, selectors, func(*view) (bool, error) { return true, nil })
+}
+
+// awaitVisible waits for a selector's first visible match.
+func (t *tab) awaitVisible(ctx context.Context, step, selector string) (*view, error) {
+	return t.await(ctx, step, t.patience, []string{selector}, func(v *view) (bool, error) { return v.shows(selector), nil })
+}
+
+func atStep(step string, err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errcode.Errorf(errcode.Timeout, "the call ran out of time at the step %q", step)
+	}
+	return err
+}
+
+// input sends input, and does not wait for what it sets off: the next step knows what to wait for.
+func (t *tab) input(ctx context.Context, steps func(context.Context, *page.Action) error) error {
+	_, err := t.page.Do(ctx, page.ActionOptions{Patience: page.Patience{Limit: t.patience, Exact: true}, Brief: true}, func(ctx context.Context, a *page.Action) error {
+		a.Within(0)
+		return steps(ctx, a)
+	})
+	return err
+}
+
+// act is input with its failure explained.
+func (t *tab) act(ctx context.Context, step string, steps func(context.Context, *page.Action) error) error {
+	return t.explain(ctx, step, t.input(ctx, steps))
+}
+
+// explain prefers what the page now shows to the engine's words, which point to tools that cannot reach this tab.
+func (t *tab) explain(ctx context.Context, step string, err error) error {
+	if err == nil || ctx.Err() != nil {
+		return atStep(step, err)
+	}
+	if _, obstacle := t.check(ctx, step); obstacle != nil {
+		return obstacle
+	}
+	if errcode.Of(err) == errcode.SelectorNotFound {
+		return missing(step)
+	}
+	failure := errcode.From(err)
+	cause, _, _ := strings.Cut(failure.Message, "; ")
+	failure.Message = fmt.Sprintf("at the step %q, %s", step, cause)
+	return failure
+}
+
+func (t *tab) click(ctx context.Context, step string, target page.Target) error {
+	return t.act(ctx, step, clicking(target))
+}
+
+func clicking(target page.Target) func(context.Context, *page.Action) error {
+	return func(ctx context.Context, a *page.Action) error { return a.Click(ctx, target, page.ClickOptions{}) }
+}
+
+func (t *tab) fill(ctx context.Context, step, selector, value string) error {
+	return t.act(ctx, step, func(ctx context.Context, a *page.Action) error {
+		return a.Fill(ctx, []page.Entry{{Target: first(selector), Value: value}}, page.FillOptions{})
+	})
+}
+
+// first is a selector's first visible match.
+func first(selector string) page.Target {
+	if !strings.HasPrefix(selector, "xpath=") {
+		selector = "css=" + selector
+	}
+	return page.Target{Selector: selector}
+}
+
+// nth is one of the elements that a look found for a selector.
+func nth(selector string, el *element) page.Target {
+	return page.Target{Selector: fmt.Sprintf("%s >> nth=%d", first(selector).Selector, el.Index)}
+}
+
+// wasHeldBack reports whether an engine's failure means that the input never reached its target.
+func wasHeldBack(err error) bool {
+	code := errcode.Of(err)
+	return code == errcode.SelectorNotFound || code == errcode.NotActionable
+}

@@ -1,0 +1,63 @@
+// Package xiaohongshu runs a person's own Xiaohongshu (RedNote) account through the site's own pages.
+// It signs no request and disguises nothing, and a write succeeds only when the site says that it did.
+package xiaohongshu
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/site"
+)
+
+const (
+	name = "xhs"
+	// restAfterBlock keeps an agent that retries from making a block worse.
+	restAfterBlock = 10 * time.Minute
+)
+
+// A service is what the commands share.
+type service struct {
+	// fault is what a person must mend, as far as the last visit showed.
+	fault atomic.Pointer[errcode.Error]
+}
+
+// New declares the site.
+func New() site.Site {
+	s := &service{}
+	return site.Site{
+		Name: name, Title: "Xiaohongshu", Pace: pace, Health: s.health,
+		Commands: slices.Concat(s.loginCommands(), s.browseCommands(), s.publishCommands(), s.commentCommands(), s.toggleCommands()),
+	}
+}
+
+func pace(settings *config.Settings) site.Pace {
+	if settings.XHSWriteGap == 0 {
+		return site.Pace{}
+	}
+	return site.Pace{Visits: settings.XHSReadGap, Writes: settings.XHSWriteGap, AfterBlock: restAfterBlock}
+}
+
+func (s *service) health(context.Context) error {
+	if fault := s.fault.Load(); fault != nil {
+		return fault
+	}
+	return nil
+}
+
+// observe learns from how a visit ended.
+func (s *service) observe(outcome error) {
+	switch errcode.Of(outcome) {
+	case "":
+		s.fault.Store(nil)
+	case errcode.AuthRequired, errcode.VerificationRequired:
+		s.fault.Store(errcode.From(outcome))
+	}
+}
+
+// mention stands for one of the site's commands in a message.
+func mention(verb string) string { return command.Mention(name + " " + verb) }

@@ -1,0 +1,160 @@
+package ssh
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/ssh/approval"
+	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
+	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
+)
+
+// Nobody can judge more than this in a dialog.
+const longestQuestion = 2000
+
+// Terms bound an approval.
+type Terms struct {
+	Duration time.Duration
+	Uses     int
+	Notes    string
+}
+
+// refused is a host's latest refusal, which a request for approval need not spell out again.
+type refused struct {
+	conversation string
+	request      policy.Request
+	at           time.Time
+}
+
+func (t target) subject(request policy.Request) approval.Subject {
+	return approval.Subject{HostID: t.ID, Account: t.Endpoint.User + "@" + t.Endpoint.Addr, Request: request}
+}
+
+func (t target) denial(client *command.Client, request policy.Request, refusal *policy.Refusal) error {
+	t.state.lastRefused.Store(&refused{client.Conversation, request, time.Now()})
+	way := "ssh ask"
+	if client.Person {
+		way = "ssh approve"
+	}
+	return fmt.Errorf("%w. A person can make an exception, through %s", refusal.Err(), command.Mention(way))
+}
+
+// Approvals is where the approvals are kept.
+func (s *Service) Approvals() approval.Store { return s.approvals }
+
+// Approve stores an approval. Only a command that no agent can reach may call it.
+func (s *Service) Approve(client *command.Client, order Order, terms Terms) (approval.Approval, error) {
+	t, request, err := s.resolve(client, order)
+	if err != nil {
+		return approval.Approval{}, err
+	}
+	return s.grant(t.subject(request), terms)
+}
+
+func (s *Service) grant(subject approval.Subject, terms Terms) (approval.Approval, error) {
+	granted := approval.Approval{Subject: subject, ExpiresAt: time.Now().Add(terms.Duration).UTC(), UsesLeft: terms.Uses, Notes: terms.Notes}
+	return granted, s.approvals.Grant(granted)
+}
+
+// Ask puts an approval to the person behind the client, and stores it if they agree.
+func (s *Service) Ask(call *command.Call, order Order, terms Terms) (approval.Approval, error) {
+	order, err := s.completeOrder(call.Client, order)
+	if err != nil {
+		return approval.Approval{}, err
+	}
+	t, request, err := s.resolve(call.Client, order)
+	if err != nil {
+		return approval.Approval{}, err
+	}
+	call.Audit("host_id", t.ID)
+	unasked := "only a person can approve a command, and this client cannot ask one; they can answer in deckhand's UI, or run `" + approveLine(call.Client, t, request) + "`"
+	question := questionOf(t, request, terms)
+	if len(question) > longestQuestion {
+		return approval.Approval{}, errcode.Errorf(errcode.SecurityDeny, "the command is too long to show in a question; a person can approve it with `deckhand ssh approve`")
+	}
+	yes, err := s.questions.Confirm(call, question, unasked)
+	s.noteAsked(t.subject(request), terms, question, err == nil)
+	if err != nil {
+		return approval.Approval{}, err
+	}
+	if !yes {
+		return approval.Approval{}, errcode.Errorf(errcode.SecurityDeny, "the person did not approve the command; do not ask again unless they say so")
+	}
+	return s.grant(t.subject(request), terms)
+}
+
+// completeOrder serves ExecMCP's callers, which name no host: they mean the call that was just refused.
+func (s *Service) completeOrder(client *command.Client, order Order) (Order, error) {
+	inv, err := s.Inventory(client)
+	if err != nil || order.HostID != "" {
+		return order, err
+	}
+	var latest time.Time
+	bare := order.Equal(policy.Request{Command: order.Command, Args: order.Args})
+	for _, host := range inv.Hosts {
+		last := s.stateOf(host.ID).lastRefused.Load()
+		if last != nil && last.conversation == client.Conversation && last.at.After(latest) && slices.Equal(last.request.Words(), order.Words()) {
+			if latest, order.HostID = last.at, host.ID; bare {
+				order.Request, order.ShellGiven = last.request, true
+			}
+		}
+	}
+	switch {
+	case order.HostID != "" || len(inv.Hosts) == 0:
+	case len(inv.Hosts) == 1:
+		order.HostID = inv.Hosts[0].ID
+	default:
+		return order, errcode.Invalid("an approval is for one host; give host_id: one of %s", hostIDs(inv))
+	}
+	return order, nil
+}
+
+func questionOf(t target, request policy.Request, terms Terms) string {
+	text := fmt.Sprintf("Let the agent run this on %s (as %s)?\n\n%s\n\n", t.ID, t.Endpoint.User, request)
+	if prefix := t.Group.Sudo.Prefix(request.Command); prefix != nil {
+		text += "It will run under " + shell.Show(prefix...) + ".\n"
+	}
+	if verdict := t.Group.Judge(request); verdict.Refusal != nil {
+		text += "It is refused by " + verdict.Refusal.Rule + ".\n"
+	} else {
+		text += "It may then reach outside the allowed folders.\n"
+	}
+	text += fmt.Sprintf("Uses: %d, within %v.", terms.Uses, terms.Duration)
+	if terms.Notes != "" {
+		text += fmt.Sprintf("\nThe agent's note: %.300q", terms.Notes)
+	}
+	return text
+}
+
+// approveLine is safe to paste into a shell.
+func approveLine(client *command.Client, t target, request policy.Request) string {
+	words := []string{"deckhand", "ssh", "approve", t.ID}
+	if client.Settings.ConfigFile != "" {
+		words = append(words, "--config", "FILE")
+	}
+	if request.Dir != "" {
+		words = append(words, "--working-dir", request.Dir)
+	}
+	if len(request.Env) > 0 {
+		options, _ := textfmt.JSON(map[string]any{"env": request.Env}) // only strings
+		words = append(words, "--options", string(options))
+	}
+	if request.Shell {
+		words = append(words, "--use-shell")
+	}
+	if request.PTY {
+		words = append(words, "--enable-pty")
+	}
+	line := ""
+	for _, word := range slices.Concat(words, []string{"--"}, request.Words()) {
+		if !shell.IsPlain(word) {
+			word = shell.Quote(word)
+		}
+		line += " " + word
+	}
+	return line[1:]
+}

@@ -1,0 +1,190 @@
+package inventory
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/feature/ssh/openssh"
+	"github.com/deckhand/deckhand/internal/feature/ssh/remote"
+)
+
+const mostHops = 8
+
+// endpoint works out how to reach a host. What the host's entry says wins over ~/.ssh/config, which
+// is read only for a host that has no addr or names an alias.
+func (l *loader) endpoint(h *Host, depth int) *remote.Endpoint {
+	e := &remote.Endpoint{Name: h.ID, SkipHostKeyCheck: h.SkipHostKeyCheck}
+	entry, err := l.locate(h, e)
+	if err == nil {
+		err = l.route(cmp.Or(h.ProxyJump, entry.Get("proxyjump")), e, depth)
+	}
+	if err != nil {
+		e.Fault = &errcode.Error{Code: remote.ConnectError, Message: fmt.Sprintf("cannot connect to %s: %v", h.ID, err)}
+	}
+	if err := l.login(h, entry, e); err != nil && e.Fault == nil {
+		e.Fault = &errcode.Error{Code: remote.AuthError, Message: fmt.Sprintf("cannot log in to %s: %v", h.ID, err)}
+	}
+	return e
+}
+
+func (l *loader) locate(h *Host, e *remote.Endpoint) (entry *openssh.Entry, err error) {
+	entry = &openssh.Entry{}
+	host, port := SplitAddr(h.Addr)
+	if host == "" || h.Alias != "" {
+		if entry, err = openssh.Lookup(l.sources, l.sources.UserHome(), cmp.Or(h.Alias, h.ID)); err != nil {
+			return entry, fmt.Errorf("~/.ssh/config cannot be read: %w", err)
+		}
+		if !entry.Named && h.Alias == "" {
+			return entry, errors.New("it has no addr, and ~/.ssh/config has no such host")
+		}
+		for _, line := range entry.Skipped {
+			l.warn("~/.ssh/config: the block `%s` is passed over; only Match host, originalhost and all are understood", line)
+		}
+	}
+	port = cmp.Or(port, entry.Get("port"), "22")
+	e.Addr, e.HostKeyAlias = net.JoinHostPort(cmp.Or(host, entry.HostName()), port), entry.Get("hostkeyalias")
+	e.User = cmp.Or(h.User, entry.Get("user"), l.sources.Variable("USER"), l.sources.Variable("USERNAME"))
+	e.ConnectTimeout = Seconds(cmp.Or(h.ConnectTimeoutSec, positive(entry.Get("connecttimeout")), 10))
+	e.KeepAlive = Seconds(cmp.Or(h.KeepAliveSec, positive(entry.Get("serveraliveinterval")), 30))
+	switch e.KnownHosts = l.expandAll(entry.All("userknownhostsfile"), h, e); {
+	case h.KnownHosts != "":
+		e.KnownHosts = []string{l.sources.path(h.KnownHosts, h.dir)}
+	case e.KnownHosts == nil:
+		e.KnownHosts = []string{filepath.Join(l.sources.UserHome(), ".ssh", "known_hosts")}
+	}
+	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
+		return entry, fmt.Errorf("%q is not a port", port)
+	}
+	if proxy := entry.Get("proxycommand"); proxy != "" && proxy != "none" && h.ProxyJump == "" {
+		return entry, errors.New("~/.ssh/config reaches it by ProxyCommand, which deckhand does not run; set proxy_jump")
+	}
+	return entry, nil
+}
+
+// SplitAddr reads a host with or without a port.
+func SplitAddr(addr string) (host, port string) {
+	host, port, err := net.SplitHostPort(addr)
+	if err != nil {
+		return strings.Trim(addr, "[]"), ""
+	}
+	return host, port
+}
+
+func positive(text string) float64 {
+	value, _ := strconv.ParseUint(text, 10, 32)
+	return float64(value)
+}
+
+// route reads a list of jump hosts: ids of other hosts, or [user@]alias[:port].
+func (l *loader) route(jumps string, e *remote.Endpoint, depth int) error {
+	if jumps == "" || jumps == "none" {
+		return nil
+	}
+	if depth >= mostHops {
+		return errors.New("its jump hosts form a loop")
+	}
+	earlier, last := "", jumps
+	if comma := strings.LastIndex(jumps, ","); comma >= 0 {
+		earlier, last = jumps[:comma], jumps[comma+1:]
+	}
+	last = strings.TrimPrefix(strings.TrimSpace(last), "ssh://")
+	jump := Host{ID: last, AuthMethod: "private_key"}
+	if declared := l.Host(last); declared != nil {
+		jump = *declared
+	} else {
+		if at := strings.LastIndex(last, "@"); at >= 0 {
+			jump.User, last = last[:at], last[at+1:]
+		}
+		alias, port := SplitAddr(last)
+		jump.Alias, jump.Addr = alias, ":"+port
+	}
+	jump.ProxyJump = cmp.Or(earlier, jump.ProxyJump)
+	if e.Jump = l.endpoint(&jump, depth+1); e.Jump.Fault != nil && e.Jump.Fault.Code == remote.ConnectError {
+		return errors.New(strings.TrimPrefix(e.Jump.Fault.Message, "cannot connect to "))
+	}
+	return nil
+}
+
+func (l *loader) login(h *Host, entry *openssh.Entry, e *remote.Endpoint) error {
+	// Both are read whatever the method, so that both are masked.
+	password, passwordErr := l.secret("password", h.Password, h.PasswordEnv, h.PasswordFile, h.dir)
+	passphrase, passphraseErr := l.secret("passphrase", h.Passphrase, h.PassphraseEnv, h.PassphraseFile, h.dir)
+	if e.User == "" {
+		return errors.New("it has no user")
+	}
+	switch h.AuthMethod {
+	case "password":
+		if e.Password = password; password == "" {
+			return cmp.Or(passwordErr, errors.New("none of password, password_env and password_file is set"))
+		}
+		return nil
+	case "agent":
+		e.AgentSocket, e.AnyAgentKey = l.agentSocket(h, entry, e), true
+		return nil
+	case "private_key":
+		e.AgentSocket, e.Passphrase = l.agentSocket(h, entry, e), passphrase
+		if h.PrivateKeyPath != "" {
+			e.KeyFiles = []string{l.sources.path(h.PrivateKeyPath, h.dir)}
+			return passphraseErr
+		}
+		files := entry.All("identityfile")
+		if e.KeysOptional = files == nil; e.KeysOptional {
+			files = []string{"~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa"}
+		}
+		e.KeyFiles, e.AnyAgentKey = l.expandAll(files, h, e), !strings.EqualFold(entry.Get("identitiesonly"), "yes")
+		return passphraseErr
+	}
+	return fmt.Errorf("its auth_method is %q, which is none of private_key, password and agent", h.AuthMethod)
+}
+
+func (l *loader) agentSocket(h *Host, entry *openssh.Entry, e *remote.Endpoint) string {
+	switch socket := cmp.Or(entry.Get("identityagent"), "SSH_AUTH_SOCK"); {
+	case socket == "none":
+		return ""
+	case socket == "SSH_AUTH_SOCK" || strings.HasPrefix(socket, "$") && !strings.Contains(socket, "/"):
+		return l.sources.Variable(strings.Trim(socket, "${}"))
+	default:
+		return l.expandAll([]string{socket}, h, e)[0]
+	}
+}
+
+// secret takes the first of the three that has a value.
+func (l *loader) secret(name, value, variable, file, dir string) (_ string, err error) {
+	if value == "" && variable != "" {
+		value = l.sources.Variable(variable)
+		err = fmt.Errorf("%s_env names %s, which was not set when this client started", name, variable)
+	}
+	if value == "" && file != "" {
+		if value, err = l.sources.Read(l.sources.path(file, dir)); err == nil {
+			value, err = strings.TrimRight(value, "\n"), errors.New("it is empty")
+		}
+		err = fmt.Errorf("cannot use %s_file: %w", name, err)
+	}
+	if value == "" {
+		return "", err
+	}
+	l.addSecret(value)
+	return value, nil
+}
+
+// expandAll resolves paths from ~/.ssh/config, with the tokens that are common in them.
+func (l *loader) expandAll(paths []string, h *Host, e *remote.Endpoint) []string {
+	if paths == nil {
+		return nil
+	}
+	host, port := SplitAddr(e.Addr)
+	home := l.sources.UserHome()
+	tokens := strings.NewReplacer("%%", "%", "%d", home, "%h", host, "%p", port, "%r", e.User, "%n", cmp.Or(h.Alias, h.ID), "%u", l.sources.Variable("USER"))
+	paths = slices.Clone(paths)
+	for i, path := range paths {
+		paths[i] = l.sources.path(tokens.Replace(path), home)
+	}
+	return paths
+}

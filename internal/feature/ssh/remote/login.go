@@ -1,0 +1,138 @@
+package remote
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/crypto/ssh"
+	"golang.org/x/crypto/ssh/agent"
+
+	"github.com/deckhand/deckhand/internal/base/textfile"
+)
+
+const largestKeyFile = 1 << 20
+
+// configure sets up the login. What it opens is closed when ctx ends.
+func (l Login) configure(ctx context.Context, config *ssh.ClientConfig) error {
+	if l.Password != "" {
+		config.AuthCallback = l.passwordOnce
+		return nil
+	}
+	signers, err := l.signers(ctx)
+	config.Auth = []ssh.AuthMethod{ssh.PublicKeys(signers...)}
+	return err
+}
+
+// passwordOnce tries one method only, since servers punish each failed attempt.
+func (l Login) passwordOnce(state *ssh.ClientAuthContext) (ssh.AuthMethod, error) {
+	tried := slices.Concat(state.TriedMethods, state.PartialSuccessMethods)
+	switch {
+	case slices.Contains(tried, "password") || slices.Contains(tried, "keyboard-interactive"):
+	case slices.Contains(state.AllowedMethods, "password"):
+		return ssh.Password(l.Password), nil
+	case slices.Contains(state.AllowedMethods, "keyboard-interactive"):
+		answered := false
+		return ssh.KeyboardInteractive(func(_, _ string, questions []string, _ []bool) ([]string, error) {
+			if len(questions) == 0 {
+				return nil, nil
+			}
+			if answered || len(questions) > 1 {
+				return nil, errors.New("the host asks for more than a password")
+			}
+			answered = true
+			return []string{l.Password}, nil
+		}), nil
+	}
+	return nil, nil
+}
+
+func (l Login) signers(ctx context.Context) ([]ssh.Signer, error) {
+	var signers, held []ssh.Signer
+	var causes []string
+	var locked []ssh.PublicKey
+	for _, file := range l.KeyFiles {
+		signer, public, err := l.readKey(file)
+		if err == nil {
+			signers = append(signers, signer)
+			continue
+		}
+		if public != nil {
+			locked = append(locked, public)
+		}
+		if !l.KeysOptional || !errors.Is(err, os.ErrNotExist) {
+			causes = append(causes, err.Error())
+		}
+	}
+	if l.AnyAgentKey || locked != nil {
+		var err error
+		if held, err = l.agentKeys(ctx); err != nil {
+			causes = append(causes, err.Error())
+		}
+	}
+	// Keys named for this host go first, because servers hang up after a few wrong ones.
+	var others []ssh.Signer
+	for _, signer := range held {
+		same := func(key ssh.PublicKey) bool { return bytes.Equal(key.Marshal(), signer.PublicKey().Marshal()) }
+		if slices.ContainsFunc(locked, same) {
+			signers = append(signers, signer)
+		} else if l.AnyAgentKey {
+			others = append(others, signer)
+		}
+	}
+	if signers = append(signers, others...); len(signers) == 0 {
+		return nil, fmt.Errorf("there is no key to offer: %s", strings.Join(causes, "; "))
+	}
+	return signers, nil
+}
+
+// readKey gives the public half of a key that it cannot use, if it can, for the agent may hold the rest.
+func (l Login) readKey(file string) (ssh.Signer, ssh.PublicKey, error) {
+	text, err := textfile.Read(file, largestKeyFile)
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot read the private key (%w)", err)
+	}
+	signer, err := ssh.ParsePrivateKey([]byte(text))
+	missing, isLocked := errors.AsType[*ssh.PassphraseMissingError](err)
+	switch {
+	case err == nil:
+		return signer, nil, nil
+	case !isLocked:
+		public, _, _, _, _ := ssh.ParseAuthorizedKey([]byte(text))
+		return nil, public, fmt.Errorf("the key file holds no usable private key (%w)", err)
+	case l.Passphrase == "":
+		return nil, missing.PublicKey, errors.New("the private key has a passphrase; set passphrase_env or passphrase_file, or add the key to ssh-agent")
+	}
+	if signer, err = ssh.ParsePrivateKeyWithPassphrase([]byte(text), []byte(l.Passphrase)); err != nil {
+		return nil, missing.PublicKey, errors.New("the passphrase does not open the private key")
+	}
+	return signer, nil, nil
+}
+
+func (l Login) agentKeys(ctx context.Context) ([]ssh.Signer, error) {
+	var socket io.ReadWriteCloser
+	var err error
+	switch {
+	case l.AgentSocket == "":
+		return nil, errors.New("SSH_AUTH_SOCK is not set, so there is no ssh-agent")
+	case strings.HasPrefix(l.AgentSocket, `\\.\pipe\`):
+		socket, err = os.OpenFile(l.AgentSocket, os.O_RDWR, 0)
+	default:
+		socket, err = new(net.Dialer).DialContext(ctx, "unix", l.AgentSocket)
+	}
+	if err != nil {
+		return nil, errors.New("ssh-agent does not answer at SSH_AUTH_SOCK")
+	}
+	context.AfterFunc(ctx, func() { _ = socket.Close() })
+	signers, err := agent.NewClient(socket).Signers()
+	if err != nil || len(signers) == 0 {
+		return nil, errors.New("ssh-agent lists no keys")
+	}
+	return signers, nil
+}

@@ -1,0 +1,58 @@
+package remote
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	os.Exit(m.Run())
+}
+
+func TestOutputIsNeverCutInsideACharacterOrASecret(t *testing.T) {
+	const secret = "pass界word"
+	rapid.Check(t, func(t *rapid.T) {
+		whole := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"a", "界", "😀", "p", secret})).Draw(t, "text"), "")
+		limit := rapid.IntRange(1, 80).Draw(t, "limit")
+		var reports []string
+		out := newOutput(&Job{MaxOutput: limit, Secrets: []string{secret}, Report: func(text string) { reports = append(reports, text) }})
+		for rest := whole; rest != ""; {
+			n := rapid.IntRange(1, len(rest)).Draw(t, "chunk")
+			_, _ = out.stdout.Write([]byte(rest[:n]))
+			rest = rest[n:]
+		}
+		got := out.finish()
+		if !strings.HasPrefix(whole, got.Stdout) || len(got.Stdout) > limit || len(got.Stdout) < min(len(whole), limit-len(secret)) ||
+			got.Truncated != (len(whole) > limit) || strings.Join(reports, "") != got.Stdout {
+			t.Fatalf("kept %+v, reported %q", got, reports)
+		}
+		for _, report := range reports {
+			if !utf8.ValidString(report) || strings.ContainsAny(strings.ReplaceAll(report, secret, ""), "sword") {
+				t.Fatalf("reported %q", reports)
+			}
+		}
+	})
+}
+
+func TestThePortableLineKeepsEveryByteAndRisksNone(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := string(rapid.SliceOf(rapid.ByteMin(1)).Draw(t, "text"))
+		line := portableLine("printf %s " + shell.Quote(text))
+		// fish alters doubled backslashes; tcsh, newlines and exclamation marks.
+		if strings.ContainsAny(line, "!\n") || strings.Contains(line, `\\`) || strings.Count(line, "'") != 2 {
+			t.Fatalf("the line is %s", line)
+		}
+		if out, err := exec.Command("/bin/sh", "-c", line).Output(); err != nil || string(out) != text {
+			t.Fatalf("the shell printed %q, %v", out, err)
+		}
+	})
+}

@@ -1,0 +1,141 @@
+package remote
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
+	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
+)
+
+// sshd hands a command to the login shell, and no quoting is exact in all of them. So the login
+// shell sees only a line that starts /bin/sh, and /bin/sh runs the wrapper written here. The
+// wrapper checks paths, reports on one line what it will do, and then runs the command.
+
+// What the wrapper reports, each followed by a number.
+const (
+	reportStarted     = "started"      // the process id of the wrapper, which leads the process group
+	reportDirOutside  = "dir-outside"  // 0
+	reportFileOutside = "file-outside" // the index of the file
+	reportNoDir       = "no-dir"       // 0
+)
+
+// Paths end with "/." so that a final newline in a name survives, and prefixes are whole elements.
+// A file that does not exist is judged by the nearest folder that does.
+const pathFunctions = `dh_real() { command -p readlink -f -- "$1" && echo /.; }
+dh_inside() {
+	dh_path=$1; shift
+	case $dh_path in /*) ;; *) dh_path=$PWD/$dh_path;; esac
+	until [ -e "$dh_path" ] || [ -L "$dh_path" ]; do dh_path=${dh_path%/*}; dh_path=${dh_path:-/}; done
+	dh_path=$(dh_real "$dh_path") || return 1
+	for dh_root do
+		[ -n "$dh_root" ] || continue
+		dh_root=${dh_root%?/.}
+		case ${dh_path%?/.}/ in "${dh_root%/}"/*) return 0;; esac
+	done
+	return 1
+}
+`
+
+// killTree ends a process group, and first those of its descendants that have left it.
+func killTree(leader, group string) string {
+	const strays = `{ up[$1] = $2; group[$1] = $3 } END { for (p in up) if (group[p] != g) ` +
+		`for (q = up[p]; q > 1 && (q in up); q = up[q]) if (group[q] == g) { print p; break } }`
+	return "kill -s KILL $(command -p ps -A -o pid= -o ppid= -o pgid= | command -p awk -v g=" + leader + " '" + strays + "'); " +
+		"kill -s KILL -- " + group
+}
+
+// wrapper is one compound command, so that nothing runs unless all of it arrived.
+func (j *Job) wrapper(token string) string {
+	var w strings.Builder
+	report := func(what string, number any) string { return fmt.Sprintf(`echo "%s %s %v"`, token, what, number) }
+	refuse := func(what string, number any) string { return "{ " + report(what, number) + "; exit; }\n" }
+
+	// The shell's own remarks, such as "Killed", are not the command's output.
+	w.WriteString("{ exec 4>&2 2>/dev/null\n")
+	dirRoots, fileRoots := "", ""
+	if j.Confined.Dir.Paths != nil || j.Confined.Files.Paths != nil {
+		w.WriteString(pathFunctions)
+		dirRoots, fileRoots = resolveRoots(&w, "dh_dir", j.Confined.Dir), resolveRoots(&w, "dh_file", j.Confined.Files)
+	}
+	if dir := shell.Quote(j.Dir); j.Confined.Dir.Paths != nil {
+		// Checked from inside, a link cannot be swapped between the check and the use.
+		w.WriteString("if cd -P -- " + dir + "; then dh_inside ." + dirRoots + " || " + refuse(reportDirOutside, 0))
+		w.WriteString("else dh_inside " + dir + dirRoots + " || " + refuse(reportDirOutside, 0) + refuse(reportNoDir, 0) + "fi\n")
+	} else if j.Dir != "" {
+		w.WriteString("cd -P -- " + fromHome(j.Dir) + " || " + refuse(reportNoDir, 0))
+	}
+	if files := j.Confined.Files.Paths; files != nil {
+		w.WriteString("dh_index=0; for dh_file in " + shell.QuoteAll(files) + "; do\n")
+		w.WriteString(`dh_inside "$dh_file"` + fileRoots + " || " + refuse(reportFileOutside, "$dh_index"))
+		w.WriteString("dh_index=$((dh_index + 1)); done\n")
+	}
+
+	run := "exec 2>&4 3<&- 4>&-; "
+	if j.MergeStderr {
+		run = "exec 2>&1 3<&- 4>&-; "
+	}
+	for _, key := range slices.Sorted(maps.Keys(j.Env)) {
+		run += "export " + shell.Quote(key+"="+j.Env[key]) + "; "
+	}
+	run += "exec " + shell.QuoteAll(j.Words) // with exec, no word is taken for a builtin
+	if j.PTY {
+		w.WriteString(report(reportStarted, "$$") + "\n" + run + "\n}\n")
+		return w.String()
+	}
+	// The watcher acts when our end of standard input closes: on a time-out, and also if we die.
+	w.WriteString("exec 3<&0 </dev/null\n{ read -r dh_line <&3; " + killTree("$$", "0") + "; } >/dev/null 4>&- &\n")
+	w.WriteString(report(reportStarted, "$$") + "\n(" + run + ")\ndh_status=$?; kill -s KILL $!; wait; exit $dh_status\n}\n")
+	return w.String()
+}
+
+// resolveRoots writes assignments, and returns the words that expand to the resolved folders.
+func resolveRoots(w *strings.Builder, prefix string, fence policy.Fence) (words string) {
+	if fence.Paths == nil {
+		return ""
+	}
+	for i, root := range fence.Roots {
+		fmt.Fprintf(w, "%s%d=$(dh_real %s)\n", prefix, i, fromHome(root))
+		words += fmt.Sprintf(` "$%s%d"`, prefix, i)
+	}
+	return words
+}
+
+// fromHome quotes a path of the owner's, in which ~ is the login directory on the host.
+func fromHome(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return `"$HOME"` + shell.Quote(path[1:])
+	}
+	return shell.Quote(path)
+}
+
+// delivery returns the line for the login shell, and what to send on standard input.
+func (j *Job) delivery(token string) (line, input string, err error) {
+	switch {
+	case j.Verbatim != "":
+		return j.Verbatim, "", nil
+	case !j.PTY:
+		return "exec /bin/sh", j.wrapper(token), nil
+	}
+	// A terminal would echo and edit the wrapper, so it goes in the line.
+	if line = portableLine(j.wrapper(token)); len(line) > policy.LongestLine {
+		return "", "", errcode.Invalid("the command line is too long to run on a terminal; run it without one")
+	}
+	return line, "", nil
+}
+
+// portableLine runs script in /bin/sh, and holds no character that any login shell alters in single quotes.
+func portableLine(script string) string {
+	var encoded strings.Builder
+	for _, c := range []byte(script) {
+		if c == ' ' || c != '%' && c != '-' && c < 0x80 && shell.IsPlain(string(rune(c))) {
+			encoded.WriteByte(c)
+		} else {
+			fmt.Fprintf(&encoded, `\%03o`, c)
+		}
+	}
+	return `exec /bin/sh -c 'eval "$(printf "` + encoded.String() + `")"'`
+}

@@ -1,0 +1,74 @@
+package ssh
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
+	"github.com/deckhand/deckhand/internal/feature/ssh/remote"
+	"github.com/deckhand/deckhand/internal/feature/ssh/script"
+)
+
+// A ScriptOrder asks for one of the owner's scripts.
+type ScriptOrder struct {
+	HostID, Name string
+	Parameters   map[string]any
+	PTY          bool
+}
+
+// Script runs a script. It returns the parameters too, with their defaults.
+func (s *Service) Script(ctx context.Context, client *command.Client, order ScriptOrder, handling Handling) (Outcome, map[string]any, error) {
+	t, err := s.target(client, order.HostID)
+	if err != nil {
+		return Outcome{}, nil, err
+	}
+	found := t.inv.Script(order.Name)
+	if found == nil {
+		return Outcome{}, nil, errcode.Invalid("there is no script %.80q; %s shows them", order.Name, command.Mention("ssh commands"))
+	}
+	if refusal := found.Permit(t.ID, t.ScriptTags); refusal != nil {
+		return Outcome{}, nil, refusal.Err()
+	}
+	values, err := found.Bind(order.Parameters)
+	if err != nil {
+		return Outcome{}, nil, err
+	}
+	job, err := scriptJob(t, found, order, values)
+	if err != nil {
+		return Outcome{}, nil, err
+	}
+	// A caller may shorten the owner's limit, and not lengthen it.
+	if limit := found.TimeoutSec; limit > 0 && (handling.TimeoutSec == 0 || handling.TimeoutSec > limit) {
+		handling.TimeoutSec = limit
+	}
+	outcome, err := s.countAndRun(ctx, t, job, handling)
+	return outcome, values, err
+}
+
+func scriptJob(t target, found *script.Script, order ScriptOrder, values map[string]any) (remote.Job, error) {
+	if found.UseShell && !t.HasShell() {
+		return remote.Job{}, errcode.Invalid("%s needs a shell, and %s is a %s host", found.Name, t.ID, t.Type)
+	}
+	words, err := found.Render(values)
+	if err != nil {
+		return remote.Job{}, err
+	}
+	if err := (policy.Request{Command: words[0], Args: words[1:]}).CheckShape(); err != nil {
+		return remote.Job{}, err
+	}
+	var given []string
+	for _, name := range slices.Sorted(maps.Keys(order.Parameters)) {
+		given = append(given, script.Text(values[name]))
+	}
+	program := words[0]
+	if found.UseShell {
+		program = ""
+	}
+	if refusal := t.Group.JudgeScript(program, given, order.PTY); refusal != nil {
+		return remote.Job{}, refusal.Err()
+	}
+	return remote.Job{Words: words, Dir: found.WorkingDir, PTY: order.PTY}, nil
+}

@@ -1,0 +1,91 @@
+package sshcmd
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/ssh"
+	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
+)
+
+const (
+	lineArgs = "host_id command [args...]"
+	// A line that is refused for its size does not go into the audit log whole.
+	longestAuditedWord = 4096
+)
+
+type hostParam struct {
+	HostID string `json:"host_id" is:"required" alias:"host" help:"the id of a host"`
+}
+
+// lineParams describe a command. Running, checking and approving take the same ones.
+type lineParams struct {
+	Command    string   `json:"command" is:"required" hint:"one word; the rest goes in args" help:"the program: one word"`
+	Args       []string `json:"args" help:"its arguments, which arrive byte for byte"`
+	WorkingDir string   `json:"working_dir" alias:"cwd" help:"an absolute path; by default the login directory"`
+	UseShell   *bool    `json:"use_shell" hint:"needed for, and only for, allow_shell_for" help:"needed for the programs in allow_shell_for, and refused for others"`
+	EnablePTY  *bool    `json:"enable_pty" help:"run on a terminal, which merges stderr into stdout"`
+	Options    options  `json:"options" help:"a JSON object with env and merge_stderr, and other spellings of these flags"`
+}
+
+// options is the nested spelling of ExecMCP's design.
+type options struct {
+	Cwd         string            `json:"cwd" is:"unlisted"`
+	TimeoutSec  float64           `json:"timeout_sec" alias:"timeout" is:"unlisted" min:"0" max:"86400"`
+	UseShell    *bool             `json:"use_shell" is:"unlisted"`
+	AllocatePTY *bool             `json:"allocate_pty" alias:"enable_pty" is:"unlisted"`
+	Stream      *bool             `json:"stream" is:"unlisted"`
+	Env         map[string]string `json:"env"`
+	MergeStderr bool              `json:"merge_stderr"`
+}
+
+// Validate refuses two spellings that disagree, rather than drop one.
+func (p lineParams) Validate() error {
+	differ := func(a, b *bool) bool { return a != nil && b != nil && *a != *b }
+	switch {
+	case p.WorkingDir != "" && p.Options.Cwd != "" && p.WorkingDir != p.Options.Cwd:
+		return disagree("working_dir", "cwd")
+	case differ(p.UseShell, p.Options.UseShell):
+		return disagree("use_shell", "use_shell")
+	case differ(p.EnablePTY, p.Options.AllocatePTY):
+		return disagree("enable_pty", "allocate_pty")
+	}
+	return nil
+}
+
+func disagree(flat, nested string) error {
+	return fmt.Errorf("%s and options.%s disagree; give one", flat, nested)
+}
+
+func (p lineParams) order(hostID string) ssh.Order {
+	shell, pty := cmp.Or(p.UseShell, p.Options.UseShell), cmp.Or(p.EnablePTY, p.Options.AllocatePTY)
+	return ssh.Order{HostID: hostID, ShellGiven: shell != nil, Request: policy.Request{
+		Command: p.Command, Args: p.Args, Dir: cmp.Or(p.WorkingDir, p.Options.Cwd), Env: p.Options.Env,
+		Shell: shell != nil && *shell, PTY: pty != nil && *pty,
+	}}
+}
+
+// audit records the line without the values of variables, or of options such as --password.
+func (p lineParams) audit(call *command.Call) {
+	args := orEmpty(p.Args)
+	for i, arg := range p.Args {
+		if before := p.Args[max(i-1, 0)]; i > 0 && strings.HasPrefix(before, "-") && !strings.Contains(before, "=") && redact.IsSensitive(before) {
+			args[i] = redact.Mask
+		} else if len(arg) > policy.LongestLine {
+			args[i] = fmt.Sprintf("%.*s... (%d bytes)", longestAuditedWord, arg, len(arg))
+		}
+	}
+	call.Audit("command", fmt.Sprintf("%.*s", longestAuditedWord, p.Command))
+	call.Audit("args", args)
+	if _, given := call.Loggable()["options"]; given {
+		call.Audit("options", map[string]any{
+			"cwd": p.Options.Cwd, "env": orEmpty(slices.Sorted(maps.Keys(p.Options.Env))),
+			"use_shell": p.Options.UseShell, "allocate_pty": p.Options.AllocatePTY,
+		})
+	}
+}

@@ -1,0 +1,160 @@
+package userscript
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+)
+
+//go:embed js/*.js
+var sources embed.FS
+
+// function is the one function that a file exports, as an expression.
+func function(name string) string {
+	source, err := sources.ReadFile("js/" + name + ".js")
+	if err != nil {
+		panic(err)
+	}
+	_, declaration, _ := strings.Cut(string(source), "\nexport ")
+	return "(" + declaration + ")"
+}
+
+func literal(value any) string {
+	text, _ := json.Marshal(value) // strings, booleans and checked JSON
+	return string(text)
+}
+
+func (s Script) world() string {
+	if s.World == Main && s.Kind == JS {
+		return ""
+	}
+	return "userscript " + s.ID
+}
+
+// body starts the script if the document is one of its own, and returns whether it is.
+func (s Script) body() string {
+	include, exclude, err := s.expressions()
+	if err != nil {
+		return "return false"
+	}
+	texts := func(expressions []*regexp.Regexp) []string {
+		list := []string{}
+		for _, expression := range expressions {
+			list = append(list, expression.String())
+		}
+		return list
+	}
+	code, css := s.Source, ""
+	if s.Kind == CSS {
+		// A header in // comments, or a pattern's */, would spoil the first rule.
+		_, css = splitHeader(s.Source)
+		code = ""
+	}
+	// Source that closed our braces would run on every site. It would also strand the break, whose
+	// label it cannot know, and so would not compile.
+	return fmt.Sprintf("if(%s(%s,%s,%t))%[5]s:{return %s(%s,async function(){\n%s\n});break %[5]s}return false",
+		function("applies"), literal(texts(include)), literal(texts(exclude)), s.AllFrames, "s"+s.Revision(),
+		function("launch"), literal(map[string]string{"channel": s.Channel, "revision": s.Revision(), "runAt": s.RunAt, "css": css}), code)
+}
+
+// Code is what a browser runs at the start of a document. Run twice in one, it starts the script once.
+func (s Script) Code() string { return "(function(){" + s.body() + "})()" }
+
+// Start runs the script in the frames of a page that it is for, and counts those.
+func (s Script) Start(ctx context.Context, p *page.Page) (frames int, err error) {
+	for i, frame := range p.Loaded() {
+		if !s.Covers(frame.URL()) || i > 0 && !s.AllFrames {
+			continue
+		}
+		started, err := frame.Run(ctx, page.Script{Source: s.body(), World: s.world()})
+		if err != nil && (i == 0 || errcode.Of(err) == errcode.ScriptError) {
+			return frames, err
+		}
+		if string(started) == "true" {
+			frames++
+		}
+	}
+	return frames, nil
+}
+
+// Once runs the source in a page's main frame, and returns what it returns.
+func (s Script) Once(ctx context.Context, p *page.Page) (json.RawMessage, error) {
+	return p.Loaded()[0].Run(ctx, page.Script{Source: s.Source, World: s.world()})
+}
+
+// Retire takes the script's CSS out of a page, and ends its hearing of commands. What its code has done stays.
+func (s Script) Retire(ctx context.Context, p *page.Page) {
+	for _, frame := range p.Loaded() {
+		_, _ = s.tell(ctx, frame, command.Members("kind", "retire")) // a frame that does not answer loses it at its next load
+	}
+}
+
+// Send gives a command to the script's handler, in the first frame that runs it.
+func (s Script) Send(ctx context.Context, p *page.Page, action string, payload any) (json.RawMessage, error) {
+	for _, frame := range p.Loaded() {
+		switch heard, err := s.tell(ctx, frame, command.Members("kind", "command", "action", action, "payload", payload)); {
+		case err != nil:
+			return nil, err
+		case heard == nil:
+		case heard.Deaf:
+			return nil, errcode.Errorf(errcode.Unsupported, "the script runs here, but has no handler; it must set window.__userscript_onCommand = (action, payload) => ...")
+		case heard.Error != "":
+			return nil, errcode.Errorf(errcode.ScriptError, "the script's handler threw %s", textfmt.Quote(textfmt.Shorten(heard.Error, 1000)))
+		default:
+			return heard.Result, nil
+		}
+	}
+	return nil, errcode.Errorf(errcode.NotFound, "the script is not running in this tab; it is %s, and is for %.200q", s.Status(), strings.Join(s.Sites(), " "))
+}
+
+type answer struct {
+	Result json.RawMessage
+	Error  string
+	Deaf   bool
+}
+
+// tell returns nil if the script is not running in the frame.
+func (s Script) tell(ctx context.Context, frame page.Frame, message command.Object) (heard *answer, err error) {
+	source := fmt.Sprintf("return %s(%s,%s)", function("tell"), literal(s.Channel), literal(message))
+	result, err := frame.Run(ctx, page.Script{Source: source, World: "userscript commands"})
+	if err == nil {
+		err = json.Unmarshal(result, &heard)
+	}
+	return heard, err
+}
+
+// A Registration is a script as chrome.userScripts takes it.
+type Registration struct {
+	// ID changes with the script.
+	ID        string              `json:"id"`
+	Matches   []string            `json:"matches"`
+	JS        []map[string]string `json:"js"`
+	RunAt     string              `json:"runAt"`
+	World     string              `json:"world"`
+	AllFrames bool                `json:"allFrames"`
+}
+
+// Registrations is [Library.Running] for the extension. The code itself decides where and when it starts,
+// so that both kinds of browser agree; the patterns only spare other sites the reading of it.
+func (l *Library) Registrations() []Registration {
+	list := []Registration{}
+	for _, s := range l.Running() {
+		r := Registration{ID: s.ID + "-" + s.Revision(), JS: []map[string]string{{"code": s.Code()}}, RunAt: "document_start", World: "USER_SCRIPT", AllFrames: s.AllFrames}
+		if s.world() == "" {
+			r.World = Main
+		}
+		for _, site := range s.Sites() {
+			r.Matches = append(r.Matches, siteOf(site))
+		}
+		list = append(list, r)
+	}
+	return list
+}

@@ -1,0 +1,102 @@
+// Package paging keeps long replies within what a model's client accepts, and says how to get the rest.
+package paging
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+)
+
+const (
+	// A token is three bytes of Chinese, and about four of English.
+	bytesPerToken = 3
+	usualBudget   = 16 << 10
+)
+
+// Params choose a part of a long text.
+type Params struct {
+	MaxTokens *int `json:"max_tokens" min:"0" help:"about how long the reply may be; 0 gives everything"`
+	Offset    int  `json:"offset" min:"0" help:"the character to start from"`
+}
+
+// Budget is the bytes that a reply may have.
+func Budget(maxTokens *int, usual int) int {
+	switch {
+	case maxTokens == nil:
+		return usual
+	case *maxTokens == 0:
+		return page.Unlimited
+	}
+	return min(*maxTokens, page.LargestBudget/bytesPerToken) * bytesPerToken
+}
+
+// Cut returns the chosen part of text, and a note if more follows. A person gets everything unless
+// they ask for less, since their output may be going to a file.
+func (p Params) Cut(call *command.Call, text string) (part, note string, err error) {
+	text = call.Mask(text)
+	budget, total := Budget(p.MaxTokens, usualBudget), utf8.RuneCountInString(text)
+	if call.Client.Person && p.MaxTokens == nil {
+		budget = page.Unlimited
+	}
+	if p.Offset > 0 && p.Offset >= total {
+		return "", "", errcode.Invalid("offset %d is past the end; there are %d characters", p.Offset, total)
+	}
+	for range p.Offset {
+		_, size := utf8.DecodeRuneInString(text)
+		text = text[size:]
+	}
+	if len(text) <= budget {
+		return text, "", nil
+	}
+	part = head(text, budget)
+	next := p.Offset + utf8.RuneCountInString(part)
+	return part, fmt.Sprintf("\n… %d more characters (offset=%d)", total-next, next), nil
+}
+
+// Tell is the result that shows a part of text, with that part as its member of the given name.
+func (p Params) Tell(call *command.Call, name, text string, failure error) (command.Told, error) {
+	if failure != nil {
+		return command.Told{}, failure
+	}
+	part, note, err := p.Cut(call, text)
+	told := command.Tell(Printable(part)+note, name, part)
+	if note != "" {
+		told = told.With("truncated", true)
+	}
+	return told, err
+}
+
+// head cuts at the end of a line if one is near, and never inside a character.
+func head(text string, budget int) string {
+	if end := strings.LastIndexByte(text[:budget], '\n'); end > budget*3/4 {
+		return text[:end+1]
+	}
+	for budget < len(text) && !utf8.RuneStart(text[budget]) {
+		budget++
+	}
+	return text[:budget]
+}
+
+// Cap bounds a reply that has no pages.
+func Cap(call *command.Call, text string) string {
+	if text = call.Mask(text); call.Client.Person || len(text) <= page.LargestBudget {
+		return text
+	}
+	kept := head(text, page.LargestBudget)
+	return fmt.Sprintf("%s\n… cut here, %d bytes before the end; ask for less", kept, len(text)-len(kept))
+}
+
+// Printable drops the control characters with which a page could drive a terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
+}
