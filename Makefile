@@ -7,7 +7,7 @@ export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 # Each test runs a browser, so more than three or four at once would only slow them all.
 TEST := go test -count 1 -timeout 20m
 
-.PHONY: build run test test-all lint docs freeze web dist bench fuzz
+.PHONY: build run test test-all race lint docs freeze web dist bench fuzz
 
 build:
 	go build -ldflags '-s -w' -o bin/deckhand ./cmd/deckhand
@@ -24,6 +24,11 @@ test-all: build
 	@scripts/install-tools test
 	@scripts/install-slow-tools
 	$(TEST) -p 1 -parallel 3 -tags slow ./...
+
+# The race detector needs cgo, and so a C compiler.
+race:
+	@scripts/install-tools test
+	scripts/race $(RACE)
 
 lint:
 	@scripts/install-tools lint

@@ -43,6 +43,14 @@ func Main(m *testing.M) int {
 // Binary is the program under test.
 func Binary() string { return os.Getenv(binaryVariable) }
 
+// RaceOptions is the GORACE variable for the program under test. scripts/race names the file for its reports.
+func RaceOptions() string {
+	if log := os.Getenv("DECKHAND_TEST_RACE_LOG"); log != "" {
+		return "GORACE=atexit_sleep_ms=0 log_path=" + log
+	}
+	return "GORACE=halt_on_error=1 atexit_sleep_ms=0"
+}
+
 // A User has a home, a working folder and an environment that no other test shares.
 type User struct {
 	T       testing.TB
@@ -63,7 +71,7 @@ func NewUser(t testing.TB, env ...string) *User {
 		"PATH=" + pathWithoutAgents(t, root), "HOME=" + root, "LANG=C.UTF-8",
 		"DECKHAND_BROWSER=" + os.Getenv("DECKHAND_BROWSER"),
 		"DECKHAND_BROWSER_ARGS=--host-resolver-rules=" + resolverRules,
-		"GORACE=halt_on_error=1 atexit_sleep_ms=0",
+		RaceOptions(),
 	}
 	user.Env = append(user.Env, env...)
 	t.Cleanup(func() {

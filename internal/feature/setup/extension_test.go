@@ -56,7 +56,7 @@ func TestTheHostFindsAnUnusualHomeAndServesOneOrigin(t *testing.T) {
 	}
 	start := func(origin string) (string, error) {
 		host := exec.Command(filepath.Join(home, "extension-host"), origin)
-		host.Env = []string{"HOME=" + user.WorkDir} // a browser knows nothing of DECKHAND_HOME
+		host.Env = []string{"HOME=" + user.WorkDir, testkit.RaceOptions()} // a browser knows nothing of DECKHAND_HOME
 		output, err := host.CombinedOutput()
 		return string(output), err
 	}

@@ -32,7 +32,7 @@ const (
 func zoneOnly(environ []string) []string {
 	return slices.DeleteFunc(environ, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return name != "TZ" && !strings.EqualFold(name, "SystemRoot")
+		return name != "TZ" && name != "GORACE" && !strings.EqualFold(name, "SystemRoot")
 	})
 }
 
