@@ -13,7 +13,7 @@ import (
 var scripts embed.FS
 
 // agentModules are in the order in which their top-level code must run.
-const agentModules = `shield text dom box roles names shell lines identity hints labelling modal editors walker seen css selectors
+const agentModules = `shield text dom box roles names shell lines identity hints labelling modal editors walker css selectors
 	busy activity aim witness fields dropdown content table virtual scroll highlight origin describe locator inspect carry agent`
 
 // bundle joins ES modules into one scope, so their top-level names must differ. It leaves out

@@ -84,7 +84,7 @@ func (p *Page) look(ctx context.Context, scope element) (*view, error) {
 }
 
 func (p *Page) linesOf(ctx context.Context, scope element) (title string, lines []line, err error) {
-	text, err := scope.walkOrRecall(ctx, p.markersIn(scope.doc))
+	text, err := scope.walk(ctx, p.markersIn(scope.doc))
 	if err != nil {
 		return "", nil, err
 	}
@@ -93,10 +93,13 @@ func (p *Page) linesOf(ctx context.Context, scope element) (title string, lines 
 	return title, p.spliceFrames(ctx, parseLines(scope.doc, body)), context.Cause(ctx)
 }
 
-// walk goes again for as long as it finds closed roots. With note, the agent can tell later whether its text still holds.
-func (e element) walk(ctx context.Context, markers any, note bool) (text string, err error) {
+// walk goes again for as long as it finds closed roots.
+func (e element) walk(ctx context.Context, markers any) (text string, err error) {
+	if err := e.doc.learnListeners(ctx); err != nil {
+		return "", err
+	}
 	for range deepestRoots {
-		if err := e.call(ctx, &text, "snapshot", markers, note); err != nil || strings.HasPrefix(text, "0 ") {
+		if err := e.call(ctx, &text, "snapshot", markers); err != nil || strings.HasPrefix(text, "0 ") {
 			return text, err
 		}
 		if found, err := e.doc.learnClosedRoots(ctx); err != nil || !found {

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -50,12 +48,8 @@ type document struct {
 	holdsSecret bool
 	agent       *agent
 
-	// walked is dropped by nearly any call to the agent, which may change what a walk would say.
-	walked atomic.Pointer[walked]
-
 	// Only the caller whose turn it is uses these.
 	listeners map[int]int // kinds by node
-	isSmall   bool        // at the last walk
 }
 
 // An agent is js/agent.js, running in a document's isolated world.
@@ -276,9 +270,6 @@ func (d *document) invoke(ctx context.Context, method string, args []any, option
 	a, err := d.install(ctx)
 	if err != nil {
 		return remoteObject{}, err
-	}
-	if !slices.Contains([]string{"frameOwner", "title", "details"}, method) {
-		d.walked.Store(nil)
 	}
 	var answer evaluation
 	if err := d.command(ctx, "Runtime.callFunctionOn", a.invocation(method, args, options), &answer); cdp.IsTooLarge(err) {

@@ -20,7 +20,6 @@ import { located, readLocator } from './locator.js';
 import { request, webStorage } from './origin.js';
 import { concealed, isConcealed, isDisabled, isFileInput } from './roles.js';
 import { scrollPane, scrollRoom } from './scroll.js';
-import { forgetSeen, isAsSeen, walkAndNote } from './seen.js';
 import { locate, query } from './selectors.js';
 import { faceOf, shellOf } from './shell.js';
 import { extractTable, lastingSelector, leadsOn } from './table.js';
@@ -88,24 +87,19 @@ function propertyOf(id, name) {
 export function install(channel) {
   useTimerChannel(channel);
   return {
-    /** @param {number} scope @param {Parameters<typeof showMarkers>[1] | null} markers @param {boolean} note */
-    snapshot(scope, markers, note) {
-      const lines = note ? walkAndNote() : walk(scope ? elementFor(scope) : null);
+    /** @param {number} scope @param {Parameters<typeof showMarkers>[1] | null} markers */
+    snapshot(scope, markers) {
+      const lines = walk(scope ? elementFor(scope) : null);
       if (markers) showMarkers(lines, markers);
       return `${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
     },
-    /** @param {Parameters<typeof learn>} news */
-    learn(...news) {
-      forgetSeen();
-      return learn(...news);
-    },
-    isAsSeen, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness, setOnWhite, webStorage, request,
+    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness, setOnWhite, webStorage, request,
     title: () => document.title,
     pixelRatio: () => devicePixelRatio,
     element: actedElement,
     /** @param {Element} frame */
     frameOwner(frame) {
-      if (adoptRoots(frame)) forgetSeen();
+      adoptRoots(frame);
       return identify(frame, '').id;
     },
     property: propertyOf,

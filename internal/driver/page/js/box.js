@@ -1,6 +1,6 @@
 // What a person can see. Snapshots, text, tables and articles all descend the page through `enter`.
 
-import { drawnParent, trail } from './dom.js';
+import { drawnParent } from './dom.js';
 
 /**
  * @typedef {{left: number, top: number, right: number, bottom: number}} Area
@@ -89,7 +89,6 @@ export function enter(el, parent) {
   else if (!el.checkVisibility(UNSKIPPED)) {
     if (!el.checkVisibility()) return null;
     shown = el.checkVisibility(VISIBILITY);
-    if (trail.met && (shown || !el.checkVisibility({ contentVisibilityAuto: true }))) trail.met.skipped = true;
   }
   const opacity = style.opacity;
   if (opacity !== '1' && Number(opacity) < FAINTEST) return null;
@@ -118,7 +117,6 @@ function applyClips(box) {
 /** @param {Box} box */
 function clipToOverflow(box) {
   const { el, style } = box, rect = el.getBoundingClientRect();
-  trail.met?.panes.add(el);
   if (!overlaps(rect, box.clip)) {
     box.clip = NOWHERE;
     return;

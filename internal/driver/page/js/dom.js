@@ -3,17 +3,9 @@
 /** Closed roots are handed to us by the protocol. @type {WeakMap<Element, ShadowRoot>} */
 export const closedRoots = new WeakMap();
 
-/**
- * What a walk comes upon, while seen.js wants to know: roots, boxes that could scroll, and content that the browser skips.
- * @type {{met: {roots: Set<ShadowRoot>, panes: Set<Element>, skipped: boolean} | null}}
- */
-export const trail = { met: null };
-
 /** @param {Element} el */
 export function shadowOf(el) {
-  const root = el.shadowRoot ?? closedRoots.get(el);
-  if (root) trail.met?.roots.add(root);
-  return root;
+  return el.shadowRoot ?? closedRoots.get(el);
 }
 
 /**

@@ -8,7 +8,7 @@ import (
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
-// The changes come from another session, since the watcher's own calls could make it look afresh.
+// The changes come from another session, so that the page changes between two snapshots with no other call in between.
 const changingPage = `<style>#themed:state(off), #skipped x-state:state(off) { display: none } .row { height: 20px }</style><script>
 new BroadcastChannel('change').onmessage = async ({data, target}) => { await eval('(async () => {' + data + '})()'); target.postMessage('done') }
 customElements.define('x-state', class extends HTMLElement { states = this.attachInternals().states })
@@ -22,7 +22,7 @@ source.attachShadow({mode: 'open'}).textContent = 'Old name'
 const fade = fading.animate({opacity: [1, 0]}, {duration: 1e6, fill: 'forwards'}); fade.pause()
 </script>`
 
-func TestALargePageIsNeverShownAsItWas(t *testing.T) {
+func TestSnapshotShowsEveryKindOfChange(t *testing.T) {
 	t.Parallel()
 	var rows strings.Builder
 	for row := range 600 {
