@@ -7,7 +7,7 @@ export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 # Each test runs a browser, so more than three or four at once would only slow them all.
 TEST := go test -count 1 -timeout 20m
 
-.PHONY: build run test test-all race lint docs freeze web dist bench fuzz
+.PHONY: build run test test-all race lint generate docs freeze web dist bench fuzz
 
 build:
 	go build -ldflags '-s -w' -o bin/deckhand ./cmd/deckhand
@@ -43,6 +43,9 @@ lint:
 web:
 	@scripts/install-tools lint
 	scripts/build-web
+
+generate:
+	go generate ./internal/driver/...
 
 docs:
 	go test ./internal/app -run TestReferencePages -update

@@ -1,15 +1,23 @@
+import { readFileSync } from 'node:fs';
 import js from '@eslint/js';
 import vue from 'eslint-plugin-vue';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
+const injected = 'internal/driver/page/injected/src';
+const aliases = readFileSync(`${import.meta.dirname}/${injected}/aliases.d.ts`, 'utf8');
+const clobberable = [...new Set(aliases.match(/(?<=\$)\w+/g))].map(property => ({
+  property, allowObjects: ['range', 'textRange'], message: `A form's field can hide it: use $${property} (see clobbering.js).`,
+}));
+
 export default [
-  { ignores: ['.tools/', 'bin/', 'web/dist/', 'internal/feature/plugin/zod/dist/', '**/testdata/'] },
+  { ignores: ['.tools/', 'bin/', '**/testdata/', '**/dist/'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error', 'no-shadow': 'error' },
   },
+  { files: [`${injected}/*.js`], rules: { 'no-restricted-properties': ['error', ...clobberable] } },
   ...typescript.configs.strictTypeChecked.map(config => ({ ...config, files: ['web/**/*.ts', 'web/**/*.vue'] })),
   { files: ['web/**/*.ts'], languageOptions: { parserOptions: { projectService: true, extraFileExtensions: ['.vue'] } } },
   ...vue.configs['flat/essential'].map(config => ({ ...config, files: ['web/**/*.vue'] })),

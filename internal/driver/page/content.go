@@ -10,6 +10,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/page/injected"
 )
 
 // content is what a person can see in scope, as "text" or "html", with each frame's content in its place.
@@ -19,7 +20,7 @@ func (p *Page) content(ctx context.Context, scope element, format string) (strin
 	if err := scope.call(ctx, &text, "content", format); err != nil {
 		return "", err
 	}
-	parts := strings.Split(text, "\x00")
+	parts := strings.Split(text, injected.FrameMarker)
 	for i := 1; i < len(parts); i += 2 {
 		id, _ := strconv.Atoi(parts[i])
 		parts[i] = ""

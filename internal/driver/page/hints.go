@@ -6,22 +6,23 @@ import (
 	"slices"
 
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/page/injected"
 )
 
 // Each node costs a command, so a page with more listeners than this is learnt over several looks.
 const mostNodesLearnt = 4000
 
-// listenerKind has the values of LISTENS in js/hints.js.
+// listenerKind returns the flag for a type of event, or 0.
 func listenerKind(event string) int {
 	switch event {
 	case "click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu":
-		return 1
+		return injected.ListensClick
 	case "mouseenter", "mouseover", "pointerenter", "pointerover":
-		return 2
+		return injected.ListensHover
 	case "drop":
-		return 4
+		return injected.ListensDrop
 	case "wheel", "mousewheel":
-		return 8
+		return injected.ListensWheel
 	}
 	return 0
 }

@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/page/injected"
 )
 
 const (
 	recorderWorld   = "deckhand recorder"
 	recorderBinding = "reportGesture"
-	recorderModules = agentModules + " reveal record"
 )
 
 // A Gesture is something that a person did, as the command that would do it again.
@@ -89,7 +89,7 @@ func (r *Recorder) listenIn(p *Page, session *cdp.Session) *cdp.Pending {
 	r.mu.Unlock()
 	session.Send("Runtime.enable", nil)
 	session.Send("Runtime.addBinding", cdp.Params{"name": recorderBinding, "executionContextName": recorderWorld})
-	source := "(()=>{'use strict';\n" + shield(bundle(recorderModules)) + "record('" + recorderBinding + "')})()"
+	source := injected.Call(injected.Recorder, recorderBinding)
 	return session.Then("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": source, "worldName": recorderWorld, "runImmediately": true}, func(raw cdp.Raw, _ error) {
 		r.mu.Lock()
 		defer r.mu.Unlock()

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/page/injected"
 )
 
 const (
@@ -21,7 +22,7 @@ type Skimmed struct{ URL, Title, Text string }
 
 // SkimScript is an expression for an isolated world, whose value is a [Skimmed] of its document.
 func SkimScript() string {
-	return fmt.Sprintf("(()=>{'use strict';\n%sreturn skim(%d)})()", shield(bundle("shield text dom box roles content skim")), longestSkim)
+	return injected.Call(injected.ExtractText, longestSkim)
 }
 
 // Load names the tab's current document, and says whether that has loaded. Anyone may call it.

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/page/injected"
 )
 
 // A StorageWatcher hears what pages store. Its methods must not wait for the browser.
@@ -59,8 +59,6 @@ func (p *Page) watchDatabases(d *document) {
 	}
 }
 
-var databasesSource = sync.OnceValue(func() string { return bundle("databases") })
-
 // inOrigin runs a function of js/databases.js in the tab's document, if that is of the origin. Anyone may call it.
 func (p *Page) inOrigin(ctx context.Context, origin, function string, args ...any) (result json.RawMessage, ran bool, err error) {
 	d := p.mainDocument()
@@ -74,7 +72,7 @@ func (p *Page) inOrigin(ctx context.Context, origin, function string, args ...an
 			return err
 		}
 		return d.command(ctx, "Runtime.callFunctionOn", cdp.Params{
-			"functionDeclaration": "function(...args){" + databasesSource() + "return " + function + "(...args)}", "objectId": a.self,
+			"functionDeclaration": function, "objectId": a.self,
 			"arguments": arguments(args...), "awaitPromise": true, "returnByValue": true,
 		}, &answer)
 	})
@@ -86,12 +84,12 @@ func (p *Page) inOrigin(ctx context.Context, origin, function string, args ...an
 
 // ReadDatabases returns an origin's IndexedDB as Playwright's storage state has it, if the tab shows that origin.
 func (p *Page) ReadDatabases(ctx context.Context, origin string) (databases json.RawMessage, ran bool, err error) {
-	return p.inOrigin(ctx, origin, "readDatabases")
+	return p.inOrigin(ctx, origin, injected.ReadDatabases)
 }
 
 // RestoreStorage writes an origin's part of a storage state. The tab must show that origin.
 func (p *Page) RestoreStorage(ctx context.Context, origin string, state json.RawMessage) error {
-	_, ran, err := p.inOrigin(ctx, origin, "restoreStorage", cdp.Raw(state))
+	_, ran, err := p.inOrigin(ctx, origin, injected.RestoreStorage, cdp.Raw(state))
 	if !ran {
 		return fmt.Errorf("the browser would not open %s to restore its storage", origin)
 	}

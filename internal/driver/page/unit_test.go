@@ -1,8 +1,6 @@
 package page
 
 import (
-	"regexp"
-	"strings"
 	"testing"
 )
 
@@ -29,28 +27,6 @@ func TestJudge(t *testing.T) {
 	} {
 		if got := judge(c.wanted, c.got, c.before, "line"); got != c.verdict {
 			t.Errorf("%q read back as %q is %d, not %d", c.wanted, c.got, got, c.verdict)
-		}
-	}
-}
-
-// The modules share one scope, where a second function of the same name would silently win.
-func TestScriptsShareNoName(t *testing.T) {
-	declaration, seen := regexp.MustCompile(`(?m)^(?:export )?(?:async )?(?:function|const|let|class) (\w+)`), map[string]string{}
-	files, _ := scripts.ReadDir("js")
-	for _, file := range files {
-		name := strings.TrimSuffix(file.Name(), ".js")
-		if name == "timers" || name == "databases" || name == "skim" {
-			continue
-		}
-		if !strings.Contains(" "+strings.Join(strings.Fields(recorderModules), " ")+" ", " "+name+" ") {
-			t.Errorf("%s is not among the agent's modules", file.Name())
-		}
-		source, _ := scripts.ReadFile("js/" + file.Name())
-		for _, match := range declaration.FindAllStringSubmatch(string(source), -1) {
-			if other := seen[match[1]]; other != "" {
-				t.Errorf("%s is declared in both %s and %s", match[1], other, name)
-			}
-			seen[match[1]] = name
 		}
 	}
 }

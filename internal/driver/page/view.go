@@ -10,17 +10,18 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/driver/page/injected"
 )
 
-// What a line is; FLAGS in js/lines.js has the same values.
+// What a line is.
 const (
-	inSurround = 1 << iota // in a header, a footer or navigation
-	isField
-	isBlocked // behind a modal dialog
-	isFrame
-	isLive
-	isModal
-	isOnWhite // of a frame
+	inSurround = injected.LineSurround
+	isField    = injected.LineField
+	isBlocked  = injected.LineBlocked
+	isFrame    = injected.LineFrame
+	isLive     = injected.LineLive
+	isModal    = injected.LineModal
+	isOnWhite  = injected.LineOnWhite
 )
 
 const (

@@ -12,6 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/page/injected"
 )
 
 const (
@@ -192,14 +193,14 @@ func (d *document) install(ctx context.Context) (*agent, error) {
 	}
 	source := startStoredAgent
 	if d.frame.parent != nil {
-		source = agentSource()
+		source = injected.Main
 	}
 	first := start(source)
 	root, err := d.pageWorldDocument(ctx, world.ExecutionContextID)
 	var self evaluation
 	if err = cmp.Or(d.await(ctx, first, &self), err); err == nil && self.Result.ObjectID == "" {
 		// The document is older than the stored agent.
-		err = d.await(ctx, start(agentSource()), &self)
+		err = d.await(ctx, start(injected.Main), &self)
 	}
 	if err != nil {
 		return nil, d.gone(ctx, err)

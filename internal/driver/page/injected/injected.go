@@ -1,0 +1,50 @@
+// Package injected holds the scripts that run in a page.
+//
+// The sources are the ES modules in src. After editing them or constants.go, run `make generate`: esbuild bundles them
+// into dist, which is committed so that Go alone builds the program.
+//
+// Each bundle is the text of a function, for Runtime.callFunctionOn. [Call] makes an expression of one.
+package injected
+
+//go:generate go run ../../../../scripts/bundle
+
+import (
+	_ "embed" // for the bundles
+	"encoding/json"
+)
+
+// Main is function(timerChannel). It returns the object whose methods the driver calls in a document's isolated world.
+//
+//go:embed dist/main.js
+var Main string
+
+// Timers is function(timerChannel). It is the only script that runs in the page's own world.
+//
+//go:embed dist/timers.js
+var Timers string
+
+// Recorder is function(bindingName). It reports what a person does in the document to that binding.
+//
+//go:embed dist/recorder.js
+var Recorder string
+
+// ExtractText is function(maxCharacters). It returns the document's URL, title and text, for the search index.
+//
+//go:embed dist/extract_text.js
+var ExtractText string
+
+// ReadDatabases is function(). It resolves to the origin's IndexedDB databases.
+//
+//go:embed dist/read_databases.js
+var ReadDatabases string
+
+// RestoreStorage is function(state). It writes saved storage back to the origin.
+//
+//go:embed dist/restore_storage.js
+var RestoreStorage string
+
+// Call returns an expression that calls a bundle with one argument.
+func Call[T string | int](bundle string, argument T) string {
+	literal, _ := json.Marshal(argument) // cannot fail for a string or an int
+	return "(" + bundle + ")(" + string(literal) + ")"
+}

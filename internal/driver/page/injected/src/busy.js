@@ -1,0 +1,66 @@
+// Tells whether a page says that it is not done yet.
+
+import { isVisible } from './box.js';
+import { closestDrawn } from './dom.js';
+import { walk } from './walker.js';
+
+const BUSY_MARKS = '[aria-busy=true],progress,[role=progressbar],[class*=spinner i],[class*=loading i],[class*=loader i],[class*=skeleton i]';
+const BUSY_WORDS = /\b(loading|please wait|one moment|redirecting)\b|ing\b.{0,30}(…|\.{3})$|加载|正在|稍[候后等]/i;
+const MOST_CHANGED = 40;
+const SHORT_TEXT = 80;
+const SOON_SECONDS = 3;
+
+/** The elements that changed since the input. @type {Set<Element>} */
+const changed = new Set();
+
+/** Of those, the ones that got new text or were unhidden. @type {Set<Element>} */
+const reworded = new Set();
+
+export const nothingChanged = () => changed.size === 0;
+export function forgetChanges() {
+  changed.clear();
+  reworded.clear();
+}
+
+/** @param {MutationRecord[]} records */
+export function noteChanges(records) {
+  for (const { target, addedNodes, attributeName } of records.slice(0, MOST_CHANGED)) {
+    for (const node of addedNodes.length ? addedNodes : [target]) {
+      const el = node instanceof Element ? node : node.$parentElement;
+      if (el && changed.size < MOST_CHANGED) changed.add(el);
+      if (el && reworded.size < MOST_CHANGED && (!attributeName || attributeName === 'hidden')) reworded.add(el);
+    }
+  }
+}
+
+/** The first line that the input brought, if it stands alone as a message does. It costs far less than a look. */
+export function firstNews() {
+  for (const el of reworded) {
+    const text = el instanceof HTMLElement && el.$textContent.length < 4 * SHORT_TEXT && isVisible(el) ? el.innerText.trim().split('\n')[0] : '';
+    const block = text && closestDrawn(el, outer => getComputedStyle(outer).display !== 'inline');
+    const line = block && block.$textContent.length < 50 * SHORT_TEXT && walk(block).find(({ id, name }) => !id && name.includes(text));
+    if (line) return line.name;
+  }
+  return '';
+}
+
+/** @param {Element} el */
+function saysBusy(el) {
+  if ([el, ...el.$querySelectorAll(BUSY_MARKS)].some(mark => mark.$matches(BUSY_MARKS) && isVisible(mark))) return true;
+  const text = el.$textContent?.trim() ?? '';
+  return (text.length < SHORT_TEXT && BUSY_WORDS.test(text) || el.$matches('button:disabled')) && isVisible(el);
+}
+
+/** @param {boolean} loaded The document is new, so all of it counts as changed. */
+export function looksBusy(loaded) {
+  if (!loaded) return [...changed].some(saysBusy);
+  const body = document.body ?? document.documentElement, lines = body.innerText.split('\n');
+  const isBare = lines.join('').length < 4 * SHORT_TEXT && ![...body.$querySelectorAll('a[href],button,input,iframe')].some(isVisible);
+  return isBare || saysBusy(body) || lines.some(line => line.length < SHORT_TEXT && BUSY_WORDS.test(line.trim()));
+}
+
+/** Whether the document will soon give way to another address by itself. */
+export function refreshesSoon() {
+  const [, seconds] = /^\s*([\d.]+)\s*[;,]\s*\S/.exec(document.$querySelector('meta[http-equiv=refresh i]')?.$getAttribute('content') ?? '') ?? [];
+  return Number(seconds) <= SOON_SECONDS && performance.now() < (SOON_SECONDS + 2) * 1000;
+}

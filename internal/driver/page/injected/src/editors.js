@@ -1,0 +1,76 @@
+// Rich text and code editors. A code editor draws only the lines in view, and "helps" with typed
+// text by indenting it and closing its brackets, so text goes in as a paste and comes out as a copy.
+
+import { focused, holds } from './dom.js';
+import { CODE_EDITORS } from './roles.js';
+
+/** @param {Element} el */
+export function codeEditorOf(el) {
+  return el.$closest(CODE_EDITORS);
+}
+
+/** Where a code editor takes its keys. @param {Element} editor */
+export function keyboardOf(editor) {
+  for (const css of ['.native-edit-context', '.cm-content', 'textarea.inputarea', 'textarea', '[contenteditable=true]']) {
+    const input = editor.$querySelector(css);
+    if (input instanceof HTMLElement) return input;
+  }
+  return null;
+}
+
+/** The text that an editor shows. @param {Element} el */
+export function editorText(el) {
+  if (!el.$matches(CODE_EDITORS)) return richText(el);
+  const lines = [...el.$querySelectorAll('.view-line,.cm-line,.CodeMirror-line,.ace_line')];
+  return lines.sort((a, b) => a.$getBoundingClientRect().top - b.$getBoundingClientRect().top)
+    .map(line => (line.$textContent ?? '').replaceAll('\u00a0', ' ').replaceAll('\u200b', '')).join('\n');
+}
+
+/** One line for each paragraph, where innerText would give two. @param {Element} el */
+function richText(el) {
+  let text = '', breaks = false;
+  /** @param {Element} parent */
+  const read = parent => {
+    for (const node of parent.$childNodes) {
+      if (node instanceof Text && (node.data.trim() || !node.data.includes('\n') || getComputedStyle(parent).whiteSpace.startsWith('pre'))) {
+        text += (breaks && text ? '\n' : '') + node.data;
+        breaks = false;
+      } else if (node instanceof HTMLBRElement) {
+        if (node.$nextSibling || breaks && text) text += '\n';
+      } else if (node instanceof HTMLElement && !node.$matches('[data-slate-placeholder],style,script') && node.$checkVisibility()) {
+        const block = !getComputedStyle(node).display.startsWith('inline');
+        breaks ||= block;
+        read(node);
+        breaks ||= block;
+      }
+    }
+  };
+  read(el);
+  return text.replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]/g, '');
+}
+
+/** @param {Element} editor @param {'copy' | 'paste'} type @param {DataTransfer} clipboardData */
+function clipboardEvent(editor, type, clipboardData) {
+  const active = focused(), target = active && holds(editor, active) ? active : keyboardOf(editor) ?? editor;
+  return !target.dispatchEvent(new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true }));
+}
+
+/**
+ * Pastes over the selection without touching the person's clipboard, and says whether the editor took it.
+ * @param {Element} editor @param {string} text
+ */
+export function pasteInto(editor, text) {
+  const data = new DataTransfer();
+  data.setData('text/plain', text);
+  return clipboardEvent(editor, 'paste', data);
+}
+
+/** The selected text, as the editor's own model has it. @param {Element} editor */
+export function copyFrom(editor) {
+  const data = new DataTransfer();
+  clipboardEvent(editor, 'copy', data);
+  if (data.types.includes('text/plain')) return data.getData('text/plain');
+  // CodeMirror 5 leaves the text in its textarea for the browser to copy.
+  const keyboard = keyboardOf(editor);
+  return keyboard instanceof HTMLTextAreaElement && keyboard.selectionEnd > keyboard.selectionStart ? keyboard.value : editorText(editor);
+}

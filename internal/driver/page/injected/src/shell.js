@@ -1,0 +1,78 @@
+// A dropdown that a library builds is many elements: a frame, an input that may be out of sight,
+// the chosen text, an arrow, and often a hidden <select>. A person sees one field, the shell.
+
+import { isVisible } from './box.js';
+import { closestDrawn, drawnChildren, drawnParent, queryDeep } from './dom.js';
+import { tidy } from './text.js';
+
+/** @typedef {import('./box.js').Area} Area */
+
+export const COMBOBOXES = '[role=combobox]:not(select)';
+const TALLEST_SHELL = 200;
+const DEEPEST_INPUT = 5;
+
+/** @param {Element} el */
+function isFramed(el) {
+  const style = getComputedStyle(el);
+  return parseFloat(style.borderBottomWidth) > 0 || style.boxShadow.includes('inset') || el.$querySelector(':scope>fieldset') !== null;
+}
+
+/** @param {Element} el */
+const holdsOneField = el => el.$querySelectorAll(`${COMBOBOXES},textarea`).length <= 1;
+
+/** @param {Element} field a combobox @returns {Element} the field itself, if nothing is drawn around it */
+export function shellOf(field) {
+  let shell = field;
+  for (let /** @type {Element | null} */ el = field, height = 0; el && height <= DEEPEST_INPUT; el = drawnParent(el), height++) {
+    if (el === document.body || el.$getBoundingClientRect().height > TALLEST_SHELL || el !== field && !holdsOneField(el)) break;
+    if (!isFramed(el)) continue;
+    shell = el;
+    break;
+  }
+  // An arrow often lies in a wrapper of the same size.
+  const { width, height } = shell.$getBoundingClientRect();
+  for (let outer = shell.$parentElement; outer && outer !== document.body && holdsOneField(outer); outer = outer.$parentElement) {
+    const rect = outer.$getBoundingClientRect();
+    if (Math.abs(rect.width - width) > 2 || Math.abs(rect.height - height) > 2 || outer.$querySelector('label')) break;
+    shell = outer;
+  }
+  return shell;
+}
+
+/** @param {Area} rect @param {Area} area */
+export function isCentredIn(rect, area) {
+  const x = (rect.left + rect.right) / 2, y = (rect.top + rect.bottom) / 2;
+  return x >= area.left && x <= area.right && y >= area.top && y <= area.bottom;
+}
+
+/** The texts on a shell's face: its choices or its prompt, but not the options in its open list. @param {Element} shell */
+export function faceOf(shell) {
+  const area = shell.$getBoundingClientRect(), range = new Range();
+  /** @param {Element} el @returns {string[]} */
+  const read = el => [...drawnChildren(el)].flatMap(node => {
+    if (node instanceof Element) return node.$matches('select,label,legend,button,style') || !node.$checkVisibility() && node.$localName !== 'slot' ? [] : read(node);
+    const text = node instanceof Text ? tidy(node.data) : '';
+    if (!text || /^[×✕✖▾▼,]$/.test(text)) return [];
+    range.selectNodeContents(node);
+    return isCentredIn(range.getBoundingClientRect(), area) && isVisible(el.$localName === 'slot' ? drawnParent(el) ?? el : el) ? [text] : [];
+  });
+  return read(shell);
+}
+
+/** A field that only stores what a widget shows, and that no person can reach. @param {Element} el */
+export function isBacking(el) {
+  return el.$matches('select,input:not([type=checkbox],[type=radio],[type=file],[role=combobox])') &&
+    el.$matches('[hidden],[tabindex="-1"]') && !isVisible(el);
+}
+
+/** The combobox that is drawn in place of a backing field: around it, or next to it. @param {Element} backing */
+export function widgetFor(backing) {
+  const around = [backing.$nextElementSibling, backing.$previousElementSibling].flatMap(other => other ? [other, ...other.$querySelectorAll(COMBOBOXES)] : []);
+  return closestDrawn(backing, el => el !== backing && el.$matches(COMBOBOXES)) ?? around.find(el => el.$matches(COMBOBOXES)) ?? null;
+}
+
+/** The <select> that a shell stands in for, whose label is the shell's. @param {Element} shell */
+export function backingOf(shell) {
+  const before = [shell, shell.$parentElement, shell.$parentElement?.$parentElement].map(el => el?.$previousElementSibling);
+  return [...queryDeep(shell, 'select'), ...before].find(el => el?.$localName === 'select' && isBacking(el)) ?? null;
+}
