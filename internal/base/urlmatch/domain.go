@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
 )
 
 // Parse reduces "Shop.test", "*.shop.test" or "https://shop.test:8443/" to "shop.test".
@@ -69,11 +70,31 @@ func IsLoopback(host string) bool {
 	return ip.IsLoopback() || ip.IsUnspecified() || Covers([]string{"localhost"}, host)
 }
 
-// SameSite reports whether two addresses are on one host, or on hosts below one parent, as a site and its API are.
-func SameSite(a, b string) bool {
-	first, second := Host(a), Host(b)
-	if _, parent, _ := strings.Cut(second, "."); strings.Contains(parent, ".") && net.ParseIP(second) == nil {
-		second = parent
+// SameSite reports whether two addresses have one registrable domain, as a site and its API do.
+func SameSite(a, b string) bool { return site(Host(a)) == site(Host(b)) }
+
+// site is a host's registrable domain by the public suffix list, or the host itself where it has none.
+func site(host string) string {
+	host = strings.TrimSuffix(strings.ToLower(host), ".")
+	if net.ParseIP(host) != nil {
+		return host
 	}
-	return Covers([]string{second}, first)
+	if ascii, err := idna.Lookup.ToASCII(host); err == nil {
+		host = ascii
+	}
+	if strings.HasSuffix(host, ".localhost") {
+		return "localhost" // a development server and its api.localhost
+	}
+	if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
+		return domain
+	}
+	return host
+}
+
+// Unescape decodes the percent escapes and plus signs of an address, or returns it as it is if they are malformed.
+func Unescape(address string) string {
+	if plain, err := url.QueryUnescape(address); err == nil {
+		return plain
+	}
+	return address
 }
