@@ -39,6 +39,8 @@ type Description struct {
 	Among int `json:"among,omitempty"`
 	// Frame is the path of the frame that held it, or AnyFrame.
 	Frame string `json:"frame,omitempty"`
+	// Conditions holds a regular expression for each trait, by its JSON name, that an element must match whatever else agrees.
+	Conditions map[string]string `json:"conditions,omitempty"`
 }
 
 // Selector is the description in the form that any command takes as a target.
@@ -67,6 +69,11 @@ func (d Description) String() string {
 	if d.Within != "" {
 		title += " with " + textfmt.Quote(d.Within)
 	}
+	for _, trait := range [][2]string{{"near", d.Near}, {"under", d.Under}, {"href", d.Href}, {"test_id", d.TestID}, {"frame", d.Frame}} {
+		if d.Conditions[trait[0]] != "" {
+			title += " " + trait[0] + " " + textfmt.Quote(textfmt.Shorten(trait[1], 60))
+		}
+	}
 	return title
 }
 
@@ -80,7 +87,7 @@ type candidate struct {
 	Key                                      int
 	Role, Name, ID, Field, Href, Placeholder string
 	TestID                                   string `json:"test_id"`
-	Near, Own, Item, Titles, Under           []string
+	Near, Own, Item, Titles, Under, Card     []string
 	Columns                                  []string // of the texts in Item
 	Placed, Blocked, InRow                   bool
 
@@ -103,6 +110,8 @@ type Seen struct {
 	Concealed bool
 	// Checked is how a checkbox or switch stood before.
 	Checked *bool
+	// Card holds the texts in the row or card of a button, link or toggle, which say what it acts on.
+	Card []string
 }
 
 // describe keeps only what tells the element from the others that are there now.
@@ -110,7 +119,7 @@ func (s sighting) describe(frame string) Seen {
 	const mostUnlike = 4
 	at := slices.IndexFunc(s.Candidates, func(c candidate) bool { return c.Key == s.Key })
 	if at < 0 {
-		return Seen{Description{CSS: s.CSS, Frame: frame}, s.Concealed, s.Checked}
+		return Seen{Description: Description{CSS: s.CSS, Frame: frame}, Concealed: s.Concealed, Checked: s.Checked}
 	}
 	self, others := s.Candidates[at], slices.Delete(slices.Clone(s.Candidates), at, at+1)
 	unique := func(trait func(candidate) string) string {
@@ -166,7 +175,11 @@ func (s sighting) describe(frame string) Seen {
 			d.Under = self.Under[0]
 		}
 	}
-	return Seen{d, s.Concealed, s.Checked}
+	seen := Seen{Description: d, Concealed: s.Concealed, Checked: s.Checked}
+	if kindOfRole(self.Role) != "field" {
+		seen.Card = self.Card
+	}
+	return seen
 }
 
 // rowTexts names a row: by its title, or else by up to two texts that no other row has, since one

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/base/urlmatch"
 )
 
 // While the page is at work, the element itself may still come, so one that has changed waits this long.
@@ -52,11 +54,11 @@ func (d Description) fits(c candidate) bool {
 	e := d.evidenceOf(c)
 	marked := e&byField != 0 || e&byTestID != 0 && !hasDigit(d.TestID)
 	switch {
-	case d.Role != "" && !sameKind(d.Role, c.Role), !d.isInRowOf(c), !d.isInFrameOf(c):
+	case d.Role != "" && !sameKind(d.Role, c.Role), !d.isInRowOf(c), !d.isInFrameOf(c), !d.conditionsHold(c):
 		return false
 	case !marked && e&byID == 0 && (!d.isUnderHeadingOf(c) || d.Frame == "" && d.CSS != "" && c.frame != ""):
 		return false // the same word, on another thing
-	case d.Among > 1 && e&(byTestID|byID|byField|byHref|byNear) == 0 && !c.Placed:
+	case d.Among > 1 && e&(byTestID|byID|byField|byHref|byNear) == 0 && !c.Placed && d.Conditions == nil:
 		return false // it may be the twin that is left
 	case e&byName != 0:
 		// A link of the same name that leads elsewhere, in another place, is another link.
@@ -72,6 +74,36 @@ func (d Description) fits(c candidate) bool {
 		return marked || e&(byID|byHref) != 0 // a counter, or another item
 	}
 	return marked && (alike || inPlace || d.Near == "" || e&(byID|byTestID) != 0) || (e&byID != 0 || e&byHref != 0 && !hasDigit(d.Href)) && (alike || inPlace || c.Placed) || alike && inPlace && c.Placed
+}
+
+func (d Description) conditionsHold(c candidate) bool {
+	for trait, pattern := range d.Conditions {
+		condition, err := regexp.Compile(pattern)
+		if err != nil || !slices.ContainsFunc(c.valuesOf(trait), condition.MatchString) {
+			return false
+		}
+	}
+	return true
+}
+
+// valuesOf lists what a condition on a trait is matched against. Text that is shared with another row does not count.
+func (c candidate) valuesOf(trait string) []string {
+	switch trait {
+	case "near", "under":
+		return c.Own
+	case "column":
+		return c.Columns
+	case "href":
+		return []string{c.Href, urlmatch.Unescape(c.Href)}
+	case "frame":
+		return []string{c.frame, urlmatch.Unescape(c.frame)}
+	case "css":
+		if c.Placed {
+			return []string{""}
+		}
+		return nil
+	}
+	return []string{map[string]string{"role": c.Role, "test_id": c.TestID, "id": c.ID, "field": c.Field, "placeholder": c.Placeholder}[trait]}
 }
 
 func (d Description) isInRowOf(c candidate) bool {

@@ -15,6 +15,9 @@ import (
 
 const siteVariable = "site"
 
+// A shorter figure inside other words is more often chance than a variable's value.
+const minFigureLength = 3
+
 // FreeName is the name that is wanted for a variable, or one like it.
 func (f *Flow) FreeName(wanted string) string {
 	name := wanted
@@ -37,13 +40,17 @@ func (d *drafter) generalise(variables []Variable) error {
 	}
 	longestFirst := slices.SortedStableFunc(slices.Values(f.Variables), func(a, b Variable) int { return len(Text(b.Default)) - len(Text(a.Default)) })
 	for _, variable := range longestFirst {
+		asked := slices.ContainsFunc(variables, func(v Variable) bool { return v.Name == variable.Name })
 		var places []string
 		for i, step := range f.Steps {
+			if asked {
+				bindToCard(step, d.cards[step], variable)
+			}
 			if step.substitute(variable) > 0 {
 				places = append(places, fmt.Sprintf("%d (%s)", i+1, step.Command))
 			}
 		}
-		switch asked := slices.ContainsFunc(variables, func(v Variable) bool { return v.Name == variable.Name }); {
+		switch {
 		case asked && places == nil:
 			return errcode.Invalid("no step holds the value of %s; give the text as it was typed, and leave passwords out", variable.Name)
 		case asked:
@@ -93,8 +100,7 @@ func (s *Step) substitute(variable Variable) (uses int) {
 		}
 		return replaced
 	}
-	// A small figure inside other words is more often chance than the value.
-	isSmallFigure := len(value) < 3 && isNumber(value)
+	isSmallFigure := len(value) < minFigureLength && isNumber(value)
 	args, _ := mapTexts("", s.Args, func(key, text string) (any, error) {
 		switch key {
 		case "role", "id", "field", "css", "not", "key", "placeholder", "column":

@@ -26,13 +26,15 @@ type drafter struct {
 	stayed map[*Step]bool
 	// refused holds those that the page turned down.
 	refused map[*Step]bool
-	mask    func(string) string
+	// cards holds the texts in the row or card of each step's target.
+	cards map[*Step][]string
+	mask  func(string) string
 }
 
 // FromHistory makes a flow of what a session did. Each of variables takes the place of its default,
 // wherever that occurs. mask hides known secrets. The notes say what a reader should know of the result.
 func FromHistory(deeds []session.Deed, variables []Variable, mask func(string) string) (f *Flow, notes []string, err error) {
-	d := drafter{flow: &Flow{}, stayed: map[*Step]bool{}, refused: map[*Step]bool{}, mask: mask}
+	d := drafter{flow: &Flow{}, stayed: map[*Step]bool{}, refused: map[*Step]bool{}, cards: map[*Step][]string{}, mask: mask}
 	for _, deed := range deeds {
 		if err := d.add(deed); err != nil {
 			return nil, nil, err
@@ -87,6 +89,8 @@ func (d *drafter) add(deed session.Deed) error {
 	}
 	for i, step := range steps {
 		if takesTargets(cmd) {
+			seen, _ := sightingOf(step.Args, "", deed)
+			d.cards[step] = seen.Card
 			if err := describeTargets(step, deed); err != nil {
 				return err
 			}

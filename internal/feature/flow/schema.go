@@ -48,7 +48,11 @@ func Schema(registry *command.Registry) command.Object {
 	}
 	traits := command.Object{}
 	for _, trait := range command.ParamsOf(reflect.TypeFor[page.Description]()) {
-		if traits = append(traits, command.Member{Name: trait.Name, Value: scalar}); trait.Type.Kind() != reflect.String {
+		if trait.Name == conditionsKey {
+			continue
+		}
+		traits = append(traits, command.Member{Name: trait.Name, Value: scalar})
+		if trait.Type.Kind() != reflect.String {
 			traits[len(traits)-1].Value = trait.Schema(command.Whole)
 		}
 	}

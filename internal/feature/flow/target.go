@@ -3,7 +3,6 @@ package flow
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -31,6 +30,7 @@ func withTexts(target map[string]any) map[string]any {
 
 // Target is a description as a step holds it.
 func Target(d page.Description) (target map[string]any) {
+	d.Conditions = nil
 	_ = FromJSON([]byte(strings.TrimPrefix(d.Selector(), page.DescribedPrefix)), &target) // our own JSON
 	return target
 }
@@ -40,6 +40,9 @@ func checkTarget(target any) error {
 	members, is := target.(map[string]any)
 	if !is {
 		return errors.New("a target is written as {role: button, name: Save}; for a text, use selector")
+	}
+	if _, given := members[conditionsKey]; given {
+		return fmt.Errorf("a target has no %s", conditionsKey)
 	}
 	if err := strictly(withTexts(members), &d); err != nil {
 		return fmt.Errorf("the target: %w", err)
@@ -71,7 +74,10 @@ func (s *scope) arguments(cmd *command.Command, written map[string]any, exact bo
 		args["args"] = Text(list) // as one JSON text, its strings stay strings
 	}
 	if takesTargets(cmd) {
-		err = lowerTargets(written, args, exact)
+		err = lowerTargets(written, args, func(d *page.Description, target map[string]any) error {
+			d.Exact = d.Exact || exact
+			return s.values.addConditions(d, target)
+		})
 	}
 	return args, err
 }
@@ -81,7 +87,8 @@ func (s *scope) isSecret(text string) bool {
 	return variable != nil && variable.Type == Secret
 }
 
-func lowerTargets(written, args map[string]any, exact bool) error {
+// lowerTargets replaces each target in args by a selector. refine gets its description, and the target as it is written.
+func lowerTargets(written, args map[string]any, refine func(*page.Description, map[string]any) error) error {
 	for key, selector := range map[string]string{"target": "selector", "to_target": "to_selector"} {
 		if args[key] == nil {
 			continue
@@ -93,15 +100,8 @@ func lowerTargets(written, args map[string]any, exact bool) error {
 			return fmt.Errorf("give %s or %s, not both", key, selector)
 		}
 		d, _ := DescriptionOf(args[key])
-		d.Exact = d.Exact || exact
-		// With a name that varies, the other traits are those of whichever element was meant at first.
-		if varying, _ := References(written[key].(map[string]any)["name"]); varying != nil {
-			if d.Exact = true; d.Name == "" {
-				return errcode.Invalid("the target's name, %s, is empty", Reference(varying[0]))
-			}
-		}
-		if varying, _ := References(written[key].(map[string]any)["within"]); varying != nil && slices.Contains(d.WithinTexts(), "") {
-			return errcode.Invalid("the target's within, %s, is empty", Reference(varying[0]))
+		if err := refine(&d, written[key].(map[string]any)); err != nil {
+			return err
 		}
 		args[selector] = d.Selector()
 		delete(args, key)
@@ -109,7 +109,7 @@ func lowerTargets(written, args map[string]any, exact bool) error {
 	writtenFields, _ := written["fields"].([]any)
 	for i, field := range writtenFields {
 		if members, is := field.(map[string]any); is {
-			if err := lowerTargets(members, args["fields"].([]any)[i].(map[string]any), exact); err != nil {
+			if err := lowerTargets(members, args["fields"].([]any)[i].(map[string]any), refine); err != nil {
 				return err
 			}
 		}

@@ -105,13 +105,27 @@ class Namesakes {
   }
 
   /**
+   * Whether a text and the element share a small container, such as a result's card, in which the text labels no other control.
+   * @param {Element[]} mine @param {Line} line
+   */
+  #sharesCard(mine, line) {
+    const theirs = ancestry(line.el), card = mine.findLast(outer => theirs.includes(outer));
+    if (!card || card.$matches('html,body,main') || line.id && line.role !== 'link') return false;
+    const branch = theirs.slice(theirs.indexOf(card) + 1), inside = this.lines.filter(other => holds(card, other.el));
+    const labelsAnother = inside.some(other => other.id && other.role !== 'link' && branch[0] && holds(branch[0], other.el));
+    return inside.length <= CONTEXT_LINES && !labelsAnother && !branch.some(el => el.$matches(ITEM));
+  }
+
+  /**
    * near may be shared with namesakes; own is not, unless nothing stands between them. item is what its row says,
    * titles are the links and headings there, and under are the headings of the card or section that holds it.
-   * @param {Subject} subject
+   * card is the part of own that is in its row or card, and is found only for the element that is acted on.
+   * @param {Subject} subject @param {boolean} isTarget
    */
-  contextOf({ el, at, name }) {
-    /** @type {Record<'near' | 'own' | 'item' | 'titles' | 'under', string[]>} */
-    const context = { near: [], own: [], item: [], titles: [], under: [] }, mine = ancestry(el), item = mine.findLast(outer => outer !== el && outer.$matches(ITEM));
+  contextOf({ el, at, name }, isTarget) {
+    /** @type {Record<'near' | 'own' | 'item' | 'titles' | 'under' | 'card', string[]>} */
+    const context = { near: [], own: [], item: [], titles: [], under: [], card: [] };
+    const mine = ancestry(el), item = mine.findLast(outer => outer !== el && outer.$matches(ITEM));
     /** @type {{line: Line, place: number, own: boolean}[]} */
     const found = [];
     let passedText = false, passedNamesake = false;
@@ -134,6 +148,7 @@ class Namesakes {
       const texts = line.name.split(' | ').filter(text => text && text !== name && text.length <= LONGEST_CONTEXT);
       context.near.push(...texts);
       if (own) context.own.push(...texts);
+      if (own && isTarget && this.#sharesCard(mine, line)) context.card.push(...texts);
       if (item && holds(item, line.el) && (!line.id || line.role === 'link')) context.item.push(...texts);
       if (item && holds(item, line.el) && /^(link|heading)$/.test(line.role)) context.titles.push(...texts);
       if (own && line.role === 'heading' && !mine.findLast(outer => holds(outer, line.el))?.$matches('html,body,main')) context.under.push(...texts);
@@ -145,8 +160,9 @@ class Namesakes {
 /**
  * @param {Subject[]} subjects @param {Line[]} lines @param {string} css
  * @param {(subject: Subject) => boolean} inContext Whether to find the texts around it, which is most of the work.
+ * @param {Element} [target]
  */
-function portray(subjects, lines, css, inContext) {
+function portray(subjects, lines, css, inContext, target) {
   /** @type {Map<string, Subject[]>} */
   const groups = new Map();
   for (const subject of subjects) {
@@ -158,7 +174,7 @@ function portray(subjects, lines, css, inContext) {
     return members.map(subject => {
       const { el, role, name, flags } = subject;
       return {
-        key: identify(el).id, role, name, ...traitsOf(el), ...inContext(subject) && namesakes.contextOf(subject),
+        key: identify(el).id, role, name, ...traitsOf(el), ...inContext(subject) && namesakes.contextOf(subject, el === target),
         placed: !!css && el.$matches(css), blocked: !!(flags & LINE_BLOCKED), inRow: !!el.$closest('tr,[role=row]'),
       };
     });
@@ -205,7 +221,7 @@ export function sightingOf(el) {
   // Every action pays for this, so in a long list only the elements nearby are read. Should a far one have the
   // same texts, a replay finds two that fit, and stops.
   const nearby = [...subjects.values()].filter(other => subjects.size < NEARBY_LINES || Math.abs(other.at - subject.at) < NEARBY_LINES);
-  const candidates = portray(nearby, lines, css, other => other.name.toLowerCase() === subject.name.toLowerCase());
+  const candidates = portray(nearby, lines, css, other => other.name.toLowerCase() === subject.name.toLowerCase(), el);
   return { key: identify(el).id, css, concealed: isConcealed(el), checked: /^(checkbox|switch)$/.test(subject.role) ? checkedState(el) === true : null, candidates };
 }
 
