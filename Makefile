@@ -38,6 +38,7 @@ lint:
 	npx vue-tsc -p web/ui
 	scripts/build-web --check
 	go run ./internal/feature/plugin/zod/generate node_modules/zod .tools/zod && diff -rq .tools/zod internal/feature/plugin/zod/dist
+	cd internal/driver/cdp/protocol && go run ./generate $(CURDIR)/node_modules/devtools-protocol/json messages.txt /dev/stdout | diff - generated.go
 	for config in $$(find internal -name tsconfig.json); do npx tsc -p $$config || exit 1; done
 
 web:

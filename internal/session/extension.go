@@ -31,7 +31,7 @@ func (m *Manager) Extension(ctx context.Context) (_ browser.Extension, release f
 
 func (m *Manager) connect(ctx context.Context) (runningBrowser, func(), error) {
 	return m.browsers.acquire(ctx, browser.ThroughExtension, func() (runningBrowser, error) {
-		connected, err := browser.Connect(ctx, m.Home)
+		connected, err := browser.Connect(ctx, m.Home, m.Logger)
 		return runningBrowser{connected}, err
 	})
 }

@@ -17,7 +17,7 @@ func (m *Manager) browserOf(ctx context.Context, s *Session) (runningBrowser, fu
 	if settings.Grid == "" {
 		return m.browserFor(ctx, settings)
 	}
-	remote, err := browser.FromGrid(ctx, settings.Grid, launchOptions(settings))
+	remote, err := browser.FromGrid(ctx, settings.Grid, launchOptions(settings), m.Logger)
 	if err != nil {
 		return runningBrowser{}, nil, err
 	}

@@ -59,9 +59,9 @@ func (m *Manager) browserFor(ctx context.Context, settings *config.Settings) (ru
 	}
 	return m.browsers.acquire(ctx, browserKey(settings), func() (running runningBrowser, err error) {
 		if settings.CDP != "" {
-			running.Browser, err = browser.Attach(ctx, settings.CDP)
+			running.Browser, err = browser.Attach(ctx, settings.CDP, m.Logger)
 		} else {
-			running.Browser, err = browser.Launch(ctx, launchOptions(settings))
+			running.Browser, err = browser.Launch(ctx, launchOptions(settings), m.Logger)
 		}
 		return running, err
 	})

@@ -85,7 +85,7 @@ func (c *Chrome) Start() {
 	}
 	cmd := exec.Command(program, slices.Concat(args, c.flags, []string{"about:blank"})...)
 	cmd.Env = c.user.Env
-	conn, kill, err := browser.StartOnPipes(cmd)
+	conn, kill, err := browser.StartOnPipes(cmd, nil)
 	c.check(err)
 	c.Root, c.quit = conn.Root(), sync.OnceFunc(func() {
 		hosts := relay.Records(store.Home(c.user.Home))
@@ -115,7 +115,7 @@ func (c *Chrome) Quit() {
 func (c *Chrome) AwaitExtension() {
 	c.T.Helper()
 	Eventually(c.T, "the extension has connected", func() bool {
-		connected, err := browser.Connect(context.Background(), store.Home(c.user.Home))
+		connected, err := browser.Connect(context.Background(), store.Home(c.user.Home), nil)
 		if err == nil {
 			connected.Close()
 		}

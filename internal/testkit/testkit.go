@@ -3,7 +3,6 @@
 package testkit
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -71,12 +70,16 @@ func NewUser(t testing.TB, env ...string) *User {
 		"PATH=" + pathWithoutAgents(t, root), "HOME=" + root, "LANG=C.UTF-8",
 		"DECKHAND_BROWSER=" + os.Getenv("DECKHAND_BROWSER"),
 		"DECKHAND_BROWSER_ARGS=--host-resolver-rules=" + resolverRules,
+		"DECKHAND_LOG_LEVEL=debug", // for the CDP trace of a test that fails
 		RaceOptions(),
 	}
 	user.Env = append(user.Env, env...)
 	t.Cleanup(func() {
+		if t.Failed() {
+			user.printTrace() // before the browser's shutdown fills it
+		}
 		user.Try("daemon", "stop")
-		if log, _ := os.ReadFile(filepath.Join(user.Home, "deckhand.log")); bytes.Contains(log, []byte("goroutine ")) {
+		if log, _ := user.readLog(); strings.Contains(log, "goroutine ") {
 			t.Errorf("deckhand panicked:\n%s", log)
 		}
 	})

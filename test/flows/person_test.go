@@ -57,7 +57,7 @@ func (p *person) turnTo(ending string) {
 	if err != nil {
 		p.t.Fatal(err)
 	}
-	conn := cdp.NewConn(transport)
+	conn := cdp.NewConn(transport, nil)
 	p.t.Cleanup(conn.Close)
 	p.tab = conn.Root()
 	p.await(fmt.Sprintf("location.href.endsWith(%q) && document.readyState === 'complete'", ending))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
@@ -24,7 +25,7 @@ const (
 )
 
 // Attach connects to a running browser. The endpoint is a URL, a port, or "auto".
-func Attach(ctx context.Context, endpoint string) (Browser, error) {
+func Attach(ctx context.Context, endpoint string, logger *slog.Logger) (Browser, error) {
 	client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 	addresses, err := addressesOf(endpoint)
 	if err != nil {
@@ -35,7 +36,7 @@ func Attach(ctx context.Context, endpoint string) (Browser, error) {
 		if transport, err = cdp.Dial(ctx, client, socketOf(ctx, client, address)); err != nil {
 			continue
 		}
-		conn := cdp.NewConn(transport)
+		conn := cdp.NewConn(transport, logger)
 		attached, err := newChrome(ctx, conn, false, conn.Close)
 		if err != nil {
 			conn.Close()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"maps"
 	"slices"
 	"sync"
@@ -59,9 +60,9 @@ type Relayed struct {
 }
 
 // Connect reaches the extension in the browser that was started last. It does not wait for one.
-func Connect(ctx context.Context, home store.Home) (*Relayed, error) {
+func Connect(ctx context.Context, home store.Home, logger *slog.Logger) (*Relayed, error) {
 	for _, host := range relay.Records(home) {
-		b, err := connectTo(ctx, host)
+		b, err := connectTo(ctx, host, logger)
 		if errors.Is(err, ErrNoExtension) {
 			continue
 		}
@@ -79,7 +80,7 @@ func EachExtension(ctx context.Context, home store.Home, visit func(context.Cont
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	for _, host := range relay.Records(home) {
-		if running, err := connectTo(ctx, host); err == nil {
+		if running, err := connectTo(ctx, host, nil); err == nil {
 			visit(ctx, running)
 			running.Close()
 			count++
@@ -88,12 +89,12 @@ func EachExtension(ctx context.Context, home store.Home, visit func(context.Cont
 	return count
 }
 
-func connectTo(ctx context.Context, host relay.Record) (*Relayed, error) {
+func connectTo(ctx context.Context, host relay.Record, logger *slog.Logger) (*Relayed, error) {
 	socket, err := host.Dial(ctx)
 	if err != nil {
 		return nil, ErrNoExtension
 	}
-	conn := cdp.NewConn(cdp.Pipe(socket, socket))
+	conn := cdp.NewConn(cdp.Pipe(socket, socket), logger)
 	b := &Relayed{conn: conn, root: conn.Root(), owners: map[string]Owner{}}
 	b.root.Listen(b.hear)
 	err = b.root.Then("Relay.hello", nil, func(raw cdp.Raw, _ error) { b.learn(raw) }).Wait(ctx, nil)

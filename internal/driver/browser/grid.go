@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
@@ -98,7 +99,7 @@ func PingGrid(ctx context.Context, address string) error {
 }
 
 // FromGrid takes a browser from a Selenium Grid, which picks the node. Closing it frees the slot.
-func FromGrid(ctx context.Context, address string, options LaunchOptions) (Browser, error) {
+func FromGrid(ctx context.Context, address string, options LaunchOptions, logger *slog.Logger) (Browser, error) {
 	hub, err := gridAt(address)
 	if err != nil {
 		return nil, err
@@ -113,7 +114,7 @@ func FromGrid(ctx context.Context, address string, options LaunchOptions) (Brows
 		slot.release()
 		return nil, errcode.Errorf(errcode.Network, "the Grid started a browser, but its se:cdp WebSocket does not open; check that a proxy in front of the hub passes WebSockets")
 	}
-	conn, released := cdp.NewConn(transport), make(chan struct{})
+	conn, released := cdp.NewConn(transport, logger), make(chan struct{})
 	go func() {
 		defer close(released)
 		slot.watch(conn)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,7 +36,7 @@ type LaunchOptions struct {
 }
 
 // Launch starts a browser on a pipe. It exits when the pipe closes, so it cannot outlive us.
-func Launch(ctx context.Context, options LaunchOptions) (Browser, error) {
+func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (Browser, error) {
 	program, err := Find(options.Program)
 	if err != nil {
 		return nil, err
@@ -51,7 +52,7 @@ func Launch(ctx context.Context, options LaunchOptions) (Browser, error) {
 	var output tail
 	cmd := exec.Command(program, flags(options, dataDir)...)
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = append(process.CleanEnv(os.Environ()), options.Display...), &output, exitLimit
-	conn, kill, err := StartOnPipes(cmd)
+	conn, kill, err := StartOnPipes(cmd, logger)
 	if err != nil {
 		_ = os.RemoveAll(dataDir)
 		return nil, errcode.Errorf(errcode.BrowserCrashed, "cannot start the browser %q: %v; set DECKHAND_BROWSER to another", program, errors.Unwrap(err))
@@ -93,7 +94,7 @@ func launchFailure(program string, err error, output string) error {
 }
 
 // StartOnPipes starts a browser that was given --remote-debugging-pipe, and returns what kills it with its children.
-func StartOnPipes(cmd *exec.Cmd) (conn *cdp.Conn, kill func(), err error) {
+func StartOnPipes(cmd *exec.Cmd, logger *slog.Logger) (conn *cdp.Conn, kill func(), err error) {
 	theirIn, ourOut, err := os.Pipe()
 	if err != nil {
 		return nil, nil, err
@@ -109,7 +110,7 @@ func StartOnPipes(cmd *exec.Cmd) (conn *cdp.Conn, kill func(), err error) {
 		_ = transport.Close()
 		return nil, nil, err
 	}
-	return cdp.NewConn(transport), kill, nil
+	return cdp.NewConn(transport, logger), kill, nil
 }
 
 func flags(options LaunchOptions, dataDir string) []string {

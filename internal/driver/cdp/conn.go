@@ -1,15 +1,12 @@
-// Package cdp speaks the Chrome DevTools Protocol. It keeps events in order, lets commands be
-// written without waiting, and decodes only the fields that a caller names, so that a newer
-// browser's additions break nothing.
+// Package cdp is a connection that speaks the Chrome DevTools Protocol. It keeps events in order, lets commands be written
+// without waiting, and traces every message at the debug level. Package protocol has the typed commands and events.
 package cdp
 
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"sync"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 )
@@ -35,16 +32,8 @@ func IsRefusal(err error) bool {
 	return refused
 }
 
-// Params are a command's parameters.
+// Params are the parameters of a command that has no type in package protocol, such as one of the extension's.
 type Params = map[string]any
-
-// Raw is JSON that has not been decoded yet.
-type Raw = jsontext.Value
-
-// Decode reads protocol JSON, in which a page can put half an emoji.
-func Decode(raw Raw, into any) error {
-	return json.Unmarshal(raw, into, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.MatchCaseInsensitiveNames(true))
-}
 
 type message struct {
 	ID        int64  `json:"id,omitzero"`
@@ -55,22 +44,32 @@ type message struct {
 	Error     *Error `json:"error,omitzero"`
 }
 
+// An outgoing is a command that waits for the writer.
+type outgoing struct {
+	message
+	encoded []byte
+}
+
 // A Conn is a connection to one browser.
 type Conn struct {
 	transport Transport
+	logger    *slog.Logger
 	wake      chan struct{}
 	root      *Session
 
 	mu       sync.Mutex
 	lastID   int64
-	outbox   [][]byte
+	outbox   []outgoing
 	pending  map[int64]*Pending
 	sessions map[string]*Session
 }
 
-// NewConn starts to read from a transport.
-func NewConn(transport Transport) *Conn {
-	c := &Conn{transport: transport, wake: make(chan struct{}, 1), pending: map[int64]*Pending{}}
+// NewConn starts to read from a transport. logger may be nil.
+func NewConn(transport Transport, logger *slog.Logger) *Conn {
+	if logger == nil {
+		logger = slog.New(slog.DiscardHandler)
+	}
+	c := &Conn{transport: transport, logger: logger, wake: make(chan struct{}, 1), pending: map[int64]*Pending{}}
 	c.root = &Session{conn: c, done: make(chan struct{})}
 	c.sessions = map[string]*Session{"": c.root}
 	go c.read()
@@ -96,9 +95,16 @@ func (c *Conn) write() {
 		case <-c.wake:
 		}
 		c.mu.Lock()
-		batch := c.outbox
+		commands := c.outbox
 		c.outbox = nil
 		c.mu.Unlock()
+		batch := make([][]byte, len(commands))
+		for i, command := range commands {
+			batch[i] = command.encoded
+			if c.isTracing() {
+				c.trace("send", command.ID, command.SessionID, command.Method, summarize(command.Method, command.Params))
+			}
+		}
 		if c.transport.Write(batch) != nil {
 			_ = c.transport.Close()
 			return
@@ -115,17 +121,23 @@ func (c *Conn) read() {
 			return
 		}
 		var m message
+		if err := Decode(data, &m); err != nil {
+			// The id comes first, so the command can fail now instead of timing out.
+			m = message{ID: m.ID, Method: m.Method, Error: &Error{Message: "its answer is not JSON that deckhand can read"}}
+			c.logger.Warn("a CDP message cannot be decoded", "id", m.ID, "method", m.Method, "bytes", len(data))
+		} else if m.ID == 0 && m.Error != nil {
+			c.logger.Warn("a CDP message was dropped", "reason", m.Error.Message)
+		}
 		switch {
-		case Decode(data, &m) != nil:
 		case m.ID != 0:
-			c.answer(&m)
-		default:
-			c.announce(&m)
+			c.onAnswer(&m)
+		case m.Error == nil:
+			c.onEvent(&m)
 		}
 	}
 }
 
-func (c *Conn) answer(m *message) {
+func (c *Conn) onAnswer(m *message) {
 	c.mu.Lock()
 	pending := c.pending[m.ID]
 	delete(c.pending, m.ID)
@@ -134,13 +146,20 @@ func (c *Conn) answer(m *message) {
 	case pending == nil:
 	case m.Error != nil:
 		m.Error.Method = pending.method
+		c.trace("error", m.ID, m.SessionID, pending.method, m.Error.Message)
 		pending.settle(nil, m.Error)
 	default:
+		if c.isTracing() {
+			c.trace("result", m.ID, m.SessionID, pending.method, summarize(pending.method, m.Result))
+		}
 		pending.settle(m.Result, nil)
 	}
 }
 
-func (c *Conn) announce(m *message) {
+func (c *Conn) onEvent(m *message) {
+	if c.isTracing() {
+		c.trace("event", 0, m.SessionID, m.Method, summarize(m.Method, m.Params))
+	}
 	var child struct{ SessionID string }
 	detached := m.Method == "Target.detachedFromTarget" && Decode(m.Params, &child) == nil && child.SessionID != ""
 	c.mu.Lock()
@@ -153,8 +172,9 @@ func (c *Conn) announce(m *message) {
 	if detached && ended != nil {
 		c.end(ended, ErrDetached)
 	}
+	event := Event{Method: m.Method, Params: m.Params, shared: &sharedParams{logger: c.logger}}
 	for _, l := range listeners {
-		l.hear(Event{Method: m.Method, Params: m.Params})
+		l.onEvent(event)
 	}
 }
 
@@ -177,13 +197,13 @@ func (c *Conn) end(top *Session, cause error) {
 		}
 	}
 	c.mu.Unlock()
-	// Listeners hear first, so that whoever a failed command wakes finds the reason recorded.
+	// Listeners run first, so that whoever a failed command wakes finds the reason recorded.
 	for _, session := range ended {
 		close(session.done)
 	}
 	for _, session := range ended {
-		for _, l := range session.hearers() {
-			l.hear(Event{Method: Ended})
+		for _, l := range session.currentListeners() {
+			l.onEvent(Event{Method: Ended})
 		}
 	}
 	for _, pending := range failed {

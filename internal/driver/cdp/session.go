@@ -8,22 +8,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Ended is the method of the last event that a session's listeners hear.
+// Ended is the method of the last event that a session's listeners get.
 const Ended = "ended"
 
-// An Event is news from the browser.
-type Event struct {
-	Method string
-	Params Raw
-}
-
-// ParamsOf decodes the fields of an event that T names.
-func ParamsOf[T any](event Event) (params T) {
-	_ = Decode(event.Params, &params) // a field of an unexpected type stays zero
-	return params
-}
-
-type listener struct{ hear func(Event) }
+type listener struct{ onEvent func(Event) }
 
 // A Session addresses the browser, a tab, or a frame that has a process of its own.
 type Session struct {
@@ -70,10 +58,10 @@ func (s *Session) Err() error {
 	return s.err
 }
 
-// Listen calls hear with each event, in order, on the goroutine that reads the connection.
-// hear may send commands, but must not wait for one.
-func (s *Session) Listen(hear func(Event)) (stop func()) {
-	l := &listener{hear}
+// Listen calls onEvent with each event, in order, on the goroutine that reads the connection.
+// onEvent may send commands, but must not wait for one.
+func (s *Session) Listen(onEvent func(Event)) (stop func()) {
+	l := &listener{onEvent}
 	s.conn.mu.Lock()
 	defer s.conn.mu.Unlock()
 	s.listeners = append(slices.Clip(s.listeners), l)
@@ -84,7 +72,7 @@ func (s *Session) Listen(hear func(Event)) (stop func()) {
 	}
 }
 
-func (s *Session) hearers() []*listener {
+func (s *Session) currentListeners() []*listener {
 	s.conn.mu.Lock()
 	defer s.conn.mu.Unlock()
 	return s.listeners
@@ -122,11 +110,12 @@ func (p *Pending) Wait(ctx context.Context, result any) error {
 	if p.err != nil || result == nil {
 		return p.err
 	}
-	return Decode(p.result, result)
+	return p.session.Decode(p.method, p.result, result)
 }
 
 // Call sends a command and waits for its answer. Once ctx has ended it sends nothing.
-func (s *Session) Call(ctx context.Context, method string, params Params, result any) error {
+// Call, Send and Then are for methods that package protocol lacks, such as the extension's.
+func (s *Session) Call(ctx context.Context, method string, params, result any) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -134,12 +123,15 @@ func (s *Session) Call(ctx context.Context, method string, params Params, result
 }
 
 // Send writes a command without waiting. Commands reach the browser in the order of sending.
-func (s *Session) Send(method string, params Params) *Pending { return s.Then(method, params, nil) }
+func (s *Session) Send(method string, params any) *Pending { return s.Then(method, params, nil) }
 
 // Then is Send with a function that gets the answer in its place among the events, under the rules
 // of [Session.Listen].
-func (s *Session) Then(method string, params Params, then func(Raw, error)) *Pending {
+func (s *Session) Then(method string, params any, then func(Raw, error)) *Pending {
 	pending := &Pending{session: s, method: method, then: then, done: make(chan struct{})}
+	if params == nil {
+		params = struct{}{}
+	}
 	encoded, err := json.Marshal(params, jsontext.AllowInvalidUTF8(true))
 	if err == nil {
 		err = s.post(pending, encoded)
@@ -158,14 +150,16 @@ func (s *Session) post(pending *Pending, params Raw) error {
 		return s.err
 	}
 	c.lastID++
-	data, err := json.Marshal(message{ID: c.lastID, SessionID: s.id, Method: pending.method})
+	command := message{ID: c.lastID, SessionID: s.id, Method: pending.method}
+	data, err := json.Marshal(command)
 	if err != nil {
 		return err
 	}
 	// The parameters can be large, and have just been encoded, so they are not checked again.
 	data = slices.Concat(data[:len(data)-1], []byte(`,"params":`), params, []byte("}"))
 	c.pending[c.lastID] = pending
-	c.outbox = append(c.outbox, data)
+	command.Params = params
+	c.outbox = append(c.outbox, outgoing{command, data})
 	select {
 	case c.wake <- struct{}{}:
 	default:

@@ -21,7 +21,7 @@ type Transport interface {
 
 const (
 	// A page decides how large an answer is, and must not decide how much memory we take.
-	largestAnswer = 64 << 20
+	maxAnswerSize = 64 << 20
 	codeTooLarge  = -32900
 )
 
@@ -45,12 +45,12 @@ func Pipe(in io.ReadCloser, out io.WriteCloser) Transport {
 func (p *pipe) Read() (message []byte, err error) {
 	for size := 0; ; {
 		piece, err := p.reader.ReadSlice(0)
-		if size += len(piece); size <= largestAnswer {
+		if size += len(piece); size <= maxAnswerSize {
 			message = append(message, piece...)
 		}
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
-		case err == nil && size > largestAnswer:
+		case err == nil && size > maxAnswerSize:
 			return refusalOf(message), nil
 		default:
 			return bytes.TrimSuffix(message, []byte{0}), err
@@ -58,11 +58,12 @@ func (p *pipe) Read() (message []byte, err error) {
 	}
 }
 
-// refusalOf stands in for a message that is too large, so that only its own command fails. An event becomes nothing.
+// refusalOf stands in for a message that is too large, so that only its own command fails. An event is dropped.
 func refusalOf(start []byte) []byte {
 	var id int
 	_, _ = fmt.Sscanf(string(start[:32]), `{"id":%d`, &id)
-	return fmt.Appendf(nil, `{"id":%d,"error":{"code":%d,"message":"its answer is larger than the limit of %d MB"}}`, id, codeTooLarge, largestAnswer>>20)
+	const refusal = `{"id":%d,"error":{"code":%d,"message":"its answer is larger than the limit of %d MB"}}`
+	return fmt.Appendf(nil, refusal, id, codeTooLarge, maxAnswerSize>>20)
 }
 
 func (p *pipe) Write(messages [][]byte) error {
@@ -76,17 +77,18 @@ func (p *pipe) Write(messages [][]byte) error {
 func (p *pipe) Close() error { return errors.Join(p.out.Close(), p.in.Close()) }
 
 // The browser's own limit on a message.
-const largestMessage = 256 << 20
+const maxMessageSize = 256 << 20
 
 type socket struct{ conn *websocket.Conn }
 
 // Dial opens the WebSocket of a browser that is already running.
 func Dial(ctx context.Context, client *http.Client, address string) (Transport, error) {
-	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // the library closes it
+	//nolint:bodyclose // the library closes it
+	conn, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: client})
 	if err != nil {
 		return nil, err
 	}
-	conn.SetReadLimit(largestMessage)
+	conn.SetReadLimit(maxMessageSize)
 	return socket{conn}, nil
 }
 

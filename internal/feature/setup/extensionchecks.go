@@ -82,7 +82,7 @@ func (d Doctor) startsThisProgram(host string) bool {
 func (d Doctor) checkExtension(ctx context.Context, client *command.Client) Finding {
 	ctx, cancel := context.WithTimeout(ctx, answerPatience)
 	defer cancel()
-	running, err := browser.Connect(ctx, d.Home)
+	running, err := browser.Connect(ctx, d.Home, nil)
 	switch {
 	case errcode.Of(err) == errcode.NotFound && client.Settings.CDP != browser.ThroughExtension:
 		return Finding{Detail: "no browser with it is running"}

@@ -79,7 +79,7 @@ func contextCounter(t *testing.T, user *testkit.User) func() int {
 		if err != nil {
 			return 0 // it has exited
 		}
-		conn := cdp.NewConn(transport)
+		conn := cdp.NewConn(transport, nil)
 		defer conn.Close()
 		var contexts struct{ BrowserContextIDs []string }
 		_ = conn.Root().Call(t.Context(), "Target.getBrowserContexts", nil, &contexts) // it may be exiting
