@@ -17,6 +17,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/browser/relay"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/feature/setup/extension"
 )
 
@@ -90,7 +91,7 @@ func (c *Chrome) Start() {
 	c.Root, c.quit = conn.Root(), sync.OnceFunc(func() {
 		hosts := relay.Records(store.Home(c.user.Home))
 		defer time.AfterFunc(10*time.Second, kill).Stop()
-		conn.Root().Send("Browser.close", nil)
+		protocol.BrowserClose{}.Send(conn.Root())
 		_ = cmd.Wait()
 		kill()
 		conn.Close()
@@ -100,7 +101,7 @@ func (c *Chrome) Start() {
 			})
 		}
 	})
-	c.Call("Extensions.loadUnpacked", cdp.Params{"path": extension.Folder(store.Home(c.user.Home))}, nil)
+	c.Do(protocol.ExtensionsLoadUnpacked{Path: extension.Folder(store.Home(c.user.Home))})
 	c.AwaitExtension()
 }
 
@@ -123,12 +124,19 @@ func (c *Chrome) AwaitExtension() {
 	})
 }
 
-// Call sends a command to the browser's own endpoint.
-func (c *Chrome) Call(method string, params cdp.Params, result any) {
-	c.T.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+// timeLimited is a session whose commands fail after a minute, so that a hung browser fails its test and not the whole run.
+type timeLimited struct{ session *cdp.Session }
+
+func (s timeLimited) Call(ctx context.Context, method string, params, result any) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	c.check(c.Root.Call(ctx, method, params, result))
+	return s.session.Call(ctx, method, params, result)
+}
+
+// Do gives the browser's own endpoint a command whose result does not matter, and waits until it is done.
+func (c *Chrome) Do(command protocol.Command) {
+	c.T.Helper()
+	c.check(timeLimited{c.Root}.Call(context.Background(), command.CommandName(), command, nil))
 }
 
 // A View is a tab or a worker, as the person's hands or their DevTools reach it.
@@ -141,8 +149,8 @@ type View struct {
 // Open opens a tab in front, as the person would, and waits for its page.
 func (c *Chrome) Open(address string) *View {
 	c.T.Helper()
-	var made struct{ TargetID string }
-	c.Call("Target.createTarget", cdp.Params{"url": address}, &made)
+	made, err := protocol.TargetCreateTarget{URL: address}.Call(context.Background(), timeLimited{c.Root})
+	c.check(err)
 	view := c.attach(made.TargetID)
 	view.Await(`location.href !== 'about:blank' && document.readyState === 'complete'`)
 	return view
@@ -153,10 +161,8 @@ func (c *Chrome) Find(ending string) *View {
 	c.T.Helper()
 	var id string
 	Eventually(c.T, ending+" is open", func() bool {
-		var answer struct {
-			TargetInfos []struct{ TargetID, URL string }
-		}
-		c.Call("Target.getTargets", nil, &answer)
+		answer, err := protocol.TargetGetTargets{}.Call(context.Background(), timeLimited{c.Root})
+		c.check(err)
 		for _, target := range answer.TargetInfos {
 			if strings.HasSuffix(target.URL, ending) {
 				id = target.TargetID
@@ -172,23 +178,23 @@ func (c *Chrome) Worker() *View { return c.Find(relay.Origin + "worker/main.js")
 
 func (c *Chrome) attach(id string) *View {
 	c.T.Helper()
-	var attached struct{ SessionID string }
-	c.Call("Target.attachToTarget", cdp.Params{"targetId": id, "flatten": true}, &attached)
+	attached, err := protocol.TargetAttachToTarget{TargetID: id, Flatten: true}.Call(context.Background(), timeLimited{c.Root})
+	c.check(err)
 	return &View{Session: c.Root.Child(attached.SessionID), TargetID: id, chrome: c}
 }
 
 func (v *View) evaluate(expression string) (value string, err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
-	var answer struct {
-		Result           struct{ Value string }
-		ExceptionDetails cdp.Raw
+	answer, err := protocol.RuntimeEvaluate{
+		Expression: "(async () => String(await (" + expression + ")))()", AwaitPromise: true, UserGesture: true,
+	}.Call(context.Background(), timeLimited{v.Session})
+	if err != nil {
+		return "", err
 	}
-	params := cdp.Params{"expression": "(async () => String(await (" + expression + ")))()", "awaitPromise": true, "userGesture": true}
-	if err = v.Call(ctx, "Runtime.evaluate", params, &answer); err == nil && answer.ExceptionDetails != nil {
-		err = fmt.Errorf("%s threw %s", expression, answer.ExceptionDetails)
+	if answer.ExceptionDetails != nil {
+		return "", fmt.Errorf("%s threw %s%s", expression, answer.Result.Description, answer.Result.Value)
 	}
-	return answer.Result.Value, err
+	err = cdp.Decode(answer.Result.Value, &value)
+	return value, err
 }
 
 // Eval returns an expression's value as a string, after awaiting it.
@@ -211,5 +217,5 @@ func (v *View) Await(expression string) {
 // Close closes a tab.
 func (v *View) Close() {
 	v.chrome.T.Helper()
-	v.chrome.Call("Target.closeTarget", cdp.Params{"targetId": v.TargetID}, nil)
+	v.chrome.Do(protocol.TargetCloseTarget{TargetID: v.TargetID})
 }

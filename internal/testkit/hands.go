@@ -6,20 +6,22 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 // Shift is that key, among the modifiers of an input event.
 const Shift = 8
 
-func (v *View) input(method string, params cdp.Params) {
+// Do gives the tab a command whose result does not matter, and waits until it is done.
+func (v *View) Do(command protocol.Command) {
 	v.chrome.T.Helper()
-	v.chrome.check(v.Call(context.Background(), method, params, nil))
+	v.chrome.check(timeLimited{v.Session}.Call(context.Background(), command.CommandName(), command, nil))
 }
 
 // Go takes the tab to an address, as the person would, and waits for its page.
 func (v *View) Go(address string) {
 	v.chrome.T.Helper()
-	v.input("Page.navigate", cdp.Params{"url": address})
+	v.Do(protocol.PageNavigate{URL: address})
 	v.Await(fmt.Sprintf(`location.href.startsWith(%q) && document.readyState === 'complete'`, address))
 }
 
@@ -29,7 +31,7 @@ func (v *View) PointAt(selector string) (x, y float64) {
 	centre := v.Eval(fmt.Sprintf(`(r => [r.x + r.width / 2, r.y + r.height / 2].join(' '))(document.querySelector(%q).getBoundingClientRect())`, selector))
 	_, err := fmt.Sscan(centre, &x, &y)
 	v.chrome.check(err)
-	v.input("Input.dispatchMouseEvent", cdp.Params{"type": "mouseMoved", "x": x, "y": y})
+	v.Do(protocol.InputDispatchMouseEvent{Type: "mouseMoved", X: x, Y: y})
 	return x, y
 }
 
@@ -38,7 +40,7 @@ func (v *View) ClickOn(selector string, modifiers int) {
 	v.chrome.T.Helper()
 	x, y := v.PointAt(selector)
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {
-		v.input("Input.dispatchMouseEvent", cdp.Params{"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1, "modifiers": modifiers})
+		v.Do(protocol.InputDispatchMouseEvent{Type: kind, X: x, Y: y, Button: "left", ClickCount: 1, Modifiers: modifiers})
 	}
 }
 
@@ -46,14 +48,14 @@ func (v *View) ClickOn(selector string, modifiers int) {
 func (v *View) Press(key string, modifiers int) {
 	v.chrome.T.Helper()
 	for _, kind := range []string{"rawKeyDown", "keyUp"} {
-		v.input("Input.dispatchKeyEvent", cdp.Params{"type": kind, "key": key, "modifiers": modifiers})
+		v.Do(protocol.InputDispatchKeyEvent{Type: kind, Key: key, Modifiers: modifiers})
 	}
 }
 
 // Type puts text where the focus is.
 func (v *View) Type(text string) {
 	v.chrome.T.Helper()
-	v.input("Input.insertText", cdp.Params{"text": text})
+	v.Do(protocol.InputInsertText{Text: text})
 }
 
 // AwaitPicker waits until the element picker shows.
@@ -66,7 +68,8 @@ func (v *View) AwaitPicker() {
 func (v *View) AwaitText(text string) {
 	v.chrome.T.Helper()
 	Eventually(v.chrome.T, "the page says "+text, func() bool {
-		var tree cdp.Raw
-		return v.Call(context.Background(), "DOM.getDocument", cdp.Params{"depth": -1, "pierce": true}, &tree) == nil && strings.Contains(string(tree), text)
+		var tree cdp.Raw // searched as text
+		whole := protocol.DOMGetDocument{Depth: new(-1), Pierce: true}
+		return v.Call(context.Background(), whole.CommandName(), whole, &tree) == nil && strings.Contains(string(tree), text)
 	})
 }

@@ -7,10 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/deckhand/deckhand/internal/driver/browser/relay"
-	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 // ScreenshotsVariable names a folder for the pictures that [UI.Inspect] takes. Without it, none are taken.
@@ -40,22 +39,9 @@ func (c *Chrome) SidePanel() UI {
 func opened(view *View) UI {
 	view.chrome.T.Helper()
 	ui := UI{view}
-	ui.call("Emulation.setFocusEmulationEnabled", cdp.Params{"enabled": true}, nil)
+	ui.Do(protocol.EmulationSetFocusEmulationEnabled{Enabled: true})
 	ui.Await(`document.querySelector('main .view') !== null`)
 	return ui
-}
-
-func (u UI) call(method string, params cdp.Params, result any) {
-	u.chrome.T.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
-	u.chrome.check(u.Call(ctx, method, params, result))
-}
-
-// Send gives the page a protocol command, for input that no other method makes.
-func (u UI) Send(method string, params cdp.Params) {
-	u.chrome.T.Helper()
-	u.call(method, params, nil)
 }
 
 // until shows what the page said, should the wait fail.
@@ -115,7 +101,7 @@ func (u UI) Place(name string) (middle Point) {
 // Mouse sends one event of the left button: mousePressed, mouseMoved with it held, or mouseReleased.
 func (u UI) Mouse(kind string, at Point) {
 	u.chrome.T.Helper()
-	u.call("Input.dispatchMouseEvent", cdp.Params{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}, nil)
+	u.Do(protocol.InputDispatchMouseEvent{Type: kind, X: at.X, Y: at.Y, Button: "left", ClickCount: 1})
 }
 
 // ClickAt clicks a place.
@@ -149,16 +135,17 @@ func (u UI) Fill(name, text string) {
 	}
 	u.Click(name)
 	u.Eval(`document.activeElement.select()`)
-	u.call("Input.insertText", cdp.Params{"text": text}, nil)
+	u.Do(protocol.InputInsertText{Text: text})
 }
 
 // Upload gives a file input a file.
 func (u UI) Upload(name, path string) {
 	u.chrome.T.Helper()
 	u.Place(name)
-	var input struct{ Result struct{ ObjectID string } }
-	u.call("Runtime.evaluate", cdp.Params{"expression": findElement + "(" + literal(name) + ")"}, &input)
-	u.Send("DOM.setFileInputFiles", cdp.Params{"objectId": input.Result.ObjectID, "files": []string{path}})
+	find := protocol.RuntimeEvaluate{Expression: findElement + "(" + literal(name) + ")"}
+	input, err := find.Call(context.Background(), timeLimited{u.Session})
+	u.chrome.check(err)
+	u.Do(protocol.DOMSetFileInputFiles{ObjectID: input.Result.ObjectID, Files: []string{path}})
 }
 
 // Dismiss closes the notices, which may cover something.
@@ -192,7 +179,9 @@ func (u UI) Press(chord string) {
 		text = ""
 	}
 	for _, kind := range []string{"keyDown", "keyUp"} {
-		u.call("Input.dispatchKeyEvent", cdp.Params{"type": kind, "key": key, "code": code, "windowsVirtualKeyCode": number, "text": text, "modifiers": modifiers}, nil)
+		u.Do(protocol.InputDispatchKeyEvent{
+			Type: kind, Key: key, Code: code, WindowsVirtualKeyCode: number, Text: text, Modifiers: modifiers,
+		})
 	}
 }
 
@@ -210,7 +199,7 @@ func (u UI) Inspect(name string) {
 	t := u.chrome.T
 	t.Helper()
 	if u.Eval(`typeof axe`) == "undefined" {
-		u.call("Runtime.evaluate", cdp.Params{"expression": u.axeSource()}, nil)
+		u.Do(protocol.RuntimeEvaluate{Expression: u.axeSource()})
 	}
 	for _, look := range []struct {
 		theme string
@@ -221,8 +210,10 @@ func (u UI) Inspect(name string) {
 		if !look.axe && folder == "" {
 			continue
 		}
-		u.call("Emulation.setDeviceMetricsOverride", cdp.Params{"width": look.width, "height": 760, "deviceScaleFactor": 1, "mobile": false}, nil)
-		u.call("Emulation.setEmulatedMedia", cdp.Params{"features": []cdp.Params{{"name": "prefers-color-scheme", "value": look.theme}, {"name": "prefers-reduced-motion", "value": "reduce"}}}, nil)
+		u.Do(protocol.EmulationSetDeviceMetricsOverride{Width: look.width, Height: 760, DeviceScaleFactor: 1, Mobile: false})
+		u.Do(protocol.EmulationSetEmulatedMedia{Features: []protocol.EmulationMediaFeature{
+			{Name: "prefers-color-scheme", Value: look.theme}, {Name: "prefers-reduced-motion", Value: "reduce"},
+		}})
 		u.Eval(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))`)
 		u.keepPicture(label)
 		if u.Eval(`[document.documentElement, ...document.querySelectorAll('.view, dialog')].some(e => e.scrollWidth > e.clientWidth)`) == "true" {
@@ -234,14 +225,14 @@ func (u UI) Inspect(name string) {
 			}
 		}
 	}
-	u.call("Emulation.clearDeviceMetricsOverride", nil, nil)
-	u.call("Emulation.setEmulatedMedia", nil, nil)
+	u.Do(protocol.EmulationClearDeviceMetricsOverride{})
+	u.Do(protocol.EmulationSetEmulatedMedia{})
 }
 
 func (u UI) keepPicture(name string) {
 	if folder := os.Getenv(ScreenshotsVariable); folder != "" {
-		var shot struct{ Data []byte }
-		u.call("Page.captureScreenshot", nil, &shot)
+		shot, err := protocol.PageCaptureScreenshot{}.Call(context.Background(), timeLimited{u.Session})
+		u.chrome.check(err)
 		u.chrome.check(os.WriteFile(filepath.Join(folder, name+".png"), shot.Data, 0o600))
 	}
 }

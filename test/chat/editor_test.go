@@ -1,12 +1,11 @@
 package chat_test
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -96,19 +95,20 @@ const host = `document.querySelector(':popover-open')`
 func overlayOn(t testing.TB, tab *testkit.View) overlay {
 	t.Helper()
 	tab.Await(`!!` + host)
-	call := func(method string, params cdp.Params, result any) {
-		if err := tab.Call(context.Background(), method, params, result); err != nil {
-			t.Fatal(err)
-		}
+	found, err := protocol.RuntimeEvaluate{Expression: host}.Call(t.Context(), tab)
+	if err != nil {
+		t.Fatal(err)
 	}
-	var found, root struct{ Result, Object struct{ ObjectID string } }
-	var described struct {
-		Node struct{ ShadowRoots []struct{ BackendNodeID int } }
+	described, err := protocol.DOMDescribeNode{ObjectID: found.Result.ObjectID, Pierce: true}.Call(t.Context(), tab)
+	if err != nil {
+		t.Fatal(err)
 	}
-	call("Runtime.evaluate", cdp.Params{"expression": host}, &found)
-	call("DOM.describeNode", cdp.Params{"objectId": found.Result.ObjectID, "pierce": true}, &described)
-	call("DOM.resolveNode", cdp.Params{"backendNodeId": described.Node.ShadowRoots[0].BackendNodeID}, &root)
-	call("Runtime.callFunctionOn", cdp.Params{"objectId": root.Object.ObjectID, "functionDeclaration": `function() { Object.defineProperty(this.host, 'shadowRoot', {value: this}) }`}, nil)
+	root, err := protocol.DOMResolveNode{BackendNodeID: described.Node.ShadowRoots[0].BackendNodeID}.Call(t.Context(), tab)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const expose = `function() { Object.defineProperty(this.host, 'shadowRoot', {value: this}) }`
+	tab.Do(protocol.RuntimeCallFunctionOn{ObjectID: root.Object.ObjectID, FunctionDeclaration: expose})
 	return overlay{testkit.UI{View: tab}, t}
 }
 
@@ -200,10 +200,10 @@ func TestEditUndoAndApply(t *testing.T) {
 	}
 
 	// The editor is still heard after a dialog of the page's.
-	o.Send("Page.enable", nil)
+	o.Do(protocol.PageEnable{})
 	tab.Eval(`setTimeout(() => alert('Hot'))`)
 	testkit.Eventually(t, "the alert is answered", func() bool {
-		return tab.Call(t.Context(), "Page.handleJavaScriptDialog", cdp.Params{"accept": true}, nil) == nil
+		return protocol.PageHandleJavaScriptDialog{Accept: true}.Call(t.Context(), tab) == nil
 	})
 	o.press("Keep as userscript")
 	o.says("Kept.")

@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -67,7 +67,7 @@ func TestChatRoundInTheSidePanel(t *testing.T) {
 	tab.Choose("Language", "zh")
 	tab.Click("对话")
 	narrow := func() {
-		r.check(tab.Call(t.Context(), "Emulation.setDeviceMetricsOverride", cdp.Params{"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": false}, nil))
+		tab.Do(protocol.EmulationSetDeviceMetricsOverride{Width: 360, Height: 700, DeviceScaleFactor: 1, Mobile: false})
 		tab.Click("对话记录")
 	}
 	narrow()

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/driver/browser/relay"
-	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -20,7 +20,7 @@ func TestAnotherExtensionsFrameIsNamed(t *testing.T) {
 	d.Write("vault/offer.js", `addEventListener('click', () => document.body.append(Object.assign(document.createElement('iframe'), {src: chrome.runtime.getURL('menu.html')})))`)
 	manifest := d.Write("vault/manifest.json", `{"manifest_version": 3, "name": "vault", "version": "1",
 		"content_scripts": [{"matches": ["http://*/*"], "js": ["offer.js"]}], "web_accessible_resources": [{"matches": ["http://*/*"], "resources": ["menu.html"]}]}`)
-	d.chrome.Call("Extensions.loadUnpacked", cdp.Params{"path": filepath.Dir(manifest)}, nil)
+	d.chrome.Do(protocol.ExtensionsLoadUnpacked{Path: filepath.Dir(manifest)})
 	site, agent := testkit.Page(t, `<title>Sign in</title><input aria-label="Password">`), d.Agent()
 	agent.Open(site.URL)
 	_, reply := agent.Try("browser_run", args{"script": "click Password && wait --text Never --timeout 5000"})

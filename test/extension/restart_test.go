@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/driver/browser/relay"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -58,12 +59,12 @@ func TestEachPartCanRestart(t *testing.T) {
 	withNewHost(func(host relay.Record) {
 		tab, ending := d.chrome.Open(site.URL), new(sync.Once)
 		stop := tab.Listen(func(event cdp.Event) {
-			if event.Method == "ServiceWorker.workerVersionUpdated" {
-				ending.Do(func() { tab.Send("ServiceWorker.stopAllWorkers", nil) })
+			if event.Method == protocol.EventServiceWorkerWorkerVersionUpdated {
+				ending.Do(func() { protocol.ServiceWorkerStopAllWorkers{}.Send(tab.Session) })
 			}
 		})
 		defer stop()
-		tab.Send("ServiceWorker.enable", nil)
+		protocol.ServiceWorkerEnable{}.Send(tab.Session)
 		testkit.Eventually(t, "the host has gone with the worker", func() bool { return !process.IsAlive(host.PID) })
 		d.chrome.Open(site.URL) // any event wakes it, sooner than its alarm
 	})

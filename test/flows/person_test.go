@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -63,17 +64,22 @@ func (p *person) turnTo(ending string) {
 	p.await(fmt.Sprintf("location.href.endsWith(%q) && document.readyState === 'complete'", ending))
 }
 
-func (p *person) send(method string, params cdp.Params, result any) {
+func (p *person) check(err error) {
 	p.t.Helper()
-	if err := p.tab.Call(p.t.Context(), method, params, result); err != nil {
+	if err != nil {
 		p.t.Fatal(err)
 	}
 }
 
+func (p *person) send(command protocol.Command) {
+	p.t.Helper()
+	p.check(protocol.Send(p.tab, command).Wait(p.t.Context(), nil))
+}
+
 func (p *person) read(expression string, into any) {
 	p.t.Helper()
-	var answer struct{ Result struct{ Value cdp.Raw } }
-	p.send("Runtime.evaluate", cdp.Params{"expression": expression, "returnByValue": true}, &answer)
+	answer, err := protocol.RuntimeEvaluate{Expression: expression, ReturnByValue: true}.Call(p.t.Context(), p.tab)
+	p.check(err)
 	if err := cdp.Decode(answer.Result.Value, into); err != nil {
 		p.t.Fatalf("%s: %v", expression, err)
 	}
@@ -87,12 +93,12 @@ func (p *person) await(condition string) {
 	})
 }
 
-func (p *person) mouse(kind, button string, more cdp.Params) {
-	params := cdp.Params{"type": kind, "x": p.x, "y": p.y, "button": button, "buttons": p.held, "clickCount": 1}
-	for key, value := range more {
-		params[key] = value
-	}
-	p.send("Input.dispatchMouseEvent", params, nil)
+func (p *person) mouse(kind, button string, modifiers int) {
+	p.send(protocol.InputDispatchMouseEvent{Type: kind, X: p.x, Y: p.y, Button: button, Buttons: p.held, ClickCount: 1, Modifiers: modifiers})
+}
+
+func (p *person) scroll(pixels float64) {
+	p.send(protocol.InputDispatchMouseEvent{Type: "mouseWheel", X: p.x, Y: p.y, DeltaX: new(0.0), DeltaY: &pixels})
 }
 
 // moveTo waits until the element shows, and goes to its middle.
@@ -102,50 +108,46 @@ func (p *person) moveTo(id string) {
 	var box struct{ X, Y, Width, Height float64 }
 	p.read(fmt.Sprintf("document.getElementById(%q).getBoundingClientRect().toJSON()", id), &box)
 	p.x, p.y = box.X+box.Width/2, box.Y+box.Height/2
-	p.mouse("mouseMoved", []string{"none", "left"}[p.held], nil)
+	p.mouse("mouseMoved", []string{"none", "left"}[p.held], 0)
 }
 
 func (p *person) click(id, button string, modifiers int) {
 	p.t.Helper()
 	p.moveTo(id)
-	p.mouse("mousePressed", button, cdp.Params{"modifiers": modifiers})
-	p.mouse("mouseReleased", button, cdp.Params{"modifiers": modifiers})
+	p.mouse("mousePressed", button, modifiers)
+	p.mouse("mouseReleased", button, modifiers)
 }
 
 func (p *person) drag(from, to string) {
 	p.t.Helper()
 	p.moveTo(from)
 	p.held = 1
-	p.mouse("mousePressed", "left", nil)
+	p.mouse("mousePressed", "left", 0)
 	p.moveTo(to)
 	p.held = 0
-	p.mouse("mouseReleased", "left", nil)
+	p.mouse("mouseReleased", "left", 0)
 }
 
 // compose types as an input method does: the spelling first, and then the word in its place.
 func (p *person) compose(spelling, word string) {
 	for end := 1; end <= len(spelling); end++ {
-		p.send("Input.dispatchKeyEvent", cdp.Params{"type": "rawKeyDown", "key": "Process", "windowsVirtualKeyCode": 229}, nil)
-		p.send("Input.imeSetComposition", cdp.Params{"text": spelling[:end], "selectionStart": end, "selectionEnd": end}, nil)
+		p.send(protocol.InputDispatchKeyEvent{Type: "rawKeyDown", Key: "Process", WindowsVirtualKeyCode: 229})
+		p.send(protocol.InputIMESetComposition{Text: spelling[:end], SelectionStart: end, SelectionEnd: end})
 	}
-	p.send("Input.dispatchKeyEvent", cdp.Params{"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229}, nil)
-	p.send("Input.insertText", cdp.Params{"text": word}, nil)
+	p.send(protocol.InputDispatchKeyEvent{Type: "rawKeyDown", Key: "Enter", WindowsVirtualKeyCode: 229})
+	p.send(protocol.InputInsertText{Text: word})
 }
 
 func (p *person) goBack() {
-	var history struct {
-		CurrentIndex int
-		Entries      []struct {
-			ID  int
-			URL string
-		}
-	}
+	var history protocol.PageGetNavigationHistoryResult
 	var address string
 	p.read("location.href", &address)
 	// The browser hears of a pushState later than of the click that made it, and would go back too far.
 	testkit.Eventually(p.t, "the history holds "+address, func() bool {
-		p.send("Page.getNavigationHistory", nil, &history)
+		var err error
+		history, err = protocol.PageGetNavigationHistory{}.Call(p.t.Context(), p.tab)
+		p.check(err)
 		return history.Entries[history.CurrentIndex].URL == address
 	})
-	p.send("Page.navigateToHistoryEntry", cdp.Params{"entryId": history.Entries[history.CurrentIndex-1].ID}, nil)
+	p.send(protocol.PageNavigateToHistoryEntry{EntryID: history.Entries[history.CurrentIndex-1].ID})
 }

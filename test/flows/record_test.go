@@ -3,7 +3,6 @@ package flows_test
 import (
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -85,7 +84,7 @@ func TestRecordingRawInput(t *testing.T) {
 	p.click("pick", "left", shift)
 	p.drag("card", "done")
 	p.moveTo("pane")
-	p.mouse("mouseWheel", "none", cdp.Params{"deltaX": 0, "deltaY": 900})
+	p.scroll(900)
 	p.await("pane.scrollTop + pane.clientHeight >= pane.scrollHeight")
 	p.click("step", "left", 0)
 	p.goBack()

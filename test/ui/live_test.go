@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -34,8 +34,8 @@ func TestTakeOverAndHandBack(t *testing.T) {
 			for _, key := range []string{"Control+a", "k", "x", "Backspace"} {
 				ui.Press(key)
 			}
-			ui.Send("Input.imeSetComposition", cdp.Params{"text": "shuihu", "selectionStart": 6, "selectionEnd": 6})
-			ui.Send("Input.insertText", cdp.Params{"text": "水壶"})
+			ui.Do(protocol.InputIMESetComposition{Text: "shuihu", SelectionStart: 6, SelectionEnd: 6})
+			ui.Do(protocol.InputInsertText{Text: "水壶"})
 			ui.Press("Enter")
 			ui.ClickAt(inPicture(t, ui, giftButton))
 			ui.Sees("Wrap it?")
@@ -46,7 +46,7 @@ func TestTakeOverAndHandBack(t *testing.T) {
 			}
 
 			over := inPicture(t, ui, giftButton)
-			ui.Send("Input.dispatchMouseEvent", cdp.Params{"type": "mouseWheel", "x": over.X, "y": over.Y, "deltaX": 0, "deltaY": 120})
+			ui.Do(protocol.InputDispatchMouseEvent{Type: "mouseWheel", X: over.X, Y: over.Y, DeltaX: new(0.0), DeltaY: new(120.0)})
 			ui.Click("Hand back")
 			ui.Sees("Idle")
 			testkit.Contains(t, agent.Call("browser_snapshot", nil), "a person has used this session's tabs", "Ordered k水壶")

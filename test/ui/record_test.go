@@ -3,7 +3,7 @@ package ui_test
 import (
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -18,7 +18,7 @@ func TestRecordEditAndRunInATab(t *testing.T) {
 	ui.Fill("Start at", site.URL)
 	ui.Click("Start recording")
 	ui.ClickAt(inPicture(t, ui, itemField))
-	ui.Send("Input.insertText", cdp.Params{"text": "Kettle"})
+	ui.Do(protocol.InputInsertText{Text: "Kettle"})
 	ui.ClickAt(inPicture(t, ui, orderButton))
 	ui.Sees("Recording: 2 steps")
 	ui.Inspect("recording")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -81,8 +82,7 @@ func contextCounter(t *testing.T, user *testkit.User) func() int {
 		}
 		conn := cdp.NewConn(transport, nil)
 		defer conn.Close()
-		var contexts struct{ BrowserContextIDs []string }
-		_ = conn.Root().Call(t.Context(), "Target.getBrowserContexts", nil, &contexts) // it may be exiting
+		contexts, _ := protocol.TargetGetBrowserContexts{}.Call(t.Context(), conn.Root()) // it may be exiting
 		return len(contexts.BrowserContextIDs)
 	}
 }

@@ -8,18 +8,19 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 type cookie struct {
-	Name      string  `json:"name"`
-	Value     string  `json:"value"`
-	Domain    string  `json:"domain"`
-	Path      string  `json:"path"`
-	Expires   float64 `json:"expires"`
-	HTTPOnly  bool    `json:"httpOnly"`
-	Secure    bool    `json:"secure"`
-	SameSite  string  `json:"sameSite,omitempty"`
-	Partition any     `json:"partitionKey,omitempty"`
+	Name      string                              `json:"name"`
+	Value     string                              `json:"value"`
+	Domain    string                              `json:"domain"`
+	Path      string                              `json:"path"`
+	Expires   float64                             `json:"expires"`
+	HTTPOnly  bool                                `json:"httpOnly"`
+	Secure    bool                                `json:"secure"`
+	SameSite  string                              `json:"sameSite,omitempty"`
+	Partition *protocol.NetworkCookiePartitionKey `json:"partitionKey,omitempty"`
 }
 
 // cookies reaches only those of the granted domains: the browser may be the person's own, with all their logins.
@@ -32,29 +33,36 @@ func (w *window) cookies(ctx context.Context, op string, args pageArgs) (any, er
 	if op == "addCookies" {
 		return nil, w.addCookies(ctx, session, args.Cookies)
 	}
-	method, params := "Network.getAllCookies", cdp.Params{}
-	if len(args.Values) > 0 {
-		method, params["urls"] = "Network.getCookies", args.Values
-	}
-	var answer struct{ Cookies []cookie }
-	if err := session.Call(ctx, method, params, &answer); err != nil {
+	all, err := readCookies(ctx, session, args.Values)
+	if err != nil {
 		return nil, err
 	}
-	cookies := slices.DeleteFunc(answer.Cookies, func(c cookie) bool { return !w.mayHave(c.Domain) })
-	for _, cookie := range cookies {
-		w.Credentials.note(shortestToken, cookie.Value)
-		if op != "clearCookies" || args.Name != "" && args.Name != cookie.Name {
+	cookies := []cookie{}
+	for _, c := range all {
+		if !w.mayHave(c.Domain) {
 			continue
 		}
-		which := cdp.Params{"name": cookie.Name, "domain": cookie.Domain, "path": cookie.Path}
-		if cookie.Partition != nil {
-			which["partitionKey"] = cookie.Partition
+		cookies = append(cookies, cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, c.SameSite, c.PartitionKey})
+		w.Credentials.note(shortestToken, c.Value)
+		if op != "clearCookies" || args.Name != "" && args.Name != c.Name {
+			continue
 		}
-		if err := session.Call(ctx, "Network.deleteCookies", which, nil); err != nil {
+		remove := protocol.NetworkDeleteCookies{Name: c.Name, Domain: c.Domain, Path: c.Path, PartitionKey: c.PartitionKey}
+		if err := remove.Call(ctx, session); err != nil {
 			return nil, err
 		}
 	}
 	return cookies, nil
+}
+
+// readCookies returns the cookies that would be sent to the URLs, or all of them if there are no URLs.
+func readCookies(ctx context.Context, session *cdp.Session, urls []string) ([]protocol.NetworkCookie, error) {
+	if len(urls) == 0 {
+		result, err := protocol.NetworkGetAllCookies{}.Call(ctx, session)
+		return result.Cookies, err
+	}
+	result, err := protocol.NetworkGetCookies{URLs: urls}.Call(ctx, session)
+	return result.Cookies, err
 }
 
 // mayHave includes a parent domain's cookies, which a granted subdomain is sent anyway.
@@ -77,7 +85,8 @@ func (w *window) addCookies(ctx context.Context, session *cdp.Session, cookies [
 			return err
 		}
 	}
-	err := session.Call(ctx, "Network.setCookies", cdp.Params{"cookies": cookies}, nil)
+	// The plugin's objects go to the browser as they are, which checks them.
+	err := session.Call(ctx, protocol.NetworkSetCookies{}.CommandName(), cdp.Params{"cookies": cookies}, nil)
 	if cdp.IsRefusal(err) {
 		return errcode.Invalid("the browser refused the cookies, each of which needs a name, a value, and a url or domain")
 	}

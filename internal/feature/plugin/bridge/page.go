@@ -12,7 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
@@ -82,7 +82,8 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 	case "download":
 		return t.download(ctx, args)
 	case "initScript":
-		return nil, p.Tab().Session.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": args.Script}, nil)
+		_, err := protocol.PageAddScriptToEvaluateOnNewDocument{Source: args.Script}.Call(ctx, p.Tab().Session)
+		return nil, err
 	case "headers":
 		return nil, t.addHeaders(ctx, args.Headers)
 	case "look":

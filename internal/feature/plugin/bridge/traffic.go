@@ -9,6 +9,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -50,7 +51,7 @@ func (t *tab) addHeaders(ctx context.Context, headers map[string]string) error {
 		}
 	}
 	t.Credentials.noteHeaders(headers)
-	err := t.page.Tab().Session.Call(ctx, "Network.setExtraHTTPHeaders", cdp.Params{"headers": headers}, nil)
+	err := protocol.NetworkSetExtraHTTPHeaders{Headers: headers}.Call(ctx, t.page.Tab().Session)
 	if cdp.IsRefusal(err) {
 		return errcode.Invalid("the browser refused the headers")
 	}
