@@ -104,3 +104,12 @@ func TestRecordingRawInput(t *testing.T) {
 		t.Log(text)
 	}
 }
+
+func TestRecordingIsRefusedWhileADialogIsOpen(t *testing.T) {
+	user := newUser(t)
+	user.Run("goto " + testkit.Page(t, `<button onclick="confirm('Sure?')">Ask</button>`).URL + " && click Ask")
+	testkit.Contains(t, fails(t, user, "record", "start"), "DIALOG_OPEN", "Sure?")
+	testkit.Contains(t, user.Run("record", "status"), "not recording")
+	user.Run("dialog", "true")
+	user.Run("record", "start")
+}

@@ -68,6 +68,10 @@ func startRecording(ctx context.Context, call *command.Call, p recordStartParams
 	if current == nil {
 		return command.Told{}, errcode.Errorf(errcode.NotFound, "the tab has closed")
 	}
+	// A page answers no CDP call while its dialog is open.
+	if dialog := current.Dialog(); dialog != nil {
+		return command.Told{}, errcode.Errorf(errcode.DialogOpen, "%s", dialog)
+	}
 	others := slices.DeleteFunc(turn.Pages(), func(other *page.Page) bool { return other == current })
 	if err := turn.Recorder().Start(ctx, append([]*page.Page{current}, others...)); err != nil {
 		turn.Recorder().Stop()
