@@ -59,7 +59,7 @@ func New(home store.Home) (*App, error) {
 	a.timeline = &live.Timeline{Sessions: a.sessions, Registry: &a.registry, Redactor: &a.redactor}
 	a.pipeline = compose(command.Run,
 		audit.Stage(home, &a.redactor, a.logger),
-		a.contain, validate, a.hideLogins, a.timeline.Stage, permit, deadline, a.sessions.Stage, a.sessions.Remember, a.search.Stage,
+		a.contain, validate, a.hideLogins, a.timeline.Stage, permit, a.finishDownloads, deadline, a.sessions.Stage, a.sessions.Remember, a.search.Stage,
 	)
 	a.ui = a.newUI()
 	a.subsystems = append(a.newSubsystems(), a.newChat()...)

@@ -31,6 +31,8 @@ type Download struct {
 	overMB   int  // the limit that it went past
 	reported bool // a reply has told of its end
 	awaited  bool
+	checked  bool // FinishDownloads has dealt with it
+	cancel   func()
 }
 
 func (d Download) String() string {
@@ -69,7 +71,11 @@ func (s *Session) Downloading(frame string, began browser.Download) func(browser
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		d.State, d.Bytes, d.total = now.State, int64(now.ReceivedBytes), int64(now.TotalBytes)
+		d.State = now.State
+		if now.State != browser.Cancelled || now.ReceivedBytes > 0 { // an abandoned download keeps its last figures
+			d.Bytes, d.total = int64(now.ReceivedBytes), int64(now.TotalBytes)
+		}
+		d.cancel = now.Cancel
 		if limit := s.Settings().MaxDownloadMB; limit > 0 && d.overMB == 0 && now.Cancel != nil && max(d.Bytes, d.total)>>20 >= int64(limit) {
 			d.overMB = limit
 			now.Cancel()

@@ -52,7 +52,10 @@ func newChrome(ctx context.Context, conn *cdp.Conn, ours bool, end func()) (*chr
 
 func (b *chrome) Done() <-chan struct{} { return b.root.Done() }
 
-func (b *chrome) Close() { b.close() }
+func (b *chrome) Close() {
+	b.close()
+	b.abandonDownloads()
+}
 
 func (b *chrome) Version(ctx context.Context) (string, error) {
 	var version struct{ Product string }

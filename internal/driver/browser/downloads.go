@@ -30,3 +30,12 @@ func (d *downloads) progress(event cdp.Event) {
 		hear.(func(Download))(download)
 	}
 }
+
+// abandonDownloads reports those under way as cancelled. A browser that exits reports nothing, and leaves their partial files.
+func (d *downloads) abandonDownloads() {
+	for guid := range d.hearers.Range {
+		if hear, followed := d.hearers.LoadAndDelete(guid); followed {
+			hear.(func(Download))(Download{GUID: guid.(string), State: Cancelled})
+		}
+	}
+}

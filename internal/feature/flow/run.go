@@ -15,6 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
@@ -34,6 +35,8 @@ type Host struct {
 	Tab       func() *page.Page
 	TabNumber func() int
 	Progress  func(command.Progress)
+	// FinishDownloads waits for the downloads that began since a time, and fails unless they arrive whole.
+	FinishDownloads func(ctx context.Context, since time.Time, stallTimeout time.Duration) ([]session.Download, error)
 	// Logged hears what became of each step.
 	Logged func(Entry)
 	// Began hears the id of each run as it takes the session.
@@ -65,6 +68,7 @@ type runner struct {
 	record  *Record
 	secrets redact.Redactor // the values of secret variables
 	ran     int
+	began   time.Time
 	// places is where the run is, outermost first. ahead is what is left of the way to where it resumes.
 	places, ahead []*Place
 	resuming      Resumption
@@ -100,6 +104,7 @@ func (r *runner) run(ctx context.Context, values Values) error {
 	}
 	defer release()
 	r.Began(r.record.ID)
+	r.began = time.Now()
 	outputs, err := r.runFlow(ctx, r.program.Flow, values)
 	if r.places = nil; err == nil && r.first != nil {
 		err = fmt.Errorf("%w (the run went on after it, to its end)", r.first.error)
@@ -313,7 +318,12 @@ func (r *runner) attempt(ctx context.Context, s *scope, step *Step, place *Place
 		if err != nil {
 			return err
 		}
-		if place.Stage, said = Done, words; step.Save != "" {
+		downloaded, err := r.finishDownloads(ctx, step)
+		if err != nil {
+			return err
+		}
+		place.Stage, said = Done, words+downloaded
+		if step.Save != "" {
 			s.values[step.Save] = result
 		}
 	}
@@ -323,10 +333,25 @@ func (r *runner) attempt(ctx context.Context, s *scope, step *Step, place *Place
 	if err := r.refuseLeftover(ctx, s, step, place); err != nil {
 		return err
 	}
+	// A download may also begin while the check waits. Passing the check again would not bring the file.
+	downloaded, err := r.finishDownloads(ctx, step)
+	if err != nil {
+		place.Stage, r.record.At = Unknown, r.name(s, step)
+		return err
+	}
 	if step.Kind == "" || step.Kind == KindAssert {
-		r.log(s, step, Succeeded, said, time.Since(began))
+		r.log(s, step, Succeeded, said+downloaded, time.Since(began))
 	}
 	return nil
+}
+
+// finishDownloads makes the downloads that a step began part of it. It returns a line for each that the step's reply left unfinished.
+func (r *runner) finishDownloads(ctx context.Context, step *Step) (lines string, err error) {
+	finished, err := r.FinishDownloads(ctx, r.began, cmp.Or(step.Timeout, session.DefaultStallTimeout))
+	for _, download := range finished {
+		lines += "\n" + download.String()
+	}
+	return lines, err
 }
 
 func (r *runner) patienceOf(step *Step) time.Duration {
