@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 // chrome is a browser reached through its own debugging endpoint.
@@ -33,9 +34,9 @@ type ownership struct {
 	context *chromeContext
 }
 
-type targetInfo struct{ TargetID, Type, Title, URL, OpenerID, BrowserContextID, Subtype string }
-
-func (t targetInfo) isTab() bool { return t.Type == "page" && t.Subtype == "" }
+func isTab(target protocol.TargetTargetInfo) bool {
+	return target.Type == "page" && target.Subtype == ""
+}
 
 func newChrome(ctx context.Context, conn *cdp.Conn, ours bool, end func()) (*chrome, error) {
 	b := &chrome{
@@ -43,11 +44,11 @@ func newChrome(ctx context.Context, conn *cdp.Conn, ours bool, end func()) (*chr
 		owners: map[string]ownership{}, drivers: map[string]string{}, attaching: map[string]bool{},
 	}
 	b.root.Listen(b.hear)
-	onlyTabs := []cdp.Params{{"type": "page"}}
+	onlyTabs := []protocol.TargetFilterEntry{{Type: "page"}}
 	if ours {
-		return b, b.root.Call(ctx, "Target.setAutoAttach", cdp.Params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": onlyTabs}, nil)
+		return b, protocol.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: onlyTabs}.Call(ctx, b.root)
 	}
-	return b, b.root.Call(ctx, "Target.setDiscoverTargets", cdp.Params{"discover": true, "filter": onlyTabs}, nil)
+	return b, protocol.TargetSetDiscoverTargets{Discover: true, Filter: onlyTabs}.Call(ctx, b.root)
 }
 
 func (b *chrome) Done() <-chan struct{} { return b.root.Done() }
@@ -58,18 +59,17 @@ func (b *chrome) Close() {
 }
 
 func (b *chrome) Version(ctx context.Context) (string, error) {
-	var version struct{ Product string }
-	err := b.root.Call(ctx, "Browser.getVersion", nil, &version)
+	version, err := protocol.BrowserGetVersion{}.Call(ctx, b.root)
 	return version.Product, err
 }
 
 func (b *chrome) NewContext(ctx context.Context, options ContextOptions) (Context, error) {
-	params := cdp.Params{"disposeOnDetach": true}
+	create := protocol.TargetCreateBrowserContext{DisposeOnDetach: true}
 	if options.Proxy != "" {
-		params["proxyServer"], params["proxyBypassList"] = options.Proxy, strings.Join(options.ProxyBypass, ",")
+		create.ProxyServer, create.ProxyBypassList = options.Proxy, strings.Join(options.ProxyBypass, ",")
 	}
-	var made struct{ BrowserContextID string }
-	if err := b.root.Call(ctx, "Target.createBrowserContext", params, &made); err != nil {
+	made, err := create.Call(ctx, b.root)
+	if err != nil {
 		return nil, err
 	}
 	c := &chromeContext{chrome: b, id: made.BrowserContextID, downloadsDir: options.Downloads, unclaimed: map[string]*Tab{}}
@@ -82,12 +82,14 @@ func (b *chrome) NewContext(ctx context.Context, options ContextOptions) (Contex
 	} else if b.disk != nil {
 		options.Downloads = b.disk.inDownloads()
 	}
-	b.root.Send("Browser.setDownloadBehavior", c.scoped(cdp.Params{"behavior": behavior, "downloadPath": options.Downloads, "eventsEnabled": true}))
+	protocol.BrowserSetDownloadBehavior{
+		BrowserContextID: c.id, Behavior: behavior, DownloadPath: options.Downloads, EventsEnabled: true,
+	}.Send(b.root)
 	return c, nil
 }
 
 func (b *chrome) UserContext(ctx context.Context) (Context, error) {
-	err := b.root.Call(ctx, "Browser.setDownloadBehavior", cdp.Params{"behavior": "default", "eventsEnabled": true}, nil)
+	err := protocol.BrowserSetDownloadBehavior{Behavior: "default", EventsEnabled: true}.Call(ctx, b.root)
 	if cdp.IsRefusal(err) {
 		err = nil // Electron and WebViews have tabs, but tell of no downloads
 	}
@@ -95,36 +97,32 @@ func (b *chrome) UserContext(ctx context.Context) (Context, error) {
 }
 
 func (b *chrome) hear(event cdp.Event) {
-	type about struct {
-		SessionID, TargetID string
-		TargetInfo          targetInfo
-	}
-	switch event.Method {
-	case "Target.attachedToTarget":
-		if e := cdp.ParamsOf[about](event); b.ours {
+	switch e := protocol.Parse(event).(type) {
+	case protocol.TargetAttachedToTarget:
+		if b.ours {
 			b.place(&Tab{ID: e.TargetInfo.TargetID, Session: b.root.Child(e.SessionID)}, e.TargetInfo)
 		}
-	case "Target.targetCreated":
-		b.followPopup(cdp.ParamsOf[about](event).TargetInfo)
-	case "Target.detachedFromTarget":
+	case protocol.TargetTargetCreated:
+		b.followPopup(e.TargetInfo)
+	case protocol.TargetDetachedFromTarget:
 		b.mu.Lock()
-		if e := cdp.ParamsOf[about](event); b.drivers[e.TargetID] == e.SessionID { // and not one that only glanced at it
+		if b.drivers[e.TargetID] == e.SessionID { // and not one that only glanced at it
 			delete(b.owners, e.TargetID)
 			delete(b.drivers, e.TargetID)
 		}
 		b.mu.Unlock()
-	case "Browser.downloadWillBegin":
-		b.beginDownload(event)
-	case "Browser.downloadProgress":
-		b.progress(event)
+	case protocol.BrowserDownloadWillBegin:
+		b.beginDownload(e)
+	case protocol.BrowserDownloadProgress:
+		b.progress(e)
 	}
 }
 
 // place gives a tab that has appeared to the owner of its opener.
-func (b *chrome) place(tab *Tab, info targetInfo) {
+func (b *chrome) place(tab *Tab, info protocol.TargetTargetInfo) {
 	b.mu.Lock()
 	heir, known := b.owners[info.OpenerID]
-	if c := b.contexts[info.BrowserContextID]; c != nil && info.isTab() {
+	if c := b.contexts[info.BrowserContextID]; c != nil && isTab(info) {
 		c.front = "" // a page's tab may open in front or behind
 		if !known && c.creating > 0 {
 			c.unclaimed[tab.ID], c.front = tab, tab.ID
@@ -136,7 +134,7 @@ func (b *chrome) place(tab *Tab, info targetInfo) {
 		}
 	}
 	b.mu.Unlock()
-	if !info.isTab() {
+	if !isTab(info) {
 		heir.owner = nil
 	}
 	b.handOver(tab, heir, info.OpenerID)
@@ -144,7 +142,7 @@ func (b *chrome) place(tab *Tab, info targetInfo) {
 
 func (b *chrome) handOver(tab *Tab, heir ownership, opener string) {
 	if heir.owner == nil {
-		tab.Session.Send("Runtime.runIfWaitingForDebugger", nil)
+		protocol.RuntimeRunIfWaitingForDebugger{}.Send(tab.Session)
 		return
 	}
 	b.own(tab, heir)
@@ -158,17 +156,17 @@ func (b *chrome) own(tab *Tab, by ownership) {
 }
 
 // followPopup attaches to a tab that one of ours opened in a person's browser.
-func (b *chrome) followPopup(info targetInfo) {
+func (b *chrome) followPopup(info protocol.TargetTargetInfo) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	heir, known := b.owners[info.OpenerID]
-	if !known || !info.isTab() {
+	if !known || !isTab(info) {
 		return
 	}
 	b.attaching[info.TargetID] = true
-	b.root.Then("Target.attachToTarget", cdp.Params{"targetId": info.TargetID, "flatten": true}, func(raw cdp.Raw, err error) {
-		var attached struct{ SessionID string }
-		if err == nil && cdp.Decode(raw, &attached) == nil {
+	attach := protocol.TargetAttachToTarget{TargetID: info.TargetID, Flatten: true}
+	attach.Then(b.root, func(attached protocol.TargetAttachToTargetResult, err error) {
+		if err == nil {
 			b.handOver(&Tab{ID: info.TargetID, Session: b.root.Child(attached.SessionID)}, heir, info.OpenerID)
 		}
 		b.mu.Lock()
@@ -177,7 +175,7 @@ func (b *chrome) followPopup(info targetInfo) {
 	})
 }
 
-func (b *chrome) beginDownload(began cdp.Event) {
+func (b *chrome) beginDownload(began protocol.BrowserDownloadWillBegin) {
 	b.mu.Lock()
 	candidates := slices.Collect(maps.Values(b.owners))
 	b.mu.Unlock()
@@ -192,7 +190,7 @@ func (b *chrome) beginDownload(began cdp.Event) {
 			}
 			if progress.State == InProgress && candidate.context.id != "" {
 				progress.Cancel = func() {
-					b.root.Send("Browser.cancelDownload", candidate.context.scoped(cdp.Params{"guid": progress.GUID}))
+					protocol.BrowserCancelDownload{BrowserContextID: candidate.context.id, GUID: progress.GUID}.Send(b.root)
 				}
 			}
 			if b.disk != nil && progress.State == Completed {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 type chromeContext struct {
@@ -20,22 +20,14 @@ type chromeContext struct {
 	front     string // the tab that is known to be in front, if any
 }
 
-func (c *chromeContext) scoped(params cdp.Params) cdp.Params {
-	if c.id != "" {
-		params["browserContextId"] = c.id
-	}
-	return params
-}
-
 func (c *chromeContext) NewTab(ctx context.Context, owner Owner) (*Tab, error) {
 	c.mu.Lock()
 	c.creating++
 	c.mu.Unlock()
-	var made struct{ TargetID string }
 	// A context of ours has no window yet in which a tab could be in the background.
-	sent := c.root.Send("Target.createTarget", c.scoped(cdp.Params{"url": "about:blank", "background": c.id == ""}))
+	sent := protocol.TargetCreateTarget{BrowserContextID: c.id, URL: "about:blank", Background: c.id == ""}.Send(c.root)
 	// Given up half way, the tab would be nobody's. The answer comes, or the browser ends.
-	err := sent.Wait(context.WithoutCancel(ctx), &made)
+	made, err := sent.Result(context.WithoutCancel(ctx))
 	tab := c.claim(made.TargetID)
 	switch {
 	case err != nil:
@@ -66,8 +58,8 @@ func (c *chromeContext) Unowned(ctx context.Context) ([]TabInfo, error) {
 	if c.id != "" {
 		return nil, nil
 	}
-	var answer struct{ TargetInfos []targetInfo }
-	if err := c.root.Call(ctx, "Target.getTargets", nil, &answer); err != nil {
+	answer, err := protocol.TargetGetTargets{}.Call(ctx, c.root)
+	if err != nil {
 		return nil, err
 	}
 	c.mu.Lock()
@@ -76,7 +68,7 @@ func (c *chromeContext) Unowned(ctx context.Context) ([]TabInfo, error) {
 	for _, info := range answer.TargetInfos {
 		_, owned := c.owners[info.TargetID]
 		internal := slices.ContainsFunc([]string{"chrome", "devtools:", "edge:"}, func(scheme string) bool { return strings.HasPrefix(info.URL, scheme) })
-		if info.isTab() && !owned && !internal && !c.attaching[info.TargetID] && c.contexts[info.BrowserContextID] == nil {
+		if isTab(info) && !owned && !internal && !c.attaching[info.TargetID] && c.contexts[info.BrowserContextID] == nil {
 			tabs = append(tabs, TabInfo{ID: info.TargetID, Title: info.Title, URL: info.URL})
 		}
 	}
@@ -84,8 +76,8 @@ func (c *chromeContext) Unowned(ctx context.Context) ([]TabInfo, error) {
 }
 
 func (c *chromeContext) Attach(ctx context.Context, id string, owner Owner) (*Tab, error) {
-	var attached struct{ SessionID string }
-	if err := c.root.Call(ctx, "Target.attachToTarget", cdp.Params{"targetId": id, "flatten": true}, &attached); err != nil {
+	attached, err := protocol.TargetAttachToTarget{TargetID: id, Flatten: true}.Call(ctx, c.root)
+	if err != nil {
 		return nil, err
 	}
 	tab := &Tab{ID: id, Session: c.root.Child(attached.SessionID)}
@@ -94,11 +86,11 @@ func (c *chromeContext) Attach(ctx context.Context, id string, owner Owner) (*Ta
 }
 
 func (c *chromeContext) Release(tab *Tab) {
-	c.root.Send("Target.detachFromTarget", cdp.Params{"sessionId": tab.Session.ID()})
+	protocol.TargetDetachFromTarget{SessionID: tab.Session.ID()}.Send(c.root)
 }
 
 func (c *chromeContext) CloseTab(ctx context.Context, id string) error {
-	return c.root.Call(ctx, "Target.closeTarget", cdp.Params{"targetId": id}, nil)
+	return protocol.TargetCloseTarget{TargetID: id}.Call(ctx, c.root)
 }
 
 // mayHide is always true of a person's own context, where they choose the tab in front.
@@ -123,7 +115,7 @@ func (c *chromeContext) Show(ctx context.Context, id string) error {
 	c.mu.Lock()
 	c.front = id
 	c.mu.Unlock()
-	return c.root.Call(ctx, "Target.activateTarget", cdp.Params{"targetId": id}, nil)
+	return protocol.TargetActivateTarget{TargetID: id}.Call(ctx, c.root)
 }
 
 func (c *chromeContext) Prefer(owner Owner) {
@@ -133,7 +125,9 @@ func (c *chromeContext) Prefer(owner Owner) {
 }
 
 func (c *chromeContext) Permit(ctx context.Context, permission string) error {
-	return c.root.Call(ctx, "Browser.setPermission", c.scoped(cdp.Params{"permission": cdp.Params{"name": permission}, "setting": "granted"}), nil)
+	return protocol.BrowserSetPermission{
+		BrowserContextID: c.id, Permission: protocol.BrowserPermissionDescriptor{Name: permission}, Setting: "granted",
+	}.Call(ctx, c.root)
 }
 
 func (c *chromeContext) Close(ctx context.Context) {
@@ -143,5 +137,5 @@ func (c *chromeContext) Close(ctx context.Context) {
 	c.mu.Lock()
 	delete(c.contexts, c.id)
 	c.mu.Unlock()
-	_ = c.root.Call(ctx, "Target.disposeBrowserContext", cdp.Params{"browserContextId": c.id}, nil) // it also ends with the connection
+	_ = protocol.TargetDisposeBrowserContext{BrowserContextID: c.id}.Call(ctx, c.root) // it also ends with the connection
 }

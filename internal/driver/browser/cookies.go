@@ -5,19 +5,12 @@ import (
 	"context"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 func (c *chromeContext) Cookies(ctx context.Context) ([]Cookie, error) {
-	var answer struct {
-		Cookies []struct {
-			Name, Value, Domain, Path, SameSite string
-			Expires                             float64
-			HTTPOnly, Secure                    bool
-			PartitionKey                        cdp.Raw
-		}
-	}
-	if err := c.root.Call(ctx, "Storage.getCookies", c.scoped(cdp.Params{}), &answer); err != nil {
+	answer, err := protocol.StorageGetCookies{BrowserContextID: c.id}.Call(ctx, c.root)
+	if err != nil {
 		return nil, err
 	}
 	cookies := make([]Cookie, len(answer.Cookies))
@@ -26,11 +19,7 @@ func (c *chromeContext) Cookies(ctx context.Context) ([]Cookie, error) {
 			Name: from.Name, Value: from.Value, Domain: from.Domain, Path: from.Path, Expires: from.Expires,
 			HTTPOnly: from.HTTPOnly, Secure: from.Secure, SameSite: cmp.Or(from.SameSite, "Lax"), SameSiteUnset: from.SameSite == "",
 		}
-		var partition struct {
-			TopLevelSite         string
-			HasCrossSiteAncestor bool
-		}
-		if cdp.Decode(from.PartitionKey, &partition) == nil {
+		if partition := from.PartitionKey; partition != nil {
 			cookies[i].PartitionKey, cookies[i].CrossSiteAncestor = partition.TopLevelSite, &partition.HasCrossSiteAncestor
 		}
 	}
@@ -38,26 +27,25 @@ func (c *chromeContext) Cookies(ctx context.Context) ([]Cookie, error) {
 }
 
 func (c *chromeContext) SetCookies(ctx context.Context, cookies []Cookie) error {
-	params := make([]cdp.Params, len(cookies))
+	params := make([]protocol.NetworkCookieParam, len(cookies))
 	for i, cookie := range cookies {
-		one := cdp.Params{
-			"name": cookie.Name, "value": cookie.Value, "domain": cookie.Domain, "path": cmp.Or(cookie.Path, "/"),
-			"httpOnly": cookie.HTTPOnly, "secure": cookie.Secure || strings.HasPrefix(cookie.Name, "__Secure-"),
+		params[i] = protocol.NetworkCookieParam{
+			Name: cookie.Name, Value: cookie.Value, Domain: cookie.Domain, Path: cmp.Or(cookie.Path, "/"),
+			HTTPOnly: cookie.HTTPOnly, Secure: cookie.Secure || strings.HasPrefix(cookie.Name, "__Secure-"),
+			Expires: max(cookie.Expires, 0), // a session cookie has none
 		}
-		if cookie.SameSite != "" && !cookie.SameSiteUnset {
-			one["sameSite"] = cookie.SameSite
-		}
-		if cookie.Expires > 0 {
-			one["expires"] = cookie.Expires
+		if !cookie.SameSiteUnset {
+			params[i].SameSite = cookie.SameSite
 		}
 		if cookie.PartitionKey != "" {
-			one["partitionKey"] = cdp.Params{"topLevelSite": cookie.PartitionKey, "hasCrossSiteAncestor": cookie.CrossSiteAncestor == nil || *cookie.CrossSiteAncestor}
+			params[i].PartitionKey = &protocol.NetworkCookiePartitionKey{
+				TopLevelSite: cookie.PartitionKey, HasCrossSiteAncestor: cookie.CrossSiteAncestor == nil || *cookie.CrossSiteAncestor,
+			}
 		}
-		params[i] = one
 	}
-	return c.root.Call(ctx, "Storage.setCookies", c.scoped(cdp.Params{"cookies": params}), nil)
+	return protocol.StorageSetCookies{BrowserContextID: c.id, Cookies: params}.Call(ctx, c.root)
 }
 
 func (c *chromeContext) ClearCookies(ctx context.Context) error {
-	return c.root.Call(ctx, "Storage.clearCookies", c.scoped(cdp.Params{}), nil)
+	return protocol.StorageClearCookies{BrowserContextID: c.id}.Call(ctx, c.root)
 }

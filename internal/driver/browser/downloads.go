@@ -3,25 +3,24 @@ package browser
 import (
 	"sync"
 
-	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 // downloads passes the progress of each download to the owner that claimed it.
 type downloads struct{ hearers sync.Map }
 
 // offerDownload asks an owner whether a Browser.downloadWillBegin is about one of its frames.
-func offerDownload(owner Owner, began cdp.Event) func(Download) {
-	download := cdp.ParamsOf[Download](began)
-	download.State = InProgress
-	return owner.Downloading(cdp.ParamsOf[struct{ FrameID string }](began).FrameID, download)
+func offerDownload(owner Owner, began protocol.BrowserDownloadWillBegin) func(Download) {
+	download := Download{GUID: began.GUID, URL: began.URL, SuggestedFilename: began.SuggestedFilename, State: InProgress}
+	return owner.Downloading(began.FrameID, download)
 }
 
-func (d *downloads) follow(began cdp.Event, hear func(Download)) {
-	d.hearers.Store(cdp.ParamsOf[Download](began).GUID, hear)
+func (d *downloads) follow(began protocol.BrowserDownloadWillBegin, hear func(Download)) {
+	d.hearers.Store(began.GUID, hear)
 }
 
-func (d *downloads) progress(event cdp.Event) {
-	download := cdp.ParamsOf[Download](event)
+func (d *downloads) progress(e protocol.BrowserDownloadProgress) {
+	download := Download{GUID: e.GUID, ReceivedBytes: e.ReceivedBytes, TotalBytes: e.TotalBytes, State: e.State, FilePath: e.FilePath}
 	hear, followed := d.hearers.Load(download.GUID)
 	if download.State != InProgress {
 		d.hearers.Delete(download.GUID)

@@ -15,6 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/driver/browser/relay"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 // ThroughExtension is the value of the cdp setting that picks the person's own browser.
@@ -208,17 +209,18 @@ func (b *Relayed) hear(event cdp.Event) {
 			return
 		}
 		heir.Opened(b.own(opened, heir), opened.Opener)
-	case "Browser.downloadWillBegin":
+	case protocol.EventBrowserDownloadWillBegin:
+		began := cdp.ParamsOf[protocol.BrowserDownloadWillBegin](event)
 		b.mu.Lock()
 		candidates := slices.Collect(maps.Values(b.owners))
 		b.mu.Unlock()
 		for _, candidate := range candidates {
-			if hear := offerDownload(candidate, event); hear != nil {
-				b.follow(event, hear)
+			if hear := offerDownload(candidate, began); hear != nil {
+				b.follow(began, hear)
 				return
 			}
 		}
-	case "Browser.downloadProgress":
-		b.progress(event)
+	case protocol.EventBrowserDownloadProgress:
+		b.progress(cdp.ParamsOf[protocol.BrowserDownloadProgress](event))
 	}
 }

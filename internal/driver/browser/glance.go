@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 // A Glancer is a context that can reach a person's tab without making it anyone's, so that others
@@ -17,9 +18,9 @@ func (c *chromeContext) Glance(ctx context.Context, id string) (*Tab, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	var attached struct{ SessionID string }
 	// Given up half way, nobody would let go of the tab. The answer comes, or the browser ends.
-	if err := c.root.Call(context.WithoutCancel(ctx), "Target.attachToTarget", cdp.Params{"targetId": id, "flatten": true}, &attached); err != nil {
+	attached, err := protocol.TargetAttachToTarget{TargetID: id, Flatten: true}.Call(context.WithoutCancel(ctx), c.root)
+	if err != nil {
 		return nil, err
 	}
 	return &Tab{ID: id, Session: c.root.Child(attached.SessionID)}, nil

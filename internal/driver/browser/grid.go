@@ -17,6 +17,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 const (
@@ -168,7 +169,8 @@ func (g grid) newSession(ctx context.Context, options LaunchOptions) (*gridSlot,
 	args := slices.DeleteFunc(flags(options, ""), func(flag string) bool {
 		return flag == "--remote-debugging-pipe" || flag == "--user-data-dir=" || flag == "--no-startup-window" || flag == "--no-sandbox" && sandboxed
 	})
-	wanted := cdp.Params{"browserName": "chrome", "unhandledPromptBehavior": "ignore", "goog:chromeOptions": cdp.Params{"args": args}}
+	type object = map[string]any
+	wanted := object{"browserName": "chrome", "unhandledPromptBehavior": "ignore", "goog:chromeOptions": object{"args": args}}
 	var made struct {
 		SessionID    string
 		Capabilities struct {
@@ -176,7 +178,7 @@ func (g grid) newSession(ctx context.Context, options LaunchOptions) (*gridSlot,
 			Chrome struct{ UserDataDir string }
 		}
 	}
-	if err := g.ask(ctx, http.MethodPost, "session", cdp.Params{"capabilities": cdp.Params{"alwaysMatch": wanted}}, &made); err != nil {
+	if err := g.ask(ctx, http.MethodPost, "session", object{"capabilities": object{"alwaysMatch": wanted}}, &made); err != nil {
 		if errcode.Of(err) == errcode.BrowserCrashed {
 			err = fmt.Errorf("%w; the node's log has more. One that runs as root needs DECKHAND_NO_SANDBOX=true here", err)
 		}
@@ -194,7 +196,10 @@ func (g grid) newSession(ctx context.Context, options LaunchOptions) (*gridSlot,
 // browser that is slow to answer is asked for over HTTP, where the hub does tell.
 func (g grid) watch(conn *cdp.Conn) {
 	defer conn.Close()
-	askBrowser := func(ctx context.Context) error { return conn.Root().Call(ctx, "Browser.getVersion", nil, nil) }
+	askBrowser := func(ctx context.Context) error {
+		_, err := protocol.BrowserGetVersion{}.Call(ctx, conn.Root())
+		return err
+	}
 	askHub := func(ctx context.Context) error { return g.ask(ctx, http.MethodGet, "timeouts", nil, new(any)) }
 	beat := time.NewTicker(gridHeartbeat)
 	defer beat.Stop()

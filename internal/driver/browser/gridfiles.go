@@ -15,6 +15,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/textfile"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 // A gridSlot is one session in a Grid. It carries files to and from the disk of the node.
@@ -35,7 +36,7 @@ func (t *Tab) Reachable(ctx context.Context, paths []string) ([]string, error) {
 	for i, path := range paths {
 		archive, err := zipped(path)
 		if err == nil {
-			err = t.disk.ask(ctx, http.MethodPost, "se/file", cdp.Params{"file": archive}, &copies[i])
+			err = t.disk.ask(ctx, http.MethodPost, "se/file", map[string]any{"file": archive}, &copies[i])
 		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot copy %q to the Grid's node: %w", filepath.Base(path), textfile.Cause(err))
@@ -81,15 +82,16 @@ func (s *gridSlot) deliver(download Download, hear func(Download)) {
 // fetch has the browser read the file, through a file input in a tab of its own. The Grid's
 // managed downloads would need an option on every node, and see only the browser's default context.
 func (s *gridSlot) fetch(ctx context.Context, remote, local string, size int64) error {
-	var tab struct{ TargetID, SessionID string }
-	if err := s.browser.Call(ctx, "Target.createTarget", cdp.Params{"url": "about:blank", "background": true}, &tab); err != nil {
+	tab, err := protocol.TargetCreateTarget{URL: "about:blank", Background: true}.Call(ctx, s.browser)
+	if err != nil {
 		return err
 	}
-	defer s.browser.Send("Target.closeTarget", cdp.Params{"targetId": tab.TargetID})
-	if err := s.browser.Call(ctx, "Target.attachToTarget", cdp.Params{"targetId": tab.TargetID, "flatten": true}, &tab); err != nil {
+	defer protocol.TargetCloseTarget{TargetID: tab.TargetID}.Send(s.browser)
+	attached, err := protocol.TargetAttachToTarget{TargetID: tab.TargetID, Flatten: true}.Call(ctx, s.browser)
+	if err != nil {
 		return err
 	}
-	reader := s.browser.Child(tab.SessionID)
+	reader := s.browser.Child(attached.SessionID)
 	handle, err := openBlob(ctx, reader, remote)
 	if err != nil {
 		return err
@@ -109,30 +111,28 @@ func (s *gridSlot) fetch(ctx context.Context, remote, local string, size int64) 
 }
 
 func openBlob(ctx context.Context, tab *cdp.Session, path string) (handle string, err error) {
-	var input, file struct{ Result struct{ ObjectID string } }
-	if err := tab.Call(ctx, "Runtime.evaluate", cdp.Params{"expression": `Object.assign(document.createElement("input"), {type: "file"})`}, &input); err != nil {
+	input, err := protocol.RuntimeEvaluate{Expression: `Object.assign(document.createElement("input"), {type: "file"})`}.Call(ctx, tab)
+	if err != nil {
 		return "", err
 	}
-	if err := tab.Call(ctx, "DOM.setFileInputFiles", cdp.Params{"objectId": input.Result.ObjectID, "files": []string{path}}, nil); err != nil {
+	err = protocol.DOMSetFileInputFiles{ObjectID: input.Result.ObjectID, Files: []string{path}}.Call(ctx, tab)
+	if err != nil {
 		return "", err
 	}
 	// The browser passes a blob of text through a UTF-8 decoder, unless it is given another type.
 	const asBytes = `function () { return this.files[0].slice(0, undefined, "application/octet-stream") }`
-	if err := tab.Call(ctx, "Runtime.callFunctionOn", cdp.Params{"objectId": input.Result.ObjectID, "functionDeclaration": asBytes}, &file); err != nil {
+	file, err := protocol.RuntimeCallFunctionOn{ObjectID: input.Result.ObjectID, FunctionDeclaration: asBytes}.Call(ctx, tab)
+	if err != nil {
 		return "", err
 	}
-	var blob struct{ UUID string }
-	err = tab.Call(ctx, "IO.resolveBlob", cdp.Params{"objectId": file.Result.ObjectID}, &blob)
+	blob, err := protocol.IOResolveBlob{ObjectID: file.Result.ObjectID}.Call(ctx, tab)
 	return "blob:" + blob.UUID, err
 }
 
 func copyBlob(ctx context.Context, out io.Writer, tab *cdp.Session, handle string) (copied int64, err error) {
 	for {
-		var chunk struct {
-			Data               string
-			Base64Encoded, EOF bool
-		}
-		if err := tab.Call(ctx, "IO.read", cdp.Params{"handle": handle, "size": 1 << 20}, &chunk); err != nil {
+		chunk, err := protocol.IORead{Handle: handle, Size: 1 << 20}.Call(ctx, tab)
+		if err != nil {
 			return copied, err
 		}
 		var data io.Reader = strings.NewReader(chunk.Data)
@@ -140,7 +140,8 @@ func copyBlob(ctx context.Context, out io.Writer, tab *cdp.Session, handle strin
 			data = base64.NewDecoder(base64.StdEncoding, data)
 		}
 		n, err := io.Copy(out, data)
-		if copied += n; err != nil || chunk.EOF {
+		copied += n
+		if err != nil || chunk.EOF {
 			return copied, err
 		}
 	}
