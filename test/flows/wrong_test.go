@@ -176,3 +176,29 @@ func TestAnOldMessageProvesNothing(t *testing.T) {
 	user.Run("flow", "run", "add.yaml", "--var", `buttons=["First","Again","Asks","Late"]`)
 	testkit.Contains(t, user.Try("flow", "run", "add.yaml", "--var", `buttons=["First","Dead"]`).Err, "CHECK_FAILED", "showed the expected message before")
 }
+
+func TestResumingAfterTheStepHasMoved(t *testing.T) {
+	user := newUser(t)
+	site := testkit.Page(t, `<p onclick="report(event.target.textContent)"><button>Pay</button><button>Ship</button>`)
+	start := "version: 1\nsteps:\n- goto: " + site.URL + "\n"
+	user.Write("job.yaml", start+"- {click: Pay, expect: {text: Receipt}, timeout: 500ms}\n- click: Ship\n")
+	run := runOf(t, fails(t, user, "flow", "run", "job.yaml"))
+	user.Write("job.yaml", start+"- click: Ship\n- click: Pay\n")
+	testkit.Contains(t, fails(t, user, "flow", "resume", run), "which was done, has been moved", "undo that")
+	user.Write("job.yaml", start+"- click: Pay\n- click: Ship\n")
+	user.Run("flow", "resume", run)
+	site.Expect("Pay", "Ship")
+}
+
+// The test's server is the proxy for every host.
+func TestOnlyTheSitesOwnFailedWriteFailsAStep(t *testing.T) {
+	user := newUser(t)
+	site := testkit.Page(t, `<p onclick="fetch('http://' + event.target.textContent + '/fail', {method: 'POST'})">
+		<button>tracker.co.uk</button><button>api.shop.co.uk</button>`)
+	site.HandleFunc("/fail", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		w.WriteHeader(http.StatusInternalServerError)
+	})
+	user.Write("job.yaml", "version: 1\nsteps:\n- goto: http://shop.co.uk/\n- click: tracker.co.uk\n- click: api.shop.co.uk\n")
+	testkit.Contains(t, fails(t, user, "--proxy", site.URL, "flow", "run", "job.yaml"), "step 3", "HTTP 500")
+}

@@ -63,6 +63,9 @@ func (l *loader) load(name string, callers []string) (*Flow, error) {
 	if slices.Contains(callers, name) {
 		return nil, errcode.Invalid("a flow cannot run itself: %s", strings.Join(append(callers, name), " runs "))
 	}
+	if len(callers) > maxDepth {
+		return nil, errcode.Invalid("sub-flows are nested deeper than the limit of %d", maxDepth)
+	}
 	if loaded := l.Flows[name]; loaded != nil {
 		return loaded, nil
 	}

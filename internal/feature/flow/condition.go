@@ -49,8 +49,10 @@ func (c *Condition) inner() []*Condition {
 	return slices.Concat(c.All, c.Any)
 }
 
-func (c *Condition) check() error {
+func (c *Condition) check(depth int) error {
 	switch {
+	case depth > maxDepth:
+		return fmt.Errorf("it is nested deeper than the limit of %d", maxDepth)
 	case c == nil || reflect.ValueOf(*c).IsZero():
 		return errors.New("it is empty; give text, message, visible, hidden, url, path, value, not, all or any")
 	case c.Value == nil && (c.Equals != nil || c.Contains != nil || c.Matches != "" || c.Above != nil || c.Below != nil):
@@ -63,7 +65,9 @@ func (c *Condition) check() error {
 		}
 	}
 	for _, inner := range c.inner() {
-		err = errors.Join(err, inner.check())
+		if err == nil {
+			err = inner.check(depth + 1)
+		}
 	}
 	return err
 }

@@ -20,9 +20,8 @@ func (s *scope) set(assigned map[string]any) error {
 	if err != nil {
 		return err
 	}
-	room := largestValue
-	if weigh(expanded, &room); room <= 0 {
-		return errTooLarge
+	if err := checkLimits(expanded); err != nil {
+		return err
 	}
 	maps.Copy(s.values, expanded.(map[string]any))
 	return nil
@@ -43,6 +42,9 @@ func (r *runner) runSubflow(ctx context.Context, s *scope, step *Step) (any, err
 	if err != nil {
 		return nil, err
 	}
+	if err := checkLimits(given); err != nil {
+		return nil, err
+	}
 	values, err := called.Bind(given.(map[string]any))
 	if err != nil {
 		return nil, err
@@ -51,6 +53,9 @@ func (r *runner) runSubflow(ctx context.Context, s *scope, step *Step) (any, err
 	result := map[string]any{}
 	for _, output := range outputs {
 		result[output.Name] = output.Value
+	}
+	if err == nil {
+		err = checkLimits(result)
 	}
 	return result, err
 }

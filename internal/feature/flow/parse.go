@@ -24,7 +24,11 @@ import (
 // MaxBytes is the size of the largest file that is read as a flow.
 const MaxBytes = 8 << 20
 
-const deepestSteps = 32
+// maxDepth limits the nesting of steps, conditions and sub-flows, each on its own.
+const maxDepth = 32
+
+// maxFlowSteps limits the steps that one file holds.
+const maxFlowSteps = 10_000
 
 const (
 	flowKeys  = "version description variables outputs max_steps timeout steps"
@@ -35,9 +39,10 @@ const (
 
 // A parser keeps its first mistake, so that its methods need not return one.
 type parser struct {
-	registry *command.Registry
-	err      error
-	depth    int
+	registry  *command.Registry
+	err       error
+	depth     int
+	stepCount int
 }
 
 type pair struct {
@@ -59,6 +64,8 @@ func Parse(name, text string, registry *command.Registry) (*Flow, error) {
 		hint := ""
 		if regexp.MustCompile(`[{\[][^\n"']*\$\{`).MatchString(text) {
 			hint = `; inside { } or [ ], a reference needs quotes, as in "${name}"`
+		} else if regexp.MustCompile(`[{\[]([^\n"']*\s)?#\S`).MatchString(text) {
+			hint = "; a value with a # needs quotes"
 		}
 		return nil, errcode.Invalid("it is not YAML: %s%s", strings.TrimPrefix(err.Error(), "yaml: "), hint)
 	}
@@ -66,6 +73,7 @@ func Parse(name, text string, registry *command.Registry) (*Flow, error) {
 		return nil, errcode.Invalid("it holds a second YAML document, after a line of ---")
 	}
 	p, f := &parser{registry: registry}, &Flow{Name: name}
+	p.refuseCutValues(root.Content[0], text)
 	pairs := p.pairs(root.Content[0], "a flow")
 	switch at := slices.IndexFunc(pairs, func(m pair) bool { return m.key == "version" }); {
 	case at < 0:
@@ -122,11 +130,13 @@ func (p *parser) pairs(node *yaml.Node, what string) (pairs []pair) {
 		}
 		return nil
 	}
+	given := map[string]bool{}
 	for i := 0; i < len(node.Content); i += 2 {
 		key := node.Content[i]
-		if slices.ContainsFunc(pairs, func(m pair) bool { return m.key == key.Value }) {
+		if given[key.Value] {
 			p.fail(key.Line, "%q is given twice", key.Value)
 		}
+		given[key.Value] = true
 		pairs = append(pairs, pair{key.Value, key.Line, node.Content[i+1]})
 	}
 	return pairs
@@ -139,20 +149,24 @@ func ValueOf(node *yaml.Node) (any, error) {
 }
 
 // value keeps a scalar as it was written, so that 01234 and 1.10 reach a field unchanged.
-func (p *parser) value(node *yaml.Node) any {
+func (p *parser) value(node *yaml.Node) any { return p.nestedValue(node, 0) }
+
+func (p *parser) nestedValue(node *yaml.Node, depth int) any {
 	switch {
+	case depth > maxValueDepth:
+		p.fail(node.Line, "it is nested deeper than the limit: %d levels for a condition, and %d for a value", maxDepth, maxValueDepth)
 	case node.Kind == yaml.AliasNode:
 		p.fail(node.Line, "a flow has no YAML aliases; use a variable or a sub-flow, or put quotes around a text that begins with *")
 	case node.Kind == yaml.MappingNode:
 		members := map[string]any{}
 		for _, m := range p.pairs(node, "") {
-			members[m.key] = p.value(m.value)
+			members[m.key] = p.nestedValue(m.value, depth+1)
 		}
 		return members
 	case node.Kind == yaml.SequenceNode:
 		list := []any{}
 		for _, item := range node.Content {
-			list = append(list, p.value(item))
+			list = append(list, p.nestedValue(item, depth+1))
 		}
 		return list
 	case node.Tag == "!!null":
@@ -265,8 +279,8 @@ func (p *parser) steps(m pair) (steps []*Step) {
 		p.fail(m.line, "%s must be a list, each step after a dash", m.key)
 		return nil
 	}
-	if p.depth++; p.depth > deepestSteps {
-		p.fail(m.line, "steps are nested deeper than the limit of %d", deepestSteps)
+	if p.depth++; p.depth > maxDepth {
+		p.fail(m.line, "steps are nested deeper than the limit of %d", maxDepth)
 		return nil
 	}
 	defer func() { p.depth-- }()
@@ -278,6 +292,11 @@ func (p *parser) steps(m pair) (steps []*Step) {
 
 func (p *parser) step(node *yaml.Node) *Step {
 	s := &Step{Line: node.Line}
+	p.stepCount++
+	if p.stepCount > maxFlowSteps {
+		p.fail(node.Line, "the flow has more than the limit of %d steps", maxFlowSteps)
+		return s
+	}
 	if node.Kind == yaml.ScalarNode {
 		p.action(s, pair{node.Value, node.Line, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}})
 		return s
@@ -358,7 +377,7 @@ func (p *parser) condition(m pair) *Condition {
 	c := &Condition{}
 	err := strictly(p.value(m.value), c)
 	if err == nil {
-		err = c.check()
+		err = c.check(1)
 	}
 	if err != nil {
 		p.fail(m.line, "the condition after %s: %v", m.key, err)

@@ -1,20 +1,15 @@
 package flow
 
 import (
-	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
 const (
@@ -56,6 +51,9 @@ type Place struct {
 	Values    Values `json:"values,omitempty"`
 	// Leftover is a digest of old lines that must not pass for the step's expected message.
 	Leftover string `json:"leftover,omitempty"`
+	// StepDigest identifies the step that this place belongs to, and RanDigest the steps around it that have run.
+	StepDigest string `json:"step_digest,omitempty"`
+	RanDigest  string `json:"ran_digest,omitempty"`
 }
 
 // An Entry is what became of one step.
@@ -140,87 +138,4 @@ func masked(value any, mask func(string) string, except ...string) (json.RawMess
 		return mask(text), nil
 	})
 	return textfmt.JSON(generic)
-}
-
-// digest stands for the steps before each of the places. It is "" unless the program has a step at each.
-func (p *Program) digest(places []*Place) string {
-	var before [][]*Step
-	steps := p.Steps
-	for _, place := range places {
-		if place.Step >= len(steps) {
-			return ""
-		}
-		before = append(before, steps[:place.Step])
-		switch step := steps[place.Step]; {
-		case step.Kind == KindFlow:
-			steps = p.Flows[step.Flow].Steps
-		case place.Otherwise:
-			steps = step.Else
-		default:
-			steps = step.Body
-		}
-	}
-	if before == nil {
-		return ""
-	}
-	data, _ := json.Marshal(before) // they came from YAML
-	return fmt.Sprintf("%.8x", sha256.Sum256(data))
-}
-
-// A Resumption says what to do with the step at which a run stopped.
-type Resumption int
-
-// The ways to resume.
-const (
-	AsItStands Resumption = iota // do what is known not to be done
-	Repeat
-	Skip
-)
-
-// Resume goes on with a run that stopped. secrets gives again the values that its record does not hold.
-func (h Host) Resume(ctx context.Context, program *Program, record *Record, secrets map[string]any, how Resumption) error {
-	switch {
-	case record.Status == Running:
-		return errcode.Errorf(errcode.Busy, "the run %s is still going", record.ID)
-	case len(record.Places) == 0:
-		return errcode.Invalid("the run %s has no step left to resume at", record.ID)
-	case record.Digest == "" || record.Digest != program.digest(record.Places):
-		return errcode.Invalid("the steps of %s that had run have been changed since, so the run cannot be resumed", record.Flow)
-	case how == AsItStands && record.Places[len(record.Places)-1].Stage == Unknown:
-		return errcode.Errorf(errcode.OutcomeUnknown, "%s may have had its effect; look, and then resume with --skip or --repeat", record.At)
-	}
-	for _, place := range record.Places {
-		for name, value := range place.Values {
-			if text, is := value.(string); is && strings.Contains(text, redact.Mask) && !program.hasSecret(name) {
-				return errcode.Errorf(errcode.Unsupported, "${%s} held a secret, which was not stored, so the run cannot be resumed", name)
-			}
-		}
-	}
-	given := map[string]any{}
-	for name, value := range secrets {
-		if variable := program.Variable(name); variable == nil || variable.Type != Secret {
-			return errcode.Invalid("a run resumes with the values that it had; only a secret can be given again, and %q is none", name)
-		}
-		given[name] = value
-	}
-	for _, variable := range program.Variables {
-		if stored := record.Places[0].Values[variable.Name]; given[variable.Name] == nil && (variable.Type != Secret || strings.HasPrefix(Text(stored), secret.Prefix)) {
-			given[variable.Name] = stored
-		}
-	}
-	values, err := program.Bind(given)
-	if err != nil {
-		return err
-	}
-	record.Error, record.Screenshot, record.Finished = nil, "", time.Time{}
-	return (&runner{Host: h, program: program, record: record, ahead: record.Places, resuming: how}).run(ctx, values)
-}
-
-func (p *Program) hasSecret(name string) bool {
-	for _, f := range p.Flows {
-		if variable := f.Variable(name); variable != nil && variable.Type == Secret {
-			return true
-		}
-	}
-	return false
 }

@@ -145,7 +145,7 @@ func (h Host) checkSecrets(f *Flow, values Values) error {
 }
 
 func (r *runner) save() error {
-	r.record.Places, r.record.Digest = r.places, r.program.digest(r.places)
+	r.program.stamp(r.record, r.places)
 	return r.Store.saveRecord(r.record, r.mask)
 }
 
@@ -251,17 +251,7 @@ func (r *runner) recover(ctx context.Context, s *scope, step *Step, err error) (
 	return step.OnError, nil
 }
 
-func (r *runner) name(s *scope, step *Step) string {
-	var numbers []string
-	for _, place := range r.places {
-		numbers = append(numbers, fmt.Sprint(place.Step+1))
-	}
-	where := fmt.Sprintf("line %d", step.Line)
-	if s.flow != r.program.Flow {
-		where += " of " + s.flow.Name
-	}
-	return fmt.Sprintf("step %s (%s, %s)", strings.Join(numbers, "."), where, step.Label())
-}
+func (r *runner) name(s *scope, step *Step) string { return r.program.stepName(r.places, s.flow, step) }
 
 func (r *runner) log(s *scope, step *Step, status Status, message string, took time.Duration) {
 	entry := Entry{Step: r.name(s, step), Status: status, Message: textfmt.Shorten(r.mask(message), 600), Millis: took.Milliseconds()}

@@ -117,7 +117,7 @@ func (s Store) begin(record *Record) (release func(), err error) {
 }
 
 func (s Store) saveRecord(record *Record, mask func(string) string) error {
-	data, err := masked(record, mask, "stage", "started", "finished", "digest")
+	data, err := masked(record, mask, "stage", "started", "finished", "digest", "step_digest", "ran_digest", "leftover")
 	if err != nil {
 		return err
 	}

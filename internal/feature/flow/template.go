@@ -29,15 +29,18 @@ func Reference(name string) string { return "${" + name + "}" }
 
 // Parts splits a text at its references.
 func Parts(text string) (parts []Part, err error) {
-	literal := ""
+	var literal strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "${")
 		if escaped, is := strings.CutSuffix(before, "$"); found && is {
-			literal, text = literal+escaped+"${", after
+			literal.WriteString(escaped + "${")
+			text = after
 			continue
 		}
-		if literal += before; literal != "" {
-			parts, literal = append(parts, Part{Literal: literal}), ""
+		literal.WriteString(before)
+		if literal.Len() > 0 {
+			parts = append(parts, Part{Literal: literal.String()})
+			literal.Reset()
 		}
 		if !found {
 			return parts, nil
@@ -51,10 +54,10 @@ func Parts(text string) (parts []Part, err error) {
 	}
 }
 
+var variableName = regexp.MustCompile(`^[\p{L}_][\p{L}\p{N}_]{0,63}$`)
+
 // IsVariableName reports whether a flow may call a value so.
-func IsVariableName(name string) bool {
-	return regexp.MustCompile(`^[\p{L}_][\p{L}\p{N}_]{0,63}$`).MatchString(name)
-}
+func IsVariableName(name string) bool { return variableName.MatchString(name) }
 
 // Text is a value as it is written into a longer text.
 func Text(value any) string {
@@ -101,24 +104,46 @@ func (v Values) lookup(path []string) (any, error) {
 	return value, nil
 }
 
-const largestValue = 16 << 20
+const (
+	maxValueBytes = 16 << 20
+	maxValueDepth = 100
+)
 
-var errTooLarge = errcode.Invalid("a value has grown past the limit of %d MB", largestValue>>20)
+var (
+	errTooLarge = errcode.Invalid("a value has grown past the limit of %d MB", maxValueBytes>>20)
+	errTooDeep  = errcode.Invalid("a value is nested deeper than the limit of %d", maxValueDepth)
+)
 
-// weigh takes a value's size from room. It stops early, since a list that holds another twice doubles with each round.
-func weigh(value any, room *int) {
-	const perValue = 16
-	*room -= perValue
-	switch value := value.(type) {
-	case string:
-		*room -= len(value)
-	case []any:
-		for i := 0; i < len(value) && *room > 0; i++ {
-			weigh(value[i], room)
+// checkLimits stops at the first excess, since a list that holds another twice doubles with each round of a loop.
+func checkLimits(value any) error {
+	const bytesPerValue = 16
+	room := maxValueBytes
+	var visit func(value any, depth int) error
+	visit = func(value any, depth int) error {
+		room -= bytesPerValue
+		var inner []any
+		switch value := value.(type) {
+		case string:
+			room -= len(value)
+		case []any:
+			inner = value
+		case map[string]any:
+			inner = slices.Collect(maps.Values(value))
 		}
-	case map[string]any:
-		weigh(slices.Collect(maps.Values(value)), room)
+		switch {
+		case room <= 0:
+			return errTooLarge
+		case depth > maxValueDepth:
+			return errTooDeep
+		}
+		for _, item := range inner {
+			if err := visit(item, depth+1); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
+	return visit(value, 0)
 }
 
 // expandText keeps the type of a value that is the whole text. In an address, a value that follows
@@ -128,24 +153,27 @@ func (v Values) expandText(text string, isAddress bool) (any, error) {
 	if err != nil {
 		return nil, errcode.Invalid("%v", err)
 	}
-	out := ""
+	var out strings.Builder
+	escapes := false
 	for _, part := range parts {
 		if part.Path == nil {
-			out += part.Literal
+			out.WriteString(part.Literal)
 			continue
 		}
 		value, err := v.lookup(part.Path)
 		if err != nil || len(parts) == 1 {
 			return value, err
 		}
-		if isAddress && IsPastHost(out) {
+		escapes = escapes || isAddress && IsPastHost(out.String())
+		if escapes {
 			value = strings.ReplaceAll(url.QueryEscape(Text(value)), "+", "%20")
 		}
-		if out += Text(value); len(out) > largestValue {
+		out.WriteString(Text(value))
+		if out.Len() > maxValueBytes {
 			return nil, errTooLarge
 		}
 	}
-	return out, nil
+	return out.String(), nil
 }
 
 // IsPastHost reports whether what follows the start of an address is in its path or its query.

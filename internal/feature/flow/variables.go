@@ -52,6 +52,9 @@ func (v Variable) convert(value any) (any, error) {
 		if FromJSON([]byte(text), &list) != nil {
 			return nil, fmt.Errorf(`%s must be a list such as ["a", "b"]`, v.Name)
 		}
+		if err := checkLimits(list); err != nil {
+			return nil, fmt.Errorf("%s: %w", v.Name, err)
+		}
 		return list, nil
 	default:
 		value = text
