@@ -5,6 +5,8 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+
+	"github.com/deckhand/deckhand/internal/base/accept"
 )
 
 const (
@@ -38,5 +40,5 @@ func Listen(dir string) (net.Listener, error) {
 	if err := errors.Join(os.Chmod(dir, 0o700), os.Chmod(path, 0o600)); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	return listener, nil
+	return accept.Retrying(listener), nil
 }

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/accept"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/front/conversation"
@@ -72,7 +73,7 @@ func (s *Server) Listen() (net.Addr, error) {
 
 // Serve answers requests until Close, or until the listener fails.
 func (s *Server) Serve() error {
-	if err := s.http.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
+	if err := s.http.Serve(accept.Retrying(s.listener)); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil

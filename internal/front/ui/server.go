@@ -17,6 +17,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/deckhand/deckhand/internal/base/accept"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
@@ -94,7 +95,7 @@ func (s *Server) listen(port int) error {
 	s.origin = "http://" + listener.Addr().String()
 	s.life, s.end = context.WithCancel(context.Background())
 	s.http = &http.Server{Handler: http.HandlerFunc(s.guard), ReadHeaderTimeout: greetingLimit, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
-	go func() { _ = s.http.Serve(listener) }() // it ends with Close
+	go func() { _ = s.http.Serve(accept.Retrying(listener)) }() // it ends with Close
 	return nil
 }
 

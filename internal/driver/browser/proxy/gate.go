@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/accept"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 )
 
@@ -62,7 +63,7 @@ func Start(route Route) (*Gate, error) {
 	}
 	life, end := context.WithCancel(context.Background())
 	g.end, g.server = end, &http.Server{Handler: g, ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return life }}
-	go func() { _ = g.server.Serve(listener) }() // ends with Close
+	go func() { _ = g.server.Serve(accept.Retrying(listener)) }() // ends with Close
 	return g, nil
 }
 
