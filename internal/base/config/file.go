@@ -38,10 +38,11 @@ func Open(path string) (*File, error) {
 }
 
 func parseFile(path, text string) (*File, error) {
-	file := &File{Path: path}
-	if err := yaml.Unmarshal([]byte(text), &file.document); err != nil {
+	document, err := ParseYAML(text)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	file := &File{Path: path, document: document}
 	if len(file.document.Content) == 0 || file.root().ShortTag() == "!!null" {
 		// The parser drops the comments of a file that holds nothing else.
 		root := &yaml.Node{Kind: yaml.MappingNode}

@@ -73,20 +73,29 @@ func (l *loader) included(path, key string) (*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
+	document, err := config.ParseYAML(text)
+	if err != nil || len(document.Content) == 0 {
 		return nil, err
 	}
 	root := document.Content[0]
 	if root.Kind != yaml.MappingNode {
 		return root, nil
 	}
+	var list *yaml.Node
 	for pair := range slices.Chunk(root.Content, 2) {
-		if pair[0].Value == key {
-			return pair[1], nil
+		switch name := pair[0]; {
+		case name.Value == key && list != nil:
+			return nil, fmt.Errorf("line %d: %s is set twice", name.Line, key)
+		case name.Value == key:
+			list = pair[1]
+		case !slices.Contains(Sections(), name.Value) || name.Value == key+"_includes":
+			l.warnOfUnknownKey(path, name, []string{key})
 		}
 	}
-	return nil, fmt.Errorf("expected a list, or a map with the key %s", key)
+	if list == nil {
+		return nil, fmt.Errorf("expected a list, or a map with the key %s", key)
+	}
+	return list, nil
 }
 
 // entries takes one entry for a list of one, as older files write `security`.
@@ -113,6 +122,9 @@ func (l *loader) decode(path, key string, node *yaml.Node, into any) error {
 // warnOfUnknownKeys does not refuse them, because ExecMCP loads such files. Nor is it silent,
 // because a misspelt deny list denies nothing.
 func (l *loader) warnOfUnknownKeys(path string, node *yaml.Node, t reflect.Type) {
+	if node.Alias != nil {
+		node = node.Alias
+	}
 	if t.Kind() == reflect.Slice {
 		for _, item := range node.Content {
 			l.warnOfUnknownKeys(path, item, t.Elem())
@@ -122,24 +134,37 @@ func (l *loader) warnOfUnknownKeys(path string, node *yaml.Node, t reflect.Type)
 		return
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
-		if t.Kind() == reflect.Map {
-			l.warnOfUnknownKeys(path, pair[1], t.Elem())
-			continue
-		}
-		var names []string
-		for field := range t.Fields() {
-			name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-			if name == pair[0].Value {
-				l.warnOfUnknownKeys(path, pair[1], field.Type)
+		key, value := pair[0], pair[1]
+		switch {
+		case key.ShortTag() == "!!merge":
+			for _, merged := range entries(value) {
+				l.warnOfUnknownKeys(path, merged, t)
 			}
-			names = append(names, name)
-		}
-		if name := pair[0].Value; name != "<<" && !slices.Contains(names, name) {
-			hint := ""
-			if nearest := spelling.Nearest(name, names); nearest != "" {
-				hint = fmt.Sprintf("; did you mean %q?", nearest)
-			}
-			l.warn("%s line %d: the key %q is unknown, and has no effect%s", path, pair[0].Line, name, hint)
+		case t.Kind() == reflect.Map:
+			l.warnOfUnknownKeys(path, value, t.Elem())
+		default:
+			l.checkField(path, key, value, t)
 		}
 	}
+}
+
+func (l *loader) checkField(path string, key, value *yaml.Node, t reflect.Type) {
+	var names []string
+	for field := range t.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		if name == key.Value {
+			l.warnOfUnknownKeys(path, value, field.Type)
+			return
+		}
+		names = append(names, name)
+	}
+	l.warnOfUnknownKey(path, key, names)
+}
+
+func (l *loader) warnOfUnknownKey(path string, key *yaml.Node, known []string) {
+	hint := ""
+	if nearest := spelling.Nearest(key.Value, known); nearest != "" {
+		hint = fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	l.warn("%s line %d: the key %q is unknown, and has no effect%s", path, key.Line, key.Value, hint)
 }

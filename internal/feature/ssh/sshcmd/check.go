@@ -37,6 +37,10 @@ func (t Toolset) check() *command.Command {
 		Details:  "The exit code is 1 for a refusal. Paths are judged as they are spelt; when the command runs, the host resolves their links.",
 		Examples: []string{"ssh check web -- systemctl restart nginx"},
 	}), func(_ context.Context, call *command.Call, p checkParams) (decision, error) {
+		// A misspelt key changes the verdict, and a local command has not been through Check.
+		if err := t.Check(call.Client); err != nil {
+			return decision{}, err
+		}
 		order := p.order(p.HostID)
 		verdict, isApproved, err := t.Judge(call.Client, order)
 		if err != nil {

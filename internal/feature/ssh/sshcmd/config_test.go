@@ -142,3 +142,36 @@ scripts:
 		testkit.Contains(t, f.agent.Fails(c.code, "exec_script", c.call), c.want)
 	}
 }
+
+func TestASecondYAMLDocumentIsRefused(t *testing.T) {
+	f := newFixture(t)
+	check := []string{"ssh", "check", "web", "--", "echo"}
+	hosts := fmt.Sprintf("ssh_hosts: [%s]\n", f.Entry("web", ""))
+	const allow, denyList = "security: {allowlist_exact: [echo]}\n", "---\nsecurity: {denylist_exact: [echo]}\n"
+
+	f.configure("---\n%s%s---\n# nothing more\n", hosts, allow)
+	f.user.Run(check...)
+	overlay := f.user.Write("overlay.yaml", allow+denyList)
+	testkit.Contains(t, f.user.Try(append([]string{"--config", overlay}, check...)...).Err, "overlay.yaml: line 2", "second YAML document")
+
+	f.configure("%ssecurity_includes: [%s]", hosts, overlay)
+	testkit.Contains(t, f.user.Try(check...).Err, "overlay.yaml", "second YAML document")
+
+	f.configure("viewport: 800x600\n---\nallowed_domains: [shop.example]\n")
+	testkit.Contains(t, f.user.Try("title").Err, "config.yaml: line 2", "second YAML document")
+}
+
+func TestCheckWarnsOfMisspeltKeys(t *testing.T) {
+	f := newFixture(t)
+	included := f.user.Write("more.yaml", "security: [{group: more}]\narg_deny_regex: [x]")
+	f.configure(`ssh_hosts: [%s]
+security_includes: [%s]
+security:
+  - allowlist_exact: [echo, uptime]
+    denylist_exat: [echo]
+    <<: {path_alow: [/]}
+    sudo: {comands: [echo]}
+    programs: {echo: {operand: x}, uptmie: {}}`, f.Entry("web", ""), included)
+	testkit.Contains(t, f.user.Try("ssh", "check", "web", "--", "echo").Err, `did you mean "denylist_exact"`, `did you mean "path_allow"`,
+		`did you mean "commands"`, `did you mean "operands"`, `did you mean "uptime"`, `"arg_deny_regex" is unknown`)
+}
