@@ -104,6 +104,9 @@ func show(call *command.Call, result any, failure error) (reply command.Reply, e
 	} else if reply.Text = string(reply.Data); !call.WantsData {
 		reply.Data = nil
 	}
+	if raw, ok := result.(command.RawResult); ok {
+		reply.Raw = raw.RawOutput()
+	}
 	if imager, ok := result.(command.Imager); ok {
 		reply.Images = imager.Images()
 	}

@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -40,9 +42,14 @@ func (a *App) checkDaemon(ctx context.Context, person *command.Client) setup.Fin
 	defer daemon.Close()
 	asking, cancel := context.WithTimeout(ctx, daemonPatience)
 	defer cancel()
-	switch failure := daemon.Call(asking, command.Request{}).Err; {
+	reply := daemon.Call(asking, command.Request{})
+	failure := reply.Err
+	if slices.Contains(reply.Notices, client.OutdatedNotice) && (failure == nil || failure.UnknownCommand) {
+		failure = &errcode.Error{Code: errcode.Unsupported, Message: "it runs another build of deckhand than this program, and is in use"}
+	}
+	switch {
 	case failure == nil || failure.UnknownCommand:
-		return setup.Finding{Detail: "it answers"}
+		return setup.Finding{Detail: strings.Join(append([]string{"it answers"}, reply.Notices...), "; ")}
 	case failure.Code == errcode.Unsupported:
 		return setup.Finding{Detail: failure.Message, Remedy: "run `deckhand daemon stop`", Fix: func() (string, error) {
 			_, err := client.Stop(ctx, a.home)

@@ -43,7 +43,7 @@ func Main() int {
 	return cli.Run(ctx, cli.Process{
 		Args: os.Args[1:], Getenv: os.Getenv, WorkDir: workDir,
 		Terminal: command.Terminal{In: os.Stdin, Out: os.Stdout, Err: os.Stderr},
-		Watched:  term.IsTerminal(int(os.Stderr.Fd())),
-		Piped:    !term.IsTerminal(int(os.Stdin.Fd())),
+		Stdout:   cli.SinkOf(os.Stdout), Stderr: cli.SinkOf(os.Stderr), Redirected: cli.IsRedirected(os.Stdin),
+		Piped: !term.IsTerminal(int(os.Stdin.Fd())),
 	}, app)
 }

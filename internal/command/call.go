@@ -80,7 +80,11 @@ type Request struct {
 	WantsData bool            `json:"wants_data,omitempty"` // the result as JSON, beside its text
 	Answer    *Answer         `json:"answer,omitempty"`     // to the question that this call raised when it was last sent
 	// Endless marks a call that follows events until it is cancelled, so that a shutdown does not wait for it.
-	Endless  bool           `json:"endless,omitempty"`
+	Endless bool `json:"endless,omitempty"`
+	// Stdout and Stderr say where the command line's streams lead. Stdin is nil unless something is piped or redirected to it.
+	Stdout   Sink           `json:"stdout,omitempty"`
+	Stderr   Sink           `json:"stderr,omitempty"`
+	Stdin    *Input         `json:"-"`
 	Progress func(Progress) `json:"-"`
 	Terminal *Terminal      `json:"-"`
 }
@@ -118,6 +122,9 @@ type Call struct {
 	Mask func(string) string
 	// Hide has values masked from now on, as stored secrets are.
 	Hide func(values ...string)
+	// AuditStart writes an audit line now, before something that must be on record even if the process dies.
+	// The call's outcome gets a second line.
+	AuditStart func() error
 
 	notes   []string
 	audited map[string]any
@@ -175,9 +182,4 @@ func (c *Command) Label(front Front) string {
 }
 
 // AsksForData reports whether the client reads the result as JSON, be this call its own or a step of it.
-func (c *Call) AsksForData() bool {
-	if c.Parent != nil {
-		return c.Parent.AsksForData()
-	}
-	return c.WantsData
-}
+func (c *Call) AsksForData() bool { return c.Root().WantsData }

@@ -15,6 +15,8 @@ const questionLife = 10 * time.Minute
 type Answer struct {
 	ID  string `json:"id"`
 	Yes bool   `json:"yes"`
+	// Dismissed is a no from a person who closed the dialog without choosing.
+	Dismissed bool `json:"dismissed,omitempty"`
 }
 
 // Questions remembers what was asked, so that an answer counts once, and only for the words that

@@ -18,6 +18,10 @@ type Reply struct {
 	Err    *errcode.Error  `json:"error,omitempty"`
 	// Aside is for the command line's standard error.
 	Aside string `json:"aside,omitempty"`
+	// Raw takes the place of Text on the command line's standard output.
+	Raw *RawOutput `json:"raw,omitempty"`
+	// Notices are about the daemon rather than the call. Only the command line gets them apart from the text.
+	Notices []string `json:"-"`
 }
 
 // Failed is the reply to a call that ended in err.

@@ -28,12 +28,14 @@ func Commands(home store.Home, engine Engine, logger *slog.Logger) []*command.Co
 	return []*command.Command{
 		command.Define(spec("start", "Start the daemon. Any command that needs it does this by itself."),
 			func(ctx context.Context, call *command.Call, _ command.None) (status, error) {
-				conn, err := client.Start(ctx, home, call.Client.Settings)
+				conn, found, err := client.Start(ctx, home, call.Client.Settings)
 				if err != nil {
 					return status{}, err
 				}
 				defer conn.Close()
-				return statusOf(home), nil
+				started := statusOf(home)
+				started.Killed = found.Killed
+				return started, nil
 			}),
 		command.Define(spec("stop", "Let running calls finish, save logins, and end the daemon with its browsers."),
 			func(ctx context.Context, _ *command.Call, _ command.None) (stopped, error) {
@@ -73,22 +75,31 @@ type status struct {
 	Running   bool      `json:"running"`
 	PID       int       `json:"pid,omitempty"`
 	StartedAt time.Time `json:"startedAt,omitzero"`
+	Killed    bool      `json:"lastWasKilled,omitempty"`
+	Outdated  bool      `json:"outdated,omitempty"`
 }
 
 func statusOf(home store.Home) status {
 	conn, record := client.Dial(home)
 	if conn == nil {
-		return status{OK: true}
+		return status{OK: true, Killed: client.WasKilled(home)}
 	}
 	defer conn.Close()
-	return status{OK: true, Running: true, PID: record.PID, StartedAt: record.StartedAt}
+	return status{OK: true, Running: true, PID: record.PID, StartedAt: record.StartedAt, Outdated: record.Program.IsOutdated()}
 }
 
 func (s status) Text() string {
-	if !s.Running {
-		return "the daemon is not running"
+	text := "the daemon is not running"
+	if s.Running {
+		text = fmt.Sprintf("the daemon is running: pid %d, since %s", s.PID, s.StartedAt.Format(time.RFC3339))
 	}
-	return fmt.Sprintf("the daemon is running: pid %d, since %s", s.PID, s.StartedAt.Format(time.RFC3339))
+	if s.Killed {
+		text += "\nnote: " + client.KilledNotice
+	}
+	if s.Outdated {
+		text += "\nnote: the daemon runs another build of deckhand than this program"
+	}
+	return text
 }
 
 type stopped struct {

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"io"
 	"sync"
 	"time"
 
@@ -18,7 +19,7 @@ func (s *Server) serve(ctx context.Context, conn *wire.Conn, stop func()) {
 	if conn.Receive(&hello) != nil && hello.Build == "" {
 		return
 	}
-	if hello.Stop || hello.Yield && s.isDispensable() {
+	if hello.Stop || hello.Yield && s.isDispensable(hello.Hurried) {
 		stop()
 		return
 	}
@@ -35,7 +36,7 @@ func (s *Server) serve(ctx context.Context, conn *wire.Conn, stop func()) {
 	defer running.Wait()
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
-	var cancels sync.Map
+	var calls sync.Map // of *runningCall, by ID
 	for {
 		var ask wire.Ask
 		if conn.Receive(&ask) != nil {
@@ -43,8 +44,8 @@ func (s *Server) serve(ctx context.Context, conn *wire.Conn, stop func()) {
 		}
 		switch {
 		case ask.Request == nil:
-			if cancel, found := cancels.Load(ask.ID); found {
-				cancel.(context.CancelFunc)()
+			if call, found := calls.Load(ask.ID); found {
+				call.(*runningCall).receive(ask)
 			}
 		case refusal != nil:
 			_ = conn.Send(wire.Answer{ID: ask.ID, Reply: new(command.Failed(refusal))})
@@ -52,13 +53,17 @@ func (s *Server) serve(ctx context.Context, conn *wire.Conn, stop func()) {
 			// The client sends it again, to the next daemon, once this connection closes.
 		default:
 			callCtx, cancel := context.WithCancel(ctx)
-			cancels.Store(ask.ID, cancel)
+			call := &runningCall{cancel: cancel, stdin: make(chan wire.Chunk, 1)}
+			calls.Store(ask.ID, call)
+			if ask.HasStdin {
+				ask.Request.Stdin = command.NewInput(func() ([]byte, error) { return call.fetchStdin(callCtx, conn, ask.ID) })
+			}
 			running.Go(func() {
 				if ask.Request.Endless {
 					defer context.AfterFunc(s.running, cancel)()
 				}
 				defer s.calls.Done()
-				defer cancels.Delete(ask.ID)
+				defer calls.Delete(ask.ID)
 				defer cancel()
 				answer(callCtx, conn, caller, ask)
 			})
@@ -66,13 +71,51 @@ func (s *Server) serve(ctx context.Context, conn *wire.Conn, stop func()) {
 	}
 }
 
+// A runningCall is what the client's later messages about a call act on.
+type runningCall struct {
+	cancel context.CancelFunc
+	stdin  chan wire.Chunk
+}
+
+func (c *runningCall) receive(ask wire.Ask) {
+	if ask.Stdin == nil {
+		c.cancel()
+		return
+	}
+	select {
+	case c.stdin <- *ask.Stdin:
+	default: // never asked for
+		c.cancel()
+	}
+}
+
+func (c *runningCall) fetchStdin(ctx context.Context, conn *wire.Conn, id int) ([]byte, error) {
+	_ = conn.Send(wire.Answer{ID: id, WantsStdin: true}) // if the client is gone, ctx ends
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case chunk := <-c.stdin:
+		switch {
+		case chunk.Err != "":
+			return nil, errcode.Invalid("cannot read standard input: %s", chunk.Err)
+		case len(chunk.Data) == 0:
+			return nil, io.EOF
+		}
+		return chunk.Data, nil
+	}
+}
+
 // isDispensable reports whether the daemon would exit by itself, were it not for the client that asks.
 // A client that has just hung up gets a moment, since its session is still closing.
-func (s *Server) isDispensable() bool {
+func (s *Server) isDispensable(hurried bool) bool {
 	if s.Idle == 0 {
 		return false
 	}
-	giveUp := time.After(2 * time.Second)
+	grace := 2 * time.Second
+	if hurried {
+		grace = 50 * time.Millisecond
+	}
+	giveUp := time.After(grace)
 	for ticks := time.Tick(10 * time.Millisecond); s.clients.Load() > 1 || s.Engine.Busy(); {
 		select {
 		case <-ticks:

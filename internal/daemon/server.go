@@ -69,7 +69,10 @@ func (s *Server) Run(ctx context.Context, ready func()) error {
 	if err != nil {
 		return err
 	}
-	record := wire.Record{Version: wire.RecordVersion, Build: version.Build, PID: os.Getpid(), Socket: listener.Addr().String(), StartedAt: time.Now().UTC()}
+	record := wire.Record{
+		Version: wire.RecordVersion, Build: version.Build, Program: wire.RunningProgram(),
+		PID: os.Getpid(), Socket: listener.Addr().String(), StartedAt: time.Now().UTC(),
+	}
 	if err := store.WriteJSON(wire.RecordPath(s.Home), record); err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -86,8 +89,8 @@ func (s *Server) Run(ctx context.Context, ready func()) error {
 	s.waitUntilIdle(running)
 
 	stop()
-	_ = listener.Close()
 	_ = os.Remove(wire.RecordPath(s.Home))
+	_ = listener.Close()
 	s.drain(abort)
 	s.Engine.Close()
 	s.Logger.Info("the daemon stopped", "pid", record.PID)

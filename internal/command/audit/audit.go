@@ -3,6 +3,7 @@ package audit
 
 import (
 	"context"
+	"crypto/rand"
 	"log/slog"
 	"maps"
 
@@ -16,14 +17,19 @@ import (
 func Stage(home store.Home, redactor *redact.Redactor, logger *slog.Logger) command.Middleware {
 	return func(next command.Handler) command.Handler {
 		return func(ctx context.Context, call *command.Call) (any, error) {
+			call.AuditStart = func() error {
+				call.Audit("call_id", rand.Text()[:10]) // pairs the two lines
+				if err := eventOf(call, started).Record(home, redactor); err != nil {
+					return errcode.Errorf(errcode.Internal, "nothing ran, because the audit log was not written: %s", errcode.From(err).Message)
+				}
+				return nil
+			}
 			result, err := next(ctx, call)
 			code := errcode.Of(err)
-			if (call.Command.Effect == command.Read || call.Command.Unaudited) && !call.Command.AlwaysAudited && code != errcode.SecurityDeny && call.Audited() == nil {
+			if !isAudited(call, code) {
 				return result, err
 			}
-			event := Event{Tool: call.Command.Label(command.MCP), Front: call.Client.Front, Code: code, Fields: call.Loggable()}
-			maps.Copy(event.Fields, call.Audited())
-			if failure := event.Record(home, redactor); failure != nil {
+			if failure := eventOf(call, code).Record(home, redactor); failure != nil {
 				// The call has happened, so failing it now would invite a repeat.
 				logger.Error("the audit log was not written", "error", failure)
 				call.Note("warning: the audit log was not written: " + errcode.From(failure).Message)
@@ -31,4 +37,18 @@ func Stage(home store.Home, redactor *redact.Redactor, logger *slog.Logger) comm
 			return result, err
 		}
 	}
+}
+
+// started is the result of a line that is written before its call has one.
+const started errcode.Code = "started"
+
+func isAudited(call *command.Call, code errcode.Code) bool {
+	writes := call.Command.Effect != command.Read && !call.Command.Unaudited
+	return writes || call.Command.AlwaysAudited || code == errcode.SecurityDeny || call.Audited() != nil
+}
+
+func eventOf(call *command.Call, code errcode.Code) Event {
+	event := Event{Tool: call.Command.Label(command.MCP), Front: call.Client.Front, Code: code, Fields: call.Loggable()}
+	maps.Copy(event.Fields, call.Audited())
+	return event
 }

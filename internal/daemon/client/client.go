@@ -3,8 +3,9 @@ package client
 
 import (
 	"context"
+	"errors"
+	"io"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -29,26 +30,22 @@ type Client struct {
 
 	mu   sync.Mutex
 	link *link
-	// lostTabs is set from a restart of the daemon until a reply has told of it.
-	lostTabs atomic.Bool
+	// What the next reply has to tell.
+	restarted bool
+	found     Found
 }
 
 // Call implements command.Caller.
 func (c *Client) Call(ctx context.Context, request command.Request) command.Reply {
 	for range deliveries {
-		link, replaced, err := c.connected(ctx)
+		link, err := c.connected(ctx)
 		if err != nil {
 			return command.Failed(err)
 		}
-		if replaced {
-			c.lostTabs.Store(true)
-		}
 		reply, started := link.call(ctx, request)
 		switch {
-		case reply != nil && c.usesTabs(request) && c.lostTabs.Swap(false):
-			return noteRestart(*reply)
 		case reply != nil:
-			return *reply
+			return c.withNotices(*reply, request)
 		case started:
 			return command.Failed(diedDuring(c.Registry.Named(request.Name)))
 		}
@@ -56,19 +53,40 @@ func (c *Client) Call(ctx context.Context, request command.Request) command.Repl
 	return command.Failed(errcode.Errorf(errcode.Internal, "the daemon keeps hanging up; see deckhand.log in its home"))
 }
 
-func (c *Client) usesTabs(request command.Request) bool {
-	cmd := c.Registry.Named(request.Name)
-	return cmd != nil && cmd.Scope != command.Project
-}
-
-func noteRestart(reply command.Reply) command.Reply {
-	const note = "note: the daemon was restarted, so earlier tabs and numbers are gone; saved logins are kept\n"
-	if reply.Err != nil {
-		reply.Err.Message = note + reply.Err.Message
-	} else {
-		reply.Text = note + reply.Text
+func (c *Client) withNotices(reply command.Reply, request command.Request) command.Reply {
+	notices := c.takeNotices(request)
+	if c.Identity.Front == command.CLI {
+		reply.Notices = notices
+		return reply
+	}
+	for _, notice := range notices {
+		if reply.Err != nil {
+			reply.Err.Message = "note: " + notice + "\n" + reply.Err.Message
+		} else {
+			reply.Text = "note: " + notice + "\n" + reply.Text
+		}
 	}
 	return reply
+}
+
+// takeNotices tells an agent only with a command that uses tabs: the others answer in JSON, which a note would break.
+func (c *Client) takeNotices(request command.Request) (notices []string) {
+	cmd := c.Registry.Named(request.Name)
+	if c.Identity.Front != command.CLI && (cmd == nil || cmd.Scope == command.Project) {
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.restarted {
+		notices = append(notices, "the daemon was restarted, so earlier tabs and numbers are gone; saved logins are kept")
+	} else if c.found.Killed {
+		notices = append(notices, KilledNotice)
+	}
+	if c.found.Outdated {
+		notices = append(notices, OutdatedNotice)
+	}
+	c.restarted, c.found = false, Found{}
+	return notices
 }
 
 // diedDuring is the failure of a call whose daemon ended under it. cmd may be nil.
@@ -80,20 +98,21 @@ func diedDuring(cmd *command.Command) error {
 		"the daemon ended during the call, which may have taken effect; check before repeating it. The next call starts a new daemon")
 }
 
-func (c *Client) connected(ctx context.Context) (_ *link, replaced bool, _ error) {
+func (c *Client) connected(ctx context.Context) (*link, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.link != nil && !c.link.isDead() {
-		return c.link, false, nil
+		return c.link, nil
 	}
-	conn, err := Start(ctx, c.Home, c.Identity.Settings)
+	conn, found, err := Start(ctx, c.Home, c.Identity.Settings)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	replaced = c.link != nil && c.link.wasUsed()
+	c.restarted = c.restarted || c.link != nil && c.link.wasUsed()
+	c.found = Found{Killed: found.Killed || c.found.Killed, Outdated: found.Outdated}
 	c.link = newLink(conn)
 	_ = conn.Send(wire.Hello{Build: version.Build, Client: &c.Identity}) // the reader sees a failure too
-	return c.link, replaced, nil
+	return c.link, nil
 }
 
 // Close hangs up, which ends the client's private session.
@@ -117,9 +136,10 @@ type link struct {
 }
 
 type waiter struct {
-	progress func(command.Progress)
-	started  bool // the reader's, until dead is closed
-	reply    chan *command.Reply
+	progress  func(command.Progress)
+	sendStdin func()
+	started   bool // the reader's, until dead is closed
+	reply     chan *command.Reply
 }
 
 func newLink(conn *wire.Conn) *link {
@@ -161,10 +181,24 @@ func (l *link) read() {
 			w.reply <- answer.Reply
 		case answer.Progress != nil:
 			w.progress(*answer.Progress)
+		case answer.WantsStdin:
+			go w.sendStdin()
 		default:
 			w.started = true
 		}
 	}
+}
+
+func (l *link) sendStdin(ctx context.Context, id int, stdin *command.Input) {
+	data, err := stdin.Read(ctx)
+	if ctx.Err() != nil {
+		return // the call is being cancelled
+	}
+	chunk := wire.Chunk{Data: data}
+	if err != nil && !errors.Is(err, io.EOF) {
+		chunk.Err = err.Error()
+	}
+	_ = l.conn.Send(wire.Ask{ID: id, Stdin: &chunk}) // the reader sees a failure too
 }
 
 // call returns no reply if the link died; started then says whether the call had begun.
@@ -173,6 +207,7 @@ func (l *link) call(ctx context.Context, request command.Request) (reply *comman
 	l.mu.Lock()
 	l.lastID++
 	id := l.lastID
+	w.sendStdin = func() { l.sendStdin(ctx, id, request.Stdin) }
 	l.waiting[id] = w
 	l.mu.Unlock()
 	defer func() {
@@ -180,7 +215,7 @@ func (l *link) call(ctx context.Context, request command.Request) (reply *comman
 		delete(l.waiting, id)
 		l.mu.Unlock()
 	}()
-	if l.conn.Send(wire.Ask{ID: id, Request: &request, Progress: request.Progress != nil}) != nil {
+	if l.conn.Send(wire.Ask{ID: id, Request: &request, Progress: request.Progress != nil, HasStdin: request.Stdin != nil}) != nil {
 		_ = l.conn.Close()
 	}
 	cancelled, giveUp := ctx.Done(), (<-chan time.Time)(nil)

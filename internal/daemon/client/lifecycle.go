@@ -43,31 +43,72 @@ func Dial(home store.Home) (*wire.Conn, wire.Record) {
 	return wire.NewConn(socket), record
 }
 
-// Start connects to the daemon, starting it if need be. Of many clients at once, one starts it.
-func Start(ctx context.Context, home store.Home, settings config.Settings) (*wire.Conn, error) {
-	if conn, _ := Dial(home); conn != nil {
-		return conn, nil
+// Found is what [Start] learnt about the daemon.
+type Found struct {
+	// Killed is whether the last daemon ended without shutting down.
+	Killed bool
+	// Outdated is whether the daemon runs another program than ours, and could not be replaced without loss.
+	Outdated bool
+}
+
+// What a person is told about each.
+const (
+	KilledNotice   = "the last daemon was killed or crashed, so its sessions and tabs are gone; saved logins are kept"
+	OutdatedNotice = "the daemon runs another build of deckhand than this program, and is in use; " +
+		"`deckhand daemon stop` closes its sessions, and the next command starts this build"
+)
+
+// Start connects to the daemon. It starts one if there is none, or in place of an outdated one
+// that nobody uses. Of many clients at once, one does that.
+func Start(ctx context.Context, home store.Home, settings config.Settings) (*wire.Conn, Found, error) {
+	if conn, record := Dial(home); conn != nil {
+		if !record.Program.IsOutdated() {
+			return conn, Found{}, nil
+		}
+		_ = conn.Close() // it would count as a user of the daemon
 	}
 	if _, err := home.Dir(); err != nil {
-		return nil, err
+		return nil, Found{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	lock := flock.New(home.Path("start.lock"))
 	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return nil, fmt.Errorf("cannot start the daemon in deckhand's home: %w", textfile.Cause(err))
+		return nil, Found{}, fmt.Errorf("cannot start the daemon in deckhand's home: %w", textfile.Cause(err))
 	}
 	defer lock.Close()
-	if conn, _ := Dial(home); conn != nil {
-		return conn, nil
+
+	var found Found
+	conn, record := Dial(home)
+	switch {
+	case conn == nil:
+		found.Killed = WasKilled(home)
+	case !record.Program.IsOutdated():
+		return conn, found, nil
+	case !yields(conn, wire.Hello{Build: version.Build, Yield: true, Hurried: true}):
+		if again, _ := Dial(home); again != nil {
+			return again, Found{Outdated: true}, nil
+		}
 	}
 	if err := spawn(ctx, home, settings); err != nil {
-		return nil, fmt.Errorf("cannot start the daemon: %w", err)
+		return nil, found, fmt.Errorf("cannot start the daemon: %w", err)
 	}
 	if conn, _ := Dial(home); conn != nil {
-		return conn, nil
+		return conn, found, nil
 	}
-	return nil, errors.New("the daemon started and is gone again; see deckhand.log in its home")
+	return nil, found, errors.New("the daemon started and is gone again; see deckhand.log in its home")
+}
+
+// WasKilled reports, after [Dial] found no daemon, whether the last one left its record behind.
+func WasKilled(home store.Home) bool {
+	_, err := os.Stat(wire.RecordPath(home))
+	return err == nil
+}
+
+// yields asks the daemon to stop if nobody uses it, and closes conn. One that stops hangs up without an answer.
+func yields(conn *wire.Conn, hello wire.Hello) bool {
+	defer conn.Close()
+	return conn.Send(hello) != nil || conn.Receive(new(wire.Answer)) != nil
 }
 
 // spawn gives the daemon none of our streams, or a caller that reads them to the end would hang.
@@ -111,10 +152,10 @@ func Displace(home store.Home) error {
 	if conn == nil {
 		return nil
 	}
-	defer conn.Close()
-	if conn.Send(wire.Hello{Build: version.Build, Yield: true}) == nil && conn.Receive(new(wire.Answer)) == nil {
+	if !yields(conn, wire.Hello{Build: version.Build, Yield: true}) {
 		return errcode.Errorf(errcode.Busy,
-			"this home's daemon (process %d) is in use; end it and its sessions with `deckhand daemon stop`, or add --standalone to run beside it", record.PID)
+			"this home's daemon (process %d) is in use; end it and its sessions with `deckhand daemon stop`, "+
+				"or add --standalone to run beside it", record.PID)
 	}
 	return nil
 }

@@ -24,30 +24,44 @@ type Hello struct {
 	Client *command.Client `json:"client,omitempty"`
 	// Yield asks a daemon that nobody uses to stop. One that is in use sends an [Answer] instead.
 	Yield bool `json:"yield,omitempty"`
+	// Hurried makes a daemon that is in use say so at once, since a call is waiting.
+	Hurried bool `json:"hurried,omitempty"`
 }
 
-// An Ask starts the call with that ID, or cancels it if it holds no request.
+// An Ask starts the call with that ID, or gives it input, or with neither cancels it.
 type Ask struct {
 	ID       int              `json:"id"`
 	Request  *command.Request `json:"request,omitempty"`
 	Progress bool             `json:"progress,omitempty"`
+	HasStdin bool             `json:"has_stdin,omitempty"`
+	Stdin    *Chunk           `json:"stdin,omitzero"`
 }
 
-// An Answer with neither progress nor a reply says that the call is about to start. A call that
+// A Chunk is the next part of the client's standard input. One with neither data nor an error is its end.
+type Chunk struct {
+	Data []byte `json:"data,omitempty"`
+	Err  string `json:"error,omitempty"`
+}
+
+// An Answer with only an ID says that the call is about to start. A call that
 // got none has not run, and is safe to send again.
 type Answer struct {
 	ID       int               `json:"id"`
 	Progress *command.Progress `json:"progress,omitzero"`
 	Reply    *command.Reply    `json:"reply,omitzero"`
+	// WantsStdin asks for one [Chunk], so the client reads no faster than the command does.
+	WantsStdin bool `json:"wants_stdin,omitempty"`
 }
 
 // A Record is daemon.json in the home, which says where the daemon listens.
+// A daemon removes it before it stops listening, so one that nobody answers for was left by a kill.
 type Record struct {
 	Version   int       `json:"version"`
 	Build     string    `json:"build"`
 	PID       int       `json:"pid"`
 	Socket    string    `json:"socket"`
 	StartedAt time.Time `json:"startedAt"`
+	Program   Program   `json:"program"`
 }
 
 // RecordVersion is the format of daemon.json.

@@ -35,6 +35,18 @@ type textParams struct {
 	paging.Params
 }
 
+// explainEmpty keeps a whole page without text from passing for a command that printed nothing. The data stays empty.
+func (p textParams) explainEmpty(call *command.Call, told command.Told) command.Told {
+	switch {
+	case strings.TrimSpace(told.Words) != "" || !p.target().IsZero():
+	case session.Of(call).Page.URL() == "about:blank":
+		told.Words = "(the tab is blank: no page is open)"
+	default:
+		told.Words = "(the page has no text)"
+	}
+	return told
+}
+
 type htmlParams struct {
 	textParams
 	Clean bool `json:"clean" help:"leave out scripts and styles"`
@@ -82,7 +94,8 @@ func reading() []*command.Command {
 		}, func(ctx context.Context, call *command.Call, p textParams) (command.Told, error) {
 			turn := session.Of(call)
 			text, err := turn.Page.Text(ctx, p.target(), turn.Patience(nil))
-			return p.Tell(call, "text", text, err)
+			told, err := p.Tell(call, "text", text, err)
+			return p.explainEmpty(call, told), err
 		}),
 		command.Define(command.Spec{
 			Name: "markdown", Tool: "browser_get_markdown", Args: "[index|selector]", Scope: command.Page,
@@ -136,7 +149,8 @@ func markdown(ctx context.Context, call *command.Call, p textParams) (command.To
 	}
 	read, err := article.Read(document.URL, document.Head, document.Body, p.target().IsZero())
 	told, err := p.Tell(call, "markdown", read.String(), err)
-	return told.With("title", read.Title, "byline", read.Byline, "excerpt", read.Excerpt, "siteName", read.SiteName, "publishedTime", read.Time, "image", read.Image), err
+	return p.explainEmpty(call, told).With("title", read.Title, "byline", read.Byline, "excerpt", read.Excerpt,
+		"siteName", read.SiteName, "publishedTime", read.Time, "image", read.Image), err
 }
 
 type linksParams struct {

@@ -94,7 +94,12 @@ func oldDaemon(t *testing.T, home store.Home) {
 				return
 			}
 			conn, ask := wire.NewConn(socket), wire.Ask{}
-			for _ = conn.Receive(&hello); !hello.Stop && conn.Receive(&ask) == nil; {
+			hello = wire.Hello{}
+			_ = conn.Receive(&hello)
+			if hello.Yield {
+				_ = conn.Send(wire.Answer{}) // it is in use
+			}
+			for !hello.Stop && conn.Receive(&ask) == nil {
 				_ = conn.Send(wire.Answer{ID: ask.ID, Reply: new(command.Failed(errcode.Errorf(errcode.Unsupported, "the running daemon is version 0.0.1")))})
 			}
 			_ = conn.Close()

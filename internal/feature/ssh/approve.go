@@ -23,8 +23,8 @@ type Terms struct {
 	Notes    string
 }
 
-// refused is a host's latest refusal, which a request for approval need not spell out again.
-type refused struct {
+// deniedCall is a host's latest refusal, which a request for approval need not spell out again.
+type deniedCall struct {
 	conversation string
 	request      policy.Request
 	at           time.Time
@@ -35,7 +35,7 @@ func (t target) subject(request policy.Request) approval.Subject {
 }
 
 func (t target) denial(client *command.Client, request policy.Request, refusal *policy.Refusal) error {
-	t.state.lastRefused.Store(&refused{client.Conversation, request, time.Now()})
+	t.state.lastRefused.Store(&deniedCall{client.Conversation, request, time.Now()})
 	way := "ssh ask"
 	if client.Person {
 		way = "ssh approve"
@@ -52,12 +52,12 @@ func (s *Service) Approve(client *command.Client, order Order, terms Terms) (app
 	if err != nil {
 		return approval.Approval{}, err
 	}
-	return s.grant(t.subject(request), terms)
+	return grant(s.approvals, t.subject(request), terms)
 }
 
-func (s *Service) grant(subject approval.Subject, terms Terms) (approval.Approval, error) {
+func grant(approvals approval.Store, subject approval.Subject, terms Terms) (approval.Approval, error) {
 	granted := approval.Approval{Subject: subject, ExpiresAt: time.Now().Add(terms.Duration).UTC(), UsesLeft: terms.Uses, Notes: terms.Notes}
-	return granted, s.approvals.Grant(granted)
+	return granted, approvals.Grant(granted)
 }
 
 // Ask puts an approval to the person behind the client, and stores it if they agree.
@@ -76,15 +76,17 @@ func (s *Service) Ask(call *command.Call, order Order, terms Terms) (approval.Ap
 	if len(question) > longestQuestion {
 		return approval.Approval{}, errcode.Errorf(errcode.SecurityDeny, "the command is too long to show in a question; a person can approve it with `deckhand ssh approve`")
 	}
-	yes, err := s.questions.Confirm(call, question, unasked)
-	s.noteAsked(t.subject(request), terms, question, err == nil)
-	if err != nil {
+	subject := t.subject(request)
+	if call.Answer == nil && s.requests.takeRefusal(subject) {
+		return approval.Approval{}, errRefused()
+	}
+	if _, err := s.questions.Confirm(call, question, unasked); err != nil {
+		if call.Answer == nil {
+			s.requests.add(subject, terms, question, errcode.From(err).Question)
+		}
 		return approval.Approval{}, err
 	}
-	if !yes {
-		return approval.Approval{}, errcode.Errorf(errcode.SecurityDeny, "the person did not approve the command; do not ask again unless they say so")
-	}
-	return s.grant(t.subject(request), terms)
+	return s.requests.answerFromClient(call.Answer, subject, terms)
 }
 
 // completeOrder serves ExecMCP's callers, which name no host: they mean the call that was just refused.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -30,6 +31,13 @@ type Handling struct {
 	TimeoutSec  float64 // zero means the default
 	MergeStderr bool
 	Report      func(text string) // gets the output as it comes; may be nil
+	// Stdin is what was piped to the command line, or nil. IsStep is whether other steps share it.
+	Stdin  *command.Input
+	IsStep bool
+	// Raw keeps the bytes of the output that are not UTF-8.
+	Raw bool
+	// BeforeSend is called just before a command is sent, and an error keeps it from being sent.
+	BeforeSend func(approved bool) error
 }
 
 // An Outcome is a command that ran to its end.
@@ -70,13 +78,22 @@ func (s *Service) Exec(ctx context.Context, client *command.Client, order Order,
 		return Outcome{}, err
 	}
 	job := remote.Job{Words: request.Words(), Dir: request.Dir, Env: request.Env, PTY: request.PTY}
+	if t.Group.IgnoresStdin(request) {
+		handling.Stdin = nil
+	}
 	verdict := t.Group.Judge(request)
 	refusal, counted := verdict.Refusal, false
 	if refusal == nil {
 		confined := job
 		confined.Confined = verdict.Confinement
+		confined.Commit = func() error { return handling.BeforeSend(false) }
+		confined.Stdin, err = t.stdinFor(ctx, handling, t.Group.JudgeStdin(request))
+		if err != nil {
+			return Outcome{}, err
+		}
 		outcome, err := s.countAndRun(ctx, t, confined, handling)
-		if refusal = refusalOf(err, verdict); refusal == nil {
+		refusal = refusalOf(err, verdict)
+		if refusal == nil {
 			return outcome, err
 		}
 		counted = errcode.Of(err) != errcode.RateLimited
@@ -84,15 +101,27 @@ func (s *Service) Exec(ctx context.Context, client *command.Client, order Order,
 
 	subject := t.subject(request)
 	denial := t.denial(client, request, refusal)
-	if covered, err := s.approvals.Covers(subject); !covered {
-		return Outcome{}, cmp.Or(err, denial)
+	covered, err := s.approvals.Covers(subject)
+	switch {
+	case err != nil:
+		return Outcome{}, err
+	case !covered && !client.Person && s.requests.takeRefusal(subject):
+		return Outcome{}, fmt.Errorf("%w. It was %s", errRefused(), refusal.Err().Error())
+	case !covered:
+		return Outcome{}, denial
+	}
+	job.Stdin, err = t.stdinFor(ctx, handling, &policy.Refusal{
+		Rule: refusal.Rule, Reason: "the approval covers the command line, and no standard input; only the policy can allow that",
+	})
+	if err != nil {
+		return Outcome{}, err
 	}
 	// An approval is not spent on a host that cannot be reached.
 	job.Commit = func() error {
 		if used, err := s.approvals.Use(subject); !used {
 			return cmp.Or(err, denial)
 		}
-		return nil
+		return handling.BeforeSend(true)
 	}
 	run := s.countAndRun
 	if counted {
@@ -135,7 +164,7 @@ func (s *Service) countAndRun(ctx context.Context, t target, job remote.Job, han
 func (s *Service) run(ctx context.Context, t target, job remote.Job, handling Handling) (outcome Outcome, err error) {
 	prefix := t.Group.Sudo.Prefix(job.Words[0])
 	job.Words = slices.Concat(prefix, job.Words)
-	job.MergeStderr, job.Report = handling.MergeStderr, handling.Report
+	job.MergeStderr, job.Report, job.Raw = handling.MergeStderr, handling.Report, handling.Raw
 	job.Timeout = inventory.Seconds(cmp.Or(handling.TimeoutSec, t.inv.Server.RequestTimeoutSec))
 	job.Arrived, job.MaxOutput, job.Secrets = time.Now(), t.Group.MaxOutputBytes, t.inv.Secrets
 	if !t.HasShell() {

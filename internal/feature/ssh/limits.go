@@ -14,7 +14,7 @@ const rateWindow = time.Minute
 type hostState struct {
 	sessions    gate
 	calls       window
-	lastRefused atomic.Pointer[refused]
+	lastRefused atomic.Pointer[deniedCall]
 }
 
 // A gate admits callers in the order of their arrival.

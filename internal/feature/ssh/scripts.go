@@ -44,8 +44,20 @@ func (s *Service) Script(ctx context.Context, client *command.Client, order Scri
 	if limit := found.TimeoutSec; limit > 0 && (handling.TimeoutSec == 0 || handling.TimeoutSec > limit) {
 		handling.TimeoutSec = limit
 	}
+	job.Commit = func() error { return handling.BeforeSend(false) }
+	job.Stdin, err = t.stdinFor(ctx, handling, judgeScriptStdin(found, order))
+	if err != nil {
+		return Outcome{}, nil, err
+	}
 	outcome, err := s.countAndRun(ctx, t, job, handling)
 	return outcome, values, err
+}
+
+func judgeScriptStdin(found *script.Script, order ScriptOrder) *policy.Refusal {
+	if found.Stdin && !order.PTY {
+		return nil
+	}
+	return &policy.Refusal{Rule: "scripts." + found.Name, Reason: "a script gets standard input only with `stdin: true`, and not on a terminal"}
 }
 
 func scriptJob(t target, found *script.Script, order ScriptOrder, values map[string]any) (remote.Job, error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/ssh/approval"
 	"github.com/deckhand/deckhand/internal/feature/ssh/inventory"
@@ -46,7 +47,8 @@ type Service struct {
 func New(home store.Home, redactor *redact.Redactor, warnings io.Writer) *Service {
 	return &Service{
 		home: home, redactor: redactor, warnings: warnings, approvals: approval.Store{Home: home},
-		loaded: map[string]*inventory.Inventory{}, hosts: map[string]*hostState{}, warned: map[string]bool{},
+		requests: requests{approvals: approval.Store{Home: home}},
+		loaded:   map[string]*inventory.Inventory{}, hosts: map[string]*hostState{}, warned: map[string]bool{},
 	}
 }
 
@@ -97,7 +99,7 @@ func (s *Service) warn(warnings ...string) {
 	for _, warning := range warnings {
 		if warning != "" && !s.warned[warning] {
 			s.warned[warning] = true
-			fmt.Fprintln(s.warnings, "warning:", s.redactor.Text(warning))
+			fmt.Fprintln(s.warnings, "warning:", textfmt.ForTerminal(s.redactor.Text(warning)))
 		}
 	}
 }

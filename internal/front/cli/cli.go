@@ -4,13 +4,17 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 	"unicode"
 
+	"golang.org/x/term"
+
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -22,8 +26,31 @@ type Process struct {
 	WorkDir  string
 	// Piped is whether standard input is something other than a terminal.
 	Piped bool
-	// Watched is whether standard error is a terminal, where a person would like to see progress.
-	Watched bool
+	// Redirected is whether it is a pipe, a socket or a file, and so neither a terminal nor the null device.
+	Redirected bool
+	// Stdout and Stderr are where those streams lead.
+	Stdout, Stderr command.Sink
+}
+
+// SinkOf says where an output stream leads.
+func SinkOf(stream *os.File) command.Sink {
+	if term.IsTerminal(int(stream.Fd())) {
+		return command.ToTerminal
+	}
+	if info, err := stream.Stat(); err == nil && (info.Mode().IsRegular() || info.Mode()&os.ModeDevice != 0) {
+		return command.ToFile
+	}
+	return command.ToPipe
+}
+
+// IsRedirected gives [Process.Redirected].
+func IsRedirected(stdin *os.File) bool {
+	info, err := stdin.Stat()
+	if err != nil || term.IsTerminal(int(stdin.Fd())) {
+		return false
+	}
+	null, err := os.Stat(os.DevNull)
+	return err != nil || !os.SameFile(info, null)
 }
 
 // A Host is the rest of the program, as the command line sees it.
@@ -49,7 +76,7 @@ func Run(ctx context.Context, process Process, host Host) int {
 		reply = command.Failed(err)
 		reply.Err.Message = host.Registry().Word(reply.Err.Message, command.CLI)
 	}
-	return output{process.Terminal, line.format}.print(line.command, reply, time.Since(began))
+	return output{process.Terminal, line.format, process.Stdout, process.Stderr}.print(line.command, reply, time.Since(began))
 }
 
 func call(ctx context.Context, process Process, host Host, line commandLine) (command.Reply, error) {
@@ -66,8 +93,14 @@ func call(ctx context.Context, process Process, host Host, line commandLine) (co
 		return command.Reply{}, err
 	}
 	defer connection.Close()
-	request := command.Request{Name: line.command.Name, Args: line.args, WantsData: line.format != asText, Terminal: &process.Terminal}
-	if process.Watched && !line.command.Local {
+	request := command.Request{
+		Name: line.command.Name, Args: line.args, WantsData: line.format != asText,
+		Terminal: &process.Terminal, Stdout: process.Stdout, Stderr: process.Stderr,
+	}
+	if process.Redirected {
+		request.Stdin = command.InputFrom(process.Terminal.In)
+	}
+	if process.Stderr == command.ToTerminal && !line.command.Local {
 		const clearLine = "\r\x1b[K"
 		defer fmt.Fprint(process.Terminal.Err, clearLine)
 		request.Progress = func(progress command.Progress) {
@@ -78,7 +111,7 @@ func call(ctx context.Context, process Process, host Host, line commandLine) (co
 }
 
 func withoutControls(r rune) rune {
-	if unicode.IsControl(r) {
+	if unicode.IsControl(r) || textfmt.IsControl(r) {
 		return ' '
 	}
 	return r

@@ -3,9 +3,12 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v4"
@@ -32,11 +35,15 @@ const (
 
 type output struct {
 	command.Terminal
-	format format
+	format         format
+	stdout, stderr command.Sink
 }
 
 // print writes the reply and returns the exit code. cmd is nil if none was recognised.
 func (o output) print(cmd *command.Command, reply command.Reply, took time.Duration) int {
+	for _, notice := range reply.Notices {
+		o.printErr("note: " + notice)
+	}
 	var err error
 	if o.format == asText {
 		err = o.printText(reply)
@@ -58,21 +65,52 @@ func (o output) print(cmd *command.Command, reply command.Reply, took time.Durat
 	}
 }
 
+// printText escapes control characters unless they go to a file: a pipe often ends at a terminal, as with head.
 func (o output) printText(reply command.Reply) (err error) {
-	if reply.Text != "" {
+	switch {
+	case reply.Raw != nil:
+		o.printErr(reply.Text) // only notes, which must stay out of the data
+		err = errors.Join(writeRaw(o.Out, o.stdout, reply.Raw.Stdout), writeRaw(o.Err, o.stderr, reply.Raw.Stderr))
+	case reply.Text == "":
+	case o.stdout == command.ToFile:
 		_, err = fmt.Fprintln(o.Out, reply.Text)
+	default:
+		_, err = fmt.Fprintln(o.Out, textfmt.ForTerminal(reply.Text))
 	}
-	if reply.Aside != "" {
-		fmt.Fprintln(o.Err, reply.Aside)
-	}
+	o.printErr(reply.Aside)
 	if reply.Err != nil {
-		fmt.Fprintf(o.Err, "%s: %s\n", reply.Err.Code, reply.Err.Message)
+		if reply.Raw != nil && o.stderr != command.ToTerminal && lacksNewline(reply.Raw.Stderr) {
+			fmt.Fprintln(o.Err)
+		}
+		o.printErr(fmt.Sprintf("%s: %s", reply.Err.Code, reply.Err.Message))
 		for _, name := range slices.Sorted(maps.Keys(reply.Err.Fields)) {
-			fmt.Fprintf(o.Err, "%s: %v\n", name, reply.Err.Fields[name])
+			o.printErr(fmt.Sprintf("%s: %v", name, reply.Err.Fields[name]))
 		}
 	}
 	return err
 }
+
+func (o output) printErr(text string) {
+	if text != "" {
+		fmt.Fprintln(o.Err, textfmt.ForTerminal(text))
+	}
+}
+
+func writeRaw(stream io.Writer, sink command.Sink, data []byte) error {
+	if len(data) == 0 {
+		return nil
+	}
+	if sink == command.ToTerminal {
+		data = []byte(textfmt.ForTerminal(string(data)))
+		if lacksNewline(data) {
+			data = append(data, '\n')
+		}
+	}
+	_, err := stream.Write(data)
+	return err
+}
+
+func lacksNewline(data []byte) bool { return len(data) > 0 && data[len(data)-1] != '\n' }
 
 func envelope(cmd *command.Command, reply command.Reply, took time.Duration) command.Object {
 	var object command.Object
@@ -114,7 +152,8 @@ func (o output) printData(object command.Object) error {
 		err = writeYAML(&out, compact)
 	}
 	if err == nil {
-		_, err = out.WriteTo(o.Out)
+		// Both formats have control characters only inside double quotes, where an escape keeps the value.
+		_, err = io.WriteString(o.Out, textfmt.EscapeControls(out.String()))
 	}
 	return err
 }
@@ -156,6 +195,11 @@ func yamlNode(decoder *json.Decoder) (*yaml.Node, error) {
 			node.Content = append(node.Content, child)
 		}
 		_, err = decoder.Token()
+	case string:
+		if strings.ContainsFunc(value, textfmt.IsControl) {
+			return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: value}, nil
+		}
+		err = node.Encode(value)
 	default:
 		err = node.Encode(value)
 	}

@@ -34,5 +34,6 @@ func answerOf(call *sdk.CallToolRequest) *command.Answer {
 		return nil
 	}
 	ticked, filled := result.Content["approve"]
-	return &command.Answer{ID: call.Params.RequestState, Yes: result.Action == "accept" && (!filled || ticked == true)}
+	yes := result.Action == "accept" && (!filled || ticked == true)
+	return &command.Answer{ID: call.Params.RequestState, Yes: yes, Dismissed: result.Action == "cancel"}
 }

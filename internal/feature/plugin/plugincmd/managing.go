@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/plugin"
 	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
@@ -124,7 +125,7 @@ func (t *Toolset) order(ctx context.Context, call *command.Call, a approval, nam
 		if in, is := call.Terminal.In.(*os.File); !is || !term.IsTerminal(int(in.Fd())) {
 			return errcode.Errorf(errcode.SecurityDeny, "%s\nnothing was changed; to agree, run this again with --yes", request)
 		}
-		fmt.Fprintf(call.Terminal.Err, "%s\nAllow it? [y/N] ", request)
+		fmt.Fprintf(call.Terminal.Err, "%s\nAllow it? [y/N] ", textfmt.ForTerminal(request))
 		if !saysYes(ctx, call.Terminal.In) {
 			return errcode.Errorf(errcode.Cancelled, "nothing was changed")
 		}

@@ -28,7 +28,7 @@ const (
 	largestManifest = 1 << 20
 )
 
-// zoneOnly leaves a worker the variables that dates need, and that Windows needs to start a program.
+// zoneOnly leaves a worker the variables that dates and the race detector need, and that Windows needs to start a program.
 func zoneOnly(environ []string) []string {
 	return slices.DeleteFunc(environ, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")

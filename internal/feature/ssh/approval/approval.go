@@ -31,9 +31,12 @@ type Approval struct {
 	Notes     string    `json:"notes,omitempty"`
 }
 
-func (s Subject) coveredBy(a Approval) bool {
-	return s.HostID == a.HostID && s.Account == a.Account && s.Equal(a.Request)
+// Same reports whether both are the same request on the same host.
+func (s Subject) Same(other Subject) bool {
+	return s.HostID == other.HostID && s.Account == other.Account && s.Equal(other.Request)
 }
+
+func (s Subject) coveredBy(a Approval) bool { return s.Same(a.Subject) }
 
 // A Store is the approvals of one home.
 type Store struct{ Home store.Home }
@@ -64,6 +67,11 @@ func (s Store) edit(change func([]Approval) []Approval) error {
 // Grant stores an approval, in place of any for the same subject.
 func (s Store) Grant(a Approval) error {
 	return s.edit(func(all []Approval) []Approval { return append(slices.DeleteFunc(all, a.coveredBy), a) })
+}
+
+// Withdraw removes the approval for a subject, if there is one.
+func (s Store) Withdraw(subject Subject) error {
+	return s.edit(func(all []Approval) []Approval { return slices.DeleteFunc(all, subject.coveredBy) })
 }
 
 // Covers reports whether there is an approval for the subject, without using it.

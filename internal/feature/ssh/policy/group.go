@@ -4,6 +4,7 @@ package policy
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/deckhand/deckhand/internal/base/spelling"
 	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
 )
 
@@ -33,6 +35,7 @@ type Group struct {
 	WorkingDirAllow []string           `yaml:"working_dir_allow"`
 	PathAllow       []string           `yaml:"path_allow"`
 	EnvAllowKeys    []string           `yaml:"env_allow_keys"`
+	StdinAllow      []string           `yaml:"stdin_allow"`
 	MaxOutputBytes  int                `yaml:"max_output_bytes"`
 	EnablePTY       bool               `yaml:"enable_pty"`
 	RatePerMin      int                `yaml:"rate_limit_per_min"`
@@ -81,6 +84,17 @@ func (g *Group) Warnings() []string {
 	}
 	if open != nil {
 		warnings = append(warnings, fmt.Sprintf("%s can change the host or start other programs; limit each under `programs`", list(open)))
+	}
+	unruled := slices.DeleteFunc(slices.Clone(g.AllowExact), func(name string) bool {
+		_, ruled := g.program(name)
+		return ruled
+	})
+	for _, name := range slices.Sorted(maps.Keys(g.Programs)) {
+		// The names of programs are short, so only a longer one can be told from another program's.
+		nearest := spelling.Nearest(name, unruled)
+		if nearest != "" && len(name) > 3 && g.allowedBy(name) == "" {
+			warnings = append(warnings, fmt.Sprintf("`programs` has rules for %s, which is not allowed; did you mean %q?", name, nearest))
+		}
 	}
 	if g.Sudo.Enabled {
 		warnings = append(warnings, "sudo is enabled, so the commands that it lists run as root")

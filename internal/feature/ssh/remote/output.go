@@ -11,6 +11,8 @@ type output struct {
 	mu        sync.Mutex
 	room      int
 	truncated bool
+	raw       bool
+	replaced  bool
 	secrets   []string
 	report    func(text string)
 	stdout    stream
@@ -24,7 +26,7 @@ type stream struct {
 }
 
 func newOutput(j *Job) *output {
-	o := &output{room: j.MaxOutput, secrets: j.Secrets, report: j.Report}
+	o := &output{room: j.MaxOutput, raw: j.Raw, secrets: j.Secrets, report: j.Report}
 	o.stdout.output, o.stderr.output = o, o
 	return o
 }
@@ -44,7 +46,10 @@ func (s *stream) Write(chunk []byte) (int, error) {
 
 func (s *stream) keep(text string) {
 	// Replaced before they are counted, or binary output would triple on its way into JSON.
-	if text = strings.ToValidUTF8(text, "\ufffd"); len(text) > s.room {
+	if !s.raw && !utf8.ValidString(text) {
+		text, s.replaced = strings.ToValidUTF8(text, "\ufffd"), true
+	}
+	if len(text) > s.room {
 		text, s.truncated = text[:s.cut(text, s.room)], true
 	}
 	s.room -= len(text)
@@ -85,7 +90,7 @@ func (o *output) finish() Result {
 			s.keep(s.pending)
 		}
 	}
-	result := Result{Stdout: o.stdout.kept.String(), Stderr: o.stderr.kept.String(), Truncated: o.truncated}
+	result := Result{Stdout: o.stdout.kept.String(), Stderr: o.stderr.kept.String(), Truncated: o.truncated, Replaced: o.replaced}
 	o.truncated = true
 	return result
 }

@@ -21,6 +21,8 @@ type Job struct {
 	Env              map[string]string
 	PTY, MergeStderr bool
 	Confined         policy.Confinement
+	Stdin            Stdin // nil for an empty one
+	Raw              bool  // keeps output that is not UTF-8
 
 	Arrived   time.Time // when the call came in
 	Timeout   time.Duration
@@ -31,10 +33,14 @@ type Job struct {
 	Commit func() error
 }
 
+// Stdin returns the next chunk of a command's input, and io.EOF at its end. Any other error stops the command.
+type Stdin func(ctx context.Context) ([]byte, error)
+
 // A Result is how a command ended, or how far it got.
 type Result struct {
 	Stdout, Stderr string
 	Truncated      bool
+	Replaced       bool // bytes that are not UTF-8 became U+FFFD
 	ExitCode       int
 	Duration       time.Duration
 }
@@ -81,7 +87,8 @@ func (p *Pool) Run(ctx context.Context, e *Endpoint, j *Job) (Result, error) {
 	began := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, j.Timeout)
 	defer cancel()
-	sent := make(chan error, 1)
+	sent, fed := make(chan error, 1), make(chan error, 1)
+	stdinOpen := j.Stdin != nil
 	go func() { sent <- s.start(line, input, j.PTY) }()
 	for {
 		select {
@@ -89,8 +96,18 @@ func (p *Pool) Run(ctx context.Context, e *Endpoint, j *Job) (Result, error) {
 			if errors.Is(err, errRefused) {
 				return Result{}, errcode.Errorf(SessionError, "%s: %v; nothing ran", e.Name, err)
 			}
-			if sent = nil; j.Verbatim != "" {
+			sent = nil
+			if j.Stdin != nil {
+				go func() { fed <- s.feed(ctx, j) }()
+			} else if j.Verbatim != "" {
 				go func() { _ = s.channel.CloseWrite() }()
+			}
+		case err := <-fed:
+			if err == nil {
+				stdinOpen = false
+			} else if ctx.Err() == nil {
+				stopped := p.stop(e, s, j, sent)
+				return stoppedBy(errcode.From(err), out.finish(), stopped)
 			}
 		case <-s.ended:
 			result := out.finish()
@@ -99,8 +116,7 @@ func (p *Pool) Run(ctx context.Context, e *Endpoint, j *Job) (Result, error) {
 		case <-ctx.Done():
 			lingering := isClosed(s.exited)
 			stopped := p.stop(e, s, j, sent)
-			result := out.finish()
-			return result, interruption(ctx.Err(), j, result, lingering, stopped)
+			return stoppedBy(interruption(ctx.Err(), j, lingering, stdinOpen), out.finish(), stopped)
 		}
 	}
 }
@@ -124,18 +140,25 @@ func (s *session) outcome(e *Endpoint, j *Job, result Result) error {
 	return nil
 }
 
-func interruption(cause error, j *Job, result Result, lingering, stopped bool) error {
+func interruption(cause error, j *Job, lingering, stdinOpen bool) *errcode.Error {
 	code, message := errcode.Cancelled, "the call was cancelled"
 	if errors.Is(cause, context.DeadlineExceeded) {
 		code, message = errcode.Timeout, fmt.Sprintf("the time-out of %v passed (timeout_sec)", j.Timeout)
 	}
 	if lingering {
 		message += "; the command had exited, but a child kept its output open"
+	} else if stdinOpen {
+		message += "; standard input had not ended"
 	}
-	if stopped {
-		return withOutput(code, result, message+"; its processes were killed")
+	return &errcode.Error{Code: code, Message: message}
+}
+
+func stoppedBy(cause *errcode.Error, result Result, confirmed bool) (Result, error) {
+	if confirmed {
+		return result, withOutput(cause.Code, result, cause.Message+"; its processes were killed")
 	}
-	return withOutput(code, result, message+"; the host did not confirm the end of its processes, so they may still be running")
+	const unconfirmed = "; the host did not confirm the end of its processes, so they may still be running"
+	return result, withOutput(cause.Code, result, cause.Message+unconfirmed)
 }
 
 func withOutput(code errcode.Code, result Result, message string) error {

@@ -134,6 +134,35 @@ func (s *session) start(line, input string, pty bool) error {
 	return nil
 }
 
+// feed copies the job's input to the command. It sends the end of the input only after all of it,
+// so that the command cannot take a part for the whole.
+func (s *session) feed(ctx context.Context, j *Job) error {
+	if j.Verbatim != "" {
+		_ = s.channel.CloseWrite() // a console gets no input, and does not finish before its end
+	} else {
+		// Until the wrapper reports, /bin/sh may read ahead and take the input for more of its script.
+		<-s.reported
+		if s.report != reportStarted {
+			return nil
+		}
+	}
+	for {
+		chunk, err := j.Stdin(ctx)
+		if errors.Is(err, io.EOF) {
+			if j.Verbatim == "" && !j.PTY {
+				_ = s.channel.CloseWrite() // fails only if the session has ended, which Run sees too
+			}
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if _, err := s.channel.Write(chunk); err != nil {
+			return nil // likewise
+		}
+	}
+}
+
 // watch reads the channel until it closes. With a token, stdout starts after the wrapper's report.
 func (s *session) watch(token string, stdout, stderr io.Writer) {
 	var readers sync.WaitGroup

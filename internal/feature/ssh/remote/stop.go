@@ -16,14 +16,14 @@ const (
 )
 
 // stop ends a command with its children, and reports whether the host confirmed it. No one way
-// works everywhere: a terminal has no watcher, a second channel needs a free slot and a live
+// works everywhere: closing stdin needs a wrapper that watches it, a second channel needs a free slot and a live
 // connection, and older servers refuse signals for root. sending is nil once the command was sent.
 func (p *Pool) stop(e *Endpoint, s *session, j *Job, sending <-chan error) bool {
 	ctx, cancel := context.WithTimeout(context.Background(), stopLimit)
 	defer cancel()
 	var ways []func()
 	if j.Verbatim == "" {
-		if !j.PTY && !isClosed(s.exited) {
+		if !j.PTY && j.Stdin == nil && !isClosed(s.exited) {
 			ways = append(ways, func() {
 				if sending != nil {
 					<-sending // the library allows no write beside another

@@ -86,8 +86,14 @@ func (j *Job) wrapper(token string) string {
 		w.WriteString(report(reportStarted, "$$") + "\n" + run + "\n}\n")
 		return w.String()
 	}
-	// The watcher acts when our end of standard input closes: on a time-out, and also if we die.
-	w.WriteString("exec 3<&0 </dev/null\n{ read -r dh_line <&3; " + killTree("$$", "0") + "; } >/dev/null 4>&- &\n")
+	if j.Stdin == nil {
+		// The watcher acts when our end of standard input closes: on a time-out, and also if we die.
+		w.WriteString("exec 3<&0 </dev/null\n{ read -r dh_line <&3; " + killTree("$$", "0") + "; } >/dev/null 4>&- &\n")
+	} else {
+		// Standard input is the command's, so the watcher polls our sshd process, which ends with the connection.
+		w.WriteString("{ kill -0 $PPID || exit; while kill -0 $PPID; do command -p sleep 1; done; " +
+			killTree("$$", "0") + "; } </dev/null >/dev/null 4>&- &\n")
+	}
 	w.WriteString(report(reportStarted, "$$") + "\n(" + run + ")\ndh_status=$?; kill -s KILL $!; wait; exit $dh_status\n}\n")
 	return w.String()
 }

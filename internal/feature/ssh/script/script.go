@@ -29,6 +29,7 @@ type Script struct {
 	AllowedHosts []string    `yaml:"allowed_hosts" json:"allowed_hosts"`
 	TimeoutSec   float64     `yaml:"timeout_sec" json:"timeout_sec,omitempty"`
 	UseShell     bool        `yaml:"use_shell" json:"use_shell"`
+	Stdin        bool        `yaml:"stdin" json:"-"`
 	WorkingDir   string      `yaml:"working_dir" json:"working_dir,omitempty"`
 	Tag          string      `yaml:"tag" json:"tag"`
 }

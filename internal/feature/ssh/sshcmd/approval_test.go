@@ -92,3 +92,46 @@ func TestTheCommandLineApprovesForALimitedTimeAndNumberOfUses(t *testing.T) {
 	testkit.Eventually(t, "the approval expires", func() bool { return f.user.Run("ssh", "approvals") == "there are no approvals" })
 	f.fails(deny, line("echo", "late"))
 }
+
+func (f *fixture) answer(answer string) {
+	id, _, _ := strings.Cut(f.user.Run("ssh", "requests"), ":")
+	f.user.Run("ssh", "answer", id, answer)
+}
+
+func TestAnAnswerSettlesBothPlacesAndARefusalWins(t *testing.T) {
+	asked, actions := make(chan struct{}), make(chan string)
+	f := twoHosts(t).connect(&sdk.ClientOptions{ElicitationHandler: func(context.Context, *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
+		asked <- struct{}{}
+		return &sdk.ElicitResult{Action: <-actions}, nil
+	}}, "")
+	for _, c := range []struct {
+		live, client string
+		runs         bool
+	}{{"yes", "decline", false}, {"no", "accept", false}, {"yes", "cancel", true}, {"yes", "accept", true}} {
+		call, told := line("echo", c.live, c.client), make(chan string)
+		go func() {
+			_, text := f.agent.Try("approve_command", call)
+			told <- text
+		}()
+		<-asked
+		f.answer(c.live)
+		if c.runs {
+			f.prints(c.live+" "+c.client+"\n", call)
+		}
+		actions <- c.client
+		if text := <-told; strings.Contains(text, "did not approve") == c.runs {
+			t.Errorf("%+v: the agent was told %s", c, text)
+		}
+		f.fails(deny, call) // refused, or spent and not granted a second time
+		testkit.Contains(t, f.user.Run("ssh", "requests"), "no request waits")
+	}
+}
+
+func TestARefusalReachesAnAgentWhoseClientCannotAsk(t *testing.T) {
+	f := twoHosts(t).connect(nil, "")
+	for _, next := range []string{"exec_command", "approve_command"} {
+		f.agent.Fails(deny, "approve_command", line("echo", next))
+		f.answer("no")
+		testkit.Contains(t, f.agent.Fails(deny, next, line("echo", next)), "the person did not approve")
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/user"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -134,7 +135,7 @@ func TestCancellingOrStoppingKillsTheWholeTree(t *testing.T) {
 		cancel()
 		f.awaitTheirEnd()
 	}
-	testkit.Contains(t, f.audit()[0], `"result":"CANCELLED"`)
+	testkit.Contains(t, f.audit()[1], `"result":"CANCELLED"`)
 
 	mcp := f.user.Command("mcp", "--tools", "ssh", "--standalone")
 	f.agent = testkit.Connect(t, &sdk.CommandTransport{Command: mcp}, nil)
@@ -273,7 +274,7 @@ func TestEveryCallIsAudited(t *testing.T) {
 		_, text := f.agent.Try(c.tool, c.call)
 		parse(t, text)
 		testkit.Lacks(t, text, "hunter2")
-		lines := f.audit()
+		lines := slices.DeleteFunc(f.audit(), func(line string) bool { return strings.Contains(line, `"result":"started"`) })
 		if len(lines) != i+1 {
 			t.Fatalf("%d lines after %d calls", len(lines), i+1)
 		}

@@ -42,6 +42,7 @@ type Server struct {
 type peer struct {
 	socket *net.TCPConn
 	sshd   *exec.Cmd
+	exited chan struct{}
 }
 
 // A Key is a key pair, with the private half in a file.
@@ -125,8 +126,8 @@ func Start(t testing.TB, settings ...string) *Server {
 		<-accepting
 		for _, p := range s.peers {
 			_ = p.socket.Close()
-			_ = syscall.Kill(-p.sshd.Process.Pid, syscall.SIGKILL)
-			_ = p.sshd.Wait()
+			p.signal(syscall.SIGKILL)
+			<-p.exited
 		}
 	})
 	return s
@@ -145,7 +146,20 @@ func (s *Server) serve(socket *net.TCPConn, sshd *exec.Cmd) {
 		s.t.Errorf("cannot start sshd: %v", err)
 		return
 	}
-	s.peers = append(s.peers, peer{socket, sshd})
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		_ = sshd.Wait() // at once, as a listening sshd does: a zombie would pass for a live connection
+	}()
+	s.peers = append(s.peers, peer{socket, sshd, exited})
+}
+
+func (p peer) signal(signal syscall.Signal) {
+	select {
+	case <-p.exited: // its id may be another process's by now
+	default:
+		_ = syscall.Kill(-p.sshd.Process.Pid, signal)
+	}
 }
 
 // Connections counts those made so far.
@@ -169,7 +183,7 @@ func (s *Server) Freeze() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, p := range s.peers {
-		_ = syscall.Kill(-p.sshd.Process.Pid, syscall.SIGSTOP)
+		p.signal(syscall.SIGSTOP)
 	}
 }
 

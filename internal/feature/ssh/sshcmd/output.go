@@ -1,0 +1,130 @@
+package sshcmd
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/ssh"
+	"github.com/deckhand/deckhand/internal/feature/ssh/remote"
+)
+
+// The codes of output that is not what the command wrote.
+const (
+	outputTruncated errcode.Code = "OUTPUT_TRUNCATED"
+	outputAltered   errcode.Code = "OUTPUT_ALTERED"
+)
+
+// runResult is how a command or a script ended.
+type runResult struct {
+	Success    bool   `json:"success"`
+	ExitCode   int    `json:"exit_code"`
+	Stdout     string `json:"stdout"`
+	Stderr     string `json:"stderr"`
+	Truncated  bool   `json:"truncated"`
+	Code       string `json:"code,omitempty"`
+	DurationMS int64  `json:"duration_ms"`
+	hostFacts
+	ElevationMode    string `json:"elevation_mode"`
+	ElevationApplied bool   `json:"elevation_applied"`
+
+	raw    *command.RawOutput // set only for a single command whose output the command line prints
+	failed bool
+}
+
+// printsRaw reports whether the call's output goes straight to the command line's own streams.
+func printsRaw(call *command.Call) bool { return call.Stdout != "" && !call.WantsData }
+
+// finished also completes the call's audit line. The error makes a chain or a shell's && stop; an agent
+// that calls the tool reads exit_code and code itself.
+func finished(call *command.Call, outcome ssh.Outcome) (runResult, error) {
+	call.Audit("exit_code", outcome.ExitCode)
+	result := runResult{
+		Success: outcome.ExitCode == 0, ExitCode: outcome.ExitCode, Stdout: outcome.Stdout, Stderr: outcome.Stderr,
+		Truncated: outcome.Truncated, DurationMS: outcome.Duration.Milliseconds(), hostFacts: factsOf(outcome.Host),
+		ElevationMode: "none", ElevationApplied: outcome.Elevated,
+	}
+	if outcome.Elevated {
+		result.ElevationMode = "sudo"
+		call.Audit("sudo", true)
+	}
+	var altered string
+	switch {
+	case printsRaw(call):
+		result.raw, altered = rawOutput(call, outcome)
+	case outcome.Replaced:
+		altered = "the output is not UTF-8, and bytes were replaced; run the command alone and without --json to get them"
+	}
+	var failure *errcode.Error
+	switch {
+	case outcome.Truncated:
+		result.Code = string(outputTruncated)
+		failure = &errcode.Error{Code: outputTruncated, Message: fmt.Sprintf(
+			"the output was cut at max_output_bytes (%d); ask for less, or raise that limit", outcome.Host.Group.MaxOutputBytes)}
+	case altered != "":
+		result.Code = string(outputAltered)
+		failure = &errcode.Error{Code: outputAltered, Message: altered}
+	}
+	atCommandLine := call.Client.Front == command.CLI
+	switch {
+	case outcome.ExitCode != 0 && (atCommandLine || call.Parent != nil):
+		message := fmt.Sprintf("the command exited with %d", outcome.ExitCode)
+		if failure != nil {
+			message += ", and " + failure.Message
+		}
+		failure = &errcode.Error{Code: remote.CommandFailed, Message: message}
+	case failure == nil || !atCommandLine:
+		return result, nil
+	default:
+		failure.Message = "the command ran, but " + failure.Message
+	}
+	if call.AsksForData() {
+		failure.Fields = map[string]any{
+			"exit_code": result.ExitCode, "stdout": result.Stdout, "stderr": result.Stderr, "truncated": result.Truncated,
+		}
+	}
+	result.failed = true
+	return result, failure
+}
+
+// rawOutput leaves what goes to a file as it is. A pipe may lead to a reader or to a program, so
+// there a secret is masked, and altered says so.
+func rawOutput(call *command.Call, outcome ssh.Outcome) (raw *command.RawOutput, altered string) {
+	bytesFor := func(sink command.Sink, text string) []byte {
+		if sink == command.ToFile {
+			return []byte(text)
+		}
+		masked := call.Mask(text)
+		if masked != text && sink == command.ToPipe {
+			altered = "a secret in the output was masked; redirect it to a file to get the exact bytes"
+		}
+		return []byte(masked)
+	}
+	raw = &command.RawOutput{Stdout: bytesFor(call.Stdout, outcome.Stdout), Stderr: bytesFor(call.Stderr, outcome.Stderr)}
+	return raw, altered
+}
+
+// RawOutput implements command.RawResult.
+func (r runResult) RawOutput() *command.RawOutput { return r.raw }
+
+// Print is what a chain's report shows.
+func (r runResult) Print() string {
+	if r.raw != nil {
+		return ""
+	}
+	var parts []string
+	if r.Stdout != "" {
+		parts = append(parts, strings.TrimSuffix(r.Stdout, "\n"))
+	}
+	if r.Stderr != "" {
+		parts = append(parts, "[stderr]\n"+strings.TrimSuffix(r.Stderr, "\n"))
+	}
+	if r.Truncated {
+		parts = append(parts, "[truncated at max_output_bytes]")
+	}
+	return strings.Join(parts, "\n")
+}
+
+// GotSomewhere lets the output be shown beside the failure.
+func (r runResult) GotSomewhere() bool { return r.failed }
