@@ -14,21 +14,39 @@ import (
 )
 
 const (
+	features        = "internal/feature"
 	injected        = "internal/driver/page/injected"
 	goConstants     = injected + "/constants.go"
 	scriptConstants = injected + "/src/constants.js"
 )
 
 // A bundle is the text of a JavaScript function that passes its arguments to a function exported by a module.
-type bundle struct{ output, module, function string }
+type bundle struct {
+	module, function string
+	// output is a name in the dist folder beside the module's folder.
+	output string
+	// readable keeps names and layout, for a script that users are shown.
+	readable bool
+}
 
 var bundles = []bundle{
-	{injected + "/dist/main.js", injected + "/src/agent.js", "install"},
-	{injected + "/dist/timers.js", injected + "/src/timers.js", "trackTimers"},
-	{injected + "/dist/recorder.js", injected + "/src/record.js", "record"},
-	{injected + "/dist/extract_text.js", injected + "/src/skim.js", "skim"},
-	{injected + "/dist/read_databases.js", injected + "/src/databases.js", "readDatabases"},
-	{injected + "/dist/restore_storage.js", injected + "/src/databases.js", "restoreStorage"},
+	{module: injected + "/src/agent.js", function: "install", output: "main.js"},
+	{module: injected + "/src/timers.js", function: "trackTimers", output: "timers.js"},
+	{module: injected + "/src/record.js", function: "record", output: "recorder.js"},
+	{module: injected + "/src/skim.js", function: "skim", output: "extract_text.js"},
+	{module: injected + "/src/databases.js", function: "readDatabases", output: "read_databases.js"},
+	{module: injected + "/src/databases.js", function: "restoreStorage", output: "restore_storage.js"},
+	{module: features + "/chrome/js/injected.js", function: "replace", output: "replace.js"},
+	{module: features + "/chrome/js/injected.js", function: "send", output: "send.js"},
+	{module: features + "/editor/js/editor.js", function: "makeEditor", output: "editor.js"},
+	{module: features + "/editor/js/source.js", function: "sourcesAt", output: "source.js"},
+	{module: features + "/editor/js/keep.js", function: "keep", output: "keep.js", readable: true},
+	{module: features + "/marker/js/picker.js", function: "start", output: "picker.js"},
+	{module: features + "/site/xiaohongshu/js/dom.js", function: "probe", output: "dom.js"},
+	{module: features + "/site/xiaohongshu/js/state.js", function: "probe", output: "state.js"},
+	{module: features + "/userscript/js/applies.js", function: "applies", output: "applies.js"},
+	{module: features + "/userscript/js/launch.js", function: "launch", output: "launch.js"},
+	{module: features + "/userscript/js/tell.js", function: "tell", output: "send.js"},
 }
 
 func main() {
@@ -59,7 +77,7 @@ func generate(root string, emit func(name string, content []byte) error) error {
 		if err != nil {
 			return err
 		}
-		if err := emit(b.output, code); err != nil {
+		if err := emit(path.Join(b.module, "../../dist", b.output), code); err != nil {
 			return err
 		}
 	}
@@ -73,12 +91,13 @@ func (b bundle) build(root string) ([]byte, error) {
 		Stdin:             &api.StdinOptions{Contents: entry, ResolveDir: filepath.Join(root, path.Dir(b.module))},
 		Banner:            map[string]string{"js": `function(){"use strict";let args=arguments,result;`},
 		Footer:            map[string]string{"js": "return result}"},
+		AbsWorkingDir:     filepath.Join(root, path.Dir(b.module)), // readable output names its modules relative to this
 		Bundle:            true,
 		Format:            api.FormatESModule,
 		Engines:           []api.Engine{{Name: api.EngineChrome, Version: "120"}},
-		MinifyWhitespace:  true,
-		MinifyIdentifiers: true,
-		MinifySyntax:      true,
+		MinifyWhitespace:  !b.readable,
+		MinifyIdentifiers: !b.readable,
+		MinifySyntax:      !b.readable,
 	})
 	if problems := append(built.Errors, built.Warnings...); len(problems) > 0 {
 		return nil, fmt.Errorf("bundle %s: %s", b.module, api.FormatMessages(problems, api.FormatMessagesOptions{}))

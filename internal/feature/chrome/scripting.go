@@ -16,8 +16,13 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/userscript"
 )
 
-//go:embed js/injected.js
-var injectedSource string
+// `make generate` bundles these functions from the modules in js.
+var (
+	//go:embed dist/replace.js
+	replaceScript string
+	//go:embed dist/send.js
+	sendScript string
+)
 
 const injectedWorld = "injected script"
 
@@ -91,7 +96,7 @@ func (j *job) inInjected(ctx context.Context, function string, args ...any) (jso
 	if err != nil {
 		return nil, err
 	}
-	source := strings.ReplaceAll(injectedSource, "\nexport ", "\n") + fmt.Sprintf("return %s(...%s)", function, encoded)
+	source := fmt.Sprintf("return (%s)(...%s)", function, encoded)
 	return j.page.Loaded()[0].Run(ctx, page.Script{Source: source, World: injectedWorld})
 }
 
@@ -104,7 +109,7 @@ func (j *job) injectScript(ctx context.Context, p injectParams) (result, error) 
 	}
 	args, err := json.Marshal(p.Args)
 	if err == nil {
-		_, err = j.inInjected(ctx, "replace", p.Type == userscript.Main)
+		_, err = j.inInjected(ctx, replaceScript, p.Type == userscript.Main)
 	}
 	script := page.Script{Source: fmt.Sprintf("const args=%s;return(async()=>{%s\n})()", args, p.JSScript), World: injectedWorld}
 	if p.Type == userscript.Main {
@@ -126,7 +131,7 @@ func (j *job) sendToInjected(ctx context.Context, p commandParams) (result, erro
 	if err := cmp.Or(j.turn.RefuseWhileSecretIsHeld(), j.enter(ctx, p.where)); err != nil {
 		return result{}, err
 	}
-	raw, err := j.inInjected(ctx, "send", p.EventName, p.Payload)
+	raw, err := j.inInjected(ctx, sendScript, p.EventName, p.Payload)
 	var answer struct {
 		Data           json.RawMessage
 		Error, Problem string

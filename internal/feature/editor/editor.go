@@ -4,39 +4,31 @@ package editor
 
 import (
 	"context"
-	"embed"
-	"strings"
+	_ "embed"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
-//go:embed js/*.js overlay.css
-var files embed.FS
+// `make generate` bundles these functions from the modules in js.
+var (
+	//go:embed dist/editor.js
+	editorScript string
+	//go:embed dist/source.js
+	sourceScript string
+	//go:embed dist/keep.js
+	keepScript string
+)
 
-// bundle joins ES modules into one scope.
-func bundle(modules string) string {
-	var out strings.Builder
-	for name := range strings.FieldsSeq(modules) {
-		source, err := files.ReadFile("js/" + name + ".js")
-		if err != nil {
-			panic(err)
-		}
-		for line := range strings.Lines(string(source)) {
-			if !strings.HasPrefix(line, "import ") {
-				out.WriteString(strings.TrimPrefix(line, "export "))
-			}
-		}
-	}
-	return out.String()
-}
+//go:embed overlay.css
+var overlayCSS string
 
 // An Editor edits the top document of a tab.
 type Editor struct{ Page *page.Page }
 
 // withEditor is a function that installs js/editor.js if need be, and then runs body.
 func withEditor(parameters, body string) string {
-	return "function(" + parameters + "){globalThis.editor??=(()=>{'use strict';" + bundle("members runs paths edits words panel overlay editor") + "return makeEditor(this)})();" + body + "}"
+	return "function(" + parameters + "){globalThis.editor??=(" + editorScript + ")(this);" + body + "}"
 }
 
 func (e Editor) call(ctx context.Context, result any, method string, args ...any) error {

@@ -32,11 +32,7 @@ func (e Editor) Open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	own, err := files.ReadFile("overlay.css")
-	if err != nil {
-		return err
-	}
-	return e.call(ctx, nil, "open", strings.ReplaceAll(string(tokens), ":root", ".box, .panel")+string(own))
+	return e.call(ctx, nil, "open", strings.ReplaceAll(string(tokens), ":root", ".box, .panel")+overlayCSS)
 }
 
 // Close hides the overlay. The edits stay, and so do their steps.

@@ -64,7 +64,7 @@ func (e Editor) Report(ctx context.Context, orSelection bool) (report Report, er
 	}
 	var sources []*Source
 	// The page can break or fake what runs in its world, and the changes hold without it.
-	if e.Page.Probe(ctx, page.Main, "function(all){"+bundle("source")+"return sourcesAt(all)}", &sources, places) == nil && len(sources) == len(places) {
+	if e.Page.Probe(ctx, page.Main, sourceScript, &sources, places) == nil && len(sources) == len(places) {
 		for i, s := range sources {
 			if s != nil {
 				report.Elements[i].Source = &Source{textfmt.Shorten(s.Framework, 20), textfmt.Shorten(s.Component, 100), textfmt.Shorten(s.File, 500), s.Line}
@@ -131,5 +131,6 @@ func (r Report) Userscript() (source string, matches []string, err error) {
 	}
 	data, err := json.MarshalIndent(changes, "", "  ")
 	pattern := r.Site() + address.EscapedPath()
-	return "const changes = " + string(data) + ";\n\n" + bundle("members runs keep") + "\nkeep(changes);\n", []string{pattern, pattern + "?*"}, err
+	source = "const changes = " + string(data) + ";\n\n(" + keepScript + ")(changes);\n"
+	return source, []string{pattern, pattern + "?*"}, err
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
-//go:embed js/picker.js
+// `make generate` bundles this function from js/picker.js.
+//
+//go:embed dist/picker.js
 var pickerSource string
 
 // Frames come and go while a person looks for an element.
@@ -108,7 +110,7 @@ func Pick(ctx context.Context, p *page.Page, request Request) (Picked, error) {
 
 // spread starts a picker in each frame that has none.
 func (s *picking) spread(ctx context.Context) error {
-	source := "function(request,isTop){" + strings.Replace(pickerSource, "\nexport ", "\n", 1) + ";globalThis.picker?.stop();globalThis.picker=start(this.kit,request,isTop)}"
+	source := "function(request,isTop){globalThis.picker?.stop();globalThis.picker=(" + pickerSource + ")(this.kit,request,isTop)}"
 	for i, frame := range s.page.Loaded() {
 		if s.frames[frame] || s.page.Dialog() != nil || s.page.IsLoading() {
 			continue

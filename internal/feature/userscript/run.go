@@ -2,7 +2,7 @@ package userscript
 
 import (
 	"context"
-	"embed"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -14,18 +14,15 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
-//go:embed js/*.js
-var sources embed.FS
-
-// function is the one function that a file exports, as an expression.
-func function(name string) string {
-	source, err := sources.ReadFile("js/" + name + ".js")
-	if err != nil {
-		panic(err)
-	}
-	_, declaration, _ := strings.Cut(string(source), "\nexport ")
-	return "(" + declaration + ")"
-}
+// `make generate` bundles these functions from the modules in js.
+var (
+	//go:embed dist/applies.js
+	appliesScript string
+	//go:embed dist/launch.js
+	launchScript string
+	//go:embed dist/send.js
+	sendScript string
+)
 
 func literal(value any) string {
 	text, _ := json.Marshal(value) // strings, booleans and checked JSON
@@ -60,9 +57,9 @@ func (s Script) body() string {
 	}
 	// Source that closed our braces would run on every site. It would also strand the break, whose
 	// label it cannot know, and so would not compile.
-	return fmt.Sprintf("if(%s(%s,%s,%t))%[5]s:{return %s(%s,async function(){\n%s\n});break %[5]s}return false",
-		function("applies"), literal(texts(include)), literal(texts(exclude)), s.AllFrames, "s"+s.Revision(),
-		function("launch"), literal(map[string]string{"channel": s.Channel, "revision": s.Revision(), "runAt": s.RunAt, "css": css}), code)
+	return fmt.Sprintf("if((%s)(%s,%s,%t))%[5]s:{return (%s)(%s,async function(){\n%s\n});break %[5]s}return false",
+		appliesScript, literal(texts(include)), literal(texts(exclude)), s.AllFrames, "s"+s.Revision(),
+		launchScript, literal(map[string]string{"channel": s.Channel, "revision": s.Revision(), "runAt": s.RunAt, "css": css}), code)
 }
 
 // Code is what a browser runs at the start of a document. Run twice in one, it starts the script once.
@@ -123,7 +120,7 @@ type answer struct {
 
 // tell returns nil if the script is not running in the frame.
 func (s Script) tell(ctx context.Context, frame page.Frame, message command.Object) (heard *answer, err error) {
-	source := fmt.Sprintf("return %s(%s,%s)", function("tell"), literal(s.Channel), literal(message))
+	source := fmt.Sprintf("return (%s)(%s,%s)", sendScript, literal(s.Channel), literal(message))
 	result, err := frame.Run(ctx, page.Script{Source: source, World: "userscript commands"})
 	if err == nil {
 		err = json.Unmarshal(result, &heard)

@@ -14,10 +14,11 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/site"
 )
 
+// `make generate` bundles these functions from the modules in js.
 var (
-	//go:embed js/dom.js
+	//go:embed dist/dom.js
 	domScript string
-	//go:embed js/state.js
+	//go:embed dist/state.js
 	stateScript string
 )
 
@@ -86,19 +87,14 @@ func withoutAddresses(err error) error {
 func (t *tab) www(path string) string     { return "https://www." + t.domain + path }
 func (t *tab) creator(path string) string { return "https://creator." + t.domain + path }
 
-func (t *tab) probe(ctx context.Context, world page.World, script string, result any, args ...any) error {
-	function := "function(name,...args){" + strings.Replace(script, "export const", "const", 1) + "return probes[name](...args)}"
-	return t.page.Probe(ctx, world, function, result, args...)
-}
-
 // dom calls a probe of js/dom.js.
 func (t *tab) dom(ctx context.Context, result any, probeAndArgs ...any) error {
-	return t.probe(ctx, page.Isolated, domScript, result, probeAndArgs...)
+	return t.page.Probe(ctx, page.Isolated, domScript, result, probeAndArgs...)
 }
 
 // state calls a probe of js/state.js.
 func (t *tab) state(ctx context.Context, result any, probeAndArgs ...any) error {
-	return t.probe(ctx, page.Main, stateScript, result, probeAndArgs...)
+	return t.page.Probe(ctx, page.Main, stateScript, result, probeAndArgs...)
 }
 
 // open returns once the new document is there, so that nothing is ever read from the one before.

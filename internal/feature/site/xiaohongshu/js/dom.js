@@ -67,7 +67,7 @@ function textWithout(node, topic) {
   return (startsLine ? '\n' : '') + [...node.childNodes].map(child => textWithout(child, topic)).join('');
 }
 
-export const probes = {
+const probes = {
   /** @param {string[]} selectors @param {string} toast @param {string} content what a page that only bears a notice lacks */
   look(selectors, toast, content) {
     const loaded = hasLoaded();
@@ -93,3 +93,8 @@ export const probes = {
     time: el.querySelector(time)?.textContent.trim() ?? '',
   })),
 };
+
+/** @param {keyof typeof probes} name @param {unknown[]} args @returns {unknown} */
+export function probe(name, ...args) {
+  return Reflect.apply(probes[name], probes, args);
+}

@@ -49,7 +49,7 @@ function playable(video) {
   return stream ? { url: text(stream.masterUrl), seconds: Math.round(Number(stream.duration) / 1000) || 0 } : null;
 }
 
-export const probes = {
+const probes = {
   user() {
     const info = at('user', 'userInfo');
     return { ...author(info), guest: info?.guest === true };
@@ -86,3 +86,8 @@ export const probes = {
     };
   },
 };
+
+/** @param {keyof typeof probes} name @param {unknown[]} args @returns {unknown} */
+export function probe(name, ...args) {
+  return Reflect.apply(probes[name], probes, args);
+}
