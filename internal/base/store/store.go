@@ -55,27 +55,8 @@ func (h Home) Locked(name string, edit func() error) error {
 		return err
 	}
 	defer lock.Close()
+	RemoveTemps(h.Path(name))
 	return edit()
-}
-
-// WriteFile replaces a file by rename, so that a crash leaves the old content or the new.
-func WriteFile(path string, data []byte) error {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(dir, "."+filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-	}
-	return err
 }
 
 // WriteJSON stores a value, which must have a "version" member.

@@ -16,6 +16,12 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 )
 
+const (
+	// maxName is the bytes that common file systems allow in a name.
+	maxName      = 255
+	maxExtension = 32
+)
+
 // Access is one client's view of the disk.
 type Access struct {
 	Home   store.Home
@@ -74,10 +80,15 @@ func (a Access) Save(path string, data []byte, overwrite bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := os.Lstat(resolved); err == nil && !overwrite && !a.Client.Person {
+	write := store.CreateFile
+	if overwrite || a.Client.Person {
+		write = store.WriteFile
+	}
+	err = write(resolved, data)
+	if errors.Is(err, fs.ErrExist) && !overwrite && !a.Client.Person {
 		return "", errcode.Errorf(errcode.SecurityDeny, "%q exists; choose another name, or set overwrite", path)
 	}
-	if err := store.WriteFile(resolved, data); err != nil {
+	if err != nil {
 		return "", errcode.Invalid("cannot write %q: %v", path, textfile.Cause(err))
 	}
 	return resolved, nil
@@ -171,8 +182,15 @@ func Claim(dir, suggested string) (string, error) {
 	if dot := strings.LastIndexByte(strings.TrimSuffix(name, ".gz"), '.'); dot > 0 {
 		stem, extension = name[:dot], name[dot:]
 	}
-	for n := 2; ; n++ {
-		path := filepath.Join(dir, name)
+	if len(extension) > maxExtension {
+		stem, extension = name, ""
+	}
+	for n := 1; ; n++ {
+		ending := extension
+		if n > 1 {
+			ending = fmt.Sprintf(" (%d)%s", n, extension)
+		}
+		path := filepath.Join(dir, strings.ToValidUTF8(stem[:min(len(stem), maxName-len(ending))], "")+ending)
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if err == nil {
 			return path, file.Close()
@@ -180,6 +198,5 @@ func Claim(dir, suggested string) (string, error) {
 		if !errors.Is(err, fs.ErrExist) {
 			return "", err
 		}
-		name = fmt.Sprintf("%s (%d)%s", stem, n, extension)
 	}
 }

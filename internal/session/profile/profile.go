@@ -93,6 +93,7 @@ func Lock(home store.Home, name string) (*Profile, error) {
 	} else if !locked {
 		return nil, errcode.Errorf(errcode.Busy, "the profile %q is in use; close its sessions, stop the deckhand that has it with `deckhand daemon stop`, or use another --profile", name)
 	}
+	store.RemoveTemps(p.path)
 	return p, nil
 }
 
