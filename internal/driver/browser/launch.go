@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,8 @@ type LaunchOptions struct {
 	Args      []string
 	Headed    bool
 	NoSandbox bool
+	// NoDirectUDP makes WebRTC use TCP through the context's proxy. It can only be set for a whole browser.
+	NoDirectUDP bool
 	// Display holds the variables that a window needs.
 	Display []string
 }
@@ -51,7 +54,7 @@ func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (Br
 	}
 	var output tail
 	cmd := exec.Command(program, flags(options, dataDir)...)
-	cmd.Env, cmd.Stderr, cmd.WaitDelay = append(process.CleanEnv(os.Environ()), options.Display...), &output, exitLimit
+	cmd.Env, cmd.Stderr, cmd.WaitDelay = environment(options), &output, exitLimit
 	conn, kill, err := StartOnPipes(cmd, logger)
 	if err != nil {
 		_ = os.RemoveAll(dataDir)
@@ -75,6 +78,18 @@ func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (Br
 		return nil, launchFailure(program, err, output.String())
 	}
 	return launched, nil
+}
+
+// environment gives the browser a UTF-8 locale. On Linux it converts file names with the C library's, so with none, or with
+// one that is not installed, it can neither read nor write a name outside ASCII.
+func environment(options LaunchOptions) []string {
+	env := append(process.CleanEnv(os.Environ()), options.Display...)
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return env
+	}
+	// The browser takes its language from the first of these, so LANGUAGE keeps it as it was.
+	language := cmp.Or(os.Getenv("LANGUAGE"), os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"), "C")
+	return append(env, "LANGUAGE="+language, "LC_ALL=C.UTF-8")
 }
 
 func launchFailure(program string, err error, output string) error {
@@ -149,6 +164,10 @@ func flags(options LaunchOptions, dataDir string) []string {
 		} else {
 			args = append(args, arg)
 		}
+	}
+	if options.NoDirectUDP {
+		// Chrome reads the first, and the headless shell the second.
+		args = append(args, "--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
 	}
 	return append(args, "--enable-features="+enabled, "--disable-features="+disabled)
 }
