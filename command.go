@@ -87,6 +87,7 @@ type Turn struct{ call *command.Call }
 // and none after the command has returned.
 func (t *Turn) Call(ctx context.Context, tool string, args any) (Result, error) {
 	return run(ctx, tool, args, func(ctx context.Context, request command.Request) command.Reply {
+		request.Unmasked = true // the command may send the result on, and its own reply is masked
 		return t.call.Step(ctx, request, false)
 	})
 }

@@ -36,6 +36,7 @@ type App struct {
 	registry   command.Registry
 	pipeline   command.Handler
 	redactor   redact.Redactor
+	secrets    secret.Store
 	logLevel   slog.LevelVar
 	logger     *slog.Logger
 	sessions   *session.Manager
@@ -53,12 +54,15 @@ func New(home store.Home) (*App, error) {
 	a := &App{home: home}
 	log := &store.Log{Path: home.Path("deckhand.log"), Limit: largestLog}
 	a.logger = slog.New(slog.NewJSONHandler(log, &slog.HandlerOptions{Level: &a.logLevel, ReplaceAttr: a.redactor.Attr}))
-	secrets := secret.Store{Home: home, Redactor: &a.redactor}
-	a.sessions = session.NewManager(session.Options{Home: home, Logger: a.logger, Secrets: secrets, Via: a.via, Additions: a.newAdditions()})
+	secrets := secret.NewStore(home, &a.redactor)
+	a.secrets = secrets
+	a.sessions = session.NewManager(session.Options{
+		Home: home, Logger: a.logger, Secrets: secrets, Redactor: &a.redactor, Via: a.via, Additions: a.newAdditions(),
+	})
 	a.search = search.New(home, secrets, a.logger)
-	a.timeline = &live.Timeline{Sessions: a.sessions, Registry: &a.registry, Redactor: &a.redactor}
+	a.timeline = &live.Timeline{Sessions: a.sessions, Registry: &a.registry}
 	a.pipeline = compose(command.Run,
-		audit.Stage(home, &a.redactor, a.logger),
+		audit.Stage(home, a.logger),
 		a.contain, validate, a.hideLogins, a.timeline.Stage, permit, a.finishDownloads, deadline, a.sessions.Stage, a.sessions.Remember, a.search.Stage,
 	)
 	a.ui = a.newUI()
@@ -106,6 +110,9 @@ func (a *App) Sections() []string {
 // Open implements cli.Host.
 func (a *App) Open(identity command.Client, local, standalone bool) (command.Connection, error) {
 	a.standalone = standalone
+	if standalone {
+		a.home.Sweep()
+	}
 	_ = a.logLevel.UnmarshalText([]byte(identity.Settings.LogLevel)) // checked when it was loaded
 	if local {
 		return a.Connect(identity)

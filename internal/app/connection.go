@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 )
@@ -27,14 +28,20 @@ func (c *connection) call(ctx context.Context, request command.Request, parent *
 	if cmd == nil {
 		return command.Failed(c.app.registry.Unknown(request.Name, c.client))
 	}
-	call := &command.Call{Request: request, Command: cmd, Client: c.client, Parent: parent, Brief: brief, Mask: c.app.redactor.Text, Hide: c.app.redactor.Add}
+	call := &command.Call{Request: request, Command: cmd, Client: c.client, Parent: parent, Brief: brief}
+	if parent != nil {
+		call.Redactor = parent.Redactor
+	} else {
+		c.app.secrets.Refresh()
+		call.Redactor = redact.Including(&c.app.redactor)
+	}
 	call.Step = func(ctx context.Context, step command.Request, brief bool) command.Reply {
 		return c.call(ctx, step, call, brief)
 	}
 	if report := request.Progress; report != nil {
 		call.Progress = func(progress command.Progress) {
-			progress.Message = c.app.redactor.Text(progress.Message)
-			progress.Data = c.app.redactor.JSON(progress.Data)
+			progress.Message = call.Mask(progress.Message)
+			progress.Data = call.Redactor.JSON(progress.Data)
 			report(progress)
 		}
 	}
@@ -45,13 +52,22 @@ func (c *connection) call(ctx context.Context, request command.Request, parent *
 }
 
 // render is the one place where a result becomes what a client reads, and so where secrets are masked.
-func (a *App) render(call *command.Call, result any, failure error) command.Reply {
+func (a *App) render(call *command.Call, result any, failure error) (reply command.Reply) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			reply = command.Failed(a.panicked(call, cause))
+		}
+	}()
+	redactor := call.Redactor
+	if !call.IsMasked() {
+		redactor = &redact.Redactor{}
+	}
 	reply, err := show(call, result, failure)
 	if err != nil {
 		failure = err
 	}
 	words := func(text string) string {
-		return strings.ToValidUTF8(a.redactor.Text(a.registry.Word(text, call.Client.Front)), "\ufffd")
+		return strings.ToValidUTF8(redactor.Text(a.registry.Word(text, call.Client.Front)), "\ufffd")
 	}
 	withNotes := func(text string) string {
 		return strings.TrimSuffix(strings.Join(append(call.Notes(), text), "\n"), "\n")
@@ -61,11 +77,11 @@ func (a *App) render(call *command.Call, result any, failure error) command.Repl
 	}
 	if wording(call, result) == nil && call.Notes() == nil {
 		// Masked as text, a secret such as 1234 could take a number out of the JSON.
-		reply.Text = strings.ToValidUTF8(string(a.redactor.JSON([]byte(reply.Text))), "\ufffd")
+		reply.Text = strings.ToValidUTF8(string(redactor.JSON([]byte(reply.Text))), "\ufffd")
 	} else {
 		reply.Text = words(reply.Text)
 	}
-	reply.Data, reply.Aside = a.redactor.JSON(reply.Data), words(reply.Aside)
+	reply.Data, reply.Aside = redactor.JSON(reply.Data), words(reply.Aside)
 	if tipper, is := result.(command.Tipper); is && call.WantsData {
 		for _, tip := range tipper.Tips() {
 			reply.Tips = append(reply.Tips, words(tip))
@@ -74,7 +90,7 @@ func (a *App) render(call *command.Call, result any, failure error) command.Repl
 	if failure != nil {
 		reply.Err = errcode.From(failure)
 		if reply.Err.Code == errcode.Internal {
-			a.logger.Error("a call failed", "command", call.Command.Name, "error", failure)
+			a.logger.Error("a call failed", "command", call.Command.Name, "error", call.Mask(failure.Error()))
 		}
 		reply.Err.Message = words(withNotes(reply.Err.Message))
 		for name, value := range reply.Err.Fields {

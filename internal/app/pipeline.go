@@ -25,12 +25,18 @@ func (a *App) contain(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (result any, err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
-				a.logger.Error("a handler panicked", "command", call.Command.Name, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
-				result, err = nil, errcode.Errorf(errcode.Internal, "deckhand has a bug, and the call may have run in part; deckhand.log in its home has the details")
+				result, err = nil, a.panicked(call, cause)
 			}
 		}()
 		return next(ctx, call)
 	}
+}
+
+// panicked logs a recovered panic, and returns the call's error.
+func (a *App) panicked(call *command.Call, cause any) error {
+	a.logger.Error("a handler panicked", "command", call.Command.Name, "cause", call.Mask(fmt.Sprint(cause)), "stack", string(debug.Stack()))
+	return errcode.Errorf(errcode.Internal,
+		"deckhand has a bug, and the call may have run in part; deckhand.log in its home has the details")
 }
 
 func permit(next command.Handler) command.Handler {

@@ -4,12 +4,11 @@ import (
 	"os"
 
 	"github.com/deckhand/deckhand/internal/feature/plugin/plugincmd"
-	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
 func (a *App) newPlugins() *plugincmd.Toolset {
 	return plugincmd.New(plugincmd.Options{
-		Registry: &a.registry, Sessions: a.sessions, Logger: a.logger, Secrets: secret.Store{Home: a.home, Redactor: &a.redactor},
+		Registry: &a.registry, Sessions: a.sessions, Logger: a.logger, Secrets: a.secrets,
 	})
 }
 

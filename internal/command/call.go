@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/deckhand/deckhand/internal/base/redact"
+
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
@@ -32,6 +34,8 @@ type Client struct {
 	Env map[string]string `json:"env,omitempty"`
 	// Conversation identifies the private session used when the settings name none.
 	Conversation string `json:"-"`
+	// DomainsFromGrant marks allowed domains that a plugin's grant has set, and not the user. They hold as far as the browser lets them.
+	DomainsFromGrant bool `json:"-"`
 	// SettingsFault is why Settings is incomplete, for a command that runs regardless.
 	SettingsFault error `json:"-"`
 }
@@ -82,9 +86,12 @@ type Request struct {
 	// Endless marks a call that follows events until it is cancelled, so that a shutdown does not wait for it.
 	Endless bool `json:"endless,omitempty"`
 	// Stdout and Stderr say where the command line's streams lead. Stdin is nil unless something is piped or redirected to it.
-	Stdout   Sink           `json:"stdout,omitempty"`
-	Stderr   Sink           `json:"stderr,omitempty"`
-	Stdin    *Input         `json:"-"`
+	Stdout Sink   `json:"stdout,omitempty"`
+	Stderr Sink   `json:"stderr,omitempty"`
+	Stdin  *Input `json:"-"`
+	// Unmasked asks for a step's reply as it is, because its data goes on to a site or a file. The reply to the call
+	// that the client made is masked regardless.
+	Unmasked bool           `json:"-"`
 	Progress func(Progress) `json:"-"`
 	Terminal *Terminal      `json:"-"`
 }
@@ -118,17 +125,22 @@ type Call struct {
 	// Step runs a command as a part of this call, through the whole pipeline.
 	Step func(ctx context.Context, request Request, brief bool) Reply
 
-	// Mask hides stored secrets. Every reply gets it, but text that is about to be cut needs it first.
-	Mask func(string) string
-	// Hide has values masked from now on, as stored secrets are.
-	Hide func(values ...string)
 	// AuditStart writes an audit line now, before something that must be on record even if the process dies.
 	// The call's outcome gets a second line.
 	AuditStart func() error
+	// Redactor knows the stored secrets, and those of the call's session. Steps share their parent's.
+	Redactor *redact.Redactor
 
 	notes   []string
 	audited map[string]any
 }
+
+// Mask hides secrets in text that is for a reader or a log. Every reply gets it, so a handler needs it only before it
+// cuts text, or writes a log of its own.
+func (c *Call) Mask(text string) string { return c.Redactor.Text(text) }
+
+// IsMasked reports whether the call's reply is masked. See [Request.Unmasked].
+func (c *Call) IsMasked() bool { return c.Parent == nil || !c.Unmasked && c.Parent.IsMasked() }
 
 // Report sends progress to the client, if it asked for any.
 func (c *Call) Report(progress Progress) {

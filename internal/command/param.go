@@ -18,12 +18,14 @@ import (
 //	min max  bounds of a number
 //	alias    other accepted names, separated by commas; one letter is a short flag
 //	is       any of: required; unlisted (accepted, but left out of the tool list);
-//	         private (its value is never logged); orlist (a string that may be given as a list; see [AsList])
+//	         private (its value is never logged); orlist (a string that may be given as a list; see [AsList]);
+//	         oneword (a list whose flag must not be followed by a second word, which may be a private value)
 type Param struct {
 	Name, Help, Hint                    string
 	Enum, Aliases                       []string
 	Min, Max                            *float64
 	Required, Unlisted, Private, OrList bool
+	OneWord                             bool
 	Type                                reflect.Type // with pointers removed
 
 	index []int
@@ -46,6 +48,7 @@ func ParamsOf(t reflect.Type) []Param {
 			Unlisted: slices.Contains(is, "unlisted"),
 			Private:  slices.Contains(is, "private"),
 			OrList:   slices.Contains(is, "orlist"),
+			OneWord:  slices.Contains(is, "oneword"),
 			Type:     deref(field.Type), index: field.Index,
 		})
 	}

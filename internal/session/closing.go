@@ -12,20 +12,20 @@ import (
 
 // CloseTab closes a tab. If it was the current one, the tab that opened it takes its place.
 func (t *Turn) CloseTab(ctx context.Context, number int) error {
-	entry, seat, err := t.numbered(number)
+	entry, known, seat, err := t.numbered(number)
 	if err != nil {
 		return err
 	}
-	id := entry.listed.ID
-	if entry.page != nil {
-		id = entry.page.ID()
+	id := known.listed.ID
+	if known.page != nil {
+		id = known.page.ID()
 	}
 	if err := errors.Join(seat.saveAll(ctx), seat.context.CloseTab(ctx, id)); err != nil {
-		return seat.explain(err)
+		return t.explain(seat, err)
 	}
-	if entry.page != nil {
+	if known.page != nil {
 		select {
-		case <-entry.page.Tab().Session.Done():
+		case <-known.page.Tab().Session.Done():
 		case <-ctx.Done():
 			return errcode.Errorf(errcode.OutcomeUnknown, "the browser was told to close tab %d, but has not said that it did", number)
 		}

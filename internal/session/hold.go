@@ -23,6 +23,7 @@ func (s *Session) Pause() error {
 // Resume hands the session back. It saves the logins, since the person may have signed in.
 func (s *Session) Resume(ctx context.Context) error {
 	err := s.saveLogins(ctx)
+	defer s.markUsed()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.paused = false
@@ -44,9 +45,7 @@ func (s *Session) Front() command.Front { return s.client.Front }
 
 // Touched notes that a person has steered a tab: the session is in use, and its agent must hear of it.
 func (s *Session) Touched() {
-	if s.idle != nil && !s.isClosed() {
-		s.idle.Reset(s.Settings().IdleTimeout)
-	}
+	s.markUsed()
 	s.touched.Store(true)
 }
 

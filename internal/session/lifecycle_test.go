@@ -145,14 +145,15 @@ func TestNoBrowser(t *testing.T) {
 }
 
 // personsBrowser starts a browser as its user would, with one tab, and returns its port.
-func personsBrowser(t *testing.T, dataDir, address string) string {
+func personsBrowser(t *testing.T, dataDir, address string, flags ...string) string {
 	t.Helper()
 	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	cmd := exec.Command(program, "--headless", "--no-sandbox", "--remote-debugging-port=0", "--user-data-dir="+dataDir, "--disable-background-networking",
-		"--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", address)
+		"--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
+	cmd.Args = append(append(cmd.Args, flags...), address)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	output, _ := cmd.StderrPipe()
 	if err := cmd.Start(); err != nil {

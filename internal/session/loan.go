@@ -101,7 +101,7 @@ func (m *Manager) keepWarm(ctx context.Context, client command.Client) error {
 	}
 	settings.Session = keeperOf(settings.Profile)
 	// A context that lived on beside another of the same profile would miss that one's logins.
-	if old := m.Named(settings.Session); old != nil && contextKey(old.Settings()) != contextKey(settings) {
+	if old := m.Named(settings.Session); old != nil && (contextKey(old.Settings()) != contextKey(settings) || old.client.DomainsFromGrant != client.DomainsFromGrant) {
 		old.Close()
 	}
 	for {

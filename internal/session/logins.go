@@ -82,15 +82,9 @@ func (p *place) restore(ctx context.Context, address string) error {
 	return nil
 }
 
-// nobody owns the tabs that we open for ourselves.
-type nobody struct{}
-
-func (nobody) Opened(*browser.Tab, string)                                 {}
-func (nobody) Downloading(string, browser.Download) func(browser.Download) { return nil }
-
 // inBlankPage runs work in an empty page of an origin, for which no request leaves the browser.
 func (p *place) inBlankPage(ctx context.Context, origin string, work func(*page.Page) error) error {
-	tab, err := p.context.NewTab(ctx, nobody{})
+	tab, err := p.context.NewTab(ctx, browser.NoOwner{})
 	if err != nil {
 		return err
 	}

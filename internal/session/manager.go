@@ -15,6 +15,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser/proxy"
@@ -34,6 +35,8 @@ type Options struct {
 	Home    store.Home
 	Logger  *slog.Logger
 	Secrets secret.Store
+	// Redactor masks the secrets that hold for every session.
+	Redactor *redact.Redactor
 	// Additions are the userscripts and markers that every page gets.
 	Additions page.Additions
 	// Via returns what connects from an SSH host.

@@ -23,7 +23,7 @@ func (m *Manager) turnToOwnChrome(ctx context.Context, client *command.Client, c
 	s, name := &client.Settings, NameOf(client)
 	// A server isolates its callers unasked. One that was given this toolset by name is meant to reach Chrome.
 	isolated := s.Isolated && (s.IsExplicit("isolated") || !slices.Contains(s.Tools, chromeToolset))
-	if isolated || s.Headed || s.CDP+s.Grid+s.Profile+s.Proxy+s.Via != "" {
+	if isolated || s.Headed || len(s.AllowedDomains) > 0 || s.CDP+s.Grid+s.Profile+s.Proxy+s.Via != "" {
 		return
 	}
 	// A named session may have been given its browser by an earlier call. A person who has a page open there means that page.

@@ -69,6 +69,7 @@ func (m *Manager) browserFor(ctx context.Context, settings *config.Settings) (ru
 
 func launchOptions(settings *config.Settings) browser.LaunchOptions {
 	options := browser.LaunchOptions{Program: settings.Browser, Args: settings.BrowserArgs, Headed: settings.Headed, NoSandbox: settings.NoSandbox}
+	options.NoDirectUDP = len(settings.AllowedDomains) > 0
 	if settings.Headed {
 		options.Display = settings.Display
 	}
@@ -90,7 +91,7 @@ func (s *Session) IsPersons() bool {
 
 func (m *Manager) placeFor(ctx context.Context, s *Session) (*place, func(), error) {
 	settings := s.Settings()
-	key := fmt.Sprintf("%q", []any{browserKey(settings), s.Profile, settings.Proxy, settings.ProxyBypass, settings.AllowedDomains, settings.Via, settings.Downloads})
+	key := fmt.Sprintf("%q", []any{browserKey(settings), s.Profile, settings.Proxy, settings.ProxyBypass, settings.AllowedDomains, settings.Via, settings.Downloads, s.mustConfine()})
 	if s.Profile == "" || settings.Grid != "" {
 		key += s.ID
 	}
@@ -136,6 +137,11 @@ func (m *Manager) furnish(ctx context.Context, p *place, s *Session) (err error)
 		defer cancel()
 		p.context.Close(ctx)
 	})
+	if s.Settings().CDP != "" && s.mustConfine() {
+		if err := checkWebRTC(ctx, p.context); err != nil {
+			return err
+		}
+	}
 	if s.Profile == "" {
 		return nil
 	}

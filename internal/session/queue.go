@@ -45,6 +45,9 @@ func (q *Queue) Enter(ctx context.Context) error {
 	}
 }
 
+// wait is Enter for what is no call: it has no limit, and is not counted.
+func (q *Queue) wait() { q.turn <- struct{}{} }
+
 // Leave gives the turn to the next call.
 func (q *Queue) Leave() { <-q.turn }
 

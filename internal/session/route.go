@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"net/url"
 	"strings"
 
@@ -26,11 +27,17 @@ func (m *Manager) route(p *place, s *Session) (options browser.ContextOptions, e
 	}
 	forwards := route.Upstream != nil || route.Dial != nil
 	switch {
+	case s.IsPersons() && s.mustConfine():
+		return options, errcode.Errorf(errcode.Unsupported,
+			"allowed_domains cannot confine a person's own tabs, whose WebRTC, WebSockets and workers are out of deckhand's reach; "+
+				"leave out --cdp for a browser that it can confine")
 	case s.IsPersons() && forwards:
 		return options, errcode.Invalid("a person's own tabs cannot be given a proxy; add --isolated or --profile, which open tabs of their own")
 	case route.Dial != nil, route.Upstream != nil && route.Upstream.User != nil:
-	case len(settings.AllowedDomains) == 0, settings.CDP != "":
+	case len(settings.AllowedDomains) == 0, s.IsPersons():
 		return options, nil
+	case settings.CDP != "" && !forwards:
+		return routeOnGrid(settings, options, forwards)
 	}
 	if settings.Grid != "" {
 		return routeOnGrid(settings, options, forwards)
@@ -56,4 +63,19 @@ func bypassRules(domains []string) (rules []string) {
 		}
 	}
 	return rules
+}
+
+// mustConfine reports whether the allowed domains must hold for every kind of connection.
+func (s *Session) mustConfine() bool {
+	return len(s.Settings().AllowedDomains) > 0 && !s.client.DomainsFromGrant
+}
+
+// checkWebRTC refuses an attached browser whose WebRTC would go round the allowed domains.
+func checkWebRTC(ctx context.Context, attached browser.Context) error {
+	direct, err := browser.HasDirectUDP(ctx, attached)
+	if err == nil && direct {
+		return errcode.Errorf(errcode.Unsupported, "allowed_domains cannot confine this browser's WebRTC; "+
+			"start it with --webrtc-ip-handling-policy=disable_non_proxied_udp, or leave out --cdp")
+	}
+	return err
 }

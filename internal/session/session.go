@@ -33,6 +33,8 @@ type Session struct {
 	key           string
 	client        command.Client // the one that opened it
 	queue         *Queue
+	redactor      *redact.Redactor
+	lastUsed      atomic.Pointer[time.Time]
 	numbers       page.Numbers
 	console       page.Console
 	history       history
@@ -68,14 +70,15 @@ func newSession(m *Manager, key, name string, client command.Client) *Session {
 	settings := &client.Settings
 	s := &Session{
 		ID: newUUID(), Name: name, Profile: profileOf(name, settings), Created: time.Now(),
-		manager: m, key: key, client: client, queue: NewQueue(), changed: make(chan struct{}),
+		manager: m, key: key, client: client, queue: NewQueue(), changed: make(chan struct{}), redactor: redact.Including(m.Redactor),
 	}
 	s.emulation = s.usualEmulation()
 	if slices.Contains(settings.Tools, "devtools") {
 		s.console.TurnOn()
 	}
 	if settings.IdleTimeout > 0 {
-		s.idle = time.AfterFunc(settings.IdleTimeout, s.closeIfIdle)
+		s.idle = time.AfterFunc(time.Hour, s.expire)
+		s.markUsed()
 	}
 	return s
 }
@@ -104,14 +107,29 @@ func (s *Session) usualEmulation() page.Emulation {
 }
 
 func (s *Session) leave() {
-	if s.idle != nil && !s.isClosed() {
-		s.idle.Reset(s.Settings().IdleTimeout)
-	}
+	s.markUsed()
 	s.queue.Leave()
 }
 
+// markUsed restarts the idle timeout.
+func (s *Session) markUsed() {
+	if s.idle != nil && !s.isClosed() {
+		s.lastUsed.Store(new(time.Now()))
+		s.idle.Reset(s.Settings().IdleTimeout)
+	}
+}
+
+// expire runs when the idle timer fires. It waits for the queue, because a trigger's poll holds that without restarting the timer.
+func (s *Session) expire() {
+	s.queue.wait()
+	defer s.queue.Leave()
+	if time.Since(*s.lastUsed.Load()) >= s.Settings().IdleTimeout && !s.IsPaused() {
+		s.Close()
+	}
+}
+
 func (s *Session) closeIfIdle() {
-	if s.queue.TryEnter() {
+	if !s.IsPaused() && s.queue.TryEnter() {
 		defer s.queue.Leave()
 		s.Close()
 	}
@@ -184,16 +202,18 @@ func (s *Session) takeSeat(ctx context.Context) (*seat, error) {
 	}
 	taken := &seat{place: shared, traffic: s.newTraffic(shared), release: release}
 	s.mu.Lock()
-	closed := s.closed
-	if !closed {
+	if !s.closed && s.seat == nil {
 		s.seat = taken
 	}
+	closed, current := s.closed, s.seat
 	s.mu.Unlock()
-	if closed {
+	if current != taken {
 		release()
+	}
+	if closed {
 		return nil, errClosed
 	}
-	return taken, nil
+	return current, nil
 }
 
 var errClosed = &errcode.Error{Code: errcode.Cancelled, Message: "the session was closed meanwhile"}
@@ -271,5 +291,5 @@ func (s *Session) ReadConsole(ctx context.Context, thenClear bool) (messages []p
 	return s.console.Read(thenClear)
 }
 
-// Redactor masks secrets in what goes to a file and not through a reply.
-func (s *Session) Redactor() *redact.Redactor { return s.manager.Secrets.Redactor }
+// Redactor knows the stored secrets, and what only this session masks: typed passwords and the secret variables of its runs.
+func (s *Session) Redactor() *redact.Redactor { return s.redactor }

@@ -33,7 +33,11 @@ func Of(call *command.Call) *Turn { return call.Session.(*Turn) }
 func (m *Manager) Stage(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (any, error) {
 		if call.Command.Scope == command.Project {
-			if err := m.sessionOf(call).admit(call); err != nil {
+			s := m.sessionOf(call)
+			if s != nil {
+				call.Redactor.Include(s.redactor)
+			}
+			if err := s.admit(call); err != nil {
 				return nil, err
 			}
 			return next(ctx, call)
@@ -44,6 +48,7 @@ func (m *Manager) Stage(next command.Handler) command.Handler {
 		}
 		defer leave()
 		call.Session = turn
+		call.Redactor.Include(turn.redactor)
 		if err := turn.admit(call); err != nil {
 			return nil, err
 		}

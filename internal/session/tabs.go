@@ -74,7 +74,7 @@ func (t *Turn) Traffic() (*page.Traffic, error) {
 func (s *Session) drive(seat *seat, from *browser.Tab) *page.Page {
 	options := page.Options{
 		Numbers: &s.numbers, Emulation: s.emulation, TrackTimers: s.Settings().TrackTimers, Shared: s.isWatched(),
-		Traffic: seat.traffic, Console: &s.console, Recorder: &s.recorder, Additions: s.manager.Additions,
+		Traffic: seat.traffic, Console: &s.console, Recorder: &s.recorder, Additions: s.manager.Additions, Redactor: s.redactor,
 	}
 	if seat.keeper != nil {
 		options.Storage = seat.keeper
@@ -133,13 +133,17 @@ func (t *Turn) OpenTab(ctx context.Context) (*page.Page, error) {
 	}
 	opened, err := seat.context.NewTab(ctx, t.Session)
 	if err != nil {
-		return nil, seat.explain(err)
+		return nil, t.explain(seat, err)
 	}
 	return t.makeCurrent(seat, &tab{}, opened)
 }
 
-func (s *seat) explain(err error) error {
-	if !s.isAlive() {
+// explain replaces the browser's error by its cause, if that is the end of the browser or of the session.
+func (s *Session) explain(used *seat, err error) error {
+	if s.currentSeat() != used {
+		return errClosed
+	}
+	if !used.isAlive() {
 		return errcode.Errorf(errcode.BrowserCrashed, "the browser has exited; the next call starts afresh")
 	}
 	return err
@@ -148,7 +152,7 @@ func (s *seat) explain(err error) error {
 func (t *Turn) makeCurrent(seat *seat, entry *tab, from *browser.Tab) (*page.Page, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.closed {
+	if t.closed || t.seat != seat {
 		from.Session.Send("Runtime.runIfWaitingForDebugger", nil)
 		if !entry.borrowed {
 			from.Session.Send("Page.close", nil)
@@ -222,7 +226,7 @@ func (t *Turn) listPersonsTabs(ctx context.Context) error {
 	}
 	listed, err := seat.context.Unowned(ctx)
 	if err != nil {
-		return seat.explain(err)
+		return t.explain(seat, err)
 	}
 	client := &t.client
 	if t.call != nil { // a loan has none
@@ -234,6 +238,9 @@ func (t *Turn) listPersonsTabs(ctx context.Context) error {
 	})
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.seat != seat {
+		return errClosed
+	}
 	t.tabs = slices.DeleteFunc(t.tabs, func(entry *tab) bool {
 		return entry.page == nil && !slices.ContainsFunc(listed, func(info browser.TabInfo) bool { return info.ID == entry.listed.ID })
 	})
@@ -247,29 +254,31 @@ func (t *Turn) listPersonsTabs(ctx context.Context) error {
 	return nil
 }
 
-func (t *Turn) numbered(number int) (*tab, *seat, error) {
+// numbered returns a tab, and a copy of it that may be read without the lock.
+func (t *Turn) numbered(number int) (*tab, tab, *seat, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	entry := t.tabOf(func(entry *tab) bool { return entry.number == number })
 	if entry == nil {
-		return nil, nil, errcode.Errorf(errcode.NotFound, "there is no tab %d; %s lists them", number, command.Mention("tabs"))
+		return nil, tab{}, nil, errcode.Errorf(errcode.NotFound, "there is no tab %d; %s lists them", number, command.Mention("tabs"))
 	}
-	return entry, t.seat, nil
+	return entry, *entry, t.seat, nil
 }
 
 // Switch makes a tab the current one.
 func (t *Turn) Switch(ctx context.Context, number int) (*page.Page, error) {
-	entry, seat, err := t.numbered(number)
+	entry, known, seat, err := t.numbered(number)
 	if err != nil {
 		return nil, err
 	}
-	if entry.page == nil {
-		attached, err := seat.context.Attach(ctx, entry.listed.ID, t.Session)
+	gone := errcode.Errorf(errcode.NotFound, "tab %d has been closed; %s lists the others", number, command.Mention("tabs"))
+	if known.page == nil {
+		attached, err := seat.context.Attach(ctx, known.listed.ID, t.Session)
 		if code := errcode.Of(err); code == errcode.SecurityDeny || code == errcode.Busy || code == errcode.Unsupported {
 			return nil, err
 		}
 		if err != nil {
-			return nil, seat.explain(errcode.Errorf(errcode.NotFound, "tab %d has been closed; %s lists the others", number, command.Mention("tabs")))
+			return nil, t.explain(seat, gone)
 		}
 		driven, err := t.makeCurrent(seat, entry, attached)
 		if err == nil {
@@ -278,10 +287,13 @@ func (t *Turn) Switch(ctx context.Context, number int) (*page.Page, error) {
 		return driven, err
 	}
 	if t.Settings().Headed && !t.IsPersons() {
-		_ = seat.context.Show(ctx, entry.page.ID()) // only for the person who watches
+		_ = seat.context.Show(ctx, known.page.ID()) // only for the person who watches
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if !slices.Contains(t.tabs, entry) {
+		return nil, gone
+	}
 	t.current, t.Page = entry, entry.page
 	return entry.page, nil
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func TestThePersonsControls(t *testing.T) {
-	inTurn(t, stopAllAgents, keepASiteOffLimits, confineTheTabsThatPagesOpen, offerOnlyListedFunctions, fireFlowsFromTheBrowser, openTheSidePanel)
+	inTurn(t, stopAllAgents, keepASiteOffLimits, refuseAllowedDomains, offerOnlyListedFunctions, fireFlowsFromTheBrowser, openTheSidePanel)
 }
 
 func (d desk) popup() *testkit.View {
@@ -134,21 +134,9 @@ func followNewTabLinks(t *testing.T, agent *testkit.Agent, from, refusal string)
 	}
 }
 
-func confineTheTabsThatPagesOpen(t *testing.T, d desk) {
-	outside := testkit.Page(t, `<title>Outside</title>Not for agents`)
-	var reached atomic.Int64
-	outside.HandleFunc("/pay", func(http.ResponseWriter, *http.Request) { reached.Add(1) })
-	shop := testkit.Page(t, `<button onclick="history.back()">Back</button>`+newTabLinks(outside.URL+"/pay")).Named("shop.test")
-	agent := d.Agent("--allowed-domains", "shop.test")
-	followNewTabLinks(t, agent, shop, "allowed domains")
-	if reached.Load() != 0 {
-		t.Error("a request left the allowed domains")
-	}
-	// The browser has kept the person's earlier page, and asks no server for it.
-	d.chrome.Open(outside.URL).Go(shop)
-	_, reply := d.Agent("--allowed-domains", "shop.test").Try("browser_click", args{"selector": "Back"})
-	testkit.Contains(t, reply, "allowed domains")
-	testkit.Lacks(t, reply, "Not for agents")
+func refuseAllowedDomains(t *testing.T, d desk) {
+	shop := testkit.Page(t, "Shop").Named("shop.test")
+	testkit.Contains(t, d.Agent("--allowed-domains", "shop.test").Fails("UNSUPPORTED", "browser_navigate", args{"url": shop}), "own tabs")
 }
 
 func openTheSidePanel(_ *testing.T, d desk) {

@@ -2,14 +2,8 @@
 package redact
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/base64"
 	"encoding/json"
-	"html"
 	"log/slog"
-	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,106 +14,6 @@ import (
 
 // Mask stands in for what was removed.
 const Mask = "***"
-
-// A Redactor masks the values that it was told of. The zero value is ready to use.
-type Redactor struct {
-	mu       sync.RWMutex
-	forms    map[string]string // each with what is shown in its place
-	replacer *strings.Replacer
-}
-
-// Add masks values from now on, also as they look in URLs, JSON, HTML and base64.
-func (r *Redactor) Add(values ...string) {
-	for _, value := range values {
-		if !r.knows(value) {
-			r.add(Mask, formsOf(value)...)
-		}
-	}
-}
-
-// AddLogin masks the password of an address such as http://ann:password@host, but only where it stands so: it may be a common word.
-func (r *Redactor) AddLogin(address string) {
-	if login := patterns().userinfo.FindStringSubmatch(address); login != nil {
-		password := login[0][len(login[1]) : len(login[0])-1]
-		r.add(":"+Mask+"@", ":"+password+"@", url.UserPassword("", password).String()+"@")
-	}
-}
-
-func formsOf(value string) []string {
-	quoted, _ := textfmt.JSON(value)
-	return []string{
-		value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value),
-		string(quoted[1 : len(quoted)-1]), base64.RawStdEncoding.EncodeToString([]byte(value)),
-		strings.Join(strings.Fields(value), " "),
-		// As a browser writes text, an attribute and a part of a URL.
-		strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value),
-		strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(value),
-		strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(url.QueryEscape(value)),
-		strings.NewReplacer("%2A", "*", "~", "%7E").Replace(url.QueryEscape(value)),
-	}
-}
-
-func (r *Redactor) knows(value string) bool {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return r.forms[value] != ""
-}
-
-func (r *Redactor) add(shown string, forms ...string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.forms == nil {
-		r.forms = map[string]string{}
-	}
-	before := len(r.forms)
-	for _, form := range forms {
-		if form != "" {
-			r.forms[form] = shown
-		}
-	}
-	if len(r.forms) == before {
-		return
-	}
-	var pairs []string
-	longestFirst := func(a, b string) int { return cmp.Compare(len(b), len(a)) }
-	for _, form := range slices.SortedFunc(maps.Keys(r.forms), longestFirst) {
-		pairs = append(pairs, form, r.forms[form])
-	}
-	r.replacer = strings.NewReplacer(pairs...)
-}
-
-// Text masks the known values in text.
-func (r *Redactor) Text(text string) string {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	if r.replacer == nil {
-		return text
-	}
-	return r.replacer.Replace(text)
-}
-
-// JSON masks the known values inside the strings of a JSON text, and leaves its structure alone.
-func (r *Redactor) JSON(data []byte) []byte {
-	// Inside a string, a value that was already escaped is escaped again.
-	if !r.knowsAny() || r.Text(string(data)) == string(data) && !bytes.Contains(data, []byte{'\\'}) {
-		return data
-	}
-	return patterns().jsonString.ReplaceAllFunc(data, func(literal []byte) []byte {
-		var text string
-		_ = json.Unmarshal(literal, &text) // the pattern matches only string literals
-		if r.Text(text) == text {
-			return literal
-		}
-		masked, _ := textfmt.JSON(r.Text(text))
-		return masked
-	})
-}
-
-func (r *Redactor) knowsAny() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return len(r.forms) > 0
-}
 
 const sensitiveWords = `passw(?:or)?d|passphrase|pwd|secret|token|cookie|authorization|credential|api[-_]?key|` +
 	`access[-_]?key|private[-_]?key|sess(?:ion)?[-_]?id|signature`

@@ -116,6 +116,9 @@ func (b *binder) flags(words []Word, slots []slot) ([]Word, error) {
 			if values, used = following(param, words[i+1:], !hasRest && (len(positionals) > 0 || len(slots) == 0)); values == nil {
 				return nil, fmt.Errorf("%s needs a value", words[i].Text)
 			}
+			if param.OneWord && used > 1 {
+				return nil, fmt.Errorf("%[1]s takes one word; join several with commas, and put other arguments before %[1]s", words[i].Text)
+			}
 			i += used
 		}
 		if b.values[param.Name] != nil && param.Type.Kind() != reflect.Slice {

@@ -8,18 +8,17 @@ import (
 	"maps"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
 // Stage is the outermost stage of the pipeline. A line is written before the reply is sent.
-func Stage(home store.Home, redactor *redact.Redactor, logger *slog.Logger) command.Middleware {
+func Stage(home store.Home, logger *slog.Logger) command.Middleware {
 	return func(next command.Handler) command.Handler {
 		return func(ctx context.Context, call *command.Call) (any, error) {
 			call.AuditStart = func() error {
 				call.Audit("call_id", rand.Text()[:10]) // pairs the two lines
-				if err := eventOf(call, started).Record(home, redactor); err != nil {
+				if err := eventOf(call, started).Record(home, call.Redactor); err != nil {
 					return errcode.Errorf(errcode.Internal, "nothing ran, because the audit log was not written: %s", errcode.From(err).Message)
 				}
 				return nil
@@ -29,7 +28,7 @@ func Stage(home store.Home, redactor *redact.Redactor, logger *slog.Logger) comm
 			if !isAudited(call, code) {
 				return result, err
 			}
-			if failure := eventOf(call, code).Record(home, redactor); failure != nil {
+			if failure := eventOf(call, code).Record(home, call.Redactor); failure != nil {
 				// The call has happened, so failing it now would invite a repeat.
 				logger.Error("the audit log was not written", "error", failure)
 				call.Note("warning: the audit log was not written: " + errcode.From(failure).Message)

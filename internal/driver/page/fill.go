@@ -87,7 +87,9 @@ func (a *Action) Fill(ctx context.Context, entries []Entry, options FillOptions)
 	for i, entry := range entries {
 		err := a.onField(ctx, entry.Target, "fill", func(f field) error {
 			last, f.Concealed = f, f.Concealed || entry.Secret != ""
+			a.page.maskPassword(last, entry.Value)
 			holds, err := a.enter(ctx, f, entry, options)
+			a.page.maskPassword(last, holds)
 			if isLast := i == len(entries)-1; err == nil && holds != "" && f.Kind == "line" && (!isLast || f.Clamps || options.Submit && f.InForm) {
 				holds, err = a.leave(ctx, f, holds, isLast && !options.Submit)
 			}

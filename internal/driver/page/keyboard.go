@@ -90,6 +90,7 @@ func (a *Action) Type(ctx context.Context, text string, gap time.Duration) error
 	if err := a.typeKeys(ctx, "the text", text, gap); err != nil {
 		return err
 	}
+	a.page.maskFocusedPassword(ctx)
 	seen, err := a.send(ctx, "the text")
 	switch {
 	case err != nil:
@@ -140,6 +141,9 @@ func (a *Action) Press(ctx context.Context, target Target, name string, hold tim
 	seen, err := a.send(ctx, "the key", a.page.strike(ctx, chord, hold)...)
 	if err != nil {
 		return err
+	}
+	if chord[len(chord)-1].code != "Enter" {
+		a.page.maskFocusedPassword(ctx)
 	}
 	if seen != nil && !seen.Keyed {
 		return errcode.Errorf(errcode.OutcomeUnknown, "%s was sent, but the page was not seen to get it; check with %s", name, command.Mention("snapshot"))

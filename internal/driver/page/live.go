@@ -122,12 +122,16 @@ func (p *Page) Relay(ctx context.Context, touches []Touch) error {
 	if err := locked(p, p.blocker); err != nil || len(touches) == 0 {
 		return err
 	}
+	patience, cancel := context.WithTimeout(ctx, handPatience)
+	defer cancel()
 	var last *cdp.Pending
 	for _, touch := range touches {
 		last = p.tab.Session.Send(touch.command())
+		edits := touch.Type == "text" || touch.Type == "keydown" && touch.Key != "Enter"
+		if edits && last.Wait(patience, nil) == nil {
+			p.maskFocusedPassword(patience)
+		}
 	}
-	patience, cancel := context.WithTimeout(ctx, handPatience)
-	defer cancel()
 	if err := last.Wait(patience, nil); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return cmp.Or(p.Ended(), err)
 	}

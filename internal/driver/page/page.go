@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
@@ -30,6 +31,7 @@ type Options struct {
 	Recorder  *Recorder
 	Storage   StorageWatcher
 	Additions Additions
+	Redactor  *redact.Redactor // learns what is typed into password fields
 }
 
 // A Page is one tab.

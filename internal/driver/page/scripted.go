@@ -106,6 +106,7 @@ func (a *Action) Insert(ctx context.Context, text string, byKeys bool, gap time.
 	} else if err = a.typeKeys(ctx, "the text", text, gap); err == nil {
 		_, err = a.send(ctx, "the text")
 	}
+	a.page.maskFocusedPassword(ctx)
 	// A field that sends on Enter empties itself, and a page that has gone cannot be asked.
 	if err == nil && !strings.Contains(text, "\n") && a.page.mainDocument().probe(ctx, Isolated, wasIgnored, &ignored, []any{text}) == nil && ignored {
 		return notActionable("the field with the focus", "did not take the text")

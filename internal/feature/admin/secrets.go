@@ -33,7 +33,7 @@ func (p secretParams) Validate() error { return config.CheckName(p.Name) }
 
 type setSecretParams struct {
 	secretParams
-	Domain []string `json:"domain" is:"required" help:"where it may be typed, subdomains included"`
+	Domain []string `json:"domain" is:"required,oneword" help:"where it may be typed, subdomains included; join several with commas"`
 	Value  string   `json:"value" is:"private" help:"best left out, since a shell remembers it: it is then asked for, or read from standard input"`
 }
 

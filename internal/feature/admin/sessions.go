@@ -56,7 +56,7 @@ type sessionInfo struct {
 func infoOf(s *session.Session) sessionInfo {
 	info := sessionInfo{ID: s.ID, Name: s.Name, CreatedAt: s.Created.UTC(), IsHeadless: !s.Settings().Headed && s.Settings().CDP == "", Profile: s.Profile, Tabs: len(s.Pages())}
 	if current := s.Current(); current != nil {
-		info.URL = redact.Credentials(current.URL())
+		info.URL = redact.Credentials(s.Redactor().Text(current.URL()))
 	}
 	return info
 }

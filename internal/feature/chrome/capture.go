@@ -12,6 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/feature/devtools"
 )
 
 const (
@@ -97,6 +98,8 @@ func (j *job) stopCapture(ctx context.Context, w where) (result, error) {
 }
 
 func (j *job) describeExchange(m *masker, number int, x *page.Exchange, captured page.Captured) result {
+	body, kept := captured.Bodies[x]
+	x = devtools.WithoutSecrets(j.call.Redactor.ForRequests(), x)
 	one := plain("requestId", number, "url", textfmt.Shorten(j.call.Mask(m.mask(x.URL)), 2000), "method", x.Method, "type", x.Type, "requestTime", x.Began.UnixMilli())
 	if x.Ended {
 		one = one.with("responseTime", x.Began.Add(x.Duration).UnixMilli())
@@ -115,7 +118,6 @@ func (j *job) describeExchange(m *masker, number int, x *page.Exchange, captured
 	if x.Failure != "" {
 		one = one.with("errorText", x.Failure)
 	}
-	body, kept := captured.Bodies[x]
 	if text := strings.ToValidUTF8(string(body.Data), ""); kept && len(body.Data)-len(text) < utf8.UTFMax && (body.Cut || utf8.Valid(body.Data)) {
 		one = one.with("responseBody", m.mask(text), "base64Encoded", false)
 	} else if kept {

@@ -48,7 +48,27 @@ func (f filter) apply(call *command.Call) (exchanges []*page.Exchange, dropped i
 		return nil, 0, err
 	}
 	exchanges, dropped = traffic.Exchanges()
+	redactor := call.Redactor.ForRequests()
+	for i, x := range exchanges {
+		exchanges[i] = WithoutSecrets(redactor, x)
+	}
+	// The filter sees only what is shown, or it would confirm guesses at a password.
 	return slices.DeleteFunc(exchanges, func(x *page.Exchange) bool { return !f.admits(x) }), dropped, nil
+}
+
+// WithoutSecrets returns a copy of an exchange with the known values masked in its address, its headers and the body that was sent.
+func WithoutSecrets(redactor *redact.Redactor, x *page.Exchange) *page.Exchange {
+	maskHeaders := func(headers map[string]string) map[string]string {
+		safe := make(map[string]string, len(headers))
+		for name, value := range headers {
+			safe[name] = redactor.Address(value)
+		}
+		return safe
+	}
+	safe := *x
+	safe.URL, safe.RequestBody = redactor.Address(x.URL), redactor.Text(x.RequestBody)
+	safe.RequestHeaders, safe.Headers = maskHeaders(x.RequestHeaders), maskHeaders(x.Headers)
+	return &safe
 }
 
 type listParams struct {
@@ -101,7 +121,7 @@ func requests(home store.Home) []*command.Command {
 			if err != nil {
 				return command.Told{}, err
 			}
-			saved, err := p.save(home, call, "requests.har", session.Of(call).Redactor().JSON(archive))
+			saved, err := p.save(home, call, "requests.har", call.Redactor.JSON(archive))
 			saved.Words += ", " + textfmt.Count(len(exchanges), "request")
 			return saved.With("entries", len(exchanges)), err
 		}),

@@ -66,7 +66,7 @@ func (d *drafter) hideCredentials() {
 			step.Args[key] = Reference(names[hidden])
 		}
 	}
-	d.flow.mask(echoes.Text, []string{"near", "message"})
+	d.flow.mask(echoes.Text, func(key string) bool { return key == "near" || key == "message" })
 }
 
 func (d *drafter) declare(hidden credential) string {
@@ -81,12 +81,17 @@ func (d *drafter) declare(hidden credential) string {
 	return variable.Name
 }
 
-// mask hides the secrets that a page showed, and that so got into a description or a check: under these keys, or under any.
-func (f *Flow) mask(hide func(string) string, keys []string) {
+// isSent reports whether an argument goes to the site, where a mask in it would be wrong data.
+func isSent(key string) bool {
+	return slices.Contains([]string{"value", "values", "url", "body", "headers", "script", "args", "files", "key", "output"}, key)
+}
+
+// mask hides the secrets that a page showed, and that so got into a description or a check, under the chosen keys.
+func (f *Flow) mask(hide func(string) string, isChosen func(key string) bool) {
 	for step := range All(f.Steps) {
 		args, _ := mapTexts("", step.Args, func(key, text string) (any, error) {
 			parts, _ := Parts(text) // it was escaped
-			if (keys == nil || slices.Contains(keys, key)) && slices.ContainsFunc(parts, func(part Part) bool { return hide(part.Literal) != part.Literal }) {
+			if isChosen(key) && slices.ContainsFunc(parts, func(part Part) bool { return hide(part.Literal) != part.Literal }) {
 				return hide(text), nil
 			}
 			return text, nil

@@ -47,7 +47,7 @@ func FromHistory(deeds []session.Deed, variables []Variable, mask func(string) s
 		return nil, nil, err
 	}
 	d.hideCredentials()
-	d.flow.mask(mask, nil)
+	d.flow.mask(mask, func(key string) bool { return !isSent(key) })
 	return d.flow, d.notes, nil
 }
 

@@ -33,7 +33,7 @@ func (h Host) Resume(ctx context.Context, program *Program, record *Record, secr
 	}
 	for _, place := range record.Places {
 		for name, value := range place.Values {
-			if text, is := value.(string); is && strings.Contains(text, redact.Mask) && !program.hasSecret(name) {
+			if strings.Contains(Text(value), redact.Mask) && !program.hasSecret(name) {
 				return errcode.Errorf(errcode.Unsupported, "${%s} held a secret, which was not stored, so the run cannot be resumed", name)
 			}
 		}

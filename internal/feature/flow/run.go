@@ -112,7 +112,7 @@ func (r *runner) run(ctx context.Context, values Values) error {
 		r.places = stopped.places
 		r.keepScreenshot(ctx)
 	}
-	r.record.finish(outputs, err, r.mask)
+	r.record.finish(outputs, err, r.secrets.Text)
 	if unsaved := r.save(); r.record.Error == nil {
 		if unsaved != nil {
 			return fmt.Errorf("the flow ran to its end, but its record was not stored: %w", unsaved)
@@ -146,7 +146,16 @@ func (h Host) checkSecrets(f *Flow, values Values) error {
 
 func (r *runner) save() error {
 	r.program.stamp(r.record, r.places)
-	return r.Store.saveRecord(r.record, r.mask)
+	// Stored secrets are masked in what is a log, and not in the values with which a resumed run goes on.
+	stored := *r.record
+	if stored.Outputs != nil {
+		stored.Outputs, _ = masked(stored.Outputs, r.mask) // it is JSON already
+	}
+	if stored.Error != nil {
+		stored.Error = new(*stored.Error)
+		stored.Error.Message = r.mask(stored.Error.Message)
+	}
+	return r.Store.saveRecord(&stored, r.secrets.Text)
 }
 
 func (r *runner) keepScreenshot(ctx context.Context) {

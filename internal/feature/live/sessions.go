@@ -68,9 +68,12 @@ func (o *Onlooker) Look(ctx context.Context) []Session {
 		}
 		for _, driven := range s.DrivenTabs() {
 			titles[driven.Page] = o.titleOf(ctx, driven.Page)
-			tab := Tab{TabInfo: session.TabInfo{Index: driven.Number, Active: driven.Page == s.Current(), Title: titles[driven.Page].text, URL: driven.Page.URL()}}
+			mask := s.Redactor().Text
+			tab := Tab{TabInfo: session.TabInfo{
+				Index: driven.Number, Active: driven.Page == s.Current(), Title: mask(titles[driven.Page].text), URL: mask(driven.Page.URL()),
+			}}
 			if dialog := driven.Page.Dialog(); dialog != nil {
-				tab.Dialog = &Dialog{dialog.Type, dialog.Message, dialog.DefaultPrompt}
+				tab.Dialog = &Dialog{dialog.Type, mask(dialog.Message), mask(dialog.DefaultPrompt)}
 			}
 			seen.Tabs = append(seen.Tabs, tab)
 		}

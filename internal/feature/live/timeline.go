@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/page"
@@ -46,7 +45,6 @@ type Entry struct {
 type Timeline struct {
 	Sessions *session.Manager
 	Registry *command.Registry
-	Redactor *redact.Redactor
 
 	mu       sync.Mutex
 	entries  []*Entry
@@ -61,6 +59,9 @@ func (t *Timeline) Stage(next command.Handler) command.Handler {
 		if cmd.Unaudited || call.Endless || cmd.Effect == command.Read && call.Parent == nil && (cmd.Toolset == "" || call.Client.Front == command.UI) {
 			return next(ctx, call)
 		}
+		if served := t.Sessions.Serving(call); served != nil {
+			call.Redactor.Include(served.Redactor())
+		}
 		entry := &Entry{Began: time.Now(), Command: cmd.Name, Front: call.Client.Front, IsStep: call.Parent != nil, Running: true, Detail: t.detail(call)}
 		t.change(entry, call, func() {
 			entry.ID = t.revision
@@ -73,7 +74,7 @@ func (t *Timeline) Stage(next command.Handler) command.Handler {
 			entry.Running, entry.Millis, entry.Code, entry.Result = false, time.Since(entry.Began).Milliseconds(), code, said
 		})
 		result, err = next(ctx, call)
-		code, said = errcode.Of(err), t.outcome(result, err)
+		code, said = errcode.Of(err), t.outcome(call, result, err)
 		return result, err
 	}
 }
@@ -96,20 +97,20 @@ func (t *Timeline) detail(call *command.Call) string {
 	})
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		value, _ := textfmt.JSON(t.Redactor.Value(name, given[name])) // the redactor made it plain
+		value, _ := textfmt.JSON(call.Redactor.Value(name, given[name])) // the redactor made it plain
 		parts = append(parts, name+"="+string(value))
 	}
 	return textfmt.Shorten(strings.Join(parts, " "), longestDetail)
 }
 
-func (t *Timeline) outcome(result any, err error) (said string) {
+func (t *Timeline) outcome(call *command.Call, result any, err error) (said string) {
 	if err != nil {
 		said = t.Registry.Word(errcode.From(err).Message, command.UI)
 	} else if action, is := result.(interface{ Outcome() page.Outcome }); is {
 		said, _, _ = strings.Cut(action.Outcome().Text, "\n")
 		said = t.Registry.Word(said, command.UI)
 	}
-	return textfmt.Shorten(t.Redactor.Text(said), longestResult)
+	return textfmt.Shorten(call.Mask(said), longestResult)
 }
 
 // Since lists the entries that have begun or ended after a revision, oldest first, and gives the revision now.

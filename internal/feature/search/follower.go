@@ -223,13 +223,13 @@ func (f *follower) read(ctx context.Context, t *tab) (*index.Page, error) {
 }
 
 func (f *follower) masked(skimmed page.Skimmed) *index.Page {
-	mask := f.secrets.Redactor.Text
+	mask := f.session.Redactor().Text
 	title := textfmt.Shorten(strings.Join(strings.Fields(mask(skimmed.Title)), " "), longestTitle)
 	return index.NewPage(f.maskedURL(skimmed.URL), title, textfmt.Shorten(mask(skimmed.Text), LongestText))
 }
 
 func (f *follower) maskedURL(address string) string {
-	return textfmt.Shorten(redact.Credentials(f.secrets.Redactor.Text(address)), longestURL)
+	return textfmt.Shorten(redact.Credentials(f.session.Redactor().Text(address)), longestURL)
 }
 
 func (f *follower) queue(e *embedder, read *index.Page) *job {

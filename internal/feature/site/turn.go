@@ -108,6 +108,7 @@ func (t *Turn) visit(ctx context.Context, purpose Purpose, work func(context.Con
 	}
 	client := *t.Client
 	if t.domains != nil {
+		client.DomainsFromGrant = len(client.Settings.AllowedDomains) == 0
 		client.Settings.AllowedDomains = t.domains
 	}
 	if t.noDownloads {

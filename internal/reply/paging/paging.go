@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
@@ -38,7 +39,7 @@ func Budget(maxTokens *int, usual int) int {
 // Cut returns the chosen part of text, and a note if more follows. A person gets everything unless
 // they ask for less, since their output may be going to a file.
 func (p Params) Cut(call *command.Call, text string) (part, note string, err error) {
-	text = call.Mask(text)
+	text, secrets := prepare(call, text)
 	budget, total := Budget(p.MaxTokens, usualBudget), utf8.RuneCountInString(text)
 	if call.Client.Person && p.MaxTokens == nil {
 		budget = page.Unlimited
@@ -46,16 +47,40 @@ func (p Params) Cut(call *command.Call, text string) (part, note string, err err
 	if p.Offset > 0 && p.Offset >= total {
 		return "", "", errcode.Invalid("offset %d is past the end; there are %d characters", p.Offset, total)
 	}
+	start := 0
 	for range p.Offset {
-		_, size := utf8.DecodeRuneInString(text)
-		text = text[size:]
+		_, size := utf8.DecodeRuneInString(text[start:])
+		start += size
 	}
-	if len(text) <= budget {
-		return text, "", nil
+	start = spanAround(secrets, start).Start
+	if len(text)-start <= budget {
+		return text[start:], "", nil
 	}
-	part = head(text, budget)
-	next := p.Offset + utf8.RuneCountInString(part)
-	return part, fmt.Sprintf("\n… %d more characters (offset=%d)", total-next, next), nil
+	end := spanAround(secrets, start+len(head(text[start:], budget))).End
+	if end == len(text) {
+		return text[start:], "", nil
+	}
+	next := utf8.RuneCountInString(text[:end])
+	return text[start:end], fmt.Sprintf("\n… %d more characters (offset=%d)", total-next, next), nil
+}
+
+// prepare masks text before it is cut, since half a secret would not be recognised later. For an unmasked step it
+// returns where the secrets are instead, so that no cut falls inside one.
+func prepare(call *command.Call, text string) (string, []redact.Span) {
+	if call.IsMasked() {
+		return call.Mask(text), nil
+	}
+	return text, call.Redactor.Spans(text)
+}
+
+// spanAround returns the span that a cut at that byte would split, or else the empty span there.
+func spanAround(spans []redact.Span, at int) redact.Span {
+	for _, span := range spans {
+		if span.Start < at && at < span.End {
+			return span
+		}
+	}
+	return redact.Span{Start: at, End: at}
 }
 
 // Tell is the result that shows a part of text, with that part as its member of the given name.
@@ -84,10 +109,11 @@ func head(text string, budget int) string {
 
 // Cap bounds a reply that has no pages.
 func Cap(call *command.Call, text string) string {
-	if text = call.Mask(text); call.Client.Person || len(text) <= page.LargestBudget {
+	text, secrets := prepare(call, text)
+	if call.Client.Person || len(text) <= page.LargestBudget {
 		return text
 	}
-	kept := head(text, page.LargestBudget)
+	kept := text[:spanAround(secrets, len(head(text, page.LargestBudget))).End]
 	return fmt.Sprintf("%s\n… cut here, %d bytes before the end; ask for less", kept, len(text)-len(kept))
 }
 

@@ -4,11 +4,13 @@ package secret
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/textfile"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -36,21 +38,37 @@ type file struct {
 
 // A Store reads its file at each use, since the command that changes it runs in another process.
 type Store struct {
-	Home     store.Home
-	Redactor *redact.Redactor
+	home     store.Home
+	redactor *redact.Redactor
+	// loading keeps an older reading of the file from reaching the redactor after a newer one.
+	loading *sync.Mutex
 }
 
-// Load returns every secret, and has them masked from then on.
-func (s Store) Load() (map[string]Secret, error) {
-	stored := file{Secrets: map[string]Secret{}}
-	if _, err := store.ReadJSON(s.Home.Path(fileName), formatVersion, &stored); err != nil {
-		return nil, err
-	}
-	for _, secret := range stored.Secrets {
-		s.Redactor.Add(secret.Value)
-	}
-	return stored.Secrets, nil
+// NewStore makes a store that keeps the redactor's stored values in step with the file.
+func NewStore(home store.Home, redactor *redact.Redactor) Store {
+	return Store{home, redactor, &sync.Mutex{}}
 }
+
+// Load returns every secret. From then on those are masked, and none that has been deleted.
+func (s Store) Load() (map[string]Secret, error) {
+	s.loading.Lock()
+	defer s.loading.Unlock()
+	stored, path := file{}, s.home.Path(fileName)
+	if _, err := store.ReadJSON(path, formatVersion, &stored); err != nil {
+		return nil, errcode.Errorf(errcode.Unsupported,
+			"the secrets cannot be read, so they could not be masked: %v. A person can repair %s in deckhand's home, or delete it and use %s again",
+			textfile.Cause(err), fileName, command.Mention("secret set"))
+	}
+	secrets, values := map[string]Secret{}, []string{}
+	for name, secret := range stored.Secrets {
+		secrets[name], values = secret, append(values, secret.Value)
+	}
+	s.redactor.SetStored(values...)
+	return secrets, nil
+}
+
+// Refresh brings the redactor up to date. If the file cannot be read, what was masked stays so.
+func (s Store) Refresh() { _, _ = s.Load() }
 
 // Get returns one secret.
 func (s Store) Get(name string) (Secret, error) {
@@ -64,7 +82,7 @@ func (s Store) Get(name string) (Secret, error) {
 
 // Edit changes the secrets under a lock.
 func (s Store) Edit(change func(map[string]Secret) error) error {
-	return s.Home.Locked(fileName, func() error {
+	return s.home.Locked(fileName, func() error {
 		secrets, err := s.Load()
 		if err == nil {
 			err = change(secrets)
@@ -72,6 +90,6 @@ func (s Store) Edit(change func(map[string]Secret) error) error {
 		if err != nil {
 			return err
 		}
-		return store.WriteJSON(s.Home.Path(fileName), file{formatVersion, secrets})
+		return store.WriteJSON(s.home.Path(fileName), file{formatVersion, secrets})
 	})
 }

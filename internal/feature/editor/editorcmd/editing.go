@@ -154,7 +154,7 @@ func (t Toolset) keep(ctx context.Context, call *command.Call, e editor.Editor, 
 	_, address, _ := strings.Cut(matches[0], "://")
 	name = cmp.Or(name, "Edits of "+textfmt.Shorten(address, 60))
 	script, _, err := userscript.New(userscript.Fields{
-		Script: new(call.Mask(source)), Name: &name, Matches: matches, Kind: userscript.JS, RunAt: "document_end", AllFrames: new(false), Tags: []string{"editor"},
+		Script: &source, Name: &name, Matches: matches, Kind: userscript.JS, RunAt: "document_end", AllFrames: new(false), Tags: []string{"editor"},
 	}, true, "")
 	if err == nil {
 		err = t.Userscripts.Library.Add(&script, call.Client.Person)

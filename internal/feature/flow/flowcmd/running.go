@@ -81,7 +81,7 @@ func (t *Toolset) running() []*command.Command {
 func (t *Toolset) host(call *command.Call, client *command.Client, p pace) flow.Host {
 	return flow.Host{
 		Registry: t.Registry, Store: t.store, Tab: session.Of(call).Current, TabNumber: session.Of(call).CurrentNumber, Progress: call.Report, Mask: call.Mask,
-		Began: session.Of(call).NoteRun, Hide: call.Hide, Secrets: t.Secrets,
+		Began: session.Of(call).NoteRun, Hide: session.Of(call).Redactor().Add, Secrets: t.Secrets,
 		Patience: 2 * client.Settings.ActionTimeout, SlowMo: time.Duration(p.SlowMo) * time.Millisecond, KeepGoing: p.KeepGoing, Exact: p.Exact,
 		FinishDownloads: session.Of(call).FinishDownloads,
 		Logged: func(entry flow.Entry) {
@@ -90,6 +90,7 @@ func (t *Toolset) host(call *command.Call, client *command.Client, p pace) flow.
 			}
 		},
 		Step: func(ctx context.Context, request command.Request, brief bool) command.Reply {
+			request.Unmasked = true // a later step may send what this one reads
 			return t.CallAs(ctx, client, request, call, brief)
 		},
 	}

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
@@ -52,6 +53,8 @@ type Bridge struct {
 	routes       routes
 	saved        atomic.Int64 // bytes
 	waitingBytes atomic.Int64
+
+	used redact.Redactor // the stored secrets that the call has asked for
 }
 
 type request struct {
@@ -201,7 +204,17 @@ func (b *Bridge) secret(name string) (secret.Secret, error) {
 	if !slices.Contains(b.Grants.Secrets, name) {
 		return secret.Secret{}, b.notGranted("the secret "+name, fmt.Sprintf("secrets: [%q]", name))
 	}
-	return b.Secrets.Get(name)
+	stored, err := b.Secrets.Get(name)
+	b.used.Add(stored.Value)
+	return stored, err
+}
+
+// maskTyped keeps a plugin from reading back a secret that it has typed. Other text is its data, and stays whole.
+func (t *tab) maskTyped(text string) string {
+	if !t.page.HoldsSecret() {
+		return text
+	}
+	return t.used.Text(text)
 }
 
 func (b *Bridge) notGranted(what, declaration string) error {

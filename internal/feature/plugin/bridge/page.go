@@ -94,7 +94,7 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 		return p.DocumentTitle(ctx)
 	case "content":
 		html, err := p.HTML(ctx, page.Target{}, t.patience(args), false)
-		return t.Turn.Mask(html), err
+		return t.maskTyped(html), err
 	case "read", "hold":
 		return t.read(ctx, op, args)
 	case "evaluate":
@@ -222,7 +222,7 @@ func (t *tab) read(ctx context.Context, op string, args pageArgs) (any, error) {
 		values, err := t.page.ReadEach(ctx, &args.Locator.Locator, args.What, args.Name)
 		for i, value := range values {
 			if text, is := value.(string); is {
-				values[i] = t.Turn.Mask(text)
+				values[i] = t.maskTyped(text)
 			}
 		}
 		return values, err

@@ -30,7 +30,7 @@ func (w *window) newTraffic() (news []command.Object) {
 
 // describe hides the secrets that were typed into a form.
 func (b *Bridge) describe(r page.Outgoing, kind string) command.Object {
-	url, body := b.Turn.Mask(r.URL), b.Turn.Mask(r.PostData)
+	url, body := b.used.Text(r.URL), b.used.Text(r.PostData)
 	return command.Members("url", url, "method", r.Method, "type", kind, "postData", body, "headers", r.Headers, "masked", url != r.URL || body != r.PostData)
 }
 

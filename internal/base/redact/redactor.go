@@ -1,0 +1,322 @@
+package redact
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"html"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+)
+
+const (
+	// A shorter password, or one that is a plain word, would blot ordinary text out of pages.
+	minPassword = 6
+	minWordlike = 10
+	// maxPasswords is how many a redactor keeps. The oldest go first.
+	maxPasswords = 500
+	// minPrefix is how much of a value must stand before an ellipsis to be masked.
+	minPrefix = 4
+)
+
+// A Redactor masks the values that it was told of, and those of the redactors that it includes.
+// The zero value is ready to use.
+type Redactor struct {
+	mu        sync.RWMutex
+	added     []rule
+	stored    []rule
+	passwords []password
+	included  []*Redactor
+}
+
+// A rule masks text wherever it stands between before and after.
+type rule struct {
+	before, text, after string
+	// inQuery limits the rule to a whole value in a query string or a form.
+	inQuery bool
+	// wholeWord limits it to where no letter or digit adjoins it.
+	wholeWord bool
+}
+
+type password struct {
+	value string
+	forms []string
+}
+
+// A Span is the byte range of a known value in a text.
+type Span struct{ Start, End int }
+
+// Including returns a new redactor that also masks whatever the others do, now and later.
+func Including(others ...*Redactor) *Redactor { return &Redactor{included: others} }
+
+// Include makes r mask whatever other does, now and later. other must not include r.
+func (r *Redactor) Include(other *Redactor) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !slices.Contains(r.included, other) {
+		r.included = append(r.included, other)
+	}
+}
+
+// Add masks values from now on, also as they look in URLs, JSON, HTML and base64.
+func (r *Redactor) Add(values ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, value := range values {
+		if !slices.Contains(r.added, rule{text: value}) {
+			r.added = append(r.added, rulesFor(value)...)
+		}
+	}
+}
+
+// SetStored is Add for a set that changes: it replaces the values of the last call.
+func (r *Redactor) SetStored(values ...string) {
+	rules := rulesFor(values...)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.stored = rules
+}
+
+// AddLogin masks the password of an address such as http://ann:password@host, but only where it stands so: it may be a common word.
+func (r *Redactor) AddLogin(address string) {
+	login := patterns().userinfo.FindStringSubmatch(address)
+	if login == nil {
+		return
+	}
+	value := login[0][len(login[1]) : len(login[0])-1]
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, form := range []string{value, strings.TrimPrefix(url.UserPassword("", value).String(), ":")} {
+		if added := (rule{before: ":", text: form, after: "@"}); !slices.Contains(r.added, added) {
+			r.added = append(r.added, added)
+		}
+	}
+}
+
+// AddPassword masks what was typed into a password field. One that could be ordinary text is masked only as a value in
+// a query string, and by [Redactor.ForRequests].
+func (r *Redactor) AddPassword(value string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if value == "" || slices.ContainsFunc(r.passwords, func(known password) bool { return known.value == value }) {
+		return
+	}
+	r.passwords = append(r.passwords[max(len(r.passwords)+1-maxPasswords, 0):], password{value, formsOf(value)})
+}
+
+// ExtendPassword is AddPassword for a field that is filled key by key: the value replaces the one that was a key shorter.
+func (r *Redactor) ExtendPassword(value string) {
+	if value == "" {
+		return
+	}
+	_, size := utf8.DecodeLastRuneInString(value)
+	r.mu.Lock()
+	if last := len(r.passwords) - 1; last >= 0 && r.passwords[last].value == value[:len(value)-size] {
+		r.passwords = r.passwords[:last]
+	}
+	r.mu.Unlock()
+	r.AddPassword(value)
+}
+
+// ForRequests returns a redactor for what a page has sent. It also masks each short password wherever that is a whole word.
+func (r *Redactor) ForRequests() *Redactor {
+	strict := &Redactor{added: r.rules()}
+	for i, known := range strict.added {
+		if known.inQuery {
+			strict.added[i] = rule{text: known.text, wholeWord: true}
+		}
+	}
+	return strict
+}
+
+func (p password) looksOrdinary() bool {
+	isWord := strings.Trim(p.value, "abcdefghijklmnopqrstuvwxyz") == ""
+	return utf8.RuneCountInString(p.value) < minPassword || isWord && len(p.value) < minWordlike
+}
+
+func rulesFor(values ...string) (rules []rule) {
+	for _, value := range values {
+		for _, form := range formsOf(value) {
+			rules = append(rules, rule{text: form})
+		}
+	}
+	return rules
+}
+
+func formsOf(value string) []string {
+	quoted, _ := textfmt.JSON(value) // a string always encodes
+	htmlSafe, _ := json.Marshal(value)
+	escaped := url.QueryEscape(value)
+	forms := []string{
+		value, escaped, url.PathEscape(value), html.EscapeString(value),
+		string(quoted[1 : len(quoted)-1]), string(htmlSafe[1 : len(htmlSafe)-1]), base64.RawStdEncoding.EncodeToString([]byte(value)),
+		strings.Join(strings.Fields(value), " "),
+		// As a browser writes text and an attribute.
+		strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value),
+		strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;").Replace(value),
+		// As encodeURIComponent, a form and the URL parser write it.
+		strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(escaped),
+		strings.NewReplacer("+", "%20", "%21", "!", "%28", "(", "%29", ")", "%2A", "*").Replace(escaped),
+		strings.NewReplacer("%2A", "*", "~", "%7E").Replace(escaped),
+		escapeAsURLParser(value),
+	}
+	// A form inside another address, as in a redirect's `next`, and JSON inside a form.
+	forms = append(forms, url.QueryEscape(escaped), url.QueryEscape(string(quoted[1:len(quoted)-1])))
+	slices.Sort(forms)
+	return slices.DeleteFunc(slices.Compact(forms), func(form string) bool { return form == "" })
+}
+
+// escapeAsURLParser applies the URL Standard's special-query percent-encode set.
+func escapeAsURLParser(value string) string {
+	var out strings.Builder
+	for _, b := range []byte(value) {
+		if b <= ' ' || b > '~' || strings.IndexByte(`"#<>'`, b) >= 0 {
+			out.WriteString(strings.ReplaceAll(url.QueryEscape(string([]byte{b})), "+", "%20"))
+		} else {
+			out.WriteByte(b)
+		}
+	}
+	return out.String()
+}
+
+func (r *Redactor) rules() []rule {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	rules := slices.Concat(r.added, r.stored)
+	for _, typed := range r.passwords {
+		inQuery := typed.looksOrdinary()
+		for _, form := range typed.forms {
+			rules = append(rules, rule{text: form, inQuery: inQuery})
+		}
+	}
+	for _, other := range r.included {
+		rules = append(rules, other.rules()...)
+	}
+	return rules
+}
+
+// Text masks the known values in text.
+func (r *Redactor) Text(text string) string { return maskSpans(text, find(r.rules(), text)) }
+
+// Address is Text for a URL or a header. In a host, a port or a version, a short password is only a coincidence.
+func (r *Redactor) Address(text string) string {
+	rules := r.rules()
+	query := strings.IndexAny(text, "?#")
+	spans := find(rules, text)
+	certain := find(slices.DeleteFunc(rules, func(known rule) bool { return known.wholeWord }), text)
+	return maskSpans(text, slices.DeleteFunc(spans, func(span Span) bool {
+		overlaps := func(other Span) bool { return other.Start < span.End && span.Start < other.End }
+		return (query < 0 || span.Start < query) && !slices.ContainsFunc(certain, overlaps)
+	}))
+}
+
+// Spans finds the known values in text, in order, with those that overlap merged.
+func (r *Redactor) Spans(text string) []Span { return find(r.rules(), text) }
+
+// JSON masks the known values inside the strings of a JSON text, and leaves its structure alone.
+func (r *Redactor) JSON(data []byte) []byte {
+	rules := r.rules()
+	// Inside a string, a value that was already escaped is escaped again.
+	if len(rules) == 0 || !bytes.Contains(data, []byte{'\\'}) && find(rules, string(data)) == nil {
+		return data
+	}
+	return patterns().jsonString.ReplaceAllFunc(data, func(literal []byte) []byte {
+		var text string
+		_ = json.Unmarshal(literal, &text) // the pattern matches only string literals
+		spans := find(rules, text)
+		if spans == nil {
+			return literal
+		}
+		masked, _ := textfmt.JSON(maskSpans(text, spans))
+		return masked
+	})
+}
+
+func maskSpans(text string, spans []Span) string {
+	if spans == nil {
+		return text
+	}
+	var out strings.Builder
+	from := 0
+	for _, span := range spans {
+		out.WriteString(text[from:span.Start] + Mask)
+		from = span.End
+	}
+	return out.String() + text[from:]
+}
+
+func find(rules []rule, text string) (merged []Span) {
+	if len(rules) == 0 {
+		return nil
+	}
+	var spans []Span
+	cuts := indexAll(text, "…")
+	for _, known := range rules {
+		for _, at := range indexAll(text, known.before+known.text+known.after) {
+			span := Span{at + len(known.before), at + len(known.before) + len(known.text)}
+			if known.applies(text[:span.Start], text[span.End:]) {
+				spans = append(spans, span)
+			}
+		}
+		for _, cut := range cuts {
+			if length := known.prefixAtEnd(text[:cut]); length > 0 {
+				spans = append(spans, Span{cut - length, cut})
+			}
+		}
+	}
+	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	for _, span := range spans {
+		if last := len(merged) - 1; last >= 0 && span.Start < merged[last].End {
+			merged[last].End = max(merged[last].End, span.End)
+		} else {
+			merged = append(merged, span)
+		}
+	}
+	return merged
+}
+
+func indexAll(text, part string) (starts []int) {
+	for from := 0; ; {
+		at := strings.Index(text[from:], part)
+		if at < 0 {
+			return starts
+		}
+		starts = append(starts, from+at)
+		from += at + len(part)
+	}
+}
+
+func (k rule) applies(before, after string) bool {
+	switch {
+	case k.inQuery:
+		name, isValue := strings.CutSuffix(before, "=")
+		start := strings.LastIndexAny(name, "?&# \t\n\"")
+		inQuery := isValue && start >= 0 && strings.IndexByte("?&#", name[start]) >= 0
+		return inQuery && (after == "" || strings.IndexByte("&#\"'),; \t\r\n", after[0]) >= 0)
+	case k.wholeWord:
+		afterEscape := len(before) >= 3 && before[len(before)-3] == '%'
+		return (before == "" || afterEscape || !isAlphanumeric(before[len(before)-1])) && (after == "" || !isAlphanumeric(after[0]))
+	}
+	return true
+}
+
+func isAlphanumeric(b byte) bool { return '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z' }
+
+// prefixAtEnd returns how many bytes of the value end text. Text that was shortened before it was masked ends so.
+func (k rule) prefixAtEnd(text string) int {
+	if k.inQuery || k.wholeWord {
+		return 0
+	}
+	for length := min(len(k.text)-1, len(text)); length >= minPrefix; length-- {
+		if strings.HasSuffix(text, k.text[:length]) && strings.HasSuffix(text[:len(text)-length], k.before) {
+			return length
+		}
+	}
+	return 0
+}

@@ -1,0 +1,39 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/deckhand/deckhand/internal/driver/cdp"
+)
+
+// gatherCandidates names no ICE server and no peer, so it sends no packet to either. A browser that does not finish counts as unconfined.
+const gatherCandidates = `new Promise(resolve => {
+	const peer = new RTCPeerConnection();
+	const answer = direct => { peer.close(); resolve(direct) };
+	peer.onicecandidate = ({candidate}) => answer(!!candidate?.candidate);
+	setTimeout(answer, 3000, true);
+	peer.createDataChannel('');
+	peer.setLocalDescription();
+})`
+
+// NoOwner owns the tabs that deckhand opens for itself.
+type NoOwner struct{}
+
+// Opened implements [Owner].
+func (NoOwner) Opened(*Tab, string) {}
+
+// Downloading implements [Owner].
+func (NoOwner) Downloading(string, Download) func(Download) { return nil }
+
+// HasDirectUDP reports whether WebRTC in a context can go round its proxy. The protocol does not tell the policy, so it is tried.
+func HasDirectUDP(ctx context.Context, c Context) (bool, error) {
+	tab, err := c.NewTab(ctx, NoOwner{})
+	if err != nil {
+		return false, err
+	}
+	defer c.CloseTab(context.WithoutCancel(ctx), tab.ID) //nolint:errcheck // it also ends with its context
+	tab.Session.Send("Runtime.runIfWaitingForDebugger", nil)
+	var answer struct{ Result struct{ Value any } }
+	err = tab.Session.Call(ctx, "Runtime.evaluate", cdp.Params{"expression": gatherCandidates, "awaitPromise": true}, &answer)
+	return answer.Result.Value != false, err
+}
