@@ -83,7 +83,7 @@ func New(home store.Home) (*App, error) {
 		a.uiCommands(),
 		admin.Config(home),
 		setup.Install(home, &a.registry),
-		setup.Extension(home),
+		setup.Extension(home, extensionBundle()),
 		daemon.Commands(home, a, a.logger),
 		cli.Commands(&a.registry),
 	)...)

@@ -10,13 +10,15 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/daemon/client"
+	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/setup"
+	"github.com/deckhand/deckhand/internal/feature/setup/extension"
 )
 
 const daemonPatience = 40 * time.Second
 
 func (a *App) doctorCommand() *command.Command {
-	return setup.Doctor{Home: a.home, Reach: a.reach, Further: []setup.Check{
+	return setup.Doctor{Home: a.home, Extension: extensionBundle(), Reach: a.reach, Further: []setup.Check{
 		{Name: "servers", Run: a.checkServers},
 		{Name: "daemon", Run: a.checkDaemon},
 	}}.Command()
@@ -59,3 +61,5 @@ func (a *App) checkDaemon(ctx context.Context, person *command.Client) setup.Fin
 		return setup.Finding{Detail: failure.Message, Remedy: "run `deckhand daemon stop`, and end its process if that fails; --standalone works without a daemon"}
 	}
 }
+
+func extensionBundle() extension.Bundle { return extension.Bundle{ExtractScript: page.SkimScript} }

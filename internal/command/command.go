@@ -44,6 +44,23 @@ const (
 	Recovers      // waits in order, but first frees a tab that hangs
 )
 
+// A Role marks a command that a front calls by itself, so that the front need not know its name.
+type Role int
+
+// The roles. One command has each.
+const (
+	NoRole Role = iota
+	// RunsChains takes `script` and `pipes`.
+	RunsChains
+	// ListsResources returns the session's MCP resources.
+	ListsResources
+	// ReadsResources takes `uri`, and returns the contents of an MCP resource.
+	ReadsResources
+)
+
+// A Resource is an MCP resource. A URI with a {wildcard} is a template.
+type Resource struct{ URI, Name, Description, MIME string }
+
 // DefaultTimeout stays well under the minute after which MCP clients give up.
 const DefaultTimeout = 30 * time.Second
 
@@ -75,6 +92,11 @@ type Spec struct {
 	// Route is a REST route beside POST /api/commands/NAME, such as "GET /api/shop/orders/{id}".
 	// Its wildcards and its query string name parameters.
 	Route string
+	Role  Role
+	// Resources are those that a command which [ReadsResources] always offers.
+	Resources []Resource
+	// Instructions go into the MCP server's instructions for a client that may run the command.
+	Instructions string
 
 	Summary  string   // read by models in every conversation, so keep it short
 	Details  string   // for the help and the reference only

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,6 +54,14 @@ func (r *Registry) Named(name string) *Command {
 	return r.installedNamed(name)
 }
 
+// WithRole finds the command that has a role, or returns nil.
+func (r *Registry) WithRole(role Role) *Command {
+	if i := slices.IndexFunc(r.commands, func(cmd *Command) bool { return cmd.Role == role }); i >= 0 {
+		return r.commands[i]
+	}
+	return nil
+}
+
 // Family lists the two-word commands that start with word.
 func (r *Registry) Family(word string) []*Command {
 	var family []*Command
@@ -92,7 +99,10 @@ func (r *Registry) CheckToolsets(names []string) error {
 			}
 		}
 		if !slices.Contains(known, name) {
-			return cmp.Or(r.whyMissing(name), errcode.Invalid("there is no toolset %q; choose from %s", name, strings.Join(known, ", ")))
+			if err := r.whyMissing(name); err != nil {
+				return err
+			}
+			return errcode.Invalid("there is no toolset %q; choose from %s", name, strings.Join(known, ", "))
 		}
 	}
 	return nil

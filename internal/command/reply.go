@@ -73,12 +73,19 @@ func (r *Registry) Word(text string, front Front) string {
 		case front == CLI || cmd.Toolset == "":
 			parts[i] = "`deckhand " + cmd.Name + "`"
 		case front == MCP && cmd.Tool == "":
-			parts[i] = "`" + cmd.Name + "` in browser_run"
+			parts[i] = "`" + cmd.Name + "` in " + r.chainTool()
 		default:
 			parts[i] = cmd.Label(front)
 		}
 	}
 	return strings.Join(parts, "")
+}
+
+func (r *Registry) chainTool() string {
+	if cmd := r.WithRole(RunsChains); cmd != nil {
+		return cmd.Tool
+	}
+	return "a chain"
 }
 
 // Silent is the result of a command that has already written all that it had to say.

@@ -18,10 +18,6 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
-// UIPath is where the web application is. No session opens it or takes its tab, at whatever host and port a tunnel or
-// another process has put it.
-const UIPath = "/deckhand-ui/"
-
 // A scheme is not followed by a port's digits, as the host in localhost:3000 is.
 var (
 	schemePattern = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*):`)
@@ -91,7 +87,7 @@ func (s *Session) refusal(address string) error {
 	if err != nil {
 		parsed = &url.URL{}
 	}
-	if strings.HasPrefix(rest[len(authority(rest)):], UIPath) {
+	if strings.HasPrefix(rest[len(authority(rest)):], urlmatch.UIPath) {
 		return errOwnAddress
 	}
 	for _, listener := range s.manager.ownAddresses() {

@@ -34,6 +34,13 @@ const (
 	OutcomeUnknown       Code = "OUTCOME_UNKNOWN"
 	CheckFailed          Code = "CHECK_FAILED"
 	SecurityDeny         Code = "SECURITY_DENY"
+	SSHConnect           Code = "SSH_CONNECT_ERROR"
+	SSHAuth              Code = "SSH_AUTH_ERROR"
+	SSHHostKey           Code = "SSH_HOSTKEY_ERROR"
+	SSHSession           Code = "SSH_SESSION_ERROR"
+	SSHCommandFailed     Code = "SSH_COMMAND_FAILED"
+	OutputTruncated      Code = "OUTPUT_TRUNCATED"
+	OutputAltered        Code = "OUTPUT_ALTERED"
 	Internal             Code = "INTERNAL"
 )
 

@@ -66,9 +66,10 @@ func reading() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Name: "snapshot", Tool: "browser_snapshot", Args: "[index|selector]", Scope: command.Page,
-			Summary:  "Show the page or a target as lines of text and numbered controls.",
-			Details:  "By default it fits 8 KB, nearest the viewport first, and says what it left out.",
-			Examples: []string{"snapshot", "snapshot --find price", "snapshot main --max-tokens 0"},
+			Instructions: agentInstructions,
+			Summary:      "Show the page or a target as lines of text and numbered controls.",
+			Details:      "By default it fits 8 KB, nearest the viewport first, and says what it left out.",
+			Examples:     []string{"snapshot", "snapshot --find price", "snapshot main --max-tokens 0"},
 		}, snapshot),
 		command.Define(command.Spec{
 			Name: "clickable", Tool: "browser_get_clickable_elements", Scope: command.Page,

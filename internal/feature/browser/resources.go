@@ -34,7 +34,8 @@ type resource struct {
 func resources() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "resource list", Scope: command.Browser, Summary: "List the screenshots that were given a name.", Examples: []string{"resource list"},
+			Name: "resource list", Role: command.ListsResources, Scope: command.Browser,
+			Summary: "List the screenshots that were given a name.", Examples: []string{"resource list"},
 		}, func(_ context.Context, call *command.Call, _ command.None) ([]resource, error) {
 			list := []resource{}
 			for _, shot := range session.Of(call).Screenshots() {
@@ -43,7 +44,12 @@ func resources() []*command.Command {
 			return list, nil
 		}),
 		command.Define(command.Spec{
-			Name: "resource read", Args: "uri", Scope: command.Browser,
+			Name: "resource read", Args: "uri", Role: command.ReadsResources, Scope: command.Browser,
+			Resources: []command.Resource{
+				{URI: "console://logs", Name: "Browser console", MIME: "text/plain"},
+				{URI: "screenshot://{name}", Name: "Screenshot", Description: "One that was given a name."},
+				{URI: "download://{name}", Name: "Download", Description: "A file that this session downloaded."},
+			},
 			Summary: "Read one of the session's MCP resources, as JSON.", Examples: []string{"resource read download://report.csv"},
 		}, readResource),
 	}

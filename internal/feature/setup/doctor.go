@@ -14,11 +14,13 @@ import (
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/setup/extension"
 )
 
 // A Doctor finds what would stop a real call.
 type Doctor struct {
-	Home store.Home
+	Home      store.Home
+	Extension extension.Bundle
 	// Reach connects as every client does: to the daemon, unless the process is standalone.
 	Reach func(command.Client) (command.Connection, error)
 	// Further are the checks of the parts that this package may not import. They run before the call.

@@ -36,7 +36,7 @@ func (p extensionParams) Validate() error {
 }
 
 // Extension declares `deckhand extension ...`.
-func Extension(home store.Home) []*command.Command {
+func Extension(home store.Home, bundle extension.Bundle) []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Name: "extension install", Aliases: []string{"extension register", "register"}, Topic: topic, Local: true, IgnoresSettings: true,
@@ -48,7 +48,7 @@ func Extension(home store.Home) []*command.Command {
 			if err != nil {
 				return installed{}, err
 			}
-			result, err := installExtension(ctx, home, p.registrations(machine, true))
+			result, err := installExtension(ctx, home, bundle, p.registrations(machine, true))
 			call.Audit("files", result.Wrote)
 			return result, err
 		}),
@@ -106,7 +106,7 @@ type installed struct {
 	reloaded bool
 }
 
-func installExtension(ctx context.Context, home store.Home, chosen []extension.Registration) (result installed, err error) {
+func installExtension(ctx context.Context, home store.Home, bundle extension.Bundle, chosen []extension.Registration) (result installed, err error) {
 	result.ID = relay.ExtensionID
 	program, err := ownPath()
 	if err != nil {
@@ -115,7 +115,7 @@ func installExtension(ctx context.Context, home store.Home, chosen []extension.R
 	// Under sudo, the home is either not the user's, or would be left with files that are not theirs.
 	usesHome := !chosen[0].System || os.Getenv("SUDO_USER") == ""
 	if usesHome {
-		if result.reloaded, err = extension.Unpack(home); err != nil {
+		if result.reloaded, err = bundle.Unpack(home); err != nil {
 			return result, err
 		}
 		result.Folder, result.Wrote = extension.Folder(home), []string{extension.Folder(home)}

@@ -35,14 +35,14 @@ func (d Doctor) repairExtension(ctx context.Context) func() (string, error) {
 		return nil
 	}
 	return func() (string, error) {
-		_, err := installExtension(ctx, d.Home, recorded)
+		_, err := installExtension(ctx, d.Home, d.Extension, recorded)
 		return "it was installed again", err
 	}
 }
 
 func (d Doctor) checkExtensionFiles(ctx context.Context, _ *command.Client) Finding {
 	folder := extension.Folder(d.Home)
-	if extension.Stale(d.Home) != nil {
+	if d.Extension.Stale(d.Home) != nil {
 		return Finding{Detail: folder + " does not hold this version's files", Remedy: reinstall, Fix: d.repairExtension(ctx)}
 	}
 	return Finding{Detail: folder + " is up to date"}

@@ -139,7 +139,7 @@ func refusalOf(err error, verdict policy.Verdict) *policy.Refusal {
 		return outside.Refusal
 	}
 	switch errcode.Of(err) {
-	case remote.ConnectError, remote.AuthError, remote.HostKeyError, errcode.RateLimited:
+	case errcode.SSHConnect, errcode.SSHAuth, errcode.SSHHostKey, errcode.RateLimited:
 		return verdict.BySpelling()
 	default:
 		return nil

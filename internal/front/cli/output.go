@@ -131,7 +131,7 @@ func envelope(cmd *command.Command, reply command.Reply, took time.Duration) com
 	}
 	// xbrowser's scripts look for a chain's steps at the top, and a failure has no data to hold them.
 	var members map[string]json.RawMessage
-	if cmd != nil && cmd.Name == chainCommand && json.Unmarshal(reply.Data, &members) == nil {
+	if cmd != nil && cmd.Role == command.RunsChains && json.Unmarshal(reply.Data, &members) == nil {
 		for _, name := range slices.Sorted(maps.Keys(members)) {
 			add(name, members[name])
 		}

@@ -16,8 +16,6 @@ import (
 	"github.com/deckhand/deckhand/internal/command/chain"
 )
 
-const chainCommand = "run"
-
 // A commandLine is what the arguments ask for.
 type commandLine struct {
 	command *command.Command
@@ -53,7 +51,7 @@ func parse(process Process, registry *command.Registry) (commandLine, error) {
 			return line, err
 		}
 		if script != "" {
-			line.command = registry.Named(chainCommand)
+			line.command = registry.WithRole(command.RunsChains)
 			line.args, err = textfmt.JSON(map[string]any{"script": script, "pipes": pipes})
 			return line, err
 		}
@@ -186,7 +184,7 @@ func (l *commandLine) script(words []argv.Word, process Process, registry *comma
 	case len(words) == 0 && process.Piped:
 		script, err = readScript("-", process)
 		return script, true, err
-	case cmd != nil && cmd.Name == chainCommand && len(rest) == 1 && !strings.HasPrefix(rest[0].Text, "--"):
+	case cmd != nil && cmd.Role == command.RunsChains && len(rest) == 1 && !strings.HasPrefix(rest[0].Text, "--"):
 		script, err = readScript(rest[0].Text, process)
 		return script + "\n", true, err
 	case cmd == nil && len(words) == 1 && strings.ContainsFunc(words[0].Text, isChainSyntax):

@@ -17,7 +17,7 @@ func Reference(registry *command.Registry) string {
 	var out strings.Builder
 	out.WriteString(generated + "# Commands and tools\n\n" +
 		"Every parameter is also a flag, in camel, kebab or snake case; `*` marks the required ones. " +
-		"A command with a toolset but no tool is reached by agents through `browser_run`. " +
+		"A command with a toolset but no tool is reached by agents through `" + registry.WithRole(command.RunsChains).Tool + "`. " +
 		"One with no toolset is for a person at the CLI only.\n")
 	var topics []string
 	for _, cmd := range registry.All() {

@@ -11,19 +11,23 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 )
 
-const readResource = "resource read"
-
 func (f *front) addResources(server *sdk.Server) {
-	if cmd := f.registry.Named(readResource); cmd == nil || !f.client.May(cmd) {
+	cmd := f.registry.WithRole(command.ReadsResources)
+	if cmd == nil || !f.client.May(cmd) {
 		return
 	}
-	server.AddResource(&sdk.Resource{URI: "console://logs", Name: "Browser console", MIMEType: "text/plain"}, f.readResource)
-	server.AddResourceTemplate(&sdk.ResourceTemplate{URITemplate: "screenshot://{name}", Name: "Screenshot", Description: "One that was given a name."}, f.readResource)
-	server.AddResourceTemplate(&sdk.ResourceTemplate{URITemplate: "download://{name}", Name: "Download", Description: "A file that this session downloaded."}, f.readResource)
-	server.AddReceivingMiddleware(f.listScreenshots)
+	for _, r := range cmd.Resources {
+		if strings.Contains(r.URI, "{") {
+			template := &sdk.ResourceTemplate{URITemplate: r.URI, Name: r.Name, Description: r.Description, MIMEType: r.MIME}
+			server.AddResourceTemplate(template, f.readResource)
+		} else {
+			server.AddResource(&sdk.Resource{URI: r.URI, Name: r.Name, Description: r.Description, MIMEType: r.MIME}, f.readResource)
+		}
+	}
+	server.AddReceivingMiddleware(f.listSessionResources)
 }
 
-func (f *front) ask(ctx context.Context, request sdk.Request, name string, args, result any) error {
+func (f *front) ask(ctx context.Context, request sdk.Request, role command.Role, args, result any) error {
 	caller, err := f.route(ctx, request)
 	if err != nil {
 		return err
@@ -32,7 +36,7 @@ func (f *front) ask(ctx context.Context, request sdk.Request, name string, args,
 	if err != nil {
 		return err
 	}
-	reply := caller.Call(ctx, command.Request{Name: name, Args: encoded})
+	reply := caller.Call(ctx, command.Request{Name: f.registry.WithRole(role).Name, Args: encoded})
 	if reply.Err != nil {
 		return reply.Err
 	}
@@ -42,22 +46,26 @@ func (f *front) ask(ctx context.Context, request sdk.Request, name string, args,
 
 func (f *front) readResource(ctx context.Context, request *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
 	var contents sdk.ResourceContents
-	err := f.ask(ctx, request, readResource, map[string]string{"uri": request.Params.URI}, &contents)
+	err := f.ask(ctx, request, command.ReadsResources, map[string]string{"uri": request.Params.URI}, &contents)
 	if errcode.Of(err) == errcode.NotFound {
 		return nil, sdk.ResourceNotFoundError(request.Params.URI)
 	}
 	return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{&contents}}, err
 }
 
-// listScreenshots adds the session's own to the list. Clients ask for it as they start, which must
+// listSessionResources adds the session's own to the list. Clients ask for it as they start, which must
 // not start a daemon, so it waits for the first call.
-func (f *front) listScreenshots(next sdk.MethodHandler) sdk.MethodHandler {
+func (f *front) listSessionResources(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		result, err := next(ctx, method, request)
+		list, isList := result.(*sdk.ListResourcesResult)
+		if !isList || err != nil || !f.called.Load() {
+			return result, err
+		}
 		var named []*sdk.Resource
-		if list, is := result.(*sdk.ListResourcesResult); is && err == nil && f.called.Load() && f.ask(ctx, request, "resource list", struct{}{}, &named) == nil {
+		if f.ask(ctx, request, command.ListsResources, struct{}{}, &named) == nil {
 			list.Resources = append(list.Resources, named...)
 		}
-		return result, err
+		return list, nil
 	}
 }

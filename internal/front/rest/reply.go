@@ -8,7 +8,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/feature/ssh/remote"
 )
 
 // statusOf keeps 401 for deckhand's own token, and keeps an unknown outcome off the statuses
@@ -26,14 +25,14 @@ func statusOf(failure *errcode.Error) int {
 		return http.StatusNotFound
 	case errcode.Ambiguous, errcode.StaleRef, errcode.NotActionable, errcode.DialogOpen, errcode.Cancelled:
 		return http.StatusConflict
-	case errcode.ScriptError, errcode.CheckFailed, remote.CommandFailed:
+	case errcode.ScriptError, errcode.CheckFailed, errcode.SSHCommandFailed:
 		return http.StatusUnprocessableEntity
 	case errcode.RateLimited:
 		return http.StatusTooManyRequests
 	case errcode.Unsupported:
 		return http.StatusNotImplemented
 	case errcode.Network, errcode.BrowserCrashed, errcode.PlatformError,
-		remote.ConnectError, remote.AuthError, remote.HostKeyError:
+		errcode.SSHConnect, errcode.SSHAuth, errcode.SSHHostKey:
 		return http.StatusBadGateway
 	case errcode.Busy:
 		return http.StatusServiceUnavailable

@@ -21,12 +21,11 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/session"
 )
 
 const (
 	// Path is where the application is, on its own port and on that of `deckhand serve`.
-	Path = session.UIPath
+	Path = urlmatch.UIPath
 
 	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"

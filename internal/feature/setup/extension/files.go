@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/store"
-	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/web"
 )
 
@@ -20,9 +19,14 @@ const recordVersion = 1
 // Folder is what a person loads into their browser.
 func Folder(home store.Home) string { return home.Path("extension") }
 
-// files is the built extension, with the script that it shares with the page layer.
-func files() map[string][]byte {
-	all := map[string][]byte{"skim.js": []byte(page.SkimScript())}
+// A Bundle is the extension's files.
+type Bundle struct {
+	// ExtractScript gives the driver's script that extracts a page's text, which the extension runs too.
+	ExtractScript func() string
+}
+
+func (b Bundle) files() map[string][]byte {
+	all := map[string][]byte{"skim.js": []byte(b.ExtractScript())}
 	_ = fs.WalkDir(web.Extension(), ".", func(name string, entry fs.DirEntry, _ error) error { // an embedded folder can always be read
 		if !entry.IsDir() {
 			all[name], _ = fs.ReadFile(web.Extension(), name)
@@ -33,8 +37,8 @@ func files() map[string][]byte {
 }
 
 // Stale lists the extension's files that the folder lacks, or has in another version.
-func Stale(home store.Home) (names []string) {
-	for name, wanted := range files() {
+func (b Bundle) Stale(home store.Home) (names []string) {
+	for name, wanted := range b.files() {
 		if found, err := os.ReadFile(filepath.Join(Folder(home), name)); err != nil || !bytes.Equal(found, wanted) {
 			names = append(names, name)
 		}
@@ -44,11 +48,11 @@ func Stale(home store.Home) (names []string) {
 }
 
 // Unpack replaces files one by one, since a browser drops an extension whose folder has gone.
-func Unpack(home store.Home) (changed bool, err error) {
+func (b Bundle) Unpack(home store.Home) (changed bool, err error) {
 	if _, err := home.Dir(); err != nil {
 		return false, err
 	}
-	stale, contents := Stale(home), files()
+	stale, contents := b.Stale(home), b.files()
 	for _, name := range stale {
 		if err := store.WriteFile(filepath.Join(Folder(home), name), contents[name]); err != nil {
 			return true, fmt.Errorf("cannot unpack the extension: %w", err)

@@ -26,10 +26,10 @@ func (l *loader) endpoint(h *Host, depth int) *remote.Endpoint {
 		err = l.route(cmp.Or(h.ProxyJump, entry.Get("proxyjump")), e, depth)
 	}
 	if err != nil {
-		e.Fault = &errcode.Error{Code: remote.ConnectError, Message: fmt.Sprintf("cannot connect to %s: %v", h.ID, err)}
+		e.Fault = &errcode.Error{Code: errcode.SSHConnect, Message: fmt.Sprintf("cannot connect to %s: %v", h.ID, err)}
 	}
 	if err := l.login(h, entry, e); err != nil && e.Fault == nil {
-		e.Fault = &errcode.Error{Code: remote.AuthError, Message: fmt.Sprintf("cannot log in to %s: %v", h.ID, err)}
+		e.Fault = &errcode.Error{Code: errcode.SSHAuth, Message: fmt.Sprintf("cannot log in to %s: %v", h.ID, err)}
 	}
 	return e
 }
@@ -106,7 +106,7 @@ func (l *loader) route(jumps string, e *remote.Endpoint, depth int) error {
 		jump.Alias, jump.Addr = alias, ":"+port
 	}
 	jump.ProxyJump = cmp.Or(earlier, jump.ProxyJump)
-	if e.Jump = l.endpoint(&jump, depth+1); e.Jump.Fault != nil && e.Jump.Fault.Code == remote.ConnectError {
+	if e.Jump = l.endpoint(&jump, depth+1); e.Jump.Fault != nil && e.Jump.Fault.Code == errcode.SSHConnect {
 		return errors.New(strings.TrimPrefix(e.Jump.Fault.Message, "cannot connect to "))
 	}
 	return nil

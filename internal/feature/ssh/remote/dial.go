@@ -37,7 +37,7 @@ func (p *Pool) dial(ctx context.Context, e *Endpoint) (*ssh.Client, error) {
 		return err
 	}
 	if err := e.configure(ctx, config); err != nil {
-		return nil, errcode.Errorf(AuthError, "cannot log in to %s: %v", e.Name, err)
+		return nil, errcode.Errorf(errcode.SSHAuth, "cannot log in to %s: %v", e.Name, err)
 	}
 	client, err := p.handshake(ctx, e, config)
 	if err == nil {
@@ -46,7 +46,7 @@ func (p *Pool) dial(ctx context.Context, e *Endpoint) (*ssh.Client, error) {
 	// A refused login has no type of its own: it is what fails between a good host key and a lost line.
 	_, isNetwork := errors.AsType[net.Error](err)
 	if verified.Load() && ctx.Err() == nil && !isNetwork && !errors.Is(err, io.EOF) {
-		return nil, errcode.Errorf(AuthError, "%s refused the login of %s (%v); a person must check the user and the key or password", e.Name, e.User, err)
+		return nil, errcode.Errorf(errcode.SSHAuth, "%s refused the login of %s (%v); a person must check the user and the key or password", e.Name, e.User, err)
 	}
 	return nil, connectFailure(ctx, e, err)
 }
@@ -63,9 +63,9 @@ func connectFailure(ctx context.Context, e *Endpoint, err error) error {
 		return coded
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return errcode.Errorf(ConnectError, "%s did not answer within %v (connect_timeout_sec)", e.Name, e.dialLimit())
+		return errcode.Errorf(errcode.SSHConnect, "%s did not answer within %v (connect_timeout_sec)", e.Name, e.dialLimit())
 	}
-	return errcode.Errorf(ConnectError, "cannot connect to %s: %v", e.Name, err)
+	return errcode.Errorf(errcode.SSHConnect, "cannot connect to %s: %v", e.Name, err)
 }
 
 func (p *Pool) handshake(ctx context.Context, e *Endpoint, config *ssh.ClientConfig) (*ssh.Client, error) {
@@ -93,7 +93,7 @@ func (p *Pool) handshake(ctx context.Context, e *Endpoint, config *ssh.ClientCon
 
 // Scan fetches a host's key without logging in. A changed or revoked key is an error.
 func (p *Pool) Scan(ctx context.Context, e *Endpoint) (HostKey, error) {
-	if e.Fault != nil && e.Fault.Code != AuthError {
+	if e.Fault != nil && e.Fault.Code != errcode.SSHAuth {
 		return HostKey{}, e.Fault
 	}
 	known, err := readKnownKeys(e)
@@ -139,9 +139,9 @@ func (p *Pool) Forward(ctx context.Context, e *Endpoint, addr string) (net.Conn,
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case refused:
-			return nil, errcode.Errorf(ConnectError, "%s cannot reach %s: %s", e.Name, addr, refusal.Message)
+			return nil, errcode.Errorf(errcode.SSHConnect, "%s cannot reach %s: %s", e.Name, addr, refusal.Message)
 		case lastTry:
-			return nil, errcode.Errorf(ConnectError, "the connection to %s was lost on the way to %s", e.Name, addr)
+			return nil, errcode.Errorf(errcode.SSHConnect, "the connection to %s was lost on the way to %s", e.Name, addr)
 		}
 	}
 }

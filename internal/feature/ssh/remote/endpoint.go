@@ -11,15 +11,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 )
 
-// The failures that only SSH has.
-const (
-	ConnectError  errcode.Code = "SSH_CONNECT_ERROR"
-	AuthError     errcode.Code = "SSH_AUTH_ERROR"
-	SessionError  errcode.Code = "SSH_SESSION_ERROR"
-	HostKeyError  errcode.Code = "SSH_HOSTKEY_ERROR"
-	CommandFailed errcode.Code = "SSH_COMMAND_FAILED"
-)
-
 // An Endpoint is everything that decides a connection. Only equal endpoints share one, so no
 // client borrows another's login.
 type Endpoint struct {

@@ -34,7 +34,7 @@ func readKnownKeys(e *Endpoint) (*knownKeys, error) {
 			continue
 		}
 		if err != nil {
-			return nil, errcode.Errorf(HostKeyError, "cannot read the known_hosts file of %s: %v", e.Name, textfile.Cause(err))
+			return nil, errcode.Errorf(errcode.SSHHostKey, "cannot read the known_hosts file of %s: %v", e.Name, textfile.Cause(err))
 		}
 		text := string(data)
 		if decoded, err := textfile.Decode(data); err == nil && decoded != text {
@@ -53,7 +53,7 @@ func readKnownKeys(e *Endpoint) (*knownKeys, error) {
 	}
 	var err error
 	if k.check, err = knownhosts.New(files...); err != nil {
-		return nil, errcode.Errorf(HostKeyError, "the known_hosts file of %s has no line that can be read; a person must mend it", e.Name)
+		return nil, errcode.Errorf(errcode.SSHHostKey, "the known_hosts file of %s has no line that can be read; a person must mend it", e.Name)
 	}
 	k.listed, k.bare = k.entries(e.keyName()), k.entries(e.bareKeyName())
 	return k, nil
@@ -120,16 +120,16 @@ func (k *knownKeys) verify(key ssh.PublicKey) (unknown bool, _ error) {
 	e, fingerprint := k.endpoint, ssh.FingerprintSHA256(key)
 	err := k.check(e.keyName(), &net.TCPAddr{}, key)
 	if _, revoked := errors.AsType[*knownhosts.RevokedError](err); revoked {
-		return false, errcode.Errorf(HostKeyError, "the host key of %s (%s) is revoked in known_hosts; no login was tried", e.Name, fingerprint)
+		return false, errcode.Errorf(errcode.SSHHostKey, "the host key of %s (%s) is revoked in known_hosts; no login was tried", e.Name, fingerprint)
 	}
 	switch {
 	case err == nil, k.listed == nil && k.check(e.bareKeyName(), &net.TCPAddr{}, key) == nil:
 		return false, nil
 	case k.listed == nil:
-		return true, errcode.Errorf(HostKeyError,
+		return true, errcode.Errorf(errcode.SSHHostKey,
 			"the host key of %s (%s) is not in known_hosts, so no login was tried; a person can check and accept it with `deckhand ssh trust HOST`", e.Name, fingerprint)
 	}
-	return false, errcode.Errorf(HostKeyError,
+	return false, errcode.Errorf(errcode.SSHHostKey,
 		"the host key of %s has changed to %s, which may be an attack, so no login was tried; if the change is expected, a person must remove line %d of known_hosts and run `deckhand ssh trust HOST`",
 		e.Name, fingerprint, k.listed[0].Line)
 }

@@ -52,7 +52,7 @@ func (p *Pool) acquire(ctx context.Context, e *Endpoint, arrived time.Time) (*co
 			return conn, nil
 		}
 		if waited && conn != nil {
-			failure = errcode.Errorf(ConnectError, "%s hung up right after the login", e.Name)
+			failure = errcode.Errorf(errcode.SSHConnect, "%s hung up right after the login", e.Name)
 		}
 		if failure != nil && (waited || l.failedAt.After(arrived)) {
 			p.mu.Unlock()
@@ -122,7 +122,7 @@ func (p *Pool) live(ctx context.Context, e *Endpoint, arrived time.Time) (*conne
 			return nil, ctx.Err()
 		}
 		if conn.retire(); lastTry {
-			return nil, errcode.Errorf(ConnectError, "the connection to %s keeps failing: %v", e.Name, err)
+			return nil, errcode.Errorf(errcode.SSHConnect, "the connection to %s keeps failing: %v", e.Name, err)
 		}
 	}
 }

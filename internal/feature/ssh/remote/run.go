@@ -94,7 +94,7 @@ func (p *Pool) Run(ctx context.Context, e *Endpoint, j *Job) (Result, error) {
 		select {
 		case err := <-sent:
 			if errors.Is(err, errRefused) {
-				return Result{}, errcode.Errorf(SessionError, "%s: %v; nothing ran", e.Name, err)
+				return Result{}, errcode.Errorf(errcode.SSHSession, "%s: %v; nothing ran", e.Name, err)
 			}
 			sent = nil
 			if j.Stdin != nil {
@@ -132,9 +132,9 @@ func (s *session) outcome(e *Endpoint, j *Job, result Result) error {
 	case s.report == reportNoDir:
 		return errcode.Invalid("the working directory %.200q does not exist on %s, or cannot be entered; nothing ran", j.Dir, e.Name)
 	case !isClosed(s.exited):
-		return withOutput(SessionError, result, "the session on "+e.Name+" was lost in mid-command. The command may have run, in whole or in part, and was not sent again; check before repeating it")
+		return withOutput(errcode.SSHSession, result, "the session on "+e.Name+" was lost in mid-command. The command may have run, in whole or in part, and was not sent again; check before repeating it")
 	case s.report != reportStarted && j.Verbatim == "":
-		return errcode.Errorf(SessionError, "the login on %s did not start /bin/sh, so the command did not run; it exited with %d and said %.300q",
+		return errcode.Errorf(errcode.SSHSession, "the login on %s did not start /bin/sh, so the command did not run; it exited with %d and said %.300q",
 			e.Name, s.exitCode, strings.TrimSpace(s.preamble+result.Stderr))
 	}
 	return nil

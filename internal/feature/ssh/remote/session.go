@@ -90,11 +90,11 @@ func (p *Pool) awaitSession(ctx context.Context, e *Endpoint, j *Job) (*session,
 		case !refused:
 			conn.retire()
 			if lost++; lost > 1 {
-				return nil, errcode.Errorf(ConnectError, "the connection to %s keeps failing (%v); nothing ran", e.Name, err)
+				return nil, errcode.Errorf(errcode.SSHConnect, "the connection to %s keeps failing (%v); nothing ran", e.Name, err)
 			}
 		case time.Since(lastBusy) > slotGrace:
 			conn.retire() // its slots may be taken by commands that could not be stopped
-			return nil, errcode.Errorf(SessionError, "%s refuses to open a session (%s); nothing ran", e.Name, refusal.Message)
+			return nil, errcode.Errorf(errcode.SSHSession, "%s refuses to open a session (%s); nothing ran", e.Name, refusal.Message)
 		default:
 			select {
 			case <-time.After(pause):

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -37,7 +36,10 @@ func (s *Script) parse(data map[string]any) (*template.Template, error) {
 // Render returns the words of the command. values come from [Script.Bind].
 func (s *Script) Render(values map[string]any) ([]string, error) {
 	sealed, err := s.fill(values)
-	if err = cmp.Or(err, s.checkPlaceholders()); err != nil {
+	if err != nil {
+		return nil, s.broken(err)
+	}
+	if err := s.checkPlaceholders(); err != nil {
 		return nil, s.broken(err)
 	}
 	if s.UseShell {

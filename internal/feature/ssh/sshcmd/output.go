@@ -7,13 +7,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/ssh"
-	"github.com/deckhand/deckhand/internal/feature/ssh/remote"
-)
-
-// The codes of output that is not what the command wrote.
-const (
-	outputTruncated errcode.Code = "OUTPUT_TRUNCATED"
-	outputAltered   errcode.Code = "OUTPUT_ALTERED"
 )
 
 // runResult is how a command or a script ended.
@@ -59,12 +52,12 @@ func finished(call *command.Call, outcome ssh.Outcome) (runResult, error) {
 	var failure *errcode.Error
 	switch {
 	case outcome.Truncated:
-		result.Code = string(outputTruncated)
-		failure = &errcode.Error{Code: outputTruncated, Message: fmt.Sprintf(
+		result.Code = string(errcode.OutputTruncated)
+		failure = &errcode.Error{Code: errcode.OutputTruncated, Message: fmt.Sprintf(
 			"the output was cut at max_output_bytes (%d); ask for less, or raise that limit", outcome.Host.Group.MaxOutputBytes)}
 	case altered != "":
-		result.Code = string(outputAltered)
-		failure = &errcode.Error{Code: outputAltered, Message: altered}
+		result.Code = string(errcode.OutputAltered)
+		failure = &errcode.Error{Code: errcode.OutputAltered, Message: altered}
 	}
 	atCommandLine := call.Client.Front == command.CLI
 	switch {
@@ -73,7 +66,7 @@ func finished(call *command.Call, outcome ssh.Outcome) (runResult, error) {
 		if failure != nil {
 			message += ", and " + failure.Message
 		}
-		failure = &errcode.Error{Code: remote.CommandFailed, Message: message}
+		failure = &errcode.Error{Code: errcode.SSHCommandFailed, Message: message}
 	case failure == nil || !atCommandLine:
 		return result, nil
 	default:

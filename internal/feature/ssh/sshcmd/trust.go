@@ -48,7 +48,7 @@ func (t Toolset) trust() *command.Command {
 			if yes, err := readYes(ctx, answers); yes || err != nil {
 				return err
 			}
-			return errcode.Errorf(remote.HostKeyError, "the key %s was not accepted, and was not stored; answer y, or give it with --fingerprint", key.Fingerprint)
+			return errcode.Errorf(errcode.SSHHostKey, "the key %s was not accepted, and was not stored; answer y, or give it with --fingerprint", key.Fingerprint)
 		})
 		if err != nil {
 			return trusted{}, err
@@ -66,7 +66,7 @@ func (p trustParams) expects(key remote.HostKey) error {
 	if slices.Contains(p.Fingerprint, key.Fingerprint) {
 		return nil
 	}
-	return errcode.Errorf(remote.HostKeyError, "the host presents %s, which is not the fingerprint given; it was not stored", key.Fingerprint)
+	return errcode.Errorf(errcode.SSHHostKey, "the host presents %s, which is not the fingerprint given; it was not stored", key.Fingerprint)
 }
 
 // readYes gives up on an interrupt, which does not end a read from a terminal.
