@@ -27,7 +27,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
-const largestLog = 5 << 20
+const maxLogSize = 5 << 20
 
 // An App is the registry, the pipeline and the subsystems behind them. Making one touches neither
 // the disk nor a browser, so every process has one, if only to read the declarations.
@@ -52,7 +52,7 @@ type App struct {
 // New wires an app for a home.
 func New(home store.Home) (*App, error) {
 	a := &App{home: home}
-	log := &store.Log{Path: home.Path("deckhand.log"), Limit: largestLog}
+	log := &store.Log{Path: home.Path("deckhand.log"), Limit: maxLogSize}
 	a.logger = slog.New(slog.NewJSONHandler(log, &slog.HandlerOptions{Level: &a.logLevel, ReplaceAttr: a.redactor.Attr}))
 	secrets := secret.NewStore(home, &a.redactor)
 	a.secrets = secrets

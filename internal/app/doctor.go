@@ -15,7 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/setup/extension"
 )
 
-const daemonPatience = 40 * time.Second
+const daemonTimeout = 40 * time.Second
 
 func (a *App) doctorCommand() *command.Command {
 	return setup.Doctor{Home: a.home, Extension: extensionBundle(), Reach: a.reach, Further: []setup.Check{
@@ -42,7 +42,7 @@ func (a *App) checkDaemon(ctx context.Context, person *command.Client) setup.Fin
 	}
 	daemon := &client.Client{Home: a.home, Identity: *person, Registry: &a.registry}
 	defer daemon.Close()
-	asking, cancel := context.WithTimeout(ctx, daemonPatience)
+	asking, cancel := context.WithTimeout(ctx, daemonTimeout)
 	defer cancel()
 	reply := daemon.Call(asking, command.Request{})
 	failure := reply.Err

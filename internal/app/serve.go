@@ -18,7 +18,7 @@ import (
 )
 
 // Masking a shorter token would blot ordinary words out of pages.
-const shortestMaskedToken = 8
+const minMaskedToken = 8
 
 func (a *App) serveCommand() *command.Command {
 	return command.Define(command.Spec{
@@ -48,7 +48,7 @@ func (a *App) httpServer(person *command.Client, flags httpd.Flags) (*httpd.Serv
 	options, err := httpd.Resolve(flags, os.Getenv, httpd.Configured{Address: section.BindAddr, Token: section.AuthToken, PublicURL: section.PublicBaseURL})
 	return &httpd.Server{
 		Options: options, Registry: &a.registry, Client: agent, Conversations: table,
-		Vitals: (&monitor{app: a, agent: agent}).vitals, Audit: a.auditRefusal, Logger: a.logger, UI: a.ui,
+		Health: (&monitor{app: a, agent: agent}).health, Audit: a.auditRefusal, Logger: a.logger, UI: a.ui,
 	}, err
 }
 
@@ -121,7 +121,7 @@ func (a *App) provideToken(server *httpd.Server, out io.Writer) (err error) {
 	if made {
 		fmt.Fprintf(out, "token: %s\n  shown only now; it is kept in token.json in deckhand's home\n", server.Token)
 	}
-	if len(server.Token) >= shortestMaskedToken {
+	if len(server.Token) >= minMaskedToken {
 		a.redactor.Add(server.Token)
 	}
 	return nil

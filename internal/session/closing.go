@@ -12,7 +12,7 @@ import (
 
 // CloseTab closes a tab. If it was the current one, the tab that opened it takes its place.
 func (t *Turn) CloseTab(ctx context.Context, number int) error {
-	entry, known, seat, err := t.numbered(number)
+	entry, known, held, err := t.numbered(number)
 	if err != nil {
 		return err
 	}
@@ -20,8 +20,8 @@ func (t *Turn) CloseTab(ctx context.Context, number int) error {
 	if known.page != nil {
 		id = known.page.ID()
 	}
-	if err := errors.Join(seat.saveAll(ctx), seat.context.CloseTab(ctx, id)); err != nil {
-		return t.explain(seat, err)
+	if err := errors.Join(held.saveAll(ctx), held.context.CloseTab(ctx, id)); err != nil {
+		return t.explain(held, err)
 	}
 	if known.page != nil {
 		select {
@@ -69,9 +69,9 @@ func (s *Session) drop(entry *tab) {
 		s.current = nil
 	}
 	if s.remove(entry); entry.borrowed {
-		s.seat.context.Release(entry.page.Tab())
+		s.lease.context.Release(entry.page.Tab())
 	} else {
-		go s.seat.context.CloseTab(context.Background(), entry.page.ID()) //nolint:errcheck // it also ends with its context
+		go s.lease.context.CloseTab(context.Background(), entry.page.ID()) //nolint:errcheck // it also ends with its context
 	}
 }
 
@@ -79,12 +79,12 @@ func (s *Session) drop(entry *tab) {
 // a command meant for that tab must not land in another.
 func (s *Session) prune() (closed error) {
 	s.mu.Lock()
-	if seat := s.seat; seat != nil && !seat.isAlive() {
-		s.seat, s.tabs, s.current = nil, nil, nil
+	if held := s.lease; held != nil && !held.isAlive() {
+		s.lease, s.tabs, s.current = nil, nil, nil
 		s.announce("the browser had exited and its tabs are lost, so this starts afresh")
 		s.mu.Unlock()
-		_ = seat.saveAll(context.Background()) // what is left unsaved is tried again when the profile is next used
-		seat.release()
+		_ = held.saveAll(context.Background()) // what is left unsaved is tried again when the profile is next used
+		held.release()
 		return nil
 	}
 	defer s.mu.Unlock()

@@ -14,7 +14,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/browser"
 )
 
-const mostDownloads = 200
+const maxDownloads = 200
 
 // A Download is a file that one of the session's pages sent to the disk.
 type Download struct {
@@ -59,7 +59,7 @@ func (s *Session) Downloading(frame string, began browser.Download) func(browser
 		return nil
 	}
 	d := &Download{GUID: began.GUID, URL: textfmt.Shorten(began.URL, 2000), SuggestedFilename: began.SuggestedFilename, CreatedAt: time.Now(), State: began.State}
-	s.downloads = append(s.downloads[max(len(s.downloads)-mostDownloads, 0):], d)
+	s.downloads = append(s.downloads[max(len(s.downloads)-maxDownloads, 0):], d)
 	source.page.NoteDownload(frame)
 	return func(now browser.Download) {
 		path := now.FilePath
@@ -107,9 +107,9 @@ func name(path, suggested string) string {
 	return named
 }
 
-// Downloads lists the session's downloads, after waiting up to patience for them to end.
-func (t *Turn) Downloads(ctx context.Context, patience time.Duration) []Download {
-	return t.awaitDownloads(ctx, patience, func(*Download) bool { return true })
+// Downloads lists the session's downloads, after waiting up to timeout for them to end.
+func (t *Turn) Downloads(ctx context.Context, timeout time.Duration) []Download {
+	return t.awaitDownloads(ctx, timeout, func(*Download) bool { return true })
 }
 
 // AwaitDownload waits until one of the session's downloads, past or to come, is wanted, and returns the newest such.
@@ -133,9 +133,9 @@ func (t *Turn) AwaitDownload(ctx context.Context, wanted func(Download) bool) (D
 	}
 }
 
-func (t *Turn) awaitDownloads(ctx context.Context, patience time.Duration, wanted func(*Download) bool) []Download {
+func (t *Turn) awaitDownloads(ctx context.Context, timeout time.Duration, wanted func(*Download) bool) []Download {
 	if deadline, has := ctx.Deadline(); has {
-		patience = min(patience, time.Until(deadline)-time.Second)
+		timeout = min(timeout, time.Until(deadline)-time.Second)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -143,7 +143,7 @@ func (t *Turn) awaitDownloads(ctx context.Context, patience time.Duration, wante
 	if len(chosen) == 0 {
 		return []Download{}
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for _, d := range chosen {
 		for d.awaited = false; d.State == browser.InProgress && ctx.Err() == nil; {

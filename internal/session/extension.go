@@ -17,7 +17,7 @@ import (
 )
 
 // A browser that has only just been opened, or an extension that restarts, connects within this time.
-const extensionPatience = 3 * time.Second
+const extensionTimeout = 3 * time.Second
 
 // Extension returns the person's own browser, and what gives it back. If no running browser has the
 // extension, it fails at once with [browser.ErrNoExtension].
@@ -37,7 +37,7 @@ func (m *Manager) connect(ctx context.Context) (runningBrowser, func(), error) {
 }
 
 func (m *Manager) awaitExtension(ctx context.Context) (runningBrowser, func(), error) {
-	for giveUp := time.Now().Add(extensionPatience); ; {
+	for giveUp := time.Now().Add(extensionTimeout); ; {
 		running, release, err := m.connect(ctx)
 		if !errors.Is(err, browser.ErrNoExtension) || time.Now().After(giveUp) || page.Pause(ctx, 50*time.Millisecond) != nil {
 			return running, release, err

@@ -10,8 +10,8 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
-// handoverPatience also ends the wait of two sessions that each want the other's tab.
-const handoverPatience = 10 * time.Second
+// handoverTimeout also ends the wait of two sessions that each want the other's tab.
+const handoverTimeout = 10 * time.Second
 
 // An OthersTab is one that another session drives in the person's browser.
 type OthersTab struct {
@@ -56,7 +56,7 @@ func (t *Turn) Offer(isInUse func(*page.Page) bool) {
 
 // awaitIdle takes the turn of the session that has the tab.
 func (o OthersTab) awaitIdle(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, handoverPatience)
+	ctx, cancel := context.WithTimeout(ctx, handoverTimeout)
 	defer cancel()
 	if o.session.queue.Enter(ctx) != nil {
 		return errcode.Errorf(errcode.Busy, "another session is working in that tab; try again, or use another")
@@ -66,15 +66,15 @@ func (o OthersTab) awaitIdle(ctx context.Context) error {
 
 // Reclaim frees a tab that another session has offered, and runs use before that one can take it back.
 func (t *Turn) Reclaim(ctx context.Context, id string, use func() error) error {
-	held, isHeld := t.OthersTabs()[id]
+	other, isHeld := t.OthersTabs()[id]
 	if !isHeld {
 		return use()
 	}
-	if err := held.awaitIdle(ctx); err != nil {
+	if err := other.awaitIdle(ctx); err != nil {
 		return err
 	}
-	defer held.session.queue.Leave()
-	if err := held.giveUp(); err != nil {
+	defer other.session.queue.Leave()
+	if err := other.giveUp(); err != nil {
 		return err
 	}
 	return use()
@@ -85,7 +85,7 @@ func (o OthersTab) giveUp() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch isInUse := o.entry.isInUse; {
-	case s.seat == nil || o.page.Ended() != nil || s.tabOf(func(entry *tab) bool { return entry == o.entry }) == nil:
+	case s.lease == nil || o.page.Ended() != nil || s.tabOf(func(entry *tab) bool { return entry == o.entry }) == nil:
 		return nil
 	case !o.IsPersons || isInUse == nil || s.paused:
 		return errcode.Errorf(errcode.Busy, "another session has that tab until it ends; use another")
@@ -104,11 +104,11 @@ func (t *Turn) Visit(ctx context.Context) (_ *page.Page, leave func(), err error
 	if err != nil {
 		return nil, nil, err
 	}
-	if held, isHeld := t.OthersTabs()[id]; isHeld {
-		if err := held.awaitIdle(ctx); err != nil {
+	if other, isHeld := t.OthersTabs()[id]; isHeld {
+		if err := other.awaitIdle(ctx); err != nil {
 			return nil, nil, err
 		}
-		return held.page, held.session.leave, nil
+		return other.page, other.session.leave, nil
 	}
 	before := t.DrivenTabs()
 	front, err := t.InFront(ctx)

@@ -12,10 +12,10 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
-const mostDeeds = 2000
+const maxHistory = 2000
 
-// A Deed is a call that changed something, or waited for something. Deeds are kept in memory only.
-type Deed struct {
+// A HistoryEntry is a call that changed something, or waited for something. Entries are kept in memory only.
+type HistoryEntry struct {
 	Command *command.Command
 	Args    json.RawMessage
 	// Seen describes its targets, by selector or by "@" and the number.
@@ -26,7 +26,7 @@ type Deed struct {
 	// From and To are the current tab's address before and after, and FromTab and Tab its number.
 	From, To     string
 	FromTab, Tab int
-	// News is the first new line, where Reply does not say what changed or is Mixed with earlier deeds' changes.
+	// News is the first new line, where Reply does not say what changed or is Mixed with earlier entries' changes.
 	Reply, News string
 	Mixed       bool
 	// Refused is set if the site answered it with an HTTP error.
@@ -34,26 +34,26 @@ type Deed struct {
 }
 
 type history struct {
-	mu    sync.Mutex
-	deeds []Deed
-	lost  int
+	mu      sync.Mutex
+	entries []HistoryEntry
+	lost    int
 	// run is the id of the flow run that last had the session.
 	run string
 }
 
-func (h *history) add(deed Deed) {
+func (h *history) add(entry HistoryEntry) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.deeds = append(h.deeds, deed); len(h.deeds) > mostDeeds {
-		h.deeds, h.lost = slices.Delete(h.deeds, 0, 1), h.lost+1
+	if h.entries = append(h.entries, entry); len(h.entries) > maxHistory {
+		h.entries, h.lost = slices.Delete(h.entries, 0, 1), h.lost+1
 	}
 }
 
-// History lists the session's deeds, oldest first, and says how many before them are forgotten.
-func (s *Session) History() (deeds []Deed, lost int) {
+// History lists the session's entries, oldest first, and says how many before them are forgotten.
+func (s *Session) History() (entries []HistoryEntry, lost int) {
 	s.history.mu.Lock()
 	defer s.history.mu.Unlock()
-	return slices.Clone(s.history.deeds), s.history.lost
+	return slices.Clone(s.history.entries), s.history.lost
 }
 
 // LastRun is the id that NoteRun last gave, or "".
@@ -70,39 +70,39 @@ func (s *Session) NoteRun(id string) {
 	s.history.run = id
 }
 
-// ClearHistory forgets the deeds so far.
+// ClearHistory forgets the entries so far.
 func (s *Session) ClearHistory() {
 	s.history.mu.Lock()
 	defer s.history.mu.Unlock()
-	s.history.deeds, s.history.lost = nil, 0
+	s.history.entries, s.history.lost = nil, 0
 }
 
 // Remember is the stage after [Manager.Stage] that writes a session's history.
 func (m *Manager) Remember(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (any, error) {
 		s := m.sessionOf(call)
-		if s == nil || !isDeed(call.Command) {
+		if s == nil || !belongsInHistory(call.Command) {
 			return next(ctx, call)
 		}
-		deed := Deed{Command: call.Command, Args: call.Args, From: s.address(), FromTab: s.CurrentNumber()}
+		entry := HistoryEntry{Command: call.Command, Args: call.Args, From: s.address(), FromTab: s.CurrentNumber()}
 		ctx, trail := page.WithTrail(ctx)
 		result, err := next(ctx, call)
 		call.Note(slices.Sorted(maps.Values(trail.Changes))...)
 		if err == nil || trail.Filled > 0 {
-			deed.Seen, deed.Filled, deed.Failed, deed.To, deed.Tab = trail.Seen, trail.Filled, err != nil, s.address(), s.CurrentNumber()
+			entry.Seen, entry.Filled, entry.Failed, entry.To, entry.Tab = trail.Seen, trail.Filled, err != nil, s.address(), s.CurrentNumber()
 			if action, is := result.(interface{ Outcome() page.Outcome }); is && err == nil {
 				outcome := action.Outcome()
-				deed.Reply, deed.News, deed.Refused = textfmt.Shorten(outcome.Text, 2000), outcome.News, outcome.Refused != ""
-				deed.Mixed = outcome.Mixed
+				entry.Reply, entry.News, entry.Refused = textfmt.Shorten(outcome.Text, 2000), outcome.News, outcome.Refused != ""
+				entry.Mixed = outcome.Mixed
 			}
-			s.history.add(deed)
+			s.history.add(entry)
 		}
 		return result, err
 	}
 }
 
-// isDeed leaves out mere looks, and the commands whose steps are deeds of their own.
-func isDeed(cmd *command.Command) bool {
+// belongsInHistory leaves out mere looks, and the commands whose steps are entries of their own.
+func belongsInHistory(cmd *command.Command) bool {
 	waits := slices.Contains([]string{"wait", "wait-for-timeout", "frame"}, cmd.Name)
 	return !slices.Contains([]string{"", "flows", chromeToolset}, cmd.Toolset) && cmd.Name != "run" && (cmd.Effect != command.Read || waits)
 }

@@ -11,7 +11,7 @@ import (
 // Pause refuses the session's calls until Resume, but for the UI's. A call that has begun goes on to its end,
 // and a chain or a flow to the end of its step.
 func (s *Session) Pause() error {
-	if s.IsLent() {
+	if s.IsScratch() {
 		return errcode.Errorf(errcode.Unsupported, "this tab is a site's, whose calls cannot be paused; it takes your input all the same")
 	}
 	s.mu.Lock()
@@ -37,8 +37,8 @@ func (s *Session) IsPaused() bool {
 	return s.paused
 }
 
-// IsLent reports whether the session is a [Loan]'s.
-func (s *Session) IsLent() bool { return s.lent.Load() }
+// IsScratch reports whether the session is a [ScratchSession]'s.
+func (s *Session) IsScratch() bool { return s.scratch.Load() }
 
 // Front is the way in of the client that opened the session.
 func (s *Session) Front() command.Front { return s.client.Front }

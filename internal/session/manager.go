@@ -149,8 +149,8 @@ func (m *Manager) Forbid(address string) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	for _, s := range m.All() {
-		if seat := s.currentSeat(); seat != nil {
-			seat.traffic.Suspect("*:" + port + "/*")
+		if held := s.currentLease(); held != nil {
+			held.traffic.Suspect("*:" + port + "/*")
 		}
 		for _, open := range s.Pages() {
 			_ = open.Reroute(ctx) // one that hangs has been told all the same

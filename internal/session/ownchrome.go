@@ -49,11 +49,11 @@ func (t *Turn) Extension(ctx context.Context) (browser.Extension, error) {
 	if !UsesExtension(t.Settings()) {
 		return nil, nil
 	}
-	seat, err := t.takeSeat(ctx)
+	held, err := t.acquireLease(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return seat.browser.Browser.(browser.Extension), nil
+	return held.browser.Browser.(browser.Extension), nil
 }
 
 // InFront is the tab that a person means: in their own Chrome the one that they look at, and else the current one.
@@ -93,24 +93,24 @@ func (s *Session) LeaveOpen() {
 	}
 }
 
-// A Keepsake is what a toolset keeps with a session, until its tabs are closed.
-type Keepsake interface{ Close() }
+// An Attachment is what a toolset keeps with a session, until its tabs are closed.
+type Attachment interface{ Close() }
 
-// Keep returns the session's one value of a type, which starts as the zero value.
-func Keep[T any, P interface {
+// Attach returns the session's one value of a type, which starts as the zero value.
+func Attach[T any, P interface {
 	*T
-	Keepsake
+	Attachment
 }](s *Session) P {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	key := P(nil)
-	if s.kept == nil {
-		s.kept = map[any]Keepsake{}
+	if s.attachments == nil {
+		s.attachments = map[any]Attachment{}
 	}
-	if s.kept[key] == nil {
-		s.kept[key] = P(new(T))
+	if s.attachments[key] == nil {
+		s.attachments[key] = P(new(T))
 	}
-	return s.kept[key].(P)
+	return s.attachments[key].(P)
 }
 
 // Holder is the tab whose element has a number, or nil.
@@ -128,8 +128,8 @@ func (t *Turn) MayOpen(address string) error {
 	if _, err := Address(t.call.Client, address); err != nil {
 		return err
 	}
-	if seat := t.currentSeat(); seat != nil {
-		return seat.traffic.Check(address)
+	if held := t.currentLease(); held != nil {
+		return held.traffic.Check(address)
 	}
 	return t.refusal(address)
 }

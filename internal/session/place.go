@@ -37,7 +37,7 @@ type place struct {
 	browser runningBrowser
 	context browser.Context
 	keeper  *profile.Keeper // nil if no logins are kept
-	gate    *proxy.Gate
+	gate    *proxy.Server
 	undo    []func()
 
 	visiting sync.Mutex
@@ -133,7 +133,7 @@ func (m *Manager) furnish(ctx context.Context, p *place, s *Session) (err error)
 		return err
 	}
 	p.undo = append(p.undo, func() {
-		ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+		ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 		defer cancel()
 		p.context.Close(ctx)
 	})

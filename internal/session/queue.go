@@ -7,7 +7,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 )
 
-const mostWaiting = 10
+const maxWaiting = 10
 
 // A Queue gives calls their turn in the order in which they came.
 type Queue struct {
@@ -34,8 +34,8 @@ func (q *Queue) Enter(ctx context.Context) error {
 		return nil
 	}
 	defer q.waiting.Add(-1)
-	if q.waiting.Add(1) > mostWaiting {
-		return errcode.Errorf(errcode.Busy, "%d calls are already waiting their turn; try again when they have been answered", mostWaiting)
+	if q.waiting.Add(1) > maxWaiting {
+		return errcode.Errorf(errcode.Busy, "%d calls are already waiting their turn; try again when they have been answered", maxWaiting)
 	}
 	select {
 	case q.turn <- struct{}{}:

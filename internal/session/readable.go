@@ -30,8 +30,8 @@ func (s *Session) IsClosed() bool { return s.isClosed() }
 // MayRead reports whether an address is a web page that the session could open.
 func (s *Session) MayRead(address string) bool {
 	isWeb := strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
-	if seat := s.currentSeat(); seat != nil {
-		return isWeb && seat.traffic.Check(address) == nil // which also knows what the person has put off limits
+	if held := s.currentLease(); held != nil {
+		return isWeb && held.traffic.Check(address) == nil // which also knows what the person has put off limits
 	}
 	return isWeb && s.refusal(address) == nil
 }
@@ -44,11 +44,11 @@ func (s *Session) Readables(ctx context.Context) (readables []Readable, err erro
 			readables = append(readables, Readable{TabInfo: info, Loaded: loaded, page: p, load: load})
 		}
 	}
-	seat := s.currentSeat()
-	if seat == nil || !s.IsPersons() || !seat.isAlive() {
+	held := s.currentLease()
+	if held == nil || !s.IsPersons() || !held.isAlive() {
 		return readables, nil
 	}
-	listed, err := seat.context.Unowned(ctx)
+	listed, err := held.context.Unowned(ctx)
 	for _, info := range listed {
 		if s.MayRead(info.URL) {
 			readables = append(readables, Readable{TabInfo: info, Loaded: true})
@@ -85,29 +85,29 @@ func (s *Session) NumberOf(id string) int {
 
 // Skim reads a tab, and changes nothing in it.
 func (s *Session) Skim(ctx context.Context, r Readable) (page.Skimmed, error) {
-	seat := s.currentSeat()
-	if seat == nil {
+	held := s.currentLease()
+	if held == nil {
 		return page.Skimmed{}, errClosed
 	}
 	if r.page != nil && r.page.Dialog() != nil {
 		return page.Skimmed{}, errors.New("a dialog is open")
 	}
-	if extension, is := seat.browser.Browser.(*browser.Relayed); is {
+	if extension, is := held.browser.Browser.(*browser.Relayed); is {
 		return s.skimThrough(ctx, extension, r.ID)
 	}
 	if r.page != nil {
 		return page.Skim(ctx, r.page.Tab().Session, s.MayRead)
 	}
-	glancer, can := seat.context.(browser.Glancer)
+	attacher, can := held.context.(browser.TemporaryAttacher)
 	if !can {
 		return page.Skimmed{}, errors.ErrUnsupported
 	}
-	glanced, err := glancer.Glance(ctx, r.ID)
+	attached, err := attacher.AttachTemporarily(ctx, r.ID)
 	if err != nil {
 		return page.Skimmed{}, err
 	}
-	defer seat.context.Release(glanced)
-	return page.Skim(ctx, glanced.Session, s.MayRead)
+	defer held.context.Release(attached)
+	return page.Skim(ctx, attached.Session, s.MayRead)
 }
 
 func (s *Session) skimThrough(ctx context.Context, extension *browser.Relayed, id string) (page.Skimmed, error) {

@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	closeLimit      = 10 * time.Second
-	mostNews        = 10
-	mostScreenshots = 10
+	closeTimeout   = 10 * time.Second
+	maxNotices     = 10
+	maxScreenshots = 10
 )
 
 // A Session is a set of tabs with its own queue, in one profile or none, on one browser.
@@ -29,38 +29,38 @@ type Session struct {
 	Profile string
 	Created time.Time
 
-	manager       *Manager
-	key           string
-	client        command.Client // the one that opened it
-	queue         *Queue
-	redactor      *redact.Redactor
-	lastUsed      atomic.Pointer[time.Time]
-	numbers       page.Numbers
-	console       page.Console
-	history       history
-	recorder      page.Recorder
-	idle          *time.Timer
-	lent, touched atomic.Bool
+	manager          *Manager
+	key              string
+	client           command.Client // the one that opened it
+	queue            *Queue
+	redactor         *redact.Redactor
+	lastUsed         atomic.Pointer[time.Time]
+	numbers          page.Numbers
+	console          page.Console
+	history          history
+	recorder         page.Recorder
+	idle             *time.Timer
+	scratch, touched atomic.Bool
 
 	mu          sync.Mutex
 	changed     chan struct{} // closed and replaced when a download moves on
 	closed      bool
 	paused      bool
-	seat        *seat // nil until the first tab
+	lease       *lease // nil until the first tab
 	emulation   page.Emulation
 	tabs        []*tab
 	current     *tab
 	nextTab     int
 	hasDriven   bool
-	news        []string
+	notices     []string
 	downloads   []*Download
 	screenshots []Screenshot
-	kept        map[any]Keepsake
+	attachments map[any]Attachment
 	untold      bool // an action of a chain has not said what it changed
 }
 
-// A seat is a session's share of a browser context.
-type seat struct {
+// A lease is a session's share of a browser context.
+type lease struct {
 	*place
 	traffic *page.Traffic
 	release func()
@@ -72,7 +72,7 @@ func newSession(m *Manager, key, name string, client command.Client) *Session {
 		ID: newUUID(), Name: name, Profile: profileOf(name, settings), Created: time.Now(),
 		manager: m, key: key, client: client, queue: NewQueue(), changed: make(chan struct{}), redactor: redact.Including(m.Redactor),
 	}
-	s.emulation = s.usualEmulation()
+	s.emulation = s.defaultEmulation()
 	if slices.Contains(settings.Tools, "devtools") {
 		s.console.TurnOn()
 	}
@@ -96,8 +96,8 @@ func (s *Session) Settings() *config.Settings { return &s.client.Settings }
 // isWatched reports whether a person may be looking at the session's tabs.
 func (s *Session) isWatched() bool { return s.Settings().Headed || s.Settings().CDP != "" }
 
-// usualEmulation leaves the size of a window that a person sees to that person.
-func (s *Session) usualEmulation() page.Emulation {
+// defaultEmulation leaves the size of a window that a person sees to that person.
+func (s *Session) defaultEmulation() page.Emulation {
 	settings := s.Settings()
 	emulation := page.Emulation{UserAgent: settings.UserAgent}
 	if width, height, err := config.ParseSize(settings.Viewport); err == nil && (!s.isWatched() || settings.Viewport != config.Defaults().Viewport) {
@@ -159,53 +159,53 @@ func (s *Session) Close() {
 // Reset is Close for a caller who may go on: the numbers that it has seen are not given out again.
 func (s *Session) Reset() {
 	s.mu.Lock()
-	seat, tabs := s.seat, s.tabs
-	s.seat, s.tabs, s.current, s.downloads, s.hasDriven = nil, nil, nil, nil, false
-	kept := s.kept
-	s.kept = nil
+	held, tabs := s.lease, s.tabs
+	s.lease, s.tabs, s.current, s.downloads, s.hasDriven = nil, nil, nil, nil, false
+	kept := s.attachments
+	s.attachments = nil
 	s.mu.Unlock()
-	for _, keepsake := range kept {
-		keepsake.Close()
+	for _, attachment := range kept {
+		attachment.Close()
 	}
-	if seat == nil {
+	if held == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
-	if err := seat.saveAll(ctx); err != nil {
+	if err := held.saveAll(ctx); err != nil {
 		s.manager.Logger.Error("the logins were not saved", "profile", s.Profile, "error", err)
 	}
 	for _, t := range tabs {
 		if t.page != nil && t.borrowed {
-			seat.context.Release(t.page.Tab())
+			held.context.Release(t.page.Tab())
 		} else if t.page != nil {
-			_ = seat.context.CloseTab(ctx, t.page.ID()) // it may be gone already
+			_ = held.context.CloseTab(ctx, t.page.ID()) // it may be gone already
 		}
 	}
-	seat.release()
+	held.release()
 }
 
-func (s *Session) currentSeat() *seat {
+func (s *Session) currentLease() *lease {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.seat
+	return s.lease
 }
 
-// takeSeat starts the browser if need be.
-func (s *Session) takeSeat(ctx context.Context) (*seat, error) {
-	if taken := s.currentSeat(); taken != nil {
+// acquireLease starts the browser if need be.
+func (s *Session) acquireLease(ctx context.Context) (*lease, error) {
+	if taken := s.currentLease(); taken != nil {
 		return taken, nil
 	}
 	shared, release, err := s.manager.placeFor(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	taken := &seat{place: shared, traffic: s.newTraffic(shared), release: release}
+	taken := &lease{place: shared, traffic: s.newTraffic(shared), release: release}
 	s.mu.Lock()
-	if !s.closed && s.seat == nil {
-		s.seat = taken
+	if !s.closed && s.lease == nil {
+		s.lease = taken
 	}
-	closed, current := s.closed, s.seat
+	closed, current := s.closed, s.lease
 	s.mu.Unlock()
 	if current != taken {
 		release()
@@ -219,37 +219,37 @@ func (s *Session) takeSeat(ctx context.Context) (*seat, error) {
 var errClosed = &errcode.Error{Code: errcode.Cancelled, Message: "the session was closed meanwhile"}
 
 func (s *Session) saveLogins(ctx context.Context) error {
-	if seat := s.currentSeat(); seat != nil && seat.keeper != nil {
-		ctx, cancel := context.WithTimeout(ctx, closeLimit)
+	if held := s.currentLease(); held != nil && held.keeper != nil {
+		ctx, cancel := context.WithTimeout(ctx, closeTimeout)
 		defer cancel()
-		return seat.keeper.Save(ctx)
+		return held.keeper.Save(ctx)
 	}
 	return nil
 }
 
 // announce keeps a line for the next reply. It runs under the lock.
 func (s *Session) announce(format string, args ...any) {
-	if len(s.news) < mostNews {
-		s.news = append(s.news, fmt.Sprintf(format, args...))
+	if len(s.notices) < maxNotices {
+		s.notices = append(s.notices, fmt.Sprintf(format, args...))
 	}
 }
 
-func (s *Session) takeNews() []string {
+func (s *Session) takeNotices() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	news := s.news
-	s.news = nil
+	news := s.notices
+	s.notices = nil
 	return news
 }
 
-// Emulate changes what all the session's pages are told, now and later. usual is how the session began.
-func (t *Turn) Emulate(ctx context.Context, change func(now *page.Emulation, usual page.Emulation)) (page.Emulation, error) {
+// Emulate changes what all the session's pages are told, now and later. initial is how the session began.
+func (t *Turn) Emulate(ctx context.Context, change func(now *page.Emulation, initial page.Emulation)) (page.Emulation, error) {
 	t.mu.Lock()
-	change(&t.emulation, t.usualEmulation())
-	emulation, seat := t.emulation, t.seat
+	change(&t.emulation, t.defaultEmulation())
+	emulation, held := t.emulation, t.lease
 	t.mu.Unlock()
-	if emulation.Location.Set && seat != nil {
-		if err := seat.context.Permit(ctx, "geolocation"); err != nil {
+	if emulation.Location.Set && held != nil {
+		if err := held.context.Permit(ctx, "geolocation"); err != nil {
 			return emulation, err
 		}
 	}
@@ -272,7 +272,7 @@ func (s *Session) KeepScreenshot(shot Screenshot) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	kept := append(slices.DeleteFunc(s.screenshots, func(old Screenshot) bool { return old.Name == shot.Name }), shot)
-	s.screenshots = slices.Delete(kept, 0, max(len(kept)-mostScreenshots, 0))
+	s.screenshots = slices.Delete(kept, 0, max(len(kept)-maxScreenshots, 0))
 }
 
 // Screenshots lists those that are kept.

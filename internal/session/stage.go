@@ -54,7 +54,7 @@ func (m *Manager) Stage(next command.Handler) command.Handler {
 		}
 		if turn.Exclusive {
 			err = turn.meetScope(ctx)
-			call.Note(turn.takeNews()...)
+			call.Note(turn.takeNotices()...)
 		}
 		if err != nil {
 			turn.closeIfNeverUsed()
@@ -168,7 +168,7 @@ func (t *Turn) free(ctx context.Context) error {
 // closeIfNeverUsed keeps a session that could not get its browser from holding on to the settings at fault.
 func (t *Turn) closeIfNeverUsed() {
 	t.mu.Lock()
-	unused := t.seat == nil && t.nextTab == 0 && t.call.Parent == nil && t.emulation == t.usualEmulation()
+	unused := t.lease == nil && t.nextTab == 0 && t.call.Parent == nil && t.emulation == t.defaultEmulation()
 	t.mu.Unlock()
 	if unused {
 		t.Close()

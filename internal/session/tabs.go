@@ -11,7 +11,7 @@ import (
 )
 
 // A page can open tabs without end.
-const mostTabs = 50
+const maxTabs = 50
 
 type tab struct {
 	number int
@@ -56,31 +56,31 @@ func (s *Session) Pages() (pages []*page.Page) {
 
 // Context is the session's browser context. The command's scope must be a page.
 func (t *Turn) Context() (browser.Context, error) {
-	if seat := t.currentSeat(); seat != nil {
-		return seat.context, nil
+	if held := t.currentLease(); held != nil {
+		return held.context, nil
 	}
 	return nil, errClosed
 }
 
 // Traffic is the session's routes and request log. The command's scope must be a page.
 func (t *Turn) Traffic() (*page.Traffic, error) {
-	if seat := t.currentSeat(); seat != nil {
-		return seat.traffic, nil
+	if held := t.currentLease(); held != nil {
+		return held.traffic, nil
 	}
 	return nil, errClosed
 }
 
 // drive makes a page of a browser's tab. It runs under the lock.
-func (s *Session) drive(seat *seat, from *browser.Tab) *page.Page {
+func (s *Session) drive(held *lease, from *browser.Tab) *page.Page {
 	options := page.Options{
 		Numbers: &s.numbers, Emulation: s.emulation, TrackTimers: s.Settings().TrackTimers, Shared: s.isWatched(),
-		Traffic: seat.traffic, Console: &s.console, Recorder: &s.recorder, Additions: s.manager.Additions, Redactor: s.redactor,
+		Traffic: held.traffic, Console: &s.console, Recorder: &s.recorder, Additions: s.manager.Additions, Redactor: s.redactor,
 	}
-	if seat.keeper != nil {
-		options.Storage = seat.keeper
+	if held.keeper != nil {
+		options.Storage = held.keeper
 	}
 	driven := page.New(from, options)
-	seat.livePages(driven)
+	held.livePages(driven)
 	return driven
 }
 
@@ -100,17 +100,17 @@ func (s *Session) tabOf(match func(*tab) bool) *tab {
 func (s *Session) Opened(popup *browser.Tab, openerID string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.seat == nil || len(s.tabs) >= mostTabs {
+	if s.lease == nil || len(s.tabs) >= maxTabs {
 		popup.Session.Send("Runtime.runIfWaitingForDebugger", nil)
 		popup.Session.Send("Page.close", nil)
-		s.announce("a page opened a tab beyond the limit of %d, and it was closed", mostTabs)
+		s.announce("a page opened a tab beyond the limit of %d, and it was closed", maxTabs)
 		return
 	}
 	opener := s.tabOf(func(t *tab) bool { return t.page != nil && t.page.ID() == openerID })
 	if opener == nil {
 		opener = s.current
 	}
-	t := s.addTab(&tab{page: s.drive(s.seat, popup), opener: opener})
+	t := s.addTab(&tab{page: s.drive(s.lease, popup), opener: opener})
 	if opener == nil || !opener.page.NotePopup(t.page) {
 		s.announce("tab %d has opened meanwhile; go there with %s", t.number, command.Mention("switch-tab"))
 	}
@@ -118,12 +118,12 @@ func (s *Session) Opened(popup *browser.Tab, openerID string) {
 
 // OpenTab opens a blank tab, and makes it the current one.
 func (t *Turn) OpenTab(ctx context.Context) (*page.Page, error) {
-	seat, err := t.takeSeat(ctx)
+	held, err := t.acquireLease(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(t.Pages()) >= mostTabs {
-		return nil, errcode.Errorf(errcode.Busy, "the session has %d tabs, which is its limit; close some with %s", mostTabs, command.Mention("close-tab"))
+	if len(t.Pages()) >= maxTabs {
+		return nil, errcode.Errorf(errcode.Busy, "the session has %d tabs, which is its limit; close some with %s", maxTabs, command.Mention("close-tab"))
 	}
 	if UsesExtension(t.Settings()) {
 		// The person's tabs are older, and so have the lower numbers.
@@ -131,16 +131,16 @@ func (t *Turn) OpenTab(ctx context.Context) (*page.Page, error) {
 			return nil, err
 		}
 	}
-	opened, err := seat.context.NewTab(ctx, t.Session)
+	opened, err := held.context.NewTab(ctx, t.Session)
 	if err != nil {
-		return nil, t.explain(seat, err)
+		return nil, t.explain(held, err)
 	}
-	return t.makeCurrent(seat, &tab{}, opened)
+	return t.makeCurrent(held, &tab{}, opened)
 }
 
 // explain replaces the browser's error by its cause, if that is the end of the browser or of the session.
-func (s *Session) explain(used *seat, err error) error {
-	if s.currentSeat() != used {
+func (s *Session) explain(used *lease, err error) error {
+	if s.currentLease() != used {
 		return errClosed
 	}
 	if !used.isAlive() {
@@ -149,10 +149,10 @@ func (s *Session) explain(used *seat, err error) error {
 	return err
 }
 
-func (t *Turn) makeCurrent(seat *seat, entry *tab, from *browser.Tab) (*page.Page, error) {
+func (t *Turn) makeCurrent(held *lease, entry *tab, from *browser.Tab) (*page.Page, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.closed || t.seat != seat {
+	if t.closed || t.lease != held {
 		from.Session.Send("Runtime.runIfWaitingForDebugger", nil)
 		if !entry.borrowed {
 			from.Session.Send("Page.close", nil)
@@ -163,7 +163,7 @@ func (t *Turn) makeCurrent(seat *seat, entry *tab, from *browser.Tab) (*page.Pag
 		entry.opener = t.current
 		t.addTab(entry)
 	}
-	entry.page, t.current = t.drive(seat, from), entry
+	entry.page, t.current = t.drive(held, from), entry
 	t.Page, t.hasDriven = entry.page, true
 	return entry.page, nil
 }
@@ -189,8 +189,8 @@ func (t *Turn) firstTab(ctx context.Context) (*page.Page, error) {
 }
 
 func (t *Turn) prefer() {
-	if seat := t.currentSeat(); seat != nil {
-		seat.context.Prefer(t.Session)
+	if held := t.currentLease(); held != nil {
+		held.context.Prefer(t.Session)
 	}
 }
 
@@ -220,25 +220,25 @@ func (t *Turn) Tabs(ctx context.Context) ([]TabInfo, error) {
 }
 
 func (t *Turn) listPersonsTabs(ctx context.Context) error {
-	seat, err := t.takeSeat(ctx)
+	held, err := t.acquireLease(ctx)
 	if err != nil {
 		return err
 	}
-	listed, err := seat.context.Unowned(ctx)
+	listed, err := held.context.Unowned(ctx)
 	if err != nil {
-		return t.explain(seat, err)
+		return t.explain(held, err)
 	}
 	client := &t.client
-	if t.call != nil { // a loan has none
+	if t.call != nil { // a scratch session has none
 		client = t.call.Client
 	}
 	listed = slices.DeleteFunc(listed, func(info browser.TabInfo) bool {
 		_, refusal := Address(client, info.URL)
-		return refusal != nil || seat.traffic.Check(info.URL) != nil
+		return refusal != nil || held.traffic.Check(info.URL) != nil
 	})
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.seat != seat {
+	if t.lease != held {
 		return errClosed
 	}
 	t.tabs = slices.DeleteFunc(t.tabs, func(entry *tab) bool {
@@ -255,39 +255,39 @@ func (t *Turn) listPersonsTabs(ctx context.Context) error {
 }
 
 // numbered returns a tab, and a copy of it that may be read without the lock.
-func (t *Turn) numbered(number int) (*tab, tab, *seat, error) {
+func (t *Turn) numbered(number int) (*tab, tab, *lease, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	entry := t.tabOf(func(entry *tab) bool { return entry.number == number })
 	if entry == nil {
 		return nil, tab{}, nil, errcode.Errorf(errcode.NotFound, "there is no tab %d; %s lists them", number, command.Mention("tabs"))
 	}
-	return entry, *entry, t.seat, nil
+	return entry, *entry, t.lease, nil
 }
 
 // Switch makes a tab the current one.
 func (t *Turn) Switch(ctx context.Context, number int) (*page.Page, error) {
-	entry, known, seat, err := t.numbered(number)
+	entry, known, held, err := t.numbered(number)
 	if err != nil {
 		return nil, err
 	}
 	gone := errcode.Errorf(errcode.NotFound, "tab %d has been closed; %s lists the others", number, command.Mention("tabs"))
 	if known.page == nil {
-		attached, err := seat.context.Attach(ctx, known.listed.ID, t.Session)
+		attached, err := held.context.Attach(ctx, known.listed.ID, t.Session)
 		if code := errcode.Of(err); code == errcode.SecurityDeny || code == errcode.Busy || code == errcode.Unsupported {
 			return nil, err
 		}
 		if err != nil {
-			return nil, t.explain(seat, gone)
+			return nil, t.explain(held, gone)
 		}
-		driven, err := t.makeCurrent(seat, entry, attached)
+		driven, err := t.makeCurrent(held, entry, attached)
 		if err == nil {
 			driven.AwaitFrames(ctx)
 		}
 		return driven, err
 	}
 	if t.Settings().Headed && !t.IsPersons() {
-		_ = seat.context.Show(ctx, known.page.ID()) // only for the person who watches
+		_ = held.context.Show(ctx, known.page.ID()) // only for the person who watches
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()

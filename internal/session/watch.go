@@ -14,7 +14,7 @@ func (s *Session) Peek(look func(*page.Page, *page.Traffic)) {
 		return
 	}
 	defer s.queue.Leave()
-	if current, seat := s.Current(), s.currentSeat(); current != nil && seat != nil {
-		look(current, seat.traffic)
+	if current, held := s.Current(), s.currentLease(); current != nil && held != nil {
+		look(current, held.traffic)
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // A shorter cookie is a setting, and would mask ordinary words.
-const shortestCredential = 12
+const minCredential = 12
 
 type contentCompiled struct{ member, part, tag, tagValue, jwt *regexp.Regexp }
 
@@ -58,7 +58,7 @@ func maskBasic(words string) string {
 func (r *Redactor) AddCookies(header string) {
 	var values []string
 	for cookie := range strings.SplitSeq(header, ";") {
-		if name, value, _ := strings.Cut(strings.TrimSpace(cookie), "="); len(value) >= shortestCredential || len(value) >= shortestCredential/2 && IsSensitive(name) {
+		if name, value, _ := strings.Cut(strings.TrimSpace(cookie), "="); len(value) >= minCredential || len(value) >= minCredential/2 && IsSensitive(name) {
 			values = append(values, value)
 		} else if value != "" && IsSensitive(name) {
 			values = append(values, name+"="+value)
@@ -73,7 +73,7 @@ func (r *Redactor) AddHeaders(headers map[string]string) {
 		switch words := strings.Fields(value); {
 		case strings.EqualFold(name, "cookie"):
 			r.AddCookies(value)
-		case IsSensitive(name) && len(words) > 0 && len(words[len(words)-1]) >= shortestCredential:
+		case IsSensitive(name) && len(words) > 0 && len(words[len(words)-1]) >= minCredential:
 			r.Add(words[len(words)-1])
 		}
 	}

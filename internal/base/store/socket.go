@@ -13,17 +13,17 @@ const (
 	// SocketName is that of the socket in each folder that SocketDir makes.
 	SocketName = "socket"
 	// SocketDirPrefix begins the name of such a folder outside the home.
-	SocketDirPrefix   = "deckhand-socket-"
-	longestSocketPath = 100 // macOS allows 104 bytes, Linux and Windows 108
+	SocketDirPrefix = "deckhand-socket-"
+	maxSocketPath   = 100 // macOS allows 104 bytes, Linux and Windows 108
 )
 
 // SocketDir makes a folder for a socket: one in the home, or a temporary one if that path is too long.
 func (h Home) SocketDir(names ...string) (string, error) {
-	if len(filepath.Join(h.Path(names...), SocketName)) <= longestSocketPath {
+	if len(filepath.Join(h.Path(names...), SocketName)) <= maxSocketPath {
 		return h.Dir(names...)
 	}
 	temp := os.TempDir()
-	if len(temp) > longestSocketPath/2 && filepath.Separator == '/' {
+	if len(temp) > maxSocketPath/2 && filepath.Separator == '/' {
 		temp = "/tmp"
 	}
 	return os.MkdirTemp(temp, SocketDirPrefix)

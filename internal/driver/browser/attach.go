@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	usualPort    = "9222"
+	defaultPort  = "9222"
 	attachRemedy = "turn on remote debugging at chrome://inspect/#remote-debugging and use --cdp auto, or start the browser " +
 		"with --remote-debugging-port and a --user-data-dir of its own, without which Chrome 136 and later ignore the port"
 )
@@ -63,7 +63,7 @@ func addressesOf(endpoint string) ([]*url.URL, error) {
 				addresses = append(addresses, local("ws", lines[0], lines[1]))
 			}
 		}
-		return append(addresses, local("http", usualPort, "")), nil
+		return append(addresses, local("http", defaultPort, "")), nil
 	}
 	if _, err := strconv.ParseUint(endpoint, 10, 16); err == nil {
 		return []*url.URL{local("http", endpoint, "")}, nil

@@ -43,7 +43,7 @@ func newChrome(ctx context.Context, conn *cdp.Conn, ours bool, end func()) (*chr
 		root: conn.Root(), ours: ours, close: sync.OnceFunc(end), contexts: map[string]*chromeContext{},
 		owners: map[string]ownership{}, drivers: map[string]string{}, attaching: map[string]bool{},
 	}
-	b.root.Listen(b.hear)
+	b.root.Listen(b.onEvent)
 	onlyTabs := []protocol.TargetFilterEntry{{Type: "page"}}
 	if ours {
 		return b, protocol.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: onlyTabs}.Call(ctx, b.root)
@@ -96,17 +96,17 @@ func (b *chrome) UserContext(ctx context.Context) (Context, error) {
 	return &chromeContext{chrome: b, unclaimed: map[string]*Tab{}}, err
 }
 
-func (b *chrome) hear(event cdp.Event) {
+func (b *chrome) onEvent(event cdp.Event) {
 	switch e := protocol.Parse(event).(type) {
 	case protocol.TargetAttachedToTarget:
 		if b.ours {
-			b.place(&Tab{ID: e.TargetInfo.TargetID, Session: b.root.Child(e.SessionID)}, e.TargetInfo)
+			b.assign(&Tab{ID: e.TargetInfo.TargetID, Session: b.root.Child(e.SessionID)}, e.TargetInfo)
 		}
 	case protocol.TargetTargetCreated:
 		b.followPopup(e.TargetInfo)
 	case protocol.TargetDetachedFromTarget:
 		b.mu.Lock()
-		if b.drivers[e.TargetID] == e.SessionID { // and not one that only glanced at it
+		if b.drivers[e.TargetID] == e.SessionID { // and not one that attached temporarily
 			delete(b.owners, e.TargetID)
 			delete(b.drivers, e.TargetID)
 		}
@@ -118,10 +118,10 @@ func (b *chrome) hear(event cdp.Event) {
 	}
 }
 
-// place gives a tab that has appeared to the owner of its opener.
-func (b *chrome) place(tab *Tab, info protocol.TargetTargetInfo) {
+// assign gives a tab that has appeared to the owner of its opener.
+func (b *chrome) assign(tab *Tab, info protocol.TargetTargetInfo) {
 	b.mu.Lock()
-	heir, known := b.owners[info.OpenerID]
+	owned, known := b.owners[info.OpenerID]
 	if c := b.contexts[info.BrowserContextID]; c != nil && isTab(info) {
 		c.front = "" // a page's tab may open in front or behind
 		if !known && c.creating > 0 {
@@ -130,23 +130,23 @@ func (b *chrome) place(tab *Tab, info protocol.TargetTargetInfo) {
 			return
 		}
 		if !known {
-			heir = ownership{c.preferred, c}
+			owned = ownership{c.preferred, c}
 		}
 	}
 	b.mu.Unlock()
 	if !isTab(info) {
-		heir.owner = nil
+		owned.owner = nil
 	}
-	b.handOver(tab, heir, info.OpenerID)
+	b.handOver(tab, owned, info.OpenerID)
 }
 
-func (b *chrome) handOver(tab *Tab, heir ownership, opener string) {
-	if heir.owner == nil {
+func (b *chrome) handOver(tab *Tab, owned ownership, opener string) {
+	if owned.owner == nil {
 		protocol.RuntimeRunIfWaitingForDebugger{}.Send(tab.Session)
 		return
 	}
-	b.own(tab, heir)
-	heir.owner.Opened(tab, opener)
+	b.own(tab, owned)
+	owned.owner.Opened(tab, opener)
 }
 
 func (b *chrome) own(tab *Tab, by ownership) {
@@ -159,7 +159,7 @@ func (b *chrome) own(tab *Tab, by ownership) {
 func (b *chrome) followPopup(info protocol.TargetTargetInfo) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	heir, known := b.owners[info.OpenerID]
+	owned, known := b.owners[info.OpenerID]
 	if !known || !isTab(info) {
 		return
 	}
@@ -167,7 +167,7 @@ func (b *chrome) followPopup(info protocol.TargetTargetInfo) {
 	attach := protocol.TargetAttachToTarget{TargetID: info.TargetID, Flatten: true}
 	attach.Then(b.root, func(attached protocol.TargetAttachToTargetResult, err error) {
 		if err == nil {
-			b.handOver(&Tab{ID: info.TargetID, Session: b.root.Child(attached.SessionID)}, heir, info.OpenerID)
+			b.handOver(&Tab{ID: info.TargetID, Session: b.root.Child(attached.SessionID)}, owned, info.OpenerID)
 		}
 		b.mu.Lock()
 		defer b.mu.Unlock()
@@ -180,8 +180,8 @@ func (b *chrome) beginDownload(began protocol.BrowserDownloadWillBegin) {
 	candidates := slices.Collect(maps.Values(b.owners))
 	b.mu.Unlock()
 	for _, candidate := range candidates {
-		hear := offerDownload(candidate.owner, began)
-		if hear == nil {
+		notify := offerDownload(candidate.owner, began)
+		if notify == nil {
 			continue
 		}
 		b.follow(began, func(progress Download) {
@@ -194,10 +194,10 @@ func (b *chrome) beginDownload(began protocol.BrowserDownloadWillBegin) {
 				}
 			}
 			if b.disk != nil && progress.State == Completed {
-				go b.disk.deliver(progress, hear)
+				go b.disk.deliver(progress, notify)
 				return
 			}
-			hear(progress)
+			notify(progress)
 		})
 		return
 	}

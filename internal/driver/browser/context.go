@@ -41,7 +41,7 @@ func (c *chromeContext) NewTab(ctx context.Context, owner Owner) (*Tab, error) {
 
 func (c *chromeContext) claim(id string) *Tab {
 	c.mu.Lock()
-	tab, heir := c.unclaimed[id], ownership{c.preferred, c}
+	tab, owned := c.unclaimed[id], ownership{c.preferred, c}
 	delete(c.unclaimed, id)
 	var strays map[string]*Tab
 	if c.creating--; c.creating == 0 {
@@ -49,7 +49,7 @@ func (c *chromeContext) claim(id string) *Tab {
 	}
 	c.mu.Unlock()
 	for _, stray := range strays {
-		c.handOver(stray, heir, "")
+		c.handOver(stray, owned, "")
 	}
 	return tab
 }

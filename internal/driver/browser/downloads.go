@@ -7,7 +7,7 @@ import (
 )
 
 // downloads passes the progress of each download to the owner that claimed it.
-type downloads struct{ hearers sync.Map }
+type downloads struct{ listeners sync.Map }
 
 // offerDownload asks an owner whether a Browser.downloadWillBegin is about one of its frames.
 func offerDownload(owner Owner, began protocol.BrowserDownloadWillBegin) func(Download) {
@@ -15,26 +15,26 @@ func offerDownload(owner Owner, began protocol.BrowserDownloadWillBegin) func(Do
 	return owner.Downloading(began.FrameID, download)
 }
 
-func (d *downloads) follow(began protocol.BrowserDownloadWillBegin, hear func(Download)) {
-	d.hearers.Store(began.GUID, hear)
+func (d *downloads) follow(began protocol.BrowserDownloadWillBegin, notify func(Download)) {
+	d.listeners.Store(began.GUID, notify)
 }
 
 func (d *downloads) progress(e protocol.BrowserDownloadProgress) {
 	download := Download{GUID: e.GUID, ReceivedBytes: e.ReceivedBytes, TotalBytes: e.TotalBytes, State: e.State, FilePath: e.FilePath}
-	hear, followed := d.hearers.Load(download.GUID)
+	notify, followed := d.listeners.Load(download.GUID)
 	if download.State != InProgress {
-		d.hearers.Delete(download.GUID)
+		d.listeners.Delete(download.GUID)
 	}
 	if followed {
-		hear.(func(Download))(download)
+		notify.(func(Download))(download)
 	}
 }
 
 // abandonDownloads reports those under way as cancelled. A browser that exits reports nothing, and leaves their partial files.
 func (d *downloads) abandonDownloads() {
-	for guid := range d.hearers.Range {
-		if hear, followed := d.hearers.LoadAndDelete(guid); followed {
-			hear.(func(Download))(Download{GUID: guid.(string), State: Cancelled})
+	for guid := range d.listeners.Range {
+		if notify, followed := d.listeners.LoadAndDelete(guid); followed {
+			notify.(func(Download))(Download{GUID: guid.(string), State: Cancelled})
 		}
 	}
 }

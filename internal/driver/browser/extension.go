@@ -97,7 +97,7 @@ func connectTo(ctx context.Context, host relay.Record, logger *slog.Logger) (*Re
 	}
 	conn := cdp.NewConn(cdp.Pipe(socket, socket), logger)
 	b := &Relayed{conn: conn, root: conn.Root(), owners: map[string]Owner{}}
-	b.root.Listen(b.hear)
+	b.root.Listen(b.onEvent)
 	err = b.root.Then("Relay.hello", nil, func(raw cdp.Raw, _ error) { b.learn(raw) }).Wait(ctx, nil)
 	if err != nil {
 		conn.Close()
@@ -195,28 +195,28 @@ func ExtensionRefusal(err error) error {
 	return nil
 }
 
-func (b *Relayed) hear(event cdp.Event) {
+func (b *Relayed) onEvent(event cdp.Event) {
 	switch event.Method {
 	case "Relay.policy":
 		b.learn(event.Params)
 	case "Relay.opened":
 		opened := cdp.ParamsOf[relayedTab](event)
 		b.mu.Lock()
-		heir := b.owners[opened.Opener]
+		owned := b.owners[opened.Opener]
 		b.mu.Unlock()
-		if heir == nil {
+		if owned == nil {
 			b.root.Send("Relay.release", cdp.Params{"sessionId": opened.SessionID})
 			return
 		}
-		heir.Opened(b.own(opened, heir), opened.Opener)
+		owned.Opened(b.own(opened, owned), opened.Opener)
 	case protocol.EventBrowserDownloadWillBegin:
 		began := cdp.ParamsOf[protocol.BrowserDownloadWillBegin](event)
 		b.mu.Lock()
 		candidates := slices.Collect(maps.Values(b.owners))
 		b.mu.Unlock()
 		for _, candidate := range candidates {
-			if hear := offerDownload(candidate, began); hear != nil {
-				b.follow(began, hear)
+			if notify := offerDownload(candidate, began); notify != nil {
+				b.follow(began, notify)
 				return
 			}
 		}

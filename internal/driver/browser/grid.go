@@ -22,11 +22,11 @@ import (
 
 const (
 	// A little over the Grid's own default for how long a request waits for a node.
-	gridQueueLimit = 6 * time.Minute
+	gridQueueTimeout = 6 * time.Minute
 	// The beat also keeps the node from ending a session that is silent.
-	gridHeartbeat   = 2 * time.Second
-	gridAnswerLimit = 15 * time.Second
-	gridReleaseWait = 5 * time.Second
+	gridHeartbeat     = 2 * time.Second
+	gridAnswerTimeout = 15 * time.Second
+	gridReleaseWait   = 5 * time.Second
 )
 
 // A grid is the address of a Selenium Grid 4, or of one session in it.
@@ -67,16 +67,16 @@ func (g grid) ask(ctx context.Context, method, path string, body, value any) err
 	}
 	defer response.Body.Close()
 	var answer struct{ Value json.RawMessage }
-	var fault struct{ Message string }
+	var failure struct{ Message string }
 	switch err := json.NewDecoder(io.LimitReader(response.Body, 8<<20)).Decode(&answer); {
 	case response.StatusCode == http.StatusUnauthorized:
 		return errcode.Errorf(errcode.AuthRequired, "the Grid wants a login; put user:password@ in its URL")
 	case err != nil || answer.Value == nil:
 		return errcode.Errorf(errcode.Network, "what answers at the Grid's URL is no Selenium Grid 4 (HTTP %d); check the grid setting", response.StatusCode)
 	case response.StatusCode != http.StatusOK:
-		_ = json.Unmarshal(answer.Value, &fault)
+		_ = json.Unmarshal(answer.Value, &failure)
 		// The further lines are the Java process's description of itself.
-		cause, _, _ := strings.Cut(strings.ReplaceAll(fault.Message, "\nfrom ", " from "), "\n")
+		cause, _, _ := strings.Cut(strings.ReplaceAll(failure.Message, "\nfrom ", " from "), "\n")
 		return errcode.Errorf(errcode.BrowserCrashed, "the Grid refused: %.400q", strings.TrimSpace(cause))
 	}
 	return json.Unmarshal(answer.Value, value)
@@ -139,7 +139,7 @@ func (g grid) reserve(ctx context.Context, options LaunchOptions) (*gridSlot, er
 	}
 	taken := make(chan outcome)
 	go func() {
-		queued, cancel := context.WithTimeout(context.WithoutCancel(ctx), gridQueueLimit)
+		queued, cancel := context.WithTimeout(context.WithoutCancel(ctx), gridQueueTimeout)
 		defer cancel()
 		slot, err := g.newSession(queued, options)
 		select {
@@ -208,7 +208,7 @@ func (g grid) watch(conn *cdp.Conn) {
 		case <-conn.Root().Done():
 			return
 		case <-beat.C:
-			if !within(gridHeartbeat, askBrowser) && conn.Root().Err() == nil && !within(gridAnswerLimit, askHub) {
+			if !within(gridHeartbeat, askBrowser) && conn.Root().Err() == nil && !within(gridAnswerTimeout, askHub) {
 				return
 			}
 		}

@@ -71,12 +71,12 @@ func (s *gridSlot) inDownloads(names ...string) string {
 }
 
 // deliver reports a finished download only once it lies on our disk, where its FilePath says.
-func (s *gridSlot) deliver(download Download, hear func(Download)) {
+func (s *gridSlot) deliver(download Download, notify func(Download)) {
 	if err := s.fetch(context.Background(), s.inDownloads(download.GUID), download.FilePath, int64(download.ReceivedBytes)); err != nil {
 		_ = os.Remove(download.FilePath)
 		download.State = Cancelled
 	}
-	hear(download)
+	notify(download)
 }
 
 // fetch has the browser read the file, through a file input in a tab of its own. The Grid's

@@ -21,9 +21,9 @@ import (
 )
 
 const (
-	launchLimit = 25 * time.Second
-	exitLimit   = 2 * time.Second
-	dataPattern = "deckhand-browser-%d-"
+	launchTimeout = 25 * time.Second
+	exitTimeout   = 2 * time.Second
+	dataPattern   = "deckhand-browser-%d-"
 )
 
 // LaunchOptions say which browser to start, and how.
@@ -54,7 +54,7 @@ func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (Br
 	}
 	var output tail
 	cmd := exec.Command(program, flags(options, dataDir)...)
-	cmd.Env, cmd.Stderr, cmd.WaitDelay = environment(options), &output, exitLimit
+	cmd.Env, cmd.Stderr, cmd.WaitDelay = environment(options), &output, exitTimeout
 	conn, kill, err := StartOnPipes(cmd, logger)
 	if err != nil {
 		_ = os.RemoveAll(dataDir)
@@ -70,7 +70,7 @@ func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (Br
 		removeData(dataDir)
 		sweep() // at the start, a browser that had lost its deckhand may still have been writing
 	}()
-	ctx, cancel := context.WithTimeout(ctx, launchLimit)
+	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
 	launched, err := newChrome(ctx, conn, true, func() { conn.Close(); <-exited })
 	if err != nil {

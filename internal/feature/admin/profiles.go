@@ -17,7 +17,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session/profile"
 )
 
-const largestState = 256 << 20
+const maxState = 256 << 20
 
 type profileParams struct {
 	Name string `json:"name" is:"required" help:"the profile"`
@@ -107,7 +107,7 @@ func (p profiles) load(_ context.Context, call *command.Call, params importParam
 		return command.Told{}, err
 	}
 	var state profile.State
-	text, err := textfile.Read(path, largestState)
+	text, err := textfile.Read(path, maxState)
 	if err == nil {
 		state, err = profile.Parse(text)
 	}

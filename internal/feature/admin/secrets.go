@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	largestSecret = 64 << 10
+	maxSecret = 64 << 10
 	// Masking a shorter value would blot out ordinary words and numbers.
-	shortestSecret = 4
+	minSecret = 4
 )
 
 type secretParams struct {
@@ -91,8 +91,8 @@ func (p setSecretParams) secret(terminal *command.Terminal) (stored secret.Secre
 			return stored, errcode.Invalid("cannot read the value: %v", err)
 		}
 	}
-	if len(stored.Value) < shortestSecret {
-		return stored, errcode.Invalid("the value must have at least %d characters, or it could not be masked; type it when asked, or pipe it in", shortestSecret)
+	if len(stored.Value) < minSecret {
+		return stored, errcode.Invalid("the value must have at least %d characters, or it could not be masked; type it when asked, or pipe it in", minSecret)
 	}
 	return stored, nil
 }
@@ -104,6 +104,6 @@ func readSecret(terminal *command.Terminal) (string, error) {
 		value, err := term.ReadPassword(int(file.Fd()))
 		return string(value), err
 	}
-	text, err := textfile.ReadAll(terminal.In, largestSecret)
+	text, err := textfile.ReadAll(terminal.In, maxSecret)
 	return strings.TrimRight(text, "\r\n"), err
 }

@@ -58,7 +58,7 @@ func define[P any](t *Toolset, tool string, effect command.Effect, summary, flag
 		Summary: summary, Examples: []string{strings.TrimSpace(name + " " + flags)},
 	}, func(ctx context.Context, call *command.Call, p P) (result, error) {
 		j := &job{Toolset: t, call: call, turn: session.Of(call)}
-		j.state = session.Keep[state](j.turn.Session)
+		j.state = session.Attach[state](j.turn.Session)
 		var done result
 		var err error
 		if j.extension, err = j.turn.Extension(ctx); err == nil {

@@ -19,7 +19,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const usualLimit = 50
+const defaultLimit = 50
 
 // Commands declares the toolset.
 func Commands(home store.Home) []*command.Command {
@@ -57,7 +57,7 @@ func console() *command.Command {
 // newest keeps the last items, and words them with a note on those before.
 func newest[T any](items []T, limit, dropped int, noun string, word func(T) string) ([]T, string) {
 	var lines []string
-	earlier := max(len(items)-cmp.Or(limit, usualLimit), 0)
+	earlier := max(len(items)-cmp.Or(limit, defaultLimit), 0)
 	if dropped > 0 {
 		lines = append(lines, fmt.Sprintf("… %s no longer kept", textfmt.Count(dropped, "older "+noun)))
 	}
@@ -81,12 +81,12 @@ type destination struct {
 	Overwrite bool   `json:"overwrite" is:"unlisted" help:"replace the file if it exists"`
 }
 
-func (d destination) save(home store.Home, call *command.Call, usualName string, data []byte) (command.Told, error) {
+func (d destination) save(home store.Home, call *command.Call, defaultName string, data []byte) (command.Told, error) {
 	access := files.Access{Home: home, Client: call.Client}
 	var path string
 	var err error
 	if d.Output == "" {
-		path, err = access.SaveAsNew(usualName, data)
+		path, err = access.SaveAsNew(defaultName, data)
 	} else {
 		path, err = access.Save(d.Output, data, d.Overwrite)
 	}

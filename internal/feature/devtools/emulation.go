@@ -36,7 +36,7 @@ func (p emulateParams) Validate() error {
 	return nil
 }
 
-func device(name string, usual page.Emulation) (page.Screen, string) {
+func device(name string, initial page.Emulation) (page.Screen, string) {
 	const safari = " like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Mobile/15E148 Safari/604.1"
 	handheld := func(width, height int, scale float64) page.Screen {
 		return page.Screen{Width: width, Height: height, Scale: scale, Mobile: true, Touch: true}
@@ -49,7 +49,7 @@ func device(name string, usual page.Emulation) (page.Screen, string) {
 	case "android":
 		return handheld(412, 915, 2.625), "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36"
 	}
-	return usual.Screen, usual.UserAgent
+	return initial.Screen, initial.UserAgent
 }
 
 func emulation() []*command.Command {
@@ -83,12 +83,12 @@ func setViewport(ctx context.Context, call *command.Call, p viewportParams) (com
 }
 
 func emulate(ctx context.Context, call *command.Call, p emulateParams) (command.Told, error) {
-	now, err := session.Of(call).Emulate(ctx, func(now *page.Emulation, usual page.Emulation) {
+	now, err := session.Of(call).Emulate(ctx, func(now *page.Emulation, initial page.Emulation) {
 		if p.Reset {
-			*now = usual
+			*now = initial
 		}
 		if p.Device != "" {
-			now.Screen, now.UserAgent = device(p.Device, usual)
+			now.Screen, now.UserAgent = device(p.Device, initial)
 		}
 		if p.Latitude != nil {
 			now.Location = page.Location{Set: true, Latitude: *p.Latitude, Longitude: *p.Longitude}

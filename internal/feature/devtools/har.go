@@ -15,11 +15,11 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
-const mostBodyBytes = 50 << 20
+const maxBodyBytes = 50 << 20
 
 // harOf writes HAR 1.2. The time of a request is not broken down, so all of it counts as waiting.
 func harOf(ctx context.Context, exchanges []*page.Exchange, withBodies bool) command.Object {
-	entries, room := make([]command.Object, len(exchanges)), mostBodyBytes
+	entries, room := make([]command.Object, len(exchanges)), maxBodyBytes
 	for i, x := range exchanges {
 		content := command.Members("size", x.Size, "mimeType", cmp.Or(x.MimeType, "x-unknown"))
 		if withBodies && room > 0 {

@@ -16,7 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const mostRoutes = 100
+const maxRoutes = 100
 
 type patternParams struct {
 	Pattern string `json:"pattern" is:"required" hint:"URL part, or pattern with *" help:"a part of the address, or with *, a pattern for all of it"`
@@ -83,8 +83,8 @@ func reroute(ctx context.Context, call *command.Call, pattern string, added *pag
 	before := traffic.Routes()
 	routes := slices.DeleteFunc(append([]page.Route{}, before...), func(route page.Route) bool { return pattern == "" || route.Pattern == pattern })
 	switch {
-	case added != nil && len(routes) >= mostRoutes:
-		return command.Told{}, errcode.Invalid("a session can have %d routes; remove some with %s", mostRoutes, command.Mention("unroute"))
+	case added != nil && len(routes) >= maxRoutes:
+		return command.Told{}, errcode.Invalid("a session can have %d routes; remove some with %s", maxRoutes, command.Mention("unroute"))
 	case added != nil:
 		routes = append(routes, *added)
 	case pattern != "" && len(routes) == len(before):

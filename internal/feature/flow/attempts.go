@@ -53,7 +53,7 @@ func (d *drafter) repeatsValues(from int) bool {
 }
 
 // isRefusal reports whether the page turned a step down, as a form does that finds a mistake.
-func isRefusal(deed session.Deed, effect *Condition) bool {
+func isRefusal(entry session.HistoryEntry, effect *Condition) bool {
 	complaint := regexp.MustCompile(`(?i)\b(invalid|incorrect|wrong|required|must|not (a )?(valid|right)|already (taken|exists))\b|错误|无效|不正确|不能为空|已存在`)
-	return deed.Refused || effect != nil && complaint.MatchString(Text(effect.Message))
+	return entry.Refused || effect != nil && complaint.MatchString(Text(effect.Message))
 }

@@ -20,7 +20,7 @@ const refusedAnswer = "answer"
 type drafter struct {
 	flow  *Flow
 	notes []string
-	// tabs are the numbers that the deeds knew, in the order in which they came to them.
+	// tabs are the numbers that the entries knew, in the order in which they came to them.
 	tabs []int
 	// stayed holds the steps that did not leave their page.
 	stayed map[*Step]bool
@@ -33,10 +33,10 @@ type drafter struct {
 
 // FromHistory makes a flow of what a session did. Each of variables takes the place of its default,
 // wherever that occurs. mask hides known secrets. The notes say what a reader should know of the result.
-func FromHistory(deeds []session.Deed, variables []Variable, mask func(string) string) (f *Flow, notes []string, err error) {
+func FromHistory(entries []session.HistoryEntry, variables []Variable, mask func(string) string) (f *Flow, notes []string, err error) {
 	d := drafter{flow: &Flow{}, stayed: map[*Step]bool{}, refused: map[*Step]bool{}, cards: map[*Step][]string{}, mask: mask}
-	for _, deed := range deeds {
-		if err := d.add(deed); err != nil {
+	for _, entry := range entries {
+		if err := d.add(entry); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -51,37 +51,37 @@ func FromHistory(deeds []session.Deed, variables []Variable, mask func(string) s
 	return d.flow, d.notes, nil
 }
 
-func (d *drafter) add(deed session.Deed) error {
-	cmd, given := deed.Command, map[string]any{}
-	if len(deed.Args) > 0 {
-		if err := FromJSON(deed.Args, &given); err != nil {
+func (d *drafter) add(entry session.HistoryEntry) error {
+	cmd, given := entry.Command, map[string]any{}
+	if len(entry.Args) > 0 {
+		if err := FromJSON(entry.Args, &given); err != nil {
 			return err
 		}
 	}
 	escaped, _ := mapTexts("", Canonical(cmd, given), func(_, text string) (any, error) { return Escape(text), nil })
 	step := &Step{Command: cmd.Name, Args: escaped.(map[string]any)}
 	steps := []*Step{step}
-	if d.flow.Steps == nil && cmd.Scope >= command.Page && cmd.Name != "goto" && strings.HasPrefix(deed.From, "http") {
-		d.flow.Steps = []*Step{{Command: "goto", Args: map[string]any{"url": Escape(deed.From)}}}
-		d.tabs = withTab(d.tabs, deed.FromTab)
+	if d.flow.Steps == nil && cmd.Scope >= command.Page && cmd.Name != "goto" && strings.HasPrefix(entry.From, "http") {
+		d.flow.Steps = []*Step{{Command: "goto", Args: map[string]any{"url": Escape(entry.From)}}}
+		d.tabs = withTab(d.tabs, entry.FromTab)
 	}
-	defer func() { d.tabs = withTab(d.tabs, deed.Tab) }()
+	defer func() { d.tabs = withTab(d.tabs, entry.Tab) }()
 	switch cmd.Name {
 	case "fill":
-		steps = splitFill(step.Args, deed)
+		steps = splitFill(step.Args, entry)
 	case "switch-tab", "close-tab":
 		if err := d.renumberTab(step); err != nil {
 			return err
 		}
 	case "click":
 		// Another page may start with the box the other way.
-		if seen, _ := sightingOf(step.Args, "", deed); seen.Checked != nil && len(step.Args) == 1 && !strings.Contains(deed.Reply, "dialog") {
+		if seen, _ := sightingOf(step.Args, "", entry); seen.Checked != nil && len(step.Args) == 1 && !strings.Contains(entry.Reply, "dialog") {
 			step.Command = map[bool]string{false: "check", true: "uncheck"}[*seen.Checked]
 		}
 	case "dialog":
-		keepQuestion(step, deed)
+		keepQuestion(step, entry)
 	case "table":
-		d.keepTable(step, deed)
+		d.keepTable(step, entry)
 	case "goto":
 		if last := d.last(); last != nil && last.Command == "goto" && Text(last.Args["url"]) == Text(step.Args["url"]) {
 			return nil
@@ -89,22 +89,22 @@ func (d *drafter) add(deed session.Deed) error {
 	}
 	for i, step := range steps {
 		if takesTargets(cmd) {
-			seen, _ := sightingOf(step.Args, "", deed)
+			seen, _ := sightingOf(step.Args, "", entry)
 			d.cards[step] = seen.Card
-			if err := describeTargets(step, deed); err != nil {
+			if err := describeTargets(step, entry); err != nil {
 				return err
 			}
 		}
-		d.markCredentials(step, hostOf(deed.From))
+		d.markCredentials(step, hostOf(entry.From))
 		d.dropAttempts(step)
-		d.flow.Steps, d.stayed[step] = append(d.flow.Steps, step), i+1 < len(steps) || pathOf(deed.From) == pathOf(deed.To)
+		d.flow.Steps, d.stayed[step] = append(d.flow.Steps, step), i+1 < len(steps) || pathOf(entry.From) == pathOf(entry.To)
 	}
-	if len(steps) > 0 && !deed.Failed {
+	if len(steps) > 0 && !entry.Failed {
 		last := steps[len(steps)-1]
-		if last.Expect = effectOf(deed, last); deed.Refused {
+		if last.Expect = effectOf(entry, last); entry.Refused {
 			last.Save = cmp.Or(last.Save, refusedAnswer) // so that a run goes on there too
 		}
-		d.refused[last] = cmd.Scope == command.Element && isRefusal(deed, last.Expect)
+		d.refused[last] = cmd.Scope == command.Element && isRefusal(entry, last.Expect)
 	}
 	return nil
 }
@@ -137,7 +137,7 @@ func (d *drafter) renumberTab(step *Step) error {
 }
 
 // splitFill makes a step of each field that took its value.
-func splitFill(args map[string]any, deed session.Deed) (steps []*Step) {
+func splitFill(args map[string]any, entry session.HistoryEntry) (steps []*Step) {
 	var fields []map[string]any
 	if args["value"] != nil {
 		fields = append(fields, map[string]any{"index": args["index"], "selector": args["selector"], "value": args["value"]})
@@ -159,16 +159,16 @@ func splitFill(args map[string]any, deed session.Deed) (steps []*Step) {
 		_ = FromJSON([]byte(Text(field)), &members) // the command has read it already
 		fields = append(fields, members)
 	}
-	for _, field := range fields[:min(len(fields), deed.Filled)] {
+	for _, field := range fields[:min(len(fields), entry.Filled)] {
 		field["clear"], field["timeout"] = args["clear"], args["timeout"]
-		steps = append(steps, &Step{Command: "fill", Args: Canonical(deed.Command, field)})
+		steps = append(steps, &Step{Command: "fill", Args: Canonical(entry.Command, field)})
 	}
-	if submits, _ := strconv.ParseBool(Text(args["submit"])); submits && !deed.Failed && steps != nil {
+	if submits, _ := strconv.ParseBool(Text(args["submit"])); submits && !entry.Failed && steps != nil {
 		steps[len(steps)-1].Args["submit"] = true
 	} else if len(fields) > 1 {
 		// Alone, a field with suggestions is only typed into; among several, it took the suggestion.
 		for _, step := range steps {
-			if seen, _ := sightingOf(step.Args, "", deed); seen.Role == "combobox" {
+			if seen, _ := sightingOf(step.Args, "", entry); seen.Role == "combobox" {
 				step.Command = "select"
 				delete(step.Args, "clear")
 			}
@@ -178,12 +178,12 @@ func splitFill(args map[string]any, deed session.Deed) (steps []*Step) {
 }
 
 // sightingOf finds what the target with that prefix to its parameters was.
-func sightingOf(args map[string]any, prefix string, deed session.Deed) (seen page.Seen, found bool) {
+func sightingOf(args map[string]any, prefix string, entry session.HistoryEntry) (seen page.Seen, found bool) {
 	key := strings.ReplaceAll(strings.TrimSpace(Text(args[prefix+"selector"])), "$${", "${")
 	if number := args[prefix+"index"]; number != nil {
 		key = "@" + Text(number)
 	}
-	seen, found = deed.Seen[key]
+	seen, found = entry.Seen[key]
 	return seen, found
 }
 
@@ -191,9 +191,9 @@ func isNumbered(args map[string]any, prefix string) bool {
 	return args[prefix+"index"] != nil || regexp.MustCompile(`^@\d+$`).MatchString(Text(args[prefix+"selector"]))
 }
 
-func describeTargets(step *Step, deed session.Deed) error {
+func describeTargets(step *Step, entry session.HistoryEntry) error {
 	for _, prefix := range []string{"", "to_"} {
-		seen, found := sightingOf(step.Args, prefix, deed)
+		seen, found := sightingOf(step.Args, prefix, entry)
 		switch numbered := isNumbered(step.Args, prefix); {
 		case !found && numbered:
 			return errcode.Errorf(errcode.Unsupported, "the element that %s was given by its number left the page before it could be described", step.Command)
@@ -209,7 +209,7 @@ func describeTargets(step *Step, deed session.Deed) error {
 		delete(step.Args, prefix+"index")
 		for _, key := range []string{"value", "text"} {
 			if typed := Text(step.Args[key]); prefix == "" && seen.Concealed && typed != "" && !strings.HasPrefix(typed, secret.Prefix) {
-				step.Args[key] = credential{typed, "password", hostOf(deed.From)}
+				step.Args[key] = credential{typed, "password", hostOf(entry.From)}
 			}
 		}
 	}
@@ -217,10 +217,10 @@ func describeTargets(step *Step, deed session.Deed) error {
 }
 
 // keepQuestion has a run answer only the question that was answered.
-func keepQuestion(step *Step, deed session.Deed) {
+func keepQuestion(step *Step, entry session.HistoryEntry) {
 	const longest = 80
 	question := Text(step.Args["message"])
-	if asked := regexp.MustCompile(`^\w+ (?:confirm|prompt) ("(?:\\.|[^"\\])*")`).FindStringSubmatch(deed.Reply); asked != nil {
+	if asked := regexp.MustCompile(`^\w+ (?:confirm|prompt) ("(?:\\.|[^"\\])*")`).FindStringSubmatch(entry.Reply); asked != nil {
 		question, _ = strconv.Unquote(asked[1])
 		question = Escape(question)
 	}
@@ -231,8 +231,8 @@ func keepQuestion(step *Step, deed session.Deed) {
 }
 
 // keepTable makes the rows an output of the flow.
-func (d *drafter) keepTable(step *Step, deed session.Deed) {
-	if seen, found := deed.Seen["@"+strings.TrimPrefix(Text(step.Args["next"]), "@")]; found {
+func (d *drafter) keepTable(step *Step, entry session.HistoryEntry) {
+	if seen, found := entry.Seen["@"+strings.TrimPrefix(Text(step.Args["next"]), "@")]; found {
 		step.Args["next"] = Escape(cmp.Or(seen.Name, seen.CSS))
 	}
 	if step.Save = "table"; d.flow.Outputs != nil {
@@ -241,17 +241,17 @@ func (d *drafter) keepTable(step *Step, deed session.Deed) {
 	d.flow.Outputs = append(d.flow.Outputs, command.Member{Name: step.Save, Value: Reference(step.Save)})
 }
 
-// effectOf is a check for what a deed led to: another page, or else new words. Figures are left out, since they change.
-func effectOf(deed session.Deed, step *Step) *Condition {
+// effectOf is a check for what an entry led to: another page, or else new words. Figures are left out, since they change.
+func effectOf(entry session.HistoryEntry, step *Step) *Condition {
 	const shortest, longest = 4, 80
 	if !slices.Contains([]string{"click", "dblclick", "press"}, step.Command) && step.Args["submit"] == nil {
 		return nil
 	}
-	if pathOf(deed.To) != pathOf(deed.From) && strings.HasPrefix(deed.To, "http") {
-		return ArrivalAt(deed.To)
+	if pathOf(entry.To) != pathOf(entry.From) && strings.HasPrefix(entry.To, "http") {
+		return ArrivalAt(entry.To)
 	}
-	text, passes := deed.News, regexp.MustCompile(`(?i)^\w+ing$|…$|\.{3}$|^(loading|please wait)|正在|中$`)
-	if added := regexp.MustCompile(`(?m)^ *[+~] +(?:(?:heading|status|alert) )?("(?:\\.|[^"\\])*")$`).FindStringSubmatch(deed.Reply); added != nil && !deed.Mixed {
+	text, passes := entry.News, regexp.MustCompile(`(?i)^\w+ing$|…$|\.{3}$|^(loading|please wait)|正在|中$`)
+	if added := regexp.MustCompile(`(?m)^ *[+~] +(?:(?:heading|status|alert) )?("(?:\\.|[^"\\])*")$`).FindStringSubmatch(entry.Reply); added != nil && !entry.Mixed {
 		text, _ = strconv.Unquote(added[1])
 	}
 	if phrase := firstPhrase(text); len(phrase) >= shortest && len(phrase) <= longest && !passes.MatchString(phrase) {

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	titlePatience = time.Second
+	titleTimeout = time.Second
 	// A title may follow its address by this long. Asking for ever would keep a person's background tabs awake.
 	titleSettles = 5 * time.Second
 )
@@ -45,8 +45,8 @@ type Dialog struct {
 	Default string `json:"default,omitempty"`
 }
 
-// An Onlooker looks at the sessions again and again, without their turns. It is for one goroutine.
-type Onlooker struct {
+// A Monitor looks at the sessions again and again, without their turns. It is for one goroutine.
+type Monitor struct {
 	Sessions *session.Manager
 
 	titles map[*page.Page]title
@@ -57,14 +57,14 @@ type title struct {
 	since     time.Time
 }
 
-// Look lists the sessions that have a tab or are paused, oldest first.
-func (o *Onlooker) Look(ctx context.Context) []Session {
+// List lists the sessions that have a tab or are paused, oldest first.
+func (o *Monitor) List(ctx context.Context) []Session {
 	all, titles := []Session{}, map[*page.Page]title{}
 	for _, s := range o.Sessions.All() {
 		began, gestures := s.Recorder().Status()
 		seen := Session{
 			ID: s.ID, Name: s.Name, Folder: s.Agent().Folder, Front: s.Front(), Profile: s.Profile, Browser: browserOf(s),
-			IsSites: s.IsLent(), Paused: s.IsPaused(), Recording: !began.IsZero(), Gestures: len(gestures), Tabs: []Tab{},
+			IsSites: s.IsScratch(), Paused: s.IsPaused(), Recording: !began.IsZero(), Gestures: len(gestures), Tabs: []Tab{},
 		}
 		for _, driven := range s.DrivenTabs() {
 			titles[driven.Page] = o.titleOf(ctx, driven.Page)
@@ -85,13 +85,13 @@ func (o *Onlooker) Look(ctx context.Context) []Session {
 	return all
 }
 
-func (o *Onlooker) titleOf(ctx context.Context, tab *page.Page) title {
+func (o *Monitor) titleOf(ctx context.Context, tab *page.Page) title {
 	known := o.titles[tab]
 	if known.url != tab.URL() || known.since.IsZero() || tab.IsLoading() {
 		known.url, known.since = tab.URL(), time.Now()
 	}
 	if time.Since(known.since) < titleSettles {
-		ctx, cancel := context.WithTimeout(ctx, titlePatience)
+		ctx, cancel := context.WithTimeout(ctx, titleTimeout)
 		defer cancel()
 		if text, err := tab.Title(ctx); err == nil {
 			known.text = text

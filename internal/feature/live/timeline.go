@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	mostEntries   = 300
-	longestDetail = 200
-	longestResult = 600
+	maxEntries = 300
+	maxDetail  = 200
+	maxResult  = 600
 )
 
 // An Entry is one call.
@@ -65,7 +65,7 @@ func (t *Timeline) Stage(next command.Handler) command.Handler {
 		entry := &Entry{Began: time.Now(), Command: cmd.Name, Front: call.Client.Front, IsStep: call.Parent != nil, Running: true, Detail: t.detail(call)}
 		t.change(entry, call, func() {
 			entry.ID = t.revision
-			if t.entries = append(t.entries, entry); len(t.entries) > mostEntries {
+			if t.entries = append(t.entries, entry); len(t.entries) > maxEntries {
 				t.entries = slices.Delete(t.entries, 0, 1)
 			}
 		})
@@ -100,7 +100,7 @@ func (t *Timeline) detail(call *command.Call) string {
 		value, _ := textfmt.JSON(call.Redactor.Value(name, given[name])) // the redactor made it plain
 		parts = append(parts, name+"="+string(value))
 	}
-	return textfmt.Shorten(strings.Join(parts, " "), longestDetail)
+	return textfmt.Shorten(strings.Join(parts, " "), maxDetail)
 }
 
 func (t *Timeline) outcome(call *command.Call, result any, err error) (said string) {
@@ -110,7 +110,7 @@ func (t *Timeline) outcome(call *command.Call, result any, err error) (said stri
 		said, _, _ = strings.Cut(action.Outcome().Text, "\n")
 		said = t.Registry.Word(said, command.UI)
 	}
-	return textfmt.Shorten(call.Mask(said), longestResult)
+	return textfmt.Shorten(call.Mask(said), maxResult)
 }
 
 // Since lists the entries that have begun or ended after a revision, oldest first, and gives the revision now.

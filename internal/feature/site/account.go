@@ -43,7 +43,7 @@ func (a *Account) Path(name string) string { return a.Home().Path("sites", a.Pro
 // SignOut ends the lease, and deletes the profile with what the browser holds of it. Call it in a turn.
 func (a *Account) SignOut() (wasStored bool, err error) {
 	a.Lease().Release()
-	a.sessions.StopLending(a.Profile)
+	a.sessions.CloseWarmContext(a.Profile)
 	stored, err := profile.Lock(a.Home(), a.Profile)
 	if err != nil {
 		return false, err

@@ -26,9 +26,9 @@ type Turn struct {
 	left    time.Duration // of the time-out
 	wrote   bool
 	domains []string
-	// noDownloads and loan are for a site whose code is not ours.
+	// noDownloads and scratch are for a site whose code is not ours.
 	noDownloads bool
-	loan        *session.Loan
+	scratch     *session.ScratchSession
 }
 
 // A Purpose is why a page is opened, which decides how it is paced.
@@ -59,17 +59,17 @@ func (t *Turn) Confine(domains []string, mayDownload bool) {
 	t.domains, t.noDownloads = domains, !mayDownload
 }
 
-// Loan has the other tabs, and the downloads, of the visit that is under way.
-func (t *Turn) Loan() *session.Loan { return t.loan }
+// Scratch has the other tabs, and the downloads, of the visit that is under way.
+func (t *Turn) Scratch() *session.ScratchSession { return t.scratch }
 
 // Word spells out each [command.Mention] in text that goes into a JSON result. Errors need no such help.
 func (t *Turn) Word(text string) string { return t.words.Word(text, t.Client.Front) }
 
 // Visit waits as long as the pace demands, and runs work on a fresh page, which it then closes.
 func (t *Turn) Visit(ctx context.Context, purpose Purpose, work func(context.Context, *page.Page) error) error {
-	loan, err := t.visit(ctx, purpose, work)
-	if loan != nil {
-		loan.Close()
+	scratch, err := t.visit(ctx, purpose, work)
+	if scratch != nil {
+		scratch.Close()
 	}
 	return err
 }
@@ -78,17 +78,17 @@ func (t *Turn) Visit(ctx context.Context, purpose Purpose, work func(context.Con
 // If work succeeds, the page becomes the account's lease in place of any other.
 func (t *Turn) Keep(ctx context.Context, work func(context.Context, *page.Page) error) (*Lease, error) {
 	t.account.Lease().Release()
-	loan, err := t.visit(ctx, ToRead, work)
+	scratch, err := t.visit(ctx, ToRead, work)
 	if err != nil {
-		if loan != nil {
-			loan.Close()
+		if scratch != nil {
+			scratch.Close()
 		}
 		return nil, err
 	}
-	lease := newLease(loan.Page, func() {
-		loan.Close()
+	lease := newLease(scratch.Page, func() {
+		scratch.Close()
 		// Another client may meanwhile have opened the profile in another browser, which knows nothing of this login.
-		t.account.sessions.StopLending(t.account.Profile)
+		t.account.sessions.CloseWarmContext(t.account.Profile)
 	})
 	t.account.mu.Lock()
 	defer t.account.mu.Unlock()
@@ -102,7 +102,7 @@ func (t *Turn) Writing() error {
 	return t.account.stamp(func(s *stamps) { s.Write = time.Now() })
 }
 
-func (t *Turn) visit(ctx context.Context, purpose Purpose, work func(context.Context, *page.Page) error) (*session.Loan, error) {
+func (t *Turn) visit(ctx context.Context, purpose Purpose, work func(context.Context, *page.Page) error) (*session.ScratchSession, error) {
 	if err := t.awaitPace(ctx, purpose); err != nil {
 		return nil, err
 	}
@@ -117,15 +117,15 @@ func (t *Turn) visit(ctx context.Context, purpose Purpose, work func(context.Con
 	if purpose == ToShow {
 		client.Settings.Headed, client.Settings.Grid = true, "" // nobody sees a Grid's screen
 		t.account.Lease().Release()
-		defer t.account.sessions.StopLending(t.account.Profile)
+		defer t.account.sessions.CloseWarmContext(t.account.Profile)
 	}
 	starting, stop := context.WithTimeout(ctx, startLimit)
 	defer stop()
-	loan, err := t.account.sessions.Lend(starting, client, t.account.Profile)
+	scratch, err := t.account.sessions.OpenScratch(starting, client, t.account.Profile)
 	if err != nil {
 		return nil, err
 	}
-	t.loan = loan
+	t.scratch = scratch
 	deadline := time.Now().Add(t.left)
 	limited, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
@@ -133,14 +133,14 @@ func (t *Turn) visit(ctx context.Context, purpose Purpose, work func(context.Con
 	finished := false
 	defer func() {
 		if !finished {
-			loan.Close()
+			scratch.Close()
 		}
 	}()
-	err = work(limited, loan.Page)
+	err = work(limited, scratch.Page)
 	finished, t.left = true, time.Until(deadline)
 	// What was done has been done, so these only warn.
-	if failure := errors.Join(t.stampEnd(purpose, err), loan.SaveLogins(context.WithoutCancel(ctx))); failure != nil {
+	if failure := errors.Join(t.stampEnd(purpose, err), scratch.SaveLogins(context.WithoutCancel(ctx))); failure != nil {
 		t.Note(fmt.Sprintf("warning: the account's state was not saved: %s", errcode.From(failure).Message))
 	}
-	return loan, err
+	return scratch, err
 }

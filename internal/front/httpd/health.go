@@ -20,8 +20,8 @@ const (
 	Unused       = "unused" // no granted command needs one, or it is a person's, which a probe would disturb
 )
 
-// Vitals are the engine's part of /health. Anyone may read them, so they hold no name, URL or message.
-type Vitals struct {
+// Health is the engine's part of /health. Anyone may read them, so they hold no name, URL or message.
+type Health struct {
 	Browser string
 	// Contexts counts the sets of cookies that browsers hold for sessions.
 	Contexts int
@@ -34,24 +34,24 @@ type Vitals struct {
 func (s *Server) health(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), command.DefaultTimeout)
 	defer cancel()
-	vitals := s.Vitals(ctx)
+	health := s.Health(ctx)
 	status, code := "ok", http.StatusOK
 	sites := object{}
-	for name, state := range vitals.Sites {
+	for name, state := range health.Sites {
 		if sites[name] = state; state != "ok" {
 			status = "degraded" // a restart would not sign anyone in, so the server still counts as healthy
 		}
 	}
-	if vitals.Browser == NotAnswering {
+	if health.Browser == NotAnswering {
 		status, code = "failing", http.StatusServiceUnavailable
 	}
 	calls, deepest := 0, 0
-	for _, depth := range vitals.Queues {
+	for _, depth := range health.Queues {
 		calls, deepest = calls+depth, max(deepest, depth)
 	}
 	rest.WriteJSON(w, code, object{
 		"status": status, "version": version.Number, "uptime_sec": int(time.Since(s.began).Seconds()),
-		"browser": vitals.Browser, "sessions": len(vitals.Queues), "contexts": vitals.Contexts, "sites": sites,
+		"browser": health.Browser, "sessions": len(health.Queues), "contexts": health.Contexts, "sites": sites,
 		"queues": object{"calls": calls, "deepest": deepest}, "memory": memory(),
 	})
 }

@@ -33,7 +33,7 @@ type Server struct {
 	Registry      *command.Registry
 	Client        *command.Client // what every client is granted
 	Conversations *conversation.Table
-	Vitals        func(context.Context) Vitals
+	Health        func(context.Context) Health
 	Audit         func(code errcode.Code, fields map[string]any)
 	Logger        *slog.Logger
 	// UI admits its pages itself, by keys that are not the agents' token.

@@ -104,14 +104,14 @@ func (t *Toolset) stopRecording(_ context.Context, call *command.Call, p recordS
 
 func (t *Toolset) keepRecording(call *command.Call, gestures []page.Gesture, p recordStopParams) (command.Told, error) {
 	const recorded, goal = "the recorded element", "its goal"
-	var deeds []session.Deed
+	var entries []session.HistoryEntry
 	for _, g := range gestures {
-		args, deed := map[string]any{}, session.Deed{Command: t.Registry.Named(g.Command), From: g.From, To: g.To, Tab: g.Tab, Filled: 1}
+		args, entry := map[string]any{}, session.HistoryEntry{Command: t.Registry.Named(g.Command), From: g.From, To: g.To, Tab: g.Tab, Filled: 1}
 		if maps.Copy(args, g.Args); g.Target != nil {
-			args["selector"], deed.Seen = recorded, map[string]page.Seen{recorded: *g.Target}
+			args["selector"], entry.Seen = recorded, map[string]page.Seen{recorded: *g.Target}
 		}
 		if g.Goal != nil {
-			args["to_selector"], deed.Seen[goal] = goal, *g.Goal
+			args["to_selector"], entry.Seen[goal] = goal, *g.Goal
 		}
 		if options, _ := args["values"].([]any); len(options) == 1 {
 			args["value"], args["values"] = options[0], nil
@@ -119,10 +119,10 @@ func (t *Toolset) keepRecording(call *command.Call, gestures []page.Gesture, p r
 		if g.Command == "upload" {
 			call.Note(fmt.Sprintf("a page learns only the names of files, so a run looks for %s in its working folder", flow.Text(args["files"])))
 		}
-		deed.Args, _ = textfmt.JSON(args) // it came as JSON
-		deeds = append(deeds, deed)
+		entry.Args, _ = textfmt.JSON(args) // it came as JSON
+		entries = append(entries, entry)
 	}
-	text, err := draft(call, deeds, p.Description, p.assignments)
+	text, err := draft(call, entries, p.Description, p.assignments)
 	if err != nil {
 		return command.Told{}, err
 	}

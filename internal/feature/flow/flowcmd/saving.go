@@ -41,13 +41,13 @@ func (t *Toolset) saving() []*command.Command {
 			if p.YAML != "" {
 				return t.keep(call, p.Name, p.YAML, p.Overwrite)
 			}
-			deeds, lost := session.Of(call).History()
-			if p.Last > 0 && p.Last <= len(deeds) {
-				deeds = deeds[len(deeds)-p.Last:]
+			entries, lost := session.Of(call).History()
+			if p.Last > 0 && p.Last <= len(entries) {
+				entries = entries[len(entries)-p.Last:]
 			} else if lost > 0 {
 				return command.Told{}, errcode.Invalid("the session's history has lost its first %d actions; say with last how many of the latest to take", lost)
 			}
-			text, err := draft(call, deeds, p.Description, p.assignments)
+			text, err := draft(call, entries, p.Description, p.assignments)
 			if err != nil {
 				return command.Told{}, err
 			}
@@ -63,7 +63,7 @@ func (t *Toolset) saving() []*command.Command {
 	}
 }
 
-func draft(call *command.Call, deeds []session.Deed, description string, named assignments) (string, error) {
+func draft(call *command.Call, entries []session.HistoryEntry, description string, named assignments) (string, error) {
 	values, err := named.values()
 	if err != nil {
 		return "", err
@@ -75,7 +75,7 @@ func draft(call *command.Call, deeds []session.Deed, description string, named a
 		}
 		variables = append(variables, flow.Variable{Name: name, Type: flow.String, Default: flow.Text(values[name])})
 	}
-	f, notes, err := flow.FromHistory(deeds, variables, call.Mask)
+	f, notes, err := flow.FromHistory(entries, variables, call.Mask)
 	if err != nil {
 		return "", err
 	}

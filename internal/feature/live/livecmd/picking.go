@@ -37,7 +37,7 @@ func (t toolset) chooseCommand() *command.Command {
 			err = tab.PickOption(ctx, *p.Option)
 		case len(p.Files) > 0:
 			var paths []string
-			if paths, err = session.Keep[spool](s).write(p.Files); err == nil {
+			if paths, err = session.Attach[spool](s).write(p.Files); err == nil {
 				err = tab.PickFiles(ctx, paths)
 			}
 		default:
@@ -78,7 +78,7 @@ func (s *spool) write(picked []pickedFile) (paths []string, err error) {
 	return paths, nil
 }
 
-// Close implements [session.Keepsake].
+// Close implements [session.Attachment].
 func (s *spool) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -11,7 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const mostTouches = 1000
+const maxTouches = 1000
 
 type tabParams struct {
 	sessionParams
@@ -24,8 +24,8 @@ type inputParams struct {
 }
 
 func (p inputParams) Validate() error {
-	if len(p.Events) > mostTouches {
-		return errcode.Invalid("there are %d events; send at most %d at a time", len(p.Events), mostTouches)
+	if len(p.Events) > maxTouches {
+		return errcode.Invalid("there are %d events; send at most %d at a time", len(p.Events), maxTouches)
 	}
 	return nil
 }

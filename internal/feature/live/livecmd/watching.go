@@ -19,7 +19,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const lookEvery = 200 * time.Millisecond
+const pollInterval = 200 * time.Millisecond
 
 type toolset struct {
 	sessions *session.Manager
@@ -97,7 +97,7 @@ func (t toolset) find(call *command.Call, p sessionParams) (*session.Session, er
 }
 
 func (t toolset) list(ctx context.Context, _ *command.Call, _ command.None) (command.Told, error) {
-	all := (&live.Onlooker{Sessions: t.sessions}).Look(ctx)
+	all := (&live.Monitor{Sessions: t.sessions}).List(ctx)
 	var lines []string
 	for _, s := range all {
 		line := fmt.Sprintf("%s %s: %s", s.ID, cmp.Or(s.Name, "(an agent's own)"), textfmt.Count(len(s.Tabs), "tab"))
@@ -120,13 +120,13 @@ func needsUI(call *command.Call) error {
 }
 
 func (t toolset) follow(ctx context.Context, call *command.Call, _ command.None) (command.Silent, error) {
-	onlooker := &live.Onlooker{Sessions: t.sessions}
+	monitor := &live.Monitor{Sessions: t.sessions}
 	var told []live.Session
-	for revision, err := 0, needsUI(call); ; err = page.Pause(ctx, lookEvery) {
+	for revision, err := 0, needsUI(call); ; err = page.Pause(ctx, pollInterval) {
 		if err != nil {
 			return command.Silent{}, err
 		}
-		now := news{Sessions: onlooker.Look(ctx)}
+		now := news{Sessions: monitor.List(ctx)}
 		if now.Calls, revision = t.timeline.Since(revision); now.Calls != nil || !reflect.DeepEqual(told, now.Sessions) {
 			call.Emit(now)
 		}

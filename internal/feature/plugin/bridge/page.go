@@ -76,7 +76,7 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 	case "open":
 		return t.open(ctx)
 	case "close":
-		return nil, t.Turn.Loan().CloseTab(ctx, p)
+		return nil, t.Turn.Scratch().CloseTab(ctx, p)
 	case "route":
 		return nil, t.divert(ctx, args.On)
 	case "download":
@@ -241,7 +241,7 @@ func (t *tab) read(ctx context.Context, op string, args pageArgs) (any, error) {
 
 // evaluate leaves the result out if it is undefined.
 func (t *tab) evaluate(ctx context.Context, args pageArgs) (_ any, err error) {
-	if err := t.Turn.Loan().RefuseWhileSecretIsHeld(); err != nil {
+	if err := t.Turn.Scratch().RefuseWhileSecretIsHeld(); err != nil {
 		return nil, err
 	}
 	t.scripted = true

@@ -56,7 +56,7 @@ func (w *window) reply(ctx context.Context, op string, raw json.RawMessage) (any
 		w.newTraffic()
 	}
 	value, err := w.tabs[args.Tab].do(ctx, op, args)
-	reply := command.Members("value", value, "tabs", w.describeTabs(), "downloads", w.Turn.Loan().Downloads(ctx, 0))
+	reply := command.Members("value", value, "tabs", w.describeTabs(), "downloads", w.Turn.Scratch().Downloads(ctx, 0))
 	if args.Listening {
 		reply = append(reply, command.Member{Name: "traffic", Value: w.newTraffic()})
 	}
@@ -71,7 +71,7 @@ func (w *window) numberOf(p *page.Page) int {
 }
 
 func (w *window) describeTabs() (states []command.Object) {
-	open, openers := w.Turn.Loan().Tabs()
+	open, openers := w.Turn.Scratch().Tabs()
 	for i, p := range open {
 		if w.numberOf(p) < 0 {
 			w.tabs = append(w.tabs, &tab{window: w, page: p, opener: openers[i], arriving: true})
@@ -86,7 +86,7 @@ func (w *window) describeTabs() (states []command.Object) {
 }
 
 func (w *window) open(ctx context.Context) (int, error) {
-	p, err := w.Turn.Loan().OpenTab(ctx)
+	p, err := w.Turn.Scratch().OpenTab(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -96,13 +96,13 @@ func (w *window) open(ctx context.Context) (int, error) {
 
 // living lists the tabs that have not ended.
 func (w *window) living() []*page.Page {
-	open, _ := w.Turn.Loan().Tabs()
+	open, _ := w.Turn.Scratch().Tabs()
 	return slices.DeleteFunc(open, func(p *page.Page) bool { return p.Ended() != nil })
 }
 
 // download waits for one to end, and returns its path, or that of a copy.
 func (w *window) download(ctx context.Context, args pageArgs) (string, error) {
-	downloads := w.Turn.Loan().Downloads(ctx, time.Hour)
+	downloads := w.Turn.Scratch().Downloads(ctx, time.Hour)
 	at := slices.IndexFunc(downloads, func(d session.Download) bool { return d.GUID == args.Name })
 	switch {
 	case !w.Grants.WriteFiles:
@@ -132,7 +132,7 @@ func (w *window) finish(ctx context.Context) {
 	if hosts := w.refusedHosts(); hosts != nil {
 		w.Warnings = append(w.Warnings, fmt.Sprintf("the page was kept from %s, which the plugin was not granted; %s", strings.Join(hosts[:min(len(hosts), 5)], ", "), w.howToGrant()))
 	}
-	for _, download := range w.Turn.Loan().Downloads(ctx, time.Hour) {
+	for _, download := range w.Turn.Scratch().Downloads(ctx, time.Hour) {
 		if !w.Grants.WriteFiles && download.State == browser.Cancelled {
 			w.Warnings = append(w.Warnings, fmt.Sprintf("the download of %s was refused", textfmt.Quote(textfmt.Shorten(download.SuggestedFilename, 100))))
 		} else {

@@ -1,21 +1,21 @@
 import { hostOf } from '../sites.js';
 import { callApi } from './api.js';
-import { isBeyond } from './fence.js';
+import { isBeyond } from './request_blocker.js';
 import { Code, failureOf, ignore, protocolVersion, Refusal } from './protocol.js';
 import { skim } from './skim.js';
 import { whyTaken } from './tabs.js';
 export class Relay {
     host;
     policy;
-    fence;
+    blocker;
     tabs;
     downloads;
     focus;
     userscripts;
-    constructor(host, policy, fence, tabs, downloads, focus, userscripts) {
+    constructor(host, policy, blocker, tabs, downloads, focus, userscripts) {
         this.host = host;
         this.policy = policy;
-        this.fence = fence;
+        this.blocker = blocker;
         this.tabs = tabs;
         this.downloads = downloads;
         this.focus = focus;
@@ -36,7 +36,7 @@ export class Relay {
         if (!opener)
             return;
         const { link, agent, frameId } = opener;
-        void this.fence.hold(tabId, agent);
+        void this.blocker.hold(tabId, agent);
         this.downloads.claim({ link, frameId, url });
         this.focus.giveBack(tabId, sourceTabId).catch(ignore);
         try {
@@ -49,7 +49,7 @@ export class Relay {
         }
         catch (thrown) {
             if (failureOf(thrown).code !== Code.denied)
-                return this.fence.free(tabId);
+                return this.blocker.free(tabId);
             this.host.send(link, { sessionId: opener.sessionId, method: 'Relay.popupRefused', params: failureOf(thrown) });
             await chrome.tabs.remove(tabId);
         }

@@ -1,4 +1,4 @@
-import { isBeyond } from './fence.js';
+import { isBeyond } from './request_blocker.js';
 import { Code, failureOf, ignore, messageOf, Refusal } from './protocol.js';
 import { Wakefulness } from './wakefulness.js';
 export function whyTaken() {
@@ -18,16 +18,16 @@ function whyNoDebugger(thrown) {
 export class Tabs {
     host;
     policy;
-    fence;
+    blocker;
     changed;
     byTab = new Map();
     bySession = new Map();
     attaching = new Set();
     attachments = 0;
-    constructor(host, policy, fence, changed) {
+    constructor(host, policy, blocker, changed) {
         this.host = host;
         this.policy = policy;
-        this.fence = fence;
+        this.blocker = blocker;
         this.changed = changed;
     }
     all() {
@@ -69,12 +69,12 @@ export class Tabs {
         if (this.byTab.has(tabId) || this.attaching.has(tabId))
             throw whyTaken();
         this.attaching.add(tabId);
-        const isPopup = this.fence.holds(tabId);
+        const isPopup = this.blocker.holds(tabId);
         try {
             await this.checkTab(tabId);
             await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), chrome.debugger.attach({ tabId }, '1.3')]);
             const { targetInfo } = await chrome.debugger.sendCommand({ tabId }, 'Target.getTargetInfo');
-            await this.fence.hold(tabId, agent);
+            await this.blocker.hold(tabId, agent);
             if (this.policy.offLimits.length > 0)
                 await this.checkTab(tabId);
             this.policy.checkRunning();
@@ -88,7 +88,7 @@ export class Tabs {
             return driven;
         }
         catch (thrown) {
-            await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), isPopup || this.fence.free(tabId)]);
+            await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), isPopup || this.blocker.free(tabId)]);
             throw failureOf(thrown).code === Code.notFound ? thrown : whyNoDebugger(thrown);
         }
         finally {
@@ -108,7 +108,7 @@ export class Tabs {
         if (this.policy.stopped)
             for (const driven of this.all())
                 this.release(driven, this.policy.whyStopped());
-        await this.fence.update();
+        await this.blocker.update();
         await Promise.all(this.all().map(async (driven) => {
             if (await this.showsOffLimits(driven.tabId))
                 this.release(driven, this.policy.whyOffLimits());
@@ -195,7 +195,7 @@ export class Tabs {
         if (why)
             this.host.send(driven.link, { sessionId: driven.sessionId, method: 'Relay.withdrawn', params: failureOf(why) });
         this.host.send(driven.link, { method: 'Target.detachedFromTarget', params: { sessionId: driven.sessionId } });
-        void this.fence.free(driven.tabId);
+        void this.blocker.free(driven.tabId);
         this.changed();
     }
     whyNotThere(agent, { url, parentId }) {

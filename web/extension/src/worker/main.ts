@@ -1,7 +1,7 @@
 // The service worker. Every listener is added before anything is awaited, or the browser would not wake it for that event.
 import { type Claim, Downloads } from './downloads.js';
 import { joinUI } from './ui.js';
-import { Fence } from './fence.js';
+import { RequestBlocker } from './request_blocker.js';
 import { Focus } from './focus.js';
 import { Host } from './host.js';
 import { Panel } from './panel.js';
@@ -14,7 +14,7 @@ import { Userscripts } from './userscripts.js';
 
 const changed = () => { panel.publish(); };
 const policy = new Policy();
-const fence = new Fence(policy);
+const blocker = new RequestBlocker(policy);
 const focus = new Focus();
 const host: Host = new Host({
   request: (link, request) => void relay.answer(link, request),
@@ -27,14 +27,14 @@ const host: Host = new Host({
   },
   changed,
 });
-const tabs = new Tabs(host, policy, fence, changed);
+const tabs = new Tabs(host, policy, blocker, changed);
 const downloads = new Downloads(host);
 const userscripts = new Userscripts(host);
-const relay = new Relay(host, policy, fence, tabs, downloads, focus, userscripts);
+const relay = new Relay(host, policy, blocker, tabs, downloads, focus, userscripts);
 const triggers = new Triggers(host, policy, changed);
 const panel = new Panel(host, policy, tabs, triggers);
 
-const ready = Promise.all([policy.load(), tabs.reset(), fence.load(), focus.load()]);
+const ready = Promise.all([policy.load(), tabs.reset(), blocker.load(), focus.load()]);
 const connect = () => void ready.then(() => { host.connect(); });
 
 chrome.runtime.onConnect.addListener(port => void joinUI(host, port));
@@ -51,11 +51,11 @@ chrome.debugger.onDetach.addListener((source, reason) => {
 });
 chrome.webNavigation.onCreatedNavigationTarget.addListener(details => void relay.followPopup(details).catch(ignore));
 chrome.webNavigation.onErrorOccurred.addListener(({ tabId, frameId, url, error }) => {
-  if (frameId === 0 && error === 'net::ERR_BLOCKED_BY_CLIENT') void fence.pageBlocked(tabId, url);
+  if (frameId === 0 && error === 'net::ERR_BLOCKED_BY_CLIENT') void blocker.pageBlocked(tabId, url);
 });
-chrome.tabs.onCreated.addListener(({ id }) => void fence.tabCreated(id ?? chrome.tabs.TAB_ID_NONE).catch(ignore));
-chrome.tabs.onReplaced.addListener(tabId => void fence.tabCreated(tabId).catch(ignore));
-chrome.tabs.onRemoved.addListener(tabId => void fence.tabClosed(tabId));
+chrome.tabs.onCreated.addListener(({ id }) => void blocker.tabCreated(id ?? chrome.tabs.TAB_ID_NONE).catch(ignore));
+chrome.tabs.onReplaced.addListener(tabId => void blocker.tabCreated(tabId).catch(ignore));
+chrome.tabs.onRemoved.addListener(tabId => void blocker.tabClosed(tabId));
 chrome.downloads.onCreated.addListener(item => { downloads.created(item); });
 chrome.downloads.onChanged.addListener(({ id }) => void downloads.report(id));
 chrome.tabs.onActivated.addListener(({ windowId, tabId }) => { focus.tabActivated(windowId, tabId); });

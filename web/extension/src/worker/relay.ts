@@ -2,7 +2,7 @@ import { hostOf } from '../sites.js';
 import type { Agent } from '../status.js';
 import { callApi } from './api.js';
 import type { Downloads } from './downloads.js';
-import { type Fence, isBeyond } from './fence.js';
+import { type RequestBlocker, isBeyond } from './request_blocker.js';
 import type { Focus } from './focus.js';
 import type { Host } from './host.js';
 import type { Policy } from './policy.js';
@@ -16,7 +16,7 @@ export class Relay {
   constructor(
     private readonly host: Host,
     private readonly policy: Policy,
-    private readonly fence: Fence,
+    private readonly blocker: RequestBlocker,
     private readonly tabs: Tabs,
     private readonly downloads: Downloads,
     private readonly focus: Focus,
@@ -38,7 +38,7 @@ export class Relay {
     const opener = this.tabs.get(sourceTabId);
     if (!opener) return;
     const { link, agent, frameId } = opener;
-    void this.fence.hold(tabId, agent);
+    void this.blocker.hold(tabId, agent);
     // A tab that only starts a download can be gone before the debugger is attached.
     this.downloads.claim({ link, frameId, url });
     this.focus.giveBack(tabId, sourceTabId).catch(ignore);
@@ -48,7 +48,7 @@ export class Relay {
       const popup = await this.tabs.attach(link, agent, tabId);
       this.host.send(link, { method: 'Relay.opened', params: { ...describe(popup), opener: String(sourceTabId) } });
     } catch (thrown) {
-      if (failureOf(thrown).code !== Code.denied) return this.fence.free(tabId);
+      if (failureOf(thrown).code !== Code.denied) return this.blocker.free(tabId);
       this.host.send(link, { sessionId: opener.sessionId, method: 'Relay.popupRefused', params: failureOf(thrown) });
       await chrome.tabs.remove(tabId);
     }

@@ -1,5 +1,5 @@
 import type { Agent } from '../status.js';
-import { type Fence, isBeyond } from './fence.js';
+import { type RequestBlocker, isBeyond } from './request_blocker.js';
 import type { Host } from './host.js';
 import type { Policy } from './policy.js';
 import { Code, failureOf, ignore, messageOf, Refusal, type Request } from './protocol.js';
@@ -42,7 +42,7 @@ export class Tabs {
   private readonly attaching = new Set<number>();
   private attachments = 0;
 
-  constructor(private readonly host: Host, private readonly policy: Policy, private readonly fence: Fence, private readonly changed: () => void) {}
+  constructor(private readonly host: Host, private readonly policy: Policy, private readonly blocker: RequestBlocker, private readonly changed: () => void) {}
 
   all(): Driven[] {
     return [...this.byTab.values()];
@@ -88,14 +88,14 @@ export class Tabs {
   async attach(link: number, agent: Agent, tabId: number): Promise<Driven> {
     if (this.byTab.has(tabId) || this.attaching.has(tabId)) throw whyTaken();
     this.attaching.add(tabId);
-    const isPopup = this.fence.holds(tabId); // which must not be let go before it is closed
+    const isPopup = this.blocker.holds(tabId); // which must not be let go before it is closed
     try {
       await this.checkTab(tabId);
       // While another extension's frame was in the tab, the browser refused to detach as well.
       await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), chrome.debugger.attach({ tabId }, '1.3')]);
       const { targetInfo } = await chrome.debugger.sendCommand({ tabId }, 'Target.getTargetInfo') as { targetInfo: { targetId: string } };
-      await this.fence.hold(tabId, agent);
-      if (this.policy.offLimits.length > 0) await this.checkTab(tabId); // it may have moved on before the fence stood
+      await this.blocker.hold(tabId, agent);
+      if (this.policy.offLimits.length > 0) await this.checkTab(tabId); // it may have moved on before the blocker stood
       this.policy.checkRunning();
       if (!this.host.links.has(link)) throw new Refusal(Code.notFound, 'the engine has hung up');
       const sessionId = `tab-${String(tabId)}-${String(++this.attachments)}`;
@@ -105,7 +105,7 @@ export class Tabs {
       this.changed();
       return driven;
     } catch (thrown) {
-      await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), isPopup || this.fence.free(tabId)]);
+      await Promise.all([chrome.debugger.detach({ tabId }).catch(ignore), isPopup || this.blocker.free(tabId)]);
       throw failureOf(thrown).code === Code.notFound ? thrown : whyNoDebugger(thrown);
     } finally {
       this.attaching.delete(tabId);
@@ -126,7 +126,7 @@ export class Tabs {
   /** Lets go of the tabs that the policy no longer allows. */
   async enforce(): Promise<void> {
     if (this.policy.stopped) for (const driven of this.all()) this.release(driven, this.policy.whyStopped());
-    await this.fence.update();
+    await this.blocker.update();
     await Promise.all(this.all().map(async driven => {
       if (await this.showsOffLimits(driven.tabId)) this.release(driven, this.policy.whyOffLimits());
     }));
@@ -158,7 +158,7 @@ export class Tabs {
   relay(source: chrome.debugger.DebuggerSession, method: string, params: { sessionId?: string; frame?: { url: string; parentId?: string } }): void {
     const driven = this.get(source.tabId);
     if (!driven || driven.wakefulness.takes(method, params)) return;
-    // A page from a service worker or the back-forward cache makes no request that the fence could block.
+    // A page from a service worker or the back-forward cache makes no request that the blocker could block.
     const refusal = method === 'Page.frameNavigated' && params.frame && this.whyNotThere(driven.agent, params.frame);
     if (refusal) {
       this.release(driven, refusal);
@@ -207,7 +207,7 @@ export class Tabs {
     for (const [sessionId, owner] of this.bySession) if (owner === driven) this.bySession.delete(sessionId);
     if (why) this.host.send(driven.link, { sessionId: driven.sessionId, method: 'Relay.withdrawn', params: failureOf(why) });
     this.host.send(driven.link, { method: 'Target.detachedFromTarget', params: { sessionId: driven.sessionId } });
-    void this.fence.free(driven.tabId);
+    void this.blocker.free(driven.tabId);
     this.changed();
   }
 

@@ -7,14 +7,14 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
-// A Glancer is a context that can reach a person's tab without making it anyone's, so that others
+// A TemporaryAttacher is a context that can reach a person's tab without making it anyone's, so that others
 // still list it and can take it.
-type Glancer interface {
-	// Glance reaches a tab that Unowned listed. The caller must release it.
-	Glance(ctx context.Context, id string) (*Tab, error)
+type TemporaryAttacher interface {
+	// AttachTemporarily reaches a tab that Unowned listed. The caller must release it.
+	AttachTemporarily(ctx context.Context, id string) (*Tab, error)
 }
 
-func (c *chromeContext) Glance(ctx context.Context, id string) (*Tab, error) {
+func (c *chromeContext) AttachTemporarily(ctx context.Context, id string) (*Tab, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -12,13 +12,13 @@ import (
 )
 
 const (
-	pingLimit = 5 * time.Second
+	pingTimeout = 5 * time.Second
 	// Anyone may ask for /health, and must not be able to keep a browser starting.
 	launchTrusted   = 10 * time.Minute
 	verdictRepeated = 5 * time.Second
 )
 
-// A siteReporter is a subsystem whose sites have a health: for each, "ok" or the code of its fault.
+// A siteReporter is a subsystem whose sites have a health: for each, "ok" or the code of its error.
 type siteReporter interface {
 	SiteHealth(ctx context.Context, client *command.Client) map[string]string
 }
@@ -33,28 +33,28 @@ type monitor struct {
 	expires time.Time
 }
 
-func (m *monitor) vitals(ctx context.Context) httpd.Vitals {
-	ping, cancel := context.WithTimeout(ctx, pingLimit)
+func (m *monitor) health(ctx context.Context) httpd.Health {
+	ping, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	status := m.app.sessions.Status(ping)
-	vitals := httpd.Vitals{Contexts: status.Contexts, Queues: status.Queues, Sites: map[string]string{}}
+	health := httpd.Health{Contexts: status.Contexts, Queues: status.Queues, Sites: map[string]string{}}
 	needsBrowser := func(cmd *command.Command) bool { return cmd.Scope != command.Project && m.agent.May(cmd) }
 	switch settings := &m.agent.Settings; {
 	case slices.Contains(status.Browsers, ""):
-		vitals.Browser = httpd.NotAnswering
+		health.Browser = httpd.NotAnswering
 	case len(status.Browsers) > 0 && settings.Grid == "":
-		vitals.Browser = httpd.Answering
+		health.Browser = httpd.Answering
 	case settings.CDP != "" || !slices.ContainsFunc(m.app.registry.All(), needsBrowser):
-		vitals.Browser = httpd.Unused
+		health.Browser = httpd.Unused
 	default:
-		vitals.Browser = m.probe(ctx)
+		health.Browser = m.probe(ctx)
 	}
 	for _, part := range m.app.subsystems {
 		if reporter, hasSites := part.(siteReporter); hasSites {
-			maps.Copy(vitals.Sites, reporter.SiteHealth(ctx, m.agent))
+			maps.Copy(health.Sites, reporter.SiteHealth(ctx, m.agent))
 		}
 	}
-	return vitals
+	return health
 }
 
 func (m *monitor) probe(ctx context.Context) string {
@@ -63,7 +63,7 @@ func (m *monitor) probe(ctx context.Context) string {
 	if time.Now().Before(m.expires) {
 		return m.verdict
 	}
-	// The verdict serves others too, so it must not depend on this client's patience.
+	// The verdict serves others too, so it must not depend on this client's timeout.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), command.DefaultTimeout)
 	defer cancel()
 	err := m.app.sessions.Probe(ctx, &m.agent.Settings)

@@ -15,7 +15,7 @@ export function isBeyond({ allowedDomains }: Agent, address: string): boolean {
  * A tab that a page opens sends its first request before any extension hears of the tab. So the rules name the tabs
  * that they spare, and cover a new one until it is known whose it is. If it is the person's, it is then loaded again.
  */
-export class Fence {
+export class RequestBlocker {
   private readonly known = new Set<number>();
   private readonly held = new Map<number, Agent>();
   /** Tabs that were opened while rules stood, and have not been loaded again. */

@@ -13,18 +13,18 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
-// A Loan is a tab that belongs to no client's session, as a site's do. It may outlive the call that asked for it.
-type Loan struct {
+// A ScratchSession is a tab that belongs to no client's session, as a site's do. It may outlive the call that asked for it.
+type ScratchSession struct {
 	Page    *page.Page
 	session *Session
 }
 
-// Lend opens a blank tab in a profile, on the browser that the client's settings name.
-func (m *Manager) Lend(ctx context.Context, client command.Client, profile string) (*Loan, error) {
+// OpenScratch opens a blank tab in a profile, on the browser that the client's settings name.
+func (m *Manager) OpenScratch(ctx context.Context, client command.Client, profile string) (*ScratchSession, error) {
 	settings := &client.Settings
 	client.Front = command.MCP // whose sessions have no name unless they are given one
 	settings.Profile, settings.Isolated, settings.Explicit, settings.Tools = profile, false, nil, nil
-	// Borrowers wait for signs of their own, and a page can notice that its timers are watched.
+	// Sites wait for signs of their own, and a page can notice that its timers are watched.
 	settings.TrackTimers = false
 	if UsesExtension(settings) {
 		settings.Profile = "" // the logins are the person's own
@@ -37,23 +37,23 @@ func (m *Manager) Lend(ctx context.Context, client command.Client, profile strin
 	if err != nil {
 		return nil, err
 	}
-	own.lent.Store(true)
+	own.scratch.Store(true)
 	opened, err := (&Turn{Session: own}).OpenTab(ctx)
-	if seat := own.currentSeat(); err == nil && seat != nil && settings.Headed && UsesExtension(settings) {
-		err = seat.context.Show(ctx, opened.ID())
+	if held := own.currentLease(); err == nil && held != nil && settings.Headed && UsesExtension(settings) {
+		err = held.context.Show(ctx, opened.ID())
 	}
 	if err != nil {
 		own.Close()
 		return nil, err
 	}
-	return &Loan{Page: opened, session: own}, nil
+	return &ScratchSession{Page: opened, session: own}, nil
 }
 
 // Tabs lists the tabs that are open, oldest first, and for each the one that opened it, or nil.
-func (l *Loan) Tabs() (tabs, openers []*page.Page) {
-	l.session.mu.Lock()
-	defer l.session.mu.Unlock()
-	for _, t := range l.session.tabs {
+func (s *ScratchSession) Tabs() (tabs, openers []*page.Page) {
+	s.session.mu.Lock()
+	defer s.session.mu.Unlock()
+	for _, t := range s.session.tabs {
 		if t.page != nil {
 			tabs, openers = append(tabs, t.page), append(openers, cmp.Or(t.opener, &tab{}).page)
 		}
@@ -62,36 +62,36 @@ func (l *Loan) Tabs() (tabs, openers []*page.Page) {
 }
 
 // OpenTab opens another blank tab.
-func (l *Loan) OpenTab(ctx context.Context) (*page.Page, error) {
-	return (&Turn{Session: l.session}).OpenTab(ctx)
+func (s *ScratchSession) OpenTab(ctx context.Context) (*page.Page, error) {
+	return (&Turn{Session: s.session}).OpenTab(ctx)
 }
 
 // CloseTab closes one of the tabs, unless it has ended.
-func (l *Loan) CloseTab(ctx context.Context, p *page.Page) error {
-	l.session.mu.Lock()
-	entry := l.session.tabOf(func(t *tab) bool { return t.page == p })
-	l.session.mu.Unlock()
+func (s *ScratchSession) CloseTab(ctx context.Context, p *page.Page) error {
+	s.session.mu.Lock()
+	entry := s.session.tabOf(func(t *tab) bool { return t.page == p })
+	s.session.mu.Unlock()
 	if entry == nil || p.Ended() != nil {
 		return nil
 	}
-	return (&Turn{Session: l.session}).CloseTab(ctx, entry.number)
+	return (&Turn{Session: s.session}).CloseTab(ctx, entry.number)
 }
 
-// Downloads lists those of the tabs, after waiting up to patience for them to end.
-func (l *Loan) Downloads(ctx context.Context, patience time.Duration) []Download {
-	return (&Turn{Session: l.session, call: &command.Call{}}).Downloads(ctx, patience)
+// Downloads lists those of the tabs, after waiting up to timeout for them to end.
+func (s *ScratchSession) Downloads(ctx context.Context, timeout time.Duration) []Download {
+	return (&Turn{Session: s.session, call: &command.Call{}}).Downloads(ctx, timeout)
 }
 
 // RefuseWhileSecretIsHeld is that of the session.
-func (l *Loan) RefuseWhileSecretIsHeld() error { return l.session.RefuseWhileSecretIsHeld() }
+func (s *ScratchSession) RefuseWhileSecretIsHeld() error { return s.session.RefuseWhileSecretIsHeld() }
 
-// SaveLogins writes the profile now, and not only when the loan ends.
-func (l *Loan) SaveLogins(ctx context.Context) error { return l.session.saveLogins(ctx) }
+// SaveLogins writes the profile now, and not only when the scratch session ends.
+func (s *ScratchSession) SaveLogins(ctx context.Context) error { return s.session.saveLogins(ctx) }
 
 // Close saves the logins, and closes the tab with any that it opened. It may be called more than once.
-func (l *Loan) Close() { l.session.Close() }
+func (s *ScratchSession) Close() { s.session.Close() }
 
-// keeperOf names the session with no tabs that keeps a profile's context, and so its cache, between loans.
+// keeperOf names the session with no tabs that keeps a profile's context, and so its cache, between scratch sessions.
 func keeperOf(profile string) string { return "site." + profile }
 
 func (m *Manager) keepWarm(ctx context.Context, client command.Client) error {
@@ -117,7 +117,7 @@ func (m *Manager) keepWarm(ctx context.Context, client command.Client) error {
 			continue
 		}
 		_ = keeper.prune() // it has no tab to lose
-		_, err = keeper.takeSeat(ctx)
+		_, err = keeper.acquireLease(ctx)
 		if keeper.leave(); err != nil {
 			keeper.Close()
 		}
@@ -131,8 +131,8 @@ func contextKey(settings *config.Settings) string {
 	return fmt.Sprintf("%q", []any{browserKey(settings), settings.Proxy, settings.ProxyBypass, settings.AllowedDomains, settings.Via, settings.Downloads})
 }
 
-// StopLending lets a profile's context end with its last loan, so that the next starts from the disk.
-func (m *Manager) StopLending(profile string) {
+// CloseWarmContext lets a profile's context end with its last scratch session, so that the next starts from the disk.
+func (m *Manager) CloseWarmContext(profile string) {
 	if keeper := m.Named(keeperOf(profile)); keeper != nil {
 		keeper.Close()
 	}

@@ -23,7 +23,7 @@ import (
 // A DialFunc connects to a host and port.
 type DialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
-// A Route says where a gate sends what it is given.
+// A Route says where a server sends what it is given.
 type Route struct {
 	// Refuse says why a host must not be reached.
 	Refuse func(host string) error
@@ -34,12 +34,12 @@ type Route struct {
 	Dial DialFunc
 }
 
-// A Gate is a running proxy. Every user of this machine can reach its port, so it has a password.
-type Gate struct {
+// A Server is a running proxy. Every user of this machine can reach its port, so it has a password.
+type Server struct {
 	Address, User, Password string
 
 	route     Route
-	server    *http.Server
+	http      *http.Server
 	transport *http.Transport
 	end       func()
 
@@ -47,8 +47,8 @@ type Gate struct {
 	failures map[string]error // the last one, by host
 }
 
-// Start opens a gate.
-func Start(route Route) (*Gate, error) {
+// Start opens a server.
+func Start(route Route) (*Server, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -56,46 +56,46 @@ func Start(route Route) (*Gate, error) {
 	if route.Dial == nil {
 		route.Dial = new(net.Dialer).DialContext
 	}
-	g := &Gate{Address: "http://" + listener.Addr().String(), User: "deckhand", Password: rand.Text(), route: route, failures: map[string]error{}}
-	g.transport = &http.Transport{
+	s := &Server{Address: "http://" + listener.Addr().String(), User: "deckhand", Password: rand.Text(), route: route, failures: map[string]error{}}
+	s.transport = &http.Transport{
 		DialContext: route.Dial, DisableCompression: true, IdleConnTimeout: time.Minute,
 		Proxy: func(r *http.Request) (*url.URL, error) { return route.upstreamFor(r.URL.Hostname()), nil },
 	}
 	life, end := context.WithCancel(context.Background())
-	g.end, g.server = end, &http.Server{Handler: g, ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return life }}
-	go func() { _ = g.server.Serve(accept.Retrying(listener)) }() // ends with Close
-	return g, nil
+	s.end, s.http = end, &http.Server{Handler: s, ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return life }}
+	go func() { _ = s.http.Serve(accept.Retrying(listener)) }() // ends with Close
+	return s, nil
 }
 
-// Close ends the gate and every connection through it.
-func (g *Gate) Close() {
-	g.end()
-	_ = g.server.Close()
-	g.transport.CloseIdleConnections()
+// Close ends the server and every connection through it.
+func (s *Server) Close() {
+	s.end()
+	_ = s.http.Close()
+	s.transport.CloseIdleConnections()
 }
 
 // Failure says why the last request to an address's host failed, which the browser is never told.
-func (g *Gate) Failure(address string) error {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.failures[urlmatch.Host(address)]
+func (s *Server) Failure(address string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.failures[urlmatch.Host(address)]
 }
 
-func (g *Gate) note(host string, err error) {
-	const mostKept = 200
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if delete(g.failures, host); len(g.failures) >= mostKept {
-		clear(g.failures)
+func (s *Server) note(host string, err error) {
+	const maxFailures = 200
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if delete(s.failures, host); len(s.failures) >= maxFailures {
+		clear(s.failures)
 	}
 	if err != nil {
-		g.failures[host] = err
+		s.failures[host] = err
 	}
 }
 
 // fail hangs up without an answer, which the browser would show as if it were the site's.
-func (g *Gate) fail(host string, err error) {
-	g.note(host, err)
+func (s *Server) fail(host string, err error) {
+	s.note(host, err)
 	panic(http.ErrAbortHandler)
 }
 
@@ -103,26 +103,26 @@ func basic(user, password string) string {
 	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
 }
 
-func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	host := r.URL.Hostname()
-	if err := g.route.Refuse(host); err != nil {
-		g.fail(host, err)
+	if err := s.route.Refuse(host); err != nil {
+		s.fail(host, err)
 	}
-	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Proxy-Authorization")), []byte(basic(g.User, g.Password))) != 1 {
+	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Proxy-Authorization")), []byte(basic(s.User, s.Password))) != 1 {
 		w.Header().Set("Proxy-Authenticate", `Basic realm="deckhand"`)
 		w.WriteHeader(http.StatusProxyAuthRequired)
 		return
 	}
 	if r.Method == http.MethodConnect {
-		g.tunnel(w, r)
+		s.tunnel(w, r)
 		return
 	}
 	(&httputil.ReverseProxy{
-		Transport: g.transport, FlushInterval: -1, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug),
+		Transport: s.transport, FlushInterval: -1, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, slog.LevelDebug),
 		Rewrite:      func(out *httputil.ProxyRequest) { out.Out.URL.RawQuery = out.In.URL.RawQuery },
-		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, err error) { g.fail(host, err) },
+		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, err error) { s.fail(host, err) },
 		ModifyResponse: func(response *http.Response) error {
-			if g.note(host, nil); response.StatusCode == http.StatusProxyAuthRequired {
+			if s.note(host, nil); response.StatusCode == http.StatusProxyAuthRequired {
 				return errLogin
 			}
 			return nil
@@ -130,13 +130,13 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}).ServeHTTP(w, r)
 }
 
-func (g *Gate) tunnel(w http.ResponseWriter, r *http.Request) {
-	far, err := g.route.connect(r.Context(), r.Host)
+func (s *Server) tunnel(w http.ResponseWriter, r *http.Request) {
+	far, err := s.route.connect(r.Context(), r.Host)
 	if err != nil {
-		g.fail(r.URL.Hostname(), err)
+		s.fail(r.URL.Hostname(), err)
 	}
 	defer far.Close()
-	g.note(r.URL.Hostname(), nil)
+	s.note(r.URL.Hostname(), nil)
 	near, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		return

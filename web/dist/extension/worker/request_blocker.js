@@ -3,7 +3,7 @@ import { ignore } from './protocol.js';
 export function isBeyond({ allowedDomains }, address) {
     return allowedDomains !== undefined && /^https?:/.test(address) && siteOf(allowedDomains, address) === undefined;
 }
-export class Fence {
+export class RequestBlocker {
     policy;
     known = new Set();
     held = new Map();
