@@ -11,23 +11,23 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// Decode returns UTF-8 text with "\n" line ends. It takes UTF-8 and UTF-16, with or without a
-// byte order mark. Other encodings cannot be told apart, so they are refused.
-func Decode(data []byte) (string, error) {
-	if order, wide := utf16Order(data); wide {
-		if len(data)%2 != 0 {
-			return "", errors.New("the UTF-16 text is cut off; save it as UTF-8")
-		}
-		decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
-		if err != nil {
-			return "", fmt.Errorf("the UTF-16 text is damaged: %w", err)
-		}
-		data = decoded
+// Decode returns UTF-8 text with "\n" line ends. It takes UTF-8, and UTF-16 that has a byte order mark.
+func Decode(data []byte) (string, error) { return DecodeAs(data, encoding.Nop) }
+
+// DecodeAs is Decode for a known encoding, which a byte order mark overrides.
+func DecodeAs(data []byte, known encoding.Encoding) (string, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(known.NewDecoder()), data)
+	// A decoder writes U+FFFD for what it cannot read.
+	replacement := []byte("\ufffd")
+	if err != nil || bytes.Count(decoded, replacement) > bytes.Count(data, replacement) {
+		return "", errors.New("the text is damaged or cut off; save the file as UTF-8")
 	}
-	text := strings.TrimLeft(string(data), "\ufeff")
+	text := strings.TrimLeft(string(decoded), "\ufeff")
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	number := 0
 	for line := range strings.Lines(text) {
@@ -37,17 +37,6 @@ func Decode(data []byte) (string, error) {
 		}
 	}
 	return text, nil
-}
-
-func utf16Order(data []byte) (unicode.Endianness, bool) {
-	switch {
-	case len(data) < 2:
-		return unicode.LittleEndian, false
-	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}), data[0] != 0 && data[1] == 0:
-		return unicode.LittleEndian, true
-	default:
-		return unicode.BigEndian, bytes.HasPrefix(data, []byte{0xFE, 0xFF}) || data[0] == 0 && data[1] != 0
-	}
 }
 
 // ReadAll decodes a stream of at most limit bytes.

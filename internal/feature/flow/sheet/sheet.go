@@ -2,7 +2,6 @@
 package sheet
 
 import (
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -11,16 +10,10 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/simplifiedchinese"
-
-	"github.com/deckhand/deckhand/internal/base/textfile"
 )
 
 // A header is looked for this far down, below any titles.
-const mostTitles = 20
+const maxTitleRows = 20
 
 // A Row is the cells under the wanted columns. Line is where it begins in the file.
 type Row struct {
@@ -50,11 +43,11 @@ type record struct {
 
 // Read finds the header that names the most of columns, and returns the rows below it. encoding may be "".
 func Read(data []byte, encoding string, columns []string) (sheet Sheet, err error) {
-	text, guessed, err := decode(data, encoding)
+	text, detected, err := decode(data, encoding, columns)
 	if err != nil {
 		return sheet, err
 	}
-	if guessed {
+	if detected {
 		sheet.Notes = append(sheet.Notes, "read it as GBK")
 	}
 	separators := ",;\t|"
@@ -62,14 +55,14 @@ func Read(data []byte, encoding string, columns []string) (sheet Sheet, err erro
 		separators, text = first[len("sep="):], "\n"+rest
 	}
 	var best []record
-	var fault error
+	var bestErr error
 	bestNamed, bestWidth := 0, 0
 	for _, separator := range separators {
 		records, err := split(text, separator)
-		for i, r := range records[:min(len(records), mostTitles)] {
+		for i, r := range records[:min(len(records), maxTitleRows)] {
 			named := len(slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return columnOf(cell, columns) == "" }))
 			if named > bestNamed || named == bestNamed && named > 0 && i == 0 && len(r.cells) > bestWidth {
-				best, fault, bestNamed, bestWidth = records[i:], err, named, len(r.cells)
+				best, bestErr, bestNamed, bestWidth = records[i:], err, named, len(r.cells)
 				sheet.separator = separator
 			}
 		}
@@ -79,8 +72,8 @@ func Read(data []byte, encoding string, columns []string) (sheet Sheet, err erro
 		return sheet, errors.New("it is empty")
 	case best == nil:
 		return sheet, fmt.Errorf("no row near its top names any of the columns %s", strings.Join(columns, ", "))
-	case fault != nil:
-		return sheet, fault
+	case bestErr != nil:
+		return sheet, bestErr
 	}
 	return sheet, sheet.fill(best[0], best[1:], columns)
 }
@@ -89,7 +82,8 @@ func (s *Sheet) fill(header record, records []record, columns []string) error {
 	damaged := regexp.MustCompile(`^(\d[.,]\d+E\+\d\d|#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!))$`)
 	names := make([]string, len(header.cells))
 	for i, cell := range header.cells {
-		if names[i] = columnOf(cell, columns); names[i] != "" && slices.Contains(names[:i], names[i]) {
+		names[i] = columnOf(cell, columns)
+		if names[i] != "" && slices.Contains(names[:i], names[i]) {
 			return fmt.Errorf("line %d has the column %s twice", header.line, names[i])
 		} else if names[i] == "" && !isBlank(cell) {
 			s.Unused = append(s.Unused, cell)
@@ -103,8 +97,8 @@ func (s *Sheet) fill(header record, records []record, columns []string) error {
 			continue
 		case at == 0 && slices.ContainsFunc(r.cells, func(cell string) bool { return slices.Contains(names, cell) && cell != "" }):
 			return fmt.Errorf("line %d and line %d could each be the header; remove the one that is not", header.line, r.line)
-		case at > 0 && at == len(records)-1 && isTotal(r.cells):
-			return fmt.Errorf("line %d looks like a row of totals; remove it", r.line)
+		case at > 0 && at == len(records)-1 && isTotal(r.cells, records[:at]):
+			return fmt.Errorf("line %d is a row of totals, since it sums the rows above; remove it", r.line)
 		case !isBlank(strings.Join(extra, "")):
 			return fmt.Errorf("line %d has %d cells, and the header %d; a cell that holds the separator needs quotes", r.line, len(r.cells), len(names))
 		case len(r.cells) < len(names) && !isBlank(strings.Join(header.cells[len(r.cells):], "")):
@@ -115,7 +109,8 @@ func (s *Sheet) fill(header record, records []record, columns []string) error {
 			if name == "" {
 				continue
 			}
-			if row.Cells[name] = cellText(r.cells[i]); damaged.MatchString(row.Cells[name]) {
+			row.Cells[name] = cellText(r.cells[i])
+			if damaged.MatchString(row.Cells[name]) {
 				return fmt.Errorf("line %d has %s, which a spreadsheet wrote in place of the value; format the column as text, or mend its formula", r.line, row.Cells[name])
 			}
 		}
@@ -125,11 +120,6 @@ func (s *Sheet) fill(header record, records []record, columns []string) error {
 		return errors.New("it has a header, but no rows")
 	}
 	return nil
-}
-
-func isTotal(cells []string) bool {
-	label := cells[slices.IndexFunc(cells, func(cell string) bool { return !isBlank(cell) })]
-	return regexp.MustCompile(`(?i)^\s*((grand |sub)?totals?|sum|summe|gesamt|合计|总计|小计)\s*[:：]?\s*$`).MatchString(label)
 }
 
 // cellText undoes ="007", by which a spreadsheet keeps leading zeros.
@@ -157,7 +147,7 @@ func columnOf(cell string, columns []string) string {
 	return ""
 }
 
-// split returns the rows that are not blank. A quote inside a cell is text; one that is never closed is a fault.
+// split returns the rows that are not blank. A quote inside a cell is text; one that is never closed is an error.
 func split(text string, separator rune) ([]record, error) {
 	read := func(lazily bool) (records []record, _ error) {
 		reader := csv.NewReader(strings.NewReader(text))
@@ -166,8 +156,8 @@ func split(text string, separator rune) ([]record, error) {
 			cells, err := reader.Read()
 			if errors.Is(err, io.EOF) {
 				return records, nil
-			} else if fault, is := errors.AsType[*csv.ParseError](err); is && errors.Is(err, csv.ErrQuote) {
-				return records, fmt.Errorf("line %d has a quote that is not closed, or text after its closing quote", fault.StartLine)
+			} else if parseErr, is := errors.AsType[*csv.ParseError](err); is && errors.Is(err, csv.ErrQuote) {
+				return records, fmt.Errorf("line %d has a quote that is not closed, or text after its closing quote", parseErr.StartLine)
 			} else if err != nil && !errors.Is(err, csv.ErrBareQuote) {
 				return records, err
 			}
@@ -181,48 +171,4 @@ func split(text string, separator rune) ([]record, error) {
 		return records, err
 	}
 	return read(true)
-}
-
-func decode(data []byte, encoding string) (text string, guessed bool, err error) {
-	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
-		return "", false, errors.New("it is a workbook; save it as CSV UTF-8")
-	}
-	if encoding != "" {
-		named, err := htmlindex.Get(encoding)
-		if err != nil {
-			return "", false, fmt.Errorf("%q is no encoding that is known; try gbk, big5, shift_jis or windows-1252", encoding)
-		}
-		if data, err = named.NewDecoder().Bytes(data); err != nil || bytes.ContainsRune(data, utf8.RuneError) {
-			return "", false, fmt.Errorf("it is not %s text", encoding)
-		}
-	}
-	if text, err = textfile.Decode(data); err == nil {
-		return text, false, nil
-	}
-	if decoded, failure := simplifiedchinese.GBK.NewDecoder().Bytes(data); failure == nil && isCommonChinese(data) {
-		text, err = textfile.Decode(decoded)
-		return text, true, err
-	}
-	return "", false, fmt.Errorf("%w, or name its encoding, as in --encoding windows-1252", err)
-}
-
-// isCommonChinese tells GBK from the encodings whose bytes it would also accept: Chinese is written
-// almost wholly in GB 2312, whose characters are two high bytes, and it does not stand inside Latin words.
-func isCommonChinese(data []byte) bool {
-	common, other := 0, 0
-	isLetter := func(at int) bool { return at >= 0 && at < len(data) && data[at] >= 'a' && data[at] <= 'z' }
-	for i := 0; i < len(data); i++ {
-		switch lead := data[i]; {
-		case lead < 0x80:
-			continue
-		case i+1 == len(data) || data[i+1] < 0x40:
-			return false
-		case data[i+1] >= 0xA1 && (lead >= 0xB0 && lead <= 0xD7 || lead == 0xA1 || lead == 0xA3) && (!isLetter(i-1) || !isLetter(i+2)):
-			common++
-		default:
-			other++
-		}
-		i++
-	}
-	return common >= 2 && common >= 6*other
 }
