@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	ownToolset  = "app"
-	longestName = 64
+	ownToolset    = "app"
+	maxNameLength = 64
 )
 
 // A Spec describes a command of the application's own.
@@ -70,8 +70,8 @@ func (c Command) register(registry *command.Registry) error {
 	}
 	name := c.declared.Name
 	switch {
-	case name == "" || len(name) > longestName || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "":
-		return fmt.Errorf("%q is not a tool's name: use up to %d of a to z, 0 to 9 and _", name, longestName)
+	case name == "" || len(name) > maxNameLength || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "":
+		return fmt.Errorf("%q is not a tool's name: use up to %d of a to z, 0 to 9 and _", name, maxNameLength)
 	case c.params.Kind() != reflect.Struct:
 		return fmt.Errorf("the parameters of %s must be a struct, not %s", name, c.params)
 	case command.ContainsItself(c.params):

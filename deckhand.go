@@ -142,7 +142,7 @@ func (e *Engine) EndConversation(id string) { e.conversations.End(conversation.N
 // Close gives running calls ten seconds to finish, saves logins, and ends the browser.
 // Later calls fail. It may be called more than once.
 func (e *Engine) Close() {
-	e.conversations.Close(daemon.DrainLimit)
+	e.conversations.Close(daemon.DrainTimeout)
 	e.app.Close()
 }
 

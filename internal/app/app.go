@@ -107,7 +107,7 @@ func (a *App) Sections() []string {
 	return sections
 }
 
-// Open implements cli.Host.
+// Open implements cli.App.
 func (a *App) Open(identity command.Client, local, standalone bool) (command.Connection, error) {
 	a.standalone = standalone
 	if standalone {

@@ -16,7 +16,7 @@ func (a *App) newFlows() *flowcmd.Toolset {
 	})
 }
 
-// Start implements daemon.Engine: only the daemon fires triggers.
+// Start implements daemon.Backend: only the daemon fires triggers.
 func (a *App) Start() {
 	a.home.Sweep()
 	a.search.KeepExpiring()

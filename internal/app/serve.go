@@ -93,14 +93,14 @@ func (a *App) serve(ctx context.Context, server *httpd.Server, out io.Writer) er
 	}
 	drain := func() {
 		fmt.Fprintln(out, "shutting down")
-		server.Drain(daemon.DrainLimit)
+		server.Drain(daemon.DrainTimeout)
 	}
 	if a.standalone {
 		start()
 		<-running.Done()
 		drain()
 		a.Close()
-	} else if err := (&daemon.Server{Home: a.home, Engine: a, Logger: a.logger, Beside: drain}).Run(running, start); err != nil {
+	} else if err := (&daemon.Server{Home: a.home, Backend: a, Logger: a.logger, Beside: drain}).Run(running, start); err != nil {
 		return err
 	}
 	select {

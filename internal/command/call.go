@@ -36,8 +36,8 @@ type Client struct {
 	Conversation string `json:"-"`
 	// DomainsFromGrant marks allowed domains that a plugin's grant has set, and not the user. They hold as far as the browser lets them.
 	DomainsFromGrant bool `json:"-"`
-	// SettingsFault is why Settings is incomplete, for a command that runs regardless.
-	SettingsFault error `json:"-"`
+	// SettingsErr is why Settings is incomplete, for a command that runs regardless.
+	SettingsErr error `json:"-"`
 }
 
 // May reports whether the client holds the grant that a command needs.

@@ -34,14 +34,14 @@ const (
 
 func (e Effect) String() string { return [...]string{"read", "write", "destructive"}[e] }
 
-// Turn is how a command takes its place in a session's queue.
-type Turn int
+// QueueMode is how a command takes its place in a session's queue.
+type QueueMode int
 
-// The ways to take a turn.
+// The queue modes.
 const (
-	InOrder  Turn = iota
-	Ahead         // passes the queue, because it is what frees a stuck call
-	Recovers      // waits in order, but first frees a tab that hangs
+	InOrder  QueueMode = iota
+	Ahead              // passes the queue, because it is what frees a stuck call
+	Recovers           // waits in order, but first frees a tab that hangs
 )
 
 // A Role marks a command that a front calls by itself, so that the front need not know its name.
@@ -76,7 +76,7 @@ type Spec struct {
 	Topic    string // its heading in the help
 	Scope    Scope
 	Effect   Effect
-	Turn     Turn
+	Turn     QueueMode
 	Timeout  time.Duration // zero means DefaultTimeout; negative, none
 	Local    bool          // runs in the calling process, never in the daemon
 	// AlsoInUI lets the UI run a local command in the daemon, where it has no Terminal.

@@ -163,12 +163,12 @@ func setString(text string, into reflect.Value, param *Param) (err error) {
 }
 
 // Beyond this a float64 no longer holds every integer.
-const largestInteger = 1 << 53
+const maxExactInteger = 1 << 53
 
 func setNumber(text string, into reflect.Value, param *Param) error {
 	value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	switch {
-	case err != nil || math.IsNaN(value) || math.Abs(value) > largestInteger:
+	case err != nil || math.IsNaN(value) || math.Abs(value) > maxExactInteger:
 		return fmt.Errorf("expected a number, got %.40q", text)
 	case !into.CanFloat() && value != math.Trunc(value):
 		return fmt.Errorf("expected a whole number, got %s", text)

@@ -9,7 +9,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 )
 
-const questionLife = 10 * time.Minute
+const questionTTL = 10 * time.Minute
 
 // An Answer is what the person said to the [Question] with that ID.
 type Answer struct {
@@ -55,6 +55,6 @@ func (q *Questions) Confirm(call *Call, text, unasked string) (bool, error) {
 		q.open = map[string]openQuestion{}
 	}
 	refusal.Question = &errcode.Question{ID: rand.Text(), Text: text}
-	q.open[refusal.Question.ID] = openQuestion{text, now.Add(questionLife)}
+	q.open[refusal.Question.ID] = openQuestion{text, now.Add(questionTTL)}
 	return false, refusal
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // Commands declares `deckhand daemon ...`.
-func Commands(home store.Home, engine Engine, logger *slog.Logger) []*command.Command {
+func Commands(home store.Home, backend Backend, logger *slog.Logger) []*command.Command {
 	spec := func(verb, summary string) command.Spec {
 		name := "daemon " + verb
 		return command.Spec{
@@ -46,7 +46,7 @@ func Commands(home store.Home, engine Engine, logger *slog.Logger) []*command.Co
 			func(context.Context, *command.Call, command.None) (status, error) { return statusOf(home), nil }),
 		command.Define(spec("run", "Run the daemon in the foreground."),
 			func(ctx context.Context, call *command.Call, p runParams) (command.Silent, error) {
-				server := &Server{Home: home, Engine: engine, Logger: logger, Idle: call.Client.Settings.DaemonIdle}
+				server := &Server{Home: home, Backend: backend, Logger: logger, Idle: call.Client.Settings.DaemonIdle}
 				return command.Silent{}, server.Run(ctx, func() {
 					if p.Detached {
 						keepCrashOutput(home)

@@ -116,7 +116,7 @@ func (s *Server) isDispensable(hurried bool) bool {
 		grace = 50 * time.Millisecond
 	}
 	giveUp := time.After(grace)
-	for ticks := time.Tick(10 * time.Millisecond); s.clients.Load() > 1 || s.Engine.Busy(); {
+	for ticks := time.Tick(10 * time.Millisecond); s.clients.Load() > 1 || s.Backend.Busy(); {
 		select {
 		case <-ticks:
 		case <-giveUp:
@@ -131,7 +131,7 @@ func (s *Server) connect(hello wire.Hello) (command.Connection, error) {
 		return nil, errcode.Errorf(errcode.Unsupported,
 			"the running daemon is version %s and this client is %s; run `deckhand daemon stop`, then try again", version.Build, hello.Build)
 	}
-	return s.Engine.Connect(*hello.Client)
+	return s.Backend.Connect(*hello.Client)
 }
 
 // answer ignores failures to send: they mean that the client is gone, which the reader sees too.

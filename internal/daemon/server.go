@@ -24,12 +24,12 @@ import (
 const (
 	// A daemon that is shutting down holds the lock while it drains and saves.
 	lockWait = 20 * time.Second
-	// DrainLimit is how long running calls get to finish at shutdown, before they are cancelled.
-	DrainLimit = 10 * time.Second
+	// DrainTimeout is how long running calls get to finish at shutdown, before they are cancelled.
+	DrainTimeout = 10 * time.Second
 )
 
-// An Engine is what the daemon serves.
-type Engine interface {
+// A Backend is what the daemon serves.
+type Backend interface {
 	// Connect admits a client. Closing the connection ends its private session.
 	Connect(client command.Client) (command.Connection, error)
 	// Start begins what only the daemon does.
@@ -41,12 +41,12 @@ type Engine interface {
 
 // A Server answers the clients of one home.
 type Server struct {
-	Home   store.Home
-	Engine Engine
-	Logger *slog.Logger
+	Home    store.Home
+	Backend Backend
+	Logger  *slog.Logger
 	// Idle is how long the server outlives its last client and session. Zero is for ever.
 	Idle time.Duration
-	// Beside, if set, drains another front's calls while the socket's drain, before the engine closes.
+	// Beside, if set, drains another front's calls while the socket's drain, before the backend closes.
 	Beside func()
 
 	running  context.Context // ends when the drain begins
@@ -58,7 +58,7 @@ type Server struct {
 }
 
 // Run serves until ctx ends, a client says stop, or the server is idle. It then drains the calls
-// and closes the engine. It calls ready once it listens.
+// and closes the backend. It calls ready once it listens.
 func (s *Server) Run(ctx context.Context, ready func()) error {
 	lock, err := s.lock(ctx)
 	if err != nil {
@@ -77,7 +77,7 @@ func (s *Server) Run(ctx context.Context, ready func()) error {
 		return errors.Join(err, listener.Close())
 	}
 	s.Logger.Info("the daemon started", "pid", record.PID)
-	s.Engine.Start()
+	s.Backend.Start()
 	ready()
 
 	running, stop := context.WithCancel(ctx)
@@ -92,7 +92,7 @@ func (s *Server) Run(ctx context.Context, ready func()) error {
 	_ = os.Remove(wire.RecordPath(s.Home))
 	_ = listener.Close()
 	s.drain(abort)
-	s.Engine.Close()
+	s.Backend.Close()
 	s.Logger.Info("the daemon stopped", "pid", record.PID)
 	return nil
 }
@@ -143,7 +143,7 @@ func (s *Server) waitUntilIdle(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case now := <-ticker.C:
-			if s.clients.Load() > 0 || s.Engine.Busy() {
+			if s.clients.Load() > 0 || s.Backend.Busy() {
 				s.lastUsed.Store(now.UnixNano())
 			} else if now.Sub(time.Unix(0, s.lastUsed.Load())) >= s.Idle {
 				return
@@ -166,7 +166,7 @@ func (s *Server) drain(abort func()) {
 	s.mu.Lock()
 	s.draining = true
 	s.mu.Unlock()
-	defer time.AfterFunc(DrainLimit, abort).Stop()
+	defer time.AfterFunc(DrainTimeout, abort).Stop()
 	if s.Beside != nil {
 		s.Beside()
 	}

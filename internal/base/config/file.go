@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	versionKey  = "version"
-	fileVersion = 1
-	largestFile = 4 << 20
+	versionKey   = "version"
+	fileVersion  = 1
+	maxFileBytes = 4 << 20
 )
 
 // A File is a YAML file of settings. Editing it keeps its comments and its other keys.
@@ -30,7 +30,7 @@ type File struct {
 
 // Open reads a file of settings.
 func Open(path string) (*File, error) {
-	text, err := textfile.Read(path, largestFile)
+	text, err := textfile.Read(path, maxFileBytes)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

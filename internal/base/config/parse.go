@@ -135,20 +135,20 @@ func parseProxy(text string) (string, error) {
 	return text, nil
 }
 
-const longestName = 64
+const maxNameLength = 64
 
 // CheckName refuses the name of a session, profile or secret that could not be a file's name everywhere.
 func CheckName(name string) error {
 	allowed := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_.", r) }
-	if name == "" || len(name) > longestName || strings.ContainsAny(name[:1], ".-") ||
+	if name == "" || len(name) > maxNameLength || strings.ContainsAny(name[:1], ".-") ||
 		strings.ContainsFunc(name, func(r rune) bool { return !allowed(r) }) {
-		return fmt.Errorf("%.70q is not a name: use up to %d letters, digits, '-', '_' and '.', starting with a letter or digit", name, longestName)
+		return fmt.Errorf("%.70q is not a name: use up to %d letters, digits, '-', '_' and '.', starting with a letter or digit", name, maxNameLength)
 	}
 	return nil
 }
 
-// LargestSide bounds a viewport, above which browsers fail to paint.
-const LargestSide = 10000
+// MaxViewportSide bounds a viewport, above which browsers fail to paint.
+const MaxViewportSide = 10000
 
 // ParseSize reads "1280x720" or "1280,720".
 func ParseSize(text string) (width, height int, err error) {
@@ -157,7 +157,7 @@ func ParseSize(text string) (width, height int, err error) {
 		width, _ = strconv.Atoi(sides[0])
 		height, _ = strconv.Atoi(sides[1])
 	}
-	if min(width, height) < 1 || max(width, height) > LargestSide {
+	if min(width, height) < 1 || max(width, height) > MaxViewportSide {
 		return 0, 0, fmt.Errorf("expected a size such as 1280x720, got %q", text)
 	}
 	return width, height, nil

@@ -24,8 +24,8 @@ import (
 )
 
 const (
-	startLimit = 30 * time.Second
-	stopLimit  = 30 * time.Second
+	startTimeout = 30 * time.Second
+	stopTimeout  = 30 * time.Second
 	// File locks have no wait that can be cancelled, so they are polled.
 	lockPoll = 5 * time.Millisecond
 )
@@ -70,7 +70,7 @@ func Start(ctx context.Context, home store.Home, settings config.Settings) (*wir
 	if _, err := home.Dir(); err != nil {
 		return nil, Found{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, startLimit)
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	lock := flock.New(home.Path("start.lock"))
 	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
@@ -168,7 +168,7 @@ func Stop(ctx context.Context, home store.Home) (bool, error) {
 	}
 	defer conn.Close()
 	_ = conn.Send(wire.Hello{Build: version.Build, Stop: true}) // if it fails, the daemon is ending anyway
-	ctx, cancel := context.WithTimeout(ctx, stopLimit)
+	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
 	defer cancel()
 	lock := flock.New(wire.LockPath(home))
 	defer lock.Close()

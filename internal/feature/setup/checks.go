@@ -72,7 +72,7 @@ func findingOf(message, otherwise string) Finding {
 }
 
 func (d Doctor) checkCall(ctx context.Context, person *command.Client) Finding {
-	if person.SettingsFault != nil {
+	if person.SettingsErr != nil {
 		return Finding{Detail: "not tried", Remedy: "mend the settings first"}
 	}
 	// An agent's private session, with no logins, so that nothing of the user's is touched.

@@ -73,7 +73,7 @@ func (d Doctor) Command() *command.Command {
 
 func (d Doctor) checks(client *command.Client) []Check {
 	checks := []Check{{"settings", checkSettings}, {"home", d.checkHome}}
-	if client.SettingsFault != nil { // the others would only repeat it
+	if client.SettingsErr != nil { // the others would only repeat it
 		return append(checks, Check{"clients", checkClients})
 	}
 	checks = slices.Concat(checks, d.Further, d.extensionChecks(client))
@@ -144,8 +144,8 @@ func (r report) Text() string {
 
 // checkSettings names the settings that were changed. Their values may be private.
 func checkSettings(_ context.Context, client *command.Client) Finding {
-	if client.SettingsFault != nil {
-		return Finding{Detail: client.SettingsFault.Error(), Remedy: "correct or remove it; `deckhand help settings` lists the settings"}
+	if client.SettingsErr != nil {
+		return Finding{Detail: client.SettingsErr.Error(), Remedy: "correct or remove it; `deckhand help settings` lists the settings"}
 	}
 	defaults := config.Defaults()
 	var changed []string

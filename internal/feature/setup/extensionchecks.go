@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	reinstall      = "run `deckhand extension install`"
-	answerPatience = 10 * time.Second
+	reinstall     = "run `deckhand extension install`"
+	answerTimeout = 10 * time.Second
 )
 
 // extensionChecks follow the chain from the files to the running extension. Whoever does not use it has one line about it.
@@ -80,7 +80,7 @@ func (d Doctor) startsThisProgram(host string) bool {
 }
 
 func (d Doctor) checkExtension(ctx context.Context, client *command.Client) Finding {
-	ctx, cancel := context.WithTimeout(ctx, answerPatience)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	running, err := browser.Connect(ctx, d.Home, nil)
 	switch {

@@ -14,7 +14,7 @@ import (
 )
 
 // Nobody can judge more than this in a dialog.
-const longestQuestion = 2000
+const maxQuestionLength = 2000
 
 // Terms bound an approval.
 type Terms struct {
@@ -47,7 +47,7 @@ func (t target) denial(client *command.Client, request policy.Request, refusal *
 func (s *Service) Approvals() approval.Store { return s.approvals }
 
 // Approve stores an approval. Only a command that no agent can reach may call it.
-func (s *Service) Approve(client *command.Client, order Order, terms Terms) (approval.Approval, error) {
+func (s *Service) Approve(client *command.Client, order ExecRequest, terms Terms) (approval.Approval, error) {
 	t, request, err := s.resolve(client, order)
 	if err != nil {
 		return approval.Approval{}, err
@@ -61,7 +61,7 @@ func grant(approvals approval.Store, subject approval.Subject, terms Terms) (app
 }
 
 // Ask puts an approval to the person behind the client, and stores it if they agree.
-func (s *Service) Ask(call *command.Call, order Order, terms Terms) (approval.Approval, error) {
+func (s *Service) Ask(call *command.Call, order ExecRequest, terms Terms) (approval.Approval, error) {
 	order, err := s.completeOrder(call.Client, order)
 	if err != nil {
 		return approval.Approval{}, err
@@ -73,7 +73,7 @@ func (s *Service) Ask(call *command.Call, order Order, terms Terms) (approval.Ap
 	call.Audit("host_id", t.ID)
 	unasked := "only a person can approve a command, and this client cannot ask one; they can answer in deckhand's UI, or run `" + approveLine(call.Client, t, request) + "`"
 	question := questionOf(t, request, terms)
-	if len(question) > longestQuestion {
+	if len(question) > maxQuestionLength {
 		return approval.Approval{}, errcode.Errorf(errcode.SecurityDeny, "the command is too long to show in a question; a person can approve it with `deckhand ssh approve`")
 	}
 	subject := t.subject(request)
@@ -90,7 +90,7 @@ func (s *Service) Ask(call *command.Call, order Order, terms Terms) (approval.Ap
 }
 
 // completeOrder serves ExecMCP's callers, which name no host: they mean the call that was just refused.
-func (s *Service) completeOrder(client *command.Client, order Order) (Order, error) {
+func (s *Service) completeOrder(client *command.Client, order ExecRequest) (ExecRequest, error) {
 	inv, err := s.Inventory(client)
 	if err != nil || order.HostID != "" {
 		return order, err

@@ -18,16 +18,16 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
 )
 
-// An Order is a request as a caller gives it, before the host's defaults apply.
-type Order struct {
+// An ExecRequest is a request as a caller gives it, before the host's defaults apply.
+type ExecRequest struct {
 	HostID string
 	policy.Request
 	// ShellGiven is whether the caller chose Shell; default_shell decides otherwise.
 	ShellGiven bool
 }
 
-// Handling is what concerns the call rather than the command.
-type Handling struct {
+// ExecOptions concern the call rather than the command.
+type ExecOptions struct {
 	TimeoutSec  float64 // zero means the default
 	MergeStderr bool
 	Report      func(text string) // gets the output as it comes; may be nil
@@ -49,7 +49,7 @@ type Outcome struct {
 	Approved bool // the policy refused it, and a person allowed it
 }
 
-func (s *Service) resolve(client *command.Client, order Order) (target, policy.Request, error) {
+func (s *Service) resolve(client *command.Client, order ExecRequest) (target, policy.Request, error) {
 	t, err := s.target(client, order.HostID)
 	if err != nil {
 		return t, order.Request, err
@@ -62,7 +62,7 @@ func (s *Service) resolve(client *command.Client, order Order) (target, policy.R
 }
 
 // Judge applies the rules to an order without connecting. approved is whether a person has allowed it.
-func (s *Service) Judge(client *command.Client, order Order) (verdict policy.Verdict, approved bool, err error) {
+func (s *Service) Judge(client *command.Client, order ExecRequest) (verdict policy.Verdict, approved bool, err error) {
 	t, request, err := s.resolve(client, order)
 	if err != nil {
 		return verdict, false, err
@@ -72,26 +72,26 @@ func (s *Service) Judge(client *command.Client, order Order) (verdict policy.Ver
 }
 
 // Exec runs a command if the policy or a person allows it.
-func (s *Service) Exec(ctx context.Context, client *command.Client, order Order, handling Handling) (Outcome, error) {
+func (s *Service) Exec(ctx context.Context, client *command.Client, order ExecRequest, opts ExecOptions) (Outcome, error) {
 	t, request, err := s.resolve(client, order)
 	if err != nil {
 		return Outcome{}, err
 	}
 	job := remote.Job{Words: request.Words(), Dir: request.Dir, Env: request.Env, PTY: request.PTY}
 	if t.Group.IgnoresStdin(request) {
-		handling.Stdin = nil
+		opts.Stdin = nil
 	}
 	verdict := t.Group.Judge(request)
 	refusal, counted := verdict.Refusal, false
 	if refusal == nil {
 		confined := job
 		confined.Confined = verdict.Confinement
-		confined.Commit = func() error { return handling.BeforeSend(false) }
-		confined.Stdin, err = t.stdinFor(ctx, handling, t.Group.JudgeStdin(request))
+		confined.Commit = func() error { return opts.BeforeSend(false) }
+		confined.Stdin, err = t.stdinFor(ctx, opts, t.Group.JudgeStdin(request))
 		if err != nil {
 			return Outcome{}, err
 		}
-		outcome, err := s.countAndRun(ctx, t, confined, handling)
+		outcome, err := s.countAndRun(ctx, t, confined, opts)
 		refusal = refusalOf(err, verdict)
 		if refusal == nil {
 			return outcome, err
@@ -110,7 +110,7 @@ func (s *Service) Exec(ctx context.Context, client *command.Client, order Order,
 	case !covered:
 		return Outcome{}, denial
 	}
-	job.Stdin, err = t.stdinFor(ctx, handling, &policy.Refusal{
+	job.Stdin, err = t.stdinFor(ctx, opts, &policy.Refusal{
 		Rule: refusal.Rule, Reason: "the approval covers the command line, and no standard input; only the policy can allow that",
 	})
 	if err != nil {
@@ -121,13 +121,13 @@ func (s *Service) Exec(ctx context.Context, client *command.Client, order Order,
 		if used, err := s.approvals.Use(subject); !used {
 			return cmp.Or(err, denial)
 		}
-		return handling.BeforeSend(true)
+		return opts.BeforeSend(true)
 	}
 	run := s.countAndRun
 	if counted {
 		run = s.run
 	}
-	outcome, err := run(ctx, t, job, handling)
+	outcome, err := run(ctx, t, job, opts)
 	outcome.Approved = true
 	return outcome, err
 }
@@ -154,18 +154,18 @@ func (t target) count() error {
 	return nil
 }
 
-func (s *Service) countAndRun(ctx context.Context, t target, job remote.Job, handling Handling) (Outcome, error) {
+func (s *Service) countAndRun(ctx context.Context, t target, job remote.Job, opts ExecOptions) (Outcome, error) {
 	if err := t.count(); err != nil {
 		return Outcome{}, err
 	}
-	return s.run(ctx, t, job, handling)
+	return s.run(ctx, t, job, opts)
 }
 
-func (s *Service) run(ctx context.Context, t target, job remote.Job, handling Handling) (outcome Outcome, err error) {
+func (s *Service) run(ctx context.Context, t target, job remote.Job, opts ExecOptions) (outcome Outcome, err error) {
 	prefix := t.Group.Sudo.Prefix(job.Words[0])
 	job.Words = slices.Concat(prefix, job.Words)
-	job.MergeStderr, job.Report, job.Raw = handling.MergeStderr, handling.Report, handling.Raw
-	job.Timeout = inventory.Seconds(cmp.Or(handling.TimeoutSec, t.inv.Server.RequestTimeoutSec))
+	job.MergeStderr, job.Report, job.Raw = opts.MergeStderr, opts.Report, opts.Raw
+	job.Timeout = inventory.Seconds(cmp.Or(opts.TimeoutSec, t.inv.Server.RequestTimeoutSec))
 	job.Arrived, job.MaxOutput, job.Secrets = time.Now(), t.Group.MaxOutputBytes, t.inv.Secrets
 	if !t.HasShell() {
 		if job.Verbatim, err = consoleLine(t, job); err != nil {

@@ -12,13 +12,13 @@ const rateWindow = time.Minute
 
 // hostState is what outlives an edit of the configuration. Limits are therefore given with each use.
 type hostState struct {
-	sessions    gate
-	calls       window
+	sessions    semaphore
+	calls       rateLimiter
 	lastRefused atomic.Pointer[deniedCall]
 }
 
-// A gate admits callers in the order of their arrival.
-type gate struct {
+// A semaphore admits callers in the order of their arrival.
+type semaphore struct {
 	mu      sync.Mutex
 	inside  int
 	waiting []*waiter
@@ -30,7 +30,7 @@ type waiter struct {
 }
 
 // enter waits until fewer than limit are inside. Unless it fails, the caller must leave.
-func (g *gate) enter(ctx context.Context, limit int) error {
+func (g *semaphore) enter(ctx context.Context, limit int) error {
 	me := &waiter{limit, make(chan struct{})}
 	g.change(func() { g.waiting = append(g.waiting, me) })
 	select {
@@ -48,9 +48,9 @@ func (g *gate) enter(ctx context.Context, limit int) error {
 	}
 }
 
-func (g *gate) leave() { g.change(func() { g.inside-- }) }
+func (g *semaphore) leave() { g.change(func() { g.inside-- }) }
 
-func (g *gate) change(edit func()) {
+func (g *semaphore) change(edit func()) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	edit()
@@ -60,14 +60,14 @@ func (g *gate) change(edit func()) {
 	}
 }
 
-// A window counts the calls of the last minute.
-type window struct {
+// A rateLimiter counts the calls of the last minute.
+type rateLimiter struct {
 	mu    sync.Mutex
 	times []time.Time
 }
 
 // admit counts a call, or says how long it is until one will be admitted.
-func (w *window) admit(limit int) (wait time.Duration) {
+func (w *rateLimiter) admit(limit int) (wait time.Duration) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	now := time.Now()
@@ -81,7 +81,7 @@ func (w *window) admit(limit int) (wait time.Duration) {
 	return 0
 }
 
-func (w *window) inUse() bool {
+func (w *rateLimiter) inUse() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return len(w.times) > 0 && time.Since(w.times[len(w.times)-1]) < rateWindow

@@ -9,7 +9,7 @@ import (
 
 func TestTheRateWindowSlides(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var calls window
+		var calls rateLimiter
 		for _, step := range []struct{ after, wait time.Duration }{
 			{0, 0}, {20 * time.Second, 0}, {0, 40 * time.Second}, {40 * time.Second, 0}, {0, 20 * time.Second},
 		} {
@@ -19,17 +19,17 @@ func TestTheRateWindowSlides(t *testing.T) {
 			}
 		}
 		if time.Sleep(time.Minute); calls.inUse() {
-			t.Error("the window is in use after a quiet minute")
+			t.Error("the rate limiter is in use after a quiet minute")
 		}
 	})
 }
 
 func TestTheGateAdmitsInOrderAndSkipsWhoGaveUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var g gate
-		impatient, giveUp := context.WithCancel(t.Context())
+		var g semaphore
+		cancellable, giveUp := context.WithCancel(t.Context())
 		admitted := make(chan int, 4)
-		for i, ctx := range []context.Context{t.Context(), impatient, t.Context(), t.Context()} {
+		for i, ctx := range []context.Context{t.Context(), cancellable, t.Context(), t.Context()} {
 			go func() {
 				if g.enter(ctx, 1) == nil {
 					admitted <- i

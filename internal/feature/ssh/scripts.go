@@ -12,15 +12,15 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/ssh/script"
 )
 
-// A ScriptOrder asks for one of the owner's scripts.
-type ScriptOrder struct {
+// A ScriptRequest asks for one of the owner's scripts.
+type ScriptRequest struct {
 	HostID, Name string
 	Parameters   map[string]any
 	PTY          bool
 }
 
 // Script runs a script. It returns the parameters too, with their defaults.
-func (s *Service) Script(ctx context.Context, client *command.Client, order ScriptOrder, handling Handling) (Outcome, map[string]any, error) {
+func (s *Service) Script(ctx context.Context, client *command.Client, order ScriptRequest, opts ExecOptions) (Outcome, map[string]any, error) {
 	t, err := s.target(client, order.HostID)
 	if err != nil {
 		return Outcome{}, nil, err
@@ -41,26 +41,26 @@ func (s *Service) Script(ctx context.Context, client *command.Client, order Scri
 		return Outcome{}, nil, err
 	}
 	// A caller may shorten the owner's limit, and not lengthen it.
-	if limit := found.TimeoutSec; limit > 0 && (handling.TimeoutSec == 0 || handling.TimeoutSec > limit) {
-		handling.TimeoutSec = limit
+	if limit := found.TimeoutSec; limit > 0 && (opts.TimeoutSec == 0 || opts.TimeoutSec > limit) {
+		opts.TimeoutSec = limit
 	}
-	job.Commit = func() error { return handling.BeforeSend(false) }
-	job.Stdin, err = t.stdinFor(ctx, handling, judgeScriptStdin(found, order))
+	job.Commit = func() error { return opts.BeforeSend(false) }
+	job.Stdin, err = t.stdinFor(ctx, opts, judgeScriptStdin(found, order))
 	if err != nil {
 		return Outcome{}, nil, err
 	}
-	outcome, err := s.countAndRun(ctx, t, job, handling)
+	outcome, err := s.countAndRun(ctx, t, job, opts)
 	return outcome, values, err
 }
 
-func judgeScriptStdin(found *script.Script, order ScriptOrder) *policy.Refusal {
+func judgeScriptStdin(found *script.Script, order ScriptRequest) *policy.Refusal {
 	if found.Stdin && !order.PTY {
 		return nil
 	}
 	return &policy.Refusal{Rule: "scripts." + found.Name, Reason: "a script gets standard input only with `stdin: true`, and not on a terminal"}
 }
 
-func scriptJob(t target, found *script.Script, order ScriptOrder, values map[string]any) (remote.Job, error) {
+func scriptJob(t target, found *script.Script, order ScriptRequest, values map[string]any) (remote.Job, error) {
 	if found.UseShell && !t.HasShell() {
 		return remote.Job{}, errcode.Invalid("%s needs a shell, and %s is a %s host", found.Name, t.ID, t.Type)
 	}

@@ -34,7 +34,7 @@ type Service struct {
 	questions command.Questions
 	requests  requests
 	pool      remote.Pool
-	running   gate // max_concurrent
+	running   semaphore // max_concurrent
 	tunnels   atomic.Int64
 
 	mu     sync.Mutex

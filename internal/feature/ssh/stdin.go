@@ -20,13 +20,13 @@ const idleStdinTimeout = 500 * time.Millisecond
 //
 // Input that is refused is never dropped, since `tee FILE` would then empty the file and succeed.
 // If it is already there, nothing runs; if it comes later, the command is stopped.
-func (t target) stdinFor(ctx context.Context, handling Handling, refusal *policy.Refusal) (remote.Stdin, error) {
-	input := handling.Stdin
+func (t target) stdinFor(ctx context.Context, opts ExecOptions, refusal *policy.Refusal) (remote.Stdin, error) {
+	input := opts.Stdin
 	switch {
 	case input == nil:
 		return nil, nil
 	case refusal != nil:
-	case handling.IsStep:
+	case opts.IsStep:
 		refusal = &policy.Refusal{Rule: "the rule for steps", Reason: "the steps of a chain or a flow get no standard input"}
 	case !t.HasShell():
 		refusal = &policy.Refusal{Rule: "the host's type", Reason: "its console would run standard input as commands"}

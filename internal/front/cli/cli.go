@@ -53,8 +53,8 @@ func IsRedirected(stdin *os.File) bool {
 	return err != nil || !os.SameFile(info, null)
 }
 
-// A Host is the rest of the program, as the command line sees it.
-type Host interface {
+// An App is the rest of the program, as the command line sees it.
+type App interface {
 	Registry() *command.Registry
 	Home() store.Home
 	// Sections lists the keys of config.yaml that subsystems read for themselves.
@@ -65,30 +65,30 @@ type Host interface {
 }
 
 // Run runs one command line and returns the exit code.
-func Run(ctx context.Context, process Process, host Host) int {
+func Run(ctx context.Context, process Process, app App) int {
 	began := time.Now()
-	line, err := parse(process, host.Registry())
+	line, err := parse(process, app.Registry())
 	var reply command.Reply
 	if err == nil {
-		reply, err = call(ctx, process, host, line)
+		reply, err = call(ctx, process, app, line)
 	}
 	if err != nil {
 		reply = command.Failed(err)
-		reply.Err.Message = host.Registry().Word(reply.Err.Message, command.CLI)
+		reply.Err.Message = app.Registry().Word(reply.Err.Message, command.CLI)
 	}
 	return output{process.Terminal, line.format, process.Stdout, process.Stderr}.print(line.command, reply, time.Since(began))
 }
 
-func call(ctx context.Context, process Process, host Host, line commandLine) (command.Reply, error) {
+func call(ctx context.Context, process Process, app App, line commandLine) (command.Reply, error) {
 	settings, err := config.Load(config.Sources{
-		Home: host.Home(), WorkDir: process.WorkDir, Getenv: process.Getenv,
-		Flags: line.settings, Overlay: line.overlay, Sections: host.Sections(),
+		Home: app.Home(), WorkDir: process.WorkDir, Getenv: process.Getenv,
+		Flags: line.settings, Overlay: line.overlay, Sections: app.Sections(),
 	})
 	if err != nil && !line.command.IgnoresSettings {
 		return command.Reply{}, errcode.Invalid("%v", err)
 	}
-	person := command.Client{Front: command.CLI, Person: true, WorkDir: process.WorkDir, Settings: settings, SettingsFault: err}
-	connection, err := host.Open(person, line.command.Local, line.standalone || line.overlay != "")
+	person := command.Client{Front: command.CLI, Person: true, WorkDir: process.WorkDir, Settings: settings, SettingsErr: err}
+	connection, err := app.Open(person, line.command.Local, line.standalone || line.overlay != "")
 	if err != nil {
 		return command.Reply{}, err
 	}

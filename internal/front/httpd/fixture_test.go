@@ -94,9 +94,9 @@ func newLab(t *testing.T, flags ...string) *lab {
 		Server: &testkit.Server{T: t, Token: os.Getenv("DECKHAND_TOKEN"), Ended: make(chan struct{})}, home: store.Home(t.TempDir()),
 		holding: make(chan struct{}, 1), release: make(chan struct{}), gaveUp: make(chan struct{}, 1),
 	}
-	engine, err := app.New(l.home)
+	wired, err := app.New(l.home)
 	if err == nil {
-		err = engine.Registry().Add(l.commands()...)
+		err = wired.Registry().Add(l.commands()...)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -109,7 +109,7 @@ func newLab(t *testing.T, flags ...string) *lab {
 			Args: append([]string{"serve", "--port", "0", "--tools", "lab"}, flags...), WorkDir: t.TempDir(),
 			Getenv: func(string) string { return "" }, Terminal: command.Terminal{Out: l, Err: l},
 		}
-		if code := cli.Run(ctx, process, engine); code != 0 {
+		if code := cli.Run(ctx, process, wired); code != 0 {
 			t.Errorf("serve exited with %d:\n%s", code, l.Output())
 		}
 	}()

@@ -60,9 +60,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) refuse(w http.ResponseWriter, r *http.Request, status int, refusal error) {
-	const longestPath = 200
+	const maxPathLength = 200
 	path := r.URL.EscapedPath()
-	s.Audit(errcode.Of(refusal), map[string]any{"status": status, "path": path[:min(len(path), longestPath)], "from": r.RemoteAddr})
+	s.Audit(errcode.Of(refusal), map[string]any{"status": status, "path": path[:min(len(path), maxPathLength)], "from": r.RemoteAddr})
 	rest.Fail(w, status, refusal)
 }
 
@@ -96,9 +96,9 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) bool {
 	}
 	connection := http.NewResponseController(w)
 	_ = connection.SetReadDeadline(time.Now().Add(bodyTimeout))
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rest.LargestBody))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, rest.MaxBodyBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		s.refuse(w, r, http.StatusRequestEntityTooLarge, errcode.Invalid("the body is over the limit of %d MB", rest.LargestBody>>20))
+		s.refuse(w, r, http.StatusRequestEntityTooLarge, errcode.Invalid("the body is over the limit of %d MB", rest.MaxBodyBytes>>20))
 		return false
 	}
 	if err != nil {

@@ -20,7 +20,7 @@ const (
 	Unused       = "unused" // no granted command needs one, or it is a person's, which a probe would disturb
 )
 
-// Health is the engine's part of /health. Anyone may read them, so they hold no name, URL or message.
+// Health is the app's part of /health. Anyone may read it, so it holds no name, URL or message.
 type Health struct {
 	Browser string
 	// Contexts counts the sets of cookies that browsers hold for sessions.

@@ -24,7 +24,7 @@ const (
 	remoteVariable = "ALLOW_REMOTE"
 	remoteConsent  = "yes-i-understand-the-risk"
 	// Below this, a token that other machines can try could be guessed.
-	shortestRemoteToken = 16
+	minRemoteTokenLength = 16
 
 	tokenFile    = "token.json"
 	tokenVersion = 1
@@ -75,8 +75,8 @@ func Resolve(flags Flags, getenv func(string) string, configured Configured) (op
 		return options, errcode.Errorf(errcode.SecurityDeny,
 			"%s is not a loopback address: whoever gets the token would have your browser and its logins, and HTTP is not encrypted. To go ahead, set %s=%s",
 			options.Host, remoteVariable, remoteConsent)
-	case options.Token != "" && len(options.Token) < shortestRemoteToken:
-		return options, errcode.Invalid("a server that other machines can reach needs a token of at least %d characters; give none to have one made", shortestRemoteToken)
+	case options.Token != "" && len(options.Token) < minRemoteTokenLength:
+		return options, errcode.Invalid("a server that other machines can reach needs a token of at least %d characters; give none to have one made", minRemoteTokenLength)
 	}
 	return options, nil
 }

@@ -27,7 +27,7 @@ type stateless struct {
 type ticket struct {
 	handle string
 	issued bool
-	fault  error
+	err    error
 }
 
 type ticketKey struct{}
@@ -94,7 +94,7 @@ func (s *stateless) takeHandle(params *sdk.CallToolParamsRaw) (held ticket) {
 		return held
 	}
 	if json.Unmarshal(args[handleParam], &held.handle) != nil {
-		held.fault = errcode.Invalid("Invalid parameters: %s: expected the string that the first reply gave", handleParam)
+		held.err = errcode.Invalid("Invalid parameters: %s: expected the string that the first reply gave", handleParam)
 	}
 	delete(args, handleParam)
 	params.Arguments, _ = textfmt.JSON(args) // each member was just parsed
@@ -108,8 +108,8 @@ func (s *stateless) route(ctx context.Context, request sdk.Request) (_ command.C
 	held := ctx.Value(ticketKey{}).(*ticket)
 	call, isCall := request.(*sdk.CallToolRequest)
 	switch {
-	case held.fault != nil:
-		return nil, held.fault
+	case held.err != nil:
+		return nil, held.err
 	case held.handle != "":
 	case !isCall:
 		return nil, errcode.Errorf(errcode.NotFound, "this request is in no session; name one in _meta[%q]", ConversationKey)

@@ -16,7 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 )
 
-const longestLine = sdk.DefaultMaxLineLength
+const maxLineBytes = sdk.DefaultMaxLineLength
 
 // Command declares `deckhand mcp`. connect reaches the daemon, or the engine in this process.
 func Command(registry *command.Registry, connect func(command.Client) (command.Connection, error)) *command.Command {
@@ -60,8 +60,8 @@ func screen(in io.Reader, accepted, rejections io.Writer) error {
 		line, readErr := readLine(reader)
 		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 		var err error
-		if fault := faultOf(line); fault != nil {
-			body, _ := json.Marshal(fault)
+		if parseErr := parseErrorOf(line); parseErr != nil {
+			body, _ := json.Marshal(parseErr)
 			_, err = fmt.Fprintf(rejections, `{"jsonrpc":"2.0","id":%s,"error":%s}`+"\n", idOf(line), body)
 		} else if len(line) > 0 {
 			_, err = accepted.Write(append(line, '\n'))
@@ -80,7 +80,7 @@ func readLine(reader *bufio.Reader) ([]byte, error) {
 	var line []byte
 	for {
 		part, err := reader.ReadSlice('\n')
-		if len(line) <= longestLine {
+		if len(line) <= maxLineBytes {
 			line = append(line, part...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
@@ -89,12 +89,12 @@ func readLine(reader *bufio.Reader) ([]byte, error) {
 	}
 }
 
-func faultOf(line []byte) *jsonrpc.Error {
+func parseErrorOf(line []byte) *jsonrpc.Error {
 	switch {
 	case len(line) == 0:
 		return nil
-	case len(line) >= longestLine:
-		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("the message is over the limit of %d MB", longestLine>>20)}
+	case len(line) >= maxLineBytes:
+		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("the message is over the limit of %d MB", maxLineBytes>>20)}
 	case !json.Valid(line):
 		return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "the line is not JSON; send one JSON-RPC message a line"}
 	case line[0] == '[':

@@ -12,8 +12,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 )
 
-// LargestBody bounds a request.
-const LargestBody = 4 << 20
+// MaxBodyBytes bounds a request.
+const MaxBodyBytes = 4 << 20
 
 // argumentsOf joins the body, the query string and the path's wildcards into one object.
 // It ignores the Content-Type, since `curl -d` calls JSON a form.
@@ -43,7 +43,7 @@ func argumentsOf(r *http.Request, wildcards []string) (json.RawMessage, error) {
 }
 
 func bodyOf(r *http.Request) (map[string]any, error) {
-	text, err := textfile.ReadAll(r.Body, LargestBody)
+	text, err := textfile.ReadAll(r.Body, MaxBodyBytes)
 	if err != nil {
 		return nil, errcode.Invalid("cannot read the body: %v", err)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 )
 
-const codeLife = 5 * time.Minute
+const codeTTL = 5 * time.Minute
 
 // keys holds the codes of links, and the tokens that they were traded for. They are kept as digests,
 // so that the time of a look-up tells nothing, and only in memory.
@@ -27,7 +27,7 @@ type grant struct {
 func (k *keys) issueCode(person command.Client) string {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return k.add(grant{person, time.Now().Add(codeLife)})
+	return k.add(grant{person, time.Now().Add(codeTTL)})
 }
 
 func (k *keys) add(granted grant) string {

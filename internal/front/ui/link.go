@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// LargestAsk leaves room for the pictures of a chat message.
-	LargestAsk = 48 << 20
-	mostCalls  = 256
+	// MaxAskBytes leaves room for the pictures of a chat message.
+	MaxAskBytes = 48 << 20
+	maxCalls    = 256
 )
 
 // An Ask starts a call, or cancels the one with that ID if it names no command.
@@ -68,7 +68,7 @@ func (l *Link) Serve(ctx context.Context, wire Wire) {
 		}
 	}
 	var cancels sync.Map
-	places := make(chan struct{}, mostCalls)
+	places := make(chan struct{}, maxCalls)
 	for {
 		var ask Ask
 		if message, err := wire.Read(ctx); err != nil || json.Unmarshal(message, &ask) != nil || ask.ID == 0 {
@@ -81,8 +81,8 @@ func (l *Link) Serve(ctx context.Context, wire Wire) {
 			continue
 		}
 		caller, err := l.caller(ask.Settings)
-		if len(places) == mostCalls {
-			err = errcode.Errorf(errcode.Busy, "this page already has %d calls running; reload it", mostCalls)
+		if len(places) == maxCalls {
+			err = errcode.Errorf(errcode.Busy, "this page already has %d calls running; reload it", maxCalls)
 		}
 		if err != nil {
 			send(Answer{ID: ask.ID, Reply: new(command.Failed(err))})

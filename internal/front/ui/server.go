@@ -31,8 +31,8 @@ const (
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 	// The page takes this close code to mean that it needs a new link.
 	statusUnknownKey websocket.StatusCode = 4001
-	greetingLimit                         = 10 * time.Second
-	largestKey                            = 256
+	handshakeTimeout                      = 10 * time.Second
+	maxKeyBytes                           = 256
 )
 
 // A Server serves the application to tabs. It takes a port only when the first link is asked for.
@@ -93,7 +93,7 @@ func (s *Server) listen(port int) error {
 	s.Forbid(listener.Addr().String())
 	s.origin = "http://" + listener.Addr().String()
 	s.life, s.end = context.WithCancel(context.Background())
-	s.http = &http.Server{Handler: http.HandlerFunc(s.guard), ReadHeaderTimeout: greetingLimit, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
+	s.http = &http.Server{Handler: http.HandlerFunc(s.guard), ReadHeaderTimeout: handshakeTimeout, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
 	go func() { _ = s.http.Serve(accept.Retrying(listener)) }() // it ends with Close
 	return nil
 }
@@ -133,9 +133,9 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	life := s.life
 	s.mu.Unlock()
-	greeting, cancel := context.WithTimeout(life, greetingLimit)
+	greeting, cancel := context.WithTimeout(life, handshakeTimeout)
 	defer cancel()
-	conn.SetReadLimit(largestKey)
+	conn.SetReadLimit(maxKeyBytes)
 	_, key, err := conn.Read(greeting)
 	if err != nil {
 		return
@@ -148,7 +148,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) {
 	}
 	s.pages.Add(1)
 	defer s.pages.Add(-1)
-	conn.SetReadLimit(LargestAsk)
+	conn.SetReadLimit(MaxAskBytes)
 	if conn.Write(life, websocket.MessageText, []byte(token)) == nil {
 		(&Link{Person: person, Connect: s.Connect}).Serve(life, socket{conn})
 	}

@@ -102,8 +102,8 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 	case "screenshot":
 		return t.screenshot(ctx, args)
 	case "viewport":
-		if min(args.X, args.Y) < 1 || max(args.X, args.Y) > config.LargestSide {
-			return nil, errcode.Invalid("a viewport's sides are between 1 and %d", config.LargestSide)
+		if min(args.X, args.Y) < 1 || max(args.X, args.Y) > config.MaxViewportSide {
+			return nil, errcode.Invalid("a viewport's sides are between 1 and %d", config.MaxViewportSide)
 		}
 		return nil, p.Resize(ctx, int(args.X), int(args.Y))
 	case "dialog":

@@ -223,7 +223,7 @@ func (e *Edit) backUp() (string, error) {
 // Diff shows the lines that change, with - and + before them.
 func (e *Edit) Diff() string {
 	before, after := differing(linesOf(e.Before), linesOf(e.After))
-	if len(before) == 1 && len(before[0]) > longestWholeLine && len(after) > 0 {
+	if len(before) == 1 && len(before[0]) > maxWholeLineLength && len(after) > 0 {
 		// A file on one line holds other servers' keys too.
 		was, is := differing([]rune(before[0]), []rune(strings.Join(after, "\n")))
 		before, after = linesOf(string(was)), linesOf(string(is))
@@ -238,7 +238,7 @@ func (e *Edit) Diff() string {
 	return strings.Join(lines, "\n")
 }
 
-const longestWholeLine = 60
+const maxWholeLineLength = 60
 
 // differing drops the start and the end that before and after share.
 func differing[T comparable](before, after []T) (was, is []T) {

@@ -22,8 +22,8 @@ func (tomlTables) decode(text string) (map[string]any, error) {
 		return document, nil
 	}
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
-	if fault, located := errors.AsType[*toml.DecodeError](err); located {
-		line, _ := fault.Position()
+	if decodeErr, located := errors.AsType[*toml.DecodeError](err); located {
+		line, _ := decodeErr.Position()
 		cause = fmt.Sprintf("line %d: %s", line, cause)
 	}
 	return nil, fmt.Errorf("it is not valid TOML: %s", cause)

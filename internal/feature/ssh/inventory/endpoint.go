@@ -15,7 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/ssh/remote"
 )
 
-const mostHops = 8
+const maxHops = 8
 
 // endpoint works out how to reach a host. What the host's entry says wins over ~/.ssh/config, which
 // is read only for a host that has no addr or names an alias.
@@ -26,10 +26,10 @@ func (l *loader) endpoint(h *Host, depth int) *remote.Endpoint {
 		err = l.route(cmp.Or(h.ProxyJump, entry.Get("proxyjump")), e, depth)
 	}
 	if err != nil {
-		e.Fault = &errcode.Error{Code: errcode.SSHConnect, Message: fmt.Sprintf("cannot connect to %s: %v", h.ID, err)}
+		e.ConfigErr = &errcode.Error{Code: errcode.SSHConnect, Message: fmt.Sprintf("cannot connect to %s: %v", h.ID, err)}
 	}
-	if err := l.login(h, entry, e); err != nil && e.Fault == nil {
-		e.Fault = &errcode.Error{Code: errcode.SSHAuth, Message: fmt.Sprintf("cannot log in to %s: %v", h.ID, err)}
+	if err := l.login(h, entry, e); err != nil && e.ConfigErr == nil {
+		e.ConfigErr = &errcode.Error{Code: errcode.SSHAuth, Message: fmt.Sprintf("cannot log in to %s: %v", h.ID, err)}
 	}
 	return e
 }
@@ -87,7 +87,7 @@ func (l *loader) route(jumps string, e *remote.Endpoint, depth int) error {
 	if jumps == "" || jumps == "none" {
 		return nil
 	}
-	if depth >= mostHops {
+	if depth >= maxHops {
 		return errors.New("its jump hosts form a loop")
 	}
 	earlier, last := "", jumps
@@ -106,8 +106,8 @@ func (l *loader) route(jumps string, e *remote.Endpoint, depth int) error {
 		jump.Alias, jump.Addr = alias, ":"+port
 	}
 	jump.ProxyJump = cmp.Or(earlier, jump.ProxyJump)
-	if e.Jump = l.endpoint(&jump, depth+1); e.Jump.Fault != nil && e.Jump.Fault.Code == errcode.SSHConnect {
-		return errors.New(strings.TrimPrefix(e.Jump.Fault.Message, "cannot connect to "))
+	if e.Jump = l.endpoint(&jump, depth+1); e.Jump.ConfigErr != nil && e.Jump.ConfigErr.Code == errcode.SSHConnect {
+		return errors.New(strings.TrimPrefix(e.Jump.ConfigErr.Message, "cannot connect to "))
 	}
 	return nil
 }

@@ -78,11 +78,11 @@ func (h *Host) Warning() string {
 	return fmt.Sprintf("the host key of %s is not checked (insecure_skip_host_key_check), so anyone on the network can pose as it", h.ID)
 }
 
-const longestSeconds = 365 * 24 * 3600
+const maxSeconds = 365 * 24 * 3600
 
 func isSeconds(value float64) bool { return value >= 0 } // which NaN is not
 
 // Seconds converts a setting to a duration.
 func Seconds(value float64) time.Duration {
-	return max(time.Duration(min(value, longestSeconds)*float64(time.Second)), time.Millisecond)
+	return max(time.Duration(min(value, maxSeconds)*float64(time.Second)), time.Millisecond)
 }

@@ -193,8 +193,8 @@ func (l *loader) hosts() error {
 		return err
 	}
 	for _, host := range l.Hosts {
-		if host.Endpoint = l.endpoint(host, 0); host.Endpoint.Fault != nil {
-			l.warn("%s", host.Endpoint.Fault.Message)
+		if host.Endpoint = l.endpoint(host, 0); host.Endpoint.ConfigErr != nil {
+			l.warn("%s", host.Endpoint.ConfigErr.Message)
 		}
 	}
 	return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfile"
 )
 
-const largestFile = 4 << 20
+const maxFileBytes = 4 << 20
 
 // Sources reads files and variables for one loading, and remembers what it saw. Contents are
 // compared rather than times, which two quick edits can share.
@@ -38,7 +38,7 @@ func NewSources(getenv func(string) string) *Sources {
 func (s *Sources) Read(path string) (string, error) {
 	seen, found := s.files[path]
 	if !found {
-		seen.text, seen.err = textfile.Read(path, largestFile)
+		seen.text, seen.err = textfile.Read(path, maxFileBytes)
 		s.files[path] = seen
 	}
 	return seen.text, seen.err
@@ -84,7 +84,7 @@ func (s *Sources) unchanged(getenv func(string) string) bool {
 		}
 	}
 	for path, seen := range s.files {
-		if text, err := textfile.Read(path, largestFile); text != seen.text || (err == nil) != (seen.err == nil) {
+		if text, err := textfile.Read(path, maxFileBytes); text != seen.text || (err == nil) != (seen.err == nil) {
 			return false
 		}
 	}

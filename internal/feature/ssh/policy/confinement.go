@@ -9,18 +9,18 @@ import (
 // A Confinement lists the paths that must prove to lie in allowed folders once the host has
 // resolved their links.
 type Confinement struct {
-	Dir   Fence // the working directory, if one was given
-	Files Fence // relative paths start at the working directory
+	Dir   PathRule // the working directory, if one was given
+	Files PathRule // relative paths start at the working directory
 }
 
-// A Fence holds paths to the folders of one rule.
-type Fence struct {
+// A PathRule holds paths to the folders of one rule.
+type PathRule struct {
 	Rule         string
 	Roots, Paths []string
 }
 
 // Refuse is the refusal for a path that lies outside.
-func (f Fence) Refuse(outside string) *Refusal {
+func (f PathRule) Refuse(outside string) *Refusal {
 	if outside == "." {
 		return refuse(f.Rule, "with no file named, the working directory is read, and it lies outside the allowed folders: %s", list(f.Roots))
 	}
@@ -34,7 +34,7 @@ func (c *Confinement) confineDir(g *Group, dir string) *Refusal {
 	if !path.IsAbs(dir) {
 		return refuse("working_dir_allow", "the working directory %.200q is not absolute; allowed: %s", dir, list(g.WorkingDirAllow))
 	}
-	c.Dir = Fence{"working_dir_allow", g.WorkingDirAllow, []string{dir}}
+	c.Dir = PathRule{"working_dir_allow", g.WorkingDirAllow, []string{dir}}
 	if len(g.WorkingDirAllow) == 0 {
 		return c.Dir.Refuse(dir)
 	}
@@ -46,7 +46,7 @@ func (c *Confinement) confineFiles(g *Group, r Request) *Refusal {
 	if err != nil {
 		return refuse("path_allow", "%v", err)
 	}
-	c.Files = Fence{"path_allow", g.PathAllow, files}
+	c.Files = PathRule{"path_allow", g.PathAllow, files}
 	if len(files) > 0 && len(g.PathAllow) == 0 {
 		return c.Files.Refuse(files[0])
 	}
@@ -55,15 +55,15 @@ func (c *Confinement) confineFiles(g *Group, r Request) *Refusal {
 
 // BySpelling returns the refusal that the host will give unless a link says otherwise, or nil.
 func (c Confinement) BySpelling() *Refusal {
-	for _, fence := range []Fence{c.Dir, c.Files} {
-		for _, given := range fence.Paths {
+	for _, rule := range []PathRule{c.Dir, c.Files} {
+		for _, given := range rule.Paths {
 			whole := given
 			if !path.IsAbs(given) && c.Dir.Paths != nil {
 				whole = path.Join(c.Dir.Paths[0], given)
 			}
 			mayHold := func(root string) bool { return !path.IsAbs(root) || within(path.Clean(whole), path.Clean(root)) }
-			if path.IsAbs(whole) && !slices.ContainsFunc(fence.Roots, mayHold) {
-				return fence.Refuse(given)
+			if path.IsAbs(whole) && !slices.ContainsFunc(rule.Roots, mayHold) {
+				return rule.Refuse(given)
 			}
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
 )
 
-// LongestLine bounds a request, below the 128 KiB that Linux allows a single argument.
-const LongestLine = 120_000
+// MaxLineBytes bounds a request, below the 128 KiB that Linux allows a single argument.
+const MaxLineBytes = 120_000
 
 // A Request is everything about a command that the rules judge, and that an approval is bound to.
 type Request struct {
@@ -56,8 +56,8 @@ func (r Request) CheckShape() error {
 		return errcode.Invalid("command is empty; give the name of a program, and its arguments in args")
 	case strings.Contains(whole, "\x00"):
 		return errcode.Invalid("the command line holds a NUL byte, which no program can be given")
-	case len(whole) > LongestLine:
-		return errcode.Invalid("the command line is %d bytes long, and the limit is %d", len(whole), LongestLine)
+	case len(whole) > MaxLineBytes:
+		return errcode.Invalid("the command line is %d bytes long, and the limit is %d", len(whole), MaxLineBytes)
 	case r.Command[0] == '-' || strings.ContainsFunc(r.Command, isSyntax):
 		return errcode.Invalid("command must be one plain word, without spaces or shell syntax, and %.80q is not; put the arguments in args", r.Command)
 	}

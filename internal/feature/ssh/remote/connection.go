@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	idleLife = 10 * time.Minute
+	idleTimeout = 10 * time.Minute
 	// A connection is stalled when one round trip takes this much longer than its whole handshake did.
 	stallMargin = 2 * time.Second
 )
@@ -21,11 +21,11 @@ var errStalled = errors.New("the host does not answer")
 // A connection is shared by the calls that hold it. Once retired it gets no new ones, and closes
 // after the last: a slow line is no reason to cut off what is running.
 type connection struct {
-	client   *ssh.Client
-	stamp    string
-	patience time.Duration
-	dead     chan struct{}
-	sessions atomic.Int32 // open now
+	client       *ssh.Client
+	stamp        string
+	stallTimeout time.Duration
+	dead         chan struct{}
+	sessions     atomic.Int32 // open now
 
 	mu       sync.Mutex
 	holders  int
@@ -34,13 +34,13 @@ type connection struct {
 }
 
 func newConnection(client *ssh.Client, e *Endpoint, stamp string, handshake time.Duration) *connection {
-	c := &connection{client: client, stamp: stamp, patience: handshake + stallMargin, dead: make(chan struct{}), lastUsed: time.Now()}
+	c := &connection{client: client, stamp: stamp, stallTimeout: handshake + stallMargin, dead: make(chan struct{}), lastUsed: time.Now()}
 	go func() {
 		_ = client.Wait()
 		c.retire()
 		close(c.dead)
 	}()
-	go c.keepAlive(e.KeepAlive, max(e.ConnectTimeout, c.patience))
+	go c.keepAlive(e.KeepAlive, max(e.ConnectTimeout, c.stallTimeout))
 	return c
 }
 
@@ -76,7 +76,7 @@ func (c *connection) keepAlive(every, limit time.Duration) {
 			return
 		case <-ticker.C:
 		}
-		c.change(func() { c.retired = c.retired || c.holders == 0 && time.Since(c.lastUsed) > idleLife })
+		c.change(func() { c.retired = c.retired || c.holders == 0 && time.Since(c.lastUsed) > idleTimeout })
 		if c.ping(context.Background(), limit) != nil {
 			_ = c.client.Close()
 			return

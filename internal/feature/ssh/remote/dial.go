@@ -16,10 +16,10 @@ import (
 
 // dial connects and logs in, all within the endpoint's connect time-out.
 func (p *Pool) dial(ctx context.Context, e *Endpoint) (*ssh.Client, error) {
-	if e.Fault != nil {
-		return nil, e.Fault
+	if e.ConfigErr != nil {
+		return nil, e.ConfigErr
 	}
-	ctx, cancel := context.WithTimeout(ctx, e.dialLimit())
+	ctx, cancel := context.WithTimeout(ctx, e.dialTimeout())
 	defer cancel()
 	config := &ssh.ClientConfig{User: e.User}
 	verify := func(ssh.PublicKey) (bool, error) { return false, nil }
@@ -51,7 +51,7 @@ func (p *Pool) dial(ctx context.Context, e *Endpoint) (*ssh.Client, error) {
 	return nil, connectFailure(ctx, e, err)
 }
 
-func (e *Endpoint) dialLimit() (limit time.Duration) {
+func (e *Endpoint) dialTimeout() (limit time.Duration) {
 	for _, hop := range e.Hops() {
 		limit += hop.ConnectTimeout
 	}
@@ -63,7 +63,7 @@ func connectFailure(ctx context.Context, e *Endpoint, err error) error {
 		return coded
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return errcode.Errorf(errcode.SSHConnect, "%s did not answer within %v (connect_timeout_sec)", e.Name, e.dialLimit())
+		return errcode.Errorf(errcode.SSHConnect, "%s did not answer within %v (connect_timeout_sec)", e.Name, e.dialTimeout())
 	}
 	return errcode.Errorf(errcode.SSHConnect, "cannot connect to %s: %v", e.Name, err)
 }
@@ -93,14 +93,14 @@ func (p *Pool) handshake(ctx context.Context, e *Endpoint, config *ssh.ClientCon
 
 // Scan fetches a host's key without logging in. A changed or revoked key is an error.
 func (p *Pool) Scan(ctx context.Context, e *Endpoint) (HostKey, error) {
-	if e.Fault != nil && e.Fault.Code != errcode.SSHAuth {
-		return HostKey{}, e.Fault
+	if e.ConfigErr != nil && e.ConfigErr.Code != errcode.SSHAuth {
+		return HostKey{}, e.ConfigErr
 	}
 	known, err := readKnownKeys(e)
 	if err != nil {
 		return HostKey{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, e.dialLimit())
+	ctx, cancel := context.WithTimeout(ctx, e.dialTimeout())
 	defer cancel()
 	seen := make(chan ssh.PublicKey, 1)
 	_, err = p.handshake(ctx, e, &ssh.ClientConfig{

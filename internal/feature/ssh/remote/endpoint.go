@@ -26,8 +26,8 @@ type Endpoint struct {
 	ConnectTimeout, KeepAlive time.Duration
 	Jump                      *Endpoint
 
-	// Fault is why the endpoint cannot be used. A bad host fails its own calls, not the start.
-	Fault *errcode.Error
+	// ConfigErr is why the endpoint cannot be used. A bad host fails its own calls, not the start.
+	ConfigErr *errcode.Error
 }
 
 // A Login is the ways to prove who the user is.

@@ -17,7 +17,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfile"
 )
 
-const largestKeyFile = 1 << 20
+const maxKeyFileBytes = 1 << 20
 
 // configure sets up the login. What it opens is closed when ctx ends.
 func (l Login) configure(ctx context.Context, config *ssh.ClientConfig) error {
@@ -94,7 +94,7 @@ func (l Login) signers(ctx context.Context) ([]ssh.Signer, error) {
 
 // readKey gives the public half of a key that it cannot use, if it can, for the agent may hold the rest.
 func (l Login) readKey(file string) (ssh.Signer, ssh.PublicKey, error) {
-	text, err := textfile.Read(file, largestKeyFile)
+	text, err := textfile.Read(file, maxKeyFileBytes)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot read the private key (%w)", err)
 	}

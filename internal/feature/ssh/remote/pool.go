@@ -114,7 +114,7 @@ func (p *Pool) live(ctx context.Context, e *Endpoint, arrived time.Time) (*conne
 		if err != nil {
 			return nil, err
 		}
-		if err = conn.ping(ctx, conn.patience); err == nil {
+		if err = conn.ping(ctx, conn.stallTimeout); err == nil {
 			return conn, nil
 		}
 		conn.release()

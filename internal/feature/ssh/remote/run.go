@@ -45,7 +45,7 @@ type Result struct {
 	Duration       time.Duration
 }
 
-// An OutsideError says that the host found a path outside its fence, and so ran nothing.
+// An OutsideError says that the host found a path outside the allowed folders, and so ran nothing.
 type OutsideError struct{ *policy.Refusal }
 
 func (e *OutsideError) Error() string { return e.Err().Error() }
@@ -132,7 +132,7 @@ func (s *session) outcome(e *Endpoint, j *Job, result Result) error {
 	case s.report == reportNoDir:
 		return errcode.Invalid("the working directory %.200q does not exist on %s, or cannot be entered; nothing ran", j.Dir, e.Name)
 	case !isClosed(s.exited):
-		return withOutput(errcode.SSHSession, result, "the session on "+e.Name+" was lost in mid-command. The command may have run, in whole or in part, and was not sent again; check before repeating it")
+		return errorWithOutput(errcode.SSHSession, result, "the session on "+e.Name+" was lost in mid-command. The command may have run, in whole or in part, and was not sent again; check before repeating it")
 	case s.report != reportStarted && j.Verbatim == "":
 		return errcode.Errorf(errcode.SSHSession, "the login on %s did not start /bin/sh, so the command did not run; it exited with %d and said %.300q",
 			e.Name, s.exitCode, strings.TrimSpace(s.preamble+result.Stderr))
@@ -155,13 +155,13 @@ func interruption(cause error, j *Job, lingering, stdinOpen bool) *errcode.Error
 
 func stoppedBy(cause *errcode.Error, result Result, confirmed bool) (Result, error) {
 	if confirmed {
-		return result, withOutput(cause.Code, result, cause.Message+"; its processes were killed")
+		return result, errorWithOutput(cause.Code, result, cause.Message+"; its processes were killed")
 	}
 	const unconfirmed = "; the host did not confirm the end of its processes, so they may still be running"
-	return result, withOutput(cause.Code, result, cause.Message+unconfirmed)
+	return result, errorWithOutput(cause.Code, result, cause.Message+unconfirmed)
 }
 
-func withOutput(code errcode.Code, result Result, message string) error {
+func errorWithOutput(code errcode.Code, result Result, message string) error {
 	return &errcode.Error{Code: code, Message: message, Fields: map[string]any{
 		"stdout": result.Stdout, "stderr": result.Stderr, "truncated": result.Truncated,
 	}}

@@ -20,7 +20,7 @@ const (
 	slotPoll  = 10 * time.Millisecond
 	slotGrace = 2 * time.Second
 	// Of what comes before the wrapper's report, this much is kept to explain a failure.
-	longestPreamble = 300
+	maxPreambleBytes = 300
 )
 
 // A session is a channel on which one command can run. It holds its connection until closed.
@@ -43,7 +43,7 @@ type session struct {
 func openSession(ctx context.Context, conn *connection) (*session, error) {
 	s := &session{conn: conn, reported: make(chan struct{}), ended: make(chan struct{}), exited: make(chan struct{})}
 	wanted := make(chan bool, 1)
-	err := within(ctx, conn.patience, func() (err error) {
+	err := within(ctx, conn.stallTimeout, func() (err error) {
 		if s.channel, s.requests, err = conn.client.OpenChannel("session", nil); err == nil {
 			go func() {
 				if !<-wanted {
@@ -194,7 +194,7 @@ func (s *session) readReport(reader *bufio.Reader, token string) {
 		part, err := reader.ReadSlice('\n')
 		line := carried + string(part)
 		if carried = ""; errors.Is(err, bufio.ErrBufferFull) {
-			carried = line[len(line)-longestPreamble:]
+			carried = line[len(line)-maxPreambleBytes:]
 			continue
 		}
 		if _, report, found := strings.Cut(line, token+" "); found {
@@ -203,7 +203,7 @@ func (s *session) readReport(reader *bufio.Reader, token string) {
 			}
 			s.report = ""
 		}
-		s.preamble += line[:min(len(line), longestPreamble-len(s.preamble))]
+		s.preamble += line[:min(len(line), maxPreambleBytes-len(s.preamble))]
 		if err != nil {
 			return
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	stopLimit = 2500 * time.Millisecond
+	stopTimeout = 2500 * time.Millisecond
 	// How long one way of stopping has before the next is tried as well.
 	stopStep = 600 * time.Millisecond
 )
@@ -19,7 +19,7 @@ const (
 // works everywhere: closing stdin needs a wrapper that watches it, a second channel needs a free slot and a live
 // connection, and older servers refuse signals for root. sending is nil once the command was sent.
 func (p *Pool) stop(e *Endpoint, s *session, j *Job, sending <-chan error) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), stopLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 	defer cancel()
 	var ways []func()
 	if j.Verbatim == "" {
@@ -79,7 +79,7 @@ func (s *session) killOver(ctx context.Context, conn *connection) {
 	defer killer.close()
 	killer.watch("", io.Discard, io.Discard)
 	leader := strconv.Itoa(s.number)
-	_ = within(context.Background(), stopLimit, func() error {
+	_ = within(context.Background(), stopTimeout, func() error {
 		if err := killer.start("exec /bin/sh", "{ "+killTree(leader, "-"+leader)+"; exit; }\n", false); err != nil {
 			return err
 		}

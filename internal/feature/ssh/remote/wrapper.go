@@ -99,11 +99,11 @@ func (j *Job) wrapper(token string) string {
 }
 
 // resolveRoots writes assignments, and returns the words that expand to the resolved folders.
-func resolveRoots(w *strings.Builder, prefix string, fence policy.Fence) (words string) {
-	if fence.Paths == nil {
+func resolveRoots(w *strings.Builder, prefix string, rule policy.PathRule) (words string) {
+	if rule.Paths == nil {
 		return ""
 	}
-	for i, root := range fence.Roots {
+	for i, root := range rule.Roots {
 		fmt.Fprintf(w, "%s%d=$(dh_real %s)\n", prefix, i, fromHome(root))
 		words += fmt.Sprintf(` "$%s%d"`, prefix, i)
 	}
@@ -127,7 +127,7 @@ func (j *Job) delivery(token string) (line, input string, err error) {
 		return "exec /bin/sh", j.wrapper(token), nil
 	}
 	// A terminal would echo and edit the wrapper, so it goes in the line.
-	if line = portableLine(j.wrapper(token)); len(line) > policy.LongestLine {
+	if line = portableLine(j.wrapper(token)); len(line) > policy.MaxLineBytes {
 		return "", "", errcode.Invalid("the command line is too long to run on a terminal; run it without one")
 	}
 	return line, "", nil

@@ -57,8 +57,8 @@ func streamTo(call *command.Call) func(string) {
 	}
 }
 
-func handlingOf(call *command.Call, timeoutSec float64) ssh.Handling {
-	return ssh.Handling{
+func execOptionsOf(call *command.Call, timeoutSec float64) ssh.ExecOptions {
+	return ssh.ExecOptions{
 		TimeoutSec: timeoutSec, Report: streamTo(call), Raw: printsRaw(call),
 		Stdin: call.Root().Stdin, IsStep: call.Parent != nil,
 		BeforeSend: func(approved bool) error {
@@ -81,12 +81,12 @@ func (t Toolset) execCommand() *command.Command {
 		p.audit(call)
 		call.Audit("host_id", p.HostID)
 		call.Audit("exit_code", nil)
-		handling := handlingOf(call, cmp.Or(p.TimeoutSec, p.Options.TimeoutSec))
-		handling.MergeStderr = p.Options.MergeStderr
+		opts := execOptionsOf(call, cmp.Or(p.TimeoutSec, p.Options.TimeoutSec))
+		opts.MergeStderr = p.Options.MergeStderr
 		if p.Options.Stream != nil && !*p.Options.Stream {
-			handling.Report = nil
+			opts.Report = nil
 		}
-		outcome, err := t.Exec(ctx, call.Client, p.order(p.HostID), handling)
+		outcome, err := t.Exec(ctx, call.Client, p.order(p.HostID), opts)
 		if outcome.Approved {
 			call.Audit("approved", true)
 		}
@@ -122,8 +122,8 @@ func (t Toolset) execScript() *command.Command {
 		call.Audit("command", p.ScriptName)
 		call.Audit("args", []string{})
 		call.Audit("exit_code", nil)
-		order := ssh.ScriptOrder{HostID: p.HostID, Name: p.ScriptName, Parameters: p.Parameters, PTY: p.EnablePTY}
-		outcome, values, err := t.Script(ctx, call.Client, order, handlingOf(call, p.TimeoutSec))
+		order := ssh.ScriptRequest{HostID: p.HostID, Name: p.ScriptName, Parameters: p.Parameters, PTY: p.EnablePTY}
+		outcome, values, err := t.Script(ctx, call.Client, order, execOptionsOf(call, p.TimeoutSec))
 		if err != nil {
 			return scriptResult{}, err
 		}

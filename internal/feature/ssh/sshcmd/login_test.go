@@ -226,12 +226,12 @@ func TestHostsComeFromSSHConfigThroughAJumpHost(t *testing.T) {
 		return fmt.Sprintf("Host %s\n  HostName 127.0.0.1\n  Port=%s # comment\n  IdentityFile \"%s\"\n", alias, port, s.Key.Path)
 	}
 	f.user.Write("../.ssh/config", "\ufeffInclude conf.d/*\r\nMatch exec false\n  Port 1\n"+block("web", f.Server)+
-		"  ProxyJump gate\nHost proxied\n  ProxyCommand nc %h %p\nHost * !web\n  ProxyJump none\nHost *\n  Port 2\n  User "+f.User)
-	f.user.Write("../.ssh/conf.d/gate", block("gate", bastion))
+		"  ProxyJump semaphore\nHost proxied\n  ProxyCommand nc %h %p\nHost * !web\n  ProxyJump none\nHost *\n  Port 2\n  User "+f.User)
+	f.user.Write("../.ssh/conf.d/semaphore", block("semaphore", bastion))
 	f.configure("ssh_hosts: [{id: web}, {id: absent}, {id: proxied}, %s, %s]\nsecurity: {allowlist_exact: [printenv]}",
 		bastion.Entry("bastion", ""), f.Entry("direct", "proxy_jump: bastion"))
 
-	f.reaches("web", "the host key of gate")
+	f.reaches("web", "the host key of semaphore")
 	testkit.Contains(t, f.user.Pipe("y\ny\n", "ssh", "trust", "web").Out, "is now trusted")
 	f.connect(nil, "")
 	for _, id := range []string{"web", "direct"} {

@@ -166,7 +166,7 @@ func TestCancellingOrStoppingKillsTheWholeTree(t *testing.T) {
 func TestParallelCallsShareAConnectionAndWaitTheirTurn(t *testing.T) {
 	for name, c := range map[string]struct {
 		sshd, host, server string
-		most               int
+		limit              int
 	}{
 		"max_sessions":   {"", "", "", 4},
 		"max_concurrent": {"", "max_sessions: 8", "max_concurrent: 2", 2},
@@ -181,15 +181,15 @@ func TestParallelCallsShareAConnectionAndWaitTheirTurn(t *testing.T) {
 			for i := range 30 {
 				calls = append(calls, f.start(line("work", fmt.Sprint(i))))
 			}
-			testkit.Eventually(t, "every slot is in use", func() bool { return len(f.Read("turns")) >= c.most })
+			testkit.Eventually(t, "every slot is in use", func() bool { return len(f.Read("turns")) >= c.limit })
 			f.Write("go", "")
 			for i, call := range calls {
 				testkit.Contains(t, <-call, fmt.Sprintf(`"stdout":"%d\n"`, i))
 			}
 			running := 0
 			for _, turn := range f.Read("turns") {
-				if running += map[rune]int{'+': 1, '-': -1}[turn]; running > c.most {
-					t.Fatalf("more than %d ran at once: %s", c.most, f.Read("turns"))
+				if running += map[rune]int{'+': 1, '-': -1}[turn]; running > c.limit {
+					t.Fatalf("more than %d ran at once: %s", c.limit, f.Read("turns"))
 				}
 			}
 			if f.Connections() != 1 {

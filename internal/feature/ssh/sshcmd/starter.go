@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	largestConfig = 4 << 20
-	hostsExample  = `
+	maxConfigBytes = 4 << 20
+	hostsExample   = `
 # List your hosts. One that ~/.ssh/config describes needs only its alias, as the id.
 # ssh_hosts:
 #   - id: web
@@ -63,7 +63,7 @@ func (t Toolset) initPolicy() *command.Command {
 
 // appendStarter adds text rather than nodes, which leaves the rest of the file as its owner wrote it.
 func appendStarter(path string) error {
-	text, err := textfile.Read(path, largestConfig)
+	text, err := textfile.Read(path, maxConfigBytes)
 	var before, after map[string]any
 	if err == nil {
 		err = yaml.Unmarshal([]byte(text), &before)

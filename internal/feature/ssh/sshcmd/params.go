@@ -16,7 +16,7 @@ import (
 const (
 	lineArgs = "host_id command [args...]"
 	// A line that is refused for its size does not go into the audit log whole.
-	longestAuditedWord = 4096
+	maxAuditedWordLength = 4096
 )
 
 type hostParam struct {
@@ -62,9 +62,9 @@ func disagree(flat, nested string) error {
 	return fmt.Errorf("%s and options.%s disagree; give one", flat, nested)
 }
 
-func (p lineParams) order(hostID string) ssh.Order {
+func (p lineParams) order(hostID string) ssh.ExecRequest {
 	shell, pty := cmp.Or(p.UseShell, p.Options.UseShell), cmp.Or(p.EnablePTY, p.Options.AllocatePTY)
-	return ssh.Order{HostID: hostID, ShellGiven: shell != nil, Request: policy.Request{
+	return ssh.ExecRequest{HostID: hostID, ShellGiven: shell != nil, Request: policy.Request{
 		Command: p.Command, Args: p.Args, Dir: cmp.Or(p.WorkingDir, p.Options.Cwd), Env: p.Options.Env,
 		Shell: shell != nil && *shell, PTY: pty != nil && *pty,
 	}}
@@ -76,11 +76,11 @@ func (p lineParams) audit(call *command.Call) {
 	for i, arg := range p.Args {
 		if before := p.Args[max(i-1, 0)]; i > 0 && strings.HasPrefix(before, "-") && !strings.Contains(before, "=") && redact.IsSensitive(before) {
 			args[i] = redact.Mask
-		} else if len(arg) > policy.LongestLine {
-			args[i] = fmt.Sprintf("%.*s... (%d bytes)", longestAuditedWord, arg, len(arg))
+		} else if len(arg) > policy.MaxLineBytes {
+			args[i] = fmt.Sprintf("%.*s... (%d bytes)", maxAuditedWordLength, arg, len(arg))
 		}
 	}
-	call.Audit("command", fmt.Sprintf("%.*s", longestAuditedWord, p.Command))
+	call.Audit("command", fmt.Sprintf("%.*s", maxAuditedWordLength, p.Command))
 	call.Audit("args", args)
 	if _, given := call.Loggable()["options"]; given {
 		call.Audit("options", map[string]any{
