@@ -30,10 +30,10 @@ type bundle struct {
 }
 
 var bundles = []bundle{
-	{module: injected + "/src/agent.js", function: "install", output: "main.js"},
+	{module: injected + "/src/injected.js", function: "install", output: "main.js"},
 	{module: injected + "/src/timers.js", function: "trackTimers", output: "timers.js"},
-	{module: injected + "/src/record.js", function: "record", output: "recorder.js"},
-	{module: injected + "/src/skim.js", function: "skim", output: "extract_text.js"},
+	{module: injected + "/src/recorder.js", function: "record", output: "recorder.js"},
+	{module: injected + "/src/extract_text.js", function: "extractText", output: "extract_text.js"},
 	{module: injected + "/src/databases.js", function: "readDatabases", output: "read_databases.js"},
 	{module: injected + "/src/databases.js", function: "restoreStorage", output: "restore_storage.js"},
 	{module: features + "/chrome/js/injected.js", function: "replace", output: "replace.js"},
@@ -46,7 +46,7 @@ var bundles = []bundle{
 	{module: features + "/site/xiaohongshu/js/state.js", function: "probe", output: "state.js"},
 	{module: features + "/userscript/js/applies.js", function: "applies", output: "applies.js"},
 	{module: features + "/userscript/js/launch.js", function: "launch", output: "launch.js"},
-	{module: features + "/userscript/js/tell.js", function: "tell", output: "send.js"},
+	{module: features + "/userscript/js/send.js", function: "send", output: "send.js"},
 }
 
 func main() {

@@ -1,4 +1,4 @@
-export const mostSites = 1000;
+export const maxSites = 1000;
 export function hostOf(address) {
     try {
         return new URL(address.replace(/^(blob|filesystem|view-source):/i, '')).hostname.replace(/\.$/, '');

@@ -1,4 +1,4 @@
-export const mostSites = 1000;
+export const maxSites = 1000;
 
 /** The host of an address, or '' if it has none. A blob belongs to the site that made it. */
 export function hostOf(address: string): string {

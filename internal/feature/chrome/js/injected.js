@@ -6,7 +6,7 @@
  * @typedef {{inPage: boolean, listeners: Set<Listener>}} Injected
  */
 
-const ANSWER_PATIENCE = 10000;
+const ANSWER_TIMEOUT = 10000;
 
 /** Makes room for a new script. @param {boolean} inPage */
 export function replace(inPage) {
@@ -23,7 +23,7 @@ export function send(action, payload) {
   if (!(injected?.listeners instanceof Set)) return { problem: 'absent' };
   const requestId = String(Math.random()), waiting = new AbortController();
   return new Promise(resolve => {
-    setTimeout(resolve, ANSWER_PATIENCE, { problem: 'silent' });
+    setTimeout(resolve, ANSWER_TIMEOUT, { problem: 'silent' });
     addEventListener('chrome-mcp:response', event => {
       const { detail } = /** @type {CustomEvent} */ (event);
       if (detail?.requestId === requestId) resolve({ data: detail.data, error: detail.error ? String(detail.error) : '' });

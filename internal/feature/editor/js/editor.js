@@ -7,12 +7,12 @@ import { runsOf } from './runs.js';
 import { say } from './words.js';
 
 /** Go takes a longer silence for a page that hangs. */
-const NEWS_PATIENCE = 5000;
+const NEWS_TIMEOUT = 5000;
 /** With nobody asking for news, the page must not stay deaf to its user. */
 const ABANDONED = 20000;
 
-/** @param {{element(key: number): Element}} agent */
-export function makeEditor(agent) {
+/** @param {{element(key: number): Element}} injected */
+export function makeEditor(injected) {
   const edits = new Edits();
   /** @type {Overlay | undefined} */
   let overlay;
@@ -52,7 +52,7 @@ export function makeEditor(agent) {
   return {
     /** @param {number} key @param {import('./edits.js').Edit} edit */
     async edit(key, edit) {
-      const target = agent.element(key), el = Object.keys(edit).join() === 'text' ? textHolderIn(target) : target;
+      const target = injected.element(key), el = Object.keys(edit).join() === 'text' ? textHolderIn(target) : target;
       const refused = refusable(() => {
         if (!isStyled(el)) throw new Refusal('only HTML and SVG elements can be edited');
         edits.make(el, edit);
@@ -94,14 +94,14 @@ export function makeEditor(agent) {
       news.splice(0, heard - dropped);
       dropped = heard;
       if (!news.length && !overlay?.isOpen) return [{ kind: 'closed', changed: edits.changes().length }];
-      if (!news.length) await new Promise(resolve => setTimeout(wake = () => resolve(null), NEWS_PATIENCE));
+      if (!news.length) await new Promise(resolve => setTimeout(wake = () => resolve(null), NEWS_TIMEOUT));
       if (stepsSeen !== (stepsSeen = edits.done.at(-1)?.to)) news.push({ kind: 'edited' });
       return [...news];
     },
     /** @param {'sent' | 'offered' | 'kept' | ''} outcome @param {string} more a failure, or a warning */
     finished(outcome, more) {
       overlay?.panel.tell(`${outcome && say(outcome)} ${more}`.trim(), outcome ? 'good' : 'bad');
-      if (outcome === 'sent') overlay?.browse(true); // the agent may want to try the page
+      if (outcome === 'sent') overlay?.browse(true); // the injected may want to try the page
     },
   };
 }

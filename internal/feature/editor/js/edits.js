@@ -14,8 +14,8 @@ import { dataFor, runsOf, textOf } from './runs.js';
  * @typedef {{entry: Entry, from: State, to: State, gesture: unknown}} Step
  */
 
-const MOST_ELEMENTS = 200;
-const MOST_STEPS = 1000;
+const MAX_ELEMENTS = 200;
+const MAX_STEPS = 1000;
 const TEXTLESS = 'area,br,canvas,col,embed,hr,iframe,img,input,object,script,select,style,svg,textarea,video';
 
 /** An edit that cannot be made, with words for whoever asked. */
@@ -149,7 +149,7 @@ export class Edits {
     const to = entry.now = stateOf(el, entry.runs, set), last = this.done.at(-1);
     if (gesture && last?.gesture === gesture && last.entry === entry) last.to = to;
     else this.done.push({ entry, from, to, gesture });
-    this.done.splice(0, this.done.length - MOST_STEPS);
+    this.done.splice(0, this.done.length - MAX_STEPS);
     this.undone = [];
     this.onchange();
   }
@@ -160,8 +160,8 @@ export class Edits {
       if (!CSS.supports(property, 'inherit')) throw new Refusal(`${JSON.stringify(property)} is no CSS property`, `没有名为“${property}”的 CSS 属性`);
       if (value && !CSS.supports(property, value)) throw new Refusal(`${JSON.stringify(value)} is no value for ${property}`, `“${value}”不是 ${property} 的有效值`);
     }
-    if (!this.entries.has(el) && this.entries.size >= MOST_ELEMENTS) {
-      throw new Refusal(`at most ${MOST_ELEMENTS} elements can be edited; apply the changes, and reload the page`, `最多可编辑 ${MOST_ELEMENTS} 个元素；请先应用更改，再刷新页面`);
+    if (!this.entries.has(el) && this.entries.size >= MAX_ELEMENTS) {
+      throw new Refusal(`at most ${MAX_ELEMENTS} elements can be edited; apply the changes, and reload the page`, `最多可编辑 ${MAX_ELEMENTS} 个元素；请先应用更改，再刷新页面`);
     }
     if (text === undefined) return;
     const texts = this.textsOf(el);

@@ -17,9 +17,9 @@
 
 const CONTROLS = 'a[href],button,select,summary,[role=button],[role=link],[role=tab],[role=menuitem]';
 const PRESSES = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu'];
-const MOST_BOXES = 300;
+const MAX_BOXES = 300;
 /** Go takes a longer silence for a page that hangs. */
-const NEWS_PATIENCE = 5000;
+const NEWS_TIMEOUT = 5000;
 /** With nobody asking for news, the page must not stay deaf to its user. */
 const ABANDONED = 20000;
 
@@ -132,7 +132,7 @@ export function start(kit, asked, isTop) {
     const holder = document.querySelector('dialog:modal') ?? document.documentElement;
     if (host.parentNode !== holder) holder.appendChild(host).showPopover();
     boxes.replaceChildren();
-    for (const [i, el] of [hovered, ...matched.slice(0, MOST_BOXES)].entries()) {
+    for (const [i, el] of [hovered, ...matched.slice(0, MAX_BOXES)].entries()) {
       if (!el) continue;
       const { left, top, width, height } = el.getBoundingClientRect();
       add(boxes, 'div', { className: i ? 'box' : 'box hovered' }).style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
@@ -226,7 +226,7 @@ export function start(kit, asked, isTop) {
       if (!news.length) {
         await new Promise(resolve => {
           wake = () => resolve(null);
-          setTimeout(wake, NEWS_PATIENCE);
+          setTimeout(wake, NEWS_TIMEOUT);
         });
       }
       return news.splice(0);

@@ -1,3 +1,3 @@
 function(){"use strict";let args=arguments,result;
-function r(t,o){return new Promise(e=>{let n=`${t} ${Math.random()}`;document.addEventListener(n,a=>e(JSON.parse(a.detail)),{once:!0}),document.dispatchEvent(new CustomEvent(t,{cancelable:!0,detail:JSON.stringify({...o,replyTo:n})}))&&e(null)})}result=r(...args);
+function r(e,o){return new Promise(t=>{let n=`${e} ${Math.random()}`;document.addEventListener(n,s=>t(JSON.parse(s.detail)),{once:!0}),document.dispatchEvent(new CustomEvent(e,{cancelable:!0,detail:JSON.stringify({...o,replyTo:n})}))&&t(null)})}result=r(...args);
 return result}

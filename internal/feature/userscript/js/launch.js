@@ -1,5 +1,5 @@
 /**
- * Starts a script when its time has come, and answers what tell.js sends. Events carry the messages,
+ * Starts a script when its time has come, and answers what send.js sends. Events carry the messages,
  * since they reach every world, the one that Chrome keeps for userscripts too.
  * @param {{channel: string, revision: string, runAt: string, css: string}} script
  * @param {() => Promise<unknown>} body

@@ -1,13 +1,13 @@
 const hostName = 'dev.deckhand.relay';
-const shortestPause = 250;
-const longestPause = 10_000;
+const minPause = 250;
+const maxPause = 10_000;
 export class Host {
     listener;
     state = 'connecting';
     problem = '';
     links = new Set();
     port;
-    pause = shortestPause;
+    pause = minPause;
     retry;
     lastId = 0;
     pieces = new Map();
@@ -92,7 +92,7 @@ export class Host {
     greeted({ triggers }) {
         this.state = 'ready';
         this.problem = '';
-        this.pause = shortestPause;
+        this.pause = minPause;
         this.listener.triggers(triggers ?? []);
         this.listener.changed();
     }
@@ -112,7 +112,7 @@ export class Host {
         for (const [id, answer] of this.asked)
             answer({ id, error: { message: problem } });
         this.retry = setTimeout(() => { this.connect(); }, this.pause);
-        this.pause = Math.min(this.pause * 2, longestPause);
+        this.pause = Math.min(this.pause * 2, maxPause);
         this.listener.changed();
     }
 }

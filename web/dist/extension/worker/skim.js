@@ -1,5 +1,5 @@
 import { Code, ignore, Refusal } from './protocol.js';
-const mostFrames = 10;
+const maxFrames = 10;
 export async function skim(policy, tabId) {
     const tab = await chrome.tabs.get(tabId);
     policy.check(tab.url);
@@ -12,7 +12,7 @@ export async function skim(policy, tabId) {
     if (!main)
         throw new Refusal(Code.notFound, 'the tab shows no page');
     policy.check(main.url);
-    const own = frames.filter(frame => frame !== main && frame.url.startsWith(`${new URL(main.url).origin}/`)).slice(0, mostFrames);
+    const own = frames.filter(frame => frame !== main && frame.url.startsWith(`${new URL(main.url).origin}/`)).slice(0, maxFrames);
     const read = async ({ documentId }) => (await chrome.scripting.executeScript({ target: { tabId, documentIds: [documentId] }, files: ['skim.js'], injectImmediately: true }))[0]?.result;
     return Promise.all([read(main), ...own.map(frame => read(frame).catch(ignore))]);
 }

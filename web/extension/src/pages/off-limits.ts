@@ -1,4 +1,4 @@
-import { mostSites, parseSite, siteOf } from '../sites.js';
+import { maxSites, parseSite, siteOf } from '../sites.js';
 import type { Order, Status } from '../status.js';
 import { element, fill, say } from './dom.js';
 
@@ -8,7 +8,7 @@ export function offLimitsCard(card: HTMLElement, give: (order: Order) => void, c
   const field = element('input', { id: 'site', placeholder: 'bank.example', ariaLabel: say('site'), autocomplete: 'off', spellcheck: false });
   const complaint = element('p', { className: 'small failure', role: 'alert', hidden: true });
   const add = (site: string) => {
-    complaint.textContent = !site ? say('badSite') : sites.length >= mostSites ? say('tooManySites', String(mostSites)) : '';
+    complaint.textContent = !site ? say('badSite') : sites.length >= maxSites ? say('tooManySites', String(maxSites)) : '';
     complaint.hidden = !complaint.textContent;
     if (complaint.hidden) give({ order: 'forbid', site });
     return complaint.hidden;

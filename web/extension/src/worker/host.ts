@@ -2,8 +2,8 @@ import type { Status } from '../status.js';
 import type { Message, Request } from './protocol.js';
 
 const hostName = 'dev.deckhand.relay';
-const shortestPause = 250;
-const longestPause = 10_000;
+const minPause = 250;
+const maxPause = 10_000;
 
 /** Link 0 is the host itself, and each other one an engine. null hangs up; a string is a piece, in base64, of a long message. */
 type Frame = [link: number, message: object | null] | [link: number, piece: string, last: boolean];
@@ -38,7 +38,7 @@ export class Host {
   readonly links = new Set<number>();
 
   private port?: chrome.runtime.Port;
-  private pause = shortestPause;
+  private pause = minPause;
   private retry?: number;
   private lastId = 0;
   private readonly pieces = new Map<number, { decoder: TextDecoder; text: string }>();
@@ -121,7 +121,7 @@ export class Host {
   private greeted({ triggers }: Greeting): void {
     this.state = 'ready';
     this.problem = '';
-    this.pause = shortestPause;
+    this.pause = minPause;
     this.listener.triggers(triggers ?? []);
     this.listener.changed();
   }
@@ -140,7 +140,7 @@ export class Host {
     for (const link of [0, ...this.links, ...this.tunnels.keys()]) this.hangUp(link);
     for (const [id, answer] of this.asked) answer({ id, error: { message: problem } });
     this.retry = setTimeout(() => { this.connect(); }, this.pause);
-    this.pause = Math.min(this.pause * 2, longestPause);
+    this.pause = Math.min(this.pause * 2, maxPause);
     this.listener.changed();
   }
 }

@@ -1,7 +1,7 @@
 import type { Policy } from './policy.js';
 import { Code, ignore, Refusal } from './protocol.js';
 
-const mostFrames = 10;
+const maxFrames = 10;
 
 /**
  * Reads what a tab says, for search, without the debugger and without waking the tab.
@@ -17,7 +17,7 @@ export async function skim(policy: Policy, tabId: number): Promise<unknown[]> {
   if (!main) throw new Refusal(Code.notFound, 'the tab shows no page');
   policy.check(main.url);
   // Other sites' frames are mostly advertisements.
-  const own = frames.filter(frame => frame !== main && frame.url.startsWith(`${new URL(main.url).origin}/`)).slice(0, mostFrames);
+  const own = frames.filter(frame => frame !== main && frame.url.startsWith(`${new URL(main.url).origin}/`)).slice(0, maxFrames);
   // A document's id, unlike a frame's, cannot come to mean a page that was not checked.
   const read = async ({ documentId }: { documentId: string }): Promise<unknown> =>
     (await chrome.scripting.executeScript({ target: { tabId, documentIds: [documentId] }, files: ['skim.js'], injectImmediately: true }))[0]?.result;

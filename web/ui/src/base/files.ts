@@ -1,6 +1,6 @@
 import { say } from './words';
 
-const mostMegabytes = 8;
+const maxMegabytes = 8;
 
 export function download(name: string, text: string): void {
   const link = Object.assign(document.createElement('a'), { download: name, href: URL.createObjectURL(new Blob([text])) });
@@ -9,8 +9,8 @@ export function download(name: string, text: string): void {
 }
 
 export function checkSize(files: File[]): void {
-  if (files.reduce((sum, file) => sum + file.size, 0) <= mostMegabytes << 20) return;
-  throw new Error(say(['{names}: over the limit of {most} MB', '{names}：超过 {most} MB 的上限'], { names: files.map(file => file.name).join(', '), most: mostMegabytes }));
+  if (files.reduce((sum, file) => sum + file.size, 0) <= maxMegabytes << 20) return;
+  throw new Error(say(['{names}: over the limit of {most} MB', '{names}：超过 {most} MB 的上限'], { names: files.map(file => file.name).join(', '), most: maxMegabytes }));
 }
 
 /** The bytes as they are, since deckhand knows more encodings than a page does. */

@@ -9,7 +9,7 @@ export interface Notice {
 }
 
 const [shownFor, perCharacter] = [4000, 50];
-const mostShown = 3;
+const maxShown = 3;
 
 export const notices = shallowReactive<Notice[]>([]);
 let lastId = 0;
@@ -22,6 +22,6 @@ export function dismiss(notice: Notice): void {
 export function notify(news: unknown): void {
   if (news instanceof CommandError && news.code === disconnected) return;
   const notice = { id: ++lastId, text: messageOf(news), failed: typeof news !== 'string' };
-  notices.splice(0, notices.length, ...notices.filter(other => other.text !== notice.text).slice(1 - mostShown), notice);
+  notices.splice(0, notices.length, ...notices.filter(other => other.text !== notice.text).slice(1 - maxShown), notice);
   if (!notice.failed) setTimeout(() => { dismiss(notice); }, shownFor + perCharacter * notice.text.length);
 }

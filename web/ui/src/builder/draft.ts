@@ -6,7 +6,7 @@ import { indentationOf, respell } from './spelling';
 
 export type Path = (string | number)[];
 
-const mostUndos = 200;
+const maxUndos = 200;
 const layout = { lineWidth: 0, flowCollectionPadding: false };
 
 /** Every scalar is read as text, as deckhand reads it, so that 01234 and 1.10 are not rewritten as numbers. */
@@ -28,7 +28,7 @@ export function createDraft(first: string) {
   function replace(next: string, field?: string): void {
     if (next === text.value) return;
     if (field === undefined || field !== lastField) past.push(text.value);
-    if (past.length > mostUndos) past.shift();
+    if (past.length > maxUndos) past.shift();
     [text.value, lastField, future.length] = [next, field, 0];
   }
 

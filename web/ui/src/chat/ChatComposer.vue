@@ -23,7 +23,7 @@ const t = words({
   manyImages: ['A message takes at most 8 images.', '一条消息最多附带 8 张图片。'],
 });
 const imageTypes = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
-const [mostImages, largestImage] = [8, 5 << 20];
+const [maxImages, maxImageSize] = [8, 5 << 20];
 const { busy: sending, error, attempt } = useAttempt();
 const chooser = useTemplateRef<HTMLInputElement>('chooser');
 const field = useTemplateRef<HTMLElement>('field');
@@ -67,9 +67,9 @@ async function attach(event: Event, given?: FileList | null): Promise<void> {
   event.preventDefault();
   if (chooser.value) chooser.value.value = '';
   await attempt(async () => {
-    const bad = files.find(file => !imageTypes.includes(file.type) || file.size > largestImage);
+    const bad = files.find(file => !imageTypes.includes(file.type) || file.size > maxImageSize);
     if (bad) throw new Error(t('badImage', { name: bad.name }));
-    if (draft.value.images.length + files.length > mostImages) throw new Error(t('manyImages'));
+    if (draft.value.images.length + files.length > maxImages) throw new Error(t('manyImages'));
     const added = await Promise.all(files.map(addressOf));
     change({ images: [...draft.value.images, ...added] });
   });

@@ -51,10 +51,10 @@ const showsList = ref(false);
 const showsSetup = ref(false);
 
 // Only the engine is remembered, so that every conversation begins by asking.
-const usualEngine = remembered<string>('chat-engine', '');
+const defaultEngine = remembered<string>('chat-engine', '');
 const chosen = ref<Setup>();
 const usual = computed<Setup>(() => ({
-  engine: (installed.value.find(one => one.name === usualEngine.value) ?? installed.value[0])?.name ?? 'claude',
+  engine: (installed.value.find(one => one.name === defaultEngine.value) ?? installed.value[0])?.name ?? 'claude',
   model: '', folder: '', permissions: 'ask', toolsets: ['browser', 'edit'], engine_tools: false, options: [],
 }));
 const setup = computed(() => chosen.value ?? (header.value ? setupOf(header.value) : usual.value));
@@ -74,7 +74,7 @@ watch(() => conversations.value.find(one => one.state !== 'idle')?.id, active =>
 });
 
 function choose(made: Setup): void {
-  [chosen.value, usualEngine.value, showsSetup.value] = [made, made.engine, false];
+  [chosen.value, defaultEngine.value, showsSetup.value] = [made, made.engine, false];
 }
 
 async function begin(args: object): Promise<void> {

@@ -40,7 +40,7 @@ export interface Call {
   result?: string;
 }
 
-const mostCalls = 300;
+const maxCalls = 300;
 // Another process may store a userscript, of which the daemon hears nothing.
 const approvalsEvery = 10_000;
 
@@ -57,7 +57,7 @@ export function followEngine(): void {
     onEvent({ sessions: now, calls: changed = [] }) {
       sessions.value = now;
       if (changed.length === 0) return;
-      calls.value = [...new Map([...calls.value, ...changed].map(call => [call.id, call])).values()].sort((a, b) => b.id - a.id).slice(0, mostCalls);
+      calls.value = [...new Map([...calls.value, ...changed].map(call => [call.id, call])).values()].sort((a, b) => b.id - a.id).slice(0, maxCalls);
       if (changed.some(call => !call.running && /ssh|userscript/.test(call.command))) void refreshApprovals();
     },
     onEnd(error) {

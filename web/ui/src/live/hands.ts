@@ -10,7 +10,7 @@ export interface Picker {
   multiple?: boolean;
 }
 
-const mostAtOnce = 1000;
+const maxAtOnce = 1000;
 
 /** One call is under way at a time, since calls may overtake each other. Moves that wait meanwhile become one. */
 export function touchSender(tab: object, onPicker: (picker: Picker) => void): (touch: Touch) => void {
@@ -19,7 +19,7 @@ export function touchSender(tab: object, onPicker: (picker: Picker) => void): (t
   async function drain(): Promise<void> {
     sending = true;
     while (waiting.length > 0) {
-      const { data, error } = await request<{ picker: Picker | null } | null>('live input', { ...tab, events: waiting.splice(0, mostAtOnce) });
+      const { data, error } = await request<{ picker: Picker | null } | null>('live input', { ...tab, events: waiting.splice(0, maxAtOnce) });
       // The view shows an open dialog, and a closed tab, by itself.
       if (error && !['DIALOG_OPEN', 'NOT_FOUND'].includes(error.code)) notify(new CommandError(error.code, error.message));
       if (!error && data?.picker) onPicker(data.picker);

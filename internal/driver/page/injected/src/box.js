@@ -18,7 +18,7 @@ import { drawnParent } from './dom.js';
  * @property {DOMRect} [textAt] Where its own text is, if that is known.
  */
 
-const FAINTEST = 0.05;
+const MIN_OPACITY = 0.05;
 const WHITE = 'rgb(255, 255, 255)';
 const TRANSPARENT = 'rgba(0, 0, 0, 0)';
 const VISIBILITY = { checkVisibilityCSS: true };
@@ -28,7 +28,7 @@ export const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 /** Elements that scroll by script, on the wheel. @type {WeakSet<Element>} */
 export const wheeled = new WeakSet();
 const textRange = new Range();
-let usualColor = '';
+let defaultColor = '';
 /** Whether the page is drawn on plain white. A frame is transparent, so it must be told. */
 let onWhite = window === window.top;
 
@@ -65,7 +65,7 @@ export function pageBox() {
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? el;
   const left = (bodyStyle.direction === 'rtl' ? innerWidth - scrollWidth : 0) - scrollX;
   const clip = { left, top: -scrollY, right: left + Math.max(scrollWidth, innerWidth), bottom: Math.max(scrollHeight, innerHeight) - scrollY };
-  usualColor = bodyStyle.color;
+  defaultColor = bodyStyle.color;
   channels.clear();
   return { el, parent: null, style, display: 'block', shown: true, clip, absoluteClip: clip, scrolls: false };
 }
@@ -91,7 +91,7 @@ export function enter(el, parent) {
     shown = el.$checkVisibility(VISIBILITY);
   }
   const opacity = style.opacity;
-  if (opacity !== '1' && Number(opacity) < FAINTEST) return null;
+  if (opacity !== '1' && Number(opacity) < MIN_OPACITY) return null;
   /** @type {Box} */
   const box = { el, parent, style, display, shown, clip: parent.clip, absoluteClip: parent.absoluteClip, scrolls: false, paint: undefined, showsText: undefined, textAt: undefined };
   if (display !== 'inline' && display !== 'contents') applyClips(box);
@@ -140,7 +140,7 @@ function clipToOverflow(box) {
 /**
  * Where a text is drawn, or null if nobody could read it.
  * @param {Text} node @param {Box} box
- * @param {DOMRect} [rect] where it is, if that is known: measuring is the dearest part of a snapshot
+ * @param {DOMRect} [rect] where it is, if that is known: measuring is the slowest part of a snapshot
  */
 export function textRect(node, box, rect) {
   if (!box.shown || box.clip === NOWHERE) return null;
@@ -155,7 +155,7 @@ export function textRect(node, box, rect) {
 function showsText(box) {
   if (box.display !== 'inline' && isFolded(box)) return false;
   const color = box.style.color;
-  return color === usualColor || isLegible(color, box);
+  return color === defaultColor || isLegible(color, box);
 }
 
 /** Text under content-visibility: hidden is laid out when asked for its size. @param {Box} box */

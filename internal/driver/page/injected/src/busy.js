@@ -1,12 +1,12 @@
-// Tells whether a page says that it is not done yet.
+// Detects loading indicators: spinners, progress bars and texts such as "Loading".
 
 import { isVisible } from './box.js';
 import { closestDrawn } from './dom.js';
-import { walk } from './walker.js';
+import { takeSnapshot } from './snapshot.js';
 
 const BUSY_MARKS = '[aria-busy=true],progress,[role=progressbar],[class*=spinner i],[class*=loading i],[class*=loader i],[class*=skeleton i]';
 const BUSY_WORDS = /\b(loading|please wait|one moment|redirecting)\b|ing\b.{0,30}(…|\.{3})$|加载|正在|稍[候后等]/i;
-const MOST_CHANGED = 40;
+const MAX_CHANGED = 40;
 const SHORT_TEXT = 80;
 const SOON_SECONDS = 3;
 
@@ -24,21 +24,21 @@ export function forgetChanges() {
 
 /** @param {MutationRecord[]} records */
 export function noteChanges(records) {
-  for (const { target, addedNodes, attributeName } of records.slice(0, MOST_CHANGED)) {
+  for (const { target, addedNodes, attributeName } of records.slice(0, MAX_CHANGED)) {
     for (const node of addedNodes.length ? addedNodes : [target]) {
       const el = node instanceof Element ? node : node.$parentElement;
-      if (el && changed.size < MOST_CHANGED) changed.add(el);
-      if (el && reworded.size < MOST_CHANGED && (!attributeName || attributeName === 'hidden')) reworded.add(el);
+      if (el && changed.size < MAX_CHANGED) changed.add(el);
+      if (el && reworded.size < MAX_CHANGED && (!attributeName || attributeName === 'hidden')) reworded.add(el);
     }
   }
 }
 
-/** The first line that the input brought, if it stands alone as a message does. It costs far less than a look. */
-export function firstNews() {
+/** The first line that the input brought, if it stands alone as a message does. It costs far less than a snapshot. */
+export function firstNewLine() {
   for (const el of reworded) {
     const text = el instanceof HTMLElement && el.$textContent.length < 4 * SHORT_TEXT && isVisible(el) ? el.innerText.trim().split('\n')[0] : '';
     const block = text && closestDrawn(el, outer => getComputedStyle(outer).display !== 'inline');
-    const line = block && block.$textContent.length < 50 * SHORT_TEXT && walk(block).find(({ id, name }) => !id && name.includes(text));
+    const line = block && block.$textContent.length < 50 * SHORT_TEXT && takeSnapshot(block).find(({ id, name }) => !id && name.includes(text));
     if (line) return line.name;
   }
   return '';

@@ -3,7 +3,7 @@
 import { boxOf, enter, isBlock, overlaps, textRect } from './box.js';
 import { FRAME_MARKER } from './constants.js';
 import { drawnChildren } from './dom.js';
-import { identify } from './identity.js';
+import { identify } from './element_ids.js';
 import { iconName, tooltip } from './names.js';
 import { isConcealed, isTextControl } from './roles.js';
 import { tidy } from './text.js';

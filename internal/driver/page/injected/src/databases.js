@@ -8,7 +8,7 @@
  */
 
 /** A store with more than this is a cache, not a login, and is kept empty. */
-const MOST_RECORDS = 2000;
+const MAX_RECORDS = 2000;
 /** @type {Record<string, new (buffer: ArrayBuffer) => ArrayBufferView>} */
 const TYPED_ARRAYS = {
   i8: Int8Array, ui8: Uint8Array, ui8c: Uint8ClampedArray, i16: Int16Array, ui16: Uint16Array, i32: Int32Array, ui32: Uint32Array,
@@ -82,7 +82,7 @@ function savedKeyPath({ name, keyPath }) {
 /** @param {IDBObjectStore} store @returns {Promise<SavedStore>} */
 async function readStore(store) {
   const indexes = [...store.indexNames].map(name => store.index(name)).map(index => ({ ...savedKeyPath(index), multiEntry: index.multiEntry, unique: index.unique }));
-  const isCache = await answerTo(store.count()) > MOST_RECORDS;
+  const isCache = await answerTo(store.count()) > MAX_RECORDS;
   const [keys, values] = isCache ? [[], []] : await Promise.all([answerTo(store.getAllKeys()), answerTo(/** @type {IDBRequest<unknown[]>} */ (store.getAll()))]);
   const records = values.flatMap((value, i) => {
     const key = store.keyPath !== null ? {} : isJSON(keys[i]) ? { key: keys[i] } : { keyEncoded: encode(keys[i]) };

@@ -1,14 +1,14 @@
-// Describes an element in ways that outlast its page, and lists the elements that may fit such a
-// description. recognise.go decides between them.
+// Describes an element so that it can be found after a reload, and lists the elements that may fit such a
+// description. Go picks among them.
 
 import { isVisible } from './box.js';
 import { LINE_BLOCKED, LINE_FRAME } from './constants.js';
 import { drawnParent, holds, looksLike, queryDeep } from './dom.js';
-import { identify } from './identity.js';
+import { identify } from './element_ids.js';
 import { checkedState, controlRole, isConcealed, isField } from './roles.js';
 import { query } from './selectors.js';
+import { linesWith, takeSnapshot } from './snapshot.js';
 import { tidy } from './text.js';
-import { linesWith, walk } from './walker.js';
 
 /**
  * @typedef {import('./lines.js').Line} Line
@@ -19,7 +19,7 @@ import { linesWith, walk } from './walker.js';
 const TEST_ID_ATTRIBUTES = ['data-testid', 'data-test-id', 'data-test', 'data-qa', 'data-cy'];
 const ITEM = 'li,tr,article,[role=row],[role=listitem]';
 const CONTEXT_LINES = 12;
-const LONGEST_CONTEXT = 80;
+const MAX_CONTEXT_LENGTH = 80;
 const NEARBY_LINES = 200;
 
 /** @param {string} text */
@@ -55,7 +55,7 @@ function subjectOf(el, lines) {
   if (line) return { el, role: line.role, name: line.name, at, flags: line.flags };
   const role = controlRole(el), text = el instanceof HTMLElement && !isField(role) ? tidy(el.innerText) : '';
   const inner = lines.findIndex(other => holds(el, other.el));
-  return { el, role, name: text.length > LONGEST_CONTEXT ? '' : text, at: inner, flags: lines[inner]?.flags ?? 0 };
+  return { el, role, name: text.length > MAX_CONTEXT_LENGTH ? '' : text, at: inner, flags: lines[inner]?.flags ?? 0 };
 }
 
 /** @param {Element} el */
@@ -145,7 +145,7 @@ class Namesakes {
     /** What a row begins with names it best; then a heading; then what comes just before. @param {typeof found[0]} text */
     const order = ({ line, place }) => item && holds(item, line.el) ? place - at - 1000 : (line.role === 'heading' ? 0 : line.id ? 2000 : 1000) + (place < at ? at - place : 500 + place - at);
     for (const { line, own } of found.sort((a, b) => order(a) - order(b))) {
-      const texts = line.name.split(' | ').filter(text => text && text !== name && text.length <= LONGEST_CONTEXT);
+      const texts = line.name.split(' | ').filter(text => text && text !== name && text.length <= MAX_CONTEXT_LENGTH);
       context.near.push(...texts);
       if (own) context.own.push(...texts);
       if (own && isTarget && this.#sharesCard(mine, line)) context.card.push(...texts);
@@ -162,7 +162,7 @@ class Namesakes {
  * @param {(subject: Subject) => boolean} inContext Whether to find the texts around it, which is most of the work.
  * @param {Element} [target]
  */
-function portray(subjects, lines, css, inContext, target) {
+function describeAll(subjects, lines, css, inContext, target) {
   /** @type {Map<string, Subject[]>} */
   const groups = new Map();
   for (const subject of subjects) {
@@ -210,18 +210,18 @@ export function candidatesFor(wanted) {
   } catch {
     return { malformed: true };
   }
-  const lines = walk(null);
-  return { candidates: portray([...subjectsLike(wanted, lines).values()], lines, wanted.css ?? '', () => true) };
+  const lines = takeSnapshot(null);
+  return { candidates: describeAll([...subjectsLike(wanted, lines).values()], lines, wanted.css ?? '', () => true) };
 }
 
 /** An element, and those that it could be mistaken for. @param {Element} el */
-export function sightingOf(el) {
+export function describeWithRivals(el) {
   const lines = linesWith(el), subject = subjectOf(el, lines), css = structureOf(el);
   const subjects = subjectsLike({ name: subject.name, ...traitsOf(el) }, lines).set(el, subject);
   // Every action pays for this, so in a long list only the elements nearby are read. Should a far one have the
   // same texts, a replay finds two that fit, and stops.
   const nearby = [...subjects.values()].filter(other => subjects.size < NEARBY_LINES || Math.abs(other.at - subject.at) < NEARBY_LINES);
-  const candidates = portray(nearby, lines, css, other => other.name.toLowerCase() === subject.name.toLowerCase(), el);
+  const candidates = describeAll(nearby, lines, css, other => other.name.toLowerCase() === subject.name.toLowerCase(), el);
   return { key: identify(el).id, css, concealed: isConcealed(el), checked: /^(checkbox|switch)$/.test(subject.role) ? checkedState(el) === true : null, candidates };
 }
 

@@ -1,4 +1,4 @@
-// The page as it is drawn: through slots and shadow roots, closed ones included.
+// Traverses the flat tree: through slots and shadow roots, closed ones included.
 
 /** Closed roots are handed to us by the protocol. @type {WeakMap<Element, ShadowRoot>} */
 export const closedRoots = new WeakMap();

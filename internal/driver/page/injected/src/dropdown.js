@@ -1,13 +1,13 @@
 // Dropdowns that a page builds itself. Their options are whatever opening them brings into sight.
 
 import { isVisible } from './box.js';
+import { COMBOBOXES, displayedTexts, isCentredIn, wrapperOf } from './combobox.js';
 import { deepText } from './css.js';
 import { closestDrawn, focused, holds, referenced } from './dom.js';
-import { identify } from './identity.js';
+import { identify } from './element_ids.js';
 import { isTextControl } from './roles.js';
-import { COMBOBOXES, faceOf, isCentredIn, shellOf } from './shell.js';
+import { takeSnapshot } from './snapshot.js';
 import { quote, shorten, tidy } from './text.js';
-import { walk } from './walker.js';
 
 /** @typedef {import('./lines.js').Line} Line */
 
@@ -20,7 +20,7 @@ let seenOpen = new Set();
 
 /** Remembers the closed state, and says whether the dropdown is open already. @param {Element} el */
 export function beforeOpening(el) {
-  seenClosed = new Set(walk(null).map(line => line.el));
+  seenClosed = new Set(takeSnapshot(null).map(line => line.el));
   return el.$getAttribute('aria-expanded') === 'true' && optionLines(el).length > 0;
 }
 
@@ -34,8 +34,8 @@ export function isOpen(el) {
 /** @param {Element} el */
 function optionLines(el) {
   const lists = [...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns'), el];
-  const face = el.$matches(COMBOBOXES) ? shellOf(el) : null;
-  const lines = walk(null).filter(line => line.el !== el && line.name && !/^(scrollable|img|combobox)$/.test(line.role) && !isTextControl(line.el) &&
+  const face = el.$matches(COMBOBOXES) ? wrapperOf(el) : null;
+  const lines = takeSnapshot(null).filter(line => line.el !== el && line.name && !/^(scrollable|img|combobox)$/.test(line.role) && !isTextControl(line.el) &&
     !(face && holds(face, line.el) && isCentredIn(line.rect, face.$getBoundingClientRect())));
   const declared = lines.filter(line => OPTION_ROLES.test(line.role)), fresh = lines.filter(line => !seenClosed.has(line.el));
   const groups = [
@@ -65,7 +65,7 @@ export function findOption(el, wanted, loosely) {
   ];
   const found = tests.map(test => lines.filter(test)).find(group => group.length) ?? [];
   const option = found.length === 1 || found.every(line => line.name === found[0]?.name) ? found[0] : undefined;
-  const active = focused(), search = active && isTextControl(active) && !active.readOnly && (holds(el.$matches(COMBOBOXES) ? shellOf(el) : el, active) || !seenClosed.has(active)) ? active
+  const active = focused(), search = active && isTextControl(active) && !active.readOnly && (holds(el.$matches(COMBOBOXES) ? wrapperOf(el) : el, active) || !seenClosed.has(active)) ? active
     // A click on the wrapper of ARIA 1.1 need not focus the input inside it.
     : [...el.$querySelectorAll('input')].find(input => isTextControl(input) && !input.readOnly && !input.disabled && isVisible(input));
   return {
@@ -80,7 +80,7 @@ export function findOption(el, wanted, loosely) {
 /** Whether the dropdown shows that choice already. In one that takes several, choosing it again would undo it. @param {Element} el @param {string} wanted */
 export function holdsChoice(el, wanted) {
   const lower = tidy(wanted).toLowerCase();
-  return el.$matches(COMBOBOXES) && faceOf(shellOf(el)).some(text => [text, ...text.split(', ')].some(part => part.toLowerCase() === lower));
+  return el.$matches(COMBOBOXES) && displayedTexts(wrapperOf(el)).some(text => [text, ...text.split(', ')].some(part => part.toLowerCase() === lower));
 }
 
 /** A long list draws only the options near its scroll position. Says whether it moved. @param {Element} el */
@@ -105,8 +105,8 @@ export function showsChoice(el, option, label) {
   if (option?.$isConnected && isChosen(option) || holdsChoice(el, label)) return true;
   const lower = label.toLowerCase(), open = option !== undefined && isVisible(option);
   if (isTextControl(el) && !open && el.value && (el.value.toLowerCase().includes(lower) || tidy(option ? deepText(option) : '').includes(el.value))) return true;
-  const around = (el.$matches(COMBOBOXES) ? shellOf(el) : el).$parentElement?.$parentElement?.$parentElement ?? document.body;
-  return walk(null).some(line => !(option && holds(option, line.el)) && !OPTION_ROLES.test(line.role) &&
+  const around = (el.$matches(COMBOBOXES) ? wrapperOf(el) : el).$parentElement?.$parentElement?.$parentElement ?? document.body;
+  return takeSnapshot(null).some(line => !(option && holds(option, line.el)) && !OPTION_ROLES.test(line.role) &&
     (holds(el, line.el) || line.el.$contains(el) || holds(around, line.el) && !(open && isTextControl(line.el))) &&
     (line.name + line.state).toLowerCase().includes(lower));
 }

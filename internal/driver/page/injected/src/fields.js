@@ -1,13 +1,13 @@
 // Getting a field ready for input, and reading it back.
 
 import { isVisible } from './box.js';
+import { COMBOBOXES, isBacking, widgetFor } from './combobox.js';
 import { focused, holds, queryDeep, referenced } from './dom.js';
 import { codeEditorOf, editorText, keyboardOf } from './editors.js';
-import { titleOf } from './identity.js';
-import { CODE_EDITORS, FORMATS, checkedState, controlRole, isFileInput, isTextControl, isToggle } from './roles.js';
-import { COMBOBOXES, isBacking, widgetFor } from './shell.js';
+import { titleOf } from './element_ids.js';
+import { currentMonitor } from './hit_target.js';
+import { checkedState, CODE_EDITORS, controlRole, FORMATS, isFileInput, isTextControl, isToggle } from './roles.js';
 import { quote, shorten, tidy } from './text.js';
-import { witness } from './witness.js';
 
 const EDITABLE = `input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false]),${CODE_EDITORS}`;
 
@@ -51,7 +51,7 @@ export function valueOf(el) {
 
 /** The value, or for a code spread over one box a character, the values of all the boxes typed in. @param {Element} el */
 export function typedValue(el) {
-  const boxes = [...witness()?.edited ?? []].filter(isTextControl);
+  const boxes = [...currentMonitor()?.edited ?? []].filter(isTextControl);
   const spread = boxes.length > 1 && boxes[0] === el && boxes.every(box => box.value.length <= 4 && box.maxLength === boxes[0]?.maxLength);
   return spread ? boxes.map(box => box.value).join('') : valueOf(el);
 }

@@ -1,7 +1,7 @@
 // Numbered boxes for a screenshot.
 
-import { lastKnown } from './identity.js';
-import { surfaceOf } from './aim.js';
+import { surfaceOf } from './actionability.js';
+import { lastKnown } from './element_ids.js';
 
 /** @type {HTMLElement | null} */
 let overlay = null;

@@ -1,19 +1,19 @@
 // Facts about an element for a program: what it is, where it is, and selectors that lead to it alone.
 
-import { surfaceOf } from './aim.js';
+import { surfaceOf } from './actionability.js';
 import { isVisible } from './box.js';
 import { queryCSS } from './css.js';
 import { holds } from './dom.js';
-import { identify } from './identity.js';
+import { identify } from './element_ids.js';
 import { isConcealed, isDisabled } from './roles.js';
 import { query } from './selectors.js';
 import { quote, shorten, tidy } from './text.js';
 
 const NAMING_ATTRIBUTES = ['data-testid', 'data-test', 'data-qa', 'data-cy', 'id', 'name', 'aria-label'];
-/** Names that a framework makes up, and that differ at the next load. */
-const MADE_UP = /\d{3}|^[:«_]|^(ember|radix|react|mui|css|sc)-?\w*\d/;
-/** Classes that come and go. */
-const PASSING = /^(is-|has-)|active|selected|hover|focus|open|current|checked|odd|even|first|last/;
+/** Names that a framework generates, and that differ at the next load. */
+const GENERATED = /\d{3}|^[:«_]|^(ember|radix|react|mui|css|sc)-?\w*\d/;
+/** Classes that reflect a passing state. */
+const STATE_CLASSES = /^(is-|has-)|active|selected|hover|focus|open|current|checked|odd|even|first|last/;
 
 /** @param {Element} el */
 export const outerOf = el => el.$parentElement ?? (el.$parentNode instanceof ShadowRoot ? el.$parentNode.host : null);
@@ -21,9 +21,9 @@ export const outerOf = el => el.$parentElement ?? (el.$parentNode instanceof Sha
 /** @param {Element} el */
 const siblingsLike = el => [...el.$parentNode?.$childNodes ?? []].filter(other => other instanceof Element && other.$localName === el.$localName);
 
-/** The tag, with the classes that last. @param {Element} el */
+/** The tag, with its stable classes. @param {Element} el */
 export function kindSelector(el) {
-  const classes = [...el.$classList].filter(name => !MADE_UP.test(name) && !PASSING.test(name)).slice(0, 2);
+  const classes = [...el.$classList].filter(name => !GENERATED.test(name) && !STATE_CLASSES.test(name)).slice(0, 2);
   return CSS.escape(el.$localName) + classes.map(name => '.' + CSS.escape(name)).join('');
 }
 
@@ -33,7 +33,7 @@ export function cssOf(el) {
   /** @param {Element} at */
   const namesOf = at => NAMING_ATTRIBUTES.flatMap(name => {
     const value = at.$getAttribute(name);
-    if (!value || value.length > 60 || MADE_UP.test(value) || /[\n\r\f]/.test(value)) return [];
+    if (!value || value.length > 60 || GENERATED.test(value) || /[\n\r\f]/.test(value)) return [];
     return name === 'id' ? '#' + CSS.escape(value) : `${CSS.escape(at.$localName)}[${name}="${value.replace(/["\\]/g, '\\$&')}"]`;
   });
   let path = '';
@@ -53,7 +53,7 @@ export const xpathTag = el => el instanceof HTMLElement && !el.$localName.includ
 export function xpathOf(el) {
   if (el.$getRootNode() !== document) return '';
   const id = el.$getAttribute('id'), same = siblingsLike(el);
-  if (id && !MADE_UP.test(id) && !id.includes('"') && document.$querySelectorAll('#' + CSS.escape(id)).length === 1) return `//*[@id="${id}"]`;
+  if (id && !GENERATED.test(id) && !id.includes('"') && document.$querySelectorAll('#' + CSS.escape(id)).length === 1) return `//*[@id="${id}"]`;
   return `${el.$parentElement ? xpathOf(el.$parentElement) : ''}/${xpathTag(el)}${same.length > 1 ? `[${same.indexOf(el) + 1}]` : ''}`;
 }
 

@@ -5,7 +5,7 @@ import { isToggle } from './roles.js';
 
 /** @typedef {import('./lines.js').Line} Line */
 
-const LONGEST_LABEL = 60;
+const MAX_LABEL_LENGTH = 60;
 
 /** @param {string} text */
 const bareLabel = text => text.replace(/^[\s*]+|[\s*:：]+$/g, '');
@@ -48,7 +48,7 @@ function nearbyLabel(field, before, after, fallback) {
     if (!isPlainText(text) || !standsBeside(text, field, text === after)) continue;
     const cells = text.name.split(' | '), label = bareLabel((text === after ? cells[0] : cells.at(-1)) ?? '');
     // Mere prose above a field is a worse name than its own placeholder.
-    if (label && label.length <= LONGEST_LABEL && (!placeholder || text.el.$closest('label,th,td,dt'))) return label;
+    if (label && label.length <= MAX_LABEL_LENGTH && (!placeholder || text.el.$closest('label,th,td,dt'))) return label;
   }
   return fallback;
 }

@@ -2,8 +2,8 @@
 
 import { quote, shorten, tidy } from './text.js';
 
-const LONGEST_TEXT = 1000;
-const LONGEST_NAME = 200;
+const MAX_TEXT_LENGTH = 1000;
+const MAX_NAME_LENGTH = 200;
 const ONLY_PUNCTUATION = /^[\s.,;:|·•/()[\]{}"'’“”–—、，。；：-]*$/;
 
 /**
@@ -64,9 +64,9 @@ export class Lines {
     this.run = null;
     run.name = tidy(run.name);
     if (run.name.length < 6 && ONLY_PUNCTUATION.test(run.name) && this.joiner !== ' ' || !run.name) return;
-    while (run.name.length > LONGEST_TEXT) {
-      const space = run.name.lastIndexOf(' ', LONGEST_TEXT);
-      const end = space > LONGEST_TEXT / 2 ? space : shorten(run.name, LONGEST_TEXT).length - 1;
+    while (run.name.length > MAX_TEXT_LENGTH) {
+      const space = run.name.lastIndexOf(' ', MAX_TEXT_LENGTH);
+      const end = space > MAX_TEXT_LENGTH / 2 ? space : shorten(run.name, MAX_TEXT_LENGTH).length - 1;
       this.all.push({ ...run, name: run.name.slice(0, end) });
       run.name = run.name.slice(end).trimStart();
     }
@@ -84,14 +84,14 @@ export class Lines {
     let length = 0, plain = true;
     for (let i = start; i < inner.length && plain; i++) {
       const line = /** @type {Line} */ (inner[i]);
-      plain = !line.id && (length += line.name.length) <= LONGEST_NAME;
+      plain = !line.id && (length += line.name.length) <= MAX_NAME_LENGTH;
     }
     if (plain && inner.length === start + 1) return /** @type {Line} */ (inner.pop()).name;
     if (plain) return inner.splice(start).map(line => line.name).join(' ');
     const first = /** @type {Line} */ (inner[start]);
     if (first.id) return '';
-    if (first.name.length <= LONGEST_NAME) inner.splice(start, 1);
-    return shorten(first.name, LONGEST_NAME);
+    if (first.name.length <= MAX_NAME_LENGTH) inner.splice(start, 1);
+    return shorten(first.name, MAX_NAME_LENGTH);
   }
 }
 

@@ -3,10 +3,10 @@
 import { isVisible } from './box.js';
 import { deepText, queryCSS } from './css.js';
 import { queryDeep } from './dom.js';
-import { beginLook, identify } from './identity.js';
+import { beginSnapshot, identify } from './element_ids.js';
+import { isReadOnly } from './fields.js';
 import { givenName, spokenText, tooltip } from './names.js';
 import { checkedState, controlRole, isDisabled, isField } from './roles.js';
-import { isReadOnly } from './fields.js';
 import { ROLE_TAGS, Search } from './selectors.js';
 import { tidy } from './text.js';
 
@@ -71,7 +71,7 @@ function followSteps(scopes, steps) {
 
 /** @param {LocatorStep[]} steps */
 export function located(steps) {
-  beginLook();
+  beginSnapshot();
   return followSteps([document], steps);
 }
 

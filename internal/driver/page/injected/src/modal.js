@@ -6,7 +6,7 @@ import { elementAt, holds } from './dom.js';
 
 /** @typedef {import('./lines.js').Line} Line */
 
-const MOST_PROBES = 300;
+const MAX_PROBES = 300;
 
 /** @param {Line} line */
 function isOnTop(line) {
@@ -38,7 +38,7 @@ export function markBlocked(lines, dialogs) {
   const outside = [...lines.slice(0, start), ...lines.slice(end)];
   const inView = outside.filter(line => overlaps(line.rect, view));
   // Menus and toasts that a dialog opens are drawn over it, from the end of the page.
-  const reachable = new Set(inView.slice(-MOST_PROBES).filter(isOnTop));
+  const reachable = new Set(inView.slice(-MAX_PROBES).filter(isOnTop));
   if (!dialog.el.$matches(':modal') && inView.length > 0 && reachable.has(/** @type {Line} */ (inView[0]))) return;
   dialog.flags |= LINE_MODAL;
   dialog.state += ' (the page behind it is blocked)';

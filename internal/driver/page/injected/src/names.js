@@ -6,7 +6,7 @@ import { shorten, tidy } from './text.js';
 /** el.labels searches the whole document each time. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
 const labelsByRoot = new Map();
 
-/** Call before each look at the page. */
+/** Call before each snapshot or query. */
 export function forgetLabels() {
   labelsByRoot.clear();
 }

@@ -1,8 +1,8 @@
 // What needs the page's origin: its storage, and requests with its cookies.
 
-const LARGEST_BODY = 10 << 20;
-/** Go takes a longer silence for a page that hangs. */
-const REQUEST_PATIENCE = 11000;
+const MAX_BODY_SIZE = 10 << 20;
+/** Shorter than the time after which Go reports the page as hung. */
+const REQUEST_TIMEOUT = 11000;
 
 /** @param {'local' | 'session'} area @param {'get' | 'set' | 'clear'} operation @param {string} key @param {string} value */
 export function webStorage(area, operation, key, value) {
@@ -20,7 +20,7 @@ export function webStorage(area, operation, key, value) {
 /** Stops reading once it has more than is kept, since a body may have no end. @param {Response} response */
 async function startOf(response) {
   const reader = response.body?.getReader(), pieces = [];
-  for (let size = 0; reader && size <= LARGEST_BODY;) {
+  for (let size = 0; reader && size <= MAX_BODY_SIZE;) {
     const { value } = await reader.read();
     if (!value) break;
     pieces.push(value);
@@ -32,14 +32,14 @@ async function startOf(response) {
 
 /**
  * @param {string} address @param {string} method @param {Record<string, string>} headers @param {string | null} text
- * @param {boolean} [inBase64] @param {number} [patience]
+ * @param {boolean} [inBase64] @param {number} [timeout]
  */
-export async function request(address, method, headers, text, inBase64, patience = REQUEST_PATIENCE) {
+export async function request(address, method, headers, text, inBase64, timeout = REQUEST_TIMEOUT) {
   try {
     const body = inBase64 && text ? Uint8Array.from(atob(text), c => c.charCodeAt(0)) : text;
-    const response = await fetch(address, { method, headers, body, credentials: 'include', signal: AbortSignal.timeout(patience) });
+    const response = await fetch(address, { method, headers, body, credentials: 'include', signal: AbortSignal.timeout(timeout) });
     const answer = { status: response.status, statusText: response.statusText, url: response.url, headers: Object.fromEntries(response.headers) };
-    const whole = await startOf(response), bytes = new Uint8Array(await whole.slice(0, LARGEST_BODY).arrayBuffer()), cut = whole.size > LARGEST_BODY;
+    const whole = await startOf(response), bytes = new Uint8Array(await whole.slice(0, MAX_BODY_SIZE).arrayBuffer()), cut = whole.size > MAX_BODY_SIZE;
     try {
       const charset = /charset="?([\w-]+)/i.exec(response.headers.get('content-type') ?? '')?.[1];
       return { ...answer, cut, body: new TextDecoder(charset, { fatal: true }).decode(bytes, { stream: cut }) };

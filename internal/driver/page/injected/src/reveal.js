@@ -5,7 +5,7 @@ import { closestDrawn, drawnChildren, drawnParent, holds } from './dom.js';
 /** A menu may fade in, or open after a pause. */
 const REVEAL_DELAYS = [80, 300, 700];
 const RESURVEY_AFTER = 1000;
-const MOST_UNSHOWN = 3000;
+const MAX_UNSHOWN = 3000;
 const POPUP_GAP = 40;
 
 /** @param {Element} el */
@@ -39,7 +39,7 @@ export class Reveals {
     new MutationObserver(changes => {
       if (document.readyState === 'loading' || !this.#hovered) return;
       for (const node of changes.flatMap(change => [...change.addedNodes])) if (node instanceof Element) this.#watch(node);
-      this.#look(this.#hovered);
+      this.#checkRevealed(this.#hovered);
     }).observe(document, { childList: true, subtree: true });
     if (document.readyState === 'loading') addEventListener('DOMContentLoaded', () => this.#survey(document.documentElement));
     else this.#survey(document.documentElement);
@@ -47,7 +47,7 @@ export class Reveals {
 
   /** @param {Element} el */
   #watch(el) {
-    if (this.#unshown.size < MOST_UNSHOWN && !el.$matches('head,script,style,template,link,option')) this.#unshown.add(el);
+    if (this.#unshown.size < MAX_UNSHOWN && !el.$matches('head,script,style,template,link,option')) this.#unshown.add(el);
   }
 
   /** @param {Element} el */
@@ -57,7 +57,7 @@ export class Reveals {
   }
 
   /** @param {Element | null} hovered @param {Element | null} [before] What the pointer has just left. */
-  #look(hovered, before = null) {
+  #checkRevealed(hovered, before = null) {
     for (const el of this.#unshown) {
       if (!el.$isConnected) this.#unshown.delete(el);
       if (!el.$isConnected || !isDrawn(el)) this.#causes.delete(el);
@@ -72,10 +72,10 @@ export class Reveals {
   /** @param {Element} el */
   entered(el) {
     if (this.#pressed && holds(this.#pressed, el)) return;
-    this.#look(el, this.#hovered);
+    this.#checkRevealed(el, this.#hovered);
     this.#hovered = el;
     this.#pressed = null;
-    for (const delay of REVEAL_DELAYS) setTimeout(() => this.#hovered === el && this.#look(el), delay);
+    for (const delay of REVEAL_DELAYS) setTimeout(() => this.#hovered === el && this.#checkRevealed(el), delay);
     if (Date.now() - this.#surveyed < RESURVEY_AFTER) return;
     this.#surveyed = Date.now();
     this.#survey(document.documentElement);
@@ -89,13 +89,13 @@ export class Reveals {
     return [...this.#wayTo(cause), cause];
   }
 
-  /** What appears from here until the pointer leaves el is the doing of the press. @param {Element} el */
+  /** What appears from here until the pointer leaves el is caused by the press. @param {Element} el */
   pressed(el) {
-    this.#look(this.#hovered);
+    this.#checkRevealed(this.#hovered);
     const way = this.#wayTo(el);
     this.#hovered = null;
     this.#pressed = el;
-    for (const delay of [0, ...REVEAL_DELAYS]) setTimeout(() => this.#pressed === el && this.#look(null), delay);
+    for (const delay of [0, ...REVEAL_DELAYS]) setTimeout(() => this.#pressed === el && this.#checkRevealed(null), delay);
     return way;
   }
 }

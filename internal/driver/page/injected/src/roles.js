@@ -18,8 +18,8 @@ export const FORMATS = {
   date: 'YYYY-MM-DD', time: 'HH:MM', 'datetime-local': 'YYYY-MM-DDTHH:MM', month: 'YYYY-MM', week: 'YYYY-Www', color: '#rrggbb',
 };
 export const CODE_EDITORS = '.monaco-editor,.cm-editor,.CodeMirror,.ace_editor';
-const LONGEST_VALUE = 200;
-const MOST_OPTIONS = 12;
+const MAX_VALUE_LENGTH = 200;
+const MAX_OPTIONS = 12;
 
 /** Fields that hold a password or a secret, even after the page reveals it. @type {WeakSet<Element>} */
 export const concealed = new WeakSet();
@@ -86,15 +86,15 @@ export function checkedState(el) {
 /** @param {string} value */
 export function valueState(value) {
   if (!value) return '';
-  return ` value=${quote(shorten(value, LONGEST_VALUE))}` + (value.length > LONGEST_VALUE ? ` length=${value.length}` : '');
+  return ` value=${quote(shorten(value, MAX_VALUE_LENGTH))}` + (value.length > MAX_VALUE_LENGTH ? ` length=${value.length}` : '');
 }
 
 /** @param {HTMLSelectElement} select */
 function selectState(select) {
   const options = [...select.options].filter(option => !option.hidden && !option.disabled).map(option => tidy(option.label));
-  const listed = options.slice(0, MOST_OPTIONS).map(label => shorten(label, 40)).join('|');
+  const listed = options.slice(0, MAX_OPTIONS).map(label => shorten(label, 40)).join('|');
   return valueState([...select.selectedOptions].map(option => tidy(option.label)).join(', ')) +
-    ` options=${quote(listed)}` + (options.length > MOST_OPTIONS ? `+${options.length - MOST_OPTIONS}` : '');
+    ` options=${quote(listed)}` + (options.length > MAX_OPTIONS ? `+${options.length - MAX_OPTIONS}` : '');
 }
 
 /** @param {HTMLInputElement | HTMLTextAreaElement} field @param {string} name */

@@ -1,8 +1,8 @@
 // Scrolling whatever a person's wheel would scroll.
 
-import { noteScroll } from './activity.js';
 import { wheeled } from './box.js';
 import { closestDrawn, elementAt, queryDeep } from './dom.js';
+import { noteScroll } from './settle.js';
 
 /** @param {Element} el @param {boolean} sideways */
 function canScroll(el, sideways) {

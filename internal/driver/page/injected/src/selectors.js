@@ -5,18 +5,18 @@ import { isVisible } from './box.js';
 import { LINE_BLOCKED, LINE_FIELD, LINE_FRAME } from './constants.js';
 import { deepText, queryCSS, splitOutside, unquote } from './css.js';
 import { drawnChildren, holds, queryDeep } from './dom.js';
-import { beginLook, identify, ownTexts, titleOf } from './identity.js';
+import { beginSnapshot, identify, ownTexts, titleOf } from './element_ids.js';
 import { givenName } from './names.js';
 import { isField, isToggle } from './roles.js';
+import { takeSnapshot } from './snapshot.js';
 import { quote, shorten, tidy } from './text.js';
-import { walk } from './walker.js';
 
 /**
  * @typedef {import('./lines.js').Line} Line
  * @typedef {{found: () => Element[], byName: boolean}} Reading
  */
 
-const MOST_CANDIDATES = 8;
+const MAX_CANDIDATES = 8;
 /** @type {Record<string, string | undefined>} */
 export const ROLE_TAGS = {
   heading: 'h1,h2,h3,h4,h5,h6', table: 'table', row: 'tr', cell: 'td', columnheader: 'th', list: 'ul,ol', listitem: 'li', img: 'img',
@@ -38,7 +38,7 @@ export class Search {
 
   /** Names are the ones that a snapshot shows. */
   get lines() {
-    return this.#lines ??= walk(this.scope instanceof Element ? this.scope : null);
+    return this.#lines ??= takeSnapshot(this.scope instanceof Element ? this.scope : null);
   }
 
   /** @param {(line: Line) => boolean} test @returns {Reading} */
@@ -200,7 +200,7 @@ function bestReading(scope, selector, intent) {
 
 /** @param {string} selector parts joined by >> search inside one another @param {string} intent */
 export function query(selector, intent) {
-  beginLook();
+  beginSnapshot();
   const [first = '', ...rest] = splitOutside(selector.trim(), /\s+>>\s+/y).filter((_, i) => i % 2 === 0);
   let best = bestReading(document, first, rest.length ? '' : intent);
   for (const part of rest) {
@@ -224,7 +224,7 @@ export function locate(selector, intent) {
   }
   const { rank, found, byName } = best, firstVisible = byName ? found[0] : found.find(isVisible);
   const lines = byName && found.length > 1 ? best.lines() : [];
-  const matches = (byName ? found.slice(0, MOST_CANDIDATES) : [firstVisible ?? found[0] ?? []].flat()).map(el => {
+  const matches = (byName ? found.slice(0, MAX_CANDIDATES) : [firstVisible ?? found[0] ?? []].flat()).map(el => {
     const at = lines.findIndex(line => line.el === el), near = lines.slice(Math.max(at - 4, 0), Math.max(at, 0)).findLast(line => line.name && line.name !== lines[at]?.name);
     const entry = identify(el), place = entry.row && ownTexts(entry.row, 1).find(text => text !== lines[at]?.name) || near?.name;
     entry.rect ??= el.$getBoundingClientRect();

@@ -12,7 +12,7 @@ import { tidy } from './text.js';
  */
 
 const TABLES = 'table:not([role=presentation],[role=none]),[role=table],[role=grid],[role=treegrid]';
-const MOST_COLUMNS = 40;
+const MAX_COLUMNS = 40;
 
 /** The visible child boxes, looking through slots and other elements that draw no box. @param {Box} box @returns {Box[]} */
 function childBoxes(box) {
@@ -40,11 +40,11 @@ function readTable(table) {
     let x = 0;
     for (const cell of cells) {
       const text = tidy(plainText(cell, true)), { colSpan = 1, rowSpan = 1 } = cell.el instanceof HTMLTableCellElement ? cell.el : {};
-      x = Math.max(x, Math.min(placeOf(cell.el, 'col'), 10 * MOST_COLUMNS) - 1);
+      x = Math.max(x, Math.min(placeOf(cell.el, 'col'), 10 * MAX_COLUMNS) - 1);
       while (line[x] !== undefined) x++;
       // A spanning cell is repeated down, and across in a header, so that each row stands alone.
       for (let down = 0; down < Math.min(rowSpan || rows.length, rows.length - y); down++) {
-        for (let across = 0; across < Math.min(colSpan, MOST_COLUMNS); across++) (grid[y + down] ??= [])[x + across] = across && y >= headerRows ? '' : text;
+        for (let across = 0; across < Math.min(colSpan, MAX_COLUMNS); across++) (grid[y + down] ??= [])[x + across] = across && y >= headerRows ? '' : text;
       }
     }
   }
@@ -122,7 +122,7 @@ function readRows(rows) {
       at = keys.indexOf(key) + 1;
     }
   }
-  if (keys.length > MOST_COLUMNS) return { header: [], elements, rows: all.map(pieces => [...pieces.values()]) };
+  if (keys.length > MAX_COLUMNS) return { header: [], elements, rows: all.map(pieces => [...pieces.values()]) };
   return { header: [], keys, elements, rows: all.map(pieces => keys.map(key => pieces.get(key) ?? '')) };
 }
 
@@ -183,7 +183,7 @@ export function leadsOn(next) {
     !(el instanceof HTMLAnchorElement && el.href === location.href && !el.$getAttribute('href')?.startsWith('#'));
 }
 
-/** A selector that finds a control again on the next page. @param {import('./identity.js').Entry} entry */
+/** A selector that finds a control again on the next page. @param {import('./element_ids.js').Entry} entry */
 export function lastingSelector({ el, line }) {
   return line?.name ? JSON.stringify(line.name) : el.$localName + [...el.$classList].map(name => '.' + CSS.escape(name)).join('') + (el.id ? '#' + CSS.escape(el.id) : '');
 }

@@ -1,9 +1,9 @@
 // The one script that runs in the page's own world. Nothing else can see that a click started a
 // timer, as every debounced search does, or that an answer is being read. It adds no global, and leaves the callbacks untouched.
 
-/** @param {string} channel the event name that activity.js asks on */
+/** @param {string} channel the event name that settle.js asks on */
 export function trackTimers(channel) {
-  const LONGEST = 999, LONGEST_WHILE_BUSY = 4000;
+  const MAX_DELAY = 999, MAX_DELAY_WHILE_BUSY = 4000;
   const { apply, deleteProperty } = Reflect, { max } = Math, { keys, create } = Object, Answer = CustomEvent, clock = performance;
   const now = clock.now.bind(clock), dispatch = clock.dispatchEvent.bind(clock);
   let watchedUntil = 10000, frameWanted = false, lastFrameAt = -Infinity, drawsAlways = true, readsBodies = false;
@@ -25,12 +25,12 @@ export function trackTimers(channel) {
 
   observe('setTimeout', (id, args) => {
     const delay = typeof args[1] === 'number' || typeof args[1] === 'string' ? max(+args[1] | 0, 0) : 0, at = now();
-    if (delay > LONGEST_WHILE_BUSY) return;
+    if (delay > MAX_DELAY_WHILE_BUSY) return;
     // A timer that keeps setting itself again is a clock or a poll, and never ends.
     const last = loops[delay], follows = last && last.due <= at && at - last.due < 1000;
     const repeats = !last || window.event?.isTrusted && window.event instanceof UIEvent ? 0 : follows ? last.repeats + 1 : last.due > at ? last.repeats : 0;
     loops[delay] = { id, due: at + delay, repeats };
-    if (at < watchedUntil && repeats < 3) (delay <= LONGEST ? due : later)[String(id)] = at + delay;
+    if (at < watchedUntil && repeats < 3) (delay <= MAX_DELAY ? due : later)[String(id)] = at + delay;
   });
   observe('clearTimeout', (_, args) => {
     if (typeof args[0] !== 'number') return;

@@ -1,6 +1,6 @@
 // Reads the DOM, from the isolated world. Every selector comes from selectors.go.
 
-const LOAD_PATIENCE = 3000;
+const LOAD_TIMEOUT = 3000;
 
 /** @param {string} selector CSS, or xpath=PATH @returns {Element[]} */
 function find(selector) {
@@ -33,7 +33,7 @@ function describe(el, index) {
 function hasLoaded() {
   const [timing] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   const parsedAt = timing?.domContentLoadedEventEnd;
-  return document.readyState === 'complete' || !!parsedAt && performance.now() - parsedAt > LOAD_PATIENCE;
+  return document.readyState === 'complete' || !!parsedAt && performance.now() - parsedAt > LOAD_TIMEOUT;
 }
 
 /** A toast may come and go between two looks, so the first look starts to collect them. @param {string} selector @returns {string[]} */

@@ -1,29 +1,29 @@
-// Finds the point at which input would really reach an element, or says why there is none.
+// Actionability: finds a point at which a click would hit an element, or says why there is none.
 
-import { isAnimated, nextFrame, noteScroll } from './activity.js';
 import { boxOf, intersect, isVisible, overlaps, viewport } from './box.js';
+import { COMBOBOXES, wrapperOf } from './combobox.js';
 import { closestDrawn, drawnParent, elementAt, holds } from './dom.js';
 import { codeEditorOf } from './editors.js';
-import { knownRole, titleOf } from './identity.js';
+import { knownRole, titleOf } from './element_ids.js';
 import { labelsOf } from './names.js';
 import { controlRole, isField } from './roles.js';
-import { COMBOBOXES, shellOf } from './shell.js';
-import { hasStandIn } from './walker.js';
+import { isAnimated, nextFrame, noteScroll } from './settle.js';
+import { hasStandIn } from './snapshot.js';
 
 /**
  * @typedef {{x: number, y: number}} Point
- * @typedef {{problem: string, passing?: boolean}} Problem A passing one is known to end by itself.
+ * @typedef {{problem: string, passing?: boolean}} Problem passing means that it will end by itself.
  */
 
 /** Fractions of a box to try, the middle first. */
-const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.5], [0.94, 0.5], [0.03, 0.1], [0.97, 0.9]];
+const SAMPLE_POINTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.5], [0.94, 0.5], [0.03, 0.1], [0.97, 0.9]];
 /** Sticky bars cover one edge or another. @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ['center', 'end', 'start'];
 
 /** What a person would point at to use el. @param {Element} el @returns {Element} */
 export function surfaceOf(el) {
   if (hasStandIn(el)) return labelsOf(el).find(isVisible) ?? (el.$getBoundingClientRect().width >= 3 ? el : drawnParent(el) ?? el);
-  if (el.$matches(COMBOBOXES) && (el.$getBoundingClientRect().width < 20 || !isVisible(el))) return shellOf(el);
+  if (el.$matches(COMBOBOXES) && (el.$getBoundingClientRect().width < 20 || !isVisible(el))) return wrapperOf(el);
   return isField(controlRole(el)) && codeEditorOf(el) || el;
 }
 
@@ -47,7 +47,7 @@ export function reaches(el, hit, strictly = false) {
     const inner = closestDrawn(hit, outer => outer === owner || knownRole(outer));
     return inner === owner || inner === el || !strictly && owner.$localName !== 'label' || codeEditorOf(hit) !== null;
   }
-  if (el.$matches(COMBOBOXES) && holds(shellOf(el), hit) && !strictly) return !closestDrawn(hit, outer => outer !== el && controlRole(outer) === 'button' && holds(shellOf(el), outer));
+  if (el.$matches(COMBOBOXES) && holds(wrapperOf(el), hit) && !strictly) return !closestDrawn(hit, outer => outer !== el && controlRole(outer) === 'button' && holds(wrapperOf(el), outer));
   if (!controlRole(el)) return hit === closestDrawn(el, controlRole);
   // A field may lie under its own placeholder or its own styled picture.
   const wrapper = el.$matches('input,textarea,select') && !controlRole(hit) && [el.$parentElement, el.$parentElement?.$parentElement].find(outer => outer?.$contains(hit));
@@ -64,7 +64,7 @@ function probe(el, surface) {
   let cover = null;
   for (const strictly of [true, false]) {
     for (const { left, top, right, bottom } of areas.map(rect => intersect(rect, viewport()))) {
-      for (const [across = 0, down = 0] of SPOTS) {
+      for (const [across = 0, down = 0] of SAMPLE_POINTS) {
         const x = Math.floor(left + (right - left) * across), y = Math.floor(top + (bottom - top) * down), hit = elementAt(x, y);
         if (reaches(el, hit, strictly)) return { point: { x, y } };
         cover ??= hit;
@@ -91,15 +91,15 @@ function hasNotMoved(a, b) {
 }
 
 /**
- * @param {import('./identity.js').Entry} entry
+ * @param {import('./element_ids.js').Entry} entry
  * @param {number} attempt Above 0, scroll even if nothing in this frame is in the way.
  * @returns {Promise<Point | Problem>}
  */
-export async function aim(entry, attempt) {
+export async function findClickPoint(entry, attempt) {
   const { el } = entry, surface = surfaceOf(el);
   if (!canBePointedAt(surface)) return { problem: 'is not visible', passing: isAnimated(surface) };
   if (isAnimated(surface)) return { problem: 'is still moving', passing: true };
-  // Where it has stayed since the last look, no frame need pass to show that it is at rest.
+  // Where it has stayed since the last snapshot, no frame need pass to show that it is at rest.
   let rect = surface.$getBoundingClientRect();
   if (!hasNotMoved(entry.rect, rect)) {
     const before = rect;

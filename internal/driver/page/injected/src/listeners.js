@@ -1,4 +1,4 @@
-// What only the protocol can see, handed to the walker: event listeners and closed shadow roots.
+// What only CDP can see, passed in by Go: event listeners and closed shadow roots.
 
 import { wheeled } from './box.js';
 import { LISTENS_ALL, LISTENS_WHEEL } from './constants.js';

@@ -2,7 +2,7 @@
  * Sends a message to launch.js. The result is null if no script takes it.
  * @param {string} channel @param {object} message
  */
-export function tell(channel, message) {
+export function send(channel, message) {
   return new Promise(resolve => {
     const replyTo = `${channel} ${Math.random()}`;
     document.addEventListener(replyTo, event => resolve(JSON.parse(/** @type {CustomEvent<string>} */ (event).detail)), { once: true });

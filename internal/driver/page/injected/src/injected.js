@@ -1,35 +1,35 @@
-// What Go can call in a document. It lives in an isolated world, out of the page's reach.
+// The injected script: the methods that Go calls in a document. It runs in an isolated world, which the page cannot reach.
 
 import './clobbering.js';
-import { drawn, nextChange, nextFrame, rest, useTimerChannel } from './activity.js';
-import { aim, coverProblem, outOfFrame, surfaceOf } from './aim.js';
+import { coverProblem, findClickPoint, outOfFrame, surfaceOf } from './actionability.js';
 import { isVisible, setOnWhite } from './box.js';
+import { firstNewLine } from './busy.js';
+import { displayedTexts, wrapperOf } from './combobox.js';
 import { LISTENS_DROP } from './constants.js';
 import { metadataHTML, outline, sourceHTML, visibleContent } from './content.js';
-import { firstNews } from './busy.js';
-import { beginCarrying, carryFile, carryPiece, dragCarried, giveCarried } from './carry.js';
-import { candidatesFor, sightingOf, listed } from './describe.js';
+import { candidatesFor, describeWithRivals, listed } from './describe.js';
 import { adoptRoots, elementAt, focused } from './dom.js';
 import { beforeOpening, findOption, holdsChoice, isOpen, scrollOptions, showsChoice } from './dropdown.js';
 import { copyFrom, pasteInto } from './editors.js';
+import { identify, lastKnown, liveEntry, noteAction, titleOf } from './element_ids.js';
 import { chooseOptions, complaintsAbout, fieldOf, fileInputOf, isReadOnly, kindOf, setFormatted, submitButtonOf, takeFocus, typedValue, valueOf } from './fields.js';
 import { highlight } from './highlight.js';
-import { countSuspects, learn, listening, takeSuspects } from './hints.js';
-import { identify, lastKnown, liveEntry, noteAction, titleOf } from './identity.js';
+import { currentMonitor, startMonitor, stopMonitor } from './hit_target.js';
 import { cssOf, factsOf, kindSelector, outerOf, showMarkers, xpathOf, xpathTag } from './inspect.js';
 import { serialize } from './lines.js';
+import { countSuspects, learn, listening, takeSuspects } from './listeners.js';
 import { located, readLocator } from './locator.js';
 import { request, webStorage } from './origin.js';
 import { concealed, isConcealed, isDisabled, isFileInput } from './roles.js';
 import { scrollPane, scrollRoom } from './scroll.js';
 import { locate, query } from './selectors.js';
-import { faceOf, shellOf } from './shell.js';
+import { drawn, nextChange, nextFrame, rest, useTimerChannel } from './settle.js';
+import { takeSnapshot } from './snapshot.js';
 import { extractTable, lastingSelector, leadsOn } from './table.js';
-import { walk } from './walker.js';
-import { gatherRows } from './virtual.js';
-import { beginWitness, endWitness, witness } from './witness.js';
+import { addChunk, beginUpload, dispatchDrag, endFile, setInputFiles } from './upload_fallback.js';
+import { gatherRows } from './virtual_list.js';
 
-/** world.go turns this into STALE_REF. */
+/** Go reports any thrown string as STALE_REF. */
 const GONE = 'the element is gone';
 
 /** @param {number} id */
@@ -58,13 +58,13 @@ function actedElement(id) {
 async function prepare(id, need, attempt) {
   const entry = entryFor(id), { el } = entry, title = titleOf(el);
   if ((need.press || need.focus) && !need.force && isDisabled(el)) return { title, problem: 'is disabled' };
-  let point = await aim(entry, attempt);
+  let point = await findClickPoint(entry, attempt);
   entryFor(id);
   const { x, y, width, height } = surfaceOf(el).$getBoundingClientRect();
   if ('problem' in point && need.force && width && height) point = { x: x + width / 2, y: y + height / 2 };
   if ('problem' in point) return { title, ...point };
   noteAction(entry);
-  beginWitness(el, !!need.press && !need.force);
+  startMonitor(el, !!need.press && !need.force);
   const problem = need.focus && (takeFocus(el, need.focus === 'all') || need.edit && isReadOnly(el) && 'is read-only; if it has a picker, click it');
   if (problem) return { title, problem };
   const kind = kindOf(el);
@@ -91,11 +91,11 @@ export function install(channel) {
   return {
     /** @param {number} scope @param {Parameters<typeof showMarkers>[1] | null} markers */
     snapshot(scope, markers) {
-      const lines = walk(scope ? elementFor(scope) : null);
+      const lines = takeSnapshot(scope ? elementFor(scope) : null);
       if (markers) showMarkers(lines, markers);
       return `${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
     },
-    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness, setOnWhite, webStorage, request,
+    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness: stopMonitor, setOnWhite, webStorage, request,
     title: () => document.title,
     pixelRatio: () => devicePixelRatio,
     element: actedElement,
@@ -111,18 +111,18 @@ export function install(channel) {
     /** Starts to watch input that has no target of its own. */
     watch() {
       const active = focused();
-      beginWitness(active, false);
+      startMonitor(active, false);
       if (active && active !== document.body) noteAction(identify(active));
       return active instanceof HTMLIFrameElement ? identify(active, '').id : 0;
     },
-    report: () => witness()?.report(),
+    report: () => currentMonitor()?.report(),
     /** @param {number} limit @param {boolean} loaded */
     async rest(limit, loaded) {
-      const press = witness()?.press;
-      if (!press || press === 'hit') await rest(limit, loaded, press === 'hit' && !witness()?.edited.size && !focused()?.$matches('input,textarea,select'));
-      return witness()?.report();
+      const press = currentMonitor()?.press;
+      if (!press || press === 'hit') await rest(limit, loaded, press === 'hit' && !currentMonitor()?.edited.size && !focused()?.$matches('input,textarea,select'));
+      return currentMonitor()?.report();
     },
-    /** @param {number} id @param {import('./aim.js').Point} point @param {boolean} check */
+    /** @param {number} id @param {import('./actionability.js').Point} point @param {boolean} check */
     outOfFrame(id, point, check) {
       const frame = /** @type {HTMLElement} */ (actedElement(id)), outer = outOfFrame(frame, point), hit = elementAt(outer.x, outer.y);
       return !check || hit === frame ? outer : { problem: 'is in a frame that ' + coverProblem(frame, hit) };
@@ -145,7 +145,7 @@ export function install(channel) {
       const el = fieldOf(elementFor(id)), entry = identify(el), suggests = entry.role === 'combobox' && kindOf(el) === 'line';
       // Where the choice is shown beside the input, what is typed is only a search.
       const searches = suggests && !!entry.line?.state.startsWith(' text=');
-      return { id: entry.id, face: searches ? faceOf(shellOf(el)).join(', ') : '', suggests, searches, inForm: !!el.$closest('form'), clamps: el.$getAttribute('role') === 'spinbutton',
+      return { id: entry.id, face: searches ? displayedTexts(wrapperOf(el)).join(', ') : '', suggests, searches, inForm: !!el.$closest('form'), clamps: el.$getAttribute('role') === 'spinbutton',
         kind: suggests && (isReadOnly(el) || !isVisible(el)) ? 'dropdown' : kindOf(el), title: titleOf(el), concealed: isConcealed(el), value: kindOf(el) === 'toggle' ? valueOf(el) : '' };
     },
     /** @param {number} id */
@@ -178,24 +178,24 @@ export function install(channel) {
     /** @param {number} id */
     uploadRoute(id) {
       const el = elementFor(id), input = fileInputOf(el);
-      beginWitness(el, false);
+      startMonitor(el, false);
       return {
         title: titleOf(el), input: input ? identify(input).id : 0, disabled: isDisabled(input ?? el),
         multiple: !!input && isFileInput(input) && input.multiple, dropzone: !!((listening.get(el) ?? 0) & LISTENS_DROP),
       };
     },
-    beginCarrying, carryPiece, carryFile, giveCarried,
-    dragCarried: (/** @type {number} */ id, /** @type {string} */ type) => dragCarried(elementFor(id), type),
+    beginCarrying: beginUpload, carryPiece: addChunk, carryFile: endFile, giveCarried: setInputFiles,
+    dragCarried: (/** @type {number} */ id, /** @type {string} */ type) => dispatchDrag(elementFor(id), type),
     /** @param {number} id @param {boolean} sideways @param {number} pixels @param {number} screens */
     scroll(id, sideways, pixels, screens) {
-      beginWitness(null, false);
+      startMonitor(null, false);
       return scrollPane(id ? elementFor(id) : null, sideways, pixels, screens);
     },
 
     content: (/** @type {number} */ id, /** @type {'text' | 'html'} */ format) => visibleContent(id ? elementFor(id) : document.documentElement, format),
     source: (/** @type {number} */ id, /** @type {boolean} */ clean) => sourceHTML(id ? elementFor(id) : null, clean),
     outline: (/** @type {number} */ id, /** @type {number} */ depth) => outline(id ? elementFor(id) : document.body ?? document.documentElement, depth),
-    links: () => walk(null).flatMap(({ el, name }) => el instanceof HTMLAnchorElement && el.href && el.$hasAttribute('href') ? [{ text: name, href: el.href }] : []),
+    links: () => takeSnapshot(null).flatMap(({ el, name }) => el instanceof HTMLAnchorElement && el.href && el.$hasAttribute('href') ? [{ text: name, href: el.href }] : []),
     /** @param {number} id @param {string} rows a selector that may match each row @param {string} signature */
     table(id, rows, signature) {
       const scope = id ? elementFor(id) : document.documentElement;
@@ -204,10 +204,10 @@ export function install(channel) {
         return extractTable(matched && !matched.byName && matched.found.length > 1 ? matched.found : [scope], signature);
       });
     },
-    candidatesFor, firstNews, listed, located, readLocator,
+    candidatesFor, firstNews: firstNewLine, listed, located, readLocator,
     facts: (/** @type {number[]} */ ids, /** @type {boolean} */ withSelectors) => ids.map(id => factsOf(actedElement(id), withSelectors)),
-    /** @param {string} selector @param {number} most */
-    keysOf: (selector, most) => query(selector, '').found.slice(0, most).map(el => identify(el).id),
+    /** @param {string} selector @param {number} limit */
+    keysOf: (selector, limit) => query(selector, '').found.slice(0, limit).map(el => identify(el).id),
     /** @param {number} x @param {number} y */
     keyAt(x, y) {
       const hit = elementAt(x, y);
@@ -215,7 +215,7 @@ export function install(channel) {
     },
     // For scripts that Probe runs beside this one.
     kit: { cssOf, elementAt, identify, kindSelector, outerOf, query, xpathOf, xpathTag },
-    sighting: (/** @type {number} */ id) => sightingOf(elementFor(id)),
+    sighting: (/** @type {number} */ id) => describeWithRivals(elementFor(id)),
     leadsOn: (/** @type {number} */ id) => leadsOn(elementFor(id)),
     lastingSelector: (/** @type {number} */ id) => lastingSelector(entryFor(id)),
   };

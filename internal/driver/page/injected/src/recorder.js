@@ -1,13 +1,13 @@
 // Reports what a person does, as it happens, so that nothing is lost when the page goes.
 
 import './clobbering.js';
-import { sightingOf } from './describe.js';
+import { describeWithRivals } from './describe.js';
 import { closestDrawn, holds } from './dom.js';
 import { fieldOf, kindOf, typedValue } from './fields.js';
 import { Reveals } from './reveal.js';
 import { controlRole, isConcealed } from './roles.js';
+import { takeSnapshot } from './snapshot.js';
 import { tidy } from './text.js';
-import { walk } from './walker.js';
 
 const TYPED_KINDS = ['line', 'lines', 'rich', 'code', 'format'];
 const DRAG_DISTANCE = 12;
@@ -26,7 +26,7 @@ function onInput(type, handle) {
 
 /** @param {Element} el */
 function controlAt(el) {
-  const controls = new Set(walk(null).flatMap(line => line.id && line.role !== 'scrollable' ? line.el : []));
+  const controls = new Set(takeSnapshot(null).flatMap(line => line.id && line.role !== 'scrollable' ? line.el : []));
   return closestDrawn(el, outer => controls.has(outer)) ?? el;
 }
 
@@ -58,9 +58,9 @@ function recordPointer(send) {
     press = null;
     if (event.button > 2 || el.$matches('html,body') || isOnScrollBar(el, event)) return;
     const control = controlAt(el), modifiers = heldKeys(event);
-    for (const hovered of new Set(reveals.pressed(control).map(controlAt))) send('hover', sightingOf(hovered));
+    for (const hovered of new Set(reveals.pressed(control).map(controlAt))) send('hover', describeWithRivals(hovered));
     if (reportsItself(el)) return;
-    send('click', sightingOf(control), { ...event.button && { button: event.button === 1 ? 'middle' : 'right' }, ...modifiers.length && { modifiers } });
+    send('click', describeWithRivals(control), { ...event.button && { button: event.button === 1 ? 'middle' : 'right' }, ...modifiers.length && { modifiers } });
     if (!event.button) press = { el: control, x: event.clientX, y: event.clientY };
   });
   /** @param {Element} _ @param {MouseEvent} event */
@@ -79,7 +79,7 @@ function recordPointer(send) {
     press = null;
     if (!ended || Math.hypot(event.clientX - ended.x, event.clientY - ended.y) < DRAG_DISTANCE) return;
     if (event.type === 'pointerup' && getSelection()?.toString()) send('retract', null);
-    else if (ended.over?.$isConnected) send('drag', null, {}, sightingOf(controlAt(ended.over)));
+    else if (ended.over?.$isConnected) send('drag', null, {}, describeWithRivals(controlAt(ended.over)));
     else if (!controlRole(ended.el) || !holds(ended.el, el) || controlRole(ended.el) === 'slider') send('retract', null, { unrecorded: 'a drag that ended on no other element' });
   };
   onInput('pointermove', pass);
@@ -101,7 +101,7 @@ function recordValues(send) {
   const typed = el => {
     const field = fieldOf(el);
     if (!TYPED_KINDS.includes(kindOf(field))) return;
-    if (typing?.el !== field) typing = { el: field, sighting: sightingOf(field) };
+    if (typing?.el !== field) typing = { el: field, sighting: describeWithRivals(field) };
     send('fill', typing.sighting, { value: typedValue(field) });
   };
 
@@ -113,10 +113,10 @@ function recordValues(send) {
   onInput('input', (el, event) => event instanceof InputEvent && event.isComposing || typed(el));
   addEventListener('compositionend', event => event.composedPath().slice(0, 1).forEach(el => el instanceof Element && typed(el)), true);
   onInput('change', el => {
-    if (el instanceof HTMLSelectElement) send('select', sightingOf(el), { values: [...el.selectedOptions].map(option => tidy(option.label)) });
+    if (el instanceof HTMLSelectElement) send('select', describeWithRivals(el), { values: [...el.selectedOptions].map(option => tidy(option.label)) });
     else if (!(el instanceof HTMLInputElement)) return;
-    else if (el.type === 'file') send('upload', sightingOf(el), { files: [...el.files ?? []].map(file => file.name) });
-    else if (el.type === 'checkbox' || el.type === 'radio') send(el.checked ? 'check' : 'uncheck', sightingOf(el.$checkVisibility() ? el : controlAt(el.labels?.[0] ?? el)));
+    else if (el.type === 'file') send('upload', describeWithRivals(el), { files: [...el.files ?? []].map(file => file.name) });
+    else if (el.type === 'checkbox' || el.type === 'radio') send(el.checked ? 'check' : 'uncheck', describeWithRivals(el.$checkVisibility() ? el : controlAt(el.labels?.[0] ?? el)));
   });
 }
 
@@ -130,7 +130,7 @@ function recordKeys(send) {
     // The browser's own shortcuts show in what they lead to.
     if (!acts && (edits || reportsItself(el) || key === 'F5' || chord && /^[lrtwn]$/.test(key) || event.altKey && /^Arrow(Left|Right)$/.test(key))) return;
     const held = heldKeys(event).filter(name => name !== 'Shift' || chord || key.length > 1);
-    send('press', el.$matches('html,body') ? null : sightingOf(el), { key: [...held, key === ' ' ? 'Space' : key].join('+') });
+    send('press', el.$matches('html,body') ? null : describeWithRivals(el), { key: [...held, key === ' ' ? 'Space' : key].join('+') });
   });
 }
 
@@ -151,7 +151,7 @@ function recordScrolling(send) {
     const before = places.get(pane) ?? { left: 0, top: 0 }, now = { ...before, left: Math.round(pane.scrollLeft), top: Math.round(pane.scrollTop) };
     places.set(pane, now);
     if (Date.now() > byHandUntil) return;
-    const sighting = pane === document.scrollingElement ? null : now.sighting ??= sightingOf(pane);
+    const sighting = pane === document.scrollingElement ? null : now.sighting ??= describeWithRivals(pane);
     if (now.top !== before.top) send('scroll', sighting, { direction: now.top > before.top ? 'down' : 'up', distance: Math.abs(now.top - before.top) });
     if (now.left !== before.left) send('scroll', sighting, { direction: now.left > before.left ? 'right' : 'left', distance: Math.abs(now.left - before.left) });
   }, { capture: true, passive: true });

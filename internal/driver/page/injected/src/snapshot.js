@@ -1,17 +1,17 @@
 // The snapshot: one pass over what is drawn, giving a line for each text and each control.
 
-import { NOWHERE, boxOf, enter, isBlock, isOnWhite, isVisible, overlaps, textRect } from './box.js';
+import { boxOf, enter, isBlock, isOnWhite, isVisible, NOWHERE, overlaps, textRect } from './box.js';
+import { backingOf, COMBOBOXES, displayedTexts, isBacking, isCentredIn, wrapperOf } from './combobox.js';
 import { LINE_FIELD, LINE_FRAME, LINE_LIVE, LINE_ON_WHITE, LINE_SURROUND, LISTENS_CLICK, LISTENS_DROP, LISTENS_HOVER } from './constants.js';
 import { looksLike, shadowOf } from './dom.js';
 import { editorText } from './editors.js';
-import { listening, suspect } from './hints.js';
-import { beginLook, endLook, identify } from './identity.js';
+import { beginSnapshot, endSnapshot, identify } from './element_ids.js';
 import { pairLabels } from './labelling.js';
 import { Lines } from './lines.js';
+import { listening, suspect } from './listeners.js';
 import { markBlocked } from './modal.js';
 import { fallbackName, givenName, iconName, labelsOf, tooltip } from './names.js';
 import { CODE_EDITORS, concealed, controlRole, isConcealed, isField, isTextControl, isToggle, stateOf, valueState } from './roles.js';
-import { COMBOBOXES, backingOf, faceOf, isBacking, isCentredIn, shellOf } from './shell.js';
 import { quote, shorten, tidy } from './text.js';
 
 /**
@@ -20,10 +20,10 @@ import { quote, shorten, tidy } from './text.js';
  */
 
 const BLANK = /^\s*$/;
-const RARITIES = `${CODE_EDITORS},${COMBOBOXES},[aria-rowindex],[inert],[draggable]`;
+const RARE_ELEMENTS = `${CODE_EDITORS},${COMBOBOXES},[aria-rowindex],[inert],[draggable]`;
 const SHORT_CONTENT = 200;
 
-class Walker {
+class SnapshotBuilder {
   out = new Lines();
   /** @type {Line[]} */
   dialogs = [];
@@ -31,10 +31,10 @@ class Walker {
   unnamed = new Map();
   /** @type {Set<Element>} */
   editors = new Set();
-  /** Each dropdown's shell, with its field. @type {Map<Element, Element>} */
-  shells = new Map();
-  /** The field whose shell is being read. @type {Element | null} */
-  shelled = null;
+  /** Each dropdown's wrapper, with its field. @type {Map<Element, Element>} */
+  wrappers = new Map();
+  /** The field whose wrapper is being read. @type {Element | null} */
+  wrapped = null;
   /** Counts what is drawn, to notice elements that seem to draw nothing. */
   drawn = 0;
   pointer = false;
@@ -48,11 +48,11 @@ class Walker {
 
   /** Finds the widgets that are read as one field. @param {Document | ShadowRoot} root */
   findWidgets(root) {
-    if (!root.$querySelector(RARITIES)) return;
+    if (!root.$querySelector(RARE_ELEMENTS)) return;
     this.hasRarities = true;
     for (const editor of root.$querySelectorAll(CODE_EDITORS)) this.editors.add(editor);
     for (const field of root.$querySelectorAll(COMBOBOXES)) {
-      if (field.$checkVisibility() && !field.$parentElement?.$closest(COMBOBOXES)) this.shells.set(shellOf(field), field);
+      if (field.$checkVisibility() && !field.$parentElement?.$closest(COMBOBOXES)) this.wrappers.set(wrapperOf(field), field);
     }
   }
 
@@ -107,10 +107,10 @@ class Walker {
     if (gap) out.separate(gap);
     const role = this.editors.size && this.editors.has(el) ? 'textbox' : controlRole(el, tag, aria);
     if (gap && this.hasRarities && el.$hasAttribute('inert')) this.inert = true;
-    const shelled = this.shells.size ? this.shells.get(el) : undefined;
-    if (!box.shown || el === this.shelled && tag !== 'input') this.children(box, tag);
-    else if (shelled) this.dropdown(box, tag, shelled);
-    else if (el === this.shelled) this.drawn++;
+    const wrapped = this.wrappers.size ? this.wrappers.get(el) : undefined;
+    if (!box.shown || el === this.wrapped && tag !== 'input') this.children(box, tag);
+    else if (wrapped) this.dropdown(box, tag, wrapped);
+    else if (el === this.wrapped) this.drawn++;
     else if (role) this.control(box, tag, role);
     else {
       const softRole = this.inControl ? '' : this.softRole(box, tag);
@@ -129,7 +129,7 @@ class Walker {
     if (tag === 'input' || tag === 'select') {
       // A transparent field lies over a picture of itself.
       const rect = el.$getBoundingClientRect();
-      if (el !== this.shelled && !isBacking(el) && el.$checkVisibility({ visibilityProperty: true }) && overlaps(rect, parent.clip) && !(hasStandIn(el) && labelsOf(el).length)) {
+      if (el !== this.wrapped && !isBacking(el) && el.$checkVisibility({ visibilityProperty: true }) && overlaps(rect, parent.clip) && !(hasStandIn(el) && labelsOf(el).length)) {
         this.finish(this.out.add(controlRole(el), '', el, rect), tag, '');
       }
     } else if (run && !this.inControl && run.name.length < 60 && (run.el === parent.el || run.el === el.$previousElementSibling) &&
@@ -185,15 +185,15 @@ class Walker {
     else out.all.length = start - 1;
   }
 
-  /** One line for all of a shell's face but its buttons. An open list keeps its own. @param {Box} box @param {string} tag @param {Element} field */
+  /** One line for all that a combobox's wrapper displays, except its buttons. An open list keeps its own. @param {Box} box @param {string} tag @param {Element} field */
   dropdown(box, tag, field) {
-    const { out, shelled } = this, rect = box.el.$getBoundingClientRect();
+    const { out, wrapped } = this, rect = box.el.$getBoundingClientRect();
     if (!overlaps(rect, box.clip)) return;
-    const line = out.add('combobox', '', field, rect), start = out.all.length, face = shorten(faceOf(box.el).join(', '), SHORT_CONTENT);
-    this.shelled = field;
+    const line = out.add('combobox', '', field, rect), start = out.all.length, face = shorten(displayedTexts(box.el).join(', '), SHORT_CONTENT);
+    this.wrapped = field;
     this.children(box, tag);
     out.flush();
-    this.shelled = shelled;
+    this.wrapped = wrapped;
     out.all.push(...out.all.splice(start).filter(inner => inner.role === 'button' || inner.el.$closest('label') || !isCentredIn(inner.rect, rect)));
     this.finish(line, field.$localName, '');
     const backing = backingOf(box.el), name = backing && givenName(backing, true) || tidy(face && line.name.endsWith(face) ? line.name.slice(0, -face.length) : line.name);
@@ -380,35 +380,35 @@ function anonymousState(el) {
   return icon ? ` icon=${quote(icon)}` : href ? ` href=${quote(shorten(href, 50))}` : '';
 }
 
-/** Those of the last look at the whole page, until the document changes. @type {Line[]} */
+/** Those of the last snapshot of the whole page, until the document changes. @type {Line[]} */
 let lastLines = [];
 const firstChange = new MutationObserver(() => {
   firstChange.disconnect();
   lastLines = [];
 });
 
-/** The lines around an element, from the last look if that still holds. @param {Element} el */
+/** The lines around an element, from the last snapshot if that still holds. @param {Element} el */
 export function linesWith(el) {
-  return el.$getRootNode() === document && lastLines.some(line => line.el === el) ? lastLines : walk(null);
+  return el.$getRootNode() === document && lastLines.some(line => line.el === el) ? lastLines : takeSnapshot(null);
 }
 
 /**
- * Looks at the page, or at one element of it.
+ * Returns the lines of the page, or of one element of it.
  * @param {Element | null} scope
  */
-export function walk(scope) {
-  beginLook();
-  const walker = new Walker(), root = scope ?? document.documentElement;
+export function takeSnapshot(scope) {
+  beginSnapshot();
+  const builder = new SnapshotBuilder(), root = scope ?? document.documentElement;
   const box = root && boxOf(root);
-  walker.findWidgets(document);
-  if (scope) walker.findWidgets(/** @type {Document | ShadowRoot} */ (scope.$getRootNode()));
-  if (box?.parent) walker.element(root, box.parent);
-  else if (box) walker.children(box, 'html');
-  walker.out.flush();
-  const lines = pairLabels(walker.out.all, walker.unnamed);
+  builder.findWidgets(document);
+  if (scope) builder.findWidgets(/** @type {Document | ShadowRoot} */ (scope.$getRootNode()));
+  if (box?.parent) builder.element(root, box.parent);
+  else if (box) builder.children(box, 'html');
+  builder.out.flush();
+  const lines = pairLabels(builder.out.all, builder.unnamed);
   if (!scope) {
-    if (walker.dialogs.length) markBlocked(lines, walker.dialogs);
-    endLook();
+    if (builder.dialogs.length) markBlocked(lines, builder.dialogs);
+    endSnapshot();
     lastLines = lines;
     firstChange.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   }

@@ -1,20 +1,20 @@
-// Knows when the page has finished reacting: its timers, frames, changes and animations.
+// Waits for the page to settle after input: its timers, frames, changes and animations.
 
 import { forgetChanges, looksBusy, noteChanges, nothingChanged, refreshesSoon } from './busy.js';
 import { closestDrawn, focused, rootsOf } from './dom.js';
 
 /** The event name that timers.js answers to; set when the script is installed. */
 const timerChannel = { name: '' };
-const LONGEST_ANIMATION = 1000;
-const MOST_ROUNDS = 4;
+const MAX_ANIMATION_MS = 1000;
+const MAX_ROUNDS = 4;
 // Libraries bring a pop-up in over several frames, with a pause between the steps.
-const MOST_ROUNDS_OF_FRAMES = 16;
-const BUSY_PATIENCE = 4500;
+const MAX_ROUNDS_WHILE_DRAWING = 16;
+const BUSY_TIMEOUT = 4500;
 // A frame that is scrolled out of sight, or a hidden tab, draws no frames.
-const FRAME_PATIENCE = 100;
+const FRAME_TIMEOUT = 100;
 // The browser lets a page run this many frames ahead of the screen.
 const FRAMES_TO_SCREEN = 4;
-const DRAW_PATIENCE = 2000;
+const DRAW_TIMEOUT = 2000;
 const MOVES = /transform|translate|scale|rotate|left|right|top|bottom|inset|width|height|margin|offset|grid/i;
 const REVEALS = /opacity|visibility|clip|display/i;
 
@@ -43,13 +43,13 @@ function askTimers(message) {
   /** @type {Timers | null} */
   let answer = null;
   /** @param {Event} event */
-  const hear = event => {
+  const listener = event => {
     const [timer, frame, later, drawsAlways, readsBodies] = String(/** @type {CustomEvent} */ (event).detail).split(' ');
     answer = { timer: Number(timer), frame: frame === 'true', later: later === 'true', drawsAlways: drawsAlways === 'true', readsBodies: readsBodies === 'true' };
   };
-  performance.addEventListener(timerChannel.name + '!', hear);
+  performance.addEventListener(timerChannel.name + '!', listener);
   performance.dispatchEvent(new CustomEvent(timerChannel.name, { detail: message }));
-  performance.removeEventListener(timerChannel.name + '!', hear);
+  performance.removeEventListener(timerChannel.name + '!', listener);
   return lastTimers = answer;
 }
 
@@ -65,15 +65,15 @@ export function nextTask() {
 }
 
 /** @param {number} ms */
-const elapsed = ms => new Promise(done => setTimeout(done, ms));
+const sleep = ms => new Promise(done => setTimeout(done, ms));
 
 export async function nextFrame() {
-  await Promise.race([new Promise(requestAnimationFrame), elapsed(FRAME_PATIENCE)]);
+  await Promise.race([new Promise(requestAnimationFrame), sleep(FRAME_TIMEOUT)]);
   await nextTask();
 }
 
 /**
- * A frame in another process draws nothing while it is out of sight, and hears late that it no longer is.
+ * A frame in another process draws nothing while it is out of sight, and is told late that it no longer is.
  * @param {Element} el
  */
 export async function drawn(el) {
@@ -83,7 +83,7 @@ export async function drawn(el) {
     await new Promise(done => (sight = new IntersectionObserver(entries => entries.some(entry => entry.isIntersecting) && done(undefined))).observe(el));
     for (let frames = window === top ? 0 : FRAMES_TO_SCREEN; frames > 0; frames--) await new Promise(requestAnimationFrame);
   };
-  await Promise.race([shown(), elapsed(DRAW_PATIENCE)]);
+  await Promise.race([shown(), sleep(DRAW_TIMEOUT)]);
   sight?.disconnect();
 }
 
@@ -133,47 +133,47 @@ function revealingAnimations() {
   const root = focused()?.$getRootNode(), roots = root instanceof ShadowRoot ? rootsOf(root) : [];
   return [document, ...roots].flatMap(scope => scope.$getAnimations()).filter(animation => {
     const left = remaining(animation), effect = animation.effect;
-    if (!(left > 0 && left <= LONGEST_ANIMATION && effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
+    if (!(left > 0 && left <= MAX_ANIMATION_MS && effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     return (effect.target?.hasChildNodes() || Number(effect.target?.clientHeight) > 200) && (animates(animation, MOVES) || animates(animation, REVEALS));
   });
 }
 
 /**
- * Resolves once the page is at rest, or after limit ms.
+ * Resolves once the page has settled, or after limit ms.
  * @param {number} limit @param {boolean} loaded The document is new, and was not being watched.
  * @param {boolean} pressed The input was a press that changed no field, and so ought to bring something about.
  */
 export async function rest(limit, loaded, pressed) {
-  const deadline = performance.now() + BUSY_PATIENCE;
-  await quieten(limit, loaded);
+  const deadline = performance.now() + BUSY_TIMEOUT;
+  await waitUntilQuiet(limit, loaded);
   // A long timer usually takes a message away again. Behind a spinner, or when a press has shown
   // nothing else, it brings the result.
   while (performance.now() < deadline && (loaded && refreshesSoon() || askTimers('ask')?.later && (pressed && nothingChanged() || looksBusy(loaded)))) {
-    await nextChange(FRAME_PATIENCE);
-    await quieten(Math.min(limit, deadline - performance.now()), false);
+    await nextChange(FRAME_TIMEOUT);
+    await waitUntilQuiet(Math.min(limit, deadline - performance.now()), false);
   }
 }
 
 /** @param {number} limit @param {boolean} loaded */
-async function quieten(limit, loaded) {
+async function waitUntilQuiet(limit, loaded) {
   const deadline = performance.now() + limit;
   if (loaded) {
     if (!document.scripts.length && !document.body?.$hasAttribute('onload')) return;
     observer.observe(document, OBSERVED);
     restructured = true;
   }
-  for (let rounds = 0, most = MOST_ROUNDS; rounds < most && performance.now() < deadline;) {
+  for (let rounds = 0, maxRounds = MAX_ROUNDS; rounds < maxRounds && performance.now() < deadline;) {
     const before = changes;
     let timers = askTimers('ask');
-    if (restructured || !timers || timers.frame || most > MOST_ROUNDS) {
+    if (restructured || !timers || timers.frame || maxRounds > MAX_ROUNDS) {
       restructured = false;
       await nextFrame();
     } else await nextTask();
     timers = askTimers('ask');
-    if (timers?.frame && !timers.drawsAlways) most = MOST_ROUNDS_OF_FRAMES;
+    if (timers?.frame && !timers.drawsAlways) maxRounds = MAX_ROUNDS_WHILE_DRAWING;
     const left = deadline - performance.now(), animations = revealingAnimations();
-    if (timers && timers.timer >= 0) await elapsed(Math.min(timers.timer + 1, left));
-    else if (animations.length) await Promise.race([Promise.allSettled(animations.map(animation => animation.finished)), elapsed(Math.min(left, LONGEST_ANIMATION))]);
+    if (timers && timers.timer >= 0) await sleep(Math.min(timers.timer + 1, left));
+    else if (animations.length) await Promise.race([Promise.allSettled(animations.map(animation => animation.finished)), sleep(Math.min(left, MAX_ANIMATION_MS))]);
     else if (changes === before && (!timers?.frame || timers.drawsAlways && rounds > 1)) return;
     else {
       rounds++;
@@ -191,7 +191,7 @@ async function quieten(limit, loaded) {
 export async function nextChange(limit) {
   /** @type {MutationObserver | undefined} */
   let once;
-  await Promise.race([new Promise(done => (once = new MutationObserver(done)).observe(document, OBSERVED)), elapsed(limit)]);
+  await Promise.race([new Promise(done => (once = new MutationObserver(done)).observe(document, OBSERVED)), sleep(limit)]);
   once?.disconnect();
   await nextFrame();
 }

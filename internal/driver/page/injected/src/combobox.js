@@ -1,5 +1,5 @@
-// A dropdown that a library builds is many elements: a frame, an input that may be out of sight,
-// the chosen text, an arrow, and often a hidden <select>. A person sees one field, the shell.
+// A dropdown that a library builds is many elements: a border, an input that may be out of sight,
+// the chosen text, an arrow, and often a hidden <select>. A person sees one field, whose box is the wrapper.
 
 import { isVisible } from './box.js';
 import { closestDrawn, drawnChildren, drawnParent, queryDeep } from './dom.js';
@@ -8,8 +8,8 @@ import { tidy } from './text.js';
 /** @typedef {import('./box.js').Area} Area */
 
 export const COMBOBOXES = '[role=combobox]:not(select)';
-const TALLEST_SHELL = 200;
-const DEEPEST_INPUT = 5;
+const MAX_WRAPPER_HEIGHT = 200;
+const MAX_INPUT_DEPTH = 5;
 
 /** @param {Element} el */
 function isFramed(el) {
@@ -21,22 +21,22 @@ function isFramed(el) {
 const holdsOneField = el => el.$querySelectorAll(`${COMBOBOXES},textarea`).length <= 1;
 
 /** @param {Element} field a combobox @returns {Element} the field itself, if nothing is drawn around it */
-export function shellOf(field) {
-  let shell = field;
-  for (let /** @type {Element | null} */ el = field, height = 0; el && height <= DEEPEST_INPUT; el = drawnParent(el), height++) {
-    if (el === document.body || el.$getBoundingClientRect().height > TALLEST_SHELL || el !== field && !holdsOneField(el)) break;
+export function wrapperOf(field) {
+  let wrapper = field;
+  for (let /** @type {Element | null} */ el = field, height = 0; el && height <= MAX_INPUT_DEPTH; el = drawnParent(el), height++) {
+    if (el === document.body || el.$getBoundingClientRect().height > MAX_WRAPPER_HEIGHT || el !== field && !holdsOneField(el)) break;
     if (!isFramed(el)) continue;
-    shell = el;
+    wrapper = el;
     break;
   }
   // An arrow often lies in a wrapper of the same size.
-  const { width, height } = shell.$getBoundingClientRect();
-  for (let outer = shell.$parentElement; outer && outer !== document.body && holdsOneField(outer); outer = outer.$parentElement) {
+  const { width, height } = wrapper.$getBoundingClientRect();
+  for (let outer = wrapper.$parentElement; outer && outer !== document.body && holdsOneField(outer); outer = outer.$parentElement) {
     const rect = outer.$getBoundingClientRect();
     if (Math.abs(rect.width - width) > 2 || Math.abs(rect.height - height) > 2 || outer.$querySelector('label')) break;
-    shell = outer;
+    wrapper = outer;
   }
-  return shell;
+  return wrapper;
 }
 
 /** @param {Area} rect @param {Area} area */
@@ -45,9 +45,9 @@ export function isCentredIn(rect, area) {
   return x >= area.left && x <= area.right && y >= area.top && y <= area.bottom;
 }
 
-/** The texts on a shell's face: its choices or its prompt, but not the options in its open list. @param {Element} shell */
-export function faceOf(shell) {
-  const area = shell.$getBoundingClientRect(), range = new Range();
+/** The texts that a closed combobox displays: its choices or its prompt, but not the options in its open list. @param {Element} wrapper */
+export function displayedTexts(wrapper) {
+  const area = wrapper.$getBoundingClientRect(), range = new Range();
   /** @param {Element} el @returns {string[]} */
   const read = el => [...drawnChildren(el)].flatMap(node => {
     if (node instanceof Element) return node.$matches('select,label,legend,button,style') || !node.$checkVisibility() && node.$localName !== 'slot' ? [] : read(node);
@@ -56,7 +56,7 @@ export function faceOf(shell) {
     range.selectNodeContents(node);
     return isCentredIn(range.getBoundingClientRect(), area) && isVisible(el.$localName === 'slot' ? drawnParent(el) ?? el : el) ? [text] : [];
   });
-  return read(shell);
+  return read(wrapper);
 }
 
 /** A field that only stores what a widget shows, and that no person can reach. @param {Element} el */
@@ -71,8 +71,8 @@ export function widgetFor(backing) {
   return closestDrawn(backing, el => el !== backing && el.$matches(COMBOBOXES)) ?? around.find(el => el.$matches(COMBOBOXES)) ?? null;
 }
 
-/** The <select> that a shell stands in for, whose label is the shell's. @param {Element} shell */
-export function backingOf(shell) {
-  const before = [shell, shell.$parentElement, shell.$parentElement?.$parentElement].map(el => el?.$previousElementSibling);
-  return [...queryDeep(shell, 'select'), ...before].find(el => el?.$localName === 'select' && isBacking(el)) ?? null;
+/** The <select> that a wrapper stands in for, whose label is the wrapper's. @param {Element} wrapper */
+export function backingOf(wrapper) {
+  const before = [wrapper, wrapper.$parentElement, wrapper.$parentElement?.$parentElement].map(el => el?.$previousElementSibling);
+  return [...queryDeep(wrapper, 'select'), ...before].find(el => el?.$localName === 'select' && isBacking(el)) ?? null;
 }

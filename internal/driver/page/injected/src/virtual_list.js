@@ -1,12 +1,12 @@
 // A long list may draw only the rows near its scroll position. The others are read by scrolling.
 
-import { nextFrame } from './activity.js';
 import { drawnParent } from './dom.js';
+import { nextFrame } from './settle.js';
 
 /** @typedef {import('./table.js').Table} Table */
 
-/** Go takes a longer silence for a page that hangs. */
-const GATHER_PATIENCE = 9000;
+/** Shorter than the time after which Go reports the page as hung. */
+const GATHER_TIMEOUT = 9000;
 const FRAMES_TO_DRAW = 12;
 
 /** The pane that has room for more rows than are drawn. @param {Element[]} rows */
@@ -39,7 +39,7 @@ async function redraws(pane, read) {
  */
 export async function gatherRows(read) {
   const first = read(), pane = virtualPane(first.elements ?? []);
-  const start = pane?.scrollTop ?? 0, deadline = performance.now() + GATHER_PATIENCE;
+  const start = pane?.scrollTop ?? 0, deadline = performance.now() + GATHER_TIMEOUT;
   if (!pane || !await redraws(pane, read)) return { ...first, elements: undefined };
   /** The rows by how far down the pane they lie. @type {Map<number, {cells: string[], keys?: string[]}>} */
   const rows = new Map();

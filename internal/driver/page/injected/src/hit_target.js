@@ -1,14 +1,14 @@
-// Watches the input that we send: where it lands, and what the page makes of it.
+// Monitors the input that we send: checks the hit target of a press, and notes validation, edits, drops and downloads.
 
-import { beginWatching, ignoresBodies, stopWatching } from './activity.js';
-import { coverProblem, reaches } from './aim.js';
+import { coverProblem, reaches } from './actionability.js';
 import { descend } from './dom.js';
-import { identify, titleOf } from './identity.js';
+import { identify, titleOf } from './element_ids.js';
+import { beginWatching, ignoresBodies, stopWatching } from './settle.js';
 import { quote, shorten, tidy } from './text.js';
 
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu'];
 
-class Witness {
+class InputMonitor {
   /** '' until a press arrives, then 'hit', or the reason that it was held back. */
   press = '';
   hovered = false;
@@ -28,9 +28,9 @@ class Witness {
   constructor(target, guards) {
     // Events of forms do not leave a shadow root.
     const roots = new Set([window, target?.$getRootNode() instanceof ShadowRoot ? target.$getRootNode() : window]);
-    /** @param {Iterable<EventTarget>} sources @param {string} type @param {(event: Event) => void} hear */
-    const on = (sources, type, hear) => {
-      for (const source of sources) source.addEventListener(type, hear, { capture: true, signal: this.#listeners.signal });
+    /** @param {Iterable<EventTarget>} sources @param {string} type @param {(event: Event) => void} listener */
+    const on = (sources, type, listener) => {
+      for (const source of sources) source.addEventListener(type, listener, { capture: true, signal: this.#listeners.signal });
     };
     on(roots, 'invalid', event => this.invalid.add(/** @type {HTMLInputElement} */ (event.target)));
     on(roots, 'submit', () => this.submitted = true);
@@ -46,19 +46,19 @@ class Witness {
     const history = /** @type {EventTarget | undefined} */ (Reflect.get(window, 'navigation'));
     on(history instanceof EventTarget ? [history] : [], 'navigate', event => this.downloads ||= Reflect.get(event, 'downloadRequest') !== null);
     if (!target) return;
-    for (const type of ['pointermove', 'mousemove']) on([window], type, event => this.hovered = reaches(target, landing(event)));
+    for (const type of ['pointermove', 'mousemove']) on([window], type, event => this.hovered = reaches(target, hitTargetOf(event)));
     if (guards) for (const type of PRESS_EVENTS) on([window], type, event => this.#guard(target, event));
   }
 
   /**
-   * The page may change between aiming and pressing. A press that would miss is held back whole,
-   * so that it is safe to aim again.
+   * The page may change between finding the point and pressing. A press that would miss is blocked entirely,
+   * so that it is safe to retry.
    * @param {Element} target @param {Event} event
    */
   #guard(target, event) {
     if (!event.isTrusted) return;
     if (!this.press) {
-      const hit = landing(event);
+      const hit = hitTargetOf(event);
       this.press = reaches(target, hit) ? 'hit' : coverProblem(target, hit);
     }
     if (this.press === 'hit') return;
@@ -82,25 +82,25 @@ class Witness {
 }
 
 /** @param {Event} event */
-function landing(event) {
+function hitTargetOf(event) {
   const { clientX, clientY } = /** @type {MouseEvent} */ (event), first = event.composedPath()[0];
   return descend(first instanceof Element ? first : null, root => root.elementFromPoint(clientX, clientY));
 }
 
-/** @type {Witness | null} */
-let currentWitness = null;
+/** @type {InputMonitor | null} */
+let monitor = null;
 
 /** @param {Element | null} target @param {boolean} guards */
-export function beginWitness(target, guards) {
-  currentWitness?.end();
-  currentWitness = new Witness(target, guards);
+export function startMonitor(target, guards) {
+  monitor?.end();
+  monitor = new InputMonitor(target, guards);
   beginWatching(target);
 }
 
-export const witness = () => currentWitness;
+export const currentMonitor = () => monitor;
 
-export function endWitness() {
-  currentWitness?.end();
-  currentWitness = null;
+export function stopMonitor() {
+  monitor?.end();
+  monitor = null;
   stopWatching();
 }

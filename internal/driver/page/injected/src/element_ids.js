@@ -1,4 +1,4 @@
-// Ids for elements. An id dies when its element leaves the page, or is reused to show something else.
+// Ids for elements, to which Go maps refs. An id goes stale when its element leaves the page, or is reused to show something else.
 
 import { looksLike } from './dom.js';
 import { lineTitle } from './lines.js';
@@ -17,11 +17,11 @@ import { quote, shorten, tidy } from './text.js';
  * @property {string} rowText
  * @property {import('./lines.js').Line | null} line As it was last shown.
  * @property {DOMRect | null} rect
- * @property {number} look The last look that met it.
+ * @property {number} lastSeen The last snapshot that had it.
  */
 
 const COUNTER = /\(\s*\d+\s*\)|\b\d+\s?s(ec(onds?)?)?\b|\b\d+:\d\d\b/g;
-const DEEPEST_ROW = 8;
+const MAX_ROW_DEPTH = 8;
 
 /** @type {WeakMap<Element, Entry>} */
 const entryByElement = new WeakMap();
@@ -32,23 +32,23 @@ const rowCache = new Map();
 /** @type {Map<Element, string>} */
 const rowTextCache = new Map();
 let lastId = 0;
-let currentLook = 0;
+let currentSnapshot = 0;
 /** The target of the last action, which may relabel itself. @type {Entry | null} */
 let actedOn = null;
 
-/** Call before each look at the page, which may have changed since the last. */
-export function beginLook() {
-  currentLook++;
+/** Call before each snapshot or query, which may have changed since the last. */
+export function beginSnapshot() {
+  currentSnapshot++;
   rowCache.clear();
   rowTextCache.clear();
   forgetLabels();
 }
 
-/** Call after a look at the whole page. */
-export function endLook() {
+/** Call after a snapshot of the whole page. */
+export function endSnapshot() {
   actedOn = null;
   for (const entry of entryById.values()) {
-    if (entry.look !== currentLook && !entry.el.$isConnected) entryById.delete(entry.id);
+    if (entry.lastSeen !== currentSnapshot && !entry.el.$isConnected) entryById.delete(entry.id);
   }
 }
 
@@ -67,13 +67,13 @@ export function identify(el, role) {
     entryById.delete(entry.id);
     entry = undefined;
   }
-  if (!entry) entryByElement.set(el, entry = { id: ++lastId, el, role, label, href, row, rowText, line: null, rect: null, look: 0 });
+  if (!entry) entryByElement.set(el, entry = { id: ++lastId, el, role, label, href, row, rowText, line: null, rect: null, lastSeen: 0 });
   entry.role = role;
   entry.label = label;
   entry.href = href;
   entry.row = row;
   entry.rowText = rowText;
-  entry.look = currentLook;
+  entry.lastSeen = currentSnapshot;
   entryById.set(entry.id, entry);
   return entry;
 }
@@ -87,7 +87,7 @@ export function knownRole(el) {
 export function liveEntry(id) {
   const entry = entryById.get(id);
   if (!entry?.el.$isConnected) return null;
-  beginLook();
+  beginSnapshot();
   return identify(entry.el) === entry ? entry : null;
 }
 
@@ -127,7 +127,7 @@ function rowOf(el, height) {
   if (row !== undefined) return row;
   const tag = el.$localName, parent = el.$parentElement ?? /** @type {ShadowRoot | null} */ (el.$parentNode)?.host;
   if (tag === 'li' || tag === 'tr' || tag === 'article' || isRowLike(el, tag, height)) row = el;
-  else row = parent && tag !== 'body' && height < DEEPEST_ROW ? rowOf(parent, height + 1) : null;
+  else row = parent && tag !== 'body' && height < MAX_ROW_DEPTH ? rowOf(parent, height + 1) : null;
   if (height) rowCache.set(el, row);
   return row;
 }
@@ -149,13 +149,13 @@ function textOfRow(row) {
   return text;
 }
 
-/** The first texts of a row that are not a button's or a field's. @param {Element} row @param {number} most */
-export function ownTexts(row, most) {
+/** The first texts of a row that are not a button's or a field's. @param {Element} row @param {number} limit */
+export function ownTexts(row, limit) {
   /** @type {string[]} */
   const texts = [];
   for (const root of row.$shadowRoot ? [row.$shadowRoot, row] : [row]) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    for (let node; texts.length < most && (node = walker.nextNode());) {
+    for (let node; texts.length < limit && (node = walker.nextNode());) {
       const text = node.nodeValue?.trim(), control = text && node.$parentElement?.$closest('button,select,textarea,style,[role=button],[role=combobox],[contenteditable]');
       if (text && !(control && control !== row && root.$contains(control))) texts.push(text);
     }
