@@ -15,9 +15,17 @@ export default [
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
-    rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error', 'no-shadow': 'error' },
+    rules: {
+      eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error', 'no-shadow': 'error', 'max-len': ['error', { code: 140 }],
+      'no-restricted-syntax': ['error', {
+        selector: 'IfStatement > .test :matches(AssignmentExpression, UpdateExpression)',
+        message: 'Change state in a statement of its own, not in the condition.',
+      }],
+    },
   },
   { files: [`${injected}/*.js`], rules: { 'no-restricted-properties': ['error', ...clobberable] } },
+  // tsc checks the rest of these.
+  { files: ['internal/**/*.ts'], languageOptions: { parser: typescript.parser }, rules: { 'no-undef': 'off', 'no-unused-vars': 'off' } },
   ...typescript.configs.strictTypeChecked.map(config => ({ ...config, files: ['web/**/*.ts', 'web/**/*.vue'] })),
   { files: ['web/**/*.ts'], languageOptions: { parserOptions: { projectService: true, extraFileExtensions: ['.vue'] } } },
   ...vue.configs['flat/essential'].map(config => ({ ...config, files: ['web/**/*.vue'] })),

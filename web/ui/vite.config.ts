@@ -13,6 +13,9 @@ export default defineConfig({
     license: { fileName: 'licences.md' },
     cssCodeSplit: false,
     // Names without hashes, since the extension's folder is updated file by file.
-    rolldownOptions: { checks: { bundlerTimings: false }, output: { entryFileNames: 'app.js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' } },
+    rolldownOptions: {
+      checks: { bundlerTimings: false },
+      output: { entryFileNames: 'app.js', chunkFileNames: '[name].js', assetFileNames: '[name][extname]' },
+    },
   },
 });

@@ -41,7 +41,9 @@ function keep(changes) {
       if (el === earlier[i]) return;
       member(el, "classList").remove(...names(classes?.before ?? ""));
       member(el, "classList").add(...names(classes?.after ?? ""));
-      for (const { property, after } of styles) member(el, "style").setProperty(property, after.replace(/ !important$/, ""), after.endsWith(" !important") ? "important" : "");
+      for (const { property, after } of styles) {
+        member(el, "style").setProperty(property, after.replace(/ !important$/, ""), after.endsWith(" !important") ? "important" : "");
+      }
     });
     watcher.takeRecords();
   }

@@ -39,7 +39,8 @@ export function makeEditor(injected) {
   /** @param {{el: Element}[]} changes */
   function describe(changes) {
     // Selectors must fit the page as it loads, and so its own classes.
-    const entries = [...edits.entries.values()].filter(({ first, now }) => first.classes !== now.classes), classes = entries.map(({ el }) => el.getAttribute('class'));
+    const entries = [...edits.entries.values()].filter(({ first, now }) => first.classes !== now.classes);
+    const classes = entries.map(({ el }) => el.getAttribute('class'));
     for (const { el, first } of entries) setClasses(el, first.classes);
     const described = changes.map(({ el, ...change }) => ({
       ...change, tag: el.localName, gone: !el.isConnected, path: pathOf(el), places: placesOf(el),
@@ -65,7 +66,10 @@ export function makeEditor(injected) {
     /** @param {boolean} orSelection stands in for changes where there are none */
     report(orSelection) {
       const changes = edits.changes(), el = overlay?.isOpen && overlay.selected;
-      return { url: location.href, viewport: `${innerWidth}x${innerHeight}`, elements: describe(!changes.length && orSelection && el ? [{ el }] : changes) };
+      return {
+        url: location.href, viewport: `${innerWidth}x${innerHeight}`,
+        elements: describe(!changes.length && orSelection && el ? [{ el }] : changes),
+      };
     },
     /** Notes the userscript that has these edits, and returns the one before it. @param {string} id */
     kept: id => [kept, kept = id][0],
@@ -112,9 +116,14 @@ function textHolderIn(el) {
   return only && !others.length ? only : el;
 }
 
-/** The way to an element that any world can follow: places among children, with -1 for a shadow root. @param {Node} node @returns {number[] | null} */
+/**
+ * The way to an element that any world can follow: places among children, with -1 for a shadow root.
+ * @param {Node} node @returns {number[] | null}
+ */
 function placesOf(node) {
   if (!node.isConnected) return null;
   if (node instanceof ShadowRoot) return [...placesOf(node.host) ?? [], -1];
-  return node.parentNode ? [...placesOf(node.parentNode) ?? [], [...node.parentNode.childNodes].indexOf(/** @type {ChildNode} */ (node))] : [];
+  return node.parentNode
+    ? [...(placesOf(node.parentNode) ?? []), [...node.parentNode.childNodes].indexOf(/** @type {ChildNode} */ (node))]
+    : [];
 }

@@ -9,7 +9,8 @@ import { dataFor, runsOf, textOf } from './runs.js';
  *   set holds the styles that were edited, as they were given.
  * @typedef {{el: Styled, runs: Text[][], first: State, now: State, earlier: Record<string, {first: string, under: string}>}} Entry
  *   earlier holds each edited property's computed value before any edit, and just before its own.
- * @typedef {{text?: string, piece?: number, classes?: string, styles?: string[], dx?: number, dy?: number, width?: number, height?: number}} Edit
+ * @typedef {{text?: string, piece?: number, classes?: string, styles?: string[], dx?: number, dy?: number, width?: number,
+ *   height?: number}} Edit
  *   Each of styles is one or more declarations.
  * @typedef {{entry: Entry, from: State, to: State, gesture: unknown}} Step
  */
@@ -68,13 +69,18 @@ function geometry(el, { dx, dy, width, height }) {
   }
   if (width !== undefined) styles.width = `${Math.round(width)}px`;
   if (height !== undefined) styles.height = `${Math.round(height)}px`;
-  if (Object.keys(styles).length && now.display === 'inline' && el instanceof HTMLElement && !el.matches(TEXTLESS)) styles.display = 'inline-block';
+  if (Object.keys(styles).length && now.display === 'inline' && el instanceof HTMLElement && !el.matches(TEXTLESS)) {
+    styles.display = 'inline-block';
+  }
   return styles;
 }
 
 /** @param {Styled} el @param {Text[][]} runs @param {State['set']} set @returns {State} */
 function stateOf(el, runs, set) {
-  return { data: runs.map(run => run.map(node => node.data)), classes: el.getAttribute('class'), style: el.hasAttribute('style') ? member(el, 'style').cssText : null, set };
+  return {
+    data: runs.map(run => run.map(node => node.data)), classes: el.getAttribute('class'),
+    style: el.hasAttribute('style') ? member(el, 'style').cssText : null, set,
+  };
 }
 
 /** @param {Element} el @param {string | null} classes */
@@ -83,7 +89,10 @@ export function setClasses(el, classes) {
   else el.setAttribute('class', classes);
 }
 
-/** Undoes or redoes only what a step changed, and leaves the rest to the page. @param {Entry} entry @param {State} from @param {State} to */
+/**
+ * Undoes or redoes only what a step changed, and leaves the rest to the page.
+ * @param {Entry} entry @param {State} from @param {State} to
+ */
 function restore(entry, from, to) {
   const { el, runs } = entry;
   runs.forEach((run, r) => {
@@ -128,7 +137,10 @@ export class Edits {
     return known.length && known.flat().every(node => node.parentNode === el) ? known : el.matches(TEXTLESS) ? [] : runsOf(el);
   }
 
-  /** Makes an edit whole, or not at all. Edits that follow each other with the same gesture are one step. @param {Styled} el @param {Edit} edit @param {unknown} [gesture] */
+  /**
+   * Makes an edit whole, or not at all. Edits that follow each other with the same gesture are one step.
+   * @param {Styled} el @param {Edit} edit @param {unknown} [gesture]
+   */
   make(el, edit, gesture) {
     const styles = [...Object.entries(geometry(el, edit)), ...edit.styles?.flatMap(declarationsOf) ?? []];
     this.#check(el, edit, styles);
@@ -157,17 +169,25 @@ export class Edits {
   /** @param {Styled} el @param {Edit} edit @param {[string, string][]} styles */
   #check(el, { text, piece }, styles) {
     for (const [property, value] of styles) {
-      if (!CSS.supports(property, 'inherit')) throw new Refusal(`${JSON.stringify(property)} is no CSS property`, `没有名为“${property}”的 CSS 属性`);
-      if (value && !CSS.supports(property, value)) throw new Refusal(`${JSON.stringify(value)} is no value for ${property}`, `“${value}”不是 ${property} 的有效值`);
+      if (!CSS.supports(property, 'inherit')) {
+        throw new Refusal(`${JSON.stringify(property)} is no CSS property`, `没有名为“${property}”的 CSS 属性`);
+      }
+      if (value && !CSS.supports(property, value)) {
+        throw new Refusal(`${JSON.stringify(value)} is no value for ${property}`, `“${value}”不是 ${property} 的有效值`);
+      }
     }
     if (!this.entries.has(el) && this.entries.size >= MAX_ELEMENTS) {
-      throw new Refusal(`at most ${MAX_ELEMENTS} elements can be edited; apply the changes, and reload the page`, `最多可编辑 ${MAX_ELEMENTS} 个元素；请先应用更改，再刷新页面`);
+      throw new Refusal(
+        `at most ${MAX_ELEMENTS} elements can be edited; apply the changes, and reload the page`, `最多可编辑 ${MAX_ELEMENTS} 个元素；请先应用更改，再刷新页面`,
+      );
     }
     if (text === undefined) return;
     const texts = this.textsOf(el);
     if (!texts.length) throw new Refusal('the element has no text of its own; choose the one inside it that holds the text');
     if (piece === undefined ? texts.length > 1 : piece > texts.length) {
-      throw new Refusal(`give piece, the number of one of its texts: ${texts.map((one, i) => `${i + 1} ${JSON.stringify(one.slice(0, 40))}`).join(', ')}`);
+      throw new Refusal(
+        `give piece, the number of one of its texts: ${texts.map((one, i) => `${i + 1} ${JSON.stringify(one.slice(0, 40))}`).join(', ')}`,
+      );
     }
   }
 
@@ -208,10 +228,16 @@ export class Edits {
   /** The net change of each element that has one. */
   changes() {
     return [...this.entries.values()].flatMap(({ el, first, now, earlier }) => {
-      const texts = now.data.map((data, i) => ({ piece: i + 1, before: first.data[i]?.join('').trim() ?? '', after: data.join('').trim() })).filter(one => one.before !== one.after);
+      const texts = now.data
+        .map((data, i) => ({ piece: i + 1, before: first.data[i]?.join('').trim() ?? '', after: data.join('').trim() }))
+        .filter(one => one.before !== one.after);
       const classes = (first.classes ?? '') === (now.classes ?? '') ? undefined : { before: first.classes ?? '', after: now.classes ?? '' };
-      const styles = Object.entries(now.set).map(([property, after]) => ({ property, before: earlier[property]?.first ?? '', after }))
-        .filter(one => (one.before !== one.after || earlier[one.property]?.under !== one.after) && (one.after || first.style?.includes(one.property)));
+      const styles = Object.entries(now.set)
+        .map(([property, after]) => ({ property, before: earlier[property]?.first ?? '', after }))
+        .filter(
+          one =>
+            (one.before !== one.after || earlier[one.property]?.under !== one.after) && (one.after || first.style?.includes(one.property)),
+        );
       return texts.length || classes || styles.length ? [{ el, texts, classes, styles }] : [];
     });
   }

@@ -3,7 +3,8 @@ import { dataFor, runsOf, textOf } from './runs.js';
 
 /**
  * Makes the changes, also to elements that the page adds later.
- * @param {{path: string[], texts?: {piece: number, before: string, after: string}[], classes?: {before: string, after: string}, styles?: {property: string, after: string}[]}[]} changes
+ * @param {{path: string[], texts?: {piece: number, before: string, after: string}[], classes?: {before: string, after: string},
+ *   styles?: {property: string, after: string}[]}[]} changes
  */
 export function keep(changes) {
   /** @type {(HTMLElement | null)[]} */
@@ -32,7 +33,9 @@ export function keep(changes) {
       if (el === earlier[i]) return;
       member(el, 'classList').remove(...names(classes?.before ?? ''));
       member(el, 'classList').add(...names(classes?.after ?? ''));
-      for (const { property, after } of styles) member(el, 'style').setProperty(property, after.replace(/ !important$/, ''), after.endsWith(' !important') ? 'important' : '');
+      for (const { property, after } of styles) {
+        member(el, 'style').setProperty(property, after.replace(/ !important$/, ''), after.endsWith(' !important') ? 'important' : '');
+      }
     });
     watcher.takeRecords();
   }

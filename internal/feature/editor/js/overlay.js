@@ -28,7 +28,10 @@ export class Overlay {
   selected = null;
   /** @type {Styled | null} */
   #hovered = null;
-  /** Takes the pointer's way since its press. @type {{x: number, y: number, began: boolean, follow(dx: number, dy: number): void} | null} */
+  /**
+   * Takes the pointer's way since its press.
+   * @type {{x: number, y: number, began: boolean, follow(dx: number, dy: number): void} | null}
+   */
   #drag = null;
   #browsing = false;
   #life = new AbortController();
@@ -45,7 +48,9 @@ export class Overlay {
     root.adoptedStyleSheets = [sheet];
     this.hoverBox = add(root, 'div', { className: 'box' });
     this.selectionBox = add(root, 'div', { className: 'box selected' });
-    for (const side of ['e', 's', 'se']) add(this.selectionBox, 'div', { className: 'handle ' + side, onpointerdown: event => this.#beginResize(event, side) });
+    for (const side of ['e', 's', 'se']) {
+      add(this.selectionBox, 'div', { className: 'handle ' + side, onpointerdown: event => this.#beginResize(event, side) });
+    }
     this.panel = new Panel(root, edits, {
       edit: (edit, gesture) => this.selected && edits.make(this.selected, edit, gesture),
       travel: back => this.#travel(back),
@@ -105,7 +110,9 @@ export class Overlay {
     addEventListener('pointercancel', () => this.#drag = null, options);
     addEventListener('keydown', event => this.#keyed(event, root), options);
     // The page's shortcuts and its handlers for a click outside must not hear the panel.
-    for (const type of [...PRESSES, 'keydown', 'keyup', 'keypress', 'input', 'paste', 'focusin', 'focusout']) root.addEventListener(type, event => event.stopPropagation());
+    for (const type of [...PRESSES, 'keydown', 'keyup', 'keypress', 'input', 'paste', 'focusin', 'focusout']) {
+      root.addEventListener(type, event => event.stopPropagation());
+    }
   }
 
   /** @param {Event} event */
@@ -196,10 +203,21 @@ export class Overlay {
   #walk(way) {
     const from = this.selected;
     /** @param {Element | null | undefined} el @returns {Element | undefined} */
-    const shown = el => !el ? undefined : el !== this.host && (el.checkVisibility() || getComputedStyle(el).display === 'contents') ? el : shown(el.nextElementSibling);
+    const shown = el =>
+      !el
+        ? undefined
+        : el !== this.host && (el.checkVisibility() || getComputedStyle(el).display === 'contents')
+          ? el
+          : shown(el.nextElementSibling);
     /** @param {Element | null} el @returns {Element | undefined} */
     const after = el => el ? shown(el.nextElementSibling) ?? after(outerOf(el)) : undefined;
-    const to = !from ? document.body : way === 'parent' ? outerOf(from) : way === 'child' ? shown((from.shadowRoot ?? from).firstElementChild) : after(from);
+    const to = !from
+      ? document.body
+      : way === 'parent'
+        ? outerOf(from)
+        : way === 'child'
+          ? shown((from.shadowRoot ?? from).firstElementChild)
+          : after(from);
     if (!to) return;
     this.browse(false);
     this.#select(to);

@@ -17,7 +17,9 @@ import { inChinese, say } from './words.js';
  */
 
 /** @type {Word[]} */
-const PROPERTIES = ['width', 'height', 'margin', 'padding', 'font-size', 'font-weight', 'color', 'background-color', 'border-radius', 'translate'];
+const PROPERTIES = [
+  'width', 'height', 'margin', 'padding', 'font-size', 'font-weight', 'color', 'background-color', 'border-radius', 'translate',
+];
 
 /** Strokes on a grid of 24. */
 const ICONS = {
@@ -31,14 +33,18 @@ const ICONS = {
   next: 'M5 12h14M13 6l6 6-6 6',
 };
 
-/** @template {keyof HTMLElementTagNameMap} Tag @param {ParentNode} parent @param {Tag} tag @param {Partial<HTMLElementTagNameMap[NoInfer<Tag>]>} properties @returns {HTMLElementTagNameMap[Tag]} */
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag @param {ParentNode} parent @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[NoInfer<Tag>]>} properties @returns {HTMLElementTagNameMap[Tag]}
+ */
 export function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
 /** @param {ParentNode} parent @param {keyof typeof ICONS} name @param {() => void} onclick */
 function iconButton(parent, name, onclick) {
-  const button = add(parent, 'button', { className: 'bare', ariaLabel: say(name), title: say(name), onclick }), space = 'http://www.w3.org/2000/svg';
+  const button = add(parent, 'button', { className: 'bare', ariaLabel: say(name), title: say(name), onclick });
+  const space = 'http://www.w3.org/2000/svg';
   const icon = button.appendChild(document.createElementNS(space, 'svg'));
   icon.setAttribute('viewBox', '0 0 24 24');
   icon.appendChild(document.createElementNS(space, 'path')).setAttribute('d', ICONS[name]);
@@ -67,7 +73,9 @@ export class Panel {
     this.root = root;
     this.edits = edits;
     this.actions = actions;
-    const panel = this.element = add(root, 'section', { className: 'panel', ariaLabel: say('title'), lang: inChinese() ? 'zh-CN' : 'en', tabIndex: -1 });
+    const panel = (this.element = add(root, 'section', {
+      className: 'panel', ariaLabel: say('title'), lang: inChinese() ? 'zh-CN' : 'en', tabIndex: -1,
+    }));
     const header = add(panel, 'div', { className: 'row' });
     add(header, 'b', { className: 'grow', textContent: say('title') });
     this.undo = iconButton(header, 'undo', () => actions.travel(true));
@@ -81,10 +89,16 @@ export class Panel {
     for (const way of /** @type {const} */ (['parent', 'child', 'next'])) iconButton(chosen, way, () => actions.walk(way));
     this.fields = add(panel, 'div', { className: 'fields' });
     const footer = add(panel, 'div', { className: 'footer' });
-    const note = this.note = add(footer, 'input', { placeholder: say('note'), ariaLabel: say('note'), maxLength: 4000, oninput: () => this.refresh() });
+    const note = (this.note = add(footer, 'input', {
+      placeholder: say('note'), ariaLabel: say('note'), maxLength: 4000, oninput: () => this.refresh(),
+    }));
     const buttons = add(footer, 'div', { className: 'row' });
-    this.keep = add(buttons, 'button', { className: 'grow', textContent: say('keep'), onclick: event => actions.finish('keep', '', event) });
-    this.apply = add(buttons, 'button', { className: 'grow primary', textContent: say('apply'), onclick: event => actions.finish('apply', note.value, event) });
+    this.keep = add(buttons, 'button', {
+      className: 'grow', textContent: say('keep'), onclick: event => actions.finish('keep', '', event),
+    });
+    this.apply = add(buttons, 'button', {
+      className: 'grow primary', textContent: say('apply'), onclick: event => actions.finish('apply', note.value, event),
+    });
     this.status = add(footer, 'p', { role: 'status' });
     this.show(null);
   }
@@ -109,9 +123,16 @@ export class Panel {
     for (const property of PROPERTIES) {
       const cell = add(this.fields, 'div', { className: 'cell' }), computed = () => getComputedStyle(el).getPropertyValue(property);
       /** A bare number means pixels, where it means nothing else. @param {string} value */
-      const edit = value => ({ styles: [`${property}: ${value}${!CSS.supports(property, value) && /^-?[\d.]+$/.test(value) ? 'px' : ''}`] });
-      this.#bind(add(labelled(cell, say(property), 'grow'), 'input'), () => member(el, 'style').getPropertyValue(property) || computed(), value => edit(value.trim()));
-      if (property.endsWith('color')) this.#bind(add(cell, 'input', { type: 'color', ariaLabel: say('choose') + say(property) }), () => hexOf(computed()), edit);
+      const edit = value => ({
+        styles: [`${property}: ${value}${!CSS.supports(property, value) && /^-?[\d.]+$/.test(value) ? 'px' : ''}`],
+      });
+      this.#bind(
+        add(labelled(cell, say(property), 'grow'), 'input'), () => member(el, 'style').getPropertyValue(property) || computed(),
+        value => edit(value.trim()),
+      );
+      if (property.endsWith('color')) {
+        this.#bind(add(cell, 'input', { type: 'color', ariaLabel: say('choose') + say(property) }), () => hexOf(computed()), edit);
+      }
     }
     const other = add(labelled(this.fields, say('css'), 'wide'), 'input', { placeholder: 'display: flex; gap: 8px', spellcheck: false });
     other.onchange = () => this.attempt(() => {
@@ -122,7 +143,8 @@ export class Panel {
 
   /**
    * The page follows the typing. What is no value yet is refused only once it is final.
-   * @param {HTMLInputElement | HTMLTextAreaElement} field @param {() => string} read @param {(value: string) => import('./edits.js').Edit} editFor
+   * @param {HTMLInputElement | HTMLTextAreaElement} field @param {() => string} read
+   * @param {(value: string) => import('./edits.js').Edit} editFor
    */
   #bind(field, read, editFor) {
     let gesture = {}, typing = false;
@@ -165,7 +187,9 @@ export class Panel {
   refresh() {
     const count = this.edits.changes().length, el = this.selected;
     for (const read of this.#readers) read();
-    this.name.textContent = el ? el.localName + (el.getAttribute('id') ? '#' + el.getAttribute('id') : [...member(el, 'classList')].map(name => '.' + name).join('')) : '';
+    this.name.textContent = el
+      ? el.localName + (el.getAttribute('id') ? '#' + el.getAttribute('id') : [...member(el, 'classList')].map(name => '.' + name).join(''))
+      : '';
     this.undo.disabled = !this.edits.done.length;
     this.redo.disabled = !this.edits.undone.length;
     this.keep.disabled = !count;

@@ -3,8 +3,9 @@ var X="a[href],button,select,summary,[role=button],[role=link],[role=tab],[role=
   * { box-sizing: border-box }
   .box { position: fixed; border: 2px solid #15803d; background: #15803d22; border-radius: 2px }
   .hovered { border-color: #2563eb; background: #2563eb22 }
-  .panel { position: fixed; right: 16px; bottom: 16px; width: min(340px, 100vw - 32px); display: grid; gap: 8px; padding: 12px; pointer-events: auto;
-    font: 13px/1.4 system-ui, sans-serif; color-scheme: light dark; color: CanvasText; background: Canvas; border: 1px solid #8888; border-radius: 8px; box-shadow: 0 4px 16px #0005 }
+  .panel { position: fixed; right: 16px; bottom: 16px; width: min(340px, 100vw - 32px); display: grid; gap: 8px; padding: 12px;
+    pointer-events: auto; font: 13px/1.4 system-ui, sans-serif; color-scheme: light dark; color: CanvasText; background: Canvas;
+    border: 1px solid #8888; border-radius: 8px; box-shadow: 0 4px 16px #0005 }
   .panel.away { right: auto; left: 16px }
   .row { display: flex; gap: 12px; align-items: center }
   .row > :nth-last-child(2):is(button) { margin-left: auto }

@@ -27,8 +27,9 @@ const STYLE = `
   * { box-sizing: border-box }
   .box { position: fixed; border: 2px solid #15803d; background: #15803d22; border-radius: 2px }
   .hovered { border-color: #2563eb; background: #2563eb22 }
-  .panel { position: fixed; right: 16px; bottom: 16px; width: min(340px, 100vw - 32px); display: grid; gap: 8px; padding: 12px; pointer-events: auto;
-    font: 13px/1.4 system-ui, sans-serif; color-scheme: light dark; color: CanvasText; background: Canvas; border: 1px solid #8888; border-radius: 8px; box-shadow: 0 4px 16px #0005 }
+  .panel { position: fixed; right: 16px; bottom: 16px; width: min(340px, 100vw - 32px); display: grid; gap: 8px; padding: 12px;
+    pointer-events: auto; font: 13px/1.4 system-ui, sans-serif; color-scheme: light dark; color: CanvasText; background: Canvas;
+    border: 1px solid #8888; border-radius: 8px; box-shadow: 0 4px 16px #0005 }
   .panel.away { right: auto; left: 16px }
   .row { display: flex; gap: 12px; align-items: center }
   .row > :nth-last-child(2):is(button) { margin-left: auto }
@@ -57,7 +58,10 @@ function similarTo(kit, el, xpath) {
   return pathTo(el);
 }
 
-/** @template {keyof HTMLElementTagNameMap} Tag @param {ParentNode} parent @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties */
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag @param {ParentNode} parent @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ */
 function add(parent, tag, properties) {
   const child = parent.appendChild(document.createElement(tag));
   Object.assign(child, properties);
@@ -68,7 +72,9 @@ function add(parent, tag, properties) {
 function makePanel(root, asked, tell) {
   const panel = add(root, 'div', { className: 'panel', role: 'dialog', ariaLabel: 'deckhand: pick an element' });
   add(panel, 'b', { textContent: asked.prompt });
-  add(panel, 'small', { textContent: `Click or Space selects${asked.instant ? '' : ', Shift adds, Enter confirms'}. ↑ takes the parent. Esc cancels.` });
+  add(panel, 'small', {
+    textContent: `Click or Space selects${asked.instant ? '' : ', Shift adds, Enter confirms'}. ↑ takes the parent. Esc cancels.`,
+  });
   const status = add(panel, 'code', { role: 'status', hidden: asked.instant, textContent: 'Nothing is selected.' });
   const name = add(panel, 'input', { placeholder: 'Name', ariaLabel: 'Name', value: asked.name, hidden: !asked.asksName });
   const modes = add(panel, 'div', { className: asked.instant ? '' : 'row', hidden: asked.instant });
@@ -81,10 +87,14 @@ function makePanel(root, asked, tell) {
   const list = option('Similar elements', asked.list), xpath = option('XPath', asked.xpath);
   modes.onchange = () => tell({ kind: 'mode', list: list.checked, xpath: xpath.checked });
   const buttons = add(panel, 'div', { className: 'row' });
-  add(buttons, 'button', { textContent: '⇄', ariaLabel: 'Move this panel', title: 'Move this panel', onclick: () => panel.classList.toggle('away') });
+  add(buttons, 'button', {
+    textContent: '⇄', ariaLabel: 'Move this panel', title: 'Move this panel', onclick: () => panel.classList.toggle('away'),
+  });
   add(buttons, 'button', { textContent: 'Cancel', onclick: () => tell({ kind: 'cancel' }) });
   const confirm = () => tell({ kind: 'done', name: name.value });
-  const done = add(buttons, 'button', { textContent: asked.asksName ? 'Save' : 'Done', hidden: asked.instant, disabled: true, onclick: confirm });
+  const done = add(buttons, 'button', {
+    textContent: asked.asksName ? 'Save' : 'Done', hidden: asked.instant, disabled: true, onclick: confirm,
+  });
   return {
     confirm,
     /** @param {string} selector @param {number} count */
@@ -135,7 +145,8 @@ export function start(kit, asked, isTop) {
     for (const [i, el] of [hovered, ...matched.slice(0, MAX_BOXES)].entries()) {
       if (!el) continue;
       const { left, top, width, height } = el.getBoundingClientRect();
-      add(boxes, 'div', { className: i ? 'box' : 'box hovered' }).style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
+      add(boxes, 'div', { className: i ? 'box' : 'box hovered' }).style.cssText =
+        `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
     }
   }
 
@@ -188,7 +199,8 @@ export function start(kit, asked, isTop) {
   }
 
   /** Only a person's own input counts. @template {Event} E @param {string} type @param {(event: E) => void} hear */
-  const on = (type, hear) => addEventListener(type, event => event.isTrusted && hear(/** @type {E} */ (event)), { capture: true, signal: life.signal });
+  const on = (type, hear) =>
+    addEventListener(type, event => event.isTrusted && hear(/** @type {E} */ (event)), { capture: true, signal: life.signal });
   on('pointermove', point);
   on('pointerout', (/** @type {PointerEvent} */ event) => {
     if (event.relatedTarget && !(event.relatedTarget instanceof HTMLIFrameElement)) return;

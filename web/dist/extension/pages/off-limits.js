@@ -2,7 +2,9 @@ import { maxSites, parseSite, siteOf } from '../sites.js';
 import { element, fill, say } from './dom.js';
 export function offLimitsCard(card, give, current) {
     let sites = [];
-    const field = element('input', { id: 'site', placeholder: 'bank.example', ariaLabel: say('site'), autocomplete: 'off', spellcheck: false });
+    const field = element('input', {
+        id: 'site', placeholder: 'bank.example', ariaLabel: say('site'), autocomplete: 'off', spellcheck: false,
+    });
     const complaint = element('p', { className: 'small failure', role: 'alert', hidden: true });
     const add = (site) => {
         complaint.textContent = !site ? say('badSite') : sites.length >= maxSites ? say('tooManySites', String(maxSites)) : '';

@@ -15,7 +15,8 @@ export class Downloads {
             this.unclaimed.delete(item);
             this.follow(item.id, claim);
         }
-        else if (claim.suggestedFilename === undefined || ![...this.followed.values()].some(other => other.claim.url === claim.url && other.claim.suggestedFilename === undefined)) {
+        else if (claim.suggestedFilename === undefined ||
+            ![...this.followed.values()].some(other => other.claim.url === claim.url && other.claim.suggestedFilename === undefined)) {
             keepAWhile(this.claims, claim);
         }
     }
@@ -59,7 +60,7 @@ export class Downloads {
     }
 }
 function isOf({ url }, item) {
-    return [item.url, item.finalUrl].some(address => address === url || address.startsWith('data:') && url.startsWith(address.slice(0, 1000)));
+    return [item.url, item.finalUrl].some(address => address === url || (address.startsWith('data:') && url.startsWith(address.slice(0, 1000))));
 }
 function keepAWhile(set, member) {
     set.add(member);

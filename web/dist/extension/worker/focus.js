@@ -15,8 +15,9 @@ export class Focus {
         this.fronts.set(windowId, { now: tabId, before: this.fronts.get(windowId)?.now });
     }
     windowFocused(windowId) {
-        if (windowId !== chrome.windows.WINDOW_ID_NONE && windowId !== this.window.now)
+        if (windowId !== chrome.windows.WINDOW_ID_NONE && windowId !== this.window.now) {
             this.window = { now: windowId, before: this.window.now };
+        }
     }
     windowClosed(windowId) {
         this.fronts.delete(windowId);

@@ -37,7 +37,8 @@ export class Policy {
     }
     checkDestination(address) {
         this.check(address);
-        if (/^data:/i.test(address))
+        if (/^data:/i.test(address)) {
             throw new Refusal(Code.unsupported, 'the browser lets no extension send a tab to a data: address; serve the page over http');
+        }
     }
 }

@@ -94,8 +94,11 @@ export class Relay {
             await callApi(this.policy, 'tabs.remove', [tabId]);
         else if (driven.link !== link)
             throw whyTaken();
-        else
-            await chrome.debugger.sendCommand({ tabId }, 'Target.closeTarget', { targetId: driven.frameId }).catch(() => chrome.tabs.remove(tabId).catch(ignore));
+        else {
+            await chrome.debugger
+                .sendCommand({ tabId }, 'Target.closeTarget', { targetId: driven.frameId })
+                .catch(() => chrome.tabs.remove(tabId).catch(ignore));
+        }
     }
     async hello() {
         return {

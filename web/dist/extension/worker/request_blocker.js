@@ -62,13 +62,16 @@ export class RequestBlocker {
             await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds, addRules });
     }
     conditions() {
-        const spare = (isSpared) => [chrome.tabs.TAB_ID_NONE, ...[...this.known].filter(id => isSpared(this.held.get(id)))];
+        const spare = (isSpared) => [
+            chrome.tabs.TAB_ID_NONE, ...[...this.known].filter(id => isSpared(this.held.get(id))),
+        ];
         const agents = new Map([...this.held.values()].map(agent => [agent.id, agent]));
         const conditions = [...agents.values()].flatMap(({ id, allowedDomains }) => allowedDomains
             ? [{ initiatorDomains: allowedDomains, excludedRequestDomains: allowedDomains, excludedTabIds: spare(holder => holder?.id !== id) }]
             : []);
-        if (agents.size > 0 && this.policy.offLimits.length > 0)
+        if (agents.size > 0 && this.policy.offLimits.length > 0) {
             conditions.push({ requestDomains: this.policy.offLimits, excludedTabIds: spare(holder => !holder) });
+        }
         return conditions;
     }
 }

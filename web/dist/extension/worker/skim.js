@@ -13,6 +13,7 @@ export async function skim(policy, tabId) {
         throw new Refusal(Code.notFound, 'the tab shows no page');
     policy.check(main.url);
     const own = frames.filter(frame => frame !== main && frame.url.startsWith(`${new URL(main.url).origin}/`)).slice(0, maxFrames);
-    const read = async ({ documentId }) => (await chrome.scripting.executeScript({ target: { tabId, documentIds: [documentId] }, files: ['skim.js'], injectImmediately: true }))[0]?.result;
+    const read = async ({ documentId }) => (await chrome.scripting.executeScript({ target: { tabId, documentIds: [documentId] }, files: ['skim.js'], injectImmediately: true }))[0]
+        ?.result;
     return Promise.all([read(main), ...own.map(frame => read(frame).catch(ignore))]);
 }

@@ -38,7 +38,9 @@ export class Tabs {
     }
     async reset() {
         const targets = await chrome.debugger.getTargets();
-        await Promise.all(targets.filter(target => target.attached && target.tabId !== undefined).map(({ tabId }) => chrome.debugger.detach({ tabId }).catch(ignore)));
+        await Promise.all(targets
+            .filter(target => target.attached && target.tabId !== undefined)
+            .map(({ tabId }) => chrome.debugger.detach({ tabId }).catch(ignore)));
     }
     async free() {
         const [tabs, [front]] = await Promise.all([chrome.tabs.query({}), chrome.tabs.query({ active: true, lastFocusedWindow: true })]);

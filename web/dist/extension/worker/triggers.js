@@ -18,7 +18,9 @@ export class Triggers {
         this.known = triggers;
         this.building = this.building.then(async () => {
             await chrome.contextMenus.removeAll();
-            chrome.contextMenus.create({ id: editor, title: chrome.i18n.getMessage('editor'), contexts: ['all'], documentUrlPatterns: ['*://*/*', 'file:///*'] });
+            chrome.contextMenus.create({
+                id: editor, title: chrome.i18n.getMessage('editor'), contexts: ['all'], documentUrlPatterns: ['*://*/*', 'file:///*'],
+            });
             for (const { name, menu } of triggers) {
                 if (menu)
                     chrome.contextMenus.create({ id: menuPrefix + name, title: menu.replaceAll('&', '&&'), contexts: ['all'] });

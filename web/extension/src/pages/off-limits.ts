@@ -5,7 +5,9 @@ import { element, fill, say } from './dom.js';
 /** Builds the card of the sites that are off limits, and returns what updates it. current is the address of the tab in front. */
 export function offLimitsCard(card: HTMLElement, give: (order: Order) => void, current: string): (status: Status) => void {
   let sites: string[] = [];
-  const field = element('input', { id: 'site', placeholder: 'bank.example', ariaLabel: say('site'), autocomplete: 'off', spellcheck: false });
+  const field = element('input', {
+    id: 'site', placeholder: 'bank.example', ariaLabel: say('site'), autocomplete: 'off', spellcheck: false,
+  });
   const complaint = element('p', { className: 'small failure', role: 'alert', hidden: true });
   const add = (site: string) => {
     complaint.textContent = !site ? say('badSite') : sites.length >= maxSites ? say('tooManySites', String(maxSites)) : '';
@@ -19,9 +21,14 @@ export function offLimitsCard(card: HTMLElement, give: (order: Order) => void, c
     if (add(parseSite(field.value))) form.reset();
   };
   const here = /^https?:/.test(current) ? parseSite(current) : '';
-  const suggestion = element('button', { className: 'quiet clipped suggestion', hidden: true, onclick: () => add(here) }, say('addCurrent', here));
+  const suggestion = element(
+    'button', { className: 'quiet clipped suggestion', hidden: true, onclick: () => add(here) }, say('addCurrent', here),
+  );
   const list = element('ul', { className: 'sites', hidden: true });
-  card.append(element('div', {}, element('h2', {}, say('offLimits')), element('p', { className: 'muted' }, say('offLimitsDetail'))), form, complaint, suggestion, list);
+  card.append(
+    element('div', {}, element('h2', {}, say('offLimits')), element('p', { className: 'muted' }, say('offLimitsDetail'))), form, complaint,
+    suggestion, list,
+  );
 
   return status => {
     sites = status.offLimits;

@@ -26,7 +26,10 @@ export class Downloads {
     if (item) {
       this.unclaimed.delete(item);
       this.follow(item.id, claim);
-    } else if (claim.suggestedFilename === undefined || ![...this.followed.values()].some(other => other.claim.url === claim.url && other.claim.suggestedFilename === undefined)) {
+    } else if (
+      claim.suggestedFilename === undefined ||
+      ![...this.followed.values()].some(other => other.claim.url === claim.url && other.claim.suggestedFilename === undefined)
+    ) {
       keepAWhile(this.claims, claim);
     }
   }
@@ -73,7 +76,9 @@ export class Downloads {
 
 function isOf({ url }: Claim, item: chrome.downloads.DownloadItem): boolean {
   // A long data: address is cut short in a download's record.
-  return [item.url, item.finalUrl].some(address => address === url || address.startsWith('data:') && url.startsWith(address.slice(0, 1000)));
+  return [item.url, item.finalUrl].some(
+    address => address === url || (address.startsWith('data:') && url.startsWith(address.slice(0, 1000))),
+  );
 }
 
 function keepAWhile<T>(set: Set<T>, member: T): void {

@@ -19,7 +19,9 @@ export class Focus {
   }
 
   windowFocused(windowId: number): void {
-    if (windowId !== chrome.windows.WINDOW_ID_NONE && windowId !== this.window.now) this.window = { now: windowId, before: this.window.now };
+    if (windowId !== chrome.windows.WINDOW_ID_NONE && windowId !== this.window.now) {
+      this.window = { now: windowId, before: this.window.now };
+    }
   }
 
   windowClosed(windowId: number): void {

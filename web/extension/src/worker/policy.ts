@@ -49,12 +49,17 @@ export class Policy {
   check(address: string | undefined): void {
     if (this.isOffLimits(address)) throw this.whyOffLimits();
     if (!reachable.test(address ?? '')) {
-      throw new Refusal(Code.unsupported, "the extension works on web pages, and not on the browser's or an extension's own; give a whole http or https address");
+      throw new Refusal(
+        Code.unsupported,
+        "the extension works on web pages, and not on the browser's or an extension's own; give a whole http or https address",
+      );
     }
   }
 
   checkDestination(address: string): void {
     this.check(address);
-    if (/^data:/i.test(address)) throw new Refusal(Code.unsupported, 'the browser lets no extension send a tab to a data: address; serve the page over http');
+    if (/^data:/i.test(address)) {
+      throw new Refusal(Code.unsupported, 'the browser lets no extension send a tab to a data: address; serve the page over http');
+    }
   }
 }

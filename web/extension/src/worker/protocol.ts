@@ -15,7 +15,8 @@ export interface Failure {
   message: string;
 }
 
-export type Message = { id: number; result: unknown } | { id: number; error: Failure } | { sessionId?: string; method: string; params: unknown };
+export type Message =
+  { id: number; result: unknown } | { id: number; error: Failure } | { sessionId?: string; method: string; params: unknown };
 
 /** The codes of our own refusals, which the engine turns into its own. */
 export const Code = { invalid: 400, denied: 403, notFound: 404, busy: 409, unsupported: 501 } as const;

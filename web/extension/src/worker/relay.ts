@@ -93,7 +93,11 @@ export class Relay {
     const driven = this.tabs.get(tabId);
     if (!driven) await callApi(this.policy, 'tabs.remove', [tabId]);
     else if (driven.link !== link) throw whyTaken();
-    else await chrome.debugger.sendCommand({ tabId }, 'Target.closeTarget', { targetId: driven.frameId }).catch(() => chrome.tabs.remove(tabId).catch(ignore));
+    else {
+      await chrome.debugger
+        .sendCommand({ tabId }, 'Target.closeTarget', { targetId: driven.frameId })
+        .catch(() => chrome.tabs.remove(tabId).catch(ignore));
+    }
   }
 
   private async hello(): Promise<object> {

@@ -82,12 +82,16 @@ export class RequestBlocker {
   }
 
   private conditions(): Condition[] {
-    const spare = (isSpared: (holder?: Agent) => boolean) => [chrome.tabs.TAB_ID_NONE, ...[...this.known].filter(id => isSpared(this.held.get(id)))];
+    const spare = (isSpared: (holder?: Agent) => boolean) => [
+      chrome.tabs.TAB_ID_NONE, ...[...this.known].filter(id => isSpared(this.held.get(id))),
+    ];
     const agents = new Map([...this.held.values()].map(agent => [agent.id, agent]));
     const conditions: Condition[] = [...agents.values()].flatMap(({ id, allowedDomains }) => allowedDomains
       ? [{ initiatorDomains: allowedDomains, excludedRequestDomains: allowedDomains, excludedTabIds: spare(holder => holder?.id !== id) }]
       : []);
-    if (agents.size > 0 && this.policy.offLimits.length > 0) conditions.push({ requestDomains: this.policy.offLimits, excludedTabIds: spare(holder => !holder) });
+    if (agents.size > 0 && this.policy.offLimits.length > 0) {
+      conditions.push({ requestDomains: this.policy.offLimits, excludedTabIds: spare(holder => !holder) });
+    }
     return conditions;
   }
 }

@@ -20,6 +20,7 @@ export async function skim(policy: Policy, tabId: number): Promise<unknown[]> {
   const own = frames.filter(frame => frame !== main && frame.url.startsWith(`${new URL(main.url).origin}/`)).slice(0, maxFrames);
   // A document's id, unlike a frame's, cannot come to mean a page that was not checked.
   const read = async ({ documentId }: { documentId: string }): Promise<unknown> =>
-    (await chrome.scripting.executeScript({ target: { tabId, documentIds: [documentId] }, files: ['skim.js'], injectImmediately: true }))[0]?.result;
+    (await chrome.scripting.executeScript({ target: { tabId, documentIds: [documentId] }, files: ['skim.js'], injectImmediately: true }))[0]
+      ?.result;
   return Promise.all([read(main), ...own.map(frame => read(frame).catch(ignore))]);
 }

@@ -42,7 +42,10 @@ export class Tabs {
   private readonly attaching = new Set<number>();
   private attachments = 0;
 
-  constructor(private readonly host: Host, private readonly policy: Policy, private readonly blocker: RequestBlocker, private readonly changed: () => void) {}
+  constructor(
+    private readonly host: Host, private readonly policy: Policy, private readonly blocker: RequestBlocker,
+    private readonly changed: () => void,
+  ) {}
 
   all(): Driven[] {
     return [...this.byTab.values()];
@@ -55,7 +58,11 @@ export class Tabs {
   /** Lets go of the tabs that an earlier life of this worker held. */
   async reset(): Promise<void> {
     const targets = await chrome.debugger.getTargets();
-    await Promise.all(targets.filter(target => target.attached && target.tabId !== undefined).map(({ tabId }) => chrome.debugger.detach({ tabId }).catch(ignore)));
+    await Promise.all(
+      targets
+        .filter(target => target.attached && target.tabId !== undefined)
+        .map(({ tabId }) => chrome.debugger.detach({ tabId }).catch(ignore)),
+    );
   }
 
   /** The tabs that an agent may take, oldest first. */
@@ -63,7 +70,10 @@ export class Tabs {
     const [tabs, [front]] = await Promise.all([chrome.tabs.query({}), chrome.tabs.query({ active: true, lastFocusedWindow: true })]);
     return tabs
       .filter(({ id = -1 }) => !this.byTab.has(id) && !this.attaching.has(id))
-      .filter(({ url = '', pendingUrl }) => /^(https?:|file:|data:|about:blank)/.test(url) && !this.policy.isOffLimits(url) && !this.policy.isOffLimits(pendingUrl))
+      .filter(
+        ({ url = '', pendingUrl }) =>
+          /^(https?:|file:|data:|about:blank)/.test(url) && !this.policy.isOffLimits(url) && !this.policy.isOffLimits(pendingUrl),
+      )
       .sort((a, b) => (a.id ?? 0) - (b.id ?? 0))
       .map(({ id, title, url }) => ({ id: String(id), title, url, inFront: id === front?.id }));
   }
@@ -155,7 +165,9 @@ export class Tabs {
     }
   }
 
-  relay(source: chrome.debugger.DebuggerSession, method: string, params: { sessionId?: string; frame?: { url: string; parentId?: string } }): void {
+  relay(
+    source: chrome.debugger.DebuggerSession, method: string, params: { sessionId?: string; frame?: { url: string; parentId?: string } },
+  ): void {
     const driven = this.get(source.tabId);
     if (!driven || driven.wakefulness.takes(method, params)) return;
     // A page from a service worker or the back-forward cache makes no request that the blocker could block.

@@ -23,7 +23,9 @@ export class Wakefulness {
       this.stopDrawing();
       this.engineRecords = method === 'Page.startScreencast';
     } else if (!this.engineRecords) {
-      if (this.drawing === undefined) this.send('Page.startScreencast', { format: 'jpeg', quality: 1, maxWidth: 8, maxHeight: 8, everyNthFrame: 1000 });
+      if (this.drawing === undefined) {
+        this.send('Page.startScreencast', { format: 'jpeg', quality: 1, maxWidth: 8, maxHeight: 8, everyNthFrame: 1000 });
+      }
       clearTimeout(this.drawing);
       this.drawing = setTimeout(() => { this.stopDrawing(); }, drawingLimit);
     }

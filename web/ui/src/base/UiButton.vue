@@ -28,7 +28,10 @@ async function press(event: MouseEvent): Promise<void> {
 </script>
 
 <template>
-  <button :type="submit ? 'submit' : 'button'" class="button" :class="[kind, { bare: label }]" :aria-label="label" :title="label" :aria-busy="busy || working" @click="press">
+  <button
+    :type="submit ? 'submit' : 'button'" class="button" :class="[kind, { bare: label }]" :aria-label="label" :title="label"
+    :aria-busy="busy || working" @click="press"
+  >
     <UiIcon v-if="icon" :name="icon" />
     <slot />
   </button>

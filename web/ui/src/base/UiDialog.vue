@@ -32,7 +32,8 @@ onBeforeUnmount(() => dialog.value?.close());
 <style scoped>
 dialog {
   width: 460px; max-width: calc(100vw - var(--space-5)); margin: auto; padding: var(--space-4);
-  border: 1px solid var(--color-border); border-radius: var(--radius-card); background: var(--color-surface); color: inherit; box-shadow: var(--shadow);
+  border: 1px solid var(--color-border); border-radius: var(--radius-card); background: var(--color-surface); color: inherit;
+  box-shadow: var(--shadow);
 }
 dialog.wide { width: 960px; }
 dialog::backdrop { background: var(--color-backdrop); }

@@ -9,5 +9,8 @@ defineProps<{ name: Icon }>();
 </template>
 
 <style>
-.icon { flex: none; width: 1.15em; height: 1.15em; fill: none; stroke: currentcolor; stroke-width: 1.9; stroke-linecap: round; stroke-linejoin: round; }
+.icon {
+  flex: none; width: 1.15em; height: 1.15em; fill: none; stroke: currentcolor; stroke-width: 1.9; stroke-linecap: round;
+  stroke-linejoin: round;
+}
 </style>

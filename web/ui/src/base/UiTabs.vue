@@ -7,6 +7,8 @@ defineProps<{ view: string; label: string; parts: Record<string, string>; curren
 
 <template>
   <nav class="tabs" :aria-label="label">
-    <a v-for="(title, part) in parts" :key="part" :href="href(view, part)" :aria-current="part === current ? 'page' : undefined">{{ title }}</a>
+    <a
+      v-for="(title, part) in parts" :key="part" :href="href(view, part)" :aria-current="part === current ? 'page' : undefined"
+    >{{ title }}</a>
   </nav>
 </template>

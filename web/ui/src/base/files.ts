@@ -10,7 +10,11 @@ export function download(name: string, text: string): void {
 
 export function checkSize(files: File[]): void {
   if (files.reduce((sum, file) => sum + file.size, 0) <= maxMegabytes << 20) return;
-  throw new Error(say(['{names}: over the limit of {most} MB', '{names}：超过 {most} MB 的上限'], { names: files.map(file => file.name).join(', '), most: maxMegabytes }));
+  throw new Error(
+    say(['{names}: over the limit of {most} MB', '{names}：超过 {most} MB 的上限'], {
+      names: files.map(file => file.name).join(', '), most: maxMegabytes,
+    }),
+  );
 }
 
 /** The bytes as they are, since deckhand knows more encodings than a page does. */

@@ -9,4 +9,6 @@ export function remembered<T extends string>(name: string, usual: T): Ref<T> {
 
 export const theme = remembered<'auto' | 'light' | 'dark'>('theme', 'auto');
 export const chosenLanguage = remembered<'auto' | 'en' | 'zh'>('language', 'auto');
-export const language = computed(() => (chosenLanguage.value === 'auto' ? navigator.language : chosenLanguage.value).startsWith('zh') ? 'zh-CN' : 'en');
+export const language = computed(() =>
+  (chosenLanguage.value === 'auto' ? navigator.language : chosenLanguage.value).startsWith('zh') ? 'zh-CN' : 'en',
+);

@@ -35,12 +35,18 @@ function keyFor(param: Pick<Param, 'name' | 'aliases'>): string {
 const valueOf = (key: string) => isMap(args.value) ? args.value.get(key, true) : undefined;
 const isSet = (param: Param) => valueOf(keyFor(param)) !== undefined;
 /** The key of the described target that can stand in for a selector. */
-const targetKey = ({ name }: Param) => props.command.takes_targets && name.endsWith('selector') ? name.replace('selector', 'target') : undefined;
+const targetKey = ({ name }: Param) =>
+  props.command.takes_targets && name.endsWith('selector') ? name.replace('selector', 'target') : undefined;
 
 // An element's number means nothing in another run. The split is made once, so that a field does not move while it is typed in.
-const offered = props.command.params.filter(param => isSet(param) || !(props.command.takes_targets && /(^|_)index$|^more$/.test(param.name)));
+const offered = props.command.params.filter(
+  param => isSet(param) || !(props.command.takes_targets && /(^|_)index$|^more$/.test(param.name)),
+);
 const positionals: string[] = props.command.args.match(/\w+/g) ?? [];
-const main = offered.filter(param => param.required || isSet(param) || targetKey(param) !== undefined || positionals.includes(param.name) && param.schema.type !== 'array');
+const main = offered.filter(
+  param =>
+    param.required || isSet(param) || targetKey(param) !== undefined || (positionals.includes(param.name) && param.schema.type !== 'array'),
+);
 const groups = [main, offered.filter(param => !main.includes(param))];
 
 function change(values: (doc: Document) => Record<string, Node | undefined>, field?: string): void {
@@ -67,11 +73,13 @@ function picked({ description }: { description: object }): void {
     <div class="stack">
       <div v-for="param in params" :key="param.name" class="stack tight">
         <ValueField
-          v-if="valueOf(targetKey(param) ?? '')" :label="targetKey(param) ?? ''" :hint="t('described')" :node="valueOf(targetKey(param) ?? '')"
+          v-if="valueOf(targetKey(param) ?? '')" :label="targetKey(param) ?? ''" :hint="t('described')"
+          :node="valueOf(targetKey(param) ?? '')"
           @set="set(targetKey(param) ?? '', $event)"
         />
         <ValueField
-          v-else :label="param.name" :hint="param.schema.description" :type="param.schema.type" :choices="param.schema.enum" :node="valueOf(keyFor(param))"
+          v-else :label="param.name" :hint="param.schema.description" :type="param.schema.type" :choices="param.schema.enum"
+          :node="valueOf(keyFor(param))"
           @set="set(keyFor(param), $event)"
         />
         <div v-if="targetKey(param)"><UiButton icon="target" @click="picking = param">{{ t('pick') }}</UiButton></div>

@@ -48,7 +48,9 @@ function set(chosen: string, text: string): void {
         <option v-for="one in [...kinds, 'other'] as const" :key="one" :value="one">{{ t(one) }}</option>
       </select>
     </UiField>
-    <ValueField v-if="kind === 'other'" label="YAML" :node="node" type="object" placeholder="{not: {text: Sold out}}" @set="emit('set', $event)" />
+    <ValueField
+      v-if="kind === 'other'" label="YAML" :node="node" type="object" placeholder="{not: {text: Sold out}}" @set="emit('set', $event)"
+    />
     <input v-else-if="only" :value="only.text" :aria-label="`${label}: ${t(only.kind)}`" @input="set(only.kind, valueOf($event))">
   </div>
 </template>

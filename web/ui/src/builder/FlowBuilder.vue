@@ -21,6 +21,9 @@ const { value: loaded, error, reload } = useLoaded(async () => {
 </script>
 
 <template>
-  <FlowEditor v-if="loaded" :name="name" :line="line" :stored="loaded.yaml" :unsaved="loaded.unsaved" :commands="loaded.commands" @changed="unsavedTexts.set(name, $event)" />
+  <FlowEditor
+    v-if="loaded" :name="name" :line="line" :stored="loaded.yaml" :unsaved="loaded.unsaved" :commands="loaded.commands"
+    @changed="unsavedTexts.set(name, $event)"
+  />
   <div v-else class="page"><UiError :error="error" @retry="reload" /></div>
 </template>

@@ -104,7 +104,9 @@ function shortcut(event: KeyboardEvent): void {
     (event.target as Element).dispatchEvent(new Event('change'));
     save().catch(notify);
   };
-  const act = { 'mod+z': draft.undo, 'mod+shift+z': draft.redo, 'mod+y': draft.redo, 'mod+s': storing, 'delete': discard, 'backspace': discard }[chord];
+  const act = {
+    'mod+z': draft.undo, 'mod+shift+z': draft.redo, 'mod+y': draft.redo, 'mod+s': storing, 'delete': discard, 'backspace': discard,
+  }[chord];
   if (!act || document.querySelector('dialog[open]')) return;
   event.preventDefault();
   act();
@@ -157,10 +159,13 @@ onScopeDispose(() => {
       <FlowCanvas ref="canvas" v-model="selected" :draft="draft" :faulty="faulty" @add="chosenGap = $event" />
       <aside class="inspector" :aria-label="t('details')">
         <StepInspector
-          v-if="step" :key="`${selected} ${step.action}`" :draft="draft" :step="step" :commands="commands" :named="namedArgsOf(step)" :site="site"
+          v-if="step" :key="`${selected} ${step.action}`" :draft="draft" :step="step" :commands="commands" :named="namedArgsOf(step)"
+          :site="site"
           @select="selected = $event"
         />
-        <FlowInspector v-else :draft="draft"><UiButton v-if="selected" kind="quiet" icon="close" :label="t('close')" @click="selected = undefined" /></FlowInspector>
+        <FlowInspector v-else :draft="draft">
+          <UiButton v-if="selected" kind="quiet" icon="close" :label="t('close')" @click="selected = undefined" />
+        </FlowInspector>
       </aside>
     </template>
     <UiError v-if="name || showsText || stepsIn(draft.doc.value, ['steps']).length" class="mistake" :error="mistake" />
@@ -168,7 +173,10 @@ onScopeDispose(() => {
     <UiDialog v-if="chosenGap" :title="t('addStep')" @close="chosenGap = undefined">
       <StepPalette class="chooser" :commands="commands" @choose="add($event, chosenGap)" />
     </UiDialog>
-    <UiDialog v-if="dialog === 'name'" :title="t('saveAs')" :action="t('save')" :busy="busy" :error="error" @close="dialog = undefined" @submit="attempt(() => write(newName))">
+    <UiDialog
+      v-if="dialog === 'name'" :title="t('saveAs')" :action="t('save')" :busy="busy" :error="error" @close="dialog = undefined"
+      @submit="attempt(() => write(newName))"
+    >
       <UiField :label="t('name')" :hint="t('nameHint')"><input v-model="newName" required></UiField>
     </UiDialog>
     <RunDialog v-if="dialog === 'run' && name" :flow="name" @close="dialog = undefined" />
@@ -176,8 +184,15 @@ onScopeDispose(() => {
 </template>
 
 <style scoped>
-.editor { display: grid; grid-template: "top top top" auto "palette canvas inspector" minmax(0, 1fr) "palette mistake inspector" auto / auto minmax(0, 1fr) auto; height: 100%; }
-header { grid-area: top; justify-content: end; padding: var(--space-2) var(--space-3); border-bottom: 1px solid var(--color-border); background: var(--color-surface); }
+.editor {
+  display: grid;
+  grid-template: "top top top" auto "palette canvas inspector" minmax(0, 1fr) "palette mistake inspector" auto / auto minmax(0, 1fr) auto;
+  height: 100%;
+}
+header {
+  grid-area: top; justify-content: end; padding: var(--space-2) var(--space-3); border-bottom: 1px solid var(--color-border);
+  background: var(--color-surface);
+}
 h1 { font-size: var(--text-large); }
 .title { flex-basis: 160px; }
 .tools { gap: var(--space-1); }

@@ -30,7 +30,9 @@ const variables = computed(() => {
   const all = doc.value.get('variables', true);
   return (isMap(all) ? all.items : []).map(({ key, value }) => {
     const [type, usual] = isMap(value) ? [value.get('type', true), value.get('default', true)] : [undefined, value];
-    return { name: shown(key), type, usual, form: shown(type) === 'list' || isSeq(usual) ? 'array' : shown(type) === 'string' ? 'string' : 'any' };
+    return {
+      name: shown(key), type, usual, form: shown(type) === 'list' || isSeq(usual) ? 'array' : shown(type) === 'string' ? 'string' : 'any',
+    };
   });
 });
 const added = ref('');
@@ -53,7 +55,14 @@ function setPart(name: string, part: 'type' | 'default', node?: Node): void {
   const written = doc.value.getIn(path, true);
   if (isMap(written)) change([...path, part], node);
   else if (part === 'default') change(path, node ?? nodeOf(doc.value, { type: 'string' }));
-  else change(path, doc.value.createNode({ type: node ?? textNode('string'), ...shown(written) && { default: Object.assign((written as Node).clone(), { comment: null }) } }));
+  else {
+    change(
+      path,
+      doc.value.createNode({
+        type: node ?? textNode('string'), ...(shown(written) && { default: Object.assign((written as Node).clone(), { comment: null }) }),
+      }),
+    );
+  }
 }
 
 function add(): void {
@@ -76,7 +85,10 @@ function add(): void {
           <UiButton kind="quiet" icon="trash" :label="t('removeIt', { name })" @click="change(['variables', name])" />
         </div>
         <form class="row" @submit.prevent="add">
-          <input v-model="added" class="grow" :aria-label="t('newVariable')" :placeholder="t('newVariable')" pattern="[\p{L}_][\p{L}\d_]*" required>
+          <input
+            v-model="added" class="grow" :aria-label="t('newVariable')" :placeholder="t('newVariable')" pattern="[\p{L}_][\p{L}\d_]*"
+            required
+          >
           <UiButton submit>{{ t('add') }}</UiButton>
         </form>
         <p class="muted small">{{ t('variablesHint') }}</p>

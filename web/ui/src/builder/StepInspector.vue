@@ -53,7 +53,17 @@ const at = computed(() => placeOf(props.step.path));
 /** Binds a field to a key beside the step's action. */
 function field(key: string) {
   const { path } = props.step;
-  return { node: props.step.get(key), onSet: (node?: Node) => { props.draft.edit(doc => { putBeside(doc, path, key, node); }, keyOf([...path, key])); } };
+  return {
+    node: props.step.get(key),
+    onSet: (node?: Node) => {
+      props.draft.edit(
+        doc => {
+          putBeside(doc, path, key, node);
+        },
+        keyOf([...path, key]),
+      );
+    },
+  };
 }
 
 /** The same for the action's own value, without which the step would lose its kind. */
@@ -62,7 +72,12 @@ function ownField(empty: unknown) {
 }
 
 function setElements(node?: Node): void {
-  props.draft.edit(doc => { put(doc, [...props.step.path, 'for_each', 'elements'], node ?? textNode('')); }, keyOf([...props.step.path, 'elements']));
+  props.draft.edit(
+    doc => {
+      put(doc, [...props.step.path, 'for_each', 'elements'], node ?? textNode(''));
+    },
+    keyOf([...props.step.path, 'elements']),
+  );
 }
 
 function goalOf(edge: string): string {
@@ -92,7 +107,9 @@ function discard(): void {
     <header class="row">
       <h2 class="grow clipped">{{ titleOf(action) }}</h2>
       <UiButton kind="quiet" icon="back" class="turned" :label="t('up')" :disabled="at === 0" @click="shift(at - 1)" />
-      <UiButton kind="quiet" icon="forward" class="turned" :label="t('down')" :disabled="at === siblings.length - 1" @click="shift(at + 2)" />
+      <UiButton
+        kind="quiet" icon="forward" class="turned" :label="t('down')" :disabled="at === siblings.length - 1" @click="shift(at + 2)"
+      />
       <UiButton kind="quiet" icon="trash" :label="t('deleteIt')" @click="discard" />
       <UiButton kind="quiet" icon="close" :label="t('close')" @click="emit('select')" />
     </header>
@@ -101,15 +118,21 @@ function discard(): void {
     <p v-if="command && isUnread" class="muted">{{ t('unread') }}</p>
     <CommandFields v-else-if="command" :draft="draft" :step="step" :command="command" :named="named" :site="site" />
     <ConditionField v-else-if="action === 'then'" :label="t('condition')" required v-bind="field('if')" />
-    <ConditionField v-else-if="action === 'while' || action === 'assert'" :label="t('condition')" required v-bind="ownField({ text: '' })" />
+    <ConditionField
+      v-else-if="action === 'while' || action === 'assert'" :label="t('condition')" required v-bind="ownField({ text: '' })"
+    />
     <ValueField v-else-if="action === 'set'" :label="t('values')" type="object" v-bind="ownField({})" />
     <template v-else-if="action === 'flow'">
       <ValueField :label="t('flow')" v-bind="ownField('')" />
       <ValueField :label="t('values')" type="object" v-bind="field('with')" />
     </template>
     <template v-else-if="action === 'for_each'">
-      <ValueField :label="t('elements')" :hint="t('elementsHint')" :node="isMap(own) ? own.get('elements', true) : undefined" @set="setElements" />
-      <ValueField :label="t('items')" type="array" placeholder="${list}" v-bind="ownField({ elements: '' })" :node="isMap(own) ? undefined : own" />
+      <ValueField
+        :label="t('elements')" :hint="t('elementsHint')" :node="isMap(own) ? own.get('elements', true) : undefined" @set="setElements"
+      />
+      <ValueField
+        :label="t('items')" type="array" placeholder="${list}" v-bind="ownField({ elements: '' })" :node="isMap(own) ? undefined : own"
+      />
       <ValueField :label="t('as')" placeholder="item" v-bind="field('as')" />
     </template>
 
@@ -123,7 +146,9 @@ function discard(): void {
             <option value="">{{ t(edge === 'next' ? 'following' : 'stop') }}</option>
             <option v-if="edge === 'on_error'" value="continue">{{ t('continue') }}</option>
             <option value="end">{{ t('end') }}</option>
-            <option v-for="(other, place) in siblings" :key="place" :value="keyOf(other.path)">{{ place + 1 }}. {{ titleOf(other.action) }} {{ detailOf(other).slice(0, 40) }}</option>
+            <option
+              v-for="(other, place) in siblings" :key="place" :value="keyOf(other.path)"
+            >{{ place + 1 }}. {{ titleOf(other.action) }} {{ detailOf(other).slice(0, 40) }}</option>
           </select>
         </UiField>
       </div>

@@ -6,14 +6,23 @@ import { type Command, commonSteps, controlWords, summaryOf, titleOf, topicOf } 
 
 const props = defineProps<{ commands: Command[]; draggable?: boolean }>();
 const emit = defineEmits<{ choose: [action: string]; drag: [pointer?: PointerEvent]; drop: [action: string, pointer: PointerEvent] }>();
-const t = words({ find: ['Find a step', '查找步骤'], common: ['Common', '常用'], logic: ['Logic', '逻辑'], nothing: ['No step has that name.', '没有这个名称的步骤。'] });
+const t = words({
+  find: ['Find a step', '查找步骤'], common: ['Common', '常用'], logic: ['Logic', '逻辑'], nothing: ['No step has that name.', '没有这个名称的步骤。'],
+});
 const dragDistance = 5;
 
 const query = ref('');
 const groups = computed(() => {
-  const usual = [...commonSteps.keys()].flatMap(name => props.commands.filter(command => command.name === name)).map(command => ({ ...command, topic: t('common'), summary: summaryOf(command) }));
-  const logic = Object.entries(controlWords).map(([name, control]) => ({ name, topic: t('logic'), summary: control ? say(control.summary) : '' }));
-  const all = [...usual, ...logic, ...props.commands.filter(command => !commonSteps.has(command.name)).map(command => ({ ...command, topic: topicOf(command) }))];
+  const usual = [...commonSteps.keys()]
+    .flatMap(name => props.commands.filter(command => command.name === name))
+    .map(command => ({ ...command, topic: t('common'), summary: summaryOf(command) }));
+  const logic = Object.entries(controlWords).map(([name, control]) => ({
+    name, topic: t('logic'), summary: control ? say(control.summary) : '',
+  }));
+  const all = [
+    ...usual, ...logic,
+    ...props.commands.filter(command => !commonSteps.has(command.name)).map(command => ({ ...command, topic: topicOf(command) })),
+  ];
   const wanted = query.value.trim().toLowerCase();
   const named = all.filter(({ name }) => `${name} ${titleOf(name)}`.includes(wanted));
   return Map.groupBy(named.length > 0 ? named : all.filter(({ summary }) => summary.toLowerCase().includes(wanted)), ({ topic }) => topic);
@@ -71,9 +80,15 @@ function chooseFirst(): void {
 
 <style scoped>
 h3 { padding: 0 var(--space-2) var(--space-1); font-size: var(--text-small); }
-button { display: block; width: 100%; padding: var(--space-1) var(--space-2); border: 0; border-radius: var(--radius-control); background: none; color: inherit; font: inherit; text-align: start; cursor: pointer; }
+button {
+  display: block; width: 100%; padding: var(--space-1) var(--space-2); border: 0; border-radius: var(--radius-control); background: none;
+  color: inherit; font: inherit; text-align: start; cursor: pointer;
+}
 button:hover { background: var(--color-hover); }
 .draggable { cursor: grab; }
 b { font-weight: 600; }
-.carried { position: fixed; z-index: 10; margin: var(--space-2); padding: var(--space-1) var(--space-3); box-shadow: var(--shadow); font-weight: 600; pointer-events: none; }
+.carried {
+  position: fixed; z-index: 10; margin: var(--space-2); padding: var(--space-1) var(--space-3); box-shadow: var(--shadow); font-weight: 600;
+  pointer-events: none;
+}
 </style>

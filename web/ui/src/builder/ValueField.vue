@@ -24,7 +24,16 @@ const mistake = ref<string>();
 function set({ target }: Event): void {
   const { value } = target as HTMLInputElement;
   try {
-    emit('set', value === '' ? undefined : isYaml.value ? yamlNode(value) : (props.type ?? 'string') === 'string' ? textNode(value) : new Scalar(value));
+    emit(
+      'set',
+      value === ''
+        ? undefined
+        : isYaml.value
+          ? yamlNode(value)
+          : (props.type ?? 'string') === 'string'
+            ? textNode(value)
+            : new Scalar(value),
+    );
     [pending.value, mistake.value] = [undefined, undefined];
   } catch (thrown) {
     mistake.value = messageOf(thrown).split('\n')[0];
@@ -40,7 +49,8 @@ function set({ target }: Event): void {
     </select>
     <textarea
       v-else-if="isYaml" class="code" rows="1" spellcheck="false" :value="pending ?? text" :aria-invalid="!!mistake"
-      :placeholder="placeholder ?? (type === 'array' ? '[a, b]' : '{name: value}')" @input="pending = ($event.target as HTMLTextAreaElement).value" @change="set"
+      :placeholder="placeholder ?? (type === 'array' ? '[a, b]' : '{name: value}')"
+      @input="pending = ($event.target as HTMLTextAreaElement).value" @change="set"
     />
     <textarea v-else rows="1" spellcheck="false" :value="text" :placeholder="placeholder" @input="set" @keydown.enter.exact.prevent />
   </UiField>

@@ -43,7 +43,8 @@ export const commonSteps = new Map<string, Phrase>([
 ]);
 
 const chineseTopics: Record<string, string | undefined> = {
-  Go: '导航', Act: '操作', Read: '读取', Tabs: '标签页', Vision: '视觉', Devtools: '开发者工具', Servers: '服务器', Xiaohongshu: '小红书', Flows: '流程', Serve: '服务',
+  Go: '导航', Act: '操作', Read: '读取', Tabs: '标签页', Vision: '视觉', Devtools: '开发者工具', Servers: '服务器', Xiaohongshu: '小红书', Flows: '流程',
+  Serve: '服务',
 };
 
 export const summaryOf = ({ name, summary }: Command) => say(commonSteps.get(name) ?? [summary, summary]);

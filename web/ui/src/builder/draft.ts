@@ -77,7 +77,9 @@ export function yamlNode(text: string): Node {
 export function nodeOf(doc: Document, value: unknown): Node {
   if (typeof value === 'string') return textNode(value);
   if (typeof value === 'number' || typeof value === 'boolean') return new Scalar(String(value));
-  if (Array.isArray(value)) return doc.createNode(value.map(item => nodeOf(doc, item)), { flow: value.length > 0 && typeof value[0] !== 'object' });
+  if (Array.isArray(value)) {
+    return doc.createNode(value.map(item => nodeOf(doc, item)), { flow: value.length > 0 && typeof value[0] !== 'object' });
+  }
   return doc.createNode(value && Object.fromEntries(Object.entries(value).map(([key, member]) => [key, nodeOf(doc, member)])));
 }
 

@@ -42,12 +42,15 @@ class Layout {
     return y + height + space;
   }
 
-  join(source: string, target: string, kind: Kind = 'default', label?: string, [from, to]: [Side, Side] = ['bottom', 'top'], clearance = 0): void {
+  join(
+    source: string, target: string, kind: Kind = 'default', label?: string, [from, to]: [Side, Side] = ['bottom', 'top'], clearance = 0,
+  ): void {
     const isDetour = from === to;
     // Detours keep apart, and one between gaps clears the step that it passes.
     const offset = isDetour ? (source.startsWith('gap:') ? sizes.step.width / 2 + 6 : 24) + 10 * (this.detours++ % 3) + clearance : 6;
     this.edges.push({
-      id: `${source} ${from} ${target} ${kind}`, source, target, label, class: kind, type: 'smoothstep', pathOptions: { offset, borderRadius: 10 },
+      id: `${source} ${from} ${target} ${kind}`, source, target, label, class: kind, type: 'smoothstep',
+      pathOptions: { offset, borderRadius: 10 },
       sourceHandle: `from-${from}`, targetHandle: `to-${to}`,
       markerEnd: target.startsWith('gap:') ? undefined : { type: MarkerType.ArrowClosed, color: 'context-stroke' },
     });
@@ -114,7 +117,9 @@ class Layout {
   }
 }
 
-/** A step's node has the step's key as its id, and a function that gives the step as its data, so that Vue Flow does not make it reactive. */
+/**
+ * A step's node has the step's key as its id, and a function that gives the step as its data, so that Vue Flow does not make it reactive.
+ */
 export function graphOf(doc: Document): { nodes: Node[]; edges: Edge[]; bounds: Rect } {
   const layout = new Layout(doc);
   const { last, y, right } = layout.list(['steps'], axis, layout.place('start', 'terminal', axis, 0));
@@ -122,5 +127,8 @@ export function graphOf(doc: Document): { nodes: Node[]; edges: Edge[]; bounds: 
   layout.join('start', gapId(['steps', 0]));
   layout.join(last, 'end');
   const margin = sizes.step.width / 2 + detourSpace;
-  return { nodes: layout.nodes, edges: layout.edges, bounds: { x: axis - margin, y: -space, width: right - axis + 2 * margin, height: height + space } };
+  return {
+    nodes: layout.nodes, edges: layout.edges,
+    bounds: { x: axis - margin, y: -space, width: right - axis + 2 * margin, height: height + space },
+  };
 }

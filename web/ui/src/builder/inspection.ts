@@ -37,7 +37,9 @@ export function useInspection(draft: Draft, name: Ref<string>) {
     /** Where the flow begins, for a person who must open a page to pick from. */
     site: computed(() => {
       const url = latest.value?.commands.find(({ command }) => command === 'goto')?.args.url;
-      return typeof url === 'string' ? url.replace(/\$\{(\w+)\}/g, (_, variable) => latest.value?.variables.find(one => one.name === variable)?.default ?? '') : undefined;
+      return typeof url === 'string'
+        ? url.replace(/\$\{(\w+)\}/g, (_, variable) => latest.value?.variables.find(one => one.name === variable)?.default ?? '')
+        : undefined;
     }),
   };
 }

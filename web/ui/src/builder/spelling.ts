@@ -18,7 +18,8 @@ function shiftFor(at: number, lines: string[], olds: (string | undefined)[]): nu
     for (let i = at + way; i >= 0 && i < lines.length; i += way) {
       const line = lines[i] ?? '', old = olds[i], now = columnsOf(line);
       if (/^\s*(#|$)/.test(line)) continue;
-      const shiftOf = (column: 0 | 1) => old === undefined ? shiftFor(i, lines.slice(0, i + 1), olds) : columnsOf(old)[column] - now[column];
+      const shiftOf = (column: 0 | 1) =>
+        old === undefined ? shiftFor(i, lines.slice(0, i + 1), olds) : columnsOf(old)[column] - now[column];
       if (old !== undefined && now[0] === depth) return shiftOf(0);
       if (now[0] >= depth) continue;
       if (way < 0) within = shiftOf(now[1] <= depth ? 1 : 0);
@@ -36,7 +37,9 @@ export function respell(edited: string, original: string, rewrite: (text: string
     if (was) spellings.set(line, [...spellings.get(line) ?? [], was]);
   }
   const lines = edited.split('\n'), olds = lines.map(line => spellings.get(line)?.shift());
-  const respelled = lines.map((line, i) => olds[i] ?? (line && ' '.repeat(Math.max(columnsOf(line)[0] + shiftFor(i, lines, olds), 0)) + line.trimStart())).join('\n');
+  const respelled = lines
+    .map((line, i) => olds[i] ?? (line && ' '.repeat(Math.max(columnsOf(line)[0] + shiftFor(i, lines, olds), 0)) + line.trimStart()))
+    .join('\n');
   const meant = rewrite(edited);
   return meant !== undefined && rewrite(respelled) === meant ? respelled : edited;
 }

@@ -2,7 +2,9 @@
 import { type Document, isMap, isScalar, isSeq, type Node, type YAMLSeq } from 'yaml';
 import { nodeOf, type Path, put, shown, textNode } from './draft';
 
-const besideAction = ['id', 'if', 'expect', 'save', 'timeout', 'retries', 'retry_delay', 'repeatable', 'on_error', 'next', 'else', 'as', 'steps', 'with'];
+const besideAction = [
+  'id', 'if', 'expect', 'save', 'timeout', 'retries', 'retry_delay', 'repeatable', 'on_error', 'next', 'else', 'as', 'steps', 'with',
+];
 
 /** What a new step of each kind that is no command starts as. */
 export const controls: Record<string, object | undefined> = {
@@ -62,7 +64,9 @@ function listAt(doc: Document, list: Path): YAMLSeq<Node> {
   const items = doc.getIn(list, true) as YAMLSeq<Node>;
   // A comment above the first step is read as the list's, and must move with that step.
   const [first] = items.items;
-  if (first && items.commentBefore) [first.commentBefore, items.commentBefore] = [[items.commentBefore, first.commentBefore].filter(Boolean).join('\n'), undefined];
+  if (first && items.commentBefore) {
+    [first.commentBefore, items.commentBefore] = [[items.commentBefore, first.commentBefore].filter(Boolean).join('\n'), undefined];
+  }
   if (!first) items.flow = false;
   return items;
 }

@@ -36,7 +36,10 @@ async function submit(): Promise<void> {
     await props.send(sent);
     // What was typed meanwhile stays.
     const { text, images, tab } = draft.value;
-    draft.value = { text: text.startsWith(sent.text) ? text.slice(sent.text.length) : text, images: images.filter(image => !sent.images.includes(image)), tab };
+    draft.value = {
+      text: text.startsWith(sent.text) ? text.slice(sent.text.length) : text, images: images.filter(image => !sent.images.includes(image)),
+      tab,
+    };
   });
 }
 
@@ -91,13 +94,18 @@ function change(part: Partial<Draft>): void {
     </div>
     <textarea
       ref="field" :value="draft.text" rows="2" :aria-label="t('message')" :placeholder="t('placeholder')"
-      @input="change({ text: ($event.target as HTMLTextAreaElement).value })" @keydown="pressed" @paste="attach($event, $event.clipboardData?.files)"
+      @input="change({ text: ($event.target as HTMLTextAreaElement).value })" @keydown="pressed"
+      @paste="attach($event, $event.clipboardData?.files)"
     />
     <div class="controls row">
       <input ref="chooser" type="file" hidden multiple :accept="imageTypes.join()" @change="attach($event, chooser?.files)">
       <UiButton kind="quiet" icon="upload" :label="t('attach')" @click="chooser?.click()" />
-      <label class="tab row small" :title="t('tabHint')"><input type="checkbox" :checked="draft.tab" @change="change({ tab: !draft.tab })">{{ t('tab') }}</label>
-      <UiButton class="setup" kind="quiet" icon="settings" :title="t('setup')" @click="emit('setup')"><span class="clipped small">{{ summary }}</span></UiButton>
+      <label
+        class="tab row small" :title="t('tabHint')"
+      ><input type="checkbox" :checked="draft.tab" @change="change({ tab: !draft.tab })">{{ t('tab') }}</label>
+      <UiButton class="setup" kind="quiet" icon="settings" :title="t('setup')" @click="emit('setup')">
+        <span class="clipped small">{{ summary }}</span>
+      </UiButton>
       <UiButton v-if="busy" key="stop" class="last" kind="danger" icon="stop" :label="t('stop')" @click="interrupt" />
       <UiButton v-else key="send" class="last" submit kind="primary" icon="forward" :label="t('send')" :busy="sending" />
     </div>
@@ -105,9 +113,13 @@ function change(part: Partial<Draft>): void {
 </template>
 
 <style scoped>
-.composer { padding: var(--space-2); border: 1px solid var(--color-field-border); border-radius: var(--radius-card); background: var(--color-surface); }
+.composer {
+  padding: var(--space-2); border: 1px solid var(--color-field-border); border-radius: var(--radius-card); background: var(--color-surface);
+}
 .composer:has(textarea:focus-visible) { outline: var(--focus-ring); outline-offset: -1px; }
-.composer textarea { min-height: 48px; max-height: 30vh; padding: var(--space-1); border: 0; outline: none; resize: none; field-sizing: content; }
+.composer textarea {
+  min-height: 48px; max-height: 30vh; padding: var(--space-1); border: 0; outline: none; resize: none; field-sizing: content;
+}
 .controls, .tab, .attached { gap: var(--space-1); }
 .tab { flex: none; min-height: var(--control-height); cursor: pointer; }
 .setup { flex: 0 1 auto; padding-inline: var(--space-2); }

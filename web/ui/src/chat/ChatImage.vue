@@ -8,7 +8,9 @@ import { useLoaded } from '../client/loading';
 
 const props = defineProps<{ conversation: string; name: string }>();
 const t = words({ image: ['Image', '图片'] });
-const { value: source, error } = useLoaded(async () => sourceOf(await call<Picture>('chat image', { id: props.conversation, name: props.name })));
+const { value: source, error } = useLoaded(async () =>
+  sourceOf(await call<Picture>('chat image', { id: props.conversation, name: props.name })),
+);
 const isLarge = ref(false);
 </script>
 
@@ -19,7 +21,10 @@ const isLarge = ref(false);
 </template>
 
 <style scoped>
-button { max-width: 100%; padding: 0; overflow: hidden; border: 1px solid var(--color-border); border-radius: var(--radius-control); background: none; cursor: zoom-in; }
+button {
+  max-width: 100%; padding: 0; overflow: hidden; border: 1px solid var(--color-border); border-radius: var(--radius-control);
+  background: none; cursor: zoom-in;
+}
 img { display: block; max-width: 100%; }
 .thumbnail { max-height: 96px; }
 </style>

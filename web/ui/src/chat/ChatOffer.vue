@@ -9,7 +9,9 @@ import { useAttempt } from '../client/loading';
 import ChatChanges from './ChatChanges.vue';
 import type { Changes } from './model';
 
-const props = defineProps<{ changes: Changes; usual: string; folders: string[]; send: (folder: string) => Promise<void>; discard: () => Promise<void> }>();
+const props = defineProps<{
+  changes: Changes; usual: string; folders: string[]; send: (folder: string) => Promise<void>; discard: () => Promise<void>;
+}>();
 const t = words({
   folder: ['Project folder', '项目文件夹'],
   hint: ['Where the code of {site} is.', '{site} 的代码所在的位置。'],

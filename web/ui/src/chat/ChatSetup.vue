@@ -26,7 +26,10 @@ const t = words({
   toolsets: ["deckhand's toolsets", 'deckhand 工具集'],
   engineTools: ["Also the engine's own tools, settings and MCP servers", '同时启用引擎自带的工具、设置和 MCP 服务器'],
   options: ["The engine's own options", '引擎自身的选项'],
-  optionsHint: ["One NAME=VALUE a line: Claude Code's flags, or the keys of Codex's config.toml.", '每行一个“名称=值”：Claude Code 的命令行选项，或 Codex config.toml 中的键。'],
+  optionsHint: [
+    "One NAME=VALUE a line: Claude Code's flags, or the keys of Codex's config.toml.",
+    '每行一个“名称=值”：Claude Code 的命令行选项，或 Codex config.toml 中的键。',
+  ],
 });
 const made = ref({ ...props.setup });
 const toolsets = ref(props.setup.toolsets.join(', '));
@@ -35,7 +38,10 @@ const listId = useId();
 
 function submit(): void {
   const { model, folder } = made.value;
-  emit('chosen', { ...made.value, model: model.trim(), folder: folder.trim(), toolsets: toolsets.value.split(/[\s,]+/).filter(Boolean), options: options.value.split('\n').filter(line => line.trim()) });
+  emit('chosen', {
+    ...made.value, model: model.trim(), folder: folder.trim(), toolsets: toolsets.value.split(/[\s,]+/).filter(Boolean),
+    options: options.value.split('\n').filter(line => line.trim()),
+  });
 }
 </script>
 
@@ -44,13 +50,17 @@ function submit(): void {
     <div class="row">
       <UiField class="grow" :label="t('engine')">
         <select v-model="made.engine" :disabled="begun">
-          <option v-for="{ name, title, program } in engines" :key="name" :value="name" :disabled="!program">{{ program ? title : t('absent', { title }) }}</option>
+          <option
+            v-for="{ name, title, program } in engines" :key="name" :value="name" :disabled="!program"
+          >{{ program ? title : t('absent', { title }) }}</option>
         </select>
       </UiField>
       <UiField class="grow" :label="t('model')"><input v-model="made.model" :placeholder="t('usual')" spellcheck="false"></UiField>
     </div>
     <UiField :label="t('folder')" :hint="t(begun ? 'begun' : 'folderHint')">
-      <input v-model="made.folder" class="code" :disabled="begun" :placeholder="begun ? '' : '~/projects/shop'" :list="listId" spellcheck="false">
+      <input
+        v-model="made.folder" class="code" :disabled="begun" :placeholder="begun ? '' : '~/projects/shop'" :list="listId" spellcheck="false"
+      >
     </UiField>
     <datalist :id="listId"><option v-for="known in folders" :key="known" :value="known" /></datalist>
     <UiField :label="t('permissions')">
@@ -65,7 +75,10 @@ function submit(): void {
         <UiField :label="t('toolsets')"><input v-model="toolsets" class="code" spellcheck="false"></UiField>
         <label class="row"><input v-model="made.engine_tools" type="checkbox">{{ t('engineTools') }}</label>
         <UiField :label="t('options')" :hint="t('optionsHint')">
-          <textarea v-model="options" class="code" rows="2" :placeholder="made.engine === 'codex' ? 'model_reasoning_effort=high' : 'effort=high'" spellcheck="false" />
+          <textarea
+            v-model="options" class="code" rows="2" :placeholder="made.engine === 'codex' ? 'model_reasoning_effort=high' : 'effort=high'"
+            spellcheck="false"
+          />
         </UiField>
       </div>
     </details>

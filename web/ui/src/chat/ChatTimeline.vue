@@ -15,7 +15,10 @@ const t = words({
   you: ['You:', '你：'],
   working: ['{engine} is working…', '{engine} 正在处理…'],
   stopped: ['Stopped.', '已停止。'],
-  signedOut: ['{engine} is signed out, or its key was refused. Run this in a terminal, then send the message again:', '{engine} 未登录，或其密钥被拒绝。请在终端运行以下命令，然后重新发送消息：'],
+  signedOut: [
+    '{engine} is signed out, or its key was refused. Run this in a terminal, then send the message again:',
+    '{engine} 未登录，或其密钥被拒绝。请在终端运行以下命令，然后重新发送消息：',
+  ],
   usage: ['{input} tokens in, {output} out', '输入 {input} 词元，输出 {output}'],
   noTab: ['The tab could not be read.', '无法读取当前标签页。'],
   again: ['Send again', '重新发送'],
@@ -25,7 +28,9 @@ const t = words({
 /** The last message, if it was text alone and failed before the agent did anything. */
 const unanswered = computed(() => {
   const [asked, failure] = props.items.filter(item => item.severity !== 'warning' || item.tool).slice(-2);
-  return failure?.kind === 'notice' && failure.severity === 'error' && asked?.kind === 'person' && !asked.images && !asked.changes ? asked.text : undefined;
+  return failure?.kind === 'notice' && failure.severity === 'error' && asked?.kind === 'person' && !asked.images && !asked.changes
+    ? asked.text
+    : undefined;
 });
 
 /** The text between fences is at the odd places. All of it stays text. */
@@ -47,7 +52,10 @@ onBeforeUnmount(() => { sizes.disconnect(); });
 </script>
 
 <template>
-  <div ref="scroller" class="timeline" role="log" tabindex="0" :aria-label="t('timeline')" :aria-busy="header.state === 'working'" @scroll="scrolled">
+  <div
+    ref="scroller" class="timeline" role="log" tabindex="0" :aria-label="t('timeline')" :aria-busy="header.state === 'working'"
+    @scroll="scrolled"
+  >
     <div class="entries stack">
       <div v-for="item in items" :key="item.id" class="stack tight" :class="item.kind">
         <ChatTool v-if="item.tool" :conversation="header.id" :item="item" :tool="item.tool" />
@@ -56,12 +64,16 @@ onBeforeUnmount(() => { sizes.disconnect(); });
           <p v-if="item.text" class="lines">{{ item.text }}</p>
           <ChatChanges v-if="item.changes" :changes="item.changes" />
           <p v-if="item.tab" class="row muted small" :title="item.tab.url">
-            <UiIcon name="live" /><span class="clipped">{{ item.tab.title || item.tab.url }}{{ item.tab.selection ? `, ${t('selection')}` : '' }}</span>
+            <UiIcon
+              name="live"
+            /><span class="clipped">{{ item.tab.title || item.tab.url }}{{ item.tab.selection ? `, ${t('selection')}` : '' }}</span>
           </p>
           <p v-if="item.no_tab" class="row muted small" :title="item.no_tab"><UiIcon name="alert" />{{ t('noTab') }}</p>
         </template>
         <template v-else-if="item.kind === 'agent'">
-          <component :is="i % 2 ? 'pre' : 'p'" v-for="(passage, i) in passages(item.text)" v-show="passage" :key="i" class="lines">{{ passage }}</component>
+          <component
+            :is="i % 2 ? 'pre' : 'p'" v-for="(passage, i) in passages(item.text)" v-show="passage" :key="i" class="lines"
+          >{{ passage }}</component>
         </template>
         <p v-else-if="item.code === 'CANCELLED'" class="muted small">{{ t('stopped') }}</p>
         <div v-else class="banner" :class="tones[item.severity ?? 'info']">
@@ -79,7 +91,8 @@ onBeforeUnmount(() => { sizes.disconnect(); });
       <div v-if="unanswered" class="row end"><UiButton icon="refresh" @click="again(unanswered)">{{ t('again') }}</UiButton></div>
       <p v-if="header.state === 'working'" class="muted small">{{ t('working', { engine }) }}</p>
       <p v-else-if="header.state === 'idle' && header.usage.input" class="muted small">
-        {{ header.model_used }} · {{ t('usage', { input: header.usage.input.toLocaleString(), output: header.usage.output.toLocaleString() }) }}
+        {{ header.model_used }} ·
+        {{ t('usage', { input: header.usage.input.toLocaleString(), output: header.usage.output.toLocaleString() }) }}
         {{ header.usage.dollars ? `· $${header.usage.dollars.toFixed(3)}` : '' }}
       </p>
     </div>
@@ -89,6 +102,9 @@ onBeforeUnmount(() => { sizes.disconnect(); });
 <style scoped>
 .timeline { position: relative; overflow: auto; outline-offset: -2px; }
 .entries { gap: var(--space-2); max-width: 800px; margin-inline: auto; padding: var(--space-4) var(--space-3); }
-.person { justify-self: end; max-width: 88%; margin-block: var(--space-1); padding: var(--space-2) var(--space-3); border-radius: var(--radius-card); background: var(--color-accent-wash); }
+.person {
+  justify-self: end; max-width: 88%; margin-block: var(--space-1); padding: var(--space-2) var(--space-3);
+  border-radius: var(--radius-card); background: var(--color-accent-wash);
+}
 .agent { margin-block: var(--space-1); }
 </style>

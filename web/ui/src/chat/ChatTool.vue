@@ -11,7 +11,8 @@ import { type Item, lastPart, tones, type Tool } from './model';
 const props = defineProps<{ conversation: string; item: Item; tool: Tool }>();
 const t = words({
   plan: ['Plan', '计划'], write: ['Write', '写入'], run: ['Run', '执行'], search: ['Search', '查找'],
-  running: ['Running', '运行中'], asking: ['Asks', '待批准'], done: ['Done', '完成'], failed: ['Failed', '失败'], denied: ['Denied', '已拒绝'], stopped: ['Cut off', '已中断'],
+  running: ['Running', '运行中'], asking: ['Asks', '待批准'], done: ['Done', '完成'], failed: ['Failed', '失败'], denied: ['Denied', '已拒绝'],
+  stopped: ['Cut off', '已中断'],
   approve: ['Approve', '批准'], always: ['Always', '始终批准'], deny: ['Deny', '拒绝'],
   alwaysHint: ['Ask no more about {name} in this conversation', '本次对话中不再询问 {name}'],
   question: ['May the agent use {name}?', '允许智能体使用 {name} 吗？'],
@@ -36,8 +37,12 @@ function answer(name: 'chat approve' | 'chat deny', more: object = {}): Promise<
     <summary ref="heading" class="row small">
       <UiIcon :name="icons[tool.class]" />
       <span class="word">{{ t(tool.class) }}</span>
-      <span class="grow clipped code muted">{{ isFile || tool.class === 'plan' ? '' : tool.name.replace(/^browser_/, '') }} {{ legible(brief ?? '') }}</span>
-      <span v-if="diff" class="word code"><span class="good toned">+{{ tool.added ?? 0 }}</span> <span class="bad toned">−{{ tool.removed ?? 0 }}</span></span>
+      <span
+        class="grow clipped code muted"
+      >{{ isFile || tool.class === 'plan' ? '' : tool.name.replace(/^browser_/, '') }} {{ legible(brief ?? '') }}</span>
+      <span
+        v-if="diff" class="word code"
+      ><span class="good toned">+{{ tool.added ?? 0 }}</span> <span class="bad toned">−{{ tool.removed ?? 0 }}</span></span>
       <span v-if="tool.class !== 'plan' || tool.status !== 'done'" class="word toned">{{ t(tool.status) }}</span>
     </summary>
     <div class="body stack tight">
@@ -45,12 +50,18 @@ function answer(name: 'chat approve' | 'chat deny', more: object = {}): Promise<
       <code v-if="isFile" class="muted">{{ legible(tool.summary ?? '') }}</code>
       <p v-if="tool.reason" class="muted small lines">{{ tool.reason }}</p>
       <p v-if="tool.status === 'stopped'" class="muted small">{{ t('unknown') }}</p>
-      <pre v-if="diff" tabindex="0"><span v-for="(line, i) in diff" :key="i" class="line" :class="{ 'good marked': line[0] === '+', 'bad marked': line[0] === '-', muted: line[0] === '@' }">{{ line }}</span></pre>
+      <pre v-if="diff" tabindex="0"><span
+        v-for="(line, i) in diff" :key="i" class="line"
+        :class="{ 'good marked': line[0] === '+', 'bad marked': line[0] === '-', muted: line[0] === '@' }"
+      >{{ line }}</span></pre>
       <pre v-if="tool.detail" tabindex="0">{{ legible(tool.detail.trimEnd()) }}</pre>
       <pre v-if="tool.output && tool.class !== 'plan'" tabindex="0">{{ tool.output }}</pre>
       <div v-if="asks" class="answers row wrap end">
         <UiButton @click="answer('chat deny')">{{ t('deny') }}</UiButton>
-        <UiButton v-if="tool.ours" :disabled="settling" :title="t('alwaysHint', { name: tool.name })" @click="answer('chat approve', { always: true })">{{ t('always') }}</UiButton>
+        <UiButton
+          v-if="tool.ours" :disabled="settling" :title="t('alwaysHint', { name: tool.name })"
+          @click="answer('chat approve', { always: true })"
+        >{{ t('always') }}</UiButton>
         <UiButton kind="primary" :disabled="settling" @click="answer('chat approve')">{{ t('approve') }}</UiButton>
       </div>
     </div>

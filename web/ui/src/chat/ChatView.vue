@@ -35,7 +35,10 @@ const t = words({
     '{engine} 会在你的浏览器中工作，做任何更改前都会先询问。指定项目文件夹后，它还能修改你的代码。',
   ],
   missing: ['No agent program was found', '未找到智能体程序'],
-  missingText: ['The chat runs your own Claude Code or Codex. Install one, and sign in to it:', '对话功能使用你自己的 Claude Code 或 Codex。请安装其中之一并登录：'],
+  missingText: [
+    'The chat runs your own Claude Code or Codex. Install one, and sign in to it:',
+    '对话功能使用你自己的 Claude Code 或 Codex。请安装其中之一并登录：',
+  ],
   elsewhere: ['If one is installed already, say where, and then open deckhand anew:', '如果已经安装，请指定其路径，然后重新打开 deckhand：'],
   edits: ['edits unasked', '自动编辑'],
   read: ['read only', '只读'],
@@ -44,7 +47,8 @@ const t = words({
 
 const id = computed(() => route.value[1]);
 const { header, items, error } = useConversation(id);
-const { value: engines, error: enginesError, reload: findEngines } = useLoaded(async () => (await call<{ engines: Engine[] }>('chat engines')).engines);
+const { value: engines, error: enginesError, reload: findEngines } =
+  useLoaded(async () => (await call<{ engines: Engine[] }>('chat engines')).engines);
 const folders = computed(() => [...new Set(conversations.value.map(one => one.folder).filter(Boolean))]);
 const installed = computed(() => engines.value?.filter(one => one.program) ?? []);
 const showsList = ref(false);
@@ -65,7 +69,8 @@ const summary = computed(() => {
 });
 
 watch(id, () => { [chosen.value, showsList.value] = [undefined, false]; });
-const resumed = asking.value[0] ?? conversations.value.find(one => one.id === lastShown) ?? conversations.value.find(one => one.state !== 'idle' && !draft.value.text);
+const resumed = asking.value[0] ?? conversations.value.find(one => one.id === lastShown) ??
+  conversations.value.find(one => one.state !== 'idle' && !draft.value.text);
 if (resumed && !id.value) become('chat', resumed.id);
 watch(route, ([view, shown]) => { if (view === 'chat') lastShown = shown; }, { immediate: true });
 // The visual editor can set a conversation going.
@@ -122,7 +127,10 @@ function startAfresh(): void {
       <ChatList v-if="list" :conversations="conversations" :current="id" @chosen="showsList = false" @deleted="reloadList" />
     </aside>
     <div class="talk">
-      <ChatTimeline v-if="header && !error" :key="header.id" :header="header" :items="items" :engine="engineTitle" :again="text => send({ ...draft, text, images: [] })" />
+      <ChatTimeline
+        v-if="header && !error" :key="header.id" :header="header" :items="items" :engine="engineTitle"
+        :again="text => send({ ...draft, text, images: [] })"
+      />
       <div v-else class="blank">
         <UiError v-if="error || enginesError" :error="error ?? enginesError" />
         <UiEmpty v-else-if="!id && engines && !installed.length" icon="alert" :title="t('missing')" :text="t('missingText')">
@@ -131,7 +139,9 @@ function startAfresh(): void {
           <pre>deckhand config set chat_claude PATH</pre>
           <UiButton icon="refresh" @click="findEngines">{{ t('retry') }}</UiButton>
         </UiEmpty>
-        <UiEmpty v-else-if="!id && engines && !list?.offered" icon="chat" :title="t('welcome')" :text="t('welcomeText', { engine: engineTitle })" />
+        <UiEmpty
+          v-else-if="!id && engines && !list?.offered" icon="chat" :title="t('welcome')" :text="t('welcomeText', { engine: engineTitle })"
+        />
       </div>
       <div class="foot stack">
         <ChatOffer
@@ -139,12 +149,16 @@ function startAfresh(): void {
           :usual="conversations.find(one => one.sites?.includes(list?.offered?.site ?? ''))?.folder ?? setup.folder"
         />
         <ChatComposer
-          v-if="!error && (header || installed.length)" v-model="draft" :summary="summary" :busy="!!header && header.state !== 'idle'" :send="send"
+          v-if="!error && (header || installed.length)" v-model="draft" :summary="summary" :busy="!!header && header.state !== 'idle'"
+          :send="send"
           :stop="() => call('chat stop', { id })" @setup="showsSetup = true"
         />
       </div>
     </div>
-    <ChatSetup v-if="showsSetup" :setup="setup" :engines="engines ?? []" :folders="folders" :begun="!!id" @close="showsSetup = false" @chosen="choose" />
+    <ChatSetup
+      v-if="showsSetup" :setup="setup" :engines="engines ?? []" :folders="folders" :begun="!!id" @close="showsSetup = false"
+      @chosen="choose"
+    />
   </div>
 </template>
 

@@ -24,7 +24,9 @@ export async function reloadList(): Promise<void> {
   listError.value = error;
   if (error) return;
   list.value = data;
-  if (conversations.value.some(one => one.state !== 'idle') || causes.value.some(call => call.running)) timer = setTimeout(() => void reloadList(), lookEvery);
+  if (conversations.value.some(one => one.state !== 'idle') || causes.value.some(call => call.running)) {
+    timer = setTimeout(() => void reloadList(), lookEvery);
+  }
 }
 
 watch([() => connection.epoch, () => causes.value.map(({ id, running }) => [id, running]).join()], reloadList);

@@ -45,7 +45,11 @@ export interface Change {
 export interface Changes {
   site: string;
   note?: string;
-  report: { elements: { path: string[]; source?: { file?: string; line?: number; component?: string }; texts?: Change[]; classes?: Change; styles?: Change[] }[] };
+  report: {
+    elements: {
+      path: string[]; source?: { file?: string; line?: number; component?: string }; texts?: Change[]; classes?: Change; styles?: Change[];
+    }[];
+  };
 }
 
 export interface Item {

@@ -15,7 +15,9 @@ const t = words({
   download: ['Download', '下载'],
   partial: ['Leave out what cannot be carried over', '略去无法转换的部分'],
 });
-const formats = { yaml: 'deckhand (YAML)', js: 'Playwright (Node)', py: 'Playwright (Python)', sh: 'Bash', json: 'Chrome DevTools Recorder' };
+const formats = {
+  yaml: 'deckhand (YAML)', js: 'Playwright (Node)', py: 'Playwright (Python)', sh: 'Bash', json: 'Chrome DevTools Recorder',
+};
 const format = ref('yaml');
 const partial = ref(false);
 const { busy, error, attempt } = useAttempt();
@@ -28,7 +30,9 @@ async function save(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog :title="t('title', { flow })" :action="t('download')" :busy="busy" :error="error" @close="emit('close')" @submit="attempt(save)">
+  <UiDialog
+    :title="t('title', { flow })" :action="t('download')" :busy="busy" :error="error" @close="emit('close')" @submit="attempt(save)"
+  >
     <UiField :label="t('format')">
       <select v-model="format">
         <option v-for="(title, value) in formats" :key="value" :value="value">{{ title }}</option>

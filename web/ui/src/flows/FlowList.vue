@@ -22,7 +22,10 @@ const t = words({
   import: ['Import', '导入'],
   find: ['Find a flow', '查找流程'],
   none: ['No flows yet', '还没有流程'],
-  noneText: ['A flow does a job again without a model. Record yourself doing it once, build it step by step, or let an agent save what it did.', '流程无需模型即可重复完成一项任务。你可以录制一遍操作、逐步搭建，或让智能体保存它做过的事。'],
+  noneText: [
+    'A flow does a job again without a model. Record yourself doing it once, build it step by step, or let an agent save what it did.',
+    '流程无需模型即可重复完成一项任务。你可以录制一遍操作、逐步搭建，或让智能体保存它做过的事。',
+  ],
   steps: ['{count} {count|step|steps}', '{count} 个步骤'],
   published: ['Published', '已发布'],
   changed: ['Changed since published', '发布后已修改'],
@@ -39,7 +42,9 @@ const searchFrom = 8;
 const { value: flows, error, reload } = useLoaded(async () => (await call<{ flows: FlowSummary[] }>('flow list')).flows);
 useRepeated(5000, reload);
 const query = ref('');
-const shown = computed(() => flows.value?.filter(flow => `${flow.name} ${flow.description ?? ''}`.toLowerCase().includes(query.value.toLowerCase())) ?? []);
+const shown = computed(
+  () => flows.value?.filter(flow => `${flow.name} ${flow.description ?? ''}`.toLowerCase().includes(query.value.toLowerCase())) ?? [],
+);
 const importing = ref(false);
 const dialog = shallowRef<{ kind: 'run' | 'publish' | 'export'; flow: FlowSummary }>();
 
@@ -49,7 +54,9 @@ async function closed(): Promise<void> {
 }
 
 async function remove({ name }: FlowSummary): Promise<void> {
-  if (await confirm({ title: t('deleteIt', { name }), text: t('forGood'), action: t('delete'), danger: true })) await call('flow delete', { name }).finally(reload);
+  if (await confirm({ title: t('deleteIt', { name }), text: t('forGood'), action: t('delete'), danger: true })) {
+    await call('flow delete', { name }).finally(reload);
+  }
 }
 </script>
 
@@ -58,7 +65,10 @@ async function remove({ name }: FlowSummary): Promise<void> {
     <a class="button primary" :href="href('flows', 'record')"><UiIcon name="record" />{{ t('record') }}</a>
     <a class="button" :href="href('flows', 'edit')"><UiIcon name="plus" />{{ t('build') }}</a>
     <UiButton icon="upload" @click="importing = true">{{ t('import') }}</UiButton>
-    <input v-if="flows && flows.length >= searchFrom" v-model="query" class="grow find" type="search" :aria-label="t('find')" :placeholder="t('find')">
+    <input
+      v-if="flows && flows.length >= searchFrom" v-model="query" class="grow find" type="search" :aria-label="t('find')"
+      :placeholder="t('find')"
+    >
   </div>
   <UiError :error="error" @retry="reload" />
   <ul v-if="shown.length" class="card list">
@@ -66,14 +76,22 @@ async function remove({ name }: FlowSummary): Promise<void> {
       <div>
         <div class="row wrap">
           <a :href="href('flows', 'edit', flow.name)"><b>{{ flow.name }}</b></a>
-          <span v-if="flow.published" class="badge" :class="flow.changed ? 'warn' : 'good'">{{ t(flow.changed ? 'changed' : 'published') }}</span>
+          <span
+            v-if="flow.published" class="badge" :class="flow.changed ? 'warn' : 'good'"
+          >{{ t(flow.changed ? 'changed' : 'published') }}</span>
         </div>
         <p v-if="flow.error" class="bad toned small">{{ flow.error }}</p>
-        <p v-else class="muted small">{{ [flow.description, t('steps', { count: flow.steps ?? 0 }), flow.variables?.join(', ')].filter(Boolean).join(' · ') }}</p>
+        <p
+          v-else class="muted small"
+        >{{ [flow.description, t('steps', { count: flow.steps ?? 0 }), flow.variables?.join(', ')].filter(Boolean).join(' · ') }}</p>
       </div>
       <div class="row">
-        <UiButton icon="play" :disabled="!!flow.error" :aria-label="t('runIt', { name: flow.name })" @click="dialog = { kind: 'run', flow }">{{ t('run') }}</UiButton>
-        <UiButton :aria-label="t('publishIt', { name: flow.name })" @click="dialog = { kind: 'publish', flow }">{{ t('publish') }}</UiButton>
+        <UiButton
+          icon="play" :disabled="!!flow.error" :aria-label="t('runIt', { name: flow.name })" @click="dialog = { kind: 'run', flow }"
+        >{{ t('run') }}</UiButton>
+        <UiButton
+          :aria-label="t('publishIt', { name: flow.name })" @click="dialog = { kind: 'publish', flow }"
+        >{{ t('publish') }}</UiButton>
         <UiButton kind="quiet" icon="download" :label="t('export', { name: flow.name })" @click="dialog = { kind: 'export', flow }" />
         <UiButton kind="quiet" icon="trash" :label="t('deleteIt', { name: flow.name })" @click="remove(flow)" />
       </div>

@@ -28,7 +28,10 @@ const t = words({
   discard: ['Discard', '放弃'],
   discardTitle: ['Discard the recording?', '放弃这次录制？'],
   variables: ['Values that may vary', '可变的值'],
-  variablesHint: ['One a line, as in item=Kettle. What you typed as Kettle then becomes the variable item.', '每行一个，例如 item=Kettle：你输入的 Kettle 会变成变量 item。'],
+  variablesHint: [
+    'One a line, as in item=Kettle. What you typed as Kettle then becomes the variable item.',
+    '每行一个，例如 item=Kettle：你输入的 Kettle 会变成变量 item。',
+  ],
 });
 
 const session = computed(() => sessions.value?.find(one => one.recording && one.name));

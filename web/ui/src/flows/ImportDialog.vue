@@ -13,7 +13,10 @@ const t = words({
   title: ['Import a flow', '导入流程'],
   action: ['Import', '导入'],
   file: ['File', '文件'],
-  formats: ['A flow, an xbrowser recording, an mcp-chrome flow or a Chrome DevTools recording.', '流程文件、xbrowser 录制、mcp-chrome 流程或 Chrome DevTools 录制。'],
+  formats: [
+    'A flow, an xbrowser recording, an mcp-chrome flow or a Chrome DevTools recording.',
+    '流程文件、xbrowser 录制、mcp-chrome 流程或 Chrome DevTools 录制。',
+  ],
   nameHint: ['Like the file, if you leave it empty.', '留空则使用文件名。'],
   pick: ['Which flow, if the file holds several', '若文件含多个流程，指定其一'],
   partial: ['Leave out what cannot be carried over', '略去无法转换的部分'],

@@ -13,7 +13,10 @@ const props = defineProps<{ flow: FlowSummary }>();
 const emit = defineEmits<{ close: [] }>();
 const t = words({
   title: ['Publish {name} as a tool', '将 {name} 发布为工具'],
-  text: ['Any agent with the flows toolset can then run this flow as it is now, with these grants, whatever else it was granted:', '发布后，任何拥有 flows 工具集的智能体都能以下列权限运行此流程的当前版本，无论它自己拥有什么权限：'],
+  text: [
+    'Any agent with the flows toolset can then run this flow as it is now, with these grants, whatever else it was granted:',
+    '发布后，任何拥有 flows 工具集的智能体都能以下列权限运行此流程的当前版本，无论它自己拥有什么权限：',
+  ],
   publish: ['Publish', '发布'],
   withdraw: ['Withdraw the tool', '撤回工具'],
   anySite: ['Let agents choose the site too', '同时允许智能体指定网站'],
@@ -36,7 +39,10 @@ async function withdraw(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog v-if="inspection" :title="t('title', { name })" :action="t('publish')" :busy="busy" :error="error ?? inspection.mistake" @close="emit('close')" @submit="attempt(publish)">
+  <UiDialog
+    v-if="inspection" :title="t('title', { name })" :action="t('publish')" :busy="busy" :error="error ?? inspection.mistake"
+    @close="emit('close')" @submit="attempt(publish)"
+  >
     <p>{{ t('text') }}</p>
     <p class="row wrap"><span v-for="toolset in inspection.toolsets" :key="toolset" class="badge warn">{{ toolset }}</span></p>
     <label v-if="flow.variables?.includes('site')" class="row"><input v-model="anySite" type="checkbox">{{ t('anySite') }}</label>

@@ -28,16 +28,24 @@ const { busy, error, attempt } = useAttempt();
 
 async function resume(): Promise<void> {
   const { id, flow, session = 'default' } = props.run;
-  await begin('flow resume', { run: id, skip: how.value === 'skip', repeat: how.value === 'repeat', here: here.value, vars: vars.value }, flow, session, settingsFor(session));
+  await begin(
+    'flow resume', { run: id, skip: how.value === 'skip', repeat: how.value === 'repeat', here: here.value, vars: vars.value }, flow,
+    session, settingsFor(session),
+  );
   emit('close');
 }
 </script>
 
 <template>
-  <UiDialog v-if="inspection" :title="t('title', { flow: run.flow })" :action="t('action')" :busy="busy" :error="error" @close="emit('close')" @submit="attempt(resume)">
+  <UiDialog
+    v-if="inspection" :title="t('title', { flow: run.flow })" :action="t('action')" :busy="busy" :error="error" @close="emit('close')"
+    @submit="attempt(resume)"
+  >
     <div class="stack tight" role="radiogroup" :aria-label="t('step')">
       <h3>{{ t('step') }}</h3>
-      <label v-for="choice in ['stands', 'repeat', 'skip'] as const" :key="choice" class="row"><input v-model="how" type="radio" name="how" :value="choice">{{ t(choice) }}</label>
+      <label
+        v-for="choice in ['stands', 'repeat', 'skip'] as const" :key="choice" class="row"
+      ><input v-model="how" type="radio" name="how" :value="choice">{{ t(choice) }}</label>
     </div>
     <VariableFields v-model="vars" :variables="inspection.variables" secrets-only />
     <label class="row"><input v-model="here" type="checkbox">{{ t('here') }}</label>

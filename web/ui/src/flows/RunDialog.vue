@@ -23,13 +23,19 @@ const slowly = ref(false);
 const { busy, error, attempt } = useAttempt();
 
 async function run(): Promise<void> {
-  await begin('flow run', { name: props.flow, vars: vars.value, slow_mo: slowly.value ? slowPause : 0 }, props.flow, place.value, await enter(place.value));
+  await begin(
+    'flow run', { name: props.flow, vars: vars.value, slow_mo: slowly.value ? slowPause : 0 }, props.flow, place.value,
+    await enter(place.value),
+  );
   emit('close');
 }
 </script>
 
 <template>
-  <UiDialog v-if="inspection" :title="t('title', { flow })" :action="t('start')" :busy="busy" :error="error ?? inspection.mistake" @close="emit('close')" @submit="attempt(run)">
+  <UiDialog
+    v-if="inspection" :title="t('title', { flow })" :action="t('start')" :busy="busy" :error="error ?? inspection.mistake"
+    @close="emit('close')" @submit="attempt(run)"
+  >
     <VariableFields v-model="vars" :variables="inspection.variables" />
     <PlaceField />
     <label class="row"><input v-model="slowly" type="checkbox">{{ t('slowly') }}</label>

@@ -31,7 +31,9 @@ const { value: run, error, reload } = useLoaded(async () => {
   if (!found) throw new Error(t('gone'));
   return found;
 });
-const { value: screenshot } = useLoaded(async () => run.value?.screenshot && run.value.error ? (await request('flow screenshot', { run: props.id })).images?.[0] : undefined);
+const { value: screenshot } = useLoaded(async () =>
+  run.value?.screenshot && run.value.error ? (await request('flow screenshot', { run: props.id })).images?.[0] : undefined,
+);
 // One that an agent or a trigger began is followed by its record.
 useRepeated(1000, () => run.value?.status === 'running' && reload());
 
@@ -58,7 +60,9 @@ const dialog = ref<'run' | 'resume'>();
         <div class="row">
           <a v-if="isStored" class="button" :href="href('flows', 'edit', run.flow, ...failedLine ? [failedLine] : [])">{{ t('edit') }}</a>
           <UiButton v-if="isStored" @click="dialog = 'run'">{{ t('again') }}</UiButton>
-          <UiButton v-if="run.status === 'failed' || run.status === 'interrupted'" kind="primary" icon="play" @click="dialog = 'resume'">{{ t('resume') }}</UiButton>
+          <UiButton
+            v-if="run.status === 'failed' || run.status === 'interrupted'" kind="primary" icon="play" @click="dialog = 'resume'"
+          >{{ t('resume') }}</UiButton>
         </div>
       </template>
     </header>

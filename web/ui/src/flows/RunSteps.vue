@@ -22,7 +22,9 @@ function partsOf(step: string): { number: string; label: string } {
         <p v-if="entry.status === 'succeeded'" class="muted small clipped" :title="entry.message">{{ entry.message?.split('\n')[0] }}</p>
         <p v-else class="small lines" :class="{ 'bad toned': entry.status === 'failed' }">{{ entry.message }}</p>
       </div>
-      <span v-if="entry.status === 'succeeded'" class="row muted small">{{ duration(entry.ms) }}<UiIcon name="check" class="good toned" /></span>
+      <span
+        v-if="entry.status === 'succeeded'" class="row muted small"
+      >{{ duration(entry.ms) }}<UiIcon name="check" class="good toned" /></span>
       <StatusBadge v-else :status="entry.status" />
     </li>
     <li v-if="current" aria-current="step">

@@ -22,8 +22,12 @@ const t = words({
   repeat: ['Each time, and not only once', '每次都触发，而非仅一次'],
 });
 
-const { value: flows, error: unread } = useLoaded(async () => (await call<{ flows: FlowSummary[] }>('flow list')).flows.filter(one => !one.error));
-const [name, flow, value, session, zone] = [ref(''), ref(''), ref(''), ref('default'), ref(Intl.DateTimeFormat().resolvedOptions().timeZone)];
+const { value: flows, error: unread } = useLoaded(async () =>
+  (await call<{ flows: FlowSummary[] }>('flow list')).flows.filter(one => !one.error),
+);
+const [name, flow, value, session, zone] = [
+  ref(''), ref(''), ref(''), ref('default'), ref(Intl.DateTimeFormat().resolvedOptions().timeZone),
+];
 const cause = ref<Cause>('every');
 const repeat = ref(false);
 const vars = ref<Record<string, string>>({});
@@ -38,7 +42,8 @@ const watches = computed(() => mayRepeat.value || cause.value === 'url' || cause
 
 async function add(): Promise<void> {
   const args = {
-    name: name.value, flow: flow.value, vars: vars.value, zone: hasZone.value ? zone.value : undefined, repeat: mayRepeat.value && repeat.value,
+    name: name.value, flow: flow.value, vars: vars.value, zone: hasZone.value ? zone.value : undefined,
+    repeat: mayRepeat.value && repeat.value,
     ...cause.value !== 'manual' && { [cause.value]: value.value },
   };
   await call('trigger add', args, { settings: watches.value ? { session: session.value } : {} });
@@ -55,7 +60,9 @@ async function add(): Promise<void> {
     <UiField :label="t('when')">
       <select v-model="cause"><option v-for="({ title }, key) in causes" :key="key" :value="key">{{ say(title) }}</option></select>
     </UiField>
-    <UiField v-if="cause !== 'manual'" :label="t('value')"><input v-model="value" class="code" :placeholder="causes[cause].example" required></UiField>
+    <UiField v-if="cause !== 'manual'" :label="t('value')">
+      <input v-model="value" class="code" :placeholder="causes[cause].example" required>
+    </UiField>
     <UiField v-if="hasZone" :label="t('zone')"><input v-model="zone"></UiField>
     <UiField v-if="watches" :label="t('session')"><input v-model="session" required></UiField>
     <label v-if="mayRepeat" class="row"><input v-model="repeat" type="checkbox">{{ t('repeat') }}</label>

@@ -24,7 +24,9 @@ interface Trigger {
 const t = words({
   addOne: ['Add a trigger', '添加触发器'],
   none: ['No triggers', '没有触发器'],
-  noneText: ['A trigger runs a flow at set times, when a page does something, or from your browser’s menu.', '触发器可以定时运行流程，也可以在页面发生变化时或通过浏览器菜单运行。'],
+  noneText: [
+    'A trigger runs a flow at set times, when a page does something, or from your browser’s menu.', '触发器可以定时运行流程，也可以在页面发生变化时或通过浏览器菜单运行。',
+  ],
   runs: ['runs {flow}', '运行 {flow}'],
   next: ['next {time}', '下次 {time}'],
   off: ['Off', '已停用'],
@@ -46,7 +48,9 @@ async function fire({ name, flow }: Trigger): Promise<void> {
 }
 
 async function remove({ name }: Trigger): Promise<void> {
-  if (await confirm({ title: t('removeIt', { name }), action: t('remove'), danger: true })) await call('trigger remove', { name }).finally(reload);
+  if (await confirm({ title: t('removeIt', { name }), action: t('remove'), danger: true })) {
+    await call('trigger remove', { name }).finally(reload);
+  }
 }
 </script>
 

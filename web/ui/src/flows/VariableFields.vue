@@ -27,7 +27,8 @@ function set({ name }: Variable, event: Event): void {
         <option v-for="choice in choicesOf(variable)" :key="choice">{{ choice }}</option>
       </select>
       <input
-        v-else :value="valueOf(variable)" :type="variable.type === 'secret' && !valueOf(variable).startsWith('secret:') ? 'password' : 'text'"
+        v-else :value="valueOf(variable)"
+        :type="variable.type === 'secret' && !valueOf(variable).startsWith('secret:') ? 'password' : 'text'"
         :required="variable.required && !secretsOnly" autocomplete="off" @input="set(variable, $event)"
       >
     </UiField>

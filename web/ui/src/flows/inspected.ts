@@ -8,6 +8,8 @@ export function useInspected(flow: () => string | undefined) {
   return useLoaded(async (): Promise<Inspection> => {
     const name = flow();
     const nothing = { mistake: '', toolsets: [], variables: [], commands: [] };
-    return name ? call<Inspection>('flow inspect', { name }).catch((thrown: unknown) => ({ ...nothing, mistake: messageOf(thrown) })) : nothing;
+    return name
+      ? call<Inspection>('flow inspect', { name }).catch((thrown: unknown) => ({ ...nothing, mistake: messageOf(thrown) }))
+      : nothing;
   }).value;
 }

@@ -41,14 +41,18 @@ watch(() => props.session.tabs.at(-1)?.index ?? -1, (newest, before) => {
 });
 
 const visit = (to: string) => call('live go', { ...target.value, to });
-const settle = (accept: boolean) => call('live dialog', { ...target.value, accept, text: tab.value?.dialog?.type === 'prompt' ? answer.value : undefined });
+const settle = (accept: boolean) =>
+  call('live dialog', { ...target.value, accept, text: tab.value?.dialog?.type === 'prompt' ? answer.value : undefined });
 </script>
 
 <template>
   <div class="frame" :class="{ interactive }">
     <template v-if="tab">
       <div class="strip" role="group" :aria-label="t('tabs')">
-        <button v-for="one in session.tabs" :key="one.index" type="button" class="clipped" :aria-pressed="one === tab" :title="one.url" @click="chosen = one.index">
+        <button
+          v-for="one in session.tabs" :key="one.index" type="button" class="clipped" :aria-pressed="one === tab" :title="one.url"
+          @click="chosen = one.index"
+        >
           {{ (one.title || one.url).replace(/^about:blank$/, '') || t('untitled') }}
         </button>
       </div>
@@ -58,8 +62,13 @@ const settle = (accept: boolean) => call('live dialog', { ...target.value, accep
           <UiButton kind="quiet" icon="forward" :label="t('forward')" @click="visit('forward')" />
           <UiButton kind="quiet" icon="refresh" :label="t('reload')" @click="visit('reload')" />
         </template>
-        <input v-model="address" class="grow" :readonly="!interactive" :aria-label="t('address')" spellcheck="false" @keydown.enter.prevent="interactive && visit(address)">
-        <UiButton kind="quiet" :icon="actualSize ? 'fit' : 'search'" :label="t(actualSize ? 'fit' : 'actual')" @click="actualSize = !actualSize" />
+        <input
+          v-model="address" class="grow" :readonly="!interactive" :aria-label="t('address')" spellcheck="false"
+          @keydown.enter.prevent="interactive && visit(address)"
+        >
+        <UiButton
+          kind="quiet" :icon="actualSize ? 'fit' : 'search'" :label="t(actualSize ? 'fit' : 'actual')" @click="actualSize = !actualSize"
+        />
       </div>
       <div v-if="tab.dialog" class="banner warn row wrap" role="alert">
         <p class="grow lines"><b>{{ t('asks') }}</b> {{ tab.dialog.message }}</p>
@@ -69,7 +78,9 @@ const settle = (accept: boolean) => call('live dialog', { ...target.value, accep
           <UiButton kind="primary" @click="settle(true)">{{ t('ok') }}</UiButton>
         </template>
       </div>
-      <LivePicture :key="`${session.id} ${tab.index}`" :session="session.id" :tab="tab.index" :interactive="interactive" :actual-size="actualSize" />
+      <LivePicture
+        :key="`${session.id} ${tab.index}`" :session="session.id" :tab="tab.index" :interactive="interactive" :actual-size="actualSize"
+      />
     </template>
     <p v-else class="none muted">{{ t('noTab') }}</p>
   </div>
@@ -82,11 +93,15 @@ const settle = (accept: boolean) => call('live dialog', { ...target.value, accep
 .strip { display: flex; padding: var(--space-1) var(--space-2) 0; overflow-x: auto; background: var(--color-hover); }
 .strip button {
   flex: 0 1 200px; min-width: 80px; padding: 6px var(--space-3); border: 0; border-radius: var(--radius-control) var(--radius-control) 0 0;
-  background: none; color: var(--color-muted); font: inherit; font-size: var(--text-small); text-align: start; cursor: pointer; outline-offset: -2px;
+  background: none; color: var(--color-muted); font: inherit; font-size: var(--text-small); text-align: start; cursor: pointer;
+  outline-offset: -2px;
 }
 .strip button[aria-pressed="true"] { background: var(--color-surface); color: var(--color-text); }
 .bar { gap: 2px; padding: var(--space-1) var(--space-2); border-bottom: 1px solid var(--color-border); }
-.bar input { padding-inline: var(--space-3); border-color: transparent; border-radius: var(--control-height); background: var(--color-page); font-size: var(--text-small); text-overflow: ellipsis; }
+.bar input {
+  padding-inline: var(--space-3); border-color: transparent; border-radius: var(--control-height); background: var(--color-page);
+  font-size: var(--text-small); text-overflow: ellipsis;
+}
 .banner { border-radius: 0; }
 .banner p { flex-basis: 200px; }
 .none { padding: var(--space-6); text-align: center; }

@@ -53,7 +53,8 @@ function mouse(type: string, event: MouseEvent, more = {}): void {
   const scale = still.value.width / box.width;
   const presses = type === 'down' || type === 'up';
   send({
-    type, x: (event.clientX - box.left) * scale, y: (event.clientY - box.top) * scale, modifiers: modifiersOf(event), buttons: event.buttons,
+    type, x: (event.clientX - box.left) * scale, y: (event.clientY - box.top) * scale, modifiers: modifiersOf(event),
+    buttons: event.buttons,
     button: presses ? ['left', 'middle', 'right'][event.button] : release && 'left', count: presses ? event.detail : 0, ...more,
   });
 }
@@ -110,9 +111,13 @@ function take(event: Event): void {
   <div class="screen">
     <UiError v-if="error" :error="error" />
     <div v-else-if="still" class="picture" :class="{ interactive, actual: actualSize }" :tabindex="actualSize ? 0 : undefined">
-      <img ref="image" :src="still.source" :alt="t('picture')" :width="actualSize ? still.width : undefined" :data-width="still.width" draggable="false" @mousedown="press" @wheel="wheel" @contextmenu="interactive && $event.preventDefault()">
+      <img
+        ref="image" :src="still.source" :alt="t('picture')" :width="actualSize ? still.width : undefined" :data-width="still.width"
+        draggable="false" @mousedown="press" @wheel="wheel" @contextmenu="interactive && $event.preventDefault()"
+      >
       <textarea
-        v-if="interactive" ref="keys" :style="caret" :aria-label="t('keys')" :aria-describedby="hint" autocomplete="off" autocapitalize="off" spellcheck="false"
+        v-if="interactive" ref="keys" :style="caret" :aria-label="t('keys')" :aria-describedby="hint" autocomplete="off"
+        autocapitalize="off" spellcheck="false"
         @keydown="key" @keyup="key" @input="take" @compositionend="take"
       />
     </div>
@@ -128,7 +133,9 @@ function take(event: Event): void {
 img { display: block; max-width: 100%; max-height: max(240px, 100dvh - 240px); user-select: none; }
 .picture.actual { max-width: 100%; max-height: max(240px, 100dvh - 240px); overflow: auto; }
 .picture.actual img { max-width: none; max-height: none; }
-textarea { position: absolute; width: 1px; height: 1em; min-height: 0; padding: 0; border: 0; opacity: 0; resize: none; pointer-events: none; }
+textarea {
+  position: absolute; width: 1px; height: 1em; min-height: 0; padding: 0; border: 0; opacity: 0; resize: none; pointer-events: none;
+}
 .blank { display: grid; place-items: center; aspect-ratio: 16 / 9; }
 .hint { padding: var(--space-1) var(--space-3); border-top: 1px solid var(--color-border); background: var(--color-surface); }
 </style>

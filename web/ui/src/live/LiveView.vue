@@ -17,7 +17,10 @@ const t = words({
   title: ['Live', '实时'],
   sessions: ['Sessions', '会话'],
   none: ['Nothing is open', '没有打开的页面'],
-  noneText: ['When an agent opens a page, you see it here and can take over. Or open one yourself, as to sign in for your agents.', '智能体打开页面后，你可以在这里查看并接管。也可以自己打开页面，例如替智能体登录。'],
+  noneText: [
+    'When an agent opens a page, you see it here and can take over. Or open one yourself, as to sign in for your agents.',
+    '智能体打开页面后，你可以在这里查看并接管。也可以自己打开页面，例如替智能体登录。',
+  ],
   address: ['Address to open', '要打开的地址'],
   open: ['Open', '打开'],
 });
@@ -44,7 +47,10 @@ const { busy, error, attempt } = useAttempt();
     <div class="stack">
       <PendingApprovals />
       <nav v-if="sessions && sessions.length > 1" class="row wrap" :aria-label="t('sessions')">
-        <a v-for="session in sessions" :key="session.id" class="chip clipped" :href="href('live', session.id)" :aria-current="session === current ? 'true' : undefined">{{ titleOf(session) }}</a>
+        <a
+          v-for="session in sessions" :key="session.id" class="chip clipped" :href="href('live', session.id)"
+          :aria-current="session === current ? 'true' : undefined"
+        >{{ titleOf(session) }}</a>
       </nav>
       <template v-if="current">
         <SessionControls v-model="steering" :session="current" />
@@ -67,7 +73,10 @@ const { busy, error, attempt } = useAttempt();
 <style scoped>
 .live { max-width: 1800px; align-items: start; }
 form { width: 100%; max-width: 320px; }
-.chip { max-width: 220px; padding: var(--space-1) var(--space-3); border: 1px solid var(--color-border); border-radius: var(--control-height); background: var(--color-surface); color: var(--color-muted); text-decoration: none; }
+.chip {
+  max-width: 220px; padding: var(--space-1) var(--space-3); border: 1px solid var(--color-border); border-radius: var(--control-height);
+  background: var(--color-surface); color: var(--color-muted); text-decoration: none;
+}
 .chip[aria-current] { border-color: var(--color-accent); background: var(--color-accent-wash); color: var(--color-accent); }
 @media (width >= 1100px) { .live { grid-template-columns: minmax(0, 1fr) 320px; } }
 </style>

@@ -63,7 +63,9 @@ async function decline(id: string): Promise<void> {
 </template>
 
 <style scoped>
-.approval { display: flex; flex-wrap: wrap; align-items: end; justify-content: end; gap: var(--space-3); border-color: var(--color-warning); }
+.approval {
+  display: flex; flex-wrap: wrap; align-items: end; justify-content: end; gap: var(--space-3); border-color: var(--color-warning);
+}
 .short { align-items: center; }
 .approval > .grow { flex-basis: 280px; }
 h2 { font-size: var(--text-body); }

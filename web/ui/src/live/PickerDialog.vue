@@ -34,8 +34,14 @@ async function cancel(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog :title="t(picker.options ? 'list' : 'chooser')" :action="t('choose')" :busy="busy" :error="error" @close="cancel" @submit="attempt(choose)">
-    <select v-if="picker.options" v-model="option" :size="Math.min(picker.options.length + 1, 10)" :aria-label="t('option')" @dblclick="attempt(choose)" @keydown.enter.prevent="attempt(choose)">
+  <UiDialog
+    :title="t(picker.options ? 'list' : 'chooser')" :action="t('choose')" :busy="busy" :error="error" @close="cancel"
+    @submit="attempt(choose)"
+  >
+    <select
+      v-if="picker.options" v-model="option" :size="Math.min(picker.options.length + 1, 10)" :aria-label="t('option')"
+      @dblclick="attempt(choose)" @keydown.enter.prevent="attempt(choose)"
+    >
       <option v-for="{ index, label } in picker.options" :key="index" :value="index">{{ label }}</option>
     </select>
     <UiField v-else :label="t('file')">

@@ -45,7 +45,13 @@ async function handBack(): Promise<void> {
 }
 
 async function close(): Promise<void> {
-  if (await confirm({ title: t('closeTitle', { name: titleOf(props.session) }), text: t('closeText'), action: t('closeSession'), danger: true })) await order('close');
+  if (
+    await confirm({
+      title: t('closeTitle', { name: titleOf(props.session) }), text: t('closeText'), action: t('closeSession'), danger: true,
+    })
+  ) {
+    await order('close');
+  }
 }
 </script>
 
@@ -63,9 +69,13 @@ async function close(): Promise<void> {
     </div>
     <div class="row">
       <template v-if="!steering && !session.is_sites">
-        <UiButton :icon="session.paused ? 'play' : 'pause'" @click="order(session.paused ? 'resume' : 'pause')">{{ t(session.paused ? 'resume' : 'pause') }}</UiButton>
+        <UiButton
+          :icon="session.paused ? 'play' : 'pause'" @click="order(session.paused ? 'resume' : 'pause')"
+        >{{ t(session.paused ? 'resume' : 'pause') }}</UiButton>
       </template>
-      <UiButton kind="primary" :icon="steering ? 'play' : 'pointer'" @click="steering ? handBack() : takeOver()">{{ t(steering ? 'handBack' : 'takeOver') }}</UiButton>
+      <UiButton
+        kind="primary" :icon="steering ? 'play' : 'pointer'" @click="steering ? handBack() : takeOver()"
+      >{{ t(steering ? 'handBack' : 'takeOver') }}</UiButton>
       <UiButton kind="quiet" icon="close" :label="t('closeSession')" @click="close" />
     </div>
   </div>

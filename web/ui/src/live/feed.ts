@@ -57,7 +57,9 @@ export function followEngine(): void {
     onEvent({ sessions: now, calls: changed = [] }) {
       sessions.value = now;
       if (changed.length === 0) return;
-      calls.value = [...new Map([...calls.value, ...changed].map(call => [call.id, call])).values()].sort((a, b) => b.id - a.id).slice(0, maxCalls);
+      calls.value = [...new Map([...calls.value, ...changed].map(call => [call.id, call])).values()]
+        .sort((a, b) => b.id - a.id)
+        .slice(0, maxCalls);
       if (changed.some(call => !call.running && /ssh|userscript/.test(call.command))) void refreshApprovals();
     },
     onEnd(error) {

@@ -19,7 +19,9 @@ export function touchSender(tab: object, onPicker: (picker: Picker) => void): (t
   async function drain(): Promise<void> {
     sending = true;
     while (waiting.length > 0) {
-      const { data, error } = await request<{ picker: Picker | null } | null>('live input', { ...tab, events: waiting.splice(0, maxAtOnce) });
+      const { data, error } = await request<{ picker: Picker | null } | null>('live input', {
+        ...tab, events: waiting.splice(0, maxAtOnce),
+      });
       // The view shows an open dialog, and a closed tab, by itself.
       if (error && !['DIALOG_OPEN', 'NOT_FOUND'].includes(error.code)) notify(new CommandError(error.code, error.message));
       if (!error && data?.picker) onPicker(data.picker);

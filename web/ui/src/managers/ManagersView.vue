@@ -14,7 +14,10 @@ const part = computed(() => route.value[1] ?? 'userscripts');
 <template>
   <div class="page">
     <h1>{{ t('title') }}</h1>
-    <UiTabs view="managers" :label="t('title')" :current="part" :parts="{ userscripts: t('userscripts'), markers: t('markers'), search: t('search') }" />
+    <UiTabs
+      view="managers" :label="t('title')" :current="part"
+      :parts="{ userscripts: t('userscripts'), markers: t('markers'), search: t('search') }"
+    />
     <MarkerManager v-if="part === 'markers'" />
     <SearchManager v-else-if="part === 'search'" />
     <ScriptManager v-else />

@@ -28,7 +28,9 @@ const t = words({
   pick: ['Pick it', '去选取'],
   check: ['Check on the page', '在页面上检查'],
   none: ['No markers', '没有标记'],
-  noneText: ['A marker is your own name for an element. Agents see it in snapshots, and can use it as a target.', '标记是你给元素起的名字。智能体能在快照中看到它，并把它用作目标。'],
+  noneText: [
+    'A marker is your own name for an element. Agents see it in snapshots, and can use it as a target.', '标记是你给元素起的名字。智能体能在快照中看到它，并把它用作目标。',
+  ],
   list: ['List', '列表'],
   isList: ['It stands for every element that matches', '代表所有匹配的元素'],
   matches: ['{count} on the page', '页面上有 {count} 个'],
@@ -42,7 +44,9 @@ const t = words({
   deleteIt: ['Delete {name}', '删除 {name}'],
 });
 
-const { value: markers, error: unread, reload } = useLoaded(async () => (await call<{ markers: Marker[] | null }>('marker list')).markers ?? []);
+const {
+  value: markers, error: unread, reload,
+} = useLoaded(async () => (await call<{ markers: Marker[] | null }>('marker list')).markers ?? []);
 /** A marker in the making, whose element is picked once it has a name. */
 const marking = ref<{ name: string; list: boolean; picks?: boolean }>();
 const edited = ref<Marker>();
@@ -50,7 +54,9 @@ const counts = ref<Record<string, number | undefined>>({});
 const { busy, error, attempt } = useAttempt();
 
 async function check(): Promise<void> {
-  const found = await call<{ markers: { id: string; count: number }[] }>('marker check', {}, { settings: await enter(place.value) }).finally(() => void leave(place.value));
+  const found = await call<{ markers: { id: string; count: number }[] }>(
+    'marker check', {}, { settings: await enter(place.value) },
+  ).finally(() => void leave(place.value));
   counts.value = Object.fromEntries(found.markers.map(({ id, count }) => [id, count]));
   if (found.markers.length === 0) notify(t('notHere'));
 }
@@ -69,7 +75,9 @@ async function update({ id, name, selector, matchType, listMode }: Marker): Prom
 }
 
 async function remove({ id, name }: Marker): Promise<void> {
-  if (await confirm({ title: t('deleteIt', { name }), action: t('delete'), danger: true })) await call('marker remove', { marker: id }).finally(reload);
+  if (await confirm({ title: t('deleteIt', { name }), action: t('delete'), danger: true })) {
+    await call('marker remove', { marker: id }).finally(reload);
+  }
 }
 </script>
 
@@ -85,9 +93,13 @@ async function remove({ id, name }: Marker): Promise<void> {
         <p class="row wrap">
           <b>{{ marker.name }}</b>
           <span v-if="marker.listMode" class="badge">{{ t('list') }}</span>
-          <span v-if="marker.id in counts" class="badge" :class="counts[marker.id] ? 'good' : 'bad'">{{ t('matches', { count: counts[marker.id] ?? 0 }) }}</span>
+          <span
+            v-if="marker.id in counts" class="badge" :class="counts[marker.id] ? 'good' : 'bad'"
+          >{{ t('matches', { count: counts[marker.id] ?? 0 }) }}</span>
         </p>
-        <p class="muted small">{{ marker.origin }}{{ marker.matchType === 'host' ? '' : marker.path }} · <code>{{ marker.selector }}</code></p>
+        <p
+          class="muted small"
+        >{{ marker.origin }}{{ marker.matchType === 'host' ? '' : marker.path }} · <code>{{ marker.selector }}</code></p>
       </div>
       <UiButton kind="quiet" icon="edit" :label="t('editIt', { name: marker.name })" @click="edited = { ...marker }; error = undefined" />
       <UiButton kind="quiet" icon="trash" :label="t('deleteIt', { name: marker.name })" @click="remove(marker)" />
@@ -99,7 +111,10 @@ async function remove({ id, name }: Marker): Promise<void> {
     <UiField :label="t('name')"><input v-model="marking.name" required></UiField>
     <label class="row"><input v-model="marking.list" type="checkbox">{{ t('isList') }}</label>
   </UiDialog>
-  <UiDialog v-if="edited" :title="t('edit')" :action="t('save')" :busy="busy" :error="error" @close="edited = undefined" @submit="attempt(() => update(edited!))">
+  <UiDialog
+    v-if="edited" :title="t('edit')" :action="t('save')" :busy="busy" :error="error" @close="edited = undefined"
+    @submit="attempt(() => update(edited!))"
+  >
     <UiField :label="t('name')"><input v-model="edited.name" required></UiField>
     <UiField :label="t('selector')"><input v-model="edited.selector" class="code" required></UiField>
     <UiField :label="t('pages')">

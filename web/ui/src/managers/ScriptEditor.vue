@@ -36,7 +36,9 @@ const { busy, error, attempt } = useAttempt();
 async function save(): Promise<void> {
   // Only what was changed is sent, so that the source's header decides the rest.
   const changed = (Object.keys(form) as (keyof typeof form)[]).filter(key => form[key] !== stored.value?.[key]);
-  const fields = Object.fromEntries(changed.map(key => [key, key === 'matches' || key === 'excludes' ? form[key].split(/\s+/).filter(Boolean) : form[key]]));
+  const fields = Object.fromEntries(
+    changed.map(key => [key, key === 'matches' || key === 'excludes' ? form[key].split(/\s+/).filter(Boolean) : form[key]]),
+  );
   const reply = await request(props.id ? 'userscript update' : 'userscript create', { id: props.id, ...fields });
   if (reply.error) throw new CommandError(reply.error.code, reply.error.message);
   notify(reply.text);
@@ -45,12 +47,19 @@ async function save(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog wide :title="t(id ? 'change' : 'create')" :action="stored && t('save')" :busy="busy" :error="error ?? unread" @close="emit('close')" @submit="attempt(save)">
+  <UiDialog
+    wide :title="t(id ? 'change' : 'create')" :action="stored && t('save')" :busy="busy" :error="error ?? unread" @close="emit('close')"
+    @submit="attempt(save)"
+  >
     <template v-if="stored">
       <UiField :label="t('name')"><input v-model="form.name"></UiField>
-      <UiField :label="t('source')" :hint="t('sourceHint')"><textarea v-model="form.script" class="code" rows="10" spellcheck="false" required /></UiField>
+      <UiField :label="t('source')" :hint="t('sourceHint')">
+        <textarea v-model="form.script" class="code" rows="10" spellcheck="false" required />
+      </UiField>
       <div class="beside">
-        <UiField :label="t('matches')" :hint="t('patterns')"><textarea v-model="form.matches" class="code" rows="2" placeholder="https://shop.example/*" /></UiField>
+        <UiField :label="t('matches')" :hint="t('patterns')">
+          <textarea v-model="form.matches" class="code" rows="2" placeholder="https://shop.example/*" />
+        </UiField>
         <UiField :label="t('excludes')"><textarea v-model="form.excludes" class="code" rows="2" /></UiField>
       </div>
       <div class="row">

@@ -19,7 +19,10 @@ const t = words({
   stopped: ['All userscripts are stopped.', '所有用户脚本均已停用。'],
   startAll: ['Let them run again', '恢复运行'],
   none: ['No userscripts', '没有用户脚本'],
-  noneText: ['A userscript is JavaScript or CSS that runs in the pages which it matches. One that an agent writes waits here for your approval.', '用户脚本是在匹配页面中运行的 JavaScript 或 CSS。智能体编写的脚本会在这里等待你批准。'],
+  noneText: [
+    'A userscript is JavaScript or CSS that runs in the pages which it matches. One that an agent writes waits here for your approval.',
+    '用户脚本是在匹配页面中运行的 JavaScript 或 CSS。智能体编写的脚本会在这里等待你批准。',
+  ],
   enabled: ['On', '已启用'],
   disabled: ['Off', '已停用'],
   pending: ['Needs approval', '待批准'],
@@ -69,11 +72,15 @@ async function remove({ id, name }: ScriptSummary): Promise<void> {
     <li v-for="script in library.items" :key="script.id" class="item">
       <div>
         <p class="row"><b>{{ script.name }}</b><span class="badge" :class="tones[script.status]">{{ t(script.status) }}</span></p>
-        <p class="muted small">{{ [script.description, script.sourceType.toUpperCase(), script.matches.join(' ')].filter(Boolean).join(' · ') }}</p>
+        <p
+          class="muted small"
+        >{{ [script.description, script.sourceType.toUpperCase(), script.matches.join(' ')].filter(Boolean).join(' · ') }}</p>
       </div>
       <div class="row">
         <UiButton v-if="script.status === 'pending'" kind="primary" @click="dialog = { review: script.id }">{{ t('review') }}</UiButton>
-        <UiButton @click="order(script.status === 'disabled' ? 'enable' : 'disable', script.id)">{{ t(script.status === 'disabled' ? 'enable' : 'disable') }}</UiButton>
+        <UiButton
+          @click="order(script.status === 'disabled' ? 'enable' : 'disable', script.id)"
+        >{{ t(script.status === 'disabled' ? 'enable' : 'disable') }}</UiButton>
         <UiButton kind="quiet" icon="edit" :label="t('editIt', { name: script.name })" @click="dialog = { edit: script.id }" />
         <UiButton kind="quiet" icon="download" :label="t('export', { name: script.name })" @click="save(script)" />
         <UiButton kind="quiet" icon="trash" :label="t('deleteIt', { name: script.name })" @click="remove(script)" />

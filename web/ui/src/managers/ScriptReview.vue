@@ -11,7 +11,9 @@ const emit = defineEmits<{ close: [] }>();
 const t = words({
   title: ['Review “{name}”', '审阅“{name}”'],
   approve: ['Approve', '批准'],
-  warning: ['Once approved, it runs by itself on these pages, and can read and change all that is on them:', '批准后，它会自动在以下页面运行，并能读取和更改其中的所有内容：'],
+  warning: [
+    'Once approved, it runs by itself on these pages, and can read and change all that is on them:', '批准后，它会自动在以下页面运行，并能读取和更改其中的所有内容：',
+  ],
   except: ['except', '排除'],
   source: ['Source', '源码'],
 });
@@ -28,15 +30,22 @@ async function approve(): Promise<void> {
 </script>
 
 <template>
-  <UiDialog wide :title="t('title', { name: script?.name ?? '' })" :action="script && t('approve')" :busy="busy" :error="error ?? unread" @close="emit('close')" @submit="attempt(approve)">
+  <UiDialog
+    wide :title="t('title', { name: script?.name ?? '' })" :action="script && t('approve')" :busy="busy" :error="error ?? unread"
+    @close="emit('close')" @submit="attempt(approve)"
+  >
     <template v-if="script">
       <div class="banner warn">
         <div>
           <p>{{ t('warning') }}</p>
-          <p class="code">{{ legible(script.matches.join(' ')) }}<template v-if="script.excludes.length"> ({{ t('except') }} {{ legible(script.excludes.join(' ')) }})</template></p>
+          <p class="code">{{ legible(script.matches.join(' ')) }}<template
+            v-if="script.excludes.length"
+          > ({{ t('except') }} {{ legible(script.excludes.join(' ')) }})</template></p>
         </div>
       </div>
-      <p class="row wrap"><span v-for="fact in [script.sourceType, script.world, script.runAt]" :key="fact" class="badge">{{ fact }}</span></p>
+      <p class="row wrap">
+        <span v-for="fact in [script.sourceType, script.world, script.runAt]" :key="fact" class="badge">{{ fact }}</span>
+      </p>
       <pre tabindex="0" role="region" :aria-label="t('source')">{{ legible(script.script) }}</pre>
     </template>
   </UiDialog>

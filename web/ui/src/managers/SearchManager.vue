@@ -28,7 +28,10 @@ const t = words({
   nothingText: ['Search looks through the open tabs there, and the pages that are remembered.', '搜索范围是该位置已打开的标签页和已记住的页面。'],
   closed: ['Remembered', '已记住'],
   index: ['Index', '索引'],
-  counts: ['{tabs} {tabs|tab|tabs}, {remembered} remembered {remembered|page|pages}, {passages} {passages|passage|passages}', '{tabs} 个标签页，{remembered} 个已记住的页面，{passages} 个段落'],
+  counts: [
+    '{tabs} {tabs|tab|tabs}, {remembered} remembered {remembered|page|pages}, {passages} {passages|passage|passages}',
+    '{tabs} 个标签页，{remembered} 个已记住的页面，{passages} 个段落',
+  ],
   remembers: ['Closed pages are remembered for 30 days.', '已关闭的页面会保留 30 天。'],
   forgets: ['Closed pages are not remembered. To change that:', '不会记住已关闭的页面。如需开启：'],
   forget: ['Forget remembered pages', '清除已记住的页面'],
@@ -39,7 +42,9 @@ const query = ref('');
 const results = shallowRef<{ matchedTabs: Match[]; notes?: string[] }>();
 const { busy, error, attempt } = useAttempt();
 const there = <R,>(name: string, args = {}) => call<R>(name, args, { settings: settingsFor(place.value) });
-const { value: index, error: unread, reload } = useLoaded(() => there<{ remembers: boolean; tabs: number; remembered?: number; passages: number }>('search status'));
+const {
+  value: index, error: unread, reload,
+} = useLoaded(() => there<{ remembers: boolean; tabs: number; remembered?: number; passages: number }>('search status'));
 
 async function search(): Promise<void> {
   results.value = await there('search', { query: query.value, limit: 20 });
@@ -70,7 +75,9 @@ async function show({ tabId }: Match, event: Event): Promise<void> {
   <ul v-if="results?.matchedTabs.length" class="card list">
     <li v-for="(match, at) in results.matchedTabs" :key="at">
       <p class="row">
-        <a v-if="/^https?:/.test(match.url)" :href="match.url" target="_blank" rel="noreferrer" @click="show(match, $event)"><b>{{ match.title || match.url }}</b></a>
+        <a v-if="/^https?:/.test(match.url)" :href="match.url" target="_blank" rel="noreferrer" @click="show(match, $event)">
+          <b>{{ match.title || match.url }}</b>
+        </a>
         <b v-else>{{ match.title }}</b>
         <span v-if="match.closed" class="badge">{{ t('closed') }}</span>
       </p>

@@ -13,13 +13,18 @@ const t = words({
   loading: ['Loading', '加载中'],
   ready: ['Ready', '就绪'],
   error: ['Cannot be used', '无法使用'],
-  keywords: ['Without it, search matches keywords only. It comes from Hugging Face, and then runs on this machine.', '没有模型时，搜索只匹配关键词。模型从 Hugging Face 下载，之后在本机运行。'],
+  keywords: [
+    'Without it, search matches keywords only. It comes from Hugging Face, and then runs on this machine.',
+    '没有模型时，搜索只匹配关键词。模型从 Hugging Face 下载，之后在本机运行。',
+  ],
   pull: ['Download the model', '下载模型'],
   progress: ['{done} of {total} MB', '{done} / {total} MB'],
 });
 const tones = { absent: 'warn', loading: 'info', ready: 'good', error: 'bad' };
 
-const { value: status, error: unread, reload } = useLoaded(() => call<{ model: string; state: keyof typeof tones; problem?: string }>('model status', { wait: false }));
+const {
+  value: status, error: unread, reload,
+} = useLoaded(() => call<{ model: string; state: keyof typeof tones; problem?: string }>('model status', { wait: false }));
 useRepeated(1000, () => status.value?.state === 'loading' && reload());
 
 const progress = shallowRef<Progress>();

@@ -53,7 +53,10 @@ connect();
         <UiButton kind="quiet" icon="close" :label="t('close')" @click="dismiss(notice)" />
       </div>
     </div>
-    <UiDialog v-if="asked" :title="asked.title" :action="asked.action" :danger="asked.danger" @close="asked.answer(false)" @submit="asked.answer(true)">
+    <UiDialog
+      v-if="asked" :title="asked.title" :action="asked.action" :danger="asked.danger" @close="asked.answer(false)"
+      @submit="asked.answer(true)"
+    >
       <p v-if="asked.text" class="lines">{{ asked.text }}</p>
     </UiDialog>
   </div>
@@ -63,16 +66,25 @@ connect();
 .shell { display: grid; grid-template: minmax(0, 1fr) / 184px minmax(0, 1fr); height: 100dvh; }
 main { display: flex; flex-direction: column; }
 .view { position: relative; flex: 1; min-height: 0; overflow: auto; }
-nav { display: flex; flex-direction: column; gap: var(--space-1); padding: var(--space-3); border-right: 1px solid var(--color-border); background: var(--color-surface); }
+nav {
+  display: flex; flex-direction: column; gap: var(--space-1); padding: var(--space-3); border-right: 1px solid var(--color-border);
+  background: var(--color-surface);
+}
 nav a, .brand { display: flex; align-items: center; gap: var(--space-2); padding: var(--space-2); }
 nav a { border-radius: var(--radius-control); color: var(--color-muted); font-weight: 500; text-decoration: none; white-space: nowrap; }
 nav a:hover { background: var(--color-hover); }
 nav a[aria-current] { background: var(--color-accent-wash); color: var(--color-accent); }
-.count { margin-left: auto; padding-inline: 6px; border-radius: var(--radius-card); background: var(--color-danger); color: var(--color-on-danger); font-size: var(--text-small); }
+.count {
+  margin-left: auto; padding-inline: 6px; border-radius: var(--radius-card); background: var(--color-danger); color: var(--color-on-danger);
+  font-size: var(--text-small);
+}
 nav .icon { font-size: var(--text-large); }
 .brand { margin-bottom: var(--space-3); font-size: var(--text-large); font-weight: 650; }
 .brand img { width: var(--space-5); }
-.notices { inset: auto var(--space-3) var(--space-3) auto; display: grid; padding: 0; overflow: visible; border: 0; background: none; color: inherit; gap: var(--space-2); width: min(420px, 100vw - var(--space-5)); }
+.notices {
+  inset: auto var(--space-3) var(--space-3) auto; display: grid; padding: 0; overflow: visible; border: 0; background: none; color: inherit;
+  gap: var(--space-2); width: min(420px, 100vw - var(--space-5));
+}
 .notices .banner { max-height: 30vh; overflow: auto; box-shadow: var(--shadow); }
 
 @media (width < 720px) {

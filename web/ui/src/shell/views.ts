@@ -23,7 +23,10 @@ export interface View {
 /** The navigation, in order. A new view needs only its line here. */
 export const views: [View, ...View[]] = [
   { name: 'live', title: ['Live', '实时'], icon: 'live', component: LiveView, waiting: () => approvals.value.length },
-  { name: 'chat', title: ['Chat', '对话'], icon: 'chat', component: ChatView, waiting: () => asking.value.length + Number(!!list.value?.offered) },
+  {
+    name: 'chat', title: ['Chat', '对话'], icon: 'chat', component: ChatView,
+    waiting: () => asking.value.length + Number(!!list.value?.offered),
+  },
   { name: 'flows', title: ['Flows', '流程'], icon: 'flow', component: FlowsView },
   { name: 'managers', title: ['Managers', '管理'], icon: 'toolbox', component: ManagersView },
   { name: 'settings', title: ['Settings', '设置'], icon: 'settings', component: SettingsView },

@@ -31,7 +31,12 @@ export function surfaceOf(el) {
 function canBePointedAt(el) {
   if (isVisible(el)) return true;
   const parent = drawnParent(el), box = parent && boxOf(parent);
-  return !!box && el.$matches('input,select') && el.$checkVisibility({ visibilityProperty: true }) && overlaps(el.$getBoundingClientRect(), box.clip);
+  return (
+    !!box &&
+    el.$matches('input,select') &&
+    el.$checkVisibility({ visibilityProperty: true }) &&
+    overlaps(el.$getBoundingClientRect(), box.clip)
+  );
 }
 
 /**
@@ -47,12 +52,22 @@ export function reaches(el, hit, strictly = false) {
     const inner = closestDrawn(hit, outer => outer === owner || knownRole(outer));
     return inner === owner || inner === el || !strictly && owner.$localName !== 'label' || codeEditorOf(hit) !== null;
   }
-  if (el.$matches(COMBOBOXES) && holds(wrapperOf(el), hit) && !strictly) return !closestDrawn(hit, outer => outer !== el && controlRole(outer) === 'button' && holds(wrapperOf(el), outer));
+  if (el.$matches(COMBOBOXES) && holds(wrapperOf(el), hit) && !strictly) {
+    return !closestDrawn(hit, outer => outer !== el && controlRole(outer) === 'button' && holds(wrapperOf(el), outer));
+  }
   if (!controlRole(el)) return hit === closestDrawn(el, controlRole);
   // A field may lie under its own placeholder or its own styled picture.
-  const wrapper = el.$matches('input,textarea,select') && !controlRole(hit) && [el.$parentElement, el.$parentElement?.$parentElement].find(outer => outer?.$contains(hit));
+  const wrapper =
+    el.$matches('input,textarea,select') &&
+    !controlRole(hit) &&
+    [el.$parentElement, el.$parentElement?.$parentElement].find(outer => outer?.$contains(hit));
   const height = el.$getBoundingClientRect().height;
-  return !!wrapper && wrapper !== document.body && wrapper.$getBoundingClientRect().height < 2 * height + 40 && getComputedStyle(hit).position !== 'fixed';
+  return (
+    !!wrapper &&
+    wrapper !== document.body &&
+    wrapper.$getBoundingClientRect().height < 2 * height + 40 &&
+    getComputedStyle(hit).position !== 'fixed'
+  );
 }
 
 /** @param {Element} el @param {Element} surface @returns {{point?: Point, cover?: Element | null}} */
@@ -81,7 +96,9 @@ export function coverProblem(el, cover) {
   if (!cover) return 'cannot be scrolled into view';
   if (getComputedStyle(el).pointerEvents === 'none') return 'takes no pointer input';
   if (holds(cover, el)) return 'is cut off by what surrounds it';
-  const layer = closestDrawn(cover, outer => outer.$matches('dialog,[role$=dialog]') || /fixed|sticky/.test(getComputedStyle(outer).position));
+  const layer = closestDrawn(
+    cover, outer => outer.$matches('dialog,[role$=dialog]') || /fixed|sticky/.test(getComputedStyle(outer).position),
+  );
   return `is covered by ${titleOf(layer && !holds(layer, el) ? layer : cover)}; close that first`;
 }
 
@@ -111,7 +128,9 @@ export async function findClickPoint(entry, attempt) {
   }
   let found = attempt ? {} : probe(el, surface);
   for (let i = 0; !found.point && i < ALIGNMENTS.length; i++) {
-    surface.scrollIntoView({ block: ALIGNMENTS[(i + Math.max(attempt - 1, 0)) % ALIGNMENTS.length], inline: i ? 'center' : 'nearest', behavior: 'instant' });
+    surface.scrollIntoView({
+      block: ALIGNMENTS[(i + Math.max(attempt - 1, 0)) % ALIGNMENTS.length], inline: i ? 'center' : 'nearest', behavior: 'instant',
+    });
     // Menus that close on scroll, and headers that appear on it, do so in the next frame.
     if (attempt || !hasNotMoved(rect, rect = surface.$getBoundingClientRect())) await nextFrame();
     noteScroll();
@@ -128,8 +147,14 @@ export async function findClickPoint(entry, attempt) {
 export function outOfFrame(frame, { x, y }) {
   let matrix = new DOMMatrix();
   for (let /** @type {Element | null} */ el = frame; el; el = drawnParent(el)) {
-    const { transform, rotate, scale, zoom } = getComputedStyle(el), [scaleX = 1, scaleY = scaleX] = scale === 'none' ? [] : scale.split(' ').map(Number);
-    matrix = new DOMMatrix().scale(Number(zoom) || 1).rotate(parseFloat(rotate) || 0).scale(scaleX, scaleY).multiply(new DOMMatrix(transform)).multiply(matrix);
+    const { transform, rotate, scale, zoom } = getComputedStyle(el);
+    const [scaleX = 1, scaleY = scaleX] = scale === 'none' ? [] : scale.split(' ').map(Number);
+    matrix = new DOMMatrix()
+      .scale(Number(zoom) || 1)
+      .rotate(parseFloat(rotate) || 0)
+      .scale(scaleX, scaleY)
+      .multiply(new DOMMatrix(transform))
+      .multiply(matrix);
   }
   const style = getComputedStyle(frame), rect = frame.$getBoundingClientRect();
   const dx = x + frame.clientLeft + parseFloat(style.paddingLeft) - frame.offsetWidth / 2;

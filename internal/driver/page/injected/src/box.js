@@ -64,7 +64,9 @@ export function pageBox() {
   const bodyStyle = getComputedStyle(document.body ?? el);
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? el;
   const left = (bodyStyle.direction === 'rtl' ? innerWidth - scrollWidth : 0) - scrollX;
-  const clip = { left, top: -scrollY, right: left + Math.max(scrollWidth, innerWidth), bottom: Math.max(scrollHeight, innerHeight) - scrollY };
+  const clip = {
+    left, top: -scrollY, right: left + Math.max(scrollWidth, innerWidth), bottom: Math.max(scrollHeight, innerHeight) - scrollY,
+  };
   defaultColor = bodyStyle.color;
   channels.clear();
   return { el, parent: null, style, display: 'block', shown: true, clip, absoluteClip: clip, scrolls: false };
@@ -93,7 +95,10 @@ export function enter(el, parent) {
   const opacity = style.opacity;
   if (opacity !== '1' && Number(opacity) < MIN_OPACITY) return null;
   /** @type {Box} */
-  const box = { el, parent, style, display, shown, clip: parent.clip, absoluteClip: parent.absoluteClip, scrolls: false, paint: undefined, showsText: undefined, textAt: undefined };
+  const box = {
+    el, parent, style, display, shown, clip: parent.clip, absoluteClip: parent.absoluteClip, scrolls: false, paint: undefined,
+    showsText: undefined, textAt: undefined,
+  };
   if (display !== 'inline' && display !== 'contents') applyClips(box);
   return box;
 }
@@ -108,9 +113,17 @@ function applyClips(box) {
   }
   if (style.filter === 'opacity(0)') box.clip = NOWHERE;
   const clipPath = style.clipPath, overflow = style.overflow;
-  if (clipPath !== 'none' && /^(inset\((5\d|[6-9]\d|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/.test(clipPath)) box.clip = NOWHERE;
+  if (clipPath !== 'none' && /^(inset\((5\d|[6-9]\d|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/.test(clipPath)) {
+    box.clip = NOWHERE;
+  }
   // A field or a picture clips only itself. The body's overflow is the viewport's, unless the body really scrolls.
-  if (overflow !== 'visible' && !(el instanceof HTMLInputElement || el instanceof HTMLImageElement) && (el !== document.body || box.parent?.style.overflow !== 'visible')) clipToOverflow(box);
+  if (
+    overflow !== 'visible' &&
+    !(el instanceof HTMLInputElement || el instanceof HTMLImageElement) &&
+    (el !== document.body || box.parent?.style.overflow !== 'visible')
+  ) {
+    clipToOverflow(box);
+  }
   if (position !== 'static') box.absoluteClip = box.clip;
 }
 

@@ -4,7 +4,8 @@ import { isVisible } from './box.js';
 import { closestDrawn } from './dom.js';
 import { takeSnapshot } from './snapshot.js';
 
-const BUSY_MARKS = '[aria-busy=true],progress,[role=progressbar],[class*=spinner i],[class*=loading i],[class*=loader i],[class*=skeleton i]';
+const BUSY_MARKS =
+  '[aria-busy=true],progress,[role=progressbar],[class*=spinner i],[class*=loading i],[class*=loader i],[class*=skeleton i]';
 const BUSY_WORDS = /\b(loading|please wait|one moment|redirecting)\b|ing\b.{0,30}(…|\.{3})$|加载|正在|稍[候后等]/i;
 const MAX_CHANGED = 40;
 const SHORT_TEXT = 80;
@@ -36,9 +37,11 @@ export function noteChanges(records) {
 /** The first line that the input brought, if it stands alone as a message does. It costs far less than a snapshot. */
 export function firstNewLine() {
   for (const el of reworded) {
-    const text = el instanceof HTMLElement && el.$textContent.length < 4 * SHORT_TEXT && isVisible(el) ? el.innerText.trim().split('\n')[0] : '';
+    const text =
+      el instanceof HTMLElement && el.$textContent.length < 4 * SHORT_TEXT && isVisible(el) ? el.innerText.trim().split('\n')[0] : '';
     const block = text && closestDrawn(el, outer => getComputedStyle(outer).display !== 'inline');
-    const line = block && block.$textContent.length < 50 * SHORT_TEXT && takeSnapshot(block).find(({ id, name }) => !id && name.includes(text));
+    const line =
+      block && block.$textContent.length < 50 * SHORT_TEXT && takeSnapshot(block).find(({ id, name }) => !id && name.includes(text));
     if (line) return line.name;
   }
   return '';
@@ -61,6 +64,7 @@ export function looksBusy(loaded) {
 
 /** Whether the document will soon give way to another address by itself. */
 export function refreshesSoon() {
-  const [, seconds] = /^\s*([\d.]+)\s*[;,]\s*\S/.exec(document.$querySelector('meta[http-equiv=refresh i]')?.$getAttribute('content') ?? '') ?? [];
+  const [, seconds] =
+    /^\s*([\d.]+)\s*[;,]\s*\S/.exec(document.$querySelector('meta[http-equiv=refresh i]')?.$getAttribute('content') ?? '') ?? [];
   return Number(seconds) <= SOON_SECONDS && performance.now() < (SOON_SECONDS + 2) * 1000;
 }

@@ -50,11 +50,15 @@ export function displayedTexts(wrapper) {
   const area = wrapper.$getBoundingClientRect(), range = new Range();
   /** @param {Element} el @returns {string[]} */
   const read = el => [...drawnChildren(el)].flatMap(node => {
-    if (node instanceof Element) return node.$matches('select,label,legend,button,style') || !node.$checkVisibility() && node.$localName !== 'slot' ? [] : read(node);
+    if (node instanceof Element) {
+      return node.$matches('select,label,legend,button,style') || !node.$checkVisibility() && node.$localName !== 'slot' ? [] : read(node);
+    }
     const text = node instanceof Text ? tidy(node.data) : '';
     if (!text || /^[×✕✖▾▼,]$/.test(text)) return [];
     range.selectNodeContents(node);
-    return isCentredIn(range.getBoundingClientRect(), area) && isVisible(el.$localName === 'slot' ? drawnParent(el) ?? el : el) ? [text] : [];
+    return isCentredIn(range.getBoundingClientRect(), area) && isVisible(el.$localName === 'slot' ? (drawnParent(el) ?? el) : el)
+      ? [text]
+      : [];
   });
   return read(wrapper);
 }
@@ -67,7 +71,9 @@ export function isBacking(el) {
 
 /** The combobox that is drawn in place of a backing field: around it, or next to it. @param {Element} backing */
 export function widgetFor(backing) {
-  const around = [backing.$nextElementSibling, backing.$previousElementSibling].flatMap(other => other ? [other, ...other.$querySelectorAll(COMBOBOXES)] : []);
+  const around = [backing.$nextElementSibling, backing.$previousElementSibling].flatMap(other =>
+    other ? [other, ...other.$querySelectorAll(COMBOBOXES)] : [],
+  );
   return closestDrawn(backing, el => el !== backing && el.$matches(COMBOBOXES)) ?? around.find(el => el.$matches(COMBOBOXES)) ?? null;
 }
 

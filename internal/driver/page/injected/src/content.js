@@ -80,8 +80,11 @@ function fieldText(el) {
 /** What an element says when it has no text. @param {Element} el @returns {string} */
 export function iconText(el) {
   /** @param {Element} icon */
-  const said = icon => tidy(icon.$getAttribute('aria-label') ?? '') || tooltip(icon) || tidy(icon.$querySelector(':scope>title')?.$textContent ?? '');
-  const inner = [...drawnChildren(el)].flatMap(child => child instanceof Element && getComputedStyle(child).display !== 'none' && iconText(child) || []);
+  const said = icon =>
+    tidy(icon.$getAttribute('aria-label') ?? '') || tooltip(icon) || tidy(icon.$querySelector(':scope>title')?.$textContent ?? '');
+  const inner = [...drawnChildren(el)].flatMap(
+    child => (child instanceof Element && getComputedStyle(child).display !== 'none' && iconText(child)) || [],
+  );
   return said(el) || inner.join(' ') || (el.$matches('svg,i,span') ? iconName(el) : '');
 }
 
@@ -90,10 +93,16 @@ function cleanHTML(box) {
   const { el } = box, tag = el.$localName;
   if (isFrame(box)) return `<div>${frameMarker(el)}</div>`;
   if (/^(svg|input|select|textarea|canvas|video|audio|object|iframe)$/.test(tag)) return '';
-  let attributes = el.$getAttributeNames().filter(name => KEPT_ATTRIBUTES.test(name)).map(name => ` ${name}="${escapeHTML(el.$getAttribute(name) ?? '')}"`).join('');
+  let attributes = el
+    .$getAttributeNames()
+    .filter(name => KEPT_ATTRIBUTES.test(name))
+    .map(name => ` ${name}="${escapeHTML(el.$getAttribute(name) ?? '')}"`)
+    .join('');
   if (el instanceof HTMLAnchorElement && /^(https?|mailto|tel):/.test(el.href)) attributes += ` href="${escapeHTML(el.href)}"`;
   if (el instanceof HTMLImageElement) {
-    return box.shown && /^http/.test(el.currentSrc || el.src) && el.width !== 1 ? `<img${attributes} src="${escapeHTML(el.currentSrc || el.src)}">` : '';
+    return box.shown && /^http/.test(el.currentSrc || el.src) && el.width !== 1
+      ? `<img${attributes} src="${escapeHTML(el.currentSrc || el.src)}">`
+      : '';
   }
   if (tag === 'br' || tag === 'hr') return `<${tag}>`;
   let inner = '';
@@ -110,7 +119,9 @@ export function visibleContent(el, format) {
 
 /** The parts of the head that say what an article is. */
 export function metadataHTML() {
-  return [...document.$querySelectorAll('head title,meta[name],meta[property],meta[itemprop],script[type="application/ld+json"]')].map(el => el.outerHTML).join('');
+  return [...document.$querySelectorAll('head title,meta[name],meta[property],meta[itemprop],script[type="application/ld+json"]')]
+    .map(el => el.outerHTML)
+    .join('');
 }
 
 /** @param {Element | null} el @param {boolean} clean */
@@ -130,5 +141,8 @@ export function outline(el, depth) {
   const nodes = [...drawnChildren(el)];
   const children = nodes.filter(node => node instanceof Element).filter(child => !child.$matches('script,style,noscript,template'));
   const own = depth > 0 ? nodes.map(node => node instanceof Text ? node.data : ' ').join('') : el.$textContent ?? '';
-  return { tag: el.$localName, role: el.$getAttribute('role') ?? '', text: tidy(own).slice(0, 100), children: depth > 0 ? children.map(child => outline(child, depth - 1)) : [] };
+  return {
+    tag: el.$localName, role: el.$getAttribute('role') ?? '', text: tidy(own).slice(0, 100),
+    children: depth > 0 ? children.map(child => outline(child, depth - 1)) : [],
+  };
 }

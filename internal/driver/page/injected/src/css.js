@@ -6,7 +6,10 @@ import { tidy } from './text.js';
 
 const OUR_PSEUDOS = /:(has-text|text-is|text)\(\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^)]*)\s*\)|:visible\b/g;
 
-/** Splits at the separators that stand outside quotes and brackets, and keeps them. @param {string} text @param {RegExp} separator a sticky one */
+/**
+ * Splits at the separators that stand outside quotes and brackets, and keeps them.
+ * @param {string} text @param {RegExp} separator a sticky one
+ */
 export function splitOutside(text, separator) {
   const parts = [''];
   let depth = 0, open = '';

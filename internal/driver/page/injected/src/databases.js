@@ -3,7 +3,8 @@
 /**
  * @typedef {{key?: unknown, keyEncoded?: unknown, value?: unknown, valueEncoded?: unknown}} SavedRecord
  * @typedef {{name: string, keyPath?: string, keyPathArray?: string[]}} Keyed
- * @typedef {Keyed & {autoIncrement: boolean, records: SavedRecord[], indexes: (Keyed & {multiEntry: boolean, unique: boolean})[]}} SavedStore
+ * @typedef {Keyed & {autoIncrement: boolean, records: SavedRecord[], indexes: (Keyed & {multiEntry: boolean,
+ *   unique: boolean})[]}} SavedStore
  * @typedef {{name: string, version: number, stores: SavedStore[]}} SavedDatabase
  */
 
@@ -81,9 +82,13 @@ function savedKeyPath({ name, keyPath }) {
 
 /** @param {IDBObjectStore} store @returns {Promise<SavedStore>} */
 async function readStore(store) {
-  const indexes = [...store.indexNames].map(name => store.index(name)).map(index => ({ ...savedKeyPath(index), multiEntry: index.multiEntry, unique: index.unique }));
+  const indexes = [...store.indexNames]
+    .map(name => store.index(name))
+    .map(index => ({ ...savedKeyPath(index), multiEntry: index.multiEntry, unique: index.unique }));
   const isCache = await answerTo(store.count()) > MAX_RECORDS;
-  const [keys, values] = isCache ? [[], []] : await Promise.all([answerTo(store.getAllKeys()), answerTo(/** @type {IDBRequest<unknown[]>} */ (store.getAll()))]);
+  const [keys, values] = isCache
+    ? [[], []]
+    : await Promise.all([answerTo(store.getAllKeys()), answerTo(/** @type {IDBRequest<unknown[]>} */ (store.getAll()))]);
   const records = values.flatMap((value, i) => {
     const key = store.keyPath !== null ? {} : isJSON(keys[i]) ? { key: keys[i] } : { keyEncoded: encode(keys[i]) };
     try {
@@ -101,7 +106,9 @@ export async function readDatabases() {
   for (const { name = '' } of await indexedDB.databases()) {
     const database = await answerTo(indexedDB.open(name));
     try {
-      const stores = await Promise.all([...database.objectStoreNames].map(store => readStore(database.transaction(store).objectStore(store))));
+      const stores = await Promise.all(
+        [...database.objectStoreNames].map(store => readStore(database.transaction(store).objectStore(store))),
+      );
       saved.push({ name, version: database.version, stores });
     } finally {
       database.close();
@@ -117,10 +124,15 @@ export async function restoreStorage(state) {
     const opening = indexedDB.open(name, version);
     opening.onupgradeneeded = () => {
       for (const saved of stores) {
-        const store = opening.result.createObjectStore(saved.name, { autoIncrement: saved.autoIncrement, keyPath: saved.keyPathArray ?? saved.keyPath });
+        const store = opening.result.createObjectStore(saved.name, {
+          autoIncrement: saved.autoIncrement, keyPath: saved.keyPathArray ?? saved.keyPath,
+        });
         for (const index of saved.indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? '', index);
         for (const record of saved.records) {
-          store.put('value' in record ? record.value : decode(record.valueEncoded), /** @type {IDBValidKey} */ (record.key ?? decode(record.keyEncoded)));
+          store.put(
+            'value' in record ? record.value : decode(record.valueEncoded),
+            /** @type {IDBValidKey} */ (record.key ?? decode(record.keyEncoded)),
+          );
         }
       }
     };

@@ -42,7 +42,8 @@ function traitsOf(el) {
 function structureOf(el) {
   const root = /** @type {Document} */ (el.$getRootNode()), steps = [];
   for (let at = /** @type {Element | null} */ (el); at; at = at.$parentElement) {
-    const tag = at.$localName, same = [...at.$parentNode?.$childNodes ?? []].filter(other => other instanceof Element && other.$localName === tag);
+    const tag = at.$localName;
+    const same = [...at.$parentNode?.$childNodes ?? []].filter(other => other instanceof Element && other.$localName === tag);
     steps.unshift(CSS.escape(tag) + (same.length > 1 ? `:nth-of-type(${same.indexOf(at) + 1})` : ''));
     if (steps.length > 2 && root.$querySelectorAll(steps.join('>')).length === 1) break;
   }
@@ -68,7 +69,14 @@ function ancestry(el) {
 /** The heading of a cell's column. @param {Element} el */
 function columnOf(el) {
   const cell = el.$closest('td,th'), head = cell?.$closest('table')?.rows[0];
-  if (!(cell instanceof HTMLTableCellElement) || !head || head === cell.$parentElement || head.cells.length !== cell.$parentElement?.$childElementCount) return '';
+  if (
+    !(cell instanceof HTMLTableCellElement) ||
+    !head ||
+    head === cell.$parentElement ||
+    head.cells.length !== cell.$parentElement?.$childElementCount
+  ) {
+    return '';
+  }
   const heading = head.cells[cell.cellIndex];
   return heading?.$matches('th,thead td') ? tidy(heading.innerText) : '';
 }
@@ -97,9 +105,15 @@ class Namesakes {
     let fork = 0;
     while (fork < mine.length && mine[fork] === theirs[fork]) fork++;
     const myBranch = mine[fork], theirBranch = theirs[fork];
-    const twoItems = myBranch && theirBranch && (theirs.slice(fork).some(el => el.$matches(ITEM)) && mine.slice(fork).some(el => el.$matches(ITEM)) ||
-      !myBranch.$matches('td') && myBranch.$className === theirBranch.$className && looksLike(myBranch, theirBranch) && myBranch.$childElementCount > 1 &&
-      myBranch.$firstElementChild?.$localName === theirBranch.$firstElementChild?.$localName);
+    const twoItems =
+      myBranch &&
+      theirBranch &&
+      ((theirs.slice(fork).some(el => el.$matches(ITEM)) && mine.slice(fork).some(el => el.$matches(ITEM))) ||
+        (!myBranch.$matches('td') &&
+          myBranch.$className === theirBranch.$className &&
+          looksLike(myBranch, theirBranch) &&
+          myBranch.$childElementCount > 1 &&
+          myBranch.$firstElementChild?.$localName === theirBranch.$firstElementChild?.$localName));
     if (!myBranch || twoItems || this.#held.has(theirBranch)) return '';
     return this.#held.get(mine[fork - 1]) === 1 ? 'own' : 'shared';
   }
@@ -143,7 +157,10 @@ class Namesakes {
       if (this.#bond(mine, line) === 'own') found.push({ line, place: at + 1 + i, own: true });
     }
     /** What a row begins with names it best; then a heading; then what comes just before. @param {typeof found[0]} text */
-    const order = ({ line, place }) => item && holds(item, line.el) ? place - at - 1000 : (line.role === 'heading' ? 0 : line.id ? 2000 : 1000) + (place < at ? at - place : 500 + place - at);
+    const order = ({ line, place }) =>
+      item && holds(item, line.el)
+        ? place - at - 1000
+        : (line.role === 'heading' ? 0 : line.id ? 2000 : 1000) + (place < at ? at - place : 500 + place - at);
     for (const { line, own } of found.sort((a, b) => order(a) - order(b))) {
       const texts = line.name.split(' | ').filter(text => text && text !== name && text.length <= MAX_CONTEXT_LENGTH);
       context.near.push(...texts);
@@ -151,7 +168,9 @@ class Namesakes {
       if (own && isTarget && this.#sharesCard(mine, line)) context.card.push(...texts);
       if (item && holds(item, line.el) && (!line.id || line.role === 'link')) context.item.push(...texts);
       if (item && holds(item, line.el) && /^(link|heading)$/.test(line.role)) context.titles.push(...texts);
-      if (own && line.role === 'heading' && !mine.findLast(outer => holds(outer, line.el))?.$matches('html,body,main')) context.under.push(...texts);
+      if (own && line.role === 'heading' && !mine.findLast(outer => holds(outer, line.el))?.$matches('html,body,main')) {
+        context.under.push(...texts);
+      }
     }
     return { ...context, columns: columnsOf(item, context.item) };
   }
@@ -185,11 +204,15 @@ function describeAll(subjects, lines, css, inContext, target) {
 function subjectsLike(wanted, lines) {
   const words = new Set(wordsIn(wanted.name ?? '')), name = wanted.name ?? '';
   /** @param {Element} el */
-  const sharesTrait = el => Object.entries(traitsOf(el)).some(([trait, value]) => value && value === Reflect.get(wanted, trait)) || !!wanted.css && el.$matches(wanted.css);
+  const sharesTrait = el =>
+    Object.entries(traitsOf(el)).some(([trait, value]) => value && value === Reflect.get(wanted, trait)) ||
+    (!!wanted.css && el.$matches(wanted.css));
   /** @type {Map<Element, Subject>} */
   const subjects = new Map();
   for (const [at, { el, id, role, name: shown, flags }] of lines.entries()) {
-    if (id && !(flags & LINE_FRAME) && (shown === name || wordsIn(shown).some(word => words.has(word)) || sharesTrait(el))) subjects.set(el, { el, role, name: shown, at, flags });
+    if (id && !(flags & LINE_FRAME) && (shown === name || wordsIn(shown).some(word => words.has(word)) || sharesTrait(el))) {
+      subjects.set(el, { el, role, name: shown, at, flags });
+    }
   }
   const marked = [
     wanted.css, wanted.id && '#' + CSS.escape(wanted.id), wanted.field && `[name="${CSS.escape(wanted.field)}"]`,
@@ -198,7 +221,9 @@ function subjectsLike(wanted, lines) {
   const plain = lines.filter(line => !line.id && name && line.name === name).map(line => line.el);
   for (const el of [...marked ? queryDeep(document, marked) : [], ...plain]) {
     const nested = () => [...subjects.values()].some(other => other.name === name && (holds(other.el, el) || holds(el, other.el)));
-    if (!subjects.has(el) && (isVisible(el) || el.$matches('[type=file],select,[type=checkbox],[type=radio]')) && !nested()) subjects.set(el, subjectOf(el, lines));
+    if (!subjects.has(el) && (isVisible(el) || el.$matches('[type=file],select,[type=checkbox],[type=radio]')) && !nested()) {
+      subjects.set(el, subjectOf(el, lines));
+    }
   }
   return subjects;
 }
@@ -222,7 +247,10 @@ export function describeWithRivals(el) {
   // same texts, a replay finds two that fit, and stops.
   const nearby = [...subjects.values()].filter(other => subjects.size < NEARBY_LINES || Math.abs(other.at - subject.at) < NEARBY_LINES);
   const candidates = describeAll(nearby, lines, css, other => other.name.toLowerCase() === subject.name.toLowerCase(), el);
-  return { key: identify(el).id, css, concealed: isConcealed(el), checked: /^(checkbox|switch)$/.test(subject.role) ? checkedState(el) === true : null, candidates };
+  return {
+    key: identify(el).id, css, concealed: isConcealed(el),
+    checked: /^(checkbox|switch)$/.test(subject.role) ? checkedState(el) === true : null, candidates,
+  };
 }
 
 /** Each element that a selector matches. Its key tells it from those of any other document too. @param {string} selector */

@@ -35,8 +35,14 @@ export function isOpen(el) {
 function optionLines(el) {
   const lists = [...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns'), el];
   const face = el.$matches(COMBOBOXES) ? wrapperOf(el) : null;
-  const lines = takeSnapshot(null).filter(line => line.el !== el && line.name && !/^(scrollable|img|combobox)$/.test(line.role) && !isTextControl(line.el) &&
-    !(face && holds(face, line.el) && isCentredIn(line.rect, face.$getBoundingClientRect())));
+  const lines = takeSnapshot(null).filter(
+    line =>
+      line.el !== el &&
+      line.name &&
+      !/^(scrollable|img|combobox)$/.test(line.role) &&
+      !isTextControl(line.el) &&
+      !(face && holds(face, line.el) && isCentredIn(line.rect, face.$getBoundingClientRect())),
+  );
   const declared = lines.filter(line => OPTION_ROLES.test(line.role)), fresh = lines.filter(line => !seenClosed.has(line.el));
   const groups = [
     declared.filter(line => lists.some(list => holds(list, line.el))), fresh.filter(line => declared.includes(line)), fresh,
@@ -65,9 +71,15 @@ export function findOption(el, wanted, loosely) {
   ];
   const found = tests.map(test => lines.filter(test)).find(group => group.length) ?? [];
   const option = found.length === 1 || found.every(line => line.name === found[0]?.name) ? found[0] : undefined;
-  const active = focused(), search = active && isTextControl(active) && !active.readOnly && (holds(el.$matches(COMBOBOXES) ? wrapperOf(el) : el, active) || !seenClosed.has(active)) ? active
-    // A click on the wrapper of ARIA 1.1 need not focus the input inside it.
-    : [...el.$querySelectorAll('input')].find(input => isTextControl(input) && !input.readOnly && !input.disabled && isVisible(input));
+  const active = focused();
+  const search =
+    active &&
+    isTextControl(active) &&
+    !active.readOnly &&
+    (holds(el.$matches(COMBOBOXES) ? wrapperOf(el) : el, active) || !seenClosed.has(active))
+      ? active
+      : // A click on the wrapper of ARIA 1.1 need not focus the input inside it.
+        [...el.$querySelectorAll('input')].find(input => isTextControl(input) && !input.readOnly && !input.disabled && isVisible(input));
   return {
     id: option ? identify(option.el).id : 0,
     label: option ? leadingText(option.el) || option.name : '',
@@ -77,15 +89,24 @@ export function findOption(el, wanted, loosely) {
   };
 }
 
-/** Whether the dropdown shows that choice already. In one that takes several, choosing it again would undo it. @param {Element} el @param {string} wanted */
+/**
+ * Whether the dropdown shows that choice already. In one that takes several, choosing it again would undo it.
+ * @param {Element} el @param {string} wanted
+ */
 export function holdsChoice(el, wanted) {
   const lower = tidy(wanted).toLowerCase();
-  return el.$matches(COMBOBOXES) && displayedTexts(wrapperOf(el)).some(text => [text, ...text.split(', ')].some(part => part.toLowerCase() === lower));
+  return (
+    el.$matches(COMBOBOXES) &&
+    displayedTexts(wrapperOf(el)).some(text => [text, ...text.split(', ')].some(part => part.toLowerCase() === lower))
+  );
 }
 
 /** A long list draws only the options near its scroll position. Says whether it moved. @param {Element} el */
 export function scrollOptions(el) {
-  const list = closestDrawn(optionLines(el)[0]?.el ?? null, outer => outer.scrollHeight > outer.clientHeight + 20 && getComputedStyle(outer).overflowY !== 'visible');
+  const list = closestDrawn(
+    optionLines(el)[0]?.el ?? null,
+    outer => outer.scrollHeight > outer.clientHeight + 20 && getComputedStyle(outer).overflowY !== 'visible',
+  );
   if (!list || list === document.body || list === document.documentElement) return false;
   const before = list.scrollTop;
   list.scrollBy({ top: list.clientHeight, behavior: 'instant' });
@@ -104,7 +125,14 @@ function isChosen(option) {
 export function showsChoice(el, option, label) {
   if (option?.$isConnected && isChosen(option) || holdsChoice(el, label)) return true;
   const lower = label.toLowerCase(), open = option !== undefined && isVisible(option);
-  if (isTextControl(el) && !open && el.value && (el.value.toLowerCase().includes(lower) || tidy(option ? deepText(option) : '').includes(el.value))) return true;
+  if (
+    isTextControl(el) &&
+    !open &&
+    el.value &&
+    (el.value.toLowerCase().includes(lower) || tidy(option ? deepText(option) : '').includes(el.value))
+  ) {
+    return true;
+  }
   const around = (el.$matches(COMBOBOXES) ? wrapperOf(el) : el).$parentElement?.$parentElement?.$parentElement ?? document.body;
   return takeSnapshot(null).some(line => !(option && holds(option, line.el)) && !OPTION_ROLES.test(line.role) &&
     (holds(el, line.el) || line.el.$contains(el) || holds(around, line.el) && !(open && isTextControl(line.el))) &&

@@ -32,7 +32,10 @@ function richText(el) {
   /** @param {Element} parent */
   const read = parent => {
     for (const node of parent.$childNodes) {
-      if (node instanceof Text && (node.data.trim() || !node.data.includes('\n') || getComputedStyle(parent).whiteSpace.startsWith('pre'))) {
+      if (
+        node instanceof Text &&
+        (node.data.trim() || !node.data.includes('\n') || getComputedStyle(parent).whiteSpace.startsWith('pre'))
+      ) {
         text += (breaks && text ? '\n' : '') + node.data;
         breaks = false;
       } else if (node instanceof HTMLBRElement) {

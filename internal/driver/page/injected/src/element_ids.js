@@ -100,7 +100,10 @@ export function lastKnown(id) {
 export function titleOf(el) {
   const line = entryByElement.get(el)?.line;
   if (line?.name) return lineTitle({ ...line, name: shorten(line.name, 60) });
-  const shown = el instanceof HTMLElement && !el.isContentEditable && el.$localName !== 'select' && !concealed.has(el) ? el.innerText.trim().split('\n')[0] : '';
+  const shown =
+    el instanceof HTMLElement && !el.isContentEditable && el.$localName !== 'select' && !concealed.has(el)
+      ? el.innerText.trim().split('\n')[0]
+      : '';
   const text = shorten(tidy(el.$getAttribute('aria-label') || shown || el.$getAttribute('name') || ''), 60);
   const hint = el.$getAttribute('id') ? '#' + el.$getAttribute('id') : el.$classList[0] ? '.' + el.$classList[0] : '';
   return (line?.role || controlRole(el) || el.$localName) + (text || hint ? ' ' + quote(text || shorten(hint, 40)) : '');
@@ -156,7 +159,8 @@ export function ownTexts(row, limit) {
   for (const root of row.$shadowRoot ? [row.$shadowRoot, row] : [row]) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     for (let node; texts.length < limit && (node = walker.nextNode());) {
-      const text = node.nodeValue?.trim(), control = text && node.$parentElement?.$closest('button,select,textarea,style,[role=button],[role=combobox],[contenteditable]');
+      const text = node.nodeValue?.trim();
+      const control = text && node.$parentElement?.$closest('button,select,textarea,style,[role=button],[role=combobox],[contenteditable]');
       if (text && !(control && control !== row && root.$contains(control))) texts.push(text);
     }
   }
@@ -166,7 +170,16 @@ export function ownTexts(row, limit) {
 /** @param {Entry} was @param {string} label @param {string | null} href @param {Element | null} row @param {string} rowText */
 function isSame(was, label, href, row, rowText) {
   // A message that comes or goes can make another ancestor look like the row.
-  if (row && was.row && (row === was.row || !was.row.$contains(was.el)) && rowText !== was.rowText && standsForRow(was, row) && !isSameRow(row, was.rowText)) return false;
+  if (
+    row &&
+    was.row &&
+    (row === was.row || !was.row.$contains(was.el)) &&
+    rowText !== was.rowText &&
+    standsForRow(was, row) &&
+    !isSameRow(row, was.rowText)
+  ) {
+    return false;
+  }
   if (label === was.label) return href === was.href || was === actedOn && !row;
   if (href !== was.href) return false;
   if (isField(was.role) || isToggle(was.role)) return hasPhrase(label, was.label, 0) === 0 || hasPhrase(was.label, label, 0) === 0;
@@ -188,9 +201,13 @@ function standsForRow(entry, row) {
   const { el } = entry;
   if (row === el || row.$matches('li,tr,article,[role=row],[role=listitem],[role=article]')) return true;
   const name = entry.line?.name;
-  if (name && (isField(entry.role) || isToggle(entry.role))) return [...entryById.values()].some(other => other !== entry && other.line?.name === name && other.role === entry.role);
+  if (name && (isField(entry.role) || isToggle(entry.role))) {
+    return [...entryById.values()].some(other => other !== entry && other.line?.name === name && other.role === entry.role);
+  }
   if (row.$getRootNode() !== el.$getRootNode()) return true;
-  const others = [...row.$parentElement?.$querySelectorAll(':scope>*') ?? []].filter(other => other !== row && looksLike(row, other)).slice(0, 20);
+  const others = [...(row.$parentElement?.$querySelectorAll(':scope>*') ?? [])]
+    .filter(other => other !== row && looksLike(row, other))
+    .slice(0, 20);
   const peers = others.flatMap(other => [...other.$querySelectorAll(el.$localName)]);
   return entry === actedOn ? peers.some(peer => peer.$textContent === el.$textContent) : peers.length > 0;
 }
@@ -201,7 +218,9 @@ function standsForRow(entry, row) {
  * @param {Element} row @param {string} before
  */
 function isSameRow(row, before) {
-  const neighbours = [row.$previousElementSibling, row.$nextElementSibling].flatMap(other => other && looksLike(row, other) ? [ownTexts(other, 8)] : []);
+  const neighbours = [row.$previousElementSibling, row.$nextElementSibling].flatMap(other =>
+    other && looksLike(row, other) ? [ownTexts(other, 8)] : [],
+  );
   const texts = ownTexts(row, 8), now = textOfRow(row);
   let from = 0, counted = false;
   for (const [i, text] of texts.entries()) {

@@ -8,15 +8,20 @@ import { isConcealed } from './roles.js';
 /** @typedef {import('./box.js').Box} Box */
 
 /** What a site repeats on every page would make them all alike. A header with the main heading is the page's own. */
-const LANDMARKS = 'nav,[role=navigation],[role=banner],[role=contentinfo],:is(header:not(:has(h1)),footer):not(:is(main,article,section) *)';
+const LANDMARKS =
+  'nav,[role=navigation],[role=banner],[role=contentinfo],:is(header:not(:has(h1)),footer):not(:is(main,article,section) *)';
 const MIN_PASSWORD_LENGTH = 4;
 
 /** Go extracts each frame separately. @param {Box} box */
-const isUnreadable = ({ el, style }) => el.$matches('iframe,frame') || /^(disc|circle|square)$/.test(style.getPropertyValue('-webkit-text-security'));
+const isUnreadable = ({ el, style }) =>
+  el.$matches('iframe,frame') || /^(disc|circle|square)$/.test(style.getPropertyValue('-webkit-text-security'));
 
 /** @param {number} limit */
 export function extractText(limit) {
-  const passwords = [...document.$querySelectorAll('input')].filter(isConcealed).map(field => field.value).filter(value => value.length >= MIN_PASSWORD_LENGTH);
+  const passwords = [...document.$querySelectorAll('input')]
+    .filter(isConcealed)
+    .map(field => field.value)
+    .filter(value => value.length >= MIN_PASSWORD_LENGTH);
   /** A page may repeat a password outside its field. @param {string} text */
   const masked = text => passwords.reduce((rest, password) => rest.replaceAll(password, '***'), text).slice(0, limit).toWellFormed();
   const isDrawn = window === window.top || innerWidth > 1 && innerHeight > 1;

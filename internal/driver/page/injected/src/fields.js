@@ -16,12 +16,24 @@ export function fieldOf(el) {
   const editor = codeEditorOf(el);
   if (editor) return editor;
   if (isBacking(el)) return widgetFor(el) ?? el;
-  if (el.$matches(`${EDITABLE},${COMBOBOXES},[role=slider]`) || el instanceof HTMLElement && el.isContentEditable || isToggle(controlRole(el))) return el;
+  if (
+    el.$matches(`${EDITABLE},${COMBOBOXES},[role=slider]`) ||
+    (el instanceof HTMLElement && el.isContentEditable) ||
+    isToggle(controlRole(el))
+  ) {
+    return el;
+  }
   const control = el.$closest('label')?.control ?? el.$parentElement?.$closest(COMBOBOXES);
   if (control) return fieldOf(control);
   // A label that is tied to nothing means the one field in its group.
-  for (let /** @type {Element | null} */ group = el, height = 0; group && group !== document.body && height < (el.$closest('label') ? 4 : 1); group = group.$parentElement, height++) {
-    const fields = queryDeep(group, `${EDITABLE},${COMBOBOXES},[role=slider]`).filter(field => field.$checkVisibility() && !isBacking(field));
+  for (
+    let /** @type {Element | null} */ group = el, height = 0;
+    group && group !== document.body && height < (el.$closest('label') ? 4 : 1);
+    group = group.$parentElement, height++
+  ) {
+    const fields = queryDeep(group, `${EDITABLE},${COMBOBOXES},[role=slider]`).filter(
+      field => field.$checkVisibility() && !isBacking(field),
+    );
     const [first, second] = new Set(fields.map(field => codeEditorOf(field) ?? field.$parentElement?.$closest(COMBOBOXES) ?? field));
     if (first) return second ? el : first;
   }
@@ -37,7 +49,11 @@ export function kindOf(el) {
   if (el instanceof HTMLElement && el.isContentEditable) return 'rich';
   const role = controlRole(el);
   if (role === 'slider') return 'slider';
-  return isToggle(role) || el.$hasAttribute('aria-pressed') ? 'toggle' : role === 'combobox' || el.$hasAttribute('aria-haspopup') ? 'dropdown' : 'other';
+  return isToggle(role) || el.$hasAttribute('aria-pressed')
+    ? 'toggle'
+    : role === 'combobox' || el.$hasAttribute('aria-haspopup')
+      ? 'dropdown'
+      : 'other';
 }
 
 /** @param {Element} el */
@@ -99,7 +115,9 @@ export function setFormatted(el, value) {
   if (el.type === 'range' && (!value.trim() || Number(trial.value) !== Number(value))) {
     return `takes a number from ${Number(el.min || 0)} to ${Number(el.max || 100)} in steps of ${Number(el.step) || 1}`;
   }
-  if (value && !trial.value || el.type === 'color' && trial.value !== value.toLowerCase()) return `takes a value of the form ${FORMATS[el.type] ?? ''}`;
+  if (value && !trial.value || el.type === 'color' && trial.value !== value.toLowerCase()) {
+    return `takes a value of the form ${FORMATS[el.type] ?? ''}`;
+  }
   el.value = value;
   announceChange(el);
   return '';
@@ -111,7 +129,8 @@ export function setFormatted(el, value) {
  * @param {HTMLSelectElement} el @param {string[]} wanted @param {boolean} byKey
  */
 export function chooseOptions(el, wanted, byKey) {
-  const options = [...el.options], usable = options.filter(option => !option.$matches(':disabled') && !option.hidden && option.style.display !== 'none');
+  const options = [...el.options];
+  const usable = options.filter(option => !option.$matches(':disabled') && !option.hidden && option.style.display !== 'none');
   if (wanted.length > 1 && !el.multiple) return { refusal: 'takes one option, not several' };
   /** @type {HTMLOptionElement[]} */
   const chosen = [];
@@ -149,7 +168,8 @@ export function fileInputOf(el) {
  * @param {Element} el
  */
 export function submitButtonOf(el) {
-  const form = el.$closest('form'), controls = form ? queryDeep(document, 'button,input').filter(control => /** @type {HTMLButtonElement} */ (control).form === form) : [];
+  const form = el.$closest('form'),
+    controls = form ? queryDeep(document, 'button,input').filter(control => /** @type {HTMLButtonElement} */ (control).form === form) : [];
   const buttons = controls.filter(button => /^(submit|image)$/.test(/** @type {HTMLButtonElement} */ (button).type) && isVisible(button));
   const declared = buttons.filter(button => button.$hasAttribute('type')), usable = buttons.filter(button => !button.$matches(':disabled'));
   const only = [buttons, declared, usable].find(group => group.length === 1)?.[0];
@@ -160,7 +180,12 @@ export function submitButtonOf(el) {
 export function complaintsAbout(field) {
   const form = field.$isConnected ? field.$closest('form') : null;
   return (form ? queryDeep(form, '[aria-invalid=true]') : []).filter(el => el.$checkVisibility()).slice(0, 5).map(el => {
-    const message = tidy([...referenced(el, 'aria-errormessage'), ...referenced(el, 'aria-describedby')].filter(isVisible).map(note => note.$textContent).join(' '));
+    const message = tidy(
+      [...referenced(el, 'aria-errormessage'), ...referenced(el, 'aria-describedby')]
+        .filter(isVisible)
+        .map(note => note.$textContent)
+        .join(' '),
+    );
     return `${titleOf(el)} ${message ? quote(shorten(message, 150)) : 'is marked invalid'}`;
   });
 }

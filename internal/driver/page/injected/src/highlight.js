@@ -21,8 +21,10 @@ export function highlight(numbered) {
     if (!el) continue;
     const { left, top, width, height } = surfaceOf(el).$getBoundingClientRect(), color = `hsl(${number * 67 % 360} 85% 33%)`;
     const box = root.appendChild(document.createElement('div')), label = box.appendChild(document.createElement('span'));
-    box.style.cssText = `position:absolute;left:${left + scrollX}px;top:${top + scrollY}px;width:${width}px;height:${height}px;outline:2px solid ${color}`;
-    label.style.cssText = `position:absolute;left:-2px;top:${top < 14 ? 0 : -14}px;padding:0 2px;font:bold 11px/13px sans-serif;color:#fff;background:${color}`;
+    box.style.cssText = `position:absolute;left:${left + scrollX}px;top:${top + scrollY}px;width:${width}px;height:${height}px;` +
+      `outline:2px solid ${color}`;
+    label.style.cssText = `position:absolute;left:-2px;top:${top < 14 ? 0 : -14}px;padding:0 2px;` +
+      `font:bold 11px/13px sans-serif;color:#fff;background:${color}`;
     label.$textContent = String(number);
   }
   document.documentElement.append(overlay);

@@ -44,7 +44,10 @@ class InputMonitor {
     }, { signal: this.#listeners.signal });
     // The browser tells of a download only once its server has answered.
     const history = /** @type {EventTarget | undefined} */ (Reflect.get(window, 'navigation'));
-    on(history instanceof EventTarget ? [history] : [], 'navigate', event => this.downloads ||= Reflect.get(event, 'downloadRequest') !== null);
+    on(
+      history instanceof EventTarget ? [history] : [], 'navigate',
+      event => (this.downloads ||= Reflect.get(event, 'downloadRequest') !== null),
+    );
     if (!target) return;
     for (const type of ['pointermove', 'mousemove']) on([window], type, event => this.hovered = reaches(target, hitTargetOf(event)));
     if (guards) for (const type of PRESS_EVENTS) on([window], type, event => this.#guard(target, event));
@@ -77,7 +80,10 @@ class InputMonitor {
       id: identify(field).id, title: titleOf(field), reason: quote(shorten(tidy(field.validationMessage), 150)),
     }));
     const { press, hovered, keyed, dropped, downloads } = this;
-    return { press, hovered, keyed, dropped, downloads, ignoresBodies: ignoresBodies(), edited: this.edited.size > 0, takesDrop: !!this.dragOver?.defaultPrevented, invalid };
+    return {
+      press, hovered, keyed, dropped, downloads, ignoresBodies: ignoresBodies(), edited: this.edited.size > 0,
+      takesDrop: !!this.dragOver?.defaultPrevented, invalid,
+    };
   }
 }
 

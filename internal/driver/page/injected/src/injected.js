@@ -12,7 +12,9 @@ import { adoptRoots, elementAt, focused } from './dom.js';
 import { beforeOpening, findOption, holdsChoice, isOpen, scrollOptions, showsChoice } from './dropdown.js';
 import { copyFrom, pasteInto } from './editors.js';
 import { identify, lastKnown, liveEntry, noteAction, titleOf } from './element_ids.js';
-import { chooseOptions, complaintsAbout, fieldOf, fileInputOf, isReadOnly, kindOf, setFormatted, submitButtonOf, takeFocus, typedValue, valueOf } from './fields.js';
+import {
+  chooseOptions, complaintsAbout, fieldOf, fileInputOf, isReadOnly, kindOf, setFormatted, submitButtonOf, takeFocus, typedValue, valueOf,
+} from './fields.js';
 import { highlight } from './highlight.js';
 import { currentMonitor, startMonitor, stopMonitor } from './hit_target.js';
 import { cssOf, factsOf, kindSelector, outerOf, showMarkers, xpathOf, xpathTag } from './inspect.js';
@@ -65,7 +67,8 @@ async function prepare(id, need, attempt) {
   if ('problem' in point) return { title, ...point };
   noteAction(entry);
   startMonitor(el, !!need.press && !need.force);
-  const problem = need.focus && (takeFocus(el, need.focus === 'all') || need.edit && isReadOnly(el) && 'is read-only; if it has a picker, click it');
+  const problem =
+    need.focus && (takeFocus(el, need.focus === 'all') || (need.edit && isReadOnly(el) && 'is read-only; if it has a picker, click it'));
   if (problem) return { title, problem };
   const kind = kindOf(el);
   return { title, ...point, kind, value: kind === 'other' || kind === 'dropdown' ? '' : valueOf(el), concealed: isConcealed(el) };
@@ -73,7 +76,9 @@ async function prepare(id, need, attempt) {
 
 /** @param {number} id */
 function detailsOf(id) {
-  const el = lastKnown(id), names = el?.$getAttributeNames().filter(name => name !== 'class' && name !== 'style' && !(name === 'value' && isConcealed(el))) ?? [];
+  const el = lastKnown(id);
+  const names =
+    el?.$getAttributeNames().filter(name => name !== 'class' && name !== 'style' && !(name === 'value' && isConcealed(el))) ?? [];
   return { tag: el?.$localName, attrs: Object.fromEntries(names.map(name => [name, el?.$getAttribute(name)?.slice(0, 200)])) };
 }
 
@@ -95,7 +100,8 @@ export function install(channel) {
       if (markers) showMarkers(lines, markers);
       return `${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
     },
-    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness: stopMonitor, setOnWhite, webStorage, request,
+    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness: stopMonitor, setOnWhite,
+    webStorage, request,
     title: () => document.title,
     pixelRatio: () => devicePixelRatio,
     element: actedElement,
@@ -119,7 +125,9 @@ export function install(channel) {
     /** @param {number} limit @param {boolean} loaded */
     async rest(limit, loaded) {
       const press = currentMonitor()?.press;
-      if (!press || press === 'hit') await rest(limit, loaded, press === 'hit' && !currentMonitor()?.edited.size && !focused()?.$matches('input,textarea,select'));
+      if (!press || press === 'hit') {
+        await rest(limit, loaded, press === 'hit' && !currentMonitor()?.edited.size && !focused()?.$matches('input,textarea,select'));
+      }
       return currentMonitor()?.report();
     },
     /** @param {number} id @param {import('./actionability.js').Point} point @param {boolean} check */
@@ -145,8 +153,11 @@ export function install(channel) {
       const el = fieldOf(elementFor(id)), entry = identify(el), suggests = entry.role === 'combobox' && kindOf(el) === 'line';
       // Where the choice is shown beside the input, what is typed is only a search.
       const searches = suggests && !!entry.line?.state.startsWith(' text=');
-      return { id: entry.id, face: searches ? displayedTexts(wrapperOf(el)).join(', ') : '', suggests, searches, inForm: !!el.$closest('form'), clamps: el.$getAttribute('role') === 'spinbutton',
-        kind: suggests && (isReadOnly(el) || !isVisible(el)) ? 'dropdown' : kindOf(el), title: titleOf(el), concealed: isConcealed(el), value: kindOf(el) === 'toggle' ? valueOf(el) : '' };
+      return {
+        id: entry.id, face: searches ? displayedTexts(wrapperOf(el)).join(', ') : '', suggests, searches, inForm: !!el.$closest('form'),
+        clamps: el.$getAttribute('role') === 'spinbutton', kind: suggests && (isReadOnly(el) || !isVisible(el)) ? 'dropdown' : kindOf(el),
+        title: titleOf(el), concealed: isConcealed(el), value: kindOf(el) === 'toggle' ? valueOf(el) : '',
+      };
     },
     /** @param {number} id */
     read(id) {
@@ -158,7 +169,8 @@ export function install(channel) {
     holdsChoice: (/** @type {number} */ id, /** @type {string} */ text) => holdsChoice(actedElement(id), text),
     refocus: (/** @type {number} */ id, /** @type {boolean} */ all) => takeFocus(actedElement(id), all),
     conceal: (/** @type {number} */ id) => void concealed.add(elementFor(id)),
-    setFormatted: (/** @type {number} */ id, /** @type {string} */ value) => setFormatted(/** @type {HTMLInputElement} */ (actedElement(id)), value),
+    setFormatted: (/** @type {number} */ id, /** @type {string} */ value) =>
+      setFormatted(/** @type {HTMLInputElement} */ (actedElement(id)), value),
     choose: (/** @type {number} */ id, /** @type {string[]} */ wanted, /** @type {boolean} */ byKey) =>
       chooseOptions(/** @type {HTMLSelectElement} */ (actedElement(id)), wanted, byKey),
     paste: (/** @type {number} */ id, /** @type {string} */ text) => pasteInto(actedElement(id), text),
@@ -170,10 +182,12 @@ export function install(channel) {
     },
 
     beforeOpening: (/** @type {number} */ id) => beforeOpening(elementFor(id)),
-    findOption: (/** @type {number} */ id, /** @type {string} */ text, /** @type {boolean} */ loosely) => findOption(actedElement(id), text, loosely),
+    findOption: (/** @type {number} */ id, /** @type {string} */ text, /** @type {boolean} */ loosely) =>
+      findOption(actedElement(id), text, loosely),
     isOpen: (/** @type {number} */ id) => isOpen(actedElement(id)),
     scrollOptions: (/** @type {number} */ id) => scrollOptions(actedElement(id)),
-    showsChoice: (/** @type {number} */ id, /** @type {number} */ option, /** @type {string} */ label) => showsChoice(actedElement(id), lastKnown(option), label),
+    showsChoice: (/** @type {number} */ id, /** @type {number} */ option, /** @type {string} */ label) =>
+      showsChoice(actedElement(id), lastKnown(option), label),
 
     /** @param {number} id */
     uploadRoute(id) {
@@ -192,10 +206,15 @@ export function install(channel) {
       return scrollPane(id ? elementFor(id) : null, sideways, pixels, screens);
     },
 
-    content: (/** @type {number} */ id, /** @type {'text' | 'html'} */ format) => visibleContent(id ? elementFor(id) : document.documentElement, format),
+    content: (/** @type {number} */ id, /** @type {'text' | 'html'} */ format) =>
+      visibleContent(id ? elementFor(id) : document.documentElement, format),
     source: (/** @type {number} */ id, /** @type {boolean} */ clean) => sourceHTML(id ? elementFor(id) : null, clean),
-    outline: (/** @type {number} */ id, /** @type {number} */ depth) => outline(id ? elementFor(id) : document.body ?? document.documentElement, depth),
-    links: () => takeSnapshot(null).flatMap(({ el, name }) => el instanceof HTMLAnchorElement && el.href && el.$hasAttribute('href') ? [{ text: name, href: el.href }] : []),
+    outline: (/** @type {number} */ id, /** @type {number} */ depth) =>
+      outline(id ? elementFor(id) : (document.body ?? document.documentElement), depth),
+    links: () =>
+      takeSnapshot(null).flatMap(({ el, name }) =>
+        el instanceof HTMLAnchorElement && el.href && el.$hasAttribute('href') ? [{ text: name, href: el.href }] : [],
+      ),
     /** @param {number} id @param {string} rows a selector that may match each row @param {string} signature */
     table(id, rows, signature) {
       const scope = id ? elementFor(id) : document.documentElement;

@@ -19,7 +19,8 @@ const STATE_CLASSES = /^(is-|has-)|active|selected|hover|focus|open|current|chec
 export const outerOf = el => el.$parentElement ?? (el.$parentNode instanceof ShadowRoot ? el.$parentNode.host : null);
 
 /** @param {Element} el */
-const siblingsLike = el => [...el.$parentNode?.$childNodes ?? []].filter(other => other instanceof Element && other.$localName === el.$localName);
+const siblingsLike = el =>
+  [...(el.$parentNode?.$childNodes ?? [])].filter(other => other instanceof Element && other.$localName === el.$localName);
 
 /** The tag, with its stable classes. @param {Element} el */
 export function kindSelector(el) {
@@ -53,7 +54,9 @@ export const xpathTag = el => el instanceof HTMLElement && !el.$localName.includ
 export function xpathOf(el) {
   if (el.$getRootNode() !== document) return '';
   const id = el.$getAttribute('id'), same = siblingsLike(el);
-  if (id && !GENERATED.test(id) && !id.includes('"') && document.$querySelectorAll('#' + CSS.escape(id)).length === 1) return `//*[@id="${id}"]`;
+  if (id && !GENERATED.test(id) && !id.includes('"') && document.$querySelectorAll('#' + CSS.escape(id)).length === 1) {
+    return `//*[@id="${id}"]`;
+  }
   return `${el.$parentElement ? xpathOf(el.$parentElement) : ''}/${xpathTag(el)}${same.length > 1 ? `[${same.indexOf(el) + 1}]` : ''}`;
 }
 
@@ -62,8 +65,10 @@ export function factsOf(el, withSelector) {
   const { x, y, width, height } = surfaceOf(el).$getBoundingClientRect(), entry = identify(el);
   const said = el instanceof HTMLElement && !isConcealed(el) ? el.innerText : '';
   return {
-    key: entry.id, tag: el.$localName, role: entry.role, text: shorten(entry.line?.name || tidy(said || el.$getAttribute('aria-label') || ''), 100),
-    id: el.$getAttribute('id') ?? '', class: el.$getAttribute('class') ?? '', type: el.$getAttribute('type') ?? '', placeholder: el.$getAttribute('placeholder') ?? '',
+    key: entry.id, tag: el.$localName, role: entry.role,
+    text: shorten(entry.line?.name || tidy(said || el.$getAttribute('aria-label') || ''), 100),
+    id: el.$getAttribute('id') ?? '', class: el.$getAttribute('class') ?? '', type: el.$getAttribute('type') ?? '',
+    placeholder: el.$getAttribute('placeholder') ?? '',
     href: el instanceof HTMLAnchorElement ? el.href : '', visible: isVisible(surfaceOf(el)), disabled: isDisabled(el),
     box: { x, y, width, height }, css: withSelector ? cssOf(el) : '',
   };

@@ -18,7 +18,12 @@ function standsBeside({ rect: text, el }, { rect: field }, after) {
   const sameRow = text.top < field.bottom && text.bottom > field.top;
   if (after) return sameRow && text.left >= field.left && text.left - field.right < 60;
   if (sameRow) return text.left <= field.right;
-  return field.top - text.bottom < (el.$closest('label,th,td,dt') ? 40 : 22) && field.top >= text.top && text.left < field.right && text.right > field.left - 20;
+  return (
+    field.top - text.bottom < (el.$closest('label,th,td,dt') ? 40 : 22) &&
+    field.top >= text.top &&
+    text.left < field.right &&
+    text.right > field.left - 20
+  );
 }
 
 /**
@@ -33,8 +38,9 @@ export function pairLabels(lines, unnamed) {
     if (fallback !== undefined) field.name = nearbyLabel(field, before, after, fallback);
     const name = bareLabel(field.name);
     if (!name) continue;
-    if (before?.role === 'clickable' && bareLabel(before.name) === name && field.role === 'combobox') Object.assign(before, { role: '', name: '', id: 0 });
-    else if (isPlainText(before) && bareLabel(before.name) === name) before.name = '';
+    if (before?.role === 'clickable' && bareLabel(before.name) === name && field.role === 'combobox') {
+      Object.assign(before, { role: '', name: '', id: 0 });
+    } else if (isPlainText(before) && bareLabel(before.name) === name) before.name = '';
     else if (isPlainText(after) && bareLabel(after.name) === name) after.name = '';
   }
   return lines.filter(line => line.role !== '' || line.name !== '');
@@ -42,7 +48,9 @@ export function pairLabels(lines, unnamed) {
 
 /** @param {Line} field @param {Line | undefined} before @param {Line | undefined} after @param {string} fallback */
 function nearbyLabel(field, before, after, fallback) {
-  if (isToggle(field.role) && before?.id && before.el.$contains(field.el) && !isPlainText(after)) return before.name.split(' | ')[0] ?? fallback;
+  if (isToggle(field.role) && before?.id && before.el.$contains(field.el) && !isPlainText(after)) {
+    return before.name.split(' | ')[0] ?? fallback;
+  }
   const placeholder = field.el.$getAttribute('placeholder');
   for (const text of isToggle(field.role) ? [after, before] : [before]) {
     if (!isPlainText(text) || !standsBeside(text, field, text === after)) continue;

@@ -22,7 +22,8 @@ const heldElements = [];
 function wordingTest(wording) {
   if (!wording) return () => true;
   const wanted = tidy(wording.text), pattern = wording.regexp && new RegExp(wording.text, wording.flags?.replace(/[gy]/g, ''));
-  return text => pattern ? pattern.test(tidy(text)) : wording.exact ? tidy(text) === wanted : tidy(text).toLowerCase().includes(wanted.toLowerCase());
+  return text =>
+    pattern ? pattern.test(tidy(text)) : wording.exact ? tidy(text) === wanted : tidy(text).toLowerCase().includes(wanted.toLowerCase());
 }
 
 /** @param {Element} el */
@@ -35,8 +36,12 @@ const locatorText = el => isPushInput(el) ? el.$getAttribute('value') ?? '' : de
 const hasRole = (el, role) => (el.$getAttribute('role') || controlRole(el) || (el.$matches(ROLE_TAGS[role] ?? ':not(*)') && role)) === role;
 
 /** @param {Element} el @param {string} role */
-const accessibleName = (el, role) => givenName(el, true) || (isPushInput(el) ? locatorText(el) : isField(role) ? '' : spokenText(el).trim()) ||
-  tooltip(el) || el.$getAttribute('placeholder') || '';
+const accessibleName = (el, role) =>
+  givenName(el, true) ||
+  (isPushInput(el) ? locatorText(el) : isField(role) ? '' : spokenText(el).trim()) ||
+  tooltip(el) ||
+  el.$getAttribute('placeholder') ||
+  '';
 
 /** @param {Document | Element} scope @param {LocatorStep} step */
 function searchBelow(scope, { kind, value = '', wording }) {
@@ -49,7 +54,9 @@ function searchBelow(scope, { kind, value = '', wording }) {
     case 'attribute': return queryDeep(scope, `[${value}]`).filter(el => fits(el.$getAttribute(value) ?? ''));
     default: {
       const saying = new Set([...scope instanceof Element ? [scope] : [], ...all()].filter(el => fits(locatorText(el))));
-      for (const el of [...saying]) saying.delete(/** @type {Element} */ (el.$parentElement ?? /** @type {ShadowRoot} */ (el.$parentNode).host));
+      for (const el of [...saying]) {
+        saying.delete(/** @type {Element} */ (el.$parentElement ?? /** @type {ShadowRoot} */ (el.$parentNode).host));
+      }
       return [...saying];
     }
   }

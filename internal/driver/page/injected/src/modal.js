@@ -30,7 +30,9 @@ function hasBackdrop(dialog) {
  */
 export function markBlocked(lines, dialogs) {
   const view = viewport();
-  const dialog = dialogs.findLast(line => overlaps(line.rect, view) && isOnTop(line) && (line.el.$matches(':modal') || hasBackdrop(line.el)));
+  const dialog = dialogs.findLast(
+    line => overlaps(line.rect, view) && isOnTop(line) && (line.el.$matches(':modal') || hasBackdrop(line.el)),
+  );
   const start = dialog ? lines.indexOf(dialog) : -1;
   if (!dialog || start < 0) return;
   let end = start + 1;

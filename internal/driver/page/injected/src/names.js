@@ -56,11 +56,14 @@ export function givenName(el, labelable) {
 
 /** @param {Element} el */
 export function tooltip(el) {
-  const attribute = el.$getAttributeNames().find(name => /^(title|alt|data-(original-title|tooltip|tooltip-content|tip|title))$/.test(name) && el.$getAttribute(name));
+  const attribute = el
+    .$getAttributeNames()
+    .find(name => /^(title|alt|data-(original-title|tooltip|tooltip-content|tip|title))$/.test(name) && el.$getAttribute(name));
   return attribute ? tidy(el.$getAttribute(attribute) ?? '') : '';
 }
 
-const ICON_CLASS = /(?:^|\s)(?:octicon|fa|bi|mdi|lucide|glyphicon|anticon|el-icon|icon|ti|ri|feather|codicon)-(?!(?:solid|regular|light|brands|fw|lg|sm|\dx)\b)([a-z][\w-]*)/;
+const ICON_SETS = 'octicon|fa|bi|mdi|lucide|glyphicon|anticon|el-icon|icon|ti|ri|feather|codicon';
+const ICON_CLASS = new RegExp(String.raw`(?:^|\s)(?:${ICON_SETS})-(?!(?:solid|regular|light|brands|fw|lg|sm|\dx)\b)([a-z][\w-]*)`);
 
 /** What an icon with no label shows, as far as its class or its file tells. @param {Element} el */
 export function iconName(el) {

@@ -38,8 +38,11 @@ export async function request(address, method, headers, text, inBase64, timeout 
   try {
     const body = inBase64 && text ? Uint8Array.from(atob(text), c => c.charCodeAt(0)) : text;
     const response = await fetch(address, { method, headers, body, credentials: 'include', signal: AbortSignal.timeout(timeout) });
-    const answer = { status: response.status, statusText: response.statusText, url: response.url, headers: Object.fromEntries(response.headers) };
-    const whole = await startOf(response), bytes = new Uint8Array(await whole.slice(0, MAX_BODY_SIZE).arrayBuffer()), cut = whole.size > MAX_BODY_SIZE;
+    const answer = {
+      status: response.status, statusText: response.statusText, url: response.url, headers: Object.fromEntries(response.headers),
+    };
+    const whole = await startOf(response), bytes = new Uint8Array(await whole.slice(0, MAX_BODY_SIZE).arrayBuffer());
+    const cut = whole.size > MAX_BODY_SIZE;
     try {
       const charset = /charset="?([\w-]+)/i.exec(response.headers.get('content-type') ?? '')?.[1];
       return { ...answer, cut, body: new TextDecoder(charset, { fatal: true }).decode(bytes, { stream: cut }) };

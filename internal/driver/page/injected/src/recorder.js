@@ -38,12 +38,16 @@ function reportsItself(el) {
 }
 
 /** @param {KeyboardEvent | MouseEvent} event */
-const heldKeys = ({ ctrlKey, altKey, metaKey, shiftKey }) => [ctrlKey && 'Control', altKey && 'Alt', metaKey && 'Meta', shiftKey && 'Shift'].filter(Boolean);
+const heldKeys = ({ ctrlKey, altKey, metaKey, shiftKey }) =>
+  [ctrlKey && 'Control', altKey && 'Alt', metaKey && 'Meta', shiftKey && 'Shift'].filter(Boolean);
 
 /** @param {Element} el @param {MouseEvent} event */
 function isOnScrollBar(el, { offsetX, offsetY, clientX, clientY }) {
   if (el === document.documentElement) return clientX >= el.clientWidth || clientY >= el.clientHeight;
-  return el.clientWidth > 0 && (el.scrollHeight > el.clientHeight && offsetX >= el.clientWidth || el.scrollWidth > el.clientWidth && offsetY >= el.clientHeight);
+  return (
+    el.clientWidth > 0 &&
+    ((el.scrollHeight > el.clientHeight && offsetX >= el.clientWidth) || (el.scrollWidth > el.clientWidth && offsetY >= el.clientHeight))
+  );
 }
 
 /** @param {Send} send */
@@ -60,7 +64,9 @@ function recordPointer(send) {
     const control = controlAt(el), modifiers = heldKeys(event);
     for (const hovered of new Set(reveals.pressed(control).map(controlAt))) send('hover', describeWithRivals(hovered));
     if (reportsItself(el)) return;
-    send('click', describeWithRivals(control), { ...event.button && { button: event.button === 1 ? 'middle' : 'right' }, ...modifiers.length && { modifiers } });
+    send('click', describeWithRivals(control), {
+      ...(event.button && { button: event.button === 1 ? 'middle' : 'right' }), ...(modifiers.length && { modifiers }),
+    });
     if (!event.button) press = { el: control, x: event.clientX, y: event.clientY };
   });
   /** @param {Element} _ @param {MouseEvent} event */
@@ -68,7 +74,10 @@ function recordPointer(send) {
     const dragged = press?.el;
     if (!press || !dragged || Math.hypot(clientX - press.x, clientY - press.y) < DRAG_DISTANCE) return;
     // What is dragged, or a floating copy of it, lies under the pointer.
-    const isCarried = /** @param {Element} el */ el => closestDrawn(el, outer => outer === dragged || outer.$textContent === dragged.$textContent && outer.$localName === dragged.$localName);
+    const isCarried = /** @param {Element} el */ el =>
+      closestDrawn(
+        el, outer => outer === dragged || (outer.$textContent === dragged.$textContent && outer.$localName === dragged.$localName),
+      );
     const over = document.elementsFromPoint(clientX, clientY).find(el => !isCarried(el));
     if (over && !holds(over, dragged) && !over.$matches('html,body')) press.over = over;
   };
@@ -80,7 +89,9 @@ function recordPointer(send) {
     if (!ended || Math.hypot(event.clientX - ended.x, event.clientY - ended.y) < DRAG_DISTANCE) return;
     if (event.type === 'pointerup' && getSelection()?.toString()) send('retract', null);
     else if (ended.over?.$isConnected) send('drag', null, {}, describeWithRivals(controlAt(ended.over)));
-    else if (!controlRole(ended.el) || !holds(ended.el, el) || controlRole(ended.el) === 'slider') send('retract', null, { unrecorded: 'a drag that ended on no other element' });
+    else if (!controlRole(ended.el) || !holds(ended.el, el) || controlRole(ended.el) === 'slider') {
+      send('retract', null, { unrecorded: 'a drag that ended on no other element' });
+    }
   };
   onInput('pointermove', pass);
   onInput('dragover', pass);
@@ -113,10 +124,13 @@ function recordValues(send) {
   onInput('input', (el, event) => event instanceof InputEvent && event.isComposing || typed(el));
   addEventListener('compositionend', event => event.composedPath().slice(0, 1).forEach(el => el instanceof Element && typed(el)), true);
   onInput('change', el => {
-    if (el instanceof HTMLSelectElement) send('select', describeWithRivals(el), { values: [...el.selectedOptions].map(option => tidy(option.label)) });
-    else if (!(el instanceof HTMLInputElement)) return;
+    if (el instanceof HTMLSelectElement) {
+      send('select', describeWithRivals(el), { values: [...el.selectedOptions].map(option => tidy(option.label)) });
+    } else if (!(el instanceof HTMLInputElement)) return;
     else if (el.type === 'file') send('upload', describeWithRivals(el), { files: [...el.files ?? []].map(file => file.name) });
-    else if (el.type === 'checkbox' || el.type === 'radio') send(el.checked ? 'check' : 'uncheck', describeWithRivals(el.$checkVisibility() ? el : controlAt(el.labels?.[0] ?? el)));
+    else if (el.type === 'checkbox' || el.type === 'radio') {
+      send(el.checked ? 'check' : 'uncheck', describeWithRivals(el.$checkVisibility() ? el : controlAt(el.labels?.[0] ?? el)));
+    }
   });
 }
 
@@ -126,9 +140,17 @@ function recordKeys(send) {
     const { key } = event, kind = kindOf(fieldOf(el)), edits = TYPED_KINDS.includes(kind), chord = event.ctrlKey || event.metaKey;
     // Some input methods mark their keys only by this code.
     if (!key || event.isComposing || event.keyCode === 229 || /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Tab)$/.test(key)) return;
-    const acts = key === 'Escape' || key === 'Enter' && (chord || !edits || kind === 'line') || /^Arrow(Up|Down)$/.test(key) && controlRole(el) === 'combobox' && edits;
+    const acts =
+      key === 'Escape' ||
+      (key === 'Enter' && (chord || !edits || kind === 'line')) ||
+      (/^Arrow(Up|Down)$/.test(key) && controlRole(el) === 'combobox' && edits);
     // The browser's own shortcuts show in what they lead to.
-    if (!acts && (edits || reportsItself(el) || key === 'F5' || chord && /^[lrtwn]$/.test(key) || event.altKey && /^Arrow(Left|Right)$/.test(key))) return;
+    if (
+      !acts &&
+      (edits || reportsItself(el) || key === 'F5' || (chord && /^[lrtwn]$/.test(key)) || (event.altKey && /^Arrow(Left|Right)$/.test(key)))
+    ) {
+      return;
+    }
     const held = heldKeys(event).filter(name => name !== 'Shift' || chord || key.length > 1);
     send('press', el.$matches('html,body') ? null : describeWithRivals(el), { key: [...held, key === ' ' ? 'Space' : key].join('+') });
   });
@@ -139,7 +161,9 @@ function recordScrolling(send) {
   /** @type {WeakMap<Element, {left: number, top: number, sighting?: object}>} */
   const places = new WeakMap();
   let byHandUntil = 0;
-  for (const el of document.$querySelectorAll('*')) if (el.scrollTop || el.scrollLeft) places.set(el, { left: el.scrollLeft, top: el.scrollTop });
+  for (const el of document.$querySelectorAll('*')) {
+    if (el.scrollTop || el.scrollLeft) places.set(el, { left: el.scrollLeft, top: el.scrollTop });
+  }
 
   onInput('wheel', () => byHandUntil = Date.now() + SCROLL_GLIDE);
   onInput('pointerdown', (el, event) => byHandUntil = isOnScrollBar(el, event) ? Infinity : 0);
@@ -148,12 +172,17 @@ function recordScrolling(send) {
   addEventListener('scroll', ({ target }) => {
     const pane = target instanceof Element ? target : document.scrollingElement;
     if (!pane) return;
-    const before = places.get(pane) ?? { left: 0, top: 0 }, now = { ...before, left: Math.round(pane.scrollLeft), top: Math.round(pane.scrollTop) };
+    const before = places.get(pane) ?? { left: 0, top: 0 };
+    const now = { ...before, left: Math.round(pane.scrollLeft), top: Math.round(pane.scrollTop) };
     places.set(pane, now);
     if (Date.now() > byHandUntil) return;
     const sighting = pane === document.scrollingElement ? null : now.sighting ??= describeWithRivals(pane);
-    if (now.top !== before.top) send('scroll', sighting, { direction: now.top > before.top ? 'down' : 'up', distance: Math.abs(now.top - before.top) });
-    if (now.left !== before.left) send('scroll', sighting, { direction: now.left > before.left ? 'right' : 'left', distance: Math.abs(now.left - before.left) });
+    if (now.top !== before.top) {
+      send('scroll', sighting, { direction: now.top > before.top ? 'down' : 'up', distance: Math.abs(now.top - before.top) });
+    }
+    if (now.left !== before.left) {
+      send('scroll', sighting, { direction: now.left > before.left ? 'right' : 'left', distance: Math.abs(now.left - before.left) });
+    }
   }, { capture: true, passive: true });
 }
 
@@ -161,7 +190,8 @@ function recordScrolling(send) {
 function recordHistory(send) {
   const navigation = /** @type {EventTarget | undefined} */ (Reflect.get(globalThis, 'navigation'));
   navigation?.addEventListener('navigate', event => {
-    const { userInitiated, navigationType, destination } = /** @type {Event & {userInitiated: boolean, navigationType: string, destination: {index: number, sameDocument: boolean}}} */ (event);
+    const { userInitiated, navigationType, destination } =
+      /** @type {Event & {userInitiated: boolean, navigationType: string, destination: {index: number, sameDocument: boolean}}} */ (event);
     if (!event.isTrusted || !userInitiated || navigationType !== 'traverse' || !destination.sameDocument) return;
     const steps = destination.index - Reflect.get(navigation, 'currentEntry').index;
     for (let step = 0; step < Math.abs(steps); step++) send(steps < 0 ? 'back' : 'forward', null);

@@ -9,9 +9,13 @@ const MAX_UNSHOWN = 3000;
 const POPUP_GAP = 40;
 
 /** @param {Element} el */
-const isDrawn = el => el.$checkVisibility({ visibilityProperty: true, opacityProperty: true }) || getComputedStyle(el).display === 'contents';
+const isDrawn = el =>
+  el.$checkVisibility({ visibilityProperty: true, opacityProperty: true }) || getComputedStyle(el).display === 'contents';
 
-/** Whether what appeared belongs with what was hovered: in the document, or as a popup beside it. @param {Element} hovered @param {Element} shown */
+/**
+ * Whether what appeared belongs with what was hovered: in the document, or as a popup beside it.
+ * @param {Element} hovered @param {Element} shown
+ */
 function belongsWith(hovered, shown) {
   const holder = drawnParent(shown);
   if (holder && !holder.$matches('html,body,main') && holds(holder, hovered) && holder.$matches(':hover')) return true;
@@ -20,14 +24,19 @@ function belongsWith(hovered, shown) {
   return [shown, shown.$firstElementChild, shown.$firstElementChild?.$firstElementChild].some(popup => {
     if (!popup || !/absolute|fixed/.test(getComputedStyle(popup).position)) return false;
     const b = popup.$getBoundingClientRect();
-    return b.height > 0 && b.width < innerWidth && Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom) < POPUP_GAP;
+    return (
+      b.height > 0 && b.width < innerWidth && Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom) < POPUP_GAP
+    );
   });
 }
 
 export class Reveals {
   /** The outermost elements that have been hidden, or were added. @type {Set<Element>} */
   #unshown = new Set();
-  /** Of those that are in view now, what was hovered when they came; null if something else brought them. @type {Map<Element, Element | null>} */
+  /**
+   * Of those that are in view now, what was hovered when they came; null if something else brought them.
+   * @type {Map<Element, Element | null>}
+   */
   #causes = new Map();
   /** @type {Element | null} */
   #hovered = null;

@@ -78,7 +78,9 @@ export function isDisabled(el) {
 
 /** @param {Element} el @returns {boolean | 'mixed'} */
 export function checkedState(el) {
-  if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio') && !el.$matches('[role=switch][aria-checked]')) return el.indeterminate ? 'mixed' : el.checked;
+  if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio') && !el.$matches('[role=switch][aria-checked]')) {
+    return el.indeterminate ? 'mixed' : el.checked;
+  }
   const state = el.$getAttribute('aria-checked') ?? el.$getAttribute('aria-pressed');
   return state === 'mixed' ? state : state === 'true';
 }

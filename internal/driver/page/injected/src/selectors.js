@@ -51,7 +51,8 @@ export class Search {
       prefer(line => suits(line, this.intent));
       prefer(line => !lines.some(other => other !== line && holds(line.el, other.el)));
       // Links to one address are one choice.
-      const href = lines[0]?.el instanceof HTMLAnchorElement && /^[^#]+(#.+)?$/.test(lines[0].el.$getAttribute('href') ?? '') && lines[0].el.href;
+      const href =
+        lines[0]?.el instanceof HTMLAnchorElement && /^[^#]+(#.+)?$/.test(lines[0].el.$getAttribute('href') ?? '') && lines[0].el.href;
       const oneChoice = href && href.startsWith('http') && lines.every(({ el }) => el instanceof HTMLAnchorElement && el.href === href);
       return lines.slice(0, oneChoice ? 1 : undefined).map(line => line.el);
     } };
@@ -80,7 +81,12 @@ export class Search {
       this.controls(line => foldName(line.name) === folded && suits(line, this.intent)),
       this.controls(line => (line.state.includes(shown) || line.el.$getAttribute('placeholder') === name) && suits(line, this.intent)),
     ];
-    const others = [this.controls(line => foldName(line.name) === folded), this.texts(text => text.toLowerCase().includes(folded), text => foldName(text) === folded)];
+    const others = [
+      this.controls(line => foldName(line.name) === folded),
+      this.texts(
+        text => text.toLowerCase().includes(folded), text => foldName(text) === folded,
+      ),
+    ];
     // The label "Email" must not beat the field "Email address" that it stands beside.
     return this.intent === 'fill' || this.intent === 'select'
       ? [...named, this.controls(line => isField(line.role) && hasWords(line.name, folded)), ...others]
@@ -92,12 +98,18 @@ export class Search {
     const folded = foldName(name);
     /** @param {string} text */
     const has = text => hasWords(text, folded);
-    return [this.controls(line => has(line.name) || line.state.includes(`="${name}"`)), this.texts(text => text.toLowerCase().includes(folded), has)];
+    return [
+      this.controls(line => has(line.name) || line.state.includes(`="${name}"`)),
+      this.texts(text => text.toLowerCase().includes(folded), has),
+    ];
   }
 
   /** An icon's name may stand on the wrapper around it. @param {string} name @returns {Reading} */
   titled(name) {
-    return { byName: true, found: () => queryDeep(this.scope, `[title="${CSS.escape(name)}" i],[aria-label="${CSS.escape(name)}" i]`).filter(isVisible) };
+    return {
+      byName: true,
+      found: () => queryDeep(this.scope, `[title="${CSS.escape(name)}" i],[aria-label="${CSS.escape(name)}" i]`).filter(isVisible),
+    };
   }
 
   /** @param {string} css @returns {Reading} */
@@ -108,7 +120,9 @@ export class Search {
   /** @param {string} path @returns {Reading} */
   xpath(path) {
     return { byName: false, found: () => {
-      const result = document.evaluate(this.scope instanceof Element && path[0] === '/' ? '.' + path : path, this.scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+      const result = document.evaluate(
+        this.scope instanceof Element && path[0] === '/' ? '.' + path : path, this.scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE,
+      );
       return Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i))
         .flatMap(node => (node instanceof Element ? node : node?.$parentElement) ?? []);
     } };
@@ -153,9 +167,13 @@ export class Search {
     }
     if (/^(\(*\.?\/\/|\/html)/.test(selector)) return [this.xpath(selector)];
     if (/^".*"$/s.test(selector)) return this.text(selector);
-    if (/^(button|link|textbox|searchbox|combobox|checkbox|radio|tab|option|menuitem|clickable) ".*"$/s.test(selector)) return this.role(selector);
+    if (/^(button|link|textbox|searchbox|combobox|checkbox|radio|tab|option|menuitem|clickable) ".*"$/s.test(selector)) {
+      return this.role(selector);
+    }
     if (/^[#.[*:]|^\w+[[#]|:(has-text|text|nth-\w+)/.test(selector)) return [this.css(selector), ...this.exactly(selector)];
-    return [...this.exactly(selector), this.css('#' + CSS.escape(selector)), this.css(selector), this.titled(selector), ...this.partly(selector)];
+    return [
+      ...this.exactly(selector), this.css('#' + CSS.escape(selector)), this.css(selector), this.titled(selector), ...this.partly(selector),
+    ];
   }
 }
 
@@ -225,7 +243,8 @@ export function locate(selector, intent) {
   const { rank, found, byName } = best, firstVisible = byName ? found[0] : found.find(isVisible);
   const lines = byName && found.length > 1 ? best.lines() : [];
   const matches = (byName ? found.slice(0, MAX_CANDIDATES) : [firstVisible ?? found[0] ?? []].flat()).map(el => {
-    const at = lines.findIndex(line => line.el === el), near = lines.slice(Math.max(at - 4, 0), Math.max(at, 0)).findLast(line => line.name && line.name !== lines[at]?.name);
+    const at = lines.findIndex(line => line.el === el);
+    const near = lines.slice(Math.max(at - 4, 0), Math.max(at, 0)).findLast(line => line.name && line.name !== lines[at]?.name);
     const entry = identify(el), place = entry.row && ownTexts(entry.row, 1).find(text => text !== lines[at]?.name) || near?.name;
     entry.rect ??= el.$getBoundingClientRect();
     return { id: entry.id, title: titleOf(el), after: place ? quote(shorten(place, 40)) : '' };

@@ -45,7 +45,10 @@ function askTimers(message) {
   /** @param {Event} event */
   const listener = event => {
     const [timer, frame, later, drawsAlways, readsBodies] = String(/** @type {CustomEvent} */ (event).detail).split(' ');
-    answer = { timer: Number(timer), frame: frame === 'true', later: later === 'true', drawsAlways: drawsAlways === 'true', readsBodies: readsBodies === 'true' };
+    answer = {
+      timer: Number(timer), frame: frame === 'true', later: later === 'true', drawsAlways: drawsAlways === 'true',
+      readsBodies: readsBodies === 'true',
+    };
   };
   performance.addEventListener(timerChannel.name + '!', listener);
   performance.dispatchEvent(new CustomEvent(timerChannel.name, { detail: message }));
@@ -80,7 +83,9 @@ export async function drawn(el) {
   /** @type {IntersectionObserver | undefined} */
   let sight;
   const shown = async () => {
-    await new Promise(done => (sight = new IntersectionObserver(entries => entries.some(entry => entry.isIntersecting) && done(undefined))).observe(el));
+    await new Promise(done =>
+      (sight = new IntersectionObserver(entries => entries.some(entry => entry.isIntersecting) && done(undefined))).observe(el),
+    );
     for (let frames = window === top ? 0 : FRAMES_TO_SCREEN; frames > 0; frames--) await new Promise(requestAnimationFrame);
   };
   await Promise.race([shown(), sleep(DRAW_TIMEOUT)]);
@@ -134,7 +139,10 @@ function revealingAnimations() {
   return [document, ...roots].flatMap(scope => scope.$getAnimations()).filter(animation => {
     const left = remaining(animation), effect = animation.effect;
     if (!(left > 0 && left <= MAX_ANIMATION_MS && effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
-    return (effect.target?.hasChildNodes() || Number(effect.target?.clientHeight) > 200) && (animates(animation, MOVES) || animates(animation, REVEALS));
+    return (
+      (effect.target?.hasChildNodes() || Number(effect.target?.clientHeight) > 200) &&
+      (animates(animation, MOVES) || animates(animation, REVEALS))
+    );
   });
 }
 
@@ -148,7 +156,10 @@ export async function rest(limit, loaded, pressed) {
   await waitUntilQuiet(limit, loaded);
   // A long timer usually takes a message away again. Behind a spinner, or when a press has shown
   // nothing else, it brings the result.
-  while (performance.now() < deadline && (loaded && refreshesSoon() || askTimers('ask')?.later && (pressed && nothingChanged() || looksBusy(loaded)))) {
+  while (
+    performance.now() < deadline &&
+    ((loaded && refreshesSoon()) || (askTimers('ask')?.later && ((pressed && nothingChanged()) || looksBusy(loaded))))
+  ) {
     await nextChange(FRAME_TIMEOUT);
     await waitUntilQuiet(Math.min(limit, deadline - performance.now()), false);
   }
@@ -173,8 +184,9 @@ async function waitUntilQuiet(limit, loaded) {
     if (timers?.frame && !timers.drawsAlways) maxRounds = MAX_ROUNDS_WHILE_DRAWING;
     const left = deadline - performance.now(), animations = revealingAnimations();
     if (timers && timers.timer >= 0) await sleep(Math.min(timers.timer + 1, left));
-    else if (animations.length) await Promise.race([Promise.allSettled(animations.map(animation => animation.finished)), sleep(Math.min(left, MAX_ANIMATION_MS))]);
-    else if (changes === before && (!timers?.frame || timers.drawsAlways && rounds > 1)) return;
+    else if (animations.length) {
+      await Promise.race([Promise.allSettled(animations.map(animation => animation.finished)), sleep(Math.min(left, MAX_ANIMATION_MS))]);
+    } else if (changes === before && (!timers?.frame || timers.drawsAlways && rounds > 1)) return;
     else {
       rounds++;
       continue;

@@ -2,7 +2,9 @@
 
 import { boxOf, enter, isBlock, isOnWhite, isVisible, NOWHERE, overlaps, textRect } from './box.js';
 import { backingOf, COMBOBOXES, displayedTexts, isBacking, isCentredIn, wrapperOf } from './combobox.js';
-import { LINE_FIELD, LINE_FRAME, LINE_LIVE, LINE_ON_WHITE, LINE_SURROUND, LISTENS_CLICK, LISTENS_DROP, LISTENS_HOVER } from './constants.js';
+import {
+  LINE_FIELD, LINE_FRAME, LINE_LIVE, LINE_ON_WHITE, LINE_SURROUND, LISTENS_CLICK, LISTENS_DROP, LISTENS_HOVER,
+} from './constants.js';
 import { looksLike, shadowOf } from './dom.js';
 import { editorText } from './editors.js';
 import { beginSnapshot, endSnapshot, identify } from './element_ids.js';
@@ -61,7 +63,11 @@ class SnapshotBuilder {
     const el = box.el, shadow = shadowOf(el), drawnBefore = this.drawn;
     const assigned = tag === 'slot' && el instanceof HTMLSlotElement ? el.assignedNodes() : null;
     if (shadow) this.findWidgets(shadow);
-    const ordered = assigned?.length ? assigned : this.hasRarities && el.$firstElementChild?.$hasAttribute('aria-rowindex') ? inRowOrder(el) : null;
+    const ordered = assigned?.length
+      ? assigned
+      : this.hasRarities && el.$firstElementChild?.$hasAttribute('aria-rowindex')
+        ? inRowOrder(el)
+        : null;
     if (ordered) for (const node of ordered) this.node(node, box);
     else for (let node = (shadow ?? el).$firstChild; node; node = node.$nextSibling) this.node(node, box);
     if (!shadow && !this.inControl && (this.drawn === drawnBefore || tag.includes('-'))) suspect(el, tag);
@@ -82,7 +88,8 @@ class SnapshotBuilder {
       return;
     }
     // Text for screen readers is part of a control's name, but no part of the page.
-    const rect = textRect(node, box, box.textAt) ?? (this.inControl && box.shown && box.clip === NOWHERE && text.length < 60 ? NOWHERE : null);
+    const rect =
+      textRect(node, box, box.textAt) ?? (this.inControl && box.shown && box.clip === NOWHERE && text.length < 60 ? NOWHERE : null);
     if (!rect) return;
     this.drawn++;
     this.out.text(text, box.el, rect);
@@ -102,7 +109,8 @@ class SnapshotBuilder {
       return;
     }
     const { out, pointer, inert } = this, aria = el.$getAttribute('role');
-    const gap = box.display === 'inline' || box.display === 'contents' ? null : box.display === 'table-cell' ? 'cell' : isBlock(box) ? 'block' : ' ';
+    const gap =
+      box.display === 'inline' || box.display === 'contents' ? null : box.display === 'table-cell' ? 'cell' : isBlock(box) ? 'block' : ' ';
     if (tag === 'tr') out.flush();
     if (gap) out.separate(gap);
     const role = this.editors.size && this.editors.has(el) ? 'textbox' : controlRole(el, tag, aria);
@@ -129,11 +137,18 @@ class SnapshotBuilder {
     if (tag === 'input' || tag === 'select') {
       // A transparent field lies over a picture of itself.
       const rect = el.$getBoundingClientRect();
-      if (el !== this.wrapped && !isBacking(el) && el.$checkVisibility({ visibilityProperty: true }) && overlaps(rect, parent.clip) && !(hasStandIn(el) && labelsOf(el).length)) {
+      if (
+        el !== this.wrapped &&
+        !isBacking(el) &&
+        el.$checkVisibility({ visibilityProperty: true }) &&
+        overlaps(rect, parent.clip) &&
+        !(hasStandIn(el) && labelsOf(el).length)
+      ) {
         this.finish(this.out.add(controlRole(el), '', el, rect), tag, '');
       }
     } else if (run && !this.inControl && run.name.length < 60 && (run.el === parent.el || run.el === el.$previousElementSibling) &&
-      !el.$hasAttribute('hidden') && el.$querySelector('a[href],button') && (tag === 'ul' || getComputedStyle(el).position === 'absolute')) {
+      !el.$hasAttribute('hidden') && el.$querySelector('a[href],button') &&
+      (tag === 'ul' || getComputedStyle(el).position === 'absolute')) {
       // A text right before a hidden menu is the only sign of one that opens by CSS alone.
       this.out.run = null;
       this.finish(this.out.add('hoverable', '', run.el, run.rect), tag, tidy(run.name));
@@ -146,11 +161,20 @@ class SnapshotBuilder {
     this.pointer = style.cursor === 'pointer';
     if (tag === 'label' && /** @type {HTMLLabelElement} */ (el).control || tag === 'body') return '';
     if (this.hasRarities && el.$getAttribute('draggable') === 'true') return 'draggable';
-    if (listens & LISTENS_DROP && !/^t[rdh]$/.test(tag) && !el.$querySelector('th') && ![...this.editors].some(editor => el.$contains(editor))) return 'dropzone';
+    if (
+      listens & LISTENS_DROP &&
+      !/^t[rdh]$/.test(tag) &&
+      !el.$querySelector('th') &&
+      ![...this.editors].some(editor => el.$contains(editor))
+    ) {
+      return 'dropzone';
+    }
     if (listens & LISTENS_CLICK || this.pointer && !inherited) return 'clickable';
     if (this.delegate && this.delegate === parent?.el) return 'clickable';
     // An element with a tooltip listens only to show it.
-    return listens & LISTENS_HOVER && !inherited && !/^t[rdh]$/.test(tag) && !(tooltip(el) && !el.$hasAttribute('aria-haspopup')) ? 'hoverable' : '';
+    return listens & LISTENS_HOVER && !inherited && !/^t[rdh]$/.test(tag) && !(tooltip(el) && !el.$hasAttribute('aria-haspopup'))
+      ? 'hoverable'
+      : '';
   }
 
   /** @param {Box} box @param {string} tag @param {string} role */
@@ -185,25 +209,35 @@ class SnapshotBuilder {
     else out.all.length = start - 1;
   }
 
-  /** One line for all that a combobox's wrapper displays, except its buttons. An open list keeps its own. @param {Box} box @param {string} tag @param {Element} field */
+  /**
+   * One line for all that a combobox's wrapper displays, except its buttons. An open list keeps its own.
+   * @param {Box} box @param {string} tag @param {Element} field
+   */
   dropdown(box, tag, field) {
     const { out, wrapped } = this, rect = box.el.$getBoundingClientRect();
     if (!overlaps(rect, box.clip)) return;
-    const line = out.add('combobox', '', field, rect), start = out.all.length, face = shorten(displayedTexts(box.el).join(', '), SHORT_CONTENT);
+    const line = out.add('combobox', '', field, rect), start = out.all.length;
+    const face = shorten(displayedTexts(box.el).join(', '), SHORT_CONTENT);
     this.wrapped = field;
     this.children(box, tag);
     out.flush();
     this.wrapped = wrapped;
-    out.all.push(...out.all.splice(start).filter(inner => inner.role === 'button' || inner.el.$closest('label') || !isCentredIn(inner.rect, rect)));
+    out.all.push(
+      ...out.all.splice(start).filter(inner => inner.role === 'button' || inner.el.$closest('label') || !isCentredIn(inner.rect, rect)),
+    );
     this.finish(line, field.$localName, '');
-    const backing = backingOf(box.el), name = backing && givenName(backing, true) || tidy(face && line.name.endsWith(face) ? line.name.slice(0, -face.length) : line.name);
+    const backing = backingOf(box.el);
+    const name =
+      (backing && givenName(backing, true)) || tidy(face && line.name.endsWith(face) ? line.name.slice(0, -face.length) : line.name);
     line.name = name;
     if (!name) this.unnamed.set(line, '');
     else if (backing) this.unnamed.delete(line);
     // Beside an input, it may be a choice or a prompt.
     if (face) line.state = ` ${field.$localName === 'input' ? 'text' : 'value'}=${quote(face)}${line.state}`;
     // In ARIA 1.1 the role is on a wrapper, and the value in a plain input inside it.
-    const typed = face ? undefined : [...field.$querySelectorAll('input')].find(input => isTextControl(input) && input.value && isVisible(input));
+    const typed = face
+      ? undefined
+      : [...field.$querySelectorAll('input')].find(input => isTextControl(input) && input.value && isVisible(input));
     if (typed) line.state = (isConcealed(typed) ? ' filled' : valueState(typed.value)) + line.state;
     line.state = line.state.replace(' readonly', '');
     identify(field).rect = null;
@@ -213,7 +247,8 @@ class SnapshotBuilder {
   softControl(box, tag, aria, role) {
     const { el } = box, { out, delegate, pointer } = this, rect = el.$getBoundingClientRect(), first = el.$firstElementChild;
     const line = out.add(role, '', el, rect), start = out.all.length, ownSignal = delegate !== el.$parentElement || listening.has(el);
-    const list = tag === 'table' ? el.$querySelector('tbody') : tag !== 'tr' && first && looksLike(first, first.$nextElementSibling) ? el : null;
+    const list =
+      tag === 'table' ? el.$querySelector('tbody') : tag !== 'tr' && first && looksLike(first, first.$nextElementSibling) ? el : null;
     if (role === 'clickable' && ownSignal && list && (!pointer || /^(ul|ol|tbody|table)$/.test(tag))) this.delegate = list;
     this.content(box, tag, aria);
     out.flush();
@@ -221,9 +256,12 @@ class SnapshotBuilder {
     const inner = out.all.slice(start), nested = inner.some(other => other.id);
     const deliberate = pointer || role === 'draggable' || el.$hasAttribute('aria-haspopup') || el.$getAttribute('tabindex') === '0' ||
       role === 'dropzone' && rect.height < innerHeight * 0.9 || ownSignal && role === 'clickable' && (tag === 'tr' || tag === 'li');
-    const keep = overlaps(rect, box.clip) && (nested
-      ? deliberate && (role === 'dropzone' || inner.some(other => !other.id && other.name))
-      : deliberate || inner.reduce((sum, other) => sum + other.name.length, 0) <= SHORT_CONTENT && (role !== 'hoverable' || inner.length > 0));
+    const keep =
+      overlaps(rect, box.clip) &&
+      (nested
+        ? deliberate && (role === 'dropzone' || inner.some(other => !other.id && other.name))
+        : deliberate ||
+          (inner.reduce((sum, other) => sum + other.name.length, 0) <= SHORT_CONTENT && (role !== 'hoverable' || inner.length > 0)));
     if (!keep) {
       line.role = '';
       return;
@@ -240,8 +278,15 @@ class SnapshotBuilder {
     let name = shorten(givenName(el, native || role === 'combobox' || role === 'switch'), SHORT_CONTENT), extra = '';
     if (field || native && (role !== 'button' || el.$getAttribute('type') === 'file') || isToggle(role) && !content) {
       line.flags |= LINE_FIELD;
-      const hint = tidy(el.$getAttribute('placeholder') ?? el.$getAttribute('aria-placeholder') ?? el.$getAttribute('data-placeholder') ?? '');
-      if (!name) this.unnamed.set(line, name = shorten(hint || tooltip(el) || el.$getAttribute('name') || (this.editors.has(el) ? 'code editor' : ''), SHORT_CONTENT));
+      const hint = tidy(
+        el.$getAttribute('placeholder') ?? el.$getAttribute('aria-placeholder') ?? el.$getAttribute('data-placeholder') ?? '',
+      );
+      if (!name) {
+        this.unnamed.set(
+          line,
+          (name = shorten(hint || tooltip(el) || el.$getAttribute('name') || (this.editors.has(el) ? 'code editor' : ''), SHORT_CONTENT)),
+        );
+      }
       if (content && content !== name) extra = concealed.has(el) ? ' filled' : valueState(content);
     } else if (!name) {
       name = content || fallbackName(el);
@@ -336,9 +381,16 @@ class SnapshotBuilder {
     const { el } = box, rect = el.$getBoundingClientRect();
     if (overlaps(rect, box.clip)) {
       this.drawn++;
-      const name = tidy(el.$getAttribute('alt') ?? el.$getAttribute('aria-label') ?? (tag === 'svg' ? el.$querySelector(':scope>title')?.$textContent : '') ?? '');
+      const name = tidy(
+        el.$getAttribute('alt') ??
+          el.$getAttribute('aria-label') ??
+          (tag === 'svg' ? el.$querySelector(':scope>title')?.$textContent : '') ??
+          '',
+      );
       if (name && this.inControl) this.out.text(` ${name} `, el, rect);
-      else if (name || tag === 'canvas' && rect.height > 99) this.out.add(tag === 'canvas' ? tag : 'img', shorten(name, SHORT_CONTENT), el, rect);
+      else if (name || tag === 'canvas' && rect.height > 99) {
+        this.out.add(tag === 'canvas' ? tag : 'img', shorten(name, SHORT_CONTENT), el, rect);
+      }
     }
     if (tag === 'svg' && (rect.width > 48 || el.$querySelector('text'))) this.children(box, tag);
   }
@@ -363,12 +415,16 @@ class SnapshotBuilder {
 
 /** A grid that reuses its rows leaves them in any order. @param {Element} el */
 function inRowOrder(el) {
-  return [...el.$querySelectorAll(':scope>*')].sort((a, b) => Number(a.$getAttribute('aria-rowindex')) - Number(b.$getAttribute('aria-rowindex')));
+  return [...el.$querySelectorAll(':scope>*')].sort(
+    (a, b) => Number(a.$getAttribute('aria-rowindex')) - Number(b.$getAttribute('aria-rowindex')),
+  );
 }
 
 /** Whether a person works this input through something else that is drawn in its place. @param {Element} el */
 export function hasStandIn(el) {
-  if (!(el instanceof HTMLInputElement) || el.type !== 'checkbox' && el.type !== 'radio' && el.type !== 'file' && el.type !== 'range') return false;
+  if (!(el instanceof HTMLInputElement) || el.type !== 'checkbox' && el.type !== 'radio' && el.type !== 'file' && el.type !== 'range') {
+    return false;
+  }
   const rect = el.$getBoundingClientRect();
   return rect.width < 3 || rect.height < 3 || rect.right < 0 || !el.$checkVisibility({ opacityProperty: true, visibilityProperty: true }) ||
     getComputedStyle(el).position === 'absolute' && !isVisible(el);

@@ -44,15 +44,22 @@ function readTable(table) {
       while (line[x] !== undefined) x++;
       // A spanning cell is repeated down, and across in a header, so that each row stands alone.
       for (let down = 0; down < Math.min(rowSpan || rows.length, rows.length - y); down++) {
-        for (let across = 0; across < Math.min(colSpan, MAX_COLUMNS); across++) (grid[y + down] ??= [])[x + across] = across && y >= headerRows ? '' : text;
+        for (let across = 0; across < Math.min(colSpan, MAX_COLUMNS); across++) {
+          (grid[y + down] ??= [])[x + across] = across && y >= headerRows ? '' : text;
+        }
       }
     }
   }
   const width = grid.reduce((widest, line) => Math.max(widest, line.length), 0);
   const full = grid.map(line => Array.from({ length: width }, (_, x) => line[x] ?? ''));
-  const header = headerRows ? Array.from({ length: width }, (_, x) => tidy([...new Set(full.slice(0, headerRows).map(line => line[x]))].join(' '))) : [];
+  const header = headerRows
+    ? Array.from({ length: width }, (_, x) => tidy([...new Set(full.slice(0, headerRows).map(line => line[x]))].join(' ')))
+    : [];
   const kept = [...full.keys()].filter(y => y >= headerRows && full[y]?.some(Boolean));
-  return { header: headerRows ? header : headerAbove(table, width), rows: kept.map(y => full[y] ?? []), elements: kept.flatMap(y => rows[y]?.el ?? []) };
+  return {
+    header: headerRows ? header : headerAbove(table, width), rows: kept.map(y => full[y] ?? []),
+    elements: kept.flatMap(y => rows[y]?.el ?? []),
+  };
 }
 
 /** @param {Element} el @param {'row' | 'col'} axis */
@@ -63,14 +70,23 @@ function rowsOf(table) {
   /** @type {Map<number | Element, {el: Element, cells: Box[]}>} */
   const rows = new Map();
   for (const row of boxesMatching(table, 'tr,[role=row]').filter(one => one.shown && one.el.$getAttribute('aria-hidden') !== 'true')) {
-    const key = placeOf(row.el, 'row') || row.el, cells = [...rows.get(key)?.cells ?? [], ...boxesMatching(row, 'td,th,[role$=cell],[role$=header]')];
-    if (cells.length) rows.set(key, { el: row.el, cells: cells.every(cell => placeOf(cell.el, 'col')) ? cells.sort((a, b) => placeOf(a.el, 'col') - placeOf(b.el, 'col')) : cells });
+    const key = placeOf(row.el, 'row') || row.el;
+    const cells = [...rows.get(key)?.cells ?? [], ...boxesMatching(row, 'td,th,[role$=cell],[role$=header]')];
+    if (cells.length) {
+      rows.set(key, {
+        el: row.el,
+        cells: cells.every(cell => placeOf(cell.el, 'col')) ? cells.sort((a, b) => placeOf(a.el, 'col') - placeOf(b.el, 'col')) : cells,
+      });
+    }
   }
   const all = [...rows.values()];
   return all.every(row => placeOf(row.el, 'row')) ? all.sort((a, b) => placeOf(a.el, 'row') - placeOf(b.el, 'row')) : all;
 }
 
-/** A header that stays put while the rows scroll is often a table of its own. @param {Box} table @param {number} width @returns {string[]} */
+/**
+ * A header that stays put while the rows scroll is often a table of its own.
+ * @param {Box} table @param {number} width @returns {string[]}
+ */
 function headerAbove(table, width) {
   for (let outer = table.parent, height = 0; outer && height < 6; outer = outer.parent, height++) {
     const [other] = boxesMatching(outer, TABLES).filter(box => box.el !== table.el);
@@ -96,8 +112,11 @@ function piecesOf(row) {
   };
   /** @param {Box} box @param {string} path */
   const read = (box, path) => {
-    const children = childBoxes(box), ownText = [...drawnChildren(box.el)].some(node => node instanceof Text && node.data.trim() && textRect(node, box));
-    if (!children.length || box.el.$matches('svg,select') || ownText && !children.some(isBlock)) return put(path, tidy(plainText(box, true)));
+    const children = childBoxes(box);
+    const ownText = [...drawnChildren(box.el)].some(node => node instanceof Text && node.data.trim() && textRect(node, box));
+    if (!children.length || box.el.$matches('svg,select') || ownText && !children.some(isBlock)) {
+      return put(path, tidy(plainText(box, true)));
+    }
     const before = pieces.size;
     for (const node of ownText ? drawnChildren(box.el) : children.map(child => child.el)) {
       const child = children.find(one => one.el === node) ?? (node instanceof Element ? enter(node, box) : null);
@@ -112,7 +131,8 @@ function piecesOf(row) {
 
 /** Lines the pieces up by their keys, so that a row that lacks one leaves a gap. @param {Box[]} rows @returns {Table} */
 function readRows(rows) {
-  const read = rows.map(piecesOf), all = read.filter(pieces => pieces.size), elements = rows.filter((_, i) => read[i]?.size).map(row => row.el);
+  const read = rows.map(piecesOf), all = read.filter(pieces => pieces.size);
+  const elements = rows.filter((_, i) => read[i]?.size).map(row => row.el);
   /** @type {string[]} */
   const keys = [];
   for (const pieces of all) {
@@ -137,16 +157,22 @@ function bestIn(root, signature) {
   /** @param {Box} box @returns {number} how much text is in it */
   const visit = box => {
     const children = childBoxes(box), sizes = children.map(visit);
-    const size = sizes.reduce((sum, one) => sum + one, 0) + [...drawnChildren(box.el)].reduce((sum, node) => sum + (node instanceof Text ? node.data.trim().length : 0), 0);
-    const weight = closestDrawn(box.el, el => el.$matches('nav,header,footer,aside,[role=navigation],[role=menu]')) && box !== root ? 0.1 : 1;
+    const size =
+      sizes.reduce((sum, one) => sum + one, 0) +
+      [...drawnChildren(box.el)].reduce((sum, node) => sum + (node instanceof Text ? node.data.trim().length : 0), 0);
+    const weight =
+      closestDrawn(box.el, el => el.$matches('nav,header,footer,aside,[role=navigation],[role=menu]')) && box !== root ? 0.1 : 1;
     if (signature) {
       const rows = children.filter(child => signatureOf(child.el) === signature), [first] = rows;
-      if (first && size > best.score) best = first.el.$matches(TABLES) ? { table: first, rows: [], score: size } : { table: null, rows, score: size };
+      if (first && size > best.score) {
+        best = first.el.$matches(TABLES) ? { table: first, rows: [], score: size } : { table: null, rows, score: size };
+      }
     } else if (box.el.$matches(TABLES) && !box.el.$querySelector('table')) {
       const score = 4 * weight * Math.sqrt(size) * Math.max(boxesMatching(box, 'tr,[role=row]').length, 0);
       if (score > best.score) best = { table: box, rows: [], score };
     } else if (children.length > 1 && !box.el.$matches('tbody,thead,tr,p,[role=row],[role=rowgroup],select')) {
-      const model = children[children.length >> 1]?.el, alike = children.map((child, i) => model && looksLike(model, child.el) ? i : -1).filter(i => i >= 0);
+      const model = children[children.length >> 1]?.el;
+      const alike = children.map((child, i) => model && looksLike(model, child.el) ? i : -1).filter(i => i >= 0);
       const lengths = alike.map(i => sizes[i] ?? 0).sort((a, b) => a - b), typical = lengths[(lengths.length - 1) >> 1] ?? 0;
       const score = weight * Math.sqrt(Math.min(typical, 300) * alike.length) * (alike.length - 1);
       if (score > best.score) best = { table: null, rows: children.filter((_, i) => alike.includes(i)), score };
@@ -168,7 +194,10 @@ export function extractTable(targets, signature) {
   if (first.el.$matches(TABLES)) return { ...readTable(first), score: 1, signature: signatureOf(first.el) };
   if (boxes.length > 1) return { ...readRows(boxes), score: 1 };
   const { table, rows, score } = bestIn(first, signature), model = table ?? rows[0];
-  return { ...(table ? readTable(table) : readRows(model || first.el === document.documentElement ? rows : boxes)), score, signature: model && signatureOf(model.el) };
+  return {
+    ...(table ? readTable(table) : readRows(model || first.el === document.documentElement ? rows : boxes)), score,
+    signature: model && signatureOf(model.el),
+  };
 }
 
 /** @param {Element} el */
@@ -179,11 +208,18 @@ function signatureOf(el) {
 /** On the last page, "next" is disabled in one of many ways. @param {Element} next */
 export function leadsOn(next) {
   const el = next.$querySelector('a,button') ?? next;
-  return isVisible(el) && !isDisabled(el) && !el.$closest('.disabled,.is-disabled,[class*=-disabled]') && getComputedStyle(el).pointerEvents !== 'none' &&
-    !(el instanceof HTMLAnchorElement && el.href === location.href && !el.$getAttribute('href')?.startsWith('#'));
+  return (
+    isVisible(el) &&
+    !isDisabled(el) &&
+    !el.$closest('.disabled,.is-disabled,[class*=-disabled]') &&
+    getComputedStyle(el).pointerEvents !== 'none' &&
+    !(el instanceof HTMLAnchorElement && el.href === location.href && !el.$getAttribute('href')?.startsWith('#'))
+  );
 }
 
 /** A selector that finds a control again on the next page. @param {import('./element_ids.js').Entry} entry */
 export function lastingSelector({ el, line }) {
-  return line?.name ? JSON.stringify(line.name) : el.$localName + [...el.$classList].map(name => '.' + CSS.escape(name)).join('') + (el.id ? '#' + CSS.escape(el.id) : '');
+  return line?.name
+    ? JSON.stringify(line.name)
+    : el.$localName + [...el.$classList].map(name => '.' + CSS.escape(name)).join('') + (el.id ? '#' + CSS.escape(el.id) : '');
 }

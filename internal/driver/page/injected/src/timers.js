@@ -11,7 +11,10 @@ export function trackTimers(channel) {
   let due = create(null);
   /** The same for longer ones, which matter only while the page says that it is busy. @type {Record<string, number>} */
   let later = create(null);
-  /** For each delay: its last timer, and how often one followed another that had run. @type {Record<string, {id: unknown, due: number, repeats: number}>} */
+  /**
+   * For each delay: its last timer, and how often one followed another that had run.
+   * @type {Record<string, {id: unknown, due: number, repeats: number}>}
+   */
   const loops = create(null);
 
   /** @param {'setTimeout' | 'clearTimeout' | 'requestAnimationFrame'} name @param {(result: unknown, args: unknown[]) => void} note */
@@ -28,7 +31,14 @@ export function trackTimers(channel) {
     if (delay > MAX_DELAY_WHILE_BUSY) return;
     // A timer that keeps setting itself again is a clock or a poll, and never ends.
     const last = loops[delay], follows = last && last.due <= at && at - last.due < 1000;
-    const repeats = !last || window.event?.isTrusted && window.event instanceof UIEvent ? 0 : follows ? last.repeats + 1 : last.due > at ? last.repeats : 0;
+    const repeats =
+      !last || (window.event?.isTrusted && window.event instanceof UIEvent)
+        ? 0
+        : follows
+          ? last.repeats + 1
+          : last.due > at
+            ? last.repeats
+            : 0;
     loops[delay] = { id, due: at + delay, repeats };
     if (at < watchedUntil && repeats < 3) (delay <= MAX_DELAY ? due : later)[String(id)] = at + delay;
   });

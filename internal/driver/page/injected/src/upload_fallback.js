@@ -32,5 +32,9 @@ export function setInputFiles(input) {
 /** @param {Element} el @param {string} type */
 export function dispatchDrag(el, type) {
   const { x, y, width, height } = el.$getBoundingClientRect();
-  el.dispatchEvent(new DragEvent(type, { bubbles: true, cancelable: true, composed: true, dataTransfer: transfer, clientX: x + width / 2, clientY: y + height / 2 }));
+  el.dispatchEvent(
+    new DragEvent(type, {
+      bubbles: true, cancelable: true, composed: true, dataTransfer: transfer, clientX: x + width / 2, clientY: y + height / 2,
+    }),
+  );
 }

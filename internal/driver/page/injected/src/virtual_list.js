@@ -12,7 +12,8 @@ const FRAMES_TO_DRAW = 12;
 /** The pane that has room for more rows than are drawn. @param {Element[]} rows */
 function virtualPane(rows) {
   const rects = rows.map(row => row.$getBoundingClientRect());
-  const drawn = rects.reduce((sum, rect) => Math.max(sum, rect.bottom), -Infinity) - rects.reduce((sum, rect) => Math.min(sum, rect.top), Infinity);
+  const drawn =
+    rects.reduce((sum, rect) => Math.max(sum, rect.bottom), -Infinity) - rects.reduce((sum, rect) => Math.min(sum, rect.top), Infinity);
   for (let el = rows[0] ?? null, height = 0; el && el !== document.body && height < 5; el = drawnParent(el), height++) {
     if (el.scrollHeight <= el.clientHeight + 1 || !/auto|scroll/.test(getComputedStyle(el).overflowY)) continue;
     return el.scrollHeight > drawn + 0.9 * drawn / rows.length ? el : null;
@@ -45,12 +46,16 @@ export async function gatherRows(read) {
   const rows = new Map();
   /** Notes the rows that are drawn, and says whether they reach to the bottom of the pane. */
   const note = () => {
-    const { rows: lines, elements = [], keys } = read(), area = pane.$getBoundingClientRect(), rects = elements.map(el => el.$getBoundingClientRect());
+    const { rows: lines, elements = [], keys } = read(), area = pane.$getBoundingClientRect();
+    const rects = elements.map(el => el.$getBoundingClientRect());
     for (const [i, rect] of rects.entries()) {
       const top = Math.round(rect.top - area.top + pane.scrollTop);
       rows.set([top - 1, top + 1].find(near => rows.has(near)) ?? top, { cells: lines[i] ?? [], keys });
     }
-    return rects.some(rect => rect.bottom + rect.height >= area.top + pane.clientHeight) && rects.some(rect => rect.top - rect.height <= area.top + 60);
+    return (
+      rects.some(rect => rect.bottom + rect.height >= area.top + pane.clientHeight) &&
+      rects.some(rect => rect.top - rect.height <= area.top + 60)
+    );
   };
   let done = false;
   for (let top = 0; !done && performance.now() < deadline; top = pane.scrollTop + 0.8 * pane.clientHeight) {
@@ -66,5 +71,8 @@ export async function gatherRows(read) {
   const ordered = [...rows].sort(([a], [b]) => a - b).map(([, row]) => row), keys = [...new Set(ordered.flatMap(row => row.keys ?? []))];
   const lines = ordered.map(row => row.keys ? keys.map(key => row.cells[row.keys?.indexOf(key) ?? -1] ?? '') : row.cells);
   const aligned = ordered.every(row => row.keys);
-  return { ...first, elements: undefined, keys: aligned ? keys : undefined, rows: lines, partial: done ? '' : 'the list draws only the rows in view, and was too long to scroll through' };
+  return {
+    ...first, elements: undefined, keys: aligned ? keys : undefined, rows: lines,
+    partial: done ? '' : 'the list draws only the rows in view, and was too long to scroll through',
+  };
 }

@@ -10,7 +10,10 @@ import type { Remarks } from './result';
 import { Tabs } from './tabs';
 
 /** See Call in wire.go. */
-export interface Call { site: string; command: string; params: Record<string, unknown>; account: string; cwd: string; headed: boolean; millis: number; patience: number }
+export interface Call {
+  site: string; command: string; params: Record<string, unknown>; account: string; cwd: string; headed: boolean; millis: number;
+  patience: number;
+}
 
 export const storage: api.Store = {
   get: async <T>(key: string) => await ask<T | undefined>('storage.get', { key: String(key) }) ?? null,
@@ -27,15 +30,19 @@ const files = strict<api.Files>('ctx.files', {
 });
 
 export function contextFor(call: Call, site: api.Site, options: api.SiteOptions, { tips, errors }: Remarks): api.Context {
-  const tabs = new Tabs(site.url, call.patience, tips, { page: newPage, inside: newInside }), { page } = tabs.first, browserContext = newContext(tabs);
+  const tabs = new Tabs(site.url, call.patience, tips, { page: newPage, inside: newInside }), { page } = tabs.first;
+  const browserContext = newContext(tabs);
   const browser = strict<api.Browser>('ctx.browser', { contexts: () => [browserContext], newPage: browserContext.newPage });
   const progress = (message: string) => native.tell('progress', JSON.stringify(String(message).slice(0, 500)));
   const tip = (message: string) => void tips.push(message);
   const context: api.Context = {
     page, browserContext, browser, storage, files, site, sessionId: call.account, cwd: call.cwd, progress,
     error: message => void errors.push(String(message)),
-    async waitForHuman({ reason = 'the site needs a person', until = options.loginConfig?.loggedInSelectors?.join(','), timeout = 300 } = {}) {
-      if (!call.headed) throw coded('VERIFICATION_REQUIRED', `${reason}; a person can run this again with --headed, and do it in the window`);
+    async waitForHuman({
+      reason = 'the site needs a person', until = options.loginConfig?.loggedInSelectors?.join(','), timeout = 300,
+    } = {}) {
+      if (!call.headed)
+        throw coded('VERIFICATION_REQUIRED', `${reason}; a person can run this again with --headed, and do it in the window`);
       if (!until) throw coded('UNSUPPORTED', 'waitForHuman needs `until`, a selector that shows once the person is done');
       progress(reason);
       await page.waitForSelector(until, { timeout: timeout * 1000 });

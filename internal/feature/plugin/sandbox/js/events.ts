@@ -18,7 +18,8 @@ export class Events {
 
   readonly on = (name: string, listener: Listener) => void this.#of(name).set(listener, listener);
   readonly off = (name: string, listener: Listener) => void this.#of(name).delete(listener);
-  readonly once = (name: string, listener: Listener) => void this.#of(name).set(listener, value => (this.off(name, listener), listener(value)));
+  readonly once = (name: string, listener: Listener) =>
+    void this.#of(name).set(listener, value => (this.off(name, listener), listener(value)));
 
   /** With no name, whether any event has a listener. */
   has(name?: string) { return name ? this.#of(name).size > 0 : [...this.#listeners.values()].some(listeners => listeners.size > 0); }

@@ -8,7 +8,9 @@ export class FetchHeaders {
   #pairs: [string, string][] = [];
 
   constructor(from: Iterable<[string, string]> | Record<string, string> = []) {
-    for (const [name, value] of Symbol.iterator in from ? from as Iterable<[string, string]> : Object.entries(from)) this.append(name, value);
+    for (const [name, value] of Symbol.iterator in from ? from as Iterable<[string, string]> : Object.entries(from)) {
+      this.append(name, value);
+    }
   }
 
   #all(name: string) { return this.#pairs.filter(pair => pair[0] === name.toLowerCase()).map(pair => pair[1]); }
@@ -70,7 +72,10 @@ let lastNumber = 0;
 export async function fetch(address: string | URL, init: RequestInit = {}) {
   init.signal?.throwIfAborted();
   const headers = new FetchHeaders(init.headers as Record<string, string> | undefined), body = encodeBody(init.body, headers);
-  const request = { number: ++lastNumber, url: String(address), method: (init.method ?? 'GET').toUpperCase(), headers: [...headers], body, redirect: init.redirect };
+  const request = {
+    number: ++lastNumber, url: String(address), method: (init.method ?? 'GET').toUpperCase(), headers: [...headers], body,
+    redirect: init.redirect,
+  };
   const send = () => ask<Fetched>('fetch', request, { signal: init.signal });
   return strict('Response', new FetchResponse(await (request.method === 'GET' ? send() : change(send))));
 }

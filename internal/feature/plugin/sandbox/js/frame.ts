@@ -6,7 +6,8 @@ import { Finder, Locator, type Query, textOf } from './locator';
 import type { FrameState, Tab } from './tab';
 
 const BY_SELECTOR = [
-  'click', 'dblclick', 'hover', 'focus', 'fill', 'type', 'press', 'check', 'uncheck', 'setChecked', 'selectOption', 'setInputFiles', 'dispatchEvent', 'textContent',
+  'click', 'dblclick', 'hover', 'focus', 'fill', 'type', 'press', 'check', 'uncheck', 'setChecked', 'selectOption', 'setInputFiles',
+  'dispatchEvent', 'textContent',
   'innerText', 'innerHTML', 'inputValue', 'getAttribute', 'isVisible', 'isHidden', 'isEnabled', 'isDisabled', 'isEditable', 'isChecked',
 ] as const;
 
@@ -41,7 +42,9 @@ class Inside extends Finder {
 
   title() { return this.evaluate<string, undefined>('document.title'); }
   content() { return this.evaluate<string, undefined>('document.documentElement.outerHTML'); }
-  waitForFunction<R, A>(run: api.InPage<[A], R>, arg?: A, options?: api.Timed) { return waitForValue(this.tab, () => this.evaluate(run, arg), options); }
+  waitForFunction<R, A>(run: api.InPage<[A], R>, arg?: A, options?: api.Timed) {
+    return waitForValue(this.tab, () => this.evaluate(run, arg), options);
+  }
 }
 
 export const newInside = (tab: Tab, query: Query): api.Inside => withSelectors('frame', new Inside(tab, query));

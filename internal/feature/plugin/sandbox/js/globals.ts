@@ -64,7 +64,9 @@ function btoa(text: string) {
 
 function atob(text: string) {
   const bare = String(text).replace(/\s/g, '');
-  return Array.from(new Uint8Array(native.fromBase64(bare.padEnd(Math.ceil(bare.length / 4) * 4, '='))), code => String.fromCharCode(code)).join('');
+  return Array.from(new Uint8Array(native.fromBase64(bare.padEnd(Math.ceil(bare.length / 4) * 4, '='))), code =>
+    String.fromCharCode(code),
+  ).join('');
 }
 
 function getRandomValues<T extends ArrayBufferView>(array: T): T {

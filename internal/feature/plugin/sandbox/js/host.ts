@@ -32,7 +32,9 @@ export function strict<T extends object>(name: string, object: T): T {
 /** An option that was dropped in silence would make a step seem to do what it did not. */
 export function only<T extends object>(options: T | undefined, ...known: string[]): Partial<T> {
   for (const [name, value] of Object.entries(options ?? {})) {
-    if (value !== undefined && !known.includes(name) && name !== 'timeout' && name !== 'noWaitAfter') throw unsupported(`the option ${name}`);
+    if (value !== undefined && !known.includes(name) && name !== 'timeout' && name !== 'noWaitAfter') {
+      throw unsupported(`the option ${name}`);
+    }
   }
   return options ?? {};
 }
@@ -43,7 +45,9 @@ export function deliver(id: number, json: string) {
   resume?.(JSON.parse(json));
 }
 
-export async function ask<T>(op: string, args: object = {}, { signal, inBackground }: { signal?: AbortSignal | null; inBackground?: boolean } = {}): Promise<T> {
+export async function ask<T>(
+  op: string, args: object = {}, { signal, inBackground }: { signal?: AbortSignal | null; inBackground?: boolean } = {},
+): Promise<T> {
   if (!inBackground) lastWait = new Error();
   const id = native.ask(op, JSON.stringify(args));
   const answer = await new Promise<Answer>((resolve, reject) => {

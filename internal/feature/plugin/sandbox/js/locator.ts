@@ -27,7 +27,10 @@ export class Finder implements api.Finder {
 
   protected further(words: string, ...steps: Step[]): Locator {
     const { query } = this;
-    return strict('locator', new Locator(this.tab, { ...query, words: query.words ? `${query.words}.${words}` : words, steps: [...query.steps, ...steps] }));
+    return strict(
+      'locator',
+      new Locator(this.tab, { ...query, words: query.words ? `${query.words}.${words}` : words, steps: [...query.steps, ...steps] }),
+    );
   }
 
   private byAttribute(method: string, name: string, text: api.Words, options?: Exact) {
@@ -42,17 +45,24 @@ export class Finder implements api.Finder {
   frameLocator(selector: string): api.FrameLocator {
     const owners = this.further(`frameLocator(${written(selector)})`, ...stepsOf(selector));
     return Object.assign(owners.contentFrame(), {
-      first: () => owners.first().contentFrame(), last: () => owners.last().contentFrame(), nth: (index: number) => owners.nth(index).contentFrame(),
+      first: () => owners.first().contentFrame(), last: () => owners.last().contentFrame(),
+      nth: (index: number) => owners.nth(index).contentFrame(),
     });
   }
 
   getByRole(role: string, options?: Exact & { name?: api.Words }) {
     const { name, exact } = only(options, 'name', 'exact'), named = name !== undefined;
-    return this.further(`getByRole(${written(role)}${named ? `, ${written(name)}` : ''})`, { kind: 'role', value: role, wording: named ? wordingOf(name, exact) : undefined });
+    return this.further(`getByRole(${written(role)}${named ? `, ${written(name)}` : ''})`, {
+      kind: 'role', value: role, wording: named ? wordingOf(name, exact) : undefined,
+    });
   }
 
-  getByText(text: api.Words, options?: Exact) { return this.further(`getByText(${written(text)})`, { kind: 'text', wording: wordingOf(text, options?.exact) }); }
-  getByLabel(text: api.Words, options?: Exact) { return this.further(`getByLabel(${written(text)})`, { kind: 'label', wording: wordingOf(text, options?.exact) }); }
+  getByText(text: api.Words, options?: Exact) {
+    return this.further(`getByText(${written(text)})`, { kind: 'text', wording: wordingOf(text, options?.exact) });
+  }
+  getByLabel(text: api.Words, options?: Exact) {
+    return this.further(`getByLabel(${written(text)})`, { kind: 'label', wording: wordingOf(text, options?.exact) });
+  }
   getByPlaceholder(text: api.Words, options?: Exact) { return this.byAttribute('getByPlaceholder', 'placeholder', text, options); }
   getByAltText(text: api.Words, options?: Exact) { return this.byAttribute('getByAltText', 'alt', text, options); }
   getByTitle(text: api.Words, options?: Exact) { return this.byAttribute('getByTitle', 'title', text, options); }
@@ -60,8 +70,12 @@ export class Finder implements api.Finder {
 
   async $(selector: string) { return (await this.locator(selector).first().elementHandles())[0] ?? null; }
   $$(selector: string) { return this.locator(selector).elementHandles(); }
-  $eval<R, A, E extends Element>(selector: string, run: api.InPage<[E, A], R>, arg?: A) { return this.locator(selector).first().evaluate(run, arg, { timeout: 1 }); }
-  $$eval<R, A, E extends Element>(selector: string, run: api.InPage<[E[], A], R>, arg?: A) { return this.locator(selector).evaluateAll(run, arg); }
+  $eval<R, A, E extends Element>(selector: string, run: api.InPage<[E, A], R>, arg?: A) {
+    return this.locator(selector).first().evaluate(run, arg, { timeout: 1 });
+  }
+  $$eval<R, A, E extends Element>(selector: string, run: api.InPage<[E[], A], R>, arg?: A) {
+    return this.locator(selector).evaluateAll(run, arg);
+  }
 
   async waitForSelector(selector: string, options?: api.WaitOptions) {
     const found = this.locator(selector), state = options?.state ?? 'visible';
@@ -80,7 +94,8 @@ export class Locator extends Finder implements api.Locator {
   contentFrame() { return this.tab.tabs.makers.inside(this.tab, { ...this.query, steps: [...this.query.steps, { kind: 'frame' }] }); }
 
   filter(filter: api.Filter): Locator {
-    const { hasText, hasNotText, has, hasNot, visible } = only(filter, 'hasText', 'hasNotText', 'has', 'hasNot', 'visible'), steps: Step[] = [];
+    const { hasText, hasNotText, has, hasNot, visible } = only(filter, 'hasText', 'hasNotText', 'has', 'hasNot', 'visible');
+    const steps: Step[] = [];
     if (hasText !== undefined) steps.push({ kind: 'hasText', wording: wordingOf(hasText) });
     if (hasNotText !== undefined) steps.push({ kind: 'hasText', wording: wordingOf(hasNotText), not: true });
     if (has) steps.push({ kind: 'has', inner: (has as Locator).query.steps });
@@ -141,12 +156,16 @@ export class Locator extends Finder implements api.Locator {
 
   async waitFor(options?: api.WaitOptions) {
     const state = only(options, 'state').state ?? 'visible';
-    if (!['attached', 'detached', 'visible', 'hidden'].includes(state)) throw coded('INVALID_ARGUMENT', `${written(state)} is no state to wait for`);
+    if (!['attached', 'detached', 'visible', 'hidden'].includes(state)) {
+      throw coded('INVALID_ARGUMENT', `${written(state)} is no state to wait for`);
+    }
     const holds = async () => {
       const shown = await this.each<boolean>('visible'), [isShown] = shown.length ? this.single(shown) ?? [] : [];
       return { attached: shown.length > 0, detached: !shown.length, visible: isShown, hidden: !isShown }[state] || undefined;
     };
-    await this.tab.until(holds, options, waited => coded('TIMEOUT', `after ${waited}, ${this.query.words} is not ${state} at ${this.tab.url.slice(0, 200)}`));
+    await this.tab.until(holds, options, waited =>
+      coded('TIMEOUT', `after ${waited}, ${this.query.words} is not ${state} at ${this.tab.url.slice(0, 200)}`),
+    );
   }
 
   async elementHandles(): Promise<Locator[]> {
@@ -170,14 +189,20 @@ export class Locator extends Finder implements api.Locator {
     return change(async () => (await this.tab.untilElement(attempt, this.query.words, options))[0].result);
   }
 
-  click(options?: api.ClickOptions) { return this.act('click', options, only(options, 'button', 'clickCount', 'delay', 'force', 'modifiers')); }
+  click(options?: api.ClickOptions) {
+    return this.act('click', options, only(options, 'button', 'clickCount', 'delay', 'force', 'modifiers'));
+  }
   dblclick(options?: api.ClickOptions) { return this.click({ ...options, clickCount: 2 }); }
   hover(options?: api.Timed) { return this.act('hover', only(options, 'force')); }
   fill(value: string, options?: api.Timed) { return this.act('fill', only(options, 'force'), { text: textOf('fill', value) }); }
   clear(options?: api.Timed) { return this.fill('', options); }
-  type(text: string, options?: api.TypeOptions) { return this.act('type', options, { ...only(options, 'delay'), text: textOf('type', text) }); }
+  type(text: string, options?: api.TypeOptions) {
+    return this.act('type', options, { ...only(options, 'delay'), text: textOf('type', text) });
+  }
   pressSequentially(text: string, options?: api.TypeOptions) { return this.type(text, options); }
-  press(key: string, options?: api.TypeOptions) { return this.act('press', options, { ...only(options, 'delay'), text: textOf('press', key) }); }
+  press(key: string, options?: api.TypeOptions) {
+    return this.act('press', options, { ...only(options, 'delay'), text: textOf('press', key) });
+  }
   setChecked(on: boolean, options?: api.Timed) { return this.act('check', only(options, 'force'), { on }); }
   check(options?: api.Timed) { return this.setChecked(true, options); }
   uncheck(options?: api.Timed) { return this.setChecked(false, options); }
@@ -197,8 +222,17 @@ export class Locator extends Finder implements api.Locator {
   async blur(options?: api.Timed) { await this.evaluate('el => el.blur()', undefined, options); }
 
   async dispatchEvent(type: string, init?: object, options?: api.Timed) {
-    const kind = /click|^mouse|^contextmenu/.test(type) ? 'MouseEvent' : /^pointer/.test(type) ? 'PointerEvent' : /^key/.test(type) ? 'KeyboardEvent' : 'Event';
-    await this.evaluate(`(el, { type, init }) => el.dispatchEvent(new ${kind}(type, { bubbles: true, cancelable: true, composed: true, ...init }))`, { type, init }, options);
+    const kind = /click|^mouse|^contextmenu/.test(type)
+      ? 'MouseEvent'
+      : /^pointer/.test(type)
+        ? 'PointerEvent'
+        : /^key/.test(type)
+          ? 'KeyboardEvent'
+          : 'Event';
+    await this.evaluate(
+      `(el, { type, init }) => el.dispatchEvent(new ${kind}(type, { bubbles: true, cancelable: true, composed: true, ...init }))`,
+      { type, init }, options,
+    );
   }
 
   async scrollIntoViewIfNeeded(options?: api.Timed) { await this.evaluate('el => el.scrollIntoViewIfNeeded()', undefined, options); }
@@ -207,7 +241,15 @@ export class Locator extends Finder implements api.Locator {
     return change(async () => {
       const values: string[] = [];
       for (const choice of [choices].flat()) {
-        values.push(typeof choice === 'string' ? choice : choice.value ?? choice.label ?? await this.locator('option').nth(choice.index ?? 0).inputValue(options));
+        values.push(
+          typeof choice === 'string'
+            ? choice
+            : (choice.value ??
+                choice.label ??
+                (await this.locator('option')
+                  .nth(choice.index ?? 0)
+                  .inputValue(options))),
+        );
       }
       await this.act('select', only(options, 'force'), { values });
       // A choice may have led to another page, where there is nothing to read.

@@ -56,7 +56,8 @@ async function run(request: Call) {
   const params = await checkParams(definition.parameters, request.params), remarks: Remarks = { tips: [], errors: [] };
   const context = declared.context = contextFor(request, new Site(declared), declared.options, remarks);
   if ((definition.requiresLogin || definition.loginRequired === 'required') && !await declared.isSignedIn()) throw declared.notSignedIn();
-  const announce = (type: string) => Promise.all(plugin.events.emit(type, { type, cwd: request.cwd, args: { site: request.site, command: request.command } }));
+  const announce = (type: string) =>
+    Promise.all(plugin.events.emit(type, { type, cwd: request.cwd, args: { site: request.site, command: request.command } }));
   let value: unknown;
   try {
     await announce('command:before');
@@ -68,7 +69,9 @@ async function run(request: Call) {
   const outcome = outcomeOf(value, remarks);
   if (outcome.failure !== undefined) return writeOutcome(outcome);
   if (definition.role === 'login') {
-    if (declared.options.isLogin && !await declared.isSignedIn()) throw coded('AUTH_REQUIRED', `the login ran, but ${request.site} is still not signed in`);
+    if (declared.options.isLogin && !await declared.isSignedIn()) {
+      throw coded('AUTH_REQUIRED', `the login ran, but ${request.site} is still not signed in`);
+    }
     if (!await storage.get(TOKEN_KEY)) await storage.set(TOKEN_KEY, true);
   }
   if (definition.role === 'logout') await storage.delete(TOKEN_KEY);
@@ -87,12 +90,17 @@ export async function call(json: string) {
 /** Names that exist in Node or in a page, and that a plugin's author may expect here. */
 const ELSEWHERE: [RegExp, string][] = [
   [/^(document|window|location|navigator|localStorage) is not defined/, '; it exists only inside a function given to page.evaluate'],
-  [/^(process|Buffer|__dirname|__filename|Intl|FormData|Blob|WebSocket|Request) is not defined/, '; plugins run without Node, and this is not supported'],
+  [
+    /^(process|Buffer|__dirname|__filename|Intl|FormData|Blob|WebSocket|Request) is not defined/,
+    '; plugins run without Node, and this is not supported',
+  ],
 ];
 
 export function explain(thrown: unknown) {
   if (!(thrown instanceof Error)) return JSON.stringify({ message: `the plugin threw ${JSON.stringify(thrown)}` });
   const { code } = thrown as { code?: unknown }, hint = ELSEWHERE.find(([pattern]) => pattern.test(thrown.message))?.[1] ?? '';
   const isPlain = typeof code === 'string' || thrown.name === 'Error' || thrown.name === 'GoError';
-  return JSON.stringify({ code: String(code), message: (isPlain ? '' : thrown.name + ': ') + thrown.message + hint, stack: String(thrown.stack) });
+  return JSON.stringify({
+    code: String(code), message: (isPlain ? '' : thrown.name + ': ') + thrown.message + hint, stack: String(thrown.stack),
+  });
 }

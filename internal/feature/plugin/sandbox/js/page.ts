@@ -57,12 +57,18 @@ class Page extends Finder implements api.Tab {
   }
 
   private traverse(steps: number, options?: api.GotoOptions) {
-    return this.arrival(this.tab.act('traverse', { steps, timeout: this.tab.limit({ timeout: this.navigationTimeout, ...only(options, 'waitUntil') }) }));
+    return this.arrival(
+      this.tab.act('traverse', { steps, timeout: this.tab.limit({ timeout: this.navigationTimeout, ...only(options, 'waitUntil') }) }),
+    );
   }
 
   goto(url: string, options?: api.GotoOptions) {
     const { tab } = this, { start } = tab.tabs, isRelative = start && /^([/?#]|\.\.?\/)/.test(textOf('goto', url));
-    return this.arrival(tab.open(isRelative ? new URL(url, start).href : url, { what: only(options, 'waitUntil').waitUntil ?? 'load', timeout: tab.limit({ timeout: this.navigationTimeout, ...options }) }));
+    return this.arrival(
+      tab.open(isRelative ? new URL(url, start).href : url, {
+        what: only(options, 'waitUntil').waitUntil ?? 'load', timeout: tab.limit({ timeout: this.navigationTimeout, ...options }),
+      }),
+    );
   }
 
   reload(options?: api.GotoOptions) { return this.traverse(0, options); }
@@ -85,7 +91,11 @@ class Page extends Finder implements api.Tab {
 
   frame(wanted: string | { name?: string; url?: api.URLMatch }) {
     const { name, url } = typeof wanted === 'string' ? { name: wanted, url: undefined } : wanted;
-    return this.frames().find(frame => name === undefined ? url !== undefined && fitsURL(url, frame.url(), this.tab.tabs.start) : frame.name() === name) ?? null;
+    return (
+      this.frames().find(frame =>
+        name === undefined ? url !== undefined && fitsURL(url, frame.url(), this.tab.tabs.start) : frame.name() === name,
+      ) ?? null
+    );
   }
 
   addInitScript<A>(run: api.InPage<[A], unknown>, arg?: A) {
@@ -93,7 +103,9 @@ class Page extends Finder implements api.Tab {
     return change(() => this.tab.send<void>('initScript', { script }));
   }
 
-  setViewportSize({ width, height }: { width: number; height: number }) { return change(() => this.tab.send<void>('viewport', { x: width, y: height })); }
+  setViewportSize({ width, height }: { width: number; height: number }) {
+    return change(() => this.tab.send<void>('viewport', { x: width, y: height }));
+  }
 
   async evaluate<R, A>(run: api.InPage<[A], R>, arg?: A): Promise<R> {
     if (arg instanceof Locator) return await arg.evaluate(String(run));
@@ -112,14 +124,18 @@ class Page extends Finder implements api.Tab {
   }
 
   async waitForLoadState(state = 'load', options?: api.Timed) {
-    if (!['domcontentloaded', 'load', 'networkidle'].includes(state)) throw coded('INVALID_ARGUMENT', `${JSON.stringify(state)} is no load state`);
+    if (!['domcontentloaded', 'load', 'networkidle'].includes(state)) {
+      throw coded('INVALID_ARGUMENT', `${JSON.stringify(state)} is no load state`);
+    }
     const reached = async () => await this.tab.read<boolean>('reached', { what: state }) || undefined;
     await this.tab.until(reached, options, waited => coded('TIMEOUT', `after ${waited}, the page has not reached ${state}`));
   }
 
   private async waitForPlace(isThere: () => boolean, wanted: string, options?: api.GotoOptions) {
     const look = async () => (await this.tab.read('look'), isThere() || undefined);
-    await this.tab.until(look, options, waited => coded('TIMEOUT', `after ${waited}, the page is at ${this.tab.url.slice(0, 200)}, and not at ${wanted}`));
+    await this.tab.until(look, options, waited =>
+      coded('TIMEOUT', `after ${waited}, the page is at ${this.tab.url.slice(0, 200)}, and not at ${wanted}`),
+    );
     if (options?.waitUntil !== 'commit') await this.waitForLoadState(options?.waitUntil, options);
   }
 
@@ -129,7 +145,9 @@ class Page extends Finder implements api.Tab {
 
   waitForNavigation(options?: api.GotoOptions & { url?: api.URLMatch }) {
     const { tab } = this, { visit } = tab.state;
-    return this.waitForPlace(() => tab.state.visit !== visit && (!options?.url || fitsURL(options.url, tab.url, tab.tabs.start)), 'a new page', options);
+    return this.waitForPlace(
+      () => tab.state.visit !== visit && (!options?.url || fitsURL(options.url, tab.url, tab.tabs.start)), 'a new page', options,
+    );
   }
 
   waitForFunction<R, A>(run: api.InPage<[A], R>, arg?: A, options?: api.Timed) {
@@ -137,7 +155,9 @@ class Page extends Finder implements api.Tab {
     return waitForValue(this.tab, async () => (await this.tab.read<{ result: R }>('evaluate', { script, arg })).result, options);
   }
 
-  waitForEvent<Name extends keyof api.PageEvents>(name: Name, options?: api.EventOptions<api.PageEvents[Name]> | api.Test<api.PageEvents[Name]>) {
+  waitForEvent<Name extends keyof api.PageEvents>(
+    name: Name, options?: api.EventOptions<api.PageEvents[Name]> | api.Test<api.PageEvents[Name]>,
+  ) {
     return this.tab.waitForEvent(this.tab.events, name, options);
   }
 
@@ -146,8 +166,12 @@ class Page extends Finder implements api.Tab {
     return this.tab.waitForEvent(this.tab.events, name, { ...options, predicate }, `no ${name} fits ${String(match).slice(0, 200)}`);
   }
 
-  waitForRequest(match: string | RegExp | api.Test<api.PageRequest>, options?: api.Timed) { return this.waitForTraffic('request', match, options); }
-  waitForResponse(match: string | RegExp | api.Test<api.PageResponse>, options?: api.Timed) { return this.waitForTraffic('response', match, options); }
+  waitForRequest(match: string | RegExp | api.Test<api.PageRequest>, options?: api.Timed) {
+    return this.waitForTraffic('request', match, options);
+  }
+  waitForResponse(match: string | RegExp | api.Test<api.PageResponse>, options?: api.Timed) {
+    return this.waitForTraffic('response', match, options);
+  }
 }
 
 export const newPage = (tab: Tab): api.Page => withSelectors('page', new Page(tab, { words: '', steps: [] }));

@@ -6,7 +6,10 @@ import { coded } from './host';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 /** See Param in the manifest package. */
-interface Param { name?: string; type?: string; description?: string; required?: boolean; default?: unknown; enum?: unknown[]; min?: number; max?: number; items?: Param; fields?: Param[] }
+interface Param {
+  name?: string; type?: string; description?: string; required?: boolean; default?: unknown; enum?: unknown[]; min?: number; max?: number;
+  items?: Param; fields?: Param[];
+}
 
 const DEEPEST = 5;
 let loaded: typeof z | undefined;
@@ -16,7 +19,11 @@ export function zod() {
   if (loaded) return loaded;
   (loaded = native.zod()).config({ jitless: true });
   for (const kind of [loaded.ZodError, loaded.ZodRealError]) {
-    Object.defineProperty(Object.getPrototypeOf(new kind([])), 'errors', { get(this: z.ZodError) { return this.issues; } }); // version 3's name
+    Object.defineProperty(Object.getPrototypeOf(new kind([])), 'errors', {
+      get(this: z.ZodError) {
+        return this.issues;
+      },
+    }); // version 3's name
   }
   return loaded;
 }
@@ -30,12 +37,17 @@ function paramOf(schema: Schema, depth: number): Param {
   const kinds = alternatives(schema).filter(one => one.type !== 'null'), [first = {}] = kinds;
   const type = kinds.every(one => one.type === first.type) && depth < DEEPEST ? first.type as string | undefined : undefined;
   const param: Param = { type, description: schema.description ?? first.description, default: schema.default ?? undefined };
-  if (type === 'string' && kinds.every(one => one.enum || one.const !== undefined)) param.enum = kinds.flatMap(one => one.enum ?? [one.const]);
+  if (type === 'string' && kinds.every(one => one.enum || one.const !== undefined)) {
+    param.enum = kinds.flatMap(one => one.enum ?? [one.const]);
+  }
   if (kinds.length > 1) return param;
-  [param.min, param.max] = [first.minimum, first.maximum].map(bound => Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER ? bound : undefined);
+  [param.min, param.max] = [first.minimum, first.maximum].map(bound =>
+    Math.abs(bound ?? Infinity) < Number.MAX_SAFE_INTEGER ? bound : undefined,
+  );
   if (type === 'array' && typeof first.items === 'object' && !first.prefixItems) param.items = paramOf(first.items as Schema, depth + 1);
   // The host drops a null, which a field of a nested object would miss.
-  const isClosed = first.properties && !first.additionalProperties && !Object.values(first.properties).some(field => takesNull(field as Schema));
+  const isClosed =
+    first.properties && !first.additionalProperties && !Object.values(first.properties).some(field => takesNull(field as Schema));
   if (type === 'object' && isClosed) param.fields = fieldsOf(first, depth + 1);
   return param;
 }
@@ -74,6 +86,8 @@ export async function checkParams(schema: z.ZodType | undefined, given: Record<s
   const second = await schema.safeParseAsync(again);
   if (second.success) return second.data;
   const issues = first.error.issues.filter(issue => second.error.issues.some(other => other.path[0] === issue.path[0]));
-  const words = (issues.length ? issues : first.error.issues).slice(0, 5).map(({ path, message }) => (path.length ? path.join('.') + ': ' : '') + message);
+  const words = (issues.length ? issues : first.error.issues)
+    .slice(0, 5)
+    .map(({ path, message }) => (path.length ? path.join('.') + ': ' : '') + message);
   throw Object.assign(coded('INVALID_ARGUMENT', 'Invalid parameters: ' + words.join('; ')), { stack: '' });
 }

@@ -27,7 +27,9 @@ export class Plugin {
     for (const run of onLoad) await run();
     const [first] = this.sites.values();
     for (const command of loose) {
-      if (!first) throw coded('UNSUPPORTED', `every command belongs to a site, so registerCommand needs a createSite to add ${command.name} to`);
+      if (!first) {
+        throw coded('UNSUPPORTED', `every command belongs to a site, so registerCommand needs a createSite to add ${command.name} to`);
+      }
       new Site(first).command(command.name, command);
     }
   }

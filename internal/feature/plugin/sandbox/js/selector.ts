@@ -40,14 +40,19 @@ function stepOf(part: string): Step {
       if (/^-?\d{1,9}$/.test(body)) return { kind: 'nth', index: Number(body) };
       break;
     case 'role': {
-      const [, role, name, flag] = /^(\w+)(?:\[\s*name\s*=\s*("(?:[^"\\]|\\.)*"|'[^']*'|\/.+\/[a-z]*|[^\]"']+)\s*([is])?\s*\])?$/s.exec(body) ?? [];
+      const [, role, name, flag] =
+        /^(\w+)(?:\[\s*name\s*=\s*("(?:[^"\\]|\\.)*"|'[^']*'|\/.+\/[a-z]*|[^\]"']+)\s*([is])?\s*\])?$/s.exec(body) ?? [];
       if (role) return { kind: 'role', value: role, wording: name === undefined ? undefined : written(name, flag === 's') };
     }
   }
-  throw coded('UNSUPPORTED', `the selector ${JSON.stringify(part)} is not supported; use CSS, XPath, text=, role=NAME[name="..."], nth= or visible=`);
+  throw coded(
+    'UNSUPPORTED', `the selector ${JSON.stringify(part)} is not supported; use CSS, XPath, text=, role=NAME[name="..."], nth= or visible=`,
+  );
 }
 
 export function stepsOf(selector: string): Step[] {
-  if (typeof selector !== 'string' || split(selector).includes('')) throw coded('INVALID_ARGUMENT', `${JSON.stringify(selector)} is no selector`);
+  if (typeof selector !== 'string' || split(selector).includes('')) {
+    throw coded('INVALID_ARGUMENT', `${JSON.stringify(selector)} is no selector`);
+  }
   return split(selector).map(stepOf);
 }

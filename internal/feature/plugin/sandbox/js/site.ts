@@ -35,7 +35,9 @@ export class Declared {
       try {
         const examples = definition.examples?.map(example => example.cmd.replace(/^(xbrowser|xcli|deckhand) +/, ''));
         const { effect, timeout } = definition, params = describeParams(definition.parameters);
-        return { name: command, description: definition.description, effect, timeout, examples, params, signs_out: definition.role === 'logout' };
+        return {
+          name: command, description: definition.description, effect, timeout, examples, params, signs_out: definition.role === 'logout',
+        };
       } catch (error) {
         throw coded('SCRIPT_ERROR', `the command "${name} ${command}": ${(error as Error).message}`);
       }
@@ -65,13 +67,13 @@ export class Site implements api.Site {
   group(name: string) { return new Site(this.declared, `${this.prefix}${name}.`); }
 
   /** A command that the plugin itself names login or logout wins. */
-  private account(role: 'login' | 'logout', usual: Partial<Definition>, given: Partial<Definition> | ((ctx: api.Context) => unknown)) {
+  private account(role: 'login' | 'logout', defaults: Partial<Definition>, given: Partial<Definition> | ((ctx: api.Context) => unknown)) {
     const definition = (typeof given === 'function' ? { handler: given } : { ...given }) as Partial<Definition>, { handler } = definition;
     // xbrowser's {handler} gets ctx alone, as a plain function does.
     if (typeof given === 'function' || !given.parameters && handler?.length === 1) {
       definition.handler = (_: unknown, ctx: api.Context) => (handler as (ctx: api.Context) => unknown)(ctx);
     }
-    if (!this.declared.commands.has(role)) new Site(this.declared).command(role, { ...usual, ...definition, role } as Definition);
+    if (!this.declared.commands.has(role)) new Site(this.declared).command(role, { ...defaults, ...definition, role } as Definition);
     return this;
   }
 

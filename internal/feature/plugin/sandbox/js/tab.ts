@@ -34,7 +34,9 @@ export class Tab {
     this.state = state;
     if (state.closed && !before.closed) this.events.emit('close', this.page);
     if (state.choosing && !before.choosing) {
-      this.events.emit('filechooser', strict<api.FileChooser>('fileChooser', { setFiles: paths => this.act('upload', { values: [paths].flat() }) }));
+      this.events.emit(
+        'filechooser', strict<api.FileChooser>('fileChooser', { setFiles: paths => this.act('upload', { values: [paths].flat() }) }),
+      );
     }
   }
 
@@ -97,8 +99,10 @@ export class Tab {
    * Looks again and again until look gives something. The host runs one request at a time, so
    * waiting here lets the click that ends a wait get through.
    */
-  async until<T>(look: () => Promise<T | undefined>, options: api.Timed | undefined, failure: (waited: string) => Error, usual = WAIT_MILLIS): Promise<T> {
-    const limit = this.limit(options) ?? usual;
+  async until<T>(
+    look: () => Promise<T | undefined>, options: api.Timed | undefined, failure: (waited: string) => Error, defaultTimeout = WAIT_MILLIS,
+  ): Promise<T> {
+    const limit = this.limit(options) ?? defaultTimeout;
     let found = await look();
     for (let pause = 5, end = Date.now() + limit; found === undefined; pause = Math.min(pause * 2, 100)) {
       if (Date.now() >= end) throw failure(`${limit} ms`);
@@ -109,7 +113,10 @@ export class Tab {
   }
 
   /** Events come only with the host's replies, so this keeps asking. */
-  async waitForEvent<T>(events: Events, name: string, wanted: api.EventOptions<T> | api.EventOptions<T>['predicate'] = {}, words = `no ${name} event has come`): Promise<T> {
+  async waitForEvent<T>(
+    events: Events, name: string, wanted: api.EventOptions<T> | api.EventOptions<T>['predicate'] = {},
+    words = `no ${name} event has come`,
+  ): Promise<T> {
     const options = typeof wanted === 'function' ? { predicate: wanted } : wanted, heard: T[] = [], hear = (value: T) => heard.push(value);
     const look = async () => {
       await this.send('poll');
@@ -124,6 +131,8 @@ export class Tab {
   }
 
   untilElement<T>(look: () => Promise<T | undefined>, words: string, options: api.Timed | undefined) {
-    return this.until(look, options, () => coded('SELECTOR_NOT_FOUND', `nothing matches ${words} at ${this.url.slice(0, 200)}`), this.tabs.patience);
+    return this.until(
+      look, options, () => coded('SELECTOR_NOT_FOUND', `nothing matches ${words} at ${this.url.slice(0, 200)}`), this.tabs.patience,
+    );
   }
 }

@@ -50,14 +50,23 @@ export class Tabs {
 
   #tellOf({ number, sent, answered, status, headers, request }: Exchange) {
     if (sent) this.#emit('request', requestOf(request));
-    if (answered) this.#emit('response', responseOf(request, status, headers, async () => fromBase64(await this.first.send<string | null>('body', { number }))));
+    if (answered) {
+      this.#emit(
+        'response', responseOf(request, status, headers, async () => fromBase64(await this.first.send<string | null>('body', { number }))),
+      );
+    }
   }
 
   #offer({ guid, url, suggestedFilename }: Download) {
     if (this.#downloads.has(guid)) return;
     this.#downloads.add(guid);
     const finish = (path?: string) => change(() => this.first.send<string>('download', { name: guid, path }));
-    this.#emit('download', strict<api.Download>('download', { url: () => url, suggestedFilename: () => suggestedFilename, path: () => finish(), saveAs: finish }));
+    this.#emit(
+      'download',
+      strict<api.Download>('download', {
+        url: () => url, suggestedFilename: () => suggestedFilename, path: () => finish(), saveAs: finish,
+      }),
+    );
   }
 
   async #introduce(tab: Tab) {

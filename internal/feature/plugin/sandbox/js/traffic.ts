@@ -9,14 +9,23 @@ type Fields = Record<string, string>;
 export interface Outgoing { url: string; method: string; type: string; postData: string; headers: Fields | null; masked: boolean }
 export interface Exchange { number: number; sent: boolean; answered: boolean; status: number; headers: Fields | null; request: Outgoing }
 
-const lowered = (fields: Fields | null | undefined) => Object.fromEntries(Object.entries(fields ?? {}).map(([name, value]) => [name.toLowerCase(), String(value)]));
+const lowered = (fields: Fields | null | undefined) =>
+  Object.fromEntries(Object.entries(fields ?? {}).map(([name, value]) => [name.toLowerCase(), String(value)]));
 
 export function fitsURL(match: api.URLMatch, url: string, base: string): boolean {
   if (typeof match === 'function') return match(new URL(url));
   if (match instanceof RegExp) return url.search(match) >= 0;
   const whole = base && match.startsWith('/') ? new URL(base).origin + match : match;
-  const source = (glob: string): string => glob.replace(/\*\*|[*\\^$.+?()[\]|]|\{[^}]*\}/g, token =>
-    token === '**' ? '.*' : token === '*' ? '[^/]*' : token[0] === '{' ? `(${token.slice(1, -1).split(',').map(source).join('|')})` : '\\' + token);
+  const source = (glob: string): string =>
+    glob.replace(/\*\*|[*\\^$.+?()[\]|]|\{[^}]*\}/g, token =>
+      token === '**'
+        ? '.*'
+        : token === '*'
+          ? '[^/]*'
+          : token[0] === '{'
+            ? `(${token.slice(1, -1).split(',').map(source).join('|')})`
+            : '\\' + token,
+    );
   return new RegExp(`^${source(whole)}/?$`).test(url);
 }
 
@@ -33,7 +42,8 @@ export function responseOf(request: Outgoing, status: number, headers: Fields | 
   });
 }
 
-const payload = (data: unknown) => data === undefined ? undefined : toBase64(typeof data === 'object' && !ArrayBuffer.isView(data) ? JSON.stringify(data) : data);
+const payload = (data: unknown) =>
+  data === undefined ? undefined : toBase64(typeof data === 'object' && !ArrayBuffer.isView(data) ? JSON.stringify(data) : data);
 
 /** passOn gives the request to the handler that was registered before. */
 function routeOf(number: number, request: Outgoing, passOn: () => Promise<void>): api.Route {
@@ -49,7 +59,9 @@ function routeOf(number: number, request: Outgoing, passOn: () => Promise<void>)
     },
 
     async fulfill(options) {
-      const { response, status = response?.status() ?? 200, json, body, contentType, headers } = only(options, 'response', 'status', 'json', 'body', 'contentType', 'headers');
+      const {
+        response, status = response?.status() ?? 200, json, body, contentType, headers,
+      } = only(options, 'response', 'status', 'json', 'body', 'contentType', 'headers');
       const fields = lowered(headers ?? response?.headers()), type = contentType ?? (json === undefined ? undefined : 'application/json');
       if (type) fields['content-type'] = type;
       if (request.headers?.Origin && !fields['access-control-allow-origin']) {
@@ -57,13 +69,18 @@ function routeOf(number: number, request: Outgoing, passOn: () => Promise<void>)
       }
       delete fields['content-length'];
       const content = json === undefined ? body ?? await response?.body() ?? '' : JSON.stringify(json);
-      await answer('fulfill', { status, headers: Object.entries(fields).flatMap(([name, value]) => value.split('\n').map(line => [name, line])), body: toBase64(content) });
+      await answer('fulfill', {
+        status, headers: Object.entries(fields).flatMap(([name, value]) => value.split('\n').map(line => [name, line])),
+        body: toBase64(content),
+      });
     },
 
     async fetch(options?: object) {
       only(options);
       if (request.masked) throw coded('SECURITY_DENY', 'the request holds a secret, so it cannot be sent again; use route.continue()');
-      const got = await fetch(request.url, { method: request.method, headers: lowered(request.headers), body: request.postData || undefined });
+      const got = await fetch(request.url, {
+        method: request.method, headers: lowered(request.headers), body: request.postData || undefined,
+      });
       const headers = Object.fromEntries(got.headers), body = fromBase64(toBase64(await got.arrayBuffer()));
       if (got.headers.has('set-cookie')) headers['set-cookie'] = got.headers.getSetCookie().join('\n');
       return responseOf(request, got.status, headers, async () => body);

@@ -13,7 +13,10 @@ export interface API {
   onLoad(run: () => unknown): API;
   onUnload(run: () => unknown): API;
   /** For the plugin's own commands. */
-  onEvent(name: 'command:before' | 'command:after', listener: (event: { type: string; cwd: string; args: { site: string; command: string } }) => unknown): API;
+  onEvent(
+    name: 'command:before' | 'command:after',
+    listener: (event: { type: string; cwd: string; args: { site: string; command: string } }) => unknown,
+  ): API;
 }
 export type XCLIAPI = API;
 
@@ -126,7 +129,9 @@ export function fail(message: string, tips?: string[]): Result<null>;
 
 /** In milliseconds. An action waits 5 s for its element, and a waitFor method 30 s. */
 export interface Timed { timeout?: number }
-export interface ClickOptions extends Timed { button?: 'left' | 'right' | 'middle'; clickCount?: number; delay?: number; force?: boolean; modifiers?: string[] }
+export interface ClickOptions extends Timed {
+  button?: 'left' | 'right' | 'middle'; clickCount?: number; delay?: number; force?: boolean; modifiers?: string[];
+}
 export interface TypeOptions extends Timed { delay?: number }
 export interface WaitOptions extends Timed { state?: 'attached' | 'detached' | 'visible' | 'hidden' }
 export interface GotoOptions extends Timed { waitUntil?: 'commit' | 'domcontentloaded' | 'load' | 'networkidle' }
@@ -216,7 +221,9 @@ export interface Locator extends Finder, OfElement {
 export type ElementHandle = Locator;
 
 /** The same on the page, for the first element that a selector finds. */
-export type BySelector = { [Name in keyof OfElement]: (selector: string, ...args: Parameters<OfElement[Name]>) => ReturnType<OfElement[Name]> };
+export type BySelector = {
+  [Name in keyof OfElement]: (selector: string, ...args: Parameters<OfElement[Name]>) => ReturnType<OfElement[Name]>;
+};
 
 /** The document in a page or a frame. */
 export interface Scripted {
@@ -341,7 +348,10 @@ export interface Route {
   continue(changes?: { method?: string; headers?: Record<string, string>; postData?: string | object }): Promise<void>;
   fallback(): Promise<void>;
   fetch(): Promise<PageResponse>;
-  fulfill(answer?: { response?: PageResponse; status?: number; headers?: Record<string, string>; contentType?: string; body?: string | Uint8Array; json?: unknown }): Promise<void>;
+  fulfill(answer?: {
+    response?: PageResponse; status?: number; headers?: Record<string, string>; contentType?: string; body?: string | Uint8Array;
+    json?: unknown;
+  }): Promise<void>;
 }
 
 export interface Dialog {
@@ -351,7 +361,9 @@ export interface Dialog {
   dismiss(): Promise<void>;
 }
 
-export interface Cookie { name: string; value: string; domain: string; path: string; expires: number; httpOnly: boolean; secure: boolean; sameSite?: string }
+export interface Cookie {
+  name: string; value: string; domain: string; path: string; expires: number; httpOnly: boolean; secure: boolean; sameSite?: string;
+}
 export interface BrowserContext extends Routing, Emitter<{ page: Page }> {
   /** Only those of the granted domains are read, added or cleared. */
   cookies(urls?: string | string[]): Promise<Cookie[]>;

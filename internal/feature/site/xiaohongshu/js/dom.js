@@ -12,8 +12,14 @@ function find(selector) {
 /** The site keeps decoys of its controls: off the screen, all but transparent, or hidden from readers. @param {Element} el */
 function isVisible(el) {
   const box = el.getBoundingClientRect();
-  return el.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true }) && box.width > 0 && box.height > 0 && box.right + scrollX > 0 &&
-    Number(getComputedStyle(el).opacity) > 0.05 && el.getAttribute('aria-hidden') !== 'true';
+  return (
+    el.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true }) &&
+    box.width > 0 &&
+    box.height > 0 &&
+    box.right + scrollX > 0 &&
+    Number(getComputedStyle(el).opacity) > 0.05 &&
+    el.getAttribute('aria-hidden') !== 'true'
+  );
 }
 
 /** @param {Element} el @param {number} index */

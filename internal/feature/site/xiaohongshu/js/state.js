@@ -31,10 +31,13 @@ const reactions = info => ({
 const kind = type => type === 'video' ? 'video' : 'image';
 
 /** Live rooms and suggested searches stand among the notes. @param {Stored} feeds */
-const cards = feeds => list(feeds).filter(feed => feed?.noteCard && (feed.modelType ?? 'note') === 'note').map(({ id, xsecToken, noteCard }) => ({
-  feed_id: text(id ?? noteCard.noteId), xsec_token: text(xsecToken ?? noteCard.xsecToken), title: text(noteCard.displayTitle),
-  type: kind(noteCard.type), ...author(noteCard.user), ...reactions(noteCard.interactInfo),
-}));
+const cards = feeds =>
+  list(feeds)
+    .filter(feed => feed?.noteCard && (feed.modelType ?? 'note') === 'note')
+    .map(({ id, xsecToken, noteCard }) => ({
+      feed_id: text(id ?? noteCard.noteId), xsec_token: text(xsecToken ?? noteCard.xsecToken), title: text(noteCard.displayTitle),
+      type: kind(noteCard.type), ...author(noteCard.user), ...reactions(noteCard.interactInfo),
+    }));
 
 /** @param {Stored} stored @returns {object} */
 const comment = stored => ({
@@ -62,7 +65,8 @@ const probes = {
   note(id) {
     const note = at('note', 'noteDetailMap', id, 'note');
     return !note?.noteId ? null : {
-      feed_id: id, xsec_token: text(note.xsecToken), title: text(note.title), type: kind(note.type), ...author(note.user), ...reactions(note.interactInfo),
+      feed_id: id, xsec_token: text(note.xsecToken), title: text(note.title), type: kind(note.type), ...author(note.user),
+      ...reactions(note.interactInfo),
       content: text(note.desc).replaceAll('[话题]#', ''), time: time(note.time), location: text(note.ipLocation),
       tags: list(note.tagList).map(tag => text(tag?.name)), video: playable(note.video),
       images: list(note.imageList).map(image => text(image?.urlDefault || image?.urlPre)),
@@ -72,7 +76,10 @@ const probes = {
   /** @param {string} id */
   comments(id) {
     const comments = at('note', 'noteDetailMap', id, 'comments');
-    return { list: list(comments?.list).map(comment), ended: comments?.hasMore === false && (comments.firstRequestFinish === true || list(comments.list).length > 0) };
+    return {
+      list: list(comments?.list).map(comment),
+      ended: comments?.hasMore === false && (comments.firstRequestFinish === true || list(comments.list).length > 0),
+    };
   },
 
   profile() {
