@@ -7,7 +7,7 @@ export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 # Each test runs a browser, so more than three or four at once would only slow them all.
 TEST := go test -count 1 -timeout 20m
 
-.PHONY: build run test test-all race lint generate docs freeze web dist bench fuzz
+.PHONY: build run test test-unit test-all race lint generate docs freeze web dist bench fuzz
 
 build:
 	go build -ldflags '-s -w' -o bin/deckhand ./cmd/deckhand
@@ -19,6 +19,15 @@ run: build
 test: build
 	@scripts/install-tools test
 	$(TEST) -p 2 -parallel 2 ./...
+
+# A package's tests need a browser, sshd or the built program only if they import one of these.
+FIXTURES := /internal/testkit|/sshtest
+UNIT_PACKAGES = $(shell go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}} {{.TestImports}} {{.XTestImports}}{{end}}' ./... \
+	| grep -Ev '$(FIXTURES)' | cut -d' ' -f1)
+
+test-unit:
+	@scripts/install-tools unit
+	@$(TEST) $(UNIT_PACKAGES)
 
 test-all: build
 	@scripts/install-tools test
