@@ -99,7 +99,9 @@ export function makeEditor(injected) {
       dropped = heard;
       if (!news.length && !overlay?.isOpen) return [{ kind: 'closed', changed: edits.changes().length }];
       if (!news.length) await new Promise(resolve => setTimeout(wake = () => resolve(null), NEWS_TIMEOUT));
-      if (stepsSeen !== (stepsSeen = edits.done.at(-1)?.to)) news.push({ kind: 'edited' });
+      const steps = edits.done.at(-1)?.to;
+      if (steps !== stepsSeen) news.push({ kind: 'edited' });
+      stepsSeen = steps;
       return [...news];
     },
     /** @param {'sent' | 'offered' | 'kept' | ''} outcome @param {string} more a failure, or a warning */

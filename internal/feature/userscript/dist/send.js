@@ -1,3 +1,3 @@
 function(){"use strict";let args=arguments,result;
-function r(e,o){return new Promise(t=>{let n=`${e} ${Math.random()}`;document.addEventListener(n,s=>t(JSON.parse(s.detail)),{once:!0}),document.dispatchEvent(new CustomEvent(e,{cancelable:!0,detail:JSON.stringify({...o,replyTo:n})}))&&t(null)})}result=r(...args);
+function d(n,r){return new Promise(e=>{let t=`${n} ${Math.random()}`;document.addEventListener(t,o=>e(JSON.parse(o.detail)),{once:!0});let s=new CustomEvent(n,{cancelable:!0,detail:JSON.stringify({...r,replyTo:t})});document.dispatchEvent(s)&&e(null)})}result=d(...args);
 return result}

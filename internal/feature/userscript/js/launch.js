@@ -7,7 +7,8 @@
 export async function launch({ channel, revision, runAt, css }, body) {
   /** @param {string} name @param {object} message */
   const send = (name, message) => document.dispatchEvent(new CustomEvent(name, { cancelable: true, detail: JSON.stringify(message) }));
-  if (!send(channel, { kind: 'arrive', revision })) return true;
+  const isFirst = send(channel, { kind: 'arrive', revision });
+  if (!isFirst) return true;
 
   /** @returns {unknown[]} */
   const handlers = () => ['__userscript_onCommand', '__userscript_onCommand__'].map(name => Reflect.get(window, name));

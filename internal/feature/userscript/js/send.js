@@ -6,8 +6,8 @@ export function send(channel, message) {
   return new Promise(resolve => {
     const replyTo = `${channel} ${Math.random()}`;
     document.addEventListener(replyTo, event => resolve(JSON.parse(/** @type {CustomEvent<string>} */ (event).detail)), { once: true });
-    if (document.dispatchEvent(new CustomEvent(channel, { cancelable: true, detail: JSON.stringify({ ...message, replyTo }) }))) {
-      resolve(null);
-    }
+    const command = new CustomEvent(channel, { cancelable: true, detail: JSON.stringify({ ...message, replyTo }) });
+    const isUnhandled = document.dispatchEvent(command);
+    if (isUnhandled) resolve(null);
   });
 }

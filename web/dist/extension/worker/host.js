@@ -100,7 +100,8 @@ export class Host {
         this.pieces.delete(link);
         this.tunnels.get(link)?.(null);
         this.tunnels.delete(link);
-        if (this.links.delete(link))
+        const wasLinked = this.links.delete(link);
+        if (wasLinked)
             this.listener.hungUp(link);
     }
     lost(problem) {

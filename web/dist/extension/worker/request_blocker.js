@@ -47,7 +47,8 @@ export class RequestBlocker {
     }
     async pageBlocked(tabId, address) {
         const agent = this.held.get(tabId);
-        if (!this.caught.delete(tabId) || agent && (this.policy.isOffLimits(address) || isBeyond(agent, address)))
+        const wasCaught = this.caught.delete(tabId);
+        if (!wasCaught || agent && (this.policy.isOffLimits(address) || isBeyond(agent, address)))
             return;
         this.known.add(tabId);
         await this.update();

@@ -130,7 +130,8 @@ export class Host {
     this.pieces.delete(link);
     this.tunnels.get(link)?.(null);
     this.tunnels.delete(link);
-    if (this.links.delete(link)) this.listener.hungUp(link);
+    const wasLinked = this.links.delete(link);
+    if (wasLinked) this.listener.hungUp(link);
   }
 
   private lost(problem: string): void {

@@ -66,7 +66,8 @@ export class RequestBlocker {
   /** Repeats a new tab's first request, if a rule that was meant for another's tabs may have blocked it. */
   async pageBlocked(tabId: number, address: string): Promise<void> {
     const agent = this.held.get(tabId);
-    if (!this.caught.delete(tabId) || agent && (this.policy.isOffLimits(address) || isBeyond(agent, address))) return;
+    const wasCaught = this.caught.delete(tabId);
+    if (!wasCaught || agent && (this.policy.isOffLimits(address) || isBeyond(agent, address))) return;
     this.known.add(tabId);
     await this.update();
     await chrome.tabs.reload(tabId).catch(ignore);

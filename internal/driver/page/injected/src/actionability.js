@@ -8,7 +8,7 @@ import { knownRole, titleOf } from './element_ids.js';
 import { labelsOf } from './names.js';
 import { controlRole, isField } from './roles.js';
 import { isAnimated, nextFrame, noteScroll } from './settle.js';
-import { hasStandIn } from './snapshot.js';
+import { hasStandIn } from './stand_in.js';
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -131,8 +131,10 @@ export async function findClickPoint(entry, attempt) {
     surface.scrollIntoView({
       block: ALIGNMENTS[(i + Math.max(attempt - 1, 0)) % ALIGNMENTS.length], inline: i ? 'center' : 'nearest', behavior: 'instant',
     });
+    const before = rect;
+    rect = surface.$getBoundingClientRect();
     // Menus that close on scroll, and headers that appear on it, do so in the next frame.
-    if (attempt || !hasNotMoved(rect, rect = surface.$getBoundingClientRect())) await nextFrame();
+    if (attempt || !hasNotMoved(before, rect)) await nextFrame();
     noteScroll();
     found = probe(el, surface);
   }

@@ -186,7 +186,9 @@ function describeAll(subjects, lines, css, inContext, target) {
   const groups = new Map();
   for (const subject of subjects) {
     const key = `${subject.role} ${subject.name.toLowerCase()}`;
-    if (!groups.get(key)?.push(subject)) groups.set(key, [subject]);
+    const group = groups.get(key) ?? [];
+    group.push(subject);
+    groups.set(key, group);
   }
   return [...groups.values()].flatMap(members => {
     const namesakes = new Namesakes(members, lines);

@@ -22,7 +22,8 @@ export function learn(kinds, ...nodes) {
   let matters = false;
   for (const [i, node] of nodes.entries()) {
     if (node.$ownerDocument !== document) continue;
-    if (adoptRoots(node)) matters = true;
+    const hasNewRoot = adoptRoots(node);
+    matters ||= hasNewRoot;
     if (!(node instanceof Element) || node === document.body || node === document.documentElement) continue;
     // A framework's root listens for everything, on behalf of what is in it.
     const kind = kinds[i] === LISTENS_ALL ? 0 : kinds[i] ?? 0;

@@ -70,7 +70,8 @@ export function after(millis: number, run: () => void): number {
 }
 
 export function cancel(id: number) {
-  if (waiting.delete(id)) native.forget(id);
+  const wasWaiting = waiting.delete(id);
+  if (wasWaiting) native.forget(id);
 }
 
 export function sleep(millis: number): Promise<void> {
@@ -87,7 +88,8 @@ export async function change<T>(work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } finally {
-    if (--changing === 0) atRest?.();
+    changing--;
+    if (changing === 0) atRest?.();
   }
 }
 
