@@ -1,16 +1,11 @@
 package flow
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/gofrs/flock"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/spelling"
@@ -91,81 +86,4 @@ func (s Store) Save(name, text string, overwrite bool) error {
 		}
 		return store.WriteFile(s.Path(name), []byte(text))
 	})
-}
-
-func (s Store) runPath(id, suffix string) string { return s.Home.Path(folder, runsFolder, id+suffix) }
-
-// begin holds a lock for as long as the run goes, so that anyone can tell a run from what a crash left.
-func (s Store) begin(record *Record) (release func(), err error) {
-	if _, err := s.Home.Dir(folder, runsFolder); err != nil {
-		return nil, err
-	}
-	lock := flock.New(s.runPath(record.ID, ".lock"))
-	if held, err := lock.TryLock(); err != nil {
-		return nil, err
-	} else if !held {
-		return nil, errcode.Errorf(errcode.Busy, "the run %s is still going", record.ID)
-	}
-	record.Status = Running
-	ids := s.RunIDs()
-	for _, old := range ids[min(len(ids), mostRecords):] {
-		for _, suffix := range []string{".json", ".png", ".lock"} {
-			_ = os.Remove(s.runPath(old, suffix)) // most have only the first
-		}
-	}
-	return func() { _, _ = lock.Close(), os.Remove(lock.Path()) }, nil
-}
-
-func (s Store) saveRecord(record *Record, mask func(string) string) error {
-	data, err := masked(record, mask, "stage", "started", "finished", "digest", "step_digest", "ran_digest", "leftover")
-	if err != nil {
-		return err
-	}
-	return store.WriteFile(s.runPath(record.ID, ".json"), data)
-}
-
-func (s Store) saveScreenshot(record *Record, png []byte) (string, error) {
-	path := s.runPath(record.ID, ".png")
-	if err := store.WriteFile(path, png); err != nil {
-		return "", err
-	}
-	return path, nil
-}
-
-// RunIDs lists the stored runs, newest first.
-func (s Store) RunIDs() []string {
-	ids := s.list(".json", folder, runsFolder)
-	slices.Reverse(ids)
-	return ids
-}
-
-// Record reads a run's record.
-func (s Store) Record(id string) (*Record, error) {
-	missing := errcode.Errorf(errcode.NotFound, "there is no run %.60q; %s lists them", id, command.Mention("flow runs"))
-	if CheckName(id) != nil {
-		return nil, missing
-	}
-	// Asked first: a run writes its last record before it lets go.
-	going := s.isGoing(id)
-	var raw json.RawMessage
-	if found, err := store.ReadJSON(s.runPath(id, ".json"), recordVersion, &raw); err != nil {
-		return nil, err
-	} else if !found {
-		return nil, missing
-	}
-	record := &Record{}
-	if err := FromJSON(raw, record); err != nil {
-		return nil, fmt.Errorf("the record of the run %s is damaged: %w", id, err)
-	}
-	if record.Status == Running && !going {
-		record.Status = Interrupted
-	}
-	return record, nil
-}
-
-func (s Store) isGoing(id string) bool {
-	lock := flock.New(s.runPath(id, ".lock"), flock.SetFlag(os.O_RDONLY))
-	free, err := lock.TryRLock()
-	defer lock.Close()
-	return err == nil && !free
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
 // The types of variable.
@@ -110,4 +111,49 @@ func (f *Flow) Bind(given map[string]any) (_ Values, err error) {
 		}
 	}
 	return values, nil
+}
+func (p *parser) variable(m pair) Variable {
+	v, value := Variable{Name: m.key}, p.value(m.value)
+	members, isLong := value.(map[string]any)
+	if !isLong {
+		v.Default = value
+	} else if allowed, has := members["enum"].([]any); has {
+		for i := range allowed {
+			allowed[i] = Text(allowed[i])
+		}
+	}
+	if err := strictly(members, &v); err != nil {
+		p.fail(m.line, "the variable %s: %v", m.key, err)
+	}
+	if v.Type == "" {
+		v.Type = TypeOf(v.Default)
+	}
+	_, badPattern := regexp.Compile(v.Pattern)
+	switch _, err := v.convert(v.Default); {
+	case !IsVariableName(m.key):
+		p.fail(m.line, "%q is no name for a variable; use letters, digits and _", m.key)
+	case !slices.Contains([]string{String, Number, Boolean, List, Secret}, v.Type):
+		p.fail(m.line, "the type of %s must be string, number, boolean, list or secret", m.key)
+	case badPattern != nil:
+		p.fail(m.line, "the pattern of %s: %v", m.key, badPattern)
+	case v.Default == nil:
+	case err != nil:
+		p.fail(m.line, "the default of %v", err)
+	case v.Type == Secret && !strings.HasPrefix(Text(v.Default), secret.Prefix):
+		p.fail(m.line, "the default of a secret must be secret:NAME, and never the secret itself")
+	}
+	return v
+}
+
+// TypeOf is the type of a variable that has only a default.
+func TypeOf(value any) string {
+	switch value.(type) {
+	case json.Number:
+		return Number
+	case bool:
+		return Boolean
+	case []any:
+		return List
+	}
+	return String
 }

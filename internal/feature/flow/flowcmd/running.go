@@ -1,21 +1,13 @@
 package flowcmd
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/base/spelling"
-	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/flow"
-	"github.com/deckhand/deckhand/internal/feature/flow/sheet"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -32,22 +24,6 @@ type runParams struct {
 	Encoding string `json:"encoding" is:"unlisted" help:"of the CSV file, if it is not UTF-8, UTF-16 or GBK"`
 	FromRow  int    `json:"from_row" is:"unlisted" min:"1" help:"leave out the rows before this one; the first below the header is 1"`
 	pace
-}
-
-type resumeParams struct {
-	Run    string `json:"run" is:"required" help:"the id of a run that stopped"`
-	Skip   bool   `json:"skip" help:"leave out the step at which it stopped"`
-	Repeat bool   `json:"repeat" help:"do that step again, although it may have had its effect"`
-	Here   bool   `json:"here" help:"go on in this session's page, although it is not as the run left it"`
-	assignments
-	pace
-}
-
-func (p resumeParams) Validate() error {
-	if p.Skip && p.Repeat {
-		return errcode.Invalid("give skip or repeat, not both")
-	}
-	return nil
 }
 
 // runSpec holds the session's turn throughout. Each step has a time-out of its own.
@@ -129,146 +105,4 @@ func runOnce(ctx context.Context, call *command.Call, host flow.Host, program *f
 	}
 	call.Audit("run", record.ID)
 	return conclude(call, record, 0, host.Run(ctx, program, values, record))
-}
-
-func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams) (*report, error) {
-	record, err := t.store.Record(p.Run)
-	if err != nil {
-		return &report{}, err
-	}
-	program, client, err := t.programOf(call, record)
-	secrets, badSecrets := p.values()
-	if err = cmp.Or(err, badSecrets); err == nil && !p.Here && record.Places != nil {
-		err = checkPlace(call, record)
-	}
-	if err != nil {
-		return &report{}, err
-	}
-	how := flow.AsItStands
-	if p.Skip {
-		how = flow.Skip
-	} else if p.Repeat {
-		how = flow.Repeat
-	}
-	before, told := record.Finished, len(record.Entries)
-	err = t.host(call, client, p.pace).Resume(ctx, program, record, secrets, how)
-	if record.Finished.Equal(before) {
-		return &report{}, err
-	}
-	if record.Row > 0 && err == nil {
-		call.Note(fmt.Sprintf("this was row %d alone; later rows that have not run need --from-row", record.Row))
-	}
-	return conclude(call, record, told, err)
-}
-
-// checkPlace keeps a run from going on in a page that another has filled in.
-func checkPlace(call *command.Call, record *flow.Record) error {
-	switch last := session.Of(call).LastRun(); {
-	case record.Session != session.NameOf(call.Client):
-		return errcode.Invalid("the run was in another session, %s; resume it there, or set here", cmp.Or(record.Session, "a private one"))
-	case last != "" && last != record.ID:
-		return errcode.Invalid("the run %s has used the session since, so its page is another; start again, or bring the page back and set here", last)
-	}
-	return nil
-}
-
-// programOf returns what a run was a run of, and the client whose grants its steps have.
-func (t *Toolset) programOf(call *command.Call, record *flow.Record) (*flow.Program, *command.Client, error) {
-	if !record.Published {
-		program, err := t.loadForeign(call, source{File: cmp.Or(record.File, record.Flow), Partial: true}, false)
-		if err == nil {
-			err = program.Permit(call.Client)
-		}
-		return program, call.Client, err
-	}
-	published, err := t.store.Published()
-	approved, found := published[record.Flow]
-	if err != nil || !found {
-		return nil, nil, cmp.Or[error](err, errcode.Errorf(errcode.NotFound, "the flow %s is no longer published", record.Flow))
-	}
-	program, err := approved.Load(record.Flow, t.Registry)
-	return program, withGrants(call.Client, approved.Toolsets), err
-}
-
-// runRows checks every row before it runs the first.
-func (t *Toolset) runRows(ctx context.Context, call *command.Call, program *flow.Program, given map[string]any, p runParams) (*report, error) {
-	rows, err := t.readRows(call, program, given, p)
-	if err != nil {
-		return &report{}, err
-	}
-	r, failed := &report{rows: true}, []string{}
-	host := t.host(call, call.Client, pace{SlowMo: p.SlowMo, Exact: p.Exact})
-	host.Progress = func(command.Progress) {}
-	var failure error
-	for i := max(p.FromRow, 1) - 1; i < len(rows); i++ {
-		call.Report(command.Progress{Done: float64(i), Total: float64(len(rows)), Message: fmt.Sprintf("row %d", i+1)})
-		record := newRecord(call, program)
-		record.Row = i + 1
-		err := host.Run(ctx, program, rows[i], record)
-		if record.Status == "" {
-			return r, fmt.Errorf("row %d: %w", i+1, err)
-		}
-		if r.add(call, record, 0); err == nil {
-			continue
-		}
-		if failed, failure = append(failed, fmt.Sprint(i+1)), err; p.KeepGoing && ctx.Err() == nil {
-			continue
-		}
-		if err = fmt.Errorf("row %d: %w", i+1, withAdvice(call, record, err)); i+1 < len(rows) {
-			err = fmt.Errorf("%w\n%s did not run; --from-row %d runs them", err, textfmt.Count(len(rows)-i-1, "later row"), i+2)
-		}
-		return r, err
-	}
-	if failure != nil {
-		return r, errcode.Errorf(errcode.Of(failure), "%d of %s failed: %s", len(failed), textfmt.Count(len(r.runs), "row"), strings.Join(failed, ", "))
-	}
-	return r, nil
-}
-
-func (t *Toolset) readRows(call *command.Call, program *flow.Program, given map[string]any, p runParams) (rows []flow.Values, err error) {
-	if program.Variables == nil {
-		return nil, errcode.Invalid("the flow %s has no variables for the columns to fill", program.Name)
-	}
-	data, err := t.readFile(call.Client, p.Data)
-	if err != nil {
-		return nil, err
-	}
-	read, err := sheet.Read(data, p.Encoding, program.VariableNames())
-	if err != nil {
-		return nil, errcode.Invalid("cannot read %s: %v. Nothing ran", p.Data, err)
-	}
-	for _, variable := range program.Variables {
-		if _, isColumn := read.Rows[0].Cells[variable.Name]; isColumn || given[variable.Name] != nil || variable.Default == nil {
-			continue
-		}
-		if slip := spelling.Nearest(variable.Name, read.Unused); slip != "" {
-			return nil, errcode.Invalid("%s has the column %.40q, and the flow the variable %s; rename it, or give that variable. Nothing ran", p.Data, slip, variable.Name)
-		}
-		read.Notes = append(read.Notes, fmt.Sprintf("no column is called %s, so each row has its default", variable.Name))
-	}
-	for _, row := range read.Rows {
-		cells := maps.Clone(given)
-		for _, name := range slices.Sorted(maps.Keys(row.Cells)) {
-			if given[name] != nil {
-				return nil, errcode.Invalid("the variable %s is given, and is a column of %s too", name, p.Data)
-			}
-			if program.Variable(name).Type == flow.Number && read.MayGroupDigits(row.Cells[name]) {
-				return nil, errcode.Invalid("%s, line %d: in a file with semicolons, the dot in %s may group thousands; write it without. Nothing ran", p.Data, row.Line, row.Cells[name])
-			}
-			// An empty cell is empty text. It is not the default, which may be another row's data.
-			cells[name] = row.Cells[name]
-		}
-		values, err := program.Bind(cells)
-		if err != nil {
-			return nil, fmt.Errorf("%s, line %d: %w. Nothing ran", p.Data, row.Line, err)
-		}
-		rows = append(rows, values)
-	}
-	if p.FromRow > len(rows) {
-		return nil, errcode.Invalid("%s has only %s", p.Data, textfmt.Count(len(rows), "row"))
-	}
-	for _, note := range read.Notes {
-		call.Note(p.Data + ": " + note)
-	}
-	return rows, nil
 }

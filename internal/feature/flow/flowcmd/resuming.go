@@ -1,0 +1,87 @@
+package flowcmd
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/flow"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+type resumeParams struct {
+	Run    string `json:"run" is:"required" help:"the id of a run that stopped"`
+	Skip   bool   `json:"skip" help:"leave out the step at which it stopped"`
+	Repeat bool   `json:"repeat" help:"do that step again, although it may have had its effect"`
+	Here   bool   `json:"here" help:"go on in this session's page, although it is not as the run left it"`
+	assignments
+	pace
+}
+
+func (p resumeParams) Validate() error {
+	if p.Skip && p.Repeat {
+		return errcode.Invalid("give skip or repeat, not both")
+	}
+	return nil
+}
+
+func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams) (*report, error) {
+	record, err := t.store.Record(p.Run)
+	if err != nil {
+		return &report{}, err
+	}
+	program, client, err := t.programOf(call, record)
+	secrets, badSecrets := p.values()
+	if err = cmp.Or(err, badSecrets); err == nil && !p.Here && record.Places != nil {
+		err = checkPlace(call, record)
+	}
+	if err != nil {
+		return &report{}, err
+	}
+	how := flow.AsItStands
+	if p.Skip {
+		how = flow.Skip
+	} else if p.Repeat {
+		how = flow.Repeat
+	}
+	before, told := record.Finished, len(record.Entries)
+	err = t.host(call, client, p.pace).Resume(ctx, program, record, secrets, how)
+	if record.Finished.Equal(before) {
+		return &report{}, err
+	}
+	if record.Row > 0 && err == nil {
+		call.Note(fmt.Sprintf("this was row %d alone; later rows that have not run need --from-row", record.Row))
+	}
+	return conclude(call, record, told, err)
+}
+
+// checkPlace keeps a run from going on in a page that another has filled in.
+func checkPlace(call *command.Call, record *flow.Record) error {
+	switch last := session.Of(call).LastRun(); {
+	case record.Session != session.NameOf(call.Client):
+		return errcode.Invalid("the run was in another session, %s; resume it there, or set here", cmp.Or(record.Session, "a private one"))
+	case last != "" && last != record.ID:
+		return errcode.Invalid("the run %s has used the session since, so its page is another; start again, or bring the page back and set here", last)
+	}
+	return nil
+}
+
+// programOf returns what a run was a run of, and the client whose grants its steps have.
+func (t *Toolset) programOf(call *command.Call, record *flow.Record) (*flow.Program, *command.Client, error) {
+	if !record.Published {
+		program, err := t.loadForeign(call, source{File: cmp.Or(record.File, record.Flow), Partial: true}, false)
+		if err == nil {
+			err = program.Permit(call.Client)
+		}
+		return program, call.Client, err
+	}
+	published, err := t.store.Published()
+	approved, found := published[record.Flow]
+	if err != nil || !found {
+		return nil, nil, cmp.Or[error](err, errcode.Errorf(errcode.NotFound, "the flow %s is no longer published", record.Flow))
+	}
+	program, err := approved.Load(record.Flow, t.Registry)
+	return program, withGrants(call.Client, approved.Toolsets), err
+}
