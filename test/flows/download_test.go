@@ -54,7 +54,8 @@ func downloadedSizes(t *testing.T, dir string) map[string]int64 {
 
 func TestADownloadIsPartOfItsStep(t *testing.T) {
 	user, site := newUser(t), downloadSite(t)
-	user.Write("get.yaml", "version: 1\nvariables: {link: Broken}\nsteps:\n- goto: "+site.URL+"\n- click: ${link}\n  timeout: 3s\n- title\n")
+	user.Write("get.yaml", "version: 1\nvariables: {link: Broken}\nsteps:\n- goto: "+site.URL+"\n- click: ${link}\n  timeout: 3s\n"+
+		"- title\n")
 	failure := fails(t, user, "flow", "run", "get.yaml")
 	testkit.Contains(t, failure, "step 2", `the download of "broken.csv" failed`)
 	testkit.Contains(t, fails(t, user, "flow", "resume", runOf(t, failure)), "--skip or --repeat")

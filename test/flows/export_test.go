@@ -31,12 +31,14 @@ func TestExportsRun(t *testing.T) {
 	}
 	run := func(program string, args ...string) {
 		cmd := exec.Command(program, args...)
-		cmd.Dir, cmd.Env = user.WorkDir, append([]string{"BROWSER=" + browser, "DECKHAND=" + testkit.Binary(), "FLOW_TREE=Cedar"}, user.Env...)
+		cmd.Dir, cmd.Env = user.WorkDir, append([]string{"BROWSER=" + browser, "DECKHAND=" + testkit.Binary(), "FLOW_TREE=Cedar"},
+			user.Env...)
 		if output, err := cmd.CombinedOutput(); err != nil {
 			t.Errorf("%s %s: %v\n%s", program, args, err, output)
 		}
 	}
-	for extension, program := range map[string]string{".js": "node", ".py": filepath.Join(here, "../../.tools/python/bin/python"), ".sh": "bash"} {
+	for extension, program := range map[string]string{".js": "node", ".py": filepath.Join(here, "../../.tools/python/bin/python"),
+		".sh": "bash"} {
 		for name, order := range map[string]string{"order": "Ann, Large, gift on", "quotes": hostile + ", Small, gift off"} {
 			user.Run("convert", name, "exported"+extension)
 			run(program, "exported"+extension)

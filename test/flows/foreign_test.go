@@ -33,12 +33,15 @@ const devtoolsRecording = `{"title": "order", "steps": [
   {"type": "change", "selectors": ["pierce/#size"], "value": "Large"},
   {"type": "keyDown", "key": "Tab"}, {"type": "keyUp", "key": "Tab"},
   {"type": "click", "selectors": [["aria/Gift wrap[role=\"checkbox\"]"]], "offsetX": 3, "offsetY": 3},
-  {"type": "click", "selectors": [["text/Place order"]], "offsetX": 3, "offsetY": 3, "assertedEvents": [{"type": "navigation", "url": "SITE/order"}]},
+  {"type": "click", "selectors": [["text/Place order"]], "offsetX": 3, "offsetY": 3,
+    "assertedEvents": [{"type": "navigation", "url": "SITE/order"}]},
   {"type": "waitForElement", "selectors": ["h1"]}]}`
 
 const chromeV2 = `{"flows": [{"id": "f1", "name": "order", "version": 1,
-  "variables": [{"key": "who", "default": "Ann"}, {"key": "gift", "type": "boolean", "default": true}, {"key": "rows", "type": "array", "default": ["2"]}],
-  "subflows": {"each": {"nodes": [{"id": "s", "type": "click", "config": {"target": {"candidates": [{"type": "css", "value": "tr:nth-child({row}) button"}]}}}]}},
+  "variables": [{"key": "who", "default": "Ann"}, {"key": "gift", "type": "boolean", "default": true},
+    {"key": "rows", "type": "array", "default": ["2"]}],
+  "subflows": {"each": {"nodes": [{"id": "s", "type": "click",
+    "config": {"target": {"candidates": [{"type": "css", "value": "tr:nth-child({row}) button"}]}}}]}},
   "nodes": [
     {"id": "buy", "type": "click", "config": {"target": {"candidates": [{"type": "aria", "value": "button[name=Place order]"}]}}},
     {"id": "go", "type": "navigate", "config": {"url": "SITE/shop"}},
@@ -49,7 +52,8 @@ const chromeV2 = `{"flows": [{"id": "f1", "name": "order", "version": 1,
     {"id": "gift", "type": "click", "config": {"target": {"candidates": [{"type": "css", "value": "#gift"}]}}},
     {"id": "read", "type": "extract", "config": {"selector": "h1", "saveAs": "thanks"}}],
   "edges": [{"from": "go", "to": "add"}, {"from": "add", "to": "who"}, {"from": "who", "to": "size"}, {"from": "size", "to": "if"},
-    {"from": "if", "to": "gift", "label": "true"}, {"from": "if", "to": "buy", "label": "false"}, {"from": "gift", "to": "buy"}, {"from": "buy", "to": "read"}]}]}`
+    {"from": "if", "to": "gift", "label": "true"}, {"from": "if", "to": "buy", "label": "false"},
+    {"from": "gift", "to": "buy"}, {"from": "buy", "to": "read"}]}]}`
 
 func TestOtherToolsFormats(t *testing.T) {
 	user, s := newUser(t), newShop(t)
@@ -63,7 +67,8 @@ func TestOtherToolsFormats(t *testing.T) {
 	testkit.Contains(t, user.Run("flow", "run", "v2", "--var", "gift=no", "--var", "who=Bo"), `{"thanks":"Thank you, Bo"}`)
 	s.expect(t, added, "order Birch for Bo, Large, gift off")
 
-	write("v3.json", `{"schemaVersion": 3, "id": "f", "entryNodeId": "a", "edges": [{"from": "a", "to": "b"}, {"from": "b", "to": "c"}], "nodes": [
+	write("v3.json", `{"schemaVersion": 3, "id": "f", "entryNodeId": "a",
+		"edges": [{"from": "a", "to": "b"}, {"from": "b", "to": "c"}], "nodes": [
 		{"id": "a", "kind": "navigate", "config": {"url": "SITE/shop"}, "policy": {"retry": {"retries": 2}}},
 		{"id": "b", "kind": "triggerEvent", "config": {}}, {"id": "c", "kind": "assert", "config": {"assert": {"textPresent": "Trees"}}}]}`)
 	testkit.Contains(t, fails(t, user, "flow", "import", "v3.json"), "UNSUPPORTED", `the node "b", triggerEvent`, "--partial")

@@ -39,7 +39,8 @@ func TestMistakesAreNamedBeforeAnythingRuns(t *testing.T) {
 	} {
 		user.Write("bad.yaml", "version: 1\nsteps:\n- goto: http://127.0.0.1/\n"+text+"\n")
 		outcome := user.Try("flow", "run", "bad.yaml")
-		if testkit.Contains(t, outcome.Err, says); outcome.Code != 2 {
+		testkit.Contains(t, outcome.Err, says)
+		if outcome.Code != 2 {
 			t.Errorf("%s: exit code %d", text, outcome.Code)
 		}
 	}
@@ -93,7 +94,8 @@ func TestControlFlow(t *testing.T) {
 	user := newUser(t)
 	site := testkit.Page(t, `<ul onclick="report(event.target.parentNode.firstChild.data); event.target.parentNode.remove()">
 		<li>old Alder <button>Remove</button><li>Birch <button>Remove</button><li>old Cedar <button>Remove</button></ul>
-		<button onclick="report('more'); if (++this.value > 1) this.remove()">More</button><button onclick="report('never')">Never</button><input aria-label="Note">`)
+		<button onclick="report('more'); if (++this.value > 1) this.remove()">More</button>
+		<button onclick="report('never')">Never</button><input aria-label="Note">`)
 	user.Write("tour.yaml", "\ufeff"+strings.ReplaceAll(tour, "\n", "\r\n"))
 	user.Write("echo.yaml", `version: 1
 variables: {words: {type: string}}
@@ -104,7 +106,8 @@ steps:
     save: field
   - evaluate-fn: {fn: "report(typeof args[0] + args[0])", args: ["${words}"]}
 `)
-	testkit.Contains(t, user.Run("flow", "run", "tour.yaml", "--var", "site="+site.URL), `{"gone":1,"first":"01234","problem":"SELECTOR_NOT_FOUND"}`, "retried")
+	testkit.Contains(t, user.Run("flow", "run", "tour.yaml", "--var", "site="+site.URL),
+		`{"gone":1,"first":"01234","problem":"SELECTOR_NOT_FOUND"}`, "retried")
 	site.Expect("old Alder ", "old Cedar ", "more", "more", "string01234", "stringa & b")
 
 	var schema jsonschema.Schema
@@ -131,8 +134,10 @@ steps:
 
 func TestResumeInsideALoop(t *testing.T) {
 	user := newUser(t)
-	site := testkit.Page(t, `<p onclick="report(event.target.textContent)"><button>a</button><button id="b" hidden>b</button><button>c</button>`)
-	user.Write("loop.yaml", "version: 1\nsteps:\n- goto: "+site.URL+"\n- for_each: [a, b, c]\n  steps:\n  - evaluate-fn: {fn: report(args), args: ['before ${item}']}\n  - click: role=button[name=${item}]\n")
+	site := testkit.Page(t, `<p onclick="report(event.target.textContent)">
+		<button>a</button><button id="b" hidden>b</button><button>c</button>`)
+	user.Write("loop.yaml", "version: 1\nsteps:\n- goto: "+site.URL+"\n- for_each: [a, b, c]\n  steps:\n"+
+		"  - evaluate-fn: {fn: report(args), args: ['before ${item}']}\n  - click: role=button[name=${item}]\n")
 	failure := fails(t, user, "flow", "run", "loop.yaml")
 	testkit.Contains(t, failure, "step 2.2 (line 7")
 	user.Run("eval", "b.hidden = false")
@@ -147,7 +152,8 @@ func TestACrashRepeatsNoWrite(t *testing.T) {
 		payments.Add(1)
 		<-r.Context().Done()
 	})
-	user.Write("pay.yaml", "version: 1\nsteps:\n- goto: "+site.URL+"\n- eval: fetch('/pay', {method:'POST'})\n- goto: "+site.URL+"\n- eval: report('after')\n")
+	user.Write("pay.yaml", "version: 1\nsteps:\n- goto: "+site.URL+"\n- eval: fetch('/pay', {method:'POST'})\n"+
+		"- goto: "+site.URL+"\n- eval: report('after')\n")
 	run := user.Command("--standalone", "flow", "run", "pay.yaml")
 	if err := run.Start(); err != nil {
 		t.Fatal(err)
@@ -161,7 +167,8 @@ func TestACrashRepeatsNoWrite(t *testing.T) {
 	testkit.Contains(t, listed, "pay.yaml interrupted")
 	testkit.Contains(t, fails(t, user, "--isolated", "flow", "resume", runOf(t, listed)), "OUTCOME_UNKNOWN")
 	user.Run("--isolated", "flow", "resume", runOf(t, listed), "--skip")
-	if site.Expect("after"); payments.Load() != 1 {
+	site.Expect("after")
+	if payments.Load() != 1 {
 		t.Errorf("%d payments", payments.Load())
 	}
 }

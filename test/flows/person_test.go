@@ -94,7 +94,8 @@ func (p *person) await(condition string) {
 }
 
 func (p *person) mouse(kind, button string, modifiers int) {
-	p.send(protocol.InputDispatchMouseEvent{Type: kind, X: p.x, Y: p.y, Button: button, Buttons: p.held, ClickCount: 1, Modifiers: modifiers})
+	p.send(protocol.InputDispatchMouseEvent{Type: kind, X: p.x, Y: p.y, Button: button, Buttons: p.held, ClickCount: 1,
+		Modifiers: modifiers})
 }
 
 func (p *person) scroll(pixels float64) {
@@ -142,7 +143,7 @@ func (p *person) goBack() {
 	var history protocol.PageGetNavigationHistoryResult
 	var address string
 	p.read("location.href", &address)
-	// The browser hears of a pushState later than of the click that made it, and would go back too far.
+	// The browser process learns of a pushState after the click has been answered, and would go back too far.
 	testkit.Eventually(p.t, "the history holds "+address, func() bool {
 		var err error
 		history, err = protocol.PageGetNavigationHistory{}.Call(p.t.Context(), p.tab)

@@ -22,8 +22,10 @@ func TestRecording(t *testing.T) {
 	})
 	user.Write("scan.txt", "a scan")
 	user.Run("record", "start", site.URL)
-	user.Run("type Name Ann李 && type Password made-up-word && press Size ArrowDown && click Gift && upload Scan scan.txt && press Name Enter")
-	user.Run("click Inside && click Terms && click Agree && switch-tab 0 && dblclick Twice && dialog true && goto " + site.URL + "/last.html && click Finish")
+	user.Run("type Name Ann李 && type Password made-up-word && press Size ArrowDown && click Gift && upload Scan scan.txt && " +
+		"press Name Enter")
+	user.Run("click Inside && click Terms && click Agree && switch-tab 0 && dblclick Twice && dialog true && goto " + site.URL +
+		"/last.html && click Finish")
 	testkit.Contains(t, user.Run("record", "status"), "recording: ")
 	testkit.Contains(t, fails(t, user, "record", "stop", "Bad Name"), "The recording goes on")
 	user.Run("record", "stop", "visit", "--var", "who=Ann李")
@@ -44,22 +46,27 @@ func TestRecording(t *testing.T) {
 	}
 }
 
-const deskPage = `<style>li ul, .act { display: none } li ul { position: absolute; margin: 0; background: white } tr { height: 30px } li:hover > ul { display: block } tr:hover .act { display: inline } #card, #done { user-select: none }</style>
-	<ul><li><span id="file">File</span><ul><li><span id="export">Export</span><ul><li><button id="pdf" onclick="report('pdf')">As PDF</button></ul></ul></ul>
+const deskPage = `<style>li ul, .act { display: none } li ul { position: absolute; margin: 0; background: white } tr { height: 30px }
+	li:hover > ul { display: block } tr:hover .act { display: inline } #card, #done { user-select: none }</style>
+	<ul><li><span id="file">File</span><ul><li><span id="export">Export</span>
+		<ul><li><button id="pdf" onclick="report('pdf')">As PDF</button></ul></ul></ul>
 	<button id="account" onmouseenter="setTimeout(openMenu, 50)">Account</button>
 	<table><tr><td id="alder">Alder<td><button class="act" onclick="report('cut alder')">Cut</button>
 		<tr><td id="birch">Birch<td><button class="act" id="cut" onclick="report('cut birch')">Cut</button></table>
 	<p><span id="first">Words to</span> select <span id="last">with the mouse</span></p>
 	<label>City <input id="city" onchange="report(value)"></label>
 	<button id="pick" onclick="report('shift ' + event.shiftKey)">Pick</button>
-	<div id="card" onpointerdown="window.carried = true">Card</div> <div id="done" onpointerup="report('dropped ' + window.carried)">Done</div>
-	<div id="pane" style="height: 60px; overflow: auto" onscroll="scrollTop + clientHeight >= scrollHeight && report('bottom')"><p style="height: 300px">Terms</p></div>
+	<div id="card" onpointerdown="window.carried = true">Card</div>
+	<div id="done" onpointerup="report('dropped ' + window.carried)">Done</div>
+	<div id="pane" style="height: 60px; overflow: auto" onscroll="scrollTop + clientHeight >= scrollHeight && report('bottom')">
+		<p style="height: 300px">Terms</p></div>
 	<button id="step" onclick="history.pushState(0, '', '#step')">Step</button> <a id="help" href="help.html">Help</a>
 	<script>
 		onpopstate = () => report('back');
 		function openMenu() {
 			if (window.leave) return;
-			document.body.insertAdjacentHTML('beforeend', '<div style="position: absolute; left: 90px; top: ' + account.offsetTop + 'px"><button id="leave">Leave</button></div>');
+			document.body.insertAdjacentHTML('beforeend',
+				'<div style="position: absolute; left: 90px; top: ' + account.offsetTop + 'px"><button id="leave">Leave</button></div>');
 			leave.onclick = () => { report('left'); leave.parentNode.remove() };
 		}
 	</script>`
@@ -67,7 +74,8 @@ const deskPage = `<style>li ul, .act { display: none } li ul { position: absolut
 func TestRecordingRawInput(t *testing.T) {
 	const shift = 8
 	p, user := newPerson(t)
-	site := testkit.Pages(t, map[string]string{"desk.html": deskPage, "help.html": `<button id="thanks" onclick="report('thanks')">Thanks</button>`})
+	site := testkit.Pages(t, map[string]string{"desk.html": deskPage,
+		"help.html": `<button id="thanks" onclick="report('thanks')">Thanks</button>`})
 	user.Run("record", "start", site.URL+"/desk.html")
 	p.turnTo("/desk.html")
 	p.moveTo("file")

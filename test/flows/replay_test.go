@@ -20,7 +20,8 @@ func TestReplayOnAChangedSite(t *testing.T) {
 	testkit.Contains(t, text, "within: ${tree}", "value: ${customer}", "message: In your basket", "path: /order")
 	testkit.Lacks(t, text, "Nothing", "Anne", "snapshot", "index")
 
-	renamed := []string{`id="name"`, `id="f-1"`, `for="name"`, `for="f-1"`, `id="size"`, `id="f-2"`, `for="size"`, `for="f-2"`, `id="gift"`, ``, `id="place"`, `id="go"`}
+	renamed := []string{`id="name"`, `id="f-1"`, `for="name"`, `for="f-1"`, `id="size"`, `id="f-2"`, `for="size"`, `for="f-2"`, `id="gift"`,
+		``, `id="place"`, `id="go"`}
 	for _, c := range []struct {
 		name    string
 		changes []string
@@ -30,32 +31,74 @@ func TestReplayOnAChangedSite(t *testing.T) {
 	}{
 		{name: "nothing"},
 		{name: "ids renamed", changes: renamed, says: `"Place order" has another id now; took the one clear match`},
-		{name: "classes renamed", changes: []string{`class="add"`, `class="x9"`, `class="primary"`, `class="add"`}},
-		{name: "wrappers added", changes: []string{place, "<div><span>" + place + "</span></div>", "<table>", "<main><div><table>", "</table>", "</table></div></main>"}, says: "another place"},
-		{name: "rows reordered", changes: []string{alder + birch + cedar, birch + cedar + alder}},
+		{name: "classes renamed",
+			changes: []string{`class="add"`, `class="x9"`, `class="primary"`, `class="add"`}}, {
+			name: "wrappers added",
+			changes: []string{place, "<div><span>" + place + "</span></div>", "<table>", "<main><div><table>", "</table>",
+				"</table></div></main>"}, says: "another place",
+		},
+		{name: "rows reordered",
+			changes: []string{alder + birch + cedar, birch + cedar + alder}},
 		{name: "fields reordered", changes: []string{name + size, size + name}},
-		{name: "label reworded", changes: []string{"Your name", "Recipient"}, says: `took the one clear match, textbox "Recipient"`},
+		{name: "label reworded",
+			changes: []string{"Your name", "Recipient"}, says: `took the one clear match, textbox "Recipient"`},
 		{name: "button reworded", changes: []string{"Place order", "Buy now"}, says: `took the one clear match, button "Buy now"`},
-		{name: "reworded and renamed", changes: append([]string{"Place order", "Place your order"}, renamed...), says: `button "Place your order"`},
-		{name: "look-alike button", changes: []string{place, "<button " + wrong + ">Place order</button>" + place}},
-		{name: "look-alike field", changes: []string{"<h1>", `<aside><label>Your name <input oninput="fetch('/wrong')"></label></aside><h1>`}},
-		{name: "look-alike row", changes: []string{alder, `<tr><td>Birch bark</td><td>$7</td><td><button ` + wrong + `>Add</button></td></tr>` + alder}},
-		{name: "slow replies", changes: []string{"await fetch(", "await fetch('/delay?ms=1500'); await fetch("}},
-		{name: "cards for rows", changes: []string{"<table><tbody>", "<div>", "</tbody></table>", "</div>", "<tr>", `<div class="card">`, "</tr>", "</div>", "<td>", "<p>", "</td>", "</p>"}},
-		{name: "link for button", changes: []string{place, `<a id="place" href="#" onclick="document.forms[0].submit(); return false">Place order</a>`}, says: "another role"},
+		{
+			name: "reworded and renamed", changes: append([]string{"Place order", "Place your order"}, renamed...),
+			says: `button "Place your order"`,
+		},
+		{name: "look-alike button",
+			changes: []string{place, "<button " + wrong + ">Place order</button>" + place}}, {
+			name:    "look-alike field",
+			changes: []string{"<h1>", `<aside><label>Your name <input oninput="fetch('/wrong')"></label></aside><h1>`},
+		},
+		{
+			name:    "look-alike row",
+			changes: []string{alder, `<tr><td>Birch bark</td><td>$7</td><td><button ` + wrong + `>Add</button></td></tr>` + alder},
+		},
+		{name: "slow replies",
+			changes: []string{"await fetch(", "await fetch('/delay?ms=1500'); await fetch("}}, {
+			name: "cards for rows",
+			changes: []string{"<table><tbody>", "<div>", "</tbody></table>", "</div>", "<tr>", `<div class="card">`, "</tr>", "</div>",
+				"<td>", "<p>", "</td>", "</p>"},
+		},
+		{
+			name:    "link for button",
+			changes: []string{place, `<a id="place" href="#" onclick="document.forms[0].submit(); return false">Place order</a>`},
+			says:    "another role",
+		},
 
-		{name: "row gone", changes: []string{birch, ""}, stops: "SELECTOR_NOT_FOUND"},
-		{name: "only another row left", changes: []string{birch + cedar, `<tr><td>Birch</td><td>Sold out</td></tr>`}, stops: "SELECTOR_NOT_FOUND"},
-		{name: "row twice", changes: []string{cedar, birch}, stops: "AMBIGUOUS"},
-		{name: "two fit", changes: []string{place, "<button " + wrong + ">Place order</button><button>Place order</button>"}, stops: "AMBIGUOUS", did: []string{added}},
-		{name: "name and id disagree", changes: []string{place, "<button " + wrong + `>Place order</button><button id="place">Buy now</button>`}, stops: "AMBIGUOUS", did: []string{added}},
-		{name: "opposite in its place", changes: []string{place, `<button id="place" ` + wrong + ">Cancel order</button>"}, stops: "SELECTOR_NOT_FOUND", did: []string{added}},
-		{name: "no effect", changes: []string{place, `<button id="place" type="button">Place order</button>`}, stops: "CHECK_FAILED", did: []string{added}},
+		{name: "row gone",
+			changes: []string{birch, ""}, stops: "SELECTOR_NOT_FOUND"}, {
+			name:    "only another row left",
+			changes: []string{birch + cedar, `<tr><td>Birch</td><td>Sold out</td></tr>`}, stops: "SELECTOR_NOT_FOUND",
+		},
+		{name: "row twice",
+			changes: []string{cedar, birch}, stops: "AMBIGUOUS"}, {
+			name:    "two fit",
+			changes: []string{place, "<button " + wrong + ">Place order</button><button>Place order</button>"}, stops: "AMBIGUOUS",
+			did: []string{added},
+		},
+		{
+			name:    "name and id disagree",
+			changes: []string{place, "<button " + wrong + `>Place order</button><button id="place">Buy now</button>`}, stops: "AMBIGUOUS",
+			did: []string{added},
+		},
+		{
+			name:    "opposite in its place",
+			changes: []string{place, `<button id="place" ` + wrong + ">Cancel order</button>"}, stops: "SELECTOR_NOT_FOUND",
+			did: []string{added},
+		},
+		{
+			name:    "no effect",
+			changes: []string{place, `<button id="place" type="button">Place order</button>`}, stops: "CHECK_FAILED", did: []string{added},
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			s, user := newShop(t, c.changes...), user.In(t)
-			args := []string{"--session", strings.ReplaceAll(c.name, " ", "-"), "--isolated", "flow", "run", "order", "--var", "site=" + s.URL}
+			args := []string{"--session", strings.ReplaceAll(c.name, " ", "-"), "--isolated", "flow", "run", "order", "--var",
+				"site=" + s.URL}
 			defer user.Try("session", "close", args[1])
 			if c.stops != "" {
 				testkit.Contains(t, fails(t, user, args...), c.stops+": step ")
@@ -63,7 +106,8 @@ func TestReplayOnAChangedSite(t *testing.T) {
 				return
 			}
 			said := user.Run(args...)
-			if testkit.Contains(t, said, c.says, "order succeeded"); c.changes == nil {
+			testkit.Contains(t, said, c.says, "order succeeded")
+			if c.changes == nil {
 				testkit.Lacks(t, said, "clear match")
 			}
 			s.expect(t, added, ordered)
@@ -87,7 +131,8 @@ func TestResumeAndRows(t *testing.T) {
 	s.change(t, place, `<button id="place" hidden>Place order</button>`)
 	failure := fails(t, user, "flow", "run", "order", "--var", "tree=Cedar")
 	testkit.Contains(t, failure, `step 6 (line `, `click button "Place order"`)
-	if png, err := os.ReadFile(regexp.MustCompile(`/\S+\.png`).FindString(failure)); err != nil || !strings.HasPrefix(string(png), "\x89PNG") {
+	if png, err := os.ReadFile(regexp.MustCompile(`/\S+\.png`).FindString(failure)); err != nil ||
+		!strings.HasPrefix(string(png), "\x89PNG") {
 		t.Error("no screenshot was kept:", err)
 	}
 	user.Run("eval", "place.hidden = false")
@@ -98,9 +143,11 @@ func TestResumeAndRows(t *testing.T) {
 	s.change(t)
 	rows, _ := simplifiedchinese.GBK.NewEncoder().String("订单表;\r\n;\r\nTree;Customer\r\nAlder;\"张三; ${site}\"\r\nElm;Bo\r\nCedar;李四\r\n")
 	user.Write("rows.csv", rows)
-	testkit.Contains(t, fails(t, user, "flow", "run", "order", "--data", "rows.csv"), "row 1: order succeeded", "row 2: step 2", "--from-row 3")
+	testkit.Contains(t, fails(t, user, "flow", "run", "order", "--data", "rows.csv"), "row 1: order succeeded", "row 2: step 2",
+		"--from-row 3")
 	s.expect(t, "add Alder", "order Alder for 张三; ${site}, Large, gift on")
-	testkit.Contains(t, fails(t, user, "flow", "run", "order", "--data", "rows.csv", "--from-row", "2", "--keep-going"), "1 of 2 rows failed: 2")
+	testkit.Contains(t, fails(t, user, "flow", "run", "order", "--data", "rows.csv", "--from-row", "2", "--keep-going"),
+		"1 of 2 rows failed: 2")
 	s.expect(t, "add Cedar", "order Cedar for 李四, Large, gift on")
 
 	user.Write("rows.csv", "tree,customer\nAlder,Bo\nCedar,Smith, Jo\n")

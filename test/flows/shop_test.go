@@ -35,7 +35,8 @@ const (
 <table><tbody>` + alder + birch + cedar + `</tbody></table><p id="basket"></p>
 <h2>Checkout</h2><form action="/order" method="post"><input type="hidden" name="item">` + name + size + `
 <p><label><input type="checkbox" id="gift" name="gift"> Gift wrap</label></p>` + place + `</form><!--end-->
-<script>async function add(item) { await fetch('/added?item=' + item); document.forms[0].item.value = item; basket.textContent = 'In your basket' }</script>`
+<script>async function add(item) { await fetch('/added?item=' + item);
+	document.forms[0].item.value = item; basket.textContent = 'In your basket' }</script>`
 )
 
 // A shop logs each thing that is done to it, so that an action on a wrong element shows.
@@ -58,7 +59,8 @@ func newShop(t *testing.T, changes ...string) *shop {
 	s.HandleFunc("/added", func(_ http.ResponseWriter, r *http.Request) { s.note("add " + r.FormValue("item")) })
 	s.HandleFunc("/wrong", func(http.ResponseWriter, *http.Request) { s.note("WRONG") })
 	s.HandleFunc("/order", func(w http.ResponseWriter, r *http.Request) {
-		s.note(fmt.Sprintf("order %s for %s, %s, gift %s", r.FormValue("item"), r.FormValue("name"), r.FormValue("size"), cmp.Or(r.FormValue("gift"), "off")))
+		s.note(fmt.Sprintf("order %s for %s, %s, gift %s", r.FormValue("item"), r.FormValue("name"), r.FormValue("size"),
+			cmp.Or(r.FormValue("gift"), "off")))
 		fmt.Fprintf(w, `<!doctype html><meta charset="utf-8"><h1>Thank you, %s</h1>`, html.EscapeString(r.FormValue("name")))
 	})
 	return s
@@ -98,7 +100,7 @@ const (
 	ordered = "order Birch for Ann, Large, gift on"
 )
 
-// saveOrder does the job as an agent would, with looks, a failure and a correction, and saves it.
+// saveOrder does the job as an agent would, with snapshots, a failure and a correction, and saves it.
 func saveOrder(t *testing.T, user *testkit.User) *shop {
 	s := newShop(t)
 	_, fromBirch, _ := strings.Cut(user.Run("goto", s.URL+"/shop"), "Birch")
@@ -108,7 +110,8 @@ func saveOrder(t *testing.T, user *testkit.User) *shop {
 	user.Run("fill", "Your name", "Anne")
 	user.Run("fill 'Your name' Ann && select Size Large && check 'Gift wrap' && click 'Place order'")
 	s.expect(t, added, ordered)
-	testkit.Contains(t, user.Run("flow", "save", "order", "--var", "tree=Birch", "--var", "customer=Ann", "--description", "Order a tree."), "with 6 steps")
+	testkit.Contains(t, user.Run("flow", "save", "order", "--var", "tree=Birch", "--var", "customer=Ann", "--description", "Order a tree."),
+		"with 6 steps")
 	return s
 }
 

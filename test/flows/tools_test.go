@@ -34,10 +34,12 @@ func TestFlowsAsTools(t *testing.T) {
 
 	testkit.Contains(t, user.Run("flow", "publish", "order"), "flow_order", "grants: browser")
 	testkit.Eventually(t, "the agent is told", func() bool { return changes.Load() > 0 })
-	testkit.Contains(t, toolsOf(t, agent), `"name":"flow_order"`, "Order a tree.", `"tree":{"description":"(default: Birch)","type":"string"}`)
+	testkit.Contains(t, toolsOf(t, agent), `"name":"flow_order"`, "Order a tree.",
+		`"tree":{"description":"(default: Birch)","type":"string"}`)
 
 	// What an agent writes afterwards gains nothing from the person's approval.
-	agent.Fails("SECURITY_DENY", "flow_save", testkit.Args{"name": "order", "overwrite": true, "yaml": "version: 1\nsteps: [{goto: '" + s.URL + "/wrong'}]"})
+	agent.Fails("SECURITY_DENY", "flow_save", testkit.Args{"name": "order", "overwrite": true,
+		"yaml": "version: 1\nsteps: [{goto: '" + s.URL + "/wrong'}]"})
 	agent.Call("flow_save", testkit.Args{"name": "order", "overwrite": true, "yaml": "version: 1\nsteps: [{set: {a: 1}}]"})
 	testkit.Contains(t, user.Run("flow", "list"), "published as flow_order, before its last change")
 	testkit.Contains(t, agent.Call("flow_order", testkit.Args{"tree": "Alder"}), "order succeeded")
@@ -51,9 +53,9 @@ func TestFlowsAsTools(t *testing.T) {
 	testkit.Contains(t, agent.Call("flow_resume", testkit.Args{"run": run, "skip": true}), "order succeeded")
 	s.expect(t, added, "order Birch for Ann, Large, gift off")
 
-	usual := user.Agent("--isolated")
-	testkit.Lacks(t, toolsOf(t, usual), "flow_")
-	usual.Fails("SECURITY_DENY", "flow_order", nil)
+	ungranted := user.Agent("--isolated")
+	testkit.Lacks(t, toolsOf(t, ungranted), "flow_")
+	ungranted.Fails("SECURITY_DENY", "flow_order", nil)
 
 	user.Run("flow", "unpublish", "order")
 	testkit.Eventually(t, "the agent is told again", func() bool { return changes.Load() > 1 })

@@ -16,7 +16,8 @@ func TestTimedTriggersSurviveARestart(t *testing.T) {
 		return strings.Count(user.Run("flow", "runs", "--limit", "1000"), "tick succeeded (trigger often)")
 	}
 
-	testkit.Contains(t, user.Run("trigger", "add", "nine", "tick", "--cron", "0 9 29 2 *", "--zone", "Asia/Shanghai"), "-02-29T09:00:00+08:00")
+	testkit.Contains(t, user.Run("trigger", "add", "nine", "tick", "--cron", "0 9 29 2 *", "--zone", "Asia/Shanghai"),
+		"-02-29T09:00:00+08:00")
 	testkit.Contains(t, fails(t, user, "trigger", "add", "bad", "tick", "--cron", "0 9 *"), "the cron line")
 	testkit.Contains(t, fails(t, user, "trigger", "add", "bad", "tick", "--at", "2001-01-01 09:00"), "no time to come")
 	testkit.Contains(t, user.Run("trigger", "fire", "nine"), "tick succeeded")
@@ -35,7 +36,8 @@ func TestAPageFiresTriggers(t *testing.T) {
 	user := newUser(t)
 	site := testkit.Pages(t, map[string]string{"index.html": `<p id="alarm" hidden>Alarm</p>`, "login.html": "Sign in"})
 	// The flow does again all that fires it, which must not fire it again.
-	user.Write("note.yaml", "version: 1\nvariables: {why: none}\nsteps:\n- evaluate-fn: {fn: \"await fetch('/ping'); history.pushState(0, '', '?' + args); report(args)\", args: ['${why}']}\n")
+	user.Write("note.yaml", "version: 1\nvariables: {why: none}\nsteps:\n- evaluate-fn: {fn: \"await fetch('/ping'); "+
+		"history.pushState(0, '', '?' + args); report(args)\", args: ['${why}']}\n")
 	user.Run("flow", "import", "note.yaml")
 	user.Run("goto", site.URL)
 	user.Run("trigger", "add", "dom", "note", "--appears", "#alarm", "--var", "why=dom")
@@ -53,10 +55,14 @@ func TestAPageFiresTriggers(t *testing.T) {
 
 	user.Run("trigger", "add", "url", "note", "--url", "/login", "--var", "why=url", "--overwrite")
 	user.Run("goto", site.URL+"/login.html")
-	testkit.Eventually(t, "the address has fired it", func() bool { return strings.Contains(user.Run("flow", "runs"), "succeeded (trigger url)") })
+	testkit.Eventually(t, "the address has fired it", func() bool {
+		return strings.Contains(user.Run("flow", "runs"), "succeeded (trigger url)")
+	})
 	user.Run("trigger", "add", "later", "note", "--appears", "Sign out", "--var", "why=later")
 	user.Run("eval", "document.body.textContent = 'Sign out'")
-	testkit.Eventually(t, "a later trigger has fired", func() bool { return strings.Contains(user.Run("flow", "runs"), "succeeded (trigger later)") })
+	testkit.Eventually(t, "a later trigger has fired", func() bool {
+		return strings.Contains(user.Run("flow", "runs"), "succeeded (trigger later)")
+	})
 	if runs := user.Run("flow", "runs"); strings.Count(runs, "(trigger url)") != 1 {
 		t.Errorf("a flow set itself off:\n%s", runs)
 	}
@@ -64,7 +70,8 @@ func TestAPageFiresTriggers(t *testing.T) {
 
 func TestOneEventFiresEveryTriggerThatWaitsForIt(t *testing.T) {
 	user := newUser(t)
-	site := testkit.Page(t, `<p id="busy">Busy</p><button onclick="busy.remove(); fetch('/ping'); history.pushState(0, '', '?done')">Go</button>`)
+	site := testkit.Page(t, `<p id="busy">Busy</p>
+		<button onclick="busy.remove(); fetch('/ping'); history.pushState(0, '', '?done')">Go</button>`)
 	user.Write("tell.yaml", "version: 1\nsteps: [title]\n")
 	user.Run("flow", "import", "tell.yaml")
 	user.Run("goto", site.URL)
@@ -74,7 +81,9 @@ func TestOneEventFiresEveryTriggerThatWaitsForIt(t *testing.T) {
 	user.Run("trigger", "add", "soon", "tell", "--at", time.Now().Add(5*time.Second).Format(time.RFC3339))
 	user.Run("click", "Go")
 	for _, name := range []string{"url", "net", "gone", "soon"} {
-		testkit.Eventually(t, name+" has fired", func() bool { return strings.Contains(user.Run("flow", "runs"), "succeeded (trigger "+name+")") })
+		testkit.Eventually(t, name+" has fired", func() bool {
+			return strings.Contains(user.Run("flow", "runs"), "succeeded (trigger "+name+")")
+		})
 	}
 }
 

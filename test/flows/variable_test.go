@@ -42,7 +42,8 @@ func TestAVariableInATargetIsACondition(t *testing.T) {
 			testkit.Contains(t, fails(t, user, "flow", "run", c.name, "--var", "tree=Yew"), "SELECTOR_NOT_FOUND", "Yew")
 			s.show(search + c.list + listOf(c.row, all...))
 			user.Run("flow", "run", c.name, "--var", "tree=Oak")
-			if s.expect(t, "add Birch", "add Birch", "add Oak"); t.Failed() {
+			s.expect(t, "add Birch", "add Birch", "add Oak")
+			if t.Failed() {
 				t.Log(user.Run("flow", "show", c.name))
 			}
 		})
@@ -52,11 +53,15 @@ func TestAVariableInATargetIsACondition(t *testing.T) {
 func TestAVariableOutweighsTheRecordedID(t *testing.T) {
 	user, s := newUser(t), newShop(t)
 	s.show(listOf(`<div><h3>TREE</h3><a id=add-ID data-testid=add-TREE href="#TREE" onclick="w('TREE')">Add</a></div>`, "Birch", "Oak"))
-	for _, trait := range []string{`near: "${tree}"`, `under: "${tree}"`, `test_id: "add-${tree}"`, `href: "/shop#${tree}"`, `css: "[href$=${tree}]"`} {
+	for _, trait := range []string{`near: "${tree}"`, `under: "${tree}"`, `test_id: "add-${tree}"`, `href: "/shop#${tree}"`,
+		`css: "[href$=${tree}]"`} {
 		user.Write("add.yaml", "version: 1\nvariables: {tree: Birch}\nsteps:\n- goto: "+s.URL+"/shop\n"+
 			"- click: {timeout: 0, target: {role: link, name: Add, id: add-birch, "+trait+"}}\n")
 		user.Run("flow", "run", "add.yaml", "--var", "tree=Oak")
 		testkit.Contains(t, fails(t, user, "flow", "run", "add.yaml", "--var", "tree=Yew"), "SELECTOR_NOT_FOUND")
 		s.expect(t, "add Oak")
+		if !strings.HasPrefix(trait, "test_id") { // the only one of these that a script would use
+			testkit.Contains(t, fails(t, user, "convert", "add.yaml", "add.js"), "finds its target by a variable in")
+		}
 	}
 }

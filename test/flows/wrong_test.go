@@ -21,7 +21,8 @@ func (s *shop) show(html string) {
 func rows(heads string, rows ...string) string {
 	html := "<table><tr><th>" + strings.ReplaceAll(heads, " ", "<th>") + "<th>"
 	for _, row := range rows {
-		html += fmt.Sprintf(`<tr><td>%s<td><button onclick="w('%s')">Delete</button>`, strings.ReplaceAll(row, " ", "<td>"), strings.ReplaceAll(row, " ", "-"))
+		html += fmt.Sprintf(`<tr><td>%s<td><button onclick="w('%s')">Delete</button>`, strings.ReplaceAll(row, " ", "<td>"),
+			strings.ReplaceAll(row, " ", "-"))
 	}
 	return html + "</table>"
 }
@@ -39,13 +40,17 @@ func TestReplayDoesNotGuess(t *testing.T) {
 		posts  = `<button onclick="fetch('/answer?code=%d', {method: 'POST'})">Apply</button>`
 		submit = `<form method="post" action="/answer?code=%d"><button>Apply</button></form>`
 		asks   = `<button onclick="confirm('%s') && w('yes')">Go</button>`
-		users  = `<form onsubmit="w(who.value); return false"><label>User <input id="who"></label><label>Password <input type="password"></label><button>Add</button></form>`
-		joins  = `<label>Email <input id="to"></label><p id="out"></p>
+		users  = `<form onsubmit="w(who.value); return false"><label>User <input id="who"></label>
+			<label>Password <input type="password"></label><button>Add</button></form>`
+		joins = `<label>Email <input id="to"></label><p id="out"></p>
 			<button onclick="w(to.value); out.textContent = to.value.includes('@') ? 'Welcome' : 'That address is invalid'">Join</button>`
 	)
 	for _, c := range []struct{ name, before, job, after, flags, stops, does string }{
 		{name: "lone card", before: card("Scratch"), job: "click Delete", after: card("Production"), stops: "SELECTOR_NOT_FOUND"},
-		{name: "card among others", before: card("Scratch"), job: "click Delete", after: card("Production") + card("Scratch"), does: "Scratch"},
+		{
+			name: "card among others", before: card("Scratch"), job: "click Delete", after: card("Production") + card("Scratch"),
+			does: "Scratch",
+		},
 		{
 			name: "two cells tell the row", before: rows("A B", "Ann Lee", "Ann Ray", "Bob Lee", "Bob Ray"), job: second,
 			after: rows("A B", "Ann Lee", "Bob Lee", "Ann Ray", "Bob Ray"), does: "Ann-Ray",
@@ -54,7 +59,10 @@ func TestReplayDoesNotGuess(t *testing.T) {
 			name: "a state is no name", before: rows("State User", "Active Ann", "Expired Bob"), job: second,
 			after: rows("State User", "Active Ann", "Expired Cy"), stops: "SELECTOR_NOT_FOUND",
 		},
-		{name: "another column", before: rows("User Boss", "Bo Cy", "Ann Cy"), job: second, after: rows("User Boss", "Bo Ann"), stops: "SELECTOR_NOT_FOUND"},
+		{
+			name: "another column", before: rows("User Boss", "Bo Cy", "Ann Cy"), job: second, after: rows("User Boss", "Bo Ann"),
+			stops: "SELECTOR_NOT_FOUND",
+		},
 		{
 			name: "another value", before: `<button name="do" value="draft">Save draft</button>`, job: "click button",
 			after: `<button name="do" value="send" onclick="w('sent')">Send now</button>`, stops: "SELECTOR_NOT_FOUND",
@@ -69,22 +77,36 @@ func TestReplayDoesNotGuess(t *testing.T) {
 		},
 		{
 			name: "behind a dialog", before: `<p>Mine</p><button>Keep it</button>`, job: "click button",
-			after: `<p>Mine</p><button>Keep it</button><dialog id="d">Offers? <button onclick="w('offers')">Keep it</button></dialog><script>d.showModal()</script>`,
+			after: `<p>Mine</p><button>Keep it</button>
+				<dialog id="d">Offers? <button onclick="w('offers')">Keep it</button></dialog><script>d.showModal()</script>`,
 			stops: "AMBIGUOUS",
 		},
 		{
 			name: "ticked already", before: `<label><input type="checkbox"> News</label>`, job: "click News",
 			after: `<label><input type="checkbox" checked onchange="w('changed')"> News</label>`,
 		},
-		{name: "not saved", before: fmt.Sprintf(saves, "Saved"), job: "click Apply", after: fmt.Sprintf(saves, "It could not be saved"), stops: "CHECK_FAILED", does: "apply"},
-		{name: "a passing word", before: fmt.Sprintf(saves, "Working"), job: "click Apply", after: fmt.Sprintf(saves, "Done"), does: "apply"},
+		{
+			name: "not saved", before: fmt.Sprintf(saves, "Saved"), job: "click Apply", after: fmt.Sprintf(saves, "It could not be saved"),
+			stops: "CHECK_FAILED", does: "apply",
+		},
+		{
+			name: "a passing word", before: fmt.Sprintf(saves, "Working"), job: "click Apply", after: fmt.Sprintf(saves, "Done"),
+			does: "apply",
+		},
 		{name: "write refused", before: fmt.Sprintf(posts, 200), job: "click Apply", after: fmt.Sprintf(posts, 500), stops: "HTTP 500"},
 		{name: "refused both times", before: fmt.Sprintf(posts, 404), job: "click Apply", after: fmt.Sprintf(posts, 404)},
 		{name: "error page", before: fmt.Sprintf(submit, 200), job: "click Apply", after: fmt.Sprintf(submit, 500), stops: "HTTP 500"},
-		{name: "another question", before: fmt.Sprintf(asks, "Sure?"), job: "click Go && dialog true", after: fmt.Sprintf(asks, "Erase all?"), stops: "was not answered"},
-		{name: "a refused try", before: joins, job: "fill Email bob && click Join && fill Email bob@x.test && click Join", after: joins, does: "bob@x.test"},
 		{
-			name: "a form used twice", before: users, job: "fill User ann Password one-word --submit && fill User bob Password two-words --submit",
+			name: "another question", before: fmt.Sprintf(asks, "Sure?"), job: "click Go && dialog true",
+			after: fmt.Sprintf(asks, "Erase all?"), stops: "was not answered",
+		},
+		{
+			name: "a refused try", before: joins, job: "fill Email bob && click Join && fill Email bob@x.test && click Join", after: joins,
+			does: "bob@x.test",
+		},
+		{
+			name: "a form used twice", before: users,
+			job:   "fill User ann Password one-word --submit && fill User bob Password two-words --submit",
 			after: users, flags: "--var password=x --var password_2=y", does: "ann bob",
 		},
 	} {
@@ -111,7 +133,8 @@ func TestReplayDoesNotGuess(t *testing.T) {
 			for item := range strings.FieldsSeq(c.does) {
 				did = append(did, "add "+item)
 			}
-			if s.expect(t, did...); t.Failed() {
+			s.expect(t, did...)
+			if t.Failed() {
 				t.Log(user.Run("flow", "show", name))
 			}
 		})
@@ -121,9 +144,11 @@ func TestReplayDoesNotGuess(t *testing.T) {
 func TestLoopsAndResumingKeepTheirPlace(t *testing.T) {
 	user, s := newUser(t), newShop(t)
 	s.show(`<ul id="list"></ul><script>
-		const add = name => list.insertAdjacentHTML('beforeend', '<li>' + name + ' <button onclick="w(\'' + name + '\'); add(\'more\')">Like</button>');
+		const add = name => list.insertAdjacentHTML('beforeend',
+			'<li>' + name + ' <button onclick="w(\'' + name + '\'); add(\'more\')">Like</button>');
 		['A', 'B', 'C'].forEach(add)</script>`)
-	user.Write("like.yaml", "version: 1\nsteps:\n- goto: "+s.URL+"/shop\n- for_each: {elements: li button}\n  steps:\n  - click: ${item.selector}\n")
+	user.Write("like.yaml", "version: 1\nsteps:\n- goto: "+s.URL+"/shop\n- for_each: {elements: li button}\n  steps:\n"+
+		"  - click: ${item.selector}\n")
 	user.Run("flow", "run", "like.yaml")
 	s.expect(t, "add A", "add B", "add C")
 
@@ -142,8 +167,10 @@ func TestCredentialsAreNotSaved(t *testing.T) {
 	user := newUser(t)
 	site := testkit.Page(t, `<label>Password <input id="word" type="password"></label><label>Key <input></label><p id="out"></p>
 		<button onclick="out.textContent = 'Yours is ' + word.value">Go</button>`)
-	user.Write("key.yaml", "version: 1\nvariables: {key: {type: secret}}\nsteps:\n- goto: "+site.URL+"/?k=${key}\n- fill: [Key, '${key}']\n")
-	user.Run("goto " + strings.Replace(site.URL, "//", "//bob:made-up-login@", 1) + " && set-cookie sid made-up-cookie && set-local-storage token made-up-token")
+	user.Write("key.yaml", "version: 1\nvariables: {key: {type: secret}}\nsteps:\n- goto: "+site.URL+"/?k=${key}\n"+
+		"- fill: [Key, '${key}']\n")
+	user.Run("goto " + strings.Replace(site.URL, "//", "//bob:made-up-login@", 1) +
+		" && set-cookie sid made-up-cookie && set-local-storage token made-up-token")
 	user.Run("fill Password made-up-word && click Go && title")
 	user.Run("flow", "run", "key.yaml", "--var", "key=made-up key")
 	user.Run("flow", "save", "all")
@@ -169,12 +196,15 @@ func TestTheLastClickOfAChainIsChecked(t *testing.T) {
 func TestAnOldMessageProvesNothing(t *testing.T) {
 	user := newUser(t)
 	site := testkit.Page(t, `<script>const say = text => said.textContent = text</script><p id=said></p>
-		<button onclick="say('Added')">First</button> <button onclick="say('Added')">Again</button> <button onclick="fetch('/ping')">Asks</button>
+		<button onclick="say('Added')">First</button> <button onclick="say('Added')">Again</button>
+		<button onclick="fetch('/ping')">Asks</button>
 		<button onclick="setTimeout(say, 1200, 'Added late')">Late</button> <button>Dead</button>`)
 	user.Write("add.yaml", "version: 1\nvariables: {buttons: {type: list}}\nsteps:\n- goto: "+site.URL+
-		"\n- for_each: ${buttons}\n  steps:\n  - click: {selector: '${item}'}\n    expect: {message: Added}\n    timeout: 4s\n    retries: 1\n    retry_delay: 1ms\n")
+		"\n- for_each: ${buttons}\n  steps:\n  - click: {selector: '${item}'}\n    expect: {message: Added}\n    timeout: 4s\n"+
+		"    retries: 1\n    retry_delay: 1ms\n")
 	user.Run("flow", "run", "add.yaml", "--var", `buttons=["First","Again","Asks","Late"]`)
-	testkit.Contains(t, user.Try("flow", "run", "add.yaml", "--var", `buttons=["First","Dead"]`).Err, "CHECK_FAILED", "showed the expected message before")
+	testkit.Contains(t, user.Try("flow", "run", "add.yaml", "--var", `buttons=["First","Dead"]`).Err, "CHECK_FAILED",
+		"showed the expected message before")
 }
 
 func TestResumingAfterTheStepHasMoved(t *testing.T) {

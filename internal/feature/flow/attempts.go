@@ -48,12 +48,15 @@ func sameField(a, b *Step) bool {
 // repeatsValues reports whether each step from there on enters what a step before did.
 func (d *drafter) repeatsValues(from int) bool {
 	return !slices.ContainsFunc(d.flow.Steps[from:], func(later *Step) bool {
-		return !slices.ContainsFunc(d.flow.Steps[:from], func(earlier *Step) bool { return Text(earlier.Args["value"]) == Text(later.Args["value"]) })
+		return !slices.ContainsFunc(d.flow.Steps[:from], func(earlier *Step) bool {
+			return Text(earlier.Args["value"]) == Text(later.Args["value"])
+		})
 	})
 }
 
-// isRefusal reports whether the page turned a step down, as a form does that finds a mistake.
+// isRefusal reports whether the site answered a step with an HTTP error, or with a validation message.
 func isRefusal(entry session.HistoryEntry, effect *Condition) bool {
-	complaint := regexp.MustCompile(`(?i)\b(invalid|incorrect|wrong|required|must|not (a )?(valid|right)|already (taken|exists))\b|错误|无效|不正确|不能为空|已存在`)
+	complaint := regexp.MustCompile(`(?i)\b(invalid|incorrect|wrong|required|must|not (a )?(valid|right)|already (taken|exists))\b|` +
+		`错误|无效|不正确|不能为空|已存在`)
 	return entry.Refused || effect != nil && complaint.MatchString(Text(effect.Message))
 }

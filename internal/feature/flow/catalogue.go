@@ -7,7 +7,7 @@ import (
 )
 
 func canBeStep(cmd *command.Command) bool {
-	return cmd.Toolset != "" && cmd.Toolset != Toolset && cmd.Name != "run"
+	return cmd.Toolset != "" && cmd.Toolset != Toolset && cmd.Role != command.RunsChains
 }
 
 // Catalogue lists the commands that a step can be, with what a form for each needs.
@@ -18,7 +18,8 @@ func Catalogue(registry *command.Registry) (all []command.Object) {
 		}
 		params := []command.Object{}
 		for _, param := range cmd.Params() {
-			params = append(params, command.Members("name", param.Name, "aliases", append([]string{}, param.Aliases...), "required", param.Required, "schema", param.Schema(command.Whole)))
+			params = append(params, command.Members("name", param.Name, "aliases", append([]string{}, param.Aliases...),
+				"required", param.Required, "schema", param.Schema(command.Whole)))
 		}
 		all = append(all, command.Members(
 			"name", cmd.Name, "aliases", slices.Concat([]string{cmd.Tool}, cmd.Aliases), "topic", cmd.Topic, "toolset", cmd.Toolset,

@@ -17,7 +17,7 @@ import (
 // Toolset is the grant that an agent needs to save and run flows.
 const Toolset = "flows"
 
-// A Program is a flow with all its sub-flows, each free of mistakes.
+// A Program is a flow with all its sub-flows, each parsed and checked.
 type Program struct {
 	*Flow
 	Flows   map[string]*Flow
@@ -87,7 +87,8 @@ func (l *loader) load(name string, callers []string) (*Flow, error) {
 func (l *loader) check(f *Flow, callers []string) error {
 	known := append(f.VariableNames(), "error")
 	for step := range All(f.Steps) {
-		if known = append(known, step.Save, step.As); step.Kind == KindSet {
+		known = append(known, step.Save, step.As)
+		if step.Kind == KindSet {
 			known = slices.AppendSeq(known, maps.Keys(step.Args))
 		}
 	}
@@ -95,7 +96,8 @@ func (l *loader) check(f *Flow, callers []string) error {
 		return err
 	}
 	for step := range All(f.Steps) {
-		err := checkReferences([]any{step.Args, step.Items, step.Elements, step.If.generic(), step.Expect.generic(), step.Test.generic()}, known)
+		written := []any{step.Args, step.Items, step.Elements, step.If.generic(), step.Expect.generic(), step.Test.generic()}
+		err := checkReferences(written, known)
 		if step.If.readsPage() || step.Expect.readsPage() || step.Test.readsPage() || step.Elements != "" {
 			l.need(l.registry.Named("wait"))
 		}
@@ -107,7 +109,7 @@ func (l *loader) check(f *Flow, callers []string) error {
 			err = l.checkCommand(step)
 		}
 		if err != nil {
-			return mistake(step.Line, "%v", err)
+			return lineError(step.Line, "%v", err)
 		}
 		if err := checkEdges(step.Body); err != nil {
 			return err
@@ -118,7 +120,7 @@ func (l *loader) check(f *Flow, callers []string) error {
 	}
 	for _, output := range f.Outputs {
 		if err := checkReferences(output.Value, known); err != nil {
-			return mistake(f.outputsLine, "the output %s: %v", output.Name, err)
+			return lineError(f.outputsLine, "the output %s: %v", output.Name, err)
 		}
 	}
 	return nil
@@ -151,13 +153,14 @@ func indexOf(steps []*Step, id string) int {
 func checkEdges(steps []*Step) error {
 	for i, step := range steps {
 		if step.ID != "" && (indexOf(steps, step.ID) != i || slices.Contains([]string{End, Stop, Continue}, step.ID)) {
-			return mistake(step.Line, "the id %q is taken", step.ID)
+			return lineError(step.Line, "the id %q is taken", step.ID)
 		}
 		if !slices.Contains([]string{"", End}, step.Next) && indexOf(steps, step.Next) < 0 {
-			return mistake(step.Line, "next must be end, or the id of a step in the same list, and is %q", step.Next)
+			return lineError(step.Line, "next must be end, or the id of a step in the same list, and is %q", step.Next)
 		}
 		if !slices.Contains([]string{"", End, Stop, Continue}, step.OnError) && indexOf(steps, step.OnError) < 0 {
-			return mistake(step.Line, "on_error must be stop, continue, end, or the id of a step in the same list, and is %q", step.OnError)
+			return lineError(step.Line, "on_error must be stop, continue, end, or the id of a step in the same list, and is %q",
+				step.OnError)
 		}
 	}
 	return nil
@@ -188,7 +191,7 @@ func (l *loader) checkCommand(step *Step) error {
 		return fmt.Errorf("only a person can run %s, and not inside a flow", cmd.Name)
 	case cmd.Toolset == Toolset:
 		return errors.New("to run another flow, write flow: NAME")
-	case cmd.Name == "run":
+	case cmd.Role == command.RunsChains:
 		return errors.New("a flow holds no chain; write each command as a step")
 	}
 	l.need(cmd)

@@ -26,7 +26,7 @@ func hostOf(address string) string {
 	return ""
 }
 
-// markCredentials finds those that no password field gave away.
+// markCredentials finds the credentials that were not typed into a password field.
 func (d *drafter) markCredentials(step *Step, host string) {
 	key, kind := "value", "token"
 	address, _ := url.Parse(Text(step.Args["url"]))
@@ -74,7 +74,8 @@ func (d *drafter) declare(hidden credential) string {
 	note := fmt.Sprintf("the %s was not saved; a run needs it as the variable %s", hidden.kind, variable.Name)
 	if stored := hidden.host + "-" + variable.Name; hidden.host != "" && secret.IsName(stored) {
 		variable.Default = secret.Prefix + stored
-		note = fmt.Sprintf("a password was not saved; a run takes it from the variable %s, or else from the secret %s, which a person stores with %s --domain %s",
+		note = fmt.Sprintf("a password was not saved; a run takes it from the variable %s, or else from the secret %s, "+
+			"which a person stores with %s --domain %s",
 			variable.Name, stored, command.Mention("secret set"), hidden.host)
 	}
 	d.flow.Variables, d.notes = append(d.flow.Variables, variable), append(d.notes, note)
@@ -96,7 +97,8 @@ func (f *Flow) mask(hide func(string) string, isChosen func(key string) bool) {
 			}
 			return text, nil
 		})
-		if step.Args = args.(map[string]any); step.Expect != nil && hide(Text(step.Expect.Message)+step.Expect.Path) != Text(step.Expect.Message)+step.Expect.Path {
+		step.Args = args.(map[string]any)
+		if step.Expect != nil && hide(Text(step.Expect.Message)+step.Expect.Path) != Text(step.Expect.Message)+step.Expect.Path {
 			step.Expect = nil
 		}
 	}

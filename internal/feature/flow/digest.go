@@ -157,7 +157,8 @@ func (p *Program) stamp(record *Record, places []*Place) {
 func (p *Program) checkResumable(record *Record, how Resumption) error {
 	positions := p.positions(record.Places)
 	if positions == nil || record.Digest != prefixDigest(positions) || !p.ranAsRecorded(positions) {
-		return errcode.Invalid("the steps of %s that had run have been changed since; undo that to resume, or else start a new run", record.Flow)
+		return errcode.Invalid("the steps of %s that had run have been changed since; undo that to resume, or else start a new run",
+			record.Flow)
 	}
 	last := positions[len(positions)-1]
 	name := p.stepName(record.Places, last.flow, last.step())

@@ -15,19 +15,20 @@ import (
 )
 
 // keyOrder is the order in which a reader wants parameters and traits; the others follow by the alphabet.
-const keyOrder = "target selector role name within exact not test_id id field href placeholder near among frame css type url path value text"
+const keyOrder = "target selector role name within exact not test_id id field href placeholder near among frame css type url path " +
+	"value text"
 
 // Encode writes a flow as YAML that [Parse] reads back.
 func (f *Flow) Encode() (string, error) {
 	var variables command.Object
 	for _, v := range f.Variables {
-		var value any = given("type", v.Type, "default", v.Default, "description", v.Description, "enum", v.Enum, "pattern", v.Pattern)
+		var value any = nonZero("type", v.Type, "default", v.Default, "description", v.Description, "enum", v.Enum, "pattern", v.Pattern)
 		if v.Default != nil && v.Type == TypeOf(v.Default) && v.Description == "" && v.Enum == nil && v.Pattern == "" {
 			value = v.Default
 		}
 		variables = append(variables, command.Member{Name: v.Name, Value: value})
 	}
-	return YAML(given(
+	return YAML(nonZero(
 		"version", Version, "description", f.Description, "variables", variables, "outputs", f.Outputs,
 		"max_steps", f.MaxSteps, "timeout", durationText(f.Timeout), "steps", encodeSteps(f.Steps),
 	))
@@ -38,12 +39,15 @@ func YAML(value any) (string, error) {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	err := cmp.Or(encoder.Encode(nodeOf(value)), encoder.Close())
+	if err := encoder.Encode(nodeOf(value)); err != nil {
+		return "", err
+	}
+	err := encoder.Close()
 	return out.String(), err
 }
 
-// given makes an object of those names and values, in turn, that are not zero.
-func given(pairs ...any) command.Object {
+// nonZero makes an object of alternating names and values, and omits the zero values.
+func nonZero(pairs ...any) command.Object {
 	return slices.DeleteFunc(command.Members(pairs...), func(m command.Member) bool {
 		return m.Value == nil || m.Name != "default" && reflect.ValueOf(m.Value).IsZero()
 	})
@@ -61,23 +65,23 @@ func encodeSteps(steps []*Step) (list []any) {
 		var action command.Object
 		switch s.Kind {
 		case "":
-			action = command.Members(s.Command, shortest(s))
+			action = command.Members(s.Command, shorthand(s))
 		case KindSet:
 			action = command.Members(s.Kind, s.Args)
 		case KindAssert, KindWhile:
-			action = given(s.Kind, s.Test.generic(), "steps", encodeSteps(s.Body))
+			action = nonZero(s.Kind, s.Test.generic(), "steps", encodeSteps(s.Body))
 		case KindBranch:
-			action = append(command.Members(s.Kind, append([]any{}, encodeSteps(s.Body)...)), given("else", encodeSteps(s.Else))...)
+			action = append(command.Members(s.Kind, append([]any{}, encodeSteps(s.Body)...)), nonZero("else", encodeSteps(s.Else))...)
 		case KindFlow:
-			action = given(s.Kind, s.Flow, "with", s.Args)
+			action = nonZero(s.Kind, s.Flow, "with", s.Args)
 		case KindForEach:
 			items := s.Items
 			if s.Elements != "" {
 				items = map[string]any{"elements": s.Elements}
 			}
-			action = given(s.Kind, items, "as", s.As, "steps", encodeSteps(s.Body))
+			action = nonZero(s.Kind, items, "as", s.As, "steps", encodeSteps(s.Body))
 		}
-		list = append(list, slices.Concat(given("id", s.ID, "if", s.If.generic()), action, given(
+		list = append(list, slices.Concat(nonZero("id", s.ID, "if", s.If.generic()), action, nonZero(
 			"expect", s.Expect.generic(), "save", s.Save, "timeout", durationText(s.Timeout), "retries", s.Retries,
 			"retry_delay", durationText(s.RetryDelay), "repeatable", s.Repeatable, "on_error", s.OnError, "next", s.Next,
 		)))
@@ -85,8 +89,8 @@ func encodeSteps(steps []*Step) (list []any) {
 	return list
 }
 
-// shortest leaves out the name of a parameter that goes without saying.
-func shortest(s *Step) any {
+// shorthand writes a lone URL or key without its parameter name.
+func shorthand(s *Step) any {
 	only := map[string]string{"goto": "url", "new-tab": "url", "press": "key"}[s.Command]
 	if value, is := s.Args[only].(string); is && len(s.Args) == 1 {
 		return value
@@ -106,7 +110,8 @@ func nodeOf(value any) *yaml.Node {
 		order := strings.Fields(keyOrder)
 		place := func(key string) uint { return uint(slices.Index(order, key)) } // those not listed come last
 		object := command.Object{}
-		for _, key := range slices.SortedFunc(maps.Keys(value), func(a, b string) int { return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b)) }) {
+		byPlace := func(a, b string) int { return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b)) }
+		for _, key := range slices.SortedFunc(maps.Keys(value), byPlace) {
 			object = append(object, command.Member{Name: key, Value: value[key]})
 		}
 		return nodeOf(object)

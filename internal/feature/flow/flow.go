@@ -103,6 +103,6 @@ func (s *Step) Label() string {
 	return s.Command
 }
 
-func mistake(line int, format string, args ...any) error {
+func lineError(line int, format string, args ...any) error {
 	return errcode.Invalid("line %d: %s", line, fmt.Sprintf(format, args...))
 }

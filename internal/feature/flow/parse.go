@@ -35,7 +35,7 @@ const (
 	ownedKeys = "else as steps with"
 )
 
-// A parser keeps its first mistake, so that its methods need not return one.
+// A parser keeps its first error, so that its methods need not return one.
 type parser struct {
 	registry  *command.Registry
 	err       error
@@ -49,7 +49,7 @@ type pair struct {
 	value *yaml.Node
 }
 
-// Parse reads a flow, and reports the first mistake in its form with its line. [Load] checks its meaning too.
+// Parse reads a flow, and reports the first error in its form with its line. [Load] checks its meaning too.
 func Parse(name, text string, registry *command.Registry) (*Flow, error) {
 	if len(text) > MaxBytes {
 		return nil, errcode.Invalid("it is larger than the limit of %d MB", MaxBytes>>20)
@@ -110,7 +110,7 @@ func Parse(name, text string, registry *command.Registry) (*Flow, error) {
 
 func (p *parser) fail(line int, format string, args ...any) {
 	if p.err == nil {
-		p.err = mistake(line, format, args...)
+		p.err = lineError(line, format, args...)
 	}
 }
 
@@ -193,10 +193,10 @@ func (p *parser) name(m pair) string {
 	return name
 }
 
-func (p *parser) count(m pair, most int) int {
+func (p *parser) count(m pair, limit int) int {
 	count, err := strconv.Atoi(m.value.Value)
-	if err != nil || count < 0 || count > most {
-		p.fail(m.line, "%s must be a whole number up to %d", m.key, most)
+	if err != nil || count < 0 || count > limit {
+		p.fail(m.line, "%s must be a whole number up to %d", m.key, limit)
 	}
 	return count
 }

@@ -15,7 +15,8 @@ func (p *parser) steps(m pair) (steps []*Step) {
 		p.fail(m.line, "%s must be a list, each step after a dash", m.key)
 		return nil
 	}
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail(m.line, "steps are nested deeper than the limit of %d", maxDepth)
 		return nil
 	}
@@ -100,7 +101,8 @@ func (p *parser) option(s *Step, m pair) bool {
 	case "retry_delay":
 		s.RetryDelay = p.duration(m)
 	case "repeatable":
-		if s.Repeatable = m.value.Value == "true"; !s.Repeatable && m.value.Value != "false" {
+		s.Repeatable = m.value.Value == "true"
+		if !s.Repeatable && m.value.Value != "false" {
 			p.fail(m.line, "repeatable must be true or false")
 		}
 	default:
@@ -138,7 +140,8 @@ func (p *parser) action(s *Step, m pair) {
 		s.Command, s.Args = cmd.Name, p.arguments(cmd, m)
 		return
 	}
-	switch s.Kind = m.key; m.key {
+	s.Kind = m.key
+	switch m.key {
 	case KindSet:
 		s.Args = p.members(m)
 	case KindAssert, KindWhile:
@@ -189,7 +192,8 @@ func Canonical(cmd *command.Command, args map[string]any) map[string]any {
 		if param := command.FindParam(cmd.Params(), name); param != nil && (param.Name == name || args[param.Name] == nil) {
 			var list []any
 			text, isText := value.(string)
-			if name = param.Name; isText && command.TypeName(param.Type) == "array" && FromJSON([]byte(text), &list) == nil {
+			name = param.Name
+			if isText && command.TypeName(param.Type) == "array" && FromJSON([]byte(text), &list) == nil {
 				value = list
 			}
 		}

@@ -14,7 +14,7 @@ import (
 
 const (
 	recordVersion = 1
-	mostEntries   = 500
+	maxEntries    = 500
 )
 
 // A Status is how a run or a step stands.
@@ -105,7 +105,8 @@ func (r *Record) add(entry Entry) {
 	if entry.Status == Succeeded {
 		r.StepsRun++
 	}
-	if r.Entries = append(r.Entries, entry); len(r.Entries) > mostEntries {
+	r.Entries = append(r.Entries, entry)
+	if len(r.Entries) > maxEntries {
 		r.Entries = slices.Delete(r.Entries, 0, 1)
 	}
 }

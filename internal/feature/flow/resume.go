@@ -46,7 +46,8 @@ func (h Host) Resume(ctx context.Context, program *Program, record *Record, secr
 		given[name] = value
 	}
 	for _, variable := range program.Variables {
-		if stored := record.Places[0].Values[variable.Name]; given[variable.Name] == nil && (variable.Type != Secret || strings.HasPrefix(Text(stored), secret.Prefix)) {
+		stored := record.Places[0].Values[variable.Name]
+		if given[variable.Name] == nil && (variable.Type != Secret || strings.HasPrefix(Text(stored), secret.Prefix)) {
 			given[variable.Name] = stored
 		}
 	}

@@ -70,7 +70,10 @@ func TestAMarkStaysWithItsStep(t *testing.T) {
 		{name: "unsent, inserted before and skipped", before: absent, after: agree + absent, how: Skip, refusal: stepChanged},
 		{name: "loop", before: loopOver("[A, Absent, B]", item+ship), clicks: "Absent Ship B Ship"},
 		{name: "loop, mended", before: loopOver("[A, Absent]", item+ship), after: loopOver("[A, Absent]", pay+ship), clicks: "Pay Ship"},
-		{name: "loop, reordered", before: loopOver("[A, Absent]", item+ship), after: loopOver("[A, Absent]", ship+item), refusal: ranChanged},
+		{
+			name: "loop, reordered", before: loopOver("[A, Absent]", item+ship), after: loopOver("[A, Absent]", ship+item),
+			refusal: ranChanged,
+		},
 		{
 			name: "loop, step moved out", before: loopOver("[A, Absent]", item+ship),
 			after: loopOver("[A, Absent]", item) + ship, refusal: ranChanged,

@@ -44,7 +44,8 @@ func Schema(registry *command.Registry) command.Object {
 			}
 		}
 		names = append(names, cmd.Name)
-		step = append(step, command.Member{Name: cmd.Name, Value: object("description", cmd.Summary, "properties", params, "additionalProperties", false)})
+		step = append(step, command.Member{Name: cmd.Name,
+			Value: object("description", cmd.Summary, "properties", params, "additionalProperties", false)})
 	}
 	traits := command.Object{}
 	for _, trait := range command.ParamsOf(reflect.TypeFor[page.Description]()) {
@@ -57,7 +58,8 @@ func Schema(registry *command.Registry) command.Object {
 		}
 	}
 	variable := closed(object(
-		"type", object("enum", []string{String, Number, Boolean, List, Secret}), "default", anything, "description", text, "enum", of("array"), "pattern", text,
+		"type", object("enum", []string{String, Number, Boolean, List, Secret}), "default", anything, "description", text,
+		"enum", of("array"), "pattern", text,
 	))
 	whole := closed(object(
 		"version", object("const", Version), "description", text,
@@ -70,8 +72,10 @@ func Schema(registry *command.Registry) command.Object {
 			"step", object("anyOf", []any{object("enum", names), closed(step)}),
 			"target", closed(traits),
 			"condition", closed(object(
-				"text", scalar, "message", scalar, "visible", target, "hidden", target, "url", text, "path", text, "value", anything, "equals", anything, "contains", anything,
-				"matches", text, "above", scalar, "below", scalar, "not", ref("condition"), "all", listOf("condition"), "any", listOf("condition"),
+				"text", scalar, "message", scalar, "visible", target, "hidden", target, "url", text, "path", text, "value", anything,
+				"equals", anything, "contains", anything,
+				"matches", text, "above", scalar, "below", scalar, "not", ref("condition"), "all", listOf("condition"), "any",
+				listOf("condition"),
 			)),
 		),
 	)...)

@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	folder      = "flows"
-	runsFolder  = "runs"
-	mostRecords = 2000
+	folder     = "flows"
+	runsFolder = "runs"
+	maxRecords = 2000
 )
 
 // A Store keeps flows and their runs in the home. It reads at each use, since people edit the files.
@@ -58,7 +58,8 @@ func (s Store) Source(name string) (string, error) {
 		if nearest := spelling.Nearest(name, s.Names()); nearest != "" {
 			return "", errcode.Errorf(errcode.NotFound, "there is no flow %q; did you mean %q?", name, nearest)
 		}
-		return "", errcode.Errorf(errcode.NotFound, "there is no flow %q; %s shows those that there are", name, command.Mention("flow list"))
+		return "", errcode.Errorf(errcode.NotFound, "there is no flow %q; %s shows those that there are", name,
+			command.Mention("flow list"))
 	case err != nil:
 		return "", errcode.Invalid("cannot read the flow %s: %v", name, err)
 	}

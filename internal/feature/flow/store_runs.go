@@ -15,7 +15,7 @@ import (
 
 func (s Store) runPath(id, suffix string) string { return s.Home.Path(folder, runsFolder, id+suffix) }
 
-// begin holds a lock for as long as the run goes, so that anyone can tell a run from what a crash left.
+// begin locks a file for the length of the run. A running record without that lock was left by a crash.
 func (s Store) begin(record *Record) (release func(), err error) {
 	if _, err := s.Home.Dir(folder, runsFolder); err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func (s Store) begin(record *Record) (release func(), err error) {
 	}
 	record.Status = Running
 	ids := s.RunIDs()
-	for _, old := range ids[min(len(ids), mostRecords):] {
+	for _, old := range ids[min(len(ids), maxRecords):] {
 		for _, suffix := range []string{".json", ".png", ".lock"} {
 			_ = os.Remove(s.runPath(old, suffix)) // most have only the first
 		}
@@ -65,8 +65,8 @@ func (s Store) Record(id string) (*Record, error) {
 	if CheckName(id) != nil {
 		return nil, missing
 	}
-	// Asked first: a run writes its last record before it lets go.
-	going := s.isGoing(id)
+	// Check the lock first: a run writes its final record before it unlocks.
+	running := s.isRunning(id)
 	var raw json.RawMessage
 	if found, err := store.ReadJSON(s.runPath(id, ".json"), recordVersion, &raw); err != nil {
 		return nil, err
@@ -77,13 +77,13 @@ func (s Store) Record(id string) (*Record, error) {
 	if err := FromJSON(raw, record); err != nil {
 		return nil, fmt.Errorf("the record of the run %s is damaged: %w", id, err)
 	}
-	if record.Status == Running && !going {
+	if record.Status == Running && !running {
 		record.Status = Interrupted
 	}
 	return record, nil
 }
 
-func (s Store) isGoing(id string) bool {
+func (s Store) isRunning(id string) bool {
 	lock := flock.New(s.runPath(id, ".lock"), flock.SetFlag(os.O_RDONLY))
 	free, err := lock.TryRLock()
 	defer lock.Close()

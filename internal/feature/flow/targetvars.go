@@ -19,9 +19,7 @@ const conditionsKey = "conditions"
 
 // addConditions makes d, which is the written target with its references filled in, refuse an element that lacks their values.
 func (v Values) addConditions(d *page.Description, written map[string]any) error {
-	// The driver matches within, and an exact name, in full. A variable there needs no second proof.
-	proven := slices.Concat(referencesIn(Text(written["name"])), referencesIn(Text(written["within"])))
-	isUnproven := func(reference string) bool { return !slices.Contains(proven, reference) }
+	conditions := ConditionTraits(written)
 	for _, trait := range slices.Sorted(maps.Keys(written)) {
 		text, _ := written[trait].(string)
 		references := referencesIn(text)
@@ -36,7 +34,7 @@ func (v Values) addConditions(d *page.Description, written map[string]any) error
 			return errcode.Invalid("the target's %s, %s, is empty", trait, references[0])
 		}
 		d.Exact = d.Exact || trait == "name"
-		if !slices.ContainsFunc(references, isUnproven) {
+		if !slices.Contains(conditions, trait) {
 			continue
 		}
 		if d.Conditions == nil {
@@ -45,6 +43,20 @@ func (v Values) addConditions(d *page.Description, written map[string]any) error
 		d.Conditions[trait] = v.conditionPattern(trait, text, Text(filled))
 	}
 	return nil
+}
+
+// ConditionTraits lists the traits of a target that hold a variable which neither its name nor its within does.
+// The driver matches those two in full, so a variable there needs no second proof.
+func ConditionTraits(target any) (traits []string) {
+	written, _ := target.(map[string]any)
+	proven := slices.Concat(referencesIn(Text(written["name"])), referencesIn(Text(written["within"])))
+	isUnproven := func(reference string) bool { return !slices.Contains(proven, reference) }
+	for _, trait := range slices.Sorted(maps.Keys(written)) {
+		if text, _ := written[trait].(string); slices.ContainsFunc(referencesIn(text), isUnproven) {
+			traits = append(traits, trait)
+		}
+	}
+	return traits
 }
 
 func referencesIn(text string) (references []string) {

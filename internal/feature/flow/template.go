@@ -87,8 +87,10 @@ func (v Values) lookup(path []string) (any, error) {
 		found := false
 		switch holder := value.(type) {
 		case map[string]any:
-			if value, found = holder[key]; !found && i > 0 {
-				return nil, errcode.Errorf(errcode.NotFound, "${%s} has no %s; it has %s", strings.Join(path[:i], "."), key, strings.Join(slices.Sorted(maps.Keys(holder)), ", "))
+			value, found = holder[key]
+			if !found && i > 0 {
+				return nil, errcode.Errorf(errcode.NotFound, "${%s} has no %s; it has %s", strings.Join(path[:i], "."), key,
+					strings.Join(slices.Sorted(maps.Keys(holder)), ", "))
 			}
 		case []any:
 			if index, err := strconv.Atoi(key); err == nil && index >= 0 && index < len(holder) {
@@ -198,7 +200,8 @@ func mapTexts(key string, value any, change func(key, text string) (any, error))
 	case []any:
 		list := make([]any, len(value))
 		for i, item := range value {
-			if list[i], err = mapTexts(key, item, change); err != nil {
+			list[i], err = mapTexts(key, item, change)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -206,7 +209,8 @@ func mapTexts(key string, value any, change func(key, text string) (any, error))
 	case map[string]any:
 		members := make(map[string]any, len(value))
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			if members[name], err = mapTexts(name, value[name], change); err != nil {
+			members[name], err = mapTexts(name, value[name], change)
+			if err != nil {
 				return nil, err
 			}
 		}

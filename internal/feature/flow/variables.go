@@ -43,7 +43,8 @@ func (v Variable) convert(value any) (any, error) {
 		}
 		value = json.Number(trimmed)
 	case Boolean:
-		truth, known := map[string]bool{"true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}[strings.ToLower(trimmed)]
+		words := map[string]bool{"true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}
+		truth, known := words[strings.ToLower(trimmed)]
 		if !known {
 			return nil, fmt.Errorf("%s must be true or false, and is %.40q", v.Name, text)
 		}
@@ -63,8 +64,12 @@ func (v Variable) convert(value any) (any, error) {
 	if v.Enum != nil && !slices.Contains(v.Enum, Text(value)) {
 		return nil, fmt.Errorf("%s must be one of %s", v.Name, strings.Join(v.Enum, ", "))
 	}
-	if fits, err := regexp.MatchString(v.Pattern, text); err != nil || !fits {
-		return nil, cmp.Or(err, fmt.Errorf("%s does not fit the pattern %s", v.Name, v.Pattern))
+	fits, err := regexp.MatchString(v.Pattern, text)
+	if err != nil {
+		return nil, err
+	}
+	if !fits {
+		return nil, fmt.Errorf("%s does not fit the pattern %s", v.Name, v.Pattern)
 	}
 	return value, nil
 }
@@ -94,7 +99,8 @@ func (f *Flow) VariableNames() []string {
 func (f *Flow) Bind(given map[string]any) (_ Values, err error) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if f.Variable(name) == nil {
-			return nil, errcode.Invalid("the flow %s has no variable %q; it has %s", f.Name, name, cmp.Or(strings.Join(f.VariableNames(), ", "), "none"))
+			return nil, errcode.Invalid("the flow %s has no variable %q; it has %s", f.Name, name,
+				cmp.Or(strings.Join(f.VariableNames(), ", "), "none"))
 		}
 	}
 	values := Values{}
@@ -106,7 +112,8 @@ func (f *Flow) Bind(given map[string]any) (_ Values, err error) {
 		if value == nil {
 			return nil, errcode.Invalid("the flow %s needs a value for its variable %s", f.Name, variable.Name)
 		}
-		if values[variable.Name], err = variable.convert(value); err != nil {
+		values[variable.Name], err = variable.convert(value)
+		if err != nil {
 			return nil, errcode.Invalid("the variable %v", err)
 		}
 	}

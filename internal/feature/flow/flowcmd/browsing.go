@@ -36,19 +36,23 @@ func (t *Toolset) browsing() []*command.Command {
 			return command.Tell(paging.Cap(call, strings.TrimSuffix(text, "\n")), "name", p.Name, "yaml", text), err
 		}),
 		command.Define(command.Spec{
-			Name: "flow check", Args: "name", Local: true, Summary: "Look for mistakes in a stored flow or a file, and run nothing.", Examples: []string{"flow check ./order.yaml"},
+			Name: "flow check", Args: "name", Local: true, Summary: "Look for mistakes in a stored flow or a file, and run nothing.",
+			Examples: []string{"flow check ./order.yaml"},
 		}, func(_ context.Context, call *command.Call, p nameParams) (command.Told, error) {
 			program, err := t.load(call.Client, p.Name)
 			if err != nil {
 				return command.Told{}, err
 			}
-			return command.Tell(fmt.Sprintf("%s has %s and no mistake", p.Name, textfmt.Count(len(program.Steps), "step")), "ok", true, "toolsets", program.Toolsets()), nil
+			return command.Tell(fmt.Sprintf("%s has %s and no mistake", p.Name, textfmt.Count(len(program.Steps), "step")), "ok", true,
+				"toolsets", program.Toolsets()), nil
 		}),
 		command.Define(command.Spec{
-			Name: "flow runs", Args: "[name]", Local: true, Summary: "List the latest runs, or show the steps of one.", Examples: []string{"flow runs", "flow runs order"},
+			Name: "flow runs", Args: "[name]", Local: true, Summary: "List the latest runs, or show the steps of one.",
+			Examples: []string{"flow runs", "flow runs order"},
 		}, t.runs),
 		command.Define(command.Spec{
-			Name: "flow delete", Args: "name", Local: true, Effect: command.Destructive, Summary: "Delete a flow that is not published.", Examples: []string{"flow delete order"},
+			Name: "flow delete", Args: "name", Local: true, Effect: command.Destructive, Summary: "Delete a flow that is not published.",
+			Examples: []string{"flow delete order"},
 		}, t.remove),
 		command.Define(command.Spec{
 			Name: "flow schema", Local: true, Summary: "Print the JSON schema of flows, for an editor.", Examples: []string{"flow schema"},
@@ -63,9 +67,10 @@ func (t *Toolset) list(_ context.Context, call *command.Call, _ command.None) (c
 	var lines []string
 	listed := []command.Object{}
 	for _, name := range t.store.Names() {
-		program, mistake := t.load(call.Client, name)
-		if mistake != nil {
-			lines, listed = append(lines, fmt.Sprintf("%s cannot run: %v", name, mistake)), append(listed, command.Members("name", name, "error", mistake.Error()))
+		program, err := t.load(call.Client, name)
+		if err != nil {
+			lines = append(lines, fmt.Sprintf("%s cannot run: %v", name, err))
+			listed = append(listed, command.Members("name", name, "error", err.Error()))
 			continue
 		}
 		line := fmt.Sprintf("%s: %s%s", name, textfmt.Count(len(program.Steps), "step"), describeVariables(program.Flow))
@@ -81,7 +86,8 @@ func (t *Toolset) list(_ context.Context, call *command.Call, _ command.None) (c
 			line += ", before its last change"
 		}
 		lines = append(lines, line)
-		listed = append(listed, command.Members("name", name, "description", program.Description, "steps", len(program.Steps), "variables", program.VariableNames(), "published", isTool, "changed", changed))
+		listed = append(listed, command.Members("name", name, "description", program.Description, "steps", len(program.Steps),
+			"variables", program.VariableNames(), "published", isTool, "changed", changed))
 	}
 	return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no flow is saved"), "flows", listed), err
 }
@@ -122,7 +128,8 @@ func (t *Toolset) runs(_ context.Context, call *command.Call, p runsParams) (com
 		records, lines = append(records, shown(call, record)), append(lines, line)
 		for _, entry := range record.Entries {
 			if detailed {
-				lines = append(lines, fmt.Sprintf("  %s %s, %d ms: %s", entry.Step, entry.Status, entry.Millis, strings.ReplaceAll(entry.Message, "\n", "; ")))
+				lines = append(lines, fmt.Sprintf("  %s %s, %d ms: %s", entry.Step, entry.Status, entry.Millis,
+					strings.ReplaceAll(entry.Message, "\n", "; ")))
 			}
 		}
 	}

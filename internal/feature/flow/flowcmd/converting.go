@@ -59,7 +59,8 @@ type filterParams struct {
 func (t *Toolset) converting() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "flow import", Args: "file [name]", Local: true, Effect: command.Write, Summary: "Store a flow from a file, ours or another tool's.",
+			Name: "flow import", Args: "file [name]", Local: true, Effect: command.Write,
+			Summary:  "Store a flow from a file, ours or another tool's.",
 			Examples: []string{"flow import checkout.json order"},
 		}, func(_ context.Context, call *command.Call, p importParams) (command.Told, error) {
 			stem := strings.ToLower(strings.TrimSuffix(filepath.Base(p.File), filepath.Ext(p.File)))
@@ -67,10 +68,12 @@ func (t *Toolset) converting() []*command.Command {
 			if err != nil {
 				return command.Told{}, err
 			}
-			return t.keep(call, cmp.Or(p.Name, strings.Trim(regexp.MustCompile(`[^a-z0-9_]+`).ReplaceAllString(stem, "-"), "-_"), stem), text, p.Overwrite)
+			slug := strings.Trim(regexp.MustCompile(`[^a-z0-9_]+`).ReplaceAllString(stem, "-"), "-_")
+			return t.keep(call, cmp.Or(p.Name, slug, stem), text, p.Overwrite)
 		}),
 		command.Define(runSpec(command.Spec{
-			Name: "replay", Args: "file", Summary: "Run a flow or a recording from a file.", Examples: []string{"replay recording.yaml --slow-mo 300"},
+			Name: "replay", Args: "file", Summary: "Run a flow or a recording from a file.",
+			Examples: []string{"replay recording.yaml --slow-mo 300"},
 		}), func(ctx context.Context, call *command.Call, p replayParams) (*report, error) {
 			program, err := t.loadForeign(call, p.source, false)
 			if err != nil {
@@ -89,12 +92,13 @@ func (t *Toolset) converting() []*command.Command {
 		}, t.extract),
 		command.Define(command.Spec{
 			Name: "filter", Args: "file output", Local: true, Effect: command.Write,
-			Summary: "Copy an xbrowser recording without its noise.", Examples: []string{"filter recording.yaml clean.yaml --exclude-types scroll,hover"},
+			Summary:  "Copy an xbrowser recording without its noise.",
+			Examples: []string{"filter recording.yaml clean.yaml --exclude-types scroll,hover"},
 		}, t.filter),
 	}
 }
 
-func admitLosses(call *command.Call, lost []string, partial bool) error {
+func reportLosses(call *command.Call, lost []string, partial bool) error {
 	list := "\n- " + strings.Join(lost, "\n- ")
 	if lost != nil && !partial {
 		return errcode.Errorf(errcode.Unsupported, "this cannot be carried over:%s\nNothing was done; --partial goes on without it", list)
@@ -118,11 +122,14 @@ func (t *Toolset) imported(call *command.Call, p importParams) (string, error) {
 		return t.translate(call, p.source, true)
 	}
 	data, err := base64.StdEncoding.DecodeString(p.Content)
+	if err != nil {
+		return "", errcode.Invalid("cannot read %q: %v", p.File, err)
+	}
 	if len(data) > flow.MaxBytes {
 		return "", errcode.Invalid("%q is larger than the limit of %d MB", p.File, flow.MaxBytes>>20)
 	}
-	text, unreadable := textfile.Decode(data)
-	if err = cmp.Or(err, unreadable); err != nil {
+	text, err := textfile.Decode(data)
+	if err != nil {
 		return "", errcode.Invalid("cannot read %q: %v", p.File, err)
 	}
 	return translateText(call, p.source, text, true)
@@ -135,7 +142,7 @@ func translateText(call *command.Call, p source, text string, stored bool) (stri
 	} else if err != nil {
 		return "", errcode.Invalid("cannot read %s: %v", p.File, err)
 	}
-	if err := admitLosses(call, imported.Lost, p.Partial); err != nil {
+	if err := reportLosses(call, imported.Lost, p.Partial); err != nil {
 		return "", err
 	}
 	if stored {
@@ -179,7 +186,7 @@ func (t *Toolset) convert(_ context.Context, call *command.Call, p convertParams
 	if err != nil {
 		return command.Told{}, errcode.Invalid("%v", err)
 	}
-	if err := admitLosses(call, lost, p.Partial); err != nil {
+	if err := reportLosses(call, lost, p.Partial); err != nil {
 		return command.Told{}, err
 	}
 	path, err := t.write(call, p.File, p.Output, text)
@@ -200,7 +207,8 @@ func (t *Toolset) extract(_ context.Context, call *command.Call, p recordingPara
 	}
 	data, _ := json.MarshalIndent(summary, "", "  ") // it came from YAML or JSON
 	path, err := t.write(call, p.File, strings.TrimSuffix(p.File, filepath.Ext(p.File))+"-summary.json", string(data)+"\n")
-	return command.Tell(fmt.Sprintf("%d of %s are operations; wrote %s", summary.KeyEventsCount, textfmt.Count(summary.TotalEvents, "event"), path),
+	return command.Tell(fmt.Sprintf("%d of %s are operations; wrote %s", summary.KeyEventsCount,
+		textfmt.Count(summary.TotalEvents, "event"), path),
 		"startUrl", summary.StartURL, "totalEvents", summary.TotalEvents, "keyEventsCount", summary.KeyEventsCount,
 		"eventTypes", summary.EventTypes, "operations", summary.Operations, "path", path), err
 }
@@ -214,13 +222,16 @@ func (t *Toolset) filter(_ context.Context, call *command.Call, p filterParams) 
 	if err != nil {
 		return command.Told{}, errcode.Invalid("cannot read %s: %v", p.File, err)
 	}
-	if text = flow.Text(recording) + "\n"; filepath.Ext(p.Output) != ".json" {
-		if text, err = flow.YAML(recording); err != nil {
+	text = flow.Text(recording) + "\n"
+	if filepath.Ext(p.Output) != ".json" {
+		text, err = flow.YAML(recording)
+		if err != nil {
 			return command.Told{}, err
 		}
 	}
 	path, err := t.write(call, p.File, p.Output, text)
 	percent := 100 * (before - after) / max(before, 1)
-	return command.Tell(fmt.Sprintf("kept %d of %s, and removed %d (%d%%); wrote %s", after, textfmt.Count(before, "event"), before-after, percent, path),
+	return command.Tell(fmt.Sprintf("kept %d of %s, and removed %d (%d%%); wrote %s", after, textfmt.Count(before, "event"), before-after,
+		percent, path),
 		"before", before, "after", after, "removed", before-after, "percent", percent, "path", path), err
 }

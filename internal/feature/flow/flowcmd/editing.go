@@ -25,7 +25,7 @@ type writeParams struct {
 
 type exportParams struct {
 	nameParams
-	Format  string `json:"format" is:"required" enum:"yaml,js,py,sh,json" help:"the flow itself, Playwright for Node or Python, Bash, or DevTools Recorder JSON"`
+	Format  string `json:"format" is:"required" enum:"yaml,js,py,sh,json" help:"YAML, Playwright (Node or Python), Bash or DevTools JSON"`
 	Partial bool   `json:"partial" help:"go on without what cannot be carried over"`
 }
 
@@ -44,25 +44,30 @@ func (p picture) Images() []command.Image { return []command.Image{{MIME: "image
 func (t *Toolset) editing() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "flow inspect", Args: "name", Local: true, Summary: "Print a flow's variables, its commands with their parameters by name, and its first mistake, as JSON.",
+			Name: "flow inspect", Args: "name", Local: true,
+			Summary:  "Print a flow's variables, its commands with their parameters by name, and its first mistake, as JSON.",
 			Examples: []string{"flow inspect order"},
 		}, t.inspect),
 		command.Define(command.Spec{
-			Name: "flow steps", Local: true, Summary: "Print the commands that a step can be, with their parameters' schemas, as JSON.", Examples: []string{"flow steps"},
+			Name: "flow steps", Local: true, Summary: "Print the commands that a step can be, with their parameters' schemas, as JSON.",
+			Examples: []string{"flow steps"},
 		}, func(context.Context, *command.Call, command.None) ([]command.Object, error) {
 			return flow.Catalogue(t.Registry), nil
 		}),
 		command.Define(command.Spec{
-			Name: "flow write", Args: "name", Local: true, Effect: command.Write, Summary: "Store a flow's text, unless someone else has changed the flow meanwhile.",
+			Name: "flow write", Args: "name", Local: true, Effect: command.Write,
+			Summary:  "Store a flow's text, unless someone else has changed the flow meanwhile.",
 			Examples: []string{"flow write home --yaml '{version: 1, steps: [goto: shop.example]}'"},
 		}, func(_ context.Context, call *command.Call, p writeParams) (command.Told, error) {
 			if now, err := t.store.Source(p.Name); p.Was != nil && err == nil && now != *p.Was {
-				return command.Told{}, errcode.Errorf(errcode.Busy, "the flow %s has been changed elsewhere since you opened it, so nothing was saved; save yours under another name", p.Name)
+				return command.Told{}, errcode.Errorf(errcode.Busy, "the flow %s has been changed elsewhere since you opened it, "+
+					"so nothing was saved; save yours under another name", p.Name)
 			}
 			return t.keep(call, p.Name, p.YAML, p.Was != nil)
 		}),
 		command.Define(command.Spec{
-			Name: "flow export", Args: "name format", Local: true, Summary: "Print a stored flow in one of the formats of convert.", Examples: []string{"flow export order py"},
+			Name: "flow export", Args: "name format", Local: true, Summary: "Print a stored flow in one of the formats of convert.",
+			Examples: []string{"flow export order py"},
 		}, t.export),
 		command.Define(command.Spec{
 			Name: "flow screenshot", Args: "run", Local: true, Summary: "Say where the picture is of the page at which a run failed.",
@@ -81,7 +86,7 @@ func (t *Toolset) editing() []*command.Command {
 	}
 }
 
-// inspect tells what it can of a flow that has a mistake, since that is when an editor needs it.
+// inspect also describes an invalid flow, as far as it parses, since that is when an editor needs it.
 func (t *Toolset) inspect(_ context.Context, _ *command.Call, p inspectParams) (command.Object, error) {
 	text, err := t.store.Source(p.Name)
 	if p.YAML != nil {
@@ -89,16 +94,17 @@ func (t *Toolset) inspect(_ context.Context, _ *command.Call, p inspectParams) (
 	} else if err != nil {
 		return nil, err
 	}
-	mistake, toolsets := "", []string{}
+	firstError, toolsets := "", []string{}
 	if program, err := flow.Load(p.Name, t.store.With(p.Name, text), t.Registry); err != nil {
-		mistake = t.Registry.Word(err.Error(), command.UI)
+		firstError = t.Registry.Word(err.Error(), command.UI)
 	} else {
 		toolsets = append(toolsets, program.Toolsets()...)
 	}
 	variables, commands := []command.Object{}, []command.Object{}
-	if parsed, _ := flow.Parse(p.Name, text, t.Registry); parsed != nil { // Load has told of its mistake
+	if parsed, _ := flow.Parse(p.Name, text, t.Registry); parsed != nil { // Load has reported its error
 		for _, v := range parsed.Variables {
-			variables = append(variables, command.Members("name", v.Name, "type", v.Type, "default", flow.Text(v.Default), "required", v.Default == nil, "description", v.Description, "enum", v.Enum))
+			variables = append(variables, command.Members("name", v.Name, "type", v.Type, "default", flow.Text(v.Default),
+				"required", v.Default == nil, "description", v.Description, "enum", v.Enum))
 		}
 		for step := range flow.All(parsed.Steps) {
 			if step.Command != "" {
@@ -106,7 +112,7 @@ func (t *Toolset) inspect(_ context.Context, _ *command.Call, p inspectParams) (
 			}
 		}
 	}
-	return command.Members("mistake", mistake, "toolsets", toolsets, "variables", variables, "commands", commands), nil
+	return command.Members("mistake", firstError, "toolsets", toolsets, "variables", variables, "commands", commands), nil
 }
 
 func (t *Toolset) export(_ context.Context, call *command.Call, p exportParams) (command.Told, error) {
@@ -122,5 +128,5 @@ func (t *Toolset) export(_ context.Context, call *command.Call, p exportParams) 
 	if err != nil {
 		return command.Told{}, errcode.Invalid("%v", err)
 	}
-	return command.Tell(text, "text", text), admitLosses(call, lost, p.Partial)
+	return command.Tell(text, "text", text), reportLosses(call, lost, p.Partial)
 }

@@ -51,10 +51,12 @@ func New(options Options) *Toolset {
 
 // Commands declares the tools, and then what only a person may run.
 func (t *Toolset) Commands() []*command.Command {
-	commands := slices.Concat(t.saving(), t.running(), t.browsing(), t.publishing(), t.recording(), t.triggering(), t.converting(), t.editing())
+	commands := slices.Concat(t.saving(), t.running(), t.browsing(), t.publishing(), t.recording(), t.triggering(), t.converting(),
+		t.editing())
 	for _, cmd := range commands {
 		cmd.AlsoInUI = cmd.Local
-		if cmd.Topic = "Flows"; cmd.Tool != "" {
+		cmd.Topic = "Flows"
+		if cmd.Tool != "" {
 			cmd.Toolset = flow.Toolset
 		}
 	}
@@ -153,7 +155,8 @@ func (a assignments) values() (map[string]any, error) {
 func describeVariables(f *flow.Flow) string {
 	var listed []string
 	for _, variable := range f.Variables {
-		if listed = append(listed, variable.Name); variable.Default != nil {
+		listed = append(listed, variable.Name)
+		if variable.Default != nil {
 			listed[len(listed)-1] += fmt.Sprintf("=%.60q", flow.Text(variable.Default))
 		}
 	}

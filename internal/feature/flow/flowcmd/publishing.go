@@ -40,15 +40,17 @@ func (t *Toolset) publishing() []*command.Command {
 			Examples: []string{"flow publish order"},
 		}, t.publish),
 		command.Define(command.Spec{
-			Name: "flow unpublish", Args: "name", Local: true, Effect: command.Write, Summary: "Withdraw a flow's tool.", Examples: []string{"flow unpublish order"},
+			Name: "flow unpublish", Args: "name", Local: true, Effect: command.Write, Summary: "Withdraw a flow's tool.",
+			Examples: []string{"flow unpublish order"},
 		}, func(_ context.Context, _ *command.Call, p nameParams) (command.Told, error) {
-			return command.Tell("withdrew "+flow.ToolName(p.Name), "ok", true), t.store.EditPublished(func(published map[string]flow.Approved) error {
+			err := t.store.EditPublished(func(published map[string]flow.Approved) error {
 				if _, found := published[p.Name]; !found {
 					return errcode.Errorf(errcode.NotFound, "no flow %q is published", p.Name)
 				}
 				delete(published, p.Name)
 				return nil
 			})
+			return command.Tell("withdrew "+flow.ToolName(p.Name), "ok", true), err
 		}),
 	}
 }
@@ -61,8 +63,10 @@ func (t *Toolset) publish(_ context.Context, _ *command.Call, p publishParams) (
 	tool, approved := flow.ToolName(p.Name), flow.Approve(program)
 	approved.AnySite = p.AnySite
 	for i, variable := range program.Variables {
-		if slices.ContainsFunc(program.Variables[:i], func(v flow.Variable) bool { return spelling.Fold(v.Name) == spelling.Fold(variable.Name) }) {
-			return command.Told{}, errcode.Invalid("the variable %s is spelled too much like another for a tool to tell them apart", variable.Name)
+		isAlike := func(v flow.Variable) bool { return spelling.Fold(v.Name) == spelling.Fold(variable.Name) }
+		if slices.ContainsFunc(program.Variables[:i], isAlike) {
+			return command.Told{}, errcode.Invalid("the variable %s is spelled too much like another for a tool to tell them apart",
+				variable.Name)
 		}
 	}
 	err = t.store.EditPublished(func(published map[string]flow.Approved) error {
@@ -70,7 +74,8 @@ func (t *Toolset) publish(_ context.Context, _ *command.Call, p publishParams) (
 		for other := range published {
 			taken = taken || other != p.Name && spelling.Fold(other) == spelling.Fold(p.Name)
 		}
-		if published[p.Name] = approved; taken {
+		published[p.Name] = approved
+		if taken {
 			return errcode.Invalid("the tool name %s is taken; save the flow under another name", tool)
 		}
 		return nil
@@ -106,14 +111,18 @@ func (t *Toolset) tools() []*command.Command {
 
 func (t *Toolset) toolFor(program *flow.Program, approved flow.Approved) *command.Command {
 	tool := flow.ToolName(program.Name)
-	spec := runSpec(command.Spec{Name: tool, Tool: tool, Toolset: flow.Toolset, Summary: cmp.Or(program.Description, "Run the flow "+program.Name+".")})
+	spec := runSpec(command.Spec{Name: tool, Tool: tool, Toolset: flow.Toolset,
+		Summary: cmp.Or(program.Description, "Run the flow "+program.Name+".")})
 	if slices.ContainsFunc(program.Commands, func(cmd *command.Command) bool { return cmd.Effect == command.Destructive }) {
 		spec.Effect = command.Destructive
 	}
 	return command.DefineFor(spec, paramsOf(approved.Parameters(program)), func(ctx context.Context, call *command.Call) (*report, error) {
 		data, err := textfmt.JSON(call.Params)
+		if err != nil {
+			return &report{}, err
+		}
 		given := map[string]any{}
-		if err = cmp.Or(err, flow.FromJSON(data, &given)); err != nil {
+		if err := flow.FromJSON(data, &given); err != nil {
 			return &report{}, err
 		}
 		record := newRecord(call, program)
@@ -130,7 +139,8 @@ func withGrants(client *command.Client, toolsets []string) *command.Client {
 
 // paramsOf is a parameter struct with a field for each variable.
 func paramsOf(variables []flow.Variable) reflect.Type {
-	types := map[string]reflect.Type{flow.Number: reflect.TypeFor[*float64](), flow.Boolean: reflect.TypeFor[*bool](), flow.List: reflect.TypeFor[*[]any]()}
+	types := map[string]reflect.Type{flow.Number: reflect.TypeFor[*float64](), flow.Boolean: reflect.TypeFor[*bool](),
+		flow.List: reflect.TypeFor[*[]any]()}
 	fields := make([]reflect.StructField, len(variables))
 	for i, v := range variables {
 		is, hint := "private,required", v.Description
@@ -141,7 +151,8 @@ func paramsOf(variables []flow.Variable) reflect.Type {
 		if allowed := strings.Join(v.Enum, ","); v.Enum != nil && strings.Count(allowed, ",") == len(v.Enum)-1 {
 			tag += fmt.Sprintf(" enum:%q", allowed)
 		}
-		fields[i] = reflect.StructField{Name: fmt.Sprintf("V%d", i), Type: cmp.Or(types[v.Type], reflect.TypeFor[*string]()), Tag: reflect.StructTag(tag)}
+		fields[i] = reflect.StructField{Name: fmt.Sprintf("V%d", i), Type: cmp.Or(types[v.Type], reflect.TypeFor[*string]()),
+			Tag: reflect.StructTag(tag)}
 	}
 	return reflect.StructOf(fields)
 }

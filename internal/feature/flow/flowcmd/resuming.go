@@ -33,12 +33,17 @@ func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams
 		return &report{}, err
 	}
 	program, client, err := t.programOf(call, record)
-	secrets, badSecrets := p.values()
-	if err = cmp.Or(err, badSecrets); err == nil && !p.Here && record.Places != nil {
-		err = checkPlace(call, record)
-	}
 	if err != nil {
 		return &report{}, err
+	}
+	secrets, err := p.values()
+	if err != nil {
+		return &report{}, err
+	}
+	if !p.Here && record.Places != nil {
+		if err := checkSession(call, record); err != nil {
+			return &report{}, err
+		}
 	}
 	how := flow.AsItStands
 	if p.Skip {
@@ -46,7 +51,7 @@ func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams
 	} else if p.Repeat {
 		how = flow.Repeat
 	}
-	before, told := record.Finished, len(record.Entries)
+	before, reported := record.Finished, len(record.Entries)
 	err = t.host(call, client, p.pace).Resume(ctx, program, record, secrets, how)
 	if record.Finished.Equal(before) {
 		return &report{}, err
@@ -54,21 +59,22 @@ func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams
 	if record.Row > 0 && err == nil {
 		call.Note(fmt.Sprintf("this was row %d alone; later rows that have not run need --from-row", record.Row))
 	}
-	return conclude(call, record, told, err)
+	return conclude(call, record, reported, err)
 }
 
-// checkPlace keeps a run from going on in a page that another has filled in.
-func checkPlace(call *command.Call, record *flow.Record) error {
+// checkSession keeps a run from going on in a page that another has filled in.
+func checkSession(call *command.Call, record *flow.Record) error {
 	switch last := session.Of(call).LastRun(); {
 	case record.Session != session.NameOf(call.Client):
 		return errcode.Invalid("the run was in another session, %s; resume it there, or set here", cmp.Or(record.Session, "a private one"))
 	case last != "" && last != record.ID:
-		return errcode.Invalid("the run %s has used the session since, so its page is another; start again, or bring the page back and set here", last)
+		return errcode.Invalid("the run %s has used the session since, so its page is another; start again, "+
+			"or bring the page back and set here", last)
 	}
 	return nil
 }
 
-// programOf returns what a run was a run of, and the client whose grants its steps have.
+// programOf loads a run's flow as it is now, and returns the client whose grants its steps have.
 func (t *Toolset) programOf(call *command.Call, record *flow.Record) (*flow.Program, *command.Client, error) {
 	if !record.Published {
 		program, err := t.loadForeign(call, source{File: cmp.Or(record.File, record.Flow), Partial: true}, false)
@@ -78,9 +84,12 @@ func (t *Toolset) programOf(call *command.Call, record *flow.Record) (*flow.Prog
 		return program, call.Client, err
 	}
 	published, err := t.store.Published()
+	if err != nil {
+		return nil, nil, err
+	}
 	approved, found := published[record.Flow]
-	if err != nil || !found {
-		return nil, nil, cmp.Or[error](err, errcode.Errorf(errcode.NotFound, "the flow %s is no longer published", record.Flow))
+	if !found {
+		return nil, nil, errcode.Errorf(errcode.NotFound, "the flow %s is no longer published", record.Flow)
 	}
 	program, err := approved.Load(record.Flow, t.Registry)
 	return program, withGrants(call.Client, approved.Toolsets), err

@@ -16,7 +16,9 @@ import (
 )
 
 // runRows checks every row before it runs the first.
-func (t *Toolset) runRows(ctx context.Context, call *command.Call, program *flow.Program, given map[string]any, p runParams) (*report, error) {
+func (t *Toolset) runRows(
+	ctx context.Context, call *command.Call, program *flow.Program, given map[string]any, p runParams,
+) (*report, error) {
 	rows, err := t.readRows(call, program, given, p)
 	if err != nil {
 		return &report{}, err
@@ -33,19 +35,23 @@ func (t *Toolset) runRows(ctx context.Context, call *command.Call, program *flow
 		if record.Status == "" {
 			return r, fmt.Errorf("row %d: %w", i+1, err)
 		}
-		if r.add(call, record, 0); err == nil {
+		r.add(call, record, 0)
+		if err == nil {
 			continue
 		}
-		if failed, failure = append(failed, fmt.Sprint(i+1)), err; p.KeepGoing && ctx.Err() == nil {
+		failed, failure = append(failed, fmt.Sprint(i+1)), err
+		if p.KeepGoing && ctx.Err() == nil {
 			continue
 		}
-		if err = fmt.Errorf("row %d: %w", i+1, withAdvice(call, record, err)); i+1 < len(rows) {
+		err = fmt.Errorf("row %d: %w", i+1, withAdvice(call, record, err))
+		if i+1 < len(rows) {
 			err = fmt.Errorf("%w\n%s did not run; --from-row %d runs them", err, textfmt.Count(len(rows)-i-1, "later row"), i+2)
 		}
 		return r, err
 	}
 	if failure != nil {
-		return r, errcode.Errorf(errcode.Of(failure), "%d of %s failed: %s", len(failed), textfmt.Count(len(r.runs), "row"), strings.Join(failed, ", "))
+		return r, errcode.Errorf(errcode.Of(failure), "%d of %s failed: %s", len(failed), textfmt.Count(len(r.runs), "row"),
+			strings.Join(failed, ", "))
 	}
 	return r, nil
 }
@@ -67,7 +73,8 @@ func (t *Toolset) readRows(call *command.Call, program *flow.Program, given map[
 			continue
 		}
 		if slip := spelling.Nearest(variable.Name, read.Unused); slip != "" {
-			return nil, errcode.Invalid("%s has the column %.40q, and the flow the variable %s; rename it, or give that variable. Nothing ran", p.Data, slip, variable.Name)
+			return nil, errcode.Invalid("%s has the column %.40q, and the flow the variable %s; rename it, or give that variable. "+
+				"Nothing ran", p.Data, slip, variable.Name)
 		}
 		read.Notes = append(read.Notes, fmt.Sprintf("no column is called %s, so each row has its default", variable.Name))
 	}
@@ -78,7 +85,8 @@ func (t *Toolset) readRows(call *command.Call, program *flow.Program, given map[
 				return nil, errcode.Invalid("the variable %s is given, and is a column of %s too", name, p.Data)
 			}
 			if program.Variable(name).Type == flow.Number && read.MayGroupDigits(row.Cells[name]) {
-				return nil, errcode.Invalid("%s, line %d: in a file with semicolons, the dot in %s may group thousands; write it without. Nothing ran", p.Data, row.Line, row.Cells[name])
+				return nil, errcode.Invalid("%s, line %d: in a file with semicolons, the dot in %s may group thousands; "+
+					"write it without. Nothing ran", p.Data, row.Line, row.Cells[name])
 			}
 			// An empty cell is empty text. It is not the default, which may be another row's data.
 			cells[name] = row.Cells[name]

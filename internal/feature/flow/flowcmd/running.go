@@ -14,7 +14,7 @@ import (
 type pace struct {
 	SlowMo    int  `json:"slow_mo" is:"unlisted" min:"0" max:"60000" help:"milliseconds to pause before each command"`
 	Exact     bool `json:"exact" is:"unlisted" help:"stop at an element whose name has changed, however clear the match"`
-	KeepGoing bool `json:"keep_going" alias:"continue-on-error" is:"unlisted" help:"go on after a step fails; with data, go on with the next row"`
+	KeepGoing bool `json:"keep_going" alias:"continue-on-error" is:"unlisted" help:"go on after a failed step, or with data, a failed row"`
 }
 
 type runParams struct {
@@ -26,7 +26,7 @@ type runParams struct {
 	pace
 }
 
-// runSpec holds the session's turn throughout. Each step has a time-out of its own.
+// runSpec makes a command hold the session's queue with no timeout, since each step has its own.
 func runSpec(spec command.Spec) command.Spec {
 	spec.Scope, spec.Effect, spec.Timeout = command.Browser, command.Write, -1
 	return spec
@@ -36,8 +36,9 @@ func (t *Toolset) running() []*command.Command {
 	return []*command.Command{
 		command.Define(runSpec(command.Spec{
 			Name: "flow run", Tool: "flow_run", Args: "name", Summary: "Run a saved flow.",
-			Details:  "Nothing runs if the flow, a variable or a row has a mistake. A failure names its step and keeps a screenshot.",
-			Examples: []string{"flow run order --var item=Teapot", "flow run order --data orders.csv --keep-going", "flow run ./order.yaml --slow-mo 500"},
+			Details: "Nothing runs if the flow, a variable or a row has a mistake. A failure names its step and keeps a screenshot.",
+			Examples: []string{"flow run order --var item=Teapot", "flow run order --data orders.csv --keep-going",
+				"flow run ./order.yaml --slow-mo 500"},
 		}), func(ctx context.Context, call *command.Call, p runParams) (*report, error) {
 			program, err := t.load(call.Client, p.Name)
 			if err != nil {
@@ -56,9 +57,11 @@ func (t *Toolset) running() []*command.Command {
 // host runs steps with the grants of client.
 func (t *Toolset) host(call *command.Call, client *command.Client, p pace) flow.Host {
 	return flow.Host{
-		Registry: t.Registry, Store: t.store, Tab: session.Of(call).Current, TabNumber: session.Of(call).CurrentNumber, Progress: call.Report, Mask: call.Mask,
+		Registry: t.Registry, Store: t.store, Tab: session.Of(call).Current, TabNumber: session.Of(call).CurrentNumber,
+		Progress: call.Report, Mask: call.Mask,
 		Began: session.Of(call).NoteRun, Hide: session.Of(call).Redactor().Add, Secrets: t.Secrets,
-		Patience: 2 * client.Settings.ActionTimeout, SlowMo: time.Duration(p.SlowMo) * time.Millisecond, KeepGoing: p.KeepGoing, Exact: p.Exact,
+		Patience: 2 * client.Settings.ActionTimeout, SlowMo: time.Duration(p.SlowMo) * time.Millisecond, KeepGoing: p.KeepGoing,
+		Exact:           p.Exact,
 		FinishDownloads: session.Of(call).FinishDownloads,
 		Logged: func(entry flow.Entry) {
 			if call.Client.Front == command.UI {
@@ -98,7 +101,9 @@ func newRecord(call *command.Call, program *flow.Program) *flow.Record {
 	return record
 }
 
-func runOnce(ctx context.Context, call *command.Call, host flow.Host, program *flow.Program, given map[string]any, record *flow.Record) (*report, error) {
+func runOnce(
+	ctx context.Context, call *command.Call, host flow.Host, program *flow.Program, given map[string]any, record *flow.Record,
+) (*report, error) {
 	values, err := program.Bind(given)
 	if err != nil {
 		return &report{}, err

@@ -17,7 +17,7 @@ type saveParams struct {
 	Name        string `json:"name" is:"required" help:"small letters, digits, - and _"`
 	Description string `json:"description" help:"what the flow does, which agents read once it is published"`
 	assignments
-	YAML      string `json:"yaml" is:"private" hint:"a flow's text, in place of the history" help:"a flow's text, to store in place of the history"`
+	YAML      string `json:"yaml" is:"private" hint:"a flow's text, in place of the history" help:"a flow's text, instead of the history"`
 	Last      int    `json:"last" min:"1" hint:"only the last N actions" help:"take only this many of the latest actions"`
 	Overwrite bool   `json:"overwrite" help:"replace a flow of that name"`
 }
@@ -34,7 +34,8 @@ func (t *Toolset) saving() []*command.Command {
 		command.Define(command.Spec{
 			Name: "flow save", Tool: "flow_save", Args: "name", Scope: command.Browser, Effect: command.Write,
 			Summary: "Save what this session did as a flow. vars names the typed values that may vary, as in {\"city\": \"Oslo\"}.",
-			Details: "Failures and looks are left out, elements are described so that they are found again, and steps check their effects. " +
+			Details: "Failed and read-only commands are left out, elements are described so that they are found again, " +
+				"and steps check their effects. " +
 				"The first site becomes the variable site. A password becomes a reference to a stored secret.",
 			Examples: []string{"flow save order", "flow save order --var item=Kettle --last 6 --overwrite"},
 		}, func(_ context.Context, call *command.Call, p saveParams) (command.Told, error) {
@@ -45,7 +46,8 @@ func (t *Toolset) saving() []*command.Command {
 			if p.Last > 0 && p.Last <= len(entries) {
 				entries = entries[len(entries)-p.Last:]
 			} else if lost > 0 {
-				return command.Told{}, errcode.Invalid("the session's history has lost its first %d actions; say with last how many of the latest to take", lost)
+				return command.Told{}, errcode.Invalid("the session's history has lost its first %d actions; "+
+					"say with last how many of the latest to take", lost)
 			}
 			text, err := draft(call, entries, p.Description, p.assignments)
 			if err != nil {
@@ -71,7 +73,8 @@ func draft(call *command.Call, entries []session.HistoryEntry, description strin
 	var variables []flow.Variable
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if !flow.IsVariableName(name) || flow.Text(values[name]) == "" {
-			return "", errcode.Invalid("a variable needs a name of letters, digits and _, and the text that it stands for; %q has not both", name)
+			return "", errcode.Invalid("a variable needs a name of letters, digits and _, and the text that it stands for; %q has not both",
+				name)
 		}
 		variables = append(variables, flow.Variable{Name: name, Type: flow.String, Default: flow.Text(values[name])})
 	}
@@ -84,7 +87,7 @@ func draft(call *command.Call, entries []session.HistoryEntry, description strin
 	return f.Encode()
 }
 
-// keep stores a flow that has no mistake, and no step that its author may not run.
+// keep stores a flow if it is valid, and its author may run every step.
 func (t *Toolset) keep(call *command.Call, name, text string, overwrite bool) (command.Told, error) {
 	program, err := flow.Load(name, t.store.With(name, text), t.Registry)
 	if err == nil {
@@ -96,7 +99,8 @@ func (t *Toolset) keep(call *command.Call, name, text string, overwrite bool) (c
 	if err != nil {
 		return command.Told{}, err
 	}
-	told := command.Tell(fmt.Sprintf("saved the flow %s, with %s%s", name, textfmt.Count(len(program.Steps), "step"), describeVariables(program.Flow)),
+	told := command.Tell(fmt.Sprintf("saved the flow %s, with %s%s", name, textfmt.Count(len(program.Steps), "step"),
+		describeVariables(program.Flow)),
 		"name", name, "steps", len(program.Steps), "variables", program.VariableNames())
 	if call.Client.Person && call.Client.Front != command.UI {
 		told.Words += "\n" + t.store.Path(name)

@@ -40,28 +40,43 @@ type addTriggerParams struct {
 func (t *Toolset) triggering() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "trigger add", Args: "name flow", Effect: command.Write, Summary: "Have the daemon run a flow at set times, when a page does something, or from your browser.",
+			Name: "trigger add", Args: "name flow", Effect: command.Write,
+			Summary: "Have the daemon run a flow at set times, when a page does something, or from your browser.",
 			Details: "A timed trigger runs in a session of its own, with the default profile's logins, unless --session names one. " +
-				"One with --shortcut or --menu runs in the tab that you are in, through the extension. The others watch the session, and run in it.",
-			Examples: []string{"trigger add morning report --cron '0 9 * * MON-FRI' --zone Asia/Shanghai", "trigger add relogin login --url '*/login'", "trigger add clip save-page --menu 'Save this page'"},
+				"One with --shortcut or --menu runs in the tab that you are in, through the extension. The others watch the session, " +
+				"and run in it.",
+			Examples: []string{"trigger add morning report --cron '0 9 * * MON-FRI' --zone Asia/Shanghai",
+				"trigger add relogin login --url '*/login'", "trigger add clip save-page --menu 'Save this page'"},
 		}, t.addTrigger),
-		command.Define(command.Spec{Name: "trigger list", Summary: "List the triggers.", Examples: []string{"trigger list"}}, t.listTriggers),
+		command.Define(command.Spec{Name: "trigger list", Summary: "List the triggers.", Examples: []string{"trigger list"}},
+			t.listTriggers),
 		command.Define(command.Spec{
-			Name: "trigger remove", Args: "name", Effect: command.Write, Summary: "Remove a trigger.", Examples: []string{"trigger remove morning"},
+			Name: "trigger remove", Args: "name", Effect: command.Write, Summary: "Remove a trigger.",
+			Examples: []string{"trigger remove morning"},
 		}, func(ctx context.Context, _ *command.Call, p triggerParams) (command.Told, error) {
-			defer t.tellExtensions(ctx)
+			defer t.refreshExtensions(ctx)
 			return command.Tell("removed the trigger "+p.Name, "ok", true), t.scheduler.Set(p.Name, nil, false)
 		}),
 		command.Define(runSpec(command.Spec{
-			Name: "trigger fire", Args: "name", Summary: "Run a trigger's flow now, in this session.", Examples: []string{"trigger fire morning"},
+			Name: "trigger fire", Args: "name", Summary: "Run a trigger's flow now, in this session.",
+			Examples: []string{"trigger fire morning"},
 		}), t.runTrigger),
 	}
 }
 
 func (t *Toolset) addTrigger(ctx context.Context, call *command.Call, p addTriggerParams) (command.Told, error) {
+	if err := flow.CheckName(p.Name); err != nil {
+		return command.Told{}, err
+	}
 	program, err := flow.Load(p.Flow, t.store.Source, t.Registry)
-	values, badValues := p.values()
-	if err = cmp.Or(flow.CheckName(p.Name), err, badValues, p.Check(time.Now())); err != nil {
+	if err != nil {
+		return command.Told{}, err
+	}
+	values, err := p.values()
+	if err != nil {
+		return command.Told{}, err
+	}
+	if err := p.Check(time.Now()); err != nil {
 		return command.Told{}, err
 	}
 	if _, err := program.Bind(values); err != nil {
@@ -69,20 +84,25 @@ func (t *Toolset) addTrigger(ctx context.Context, call *command.Call, p addTrigg
 	}
 	for name, value := range values {
 		if program.Variable(name).Type == flow.Secret && !strings.HasPrefix(flow.Text(value), secret.Prefix) {
-			return command.Told{}, errcode.Invalid("a trigger stores its values, so give %s as secret:NAME; %s stores one", name, command.Mention("secret set"))
+			return command.Told{}, errcode.Invalid("a trigger stores its values, so give %s as secret:NAME; %s stores one", name,
+				command.Mention("secret set"))
 		}
 	}
-	added := trigger.Trigger{Cause: p.Cause, Flow: p.Flow, Approved: flow.Approve(program), Vars: values, Settings: call.Client.Settings, WorkDir: call.Client.WorkDir}
+	added := trigger.Trigger{Cause: p.Cause, Flow: p.Flow, Approved: flow.Approve(program), Vars: values, Settings: call.Client.Settings,
+		WorkDir: call.Client.WorkDir}
 	settings := &added.Settings
 	if p.IsInBrowser() {
-		if settings.IsExplicit("session") || settings.IsExplicit("profile") || settings.IsExplicit("isolated") || settings.IsExplicit("grid") || settings.IsExplicit("cdp") && !session.UsesExtension(settings) {
-			return command.Told{}, errcode.Invalid("a shortcut or a menu item runs its flow in the tab that you are in; leave out --session, --profile, --isolated, --grid and --cdp")
+		choosesBrowser := slices.ContainsFunc([]string{"session", "profile", "isolated", "grid"}, settings.IsExplicit)
+		if choosesBrowser || settings.IsExplicit("cdp") && !session.UsesExtension(settings) {
+			return command.Told{}, errcode.Invalid("a shortcut or a menu item runs its flow in the tab that you are in; " +
+				"leave out --session, --profile, --isolated, --grid and --cdp")
 		}
 		settings.CDP, settings.Session, settings.Profile, settings.Isolated, settings.Grid = browser.ThroughExtension, "", "", false, ""
 	}
-	defer t.tellExtensions(ctx)
+	defer t.refreshExtensions(ctx)
 	if settings.Session == "" && p.IsTimed() {
-		if settings.Session = "trigger-" + p.Name; !settings.Isolated && !session.UsesExtension(settings) {
+		settings.Session = "trigger-" + p.Name
+		if !settings.Isolated && !session.UsesExtension(settings) {
 			settings.Profile = cmp.Or(settings.Profile, session.DefaultName)
 		}
 	}
@@ -90,11 +110,12 @@ func (t *Toolset) addTrigger(ctx context.Context, call *command.Call, p addTrigg
 		settings.Session = cmp.Or(settings.Session, session.DefaultName)
 	}
 	added.Next, _ = p.After(time.Now()) // checked above
-	return command.Tell("added "+describeTrigger(p.Name, added), "ok", true, "next", added.Next), t.scheduler.Set(p.Name, &added, p.Overwrite)
+	return command.Tell("added "+describeTrigger(p.Name, added), "ok", true, "next", added.Next),
+		t.scheduler.Set(p.Name, &added, p.Overwrite)
 }
 
-// tellExtensions brings their context menus up to date. One that does not hear reads the triggers when it next connects.
-func (t *Toolset) tellExtensions(ctx context.Context) {
+// refreshExtensions brings their context menus up to date. One that is not connected reads the triggers when it next connects.
+func (t *Toolset) refreshExtensions(ctx context.Context) {
 	browser.EachExtension(ctx, t.Home, func(ctx context.Context, running *browser.Relayed) { _ = running.Refresh(ctx) })
 }
 
@@ -118,7 +139,8 @@ func (t *Toolset) listTriggers(context.Context, *command.Call, command.None) (co
 	for _, name := range slices.Sorted(maps.Keys(triggers)) {
 		one := triggers[name]
 		lines = append(lines, describeTrigger(name, one))
-		listed = append(listed, command.Members("name", name, "flow", one.Flow, "cause", one.Cause, "session", one.Settings.Session, "next", one.Next, "off", one.Off))
+		listed = append(listed, command.Members("name", name, "flow", one.Flow, "cause", one.Cause, "session", one.Settings.Session,
+			"next", one.Next, "off", one.Off))
 	}
 	return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no trigger is set"), "triggers", listed), err
 }
@@ -135,9 +157,12 @@ func (t *Toolset) fire(ctx context.Context, name string, fired trigger.Trigger) 
 
 func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p fireParams) (*report, error) {
 	triggers, err := trigger.Load(t.Home)
+	if err != nil {
+		return &report{}, err
+	}
 	fired, found := triggers[p.Name]
-	if err != nil || !found {
-		return &report{}, cmp.Or(err, errcode.Errorf(errcode.NotFound, "there is no trigger %q", p.Name))
+	if !found {
+		return &report{}, errcode.Errorf(errcode.NotFound, "there is no trigger %q", p.Name)
 	}
 	program, err := fired.Approved.Load(fired.Flow, t.Registry)
 	if err != nil {

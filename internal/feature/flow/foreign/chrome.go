@@ -26,7 +26,8 @@ func (i *Import) fromChrome(document object) {
 	for _, entry := range document.list("variables") {
 		c.addVariable(objectOf(entry))
 	}
-	for _, named := range regexp.MustCompile(`"(?:saveAs|itemVar)":"(\w+)"`).FindAllStringSubmatch(flow.Text(map[string]any(document)), -1) {
+	savedName := regexp.MustCompile(`"(?:saveAs|itemVar)":"(\w+)"`)
+	for _, named := range savedName.FindAllStringSubmatch(flow.Text(map[string]any(document)), -1) {
 		c.names = append(c.names, named[1])
 	}
 	if len(document.child("meta").list("bindings")) > 0 {
@@ -47,17 +48,20 @@ func (i *Import) fromChrome(document object) {
 
 func (c *chromeFlow) addVariable(o object) {
 	rules := o.child("rules")
-	v := flow.Variable{Name: o.text("key", "name"), Default: o["default"], Description: o.text("description", "label"), Pattern: rules.text("pattern")}
+	v := flow.Variable{Name: o.text("key", "name"), Default: o["default"], Description: o.text("description", "label"),
+		Pattern: rules.text("pattern")}
 	if !flow.IsVariableName(v.Name) {
 		c.lose("the variable %.40q, whose name is none of ours", v.Name)
 		return
 	}
-	v.Type = cmp.Or(map[string]string{"number": flow.Number, "boolean": flow.Boolean, "array": flow.List, "string": flow.String}[o.text("type")], flow.TypeOf(v.Default))
+	types := map[string]string{"number": flow.Number, "boolean": flow.Boolean, "array": flow.List, "string": flow.String}
+	v.Type = cmp.Or(types[o.text("type")], flow.TypeOf(v.Default))
 	for _, allowed := range rules.list("enum") {
 		v.Enum = append(v.Enum, flow.Text(allowed))
 	}
 	if required := rules["required"] == true || o["required"] == true; flow.Text(v.Default) == "" {
-		if v.Default = nil; !required && v.Type == flow.String && v.Enum == nil && v.Pattern == "" {
+		v.Default = nil
+		if !required && v.Type == flow.String && v.Enum == nil && v.Pattern == "" {
 			v.Default = ""
 		}
 	}
@@ -92,7 +96,8 @@ func (c *chromeFlow) graph(graph object) (steps []*flow.Step) {
 		node := objectOf(entry)
 		id := node.text("id")
 		reached := slices.ContainsFunc(edges, func(edge any) bool { return objectOf(edge).text("to") == id })
-		if byID[id] = node; order[0] == "" && !reached && (node.text("type", "kind") != "trigger" || edgeFrom(edges, id, "default") != "") {
+		byID[id] = node
+		if order[0] == "" && !reached && (node.text("type", "kind") != "trigger" || edgeFrom(edges, id, "default") != "") {
 			order[0] = id
 		}
 	}
@@ -138,7 +143,8 @@ func (c *chromeFlow) linked(node object, edges []any, following string) []*flow.
 	if node.text("type", "kind") != "if" || node["disabled"] == true {
 		steps = c.steps(node)
 	} else if test := c.condition(id, node.child("config").child("condition")); test != nil {
-		steps = []*flow.Step{{Kind: flow.KindSet, Args: map[string]any{}, If: test, Next: nodeID(cmp.Or(edgeFrom(edges, id, "true"), next))}}
+		steps = []*flow.Step{{Kind: flow.KindSet, Args: map[string]any{}, If: test,
+			Next: nodeID(cmp.Or(edgeFrom(edges, id, "true"), next))}}
 		next = cmp.Or(edgeFrom(edges, id, "false"), next)
 	} else {
 		next = "" // neither branch is known to be right
@@ -146,7 +152,8 @@ func (c *chromeFlow) linked(node object, edges []any, following string) []*flow.
 	if steps == nil || steps[len(steps)-1].If != nil {
 		steps = append(steps, &flow.Step{Kind: flow.KindSet, Args: map[string]any{}})
 	}
-	if steps[0].ID = nodeID(id); next != following {
+	steps[0].ID = nodeID(id)
+	if next != following {
 		steps[len(steps)-1].Next = nodeID(next)
 	}
 	if rescue := edgeFrom(edges, id, "onError"); rescue != "" {
@@ -170,7 +177,8 @@ func (c *chromeFlow) condition(id string, o object) *flow.Condition {
 	if name := o.text("var"); slices.Contains(c.names, name) {
 		return &flow.Condition{Value: flow.Reference(name), Equals: o["equals"]}
 	}
-	parts := regexp.MustCompile(`^\s*vars\.(\w+)\s*(?:(===?|!==?|>|<)\s*(?:"([^"\\]*)"|'([^'\\]*)'|([\d.]+|true|false)))?\s*$`).FindStringSubmatch(o.text("expression"))
+	comparison := regexp.MustCompile(`^\s*vars\.(\w+)\s*(?:(===?|!==?|>|<)\s*(?:"([^"\\]*)"|'([^'\\]*)'|([\d.]+|true|false)))?\s*$`)
+	parts := comparison.FindStringSubmatch(o.text("expression"))
 	if parts == nil || !slices.Contains(c.names, parts[1]) {
 		c.lose("the condition of the node %.40q, and what depends on it", id)
 		return nil
@@ -249,7 +257,8 @@ func (c *chromeFlow) steps(node object) []*flow.Step {
 	}
 	first.Timeout = time.Duration(cmp.Or(config.number("timeoutMs"), policy.child("timeout").number("ms"))) * time.Millisecond
 	if first.Kind == "" || first.Kind == flow.KindAssert {
-		first.Retries, first.RetryDelay = min(retry.number("count", "retries"), 100), time.Duration(retry.number("intervalMs"))*time.Millisecond
+		first.Retries, first.RetryDelay = min(retry.number("count", "retries"), 100),
+			time.Duration(retry.number("intervalMs"))*time.Millisecond
 	}
 	switch onError := policy.child("onError").text("kind"); {
 	case onError == "continue", config.text("failStrategy") == "warn":

@@ -33,10 +33,12 @@ func (c *chromeFlow) action(id, kind string, config object) []*flow.Step {
 		}
 		return one(newStep(kind, target, "value", value))
 	case kind == "triggerEvent" && css != "" && config.text("event") != "":
-		return one(newStep("evaluate-fn", nil, "args", []any{css, flow.Escape(config.text("event")), config["bubbles"] != false, config["cancelable"] == true},
+		return one(newStep("evaluate-fn", nil, "args",
+			[]any{css, flow.Escape(config.text("event")), config["bubbles"] != false, config["cancelable"] == true},
 			"fn", "document.querySelector(args[0]).dispatchEvent(new Event(args[1], {bubbles: args[2], cancelable: args[3]}))"))
 	case kind == "setAttribute" && css != "" && config["remove"] == true:
-		return one(newStep("evaluate-fn", nil, "args", []any{css, flow.Escape(config.text("name"))}, "fn", "document.querySelector(args[0]).removeAttribute(args[1])"))
+		return one(newStep("evaluate-fn", nil, "args", []any{css, flow.Escape(config.text("name"))}, "fn",
+			"document.querySelector(args[0]).removeAttribute(args[1])"))
 	case kind == "setAttribute" && css != "":
 		return one(newStep("evaluate-fn", nil, "args", []any{css, flow.Escape(config.text("name")), c.template(config.text("value"))},
 			"fn", "document.querySelector(args[0]).setAttribute(args[1], args[2])"))
@@ -159,9 +161,11 @@ func (c *chromeFlow) loop(id, kind string, config object) []*flow.Step {
 		step.Items = flow.Reference(config.text("listVar"))
 	case kind == "loopElements":
 		step.Elements = c.template(config.text("selector"))
-		step.Body = slices.Insert(step.Body, 0, &flow.Step{Kind: flow.KindSet, Args: map[string]any{item: fmt.Sprintf("${%s.selector}", item)}})
+		step.Body = slices.Insert(step.Body, 0, &flow.Step{Kind: flow.KindSet,
+			Args: map[string]any{item: fmt.Sprintf("${%s.selector}", item)}})
 	default:
-		if step.Kind, step.As, step.Test = flow.KindWhile, "", c.condition(id, config.child("condition")); step.Test == nil {
+		step.Kind, step.As, step.Test = flow.KindWhile, "", c.condition(id, config.child("condition"))
+		if step.Test == nil {
 			return nil
 		}
 		c.note("a while loop is bounded by max_steps, and fails when it gets there")

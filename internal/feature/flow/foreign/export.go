@@ -50,9 +50,20 @@ func (e *exporter) lose(why string) {
 func (e *exporter) plainSteps() iter.Seq[*flow.Step] {
 	return func(yield func(*flow.Step) bool) {
 		for _, step := range e.flow.Steps {
-			if e.at = step; step.Kind != "" && step.Kind != flow.KindAssert || step.If != nil || step.Next != "" || step.OnError != "" || step.Retries > 0 {
+			e.at = step
+			if step.Kind != "" && step.Kind != flow.KindAssert || step.If != nil || step.Next != "" || step.OnError != "" ||
+				step.Retries > 0 {
 				e.lose("branches, loops, retries or sets a value")
-			} else if !yield(step) {
+				continue
+			}
+			// The other tools would find the recorded element by its id or its place, whatever the variable holds.
+			d, _ := flow.DescriptionOf(step.Args["target"])
+			for _, trait := range flow.ConditionTraits(step.Args["target"]) {
+				if !strings.Contains(cssFor(d), "${") || !slices.Contains([]string{"test_id", "id", "field", "placeholder", "css"}, trait) {
+					e.lose("finds its target by a variable in " + trait)
+				}
+			}
+			if !yield(step) {
 				return
 			}
 		}
@@ -88,7 +99,8 @@ func (e *exporter) number(value any) string {
 }
 
 func (e *exporter) isPlainCondition(c *flow.Condition) bool {
-	if c != nil && (c.Value != nil || c.Not != nil || c.All != nil || c.Any != nil || c.URL != "" && c.Path != "" || strings.Contains(c.URL+c.Path, "${")) {
+	if c != nil && (c.Value != nil || c.Not != nil || c.All != nil || c.Any != nil || c.URL != "" && c.Path != "" ||
+		strings.Contains(c.URL+c.Path, "${")) {
 		e.lose("has a condition on values, or on several things")
 		return false
 	}
@@ -131,7 +143,8 @@ func listOf(value any) []any {
 }
 
 func isCSS(selector string) bool {
-	return regexp.MustCompile(`^(css=|[#.\[*]|[a-z]\w*[.#\[:>]\S|(a|button|input|select|textarea|form|body|h\d)( |$))`).MatchString(selector)
+	start := regexp.MustCompile(`^(css=|[#.\[*]|[a-z]\w*[.#\[:>]\S|(a|button|input|select|textarea|form|body|h\d)( |$))`)
+	return start.MatchString(selector)
 }
 
 func cssString(text string) string {

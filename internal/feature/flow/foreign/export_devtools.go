@@ -60,12 +60,14 @@ func (e *exporter) selectors(args map[string]any) (selectors []string) {
 		return []string{"aria/" + strings.TrimPrefix(selector, "text="), "text/" + strings.TrimPrefix(selector, "text=")}
 	case d.Within != "" && name != "":
 		// Alternatives race there, so one that fits another row must not be among them.
-		control := fmt.Sprintf("*[self::a or self::button or self::input or @role][normalize-space()=%[1]s or @aria-label=%[1]s or @value=%[1]s]", xpathString(name))
+		control := fmt.Sprintf("*[self::a or self::button or self::input or @role][normalize-space()=%[1]s or @aria-label=%[1]s or "+
+			"@value=%[1]s]", xpathString(name))
 		texts, others := d.WithinTexts(), ""
 		for _, text := range texts[1:] {
 			others += fmt.Sprintf("[.//text()[normalize-space()=%s]]", xpathString(e.fixed("", text)))
 		}
-		return []string{fmt.Sprintf("xpath///*[text()[normalize-space()=%s]]/ancestor::*[.//%s or %s][1]%s//%[2]s", xpathString(e.fixed("", texts[0])), control, isItem, others)}
+		return []string{fmt.Sprintf("xpath///*[text()[normalize-space()=%s]]/ancestor::*[.//%s or %s][1]%s//%[2]s",
+			xpathString(e.fixed("", texts[0])), control, isItem, others)}
 	case d.TestID+d.ID+d.Field == "" && name != "" && d.Among < 2 && d.Role != "":
 		return []string{fmt.Sprintf("aria/%s[role=%q]", name, d.Role)}
 	case cssFor(d) == "":
@@ -94,7 +96,8 @@ func (e *exporter) recorded(step *flow.Step) []object {
 	switch name := step.Command; {
 	case step.Kind == flow.KindAssert:
 		return e.recordedChecks(step.Test)
-	case !e.onlyHas(step, "target selector url value key submit button text timeout state width height isMobile hasTouch deviceScaleFactor"):
+	case !e.onlyHas(step, "target selector url value key submit button text timeout state width height isMobile hasTouch "+
+		"deviceScaleFactor"):
 	case name == "goto":
 		return []object{{"type": "navigate", "url": e.fixed("url", args["url"])}}
 	case name == "check":
@@ -119,7 +122,8 @@ func (e *exporter) recorded(step *flow.Step) []object {
 	case name == "set-viewport":
 		return []object{{
 			"type": "setViewport", "width": json.Number(e.number(args["width"])), "height": json.Number(e.number(args["height"])),
-			"deviceScaleFactor": max(object(args).number("deviceScaleFactor"), 1), "isMobile": args["isMobile"] == true, "hasTouch": args["hasTouch"] == true, "isLandscape": false,
+			"deviceScaleFactor": max(object(args).number("deviceScaleFactor"), 1), "isMobile": args["isMobile"] == true,
+			"hasTouch": args["hasTouch"] == true, "isLandscape": false,
 		}}
 	default:
 		e.lose("has no counterpart")
@@ -135,7 +139,8 @@ func (e *exporter) recordedChecks(c *flow.Condition) (steps []object) {
 		steps = append(steps, object{"type": "waitForExpression", "expression": "new RegExp(" + literal(pattern) + ").test(location.href)"})
 	}
 	for _, text := range shownTexts(c) {
-		steps = append(steps, object{"type": "waitForExpression", "expression": "document.body.innerText.includes(" + literal(e.fixed("", text)) + ")"})
+		steps = append(steps, object{"type": "waitForExpression",
+			"expression": "document.body.innerText.includes(" + literal(e.fixed("", text)) + ")"})
 	}
 	for i, target := range []any{c.Visible, c.Hidden} {
 		if target != nil {

@@ -82,7 +82,8 @@ func Read(text, pick string) (*Import, error) {
 	}
 	o, result := objectOf(document), &Import{Flow: &flow.Flow{}}
 	if several, is := document.([]any); is || o["flows"] != nil {
-		if o, err = choose(append(several, o.list("flows")...), pick); err != nil {
+		o, err = choose(append(several, o.list("flows")...), pick)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -186,7 +187,8 @@ func scrollTo(css string, x, y int) *flow.Step {
 	if css == "" {
 		return newStep("evaluate-fn", nil, "fn", "scrollTo(args[0], args[1])", "args", []any{x, y})
 	}
-	return newStep("evaluate-fn", nil, "fn", "document.querySelector(args[2]).scrollTo(args[0], args[1])", "args", []any{x, y, flow.Escape(css)})
+	return newStep("evaluate-fn", nil, "fn", "document.querySelector(args[2]).scrollTo(args[0], args[1])", "args",
+		[]any{x, y, flow.Escape(css)})
 }
 
 // fill replaces a fill of the same field just before it. A password becomes a variable.
@@ -200,7 +202,8 @@ func (i *Import) fill(target map[string]any, value string) *flow.Step {
 }
 
 func (i *Import) notePassword(target map[string]any, value string) {
-	if value != "" && regexp.MustCompile(`(?i)passw|\b(pwd?|pass)\b|密码`).MatchString(flow.Text(target)) && !strings.HasPrefix(value, "secret:") {
+	if value != "" && regexp.MustCompile(`(?i)passw|\b(pwd?|pass)\b|密码`).MatchString(flow.Text(target)) &&
+		!strings.HasPrefix(value, "secret:") {
 		i.passwords = append(i.passwords, value)
 	}
 }
@@ -210,7 +213,8 @@ func (i *Import) HidePasswords() {
 	names := map[string]string{}
 	for step := range flow.All(i.Flow.Steps) {
 		typed := flow.Text(step.Args["value"])
-		if step.Command != "fill" || !slices.ContainsFunc(i.passwords, func(password string) bool { return flow.Escape(password) == typed }) {
+		isTyped := func(password string) bool { return flow.Escape(password) == typed }
+		if step.Command != "fill" || !slices.ContainsFunc(i.passwords, isTyped) {
 			continue
 		}
 		if names[typed] == "" {

@@ -133,7 +133,8 @@ func (p playwright) join(value any, isAddress bool) string {
 	start := ""
 	for _, part := range p.parts(value) {
 		piece := literal(part.Literal)
-		if start += part.Literal; part.Path != nil {
+		start += part.Literal
+		if part.Path != nil {
 			piece = "vars[" + literal(part.Path[0]) + "]"
 		}
 		if part.Path != nil && isAddress && flow.IsPastHost(start) {
@@ -186,8 +187,8 @@ func (p playwright) locator(args map[string]any, prefix string) string {
 	}
 	name := p.text(selector)
 	either := p.either(".or(", ".or_(")
-	return p.call("page", "getByLabel", name, "exact", exact) + either + p.call("page", "getByPlaceholder", name, "exact", exact) + ")" + either +
-		p.call(p.call("page", "getByText", name, "exact", exact), "and"+p.either("", "_"), `page.locator(":not(label)")`) + ")"
+	return p.call("page", "getByLabel", name, "exact", exact) + either + p.call("page", "getByPlaceholder", name, "exact", exact) + ")" +
+		either + p.call(p.call("page", "getByText", name, "exact", exact), "and"+p.either("", "_"), `page.locator(":not(label)")`) + ")"
 }
 
 // described relies on Playwright's strictness: where two elements fit, the script stops.
@@ -208,7 +209,8 @@ func (p playwright) described(d page.Description, exact string) string {
 	case d.Within != "" && d.Name != "":
 		// From the text, out to the nearest element that holds such a control too.
 		texts := d.WithinTexts()
-		around := p.call(p.call(scope, "getByText", p.text(texts[0]), "exact", exact), "locator", literal("xpath=ancestor::*["+isItem+"][1] | ancestor::*[not(.//*["+isItem+"])]"))
+		around := p.call(p.call(scope, "getByText", p.text(texts[0]), "exact", exact), "locator",
+			literal("xpath=ancestor::*["+isItem+"][1] | ancestor::*[not(.//*["+isItem+"])]"))
 		if len(texts) > 1 {
 			around = p.call(scope, "locator", `"tr, li, article, [role=row], [role=listitem]"`)
 			for _, text := range texts {
@@ -232,7 +234,8 @@ func (p playwright) calls(step *flow.Step) []string {
 	list := func(values []any) string {
 		texts := make([]string, len(values))
 		for i, value := range values {
-			if texts[i] = p.text(value); flow.TypeOf(value) == flow.Number {
+			texts[i] = p.text(value)
+			if flow.TypeOf(value) == flow.Number {
 				texts[i] = flow.Text(value)
 			}
 		}
@@ -241,7 +244,8 @@ func (p playwright) calls(step *flow.Step) []string {
 	switch name := step.Command; {
 	case step.Kind == flow.KindAssert:
 		return p.checks(step.Test)
-	case !p.onlyHas(step, "target selector to_target to_selector url value text key submit button files timeout state width height script fn args isMobile hasTouch deviceScaleFactor"):
+	case !p.onlyHas(step, "target selector to_target to_selector url value text key submit button files timeout state width height "+
+		"script fn args isMobile hasTouch deviceScaleFactor"):
 	case name == "goto":
 		return onPage("goto", p.join(args["url"], true))
 	case name == "new-tab":
@@ -301,7 +305,8 @@ func (p playwright) checks(c *flow.Condition) (calls []string) {
 	}
 	for i, target := range []any{c.Visible, c.Hidden} {
 		if target != nil {
-			calls = append(calls, p.call(p.locator(targetArgs(target), ""), "waitFor", "", "state", literal([]string{"visible", "hidden"}[i])))
+			calls = append(calls, p.call(p.locator(targetArgs(target), ""), "waitFor", "", "state",
+				literal([]string{"visible", "hidden"}[i])))
 		}
 	}
 	return calls

@@ -77,7 +77,8 @@ func (i *Import) fromRecorder(recording object) {
 		case kind == "navigate":
 			step = newStep("goto", nil, "url", flow.Escape(o.text("url")))
 		case kind == "setViewport":
-			step = newStep("set-viewport", nil, "width", o.number("width"), "height", o.number("height"), "isMobile", o["isMobile"] == true, "hasTouch", o["hasTouch"] == true)
+			step = newStep("set-viewport", nil, "width", o.number("width"), "height", o.number("height"), "isMobile", o["isMobile"] == true,
+				"hasTouch", o["hasTouch"] == true)
 			if scale := o["deviceScaleFactor"]; scale != nil && flow.Text(scale) != "0" {
 				step.Args["deviceScaleFactor"] = scale
 			}
@@ -88,7 +89,8 @@ func (i *Import) fromRecorder(recording object) {
 		case kind == "change":
 			step = i.fill(target, o.text("value"))
 		case slices.Contains([]string{"Shift", "Control", "Alt", "Meta"}, key):
-			if held = slices.DeleteFunc(held, func(other string) bool { return other == key }); kind == "keyDown" {
+			held = slices.DeleteFunc(held, func(other string) bool { return other == key })
+			if kind == "keyDown" {
 				held = append(held, key)
 			}
 		case kind == "keyDown":
@@ -106,7 +108,8 @@ func (i *Import) fromRecorder(recording object) {
 		case kind == "waitForElement":
 			step = i.recorderWait(n, o, target)
 		case kind == "waitForExpression":
-			step = newStep("evaluate-fn", nil, "fn", "while (!await (\n"+o.text("expression")+"\n)) await new Promise(done => setTimeout(done, 100))")
+			step = newStep("evaluate-fn", nil, "fn",
+				"while (!await (\n"+o.text("expression")+"\n)) await new Promise(done => setTimeout(done, 100))")
 		case kind == "close":
 			step = newStep("close-tab", nil)
 		default:

@@ -45,7 +45,7 @@ func (i *Import) fromXbrowser(recording object) {
 			target = map[string]any{"selector": flow.Escape(selector)}
 		}
 		switch key := cmp.Or(data.text("key"), event.text("key")); {
-		case target == nil && slices.Contains([]string{"click", "submit", "dblclick", "hover", "hover_enter", "type", "input", "change"}, kind):
+		case target == nil && slices.Contains(strings.Fields("click submit dblclick hover hover_enter type input change"), kind):
 			i.lose("event %d, %s, has no selector", n+1, kind)
 		case kind == "click", kind == "submit":
 			i.add(newStep("click", target))
@@ -96,14 +96,17 @@ type Summary struct {
 func Extract(text string) (Summary, error) {
 	recording, err := readRecording(text)
 	events := recording.list(eventsKey(recording))
-	summary := Summary{StartURL: recording.text("startUrl"), TotalEvents: len(events), EventTypes: map[string]int{}, Operations: []command.Object{}}
+	summary := Summary{StartURL: recording.text("startUrl"), TotalEvents: len(events), EventTypes: map[string]int{},
+		Operations: []command.Object{}}
 	for _, entry := range events {
 		event := objectOf(entry)
 		kind := event.text("type")
-		if summary.EventTypes[kind]++; slices.Contains(strings.Fields("click input type keydown keypress hover hover_enter hover_leave"), kind) {
+		summary.EventTypes[kind]++
+		if slices.Contains(strings.Fields("click input type keydown keypress hover hover_enter hover_leave"), kind) {
 			summary.KeyEventsCount++
 			summary.Operations = append(summary.Operations, command.Members(
-				"step", summary.KeyEventsCount, "type", kind, "selector", selectorOf(event), "tagName", event["tagName"], "data", event["data"], "url", event.child("pageState")["url"],
+				"step", summary.KeyEventsCount, "type", kind, "selector", selectorOf(event), "tagName", event["tagName"], "data",
+				event["data"], "url", event.child("pageState")["url"],
 			))
 		}
 	}

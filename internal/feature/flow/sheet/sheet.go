@@ -100,7 +100,8 @@ func (s *Sheet) fill(header record, records []record, columns []string) error {
 		case at > 0 && at == len(records)-1 && isTotal(r.cells, records[:at]):
 			return fmt.Errorf("line %d is a row of totals, since it sums the rows above; remove it", r.line)
 		case !isBlank(strings.Join(extra, "")):
-			return fmt.Errorf("line %d has %d cells, and the header %d; a cell that holds the separator needs quotes", r.line, len(r.cells), len(names))
+			return fmt.Errorf("line %d has %d cells, and the header %d; a cell that holds the separator needs quotes", r.line, len(r.cells),
+				len(names))
 		case len(r.cells) < len(names) && !isBlank(strings.Join(header.cells[len(r.cells):], "")):
 			return fmt.Errorf("line %d has only %d of the header's %d cells", r.line, len(r.cells), len(names))
 		}
@@ -111,7 +112,8 @@ func (s *Sheet) fill(header record, records []record, columns []string) error {
 			}
 			row.Cells[name] = cellText(r.cells[i])
 			if damaged.MatchString(row.Cells[name]) {
-				return fmt.Errorf("line %d has %s, which a spreadsheet wrote in place of the value; format the column as text, or mend its formula", r.line, row.Cells[name])
+				return fmt.Errorf("line %d has %s, which a spreadsheet wrote in place of the value; format the column as text, "+
+					"or mend its formula", r.line, row.Cells[name])
 			}
 		}
 		s.Rows = append(s.Rows, row)
@@ -136,7 +138,8 @@ func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 // columnOf matches "First Name" to first_name.
 func columnOf(cell string, columns []string) string {
 	fold := func(text string) string {
-		return strings.ToLower(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '_' || r == '-' }), ""))
+		isSeparator := func(r rune) bool { return unicode.IsSpace(r) || r == '_' || r == '-' }
+		return strings.ToLower(strings.Join(strings.FieldsFunc(text, isSeparator), ""))
 	}
 	if slices.Contains(columns, cell) {
 		return cell

@@ -12,12 +12,12 @@ import (
 )
 
 const (
-	// The clock is read and not slept on, so that a machine that was suspended still fires.
-	lookInterval = 200 * time.Millisecond
+	// The wall clock is polled, since a timer does not advance while the machine is suspended.
+	pollInterval = 200 * time.Millisecond
 	debounce     = 800 * time.Millisecond
-	// A page that fires a trigger so often in a minute, or so many times with no rest between, is taken to be answering the flow.
-	mostPerMinute, mostInARow = 30, 100
-	rest                      = 10 * time.Minute
+	// A trigger that fires this often in a minute, or this many times with no quiet period, is taken to be in a feedback loop.
+	maxPerMinute, maxInARow = 30, 100
+	quietPeriod             = 10 * time.Minute
 )
 
 // A Scheduler fires a home's triggers, in the daemon alone.
@@ -30,11 +30,11 @@ type Scheduler struct {
 
 	lookout lookout
 
-	mu      sync.Mutex
-	life    context.Context
-	end     func()
-	armed   map[string]*armed
-	workers sync.WaitGroup
+	mu       sync.Mutex
+	lifetime context.Context
+	cancel   func()
+	armed    map[string]*armed
+	workers  sync.WaitGroup
 }
 
 type armed struct{ disarm func() }
@@ -43,7 +43,7 @@ type armed struct{ disarm func() }
 func (s *Scheduler) Start() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.life, s.end = context.WithCancel(context.Background())
+	s.lifetime, s.cancel = context.WithCancel(context.Background())
 	s.armed = map[string]*armed{}
 	triggers, err := Load(s.Home)
 	if err != nil {
@@ -64,8 +64,8 @@ func (s *Scheduler) Busy() bool {
 // Close cancels the runs that triggers began, and waits for them.
 func (s *Scheduler) Close() {
 	s.mu.Lock()
-	if s.end != nil {
-		s.end()
+	if s.cancel != nil {
+		s.cancel()
 	}
 	s.mu.Unlock()
 	s.workers.Wait()
@@ -75,7 +75,7 @@ func (s *Scheduler) Close() {
 func (s *Scheduler) Set(name string, t *Trigger, overwrite bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.life == nil {
+	if s.lifetime == nil {
 		return errcode.Errorf(errcode.Unsupported, "only the daemon has triggers; leave out --standalone and --config")
 	}
 	if err := s.checkSelector(t); err != nil {
@@ -112,13 +112,13 @@ func (s *Scheduler) Set(name string, t *Trigger, overwrite bool) error {
 	return nil
 }
 
-// checkSelector can tell only if the trigger's session shows a page already.
+// checkSelector needs a page to parse the selector, so it passes any while the trigger's session has none.
 func (s *Scheduler) checkSelector(t *Trigger) error {
 	if t == nil || t.Appears+t.Disappears == "" {
 		return nil
 	}
 	trial := &watcher{Cause: t.Cause, sessionName: t.Settings.Session}
-	trial.update(s.life, s.Sessions)
+	trial.update(s.lifetime, s.Sessions)
 	return trial.malformed
 }
 
@@ -126,9 +126,10 @@ func (s *Scheduler) arm(name string, t Trigger) {
 	if t.Off != "" || !t.IsTimed() && !t.Watches() {
 		return
 	}
-	ctx, cancel := context.WithCancel(s.life)
+	ctx, cancel := context.WithCancel(s.lifetime)
 	entry, w := &armed{cancel}, &watcher{Cause: t.Cause, sessionName: t.Settings.Session}
-	if s.armed[name] = entry; t.Watches() {
+	s.armed[name] = entry
+	if t.Watches() {
 		s.lookout.add(ctx, w, s.Sessions)
 	}
 	s.workers.Go(func() {
@@ -145,7 +146,7 @@ func (s *Scheduler) arm(name string, t Trigger) {
 
 func (s *Scheduler) follow(ctx context.Context, name string, t Trigger, w *watcher) {
 	var fired []time.Time
-	for ticks := time.Tick(lookInterval); t.Off == ""; {
+	for ticks := time.Tick(pollInterval); t.Off == ""; {
 		select {
 		case <-ctx.Done():
 			return
@@ -155,12 +156,13 @@ func (s *Scheduler) follow(ctx context.Context, name string, t Trigger, w *watch
 		if t.IsTimed() && now.Before(t.Next) || t.Watches() && !s.lookout.takeEvent(ctx, w, s.Sessions) {
 			continue
 		}
-		if len(fired) > 0 && now.Sub(fired[len(fired)-1]) > rest || !t.Watches() {
+		if len(fired) > 0 && now.Sub(fired[len(fired)-1]) > quietPeriod || !t.Watches() {
 			fired = nil
 		}
 		fired = append(fired, now)
-		loops := len(fired) > mostInARow || len(fired) > mostPerMinute && now.Sub(fired[len(fired)-1-mostPerMinute]) < time.Minute
-		if t.Next, _ = t.After(now); w.malformed != nil {
+		loops := len(fired) > maxInARow || len(fired) > maxPerMinute && now.Sub(fired[len(fired)-1-maxPerMinute]) < time.Minute
+		t.Next, _ = t.After(now)
+		if w.malformed != nil {
 			t.Off = w.malformed.Error()
 		} else if loops {
 			t.Off = "it fired so often that it may be setting itself off; add it again to turn it on"

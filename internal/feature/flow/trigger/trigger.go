@@ -22,8 +22,8 @@ const (
 	fileName      = "triggers.json"
 	formatVersion = 1
 	// The extension's manifest declares this many.
-	shortcuts        = 3
-	longestMenuTitle = 100
+	shortcuts    = 3
+	maxMenuTitle = 100
 )
 
 // A Cause is what fires a trigger. With none, only a person does.
@@ -31,14 +31,14 @@ type Cause struct {
 	Every      string `json:"every,omitempty" help:"an interval, such as 15m"`
 	Cron       string `json:"cron,omitempty" help:"five fields, such as '0 9 * * MON-FRI'"`
 	At         string `json:"at,omitempty" help:"one time, such as '2030-01-31 09:00'"`
-	Zone       string `json:"zone,omitempty" alias:"timezone" help:"the time zone of cron and at, such as Asia/Shanghai; the machine's by default"`
+	Zone       string `json:"zone,omitempty" alias:"timezone" help:"for cron and at, such as Asia/Shanghai; the machine's by default"`
 	URL        string `json:"url,omitempty" help:"when the session's tab comes to an address with this in it, or that fits it with *"`
 	Appears    string `json:"appears,omitempty" help:"when a selector has come to match something visible"`
 	Disappears string `json:"disappears,omitempty" help:"when it has stopped matching"`
 	Request    string `json:"request,omitempty" help:"when a page of the session asks for such an address"`
 	Method     string `json:"method,omitempty" help:"with request, only this method"`
 	Repeat     bool   `json:"repeat,omitempty" help:"with appears or disappears, fire each time and not only once"`
-	Shortcut   int    `json:"shortcut,omitempty" help:"when you press the extension's shortcut 1, 2 or 3, which is Alt+Shift and that digit"`
+	Shortcut   int    `json:"shortcut,omitempty" help:"when you press the extension's shortcut: Alt+Shift and 1, 2 or 3"`
 	Menu       string `json:"menu,omitempty" help:"when you choose this title in your browser's context menu"`
 }
 
@@ -55,7 +55,8 @@ func (c Cause) given() (causes []string) {
 	if c.Shortcut != 0 {
 		causes = append(causes, fmt.Sprintf("shortcut %d", c.Shortcut))
 	}
-	for _, m := range command.Members("every", c.Every, "cron", c.Cron, "at", c.At, "url", c.URL, "appears", c.Appears, "disappears", c.Disappears, "request", c.Request, "menu", c.Menu) {
+	for _, m := range command.Members("every", c.Every, "cron", c.Cron, "at", c.At, "url", c.URL, "appears", c.Appears,
+		"disappears", c.Disappears, "request", c.Request, "menu", c.Menu) {
 		if m.Value != "" {
 			causes = append(causes, fmt.Sprintf("%s %q", m.Name, m.Value))
 		}
@@ -79,8 +80,8 @@ func (c Cause) Check(now time.Time) error {
 		return errcode.Invalid("zone goes with cron or at, method with request, and repeat with appears or disappears")
 	case c.Shortcut < 0 || c.Shortcut > shortcuts:
 		return errcode.Invalid("shortcut must be from 1 to %d", shortcuts)
-	case c.Menu != "" && strings.TrimSpace(c.Menu) == "", utf8.RuneCountInString(c.Menu) > longestMenuTitle:
-		return errcode.Invalid("menu must be a title of 1 to %d characters", longestMenuTitle)
+	case c.Menu != "" && strings.TrimSpace(c.Menu) == "", utf8.RuneCountInString(c.Menu) > maxMenuTitle:
+		return errcode.Invalid("menu must be a title of 1 to %d characters", maxMenuTitle)
 	case err != nil:
 		return errcode.Invalid("%v", err)
 	case c.IsTimed() && next.IsZero():
@@ -93,7 +94,8 @@ func (c Cause) Check(now time.Time) error {
 func (c Cause) After(now time.Time) (next time.Time, err error) {
 	zone := time.Local
 	if c.Zone != "" {
-		if zone, err = time.LoadLocation(c.Zone); err != nil {
+		zone, err = time.LoadLocation(c.Zone)
+		if err != nil {
 			return next, fmt.Errorf("%q is no time zone; write one such as Europe/Oslo", c.Zone)
 		}
 	}
