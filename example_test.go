@@ -33,7 +33,8 @@ func start(options deckhand.Options) (engine *deckhand.Engine, siteURL string, s
 		log.Fatal(err)
 	}
 	options.Home = home
-	if engine, err = deckhand.New(options); err != nil {
+	engine, err = deckhand.New(options)
+	if err != nil {
 		log.Fatal(err)
 	}
 	return engine, site.URL, func() {

@@ -51,7 +51,8 @@ func confine(child *os.Process) (windows.Handle, error) {
 	err = errors.Join(err, child.WithHandle(func(handle uintptr) {
 		assigned = windows.AssignProcessToJobObject(job, windows.Handle(handle))
 	}))
-	if err = errors.Join(err, assigned); err != nil {
+	err = errors.Join(err, assigned)
+	if err != nil {
 		return 0, errors.Join(err, windows.CloseHandle(job))
 	}
 	return job, nil

@@ -100,7 +100,8 @@ func (b *binder) flags(words []Word, slots []slot) ([]Word, error) {
 		}
 		param := command.FindParam(b.params, name)
 		if positive, negated := strings.CutPrefix(name, "no-"); param == nil && negated && !hasValue {
-			if param = command.FindParam(b.params, positive); param != nil && param.Type.Kind() != reflect.Bool {
+			param = command.FindParam(b.params, positive)
+			if param != nil && param.Type.Kind() != reflect.Bool {
 				param = nil
 			}
 			value, hasValue = "false", true
@@ -113,7 +114,8 @@ func (b *binder) flags(words []Word, slots []slot) ([]Word, error) {
 		values := []string{value}
 		if !hasValue {
 			var used int
-			if values, used = following(param, words[i+1:], !hasRest && (len(positionals) > 0 || len(slots) == 0)); values == nil {
+			values, used = following(param, words[i+1:], !hasRest && (len(positionals) > 0 || len(slots) == 0))
+			if values == nil {
 				return nil, fmt.Errorf("%s needs a value", words[i].Text)
 			}
 			if param.OneWord && used > 1 {

@@ -57,7 +57,8 @@ func Parse(text string, pipes bool) (*Script, error) {
 		return nil, err
 	}
 	p := parser{script: &Script{text: s.text}, tokens: s.tokens}
-	if p.skipNewlines(); p.peek().kind == end {
+	p.skipNewlines()
+	if p.peek().kind == end {
 		return nil, errcode.Invalid("the chain holds no command")
 	}
 	root, err := p.lines(0)
@@ -129,7 +130,8 @@ func (p *parser) lines(depth int) (node, error) {
 		if !p.take(newline) {
 			return all, nil
 		}
-		if p.skipNewlines(); p.atEnd() {
+		p.skipNewlines()
+		if p.atEnd() {
 			return all, nil
 		}
 	}
@@ -145,11 +147,13 @@ func (p *parser) list(depth int) (node, error) {
 		}
 		unit.after = after
 		all.sequence = append(all.sequence, unit)
-		if after = p.peek().kind; after != and && after != or && after != semicolon {
+		after = p.peek().kind
+		if after != and && after != or && after != semicolon {
 			return all, nil
 		}
 		p.take(after)
-		if p.skipNewlines(); after == semicolon && p.atEnd() {
+		p.skipNewlines()
+		if after == semicolon && p.atEnd() {
 			return all, nil
 		}
 	}

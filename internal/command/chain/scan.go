@@ -120,7 +120,8 @@ func (s *scanner) word() error {
 				return syntaxError(s.text, s.at, "this quote is never closed; to type one, put it inside the other kind")
 			}
 			quoted := s.text[s.at : s.at+length+2]
-			if unquote = unquote || isFlagName(s.text[start:s.at]); unquote {
+			unquote = unquote || isFlagName(s.text[start:s.at])
+			if unquote {
 				quoted = quoted[1 : len(quoted)-1]
 			}
 			text.WriteString(quoted)

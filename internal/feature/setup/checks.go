@@ -88,7 +88,8 @@ func (d Doctor) checkCall(ctx context.Context, person *command.Client) Finding {
 	var reply command.Reply
 	for _, step := range [][3]string{{"goto", "url", "about:blank"}, {"eval", "script", trialPage}, {"click", "selector", "Try"}} {
 		args, _ := textfmt.JSON(map[string]string{step[1]: step[2]})
-		if reply = connection.Call(ctx, command.Request{Name: step[0], Args: args}); reply.Err != nil {
+		reply = connection.Call(ctx, command.Request{Name: step[0], Args: args})
+		if reply.Err != nil {
 			return findingOf(fmt.Sprintf("%s failed with %s: %s", step[0], reply.Err.Code, reply.Err.Message), otherwise)
 		}
 	}

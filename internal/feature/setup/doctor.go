@@ -56,7 +56,8 @@ func (d Doctor) Command() *command.Command {
 		var faults []string
 		for _, check := range d.checks(call.Client) {
 			result := examine(ctx, check, call, p.Fix)
-			if found.Checks = append(found.Checks, result); result.Status == faulty {
+			found.Checks = append(found.Checks, result)
+			if result.Status == faulty {
 				faults = append(faults, check.Name)
 			}
 		}

@@ -51,7 +51,8 @@ func TestDoctorGivesARemedyForEachFault(t *testing.T) {
 		for _, check := range report.Checks {
 			found = found || check.Name == c.check && check.Status == "fault" && check.Remedy != "" && strings.Contains(check.Detail+check.Remedy, c.want)
 		}
-		if testkit.Lacks(t, outcome.Out, "hunter2"); !found || err != nil || outcome.Code != 1 {
+		testkit.Lacks(t, outcome.Out, "hunter2")
+		if !found || err != nil || outcome.Code != 1 {
 			t.Errorf("%+v: exit %d, %v:\n%s", c, outcome.Code, err, outcome.Out)
 		}
 	}

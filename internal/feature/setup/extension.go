@@ -115,7 +115,8 @@ func installExtension(ctx context.Context, home store.Home, bundle extension.Bun
 	// Under sudo, the home is either not the user's, or would be left with files that are not theirs.
 	usesHome := !chosen[0].System || os.Getenv("SUDO_USER") == ""
 	if usesHome {
-		if result.reloaded, err = bundle.Unpack(home); err != nil {
+		result.reloaded, err = bundle.Unpack(home)
+		if err != nil {
 			return result, err
 		}
 		result.Folder, result.Wrote = extension.Folder(home), []string{extension.Folder(home)}
@@ -134,7 +135,8 @@ func installExtension(ctx context.Context, home store.Home, bundle extension.Bun
 		if r.System {
 			host = program
 		}
-		if err = r.Write(host); err != nil {
+		err = r.Write(host)
+		if err != nil {
 			break
 		}
 		recorded = append(slices.DeleteFunc(recorded, sameManifest(r)), r)
@@ -150,7 +152,8 @@ func installExtension(ctx context.Context, home store.Home, bundle extension.Bun
 }
 
 func (i *installed) note(r extension.Registration) {
-	if i.Wrote = append(i.Wrote, r.Manifest); r.Key != "" {
+	i.Wrote = append(i.Wrote, r.Manifest)
+	if r.Key != "" {
 		i.Wrote = append(i.Wrote, r.Key)
 	}
 	for _, b := range extension.Browsers() {
@@ -191,7 +194,8 @@ func uninstallExtension(home store.Home, chosen []extension.Registration, everyt
 	var failures []error
 	for _, r := range chosen {
 		found, err := r.Remove()
-		if failures = append(failures, err); err == nil {
+		failures = append(failures, err)
+		if err == nil {
 			recorded = slices.DeleteFunc(recorded, sameManifest(r))
 		}
 		if found {

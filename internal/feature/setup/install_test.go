@@ -37,7 +37,8 @@ func TestEveryClientIsInstalledAndUninstalled(t *testing.T) {
 		testkit.Lacks(t, installed, "--")
 		testkit.Contains(t, user.Run("install", client), "nothing changed")
 		testkit.Contains(t, user.Run("uninstall", client), "changed "+path, path+".deckhand-backup")
-		if testkit.Lacks(t, read(path), "deckhand"); read(path+".deckhand-backup") != installed {
+		testkit.Lacks(t, read(path), "deckhand")
+		if read(path+".deckhand-backup") != installed {
 			t.Errorf("%s: the backup differs", client)
 		}
 	}

@@ -100,7 +100,8 @@ func (s *Service) completeOrder(client *command.Client, order ExecRequest) (Exec
 	for _, host := range inv.Hosts {
 		last := s.stateOf(host.ID).lastRefused.Load()
 		if last != nil && last.conversation == client.Conversation && last.at.After(latest) && slices.Equal(last.request.Words(), order.Words()) {
-			if latest, order.HostID = last.at, host.ID; bare {
+			latest, order.HostID = last.at, host.ID
+			if bare {
 				order.Request, order.ShellGiven = last.request, true
 			}
 		}

@@ -168,7 +168,8 @@ func (s *Service) run(ctx context.Context, t target, job remote.Job, opts ExecOp
 	job.Timeout = inventory.Seconds(cmp.Or(opts.TimeoutSec, t.inv.Server.RequestTimeoutSec))
 	job.Arrived, job.MaxOutput, job.Secrets = time.Now(), t.Group.MaxOutputBytes, t.inv.Secrets
 	if !t.HasShell() {
-		if job.Verbatim, err = consoleLine(t, job); err != nil {
+		job.Verbatim, err = consoleLine(t, job)
+		if err != nil {
 			return outcome, err
 		}
 	}
@@ -224,7 +225,8 @@ func (s *Service) Trust(ctx context.Context, client *command.Client, hostID stri
 		}
 		key, err := s.pool.Scan(ctx, hop)
 		if err == nil && !key.Known {
-			if err = accept(hop, key); err == nil {
+			err = accept(hop, key)
+			if err == nil {
 				err = key.Trust()
 			}
 		}

@@ -18,7 +18,8 @@ func TestTheRateWindowSlides(t *testing.T) {
 				t.Fatalf("wait = %v, want %v", wait, step.wait)
 			}
 		}
-		if time.Sleep(time.Minute); calls.inUse() {
+		time.Sleep(time.Minute)
+		if calls.inUse() {
 			t.Error("the rate limiter is in use after a quiet minute")
 		}
 	})
@@ -39,7 +40,8 @@ func TestTheGateAdmitsInOrderAndSkipsWhoGaveUp(t *testing.T) {
 		}
 		giveUp()
 		for _, want := range []int{0, 2, 3} {
-			if synctest.Wait(); len(admitted) != 1 || <-admitted != want {
+			synctest.Wait()
+			if len(admitted) != 1 || <-admitted != want {
 				t.Fatalf("caller %d should be the only one inside", want)
 			}
 			g.leave()

@@ -184,7 +184,8 @@ func yamlNode(decoder *json.Decoder) (*yaml.Node, error) {
 	case json.Number:
 		node.Kind, node.Value = yaml.ScalarNode, value.String()
 	case json.Delim:
-		if node.Kind = yaml.SequenceNode; value == '{' {
+		node.Kind = yaml.SequenceNode
+		if value == '{' {
 			node.Kind = yaml.MappingNode
 		}
 		for decoder.More() {

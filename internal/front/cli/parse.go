@@ -41,7 +41,8 @@ func parse(process Process, registry *command.Registry) (commandLine, error) {
 		words = argv.Words([]string{"version"})
 	case line.help:
 		cmd, _ := argv.Find(registry, words)
-		if words = words[:min(len(words), 1)]; cmd != nil {
+		words = words[:min(len(words), 1)]
+		if cmd != nil {
 			words = argv.Words([]string{cmd.Name})
 		}
 		words = append(argv.Words([]string{"help"}), words...)
@@ -99,7 +100,8 @@ func (l *commandLine) takeGlobals(words []argv.Word, registry *command.Registry)
 		used := 0
 		if isFlag && own == nil {
 			var err error
-			if used, err = l.takeGlobal(words[i:], len(rest) == 0); firstErr == nil {
+			used, err = l.takeGlobal(words[i:], len(rest) == 0)
+			if firstErr == nil {
 				firstErr = err
 			}
 		}
@@ -110,7 +112,8 @@ func (l *commandLine) takeGlobals(words []argv.Word, registry *command.Registry)
 			rest = append(rest, words[i], argv.Word{Text: words[i+1].Text, Literal: true})
 			i++
 		default:
-			if rest = append(rest, words[i]); isSeparator(words[i]) {
+			rest = append(rest, words[i])
+			if isSeparator(words[i]) {
 				start = len(rest)
 			}
 		}

@@ -114,13 +114,15 @@ func (c caller) Call(ctx context.Context, request command.Request) (reply comman
 func (t *Table) enter(key Key) (open *entry, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	switch open = t.open[key]; {
+	open = t.open[key]
+	switch {
 	case t.draining:
 		return nil, ShuttingDown()
 	case open == nil && key.handle != "":
 		return nil, errcode.Errorf(errcode.NotFound, "that session has ended, or never was; leave out session to start a new one")
 	case open == nil:
-		if open, err = t.add(key); err != nil {
+		open, err = t.add(key)
+		if err != nil {
 			return nil, err
 		}
 	}

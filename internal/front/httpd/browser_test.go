@@ -110,12 +110,14 @@ func TestTwentyClientsShopAtOnce(t *testing.T) {
 	together(func(s shopper, name, item string) {
 		s.submit("Item", item)
 		tabs := s.call("browser_tab_list", testkit.Args{})
-		if testkit.Contains(t, tabs, "Hello "+name+`"`); strings.Count(tabs, "Hello") != 1 || shop.Orders(name) != "["+item+"]" {
+		testkit.Contains(t, tabs, "Hello "+name+`"`)
+		if strings.Count(tabs, "Hello") != 1 || shop.Orders(name) != "["+item+"]" {
 			t.Errorf("%s ordered %s, and has the tabs %s", name, shop.Orders(name), tabs)
 		}
 	})
 	health := server.Expect(200, "GET /health", "", noToken)
-	if testkit.Lacks(t, health.Body, "customer", "127.0.0.1"); health.JSON["sessions"] != float64(clients) || contexts() != clients {
+	testkit.Lacks(t, health.Body, "customer", "127.0.0.1")
+	if health.JSON["sessions"] != float64(clients) || contexts() != clients {
 		t.Errorf("the browser has %d contexts; health: %s", contexts(), health.Body)
 	}
 	together(func(s shopper, _, _ string) { s.leave() })

@@ -38,7 +38,8 @@ func (s *Server) health(w http.ResponseWriter, r *http.Request) {
 	status, code := "ok", http.StatusOK
 	sites := object{}
 	for name, state := range health.Sites {
-		if sites[name] = state; state != "ok" {
+		sites[name] = state
+		if state != "ok" {
 			status = "degraded" // a restart would not sign anyone in, so the server still counts as healthy
 		}
 	}

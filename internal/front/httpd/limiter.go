@@ -41,11 +41,13 @@ func (l *limiter) take(remoteAddress string, trusted bool, now time.Time) (wait 
 	defer l.mu.Unlock()
 	b := l.bucketOf(sender{host, trusted}, now)
 	reservation := b.ReserveN(now, 1)
-	if wait = reservation.DelayFrom(now); wait == 0 {
+	wait = reservation.DelayFrom(now)
+	if wait == 0 {
 		return 0, false
 	}
 	reservation.CancelAt(now)
-	if firstRefusal = now.Sub(b.refusedAt) > time.Minute; firstRefusal {
+	firstRefusal = now.Sub(b.refusedAt) > time.Minute
+	if firstRefusal {
 		b.refusedAt = now
 	}
 	return wait, firstRefusal

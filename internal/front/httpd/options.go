@@ -53,7 +53,8 @@ type Options struct {
 func Resolve(flags Flags, getenv func(string) string, configured Configured) (options Options, err error) {
 	options = Options{Host: defaultHost, Port: defaultPort, RateLimit: *cmp.Or(flags.RateLimit, new(defaultRateLimit))}
 	if configured.Address != "" {
-		if options.Host, options.Port, err = net.SplitHostPort(configured.Address); err != nil {
+		options.Host, options.Port, err = net.SplitHostPort(configured.Address)
+		if err != nil {
 			return options, errcode.Invalid("server.bind_addr: expected host:port, got %q", configured.Address)
 		}
 	}
@@ -64,7 +65,8 @@ func Resolve(flags Flags, getenv func(string) string, configured Configured) (op
 	if flags.Port != nil {
 		options.Port = strconv.Itoa(*flags.Port)
 	}
-	if options.Public, err = parsePublic(cmp.Or(flags.PublicURL, configured.PublicURL)); err != nil {
+	options.Public, err = parsePublic(cmp.Or(flags.PublicURL, configured.PublicURL))
+	if err != nil {
 		return options, err
 	}
 	// Trimmed, because a .env file saved on Windows leaves a carriage return in each value.

@@ -56,7 +56,8 @@ func TestServeRefusesWhatItCannotHonour(t *testing.T) {
 		"--config " + user.Write("bad.yaml", "security: [{denylist_regex: ['(']}]"): "missing closing )",
 	} {
 		outcome := user.Try(strings.Fields("serve --tools ssh " + flags)...)
-		if testkit.Contains(t, outcome.Err, want); outcome.Code == 0 {
+		testkit.Contains(t, outcome.Err, want)
+		if outcome.Code == 0 {
 			t.Errorf("serve %s succeeded", flags)
 		}
 	}

@@ -111,7 +111,8 @@ func (l *Link) caller(overlay map[string]string) (_ command.Caller, err error) {
 	client := l.Person
 	client.Front = command.UI
 	for _, name := range slices.Sorted(maps.Keys(overlay)) {
-		if client.Settings, err = client.Settings.With(name, overlay[name], client.WorkDir); err != nil {
+		client.Settings, err = client.Settings.With(name, overlay[name], client.WorkDir)
+		if err != nil {
 			return nil, errcode.Invalid("%s: %v", name, err)
 		}
 	}

@@ -61,7 +61,8 @@ func (s *Server) ServeAt(address net.Addr, public *url.URL) {
 	if net.ParseIP(host).IsUnspecified() {
 		host = "127.0.0.1"
 	}
-	if s.origin = "http://" + net.JoinHostPort(host, port); public != nil {
+	s.origin = "http://" + net.JoinHostPort(host, port)
+	if public != nil {
 		s.origin = strings.TrimSuffix(public.String(), "/")
 	}
 	s.life, s.end = context.WithCancel(context.Background())

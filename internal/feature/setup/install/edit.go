@@ -51,7 +51,8 @@ func (c Client) Open(path string) (*Edit, error) {
 	case bytes.IndexByte(saved, 0) >= 0:
 		return nil, edit.refusal(fmt.Errorf("it is UTF-16 or no text at all, which %s cannot read either; save it as UTF-8", c.Title))
 	}
-	if edit.Before, err = textfile.Decode(saved); err == nil {
+	edit.Before, err = textfile.Decode(saved)
+	if err == nil {
 		_, err = edit.syntax.decode(edit.Before)
 	}
 	if err != nil {
@@ -156,7 +157,8 @@ func (e *Edit) byHand() error {
 func (e *Edit) others(text string) (map[string]any, error) {
 	document, err := e.syntax.decode(text)
 	servers, _ := document[e.client.servers].(map[string]any)
-	if delete(servers, serverName); len(servers) == 0 {
+	delete(servers, serverName)
+	if len(servers) == 0 {
 		delete(document, e.client.servers)
 	}
 	return document, err
@@ -176,7 +178,8 @@ func (e *Edit) Save() (backup string, err error) {
 		return "", e.refusal(errors.New("it is read-only"))
 	}
 	if e.exists {
-		if backup, err = e.backUp(); err != nil {
+		backup, err = e.backUp()
+		if err != nil {
 			return "", e.refusal(fmt.Errorf("no backup could be written beside it: %w", textfile.Cause(err)))
 		}
 	}

@@ -57,7 +57,8 @@ func TestUninstallGivesBackTheSameBytes(t *testing.T) {
 		for _, clean := range files {
 			for _, original := range []string{clean, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n")} {
 				installed, err := edited(t, client, original, plain())
-				if testkit.Contains(t, installed, "/bin/deckhand"); err != nil {
+				testkit.Contains(t, installed, "/bin/deckhand")
+				if err != nil {
 					t.Errorf("%q: %v", original, err)
 				}
 				if strings.Contains(original, "\r\n") && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {

@@ -19,7 +19,8 @@ type jsonWithComments struct{}
 // parse adds a line end, without which the parser refuses a last line that is a comment. pack takes it off.
 func (jsonWithComments) parse(text string) (hujson.Value, error) {
 	if hujson.Extra(text + "\n").IsValid() { // nothing but space and comments
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			text += "\n"
 		}
 		text += "{}\n"

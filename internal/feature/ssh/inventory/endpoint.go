@@ -38,7 +38,8 @@ func (l *loader) locate(h *Host, e *remote.Endpoint) (entry *openssh.Entry, err 
 	entry = &openssh.Entry{}
 	host, port := SplitAddr(h.Addr)
 	if host == "" || h.Alias != "" {
-		if entry, err = openssh.Lookup(l.sources, l.sources.UserHome(), cmp.Or(h.Alias, h.ID)); err != nil {
+		entry, err = openssh.Lookup(l.sources, l.sources.UserHome(), cmp.Or(h.Alias, h.ID))
+		if err != nil {
 			return entry, fmt.Errorf("~/.ssh/config cannot be read: %w", err)
 		}
 		if !entry.Named && h.Alias == "" {
@@ -53,7 +54,8 @@ func (l *loader) locate(h *Host, e *remote.Endpoint) (entry *openssh.Entry, err 
 	e.User = cmp.Or(h.User, entry.Get("user"), l.sources.Variable("USER"), l.sources.Variable("USERNAME"))
 	e.ConnectTimeout = Seconds(cmp.Or(h.ConnectTimeoutSec, positive(entry.Get("connecttimeout")), 10))
 	e.KeepAlive = Seconds(cmp.Or(h.KeepAliveSec, positive(entry.Get("serveraliveinterval")), 30))
-	switch e.KnownHosts = l.expandAll(entry.All("userknownhostsfile"), h, e); {
+	e.KnownHosts = l.expandAll(entry.All("userknownhostsfile"), h, e)
+	switch {
 	case h.KnownHosts != "":
 		e.KnownHosts = []string{l.sources.path(h.KnownHosts, h.dir)}
 	case e.KnownHosts == nil:
@@ -106,7 +108,8 @@ func (l *loader) route(jumps string, e *remote.Endpoint, depth int) error {
 		jump.Alias, jump.Addr = alias, ":"+port
 	}
 	jump.ProxyJump = cmp.Or(earlier, jump.ProxyJump)
-	if e.Jump = l.endpoint(&jump, depth+1); e.Jump.ConfigErr != nil && e.Jump.ConfigErr.Code == errcode.SSHConnect {
+	e.Jump = l.endpoint(&jump, depth+1)
+	if e.Jump.ConfigErr != nil && e.Jump.ConfigErr.Code == errcode.SSHConnect {
 		return errors.New(strings.TrimPrefix(e.Jump.ConfigErr.Message, "cannot connect to "))
 	}
 	return nil
@@ -121,7 +124,8 @@ func (l *loader) login(h *Host, entry *openssh.Entry, e *remote.Endpoint) error 
 	}
 	switch h.AuthMethod {
 	case "password":
-		if e.Password = password; password == "" {
+		e.Password = password
+		if password == "" {
 			return cmp.Or(passwordErr, errors.New("none of password, password_env and password_file is set"))
 		}
 		return nil
@@ -135,7 +139,8 @@ func (l *loader) login(h *Host, entry *openssh.Entry, e *remote.Endpoint) error 
 			return passphraseErr
 		}
 		files := entry.All("identityfile")
-		if e.KeysOptional = files == nil; e.KeysOptional {
+		e.KeysOptional = files == nil
+		if e.KeysOptional {
 			files = []string{"~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa"}
 		}
 		e.KeyFiles, e.AnyAgentKey = l.expandAll(files, h, e), !strings.EqualFold(entry.Get("identitiesonly"), "yes")
@@ -162,7 +167,8 @@ func (l *loader) secret(name, value, variable, file, dir string) (_ string, err 
 		err = fmt.Errorf("%s_env names %s, which was not set when this client started", name, variable)
 	}
 	if value == "" && file != "" {
-		if value, err = l.sources.Read(l.sources.path(file, dir)); err == nil {
+		value, err = l.sources.Read(l.sources.path(file, dir))
+		if err == nil {
 			value, err = strings.TrimRight(value, "\n"), errors.New("it is empty")
 		}
 		err = fmt.Errorf("cannot use %s_file: %w", name, err)

@@ -158,7 +158,8 @@ func (l *loader) groups() error {
 		if group.Name == "" && len(l.Groups) > 0 {
 			return errors.New("every security group but the first needs a name in `group`")
 		}
-		if group.Name = cmp.Or(group.Name, defaultGroup); l.group(group.Name) != nil {
+		group.Name = cmp.Or(group.Name, defaultGroup)
+		if l.group(group.Name) != nil {
 			return fmt.Errorf("the security group %q is defined twice", group.Name)
 		}
 		l.Groups = append(l.Groups, group)
@@ -183,7 +184,8 @@ func (l *loader) hosts() error {
 			return fmt.Errorf("the host id %q is used twice", host.ID)
 		}
 		host.dir, host.SecurityGroup = filepath.Dir(file), cmp.Or(host.SecurityGroup, l.Groups[0].Name)
-		if host.Group = l.group(host.SecurityGroup); host.Group == nil {
+		host.Group = l.group(host.SecurityGroup)
+		if host.Group == nil {
 			return fmt.Errorf("the host %s names the security group %q, which is not defined", host.ID, host.SecurityGroup)
 		}
 		l.Hosts = append(l.Hosts, host)
@@ -193,7 +195,8 @@ func (l *loader) hosts() error {
 		return err
 	}
 	for _, host := range l.Hosts {
-		if host.Endpoint = l.endpoint(host, 0); host.Endpoint.ConfigErr != nil {
+		host.Endpoint = l.endpoint(host, 0)
+		if host.Endpoint.ConfigErr != nil {
 			l.warn("%s", host.Endpoint.ConfigErr.Message)
 		}
 	}

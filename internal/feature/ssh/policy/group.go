@@ -141,7 +141,8 @@ func (p *Pattern) UnmarshalYAML(node *yaml.Node) error {
 	if err != nil {
 		return err
 	}
-	if p.Regexp, err = regexp.Compile(text); err != nil {
+	p.Regexp, err = regexp.Compile(text)
+	if err != nil {
 		return fmt.Errorf("the pattern `%s` does not compile: %w", text, err)
 	}
 	return nil

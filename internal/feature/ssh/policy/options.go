@@ -38,7 +38,8 @@ func parseOptions(known, args []string) (options []option, operands []string, er
 			return nil, nil, err
 		}
 		if last := &found[len(found)-1]; wantsValue {
-			if i++; i == len(args) {
+			i++
+			if i == len(args) {
 				return nil, nil, fmt.Errorf("the option %s needs a value", last.name)
 			}
 			last.value, last.separate = args[i], true

@@ -52,7 +52,8 @@ func readKnownKeys(e *Endpoint) (*knownKeys, error) {
 		files, k.lines[file] = append(files, file), strings.Split(text, "\n")
 	}
 	var err error
-	if k.check, err = knownhosts.New(files...); err != nil {
+	k.check, err = knownhosts.New(files...)
+	if err != nil {
 		return nil, errcode.Errorf(errcode.SSHHostKey, "the known_hosts file of %s has no line that can be read; a person must mend it", e.Name)
 	}
 	k.listed, k.bare = k.entries(e.keyName()), k.entries(e.bareKeyName())

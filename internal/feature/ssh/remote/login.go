@@ -72,7 +72,8 @@ func (l Login) signers(ctx context.Context) ([]ssh.Signer, error) {
 	}
 	if l.AnyAgentKey || locked != nil {
 		var err error
-		if held, err = l.agentKeys(ctx); err != nil {
+		held, err = l.agentKeys(ctx)
+		if err != nil {
 			causes = append(causes, err.Error())
 		}
 	}
@@ -86,7 +87,8 @@ func (l Login) signers(ctx context.Context) ([]ssh.Signer, error) {
 			others = append(others, signer)
 		}
 	}
-	if signers = append(signers, others...); len(signers) == 0 {
+	signers = append(signers, others...)
+	if len(signers) == 0 {
 		return nil, fmt.Errorf("there is no key to offer: %s", strings.Join(causes, "; "))
 	}
 	return signers, nil
@@ -109,7 +111,8 @@ func (l Login) readKey(file string) (ssh.Signer, ssh.PublicKey, error) {
 	case l.Passphrase == "":
 		return nil, missing.PublicKey, errors.New("the private key has a passphrase; set passphrase_env or passphrase_file, or add the key to ssh-agent")
 	}
-	if signer, err = ssh.ParsePrivateKeyWithPassphrase([]byte(text), []byte(l.Passphrase)); err != nil {
+	signer, err = ssh.ParsePrivateKeyWithPassphrase([]byte(text), []byte(l.Passphrase))
+	if err != nil {
 		return nil, missing.PublicKey, errors.New("the passphrase does not open the private key")
 	}
 	return signer, nil, nil

@@ -114,14 +114,16 @@ func (p *Pool) live(ctx context.Context, e *Endpoint, arrived time.Time) (*conne
 		if err != nil {
 			return nil, err
 		}
-		if err = conn.ping(ctx, conn.stallTimeout); err == nil {
+		err = conn.ping(ctx, conn.stallTimeout)
+		if err == nil {
 			return conn, nil
 		}
 		conn.release()
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if conn.retire(); lastTry {
+		conn.retire()
+		if lastTry {
 			return nil, errcode.Errorf(errcode.SSHConnect, "the connection to %s keeps failing: %v", e.Name, err)
 		}
 	}

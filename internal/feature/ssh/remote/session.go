@@ -44,7 +44,8 @@ func openSession(ctx context.Context, conn *connection) (*session, error) {
 	s := &session{conn: conn, reported: make(chan struct{}), ended: make(chan struct{}), exited: make(chan struct{})}
 	wanted := make(chan bool, 1)
 	err := within(ctx, conn.stallTimeout, func() (err error) {
-		if s.channel, s.requests, err = conn.client.OpenChannel("session", nil); err == nil {
+		s.channel, s.requests, err = conn.client.OpenChannel("session", nil)
+		if err == nil {
 			go func() {
 				if !<-wanted {
 					_ = s.channel.Close()
@@ -54,7 +55,8 @@ func openSession(ctx context.Context, conn *connection) (*session, error) {
 		}
 		return err
 	})
-	if wanted <- err == nil; err != nil {
+	wanted <- err == nil
+	if err != nil {
 		return nil, err
 	}
 	conn.sessions.Add(1)
@@ -89,7 +91,8 @@ func (p *Pool) awaitSession(ctx context.Context, e *Endpoint, j *Job) (*session,
 			return nil, ctx.Err()
 		case !refused:
 			conn.retire()
-			if lost++; lost > 1 {
+			lost++
+			if lost > 1 {
 				return nil, errcode.Errorf(errcode.SSHConnect, "the connection to %s keeps failing (%v); nothing ran", e.Name, err)
 			}
 		case time.Since(lastBusy) > slotGrace:
@@ -193,7 +196,8 @@ func (s *session) readReport(reader *bufio.Reader, token string) {
 	for carried := ""; ; {
 		part, err := reader.ReadSlice('\n')
 		line := carried + string(part)
-		if carried = ""; errors.Is(err, bufio.ErrBufferFull) {
+		carried = ""
+		if errors.Is(err, bufio.ErrBufferFull) {
 			carried = line[len(line)-maxPreambleBytes:]
 			continue
 		}

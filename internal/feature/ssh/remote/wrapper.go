@@ -127,7 +127,8 @@ func (j *Job) delivery(token string) (line, input string, err error) {
 		return "exec /bin/sh", j.wrapper(token), nil
 	}
 	// A terminal would echo and edit the wrapper, so it goes in the line.
-	if line = portableLine(j.wrapper(token)); len(line) > policy.MaxLineBytes {
+	line = portableLine(j.wrapper(token))
+	if len(line) > policy.MaxLineBytes {
 		return "", "", errcode.Invalid("the command line is too long to run on a terminal; run it without one")
 	}
 	return line, "", nil

@@ -120,7 +120,8 @@ func (s *Script) Bind(given map[string]any) (map[string]any, error) {
 			continue
 		}
 		var err error
-		if values[p.Name], err = p.convert(value); err != nil {
+		values[p.Name], err = p.convert(value)
+		if err != nil {
 			return nil, errcode.Invalid("the parameter %s of %s: %v", p.Name, s.Name, err)
 		}
 	}
@@ -144,7 +145,8 @@ func (p Parameter) convert(given any) (any, error) {
 		value, err = strconv.ParseInt(text, 10, 64)
 	case "float", "number":
 		var number float64
-		if number, err = strconv.ParseFloat(text, 64); math.IsNaN(number) || math.IsInf(number, 0) {
+		number, err = strconv.ParseFloat(text, 64)
+		if math.IsNaN(number) || math.IsInf(number, 0) {
 			err = strconv.ErrRange
 		}
 		value = number

@@ -23,7 +23,8 @@ func TestAValueArrivesLiterallyWhereverTheTemplatePutsIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		value := strings.Join(rapid.SliceOfN(piece, 0, 6).Draw(t, "value"), "")
 		s := script.Script{Name: "s", Template: quoted + ` {{raw "v"}}`, Parameters: []script.Parameter{{Name: "v", Type: "string"}}}
-		if s.UseShell = rapid.Bool().Draw(t, "shell"); s.UseShell {
+		s.UseShell = rapid.Bool().Draw(t, "shell")
+		if s.UseShell {
 			s.Template = "# it's a comment\n" + `x="$(printf '%s,' {{.v}})"; printf %s "$x"; ` + ": $((1<<2)) <<'A'\nit's\nA\n" + quoted
 		}
 		words, err := s.Render(map[string]any{"v": value})

@@ -40,7 +40,8 @@ func isAlphanumeric(r rune) bool {
 func Show(words ...string) string {
 	shown := make([]string, len(words))
 	for i, word := range words {
-		if shown[i] = word; !IsPlain(word) {
+		shown[i] = word
+		if !IsPlain(word) {
 			shown[i] = fmt.Sprintf("%q", word)
 		}
 	}
@@ -59,7 +60,8 @@ func Split(line string) ([]string, error) {
 		escapes := c == '\\' && i+1 < len(line) && (quote == 0 || quote == '"' && strings.IndexByte("$`\"\\\n", line[i+1]) >= 0)
 		switch {
 		case escapes:
-			if i++; line[i] == '\n' {
+			i++
+			if line[i] == '\n' {
 				continue
 			}
 			word.WriteByte(line[i])

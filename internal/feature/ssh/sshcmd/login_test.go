@@ -85,7 +85,8 @@ func TestHostKeysAreChecked(t *testing.T) {
 	} {
 		before := f.Connections()
 		f.Write("known_hosts", text)
-		if f.reaches("web", "connected to web"); f.Connections() != before+1 {
+		f.reaches("web", "connected to web")
+		if f.Connections() != before+1 {
 			t.Errorf("the connection outlived the change to %q", text)
 		}
 	}
@@ -212,7 +213,8 @@ ssh_hosts:
 	for _, id := range []string{"variable", "file", "prompted"} {
 		f.reaches(id, "connected")
 	}
-	if f.reaches("inline", "SSH_AUTH_ERROR"); refusals.Load() != 1 {
+	f.reaches("inline", "SSH_AUTH_ERROR")
+	if refusals.Load() != 1 {
 		t.Errorf("the wrong password was sent %d times", refusals.Load())
 	}
 	testkit.Lacks(t, f.user.Run("ssh", "hosts", "--json")+strings.Join(f.audit(), ""), "horse", "staple")
@@ -238,7 +240,8 @@ func TestHostsComeFromSSHConfigThroughAJumpHost(t *testing.T) {
 		for range 2 {
 			before := bastion.Connections()
 			bastion.Cut()
-			if f.prints(f.Dir+"\n", with(line("printenv", "HOME"), "host_id", id)); bastion.Connections() != before+1 {
+			f.prints(f.Dir+"\n", with(line("printenv", "HOME"), "host_id", id))
+			if bastion.Connections() != before+1 {
 				t.Errorf("%s was not reached through the jump host", id)
 			}
 		}

@@ -188,7 +188,8 @@ func TestParallelCallsShareAConnectionAndWaitTheirTurn(t *testing.T) {
 			}
 			running := 0
 			for _, turn := range f.Read("turns") {
-				if running += map[rune]int{'+': 1, '-': -1}[turn]; running > c.limit {
+				running += map[rune]int{'+': 1, '-': -1}[turn]
+				if running > c.limit {
 					t.Fatalf("more than %d ran at once: %s", c.limit, f.Read("turns"))
 				}
 			}

@@ -76,7 +76,8 @@ func appendStarter(path string) error {
 			return errcode.Invalid("%s already has `%s`, and was left as it is; `deckhand ssh init --print` shows the starter policy", path, key)
 		}
 	}
-	if text = strings.TrimRight(text, "\n"); text != "" {
+	text = strings.TrimRight(text, "\n")
+	if text != "" {
 		text += "\n\n"
 	}
 	text += policy.Starter
