@@ -48,16 +48,19 @@ func NewCommand[P, R any](spec Spec, run func(ctx context.Context, turn *Turn, p
 	if spec.ReadOnly {
 		declared.Effect = command.Read
 	}
-	return Command{params: reflect.TypeFor[P](), declared: command.Define(declared, func(ctx context.Context, call *command.Call, params P) (any, error) {
+	handler := func(ctx context.Context, call *command.Call, params P) (any, error) {
 		result, err := run(ctx, &Turn{call}, params)
 		if failure, coded := errors.AsType[*Error](err); coded {
-			return nil, &errcode.Error{Code: cmp.Or(errcode.Code(failure.Code), errcode.Internal), Message: err.Error(), Fields: failure.Fields}
+			return nil, &errcode.Error{
+				Code: cmp.Or(errcode.Code(failure.Code), errcode.Internal), Message: err.Error(), Fields: failure.Fields,
+			}
 		}
 		if text, isText := any(result).(string); isText {
 			return plainText(text), err
 		}
 		return result, err
-	})}
+	}
+	return Command{params: reflect.TypeFor[P](), declared: command.Define(declared, handler)}
 }
 
 type plainText string
@@ -75,7 +78,8 @@ func (c Command) register(registry *command.Registry) error {
 	case c.params.Kind() != reflect.Struct:
 		return fmt.Errorf("the parameters of %s must be a struct, not %s", name, c.params)
 	case command.ContainsItself(c.params):
-		return fmt.Errorf("the parameters of %s hold a type that contains itself, which a tool's schema cannot say; take that part as json.RawMessage", name)
+		return fmt.Errorf("the parameters of %s hold a type that contains itself, which a tool's schema cannot say; "+
+			"take that part as json.RawMessage", name)
 	}
 	return registry.Add(c.declared)
 }

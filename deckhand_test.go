@@ -19,7 +19,9 @@ import (
 type none struct{}
 
 func own[P any](name string, run func(context.Context) (string, error)) deckhand.Command {
-	return deckhand.NewCommand(deckhand.Spec{Name: name}, func(ctx context.Context, _ *deckhand.Turn, _ P) (string, error) { return run(ctx) })
+	return deckhand.NewCommand(deckhand.Spec{Name: name}, func(ctx context.Context, _ *deckhand.Turn, _ P) (string, error) {
+		return run(ctx)
+	})
 }
 
 func TestNewNamesWhatIsWrong(t *testing.T) {

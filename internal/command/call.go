@@ -49,7 +49,9 @@ func (c *Client) May(cmd *Command) bool {
 		return true
 	}
 	tools := c.Settings.Tools
-	return cmd.Toolset != "" && (slices.Contains(tools, cmd.Toolset) || cmd.AlsoIn != "" && slices.Contains(tools, cmd.AlsoIn) || slices.Contains(tools, AllToolsets))
+	return cmd.Toolset != "" &&
+		(slices.Contains(tools, cmd.Toolset) || cmd.AlsoIn != "" && slices.Contains(tools, cmd.AlsoIn) ||
+			slices.Contains(tools, AllToolsets))
 }
 
 // Permit refuses a command that the client may not run, alone or as a step of a chain.
@@ -61,7 +63,8 @@ func (c *Client) Permit(cmd *Command, asStep bool) error {
 	case cmd.Toolset == "" && (asStep || !c.Person):
 		return errcode.Errorf(errcode.SecurityDeny, "only a person can run %s, and not inside a chain", Mention(cmd.Name))
 	case !c.May(cmd):
-		return errcode.Errorf(errcode.SecurityDeny, "%s needs the %s toolset, which this client was not granted; a person can add it with --tools", cmd.Label(c.Front), cmd.Toolset)
+		return errcode.Errorf(errcode.SecurityDeny,
+			"%s needs the %s toolset, which this client was not granted; a person can add it with --tools", cmd.Label(c.Front), cmd.Toolset)
 	}
 	return nil
 }
@@ -96,7 +99,7 @@ type Request struct {
 	Terminal *Terminal      `json:"-"`
 }
 
-// Progress is news of a call that is still running.
+// Progress is an update from a call that is still running.
 type Progress struct {
 	Done    float64 `json:"done,omitempty"`
 	Total   float64 `json:"total,omitempty"`

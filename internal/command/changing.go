@@ -32,8 +32,9 @@ func (r *Registry) Fixed() *Registry {
 // DefineFor is [Define] for a parameter struct that is made at run time. The handler finds it in the call.
 func DefineFor[R any](spec Spec, paramsType reflect.Type, run func(context.Context, *Call) (R, error)) *Command {
 	return &Command{
-		Spec: spec, params: sync.OnceValue(func() []Param { return ParamsOf(paramsType) }), paramsType: paramsType, resultType: reflect.TypeFor[R](),
-		run: func(ctx context.Context, call *Call) (any, error) { return run(ctx, call) },
+		Spec: spec, params: sync.OnceValue(func() []Param { return ParamsOf(paramsType) }), paramsType: paramsType,
+		resultType: reflect.TypeFor[R](),
+		run:        func(ctx context.Context, call *Call) (any, error) { return run(ctx, call) },
 	}
 }
 

@@ -40,7 +40,8 @@ func (r *Registry) Reserves(word string) bool {
 
 // MayUseInstalled reports whether a client's grants could cover an installed site.
 func (r *Registry) MayUseInstalled(client *Client) bool {
-	return client.Person || slices.ContainsFunc(client.Settings.Tools, func(name string) bool { return name == AllToolsets || !r.Reserves(name) })
+	return client.Person ||
+		slices.ContainsFunc(client.Settings.Tools, func(name string) bool { return name == AllToolsets || !r.Reserves(name) })
 }
 
 // For is [Registry.All], and then the installed commands if the client could be granted any.
@@ -71,7 +72,8 @@ func (c *Client) checkFolder(cmd *Command) error {
 	if below, err := filepath.Rel(cmd.Folder, workDir); err == nil && filepath.IsLocal(below) {
 		return nil
 	}
-	return errcode.Errorf(errcode.SecurityDeny, "%s was trusted for another project; work in that folder, or have a person add it for all folders with `deckhand plugin install`", cmd.Toolset)
+	return errcode.Errorf(errcode.SecurityDeny, "%s was trusted for another project; work in that folder, "+
+		"or have a person add it for all folders with `deckhand plugin install`", cmd.Toolset)
 }
 
 func (r *Registry) mayBeginWith(word string) []*Command {

@@ -105,7 +105,7 @@ func (c *runningCall) fetchStdin(ctx context.Context, conn *wire.Conn, id int) (
 	}
 }
 
-// isDispensable reports whether the daemon would exit by itself, were it not for the client that asks.
+// isDispensable reports whether the daemon is idle apart from the client that asks.
 // A client that has just hung up gets a moment, since its session is still closing.
 func (s *Server) isDispensable(hurried bool) bool {
 	if s.Idle == 0 {
@@ -129,7 +129,8 @@ func (s *Server) isDispensable(hurried bool) bool {
 func (s *Server) connect(hello wire.Hello) (command.Connection, error) {
 	if hello.Build != version.Build || hello.Client == nil {
 		return nil, errcode.Errorf(errcode.Unsupported,
-			"the running daemon is version %s and this client is %s; run `deckhand daemon stop`, then try again", version.Build, hello.Build)
+			"the running daemon is version %s and this client is %s; run `deckhand daemon stop`, then try again",
+			version.Build, hello.Build)
 	}
 	return s.Backend.Connect(*hello.Client)
 }

@@ -32,7 +32,7 @@ const (
 type Backend interface {
 	// Connect admits a client. Closing the connection ends its private session.
 	Connect(client command.Client) (command.Connection, error)
-	// Start begins what only the daemon does.
+	// Start begins the background work that only the daemon does, such as firing triggers.
 	Start()
 	// Busy reports whether anything would be lost by exiting.
 	Busy() bool
@@ -46,7 +46,7 @@ type Server struct {
 	Logger  *slog.Logger
 	// Idle is how long the server outlives its last client and session. Zero is for ever.
 	Idle time.Duration
-	// Beside, if set, drains another front's calls while the socket's drain, before the backend closes.
+	// Beside, if set, drains another front's calls at shutdown, at the same time as the socket's and before the backend closes.
 	Beside func()
 
 	running  context.Context // ends when the drain begins

@@ -142,7 +142,8 @@ func CheckName(name string) error {
 	allowed := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_.", r) }
 	if name == "" || len(name) > maxNameLength || strings.ContainsAny(name[:1], ".-") ||
 		strings.ContainsFunc(name, func(r rune) bool { return !allowed(r) }) {
-		return fmt.Errorf("%.70q is not a name: use up to %d letters, digits, '-', '_' and '.', starting with a letter or digit", name, maxNameLength)
+		return fmt.Errorf("%.70q is not a name: use up to %d letters, digits, '-', '_' and '.', starting with a letter or digit",
+			name, maxNameLength)
 	}
 	return nil
 }

@@ -19,7 +19,8 @@ func ParseYAML(text string) (yaml.Node, error) {
 		var next yaml.Node
 		err = decoder.Decode(&next)
 		if err == nil && next.Content[0].ShortTag() != "!!null" {
-			return first, fmt.Errorf("line %d: `---` starts a second YAML document, and the file may hold only one; remove that line", next.Line)
+			return first, fmt.Errorf("line %d: `---` starts a second YAML document, and the file may hold only one; remove that line",
+				next.Line)
 		}
 	}
 	if errors.Is(err, io.EOF) {

@@ -13,7 +13,7 @@ import (
 const watchdog = `trap '' TERM; read _; kill -s TERM 0; sleep 2; kill -s KILL 0`
 
 // StartTethered starts cmd so that neither it nor its children outlive this process, even if that is
-// killed. ask requests that they end; kill ends them, and must be called in the end.
+// killed. ask requests a graceful exit; kill forces one, and must always be called.
 func StartTethered(cmd *exec.Cmd) (ask, kill func(), err error) {
 	guard := exec.Command("/bin/sh", "-c", watchdog)
 	guard.Env, guard.SysProcAttr = []string{"PATH=/usr/bin:/bin"}, &syscall.SysProcAttr{Setpgid: true}

@@ -33,7 +33,7 @@ func Kebab(name string) string {
 	return out.String()
 }
 
-// Nearest returns the candidate that name is most likely a slip for, or "".
+// Nearest returns the candidate that name is most likely a typo of, by edit distance, or "".
 func Nearest(name string, candidates []string) string {
 	typed := []rune(Fold(name))
 	best, least := "", min(len(typed)/3+1, 3)+1

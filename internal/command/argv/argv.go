@@ -119,7 +119,8 @@ func (b *binder) flags(words []Word, slots []slot) ([]Word, error) {
 				return nil, fmt.Errorf("%s needs a value", words[i].Text)
 			}
 			if param.OneWord && used > 1 {
-				return nil, fmt.Errorf("%[1]s takes one word; join several with commas, and put other arguments before %[1]s", words[i].Text)
+				return nil, fmt.Errorf("%[1]s takes one word; join several with commas, and put other arguments before %[1]s",
+					words[i].Text)
 			}
 			i += used
 		}

@@ -19,7 +19,8 @@ func Stage(home store.Home, logger *slog.Logger) command.Middleware {
 			call.AuditStart = func() error {
 				call.Audit("call_id", rand.Text()[:10]) // pairs the two lines
 				if err := eventOf(call, started).Record(home, call.Redactor); err != nil {
-					return errcode.Errorf(errcode.Internal, "nothing ran, because the audit log was not written: %s", errcode.From(err).Message)
+					return errcode.Errorf(errcode.Internal, "nothing ran, because the audit log was not written: %s",
+						errcode.From(err).Message)
 				}
 				return nil
 			}

@@ -72,7 +72,9 @@ func TestQuotedTextStaysOneWord(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"a && (b || c) ; d", "a 'b\" c", "((a)", "a -> b , c + d | e", "# note\r\na\n\n--x='y'", "a f(1, (2)", "\xff(\x00"} {
+	for _, seed := range []string{
+		"a && (b || c) ; d", "a 'b\" c", "((a)", "a -> b , c + d | e", "# note\r\na\n\n--x='y'", "a f(1, (2)", "\xff(\x00",
+	} {
 		f.Add(seed, true)
 	}
 	f.Fuzz(func(t *testing.T, text string, pipes bool) {

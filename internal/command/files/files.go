@@ -107,7 +107,7 @@ func (a Access) readRoots() []string {
 	if len(a.Client.Settings.FileRoots) > 0 || a.Client.WorkDir == "" {
 		return roots
 	}
-	// Some clients start their servers in / or the user's home, which nobody meant to share.
+	// Some clients start their servers in / or the user's home, which must not become a file root.
 	work := realPath(a.Client.WorkDir)
 	if user, _ := os.UserHomeDir(); work == filepath.Dir(work) || user != "" && within(work, realPath(user)) {
 		return roots
@@ -121,7 +121,7 @@ func (a Access) confine(given, absolute string, roots []string) (string, error) 
 		return "", errcode.Invalid("%q is not a path", given)
 	}
 	resolved := realPath(absolute)
-	// A person who set roots meant them to hold at the shell too.
+	// Explicit file_roots also apply at the command line.
 	if a.Client.Person && len(a.Client.Settings.FileRoots) == 0 {
 		return resolved, nil
 	}

@@ -92,7 +92,8 @@ func (c *Client) takeNotices(request command.Request) (notices []string) {
 // diedDuring is the failure of a call whose daemon ended under it. cmd may be nil.
 func diedDuring(cmd *command.Command) error {
 	if cmd != nil && cmd.Effect == command.Read {
-		return errcode.Errorf(errcode.BrowserCrashed, "the daemon ended during the call, and its tabs with it; the next call starts a new one")
+		return errcode.Errorf(errcode.BrowserCrashed,
+			"the daemon ended during the call, and its tabs with it; the next call starts a new one")
 	}
 	return errcode.Errorf(errcode.OutcomeUnknown,
 		"the daemon ended during the call, which may have taken effect; check before repeating it. The next call starts a new daemon")
@@ -124,7 +125,7 @@ func (c *Client) Close() {
 	}
 }
 
-// A link is one life of the connection.
+// A link is one socket connection to the daemon, with the calls that wait on it.
 type link struct {
 	conn *wire.Conn
 	dead chan struct{}
@@ -138,7 +139,7 @@ type link struct {
 type waiter struct {
 	progress  func(command.Progress)
 	sendStdin func()
-	started   bool // the reader's, until dead is closed
+	started   bool // written by the read loop; others may read it once dead is closed
 	reply     chan *command.Reply
 }
 

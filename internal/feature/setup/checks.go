@@ -39,7 +39,9 @@ func (d Doctor) checkHome(context.Context, *command.Client) Finding {
 	}
 	switch {
 	case err != nil:
-		return Finding{Detail: fmt.Sprintf("%s: %v", home, textfile.Cause(err)), Remedy: "make it a folder of yours, or set DECKHAND_HOME to one"}
+		return Finding{
+			Detail: fmt.Sprintf("%s: %v", home, textfile.Cause(err)), Remedy: "make it a folder of yours, or set DECKHAND_HOME to one",
+		}
 	case runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0:
 		return Finding{
 			Detail: home + " holds logins, and other users can enter it", Remedy: "run `chmod 700 " + home + "`",
@@ -63,7 +65,7 @@ func checkBrowser(_ context.Context, client *command.Client) Finding {
 	return Finding{Detail: program}
 }
 
-// findingOf parts one of deckhand's messages into its cause and its next step.
+// findingOf splits an error message into its cause and its remedy.
 func findingOf(message, otherwise string) Finding {
 	if cut := strings.LastIndex(message, "; "); cut >= 0 && !strings.Contains(message[cut:], `"`) {
 		return Finding{Detail: message[:cut], Remedy: message[cut+2:]}
@@ -77,7 +79,8 @@ func (d Doctor) checkCall(ctx context.Context, person *command.Client) Finding {
 	}
 	// An agent's private session, with no logins, so that nothing of the user's is touched.
 	trial := *person
-	trial.Front, trial.Settings.Session, trial.Settings.Profile, trial.Settings.Isolated = command.MCP, "", "", person.Settings.CDP != browser.ThroughExtension
+	trial.Front, trial.Settings.Session, trial.Settings.Profile = command.MCP, "", ""
+	trial.Settings.Isolated = person.Settings.CDP != browser.ThroughExtension
 	trial.Settings.UserAgent = "" // the page tells the version by it
 	const otherwise = "mend the faults above; deckhand.log in the home has more"
 	connection, err := d.Reach(trial)
@@ -102,7 +105,10 @@ func judgeClick(reply string) Finding {
 	major, _, _ := strings.Cut(after, ".")
 	switch number, err := strconv.Atoi(major); {
 	case err != nil:
-		return Finding{Detail: fmt.Sprintf("the click had no effect that deckhand could see: %.200q", reply), Remedy: "try another browser, and report this"}
+		return Finding{
+			Detail: fmt.Sprintf("the click had no effect that deckhand could see: %.200q", reply),
+			Remedy: "try another browser, and report this",
+		}
 	case number < oldestChrome:
 		return Finding{Detail: "the browser is Chrome " + major, Remedy: fmt.Sprintf("upgrade it to %d or later", oldestChrome)}
 	}
@@ -120,18 +126,21 @@ func checkClients(_ context.Context, person *command.Client) Finding {
 		for _, project := range []bool{false, true} {
 			edit, err := client.Open(client.File(machine, project))
 			if err != nil || edit.Program() == "" {
-				continue // a file without deckhand in it is none of our business
+				continue // skip a file that has no deckhand entry
 			}
 			registered = append(registered, client.Name)
 			// A client expands variables and relative paths in ways of its own.
-			if _, err := exec.LookPath(edit.Program()); err != nil && filepath.IsAbs(edit.Program()) && !strings.ContainsAny(edit.Program(), "${") {
+			if _, err := exec.LookPath(edit.Program()); err != nil && filepath.IsAbs(edit.Program()) &&
+				!strings.ContainsAny(edit.Program(), "${") {
 				stale, faults = append(stale, edit), append(faults, fmt.Sprintf("%s starts %s, which is gone", edit.Path, edit.Program()))
 			}
 		}
 	}
 	switch {
 	case stale != nil:
-		return Finding{Detail: strings.Join(faults, "; "), Remedy: "run `deckhand install CLIENT` again", Fix: func() (string, error) { return repoint(stale) }}
+		return Finding{Detail: strings.Join(faults, "; "), Remedy: "run `deckhand install CLIENT` again", Fix: func() (string, error) {
+			return repoint(stale)
+		}}
 	case registered == nil:
 		return Finding{Detail: "none is registered; `deckhand install CLIENT` adds one"}
 	}

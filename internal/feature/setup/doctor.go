@@ -95,7 +95,7 @@ type result struct {
 	Remedy string `json:"remedy,omitempty"`
 }
 
-// examine believes a fix only when the check passes after it.
+// examine runs a check, and after a fix runs it again to confirm that the fix worked.
 func examine(ctx context.Context, check Check, call *command.Call, fix bool) result {
 	finding, status := check.Run(ctx, call.Client), sound
 	switch {
@@ -135,7 +135,8 @@ func (report) GotSomewhere() bool { return true }
 func (r report) Text() string {
 	lines := []string{fmt.Sprintf("## deckhand %s on %s\n", r.Version, r.System)}
 	for _, check := range r.Checks {
-		lines = append(lines, fmt.Sprintf("- **%s**, %s: %s", check.Name, strings.Replace(check.Status, faulty, "**FAULT**", 1), check.Detail))
+		lines = append(lines,
+			fmt.Sprintf("- **%s**, %s: %s", check.Name, strings.Replace(check.Status, faulty, "**FAULT**", 1), check.Detail))
 		if check.Remedy != "" {
 			lines = append(lines, "  - Remedy: "+check.Remedy)
 		}

@@ -21,7 +21,8 @@ import (
 
 func TestDoctorPassesASoundMachineAndLeavesNoSession(t *testing.T) {
 	t.Parallel()
-	user := testkit.NewUser(t, "DECKHAND_PROXY=http://ann:hunter2@127.0.0.1:1", "DECKHAND_ALLOWED_DOMAINS=shop.test", "DECKHAND_USER_AGENT=Mine", "DECKHAND_SESSION=work")
+	user := testkit.NewUser(t, "DECKHAND_PROXY=http://ann:hunter2@127.0.0.1:1", "DECKHAND_ALLOWED_DOMAINS=shop.test",
+		"DECKHAND_USER_AGENT=Mine", "DECKHAND_SESSION=work")
 	report := user.Run("doctor")
 	testkit.Contains(t, report, "## deckhand ", "**daemon**, ok", "**call**, ok: opened a page in Chrome ", "~/.deckhand is writable")
 	testkit.Lacks(t, report, "FAULT", "hunter2", user.Home)
@@ -49,7 +50,8 @@ func TestDoctorGivesARemedyForEachFault(t *testing.T) {
 		found := false
 		err := json.Unmarshal([]byte(outcome.Out), &report)
 		for _, check := range report.Checks {
-			found = found || check.Name == c.check && check.Status == "fault" && check.Remedy != "" && strings.Contains(check.Detail+check.Remedy, c.want)
+			found = found || check.Name == c.check && check.Status == "fault" && check.Remedy != "" &&
+				strings.Contains(check.Detail+check.Remedy, c.want)
 		}
 		testkit.Lacks(t, outcome.Out, "hunter2")
 		if !found || err != nil || outcome.Code != 1 {
@@ -83,7 +85,8 @@ func oldDaemon(t *testing.T, home store.Home) {
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	listener, err := net.Listen("unix", filepath.Join(dir, "socket"))
 	lock := flock.New(wire.LockPath(home))
-	if err != nil || store.WriteJSON(wire.RecordPath(home), wire.Record{Version: 1, Socket: listener.Addr().String()}) != nil || lock.Lock() != nil {
+	if err != nil || store.WriteJSON(wire.RecordPath(home), wire.Record{Version: 1, Socket: listener.Addr().String()}) != nil ||
+		lock.Lock() != nil {
 		t.Fatal("cannot start the stand-in: ", err)
 	}
 	go func() {
@@ -101,7 +104,9 @@ func oldDaemon(t *testing.T, home store.Home) {
 				_ = conn.Send(wire.Answer{}) // it is in use
 			}
 			for !hello.Stop && conn.Receive(&ask) == nil {
-				_ = conn.Send(wire.Answer{ID: ask.ID, Reply: new(command.Failed(errcode.Errorf(errcode.Unsupported, "the running daemon is version 0.0.1")))})
+				_ = conn.Send(wire.Answer{
+					ID: ask.ID, Reply: new(command.Failed(errcode.Errorf(errcode.Unsupported, "the running daemon is version 0.0.1"))),
+				})
 			}
 			_ = conn.Close()
 		}

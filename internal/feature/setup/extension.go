@@ -23,7 +23,7 @@ type extensionParams struct {
 	Browser     string `json:"browser" alias:"b" enum:"chrome,chromium,edge,all" help:"by default, each that you have used"`
 	System      bool   `json:"system" alias:"s" help:"for every user of this machine, which needs an administrator"`
 	UserDataDir string `json:"user_data_dir" help:"for a browser that is started with this flag"`
-	// Flags of mcp-chrome's register, for what happens here in any case.
+	// Flags of mcp-chrome's `register`, accepted and ignored: what they ask for is always done.
 	Detect bool `json:"detect" alias:"d" is:"unlisted" help:"accepted, and without effect"`
 	Force  bool `json:"force" alias:"f" is:"unlisted" help:"accepted, and without effect"`
 }
@@ -39,7 +39,8 @@ func (p extensionParams) Validate() error {
 func Extension(home store.Home, bundle extension.Bundle) []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "extension install", Aliases: []string{"extension register", "register"}, Topic: topic, Local: true, IgnoresSettings: true,
+			Name: "extension install", Aliases: []string{"extension register", "register"},
+			Topic: topic, Local: true, IgnoresSettings: true,
 			Summary:  "Let agents work in your own Chrome, Chromium or Edge.",
 			Details:  "Unpacks the extension, registers deckhand as its host, and says what to click. Run it again after an upgrade.",
 			Examples: []string{"extension install", "extension install --browser edge", "extension install --user-data-dir ./work-profile"},
@@ -106,13 +107,15 @@ type installed struct {
 	reloaded bool
 }
 
-func installExtension(ctx context.Context, home store.Home, bundle extension.Bundle, chosen []extension.Registration) (result installed, err error) {
+func installExtension(
+	ctx context.Context, home store.Home, bundle extension.Bundle, chosen []extension.Registration,
+) (result installed, err error) {
 	result.ID = relay.ExtensionID
 	program, err := ownPath()
 	if err != nil {
 		return result, err
 	}
-	// Under sudo, the home is either not the user's, or would be left with files that are not theirs.
+	// Under sudo, write nothing to the home: it is root's, or the files would be owned by root.
 	usesHome := !chosen[0].System || os.Getenv("SUDO_USER") == ""
 	if usesHome {
 		result.reloaded, err = bundle.Unpack(home)
@@ -187,7 +190,7 @@ type uninstalled struct {
 
 func uninstallExtension(home store.Home, chosen []extension.Registration, everything bool) (uninstalled, error) {
 	result := uninstalled{Removed: []string{}}
-	recorded, _ := extension.Recorded(home) // without the list, the usual places are still cleared
+	recorded, _ := extension.Recorded(home) // without the list, the default locations are still cleared
 	if everything {
 		chosen = append(chosen, recorded...)
 	}
@@ -199,7 +202,8 @@ func uninstallExtension(home store.Home, chosen []extension.Registration, everyt
 			recorded = slices.DeleteFunc(recorded, sameManifest(r))
 		}
 		if found {
-			result.Removed = append(result.Removed, slices.DeleteFunc([]string{r.Manifest, r.Key}, func(name string) bool { return name == "" })...)
+			result.Removed = append(result.Removed,
+				slices.DeleteFunc([]string{r.Manifest, r.Key}, func(name string) bool { return name == "" })...)
 		}
 	}
 	for _, path := range []string{extension.Folder(home), extension.Launcher(home, runtime.GOOS)} {
@@ -214,5 +218,6 @@ func (u uninstalled) Text() string {
 	if len(u.Removed) == 0 {
 		return "the extension is not installed there; nothing changed"
 	}
-	return "removed " + strings.Join(u.Removed, "\nremoved ") + "\n\nNow remove deckhand on your browser's page of extensions, which ends any connection that is open."
+	return "removed " + strings.Join(u.Removed, "\nremoved ") +
+		"\n\nNow remove deckhand on your browser's page of extensions, which ends any connection that is open."
 }

@@ -31,7 +31,8 @@ func TestTheExtensionIsInstalledMendedAndRemoved(t *testing.T) {
 	if os.Remove(manifest) != nil || os.WriteFile(filepath.Join(written[0], "popup.html"), nil, 0o600) != nil {
 		t.Fatal("what it wrote is not there")
 	}
-	testkit.Contains(t, user.Try("doctor").Out, "**extension files**, **FAULT**", "**extension host**, **FAULT**", "no browser with it is running")
+	testkit.Contains(t, user.Try("doctor").Out, "**extension files**, **FAULT**", "**extension host**, **FAULT**",
+		"no browser with it is running")
 	testkit.Contains(t, user.Try("doctor", "--fix").Out, "**extension files**, fixed", "**extension host**, ok")
 
 	testkit.Contains(t, user.Run("extension", "uninstall"), written...)
@@ -51,7 +52,8 @@ func TestTheHostFindsAnUnusualHomeAndServesOneOrigin(t *testing.T) {
 	if err := os.MkdirAll(filepath.Join(home, "flows"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(filepath.Join(home, "flows", "triggers.json"), []byte(`{"version":1,"triggers":{"clip":{"menu":"Clip it"}}}`), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(home, "flows", "triggers.json"), []byte(`{"version":1,"triggers":{"clip":{"menu":"Clip it"}}}`),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
 	start := func(origin string) (string, error) {
@@ -63,7 +65,8 @@ func TestTheHostFindsAnUnusualHomeAndServesOneOrigin(t *testing.T) {
 	if greeting, err := start(relay.Origin); err != nil || !strings.Contains(greeting, "Clip it") {
 		t.Errorf("the host said %q: %v", greeting, err)
 	}
-	if refusal, err := start("chrome-extension://" + strings.Repeat("a", 32) + "/"); err == nil || !strings.Contains(refusal, "only deckhand's own extension") {
+	if refusal, err := start("chrome-extension://" + strings.Repeat("a", 32) + "/"); err == nil ||
+		!strings.Contains(refusal, "only deckhand's own extension") {
 		t.Errorf("the host said %q to another extension", refusal)
 	}
 }

@@ -19,7 +19,7 @@ const (
 	answerTimeout = 10 * time.Second
 )
 
-// extensionChecks follow the chain from the files to the running extension. Whoever does not use it has one line about it.
+// extensionChecks test the unpacked files, the host's registration and the connection. If the extension is unused, they print one line.
 func (d Doctor) extensionChecks(client *command.Client) []Check {
 	if client.Settings.CDP != browser.ThroughExtension && !exists(extension.Folder(d.Home)) {
 		return []Check{{"extension", func(context.Context, *command.Client) Finding {
@@ -87,7 +87,11 @@ func (d Doctor) checkExtension(ctx context.Context, client *command.Client) Find
 	case errcode.Of(err) == errcode.NotFound && client.Settings.CDP != browser.ThroughExtension:
 		return Finding{Detail: "no browser with it is running"}
 	case errcode.Of(err) == errcode.NotFound:
-		return Finding{Detail: "no browser with it is running", Remedy: "open your browser; on its page of extensions, turn deckhand on, or load " + extension.Folder(d.Home) + ` with "Load unpacked"`}
+		return Finding{
+			Detail: "no browser with it is running",
+			Remedy: "open your browser; on its page of extensions, turn deckhand on, " +
+				"or load " + extension.Folder(d.Home) + ` with "Load unpacked"`,
+		}
 	case err != nil:
 		return findingOf(err.Error(), "reload it on the browser's page of extensions")
 	}

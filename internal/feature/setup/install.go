@@ -37,8 +37,9 @@ func Install(home store.Home, registry *command.Registry) []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Name: "install", Args: "client", Topic: topic, Local: true,
-			Summary:  "Register deckhand as an MCP server with an agent program.",
-			Details:  "Settings given as flags, such as --tools, go into the entry. The rest of the file stays as it is, and a backup is kept.",
+			Summary: "Register deckhand as an MCP server with an agent program.",
+			Details: "Settings given as flags, such as --tools, go into the entry. The rest of the file stays as it is, " +
+				"and a backup is kept.",
 			Examples: []string{"install claude-code", "install codex --tools browser,ssh --dry-run", "install vscode --project"},
 		}, func(_ context.Context, call *command.Call, p installParams) (change, error) {
 			if err := registry.CheckToolsets(call.Client.Settings.Tools); err != nil {
@@ -53,7 +54,8 @@ func Install(home store.Home, registry *command.Registry) []*command.Command {
 			}
 			words := strings.Join(launch.Args, " ")
 			if p.Project && redact.Credentials(words) != words {
-				return change{}, errcode.Invalid("a project's file is often shared, so no password goes into it; use `deckhand config set proxy` instead")
+				return change{}, errcode.Invalid(
+					"a project's file is often shared, so no password goes into it; use `deckhand config set proxy` instead")
 			}
 			result, err := p.edit(call, true, func(edit *install.Edit) error { return edit.Add(launch) })
 			result.runs = redact.Credentials(words)
@@ -117,7 +119,9 @@ func (p installParams) edit(call *command.Call, installs bool, apply func(*insta
 	if err != nil {
 		return change{}, err
 	}
-	result := change{Client: client.Name, File: path, Changed: edit.After != edit.Before, DryRun: p.DryRun, title: client.Title, installs: installs}
+	result := change{
+		Client: client.Name, File: path, Changed: edit.After != edit.Before, DryRun: p.DryRun, title: client.Title, installs: installs,
+	}
 	if p.DryRun {
 		result.Diff = edit.Diff()
 	} else if result.Changed {
@@ -127,7 +131,7 @@ func (p installParams) edit(call *command.Call, installs bool, apply func(*insta
 	return result, err
 }
 
-// launchOf repeats the flags of this command line. Variables stay out, since they may be only this shell's.
+// launchOf builds the server's command line from our flags. It leaves out environment variables, which may be set only in this shell.
 func launchOf(home store.Home, call *command.Call) (install.Launch, error) {
 	program, err := ownPath()
 	launch := install.Launch{Program: program, Args: []string{"mcp"}}
@@ -141,7 +145,8 @@ func launchOf(home store.Home, call *command.Call) (install.Launch, error) {
 		switch {
 		case !settings.IsExplicit(key.Name):
 		case variable != "" && key.Set(&inherited, variable, call.Client.WorkDir) == nil && key.Format(&inherited) == key.Format(settings):
-			call.Note(fmt.Sprintf("note: %s is not written into the entry; `deckhand config set %s` makes it last", key.Variable(), key.Name))
+			call.Note(fmt.Sprintf("note: %s is not written into the entry; `deckhand config set %s` makes it last",
+				key.Variable(), key.Name))
 		case key.IsSwitch():
 			launch.Args = append(launch.Args, strings.TrimSuffix(key.Flag()+"="+key.Format(settings), "=true"))
 		default:
@@ -196,7 +201,8 @@ func (c change) Text() string {
 	case c.Backup == "":
 		return fmt.Sprintf("created %s\nrestart %s for it to take effect", c.File, c.title)
 	case c.installs:
-		return fmt.Sprintf("changed %s\nthe entry runs `deckhand %s`, whatever flags it had before\nthe old file is kept as %s\nrestart %s for it to take effect", c.File, c.runs, c.Backup, c.title)
+		return fmt.Sprintf("changed %s\nthe entry runs `deckhand %s`, whatever flags it had before\nthe old file is kept as %s\n"+
+			"restart %s for it to take effect", c.File, c.runs, c.Backup, c.title)
 	default:
 		return fmt.Sprintf("changed %s\nthe old one is kept as %s\nrestart %s for it to take effect", c.File, c.Backup, c.title)
 	}

@@ -26,7 +26,8 @@ func TestEveryClientIsInstalledAndUninstalled(t *testing.T) {
 	user.Run("config", "set", "tools", "ssh")
 	for client, file := range map[string]string{
 		"claude-code": ".claude.json", "claude-desktop": ".config/Claude/claude_desktop_config.json", "codex": ".codex/config.toml",
-		"cursor": ".cursor/mcp.json", "vs-code": ".config/Code/User/mcp.json", "gemini": ".gemini/settings.json", "opencode": ".config/opencode/opencode.json",
+		"cursor": ".cursor/mcp.json", "vs-code": ".config/Code/User/mcp.json", "gemini": ".gemini/settings.json",
+		"opencode": ".config/opencode/opencode.json",
 	} {
 		path := filepath.Join(filepath.Dir(user.Home), file)
 		testkit.Contains(t, user.Run("install", client, "--dry-run"), "would change "+path, testkit.Binary())

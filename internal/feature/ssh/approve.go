@@ -13,7 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
 )
 
-// Nobody can judge more than this in a dialog.
+// A longer command cannot be reviewed in an approval dialog.
 const maxQuestionLength = 2000
 
 // Terms bound an approval.
@@ -56,7 +56,9 @@ func (s *Service) Approve(client *command.Client, order ExecRequest, terms Terms
 }
 
 func grant(approvals approval.Store, subject approval.Subject, terms Terms) (approval.Approval, error) {
-	granted := approval.Approval{Subject: subject, ExpiresAt: time.Now().Add(terms.Duration).UTC(), UsesLeft: terms.Uses, Notes: terms.Notes}
+	granted := approval.Approval{
+		Subject: subject, ExpiresAt: time.Now().Add(terms.Duration).UTC(), UsesLeft: terms.Uses, Notes: terms.Notes,
+	}
 	return granted, approvals.Grant(granted)
 }
 
@@ -71,10 +73,12 @@ func (s *Service) Ask(call *command.Call, order ExecRequest, terms Terms) (appro
 		return approval.Approval{}, err
 	}
 	call.Audit("host_id", t.ID)
-	unasked := "only a person can approve a command, and this client cannot ask one; they can answer in deckhand's UI, or run `" + approveLine(call.Client, t, request) + "`"
+	unasked := "only a person can approve a command, and this client cannot ask one; they can answer in deckhand's UI, or run `" +
+		approveLine(call.Client, t, request) + "`"
 	question := questionOf(t, request, terms)
 	if len(question) > maxQuestionLength {
-		return approval.Approval{}, errcode.Errorf(errcode.SecurityDeny, "the command is too long to show in a question; a person can approve it with `deckhand ssh approve`")
+		return approval.Approval{}, errcode.Errorf(errcode.SecurityDeny,
+			"the command is too long to show in a question; a person can approve it with `deckhand ssh approve`")
 	}
 	subject := t.subject(request)
 	if call.Answer == nil && s.requests.takeRefusal(subject) {
@@ -99,7 +103,8 @@ func (s *Service) completeOrder(client *command.Client, order ExecRequest) (Exec
 	bare := order.Equal(policy.Request{Command: order.Command, Args: order.Args})
 	for _, host := range inv.Hosts {
 		last := s.stateOf(host.ID).lastRefused.Load()
-		if last != nil && last.conversation == client.Conversation && last.at.After(latest) && slices.Equal(last.request.Words(), order.Words()) {
+		if last != nil && last.conversation == client.Conversation && last.at.After(latest) &&
+			slices.Equal(last.request.Words(), order.Words()) {
 			latest, order.HostID = last.at, host.ID
 			if bare {
 				order.Request, order.ShellGiven = last.request, true

@@ -173,7 +173,7 @@ func (s *Service) run(ctx context.Context, t target, job remote.Job, opts ExecOp
 			return outcome, err
 		}
 	}
-	// The host's turn comes first, so that a queue for one host holds up no other.
+	// Take the host's semaphore before the global one, so that a queue for one host holds up no other.
 	if err := t.state.sessions.enter(ctx, t.MaxSessions); err != nil {
 		return outcome, err
 	}
@@ -189,11 +189,13 @@ func (s *Service) run(ctx context.Context, t target, job remote.Job, opts ExecOp
 // consoleLine writes a command for a host whose quoting is not a shell's, from words that need none.
 func consoleLine(t target, job remote.Job) (string, error) {
 	if job.Dir != "" || len(job.Env) > 0 || len(job.Confined.Files.Paths) > 0 {
-		return "", errcode.Invalid("%s is a %s host, which has no working directory, variables or paths that could be checked", t.ID, t.Type)
+		return "", errcode.Invalid("%s is a %s host, which has no working directory, variables or paths that could be checked",
+			t.ID, t.Type)
 	}
 	for _, word := range job.Words {
 		if !shell.IsPlain(word) {
-			return "", errcode.Invalid("%s is a %s host, where a word may hold only letters, digits and _-+.,:/=@%%; %.80q does not", t.ID, t.Type, word)
+			return "", errcode.Invalid("%s is a %s host, where a word may hold only letters, digits and _-+.,:/=@%%; %.80q does not",
+				t.ID, t.Type, word)
 		}
 	}
 	return strings.Join(job.Words, " "), nil
@@ -213,7 +215,9 @@ func (s *Service) Test(ctx context.Context, client *command.Client, hostID strin
 
 // Trust goes through a host's jump hosts and then the host, and stores each unknown key that accept
 // allows. It returns the keys of all.
-func (s *Service) Trust(ctx context.Context, client *command.Client, hostID string, accept func(*remote.Endpoint, remote.HostKey) error) ([]remote.HostKey, error) {
+func (s *Service) Trust(
+	ctx context.Context, client *command.Client, hostID string, accept func(*remote.Endpoint, remote.HostKey) error,
+) ([]remote.HostKey, error) {
 	t, err := s.target(client, hostID)
 	if err != nil {
 		return nil, err

@@ -79,7 +79,8 @@ func TestViaReachesOnlyWhatIsListed(t *testing.T) {
 func TestTheServerSectionHasDefaults(t *testing.T) {
 	service, _ := newService(t, "server: {auth_token: letmein, public_base_url: 'http://localhost:9'}")
 	got, err := service.Server(&command.Client{})
-	if err != nil || got.BindAddr != "" || got.MaxConcurrent != 32 || got.AuthToken != "letmein" || got.PublicBaseURL != "http://localhost:9" {
+	if err != nil || got.BindAddr != "" || got.MaxConcurrent != 32 || got.AuthToken != "letmein" ||
+		got.PublicBaseURL != "http://localhost:9" {
 		t.Errorf("Server = %+v, %v", got, err)
 	}
 }

@@ -66,7 +66,9 @@ func (r *requests) find(match func(*Request) bool) *Request {
 func (r *requests) add(subject approval.Subject, terms Terms, text string, question *errcode.Question) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	added := &Request{ID: rand.Text()[:10], HostID: subject.HostID, Question: text, AskedAt: time.Now().UTC(), subject: subject, terms: terms}
+	added := &Request{
+		ID: rand.Text()[:10], HostID: subject.HostID, Question: text, AskedAt: time.Now().UTC(), subject: subject, terms: terms,
+	}
 	replaced := r.find(func(other *Request) bool { return other.state == pending && other.subject.Same(subject) })
 	if replaced != nil {
 		added.questionIDs = replaced.questionIDs

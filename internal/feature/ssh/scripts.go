@@ -20,7 +20,9 @@ type ScriptRequest struct {
 }
 
 // Script runs a script. It returns the parameters too, with their defaults.
-func (s *Service) Script(ctx context.Context, client *command.Client, order ScriptRequest, opts ExecOptions) (Outcome, map[string]any, error) {
+func (s *Service) Script(
+	ctx context.Context, client *command.Client, order ScriptRequest, opts ExecOptions,
+) (Outcome, map[string]any, error) {
 	t, err := s.target(client, order.HostID)
 	if err != nil {
 		return Outcome{}, nil, err
@@ -57,7 +59,9 @@ func judgeScriptStdin(found *script.Script, order ScriptRequest) *policy.Refusal
 	if found.Stdin && !order.PTY {
 		return nil
 	}
-	return &policy.Refusal{Rule: "scripts." + found.Name, Reason: "a script gets standard input only with `stdin: true`, and not on a terminal"}
+	return &policy.Refusal{
+		Rule: "scripts." + found.Name, Reason: "a script gets standard input only with `stdin: true`, and not on a terminal",
+	}
 }
 
 func scriptJob(t target, found *script.Script, order ScriptRequest, values map[string]any) (remote.Job, error) {

@@ -57,7 +57,7 @@ func (*Service) Sections() []string { return inventory.Sections() }
 
 // Check runs in the client's process. It gives the client the variables that the configuration
 // names, and refuses a broken configuration to a client that is there to use it. Any other client
-// hears of the fault at its first SSH call, so that it does not stop their browser.
+// gets the error at its first SSH call, so that it does not stop their browser.
 func (s *Service) Check(client *command.Client) error {
 	sources := inventory.NewSources(os.Getenv)
 	inv, err := inventory.Load(s.home, client.Settings.ConfigFile, sources)
@@ -122,7 +122,8 @@ func (s *Service) Inventory(client *command.Client) (*inventory.Inventory, error
 	case err != nil && client.Person:
 		return nil, errcode.Invalid("%v", err)
 	case err != nil:
-		return nil, errcode.Invalid("the configuration of the servers no longer loads, so nothing runs; a person can see why with `deckhand ssh hosts`")
+		return nil, errcode.Invalid(
+			"the configuration of the servers no longer loads, so nothing runs; a person can see why with `deckhand ssh hosts`")
 	}
 	s.redactor.Add(inv.Secrets...)
 	s.mu.Lock()

@@ -29,7 +29,8 @@ _deckhand() {
   if (( $#found )); then compadd -- $found; else _files; fi
 }
 compdef _deckhand deckhand`
-	fishScript       = `complete -c deckhand -a '(deckhand completion fish -- (commandline -opc)[2..] :(commandline -ct | string collect -a))'`
+	fishScript = `complete -c deckhand -a '(deckhand completion fish -- (commandline -opc)[2..] ` +
+		`:(commandline -ct | string collect -a))'`
 	powershellScript = `Register-ArgumentCompleter -Native -CommandName deckhand -ScriptBlock {
   param($word, $ast, $cursor)
   $before = @($ast.CommandElements | Select-Object -Skip 1 | Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { "$_" })

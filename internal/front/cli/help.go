@@ -20,7 +20,9 @@ const screenWidth = 80
 // Commands declares the commands that describe the program itself.
 func Commands(registry *command.Registry) []*command.Command {
 	spec := func(name, args, summary string, examples ...string) command.Spec {
-		return command.Spec{Name: name, Args: args, Topic: "Manage", Local: true, IgnoresSettings: true, Summary: summary, Examples: examples}
+		return command.Spec{
+			Name: name, Args: args, Topic: "Manage", Local: true, IgnoresSettings: true, Summary: summary, Examples: examples,
+		}
 	}
 	return []*command.Command{
 		command.Define(spec("help", "[topic...]", "Explain a command, or the settings.", "help fill", "help settings"),
@@ -31,7 +33,8 @@ func Commands(registry *command.Registry) []*command.Command {
 			func(context.Context, *command.Call, command.None) (printed, error) {
 				return "deckhand v" + version.Number, nil
 			}),
-		command.Define(spec("completion", "shell [words...]", "Print a script that completes commands and flags in a shell.", "completion bash"),
+		command.Define(spec("completion", "shell [words...]",
+			"Print a script that completes commands and flags in a shell.", "completion bash"),
 			func(_ context.Context, _ *command.Call, p completionParams) (printed, error) {
 				return completion(registry, p), nil
 			}),
@@ -57,7 +60,8 @@ func help(registry *command.Registry, topic string) (printed, error) {
 		for _, key := range config.Keys() {
 			fmt.Fprintf(table, "  %s\t%s\n", key.Flag(), key.Help)
 		}
-		fmt.Fprint(table, "  --config FILE\tlay this file over config.yaml; implies --standalone\n  --standalone\trun in this process, with no daemon\n")
+		fmt.Fprint(table,
+			"  --config FILE\tlay this file over config.yaml; implies --standalone\n  --standalone\trun in this process, with no daemon\n")
 	case cmd != nil:
 		explain(table, cmd)
 	case family != nil:

@@ -64,7 +64,8 @@ func TestTheManualsCommandLinesAreValid(t *testing.T) {
 		}
 		for _, block := range regexp.MustCompile("(?s)```\\w*\n.*?```").FindAllString(text, -1) {
 			prompt := regexp.MustCompile(`(?m)^\$ `).FindString(block) // where there is one, the other lines are output
-			for _, line := range regexp.MustCompile(`(?m)^`+regexp.QuoteMeta(prompt)+`deckhand (.*?)(?: +[#<>] .*)?$`).FindAllStringSubmatch(block, -1) {
+			for _, line := range regexp.MustCompile(`(?m)^`+regexp.QuoteMeta(prompt)+
+				`deckhand (.*?)(?: +[#<>] .*)?$`).FindAllStringSubmatch(block, -1) {
 				check(filepath.Base(path)+": "+line[0], line[1])
 			}
 		}

@@ -33,7 +33,8 @@ func TestControlCharactersReachOnlyFiles(t *testing.T) {
 		checkHarmless(t, stdout)
 		checkHarmless(t, stderr)
 	}
-	stdout, stderr := printReply(command.Reply{Raw: &command.RawOutput{Stdout: []byte(hostile), Stderr: []byte(hostile)}}, asText, command.ToTerminal)
+	raw := &command.RawOutput{Stdout: []byte(hostile), Stderr: []byte(hostile)}
+	stdout, stderr := printReply(command.Reply{Raw: raw}, asText, command.ToTerminal)
 	checkHarmless(t, stdout)
 	checkHarmless(t, stderr)
 	if stdout, _ := printReply(command.Reply{Text: hostile}, asText, command.ToFile); stdout != hostile+"\n" {

@@ -150,7 +150,8 @@ func (l *commandLine) takeValued(words []argv.Word, name, value string, hasValue
 	used := 1
 	switch {
 	case !isSetting && !isEval && name != "config" && leading:
-		return 1, errcode.Invalid("unknown flag %s; `deckhand help settings` lists those that come before a command", strings.TrimSuffix(words[0].Text, "="+value))
+		return 1, errcode.Invalid("unknown flag %s; `deckhand help settings` lists those that come before a command",
+			strings.TrimSuffix(words[0].Text, "="+value))
 	case !isSetting && !isEval && name != "config":
 		return 0, nil
 	case hasValue:

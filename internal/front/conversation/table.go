@@ -105,7 +105,8 @@ func (c caller) Call(ctx context.Context, request command.Request) (reply comman
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.table.Logger.Error("a reply panicked", "command", request.Name, "cause", fmt.Sprint(cause), "stack", string(debug.Stack()))
-			reply = command.Failed(errcode.Errorf(errcode.Internal, "deckhand has a bug, and the call may have run; deckhand.log in its home has the details"))
+			reply = command.Failed(errcode.Errorf(errcode.Internal,
+				"deckhand has a bug, and the call may have run; deckhand.log in its home has the details"))
 		}
 	}()
 	return open.As(c.front).Call(ctx, request)

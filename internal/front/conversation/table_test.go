@@ -65,8 +65,9 @@ func TestCloseCancelsOnlyTheCallsThatOutlastItsLimit(t *testing.T) {
 		go func() { long <- call(conversation.Named("b"), "11s") }()
 		synctest.Wait()
 		table.Close(10 * time.Second)
-		if short, long, late := <-short, <-long, call(conversation.Named("a"), "0"); short != "ok" || long != errcode.Cancelled || late != errcode.Busy || open.Load() != 0 {
-			t.Errorf("short %s, long %s, late %s, with %d open", short, long, late, open.Load())
+		shortGot, longGot, late := <-short, <-long, call(conversation.Named("a"), "0")
+		if shortGot != "ok" || longGot != errcode.Cancelled || late != errcode.Busy || open.Load() != 0 {
+			t.Errorf("short %s, long %s, late %s, with %d open", shortGot, longGot, late, open.Load())
 		}
 	})
 }

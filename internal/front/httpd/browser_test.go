@@ -26,10 +26,11 @@ type shopper struct {
 
 func newShopper(server *testkit.Server, way, name string) shopper {
 	if way == "REST" {
-		return shopper{leave: func() { server.Expect(204, "DELETE /api/sessions/"+name, "") }, call: func(tool string, args testkit.Args) string {
-			body, _ := json.Marshal(args)
-			return fmt.Sprint(server.Expect(200, "POST /api/commands/"+tool, string(body), "Deckhand-Session: "+name).JSON["text"])
-		}}
+		return shopper{leave: func() { server.Expect(204, "DELETE /api/sessions/"+name, "") },
+			call: func(tool string, args testkit.Args) string {
+				body, _ := json.Marshal(args)
+				return fmt.Sprint(server.Expect(200, "POST /api/commands/"+tool, string(body), "Deckhand-Session: "+name).JSON["text"])
+			}}
 	}
 	agent, handle := server.Agent(way), ""
 	call := func(tool string, args testkit.Args) string {
@@ -59,7 +60,8 @@ func (s shopper) submit(field, value string) {
 func wrapBrowser(t *testing.T, user *testkit.User) (log string) {
 	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
 	log = filepath.Join(user.WorkDir, "browser.log")
-	wrapper := user.Write("browser", fmt.Sprintf("#!/bin/sh\nexec 2>'%s'\necho $$ >&2\nexec '%s' --remote-debugging-port=0 \"$@\"\n", log, program))
+	wrapper := user.Write("browser",
+		fmt.Sprintf("#!/bin/sh\nexec 2>'%s'\necho $$ >&2\nexec '%s' --remote-debugging-port=0 \"$@\"\n", log, program))
 	if err != nil || os.Chmod(wrapper, 0o700) != nil {
 		t.Fatal("no browser: ", err)
 	}

@@ -74,8 +74,12 @@ func (l *lab) commands() []*command.Command {
 		command.Define(spec("ask", command.Project), func(_ context.Context, call *command.Call, _ command.None) (bool, error) {
 			return l.question.Confirm(call, "Go ahead?", "nobody to ask")
 		}),
-		command.Define(spec("panic", command.Project), func(context.Context, *command.Call, command.None) (text, error) { panic("in a handler") }),
-		command.Define(spec("garble", command.Project), func(context.Context, *command.Call, command.None) (unprintable, error) { return unprintable{}, nil }),
+		command.Define(spec("panic", command.Project), func(context.Context, *command.Call, command.None) (text, error) {
+			panic("in a handler")
+		}),
+		command.Define(spec("garble", command.Project), func(context.Context, *command.Call, command.None) (unprintable, error) {
+			return unprintable{}, nil
+		}),
 		command.Define(spec("fail", command.Project), func(_ context.Context, _ *command.Call, p codeParams) (text, error) {
 			return "", &errcode.Error{Code: errcode.Code(p.Code), Message: "as asked", Fields: map[string]any{"stdout": "so far"}}
 		}),

@@ -53,7 +53,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case !trusted:
 		w.Header().Set("WWW-Authenticate", `Bearer realm="deckhand"`)
 		s.refuse(w, r, http.StatusUnauthorized, errcode.Errorf(errcode.AuthRequired,
-			"send the server's token as `Authorization: Bearer TOKEN`; it is %s, or else in %s in deckhand's home", tokenVariable, tokenFile))
+			"send the server's token as `Authorization: Bearer TOKEN`; it is %s, or else in %s in deckhand's home",
+			tokenVariable, tokenFile))
 	case s.readBody(w, r):
 		s.route(w, r)
 	}
@@ -73,7 +74,7 @@ func (s *Server) hasToken(r *http.Request) bool {
 	return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 && strings.EqualFold(scheme, "Bearer") && s.Token != ""
 }
 
-// answersTo stops DNS rebinding, which needs a name of the attacker's. Any port passes, since
+// answersTo checks the Host header against DNS rebinding. Any port passes, since
 // tunnels and containers map it.
 func (s *Server) answersTo(hostHeader string) bool {
 	host := (&url.URL{Host: hostHeader}).Hostname()

@@ -16,7 +16,9 @@ func TestEveryRouteButHealthNeedsTheToken(t *testing.T) {
 		"POST /mcp", "GET /sse", "GET /mcp/sse", "POST /messages", "POST /mcp/message", "GET /api/openapi.json",
 		"POST /api/commands/whoami", "GET /api/shop/orders/1", "GET /nowhere", "GET /health/../api/openapi.json",
 	} {
-		for _, header := range []string{noToken, "Authorization: Bearer wrong", "Authorization: Basic " + l.Token, "Authorization: Bearer " + l.Token + "x"} {
+		for _, header := range []string{
+			noToken, "Authorization: Bearer wrong", "Authorization: Basic " + l.Token, "Authorization: Bearer " + l.Token + "x",
+		} {
 			testkit.Contains(t, l.Expect(401, route, "", header).Header.Get("WWW-Authenticate"), "Bearer")
 		}
 	}
@@ -72,7 +74,8 @@ func TestStrangersCannotUseUpTheRateLimit(t *testing.T) {
 	l.Expect(429, "POST /mcp", "", noToken)
 	l.Expect(429, "GET /health", "", noToken)
 	l.Expect(200, "POST /api/commands/whoami", "")
-	if refusal := l.Expect(429, "POST /api/commands/whoami", ""); refusal.Header.Get("Retry-After") == "" || refusal.JSON["error"] != "RATE_LIMITED" {
+	if refusal := l.Expect(429, "POST /api/commands/whoami", ""); refusal.Header.Get("Retry-After") == "" ||
+		refusal.JSON["error"] != "RATE_LIMITED" {
 		t.Errorf("refusal = %+v", refusal)
 	}
 	if audited := strings.Count(l.read("audit.jsonl"), "RATE_LIMITED"); audited != 2 {

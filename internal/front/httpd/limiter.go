@@ -31,7 +31,7 @@ type bucket struct {
 	refusedAt time.Time
 }
 
-// take counts a request, or says how long it is too early and whether none was refused in the last minute.
+// take counts a request. Over the limit, it returns the time to wait, and whether this is the first refusal in a minute.
 func (l *limiter) take(remoteAddress string, trusted bool, now time.Time) (wait time.Duration, firstRefusal bool) {
 	if l.perMinute == 0 {
 		return 0, false

@@ -72,7 +72,8 @@ func TestAHostNamesItsConversations(t *testing.T) {
 			return result.Content[0].(*sdk.TextContent).Text
 		}
 		ann := whoami("ann")
-		if whoami("bob") == ann || whoami("ann") != ann || l.Send("POST /api/commands/whoami", "", "Deckhand-Session: ann").JSON["data"] != ann {
+		if whoami("bob") == ann || whoami("ann") != ann ||
+			l.Send("POST /api/commands/whoami", "", "Deckhand-Session: ann").JSON["data"] != ann {
 			t.Error("sessions do not follow their ids")
 		}
 		testkit.Contains(t, whoami(7), "INVALID_ARGUMENT")

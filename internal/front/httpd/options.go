@@ -75,10 +75,12 @@ func Resolve(flags Flags, getenv func(string) string, configured Configured) (op
 	case isLoopback(options.Host):
 	case strings.TrimSpace(getenv(remoteVariable)) != remoteConsent:
 		return options, errcode.Errorf(errcode.SecurityDeny,
-			"%s is not a loopback address: whoever gets the token would have your browser and its logins, and HTTP is not encrypted. To go ahead, set %s=%s",
+			"%s is not a loopback address: whoever gets the token would have your browser and its logins, and HTTP is not encrypted. "+
+				"To go ahead, set %s=%s",
 			options.Host, remoteVariable, remoteConsent)
 	case options.Token != "" && len(options.Token) < minRemoteTokenLength:
-		return options, errcode.Invalid("a server that other machines can reach needs a token of at least %d characters; give none to have one made", minRemoteTokenLength)
+		return options, errcode.Invalid("a server that other machines can reach needs a token of at least %d characters; "+
+			"give none to have one made", minRemoteTokenLength)
 	}
 	return options, nil
 }
@@ -88,7 +90,8 @@ func parsePublic(text string) (*url.URL, error) {
 		return nil, nil
 	}
 	public, err := url.Parse(strings.TrimRight(text, "/"))
-	if err != nil || public.Scheme != "http" && public.Scheme != "https" || public.Hostname() == "" || public.User != nil || public.RawQuery != "" {
+	if err != nil || public.Scheme != "http" && public.Scheme != "https" || public.Hostname() == "" || public.User != nil ||
+		public.RawQuery != "" {
 		return nil, errcode.Invalid("the public URL must look like https://deckhand.example, with no password or query")
 	}
 	return public, nil

@@ -17,7 +17,10 @@ func TestResolve(t *testing.T) {
 	}{
 		{want: "127.0.0.1:3000 token="},
 		{flags: Flags{Host: "[::1]", Port: new(0)}, want: "[::1]:0"},
-		{flags: Flags{Host: "localhost"}, configured: Configured{Address: "127.0.0.2:7458", Token: "file"}, want: "localhost:7458 token=file"},
+		{
+			flags: Flags{Host: "localhost"}, configured: Configured{Address: "127.0.0.2:7458", Token: "file"},
+			want: "localhost:7458 token=file",
+		},
 		{env: "DECKHAND_TOKEN=given\r", configured: Configured{Token: "file"}, want: "token=given;"},
 		{flags: Flags{Host: "0.0.0.0"}, want: "set " + consent},
 		{flags: Flags{Host: "hands.test"}, env: "ALLOW_REMOTE=yes", want: "set " + consent},
@@ -46,7 +49,9 @@ func TestResolve(t *testing.T) {
 
 func TestARemoteServerAnswersToAddressesButNotToNames(t *testing.T) {
 	server := &Server{Options: Options{Host: "0.0.0.0"}}
-	for host, want := range map[string]bool{"192.0.2.7:3000": true, "[2001:db8::1]": true, "localhost": true, "evil.test": false, "": false} {
+	for host, want := range map[string]bool{
+		"192.0.2.7:3000": true, "[2001:db8::1]": true, "localhost": true, "evil.test": false, "": false,
+	} {
 		if server.answersTo(host) != want {
 			t.Errorf("answersTo(%q) = %t", host, !want)
 		}

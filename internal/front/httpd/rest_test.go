@@ -20,7 +20,8 @@ func TestACommandIsReachedByItsNameItsToolAndItsRoute(t *testing.T) {
 		{"POST /api/commands/shop%20order?id=7", `{"tags":["a","b"],"brief":true}`},
 		{"GET /api/shop/orders/7?tags=a&tags=b&brief=true", ""},
 	} {
-		testkit.Contains(t, l.Expect(200, request[0], request[1]).Body, `{"success":true,"data":{"id":7,"tags":["a","b"],"brief":true,`, `"duration":`)
+		testkit.Contains(t, l.Expect(200, request[0], request[1]).Body,
+			`{"success":true,"data":{"id":7,"tags":["a","b"],"brief":true,`, `"duration":`)
 	}
 }
 
@@ -88,7 +89,8 @@ func TestTheOpenAPIDocumentDescribesWhatIsGranted(t *testing.T) {
 	t.Parallel()
 	l := newLab(t)
 	response := l.Expect(200, "GET /api/openapi.json", "")
-	testkit.Contains(t, response.Body, `"/api/commands/shop/order":{"post"`, `{"in":"path","name":"id","required":true,"schema":{"type":"integer","minimum":1}}`, `{"in":"query","name":"tags"`)
+	testkit.Contains(t, response.Body, `"/api/commands/shop/order":{"post"`,
+		`{"in":"path","name":"id","required":true,"schema":{"type":"integer","minimum":1}}`, `{"in":"query","name":"tags"`)
 	testkit.Lacks(t, response.Body, "forbidden", "/api/other", "config", "ssh")
 
 	var document struct {

@@ -108,7 +108,8 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 		rest.Fail(w, http.StatusMethodNotAllowed, errcode.Invalid("this path takes %s, not %s", allowed, r.Method))
 		return
 	}
-	rest.Fail(w, http.StatusNotFound, errcode.Errorf(errcode.NotFound, "there is no such path; MCP is at /mcp, and /api/openapi.json lists the REST routes"))
+	rest.Fail(w, http.StatusNotFound,
+		errcode.Errorf(errcode.NotFound, "there is no such path; MCP is at /mcp, and /api/openapi.json lists the REST routes"))
 }
 
 // headersOnly takes the Allow header from the mux's own refusal, and drops its plain text.

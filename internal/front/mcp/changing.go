@@ -11,7 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 )
 
-// Another process changes the tools, so a connected client hears of it within this long.
+// The polling interval for tools that another process adds or removes.
 const changeInterval = 500 * time.Millisecond
 
 // changingTools keeps a server's list in step with the commands that come and go. The SDK tells its clients.

@@ -17,7 +17,7 @@ const statelessRevision = "2026-07-28"
 // bodies. public is the address by which a proxy shows the server, or nil.
 func Mount(mux *http.ServeMux, registry *command.Registry, client *command.Client, table *conversation.Table, public *url.URL) {
 	shared, sessionless := NewSharedServer(registry, client, table), newStatelessServer(registry, client, table)
-	// The SDK's handler serves one era or the other.
+	// One SDK handler serves either the stateful or the stateless protocol revisions.
 	withSessions := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return shared },
 		&sdk.StreamableHTTPOptions{SessionTimeout: table.Forget, DisableLocalhostProtection: true})
 	without := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return sessionless },

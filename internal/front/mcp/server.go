@@ -31,7 +31,7 @@ type front struct {
 // NewServer lists the tools that client is granted. It needs neither a daemon nor a browser until a call.
 func NewServer(registry *command.Registry, client *command.Client, route Router) *sdk.Server {
 	f := &front{registry: registry, client: client, route: route}
-	// The SDK calls results public, and ours depend on the client's grants and session.
+	// The SDK's default cache scope is public, but our results depend on the client's grants and session.
 	options := &sdk.ServerOptions{SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.CacheScope = "private" }}
 	var instructions []string
 	for _, cmd := range registry.All() {
@@ -56,7 +56,7 @@ func (f *front) lists(cmd *command.Command) bool {
 	if cmd == nil || cmd.Tool == "" || cmd.Unlisted {
 		return false
 	}
-	// A second grant makes a tool callable, and leaves that toolset's own list as it is.
+	// AlsoIn makes a tool callable, but does not add it to that toolset's tool list.
 	own := *cmd
 	own.AlsoIn = ""
 	return f.client.May(&own)
@@ -123,7 +123,7 @@ func (f *front) callTool(ctx context.Context, call *sdk.CallToolRequest) (*sdk.C
 	return resultOf(name, reply), nil
 }
 
-// progressOf keeps the figure rising, as the protocol demands.
+// progressOf sends progress notifications, with the increasing values that MCP requires.
 func progressOf(ctx context.Context, call *sdk.CallToolRequest) func(command.Progress) {
 	token := call.Params.GetProgressToken()
 	if token == nil {

@@ -90,7 +90,8 @@ func (s *stateless) withHandle(tool *sdk.Tool) *sdk.Tool {
 func (s *stateless) takeHandle(params *sdk.CallToolParamsRaw) (held ticket) {
 	cmd := s.registry.Named(params.Name)
 	var args map[string]json.RawMessage
-	if cmd == nil || command.FindParam(cmd.Params(), handleParam) != nil || json.Unmarshal(params.Arguments, &args) != nil || args[handleParam] == nil {
+	if cmd == nil || command.FindParam(cmd.Params(), handleParam) != nil || json.Unmarshal(params.Arguments, &args) != nil ||
+		args[handleParam] == nil {
 		return held
 	}
 	if json.Unmarshal(args[handleParam], &held.handle) != nil {

@@ -94,14 +94,18 @@ func parseErrorOf(line []byte) *jsonrpc.Error {
 	case len(line) == 0:
 		return nil
 	case len(line) >= maxLineBytes:
-		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("the message is over the limit of %d MB", maxLineBytes>>20)}
+		return &jsonrpc.Error{
+			Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("the message is over the limit of %d MB", maxLineBytes>>20),
+		}
 	case !json.Valid(line):
 		return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "the line is not JSON; send one JSON-RPC message a line"}
 	case line[0] == '[':
 		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "batches are not supported; send one JSON-RPC message a line"}
 	}
 	if _, err := jsonrpc.DecodeMessage(line); err != nil {
-		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: `the line is not a JSON-RPC message; it needs "jsonrpc":"2.0" and a method`}
+		return &jsonrpc.Error{
+			Code: jsonrpc.CodeInvalidRequest, Message: `the line is not a JSON-RPC message; it needs "jsonrpc":"2.0" and a method`,
+		}
 	}
 	return nil
 }

@@ -72,7 +72,8 @@ func operation(method, path, id string, cmd *command.Command) object {
 	}
 	if method == http.MethodGet || method == http.MethodDelete {
 		for _, param := range others {
-			parameters = append(parameters, object{"name": param.Name, "in": "query", "required": param.Required, "schema": param.Schema(command.Whole)})
+			parameters = append(parameters,
+				object{"name": param.Name, "in": "query", "required": param.Required, "schema": param.Schema(command.Whole)})
 		}
 	} else if len(others) > 0 {
 		needed := slices.ContainsFunc(others, func(param command.Param) bool { return param.Required })

@@ -11,7 +11,7 @@ import (
 )
 
 // statusOf keeps 401 for deckhand's own token, and keeps an unknown outcome off the statuses
-// (429, 502, 503, 504) that proxies and client libraries take as leave to try again.
+// (429, 502, 503, 504) that proxies and client libraries retry automatically.
 func statusOf(failure *errcode.Error) int {
 	if failure == nil {
 		return http.StatusOK

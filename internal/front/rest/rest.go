@@ -57,7 +57,7 @@ func (f *front) mountRoute(mux *http.ServeMux, cmd *command.Command) (err error)
 			return command.UnknownParam(name, cmd.Params())
 		}
 	}
-	// The mux has no other way to say that a pattern is malformed or taken.
+	// http.ServeMux reports a malformed or duplicate pattern only by panicking.
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)

@@ -48,7 +48,8 @@ func Commands(server *Server, reach func(command.Client) (command.Connection, er
 			return command.Tell("asked your browser to open this link, which works once:\n"+reply.Text, "url", reply.Text), nil
 		}),
 		command.Define(command.Spec{
-			Name: "ui link", Topic: "Serve", AlwaysAudited: true, Summary: "Make a one-time link to the web application.", Examples: []string{"ui link"},
+			Name: "ui link", Topic: "Serve", AlwaysAudited: true,
+			Summary: "Make a one-time link to the web application.", Examples: []string{"ui link"},
 		}, func(_ context.Context, call *command.Call, p linkParams) (command.Told, error) {
 			link, err := server.Invite(*call.Client, p.Port)
 			return command.Tell(link, "url", link), err
@@ -58,8 +59,10 @@ func Commands(server *Server, reach func(command.Client) (command.Connection, er
 
 // browse reports whether the system's opener started.
 func browse(link string, display []string) bool {
-	opener := strings.Fields(cmp.Or(map[string]string{"darwin": "open", "windows": "rundll32 url.dll,FileProtocolHandler"}[runtime.GOOS], "xdg-open"))
-	if opener[0] == "xdg-open" && !slices.ContainsFunc(display, func(variable string) bool { return strings.Contains(variable, "DISPLAY=") }) {
+	openers := map[string]string{"darwin": "open", "windows": "rundll32 url.dll,FileProtocolHandler"}
+	opener := strings.Fields(cmp.Or(openers[runtime.GOOS], "xdg-open"))
+	if opener[0] == "xdg-open" &&
+		!slices.ContainsFunc(display, func(variable string) bool { return strings.Contains(variable, "DISPLAY=") }) {
 		return false
 	}
 	cmd := exec.Command(opener[0], append(opener[1:], link)...)

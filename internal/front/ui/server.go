@@ -94,7 +94,9 @@ func (s *Server) listen(port int) error {
 	s.Forbid(listener.Addr().String())
 	s.origin = "http://" + listener.Addr().String()
 	s.life, s.end = context.WithCancel(context.Background())
-	s.http = &http.Server{Handler: http.HandlerFunc(s.guard), ReadHeaderTimeout: handshakeTimeout, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
+	s.http = &http.Server{
+		Handler: http.HandlerFunc(s.guard), ReadHeaderTimeout: handshakeTimeout, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
+	}
 	go func() { _ = s.http.Serve(accept.Retrying(listener)) }() // it ends with Close
 	return nil
 }

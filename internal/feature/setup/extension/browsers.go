@@ -30,7 +30,10 @@ type Browser struct {
 func Browsers() []Browser {
 	return []Browser{
 		{"chrome", "Chrome", "chrome://extensions", "google-chrome", "/etc/opt/chrome", "Google/Chrome", "Google/Chrome", "Google/Chrome"},
-		{"chromium", "Chromium", "chrome://extensions", "chromium", "/etc/chromium", "Chromium", "Application Support/Chromium", "Chromium"},
+		{
+			"chromium", "Chromium", "chrome://extensions", "chromium", "/etc/chromium", "Chromium", "Application Support/Chromium",
+			"Chromium",
+		},
 		{"edge", "Edge", "edge://extensions", "microsoft-edge", "/etc/opt/edge", "Microsoft Edge", "Microsoft/Edge", "Microsoft/Edge"},
 	}
 }
@@ -65,7 +68,8 @@ func (b Browser) Registration(on install.Machine, system bool, dataDir string) R
 		if system {
 			root, base = "HKLM", on.Getenv("ProgramFiles")
 		}
-		dir, r.Key = filepath.Join(base, "deckhand", b.Name), backslashed(path.Join(root, "Software", b.windows, hostsFolder, relay.HostName))
+		dir = filepath.Join(base, "deckhand", b.Name)
+		r.Key = backslashed(path.Join(root, "Software", b.windows, hostsFolder, relay.HostName))
 	case system && on.OS == "darwin":
 		dir = filepath.Join("/Library", b.macSystem, hostsFolder)
 	case system:

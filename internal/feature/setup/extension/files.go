@@ -61,7 +61,7 @@ func (b Bundle) Unpack(home store.Home) (changed bool, err error) {
 	return stale != nil, nil
 }
 
-// Launcher is the script that tells the host of a home other than the usual one. A registration can carry no argument.
+// Launcher is the script that sets DECKHAND_HOME for a non-default home, since a native messaging manifest can carry no arguments.
 func Launcher(home store.Home, system string) string {
 	if system == "windows" {
 		return home.Path("extension-host.bat")
@@ -73,7 +73,8 @@ func Launcher(home store.Home, system string) string {
 func LauncherText(home store.Home, system, program string) string {
 	if system == "windows" {
 		literal := strings.NewReplacer("%", "%%").Replace
-		return fmt.Sprintf("@echo off\r\nchcp 65001 >nul 2>nul <nul\r\nset \"DECKHAND_HOME=%s\"\r\n\"%s\" %%*\r\n", literal(string(home)), literal(program))
+		return fmt.Sprintf("@echo off\r\nchcp 65001 >nul 2>nul <nul\r\nset \"DECKHAND_HOME=%s\"\r\n\"%s\" %%*\r\n",
+			literal(string(home)), literal(program))
 	}
 	literal := strings.NewReplacer(`'`, `'\''`).Replace
 	return fmt.Sprintf("#!/bin/sh\nDECKHAND_HOME='%s' exec '%s' \"$@\"\n", literal(string(home)), literal(program))

@@ -77,7 +77,8 @@ func (r Registration) Check() (program string, err error) {
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", r.Manifest, textfile.Cause(err))
 	}
-	if json.Unmarshal(text, &manifest) != nil || manifest.Name != relay.HostName || !slices.Contains(manifest.AllowedOrigins, relay.Origin) {
+	if json.Unmarshal(text, &manifest) != nil || manifest.Name != relay.HostName ||
+		!slices.Contains(manifest.AllowedOrigins, relay.Origin) {
 		return "", fmt.Errorf("%s is damaged", r.Manifest)
 	}
 	if _, err := exec.LookPath(manifest.Path); err != nil {

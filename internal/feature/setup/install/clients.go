@@ -92,7 +92,8 @@ func claudeDesktopFiles(m Machine) []string {
 	if m.OS == "windows" {
 		// The MSIX package sees a private copy of APPDATA.
 		local := cmp.Or(m.Getenv("LOCALAPPDATA"), filepath.Join(m.UserHome, "AppData", "Local"))
-		if packaged := filepath.Join(local, "Packages", "Claude_pzs8sxrjxfjjc", "LocalCache", "Roaming"); exists(filepath.Join(packaged, "Claude")) {
+		packaged := filepath.Join(local, "Packages", "Claude_pzs8sxrjxfjjc", "LocalCache", "Roaming")
+		if exists(filepath.Join(packaged, "Claude")) {
 			dir = packaged
 		}
 	}

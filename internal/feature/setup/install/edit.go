@@ -101,7 +101,8 @@ func (e *Edit) Repoint(program string) error {
 // Add puts deckhand's entry in, or brings it up to date.
 func (e *Edit) Add(launch Launch) error {
 	if e.valueAt(e.entryPath()...) != nil && e.Program() == "" {
-		return e.refusal(fmt.Errorf("it has a server named deckhand that is no local program; rename that, or run `deckhand uninstall %s` first", e.client.Name))
+		return e.refusal(fmt.Errorf(
+			"it has a server named deckhand that is no local program; rename that, or run `deckhand uninstall %s` first", e.client.Name))
 	}
 	for _, setting := range e.client.settings(launch) {
 		if sameValue(e.valueAt(setting.path...), setting.value) {
@@ -137,7 +138,7 @@ func sameValue(a, b any) bool {
 	return bytes.Equal(first, second)
 }
 
-// accept takes a new text only if it still parses, and says the same of everything but deckhand.
+// accept takes a new text only if it still parses and nothing but deckhand's entry has changed.
 func (e *Edit) accept(text string, err error) error {
 	if err != nil {
 		return e.refusal(err)
@@ -151,7 +152,8 @@ func (e *Edit) accept(text string, err error) error {
 }
 
 func (e *Edit) byHand() error {
-	return fmt.Errorf("%s is written inline or twice, which deckhand cannot edit safely; write it out once, or edit it by hand", strings.Join(e.entryPath(), "."))
+	return fmt.Errorf("%s is written inline or twice, which deckhand cannot edit safely; write it out once, or edit it by hand",
+		strings.Join(e.entryPath(), "."))
 }
 
 func (e *Edit) others(text string) (map[string]any, error) {

@@ -106,7 +106,8 @@ func TestEntriesAreWrittenAsAPersonWould(t *testing.T) {
   }
 }
 `},
-		{"codex", "[ mcp_servers.\"deckhand\" ]\ncommand = 'old' # mine\ntool_timeout_sec = 90\n\n[mcp_servers.deckhand.env]\nA = \"b\"\n\n[tui]\n",
+		{"codex", "[ mcp_servers.\"deckhand\" ]\ncommand = 'old' # mine\ntool_timeout_sec = 90\n\n[mcp_servers.deckhand.env]\n" +
+			"A = \"b\"\n\n[tui]\n",
 			`[ mcp_servers."deckhand" ]
 command = "C:\\Zoë\\deckhand.exe" # mine
 tool_timeout_sec = 90
@@ -127,9 +128,15 @@ DECKHAND_HOME = "/data"
 
 func TestRemovalKeepsTheNeighbours(t *testing.T) {
 	for _, c := range []struct{ client, before, want string }{
-		{"cursor", "{\"mcpServers\": {\n  \"a\": {}, // about a\n  \"deckhand\": {},\n  \"b\": {}\n}}", "{\"mcpServers\": {\n  \"a\": {}, // about a\n  \"b\": {}\n}}"},
+		{
+			"cursor", "{\"mcpServers\": {\n  \"a\": {}, // about a\n  \"deckhand\": {},\n  \"b\": {}\n}}",
+			"{\"mcpServers\": {\n  \"a\": {}, // about a\n  \"b\": {}\n}}",
+		},
 		{"codex", "[mcp_servers]\ndeckhand = { command = \"x\" }\nother.command = \"y\"\n", "[mcp_servers]\nother.command = \"y\"\n"},
-		{"codex", "[mcp_servers.deckhand]\nargs = [\n \"mcp\",\n]\n\n# about tui\n[tui]\n[mcp_servers.deckhand.env]\nA = \"b\"", "\n# about tui\n[tui]\n"},
+		{
+			"codex", "[mcp_servers.deckhand]\nargs = [\n \"mcp\",\n]\n\n# about tui\n[tui]\n[mcp_servers.deckhand.env]\nA = \"b\"",
+			"\n# about tui\n[tui]\n",
+		},
 	} {
 		if got, err := edited(t, c.client, c.before, nil); got != c.want || err != nil {
 			t.Errorf("%q became %q: %v", c.before, got, err)
@@ -167,7 +174,9 @@ func TestFilesAreWhereEachSystemKeepsThem(t *testing.T) {
 		{"gemini", "linux", "GEMINI_CLI_HOME", "/set/.gemini/settings.json"},
 		{"opencode", "darwin", "", "/u/.config/opencode/opencode.json"},
 	} {
-		machine := install.Machine{OS: c.system, UserHome: "/u", Getenv: func(name string) string { return map[string]string{c.variable: "/set", "": ""}[name] }}
+		machine := install.Machine{OS: c.system, UserHome: "/u", Getenv: func(name string) string {
+			return map[string]string{c.variable: "/set", "": ""}[name]
+		}}
 		if got := filepath.ToSlash(clientNamed(c.client).File(machine, false)); got != c.want {
 			t.Errorf("%+v: %s", c, got)
 		}

@@ -97,7 +97,7 @@ func indentStep(root *hujson.Object) string {
 	return "  "
 }
 
-// splitLastLine parts comments from the line end and indentation after them.
+// splitLastLine separates comments from the line end and indentation after them.
 func splitLastLine(extra hujson.Extra) (comments, last string) {
 	text := string(extra)
 	cut := len(strings.TrimRight(text, " \t"))

@@ -48,12 +48,15 @@ func statementsOf(text string) ([]statement, error) {
 			keys, keysEnd = append(keys, string(key.Node().Data)), int(key.Node().Raw.Offset+key.Node().Raw.Length)
 		}
 		if node.Kind == unstable.KeyValue {
-			all = append(all, statement{table: table, path: slices.Concat(table, keys), start: int(node.Raw.Offset), end: int(node.Raw.Offset + node.Raw.Length)})
+			all = append(all, statement{
+				table: table, path: slices.Concat(table, keys), start: int(node.Raw.Offset), end: int(node.Raw.Offset + node.Raw.Length),
+			})
 			continue
 		}
 		table = keys
 		closing := strings.TrimLeft(strings.TrimLeft(text[keysEnd:], " \t"), "]")
-		all = append(all, statement{table: table, path: table, isHeader: true, start: lineStart(text, keysEnd), end: len(text) - len(closing)})
+		all = append(all,
+			statement{table: table, path: table, isHeader: true, start: lineStart(text, keysEnd), end: len(text) - len(closing)})
 	}
 	return all, parser.Error()
 }

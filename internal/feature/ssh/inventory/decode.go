@@ -119,7 +119,7 @@ func (l *loader) decode(path, key string, node *yaml.Node, into any) error {
 	return nil
 }
 
-// warnOfUnknownKeys does not refuse them, because ExecMCP loads such files. Nor is it silent,
+// warnOfUnknownKeys does not refuse them, because ExecMCP loads such files. It warns,
 // because a misspelt deny list denies nothing.
 func (l *loader) warnOfUnknownKeys(path string, node *yaml.Node, t reflect.Type) {
 	if node.Alias != nil {

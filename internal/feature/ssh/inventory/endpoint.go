@@ -187,7 +187,8 @@ func (l *loader) expandAll(paths []string, h *Host, e *remote.Endpoint) []string
 	}
 	host, port := SplitAddr(e.Addr)
 	home := l.sources.UserHome()
-	tokens := strings.NewReplacer("%%", "%", "%d", home, "%h", host, "%p", port, "%r", e.User, "%n", cmp.Or(h.Alias, h.ID), "%u", l.sources.Variable("USER"))
+	tokens := strings.NewReplacer("%%", "%", "%d", home, "%h", host, "%p", port, "%r", e.User, "%n", cmp.Or(h.Alias, h.ID), "%u",
+		l.sources.Variable("USER"))
 	paths = slices.Clone(paths)
 	for i, path := range paths {
 		paths[i] = l.sources.path(tokens.Replace(path), home)

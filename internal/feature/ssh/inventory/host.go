@@ -70,7 +70,7 @@ const RouterOS = "routeros" //nolint:misspell // MikroTik's system
 // HasShell reports whether the host has a POSIX shell.
 func (h *Host) HasShell() bool { return h.Type != RouterOS }
 
-// Warning is what the owner must hear at every start, or is empty.
+// Warning is printed at every start, unless it is empty.
 func (h *Host) Warning() string {
 	if !h.SkipHostKeyCheck {
 		return ""

@@ -50,7 +50,7 @@ type Server struct {
 
 // Load reads the home's config.yaml. A section in overlay, if one is named, replaces the home's.
 func Load(home store.Home, overlay string, sources *Sources) (*Inventory, error) {
-	// Noted first, so that an edit during the reading shows as a change.
+	// Record the files' content before parsing, so that a concurrent edit invalidates this inventory.
 	_, _ = sources.Read(home.Path("config.yaml"))
 	if overlay != "" {
 		_, _ = sources.Read(overlay)

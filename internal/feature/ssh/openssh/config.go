@@ -91,7 +91,7 @@ func (l lookup) read(file string, depth int) error {
 		case keyword == "identityfile":
 			l.entry.values[keyword] = append(l.entry.values[keyword], args[0])
 		case strings.HasPrefix(keyword, "proxy") && (l.entry.Get("proxyjump") != "" || l.entry.Get("proxycommand") != ""):
-			// Of the two ways through a proxy, too, the first wins.
+			// Of ProxyJump and ProxyCommand, the first wins too.
 		case l.entry.values[keyword] == nil:
 			l.entry.values[keyword] = args
 		}

@@ -22,7 +22,8 @@ type PathRule struct {
 // Refuse is the refusal for a path that lies outside.
 func (f PathRule) Refuse(outside string) *Refusal {
 	if outside == "." {
-		return refuse(f.Rule, "with no file named, the working directory is read, and it lies outside the allowed folders: %s", list(f.Roots))
+		return refuse(f.Rule, "with no file named, the working directory is read, and it lies outside the allowed folders: %s",
+			list(f.Roots))
 	}
 	return refuse(f.Rule, "%.200q, with its links resolved, lies outside the allowed folders: %s", outside, list(f.Roots))
 }

@@ -120,7 +120,8 @@ func (g *Group) deniedShell(r Request) *Refusal {
 	}
 	for _, arg := range r.Args {
 		if strings.ContainsAny(arg, ";&|<>`\n") || strings.Contains(arg, "$(") {
-			return refuse("allow_shell_for", "the argument %.80q holds a shell operator (; & | < > $( ` or a newline); run one simple command a call", arg)
+			return refuse("allow_shell_for",
+				"the argument %.80q holds a shell operator (; & | < > $( ` or a newline); run one simple command a call", arg)
 		}
 	}
 	return nil

@@ -73,12 +73,14 @@ func (g *Group) Complete() error {
 func (g *Group) Warnings() []string {
 	var warnings []string
 	if len(g.AllowShellFor) > 0 {
-		warnings = append(warnings, fmt.Sprintf("allow_shell_for has %s: a shell runs any program, whatever the other lists say", list(g.AllowShellFor)))
+		warnings = append(warnings,
+			fmt.Sprintf("allow_shell_for has %s: a shell runs any program, whatever the other lists say", list(g.AllowShellFor)))
 	}
 	var open []string
 	for name := range strings.FieldsSeq(`sh bash dash zsh fish env xargs find awk sed sort uniq xxd tar git ss date less more vi vim
 		python python3 perl ruby node sudo systemctl journalctl docker kubectl`) {
-		if _, ruled := g.Programs[name]; !ruled && !slices.Contains(g.AllowShellFor, name) && g.denied(name) == nil && g.allowedBy(name) != "" {
+		_, ruled := g.Programs[name]
+		if !ruled && !slices.Contains(g.AllowShellFor, name) && g.denied(name) == nil && g.allowedBy(name) != "" {
 			open = append(open, name)
 		}
 	}

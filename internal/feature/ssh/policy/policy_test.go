@@ -51,7 +51,10 @@ func refusingRule(g *policy.Group, r policy.Request) string {
 func TestTheFirstRefusalWins(t *testing.T) {
 	g := group(t, `security: [{denylist_exact: [bad], denylist_regex: [^ba], arg_deny_regex: [force], allow_shell_for: [sh],
   allowlist_exact: [cat], working_dir_allow: [/srv/a]}]`)
-	r := policy.Request{Command: "bad", Args: []string{"--force", "../x", "/etc/passwd"}, PTY: true, Shell: true, Dir: "/srv/a-b", Env: map[string]string{"A": ""}}
+	r := policy.Request{
+		Command: "bad", Args: []string{"--force", "../x", "/etc/passwd"}, PTY: true, Shell: true, Dir: "/srv/a-b",
+		Env: map[string]string{"A": ""},
+	}
 	for _, step := range []struct {
 		rule string
 		mend func()
@@ -80,14 +83,17 @@ func TestTheStarterPolicyOnlyReads(t *testing.T) {
 	if warnings := g.Warnings(); warnings != nil {
 		t.Errorf("warnings: %q", warnings)
 	}
-	for line := range strings.SplitSeq(`uname -a; uptime; whoami; id -un; df -h /; free -m; ps; ps aux; ps -ef; ps -eo pid,%cpu,comm --sort=-%cpu;
+	for line := range strings.SplitSeq(
+		`uname -a; uptime; whoami; id -un; df -h /; free -m; ps; ps aux; ps -ef; ps -eo pid,%cpu,comm --sort=-%cpu;
 		tail -n 20 /var/log/syslog; grep -rin error /var/log; grep -e-x /var/log/a; ls -la /var/log; du -sh /var/log; stat -c %s /var/log/a;
-		systemctl status nginx.service --no-pager; systemctl list-units --failed; journalctl -u ssh -n20 --since '1 hour ago' --until=-1h`, ";") {
+		systemctl status nginx.service --no-pager; systemctl list-units --failed; journalctl -u ssh -n20 --since '1 hour ago' --until=-1h`,
+		";") {
 		if rule := refusingRule(g, request(t, line)); rule != "" {
 			t.Errorf("%s is refused by %s", line, rule)
 		}
 	}
-	for line := range strings.SplitSeq(`rm x; /sbin/mkfs.ext4 x; sh -c id; env; ps e; ps auxe; ps -ex; ps -eo pid,environ; ps '-e --sort=pid';
+	for line := range strings.SplitSeq(
+		`rm x; /sbin/mkfs.ext4 x; sh -c id; env; ps e; ps auxe; ps -ex; ps -eo pid,environ; ps '-e --sort=pid';
 		cat /etc/shadow; cat /var/log/../../etc/shadow; cat /var/log-old/a; grep -R x /var/log; grep -f /etc/shadow /var/log/a;
 		wc --files0-from=/var/log/a; du -L /var/log; ls -RL /var/log; tail -f /var/log/a; df /dev/sda; uname x;
 		systemctl; systemctl restart nginx; systemctl -H other status; systemctl -n status restart x; systemctl stat;
@@ -111,7 +117,9 @@ func TestEveryFileThatAReaderOpensIsFound(t *testing.T) {
 			t.Errorf("%s reads %q (%v), want %q", line, got, verdict.Refusal, want)
 		}
 	}
-	for _, line := range []string{"grep -iR p a", "grep --deref p a", "grep --fil=x a", "wc --files0 x", "du --files0-from=x", "ls -lL a", "cat -n=x"} {
+	for _, line := range []string{
+		"grep -iR p a", "grep --deref p a", "grep --fil=x a", "wc --files0 x", "du --files0-from=x", "ls -lL a", "cat -n=x",
+	} {
 		if rule := refusingRule(g, request(t, line)); rule != "path_allow" {
 			t.Errorf("%s is refused by %q", line, rule)
 		}
@@ -119,11 +127,14 @@ func TestEveryFileThatAReaderOpensIsFound(t *testing.T) {
 }
 
 func anyRequest(t *rapid.T) policy.Request {
-	word := rapid.OneOf(rapid.SampledFrom([]string{"..", "a/..", "../b", "-f../b", "--x=..", "a..b", "-", "--", "", "/etc/x", "/ok/x", "-n"}), rapid.String())
+	word := rapid.OneOf(rapid.SampledFrom([]string{
+		"..", "a/..", "../b", "-f../b", "--x=..", "a..b", "-", "--", "", "/etc/x", "/ok/x", "-n",
+	}), rapid.String())
 	return policy.Request{
-		Command: rapid.OneOf(rapid.SampledFrom([]string{"rm", "/bin/rm", "./rm", "rm/", "cat", "sh", "echo"}), rapid.StringMatching(`[a-z/. ;$=-]{0,6}`)).Draw(t, "command"),
-		Args:    rapid.SliceOfN(word, 0, 3).Draw(t, "args"),
-		Shell:   rapid.Bool().Draw(t, "shell"),
+		Command: rapid.OneOf(rapid.SampledFrom([]string{"rm", "/bin/rm", "./rm", "rm/", "cat", "sh", "echo"}),
+			rapid.StringMatching(`[a-z/. ;$=-]{0,6}`)).Draw(t, "command"),
+		Args:  rapid.SliceOfN(word, 0, 3).Draw(t, "args"),
+		Shell: rapid.Bool().Draw(t, "shell"),
 	}
 }
 
@@ -145,7 +156,8 @@ func TestALoosePatternUndoesNoOtherRule(t *testing.T) {
 			}
 			climbs := slices.ContainsFunc(r.Words(), func(word string) bool { return slices.Contains(strings.Split(word, "/"), "..") })
 			if climbs || strings.ContainsAny(r.Command, " ;$=") || path.Base(r.Command) == "rm" || r.Shell != (r.Command == "sh") ||
-				r.Shell && strings.ContainsAny(strings.Join(r.Args, ""), ";&|<>`\n") || r.Command == "cat" && slices.Contains(r.Args, "/etc/x") {
+				r.Shell && strings.ContainsAny(strings.Join(r.Args, ""), ";&|<>`\n") ||
+				r.Command == "cat" && slices.Contains(r.Args, "/etc/x") {
 				t.Fatalf("%v is allowed", r)
 			}
 		}

@@ -23,7 +23,9 @@ func readerNamed(name string) (reader, bool) {
 	case "head":
 		return reader{short: "c:n:qvz" + digits, long: "bytes= lines= quiet silent verbose zero-terminated"}, true
 	case "tail":
-		return reader{short: "c:n:s:fFqrvz" + digits, long: "bytes= lines= follow pid= quiet silent retry sleep-interval= verbose zero-terminated"}, true
+		return reader{
+			short: "c:n:s:fFqrvz" + digits, long: "bytes= lines= follow pid= quiet silent retry sleep-interval= verbose zero-terminated",
+		}, true
 	case "wc":
 		return reader{short: "clLmw", long: "bytes chars lines max-line-length words total="}, true
 	case "stat":
@@ -77,7 +79,8 @@ func filesRead(program string, args []string) ([]string, error) {
 	}
 	options, operands, err := parseOptions(syntax.options(), args)
 	if err != nil {
-		return nil, fmt.Errorf("%w, since %s could then read files that cannot be checked; allowed: %s", err, program, strings.Join(syntax.options(), " "))
+		return nil, fmt.Errorf("%w, since %s could then read files that cannot be checked; allowed: %s",
+			err, program, strings.Join(syntax.options(), " "))
 	}
 	gave := func(names ...string) bool {
 		return slices.ContainsFunc(options, func(o option) bool { return slices.Contains(names, o.name) })

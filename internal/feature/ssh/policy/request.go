@@ -59,7 +59,8 @@ func (r Request) CheckShape() error {
 	case len(whole) > MaxLineBytes:
 		return errcode.Invalid("the command line is %d bytes long, and the limit is %d", len(whole), MaxLineBytes)
 	case r.Command[0] == '-' || strings.ContainsFunc(r.Command, isSyntax):
-		return errcode.Invalid("command must be one plain word, without spaces or shell syntax, and %.80q is not; put the arguments in args", r.Command)
+		return errcode.Invalid(
+			"command must be one plain word, without spaces or shell syntax, and %.80q is not; put the arguments in args", r.Command)
 	}
 	return nil
 }

@@ -84,7 +84,7 @@ func (c *connection) keepAlive(every, limit time.Duration) {
 	}
 }
 
-// ping makes a round trip. OpenSSH answers this request with a refusal, which is answer enough.
+// ping sends a keep-alive request. OpenSSH refuses it, which still proves that the connection is alive.
 func (c *connection) ping(ctx context.Context, limit time.Duration) error {
 	return within(ctx, limit, func() error {
 		_, _, err := c.client.SendRequest("keepalive@openssh.com", true, nil)
@@ -92,7 +92,7 @@ func (c *connection) ping(ctx context.Context, limit time.Duration) error {
 	})
 }
 
-// within bounds a call of the library, which against a frozen host blocks until the connection closes.
+// within puts a timeout on a call of x/crypto/ssh, which blocks on a frozen host until the connection closes.
 func within(ctx context.Context, limit time.Duration, call func() error) error {
 	done := make(chan error, 1)
 	go func() { done <- call() }()

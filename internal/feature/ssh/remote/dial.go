@@ -43,10 +43,11 @@ func (p *Pool) dial(ctx context.Context, e *Endpoint) (*ssh.Client, error) {
 	if err == nil {
 		return client, nil
 	}
-	// A refused login has no type of its own: it is what fails between a good host key and a lost line.
+	// x/crypto/ssh has no error type for failed authentication: it is any failure after the host key passed, other than a lost connection.
 	_, isNetwork := errors.AsType[net.Error](err)
 	if verified.Load() && ctx.Err() == nil && !isNetwork && !errors.Is(err, io.EOF) {
-		return nil, errcode.Errorf(errcode.SSHAuth, "%s refused the login of %s (%v); a person must check the user and the key or password", e.Name, e.User, err)
+		return nil, errcode.Errorf(errcode.SSHAuth, "%s refused the login of %s (%v); a person must check the user and the key or password",
+			e.Name, e.User, err)
 	}
 	return nil, connectFailure(ctx, e, err)
 }
@@ -124,7 +125,7 @@ func (p *Pool) Scan(ctx context.Context, e *Endpoint) (HostKey, error) {
 // Forward opens a TCP connection from the host to addr, which the host resolves.
 func (p *Pool) Forward(ctx context.Context, e *Endpoint, addr string) (net.Conn, error) {
 	for lastTry := false; ; lastTry = true {
-		// Opening may take as long as addr does to answer, so it cannot be what finds a frozen connection.
+		// Opening the channel waits for addr to answer, so its timeout cannot detect a frozen connection.
 		conn, err := p.live(ctx, e, time.Now())
 		if err != nil {
 			return nil, err

@@ -35,7 +35,7 @@ type Login struct {
 	Password   string
 	KeyFiles   []string
 	Passphrase string
-	// KeysOptional passes over key files that are missing or locked, as OpenSSH does.
+	// KeysOptional skips key files that are missing or locked, as OpenSSH does.
 	KeysOptional bool
 	AgentSocket  string
 	// AnyAgentKey offers all of the agent's keys, and not only those in KeyFiles.

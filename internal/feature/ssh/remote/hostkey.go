@@ -54,7 +54,8 @@ func readKnownKeys(e *Endpoint) (*knownKeys, error) {
 	var err error
 	k.check, err = knownhosts.New(files...)
 	if err != nil {
-		return nil, errcode.Errorf(errcode.SSHHostKey, "the known_hosts file of %s has no line that can be read; a person must mend it", e.Name)
+		return nil, errcode.Errorf(errcode.SSHHostKey, "the known_hosts file of %s has no line that can be read; a person must mend it",
+			e.Name)
 	}
 	k.listed, k.bare = k.entries(e.keyName()), k.entries(e.bareKeyName())
 	return k, nil
@@ -85,7 +86,7 @@ type noKey struct{ ssh.PublicKey }
 func (noKey) Type() string    { return "none" }
 func (noKey) Marshal() []byte { return []byte("none") }
 
-// algorithms puts the kinds on file first. Left to itself Go asks for ECDSA, and takes a host that
+// algorithms prefers known_hosts' key types. Left to itself Go asks for ECDSA, and takes a host that
 // is known by its ed25519 key for an impostor.
 func (k *knownKeys) algorithms() []string {
 	var preferred, certificates []string
@@ -116,22 +117,25 @@ func (k *knownKeys) algorithms() []string {
 	return names
 }
 
-// verify reports with unknown that the only fault is that the host is not on file.
+// verify checks a host key. unknown is true if it fails only because known_hosts has no entry for the host.
 func (k *knownKeys) verify(key ssh.PublicKey) (unknown bool, _ error) {
 	e, fingerprint := k.endpoint, ssh.FingerprintSHA256(key)
 	err := k.check(e.keyName(), &net.TCPAddr{}, key)
 	if _, revoked := errors.AsType[*knownhosts.RevokedError](err); revoked {
-		return false, errcode.Errorf(errcode.SSHHostKey, "the host key of %s (%s) is revoked in known_hosts; no login was tried", e.Name, fingerprint)
+		return false, errcode.Errorf(errcode.SSHHostKey,
+			"the host key of %s (%s) is revoked in known_hosts; no login was tried", e.Name, fingerprint)
 	}
 	switch {
 	case err == nil, k.listed == nil && k.check(e.bareKeyName(), &net.TCPAddr{}, key) == nil:
 		return false, nil
 	case k.listed == nil:
 		return true, errcode.Errorf(errcode.SSHHostKey,
-			"the host key of %s (%s) is not in known_hosts, so no login was tried; a person can check and accept it with `deckhand ssh trust HOST`", e.Name, fingerprint)
+			"the host key of %s (%s) is not in known_hosts, so no login was tried; "+
+				"a person can check and accept it with `deckhand ssh trust HOST`", e.Name, fingerprint)
 	}
 	return false, errcode.Errorf(errcode.SSHHostKey,
-		"the host key of %s has changed to %s, which may be an attack, so no login was tried; if the change is expected, a person must remove line %d of known_hosts and run `deckhand ssh trust HOST`",
+		"the host key of %s has changed to %s, which may be an attack, so no login was tried; if the change is expected, "+
+			"a person must remove line %d of known_hosts and run `deckhand ssh trust HOST`",
 		e.Name, fingerprint, k.listed[0].Line)
 }
 

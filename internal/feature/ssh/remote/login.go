@@ -94,7 +94,7 @@ func (l Login) signers(ctx context.Context) ([]ssh.Signer, error) {
 	return signers, nil
 }
 
-// readKey gives the public half of a key that it cannot use, if it can, for the agent may hold the rest.
+// readKey parses a private key. For a locked one it returns the public key, since ssh-agent may hold the private one.
 func (l Login) readKey(file string) (ssh.Signer, ssh.PublicKey, error) {
 	text, err := textfile.Read(file, maxKeyFileBytes)
 	if err != nil {
@@ -109,7 +109,8 @@ func (l Login) readKey(file string) (ssh.Signer, ssh.PublicKey, error) {
 		public, _, _, _, _ := ssh.ParseAuthorizedKey([]byte(text))
 		return nil, public, fmt.Errorf("the key file holds no usable private key (%w)", err)
 	case l.Passphrase == "":
-		return nil, missing.PublicKey, errors.New("the private key has a passphrase; set passphrase_env or passphrase_file, or add the key to ssh-agent")
+		return nil, missing.PublicKey, errors.New(
+			"the private key has a passphrase; set passphrase_env or passphrase_file, or add the key to ssh-agent")
 	}
 	signer, err = ssh.ParsePrivateKeyWithPassphrase([]byte(text), []byte(l.Passphrase))
 	if err != nil {

@@ -29,7 +29,7 @@ type Job struct {
 	MaxOutput int
 	Secrets   []string          // never split between reports, nor by truncation
 	Report    func(text string) // gets the output as it comes; may be nil
-	// Commit is called when nothing is left to wait for. An error stops the job. May be nil.
+	// Commit is called once the channel is open, just before the command is sent. An error stops the job. May be nil.
 	Commit func() error
 }
 
@@ -132,9 +132,11 @@ func (s *session) outcome(e *Endpoint, j *Job, result Result) error {
 	case s.report == reportNoDir:
 		return errcode.Invalid("the working directory %.200q does not exist on %s, or cannot be entered; nothing ran", j.Dir, e.Name)
 	case !isClosed(s.exited):
-		return errorWithOutput(errcode.SSHSession, result, "the session on "+e.Name+" was lost in mid-command. The command may have run, in whole or in part, and was not sent again; check before repeating it")
+		return errorWithOutput(errcode.SSHSession, result, "the session on "+e.Name+" was lost in mid-command. "+
+			"The command may have run, in whole or in part, and was not sent again; check before repeating it")
 	case s.report != reportStarted && j.Verbatim == "":
-		return errcode.Errorf(errcode.SSHSession, "the login on %s did not start /bin/sh, so the command did not run; it exited with %d and said %.300q",
+		return errcode.Errorf(errcode.SSHSession,
+			"the login on %s did not start /bin/sh, so the command did not run; it exited with %d and said %.300q",
 			e.Name, s.exitCode, strings.TrimSpace(s.preamble+result.Stderr))
 	}
 	return nil

@@ -191,7 +191,7 @@ func (s *session) watch(token string, stdout, stderr io.Writer) {
 	}()
 }
 
-// readReport passes over whatever the login shell's start-up files print.
+// readReport skips whatever the login shell's start-up files print.
 func (s *session) readReport(reader *bufio.Reader, token string) {
 	for carried := ""; ; {
 		part, err := reader.ReadSlice('\n')
@@ -225,7 +225,9 @@ func exitCodeOf(request *ssh.Request) (code int, exits bool) {
 	case request.Type == "exit-status" && ssh.Unmarshal(request.Payload, &status) == nil:
 		return int(status.Code), true
 	case request.Type == "exit-signal" && ssh.Unmarshal(request.Payload, &signal) == nil:
-		numbers := map[string]int{"HUP": 1, "INT": 2, "QUIT": 3, "ILL": 4, "ABRT": 6, "FPE": 8, "KILL": 9, "SEGV": 11, "PIPE": 13, "ALRM": 14, "TERM": 15}
+		numbers := map[string]int{
+			"HUP": 1, "INT": 2, "QUIT": 3, "ILL": 4, "ABRT": 6, "FPE": 8, "KILL": 9, "SEGV": 11, "PIPE": 13, "ALRM": 14, "TERM": 15,
+		}
 		return 128 + numbers[signal.Name], true
 	}
 	return 0, false

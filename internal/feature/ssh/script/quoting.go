@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// What stands for a here-document among the quotes that are open.
+// The marker of a here-document on the stack of open quotes.
 const (
 	document        = 'D'
 	literalDocument = 'L'

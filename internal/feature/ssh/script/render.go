@@ -25,7 +25,7 @@ type number float64
 func (n number) String() string { return Text(float64(n)) }
 
 func (s *Script) parse(data map[string]any) (*template.Template, error) {
-	// ExecMCP's two functions. Values are always quoted, so neither has anything to do.
+	// ExecMCP's two quoting functions are no-ops, because values are always quoted.
 	functions := template.FuncMap{
 		"shellQuote": func(value any) any { return value },
 		"raw":        func(name string) any { return data[name] },

@@ -88,10 +88,14 @@ func (s *Script) checkPlaceholders() error {
 func (s *Script) Permit(hostID string, hostTags []string) *policy.Refusal {
 	matches := func(glob string) bool { matched, _ := path.Match(glob, hostID); return matched }
 	if !slices.ContainsFunc(s.AllowedHosts, matches) {
-		return &policy.Refusal{Rule: "allowed_hosts", Reason: fmt.Sprintf("%s does not run on %s, only on %q", s.Name, hostID, s.AllowedHosts)}
+		return &policy.Refusal{
+			Rule: "allowed_hosts", Reason: fmt.Sprintf("%s does not run on %s, only on %q", s.Name, hostID, s.AllowedHosts),
+		}
 	}
 	if !slices.Contains(hostTags, s.Tag) {
-		return &policy.Refusal{Rule: "script_tags", Reason: fmt.Sprintf("%s has the tag %q, and %s takes only %q", s.Name, s.Tag, hostID, hostTags)}
+		return &policy.Refusal{
+			Rule: "script_tags", Reason: fmt.Sprintf("%s has the tag %q, and %s takes only %q", s.Name, s.Tag, hostID, hostTags),
+		}
 	}
 	return nil
 }

@@ -19,7 +19,9 @@ func TestMain(m *testing.M) {
 
 func TestAValueArrivesLiterallyWhereverTheTemplatePutsIt(t *testing.T) {
 	const quoted = `printf '%s,' {{.v}} "{{.v}}" '{{.v}}' {{shellQuote .v}}`
-	piece := rapid.SampledFrom([]string{"'", `"`, `\`, " ", "\n", "$(echo ran)", "`echo ran`", "; echo ran", "$HOME", "*", "é", "{{.v}}", "#"})
+	piece := rapid.SampledFrom([]string{
+		"'", `"`, `\`, " ", "\n", "$(echo ran)", "`echo ran`", "; echo ran", "$HOME", "*", "é", "{{.v}}", "#",
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		value := strings.Join(rapid.SliceOfN(piece, 0, 6).Draw(t, "value"), "")
 		s := script.Script{Name: "s", Template: quoted + ` {{raw "v"}}`, Parameters: []script.Parameter{{Name: "v", Type: "string"}}}
@@ -41,7 +43,8 @@ func TestATemplateCanTestItsValues(t *testing.T) {
 	s := script.Script{
 		Name: "s", Template: `run {{if eq .mode "fast"}}-f{{end}} {{if .all}}-a{{end}} {{if .absent}}-x{{end}} {{.n}} {{.ratio}}`,
 		Parameters: []script.Parameter{
-			{Name: "mode"}, {Name: "absent"}, {Name: "all", Type: "boolean", Default: false}, {Name: "n", Type: "integer"}, {Name: "ratio", Type: "float"},
+			{Name: "mode"}, {Name: "absent"}, {Name: "all", Type: "boolean", Default: false}, {Name: "n", Type: "integer"},
+			{Name: "ratio", Type: "float"},
 		},
 	}
 	if err := s.Complete(); err != nil {
@@ -58,7 +61,10 @@ func TestATemplateCanTestItsValues(t *testing.T) {
 
 func TestValuesInHereDocuments(t *testing.T) {
 	const value = "a \"b\"\nEOF\n$(echo ran)"
-	s := script.Script{Name: "s", UseShell: true, Template: "cat <<EOF\nit's {{.v}}\nEOF\nprintf %s {{.v}}", Parameters: []script.Parameter{{Name: "v", Type: "string"}}}
+	s := script.Script{
+		Name: "s", UseShell: true, Template: "cat <<EOF\nit's {{.v}}\nEOF\nprintf %s {{.v}}",
+		Parameters: []script.Parameter{{Name: "v", Type: "string"}},
+	}
 	words, err := s.Render(map[string]any{"v": value})
 	if err != nil {
 		t.Fatal(err)

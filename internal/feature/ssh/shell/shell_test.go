@@ -19,7 +19,8 @@ func TestMain(m *testing.M) {
 }
 
 func words() *rapid.Generator[[]string] {
-	letter := rapid.OneOf(rapid.RuneFrom([]rune("'\"\\ \t\n$`!*?~{}()[];&|<>#=-a")), rapid.Rune().Filter(func(r rune) bool { return r != 0 }))
+	letter := rapid.OneOf(rapid.RuneFrom([]rune("'\"\\ \t\n$`!*?~{}()[];&|<>#=-a")),
+		rapid.Rune().Filter(func(r rune) bool { return r != 0 }))
 	return rapid.SliceOfN(rapid.StringOf(letter), 1, 8)
 }
 

@@ -15,7 +15,8 @@ import (
 
 func twoHosts(t *testing.T) *fixture {
 	f := newFixture(t)
-	f.configure("ssh_hosts: [%s, %s]\nsecurity: {allowlist_exact: [cat], working_dir_allow: [$DIR/bin]}", f.Entry("web", ""), f.Entry("db", ""))
+	f.configure("ssh_hosts: [%s, %s]\nsecurity: {allowlist_exact: [cat], working_dir_allow: [$DIR/bin]}",
+		f.Entry("web", ""), f.Entry("db", ""))
 	return f
 }
 
@@ -23,11 +24,14 @@ func TestThePersonIsAskedInBothProtocolEras(t *testing.T) {
 	for _, version := range []string{"2025-06-18", "2026-07-28"} {
 		t.Run(version, func(t *testing.T) {
 			answers, questions := make(chan *sdk.ElicitResult, 1), make(chan string, 1)
-			f := twoHosts(t).connect(&sdk.ClientOptions{ElicitationHandler: func(_ context.Context, r *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
+			elicit := func(_ context.Context, r *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
 				questions <- r.Params.Message
 				return <-answers, nil
-			}}, version)
-			for _, no := range []*sdk.ElicitResult{{Action: "decline"}, {Action: "cancel"}, {Action: "accept", Content: args{"approve": false}}} {
+			}
+			f := twoHosts(t).connect(&sdk.ClientOptions{ElicitationHandler: elicit}, version)
+			for _, no := range []*sdk.ElicitResult{
+				{Action: "decline"}, {Action: "cancel"}, {Action: "accept", Content: args{"approve": false}},
+			} {
 				answers <- no
 				testkit.Contains(t, f.agent.Fails(deny, "approve_command", line("echo", "a b")), "did not approve")
 				testkit.Contains(t, <-questions, "on web", `echo "a b"`, "allowlist_exact")
@@ -35,7 +39,8 @@ func TestThePersonIsAskedInBothProtocolEras(t *testing.T) {
 			}
 
 			answers <- &sdk.ElicitResult{Action: "accept", Content: args{"approve": true}}
-			testkit.Contains(t, f.agent.Call("approve_command", args{"command": "echo 'a b'", "max_uses": 2, "notes": "why"}), `"host_id":"web"`)
+			testkit.Contains(t, f.agent.Call("approve_command", args{"command": "echo 'a b'", "max_uses": 2, "notes": "why"}),
+				`"host_id":"web"`)
 			testkit.Contains(t, <-questions, "Uses: 2", `"why"`)
 			f.fails(deny, line("echo", "a", "b"))
 			f.fails(deny, with(line("echo", "a b"), "host_id", "db"))

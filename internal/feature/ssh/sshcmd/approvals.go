@@ -20,7 +20,9 @@ type termsParams struct {
 }
 
 func (p termsParams) terms() ssh.Terms {
-	return ssh.Terms{Duration: time.Duration(*cmp.Or(p.DurationSec, new(600))) * time.Second, Uses: *cmp.Or(p.MaxUses, new(1)), Notes: p.Notes}
+	return ssh.Terms{
+		Duration: time.Duration(*cmp.Or(p.DurationSec, new(600))) * time.Second, Uses: *cmp.Or(p.MaxUses, new(1)), Notes: p.Notes,
+	}
 }
 
 type askParams struct {

@@ -33,8 +33,9 @@ func (d decision) Print() string {
 func (t Toolset) check() *command.Command {
 	return command.Define(personal(command.Spec{
 		Name: "ssh check", Args: lineArgs,
-		Summary:  "Name the rule that decides a command. It runs nothing, and does not connect.",
-		Details:  "The exit code is 1 for a refusal. Paths are judged as they are spelt; when the command runs, the host resolves their links.",
+		Summary: "Name the rule that decides a command. It runs nothing, and does not connect.",
+		Details: "The exit code is 1 for a refusal. Paths are judged as they are spelt; when the command runs, " +
+			"the host resolves their links.",
 		Examples: []string{"ssh check web -- systemctl restart nginx"},
 	}), func(_ context.Context, call *command.Call, p checkParams) (decision, error) {
 		// A misspelt key changes the verdict, and a local command has not been through Check.

@@ -16,10 +16,12 @@ import (
 func TestAnExecMCPFileLoadsWithItsIncludes(t *testing.T) {
 	f := newFixture(t)
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(
-		"security:\r\n  - {allowlist_exact: [echo], allow_shell_for: [sh], default_shell: true, denylist_exat: [x]}\r\n  - {group: locked}\r\n")
+		"security:\r\n  - {allowlist_exact: [echo], allow_shell_for: [sh], default_shell: true, denylist_exat: " +
+			"[x]}\r\n  - {group: locked}\r\n")
 	sshtest.Must(t, err)
 	f.user.Write("etc/parts/security.yaml", wide)
-	f.user.Write("etc/parts/hosts.yaml", fmt.Sprintf("\ufeff- %s\n- %s", f.Entry("web", "description: 网站"), f.Entry("db", "security_group: locked")))
+	f.user.Write("etc/parts/hosts.yaml",
+		fmt.Sprintf("\ufeff- %s\n- %s", f.Entry("web", "description: 网站"), f.Entry("db", "security_group: locked")))
 	file := f.user.Write("etc/execmcp.yaml", `
 server: {bind_addr: "127.0.0.1:7458", log_level: info, max_concurrent: 32, request_timeout_sec: 30, auth_token: sesame}
 ssh_hosts: []
@@ -49,9 +51,12 @@ audit_logging: {enabled: true}
 	f.prints("hi\n", line("sh", "-c", "echo hi"))
 	f.fails(deny, with(line("echo"), "host_id", "db"))
 	testkit.Contains(t, f.agent.Fails("INVALID_ARGUMENT", "exec_script", args{"host_id": "web", "script_name": "old"}), "template")
-	testkit.Contains(t, f.agent.Call("list_hosts", nil), `"count":2`, `"auth_type":"private_key","type":"linux","description":"网站","security_group":"default","script_tags":["default"],"max_sessions":4`)
-	testkit.Contains(t, f.agent.Call("test_connection", args{"host_id": "db"}), `"success":true,"status":"connected"`, `"security_group":"locked"`)
-	testkit.Contains(t, f.agent.Call("list_commands", nil), `"group":"default","allowlist_exact":["echo"]`, `"rate_limit_per_min":120`, `"locked: nothing"`, `"validation":"^/"`)
+	testkit.Contains(t, f.agent.Call("list_hosts", nil), `"count":2`,
+		`"auth_type":"private_key","type":"linux","description":"网站","security_group":"default","script_tags":["default"],"max_sessions":4`)
+	testkit.Contains(t, f.agent.Call("test_connection", args{"host_id": "db"}), `"success":true,"status":"connected"`,
+		`"security_group":"locked"`)
+	testkit.Contains(t, f.agent.Call("list_commands", nil), `"group":"default","allowlist_exact":["echo"]`, `"rate_limit_per_min":120`,
+		`"locked: nothing"`, `"validation":"^/"`)
 	testkit.Lacks(t, f.agent.Call("list_commands", args{"type": "commands"}), "scripts")
 	testkit.Lacks(t, f.agent.Call("list_commands", args{"type": "scripts"}), "security_groups")
 }

@@ -37,7 +37,9 @@ func TestARefusedCommandDoesNotRun(t *testing.T) {
 	f.fails(deny, with(line("mark"), "options", args{"allocate_pty": true}), "enable_pty")
 	f.fails(deny, with(line("mark"), "use_shell", true), "allow_shell_for")
 	f.fails(deny, line("sh", "-c", "mark"), "only with use_shell")
-	for _, text := range []string{"mark; mark", "mark && mark", "mark | mark", "mark < x", "mark >/dev/null", "mark &", "$(mark)", "`mark`", "mark\nmark"} {
+	for _, text := range []string{
+		"mark; mark", "mark && mark", "mark | mark", "mark < x", "mark >/dev/null", "mark &", "$(mark)", "`mark`", "mark\nmark",
+	} {
 		f.fails(deny, with(line("sh", "-c", text), "use_shell", true), "shell operator")
 	}
 	f.fails(deny, line("other"), "allowlist_exact", "approve_command")
@@ -55,10 +57,13 @@ func TestARefusedCommandDoesNotRun(t *testing.T) {
 }
 
 func TestPathsAreResolvedOnTheHost(t *testing.T) {
-	f := newFixture(t).allow(`allowlist_exact: [pwd, cat, head, tail, grep, ls, wc, stat, du], working_dir_allow: [$DIR/alias, /no/such/folder]`)
+	f := newFixture(t).allow(
+		`allowlist_exact: [pwd, cat, head, tail, grep, ls, wc, stat, du], working_dir_allow: [$DIR/alias, /no/such/folder]`)
 	inside, canary := f.Write("a/it's here", "open\n"), f.Write("a-b/canary", "closed\n")
 	f.Write("a\n/canary", "closed\n")
-	for name, target := range map[string]string{"alias": "a", "a/out": "../a-b", "a/leak": canary, "a/dangling": f.Path("a-b/none"), "a/odd": "../a\n", "in": inside} {
+	for name, target := range map[string]string{
+		"alias": "a", "a/out": "../a-b", "a/leak": canary, "a/dangling": f.Path("a-b/none"), "a/odd": "../a\n", "in": inside,
+	} {
 		sshtest.Must(t, os.Symlink(target, f.Path(name)))
 	}
 	in := func(dir string, call args) args { return with(call, "working_dir", f.Path(dir)) }

@@ -43,7 +43,8 @@ func (l hostList) Print() string {
 	}
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, host := range l.Hosts {
-		fmt.Fprintln(table, strings.TrimSpace(fmt.Sprintf("%s\t%s@%s\t%s\t%s", host.ID, host.User, host.addr, host.SecurityGroup, host.Description)))
+		fmt.Fprintln(table,
+			strings.TrimSpace(fmt.Sprintf("%s\t%s@%s\t%s\t%s", host.ID, host.User, host.addr, host.SecurityGroup, host.Description)))
 	}
 	_ = table.Flush() // into memory
 	for _, warning := range l.warnings {

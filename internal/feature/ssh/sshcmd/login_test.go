@@ -54,7 +54,9 @@ func TestHostKeysAreChecked(t *testing.T) {
 	sshtest.Must(t, err)
 	rsaKey, authority, certificate := sshtest.SaveKey(t, private, ""), sshtest.NewKey(t), filepath.Join(t.TempDir(), "cert.pub")
 	f := newFixture(t, "HostKey "+rsaKey.Path, "HostCertificate "+certificate)
-	signed := &ssh.Certificate{Key: f.HostKey.PublicKey(), CertType: ssh.HostCert, ValidPrincipals: []string{"127.0.0.1"}, ValidBefore: ssh.CertTimeInfinity}
+	signed := &ssh.Certificate{
+		Key: f.HostKey.PublicKey(), CertType: ssh.HostCert, ValidPrincipals: []string{"127.0.0.1"}, ValidBefore: ssh.CertTimeInfinity,
+	}
 	sshtest.Must(t, signed.SignCert(rand.Reader, authority))
 	sshtest.Must(t, os.WriteFile(certificate, ssh.MarshalAuthorizedKey(signed), 0o600))
 	f.configure("ssh_hosts: [%s]", f.Entry("web", ""))
@@ -154,7 +156,8 @@ func TestEachClientBringsItsOwnAgentAndPassphrase(t *testing.T) {
 	defer os.RemoveAll(short)
 	socket := serve(t, "unix", filepath.Join(short, "s"), func(conn net.Conn) { _ = agent.ServeAgent(keyring, conn) })
 	f.Key = sshtest.SaveKey(t, f.Key.Private, "open sesame")
-	f.configure("ssh_hosts: [%s, %s, %s]", f.Entry("agent", "auth_method: agent"), f.Entry("locked", ""), f.Entry("phrase", "passphrase_env: PHRASE"))
+	f.configure("ssh_hosts: [%s, %s, %s]",
+		f.Entry("agent", "auth_method: agent"), f.Entry("locked", ""), f.Entry("phrase", "passphrase_env: PHRASE"))
 
 	bare := f.user.Env
 	f.user.Run("daemon", "start")

@@ -74,7 +74,8 @@ func (p lineParams) order(hostID string) ssh.ExecRequest {
 func (p lineParams) audit(call *command.Call) {
 	args := orEmpty(p.Args)
 	for i, arg := range p.Args {
-		if before := p.Args[max(i-1, 0)]; i > 0 && strings.HasPrefix(before, "-") && !strings.Contains(before, "=") && redact.IsSensitive(before) {
+		before := p.Args[max(i-1, 0)]
+		if i > 0 && strings.HasPrefix(before, "-") && !strings.Contains(before, "=") && redact.IsSensitive(before) {
 			args[i] = redact.Mask
 		} else if len(arg) > policy.MaxLineBytes {
 			args[i] = fmt.Sprintf("%.*s... (%d bytes)", maxAuditedWordLength, arg, len(arg))

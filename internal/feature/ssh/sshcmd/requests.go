@@ -19,7 +19,9 @@ type answerParams struct {
 func (t Toolset) requestCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "ssh requests", Topic: topic, Summary: "List what agents have asked to run in the last ten minutes, and nobody has answered.", Examples: []string{"ssh requests"},
+			Name: "ssh requests", Topic: topic,
+			Summary:  "List what agents have asked to run in the last ten minutes, and nobody has answered.",
+			Examples: []string{"ssh requests"},
 		}, func(context.Context, *command.Call, command.None) (command.Told, error) {
 			open := t.Requests()
 			var parts []string
@@ -29,7 +31,9 @@ func (t Toolset) requestCommands() []*command.Command {
 			return command.Tell(cmp.Or(paging.Printable(strings.Join(parts, "\n\n")), "no request waits"), "requests", orEmpty(open)), nil
 		}),
 		command.Define(command.Spec{
-			Name: "ssh answer", Args: "id answer", Topic: topic, Effect: command.Write, Summary: "Approve or refuse one of those requests.", Examples: []string{"ssh answer K7QX2M4PLA yes"},
+			Name: "ssh answer", Args: "id answer", Topic: topic, Effect: command.Write,
+			Summary:  "Approve or refuse one of those requests.",
+			Examples: []string{"ssh answer K7QX2M4PLA yes"},
 		}, func(_ context.Context, call *command.Call, p answerParams) (command.Told, error) {
 			request, err := t.Answer(p.ID, p.Answer == "yes")
 			call.Audit("host_id", request.HostID)

@@ -22,7 +22,10 @@ import (
 func TestArgumentsArriveByteForByte(t *testing.T) {
 	f := newFixture(t).allow(`allowlist_exact: [printf, echo, eval, printenv, pwd, cat], env_allow_keys: [NOTE], enable_pty: true`)
 	f.Write(".bashrc", "echo welcome; printf 'no newline'")
-	words := []string{"", "a b", "it's", `"q"`, `\n\\`, "~", "$HOME", "*", "{a,b}", "!x", "a\nb", "; echo x", "$(id)", "`id`", "-n", "世界", "\x1a\x03", "[1]", "%s"}
+	words := []string{
+		"", "a b", "it's", `"q"`, `\n\\`, "~", "$HOME", "*", "{a,b}", "!x", "a\nb", "; echo x", "$(id)", "`id`", "-n", "世界", "\x1a\x03",
+		"[1]", "%s",
+	}
 	want := strings.Join(words, ",") + ","
 	f.prints(want, line("printf", append([]string{"%s,"}, words...)...))
 	f.prints(strings.ReplaceAll(want, "\n", "\r\n"), with(line("printf", append([]string{"%s,"}, words...)...), "enable_pty", true))
@@ -59,7 +62,8 @@ func TestExitCodesAndStreams(t *testing.T) {
 		}
 	}
 	testkit.Contains(t, f.exec(with(line("tty"), "enable_pty", true)).Stdout, "/dev/")
-	if got := f.user.Try("ssh", "exec", "web", "both"); got != (testkit.Outcome{Out: "out", Err: "err\nSSH_COMMAND_FAILED: the command exited with 3", Code: 1}) {
+	want := testkit.Outcome{Out: "out", Err: "err\nSSH_COMMAND_FAILED: the command exited with 3", Code: 1}
+	if got := f.user.Try("ssh", "exec", "web", "both"); got != want {
 		t.Errorf("the command line gave %+v", got)
 	}
 	testkit.Contains(t, f.user.Try("ssh", "exec", "--json", "web", "both").Out, `"success": false`, `"exit_code": 3`, `"stdout": "out\n"`)
@@ -77,7 +81,8 @@ func TestOutputBeyondTheCapIsDrained(t *testing.T) {
 	f.Stub("flood", "yes 世界 | head -c 3000000; yes 世界 | head -c 3000000 >&2; exit 7")
 	got := f.exec(line("flood"))
 	kept := got.Stdout + got.Stderr
-	if len(kept) > 1000 || len(kept) < 997 || strings.Contains(kept, "\ufffd") || !got.Truncated || got.Code != "OUTPUT_TRUNCATED" || got.ExitCode != 7 {
+	if len(kept) > 1000 || len(kept) < 997 || strings.Contains(kept, "\ufffd") || !got.Truncated || got.Code != "OUTPUT_TRUNCATED" ||
+		got.ExitCode != 7 {
 		t.Errorf("kept %d bytes of %+v", len(kept), got)
 	}
 }
@@ -86,7 +91,9 @@ func TestOutputIsStreamedInWholeCharacters(t *testing.T) {
 	f := newFixture(t)
 	news := make(chan *sdk.ProgressNotificationParams, 10)
 	f.configure("ssh_hosts: [%s]\nsecurity: {allowlist_exact: [slow]}", f.Entry("web", ""))
-	f.connect(&sdk.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) { news <- r.Params }}, "")
+	f.connect(&sdk.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) {
+		news <- r.Params
+	}}, "")
 	f.Stub("slow", `cd; mkfifo go; printf 'one\344\270'; cat go; printf '\226two'`)
 	call := &sdk.CallToolParams{Name: "exec_command", Arguments: line("slow")}
 	call.SetProgressToken("t")
@@ -129,7 +136,8 @@ func TestCancellingOrStoppingKillsTheWholeTree(t *testing.T) {
 	for _, pty := range []bool{false, true} {
 		ctx, cancel := context.WithCancel(t.Context())
 		go func() {
-			_, _ = f.agent.CallTool(ctx, &sdk.CallToolParams{Name: "exec_command", Arguments: with(with(line("stubborn"), "enable_pty", pty), "timeout_sec", 90)})
+			_, _ = f.agent.CallTool(ctx,
+				&sdk.CallToolParams{Name: "exec_command", Arguments: with(with(line("stubborn"), "enable_pty", pty), "timeout_sec", 90)})
 		}()
 		f.awaitPids()
 		cancel()
@@ -240,7 +248,9 @@ func TestKeepAlivesFindAHostThatFrozeInMidCommand(t *testing.T) {
 }
 
 func TestAHostThatRunsNoCommandsSaysSo(t *testing.T) {
-	for setting, want := range map[string]string{"MaxSessions 0": "refuses to open a session", "ForceCommand echo closed": `said "closed"`, "PermitTTY no": "pty-req"} {
+	for setting, want := range map[string]string{
+		"MaxSessions 0": "refuses to open a session", "ForceCommand echo closed": `said "closed"`, "PermitTTY no": "pty-req",
+	} {
 		t.Run(strings.Fields(setting)[0], func(t *testing.T) {
 			f := newFixture(t, setting).allow("allowlist_exact: [echo], enable_pty: true")
 			f.fails("SSH_SESSION_ERROR", with(line("echo"), "enable_pty", true), want)
@@ -257,7 +267,8 @@ func TestARouterGetsPlainWordsWithNoWrapper(t *testing.T) {
 
 func TestEveryCallIsAudited(t *testing.T) {
 	f := newFixture(t)
-	f.configure("server: {auth_token: '4242'}\nssh_hosts: [%s]\nsecurity: {allowlist_exact: [echo, 'false'], env_allow_keys: [A], max_output_bytes: 4242}",
+	f.configure("server: {auth_token: '4242'}\nssh_hosts: [%s]\nsecurity: {allowlist_exact: [echo, 'false'], env_allow_keys: "+
+		"[A], max_output_bytes: 4242}",
 		f.Entry("web", "password: hunter2"))
 	f.connect(nil, "")
 	for i, c := range []struct {
@@ -265,8 +276,14 @@ func TestEveryCallIsAudited(t *testing.T) {
 		call args
 		want string
 	}{
-		{"exec_command", line("echo", "hunter2", "4242"), `"tool":"exec_command","result":"ok" "args":["***","***"] "command":"echo" "exit_code":0 "host_id":"web" "timestamp"`},
-		{"exec_command", with(line("false", "--password", "other"), "options", args{"env": args{"A": "hidden"}}), `"result":"ok" "exit_code":1 ["--password","***"] "env":["A"]`},
+		{
+			"exec_command", line("echo", "hunter2", "4242"),
+			`"tool":"exec_command","result":"ok" "args":["***","***"] "command":"echo" "exit_code":0 "host_id":"web" "timestamp"`,
+		},
+		{
+			"exec_command", with(line("false", "--password", "other"), "options", args{"env": args{"A": "hidden"}}),
+			`"result":"ok" "exit_code":1 ["--password","***"] "env":["A"]`,
+		},
 		{"exec_command", line("nope"), `"result":"SECURITY_DENY" "args":[] "exit_code":null`},
 		{"test_connection", args{"host_id": "web"}, `"tool":"test_connection","result":"ok" "host_id":"web"`},
 		{"test_connection", args{}, `"result":"INVALID_ARGUMENT"`},

@@ -73,7 +73,8 @@ func appendStarter(path string) error {
 	}
 	for _, key := range []string{"security", "security_includes"} {
 		if _, found := before[key]; found {
-			return errcode.Invalid("%s already has `%s`, and was left as it is; `deckhand ssh init --print` shows the starter policy", path, key)
+			return errcode.Invalid("%s already has `%s`, and was left as it is; `deckhand ssh init --print` shows the starter policy",
+				path, key)
 		}
 	}
 	text = strings.TrimRight(text, "\n")
@@ -85,7 +86,8 @@ func appendStarter(path string) error {
 		text += hostsExample
 	}
 	if yaml.Unmarshal([]byte(text), &after) != nil || after["security"] == nil {
-		return errcode.Invalid("%s is laid out so that nothing can be added at its end; paste in what `deckhand ssh init --print` shows", path)
+		return errcode.Invalid("%s is laid out so that nothing can be added at its end; paste in what `deckhand ssh init --print` shows",
+			path)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target

@@ -88,7 +88,8 @@ func TestOutputThatIsNotExactFailsAtTheCommandLine(t *testing.T) {
 	fails("OUTPUT_TRUNCATED", "ssh exec web cat "+long)
 	fails("OUTPUT_ALTERED", "--json", "ssh", "exec", "web", "cat", f.Write("binary", "a\xff"))
 
-	f.configure("server: {auth_token: hunter22}\nssh_hosts: [%s]\nsecurity: {allowlist_exact: [cat], path_allow: [$DIR]}", f.Entry("web", ""))
+	f.configure("server: {auth_token: hunter22}\nssh_hosts: [%s]\nsecurity: {allowlist_exact: [cat], path_allow: [$DIR]}",
+		f.Entry("web", ""))
 	secret := execLine("cat", f.Write("conf", "token = hunter22\n"))
 	if got := fails("OUTPUT_ALTERED", secret...); got.Out != "token = ***" {
 		t.Errorf("a pipe got %q", got.Out)

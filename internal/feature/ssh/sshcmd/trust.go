@@ -35,8 +35,9 @@ func (t trusted) Print() string {
 func (t Toolset) trust() *command.Command {
 	return command.Define(personal(command.Spec{
 		Name: "ssh trust", Effect: command.Write, Args: "host_id",
-		Summary:  "Show a host's key fingerprint, and add the key to known_hosts if you accept it.",
-		Details:  "It never replaces a key. On the host, `ssh-keygen -lf /etc/ssh/ssh_host_ed25519_key.pub` prints the fingerprint to compare.",
+		Summary: "Show a host's key fingerprint, and add the key to known_hosts if you accept it.",
+		Details: "It never replaces a key. " +
+			"On the host, `ssh-keygen -lf /etc/ssh/ssh_host_ed25519_key.pub` prints the fingerprint to compare.",
 		Examples: []string{"ssh trust web"},
 	}), func(ctx context.Context, call *command.Call, p trustParams) (trusted, error) {
 		answers := bufio.NewReader(call.Terminal.In)
@@ -44,11 +45,13 @@ func (t Toolset) trust() *command.Command {
 			if p.Fingerprint != nil {
 				return p.expects(key)
 			}
-			fmt.Fprintf(call.Terminal.Err, "%s (%s) presents the %s key\n  %s\nAdd it to %s? [y/N] ", host.Name, host.Addr, key.Type, key.Fingerprint, host.KnownHosts[0])
+			fmt.Fprintf(call.Terminal.Err, "%s (%s) presents the %s key\n  %s\nAdd it to %s? [y/N] ",
+				host.Name, host.Addr, key.Type, key.Fingerprint, host.KnownHosts[0])
 			if yes, err := readYes(ctx, answers); yes || err != nil {
 				return err
 			}
-			return errcode.Errorf(errcode.SSHHostKey, "the key %s was not accepted, and was not stored; answer y, or give it with --fingerprint", key.Fingerprint)
+			return errcode.Errorf(errcode.SSHHostKey,
+				"the key %s was not accepted, and was not stored; answer y, or give it with --fingerprint", key.Fingerprint)
 		})
 		if err != nil {
 			return trusted{}, err
@@ -66,7 +69,8 @@ func (p trustParams) expects(key remote.HostKey) error {
 	if slices.Contains(p.Fingerprint, key.Fingerprint) {
 		return nil
 	}
-	return errcode.Errorf(errcode.SSHHostKey, "the host presents %s, which is not the fingerprint given; it was not stored", key.Fingerprint)
+	return errcode.Errorf(errcode.SSHHostKey, "the host presents %s, which is not the fingerprint given; it was not stored",
+		key.Fingerprint)
 }
 
 // readYes gives up on an interrupt, which does not end a read from a terminal.

@@ -18,11 +18,14 @@ func TestBrowserThroughAHost(t *testing.T) {
 		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, text) })
 	}
 	plain, secure := httptest.NewServer(page("all green")), httptest.NewTLSServer(page("all secure"))
-	unlisted := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the unlisted server was reached") }))
+	unlisted := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("the unlisted server was reached")
+	}))
 	for _, server := range []*httptest.Server{plain, secure, unlisted} {
 		defer server.Close()
 	}
-	f.configure("ssh_hosts: [%s, %s]", f.Entry("web", fmt.Sprintf("forward_allow: ['%s', '%s']", plain.Listener.Addr(), secure.Listener.Addr())), f.Entry("closed", ""))
+	f.configure("ssh_hosts: [%s, %s]",
+		f.Entry("web", fmt.Sprintf("forward_allow: ['%s', '%s']", plain.Listener.Addr(), secure.Listener.Addr())), f.Entry("closed", ""))
 	for i, variable := range f.user.Env {
 		f.user.Env[i] = strings.Replace(variable, "DECKHAND_BROWSER_ARGS=", "DECKHAND_BROWSER_ARGS=--ignore-certificate-errors ", 1)
 	}

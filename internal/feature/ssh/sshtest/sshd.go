@@ -108,7 +108,8 @@ func Start(t testing.TB, settings ...string) *Server {
 		"HostKey "+s.HostKey.Path, "HostKey "+SaveKey(t, second, "").Path,
 		"AuthorizedKeysFile "+s.Write("authorized_keys", string(ssh.MarshalAuthorizedKey(s.Key.PublicKey()))),
 		fmt.Sprintf("SetEnv HOME=%s PATH=%[1]s/bin:/usr/bin:/bin", dir),
-		"StrictModes no", "UsePAM no", "PasswordAuthentication no", "KbdInteractiveAuthentication no", "PermitUserRC no", "LogLevel VERBOSE",
+		"StrictModes no", "UsePAM no", "PasswordAuthentication no", "KbdInteractiveAuthentication no", "PermitUserRC no",
+		"LogLevel VERBOSE",
 	), "\n")+"\n")
 	accepting := make(chan struct{})
 	go func() {
