@@ -7,6 +7,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -101,8 +102,8 @@ func (s *Session) Opened(popup *browser.Tab, openerID string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.lease == nil || len(s.tabs) >= maxTabs {
-		popup.Session.Send("Runtime.runIfWaitingForDebugger", nil)
-		popup.Session.Send("Page.close", nil)
+		protocol.RuntimeRunIfWaitingForDebugger{}.Send(popup.Session)
+		protocol.PageClose{}.Send(popup.Session)
 		s.announce("a page opened a tab beyond the limit of %d, and it was closed", maxTabs)
 		return
 	}
@@ -153,9 +154,9 @@ func (t *Turn) makeCurrent(held *lease, entry *tab, from *browser.Tab) (*page.Pa
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.closed || t.lease != held {
-		from.Session.Send("Runtime.runIfWaitingForDebugger", nil)
+		protocol.RuntimeRunIfWaitingForDebugger{}.Send(from.Session)
 		if !entry.borrowed {
-			from.Session.Send("Page.close", nil)
+			protocol.PageClose{}.Send(from.Session)
 		}
 		return nil, errClosed
 	}

@@ -3,7 +3,7 @@ package browser
 import (
 	"context"
 
-	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 // gatherCandidates names no ICE server and no peer, so it sends no packet to either. A browser that does not finish counts as unconfined.
@@ -32,8 +32,7 @@ func HasDirectUDP(ctx context.Context, c Context) (bool, error) {
 		return false, err
 	}
 	defer c.CloseTab(context.WithoutCancel(ctx), tab.ID) //nolint:errcheck // it also ends with its context
-	tab.Session.Send("Runtime.runIfWaitingForDebugger", nil)
-	var answer struct{ Result struct{ Value any } }
-	err = tab.Session.Call(ctx, "Runtime.evaluate", cdp.Params{"expression": gatherCandidates, "awaitPromise": true}, &answer)
-	return answer.Result.Value != false, err
+	protocol.RuntimeRunIfWaitingForDebugger{}.Send(tab.Session)
+	answer, err := protocol.RuntimeEvaluate{Expression: gatherCandidates, AwaitPromise: true}.Call(ctx, tab.Session)
+	return string(answer.Result.Value) != "false", err
 }
