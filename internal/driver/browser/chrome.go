@@ -46,7 +46,8 @@ func newChrome(ctx context.Context, conn *cdp.Conn, ours bool, end func()) (*chr
 	b.root.Listen(b.onEvent)
 	onlyTabs := []protocol.TargetFilterEntry{{Type: "page"}}
 	if ours {
-		return b, protocol.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: onlyTabs}.Call(ctx, b.root)
+		attach := protocol.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: onlyTabs}
+		return b, attach.Call(ctx, b.root)
 	}
 	return b, protocol.TargetSetDiscoverTargets{Discover: true, Filter: onlyTabs}.Call(ctx, b.root)
 }

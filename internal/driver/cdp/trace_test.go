@@ -21,7 +21,10 @@ func TestSummaryMasksWhatMayBePrivate(t *testing.T) {
 		},
 		{"Page.navigate", `{"url":"data:text/html,s3"}`, `{url:data:***}`},
 		{"Page.navigate", `{"url":"https://a.test/` + strings.Repeat("x", 200) + `"}`, `{url:***}`},
-		{"Runtime.evaluate", `{"result":{"type":"number","value":1234,"description":"1234"}}`, `{result:{type:number,value:***,description:***}}`},
+		{
+			"Runtime.evaluate", `{"result":{"type":"number","value":1234,"description":"1234"}}`,
+			`{result:{type:number,value:***,description:***}}`,
+		},
 		{
 			"Runtime.callFunctionOn", `{"functionDeclaration":"` + CallMethod + `","arguments":[{"value":"paste"},{"value":"s3"}]}`,
 			`paste{functionDeclaration:***,arguments:[{value:***},{value:***}]}`,

@@ -27,9 +27,9 @@ func (c BrowserCancelDownload) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c BrowserCancelDownload) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c BrowserCancelDownload) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // BrowserClose is the command Browser.close.
@@ -48,9 +48,9 @@ func (c BrowserClose) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c BrowserClose) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c BrowserClose) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventBrowserDownloadProgress is the method of [BrowserDownloadProgress].
@@ -93,9 +93,9 @@ func (c BrowserGetVersion) Send(session *cdp.Session) Pending[BrowserGetVersionR
 	return Pending[BrowserGetVersionResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c BrowserGetVersion) Then(session *cdp.Session, onResult func(BrowserGetVersionResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c BrowserGetVersion) Then(session *cdp.Session, fn func(BrowserGetVersionResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // BrowserGetVersionResult is the answer to Browser.getVersion.
@@ -129,9 +129,9 @@ func (c BrowserSetDownloadBehavior) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c BrowserSetDownloadBehavior) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c BrowserSetDownloadBehavior) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // BrowserSetPermission is the command Browser.setPermission.
@@ -157,9 +157,9 @@ func (c BrowserSetPermission) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c BrowserSetPermission) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c BrowserSetPermission) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // DOMDescribeNode is the command DOM.describeNode.
@@ -184,9 +184,9 @@ func (c DOMDescribeNode) Send(session *cdp.Session) Pending[DOMDescribeNodeResul
 	return Pending[DOMDescribeNodeResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c DOMDescribeNode) Then(session *cdp.Session, onResult func(DOMDescribeNodeResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c DOMDescribeNode) Then(session *cdp.Session, fn func(DOMDescribeNodeResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // DOMDescribeNodeResult is the answer to DOM.describeNode.
@@ -213,9 +213,9 @@ func (c DOMGetDocument) Send(session *cdp.Session) Pending[DOMGetDocumentResult]
 	return Pending[DOMGetDocumentResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c DOMGetDocument) Then(session *cdp.Session, onResult func(DOMGetDocumentResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c DOMGetDocument) Then(session *cdp.Session, fn func(DOMGetDocumentResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // DOMGetDocumentResult is the answer to DOM.getDocument.
@@ -241,9 +241,9 @@ func (c DOMGetFrameOwner) Send(session *cdp.Session) Pending[DOMGetFrameOwnerRes
 	return Pending[DOMGetFrameOwnerResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c DOMGetFrameOwner) Then(session *cdp.Session, onResult func(DOMGetFrameOwnerResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c DOMGetFrameOwner) Then(session *cdp.Session, fn func(DOMGetFrameOwnerResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // DOMGetFrameOwnerResult is the answer to DOM.getFrameOwner.
@@ -273,9 +273,9 @@ func (c DOMResolveNode) Send(session *cdp.Session) Pending[DOMResolveNodeResult]
 	return Pending[DOMResolveNodeResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c DOMResolveNode) Then(session *cdp.Session, onResult func(DOMResolveNodeResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c DOMResolveNode) Then(session *cdp.Session, fn func(DOMResolveNodeResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // DOMResolveNodeResult is the answer to DOM.resolveNode.
@@ -304,9 +304,9 @@ func (c DOMSetFileInputFiles) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c DOMSetFileInputFiles) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c DOMSetFileInputFiles) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // DOMDebuggerGetEventListeners is the command DOMDebugger.getEventListeners.
@@ -329,9 +329,9 @@ func (c DOMDebuggerGetEventListeners) Send(session *cdp.Session) Pending[DOMDebu
 	return Pending[DOMDebuggerGetEventListenersResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c DOMDebuggerGetEventListeners) Then(session *cdp.Session, onResult func(DOMDebuggerGetEventListenersResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c DOMDebuggerGetEventListeners) Then(session *cdp.Session, fn func(DOMDebuggerGetEventListenersResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // DOMDebuggerGetEventListenersResult is the answer to DOMDebugger.getEventListeners.
@@ -393,9 +393,9 @@ func (c DOMStorageEnable) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c DOMStorageEnable) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c DOMStorageEnable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EmulationClearDeviceMetricsOverride is the command Emulation.clearDeviceMetricsOverride.
@@ -416,9 +416,9 @@ func (c EmulationClearDeviceMetricsOverride) Send(session *cdp.Session) *cdp.Pen
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c EmulationClearDeviceMetricsOverride) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c EmulationClearDeviceMetricsOverride) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EmulationClearGeolocationOverride is the command Emulation.clearGeolocationOverride.
@@ -439,9 +439,9 @@ func (c EmulationClearGeolocationOverride) Send(session *cdp.Session) *cdp.Pendi
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c EmulationClearGeolocationOverride) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c EmulationClearGeolocationOverride) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EmulationSetDeviceMetricsOverride is the command Emulation.setDeviceMetricsOverride.
@@ -482,9 +482,9 @@ func (c EmulationSetDeviceMetricsOverride) Send(session *cdp.Session) *cdp.Pendi
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c EmulationSetDeviceMetricsOverride) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c EmulationSetDeviceMetricsOverride) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EmulationSetEmulatedMedia is the command Emulation.setEmulatedMedia.
@@ -506,9 +506,9 @@ func (c EmulationSetEmulatedMedia) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c EmulationSetEmulatedMedia) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c EmulationSetEmulatedMedia) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EmulationSetFocusEmulationEnabled is the command Emulation.setFocusEmulationEnabled.
@@ -531,9 +531,9 @@ func (c EmulationSetFocusEmulationEnabled) Send(session *cdp.Session) *cdp.Pendi
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c EmulationSetFocusEmulationEnabled) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c EmulationSetFocusEmulationEnabled) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EmulationSetGeolocationOverride is the command Emulation.setGeolocationOverride.
@@ -562,9 +562,9 @@ func (c EmulationSetGeolocationOverride) Send(session *cdp.Session) *cdp.Pending
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c EmulationSetGeolocationOverride) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c EmulationSetGeolocationOverride) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EmulationSetTimezoneOverride is the command Emulation.setTimezoneOverride.
@@ -585,9 +585,9 @@ func (c EmulationSetTimezoneOverride) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c EmulationSetTimezoneOverride) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c EmulationSetTimezoneOverride) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EmulationSetTouchEmulationEnabled is the command Emulation.setTouchEmulationEnabled.
@@ -611,9 +611,9 @@ func (c EmulationSetTouchEmulationEnabled) Send(session *cdp.Session) *cdp.Pendi
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c EmulationSetTouchEmulationEnabled) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c EmulationSetTouchEmulationEnabled) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EmulationSetUserAgentOverride is the command Emulation.setUserAgentOverride.
@@ -636,9 +636,9 @@ func (c EmulationSetUserAgentOverride) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c EmulationSetUserAgentOverride) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c EmulationSetUserAgentOverride) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // ExtensionsLoadUnpacked is the command Extensions.loadUnpacked.
@@ -660,9 +660,9 @@ func (c ExtensionsLoadUnpacked) Send(session *cdp.Session) Pending[ExtensionsLoa
 	return Pending[ExtensionsLoadUnpackedResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c ExtensionsLoadUnpacked) Then(session *cdp.Session, onResult func(ExtensionsLoadUnpackedResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c ExtensionsLoadUnpacked) Then(session *cdp.Session, fn func(ExtensionsLoadUnpackedResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // ExtensionsLoadUnpackedResult is the answer to Extensions.loadUnpacked.
@@ -707,9 +707,9 @@ func (c FetchContinueRequest) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c FetchContinueRequest) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c FetchContinueRequest) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // FetchContinueWithAuth is the command Fetch.continueWithAuth.
@@ -731,9 +731,9 @@ func (c FetchContinueWithAuth) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c FetchContinueWithAuth) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c FetchContinueWithAuth) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // FetchDisable is the command Fetch.disable.
@@ -752,9 +752,9 @@ func (c FetchDisable) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c FetchDisable) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c FetchDisable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // FetchEnable is the command Fetch.enable.
@@ -776,9 +776,9 @@ func (c FetchEnable) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c FetchEnable) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c FetchEnable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // FetchFailRequest is the command Fetch.failRequest.
@@ -802,9 +802,9 @@ func (c FetchFailRequest) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c FetchFailRequest) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c FetchFailRequest) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // FetchFulfillRequest is the command Fetch.fulfillRequest.
@@ -830,9 +830,9 @@ func (c FetchFulfillRequest) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c FetchFulfillRequest) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c FetchFulfillRequest) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // FetchGetResponseBody is the command Fetch.getResponseBody.
@@ -853,9 +853,9 @@ func (c FetchGetResponseBody) Send(session *cdp.Session) Pending[FetchGetRespons
 	return Pending[FetchGetResponseBodyResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c FetchGetResponseBody) Then(session *cdp.Session, onResult func(FetchGetResponseBodyResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c FetchGetResponseBody) Then(session *cdp.Session, fn func(FetchGetResponseBodyResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // FetchGetResponseBodyResult is the answer to Fetch.getResponseBody.
@@ -903,9 +903,9 @@ func (c IOClose) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c IOClose) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c IOClose) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // IORead is the command IO.read.
@@ -928,9 +928,9 @@ func (c IORead) Send(session *cdp.Session) Pending[IOReadResult] {
 	return Pending[IOReadResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c IORead) Then(session *cdp.Session, onResult func(IOReadResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c IORead) Then(session *cdp.Session, fn func(IOReadResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // IOReadResult is the answer to IO.read.
@@ -958,9 +958,9 @@ func (c IOResolveBlob) Send(session *cdp.Session) Pending[IOResolveBlobResult] {
 	return Pending[IOResolveBlobResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c IOResolveBlob) Then(session *cdp.Session, onResult func(IOResolveBlobResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c IOResolveBlob) Then(session *cdp.Session, fn func(IOResolveBlobResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // IOResolveBlobResult is the answer to IO.resolveBlob.
@@ -991,9 +991,9 @@ func (c InputDispatchDragEvent) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c InputDispatchDragEvent) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c InputDispatchDragEvent) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // InputDispatchKeyEvent is the command Input.dispatchKeyEvent.
@@ -1029,9 +1029,9 @@ func (c InputDispatchKeyEvent) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c InputDispatchKeyEvent) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c InputDispatchKeyEvent) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // InputDispatchMouseEvent is the command Input.dispatchMouseEvent.
@@ -1070,9 +1070,9 @@ func (c InputDispatchMouseEvent) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c InputDispatchMouseEvent) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c InputDispatchMouseEvent) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventInputDragIntercepted is the method of [InputDragIntercepted].
@@ -1105,9 +1105,9 @@ func (c InputIMESetComposition) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c InputIMESetComposition) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c InputIMESetComposition) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // InputInsertText is the command Input.insertText.
@@ -1128,9 +1128,9 @@ func (c InputInsertText) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c InputInsertText) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c InputInsertText) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // InputSetInterceptDrags is the command Input.setInterceptDrags.
@@ -1151,9 +1151,9 @@ func (c InputSetInterceptDrags) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c InputSetInterceptDrags) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c InputSetInterceptDrags) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventInspectorTargetCrashed is the method of [InspectorTargetCrashed].
@@ -1196,9 +1196,9 @@ func (c NetworkDeleteCookies) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c NetworkDeleteCookies) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkDeleteCookies) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // NetworkEmulateNetworkConditions is the command Network.emulateNetworkConditions.
@@ -1229,9 +1229,9 @@ func (c NetworkEmulateNetworkConditions) Send(session *cdp.Session) *cdp.Pending
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c NetworkEmulateNetworkConditions) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkEmulateNetworkConditions) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // NetworkEnable is the command Network.enable.
@@ -1256,9 +1256,9 @@ func (c NetworkEnable) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c NetworkEnable) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkEnable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // NetworkGetAllCookies is the command Network.getAllCookies.
@@ -1277,9 +1277,9 @@ func (c NetworkGetAllCookies) Send(session *cdp.Session) Pending[NetworkGetAllCo
 	return Pending[NetworkGetAllCookiesResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c NetworkGetAllCookies) Then(session *cdp.Session, onResult func(NetworkGetAllCookiesResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkGetAllCookies) Then(session *cdp.Session, fn func(NetworkGetAllCookiesResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // NetworkGetAllCookiesResult is the answer to Network.getAllCookies.
@@ -1305,9 +1305,9 @@ func (c NetworkGetCookies) Send(session *cdp.Session) Pending[NetworkGetCookiesR
 	return Pending[NetworkGetCookiesResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c NetworkGetCookies) Then(session *cdp.Session, onResult func(NetworkGetCookiesResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkGetCookies) Then(session *cdp.Session, fn func(NetworkGetCookiesResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // NetworkGetCookiesResult is the answer to Network.getCookies.
@@ -1333,9 +1333,9 @@ func (c NetworkGetRequestPostData) Send(session *cdp.Session) Pending[NetworkGet
 	return Pending[NetworkGetRequestPostDataResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c NetworkGetRequestPostData) Then(session *cdp.Session, onResult func(NetworkGetRequestPostDataResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkGetRequestPostData) Then(session *cdp.Session, fn func(NetworkGetRequestPostDataResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // NetworkGetRequestPostDataResult is the answer to Network.getRequestPostData.
@@ -1362,9 +1362,9 @@ func (c NetworkGetResponseBody) Send(session *cdp.Session) Pending[NetworkGetRes
 	return Pending[NetworkGetResponseBodyResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c NetworkGetResponseBody) Then(session *cdp.Session, onResult func(NetworkGetResponseBodyResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkGetResponseBody) Then(session *cdp.Session, fn func(NetworkGetResponseBodyResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // NetworkGetResponseBodyResult is the answer to Network.getResponseBody.
@@ -1495,9 +1495,9 @@ func (c NetworkSetBypassServiceWorker) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c NetworkSetBypassServiceWorker) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkSetBypassServiceWorker) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // NetworkSetCacheDisabled is the command Network.setCacheDisabled.
@@ -1518,9 +1518,9 @@ func (c NetworkSetCacheDisabled) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c NetworkSetCacheDisabled) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkSetCacheDisabled) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // NetworkSetCookies is the command Network.setCookies.
@@ -1541,9 +1541,9 @@ func (c NetworkSetCookies) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c NetworkSetCookies) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkSetCookies) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // NetworkSetExtraHTTPHeaders is the command Network.setExtraHTTPHeaders.
@@ -1564,9 +1564,9 @@ func (c NetworkSetExtraHTTPHeaders) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c NetworkSetExtraHTTPHeaders) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkSetExtraHTTPHeaders) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventNetworkWebSocketCreated is the method of [NetworkWebSocketCreated].
@@ -1602,9 +1602,9 @@ func (c PageAddScriptToEvaluateOnNewDocument) Send(session *cdp.Session) Pending
 	return Pending[PageAddScriptToEvaluateOnNewDocumentResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c PageAddScriptToEvaluateOnNewDocument) Then(session *cdp.Session, onResult func(PageAddScriptToEvaluateOnNewDocumentResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c PageAddScriptToEvaluateOnNewDocument) Then(session *cdp.Session, fn func(PageAddScriptToEvaluateOnNewDocumentResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // PageAddScriptToEvaluateOnNewDocumentResult is the answer to Page.addScriptToEvaluateOnNewDocument.
@@ -1636,9 +1636,9 @@ func (c PageCaptureScreenshot) Send(session *cdp.Session) Pending[PageCaptureScr
 	return Pending[PageCaptureScreenshotResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c PageCaptureScreenshot) Then(session *cdp.Session, onResult func(PageCaptureScreenshotResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c PageCaptureScreenshot) Then(session *cdp.Session, fn func(PageCaptureScreenshotResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // PageCaptureScreenshotResult is the answer to Page.captureScreenshot.
@@ -1662,9 +1662,9 @@ func (c PageClose) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageClose) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageClose) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // PageCreateIsolatedWorld is the command Page.createIsolatedWorld.
@@ -1689,9 +1689,9 @@ func (c PageCreateIsolatedWorld) Send(session *cdp.Session) Pending[PageCreateIs
 	return Pending[PageCreateIsolatedWorldResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c PageCreateIsolatedWorld) Then(session *cdp.Session, onResult func(PageCreateIsolatedWorldResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c PageCreateIsolatedWorld) Then(session *cdp.Session, fn func(PageCreateIsolatedWorldResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // PageCreateIsolatedWorldResult is the answer to Page.createIsolatedWorld.
@@ -1717,9 +1717,9 @@ func (c PageEnable) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageEnable) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageEnable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventPageFileChooserOpened is the method of [PageFileChooserOpened].
@@ -1816,9 +1816,9 @@ func (c PageGetFrameTree) Send(session *cdp.Session) Pending[PageGetFrameTreeRes
 	return Pending[PageGetFrameTreeResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c PageGetFrameTree) Then(session *cdp.Session, onResult func(PageGetFrameTreeResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c PageGetFrameTree) Then(session *cdp.Session, fn func(PageGetFrameTreeResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // PageGetFrameTreeResult is the answer to Page.getFrameTree.
@@ -1842,9 +1842,9 @@ func (c PageGetLayoutMetrics) Send(session *cdp.Session) Pending[PageGetLayoutMe
 	return Pending[PageGetLayoutMetricsResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c PageGetLayoutMetrics) Then(session *cdp.Session, onResult func(PageGetLayoutMetricsResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c PageGetLayoutMetrics) Then(session *cdp.Session, fn func(PageGetLayoutMetricsResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // PageGetLayoutMetricsResult is the answer to Page.getLayoutMetrics.
@@ -1873,9 +1873,9 @@ func (c PageGetNavigationHistory) Send(session *cdp.Session) Pending[PageGetNavi
 	return Pending[PageGetNavigationHistoryResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c PageGetNavigationHistory) Then(session *cdp.Session, onResult func(PageGetNavigationHistoryResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c PageGetNavigationHistory) Then(session *cdp.Session, fn func(PageGetNavigationHistoryResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // PageGetNavigationHistoryResult is the answer to Page.getNavigationHistory.
@@ -1903,9 +1903,9 @@ func (c PageHandleJavaScriptDialog) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageHandleJavaScriptDialog) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageHandleJavaScriptDialog) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventPageJavascriptDialogClosed is the method of [PageJavascriptDialogClosed].
@@ -1969,9 +1969,9 @@ func (c PageNavigate) Send(session *cdp.Session) Pending[PageNavigateResult] {
 	return Pending[PageNavigateResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c PageNavigate) Then(session *cdp.Session, onResult func(PageNavigateResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c PageNavigate) Then(session *cdp.Session, fn func(PageNavigateResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // PageNavigateResult is the answer to Page.navigate.
@@ -2000,9 +2000,9 @@ func (c PageNavigateToHistoryEntry) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageNavigateToHistoryEntry) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageNavigateToHistoryEntry) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventPageNavigatedWithinDocument is the method of [PageNavigatedWithinDocument].
@@ -2051,9 +2051,9 @@ func (c PagePrintToPDF) Send(session *cdp.Session) Pending[PagePrintToPDFResult]
 	return Pending[PagePrintToPDFResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c PagePrintToPDF) Then(session *cdp.Session, onResult func(PagePrintToPDFResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c PagePrintToPDF) Then(session *cdp.Session, fn func(PagePrintToPDFResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // PagePrintToPDFResult is the answer to Page.printToPDF.
@@ -2083,9 +2083,9 @@ func (c PageReload) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageReload) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageReload) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // PageRemoveScriptToEvaluateOnNewDocument is the command Page.removeScriptToEvaluateOnNewDocument.
@@ -2108,9 +2108,9 @@ func (c PageRemoveScriptToEvaluateOnNewDocument) Send(session *cdp.Session) *cdp
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageRemoveScriptToEvaluateOnNewDocument) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageRemoveScriptToEvaluateOnNewDocument) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventPageScreencastFrame is the method of [PageScreencastFrame].
@@ -2141,9 +2141,9 @@ func (c PageScreencastFrameAck) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageScreencastFrameAck) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageScreencastFrameAck) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // PageSetInterceptFileChooserDialog is the command Page.setInterceptFileChooserDialog.
@@ -2169,9 +2169,9 @@ func (c PageSetInterceptFileChooserDialog) Send(session *cdp.Session) *cdp.Pendi
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageSetInterceptFileChooserDialog) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageSetInterceptFileChooserDialog) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // PageSetLifecycleEventsEnabled is the command Page.setLifecycleEventsEnabled.
@@ -2192,9 +2192,9 @@ func (c PageSetLifecycleEventsEnabled) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageSetLifecycleEventsEnabled) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageSetLifecycleEventsEnabled) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // PageStartScreencast is the command Page.startScreencast.
@@ -2222,9 +2222,9 @@ func (c PageStartScreencast) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageStartScreencast) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageStartScreencast) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // PageStopLoading is the command Page.stopLoading.
@@ -2243,9 +2243,9 @@ func (c PageStopLoading) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageStopLoading) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageStopLoading) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // PageStopScreencast is the command Page.stopScreencast.
@@ -2264,9 +2264,9 @@ func (c PageStopScreencast) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PageStopScreencast) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PageStopScreencast) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventPageWindowOpen is the method of [PageWindowOpen].
@@ -2299,9 +2299,9 @@ func (c PerformanceEnable) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c PerformanceEnable) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c PerformanceEnable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // PerformanceGetMetrics is the command Performance.getMetrics.
@@ -2320,9 +2320,9 @@ func (c PerformanceGetMetrics) Send(session *cdp.Session) Pending[PerformanceGet
 	return Pending[PerformanceGetMetricsResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c PerformanceGetMetrics) Then(session *cdp.Session, onResult func(PerformanceGetMetricsResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c PerformanceGetMetrics) Then(session *cdp.Session, fn func(PerformanceGetMetricsResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // PerformanceGetMetricsResult is the answer to Performance.getMetrics.
@@ -2350,9 +2350,9 @@ func (c RuntimeAddBinding) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c RuntimeAddBinding) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c RuntimeAddBinding) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventRuntimeBindingCalled is the method of [RuntimeBindingCalled].
@@ -2395,9 +2395,9 @@ func (c RuntimeCallFunctionOn) Send(session *cdp.Session) Pending[RuntimeCallFun
 	return Pending[RuntimeCallFunctionOnResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c RuntimeCallFunctionOn) Then(session *cdp.Session, onResult func(RuntimeCallFunctionOnResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c RuntimeCallFunctionOn) Then(session *cdp.Session, fn func(RuntimeCallFunctionOnResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // RuntimeCallFunctionOnResult is the answer to Runtime.callFunctionOn.
@@ -2437,9 +2437,9 @@ func (c RuntimeDisable) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c RuntimeDisable) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c RuntimeDisable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // RuntimeEnable is the command Runtime.enable.
@@ -2458,9 +2458,9 @@ func (c RuntimeEnable) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c RuntimeEnable) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c RuntimeEnable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // RuntimeEvaluate is the command Runtime.evaluate.
@@ -2496,9 +2496,9 @@ func (c RuntimeEvaluate) Send(session *cdp.Session) Pending[RuntimeEvaluateResul
 	return Pending[RuntimeEvaluateResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c RuntimeEvaluate) Then(session *cdp.Session, onResult func(RuntimeEvaluateResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c RuntimeEvaluate) Then(session *cdp.Session, fn func(RuntimeEvaluateResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // RuntimeEvaluateResult is the answer to Runtime.evaluate.
@@ -2534,9 +2534,9 @@ func (c RuntimeReleaseObject) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c RuntimeReleaseObject) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c RuntimeReleaseObject) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // RuntimeReleaseObjectGroup is the command Runtime.releaseObjectGroup.
@@ -2557,9 +2557,9 @@ func (c RuntimeReleaseObjectGroup) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c RuntimeReleaseObjectGroup) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c RuntimeReleaseObjectGroup) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // RuntimeRemoveBinding is the command Runtime.removeBinding.
@@ -2580,9 +2580,9 @@ func (c RuntimeRemoveBinding) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c RuntimeRemoveBinding) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c RuntimeRemoveBinding) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // RuntimeRunIfWaitingForDebugger is the command Runtime.runIfWaitingForDebugger.
@@ -2601,9 +2601,9 @@ func (c RuntimeRunIfWaitingForDebugger) Send(session *cdp.Session) *cdp.Pending 
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c RuntimeRunIfWaitingForDebugger) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c RuntimeRunIfWaitingForDebugger) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // RuntimeTerminateExecution is the command Runtime.terminateExecution.
@@ -2622,9 +2622,9 @@ func (c RuntimeTerminateExecution) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c RuntimeTerminateExecution) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c RuntimeTerminateExecution) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // ServiceWorkerEnable is the command ServiceWorker.enable.
@@ -2643,9 +2643,9 @@ func (c ServiceWorkerEnable) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c ServiceWorkerEnable) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c ServiceWorkerEnable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // ServiceWorkerStopAllWorkers is the command ServiceWorker.stopAllWorkers.
@@ -2664,9 +2664,9 @@ func (c ServiceWorkerStopAllWorkers) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c ServiceWorkerStopAllWorkers) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c ServiceWorkerStopAllWorkers) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventServiceWorkerWorkerVersionUpdated is the method of [ServiceWorkerWorkerVersionUpdated].
@@ -2695,9 +2695,9 @@ func (c StorageClearCookies) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c StorageClearCookies) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c StorageClearCookies) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // StorageGetCookies is the command Storage.getCookies.
@@ -2718,9 +2718,9 @@ func (c StorageGetCookies) Send(session *cdp.Session) Pending[StorageGetCookiesR
 	return Pending[StorageGetCookiesResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c StorageGetCookies) Then(session *cdp.Session, onResult func(StorageGetCookiesResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c StorageGetCookies) Then(session *cdp.Session, fn func(StorageGetCookiesResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // StorageGetCookiesResult is the answer to Storage.getCookies.
@@ -2769,9 +2769,9 @@ func (c StorageSetCookies) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c StorageSetCookies) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c StorageSetCookies) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // StorageTrackIndexedDBForStorageKey is the command Storage.trackIndexedDBForStorageKey.
@@ -2794,9 +2794,9 @@ func (c StorageTrackIndexedDBForStorageKey) Send(session *cdp.Session) *cdp.Pend
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c StorageTrackIndexedDBForStorageKey) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c StorageTrackIndexedDBForStorageKey) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // TargetActivateTarget is the command Target.activateTarget.
@@ -2817,9 +2817,9 @@ func (c TargetActivateTarget) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c TargetActivateTarget) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c TargetActivateTarget) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // TargetAttachToTarget is the command Target.attachToTarget.
@@ -2841,9 +2841,9 @@ func (c TargetAttachToTarget) Send(session *cdp.Session) Pending[TargetAttachToT
 	return Pending[TargetAttachToTargetResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c TargetAttachToTarget) Then(session *cdp.Session, onResult func(TargetAttachToTargetResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c TargetAttachToTarget) Then(session *cdp.Session, fn func(TargetAttachToTargetResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // TargetAttachToTargetResult is the answer to Target.attachToTarget.
@@ -2879,9 +2879,9 @@ func (c TargetCloseTarget) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c TargetCloseTarget) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c TargetCloseTarget) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // TargetCreateBrowserContext is the command Target.createBrowserContext.
@@ -2905,9 +2905,9 @@ func (c TargetCreateBrowserContext) Send(session *cdp.Session) Pending[TargetCre
 	return Pending[TargetCreateBrowserContextResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c TargetCreateBrowserContext) Then(session *cdp.Session, onResult func(TargetCreateBrowserContextResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c TargetCreateBrowserContext) Then(session *cdp.Session, fn func(TargetCreateBrowserContextResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // TargetCreateBrowserContextResult is the answer to Target.createBrowserContext.
@@ -2946,9 +2946,9 @@ func (c TargetCreateTarget) Send(session *cdp.Session) Pending[TargetCreateTarge
 	return Pending[TargetCreateTargetResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c TargetCreateTarget) Then(session *cdp.Session, onResult func(TargetCreateTargetResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c TargetCreateTarget) Then(session *cdp.Session, fn func(TargetCreateTargetResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // TargetCreateTargetResult is the answer to Target.createTarget.
@@ -2975,9 +2975,9 @@ func (c TargetDetachFromTarget) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c TargetDetachFromTarget) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c TargetDetachFromTarget) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventTargetDetachedFromTarget is the method of [TargetDetachedFromTarget].
@@ -3007,9 +3007,9 @@ func (c TargetDisposeBrowserContext) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c TargetDisposeBrowserContext) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c TargetDisposeBrowserContext) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // TargetGetBrowserContexts is the command Target.getBrowserContexts.
@@ -3028,9 +3028,9 @@ func (c TargetGetBrowserContexts) Send(session *cdp.Session) Pending[TargetGetBr
 	return Pending[TargetGetBrowserContextsResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c TargetGetBrowserContexts) Then(session *cdp.Session, onResult func(TargetGetBrowserContextsResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c TargetGetBrowserContexts) Then(session *cdp.Session, fn func(TargetGetBrowserContextsResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // TargetGetBrowserContextsResult is the answer to Target.getBrowserContexts.
@@ -3057,9 +3057,9 @@ func (c TargetGetTargets) Send(session *cdp.Session) Pending[TargetGetTargetsRes
 	return Pending[TargetGetTargetsResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c TargetGetTargets) Then(session *cdp.Session, onResult func(TargetGetTargetsResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c TargetGetTargets) Then(session *cdp.Session, fn func(TargetGetTargetsResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 
 // TargetGetTargetsResult is the answer to Target.getTargets.
@@ -3088,9 +3088,9 @@ func (c TargetSetAutoAttach) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c TargetSetAutoAttach) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c TargetSetAutoAttach) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // TargetSetDiscoverTargets is the command Target.setDiscoverTargets.
@@ -3112,9 +3112,9 @@ func (c TargetSetDiscoverTargets) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c TargetSetDiscoverTargets) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c TargetSetDiscoverTargets) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventTargetTargetCreated is the method of [TargetTargetCreated].
@@ -3141,9 +3141,9 @@ func (c TracingEnd) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c TracingEnd) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c TracingEnd) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // TracingStart is the command Tracing.start.
@@ -3178,9 +3178,9 @@ func (c TracingStart) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c TracingStart) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c TracingStart) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // EventTracingTracingComplete is the method of [TracingTracingComplete].

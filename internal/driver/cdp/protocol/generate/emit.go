@@ -32,9 +32,9 @@ func (c %[1]s) Send(session *cdp.Session) Pending[%[1]sResult] {
 	return Pending[%[1]sResult]{Send(session, c)}
 }
 
-// Then writes the command, and calls onResult in order with the events.
-func (c %[1]s) Then(session *cdp.Session, onResult func(%[1]sResult, error)) *cdp.Pending {
-	return then(session, c, onResult)
+// Then writes the command, and calls fn in order with the events.
+func (c %[1]s) Then(session *cdp.Session, fn func(%[1]sResult, error)) *cdp.Pending {
+	return then(session, c, fn)
 }
 `
 
@@ -49,9 +49,9 @@ func (c %[1]s) Send(session *cdp.Session) *cdp.Pending {
 	return Send(session, c)
 }
 
-// Then writes the command, and calls onDone in order with the events.
-func (c %[1]s) Then(session *cdp.Session, onDone func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, onDone)
+// Then writes the command, and calls fn in order with the events.
+func (c %[1]s) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 `
 
