@@ -23,6 +23,7 @@ import (
 	"github.com/deckhand/deckhand/internal/front/cli"
 	"github.com/deckhand/deckhand/internal/front/mcp"
 	"github.com/deckhand/deckhand/internal/front/ui"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
@@ -63,7 +64,7 @@ func New(home store.Home) (*App, error) {
 	a.timeline = &live.Timeline{Sessions: a.sessions, Registry: &a.registry}
 	a.pipeline = compose(command.Run,
 		audit.Stage(home, a.logger),
-		a.contain, validate, a.hideLogins, a.timeline.Stage, permit, a.finishDownloads, deadline, a.sessions.Stage, a.sessions.Remember, a.search.Stage,
+		a.contain, validate, a.hideLogins, a.timeline.Stage, reply.Advise, permit, a.finishDownloads, deadline, a.sessions.Stage, a.sessions.Remember, reply.NoteHealed, a.search.Stage,
 	)
 	a.ui = a.newUI()
 	a.subsystems = append(a.newSubsystems(), a.newChat()...)

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/feature/chrome"
 	"github.com/deckhand/deckhand/internal/feature/marker"
 	"github.com/deckhand/deckhand/internal/feature/marker/markercmd"
@@ -20,9 +20,9 @@ type additions struct {
 	userscripts userscript.Library
 }
 
-func (a *App) newAdditions() page.Additions {
+func (a *App) newAdditions() driver.Additions {
 	a.markers.Home, a.userscripts.Home = a.home, a.home
-	return page.Additions{Markers: a.markers.ForPage, Scripts: a.userscripts.Preloads}
+	return driver.Additions{Labels: a.markers.ForPage, Scripts: a.userscripts.Preloads}
 }
 
 // stateless is a subsystem that holds nothing outside of sessions and files.

@@ -48,7 +48,9 @@ func (c *connection) call(ctx context.Context, request command.Request, parent *
 	began := time.Now()
 	result, err := c.app.pipeline(ctx, call)
 	c.app.logger.Debug("call", "command", cmd.Name, "ms", time.Since(began).Milliseconds(), "result", string(errcode.Of(err)))
-	return c.app.render(call, result, err)
+	rendered := c.app.render(call, result, err)
+	rendered.Result = result
+	return rendered
 }
 
 // render is the one place where a result becomes what a client reads, and so where secrets are masked.

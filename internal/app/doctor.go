@@ -10,7 +10,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/daemon/client"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/content"
 	"github.com/deckhand/deckhand/internal/feature/setup"
 	"github.com/deckhand/deckhand/internal/feature/setup/extension"
 )
@@ -62,4 +62,6 @@ func (a *App) checkDaemon(ctx context.Context, person *command.Client) setup.Fin
 	}
 }
 
-func extensionBundle() extension.Bundle { return extension.Bundle{ExtractScript: page.SkimScript} }
+func extensionBundle() extension.Bundle {
+	return extension.Bundle{ExtractScript: content.ExtractScript}
+}

@@ -20,6 +20,8 @@ type Reply struct {
 	Aside string `json:"aside,omitempty"`
 	// Raw takes the place of Text on the command line's standard output.
 	Raw *RawOutput `json:"raw,omitempty"`
+	// Result is what the handler returned, for a caller in the same process that needs its fields. It is not masked.
+	Result any `json:"-"`
 	// Notices are about the daemon rather than the call. Only the command line gets them apart from the text.
 	Notices []string `json:"-"`
 }

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"bytes"
 	"encoding"
 	"encoding/json"
 	"reflect"
@@ -11,38 +10,18 @@ import (
 )
 
 // An Object is a JSON object that keeps the order of its members.
-type Object []Member
+type Object = textfmt.Object
 
 // A Member is one name and value of an [Object].
-type Member struct {
-	Name  string
-	Value any
-}
+type Member = textfmt.Member
 
 // Members makes an object from names and values in turn.
 func Members(pairs ...any) Object {
 	object := make(Object, len(pairs)/2)
 	for i := range object {
-		object[i] = Member{pairs[2*i].(string), pairs[2*i+1]}
+		object[i] = Member{Name: pairs[2*i].(string), Value: pairs[2*i+1]}
 	}
 	return object
-}
-
-// MarshalJSON implements json.Marshaler.
-func (o Object) MarshalJSON() ([]byte, error) {
-	members := make([][]byte, len(o))
-	for i, member := range o {
-		name, err := textfmt.JSON(member.Name)
-		if err != nil {
-			return nil, err
-		}
-		value, err := textfmt.JSON(member.Value)
-		if err != nil {
-			return nil, err
-		}
-		members[i] = append(append(name, ':'), value...)
-	}
-	return append(append([]byte{'{'}, bytes.Join(members, []byte{','})...), '}'), nil
 }
 
 // Detail is how much a schema tells.
@@ -66,14 +45,14 @@ func ObjectSchema(params []Param, detail Detail) Object {
 		if param.Unlisted && detail == Terse {
 			continue
 		}
-		properties = append(properties, Member{param.Name, param.Schema(detail)})
+		properties = append(properties, Member{Name: param.Name, Value: param.Schema(detail)})
 		if param.Required {
 			required = append(required, param.Name)
 		}
 	}
-	schema := Object{{"type", "object"}, {"properties", properties}}
+	schema := Members("type", "object", "properties", properties)
 	if required != nil {
-		schema = append(schema, Member{"required", required})
+		schema = append(schema, Member{Name: "required", Value: required})
 	}
 	return schema
 }
@@ -82,20 +61,20 @@ func ObjectSchema(params []Param, detail Detail) Object {
 func (param Param) Schema(detail Detail) Object {
 	schema := TypeSchema(param.Type, detail)
 	if param.Enum != nil && param.Type.Kind() == reflect.String {
-		schema = append(schema, Member{"enum", param.Enum})
+		schema = append(schema, Member{Name: "enum", Value: param.Enum})
 	}
 	description := param.Hint
 	if detail == Whole {
 		description = param.Help
 		if param.Min != nil {
-			schema = append(schema, Member{"minimum", *param.Min})
+			schema = append(schema, Member{Name: "minimum", Value: *param.Min})
 		}
 		if param.Max != nil {
-			schema = append(schema, Member{"maximum", *param.Max})
+			schema = append(schema, Member{Name: "maximum", Value: *param.Max})
 		}
 	}
 	if description != "" {
-		schema = append(schema, Member{"description", description})
+		schema = append(schema, Member{Name: "description", Value: description})
 	}
 	return schema
 }
@@ -107,11 +86,11 @@ func TypeSchema(t reflect.Type, detail Detail) Object {
 	case name == "any":
 		return Object{}
 	case name == "array":
-		return Object{{"type", name}, {"items", TypeSchema(t.Elem(), detail)}}
+		return Members("type", name, "items", TypeSchema(t.Elem(), detail))
 	case name == "object" && t.Kind() == reflect.Struct:
 		return ObjectSchema(ParamsOf(t), detail)
 	default:
-		return Object{{"type", name}}
+		return Members("type", name)
 	}
 }
 

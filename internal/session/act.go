@@ -2,130 +2,163 @@ package session
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
-// downloadPatience is how long an action waits for a download that it began.
-const downloadPatience = 10 * time.Second
+// downloadTimeout is how long an action waits for a download that it began.
+const downloadTimeout = 10 * time.Second
 
-// Steps are what an action does on its page.
-type Steps = func(context.Context, *page.Action) error
+// An Outcome is an action's result, with the tabs and downloads that it led to.
+type Outcome struct {
+	action.Result
+	// Tab is the one that was acted on.
+	Tab      *driver.Tab
+	Switches []TabSwitch
+	Files    []Download
+	// Healed lists the targets that were found although they have changed.
+	Healed []locator.Healed
+}
 
-// Patience is how long the call waits for a target: the milliseconds that it asked for, or the setting.
-func (t *Turn) Patience(millis *int) page.Patience {
+// Acted is a command's result that comes from an action.
+type Acted interface{ Outcome() Outcome }
+
+// A SwitchReason is why an action left its tab.
+type SwitchReason int
+
+// The reasons.
+const (
+	PopupOpened SwitchReason = iota + 1
+	// PopupClosed is for one that closed again at once. It has no Tab.
+	PopupClosed
+	// BackToOpener is for a tab that closed itself. It has no Tab if that was the last.
+	BackToOpener
+)
+
+// A TabSwitch is a change of the current tab, with what the new one shows, or why that is not known.
+type TabSwitch struct {
+	Reason SwitchReason
+	Number int
+	Tab    *driver.Tab
+	Result action.Result
+	Err    error
+}
+
+// Timeout is how long the call waits for a target: the milliseconds that it asked for, or the setting.
+func (t *Turn) Timeout(millis *int) locator.Timeout {
 	if millis != nil {
-		return page.Patience{Limit: time.Duration(*millis) * time.Millisecond, Exact: true}
+		return locator.Timeout{Limit: time.Duration(*millis) * time.Millisecond, Exact: true}
 	}
-	return page.Patience{Limit: t.call.Client.Settings.ActionTimeout}
+	return locator.Timeout{Limit: t.call.Client.Settings.ActionTimeout}
 }
 
 // Act runs an action on the current tab, and follows it into the tabs and downloads that it leads to.
-func (t *Turn) Act(ctx context.Context, patience page.Patience, steps Steps) (page.Outcome, error) {
-	outcome, err := t.Page.Do(ctx, page.ActionOptions{Patience: patience, Brief: t.call.Brief}, steps)
-	return t.follow(ctx, outcome, err)
+func (t *Turn) Act(ctx context.Context, timeout locator.Timeout, steps action.Func) (Outcome, error) {
+	result, err := t.Page.Actions.Do(ctx, action.Options{Timeout: timeout, SkipDiff: t.call.Brief}, steps)
+	return follow(ctx, t, result, err)
 }
 
-// Answer answers the current tab's dialog. It needs no turn, but tells what changed only if it has one.
-func (t *Turn) Answer(ctx context.Context, accept bool, text *string) (page.Outcome, error) {
-	if t.Page = t.Current(); t.Page == nil {
-		return page.Outcome{}, errcode.Errorf(errcode.NotFound, "no page is open, and so no dialog")
+// AnswerDialog answers the current tab's dialog. It needs no turn, but its result has a diff only if it has one.
+func (t *Turn) AnswerDialog(ctx context.Context, accept bool, text *string) (Outcome, error) {
+	t.Page = t.Current()
+	if t.Page == nil {
+		return Outcome{}, errcode.Errorf(errcode.NotFound, "no page is open, and so no dialog")
 	}
-	if !t.Exclusive {
-		said, err := t.Page.Dismiss(ctx, accept, text)
-		return page.Outcome{Text: said}, err
+	if t.Exclusive {
+		result, err := t.Page.Actions.AnswerDialog(ctx, action.Options{Timeout: t.Timeout(nil), SkipDiff: t.call.Brief}, accept, text)
+		return follow(ctx, t, result, err)
 	}
-	outcome, err := t.Page.Answer(ctx, page.ActionOptions{Patience: t.Patience(nil), Brief: t.call.Brief}, accept, text)
-	return t.follow(ctx, outcome, err)
+	dialog, err := t.Page.AnswerDialog(ctx, accept, text)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{Result: action.Result{Steps: []action.Step{action.Answered(dialog, accept)}}, Tab: t.Page}, nil
 }
 
-func (t *Turn) follow(ctx context.Context, outcome page.Outcome, err error) (page.Outcome, error) {
+func follow(ctx context.Context, t *Turn, result action.Result, err error) (Outcome, error) {
+	log, _ := locator.LogOf(ctx)
+	outcome := Outcome{Result: result, Tab: t.Page, Healed: log.HealedTargets()}
 	if err != nil {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		for _, entry := range t.tabs {
-			if slices.Contains(outcome.Popups, entry.page) {
+			if entry.page != nil && slices.Contains(result.Popups, entry.page.Page) {
 				t.announce("tab %d has opened meanwhile; go there with %s", entry.number, command.Mention("switch-tab"))
 			}
 		}
 		return outcome, err
 	}
-	parts := []string{outcome.Text}
-	for _, popup := range outcome.Popups {
-		parts = append(parts, t.enter(ctx, popup))
+	for _, popup := range result.Popups {
+		if change := enterPopup(ctx, t, popup); change != nil {
+			outcome.Switches = append(outcome.Switches, *change)
+		}
 	}
 	if ended := t.Page.Ended(); ended != nil && errcode.Of(ended) != errcode.BrowserCrashed {
-		parts = append(parts, t.fallBack(ctx))
+		outcome.Switches = append(outcome.Switches, returnToOpener(ctx, t))
 	}
-	for _, d := range t.awaitDownloads(ctx, downloadPatience, func(d *Download) bool { return !d.awaited }) {
-		parts = append(parts, d.String())
-	}
-	outcome.Text = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
+	outcome.Files = t.awaitDownloads(ctx, downloadTimeout, func(d *Download) bool { return !d.awaited })
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.untold, t.acted = outcome.Untold, true
+	t.untold, t.acted = result.DiffSkipped, true
 	return outcome, nil
 }
 
-// enter makes a popup the current tab and shows it, unless it was only there to start a download.
-func (t *Turn) enter(ctx context.Context, popup *page.Page) string {
-	shown, err := popup.Do(ctx, page.ActionOptions{Brief: t.call.Brief}, func(ctx context.Context, a *page.Action) error { return a.Arrive(ctx) })
+// enterPopup makes a popup the current tab. It returns nil if that was only there to start a download.
+func enterPopup(ctx context.Context, t *Turn, popup *page.Page) *TabSwitch {
+	isPopup := func(entry *tab) bool { return entry.page != nil && entry.page.Page == popup }
+	t.mu.Lock()
+	entry := t.tabOf(isPopup)
+	t.mu.Unlock()
+	if entry == nil {
+		return nil
+	}
+	result, err := entry.page.Actions.Do(ctx, action.Options{SkipDiff: t.call.Brief}, action.AwaitFirstPage)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	entry := t.tabOf(func(entry *tab) bool { return entry.page == popup })
 	switch {
-	case entry == nil:
-		return ""
-	case shown.Downloaded && popup.URL() == "about:blank":
+	case t.tabOf(isPopup) == nil:
+		return nil
+	case popup.HasDownloaded() && popup.URL() == "about:blank":
 		t.remove(entry)
-		return ""
+		return nil
 	case popup.Ended() != nil:
 		t.remove(entry)
-		return "a tab opened, and closed again"
-	case err != nil:
-		shown.Text = err.Error()
+		return &TabSwitch{Reason: PopupClosed}
 	}
-	t.current, t.Page = entry, popup
-	return strings.TrimSpace(fmt.Sprintf("tab %d opened, and is the current one\n%s", entry.number, shown.Text))
+	t.current, t.Page = entry, entry.page
+	return &TabSwitch{Reason: PopupOpened, Number: entry.number, Tab: entry.page, Result: result, Err: err}
 }
 
-// fallBack goes on in the opener of a tab that has closed itself, as a sign-in window does.
-func (t *Turn) fallBack(ctx context.Context) string {
-	_ = t.prune() // its news is what this returns
-	if t.Page = t.Current(); t.Page == nil {
-		return "no tab is left"
+// returnToOpener goes on in the opener of a tab that has closed itself, as a sign-in window does.
+func returnToOpener(ctx context.Context, t *Turn) TabSwitch {
+	_ = t.prune() // the switch says the same
+	t.Page = t.Current()
+	if t.Page == nil {
+		return TabSwitch{Reason: BackToOpener}
 	}
-	shown, err := t.Page.Do(ctx, page.ActionOptions{Brief: t.call.Brief}, func(ctx context.Context, a *page.Action) error { return a.Resume(ctx) })
-	if err != nil {
-		shown.Text = err.Error()
-	}
-	return strings.TrimSpace(fmt.Sprintf("tab %d is the current one again\n%s", t.CurrentNumber(), shown.Text))
+	result, err := t.Page.Actions.Do(ctx, action.Options{SkipDiff: t.call.Brief}, action.CatchUp)
+	return TabSwitch{Reason: BackToOpener, Number: t.CurrentNumber(), Tab: t.Page, Result: result, Err: err}
 }
 
-// Untold says what the brief actions of a chain have changed, if no later step has.
-func (t *Turn) Untold(ctx context.Context) string {
+// SkippedDiff returns what the actions of a chain have changed, if no later step has shown it. Otherwise it has no Tab.
+func (t *Turn) SkippedDiff(ctx context.Context) (Outcome, error) {
 	t.mu.Lock()
 	untold := t.untold
 	t.untold = false
 	t.mu.Unlock()
 	current := t.Current()
 	if !untold || current == nil || current.Dialog() != nil {
-		return ""
+		return Outcome{}, nil
 	}
-	outcome, err := current.Do(ctx, page.ActionOptions{}, func(_ context.Context, a *page.Action) error {
-		a.Look()
-		return nil
-	})
-	if err != nil {
-		return "what changed is not known: " + err.Error()
-	}
-	return outcome.Text
+	result, err := current.Actions.Do(ctx, action.Options{}, action.DiffOnly)
+	return Outcome{Result: result, Tab: current}, err
 }
 
 // told notes that a step has read the page, so that a chain need not end with what changed.
@@ -138,8 +171,9 @@ func (s *Session) told() {
 // RefuseWhileSecretIsHeld keeps scripts from reading a secret back. Another tab can reach the
 // document that holds one, so any tab counts.
 func (s *Session) RefuseWhileSecretIsHeld() error {
-	if slices.ContainsFunc(s.Pages(), (*page.Page).HoldsSecret) {
-		return errcode.Errorf(errcode.SecurityDeny, "a page of this session holds a secret, so this is refused until that page has been left or reloaded")
+	if slices.ContainsFunc(s.Pages(), (*driver.Tab).HoldsSecret) {
+		return errcode.Errorf(errcode.SecurityDeny,
+			"a page of this session holds a secret, so this is refused until that page has been left or reloaded")
 	}
 	return nil
 }

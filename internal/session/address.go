@@ -15,7 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
 // A scheme is not followed by a port's digits, as the host in localhost:3000 is.
@@ -101,9 +101,9 @@ func (s *Session) refusal(address string) error {
 	return confine(s.Settings().AllowedDomains, parsed.Hostname())
 }
 
-func (s *Session) newTraffic(shared *place) *page.Traffic {
+func (s *Session) newTraffic(shared *place) *network.Traffic {
 	own, settings := s.manager.ownAddresses(), s.Settings()
-	traffic := &page.Traffic{Refuse: func(address string) error { return s.refusal(address) }}
+	traffic := &network.Traffic{Refuse: func(address string) error { return s.refusal(address) }}
 	if persons, is := shared.browser.Browser.(*browser.Relayed); is {
 		traffic.Refuse = func(address string) error { return cmp.Or(persons.Refusal(address), s.refusal(address)) }
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // InOwnChrome returns the settings for the session that the command line has in the person's Chrome.
@@ -24,8 +24,8 @@ func (s *Session) Touch() {
 }
 
 // CloseIfOnly closes the session, unless a call is running or it drives another tab than p.
-func (s *Session) CloseIfOnly(p *page.Page) {
-	if !slices.ContainsFunc(s.Pages(), func(other *page.Page) bool { return other != p }) {
+func (s *Session) CloseIfOnly(p *driver.Tab) {
+	if !slices.ContainsFunc(s.Pages(), func(other *driver.Tab) bool { return other != p }) {
 		s.closeIfIdle()
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 )
 
 // CloseTab closes a tab. If it was the current one, the tab that opened it takes its place.
@@ -25,7 +25,7 @@ func (t *Turn) CloseTab(ctx context.Context, number int) error {
 	}
 	if known.page != nil {
 		select {
-		case <-known.page.Tab().Session.Done():
+		case <-known.page.BrowserTab().Session.Done():
 		case <-ctx.Done():
 			return errcode.Errorf(errcode.OutcomeUnknown, "the browser was told to close tab %d, but has not said that it did", number)
 		}
@@ -56,7 +56,7 @@ func (s *Session) remove(entry *tab) {
 }
 
 // discard drops a tab that has crashed or hangs, with no other in its place.
-func (s *Session) discard(broken *page.Page) {
+func (s *Session) discard(broken *driver.Tab) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if entry := s.tabOf(func(t *tab) bool { return t.page == broken }); entry != nil {
@@ -69,7 +69,7 @@ func (s *Session) drop(entry *tab) {
 		s.current = nil
 	}
 	if s.remove(entry); entry.borrowed {
-		s.lease.context.Release(entry.page.Tab())
+		s.lease.context.Release(entry.page.BrowserTab())
 	} else {
 		go s.lease.context.CloseTab(context.Background(), entry.page.ID()) //nolint:errcheck // it also ends with its context
 	}
@@ -98,7 +98,7 @@ func (s *Session) prune() (closed error) {
 			continue
 		}
 		wasCurrent := s.current == entry
-		if why := entry.page.Tab().Withdrawn(); why != nil && wasCurrent {
+		if why := entry.page.BrowserTab().Withdrawn(); why != nil && wasCurrent {
 			s.current, closed = nil, why
 			s.remove(entry)
 			continue

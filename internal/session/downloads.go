@@ -54,13 +54,13 @@ func (d Download) String() string {
 func (s *Session) Downloading(frame string, began browser.Download) func(browser.Download) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	source := s.tabOf(func(t *tab) bool { return t.page != nil && t.page.HasFrame(frame) })
+	source := s.tabOf(func(t *tab) bool { return t.page != nil && t.page.Frame(frame) != nil })
 	if source == nil {
 		return nil
 	}
 	d := &Download{GUID: began.GUID, URL: textfmt.Shorten(began.URL, 2000), SuggestedFilename: began.SuggestedFilename, CreatedAt: time.Now(), State: began.State}
 	s.downloads = append(s.downloads[max(len(s.downloads)-maxDownloads, 0):], d)
-	source.page.NoteDownload(frame)
+	source.page.Actions.NoteDownload(frame)
 	return func(now browser.Download) {
 		path := now.FilePath
 		if now.State == browser.Completed && filepath.Base(path) == d.GUID {

@@ -8,12 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // A browser that has only just been opened, or an extension that restarts, connects within this time.
@@ -39,7 +40,7 @@ func (m *Manager) connect(ctx context.Context) (runningBrowser, func(), error) {
 func (m *Manager) awaitExtension(ctx context.Context) (runningBrowser, func(), error) {
 	for giveUp := time.Now().Add(extensionTimeout); ; {
 		running, release, err := m.connect(ctx)
-		if !errors.Is(err, browser.ErrNoExtension) || time.Now().After(giveUp) || page.Pause(ctx, 50*time.Millisecond) != nil {
+		if !errors.Is(err, browser.ErrNoExtension) || time.Now().After(giveUp) || clock.Sleep(ctx, 50*time.Millisecond) != nil {
 			return running, release, err
 		}
 	}
@@ -64,7 +65,7 @@ func (s *Session) Agent() browser.Agent {
 }
 
 // SwitchToID is Switch for a tab that is known by the browser's own id, and which another session may have offered.
-func (t *Turn) SwitchToID(ctx context.Context, id string) (entered *page.Page, err error) {
+func (t *Turn) SwitchToID(ctx context.Context, id string) (entered *driver.Tab, err error) {
 	err = t.Reclaim(ctx, id, func() error {
 		entered, err = t.switchToFree(ctx, id)
 		return err
@@ -72,7 +73,7 @@ func (t *Turn) SwitchToID(ctx context.Context, id string) (entered *page.Page, e
 	return entered, err
 }
 
-func (t *Turn) switchToFree(ctx context.Context, id string) (*page.Page, error) {
+func (t *Turn) switchToFree(ctx context.Context, id string) (*driver.Tab, error) {
 	if t.IsPersons() {
 		if err := t.listPersonsTabs(ctx); err != nil {
 			return nil, err
@@ -89,7 +90,7 @@ func (t *Turn) switchToFree(ctx context.Context, id string) (*page.Page, error) 
 
 // tabInFront takes the tab that the person looks at, for a command that reads or acts. One that
 // opens an address gets a new tab, since the person's page would be lost.
-func (t *Turn) tabInFront(ctx context.Context) (*page.Page, error) {
+func (t *Turn) tabInFront(ctx context.Context) (*driver.Tab, error) {
 	if cmd := t.call.Command; cmd.Turn == command.Recovers && slices.ContainsFunc(cmd.Params(), func(p command.Param) bool { return p.Name == "url" }) {
 		return t.OpenTab(ctx)
 	}

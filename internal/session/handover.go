@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 )
 
 // handoverTimeout also ends the wait of two sessions that each want the other's tab.
@@ -20,7 +20,7 @@ type OthersTab struct {
 
 	session *Session
 	entry   *tab
-	page    *page.Page
+	page    *driver.Tab
 }
 
 // OthersTabs lists them by the browser's ids.
@@ -46,7 +46,7 @@ func (t *Turn) OthersTabs() map[string]OthersTab {
 
 // Offer lets another session take the current tab between this one's calls, unless it is in use even then.
 // It is for tools that choose their tab anew in each call, and holds only for a person's tab.
-func (t *Turn) Offer(isInUse func(*page.Page) bool) {
+func (t *Turn) Offer(isInUse func(*driver.Tab) bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.current != nil {
@@ -99,7 +99,7 @@ func (o OthersTab) giveUp() error {
 
 // Visit is [Turn.InFront] for a person's command that leaves nothing behind. If an agent has the tab, the command runs
 // between its calls, and the agent keeps its numbers. A tab that nobody had is free again after leave.
-func (t *Turn) Visit(ctx context.Context) (_ *page.Page, leave func(), err error) {
+func (t *Turn) Visit(ctx context.Context) (_ *driver.Tab, leave func(), err error) {
 	id, err := t.idInFront(ctx)
 	if err != nil {
 		return nil, nil, err

@@ -3,12 +3,13 @@ package session
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"slices"
 	"sync"
 
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -19,16 +20,18 @@ type HistoryEntry struct {
 	Command *command.Command
 	Args    json.RawMessage
 	// Seen describes its targets, by selector or by "@" and the number.
-	Seen map[string]page.Seen
+	Seen map[string]locator.Described
 	// Failed is set on a fill that stopped after Filled fields. Other failures are not kept.
 	Failed bool
 	Filled int
 	// From and To are the current tab's address before and after, and FromTab and Tab its number.
 	From, To     string
 	FromTab, Tab int
-	// News is the first new line, where Reply does not say what changed or is Mixed with earlier entries' changes.
-	Reply, News string
-	Mixed       bool
+	// Message is the first line of text that it added to the page.
+	Message string
+	// OpensDialog is set if it opened a dialog of any kind. Answered is the one that it answered.
+	OpensDialog bool
+	Answered    *page.Dialog
 	// Refused is set if the site answered it with an HTTP error.
 	Refused bool
 }
@@ -85,15 +88,17 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 			return next(ctx, call)
 		}
 		entry := HistoryEntry{Command: call.Command, Args: call.Args, From: s.address(), FromTab: s.CurrentNumber()}
-		ctx, trail := page.WithTrail(ctx)
+		ctx, log := locator.WithLog(ctx)
 		result, err := next(ctx, call)
-		call.Note(slices.Sorted(maps.Values(trail.Changes))...)
-		if err == nil || trail.Filled > 0 {
-			entry.Seen, entry.Filled, entry.Failed, entry.To, entry.Tab = trail.Seen, trail.Filled, err != nil, s.address(), s.CurrentNumber()
-			if action, is := result.(interface{ Outcome() page.Outcome }); is && err == nil {
-				outcome := action.Outcome()
-				entry.Reply, entry.News, entry.Refused = textfmt.Shorten(outcome.Text, 2000), outcome.News, outcome.Refused != ""
-				entry.Mixed = outcome.Mixed
+		var acted action.Result
+		if outcome, ok := result.(Acted); ok {
+			acted = outcome.Outcome().Result
+		}
+		if err == nil || acted.Filled > 0 {
+			entry.Seen, entry.Filled, entry.Failed, entry.To, entry.Tab = log.Described, acted.Filled, err != nil, s.address(), s.CurrentNumber()
+			entry.Message, entry.OpensDialog, entry.Refused = textfmt.Shorten(acted.Message, 2000), acted.OpensDialog(), acted.Rejection() != nil
+			if len(acted.Steps) > 0 {
+				entry.Answered = acted.Steps[0].Dialog
 			}
 			s.history.add(entry)
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 )
 
 // Pause refuses the session's calls until Resume, but for the UI's. A call that has begun goes on to its end,
@@ -68,7 +68,7 @@ func (s *Session) admit(call *command.Call) error {
 // A DrivenTab is one that the session has a page for.
 type DrivenTab struct {
 	Number int
-	Page   *page.Page
+	Page   *driver.Tab
 }
 
 // DrivenTabs lists them, oldest first. It needs no turn.

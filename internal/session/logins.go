@@ -9,8 +9,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/network"
+	"github.com/deckhand/deckhand/internal/driver/snapshot"
+	"github.com/deckhand/deckhand/internal/driver/storage"
 )
 
 // A person who signs in by hand makes no call after which the login would be saved.
@@ -20,7 +25,7 @@ func (p *place) saveRegularly(m *Manager) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var saver sync.WaitGroup
 	saver.Go(func() {
-		for page.Pause(ctx, saveInterval) == nil {
+		for clock.Sleep(ctx, saveInterval) == nil {
 			if err := p.saveAll(ctx); err != nil {
 				m.Logger.Error("the logins were not saved", "error", err)
 			}
@@ -38,13 +43,13 @@ func (p *place) saveAll(ctx context.Context) error {
 	}
 	p.keeper.SaveDatabases(func(origin string) (databases json.RawMessage, err error) {
 		for _, open := range p.livePages(nil) {
-			if databases, ran, err := open.ReadDatabases(ctx, origin); ran && err == nil {
+			if databases, ran, err := storage.ReadDatabases(ctx, open.Page, origin); ran && err == nil {
 				return databases, nil
 			}
 		}
-		err = p.inBlankPage(ctx, origin, func(blank *page.Page) (err error) {
+		err = p.inBlankPage(ctx, origin, func(blank *driver.Tab) (err error) {
 			var ran bool
-			if databases, ran, err = blank.ReadDatabases(ctx, origin); !ran {
+			if databases, ran, err = storage.ReadDatabases(ctx, blank.Page, origin); !ran {
 				return errors.New("the origin did not open")
 			}
 			return err
@@ -55,10 +60,10 @@ func (p *place) saveAll(ctx context.Context) error {
 }
 
 // livePages lists the pages of every session here, after adding one if it is not nil.
-func (p *place) livePages(added *page.Page) []*page.Page {
+func (p *place) livePages(added *driver.Tab) []*driver.Tab {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.pages = slices.DeleteFunc(p.pages, func(open *page.Page) bool { return open.Ended() != nil }); added != nil {
+	if p.pages = slices.DeleteFunc(p.pages, func(open *driver.Tab) bool { return open.Ended() != nil }); added != nil {
 		p.pages = append(p.pages, added)
 	}
 	return slices.Clone(p.pages)
@@ -77,22 +82,22 @@ func (p *place) restore(ctx context.Context, address string) error {
 			return err
 		}
 		defer p.keeper.Restored(origin)
-		return p.inBlankPage(ctx, origin, func(blank *page.Page) error { return blank.RestoreStorage(ctx, origin, state) })
+		return p.inBlankPage(ctx, origin, func(blank *driver.Tab) error { return storage.Restore(ctx, blank.Page, origin, state) })
 	}
 	return nil
 }
 
 // inBlankPage runs work in an empty page of an origin, for which no request leaves the browser.
-func (p *place) inBlankPage(ctx context.Context, origin string, work func(*page.Page) error) error {
+func (p *place) inBlankPage(ctx context.Context, origin string, work func(*driver.Tab) error) error {
 	tab, err := p.context.NewTab(ctx, browser.NoOwner{})
 	if err != nil {
 		return err
 	}
 	defer p.context.CloseTab(context.WithoutCancel(ctx), tab.ID) //nolint:errcheck // it also ends with its context
-	traffic := &page.Traffic{}
-	traffic.SetRoutes([]page.Route{{Pattern: "*", Status: 200, ContentType: "text/html", Body: "<title></title>"}})
-	blank := page.New(tab, page.Options{Numbers: &page.Numbers{}, Traffic: traffic})
-	if _, err := blank.Do(ctx, page.ActionOptions{Brief: true}, func(ctx context.Context, a *page.Action) error { return a.Navigate(ctx, origin+"/", "") }); err != nil {
+	traffic := &network.Traffic{}
+	traffic.SetRoutes([]network.Route{{Pattern: "*", Status: 200, ContentType: "text/html", Body: "<title></title>"}})
+	blank := driver.NewTab(tab, driver.Options{Refs: &snapshot.Refs{}, Traffic: traffic})
+	if _, err := blank.Actions.Do(ctx, action.Options{SkipDiff: true}, func(ctx context.Context, a *action.Action) error { return a.Navigate(ctx, origin+"/", "") }); err != nil {
 		return err
 	}
 	return work(blank)

@@ -18,8 +18,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser/proxy"
-	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
@@ -38,7 +38,7 @@ type Options struct {
 	// Redactor masks the secrets that hold for every session.
 	Redactor *redact.Redactor
 	// Additions are the userscripts and markers that every page gets.
-	Additions page.Additions
+	Additions driver.Additions
 	// Via returns what connects from an SSH host.
 	Via func(client *command.Client, host string) (proxy.DialFunc, error)
 }
@@ -153,7 +153,7 @@ func (m *Manager) Forbid(address string) {
 			held.traffic.Suspect("*:" + port + "/*")
 		}
 		for _, open := range s.Pages() {
-			_ = open.Reroute(ctx) // one that hangs has been told all the same
+			_ = open.Network.Reroute(ctx) // one that hangs has been told all the same
 		}
 	}
 }

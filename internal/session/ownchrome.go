@@ -9,8 +9,8 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 const chromeToolset = "chrome"
@@ -57,7 +57,7 @@ func (t *Turn) Extension(ctx context.Context) (browser.Extension, error) {
 }
 
 // InFront is the tab that a person means: in their own Chrome the one that they look at, and else the current one.
-func (t *Turn) InFront(ctx context.Context) (*page.Page, error) {
+func (t *Turn) InFront(ctx context.Context) (*driver.Tab, error) {
 	switch id, err := t.idInFront(ctx); {
 	case err != nil:
 		return nil, err
@@ -114,10 +114,18 @@ func Attach[T any, P interface {
 }
 
 // Holder is the tab whose element has a number, or nil.
-func (s *Session) Holder(number int) *page.Page { return s.numbers.Holder(number) }
+func (s *Session) Holder(number int) *driver.Tab {
+	holder := s.numbers.PageOf(number)
+	for _, open := range s.Pages() {
+		if open.Page == holder {
+			return open
+		}
+	}
+	return nil
+}
 
 // Numbered is the tab with a number, if the session drives it.
-func (s *Session) Numbered(number int) *page.Page {
+func (s *Session) Numbered(number int) *driver.Tab {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return cmp.Or(s.tabOf(func(t *tab) bool { return t.number == number }), &tab{}).page
@@ -138,7 +146,7 @@ func (t *Turn) MayOpen(address string) error {
 func (m *Manager) Preload(ctx context.Context) {
 	for _, s := range m.All() {
 		for _, p := range s.Pages() {
-			p.Preload(ctx)
+			p.Preloader.Refresh(ctx)
 		}
 	}
 }

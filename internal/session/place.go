@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/browser/proxy"
-	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/session/profile"
 )
 
@@ -42,7 +42,7 @@ type place struct {
 
 	visiting sync.Mutex
 	mu       sync.Mutex
-	pages    []*page.Page
+	pages    []*driver.Tab
 }
 
 func (p *place) isAlive() bool { return p.browser.isAlive() }

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/content"
 )
 
 // A Readable is a tab whose text a session may read at any time, without taking its turn.
@@ -17,7 +19,7 @@ type Readable struct {
 	Number int
 	Loaded bool
 
-	page *page.Page // nil for a person's tab that the session does not drive
+	page *driver.Tab // nil for a person's tab that the session does not drive
 	load string
 }
 
@@ -36,10 +38,14 @@ func (s *Session) MayRead(address string) bool {
 	return isWeb && s.refusal(address) == nil
 }
 
+// A page that was parsed this long ago counts as loaded, whatever it still waits for.
+const loadTimeout = 5 * time.Second
+
 // Readables lists the session's tabs, and in a person's browser theirs too. It starts no browser.
 func (s *Session) Readables(ctx context.Context) (readables []Readable, err error) {
 	for _, p := range s.Pages() {
-		load, loaded := p.Load()
+		state := p.MainDocument().State()
+		load, loaded := state.Loader, state.Loaded || !state.Parsed.IsZero() && time.Since(state.Parsed) > loadTimeout
 		if info := (browser.TabInfo{ID: p.ID(), URL: p.URL()}); s.MayRead(info.URL) {
 			readables = append(readables, Readable{TabInfo: info, Loaded: loaded, page: p, load: load})
 		}
@@ -84,39 +90,39 @@ func (s *Session) NumberOf(id string) int {
 }
 
 // Skim reads a tab, and changes nothing in it.
-func (s *Session) Skim(ctx context.Context, r Readable) (page.Skimmed, error) {
+func (s *Session) Skim(ctx context.Context, r Readable) (content.Extracted, error) {
 	held := s.currentLease()
 	if held == nil {
-		return page.Skimmed{}, errClosed
+		return content.Extracted{}, errClosed
 	}
 	if r.page != nil && r.page.Dialog() != nil {
-		return page.Skimmed{}, errors.New("a dialog is open")
+		return content.Extracted{}, errors.New("a dialog is open")
 	}
 	if extension, is := held.browser.Browser.(*browser.Relayed); is {
 		return s.skimThrough(ctx, extension, r.ID)
 	}
 	if r.page != nil {
-		return page.Skim(ctx, r.page.Tab().Session, s.MayRead)
+		return content.ExtractText(ctx, r.page.BrowserTab().Session, s.MayRead)
 	}
 	attacher, can := held.context.(browser.TemporaryAttacher)
 	if !can {
-		return page.Skimmed{}, errors.ErrUnsupported
+		return content.Extracted{}, errors.ErrUnsupported
 	}
 	attached, err := attacher.AttachTemporarily(ctx, r.ID)
 	if err != nil {
-		return page.Skimmed{}, err
+		return content.Extracted{}, err
 	}
 	defer held.context.Release(attached)
-	return page.Skim(ctx, attached.Session, s.MayRead)
+	return content.ExtractText(ctx, attached.Session, s.MayRead)
 }
 
-func (s *Session) skimThrough(ctx context.Context, extension *browser.Relayed, id string) (page.Skimmed, error) {
-	var frames []page.Skimmed
+func (s *Session) skimThrough(ctx context.Context, extension *browser.Relayed, id string) (content.Extracted, error) {
+	var frames []content.Extracted
 	if err := extension.Skim(ctx, id, &frames); err != nil {
-		return page.Skimmed{}, err
+		return content.Extracted{}, err
 	}
 	if len(frames) == 0 || !s.MayRead(frames[0].URL) {
-		return page.Skimmed{}, errors.New("the tab has moved on")
+		return content.Extracted{}, errors.New("the tab has moved on")
 	}
 	for _, inner := range frames[1:] {
 		frames[0].Text += "\n" + inner.Text

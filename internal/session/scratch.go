@@ -10,12 +10,12 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 )
 
 // A ScratchSession is a tab that belongs to no client's session, as a site's do. It may outlive the call that asked for it.
 type ScratchSession struct {
-	Page    *page.Page
+	Page    *driver.Tab
 	session *Session
 }
 
@@ -50,7 +50,7 @@ func (m *Manager) OpenScratch(ctx context.Context, client command.Client, profil
 }
 
 // Tabs lists the tabs that are open, oldest first, and for each the one that opened it, or nil.
-func (s *ScratchSession) Tabs() (tabs, openers []*page.Page) {
+func (s *ScratchSession) Tabs() (tabs, openers []*driver.Tab) {
 	s.session.mu.Lock()
 	defer s.session.mu.Unlock()
 	for _, t := range s.session.tabs {
@@ -62,12 +62,12 @@ func (s *ScratchSession) Tabs() (tabs, openers []*page.Page) {
 }
 
 // OpenTab opens another blank tab.
-func (s *ScratchSession) OpenTab(ctx context.Context) (*page.Page, error) {
+func (s *ScratchSession) OpenTab(ctx context.Context) (*driver.Tab, error) {
 	return (&Turn{Session: s.session}).OpenTab(ctx)
 }
 
 // CloseTab closes one of the tabs, unless it has ended.
-func (s *ScratchSession) CloseTab(ctx context.Context, p *page.Page) error {
+func (s *ScratchSession) CloseTab(ctx context.Context, p *driver.Tab) error {
 	s.session.mu.Lock()
 	entry := s.session.tabOf(func(t *tab) bool { return t.page == p })
 	s.session.mu.Unlock()

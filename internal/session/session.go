@@ -13,7 +13,11 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/console"
+	"github.com/deckhand/deckhand/internal/driver/network"
+	"github.com/deckhand/deckhand/internal/driver/recorder"
+	"github.com/deckhand/deckhand/internal/driver/snapshot"
 )
 
 const (
@@ -35,10 +39,10 @@ type Session struct {
 	queue            *Queue
 	redactor         *redact.Redactor
 	lastUsed         atomic.Pointer[time.Time]
-	numbers          page.Numbers
-	console          page.Console
+	numbers          snapshot.Refs
+	console          console.Log
 	history          history
-	recorder         page.Recorder
+	recorder         recorder.Recorder
 	idle             *time.Timer
 	scratch, touched atomic.Bool
 
@@ -47,7 +51,7 @@ type Session struct {
 	closed      bool
 	paused      bool
 	lease       *lease // nil until the first tab
-	emulation   page.Emulation
+	emulation   driver.Emulation
 	tabs        []*tab
 	current     *tab
 	nextTab     int
@@ -62,7 +66,7 @@ type Session struct {
 // A lease is a session's share of a browser context.
 type lease struct {
 	*place
-	traffic *page.Traffic
+	traffic *network.Traffic
 	release func()
 }
 
@@ -72,7 +76,7 @@ func newSession(m *Manager, key, name string, client command.Client) *Session {
 		ID: newUUID(), Name: name, Profile: profileOf(name, settings), Created: time.Now(),
 		manager: m, key: key, client: client, queue: NewQueue(), changed: make(chan struct{}), redactor: redact.Including(m.Redactor),
 	}
-	s.emulation = s.defaultEmulation()
+	s.emulation, s.recorder.Console = s.defaultEmulation(), &s.console
 	if slices.Contains(settings.Tools, "devtools") {
 		s.console.TurnOn()
 	}
@@ -97,11 +101,11 @@ func (s *Session) Settings() *config.Settings { return &s.client.Settings }
 func (s *Session) isWatched() bool { return s.Settings().Headed || s.Settings().CDP != "" }
 
 // defaultEmulation leaves the size of a window that a person sees to that person.
-func (s *Session) defaultEmulation() page.Emulation {
+func (s *Session) defaultEmulation() driver.Emulation {
 	settings := s.Settings()
-	emulation := page.Emulation{UserAgent: settings.UserAgent}
+	emulation := driver.Emulation{UserAgent: settings.UserAgent}
 	if width, height, err := config.ParseSize(settings.Viewport); err == nil && (!s.isWatched() || settings.Viewport != config.Defaults().Viewport) {
-		emulation.Screen = page.Screen{Width: width, Height: height}
+		emulation.Screen = driver.Screen{Width: width, Height: height}
 	}
 	return emulation
 }
@@ -177,7 +181,7 @@ func (s *Session) Reset() {
 	}
 	for _, t := range tabs {
 		if t.page != nil && t.borrowed {
-			held.context.Release(t.page.Tab())
+			held.context.Release(t.page.BrowserTab())
 		} else if t.page != nil {
 			_ = held.context.CloseTab(ctx, t.page.ID()) // it may be gone already
 		}
@@ -243,7 +247,7 @@ func (s *Session) takeNotices() []string {
 }
 
 // Emulate changes what all the session's pages are told, now and later. initial is how the session began.
-func (t *Turn) Emulate(ctx context.Context, change func(now *page.Emulation, initial page.Emulation)) (page.Emulation, error) {
+func (t *Turn) Emulate(ctx context.Context, change func(now *driver.Emulation, initial driver.Emulation)) (driver.Emulation, error) {
 	t.mu.Lock()
 	change(&t.emulation, t.defaultEmulation())
 	emulation, held := t.emulation, t.lease
@@ -254,7 +258,7 @@ func (t *Turn) Emulate(ctx context.Context, change func(now *page.Emulation, ini
 		}
 	}
 	for _, p := range t.Pages() {
-		if err := p.Emulate(ctx, emulation); err != nil && p == t.Current() {
+		if err := p.Emulator.Set(ctx, emulation); err != nil && p == t.Current() {
 			return emulation, err
 		}
 	}
@@ -283,10 +287,10 @@ func (s *Session) Screenshots() []Screenshot {
 }
 
 // ReadConsole returns the messages of the session's pages, which it listens to from now on.
-func (s *Session) ReadConsole(ctx context.Context, thenClear bool) (messages []page.Message, dropped int) {
+func (s *Session) ReadConsole(ctx context.Context, thenClear bool) (messages []console.Message, dropped int) {
 	s.console.TurnOn()
 	for _, open := range s.Pages() {
-		_ = open.ListenToConsole(ctx) // one that does not answer has nothing new to say
+		_ = open.Console.Enable(ctx) // one that does not answer has nothing new to say
 	}
 	return s.console.Read(thenClear)
 }

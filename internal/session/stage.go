@@ -7,6 +7,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -14,7 +15,7 @@ import (
 type Turn struct {
 	*Session
 	// Page is the current tab, for a command whose scope is a page or an element.
-	Page *page.Page
+	Page *driver.Tab
 	// Exclusive is false for a call that passed the queue while another was running.
 	Exclusive bool
 	// LostTab says that the tab which was current has been closed since the last call.
@@ -98,7 +99,7 @@ func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func
 			return &Turn{Session: s, call: call}, func() {}, nil
 		default:
 			if current := s.Current(); current != nil && call.Command.Turn == command.Recovers && !current.IsLoading() {
-				_, _ = current.Unstick(ctx) // tried again, and reported, when the turn has come
+				_, _ = current.StopHungScript(ctx) // tried again, and reported, when the turn has come
 			}
 			if err := s.queue.Enter(ctx); err != nil {
 				return nil, nil, err
@@ -153,7 +154,7 @@ func (t *Turn) meetScope(ctx context.Context) (err error) {
 
 // free ends what keeps the current tab from navigating. If it cannot, the tab goes.
 func (t *Turn) free(ctx context.Context) error {
-	ended, err := t.Page.Unstick(ctx)
+	ended, err := t.Page.StopHungScript(ctx)
 	if ended {
 		t.call.Note("a script kept the page from answering, and was stopped")
 	}

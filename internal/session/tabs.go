@@ -6,8 +6,10 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -16,13 +18,13 @@ const maxTabs = 50
 
 type tab struct {
 	number int
-	page   *page.Page // nil for a person's tab that has only been listed
+	page   *driver.Tab // nil for a person's tab that has only been listed
 	listed browser.TabInfo
 	opener *tab
 	// borrowed tabs are a person's, and stay open when the session ends.
 	borrowed bool
 	// isInUse is set once the tab has been offered to other sessions.
-	isInUse func(*page.Page) bool
+	isInUse func(*driver.Tab) bool
 }
 
 // A TabInfo describes a tab.
@@ -34,7 +36,7 @@ type TabInfo struct {
 }
 
 // Current is the page that commands act on, or nil.
-func (s *Session) Current() *page.Page {
+func (s *Session) Current() *driver.Tab {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.current == nil {
@@ -44,7 +46,7 @@ func (s *Session) Current() *page.Page {
 }
 
 // Pages lists the tabs that the session drives.
-func (s *Session) Pages() (pages []*page.Page) {
+func (s *Session) Pages() (pages []*driver.Tab) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, t := range s.tabs {
@@ -64,7 +66,7 @@ func (t *Turn) Context() (browser.Context, error) {
 }
 
 // Traffic is the session's routes and request log. The command's scope must be a page.
-func (t *Turn) Traffic() (*page.Traffic, error) {
+func (t *Turn) Traffic() (*network.Traffic, error) {
 	if held := t.currentLease(); held != nil {
 		return held.traffic, nil
 	}
@@ -72,15 +74,16 @@ func (t *Turn) Traffic() (*page.Traffic, error) {
 }
 
 // drive makes a page of a browser's tab. It runs under the lock.
-func (s *Session) drive(held *lease, from *browser.Tab) *page.Page {
-	options := page.Options{
-		Numbers: &s.numbers, Emulation: s.emulation, TrackTimers: s.Settings().TrackTimers, Shared: s.isWatched(),
+func (s *Session) drive(held *lease, from *browser.Tab) *driver.Tab {
+	options := driver.Options{
+		Refs: &s.numbers, Emulation: s.emulation,
+		Options: page.Options{TrackTimers: s.Settings().TrackTimers, Shared: s.isWatched()},
 		Traffic: held.traffic, Console: &s.console, Recorder: &s.recorder, Additions: s.manager.Additions, Redactor: s.redactor,
 	}
 	if held.keeper != nil {
 		options.Storage = held.keeper
 	}
-	driven := page.New(from, options)
+	driven := driver.NewTab(from, options)
 	held.livePages(driven)
 	return driven
 }
@@ -112,13 +115,13 @@ func (s *Session) Opened(popup *browser.Tab, openerID string) {
 		opener = s.current
 	}
 	t := s.addTab(&tab{page: s.drive(s.lease, popup), opener: opener})
-	if opener == nil || !opener.page.NotePopup(t.page) {
+	if opener == nil || !opener.page.Actions.NotePopup(t.page.Page) {
 		s.announce("tab %d has opened meanwhile; go there with %s", t.number, command.Mention("switch-tab"))
 	}
 }
 
 // OpenTab opens a blank tab, and makes it the current one.
-func (t *Turn) OpenTab(ctx context.Context) (*page.Page, error) {
+func (t *Turn) OpenTab(ctx context.Context) (*driver.Tab, error) {
 	held, err := t.acquireLease(ctx)
 	if err != nil {
 		return nil, err
@@ -150,7 +153,7 @@ func (s *Session) explain(used *lease, err error) error {
 	return err
 }
 
-func (t *Turn) makeCurrent(held *lease, entry *tab, from *browser.Tab) (*page.Page, error) {
+func (t *Turn) makeCurrent(held *lease, entry *tab, from *browser.Tab) (*driver.Tab, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.closed || t.lease != held {
@@ -170,7 +173,7 @@ func (t *Turn) makeCurrent(held *lease, entry *tab, from *browser.Tab) (*page.Pa
 }
 
 // firstTab takes over the first real tab in a person's browser, and else opens one.
-func (t *Turn) firstTab(ctx context.Context) (*page.Page, error) {
+func (t *Turn) firstTab(ctx context.Context) (*driver.Tab, error) {
 	t.mu.Lock()
 	isNew := !t.hasDriven
 	t.mu.Unlock()
@@ -267,7 +270,7 @@ func (t *Turn) numbered(number int) (*tab, tab, *lease, error) {
 }
 
 // Switch makes a tab the current one.
-func (t *Turn) Switch(ctx context.Context, number int) (*page.Page, error) {
+func (t *Turn) Switch(ctx context.Context, number int) (*driver.Tab, error) {
 	entry, known, held, err := t.numbered(number)
 	if err != nil {
 		return nil, err
@@ -283,7 +286,7 @@ func (t *Turn) Switch(ctx context.Context, number int) (*page.Page, error) {
 		}
 		driven, err := t.makeCurrent(held, entry, attached)
 		if err == nil {
-			driven.AwaitFrames(ctx)
+			driven.AwaitStart(ctx, page.FrameTimeout)
 		}
 		return driven, err
 	}

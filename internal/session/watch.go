@@ -1,15 +1,19 @@
 package session
 
-import "github.com/deckhand/deckhand/internal/driver/page"
+import (
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/network"
+	"github.com/deckhand/deckhand/internal/driver/recorder"
+)
 
 // Recorder hears what a person does in the session's tabs.
-func (s *Session) Recorder() *page.Recorder { return &s.recorder }
+func (s *Session) Recorder() *recorder.Recorder { return &s.recorder }
 
 // IsWatched reports whether the session's browser has a window.
 func (s *Session) IsWatched() bool { return s.isWatched() }
 
 // Peek runs look on the current tab, unless there is none or a call is running. It does not count as use of the session.
-func (s *Session) Peek(look func(*page.Page, *page.Traffic)) {
+func (s *Session) Peek(look func(*driver.Tab, *network.Traffic)) {
 	if !s.queue.TryEnter() {
 		return
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfile"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command/argv"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/input"
 	"github.com/deckhand/deckhand/internal/feature/setup/install"
 	"github.com/deckhand/deckhand/internal/feature/ssh/inventory"
 	"github.com/deckhand/deckhand/internal/feature/ssh/openssh"
@@ -70,7 +70,7 @@ func FuzzTextFiles(f *testing.F) {
 func FuzzSmallWords(f *testing.F) {
 	seed(f, "Control+Shift++", "https://*.Shop.test:8443/", `[{"name":"a","value":"b","domain":"c"}]`, `{"cookies":[],"origins":[{"origin":"http://a"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		_, _ = page.ParseChord(text) // these may refuse, but not panic
+		_, _ = input.ParseChord(text) // these may refuse, but not panic
 		_, _ = profile.Parse(text)
 		if host, err := urlmatch.Parse(text); err == nil && host == "" {
 			t.Fatal("the domain is empty")

@@ -49,6 +49,8 @@ type Error struct {
 	Code    Code           `json:"code"`
 	Message string         `json:"message"`
 	Fields  map[string]any `json:"fields,omitempty"` // shown beside the message
+	// Remedy is the next step, until it has been worded into the message.
+	Remedy Remedy `json:"-"`
 	// UnknownCommand tells a name that is no command from other things that are not found.
 	UnknownCommand bool `json:"unknown_command,omitempty"`
 	// Question is what a person could be asked, to lift this refusal.

@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"encoding/base64"
 	"errors"
 	"log/slog"
 	"sync/atomic"
@@ -67,4 +68,12 @@ func ParamsOf[T any](event Event) (params T) {
 	_ = decodeMessage(event.shared.logger, event.Method, event.Params, &params) // it fails only if there are no parameters
 	event.shared.decoded.Store(new(any(params)))
 	return params
+}
+
+// Bytes decodes a body or a chunk, which CDP sends as text or else as base64.
+func Bytes(data string, isBase64 bool) ([]byte, error) {
+	if isBase64 {
+		return base64.StdEncoding.DecodeString(data)
+	}
+	return []byte(data), nil
 }

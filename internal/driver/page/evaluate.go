@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,173 +10,231 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
-	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
+
+// Scripts that callers and users supply.
+
+// A World is where a probe runs.
+type World int
+
+// The worlds.
+const (
+	// Isolated sees the DOM, and the page cannot see it. Its globals last as long as the document.
+	Isolated World = iota
+	// Main is the page's own, with its variables.
+	Main
+)
+
+// A Script is source text with the world to run it in.
+type Script struct {
+	Source string
+	// World names an isolated world, or is "" for the page's own.
+	World string
+}
 
 // Statements that would parse as something else if they were not put in parentheses.
 var needsParentheses = regexp.MustCompile(`(?s)^\s*((async\s+)?function\s*\w*\s*\(.*\}|\{\s*(["']?[\w-]+["']?\s*[:,}]|\.\.\.|\}).*)\s*$`)
 
-// finish calls a value that is a function, and awaits one that is a promise.
-const finish = "async function(...args){return typeof this==='function'?this(...args):this}"
+// callOrAwait calls a value that is a function, and awaits one that is a promise.
+const callOrAwait = "async function(...args){return typeof this==='function'?this(...args):this}"
 
-// Evaluate runs a function, an expression or statements in the page's own world, and returns JSON,
-// or nil for undefined.
-func (p *Page) Evaluate(ctx context.Context, script string, args []json.RawMessage) (json.RawMessage, error) {
-	d := p.topDocument()
-	return p.evaluateWith(ctx, d, func(ctx context.Context) (evaluation, error) { return p.evaluateIn(ctx, d, script, args) })
-}
+type evaluation = protocol.RuntimeCallFunctionOnResult
 
-// evaluateWith words what became of the script that run starts in a document.
-func (p *Page) evaluateWith(ctx context.Context, d *document, run func(context.Context) (evaluation, error)) (result json.RawMessage, err error) {
-	err = p.use(ctx, func(ctx context.Context) error {
-		if deadline, has := ctx.Deadline(); has {
-			var cancel func()
-			ctx, cancel = context.WithDeadlineCause(ctx, deadline.Add(-time.Second), errUnanswered)
-			defer cancel()
-		}
-		defer d.release()
-		answer, err := run(ctx)
-		switch {
-		case errors.Is(err, errUnanswered):
-			_, _ = p.Unstick(context.WithoutCancel(ctx)) // if that fails, the next call says so
-			return errcode.Errorf(errcode.Timeout, "the script did not finish in time, and may have run in part")
-		case cdp.IsRefusal(err) || errors.Is(err, cdp.ErrDetached):
-			if ended := p.waitFor(ctx, time.Second, func() bool { return d.life.Err() != nil }); ended != nil || p.Ended() != nil {
-				return cmp.Or(p.Ended(), ended)
-			}
-			if d.life.Err() == nil {
-				return errcode.Errorf(errcode.ScriptError, "the script ran, but its result cannot be returned: %v", err)
-			}
-			return errcode.Errorf(errcode.OutcomeUnknown, "the page was replaced while the script ran, so its result is lost")
-		case err != nil:
+// Probe calls a function, and decodes what it returns into result. In the isolated world, its this is the injected script.
+func (d *Document) Probe(ctx context.Context, world World, function string, result any, args ...any) error {
+	return d.Page.Use(ctx, func(ctx context.Context) error {
+		running, err := d.injected(ctx)
+		if err != nil {
 			return err
 		}
-		result, err = answer.outcome()
+		receiver := running.self
+		if world == Main {
+			receiver = running.document
+		}
+		answer, err := protocol.RuntimeCallFunctionOn{
+			ObjectID: string(receiver), FunctionDeclaration: function, Arguments: arguments(args...),
+			ReturnByValue: true, AwaitPromise: true, Silent: true,
+		}.Call(ctx, d.CDP())
+		switch {
+		case err != nil:
+			return d.goneIfRefused(ctx, err)
+		case answer.ExceptionDetails != nil:
+			return scriptError(Thrown(answer.ExceptionDetails), 200)
+		case result == nil || answer.Result.Value == nil:
+			return nil
+		}
+		return cdp.Decode(answer.Result.Value, result)
+	})
+}
+
+// Evaluate runs a function, an expression or statements in the page's own world, and returns JSON, or nil for undefined.
+func (d *Document) Evaluate(ctx context.Context, source string, args []json.RawMessage) (json.RawMessage, error) {
+	if needsParentheses.MatchString(source) {
+		source = "(" + strings.TrimRight(source, "; \n") + "\n)"
+	}
+	return evaluate(ctx, d, func(ctx context.Context) (answer evaluation, err error) {
+		if d.Frame.IsMain() {
+			answer, err = evaluateInMainFrame(ctx, d, source)
+		} else {
+			answer, err = evaluateInChildFrame(ctx, d, source)
+		}
+		value := answer.Result
+		if err != nil || answer.ExceptionDetails != nil || value.Type != "function" && value.Subtype != "promise" {
+			return answer, err
+		}
+		call := userCall(d, Handle(value.ObjectID), callOrAwait)
+		for _, arg := range args {
+			call.Arguments = append(call.Arguments, protocol.Value(cdp.Raw(arg)))
+		}
+		return call.Call(ctx, d.Session)
+	})
+}
+
+// EvaluateOnNodes calls a function in the page's own world, with a list of nodes and then arg, which may be nil.
+func (d *Document) EvaluateOnNodes(ctx context.Context, nodes []Node, function string, arg json.RawMessage) (json.RawMessage, error) {
+	return evaluate(ctx, d, func(ctx context.Context) (evaluation, error) {
+		document, err := mainWorld(ctx, d)
+		if err != nil {
+			return evaluation{}, err
+		}
+		call := userCall(d, document, "async function(arg,...found){return("+function+"\n)(found,arg)}")
+		call.Arguments = []protocol.RuntimeCallArgument{{}}
+		if arg != nil {
+			call.Arguments[0] = protocol.Value(cdp.Raw(arg))
+		}
+		var sent []protocol.Pending[protocol.DOMResolveNodeResult]
+		for _, node := range nodes {
+			sent = append(sent, protocol.DOMResolveNode{BackendNodeID: node.ID, ObjectGroup: objectGroup(d)}.Send(d.Session))
+		}
+		for _, pending := range sent {
+			resolved, err := pending.Result(ctx)
+			if err != nil {
+				return evaluation{}, err
+			}
+			call.Arguments = append(call.Arguments, protocol.RuntimeCallArgument{ObjectID: resolved.Object.ObjectID})
+		}
+		return call.Call(ctx, d.Session)
+	})
+}
+
+// Run runs statements as the body of an async function, and returns JSON, or nil for undefined.
+func (d *Document) Run(ctx context.Context, script Script) (json.RawMessage, error) {
+	return evaluate(ctx, d, func(ctx context.Context) (evaluation, error) {
+		call := userCall(d, "", "async function(){return(async function(){"+script.Source+"\n}).call(globalThis)}")
+		call.UserGesture = false
+		if script.World == "" {
+			document, err := mainWorld(ctx, d)
+			if err != nil {
+				return evaluation{}, err
+			}
+			call.ObjectID = string(document)
+			return call.Call(ctx, d.Session)
+		}
+		// Asked for a name again, the browser gives the same world.
+		world, err := protocol.PageCreateIsolatedWorld{FrameID: d.Frame.ID, WorldName: script.World}.Call(ctx, d.CDP())
+		if err != nil {
+			return evaluation{}, d.goneIfRefused(ctx, err)
+		}
+		call.ExecutionContextID = world.ExecutionContextID
+		return call.Call(ctx, d.Session)
+	})
+}
+
+// evaluate gives the result of the script that run starts, or says what became of it.
+func evaluate(ctx context.Context, d *Document, run func(context.Context) (evaluation, error)) (result json.RawMessage, err error) {
+	err = d.Page.Use(ctx, func(ctx context.Context) error {
+		if deadline, ok := ctx.Deadline(); ok {
+			var cancel func()
+			margin := min(time.Second, time.Until(deadline)/10) // to reply in
+			ctx, cancel = context.WithDeadlineCause(ctx, deadline.Add(-margin), ErrNoAnswer)
+			defer cancel()
+		}
+		defer d.Release()
+		answer, err := run(ctx)
+		switch {
+		case errors.Is(err, ErrNoAnswer):
+			_, _ = d.Page.StopHungScript(context.WithoutCancel(ctx)) // if that fails, the next call says so
+			return errcode.Errorf(errcode.Timeout, "the script did not finish in time, and may have run in part")
+		case cdp.IsRefusal(err) || errors.Is(err, cdp.ErrDetached):
+			return explainLostResult(ctx, d, err)
+		case err != nil:
+			return err
+		case answer.ExceptionDetails != nil:
+			message, _, _ := strings.Cut(Thrown(answer.ExceptionDetails), "\n    at ")
+			return scriptError(message, 1000)
+		case answer.Result.Type != "undefined":
+			result, err = textfmt.JSON(plainValue(answer.Result.DeepSerializedValue, map[int]any{}))
+		}
 		return err
 	})
 	return result, err
 }
 
-func (p *Page) evaluateIn(ctx context.Context, d *document, script string, args []json.RawMessage) (answer evaluation, err error) {
-	run := func(method string, params cdp.Params) error {
-		params["awaitPromise"], params["userGesture"], params["objectGroup"] = true, true, d.passing()
-		params["serializationOptions"] = cdp.Params{"serialization": "deep", "maxDepth": 16}
-		answer = evaluation{}
-		return d.session.Call(ctx, method, params, &answer)
+func explainLostResult(ctx context.Context, d *Document, refusal error) error {
+	if err := d.Page.Explain(d.Page.WaitFor(ctx, time.Second, d.IsGone)); err != nil {
+		return err
 	}
-	if needsParentheses.MatchString(script) {
-		script = "(" + strings.TrimRight(script, "; \n") + "\n)"
+	if d.IsGone() {
+		return errcode.Errorf(errcode.OutcomeUnknown, "the page was replaced while the script ran, so its result is lost")
 	}
-	body := "async function(){" + script + "\n}"
-	// A syntax error means that nothing ran, so it is safe to read the script in another way.
-	unparsed := func(hint string) bool {
-		thrown := answer.ExceptionDetails
-		return err == nil && thrown != nil && strings.HasPrefix(thrown.String(), "SyntaxError: "+hint) && !strings.Contains(thrown.String(), "\n    at ")
+	return errcode.Errorf(errcode.ScriptError, "the script ran, but its result cannot be returned: %v", refusal)
+}
+
+func scriptError(thrown string, limit int) error {
+	return errcode.Errorf(errcode.ScriptError, "the script threw %s", textfmt.Quote(textfmt.Shorten(thrown, limit)))
+}
+
+func evaluateInMainFrame(ctx context.Context, d *Document, source string) (evaluation, error) {
+	command := protocol.RuntimeEvaluate{
+		Expression: source, ReplMode: true, AwaitPromise: true, UserGesture: true,
+		ObjectGroup: objectGroup(d), SerializationOptions: deepSerialization(),
 	}
-	if d.frame.parent == nil {
-		if err = run("Runtime.evaluate", cdp.Params{"expression": script, "replMode": true}); unparsed("Illegal return") {
-			err = run("Runtime.evaluate", cdp.Params{"expression": "(" + body + ")()"})
-		}
-	} else {
-		var installed *agent
-		if installed, err = d.install(ctx); err != nil || installed.document == "" {
-			return answer, cmp.Or(err, errcode.Errorf(errcode.Unsupported, "this frame runs no scripts"))
-		}
-		root := installed.document
-		if err = run("Runtime.callFunctionOn", cdp.Params{"objectId": root, "functionDeclaration": "async function(){return(" + script + "\n)}"}); unparsed("") {
-			err = run("Runtime.callFunctionOn", cdp.Params{"objectId": root, "functionDeclaration": body})
-		}
+	answer, err := command.Call(ctx, d.Session)
+	if err == nil && isSyntaxError(evaluation(answer), "Illegal return") {
+		command.Expression, command.ReplMode = "(async function(){"+source+"\n})()", false
+		answer, err = command.Call(ctx, d.Session)
 	}
-	if value := answer.Result; err == nil && answer.ExceptionDetails == nil && (value.Type == "function" || value.Subtype == "promise") {
-		values := make([]cdp.Params, len(args))
-		for i, arg := range args {
-			values[i] = cdp.Params{"value": cdp.Raw(arg)}
-		}
-		err = run("Runtime.callFunctionOn", cdp.Params{"objectId": value.ObjectID, "functionDeclaration": finish, "arguments": values})
+	return evaluation(answer), err
+}
+
+func evaluateInChildFrame(ctx context.Context, d *Document, source string) (evaluation, error) {
+	document, err := mainWorld(ctx, d)
+	if err != nil {
+		return evaluation{}, err
+	}
+	answer, err := userCall(d, document, "async function(){return("+source+"\n)}").Call(ctx, d.Session)
+	if err == nil && isSyntaxError(answer, "") {
+		return userCall(d, document, "async function(){"+source+"\n}").Call(ctx, d.Session)
 	}
 	return answer, err
 }
 
-// A deepValue is the browser's own serialization, which a page's toJSON cannot bend and a cycle cannot break.
-type deepValue struct {
-	Type                     string
-	Value                    cdp.Raw
-	WeakLocalObjectReference int
+// isSyntaxError reports whether nothing ran, so that it is safe to read the source in another way.
+func isSyntaxError(answer evaluation, start string) bool {
+	if answer.ExceptionDetails == nil {
+		return false
+	}
+	thrown := Thrown(answer.ExceptionDetails)
+	return strings.HasPrefix(thrown, "SyntaxError: "+start) && !strings.Contains(thrown, "\n    at ")
 }
 
-func (v *deepValue) plain() any { return v.plainAmong(map[int]any{}) }
-
-// An object's content is given only where it first appears. done holds those that are complete.
-func (v *deepValue) plainAmong(done map[int]any) (value any) {
-	if v == nil {
-		return nil
+// mainWorld returns the document as an object of the page's own world.
+func mainWorld(ctx context.Context, d *Document) (Handle, error) {
+	running, err := d.injected(ctx)
+	if err != nil {
+		return "", err
 	}
-	if id := v.WeakLocalObjectReference; id != 0 && v.Value == nil && done[id] != nil {
-		return done[id]
-	} else if id != 0 {
-		defer func() { done[id] = value }()
+	if running.document == "" {
+		return "", errcode.Errorf(errcode.Unsupported, "this frame runs no scripts")
 	}
-	switch {
-	case v.Type == "undefined" || v.Type == "null":
-		return nil
-	case v.Value == nil && v.WeakLocalObjectReference != 0 && (v.Type == "object" || v.Type == "array"):
-		return "[circular]"
-	case v.Value == nil:
-		return "[" + v.Type + "]"
-	}
-	switch v.Type {
-	case "array", "set", "nodelist", "htmlcollection":
-		var items []*deepValue
-		_ = cdp.Decode(v.Value, &items)
-		list := make([]any, len(items))
-		for i, item := range items {
-			list[i] = item.plainAmong(done)
-		}
-		return list
-	case "object", "map":
-		return v.members(done)
-	case "node":
-		var node struct{ LocalName, NodeValue string }
-		if _ = cdp.Decode(v.Value, &node); node.LocalName == "" {
-			return node.NodeValue
-		}
-		return "<" + node.LocalName + ">"
-	case "window":
-		return "[window]"
-	case "string":
-		var text string
-		_ = cdp.Decode(v.Value, &text)
-		return text
-	}
-	return json.RawMessage(v.Value)
+	return running.document, nil
 }
 
-func (v *deepValue) members(done map[int]any) command.Object {
-	var pairs [][2]cdp.Raw
-	_ = cdp.Decode(v.Value, &pairs)
-	object := command.Object{}
-	for _, pair := range pairs {
-		var name string
-		var key, member deepValue
-		if cdp.Decode(pair[0], &name) != nil && cdp.Decode(pair[0], &key) == nil {
-			name = string(key.Value)
-		}
-		if cdp.Decode(pair[1], &member) == nil && member.Type != "undefined" {
-			object = append(object, command.Member{Name: name, Value: member.plainAmong(done)})
-		}
+func userCall(d *Document, receiver Handle, function string) protocol.RuntimeCallFunctionOn {
+	return protocol.RuntimeCallFunctionOn{
+		ObjectID: string(receiver), FunctionDeclaration: function, AwaitPromise: true, UserGesture: true,
+		ObjectGroup: objectGroup(d), SerializationOptions: deepSerialization(),
 	}
-	return object
-}
-
-// outcome is a script's result as JSON, nil for undefined, or what it threw.
-func (e *evaluation) outcome() (json.RawMessage, error) {
-	switch {
-	case e.ExceptionDetails != nil:
-		message, _, _ := strings.Cut(e.ExceptionDetails.String(), "\n    at ")
-		return nil, errcode.Errorf(errcode.ScriptError, "the script threw %s", textfmt.Quote(textfmt.Shorten(message, 1000)))
-	case e.Result.Type == "undefined":
-		return nil, nil
-	}
-	return textfmt.JSON(e.Result.DeepSerializedValue.plain())
 }

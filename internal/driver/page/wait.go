@@ -1,165 +1,125 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
 )
 
-// A Condition is what to wait for. Every part that is given must hold at once.
-type Condition struct {
-	Text string
-	// Message is how a line must begin, to the letter, so that "Saved" is not found in "Not saved".
-	Message string
-	Target  Target
-	// State is visible (if empty), hidden, attached, detached or enabled. It applies to Text and Target.
-	State string
-	// URL is a part of the address, or with *, a pattern for the whole of it.
-	URL         string
-	NetworkIdle bool
+// CSS and other frames change a page without a mutation, so a wait for a change also ends after this long.
+const pollInterval = 200 * time.Millisecond
+
+// Wake has the waiters check their conditions again.
+func (p *Page) Wake() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	close(p.changed)
+	p.changed = make(chan struct{})
 }
 
-// WaitFor waits until a condition holds.
-func (a *Action) WaitFor(ctx context.Context, condition Condition, limit time.Duration) error {
-	p, began := a.page, time.Now()
-	err := p.persist(ctx, Patience{Limit: limit, Exact: true}, func() error {
-		unmet, err := p.unmet(ctx, condition)
-		if errors.Is(err, errGone) {
-			unmet, err = "the page is still changing", nil
+// WaitUntil waits while the time that deadline returns lies ahead. deadline runs between events, again after each,
+// and returns the zero time once there is nothing to wait for.
+func (p *Page) WaitUntil(ctx context.Context, deadline func() time.Time) error {
+	for {
+		p.dispatching.Lock()
+		changed := locked(p, func() chan struct{} { return p.changed })
+		left := time.Until(deadline())
+		p.dispatching.Unlock()
+		if left <= 0 {
+			return context.Cause(ctx)
 		}
-		if err != nil || unmet == "" {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-changed:
+		case <-time.After(left):
+		}
+	}
+}
+
+// WaitFor waits until done reports true. Reaching the timeout is no error.
+func (p *Page) WaitFor(ctx context.Context, timeout time.Duration, done func() bool) error {
+	deadline := time.Now().Add(timeout)
+	return p.WaitUntil(ctx, func() time.Time {
+		if done() {
+			return time.Time{}
+		}
+		return deadline
+	})
+}
+
+// NextChange waits until the main document changes, or for a moment if it does not.
+func (p *Page) NextChange(ctx context.Context) error {
+	return p.Use(ctx, func(ctx context.Context) error {
+		if p.IsLoading() {
+			return p.WaitFor(ctx, pollInterval, func() bool { return !p.MainFrame().Navigation().Requested })
+		}
+		if err := p.MainDocument().Call(ctx, nil, "nextChange", pollInterval.Milliseconds()); !errors.Is(err, ErrGone) {
 			return err
 		}
-		return obstacle{error: errcode.Errorf(errcode.Timeout, "after %s, %s", limit, unmet)}
+		return nil
 	})
-	if err == nil {
-		a.say("the condition holds, after %d ms", time.Since(began).Milliseconds())
-		a.answers = true
+}
+
+// Use runs work with a context that ends as soon as a dialog opens or the tab ends, since no command is answered then.
+func (p *Page) Use(ctx context.Context, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	blocked := locked(p, func() error {
+		p.calls[&cancel] = true
+		return blocker(p)
+	})
+	defer p.change(func() { delete(p.calls, &cancel) })
+	if blocked != nil {
+		return blocked
+	}
+	for _, hooks := range hooksOf(p) {
+		if hooks.Use != nil {
+			defer hooks.Use()()
+		}
+	}
+	p.AwaitStart(ctx, time.Second) // the work finds out if the tab hangs, and may be what frees it
+	err := work(ctx)
+	if cdp.IsRefusal(err) || errors.Is(err, cdp.ErrClosed) || errors.Is(err, cdp.ErrDetached) {
+		return p.Explain(err)
 	}
 	return err
 }
 
-// unmet says which part of a condition does not hold, or returns "".
-func (p *Page) unmet(ctx context.Context, c Condition) (string, error) {
-	wantsGone := c.State == "hidden" || c.State == "detached"
-	switch address := p.URL(); {
-	case c.URL != "" && !MatchesURL(c.URL, address):
-		return "the address is " + textfmt.Shorten(address, 200), nil
-	case c.NetworkIdle && locked(p, p.idleFrom).After(time.Now()):
-		return "the network is not idle", nil
-	case p.IsLoading() && (c.Text+c.Message != "" || !c.Target.IsZero()):
-		return "the tab is still waiting for its next page", nil
-	}
-	scope := element{doc: p.topDocument()}
-	if c.Message != "" {
-		if lines, err := p.saying(ctx, scope, c.Message); err != nil || lines == nil {
-			return "no line of the page begins with " + textfmt.Quote(c.Message), err
+// Read is [Page.Use] for work that has a result and is safe to repeat. If the document is replaced meanwhile, it reads the next.
+func Read[T any](ctx context.Context, p *Page, work func(context.Context) (T, error)) (result T, err error) {
+	const attempts = 3
+	err = p.Use(ctx, func(ctx context.Context) (err error) {
+		for range attempts {
+			result, err = work(ctx)
+			if !errors.Is(err, ErrGone) {
+				break
+			}
 		}
-	}
-	if !c.Target.IsZero() {
-		state, found, err := p.stateOf(ctx, c.Target)
-		holds := map[string]bool{
-			"": state.Visible, "visible": state.Visible, "hidden": !state.Visible, "attached": found.doc != nil, "detached": found.doc == nil,
-			"enabled": state.Visible && !state.Disabled,
-		}[c.State]
-		switch {
-		case err != nil:
-			return "", err
-		case c.Text != "" && found.doc != nil:
-			scope = found
-		case !holds:
-			return fmt.Sprintf("%s is not %s", c.Target, cmp.Or(c.State, "visible")), nil
-		default:
-			return "", nil
-		}
-	}
-	if c.Text == "" {
-		return "", nil
-	}
-	switch shown, err := p.shows(ctx, scope, c.Text); {
-	case err != nil || shown != wantsGone:
-		return "", err
-	case shown:
-		return "the page still shows " + textfmt.Quote(c.Text), nil
-	default:
-		return "the page does not show " + textfmt.Quote(c.Text), nil
-	}
-}
-
-type elementState struct{ Visible, Disabled bool }
-
-// stateOf returns no element for a target that matches nothing.
-func (p *Page) stateOf(ctx context.Context, target Target) (state elementState, _ element, err error) {
-	found, err := p.resolve(ctx, target, "")
-	switch errcode.Of(err) {
-	case "", errcode.Ambiguous:
-		err = found.call(ctx, &state, "state")
-	case errcode.SelectorNotFound:
-		return state, element{}, nil
-	case errcode.StaleRef:
-		if l, issued := p.options.Numbers.lookup(*target.Index); issued && (l.doc == nil || l.doc.page == p) {
-			return state, element{}, nil
-		}
-	}
-	if errors.Is(err, errGone) {
-		return state, element{}, nil
-	}
-	return state, found.element, err
-}
-
-// shows looks in the lines, which hold names and values, and then in the running text, which a link does not break.
-func (p *Page) shows(ctx context.Context, scope element, text string) (bool, error) {
-	fold := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
-	v, err := p.look(ctx, scope)
-	if err != nil {
-		return false, err
-	}
-	escaped := strings.Trim(textfmt.Quote(fold(text)), `"`)
-	if slices.ContainsFunc(v.lines, func(l line) bool {
-		_, name, state := l.parts()
-		_, value, _ := strings.Cut(state, `value="`)
-		value, _, _ = strings.Cut(value, `"`)
-		return strings.Contains(strings.ToLower(name+value), escaped)
-	}) {
-		return true, nil
-	}
-	running, err := p.content(ctx, scope, "text")
-	return strings.Contains(fold(running), fold(text)), err
-}
-
-// Saying lists the lines that begin with a message.
-func (p *Page) Saying(ctx context.Context, message string) ([]string, error) {
-	return read(ctx, p, func(ctx context.Context) (lines []string, err error) {
-		return p.saying(ctx, element{doc: p.topDocument()}, message)
+		return err
 	})
+	return result, err
 }
 
-func (p *Page) saying(ctx context.Context, scope element, message string) (lines []string, err error) {
-	v, err := p.look(ctx, scope)
-	if err != nil {
-		return nil, err
-	}
-	start := strings.TrimSuffix(textfmt.Quote(message), `"`)
-	for _, l := range v.lines {
-		if _, name, _ := l.parts(); strings.HasPrefix(name, start) || strings.Contains(name, WithinSeparator+start[1:]) {
-			lines = append(lines, name)
-		}
-	}
-	return lines, nil
+// IsInterruption reports whether err is a dialog or a closed tab, to which input may well lead.
+func IsInterruption(err error) bool {
+	return errcode.Of(err) == errcode.DialogOpen || errors.Is(err, ErrTabClosed)
 }
 
-// MatchesURL reports whether an address holds pattern, or fits it as a whole if it has a *.
-func MatchesURL(pattern, address string) bool {
-	if !strings.Contains(pattern, "*") {
-		return strings.Contains(address, pattern)
+// blocker is what keeps every command from being answered. It runs under the lock.
+func blocker(p *Page) error {
+	if p.ended == nil && p.dialog != nil {
+		return p.dialog.Err()
 	}
-	return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")), `\*`, ".*") + "$").MatchString(address)
+	return p.ended
+}
+
+// interrupt ends every Use. It runs under the lock.
+func interrupt(p *Page) {
+	for cancel := range p.calls {
+		(*cancel)(blocker(p))
+	}
 }

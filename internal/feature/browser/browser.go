@@ -12,7 +12,9 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
@@ -47,17 +49,17 @@ type aim struct {
 	Selector string `json:"selector" alias:"s" help:"a visible name, CSS, XPath, text= or role="`
 }
 
-func (a aim) target() page.Target {
+func (a aim) target() locator.Target {
 	if a.Index != nil {
-		return page.Target{Index: a.Index}
+		return locator.Target{Ref: a.Index}
 	}
 	// As the command line writes a number, and a snapshot.
 	if digits, marked := strings.CutPrefix(a.Selector, "@"); marked {
 		if number, err := strconv.Atoi(digits); err == nil {
-			return page.Target{Index: &number}
+			return locator.Target{Ref: &number}
 		}
 	}
-	return page.Target{Selector: strings.TrimSpace(a.Selector)}
+	return locator.Target{Selector: strings.TrimSpace(a.Selector)}
 }
 
 // name is the target as --json shows it.
@@ -100,21 +102,22 @@ func (t targeted) Validate() error { return t.require() }
 // acted is the result of an action: words for a reader, and members for --json.
 type acted struct {
 	members command.Object
-	outcome page.Outcome
+	outcome session.Outcome
+	text    string
 }
 
-func (a acted) Text() string { return a.outcome.Text }
+func (a acted) Text() string { return a.text }
 
 func (a acted) MarshalJSON() ([]byte, error) {
 	members := slices.Clone(a.members)
-	if a.outcome.Refused != "" {
-		members = append(members, command.Member{Name: "refused", Value: a.outcome.Refused})
+	if rejection := reply.Rejection(a.outcome.Result); rejection != "" {
+		members = append(members, command.Member{Name: "refused", Value: rejection})
 	}
-	return append(members, command.Member{Name: "reply", Value: a.outcome.Text}).MarshalJSON()
+	return append(members, command.Member{Name: "reply", Value: a.text}).MarshalJSON()
 }
 
-// Outcome is read by the session's history.
-func (a acted) Outcome() page.Outcome { return a.outcome }
+// Outcome implements [session.Acted].
+func (a acted) Outcome() session.Outcome { return a.outcome }
 
 // with adds names and values, in turn.
 func (a acted) with(pairs ...any) acted {
@@ -122,8 +125,12 @@ func (a acted) with(pairs ...any) acted {
 	return a
 }
 
-func act(ctx context.Context, call *command.Call, wait patient, steps session.Steps) (acted, error) {
+func act(ctx context.Context, call *command.Call, wait patient, steps action.Func) (acted, error) {
 	turn := session.Of(call)
-	outcome, err := turn.Act(ctx, turn.Patience(wait.Timeout), steps)
-	return acted{outcome: outcome}, err
+	return worded(turn.Act(ctx, turn.Timeout(wait.Timeout), steps))
+}
+
+func worded(outcome session.Outcome, err error) (acted, error) {
+	text, err := reply.Outcome(outcome, err)
+	return acted{outcome: outcome, text: text}, err
 }

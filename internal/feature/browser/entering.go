@@ -14,7 +14,9 @@ import (
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/input"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
@@ -114,8 +116,8 @@ type pressParams struct {
 }
 
 func (p pressParams) Validate() error {
-	_, err := page.ParseChord(p.Key)
-	return err
+	_, err := input.ParseChord(p.Key)
+	return reply.WithAdvice(err)
 }
 
 type uploadParams struct {
@@ -129,7 +131,7 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 		return command.Define(command.Spec{
 			Name: name, Args: "index|selector", Scope: command.Element, Effect: command.Write, Summary: summary, Examples: []string{name + " 'Remember me'"},
 		}, func(ctx context.Context, call *command.Call, p targeted) (acted, error) {
-			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *page.Action) error { return a.Check(ctx, p.target(), on) })
+			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error { return a.Check(ctx, p.target(), on) })
 			return result.with("selector", p.name()), err
 		})
 	}
@@ -142,7 +144,7 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 			Examples: []string{"fill 4 ann@shop.test", "fill Email ann@shop.test Password secret:shop 'Remember me' true --submit"},
 		}, func(ctx context.Context, call *command.Call, p fillParams) (acted, error) {
 			entries := p.entries()
-			result, concealed, err := fill(ctx, call, secrets, entries, p.patient, page.FillOptions{Append: p.Clear != nil && !*p.Clear, Submit: p.Submit})
+			result, concealed, err := fill(ctx, call, secrets, entries, p.patient, action.FillOptions{Append: p.Clear != nil && !*p.Clear, Submit: p.Submit})
 			if concealed {
 				return result.with("selector", entries[0].name(), "value", redact.Mask, "concealed", true), err
 			}
@@ -152,7 +154,7 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 			Name: "type", Args: "index|selector text", Scope: command.Element, Effect: command.Write,
 			Summary: "Type key by key, after the text that is there.", Examples: []string{"type Search kettle --delay 50"},
 		}, func(ctx context.Context, call *command.Call, p typeParams) (acted, error) {
-			options := page.FillOptions{Append: true, ByKeys: true, Gap: millis(&p.Delay, 0)}
+			options := action.FillOptions{Append: true, ByKeys: true, Delay: millis(&p.Delay, 0)}
 			result, concealed, err := fill(ctx, call, secrets, []entry{{p.aim, &p.Text}}, p.patient, options)
 			if result = result.with("selector", p.name()); concealed {
 				result = result.with("concealed", true)
@@ -164,7 +166,7 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 			Summary: "Choose an option in a native or custom dropdown.", Examples: []string{"select Country Norway", "select 9 bug urgent"},
 		}, func(ctx context.Context, call *command.Call, p selectParams) (acted, error) {
 			options := p.options()
-			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *page.Action) error { return a.Select(ctx, p.target(), options) })
+			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error { return a.Select(ctx, p.target(), options) })
 			if len(options) == 1 {
 				return result.with("selector", p.name(), "value", options[0]), err
 			}
@@ -176,7 +178,7 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 			Name: "press", Tool: "browser_press_key", Args: "[index|selector] key", Scope: command.Element, Effect: command.Write,
 			Summary: "Press a key or chord.", Examples: []string{"press Enter", "press '#editor' Control+a"},
 		}, func(ctx context.Context, call *command.Call, p pressParams) (acted, error) {
-			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *page.Action) error {
+			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error {
 				return a.Press(ctx, aim{p.Index, p.Selector}.target(), p.Key, millis(&p.Delay, 0))
 			})
 			return result.with("key", p.Key), err
@@ -192,10 +194,10 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 	}
 }
 
-func fill(ctx context.Context, call *command.Call, secrets secret.Store, given []entry, wait patient, options page.FillOptions) (result acted, concealed bool, err error) {
-	entries, targets := make([]page.Entry, len(given)), make([]string, len(given))
+func fill(ctx context.Context, call *command.Call, secrets secret.Store, given []entry, wait patient, options action.FillOptions) (result acted, concealed bool, err error) {
+	entries, targets := make([]action.Entry, len(given)), make([]string, len(given))
 	for i, e := range given {
-		entries[i], targets[i] = page.Entry{Target: e.target(), Value: *e.Value}, e.name()
+		entries[i], targets[i] = action.Entry{Target: e.target(), Value: *e.Value}, e.name()
 		if name, isSecret := strings.CutPrefix(*e.Value, secret.Prefix); isSecret && secret.IsName(name) {
 			stored, err := secrets.Get(name)
 			if err != nil {
@@ -207,7 +209,7 @@ func fill(ctx context.Context, call *command.Call, secrets secret.Store, given [
 	if len(given) > 1 {
 		call.Audit("targets", targets)
 	}
-	result, err = act(ctx, call, wait, func(ctx context.Context, a *page.Action) error { return a.Fill(ctx, entries, options) })
+	result, err = act(ctx, call, wait, func(ctx context.Context, a *action.Action) error { return a.Fill(ctx, entries, options) })
 	return result, result.outcome.Concealed, err
 }
 
@@ -221,6 +223,6 @@ func upload(ctx context.Context, call *command.Call, access files.Access, p uplo
 			return acted{}, err
 		}
 	}
-	result, err := act(ctx, call, p.patient, func(ctx context.Context, a *page.Action) error { return a.Upload(ctx, p.target(), paths) })
+	result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error { return a.Upload(ctx, p.target(), paths) })
 	return result.with("selector", p.name(), "files", p.Files), err
 }

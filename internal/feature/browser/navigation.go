@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -28,7 +28,7 @@ func navigation() []*command.Command {
 		return command.Define(command.Spec{
 			Name: name, Aliases: aliases, Tool: tool, Scope: command.Page, Effect: command.Write, Turn: command.Recovers, Summary: summary, Examples: []string{name},
 		}, func(ctx context.Context, call *command.Call, _ command.None) (acted, error) {
-			result, err := act(ctx, call, patient{}, func(ctx context.Context, a *page.Action) error {
+			result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) error {
 				return a.Traverse(ctx, step, func(address string) error {
 					_, err := session.Address(call.Client, address)
 					return err
@@ -56,9 +56,9 @@ func openAddress(ctx context.Context, call *command.Call, p gotoParams) (acted, 
 	if err != nil {
 		return acted{}, err
 	}
-	result, err := act(ctx, call, patient{}, func(ctx context.Context, a *page.Action) error {
+	result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) error {
 		if p.Timeout != nil {
-			a.Within(millis(p.Timeout, 0))
+			a.LimitWaiting(millis(p.Timeout, 0))
 		}
 		return a.Navigate(ctx, address, p.WaitUntil)
 	})

@@ -12,7 +12,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/media"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -68,8 +69,8 @@ func screenshot(ctx context.Context, call *command.Call, access files.Access, p 
 	if err := resize(ctx, turn, p.Width, p.Height); err != nil {
 		return picture{}, err
 	}
-	shot, err := turn.Page.Screenshot(ctx, page.ScreenshotOptions{
-		Target: p.target(), Patience: turn.Patience(nil), FullPage: p.FullPage, Highlight: p.Highlight,
+	shot, err := turn.Page.Camera.Screenshot(ctx, media.ScreenshotOptions{
+		Target: p.target(), Timeout: turn.Timeout(nil), FullPage: p.FullPage, Highlight: p.Highlight,
 		Format: format, Quality: cmp.Or(p.Quality, usualQuality), ForModel: !call.Client.Person && p.Output == "",
 	})
 	if err != nil {
@@ -93,7 +94,7 @@ func screenshot(ctx context.Context, call *command.Call, access files.Access, p 
 	return picture{Told: command.Tell(text+", saved to "+textfmt.Quote(path), "output", path, "format", format, "size", len(shot.Data))}, err
 }
 
-func describePicture(shot page.Screenshot) string {
+func describePicture(shot media.Screenshot) string {
 	text := fmt.Sprintf("screenshot %dx%d", shot.Width, shot.Height)
 	if shot.Scale != 1 {
 		text += fmt.Sprintf(", at %.2g times the page's size", shot.Scale)
@@ -110,7 +111,7 @@ func resize(ctx context.Context, turn *session.Turn, width, height int) error {
 	}
 	nowWidth, nowHeight, err := turn.Page.ViewportSize(ctx)
 	if err == nil {
-		_, err = turn.Emulate(ctx, func(now *page.Emulation, _ page.Emulation) {
+		_, err = turn.Emulate(ctx, func(now *driver.Emulation, _ driver.Emulation) {
 			now.Screen.Width, now.Screen.Height = cmp.Or(width, int(nowWidth)), cmp.Or(height, int(nowHeight))
 		})
 	}

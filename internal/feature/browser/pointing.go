@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -77,8 +81,8 @@ type mouseParams struct {
 }
 
 func click(ctx context.Context, call *command.Call, p clickParams) (acted, error) {
-	result, err := act(ctx, call, p.patient, func(ctx context.Context, a *page.Action) error {
-		return a.Click(ctx, p.target(), page.ClickOptions{
+	result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error {
+		return a.Click(ctx, p.target(), action.ClickOptions{
 			Button: p.Button, Count: p.Count, Hold: time.Duration(p.Delay) * time.Millisecond, Modifiers: p.Modifiers, Force: p.Force,
 		})
 	})
@@ -102,14 +106,14 @@ func pointing() []*command.Command {
 			Name: "hover", Tool: "browser_hover", Args: "index|selector", Scope: command.Element, Effect: command.Write,
 			Summary: "Hover.", Examples: []string{"hover Account"},
 		}, func(ctx context.Context, call *command.Call, p hoverParams) (acted, error) {
-			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *page.Action) error { return a.Hover(ctx, p.target(), p.Modifiers) })
+			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error { return a.Hover(ctx, p.target(), p.Modifiers) })
 			return result.with("selector", p.name()), err
 		}),
 		command.Define(command.Spec{
 			Name: "drag", Tool: "browser_drag", Args: "index|selector to_index|to_selector", Scope: command.Element, Effect: command.Write,
 			Summary: "Drag onto another target.", Examples: []string{"drag 7 12", "drag 'Task card' '#done'"},
 		}, func(ctx context.Context, call *command.Call, p dragParams) (acted, error) {
-			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *page.Action) error { return a.Drag(ctx, p.target(), p.goal().target()) })
+			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error { return a.Drag(ctx, p.target(), p.goal().target()) })
 			return result.with("selector", p.name(), "to", p.goal().name()), err
 		}),
 		command.Define(command.Spec{
@@ -124,7 +128,7 @@ func pointing() []*command.Command {
 			if p.Amount == 0 {
 				screens = 1
 			}
-			result, err := act(ctx, call, patient{}, func(ctx context.Context, a *page.Action) (err error) {
+			result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) (err error) {
 				moved, err = a.Scroll(ctx, p.target(), false, p.Amount, screens)
 				return err
 			})
@@ -138,15 +142,25 @@ func pointing() []*command.Command {
 			Name: "dialog", Tool: "browser_dialog", Args: "accept [text]", Scope: command.Browser, Effect: command.Write, Turn: command.Ahead,
 			Summary: "Answer an alert, confirm or prompt.", Examples: []string{"dialog true", "dialog --accept --text Groceries", "dialog --no-accept"},
 		}, func(ctx context.Context, call *command.Call, p dialogParams) (acted, error) {
-			if current := session.Of(call).Current(); current != nil && p.Message != "" {
-				if err := current.ExpectDialog(ctx, p.Message, call.Client.Settings.ActionTimeout); err != nil {
-					return acted{}, err
-				}
+			if err := expectDialog(ctx, call, p.Message); err != nil {
+				return acted{}, err
 			}
-			outcome, err := session.Of(call).Answer(ctx, p.Accept, p.Text)
-			return acted{outcome: outcome}.with("accept", p.Accept), err
+			result, err := worded(session.Of(call).AnswerDialog(ctx, p.Accept, p.Text))
+			return result.with("accept", p.Accept), err
 		}),
 	}
+}
+
+// expectDialog fails if a dialog opens whose text begins otherwise.
+func expectDialog(ctx context.Context, call *command.Call, start string) error {
+	current := session.Of(call).Current()
+	if current == nil || start == "" {
+		return nil
+	}
+	if dialog := current.AwaitDialog(ctx, call.Client.Settings.ActionTimeout); dialog != nil && !strings.HasPrefix(dialog.Message, start) {
+		return errcode.Errorf(errcode.DialogOpen, "%s does not begin with %s, so it was not answered", dialog, textfmt.Quote(start))
+	}
+	return nil
 }
 
 func scroll(ctx context.Context, call *command.Call, p scrollParams) (acted, error) {
@@ -155,7 +169,7 @@ func scroll(ctx context.Context, call *command.Call, p scrollParams) (acted, err
 	if direction == "up" || direction == "left" {
 		pixels = -distance
 	}
-	result, err := act(ctx, call, patient{}, func(ctx context.Context, a *page.Action) (err error) {
+	result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) (err error) {
 		moved, err = a.Scroll(ctx, p.target(), direction == "left" || direction == "right", pixels, 0)
 		return err
 	})
@@ -163,6 +177,9 @@ func scroll(ctx context.Context, call *command.Call, p scrollParams) (acted, err
 }
 
 func mouse(ctx context.Context, call *command.Call, p mouseParams) (acted, error) {
-	result, err := act(ctx, call, patient{}, func(ctx context.Context, a *page.Action) error { return a.Mouse(ctx, page.MouseOptions(p)) })
+	options := action.MouseOptions{
+		Motion: action.Motion(p.Action), At: page.Point{X: p.X, Y: p.Y}, Button: p.Button, Steps: p.Steps, Count: p.Count, Modifiers: p.Modifiers,
+	}
+	result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) error { return a.Mouse(ctx, options) })
 	return result.with("action", p.Action, "x", p.X, "y", p.Y), err
 }

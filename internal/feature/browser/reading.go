@@ -8,8 +8,10 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/content"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/feature/browser/article"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -28,7 +30,7 @@ type scoped struct {
 	Selector string `json:"selector" is:"unlisted" alias:"s" help:"read only the element that this matches"`
 }
 
-func (s scoped) target() page.Target { return aim(s).target() }
+func (s scoped) target() locator.Target { return aim(s).target() }
 
 type textParams struct {
 	scoped
@@ -70,12 +72,12 @@ func reading() []*command.Command {
 			Summary:      "Show the page or a target as lines of text and numbered controls.",
 			Details:      "By default it fits 8 KB, nearest the viewport first, and says what it left out.",
 			Examples:     []string{"snapshot", "snapshot --find price", "snapshot main --max-tokens 0"},
-		}, snapshot),
+		}, takeSnapshot),
 		command.Define(command.Spec{
 			Name: "clickable", Tool: "browser_get_clickable_elements", Scope: command.Page,
 			Summary: "List only the controls.", Examples: []string{"clickable"},
 		}, func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
-			return snapshot(ctx, call, snapshotParams{InteractiveOnly: true})
+			return takeSnapshot(ctx, call, snapshotParams{InteractiveOnly: true})
 		}),
 		command.Define(command.Spec{
 			Name: "title", Aliases: []string{"queryTitle"}, Scope: command.Page, Summary: "Print the page's title.", Examples: []string{"title"},
@@ -94,7 +96,7 @@ func reading() []*command.Command {
 			Summary: "Get the visible text.", Examples: []string{"text", "text --selector h1"},
 		}, func(ctx context.Context, call *command.Call, p textParams) (command.Told, error) {
 			turn := session.Of(call)
-			text, err := turn.Page.Text(ctx, p.target(), turn.Patience(nil))
+			text, err := turn.Page.Content.Text(ctx, p.target(), turn.Timeout(nil))
 			told, err := p.Tell(call, "text", text, err)
 			return p.explainEmpty(call, told), err
 		}),
@@ -108,7 +110,7 @@ func reading() []*command.Command {
 			Summary: "Print the document's HTML, or what is inside a target.", Examples: []string{"html --clean", "html --selector nav"},
 		}, func(ctx context.Context, call *command.Call, p htmlParams) (command.Told, error) {
 			turn := session.Of(call)
-			html, err := turn.Page.HTML(ctx, p.target(), turn.Patience(nil), p.Clean)
+			html, err := turn.Page.Content.HTML(ctx, p.target(), turn.Timeout(nil), p.Clean)
 			return p.Tell(call, "html", html, err)
 		}),
 		command.Define(command.Spec{
@@ -119,7 +121,7 @@ func reading() []*command.Command {
 			Summary: "Print an element's attribute or live property.", Examples: []string{"get-property '#avatar' src", "get-property 4 value"},
 		}, func(ctx context.Context, call *command.Call, p propertyParams) (command.Told, error) {
 			turn := session.Of(call)
-			value, err := turn.Page.Property(ctx, p.target(), turn.Patience(p.Timeout), p.Property)
+			value, err := turn.Page.Content.Property(ctx, p.target(), turn.Timeout(p.Timeout), p.Property)
 			shown, _ := textfmt.JSON(value) // it came as JSON
 			return command.Tell(paging.Cap(call, string(shown)), "property", p.Property, "selector", p.name(), "value", value), err
 		}),
@@ -130,21 +132,9 @@ func reading() []*command.Command {
 	}
 }
 
-func snapshot(ctx context.Context, call *command.Call, p snapshotParams) (command.Told, error) {
-	turn, budget := session.Of(call), paging.Budget(p.MaxTokens, page.DefaultBudget)
-	if call.WantsData && call.Parent == nil && p.MaxTokens == nil {
-		budget = page.Unlimited // a program would not read the note on what was left out
-	}
-	shown, err := turn.Page.Snapshot(ctx, page.SnapshotOptions{
-		Target: p.target(), Find: p.Find, Budget: budget, Offset: p.Offset, OnlyControls: p.InteractiveOnly,
-		WithElements: call.WantsData, Patience: turn.Patience(nil),
-	})
-	return command.Tell(shown.Text, "elements", shown.Elements), err
-}
-
 func markdown(ctx context.Context, call *command.Call, p textParams) (command.Told, error) {
 	turn := session.Of(call)
-	document, err := turn.Page.Document(ctx, p.target(), turn.Patience(nil))
+	document, err := turn.Page.Content.Document(ctx, p.target(), turn.Timeout(nil))
 	if err != nil {
 		return command.Told{}, err
 	}
@@ -159,13 +149,13 @@ type linksParams struct {
 }
 
 func links(ctx context.Context, call *command.Call, p linksParams) (command.Told, error) {
-	all, err := session.Of(call).Page.Links(ctx)
+	all, err := session.Of(call).Page.Content.Links(ctx)
 	if err != nil {
 		return command.Told{}, err
 	}
 	shown, size := all[min(p.Offset, len(all)):], 0
 	for i, link := range shown {
-		if size += len(link.Text) + len(link.Href) + len(`{"text":"","href":""},`); size > page.LargestBudget && i > 0 && !call.Client.Person {
+		if size += len(link.Text) + len(link.Href) + len(`{"text":"","href":""},`); size > reply.MaxBudget && i > 0 && !call.Client.Person {
 			call.Note(fmt.Sprintf("%d links are left out; give offset=%d for the next", len(shown)-i, p.Offset+i))
 			shown = shown[:i]
 			break
@@ -177,10 +167,10 @@ func links(ctx context.Context, call *command.Call, p linksParams) (command.Told
 
 func structure(ctx context.Context, call *command.Call, p structureParams) (command.Told, error) {
 	turn := session.Of(call)
-	root, err := turn.Page.Outline(ctx, p.target(), turn.Patience(nil), *cmp.Or(p.Depth, new(5)))
+	root, err := turn.Page.Content.Outline(ctx, p.target(), turn.Timeout(nil), *cmp.Or(p.Depth, new(5)))
 	var out strings.Builder
-	var write func(page.Outline, string)
-	write = func(node page.Outline, indent string) {
+	var write func(content.Outline, string)
+	write = func(node content.Outline, indent string) {
 		if out.WriteString(indent + node.Tag); node.Role != "" {
 			out.WriteString(" role=" + textfmt.Quote(node.Role))
 		}

@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -64,7 +66,7 @@ func scripting() []*command.Command {
 		command.Define(command.Spec{
 			Name: "frames", Scope: command.Page, Summary: "List the page's frames.", Examples: []string{"frames"},
 		}, func(_ context.Context, call *command.Call, _ command.None) (command.Told, error) {
-			frames := session.Of(call).Page.Frames()
+			frames := listFrames(session.Of(call).Page.Frames())
 			lines := make([]string, len(frames))
 			for i, frame := range frames {
 				lines[i] = fmt.Sprintf("%d %s %s", frame.Index, textfmt.Quote(frame.Name), textfmt.Shorten(frame.URL, 200))
@@ -77,10 +79,38 @@ func scripting() []*command.Command {
 			Details:  "Numbers and selectors reach into every frame without this. It is for scripts, and for a selector that several frames match.",
 			Examples: []string{"frame --name checkout", "frame 0"},
 		}, func(_ context.Context, call *command.Call, p frameParams) (command.Told, error) {
-			frame, err := session.Of(call).Page.EnterFrame(p.Index, p.Name)
+			frame, err := enterFrame(session.Of(call).Page.Frames(), p)
 			return command.Tell(fmt.Sprintf("in frame %d, %s", frame.Index, textfmt.Shorten(frame.URL, 200)), "name", frame.Name, "url", frame.URL), err
 		}),
 	}
+}
+
+type frameInfo struct {
+	Index int    `json:"index"`
+	Name  string `json:"name"`
+	URL   string `json:"url"`
+}
+
+func listFrames(frames []*page.Frame) []frameInfo {
+	infos := make([]frameInfo, len(frames))
+	for i, frame := range frames {
+		infos[i] = frameInfo{i, frame.Name(), frame.URL()}
+	}
+	return infos
+}
+
+func enterFrame(frames []*page.Frame, p frameParams) (frameInfo, error) {
+	for i, info := range listFrames(frames) {
+		if p.Index != nil && i == *p.Index || p.Index == nil && info.Name == p.Name {
+			frames[i].Enter()
+			return info, nil
+		}
+	}
+	name := textfmt.Quote(p.Name)
+	if p.Index != nil {
+		name = strconv.Itoa(*p.Index)
+	}
+	return frameInfo{}, errcode.Errorf(errcode.NotFound, "there is no frame %s; %s lists them", name, command.Mention("frames"))
 }
 
 // areWords reports whether the arguments came one by one, and not as a JSON list whose strings mean strings.

@@ -15,7 +15,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -62,10 +63,10 @@ func tables(home store.Home) []*command.Command {
 		if table.Pages > 1 {
 			count += fmt.Sprintf(" from %d pages", table.Pages)
 		}
-		if table.Stopped != "" {
-			count += "; there may be more: " + table.Stopped
+		if table.Incomplete != nil {
+			count += "; there may be more: " + reply.Error(table.Incomplete)
 		}
-		data := []any{"header", table.Header, "rows", table.Rows, "count", len(table.Rows), "pages", table.Pages, "complete", table.Stopped == ""}
+		data := []any{"header", table.Header, "rows", table.Rows, "count", len(table.Rows), "pages", table.Pages, "complete", table.Incomplete == nil}
 		if p.Output == "" {
 			told := command.Tell(paging.Cap(call, text)+"\n"+count, data...)
 			if p.Format == "csv" || p.Format == "json" {
@@ -86,14 +87,14 @@ type tableFile struct {
 
 func (t tableFile) Split() (out, aside string) { return t.text, t.count }
 
-func readTable(ctx context.Context, call *command.Call, p tableParams) (table page.Table, err error) {
+func readTable(ctx context.Context, call *command.Call, p tableParams) (table action.Table, err error) {
 	turn, next := session.Of(call), aim{Selector: p.Next}
 	if strings.Trim(p.Next, "0123456789") == "" && p.Next != "" {
 		next.Selector = "@" + p.Next
 	}
-	_, err = turn.Page.Do(ctx, page.ActionOptions{Patience: turn.Patience(nil), Brief: true}, func(ctx context.Context, a *page.Action) (err error) {
-		table, err = a.Table(ctx, page.TableOptions{
-			Target: p.target(), Next: next.target(), MostPages: cmp.Or(p.MaxPages, usualPages), MostRows: cmp.Or(p.Limit, usualRows),
+	_, err = turn.Page.Actions.Do(ctx, action.Options{Timeout: turn.Timeout(nil), SkipDiff: true}, func(ctx context.Context, a *action.Action) (err error) {
+		table, err = a.Table(ctx, action.TableOptions{
+			Target: p.target(), Next: next.target(), MaxPages: cmp.Or(p.MaxPages, usualPages), MaxRows: cmp.Or(p.Limit, usualRows),
 			Progress: func(pages, rows int) {
 				call.Report(command.Progress{Done: float64(pages), Message: textfmt.Count(rows, "row")})
 			},
@@ -103,7 +104,7 @@ func readTable(ctx context.Context, call *command.Call, p tableParams) (table pa
 	return withoutEmptyColumns(table), err
 }
 
-func withoutEmptyColumns(table page.Table) page.Table {
+func withoutEmptyColumns(table action.Table) action.Table {
 	lines := append([][]string{table.Header}, table.Rows...)
 	for x := len(slices.MaxFunc(lines, func(a, b []string) int { return len(a) - len(b) })) - 1; x >= 0; x-- {
 		// Boxes for selecting rows say nothing either.
@@ -130,7 +131,7 @@ func asText(cell string) string {
 	return cell
 }
 
-func formatTable(table page.Table, format string) (string, error) {
+func formatTable(table action.Table, format string) (string, error) {
 	if format == "json" {
 		text, err := textfmt.JSON(asRecords(table))
 		return string(text), err
@@ -161,7 +162,7 @@ func formatTable(table page.Table, format string) (string, error) {
 }
 
 // asRecords names each cell after its column, where the table has a header.
-func asRecords(table page.Table) any {
+func asRecords(table action.Table) any {
 	if len(table.Header) == 0 {
 		return table.Rows
 	}

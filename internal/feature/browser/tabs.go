@@ -10,7 +10,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -107,12 +108,12 @@ func switchTab(ctx context.Context, call *command.Call, p tabParams) (acted, err
 		return acted{}, err
 	}
 	call.Note(fmt.Sprintf("tab %d is the current one", p.Index))
-	result, err := act(ctx, call, patient{}, func(_ context.Context, a *page.Action) error {
-		a.Show()
+	result, err := act(ctx, call, patient{}, func(_ context.Context, a *action.Action) error {
+		a.ShowAsNew()
 		return nil
 	})
 	if errcode.Of(err) == errcode.DialogOpen {
-		result.outcome.Text, err = err.Error(), nil
+		result.text, err = reply.Error(err), nil
 	}
 	return result.with("index", p.Index, "url", current.URL()), err
 }

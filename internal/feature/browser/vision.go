@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/media"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -29,7 +29,7 @@ func vision() []*command.Command {
 			Name: "vision capture", Tool: "browser_vision_screen_capture", Toolset: "vision", Scope: command.Page,
 			Summary: "Capture the viewport, to click by coordinates.", Examples: []string{"vision capture --json"},
 		}, func(ctx context.Context, call *command.Call, _ command.None) (picture, error) {
-			shot, err := session.Of(call).Page.Screenshot(ctx, page.ScreenshotOptions{Format: "png", ForModel: true, InCSSPixels: true})
+			shot, err := session.Of(call).Page.Camera.Screenshot(ctx, media.ScreenshotOptions{Format: "png", ForModel: true, InCSSPixels: true})
 			told := command.Tell(fmt.Sprintf("screenshot %dx%d", shot.Width, shot.Height), "width", shot.Width, "height", shot.Height, "data", shot.Data)
 			return picture{told, []command.Image{{MIME: "image/png", Data: shot.Data}}}, err
 		}),
@@ -41,7 +41,7 @@ func vision() []*command.Command {
 			if err != nil {
 				return acted{}, err
 			}
-			scale := page.ScaleForModel(width, height, 1)
+			scale := media.ScaleForModel(width, height, 1)
 			x, y := p.X/scale, p.Y/scale
 			if len(p.Factors) > 0 {
 				x, y = p.X/p.Factors[0]*width, p.Y/p.Factors[len(p.Factors)-1]*height

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/action"
 )
 
 const usualWait = 30 * time.Second
@@ -45,8 +46,8 @@ func waiting() []*command.Command {
 			Details:  "Actions already wait for what they set off. This is for what takes longer, or comes by itself.",
 			Examples: []string{"wait --text 'Order placed'", "wait .spinner --state hidden", "wait --url '*/done' --timeout 60000"},
 		}, func(ctx context.Context, call *command.Call, p waitParams) (acted, error) {
-			result, err := act(ctx, call, patient{}, func(ctx context.Context, a *page.Action) error {
-				return a.WaitFor(ctx, page.Condition{Text: p.Text, Message: p.Message, Target: p.target(), State: p.State, URL: p.URL, NetworkIdle: p.NetworkIdle}, p.Wait())
+			result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) error {
+				return a.WaitFor(ctx, action.Condition{Text: p.Text, Message: p.Message, Target: p.target(), State: p.State, URL: p.URL, NetworkIdle: p.NetworkIdle}, p.Wait())
 			})
 			return result.with("selector", p.name(), "found", true), err
 		}),
@@ -54,7 +55,7 @@ func waiting() []*command.Command {
 			Name: "wait-for-timeout", Aliases: []string{"sleep"}, Args: "timeout", Scope: command.Browser,
 			Summary: "Do nothing for some milliseconds.", Examples: []string{"wait-for-timeout 500"},
 		}, func(ctx context.Context, _ *command.Call, p pauseParams) (command.Told, error) {
-			return command.Tell(fmt.Sprintf("waited %d ms", p.Timeout), "waited", p.Timeout), page.Pause(ctx, p.Wait())
+			return command.Tell(fmt.Sprintf("waited %d ms", p.Timeout), "waited", p.Timeout), clock.Sleep(ctx, p.Wait())
 		}),
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/argv"
 	"github.com/deckhand/deckhand/internal/command/chain"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -88,7 +89,7 @@ func run(ctx context.Context, call *command.Call, script *chain.Script, plans ma
 		r.lastPlace = slices.Index(script.Steps, step) + 1
 		return reply.Err == nil
 	})
-	r.changes = session.Of(call).Untold(ctx)
+	r.changes = skippedDiff(ctx, call)
 	r.TotalDuration = time.Since(began).Milliseconds()
 	if succeeded {
 		return r, nil
@@ -97,4 +98,13 @@ func run(ctx context.Context, call *command.Call, script *chain.Script, plans ma
 		return r, fmt.Errorf("the chain stopped after %d steps: %w", len(r.Steps), errcode.From(ctx.Err()))
 	}
 	return r, r.stop(len(script.Steps) - r.lastPlace)
+}
+
+// skippedDiff says what the chain's actions have changed, if no later step has.
+func skippedDiff(ctx context.Context, call *command.Call) string {
+	text, err := reply.Outcome(session.Of(call).SkippedDiff(ctx))
+	if err != nil {
+		return "what changed is not known: " + reply.Error(err)
+	}
+	return text
 }

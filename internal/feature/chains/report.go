@@ -12,7 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/chain"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/reply"
 )
 
 const mostImages = 4
@@ -92,7 +92,7 @@ func (r *report) Print() string {
 
 func (r *report) join(success func(stepReport) string) string {
 	var parts []string
-	room := page.LargestBudget
+	room := reply.MaxBudget
 	for i, step := range r.Steps {
 		text := success(step)
 		if !step.Success {

@@ -10,9 +10,15 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/input"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
@@ -44,21 +50,21 @@ func (j *job) clickElement(ctx context.Context, p clickParams) (result, error) {
 	if j.patience = p.Timeout; p.Double {
 		p.ClickCount = max(p.ClickCount, 2)
 	}
-	shown, address := j.page.Loaded()[0], j.page.URL()
-	navigated := func() bool { return j.page.Loaded()[0] != shown || j.page.URL() != address }
+	shown, address := j.page.MainFrame().LoadedDocuments()[0], j.page.URL()
+	navigated := func() bool { return j.page.MainFrame().LoadedDocuments()[0] != shown || j.page.URL() != address }
 	method, at := "selector", (*page.Point)(p.Coordinates)
 	if p.Ref != "" {
 		method, at = "ref", nil
 	} else if at != nil {
 		method = "coordinates"
 	}
-	said, facts, err := j.click(ctx, p.element, at, page.ClickOptions{Button: p.Button, Count: p.ClickCount, Modifiers: p.Modifiers.names()})
+	said, facts, err := j.click(ctx, p.element, at, action.ClickOptions{Button: p.Button, Count: p.ClickCount, Modifiers: p.Modifiers.names()})
 	if err != nil {
 		return result{}, err
 	}
 	if p.WaitForNavigation && !navigated() && j.turn.Current() == j.page && j.page.Dialog() == nil {
 		if _, err := j.page.AwaitAddress(ctx, millis(p.Timeout, navigationPatience), func(now string) bool { return now != address }); err == nil && navigated() {
-			arrival, err := j.act(ctx, func(ctx context.Context, a *page.Action) error { return a.Resume(ctx) })
+			arrival, err := j.act(ctx, action.CatchUp)
 			if said += "\n" + arrival; err != nil {
 				said += "what came then is not known: " + err.Error()
 			}
@@ -77,10 +83,10 @@ func (j *job) acted(said string) result {
 }
 
 // click clicks a point if there is one, and else an element.
-func (j *job) click(ctx context.Context, e element, at *page.Point, options page.ClickOptions) (said string, facts page.Facts, err error) {
+func (j *job) click(ctx context.Context, e element, at *page.Point, options action.ClickOptions) (said string, facts locator.Facts, err error) {
 	how := []any{"button", cmp.Or(options.Button, "left"), "count", max(options.Count, 1), "modifiers", options.Modifiers}
 	if at != nil {
-		if facts, err = j.page.InspectAt(ctx, *at); err == nil {
+		if facts, err = j.page.Finder.InspectAt(ctx, *at); err == nil {
 			said, err = j.step(ctx, "mouse", append([]any{"action", "click", "x", at.X, "y", at.Y}, how...)...)
 		}
 		j.did = &deed{"click", []page.Point{*at}}
@@ -90,7 +96,7 @@ func (j *job) click(ctx context.Context, e element, at *page.Point, options page
 	if err == nil {
 		said, err = j.step(ctx, "click", aimed(target, how...)...)
 	}
-	j.did = &deed{"click " + facts.Text, []page.Point{j.page.Pointer()}}
+	j.did = &deed{"click " + facts.Text, []page.Point{j.page.Actions.Pointer()}}
 	return said, facts, err
 }
 
@@ -108,7 +114,7 @@ func (j *job) fillOrSelect(ctx context.Context, p fillParams) (result, error) {
 	return j.acted(said).with("elementInfo", elementInfo(facts)), err
 }
 
-func (j *job) fill(ctx context.Context, e element, value any) (said string, facts page.Facts, err error) {
+func (j *job) fill(ctx context.Context, e element, value any) (said string, facts locator.Facts, err error) {
 	target, facts, err := j.inspect(ctx, e, "fill")
 	if err != nil {
 		return "", facts, err
@@ -167,7 +173,7 @@ func chordOf(text string) (string, error) {
 	if editing := regexp.MustCompile(`(?i)^(?:cmd|command)(\+(?:shift\+)?[acvxz])$`); runtime.GOOS != "darwin" {
 		text = editing.ReplaceAllString(text, "Control$1")
 	}
-	_, err := page.ParseChord(text)
+	_, err := input.ParseChord(text)
 	return text, err
 }
 
@@ -179,10 +185,10 @@ func (j *job) keyboard(ctx context.Context, p keyboardParams) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	var target page.Target
+	var target locator.Target
 	var info any
 	if p.Selector != "" {
-		var facts page.Facts
+		var facts locator.Facts
 		if target, facts, err = j.inspect(ctx, element{selection: p.selection}, "fill"); err != nil {
 			return result{}, err
 		}
@@ -201,7 +207,7 @@ func (j *job) keyboard(ctx context.Context, p keyboardParams) (result, error) {
 }
 
 // press tells what changed once, after the last chord.
-func (j *job) press(ctx context.Context, target page.Target, chords []string, delay int) (string, error) {
+func (j *job) press(ctx context.Context, target locator.Target, chords []string, delay int) (string, error) {
 	if len(chords) > mostPresses {
 		return "", errcode.Invalid("that is %d presses, and the limit is %d", len(chords), mostPresses)
 	}
@@ -210,7 +216,7 @@ func (j *job) press(ctx context.Context, target page.Target, chords []string, de
 	for i, chord := range chords {
 		var err error
 		if i > 0 {
-			target, err = page.Target{}, page.Pause(ctx, millis(&delay, 0))
+			target, err = locator.Target{}, clock.Sleep(ctx, millis(&delay, 0))
 		}
 		if err == nil {
 			reply, err = j.request(ctx, "press", i < len(chords)-1, command.Members(aimed(target, "key", chord)...), "browser")
@@ -224,7 +230,7 @@ func (j *job) press(ctx context.Context, target page.Target, chords []string, de
 	return j.reword(reply.Text), nil
 }
 
-func (j *job) typeText(ctx context.Context, target page.Target, text string, delay int) (string, error) {
+func (j *job) typeText(ctx context.Context, target locator.Target, text string, delay int) (string, error) {
 	j.did = &deed{label: "type"}
 	name, isSecret := strings.CutPrefix(text, secret.Prefix)
 	switch {
@@ -235,7 +241,7 @@ func (j *job) typeText(ctx context.Context, target page.Target, text string, del
 	case isSecret && secret.IsName(name):
 		return "", errcode.Invalid("a secret goes only into a field that is named; give its ref or selector")
 	}
-	return j.act(ctx, func(ctx context.Context, a *page.Action) error { return a.Type(ctx, text, millis(&delay, 0)) })
+	return j.act(ctx, func(ctx context.Context, a *action.Action) error { return a.Type(ctx, text, millis(&delay, 0)) })
 }
 
 type dialogParams struct {
@@ -246,7 +252,7 @@ type dialogParams struct {
 
 // handleDialog answers the dialog of whichever tab has one, and of the current one if several do.
 func (j *job) handleDialog(ctx context.Context, p dialogParams) (result, error) {
-	var asking *page.Page
+	var asking *driver.Tab
 	for _, open := range j.turn.Pages() {
 		if open.Dialog() != nil && j.isMeant(p.TabID, open) && (asking == nil || open == j.turn.Current()) {
 			asking = open
@@ -258,9 +264,18 @@ func (j *job) handleDialog(ctx context.Context, p dialogParams) (result, error) 
 	var said string
 	var err error
 	if !j.turn.Exclusive {
-		said, err = asking.Dismiss(ctx, p.Action == "accept", p.PromptText)
+		said, err = answerAhead(ctx, asking, p)
 	} else if err = j.enter(ctx, where{TabID: new(j.idOf(j.turn.NumberOf(asking.ID())))}); err == nil {
 		said, err = j.step(ctx, "dialog", "accept", p.Action == "accept", "text", p.PromptText)
 	}
 	return succeeded("message", said, "action", p.Action, "promptText", p.PromptText), err
+}
+
+// answerAhead answers a dialog while another call has the session.
+func answerAhead(ctx context.Context, tab *driver.Tab, p dialogParams) (string, error) {
+	dialog, err := tab.AnswerDialog(ctx, p.Action == "accept", p.PromptText)
+	if err != nil {
+		return "", err
+	}
+	return reply.Step(action.Answered(dialog, p.Action == "accept")), nil
 }

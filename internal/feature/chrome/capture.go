@@ -11,7 +11,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/feature/devtools"
 )
 
@@ -42,15 +43,15 @@ func (j *job) networkCapture(ctx context.Context, p captureParams) (result, erro
 	if p.Action == "stop" {
 		return j.stopCapture(ctx, p.where)
 	}
-	options := page.CaptureOptions{Static: p.IncludeStatic, Most: mostRequests, Longest: millis(p.MaxCaptureTime, 3*time.Minute), Quiet: millis(p.InactivityTimeout, time.Minute)}
+	options := network.CaptureOptions{Static: p.IncludeStatic, MaxRequests: mostRequests, MaxTime: millis(p.MaxCaptureTime, 3*time.Minute), IdleTimeout: millis(p.InactivityTimeout, time.Minute)}
 	if p.NeedResponseBody {
-		options.LargestBody = largestBody
+		options.MaxBody = largestBody
 	}
 	start := func() error {
-		if !j.page.CaptureBegan().IsZero() {
+		if !j.page.Network.CaptureBegan().IsZero() {
 			return errcode.Errorf(errcode.Busy, "this tab has a capture already; stop it, to get its requests")
 		}
-		j.page.StartCapture(options)
+		j.page.Network.StartCapture(options)
 		return nil
 	}
 	var err error
@@ -63,32 +64,33 @@ func (j *job) networkCapture(ctx context.Context, p captureParams) (result, erro
 		return result{}, err
 	}
 	return succeeded("tabId", j.tab.ID, "url", redact.Credentials(j.page.URL()), "maxRequests", mostRequests, "backend", "debugger", "needResponseBody", p.NeedResponseBody,
-		"maxCaptureTime", options.Longest.Milliseconds(), "inactivityTimeout", options.Quiet.Milliseconds(), "includeStatic", p.IncludeStatic), nil
+		"maxCaptureTime", options.MaxTime.Milliseconds(), "inactivityTimeout", options.IdleTimeout.Milliseconds(), "includeStatic", p.IncludeStatic), nil
 }
 
 // stopCapture stops that of the tab which is named, or else the newest.
 func (j *job) stopCapture(ctx context.Context, w where) (result, error) {
-	var newest *page.Page
+	var newest *driver.Tab
 	for _, open := range j.turn.Pages() {
-		if began := open.CaptureBegan(); j.isMeant(w.TabID, open) && !began.IsZero() && (newest == nil || began.After(newest.CaptureBegan())) {
+		if began := open.Network.CaptureBegan(); j.isMeant(w.TabID, open) && !began.IsZero() && (newest == nil || began.After(newest.Network.CaptureBegan())) {
 			newest = open
 		}
 	}
 	if newest == nil {
 		return result{}, errcode.Errorf(errcode.NotFound, "no capture is running; start one first. A capture ends with its tab")
 	}
-	captured := newest.StopCapture(ctx)
-	if captured.EndedBy != "" {
-		j.call.Note("the capture had ended by its " + map[string]string{"time": "maxCaptureTime", "quiet": "inactivityTimeout"}[captured.EndedBy] + ", so later requests are missing")
+	captured := newest.Network.StopCapture(ctx)
+	if captured.EndedBy != 0 {
+		limits := map[network.CaptureEnd]string{network.ByMaxTime: "maxCaptureTime", network.ByIdleTimeout: "inactivityTimeout"}
+		j.call.Note("the capture had ended by its " + limits[captured.EndedBy] + ", so later requests are missing")
 	}
-	sent := commonHeaders(captured.Exchanges, func(x *page.Exchange) map[string]string { return x.RequestHeaders })
-	got := commonHeaders(captured.Exchanges, func(x *page.Exchange) map[string]string { return x.Headers })
+	sent := commonHeaders(captured.Requests, func(x network.Request) map[string]string { return x.RequestHeaders })
+	got := commonHeaders(captured.Requests, func(x network.Request) map[string]string { return x.Headers })
 	m := maskerFor(ctx, newest)
-	for _, x := range captured.Exchanges {
+	for _, x := range captured.Requests {
 		m.AddHeaders(x.RequestHeaders)
 	}
-	requests := make([]command.Object, len(captured.Exchanges))
-	for i, x := range captured.Exchanges {
+	requests := make([]command.Object, len(captured.Requests))
+	for i, x := range captured.Requests {
 		requests[i] = j.describeExchange(m, i+1, x, captured).with("specificRequestHeaders", m.headers(x.RequestHeaders, sent), "specificResponseHeaders", m.headers(x.Headers, got)).Object
 	}
 	title, _ := newest.Title(ctx) // the requests matter more
@@ -97,15 +99,15 @@ func (j *job) stopCapture(ctx context.Context, w where) (result, error) {
 		with(period(captured.Began, captured.Ended)...), nil
 }
 
-func (j *job) describeExchange(m *masker, number int, x *page.Exchange, captured page.Captured) result {
-	body, kept := captured.Bodies[x]
+func (j *job) describeExchange(m *masker, number int, x network.Request, captured network.Captured) result {
+	body, kept := captured.Bodies[number-1]
 	x = devtools.WithoutSecrets(j.call.Redactor.ForRequests(), x)
 	one := plain("requestId", number, "url", textfmt.Shorten(j.call.Mask(m.mask(x.URL)), 2000), "method", x.Method, "type", x.Type, "requestTime", x.Began.UnixMilli())
 	if x.Ended {
 		one = one.with("responseTime", x.Began.Add(x.Duration).UnixMilli())
 	}
 	switch {
-	case captured.LargestBody == 0:
+	case captured.MaxBody == 0:
 		one = one.with("status", x.Status)
 	case x.Failure != "":
 		one = one.with("status", "error", "statusCode", x.Status)
@@ -123,7 +125,7 @@ func (j *job) describeExchange(m *masker, number int, x *page.Exchange, captured
 	} else if kept {
 		one = one.with("responseBody", body.Data, "base64Encoded", true)
 	}
-	if !kept && captured.LargestBody > 0 && x.Ended && x.Failure == "" && x.Status/100 != 3 {
+	if !kept && captured.MaxBody > 0 && x.Ended && x.Failure == "" && x.Status/100 != 3 {
 		one = one.with("responseBodyLost", true) // its page was left at once
 	}
 	if body.Cut {
@@ -133,7 +135,7 @@ func (j *job) describeExchange(m *masker, number int, x *page.Exchange, captured
 }
 
 // commonHeaders are those that every exchange has, with one value.
-func commonHeaders(exchanges []*page.Exchange, of func(*page.Exchange) map[string]string) map[string]string {
+func commonHeaders(exchanges []network.Request, of func(network.Request) map[string]string) map[string]string {
 	if len(exchanges) == 0 {
 		return nil
 	}

@@ -18,10 +18,12 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/marker"
 	"github.com/deckhand/deckhand/internal/feature/userscript/userscriptcmd"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -78,7 +80,7 @@ type job struct {
 
 	// The tab that it works in, once it has chosen one.
 	tab  tab
-	page *page.Page
+	page *driver.Tab
 	// patience is how many milliseconds it waits for an element, if its caller said.
 	patience *int
 	// undo holds what must be put back when it ends.
@@ -92,7 +94,7 @@ type state struct {
 	// pictureScale is, by tab, the size of the last picture of the viewport against the viewport's own.
 	pictureScale map[int]float64
 	// unzoomed is the screen from before the first zoom.
-	unzoomed *page.Screen
+	unzoomed *driver.Screen
 	// handed holds the downloads that a call has told the end of.
 	handed []string
 	film   *film
@@ -102,8 +104,8 @@ type state struct {
 }
 
 // records reports whether a capture, a GIF or a trace of the page would be lost with it.
-func (s *state) records(p *page.Page) bool {
-	return !p.CaptureBegan().IsZero() || s.film != nil && s.film.page == p && s.film.encoded == nil || s.trace != nil && s.trace.page == p && !s.trace.handed
+func (s *state) records(p *driver.Tab) bool {
+	return !p.Network.CaptureBegan().IsZero() || s.film != nil && s.film.page == p && s.film.encoded == nil || s.trace != nil && s.trace.page == p && !s.trace.handed
 }
 
 func (s *state) Close() {
@@ -223,9 +225,9 @@ func (j *job) request(ctx context.Context, name string, brief bool, args any, gr
 }
 
 // act is step for what only the page layer can do.
-func (j *job) act(ctx context.Context, steps session.Steps) (string, error) {
-	outcome, err := j.turn.Act(ctx, j.turn.Patience(nil), steps)
-	return j.reword(outcome.Text), err
+func (j *job) act(ctx context.Context, steps action.Func) (string, error) {
+	text, err := reply.Outcome(j.turn.Act(ctx, j.turn.Timeout(nil), steps))
+	return j.reword(text), err
 }
 
 // need refuses what only the extension can do.

@@ -11,6 +11,10 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/driver/media"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -84,12 +88,12 @@ func (j *job) point(e element, given *coordinates) *page.Point {
 }
 
 func (j *job) clickAt(ctx context.Context, p computerParams) (result, error) {
-	options := page.ClickOptions{Count: map[string]int{"double_click": 2, "triple_click": 3}[p.Action], Modifiers: p.Modifiers.names()}
+	options := action.ClickOptions{Count: map[string]int{"double_click": 2, "triple_click": 3}[p.Action], Modifiers: p.Modifiers.names()}
 	if p.Action == "right_click" {
 		options.Button = "right"
 	}
 	said, _, err := j.click(ctx, p.element, j.point(p.element, p.Coordinates), options)
-	return j.acted(said).with("coordinates", rounded(j.page.Pointer())), err
+	return j.acted(said).with("coordinates", rounded(j.page.Actions.Pointer())), err
 }
 
 func (j *job) hover(ctx context.Context, p computerParams) (result, error) {
@@ -103,20 +107,20 @@ func (j *job) hover(ctx context.Context, p computerParams) (result, error) {
 	} else if err == nil {
 		said, err = j.step(ctx, "hover", aimed(target)...)
 	}
-	j.did = &deed{"hover", []page.Point{j.page.Pointer()}}
-	return j.acted(said).with("coordinates", rounded(j.page.Pointer())), err
+	j.did = &deed{"hover", []page.Point{j.page.Actions.Pointer()}}
+	return j.acted(said).with("coordinates", rounded(j.page.Actions.Pointer())), err
 }
 
 // end is one end of a drag.
-func (j *job) end(ctx context.Context, e element, given *coordinates) (page.Target, page.Point, error) {
+func (j *job) end(ctx context.Context, e element, given *coordinates) (locator.Target, page.Point, error) {
 	if at := j.point(e, given); at != nil {
-		return page.Target{}, *at, nil
+		return locator.Target{}, *at, nil
 	}
 	if e.isZero() {
-		return page.Target{}, page.Point{}, errcode.Invalid("Invalid parameters: a drag needs startRef or startCoordinates, and ref or coordinates")
+		return locator.Target{}, page.Point{}, errcode.Invalid("Invalid parameters: a drag needs startRef or startCoordinates, and ref or coordinates")
 	}
 	_, facts, err := j.inspect(ctx, e, "")
-	return page.Target{Index: &facts.Number}, facts.Box.Centre(), err
+	return locator.Target{Ref: &facts.Ref}, facts.Box.Centre(), err
 }
 
 func (j *job) drag(ctx context.Context, p computerParams) (result, error) {
@@ -127,9 +131,9 @@ func (j *job) drag(ctx context.Context, p computerParams) (result, error) {
 	goal, to, err := j.end(ctx, p.element, p.Coordinates)
 	var said string
 	if err == nil && !source.IsZero() && !goal.IsZero() {
-		said, err = j.step(ctx, "drag", aimed(source, "to_index", *goal.Index)...)
+		said, err = j.step(ctx, "drag", aimed(source, "to_index", *goal.Ref)...)
 	} else if err == nil {
-		said, err = j.act(ctx, func(ctx context.Context, a *page.Action) error { return a.DragBetween(ctx, from, to) })
+		said, err = j.act(ctx, func(ctx context.Context, a *action.Action) error { return a.DragBetween(ctx, from, to) })
 	}
 	j.did = &deed{"drag", []page.Point{from, to}}
 	return j.acted(said).with("start", rounded(from), "end", rounded(to)), err
@@ -138,9 +142,9 @@ func (j *job) drag(ctx context.Context, p computerParams) (result, error) {
 func (j *job) scroll(ctx context.Context, p computerParams) (result, error) {
 	target, err := j.target(p.element)
 	if at := j.point(p.element, p.Coordinates); at != nil {
-		var facts page.Facts
-		facts, err = j.page.InspectAt(ctx, *at)
-		target = page.Target{Index: &facts.Number}
+		var facts locator.Facts
+		facts, err = j.page.Finder.InspectAt(ctx, *at)
+		target = locator.Target{Ref: &facts.Ref}
 	}
 	if err != nil {
 		return result{}, err
@@ -159,9 +163,9 @@ func (j *job) scrollTo(ctx context.Context, p computerParams) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	facts, err := j.page.Reveal(ctx, target, j.turn.Patience(nil))
+	facts, err := j.page.Finder.Reveal(ctx, target, j.turn.Timeout(nil))
 	j.did = &deed{label: "scroll"}
-	return succeeded("ref", refOf(facts.Number), "coordinates", rounded(facts.Box.Centre())), err
+	return succeeded("ref", refOf(facts.Ref), "coordinates", rounded(facts.Box.Centre())), err
 }
 
 func (j *job) typeAt(ctx context.Context, p computerParams) (result, error) {
@@ -231,7 +235,7 @@ func (j *job) resize(ctx context.Context, p computerParams) (result, error) {
 }
 
 func (j *job) capture(ctx context.Context, _ computerParams) (result, error) {
-	return j.picture(ctx, page.ScreenshotOptions{Format: "jpeg", InCSSPixels: true}, 0, 0)
+	return j.picture(ctx, media.ScreenshotOptions{Format: "jpeg", InCSSPixels: true}, 0, 0)
 }
 
 func (j *job) zoom(ctx context.Context, p computerParams) (result, error) {
@@ -242,7 +246,7 @@ func (j *job) zoom(ctx context.Context, p computerParams) (result, error) {
 	if err != nil || box.Width < 1 || box.Height < 1 {
 		return result{}, cmp.Or(err, errcode.Invalid("Invalid parameters: give a region of the viewport, with x1 beyond x0 and y1 beyond y0"))
 	}
-	return j.picture(ctx, page.ScreenshotOptions{Format: "png", Region: &box, Magnify: max(min(width/box.Width, height/box.Height, 3), 1)}, 0, 0)
+	return j.picture(ctx, media.ScreenshotOptions{Format: "png", Region: &box, Magnify: max(min(width/box.Width, height/box.Height, 3), 1)}, 0, 0)
 }
 
 type scrollParams struct {
@@ -273,10 +277,10 @@ func (j *job) viewport(ctx context.Context, p viewportParams) (result, error) {
 	now, err := j.measure(ctx, nil, nil)
 	if err == nil && (p.Width > 0 || p.Height > 0 || p.Zoom > 0) {
 		// A zoom lays the page out for fewer, larger pixels, and ends with the session.
-		base := cmp.Or(j.state.unzoomed, &page.Screen{Width: now.Width, Height: now.Height, Scale: now.Ratio})
+		base := cmp.Or(j.state.unzoomed, &driver.Screen{Width: now.Width, Height: now.Height, Scale: now.Ratio})
 		base.Width, base.Height, j.state.unzoomed, j.state.pictureScale = cmp.Or(p.Width, base.Width), cmp.Or(p.Height, base.Height), base, nil
 		zoom := cmp.Or(p.Zoom, now.Ratio/base.Scale)
-		_, err = j.turn.Emulate(ctx, func(e *page.Emulation, _ page.Emulation) {
+		_, err = j.turn.Emulate(ctx, func(e *driver.Emulation, _ driver.Emulation) {
 			e.Screen.Width, e.Screen.Height, e.Screen.Scale = int(float64(base.Width)/zoom), int(float64(base.Height)/zoom), base.Scale*zoom
 		})
 	}
@@ -286,7 +290,7 @@ func (j *job) viewport(ctx context.Context, p viewportParams) (result, error) {
 	if p.ScrollX != nil && *p.ScrollX != now.ScrollX || p.ScrollY != nil && *p.ScrollY != now.ScrollY {
 		j.call.Note(fmt.Sprintf("the page scrolls only to %d,%d", now.ScrollX, now.ScrollY))
 	}
-	zoom := now.Ratio / cmp.Or(j.state.unzoomed, &page.Screen{Scale: cmp.Or(now.Ratio, 1)}).Scale
+	zoom := now.Ratio / cmp.Or(j.state.unzoomed, &driver.Screen{Scale: cmp.Or(now.Ratio, 1)}).Scale
 	return succeeded("width", now.Width, "height", now.Height, "zoom", float32(zoom), "scrollX", now.ScrollX, "scrollY", now.ScrollY), err
 }
 

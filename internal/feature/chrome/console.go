@@ -46,17 +46,17 @@ func (j *job) console(ctx context.Context, p consoleParams) (result, error) {
 		err = j.enterAt(ctx, p.URL, p.where, p.Background)
 	}
 	if err == nil {
-		err = j.page.ListenToConsole(ctx)
+		err = j.page.Console.Enable(ctx)
 	}
 	if err != nil {
 		return result{}, err
 	}
 	if p.Clear {
-		j.page.ClearMessages()
+		j.page.Console.Clear()
 	}
-	all, dropped := j.page.Messages(p.Buffer || p.Mode == "buffer")
+	all, dropped := j.page.Console.Messages(p.Buffer || p.Mode == "buffer")
 	if p.ClearAfterRead {
-		j.page.ClearMessages()
+		j.page.Console.Clear()
 	}
 	messages, exceptions := []command.Object{}, []command.Object{}
 	mask := maskerFor(ctx, j.page).mask

@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -18,7 +19,7 @@ const shortestPassword = 6
 type masker struct{ redact.Redactor }
 
 // maskerFor knows the cookies that a page can read, and what its password fields hold.
-func maskerFor(ctx context.Context, p *page.Page) *masker {
+func maskerFor(ctx context.Context, p *driver.Tab) *masker {
 	var held struct {
 		Cookies   string
 		Passwords []string

@@ -12,11 +12,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -111,7 +111,7 @@ func (j *job) awaitDownload(ctx, limited context.Context, wanted func(download) 
 				return item, nil
 			}
 		}
-		if err := page.Pause(limited, askAboutDownloads); err != nil {
+		if err := clock.Sleep(limited, askAboutDownloads); err != nil {
 			return download{}, err
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/feature/flow"
 )
 
@@ -52,9 +52,9 @@ func (j *job) runFlow(ctx context.Context, p flowParams) (result, error) {
 	if err := j.prepareForFlow(ctx, p); err != nil {
 		return result{}, err
 	}
-	captures := p.CaptureNetwork && j.page.CaptureBegan().IsZero()
+	captures := p.CaptureNetwork && j.page.Network.CaptureBegan().IsZero()
 	if captures {
-		j.page.StartCapture(page.CaptureOptions{Most: mostRequests, Longest: 24 * time.Hour})
+		j.page.Network.StartCapture(network.CaptureOptions{MaxRequests: mostRequests, MaxTime: 24 * time.Hour})
 	} else if p.CaptureNetwork {
 		j.call.Note("the requests go to the capture that this tab already has")
 	}

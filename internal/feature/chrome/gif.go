@@ -7,8 +7,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/chrome/animation"
 )
@@ -56,7 +59,7 @@ func (gifParams) Wait() time.Duration { return 2 * time.Minute }
 type film struct {
 	gifParams
 	tabID int
-	page  *page.Page
+	page  *driver.Tab
 	began time.Time
 	stop  func() // ends the steady recording, and waits for that
 	// encoded is set once it has been stopped.
@@ -86,10 +89,10 @@ func (f *film) end() {
 }
 
 // shoot adds a frame, unless the recording has ended.
-func (f *film) shoot(ctx context.Context, p *page.Page, frame animation.Frame) (err error) {
+func (f *film) shoot(ctx context.Context, p *driver.Tab, frame animation.Frame) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, framePatience)
 	defer cancel()
-	if frame.JPEG, err = p.Glimpse(ctx); err != nil {
+	if frame.JPEG, err = p.Camera.ViewportJPEG(ctx, 85); err != nil {
 		return err
 	}
 	f.mu.Lock()
@@ -130,8 +133,8 @@ func (f *film) roll() {
 	})
 }
 
-func (f *film) afterAction(ctx context.Context, p *page.Page, did deed) {
-	if f == nil || !f.isAutomatic() || f.encoded != nil || p.Dialog() != nil || page.Pause(ctx, millis(&f.CaptureDelayMs, 0)) != nil {
+func (f *film) afterAction(ctx context.Context, p *driver.Tab, did deed) {
+	if f == nil || !f.isAutomatic() || f.encoded != nil || p.Dialog() != nil || clock.Sleep(ctx, millis(&f.CaptureDelayMs, 0)) != nil {
 		return
 	}
 	frame := animation.Frame{Delay: f.FrameDelayCs}
@@ -216,15 +219,15 @@ func (j *job) dropFile(ctx context.Context, p gifParams, path string) (string, e
 	if err := j.enterFor(ctx, p.where, p.Ref); err != nil {
 		return "", err
 	}
-	var facts page.Facts
+	var facts locator.Facts
 	var err error
 	if at := j.point(e, p.Coordinates); at != nil {
-		facts, err = j.page.InspectAt(ctx, *at)
+		facts, err = j.page.Finder.InspectAt(ctx, *at)
 	} else {
 		_, facts, err = j.inspect(ctx, e, "")
 	}
 	if err != nil {
 		return "", err
 	}
-	return j.step(ctx, "upload", "index", facts.Number, "files", []string{path})
+	return j.step(ctx, "upload", "index", facts.Ref, "files", []string{path})
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/input"
 )
 
 func TestKeysOrText(t *testing.T) {
@@ -41,7 +41,7 @@ func FuzzParsers(f *testing.F) {
 		fitsPattern(text, "https://shop.test/")
 		presses, err := parsePresses(text)
 		for _, chord := range presses {
-			if _, bad := page.ParseChord(chord); bad != nil && err == nil {
+			if _, bad := input.ParseChord(chord); bad != nil && err == nil {
 				t.Errorf("%q gave the chord %q", text, chord)
 			}
 		}

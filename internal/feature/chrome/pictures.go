@@ -9,7 +9,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/media"
 )
 
 const usualQuality = 70
@@ -33,7 +33,7 @@ func (j *job) screenshot(ctx context.Context, p screenshotParams) (done result, 
 		return result{}, err
 	}
 	target, err := j.target(element{selection: selection{Selector: p.Selector}})
-	options, saves := page.ScreenshotOptions{Target: target, FullPage: p.FullPage, Quality: p.Quality}, *cmp.Or(p.SavePNG, new(!p.StoreBase64))
+	options, saves := media.ScreenshotOptions{Target: target, FullPage: p.FullPage, Quality: p.Quality}, *cmp.Or(p.SavePNG, new(!p.StoreBase64))
 	if done = succeeded(); err == nil && (p.StoreBase64 || !saves) {
 		shown := options
 		shown.Format, shown.InCSSPixels = cmp.Or(p.Format, "jpeg"), true
@@ -60,13 +60,13 @@ func (j *job) save(name, extension string, data []byte) ([]any, error) {
 }
 
 // shoot fits the picture into the width and the height that are given.
-func (j *job) shoot(ctx context.Context, options page.ScreenshotOptions, width, height int) (page.Screenshot, error) {
-	options.Patience, options.Quality = j.turn.Patience(nil), cmp.Or(options.Quality, usualQuality)
-	shot, err := j.page.Screenshot(ctx, options)
+func (j *job) shoot(ctx context.Context, options media.ScreenshotOptions, width, height int) (media.Screenshot, error) {
+	options.Timeout, options.Quality = j.turn.Timeout(nil), cmp.Or(options.Quality, usualQuality)
+	shot, err := j.page.Camera.Screenshot(ctx, options)
 	if err == nil && width+height > 0 {
 		fit := min(float64(cmp.Or(width, math.MaxInt32))/float64(shot.Width), float64(cmp.Or(height, math.MaxInt32))/float64(shot.Height))
 		options.Magnify = min(shot.Scale*fit, 4)
-		shot, err = j.page.Screenshot(ctx, options)
+		shot, err = j.page.Camera.Screenshot(ctx, options)
 	}
 	if shot.Cut > 0 {
 		j.call.Note("the picture leaves out the last " + textfmt.Count(shot.Cut, "pixel") + " of the page")
@@ -75,7 +75,7 @@ func (j *job) shoot(ctx context.Context, options page.ScreenshotOptions, width, 
 }
 
 // picture answers with an image block, which models see, and with the same in base64, which mcp-chrome's callers read.
-func (j *job) picture(ctx context.Context, options page.ScreenshotOptions, width, height int) (result, error) {
+func (j *job) picture(ctx context.Context, options media.ScreenshotOptions, width, height int) (result, error) {
 	options.ForModel = true
 	shot, err := j.shoot(ctx, options, width, height)
 	if err != nil {

@@ -11,6 +11,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/content"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/browser/article"
 	"github.com/deckhand/deckhand/internal/reply/paging"
@@ -35,7 +37,7 @@ func (j *job) readPage(ctx context.Context, p readParams) (result, error) {
 		return result{}, err
 	}
 	outside := 0
-	nodes, total, err := j.page.Nodes(ctx, target, false, func(n page.Node) bool {
+	nodes, total, err := j.page.Content.Nodes(ctx, target, false, func(n content.Node) bool {
 		wanted := !n.Blocked && (p.Filter != "interactive" || n.Facts != nil) && n.Depth <= *cmp.Or(p.Depth, &n.Depth)
 		if wanted && !n.InViewport && target.IsZero() {
 			outside++
@@ -70,14 +72,14 @@ func (j *job) readPage(ctx context.Context, p readParams) (result, error) {
 		"elements", []any{}, "count", 0, "fallbackUsed", false, "fallbackSource", nil, "reason", nil), err
 }
 
-func lineOf(n page.Node) string {
+func lineOf(n content.Node) string {
 	line := strings.Repeat("  ", n.Depth) + "- " + cmp.Or(n.Role, "text")
 	if n.Name != "" {
 		line += " " + textfmt.Quote(n.Name)
 	}
 	if n.Facts != nil {
 		centre := rounded(n.Box.Centre())
-		line += fmt.Sprintf(" [ref=%s] (x=%g,y=%g)", refOf(n.Number), centre.X, centre.Y)
+		line += fmt.Sprintf(" [ref=%s] (x=%g,y=%g)", refOf(n.Ref), centre.X, centre.Y)
 		for _, attribute := range [][2]string{{"id", n.ID}, {"href", redact.Credentials(n.Href)}, {"type", n.Type}, {"placeholder", n.Placeholder}} {
 			if attribute[1] != "" && !strings.Contains(" "+n.State, " "+attribute[0]+"=") {
 				line += " " + attribute[0] + "=" + textfmt.Quote(textfmt.Shorten(attribute[1], 200))
@@ -128,11 +130,11 @@ func (j *job) webContent(ctx context.Context, p contentParams) (result, error) {
 		switch {
 		case err != nil:
 		case asHTML:
-			parts[i], err = j.page.HTML(ctx, target, j.turn.Patience(nil), true)
+			parts[i], err = j.page.Content.HTML(ctx, target, j.turn.Timeout(nil), true)
 		case target.IsZero():
 			parts[i], about, err = j.mainText(ctx)
 		default:
-			parts[i], err = j.page.Text(ctx, target, j.turn.Patience(nil))
+			parts[i], err = j.page.Content.Text(ctx, target, j.turn.Timeout(nil))
 		}
 		if err != nil {
 			return result{}, err
@@ -147,7 +149,7 @@ func (j *job) webContent(ctx context.Context, p contentParams) (result, error) {
 
 // mainText is the page's article in Markdown, or all of it if it has none, with the members that tell of it.
 func (j *job) mainText(ctx context.Context) (string, []any, error) {
-	document, err := j.page.Document(ctx, page.Target{}, page.Patience{})
+	document, err := j.page.Content.Document(ctx, locator.Target{}, locator.Timeout{})
 	if err != nil {
 		return "", nil, err
 	}
@@ -168,7 +170,7 @@ type interactiveParams struct {
 	where
 }
 
-func kindOf(f page.Facts) string {
+func kindOf(f locator.Facts) string {
 	switch {
 	case slices.Contains([]string{"button", "link", "checkbox", "radio", "tab"}, f.Role):
 		return f.Role
@@ -183,13 +185,13 @@ func (j *job) interactiveElements(ctx context.Context, p interactiveParams) (res
 		return result{}, err
 	}
 	found, err := j.controls(ctx, p)
-	found = slices.DeleteFunc(found, func(f page.Facts) bool { return len(p.Types) > 0 && !slices.Contains(p.Types, kindOf(f)) })
+	found = slices.DeleteFunc(found, func(f locator.Facts) bool { return len(p.Types) > 0 && !slices.Contains(p.Types, kindOf(f)) })
 	if len(found) > mostElements {
 		j.call.Note(fmt.Sprintf("only the first %d are listed; give textQuery, types or selector", mostElements))
 	}
 	elements := []command.Object{}
 	for _, f := range found[:min(len(found), mostElements)] {
-		one := plain("type", kindOf(f), "selector", f.CSS, "ref", refOf(f.Number), "text", f.Text, "isInteractive", f.Role != "" || p.Selector == "", "disabled", f.Disabled)
+		one := plain("type", kindOf(f), "selector", f.CSS, "ref", refOf(f.Ref), "text", f.Text, "isInteractive", f.Role != "" || p.Selector == "", "disabled", f.Disabled)
 		if centre := rounded(f.Box.Centre()); *cmp.Or(p.IncludeCoordinates, new(true)) {
 			one = one.with("coordinates", command.Members("x", centre.X, "y", centre.Y, "rect", rectOf(f.Box)))
 		}
@@ -201,18 +203,18 @@ func (j *job) interactiveElements(ctx context.Context, p interactiveParams) (res
 	return succeeded("elements", elements, "count", len(elements), "query", command.Members("textQuery", p.TextQuery, "selector", p.Selector, "types", p.Types)), err
 }
 
-func (j *job) controls(ctx context.Context, p interactiveParams) (found []page.Facts, err error) {
+func (j *job) controls(ctx context.Context, p interactiveParams) (found []locator.Facts, err error) {
 	const mostExamined = 1000
 	named := func(name string) bool { return strings.Contains(strings.ToLower(name), strings.ToLower(p.TextQuery)) }
 	if p.Selector != "" {
 		target, err := j.target(element{selection: selection{Selector: p.Selector}})
 		if err == nil {
-			found, err = j.page.InspectAll(ctx, target.Selector, mostExamined)
+			found, err = j.page.Finder.InspectAll(ctx, target.Selector, mostExamined)
 		}
-		return slices.DeleteFunc(found, func(f page.Facts) bool { return !named(f.Text) }), err
+		return slices.DeleteFunc(found, func(f locator.Facts) bool { return !named(f.Text) }), err
 	}
 	taken := 0
-	nodes, _, err := j.page.Nodes(ctx, page.Target{}, true, func(n page.Node) bool {
+	nodes, _, err := j.page.Content.Nodes(ctx, locator.Target{}, true, func(n content.Node) bool {
 		wanted := n.Facts != nil && !n.Blocked && named(n.Name) && (taken <= mostElements || len(p.Types) > 0 && taken < mostExamined)
 		if wanted {
 			taken++

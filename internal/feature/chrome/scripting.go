@@ -97,7 +97,7 @@ func (j *job) inInjected(ctx context.Context, function string, args ...any) (jso
 		return nil, err
 	}
 	source := fmt.Sprintf("return (%s)(...%s)", function, encoded)
-	return j.page.Loaded()[0].Run(ctx, page.Script{Source: source, World: injectedWorld})
+	return j.page.MainFrame().LoadedDocuments()[0].Run(ctx, page.Script{Source: source, World: injectedWorld})
 }
 
 func (j *job) injectScript(ctx context.Context, p injectParams) (result, error) {
@@ -116,7 +116,7 @@ func (j *job) injectScript(ctx context.Context, p injectParams) (result, error) 
 		script.World = ""
 	}
 	if err == nil {
-		_, err = j.page.Loaded()[0].Run(ctx, script)
+		_, err = j.page.MainFrame().LoadedDocuments()[0].Run(ctx, script)
 	}
 	return plain("injected", true, "tabId", j.tab.ID), err
 }

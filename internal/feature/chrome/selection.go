@@ -62,7 +62,7 @@ func (j *job) requestSelection(ctx context.Context, p selectionParams) (result, 
 		id := cmp.Or(wanted.ID, fmt.Sprintf("req_%d", i+1))
 		var found any
 		if f := picked.First; stopped == nil {
-			found = command.Members("ref", refOf(f.Number), "selector", picked.Selector, "selectorType", picked.SelectorType,
+			found = command.Members("ref", refOf(f.Ref), "selector", picked.Selector, "selectorType", picked.SelectorType,
 				"rect", rectOf(f.Box), "center", rounded(f.Box.Centre()), "text", f.Text, "tagName", strings.ToUpper(f.Tag), "frameId", f.Frame)
 		} else {
 			missing = append(missing, id)

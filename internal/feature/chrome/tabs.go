@@ -13,7 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -87,7 +87,7 @@ func (j *job) idOf(number int) int {
 }
 
 // isMeant reports whether a page is in the tab that was named, if any was.
-func (j *job) isMeant(tabID *int, open *page.Page) bool {
+func (j *job) isMeant(tabID *int, open *driver.Tab) bool {
 	return tabID == nil || *tabID == j.idOf(j.turn.NumberOf(open.ID()))
 }
 

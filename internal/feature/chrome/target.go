@@ -12,6 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/marker"
 )
@@ -74,17 +75,18 @@ func (j *job) enterFor(ctx context.Context, w where, ref string) error {
 }
 
 // target reads an element in the tab that has been entered.
-func (j *job) target(e element) (page.Target, error) {
+func (j *job) target(e element) (locator.Target, error) {
 	if e.Ref != "" {
 		number, err := numberOf(e.Ref)
-		return page.Target{Index: &number}, err
+		return locator.Target{Ref: &number}, err
 	}
 	if e.FrameID != nil {
-		if _, err := j.page.EnterFrame(e.FrameID, ""); err != nil {
-			return page.Target{}, errcode.Errorf(errcode.NotFound, "there is no frame %d; leave frameId out, since selectors reach into every frame", *e.FrameID)
+		frames := j.page.Frames()
+		if *e.FrameID < 0 || *e.FrameID >= len(frames) {
+			return locator.Target{}, errcode.Errorf(errcode.NotFound, "there is no frame %d; leave frameId out, since selectors reach into every frame", *e.FrameID)
 		}
-		entered := j.page
-		j.undo = append(j.undo, func() { _, _ = entered.EnterFrame(new(0), "") }) // there always is one
+		frames[*e.FrameID].Enter()
+		j.undo = append(j.undo, frames[0].Enter)
 	}
 	selector := strings.TrimSpace(e.Selector)
 	first, _, _ := strings.Cut(selector, " >> ")
@@ -96,27 +98,27 @@ func (j *job) target(e element) (page.Target, error) {
 	default:
 		selector = "css=" + selector
 	}
-	return page.Target{Selector: selector}, nil
+	return locator.Target{Selector: selector}, nil
 }
 
 // inspect waits for an element that must be given.
-func (j *job) inspect(ctx context.Context, e element, intent string) (page.Target, page.Facts, error) {
+func (j *job) inspect(ctx context.Context, e element, intent locator.Intent) (locator.Target, locator.Facts, error) {
 	if e.isZero() {
-		return page.Target{}, page.Facts{}, errcode.Invalid("Invalid parameters: say which element, by ref or selector")
+		return locator.Target{}, locator.Facts{}, errcode.Invalid("Invalid parameters: say which element, by ref or selector")
 	}
 	target, err := j.target(e)
 	if err != nil {
-		return target, page.Facts{}, err
+		return target, locator.Facts{}, err
 	}
-	facts, err := j.page.Inspect(ctx, target, intent, j.turn.Patience(j.patience))
+	facts, err := j.page.Finder.Inspect(ctx, target, intent, j.turn.Timeout(j.patience))
 	return target, facts, err
 }
 
 // aimed is a target as a step's arguments, followed by more of them.
-func aimed(target page.Target, more ...any) []any {
+func aimed(target locator.Target, more ...any) []any {
 	switch {
-	case target.Index != nil:
-		return append([]any{"index", *target.Index}, more...)
+	case target.Ref != nil:
+		return append([]any{"index", *target.Ref}, more...)
 	case target.Selector != "":
 		return append([]any{"selector", target.Selector}, more...)
 	}
@@ -129,7 +131,7 @@ func rectOf(box page.Box) page.Box {
 	return page.Box{X: math.Round(box.X), Y: math.Round(box.Y), Width: math.Round(box.Width), Height: math.Round(box.Height)}
 }
 
-func elementInfo(f page.Facts) command.Object {
+func elementInfo(f locator.Facts) command.Object {
 	return command.Members("tagName", strings.ToUpper(f.Tag), "id", f.ID, "className", textfmt.Shorten(f.Class, 200), "text", f.Text, "href", textfmt.Shorten(redact.Credentials(f.Href), 500),
-		"type", f.Type, "isVisible", f.Visible, "rect", rectOf(f.Box), "ref", refOf(f.Number))
+		"type", f.Type, "isVisible", f.Visible, "rect", rectOf(f.Box), "ref", refOf(f.Ref))
 }

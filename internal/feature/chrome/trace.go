@@ -9,10 +9,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/feature/devtools"
 )
 
@@ -21,7 +22,7 @@ const tracePatience = time.Minute
 
 // A trace is one that runs, or the last that did.
 type trace struct {
-	page  *page.Page
+	page  *driver.Tab
 	began time.Time
 	// timer and due are set if it stops by itself.
 	timer *time.Timer
@@ -46,10 +47,10 @@ func (t *trace) collect() error {
 		ctx, cancel := context.WithTimeout(context.Background(), tracePatience)
 		defer cancel()
 		t.ended, t.address = time.Now(), redact.Credentials(t.page.URL())
-		if t.data, t.lostData, t.failure = t.page.StopTrace(ctx); t.failure == nil {
+		if t.data, t.lostData, t.failure = t.page.Camera.StopTrace(ctx); t.failure == nil {
 			brief, cancel := context.WithTimeout(ctx, framePatience)
 			defer cancel()
-			t.metrics, _ = t.page.Metrics(brief) // a page with an open dialog has none to give
+			t.metrics, _ = t.page.Camera.Metrics(brief) // a page with an open dialog has none to give
 		}
 	})
 	return t.failure
@@ -73,7 +74,7 @@ func (j *job) startTrace(ctx context.Context, p startTraceParams) (result, error
 	if err := j.enter(ctx, p.where); err != nil {
 		return result{}, err
 	}
-	if err := j.page.StartTrace(ctx); err != nil {
+	if err := j.page.Camera.StartTrace(ctx); err != nil {
 		return result{}, err
 	}
 	t := &trace{page: j.page, began: time.Now()}
@@ -140,7 +141,7 @@ func (j *job) analyzeTrace(ctx context.Context, p insightParams) (result, error)
 	case t.due.IsZero() || time.Until(t.due) > millis(p.TimeoutMs, time.Minute):
 		return result{}, errcode.Errorf(errcode.Busy, "the trace is still running; end it with %s", command.Mention("trace stop"))
 	default:
-		if err := page.Pause(ctx, time.Until(t.due)); err != nil {
+		if err := clock.Sleep(ctx, time.Until(t.due)); err != nil {
 			return result{}, err
 		}
 	}

@@ -24,8 +24,9 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command/files"
-	"github.com/deckhand/deckhand/internal/driver/page"
-	"github.com/deckhand/deckhand/internal/feature/site/media"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/content"
+	"github.com/deckhand/deckhand/internal/feature/site/mediafile"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 )
 
@@ -70,7 +71,7 @@ func (j *job) load(ctx context.Context, s source) (name string, content []byte, 
 			return "", nil, errcode.Invalid("fileUrl is an http or https address; for a file of this machine, give filePath")
 		}
 		if err = j.turn.MayOpen(s.FileURL); err == nil {
-			content, err = media.Fetch(ctx, &j.call.Client.Settings, s.FileURL, mostMegabytes)
+			content, err = mediafile.Fetch(ctx, &j.call.Client.Settings, s.FileURL, mostMegabytes)
 		}
 		return strings.Trim(path.Base(address.Path), "/."), content, err
 	case len(s.Base64Data) > base64.StdEncoding.EncodedLen(mostMegabytes<<20):
@@ -103,7 +104,7 @@ func (j *job) uploadFile(ctx context.Context, p uploadParams) (result, error) {
 		var kept string
 		if kept, err = j.keepForUpload(ctx, p); err == nil {
 			shown = filepath.Base(kept)
-			said, err = j.act(ctx, func(ctx context.Context, a *page.Action) error { return a.Upload(ctx, target, []string{kept}) })
+			said, err = j.act(ctx, func(ctx context.Context, a *action.Action) error { return a.Upload(ctx, target, []string{kept}) })
 		}
 	}
 	j.did = &deed{label: "upload"}
@@ -196,7 +197,7 @@ func (j *job) networkRequest(ctx context.Context, p requestParams) (result, erro
 		return result{}, err
 	}
 	method := strings.ToUpper(cmp.Or(p.Method, map[bool]string{true: "GET", false: "POST"}[body == nil]))
-	got, err := j.page.FetchBytes(ctx, address.String(), method, headers, body, p.Wait())
+	got, err := j.page.Content.FetchBytes(ctx, content.Request{URL: address.String(), Method: method, Headers: headers}, body, p.Wait())
 	switch {
 	case err != nil:
 		return result{}, err

@@ -14,7 +14,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/console"
+	"github.com/deckhand/deckhand/internal/driver/media"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -23,7 +24,7 @@ const defaultLimit = 50
 
 // Commands declares the toolset.
 func Commands(home store.Home) []*command.Command {
-	commands := slices.Concat([]*command.Command{console()}, requests(home), routes(), cookies(), storage(), emulation(), recordings(home))
+	commands := slices.Concat([]*command.Command{consoleCommands()}, requests(home), routes(), cookies(), storageCommands(), emulation(), recordings(home))
 	for _, cmd := range commands {
 		cmd.Toolset, cmd.Topic, cmd.Scope = "devtools", "Devtools", cmp.Or(cmd.Scope, command.Page)
 	}
@@ -37,7 +38,7 @@ type consoleParams struct {
 	Clear bool   `json:"clear" help:"forget the messages afterwards"`
 }
 
-func console() *command.Command {
+func consoleCommands() *command.Command {
 	return command.Define(command.Spec{
 		Name: "console", Tool: "browser_console", Scope: command.Browser,
 		Summary:  "Read console messages and uncaught exceptions.",
@@ -46,10 +47,10 @@ func console() *command.Command {
 	}, func(ctx context.Context, call *command.Call, p consoleParams) (command.Told, error) {
 		all, dropped := session.Of(call).ReadConsole(ctx, p.Clear)
 		severe := map[string][]string{"error": {"error", "assert", "exception"}, "warning": {"error", "assert", "exception", "warning"}}[p.Level]
-		messages := slices.DeleteFunc(append([]page.Message{}, all...), func(message page.Message) bool {
+		messages := slices.DeleteFunc(append([]console.Message{}, all...), func(message console.Message) bool {
 			return severe != nil && !slices.Contains(severe, message.Level) || !strings.Contains(strings.ToLower(message.Text), strings.ToLower(p.Find))
 		})
-		messages, text := newest(messages, p.Limit, dropped, "message", page.Message.String)
+		messages, text := newest(messages, p.Limit, dropped, "message", console.Message.String)
 		return command.Tell(paging.Cap(call, text), "messages", messages), nil
 	})
 }
@@ -100,11 +101,11 @@ func recordings(home store.Home) []*command.Command {
 			Name: "pdf", Tool: "browser_pdf", Args: "[output]", Effect: command.Write, Timeout: time.Minute,
 			Summary: "Save the page as a PDF.", Examples: []string{"pdf invoice.pdf", "pdf --format Letter --landscape"},
 		}, func(ctx context.Context, call *command.Call, p pdfParams) (command.Told, error) {
-			options := page.PDFOptions{Landscape: p.Landscape, Width: 8.27, Height: 11.69}
+			options := media.PDFOptions{Landscape: p.Landscape, Width: 8.27, Height: 11.69}
 			if p.Format == "Letter" {
 				options.Width, options.Height = 8.5, 11
 			}
-			data, err := session.Of(call).Page.PDF(ctx, options)
+			data, err := session.Of(call).Page.Camera.PDF(ctx, options)
 			if err != nil {
 				return command.Told{}, err
 			}
@@ -114,13 +115,13 @@ func recordings(home store.Home) []*command.Command {
 			Name: "trace start", Tool: "browser_trace_start", Effect: command.Write,
 			Summary: "Start a performance trace.", Examples: []string{"trace start"},
 		}, func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
-			return command.Tell("recording; end it with "+command.Mention("trace stop"), "recording", true), session.Of(call).Page.StartTrace(ctx)
+			return command.Tell("recording; end it with "+command.Mention("trace stop"), "recording", true), session.Of(call).Page.Camera.StartTrace(ctx)
 		}),
 		command.Define(command.Spec{
 			Name: "trace stop", Tool: "browser_trace_stop", Args: "[output]", Effect: command.Write, Timeout: time.Minute,
 			Summary: "Save the trace, and sum it up.", Details: "The Performance panel of DevTools opens the file.", Examples: []string{"trace stop trace.json"},
 		}, func(ctx context.Context, call *command.Call, p destination) (command.Told, error) {
-			trace, lostData, err := session.Of(call).Page.StopTrace(ctx)
+			trace, lostData, err := session.Of(call).Page.Camera.StopTrace(ctx)
 			if err != nil {
 				return command.Told{}, err
 			}

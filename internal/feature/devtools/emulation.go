@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -36,10 +36,10 @@ func (p emulateParams) Validate() error {
 	return nil
 }
 
-func device(name string, initial page.Emulation) (page.Screen, string) {
+func device(name string, initial driver.Emulation) (driver.Screen, string) {
 	const safari = " like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Mobile/15E148 Safari/604.1"
-	handheld := func(width, height int, scale float64) page.Screen {
-		return page.Screen{Width: width, Height: height, Scale: scale, Mobile: true, Touch: true}
+	handheld := func(width, height int, scale float64) driver.Screen {
+		return driver.Screen{Width: width, Height: height, Scale: scale, Mobile: true, Touch: true}
 	}
 	switch name {
 	case "iphone":
@@ -67,7 +67,7 @@ func emulation() []*command.Command {
 }
 
 func setViewport(ctx context.Context, call *command.Call, p viewportParams) (command.Told, error) {
-	screen := page.Screen{Width: p.Width, Height: p.Height}
+	screen := driver.Screen{Width: p.Width, Height: p.Height}
 	told := command.Tell(fmt.Sprintf("the viewport is %dx%d", p.Width, p.Height), "width", p.Width, "height", p.Height)
 	if p.DeviceScaleFactor != nil {
 		screen.Scale, told = *p.DeviceScaleFactor, told.With("deviceScaleFactor", p.DeviceScaleFactor)
@@ -78,12 +78,12 @@ func setViewport(ctx context.Context, call *command.Call, p viewportParams) (com
 	if p.HasTouch != nil {
 		screen.Touch, told = *p.HasTouch, told.With("hasTouch", p.HasTouch)
 	}
-	_, err := session.Of(call).Emulate(ctx, func(now *page.Emulation, _ page.Emulation) { now.Screen = screen })
+	_, err := session.Of(call).Emulate(ctx, func(now *driver.Emulation, _ driver.Emulation) { now.Screen = screen })
 	return told, err
 }
 
 func emulate(ctx context.Context, call *command.Call, p emulateParams) (command.Told, error) {
-	now, err := session.Of(call).Emulate(ctx, func(now *page.Emulation, initial page.Emulation) {
+	now, err := session.Of(call).Emulate(ctx, func(now *driver.Emulation, initial driver.Emulation) {
 		if p.Reset {
 			*now = initial
 		}
@@ -91,7 +91,7 @@ func emulate(ctx context.Context, call *command.Call, p emulateParams) (command.
 			now.Screen, now.UserAgent = device(p.Device, initial)
 		}
 		if p.Latitude != nil {
-			now.Location = page.Location{Set: true, Latitude: *p.Latitude, Longitude: *p.Longitude}
+			now.Location = driver.Location{Set: true, Latitude: *p.Latitude, Longitude: *p.Longitude}
 		}
 		now.ColorScheme, now.Offline = cmp.Or(p.ColorScheme, now.ColorScheme), *cmp.Or(p.Offline, &now.Offline)
 	})

@@ -12,13 +12,13 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
 const maxBodyBytes = 50 << 20
 
 // harOf writes HAR 1.2. The time of a request is not broken down, so all of it counts as waiting.
-func harOf(ctx context.Context, exchanges []*page.Exchange, withBodies bool) command.Object {
+func harOf(ctx context.Context, exchanges []network.Request, withBodies bool) command.Object {
 	entries, room := make([]command.Object, len(exchanges)), maxBodyBytes
 	for i, x := range exchanges {
 		content := command.Members("size", x.Size, "mimeType", cmp.Or(x.MimeType, "x-unknown"))

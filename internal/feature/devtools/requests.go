@@ -16,8 +16,10 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/content"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -36,28 +38,28 @@ func (f filter) Validate() error {
 	return nil
 }
 
-func (f filter) admits(x *page.Exchange) bool {
+func (f filter) admits(x network.Request) bool {
 	kind := func(name string) string { return strings.Replace(strings.ToLower(name), "fetch", "xhr", 1) }
-	return page.MatchesURL(f.URL, x.URL) && (f.Method == "" || strings.EqualFold(f.Method, x.Method)) && (f.Type == "" || kind(f.Type) == kind(x.Type)) &&
+	return urlmatch.Matches(f.URL, x.URL) && (f.Method == "" || strings.EqualFold(f.Method, x.Method)) && (f.Type == "" || kind(f.Type) == kind(x.Type)) &&
 		(f.Status == "failed" && (x.Failure != "" && x.Status == 0 || x.Status >= 400) || strings.HasPrefix(fmt.Sprint(x.Status), strings.TrimRight(f.Status, "xX")))
 }
 
-func (f filter) apply(call *command.Call) (exchanges []*page.Exchange, dropped int, err error) {
+func (f filter) apply(call *command.Call) (exchanges []network.Request, dropped int, err error) {
 	traffic, err := session.Of(call).Traffic()
 	if err != nil {
 		return nil, 0, err
 	}
-	exchanges, dropped = traffic.Exchanges()
+	exchanges, dropped = traffic.Requests()
 	redactor := call.Redactor.ForRequests()
 	for i, x := range exchanges {
 		exchanges[i] = WithoutSecrets(redactor, x)
 	}
 	// The filter sees only what is shown, or it would confirm guesses at a password.
-	return slices.DeleteFunc(exchanges, func(x *page.Exchange) bool { return !f.admits(x) }), dropped, nil
+	return slices.DeleteFunc(exchanges, func(x network.Request) bool { return !f.admits(x) }), dropped, nil
 }
 
 // WithoutSecrets returns a copy of an exchange with the known values masked in its address, its headers and the body that was sent.
-func WithoutSecrets(redactor *redact.Redactor, x *page.Exchange) *page.Exchange {
+func WithoutSecrets(redactor *redact.Redactor, x network.Request) network.Request {
 	maskHeaders := func(headers map[string]string) map[string]string {
 		safe := make(map[string]string, len(headers))
 		for name, value := range headers {
@@ -65,10 +67,10 @@ func WithoutSecrets(redactor *redact.Redactor, x *page.Exchange) *page.Exchange 
 		}
 		return safe
 	}
-	safe := *x
+	safe := x
 	safe.URL, safe.RequestBody = redactor.Address(x.URL), redactor.Text(x.RequestBody)
 	safe.RequestHeaders, safe.Headers = maskHeaders(x.RequestHeaders), maskHeaders(x.Headers)
-	return &safe
+	return safe
 }
 
 type listParams struct {
@@ -133,7 +135,7 @@ func requests(home store.Home) []*command.Command {
 	}
 }
 
-func lineOf(x *page.Exchange) string {
+func lineOf(x network.Request) string {
 	outcome := fmt.Sprint(x.Status)
 	if x.Status == 0 {
 		outcome = cmp.Or(x.Failure, "pending")
@@ -145,7 +147,7 @@ func lineOf(x *page.Exchange) string {
 	return line
 }
 
-func membersOf(x *page.Exchange) command.Object {
+func membersOf(x network.Request) command.Object {
 	return command.Members("id", x.Number, "method", x.Method, "url", redact.Credentials(x.URL), "type", strings.ToLower(x.Type),
 		"status", x.Status, "failure", x.Failure, "size", x.Size, "duration", x.Duration.Milliseconds())
 }
@@ -184,7 +186,7 @@ func headerLines(mark string, headers map[string]string) (lines string) {
 
 func showRequest(ctx context.Context, call *command.Call, p detailParams) (command.Told, error) {
 	exchanges, _, err := filter{}.apply(call)
-	at := slices.IndexFunc(exchanges, func(x *page.Exchange) bool { return x.Number == p.ID })
+	at := slices.IndexFunc(exchanges, func(x network.Request) bool { return x.Number == p.ID })
 	if at < 0 {
 		return command.Told{}, cmp.Or(err, errcode.Errorf(errcode.NotFound, "there is no request %d; %s lists them", p.ID, command.Mention("requests")))
 	}
@@ -233,7 +235,7 @@ func fetch(ctx context.Context, call *command.Call, p fetchParams) (command.Told
 	if err != nil {
 		return command.Told{}, err
 	}
-	got, err := turn.Page.Fetch(ctx, address.String(), method, p.Headers, p.Body)
+	got, err := turn.Page.Content.Fetch(ctx, content.Request{URL: address.String(), Method: method, Headers: p.Headers}, p.Body)
 	switch {
 	case err != nil:
 		return command.Told{}, err

@@ -12,7 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -46,7 +46,7 @@ func routes() []*command.Command {
 			Name: "block", Tool: "browser_block", Args: "pattern", Effect: command.Write,
 			Summary: "Block the requests that fit a pattern.", Examples: []string{"block '*.png'"},
 		}, func(ctx context.Context, call *command.Call, p patternParams) (command.Told, error) {
-			return reroute(ctx, call, p.Pattern, &page.Route{Pattern: p.Pattern, Block: true})
+			return reroute(ctx, call, p.Pattern, &network.Route{Pattern: p.Pattern, Block: true})
 		}),
 		command.Define(command.Spec{
 			Name: "mock", Tool: "browser_mock", Args: "pattern [body]", Effect: command.Write,
@@ -62,7 +62,7 @@ func routes() []*command.Command {
 			if strings.ContainsAny(p.ContentType, "\r\n\x00") {
 				return command.Told{}, errcode.Invalid("content_type holds a line break")
 			}
-			return reroute(ctx, call, p.Pattern, &page.Route{Pattern: p.Pattern, Status: cmp.Or(p.Status, 200), ContentType: cmp.Or(p.ContentType, kind), Body: p.Body})
+			return reroute(ctx, call, p.Pattern, &network.Route{Pattern: p.Pattern, Status: cmp.Or(p.Status, 200), ContentType: cmp.Or(p.ContentType, kind), Body: p.Body})
 		}),
 		command.Define(command.Spec{
 			Name: "unroute", Aliases: []string{"unblock", "unmock"}, Tool: "browser_unroute", Args: "[pattern]", Effect: command.Write,
@@ -74,14 +74,14 @@ func routes() []*command.Command {
 }
 
 // reroute drops the route with a pattern, or all for "", and adds one if it is not nil.
-func reroute(ctx context.Context, call *command.Call, pattern string, added *page.Route) (command.Told, error) {
+func reroute(ctx context.Context, call *command.Call, pattern string, added *network.Route) (command.Told, error) {
 	turn := session.Of(call)
 	traffic, err := turn.Traffic()
 	if err != nil {
 		return command.Told{}, err
 	}
 	before := traffic.Routes()
-	routes := slices.DeleteFunc(append([]page.Route{}, before...), func(route page.Route) bool { return pattern == "" || route.Pattern == pattern })
+	routes := slices.DeleteFunc(append([]network.Route{}, before...), func(route network.Route) bool { return pattern == "" || route.Pattern == pattern })
 	switch {
 	case added != nil && len(routes) >= maxRoutes:
 		return command.Told{}, errcode.Invalid("a session can have %d routes; remove some with %s", maxRoutes, command.Mention("unroute"))
@@ -92,14 +92,14 @@ func reroute(ctx context.Context, call *command.Call, pattern string, added *pag
 	}
 	traffic.SetRoutes(routes)
 	for _, open := range turn.Pages() {
-		if err := open.Reroute(ctx); err != nil {
+		if err := open.Network.Reroute(ctx); err != nil {
 			return command.Told{}, err
 		}
 	}
 	return command.Tell(describeRoutes(routes), "routes", routes), nil
 }
 
-func describeRoutes(routes []page.Route) string {
+func describeRoutes(routes []network.Route) string {
 	parts := make([]string, len(routes))
 	for i, route := range routes {
 		if parts[i] = fmt.Sprintf("%s is answered with %d", textfmt.Quote(route.Pattern), route.Status); route.Block {

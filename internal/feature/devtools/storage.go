@@ -13,6 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/driver/storage"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -110,7 +111,7 @@ type itemParams struct {
 	Value string `json:"value" is:"required,private" help:"its value"`
 }
 
-func storage() (commands []*command.Command) {
+func storageCommands() (commands []*command.Command) {
 	for _, area := range []string{"local", "session"} {
 		spec := func(verb, args, summary, example string, effect command.Effect) command.Spec {
 			name := verb + "-" + area + "-storage"
@@ -122,7 +123,7 @@ func storage() (commands []*command.Command) {
 		commands = append(commands,
 			command.Define(spec("get", "[key]", "Read the page's %s storage.", " --key theme", command.Read),
 				func(ctx context.Context, call *command.Call, p keyParams) (command.Told, error) {
-					items, err := session.Of(call).Page.WebStorage(ctx, area, "get", "", "")
+					items, err := storage.WebStorage(ctx, session.Of(call).Page.Page, area, "get", "", "")
 					var shown any = items
 					data := []any{"data", items}
 					if p.Key != nil {
@@ -136,12 +137,12 @@ func storage() (commands []*command.Command) {
 				}),
 			command.Define(spec("set", "key value", "Set an item of %s storage.", " theme dark", command.Write),
 				func(ctx context.Context, call *command.Call, p itemParams) (command.Told, error) {
-					_, err := session.Of(call).Page.WebStorage(ctx, area, "set", p.Key, p.Value)
+					_, err := storage.WebStorage(ctx, session.Of(call).Page.Page, area, "set", p.Key, p.Value)
 					return command.Tell("set "+textfmt.Quote(p.Key), "key", p.Key), err
 				}),
 			command.Define(spec("clear", "", "Empty the page's %s storage.", "", command.Destructive),
 				func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
-					_, err := session.Of(call).Page.WebStorage(ctx, area, "clear", "", "")
+					_, err := storage.WebStorage(ctx, session.Of(call).Page.Page, area, "clear", "", "")
 					return command.Tell("cleared the "+area+" storage", "cleared", true), err
 				}),
 		)

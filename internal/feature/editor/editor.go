@@ -7,6 +7,8 @@ import (
 	_ "embed"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -24,7 +26,7 @@ var (
 var overlayCSS string
 
 // An Editor edits the top document of a tab.
-type Editor struct{ Page *page.Page }
+type Editor struct{ Page *driver.Tab }
 
 // withEditor is a function that installs js/editor.js if need be, and then runs body.
 func withEditor(parameters, body string) string {
@@ -56,13 +58,13 @@ type Edited struct {
 }
 
 // Edit changes a target, wholly or not at all.
-func (e Editor) Edit(ctx context.Context, target page.Target, patience page.Patience, edit Edit) (Edited, error) {
+func (e Editor) Edit(ctx context.Context, target locator.Target, patience locator.Timeout, edit Edit) (Edited, error) {
 	var answer struct {
 		Refused     string
 		Overwritten bool
 		Edited
 	}
-	err := e.Page.ProbeElement(ctx, target, patience, withEditor("key,edit", "return globalThis.editor.edit(key,edit)"), &answer, edit)
+	err := e.Page.Finder.Probe(ctx, target, patience, withEditor("key,edit", "return globalThis.editor.edit(key,edit)"), &answer, edit)
 	if err == nil && answer.Refused != "" {
 		err = errcode.Invalid("%.2000s", answer.Refused)
 	} else if answer.Overwritten {

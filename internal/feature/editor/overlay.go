@@ -44,7 +44,8 @@ func (e Editor) Listen(hear func(News)) {
 		var heard []News
 		switch err := e.Page.Probe(context.Background(), page.Isolated, "function(...args){return globalThis.editor?.next(...args)??[{kind:'closed'}]}", &heard, asker, count); {
 		case errcode.Of(err) == errcode.DialogOpen:
-			_ = e.Page.AwaitAnswer(context.Background(), time.Hour) // the next probe tells how it stands
+			isOver := func() bool { return e.Page.Dialog() == nil || e.Page.Ended() != nil }
+			_ = e.Page.WaitFor(context.Background(), time.Hour, isOver) // the next probe tells how it stands
 		case err != nil && errcode.Of(err) != errcode.Timeout:
 			heard = []News{{Kind: "closed"}}
 		}

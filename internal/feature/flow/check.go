@@ -11,7 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/spelling"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 )
 
 // Toolset is the grant that an agent needs to save and run flows.
@@ -204,7 +204,7 @@ func (l *loader) checkCommand(step *Step) error {
 		if len(args) == 0 && slices.Contains([]string{"click", "dblclick", "hover", "check", "uncheck"}, cmd.Name) {
 			return fmt.Errorf(`%s needs a target or a selector; one that begins with # needs quotes`, cmd.Name)
 		}
-		if err := lowerTargets(step.Args, args, func(*page.Description, map[string]any) error { return nil }); err != nil {
+		if err := lowerTargets(step.Args, args, func(*locator.Description, map[string]any) error { return nil }); err != nil {
 			return err
 		}
 	}

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
-	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // A Condition holds when each part that it has does.
@@ -123,7 +123,7 @@ func (r *runner) ceases(ctx context.Context, s *scope, c *Condition, patience ti
 		if why, err := r.unmet(ctx, s, c, 0); why != "" || err != nil || !c.readsPage() || !time.Now().Before(end) {
 			return why != "", err
 		}
-		if err := page.Pause(ctx, interval); err != nil {
+		if err := clock.Sleep(ctx, interval); err != nil {
 			return false, err
 		}
 	}

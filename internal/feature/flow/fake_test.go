@@ -10,7 +10,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -101,7 +101,7 @@ func (f *fakeSite) step(_ context.Context, request command.Request, _ bool) comm
 func (f *fakeSite) host(t *testing.T) Host {
 	return Host{
 		Registry: testRegistry(t), Store: Store{Home: store.Home(t.TempDir())}, Step: f.step,
-		Tab: func() *page.Page { return nil }, TabNumber: func() int { return -1 },
+		Tab: func() *driver.Tab { return nil }, TabNumber: func() int { return -1 },
 		Progress: func(command.Progress) {}, Began: func(string) {}, Mask: func(text string) string { return text },
 		FinishDownloads: func(context.Context, time.Time, time.Duration) ([]session.Download, error) { return nil, nil },
 	}

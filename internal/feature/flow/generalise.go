@@ -9,7 +9,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -79,13 +79,13 @@ func completeAddress(step *Step, variables []Variable) {
 // keepVaryingTexts lets variables alone name a row, since its other texts are those of the row that was meant at first.
 func keepVaryingTexts(target any) {
 	members, _ := target.(map[string]any)
-	texts := strings.Split(Text(members["within"]), page.WithinSeparator)
+	texts := strings.Split(Text(members["within"]), locator.WithinSeparator)
 	varying := slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
 		names, _ := References(text) // it was escaped
 		return names == nil
 	})
 	if len(varying) > 0 {
-		if members["within"] = strings.Join(varying, page.WithinSeparator); varying[0] != texts[0] {
+		if members["within"] = strings.Join(varying, locator.WithinSeparator); varying[0] != texts[0] {
 			delete(members, "column")
 		}
 	}
@@ -107,7 +107,7 @@ func (s *Step) substitute(variable Variable) (uses int) {
 		case "url", "frame":
 			return replace(replace(replace(text, value), url.PathEscape(value)), url.QueryEscape(value)), nil
 		case "within":
-			if !isSmallFigure || slices.Contains(strings.Split(text, page.WithinSeparator), value) {
+			if !isSmallFigure || slices.Contains(strings.Split(text, locator.WithinSeparator), value) {
 				return replace(text, value), nil
 			}
 		case "name", "under", "near", "href", "test_id", "selector", "text", "value", "message", "output":

@@ -10,7 +10,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
@@ -75,7 +75,7 @@ func (d *drafter) add(entry session.HistoryEntry) error {
 		}
 	case "click":
 		// Another page may start with the box the other way.
-		if seen, _ := sightingOf(step.Args, "", entry); seen.Checked != nil && len(step.Args) == 1 && !strings.Contains(entry.Reply, "dialog") {
+		if seen, _ := sightingOf(step.Args, "", entry); seen.Checked != nil && len(step.Args) == 1 && !entry.OpensDialog {
 			step.Command = map[bool]string{false: "check", true: "uncheck"}[*seen.Checked]
 		}
 	case "dialog":
@@ -178,7 +178,7 @@ func splitFill(args map[string]any, entry session.HistoryEntry) (steps []*Step) 
 }
 
 // sightingOf finds what the target with that prefix to its parameters was.
-func sightingOf(args map[string]any, prefix string, entry session.HistoryEntry) (seen page.Seen, found bool) {
+func sightingOf(args map[string]any, prefix string, entry session.HistoryEntry) (seen locator.Described, found bool) {
 	key := strings.ReplaceAll(strings.TrimSpace(Text(args[prefix+"selector"])), "$${", "${")
 	if number := args[prefix+"index"]; number != nil {
 		key = "@" + Text(number)
@@ -220,9 +220,8 @@ func describeTargets(step *Step, entry session.HistoryEntry) error {
 func keepQuestion(step *Step, entry session.HistoryEntry) {
 	const longest = 80
 	question := Text(step.Args["message"])
-	if asked := regexp.MustCompile(`^\w+ (?:confirm|prompt) ("(?:\\.|[^"\\])*")`).FindStringSubmatch(entry.Reply); asked != nil {
-		question, _ = strconv.Unquote(asked[1])
-		question = Escape(question)
+	if dialog := entry.Answered; dialog != nil && (dialog.Type == "confirm" || dialog.Type == "prompt") {
+		question = Escape(dialog.Message)
 	}
 	phrase := []rune(firstPhrase(question))
 	if delete(step.Args, "message"); len(phrase) > 0 {
@@ -250,10 +249,7 @@ func effectOf(entry session.HistoryEntry, step *Step) *Condition {
 	if pathOf(entry.To) != pathOf(entry.From) && strings.HasPrefix(entry.To, "http") {
 		return ArrivalAt(entry.To)
 	}
-	text, passes := entry.News, regexp.MustCompile(`(?i)^\w+ing$|…$|\.{3}$|^(loading|please wait)|正在|中$`)
-	if added := regexp.MustCompile(`(?m)^ *[+~] +(?:(?:heading|status|alert) )?("(?:\\.|[^"\\])*")$`).FindStringSubmatch(entry.Reply); added != nil && !entry.Mixed {
-		text, _ = strconv.Unquote(added[1])
-	}
+	text, passes := entry.Message, regexp.MustCompile(`(?i)^\w+ing$|…$|\.{3}$|^(loading|please wait)|正在|中$`)
 	if phrase := firstPhrase(text); len(phrase) >= shortest && len(phrase) <= longest && !passes.MatchString(phrase) {
 		return &Condition{Message: Escape(phrase)}
 	}

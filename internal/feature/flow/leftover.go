@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // expectedLines is a digest of the lines that meet the step's expected message now, or "" if there are none.
@@ -24,7 +24,7 @@ func (r *runner) expectedLines(ctx context.Context, s *scope, step *Step) string
 	if err != nil {
 		return "" // the check itself reports that
 	}
-	lines, err := tab.Saying(ctx, Text(message))
+	lines, err := tab.Finder.Snapshots.NamesStartingWith(ctx, Text(message))
 	if err != nil || lines == nil {
 		return ""
 	}
@@ -33,12 +33,10 @@ func (r *runner) expectedLines(ctx context.Context, s *scope, step *Step) string
 
 // actAndNoteLeftover is act. It keeps the old lines' digest in the place, so that a retried or resumed check has it too.
 func (r *runner) actAndNoteLeftover(ctx context.Context, s *scope, step *Step, place *Place) (result any, said string, err error) {
-	before, tab := r.expectedLines(ctx, s, step), r.Tab()
-	if place.Leftover = ""; before == "" {
-		return r.act(ctx, s, step, place)
-	}
-	tab.TakeIgnored()
-	if result, said, err = r.act(ctx, s, step, place); tab.TakeIgnored() {
+	before := r.expectedLines(ctx, s, step)
+	place.Leftover = ""
+	result, said, err = r.act(ctx, s, step, place)
+	if r.acted.Ignored {
 		place.Leftover = before
 	}
 	return result, said, err
@@ -54,7 +52,7 @@ func (r *runner) refuseLeftover(ctx context.Context, s *scope, step *Step, place
 			return errcode.Errorf(errcode.CheckFailed, "it was done, but the page did not answer it, and showed the expected message before; "+
 				"expect text instead, where an old line will do")
 		}
-		if err := page.Pause(ctx, interval); err != nil {
+		if err := clock.Sleep(ctx, interval); err != nil {
 			return err
 		}
 	}

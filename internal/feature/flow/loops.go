@@ -11,7 +11,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
@@ -109,7 +109,7 @@ func (r *runner) beginRound(ctx context.Context, s *scope, step *Step, place *Pl
 	}
 	item, _ := place.Items[place.Round].(map[string]any)
 	text := Text(item["text"])
-	at := findAgain(page.Listed{Text: text, Key: Text(item["key"])}, now, place.Round, len(place.Items))
+	at := findAgain(locator.Listed{Text: text, Key: Text(item["key"])}, now, place.Round, len(place.Items))
 	if at < 0 {
 		return false, errcode.Errorf(errcode.StaleRef, "the element that said %s can no longer be told from the others", textfmt.Quote(textfmt.Shorten(text, 80)))
 	}
@@ -119,11 +119,11 @@ func (r *runner) beginRound(ctx context.Context, s *scope, step *Step, place *Pl
 
 // findAgain returns where an element is that was one of count, or -1. A list that was drawn anew has
 // other elements, so there it goes by its text: at its old place, or at the head if each round took one away.
-func findAgain(wanted page.Listed, now []page.Listed, round, count int) int {
+func findAgain(wanted locator.Listed, now []locator.Listed, round, count int) int {
 	if at := slices.Index(now, wanted); at >= 0 {
 		return at
 	}
-	says := func(other page.Listed) bool { return other.Text == wanted.Text }
+	says := func(other locator.Listed) bool { return other.Text == wanted.Text }
 	if at := round + len(now) - count; (len(now) == count || at == 0) && at < len(now) && says(now[at]) {
 		return at
 	}
@@ -149,7 +149,7 @@ func (r *runner) items(ctx context.Context, s *scope, step *Step) (items []any, 
 	return items, err
 }
 
-func (r *runner) elements(ctx context.Context, s *scope, step *Step) (selector string, listed []page.Listed, err error) {
+func (r *runner) elements(ctx context.Context, s *scope, step *Step) (selector string, listed []locator.Listed, err error) {
 	expanded, err := s.values.Expand(step.Elements)
 	if err != nil {
 		return "", nil, err
@@ -158,6 +158,6 @@ func (r *runner) elements(ctx context.Context, s *scope, step *Step) (selector s
 	if tab == nil {
 		return "", nil, errcode.Errorf(errcode.NotFound, "no page is open")
 	}
-	listed, err = tab.List(ctx, Text(expanded))
+	listed, err = tab.Finder.List(ctx, Text(expanded))
 	return Text(expanded), listed, err
 }

@@ -62,6 +62,8 @@ type Entry struct {
 	Status  Status `json:"status"`
 	Message string `json:"message,omitempty"`
 	Millis  int64  `json:"ms"`
+	// Notes are what a reader should know even of a step that succeeded: a healed target, or a download.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // A Record is one run.

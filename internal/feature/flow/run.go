@@ -10,11 +10,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/media"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
@@ -32,7 +35,7 @@ type Host struct {
 	// Step runs a command through the whole pipeline.
 	Step func(ctx context.Context, request command.Request, brief bool) command.Reply
 	// Tab is the session's current one, or nil, and TabNumber its number, or -1.
-	Tab       func() *page.Page
+	Tab       func() *driver.Tab
 	TabNumber func() int
 	Progress  func(command.Progress)
 	// FinishDownloads waits for the downloads that began since a time, and fails unless they arrive whole.
@@ -63,6 +66,8 @@ type scope struct {
 }
 
 type runner struct {
+	// acted is the outcome of the step that has just run, if that was an action.
+	acted session.Outcome
 	Host
 	program *Program
 	record  *Record
@@ -166,7 +171,7 @@ func (r *runner) keepScreenshot(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()
 	// A page that cannot be pictured is often the very failure, which the record tells already.
-	if shot, err := tab.Screenshot(ctx, page.ScreenshotOptions{Format: "png"}); err == nil {
+	if shot, err := tab.Camera.Screenshot(ctx, media.ScreenshotOptions{Format: "png"}); err == nil {
 		r.record.Screenshot, _ = r.Store.saveScreenshot(r.record, shot.Data)
 	}
 }
@@ -264,7 +269,15 @@ func (r *runner) name(s *scope, step *Step) string { return r.program.stepName(r
 
 func (r *runner) log(s *scope, step *Step, status Status, message string, took time.Duration) {
 	entry := Entry{Step: r.name(s, step), Status: status, Message: textfmt.Shorten(r.mask(message), 600), Millis: took.Milliseconds()}
-	if r.record.add(entry); r.Logged != nil {
+	for _, healed := range r.acted.Healed {
+		entry.Notes = append(entry.Notes, r.mask(reply.Healed(healed)))
+	}
+	for _, download := range r.acted.Files {
+		entry.Notes = append(entry.Notes, r.mask(download.String()))
+	}
+	r.acted = session.Outcome{}
+	r.record.add(entry)
+	if r.Logged != nil {
 		r.Logged(entry)
 	}
 }
@@ -303,7 +316,7 @@ func (r *runner) runStep(ctx context.Context, s *scope, step *Step, place *Place
 			return true, fmt.Errorf("%w. It may have happened, so it was not tried again", err)
 		}
 		r.log(s, step, Retried, err.Error(), 0)
-		if err := page.Pause(ctx, delay); err != nil {
+		if err := clock.Sleep(ctx, delay); err != nil {
 			return true, err
 		}
 	}
@@ -369,6 +382,7 @@ func (r *runner) demand(ctx context.Context, s *scope, step *Step, c *Condition,
 }
 
 func (r *runner) act(ctx context.Context, s *scope, step *Step, place *Place) (result any, said string, err error) {
+	r.acted = session.Outcome{}
 	if step.Kind == "" {
 		return r.send(ctx, s, step, place)
 	}
@@ -397,7 +411,7 @@ func (r *runner) act(ctx context.Context, s *scope, step *Step, place *Place) (r
 
 // send notes on disk that a write is under way before it begins, so that no crash leads to a second one.
 func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (result any, said string, err error) {
-	if err := page.Pause(ctx, r.SlowMo); err != nil {
+	if err := clock.Sleep(ctx, r.SlowMo); err != nil {
 		return nil, "", err
 	}
 	if cmd := r.Registry.Named(step.Command); cmd.Effect != command.Read {
@@ -447,15 +461,18 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result any, sa
 	if err != nil {
 		return nil, "", err
 	}
-	reply := r.Step(ctx, command.Request{Name: cmd.Name, Args: data, WantsData: true}, true)
+	answer := r.Step(ctx, command.Request{Name: cmd.Name, Args: data, WantsData: true}, true)
+	if acted, ok := answer.Result.(session.Acted); ok {
+		r.acted = acted.Outcome()
+	}
 	if cmd.Scope != command.Project {
 		r.record.Tabs = withTab(r.record.Tabs, r.TabNumber())
 	}
-	if reply.Err != nil {
-		return nil, "", reply.Err
+	if answer.Err != nil {
+		return nil, "", answer.Err
 	}
-	if len(reply.Data) > 0 {
-		err = FromJSON(reply.Data, &result)
+	if len(answer.Data) > 0 {
+		err = FromJSON(answer.Data, &result)
 	}
 	if members, _ := result.(map[string]any); members["concealed"] == true && !strings.HasPrefix(Text(args["value"]), secret.Prefix) {
 		r.secrets.Add(Text(args["value"]))
@@ -464,5 +481,5 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result any, sa
 	if members, _ := result.(map[string]any); members["refused"] != nil && step.Save == "" && (cmd.Name != "goto" || step.Expect == nil) {
 		return nil, "", errcode.Errorf(errcode.Network, "%s; a step that may go on after that needs save", members["refused"])
 	}
-	return result, reply.Text, err
+	return result, answer.Text, err
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 )
 
 // Schema is the JSON schema of a flow, with a step for each command. It checks names and shapes; a
@@ -48,7 +48,7 @@ func Schema(registry *command.Registry) command.Object {
 			Value: object("description", cmd.Summary, "properties", params, "additionalProperties", false)})
 	}
 	traits := command.Object{}
-	for _, trait := range command.ParamsOf(reflect.TypeFor[page.Description]()) {
+	for _, trait := range command.ParamsOf(reflect.TypeFor[locator.Description]()) {
 		if trait.Name == conditionsKey {
 			continue
 		}

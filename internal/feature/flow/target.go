@@ -7,12 +7,12 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
 // DescriptionOf reads a step's target. Its texts may still hold references.
-func DescriptionOf(target any) (d page.Description, is bool) {
+func DescriptionOf(target any) (d locator.Description, is bool) {
 	members, is := target.(map[string]any)
 	return d, is && strictly(withTexts(members), &d) == nil
 }
@@ -29,14 +29,14 @@ func withTexts(target map[string]any) map[string]any {
 }
 
 // Target is a description as a step holds it.
-func Target(d page.Description) (target map[string]any) {
+func Target(d locator.Description) (target map[string]any) {
 	d.Conditions = nil
-	_ = FromJSON([]byte(strings.TrimPrefix(d.Selector(), page.DescribedPrefix)), &target) // our own JSON
+	_ = FromJSON([]byte(strings.TrimPrefix(d.Selector(), locator.DescribedPrefix)), &target) // our own JSON
 	return target
 }
 
 func checkTarget(target any) error {
-	var d page.Description
+	var d locator.Description
 	members, is := target.(map[string]any)
 	if !is {
 		return errors.New("a target is written as {role: button, name: Save}; for a text, use selector")
@@ -74,7 +74,7 @@ func (s *scope) arguments(cmd *command.Command, written map[string]any, exact bo
 		args["args"] = Text(list) // as one JSON text, its strings stay strings
 	}
 	if takesTargets(cmd) {
-		err = lowerTargets(written, args, func(d *page.Description, target map[string]any) error {
+		err = lowerTargets(written, args, func(d *locator.Description, target map[string]any) error {
 			d.Exact = d.Exact || exact
 			return s.values.addConditions(d, target)
 		})
@@ -88,7 +88,7 @@ func (s *scope) isSecret(text string) bool {
 }
 
 // lowerTargets replaces each target in args by a selector. refine gets its description, and the target as it is written.
-func lowerTargets(written, args map[string]any, refine func(*page.Description, map[string]any) error) error {
+func lowerTargets(written, args map[string]any, refine func(*locator.Description, map[string]any) error) error {
 	for key, selector := range map[string]string{"target": "selector", "to_target": "to_selector"} {
 		if args[key] == nil {
 			continue

@@ -11,14 +11,14 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 )
 
 // conditionsKey is the member of a description that a run derives, and that a flow cannot hold.
 const conditionsKey = "conditions"
 
 // addConditions makes d, which is the written target with its references filled in, refuse an element that lacks their values.
-func (v Values) addConditions(d *page.Description, written map[string]any) error {
+func (v Values) addConditions(d *locator.Description, written map[string]any) error {
 	conditions := ConditionTraits(written)
 	for _, trait := range slices.Sorted(maps.Keys(written)) {
 		text, _ := written[trait].(string)

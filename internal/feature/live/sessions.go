@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -49,7 +49,7 @@ type Dialog struct {
 type Monitor struct {
 	Sessions *session.Manager
 
-	titles map[*page.Page]title
+	titles map[*driver.Tab]title
 }
 
 type title struct {
@@ -59,7 +59,7 @@ type title struct {
 
 // List lists the sessions that have a tab or are paused, oldest first.
 func (o *Monitor) List(ctx context.Context) []Session {
-	all, titles := []Session{}, map[*page.Page]title{}
+	all, titles := []Session{}, map[*driver.Tab]title{}
 	for _, s := range o.Sessions.All() {
 		began, gestures := s.Recorder().Status()
 		seen := Session{
@@ -85,7 +85,7 @@ func (o *Monitor) List(ctx context.Context) []Session {
 	return all
 }
 
-func (o *Monitor) titleOf(ctx context.Context, tab *page.Page) title {
+func (o *Monitor) titleOf(ctx context.Context, tab *driver.Tab) title {
 	known := o.titles[tab]
 	if known.url != tab.URL() || known.since.IsZero() || tab.IsLoading() {
 		known.url, known.since = tab.URL(), time.Now()

@@ -12,7 +12,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -106,8 +105,11 @@ func (t *Timeline) detail(call *command.Call) string {
 func (t *Timeline) outcome(call *command.Call, result any, err error) (said string) {
 	if err != nil {
 		said = t.Registry.Word(errcode.From(err).Message, command.UI)
-	} else if action, is := result.(interface{ Outcome() page.Outcome }); is {
-		said, _, _ = strings.Cut(action.Outcome().Text, "\n")
+	} else if acted, ok := result.(interface {
+		session.Acted
+		command.Texter
+	}); ok {
+		said, _, _ = strings.Cut(acted.Text(), "\n")
 		said = t.Registry.Word(said, command.UI)
 	}
 	return textfmt.Shorten(call.Mask(said), maxResult)

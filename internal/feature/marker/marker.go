@@ -15,7 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/snapshot"
 )
 
 const (
@@ -216,9 +216,9 @@ func (l *Library) At(address string) (found []Marker) {
 }
 
 // ForPage is At as pages take it.
-func (l *Library) ForPage(address string) (markers []page.Marker) {
+func (l *Library) ForPage(address string) (markers []snapshot.Label) {
 	for _, m := range l.At(address) {
-		markers = append(markers, page.Marker{Name: m.Name, Selector: m.Target(), List: m.ListMode, Frame: m.Frame})
+		markers = append(markers, snapshot.Label{Name: m.Name, Selector: m.Target(), List: m.ListMode, Frame: m.Frame})
 	}
 	return markers
 }

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"context"
 	_ "embed" // the picker's script
+	"errors"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -44,9 +48,9 @@ type Picked struct {
 	Name, Selector, SelectorType string
 	// Count is how many elements the selector matches. First is the one that was chosen first.
 	Count int
-	First page.Facts
+	First locator.Facts
 	// Lasting finds First again after its page has changed.
-	Lasting page.Description
+	Lasting locator.Description
 	// Frame is the path of the frame that holds them, or "".
 	Frame string
 }
@@ -67,22 +71,22 @@ type news struct {
 	Add                                bool
 	Mode
 
-	frame page.Frame
+	frame *page.Document
 }
 
 // A picking is one request, with a picker in each frame. A selection lies in one frame, and the panel in the main one.
 type picking struct {
 	Request
-	page    *page.Page
+	page    *driver.Tab
 	news    chan news
-	frames  map[page.Frame]bool
+	frames  map[*page.Document]bool
 	chosen  news
 	hearers sync.WaitGroup
 }
 
 // Pick shows the picker until the person has chosen or declined, or ctx ends.
-func Pick(ctx context.Context, p *page.Page, request Request) (Picked, error) {
-	s := &picking{Request: request, page: p, news: make(chan news), frames: map[page.Frame]bool{}}
+func Pick(ctx context.Context, p *driver.Tab, request Request) (Picked, error) {
+	s := &picking{Request: request, page: p, news: make(chan news), frames: map[*page.Document]bool{}}
 	ctx, cancel := context.WithCancel(ctx)
 	defer func() {
 		cancel()
@@ -111,13 +115,13 @@ func Pick(ctx context.Context, p *page.Page, request Request) (Picked, error) {
 // spread starts a picker in each frame that has none.
 func (s *picking) spread(ctx context.Context) error {
 	source := "function(request,isTop){globalThis.picker?.stop();globalThis.picker=(" + pickerSource + ")(this.kit,request,isTop)}"
-	for i, frame := range s.page.Loaded() {
+	for i, frame := range s.page.MainFrame().LoadedDocuments() {
 		if s.frames[frame] || s.page.Dialog() != nil || s.page.IsLoading() {
 			continue
 		}
 		s.frames[frame] = true
 		request := s.Request
-		begin := func() error { return frame.Probe(ctx, source, nil, request, i == 0) }
+		begin := func() error { return frame.Probe(ctx, page.Isolated, source, nil, request, i == 0) }
 		if i > 0 { // a frame that hangs must not hold up the others
 			s.hearers.Go(func() {
 				if begin() == nil {
@@ -129,19 +133,19 @@ func (s *picking) spread(ctx context.Context) error {
 				s.Shown()
 			}
 			s.hearers.Go(func() { s.hear(ctx, frame) })
-		} else if !page.IsGone(err) {
+		} else if !errors.Is(err, page.ErrGone) {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *picking) hear(ctx context.Context, frame page.Frame) {
+func (s *picking) hear(ctx context.Context, frame *page.Document) {
 	for ctx.Err() == nil {
 		var heard []news
-		switch err := frame.Probe(ctx, "function(){return globalThis.picker.next()}", &heard); {
+		switch err := frame.Probe(ctx, page.Isolated, "function(){return globalThis.picker.next()}", &heard); {
 		case errcode.Of(err) == errcode.DialogOpen:
-			_ = page.Pause(ctx, lookForFrames) // until the person has answered it
+			_ = clock.Sleep(ctx, lookForFrames) // until the person has answered it
 		case err != nil && errcode.Of(err) != errcode.Timeout:
 			return
 		}
@@ -156,15 +160,15 @@ func (s *picking) hear(ctx context.Context, frame page.Frame) {
 }
 
 // tell calls a method of every picker but one.
-func (s *picking) tell(ctx context.Context, except *page.Frame, method string, args ...any) {
+func (s *picking) tell(ctx context.Context, except **page.Document, method string, args ...any) {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	var all sync.WaitGroup
-	for _, frame := range s.page.Loaded() {
+	for _, frame := range s.page.MainFrame().LoadedDocuments() {
 		if s.frames[frame] && (except == nil || frame != *except) {
 			all.Go(func() {
 				// One that does not hear it stops by itself, when nobody asks for its news.
-				_ = frame.Probe(ctx, "function(method,...args){globalThis.picker?.[method](...args)}", nil, append([]any{method}, args...)...)
+				_ = frame.Probe(ctx, page.Isolated, "function(method,...args){globalThis.picker?.[method](...args)}", nil, append([]any{method}, args...)...)
 			})
 		}
 	}
@@ -200,8 +204,8 @@ func (s *picking) take(ctx context.Context, heard news) bool {
 
 func (s *picking) result(ctx context.Context) (picked Picked, err error) {
 	c := s.chosen
-	picked = Picked{Name: s.Name, Selector: c.Selector, SelectorType: c.SelectorType, Count: c.Count, Frame: c.frame.Path()}
+	picked = Picked{Name: s.Name, Selector: c.Selector, SelectorType: c.SelectorType, Count: c.Count, Frame: c.frame.Frame.Path()}
 	s.tell(ctx, nil, "stop") // or its own text would be taken for the page's
-	picked.First, picked.Lasting, err = c.frame.Describe(ctx, c.Key)
+	picked.First, picked.Lasting, err = s.page.Finder.Describe(ctx, c.frame.Element(c.Key))
 	return picked, err
 }

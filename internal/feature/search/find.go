@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/content"
 	"github.com/deckhand/deckhand/internal/feature/search/index"
 	"github.com/deckhand/deckhand/internal/feature/search/memory"
 	"github.com/deckhand/deckhand/internal/session"
@@ -154,7 +154,7 @@ func (f *follower) readAll(ctx context.Context, turn *session.Turn, found *Findi
 			found.Silent = append(found.Silent, open[i].Tab.Number)
 		}
 		if match.Page == nil {
-			open[i].Page = f.masked(page.Skimmed{URL: match.Tab.URL, Title: match.Tab.Title})
+			open[i].Page = f.masked(content.Extracted{URL: match.Tab.URL, Title: match.Tab.Title})
 		}
 	}
 	// A tab has no number if it opened or closed just now.

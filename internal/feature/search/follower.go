@@ -11,7 +11,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/content"
 	"github.com/deckhand/deckhand/internal/feature/search/index"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -222,7 +222,7 @@ func (f *follower) read(ctx context.Context, t *tab) (*index.Page, error) {
 	return read, nil
 }
 
-func (f *follower) masked(skimmed page.Skimmed) *index.Page {
+func (f *follower) masked(skimmed content.Extracted) *index.Page {
 	mask := f.session.Redactor().Text
 	title := textfmt.Shorten(strings.Join(strings.Fields(mask(skimmed.Title)), " "), longestTitle)
 	return index.NewPage(f.maskedURL(skimmed.URL), title, textfmt.Shorten(mask(skimmed.Text), LongestText))

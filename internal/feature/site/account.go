@@ -5,9 +5,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/store"
-	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/profile"
 )
@@ -64,7 +64,7 @@ func (a *Account) pause(ctx context.Context, wait time.Duration) error {
 	a.mu.Lock()
 	a.paused, a.pausedUntil = a.paused+wait, time.Now().Add(wait)
 	a.mu.Unlock()
-	err := page.Pause(ctx, wait)
+	err := clock.Sleep(ctx, wait)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.paused, a.pausedUntil = a.paused-max(time.Until(a.pausedUntil), 0), time.Time{}
@@ -79,7 +79,7 @@ func (a *Account) enter(ctx context.Context, limit time.Duration) (time.Duration
 	defer stop()
 	go func() {
 		for left() > 0 && waiting.Err() == nil {
-			_ = page.Pause(waiting, max(left(), 100*time.Millisecond)) // the loop checks why it ended
+			_ = clock.Sleep(waiting, max(left(), 100*time.Millisecond)) // the loop checks why it ended
 		}
 		stop()
 	}()

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 )
 
 // LeaseLimit is when a lease is released by itself.
@@ -16,13 +16,13 @@ const LeaseLimit = 5 * time.Minute
 type Lease struct {
 	Began time.Time
 
-	page    *page.Page
+	page    *driver.Tab
 	using   chan struct{}
 	done    chan struct{}
 	release func()
 }
 
-func newLease(leased *page.Page, closePage func()) *Lease {
+func newLease(leased *driver.Tab, closePage func()) *Lease {
 	l := &Lease{Began: time.Now(), page: leased, using: make(chan struct{}, 1), done: make(chan struct{})}
 	l.release = sync.OnceFunc(func() {
 		closePage()
@@ -53,7 +53,7 @@ func (a *Account) Lease() *Lease {
 }
 
 // Use runs work on the page, while nobody else does.
-func (l *Lease) Use(ctx context.Context, work func(*page.Page) error) error {
+func (l *Lease) Use(ctx context.Context, work func(*driver.Tab) error) error {
 	select {
 	case l.using <- struct{}{}:
 		defer func() { <-l.using }()

@@ -9,7 +9,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -66,7 +66,7 @@ func (t *Turn) Scratch() *session.ScratchSession { return t.scratch }
 func (t *Turn) Word(text string) string { return t.words.Word(text, t.Client.Front) }
 
 // Visit waits as long as the pace demands, and runs work on a fresh page, which it then closes.
-func (t *Turn) Visit(ctx context.Context, purpose Purpose, work func(context.Context, *page.Page) error) error {
+func (t *Turn) Visit(ctx context.Context, purpose Purpose, work func(context.Context, *driver.Tab) error) error {
 	scratch, err := t.visit(ctx, purpose, work)
 	if scratch != nil {
 		scratch.Close()
@@ -76,7 +76,7 @@ func (t *Turn) Visit(ctx context.Context, purpose Purpose, work func(context.Con
 
 // Keep is Visit for a page that must stay open after the call, as one that shows a login code must.
 // If work succeeds, the page becomes the account's lease in place of any other.
-func (t *Turn) Keep(ctx context.Context, work func(context.Context, *page.Page) error) (*Lease, error) {
+func (t *Turn) Keep(ctx context.Context, work func(context.Context, *driver.Tab) error) (*Lease, error) {
 	t.account.Lease().Release()
 	scratch, err := t.visit(ctx, ToRead, work)
 	if err != nil {
@@ -102,7 +102,7 @@ func (t *Turn) Writing() error {
 	return t.account.stamp(func(s *stamps) { s.Write = time.Now() })
 }
 
-func (t *Turn) visit(ctx context.Context, purpose Purpose, work func(context.Context, *page.Page) error) (*session.ScratchSession, error) {
+func (t *Turn) visit(ctx context.Context, purpose Purpose, work func(context.Context, *driver.Tab) error) (*session.ScratchSession, error) {
 	if err := t.awaitPace(ctx, purpose); err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -66,9 +67,9 @@ func (s Script) body() string {
 func (s Script) Code() string { return "(function(){" + s.body() + "})()" }
 
 // Start runs the script in the frames of a page that it is for, and counts those.
-func (s Script) Start(ctx context.Context, p *page.Page) (frames int, err error) {
-	for i, frame := range p.Loaded() {
-		if !s.Covers(frame.URL()) || i > 0 && !s.AllFrames {
+func (s Script) Start(ctx context.Context, p *driver.Tab) (frames int, err error) {
+	for i, frame := range p.MainFrame().LoadedDocuments() {
+		if !s.Covers(frame.Frame.URL()) || i > 0 && !s.AllFrames {
 			continue
 		}
 		started, err := frame.Run(ctx, page.Script{Source: s.body(), World: s.world()})
@@ -83,20 +84,20 @@ func (s Script) Start(ctx context.Context, p *page.Page) (frames int, err error)
 }
 
 // Once runs the source in a page's main frame, and returns what it returns.
-func (s Script) Once(ctx context.Context, p *page.Page) (json.RawMessage, error) {
-	return p.Loaded()[0].Run(ctx, page.Script{Source: s.Source, World: s.world()})
+func (s Script) Once(ctx context.Context, p *driver.Tab) (json.RawMessage, error) {
+	return p.MainFrame().LoadedDocuments()[0].Run(ctx, page.Script{Source: s.Source, World: s.world()})
 }
 
 // Retire takes the script's CSS out of a page, and ends its hearing of commands. What its code has done stays.
-func (s Script) Retire(ctx context.Context, p *page.Page) {
-	for _, frame := range p.Loaded() {
+func (s Script) Retire(ctx context.Context, p *driver.Tab) {
+	for _, frame := range p.MainFrame().LoadedDocuments() {
 		_, _ = s.tell(ctx, frame, command.Members("kind", "retire")) // a frame that does not answer loses it at its next load
 	}
 }
 
 // Send gives a command to the script's handler, in the first frame that runs it.
-func (s Script) Send(ctx context.Context, p *page.Page, action string, payload any) (json.RawMessage, error) {
-	for _, frame := range p.Loaded() {
+func (s Script) Send(ctx context.Context, p *driver.Tab, action string, payload any) (json.RawMessage, error) {
+	for _, frame := range p.MainFrame().LoadedDocuments() {
 		switch heard, err := s.tell(ctx, frame, command.Members("kind", "command", "action", action, "payload", payload)); {
 		case err != nil:
 			return nil, err
@@ -119,7 +120,7 @@ type answer struct {
 }
 
 // tell returns nil if the script is not running in the frame.
-func (s Script) tell(ctx context.Context, frame page.Frame, message command.Object) (heard *answer, err error) {
+func (s Script) tell(ctx context.Context, frame *page.Document, message command.Object) (heard *answer, err error) {
 	source := fmt.Sprintf("return (%s)(%s,%s)", sendScript, literal(s.Channel), literal(message))
 	result, err := frame.Run(ctx, page.Script{Source: source, World: "userscript commands"})
 	if err == nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/reply"
 )
 
 const (
@@ -31,9 +31,9 @@ func Budget(maxTokens *int, usual int) int {
 	case maxTokens == nil:
 		return usual
 	case *maxTokens == 0:
-		return page.Unlimited
+		return reply.Unlimited
 	}
-	return min(*maxTokens, page.LargestBudget/bytesPerToken) * bytesPerToken
+	return min(*maxTokens, reply.MaxBudget/bytesPerToken) * bytesPerToken
 }
 
 // Cut returns the chosen part of text, and a note if more follows. A person gets everything unless
@@ -42,7 +42,7 @@ func (p Params) Cut(call *command.Call, text string) (part, note string, err err
 	text, secrets := prepare(call, text)
 	budget, total := Budget(p.MaxTokens, usualBudget), utf8.RuneCountInString(text)
 	if call.Client.Person && p.MaxTokens == nil {
-		budget = page.Unlimited
+		budget = reply.Unlimited
 	}
 	if p.Offset > 0 && p.Offset >= total {
 		return "", "", errcode.Invalid("offset %d is past the end; there are %d characters", p.Offset, total)
@@ -110,10 +110,10 @@ func head(text string, budget int) string {
 // Cap bounds a reply that has no pages.
 func Cap(call *command.Call, text string) string {
 	text, secrets := prepare(call, text)
-	if call.Client.Person || len(text) <= page.LargestBudget {
+	if call.Client.Person || len(text) <= reply.MaxBudget {
 		return text
 	}
-	kept := text[:spanAround(secrets, len(head(text, page.LargestBudget))).End]
+	kept := text[:spanAround(secrets, len(head(text, reply.MaxBudget))).End]
 	return fmt.Sprintf("%s\n… cut here, %d bytes before the end; ask for less", kept, len(text)-len(kept))
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/feature/chat/chatcmd"
 	"github.com/deckhand/deckhand/internal/feature/editor"
 	"github.com/deckhand/deckhand/internal/feature/userscript"
@@ -57,16 +57,16 @@ type setParams struct {
 	Height   *int     `json:"height" min:"0" max:"100000" help:"in pixels"`
 }
 
-func (p setParams) target() page.Target {
+func (p setParams) target() locator.Target {
 	if digits, marked := strings.CutPrefix(p.Selector, "@"); marked && p.Index == nil {
 		if number, err := strconv.Atoi(digits); err == nil {
-			return page.Target{Index: &number}
+			return locator.Target{Ref: &number}
 		}
 	}
 	if p.Index != nil {
-		return page.Target{Index: p.Index}
+		return locator.Target{Ref: p.Index}
 	}
-	return page.Target{Selector: strings.TrimSpace(p.Selector)}
+	return locator.Target{Selector: strings.TrimSpace(p.Selector)}
 }
 
 func (p setParams) Validate() error {
@@ -130,7 +130,7 @@ func setElement(ctx context.Context, call *command.Call, p setParams) (command.T
 	if err != nil {
 		return command.Told{}, err
 	}
-	edited, err := e.Edit(ctx, p.target(), session.Of(call).Patience(nil), p.edit())
+	edited, err := e.Edit(ctx, p.target(), session.Of(call).Timeout(nil), p.edit())
 	text := fmt.Sprintf("%s\nit is %.0fx%.0f", editor.Report{Elements: edited.Changes}.Text(), edited.Width, edited.Height)
 	return command.Tell(paging.Cap(call, text), "changes", edited.Changes, "width", edited.Width, "height", edited.Height), err
 }

@@ -96,7 +96,7 @@ func (t Toolset) serve(e editor.Editor, person command.Client, in *session.Sessi
 		default:
 			var result struct{ Outcome, Warning string }
 			// An agent's clicks are as real as the person's, and the overlay is within their reach.
-			if e.Page.IsActing() {
+			if e.Page.Actions.IsActing() {
 				result.Warning = "only a person can do this, and an agent is acting on the page"
 			} else {
 				args, _ := json.Marshal(applyParams{Note: news.Note, Userscript: news.Kind == "keep", tabParams: tabParams{e.Page.ID()}}) // strings

@@ -1,17 +1,19 @@
 package flowcmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/recorder"
 	"github.com/deckhand/deckhand/internal/feature/flow"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -72,8 +74,13 @@ func startRecording(ctx context.Context, call *command.Call, p recordStartParams
 	if dialog := current.Dialog(); dialog != nil {
 		return command.Told{}, errcode.Errorf(errcode.DialogOpen, "%s", dialog)
 	}
-	others := slices.DeleteFunc(turn.Pages(), func(other *page.Page) bool { return other == current })
-	if err := turn.Recorder().Start(ctx, append([]*page.Page{current}, others...)); err != nil {
+	pages := []*page.Page{current.Page}
+	for _, other := range turn.Pages() {
+		if other != current {
+			pages = append(pages, other.Page)
+		}
+	}
+	if err := turn.Recorder().Start(ctx, pages); err != nil {
 		turn.Recorder().Stop()
 		return command.Told{}, err
 	}
@@ -84,8 +91,8 @@ func startRecording(ctx context.Context, call *command.Call, p recordStartParams
 }
 
 func (t *Toolset) stopRecording(_ context.Context, call *command.Call, p recordStopParams) (told command.Told, err error) {
-	recorder := session.Of(call).Recorder()
-	began, gestures := recorder.Status()
+	recording := session.Of(call).Recorder()
+	began, gestures := recording.Status()
 	if began.IsZero() {
 		return told, errcode.Errorf(errcode.NotFound, "this session is not being recorded")
 	}
@@ -95,20 +102,20 @@ func (t *Toolset) stopRecording(_ context.Context, call *command.Call, p recordS
 			return told, fmt.Errorf("%w. The recording goes on; --discard ends it", err)
 		}
 	}
-	for _, what := range recorder.Missed() {
+	for _, what := range recording.Missed() {
 		call.Note(what + " was not recorded")
 	}
-	recorder.Stop()
+	recording.Stop()
 	return told.With("ok", true, "events", len(gestures), "duration", time.Since(began).Milliseconds()), nil
 }
 
-func (t *Toolset) keepRecording(call *command.Call, gestures []page.Gesture, p recordStopParams) (command.Told, error) {
+func (t *Toolset) keepRecording(call *command.Call, gestures []recorder.Gesture, p recordStopParams) (command.Told, error) {
 	const recorded, goal = "the recorded element", "its goal"
 	var entries []session.HistoryEntry
 	for _, g := range gestures {
-		args, entry := map[string]any{}, session.HistoryEntry{Command: t.Registry.Named(g.Command), From: g.From, To: g.To, Tab: g.Tab, Filled: 1}
+		args, entry := map[string]any{}, session.HistoryEntry{Command: t.Registry.Named(commandFor(g.Kind)), From: g.From, To: g.To, Tab: g.Tab, Filled: 1}
 		if maps.Copy(args, g.Args); g.Target != nil {
-			args["selector"], entry.Seen = recorded, map[string]page.Seen{recorded: *g.Target}
+			args["selector"], entry.Seen = recorded, map[string]locator.Described{recorded: *g.Target}
 		}
 		if g.Goal != nil {
 			args["to_selector"], entry.Seen[goal] = goal, *g.Goal
@@ -116,7 +123,7 @@ func (t *Toolset) keepRecording(call *command.Call, gestures []page.Gesture, p r
 		if options, _ := args["values"].([]any); len(options) == 1 {
 			args["value"], args["values"] = options[0], nil
 		}
-		if g.Command == "upload" {
+		if g.Kind == "upload" {
 			call.Note(fmt.Sprintf("a page learns only the names of files, so a run looks for %s in its working folder", flow.Text(args["files"])))
 		}
 		entry.Args, _ = textfmt.JSON(args) // it came as JSON
@@ -134,4 +141,10 @@ func (t *Toolset) keepRecording(call *command.Call, gestures []page.Gesture, p r
 		p.Name = time.Now().Format("recording-20060102-150405")
 	}
 	return t.keep(call, p.Name, text, p.Overwrite)
+}
+
+// commandFor names the command that repeats a gesture. Most have the gesture's own name.
+func commandFor(kind recorder.Kind) string {
+	names := map[recorder.Kind]string{recorder.Navigate: "goto", recorder.OpenTab: "new-tab", recorder.SwitchTab: "switch-tab"}
+	return cmp.Or(names[kind], string(kind))
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/flow"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 )
@@ -45,10 +44,8 @@ func (r *report) add(call *command.Call, record *flow.Record, told int) {
 		if entry.Status != flow.Succeeded && !stopsHere {
 			r.lines = append(r.lines, fmt.Sprintf("%s%s %s: %s", prefix, entry.Step, entry.Status, entry.Message))
 		}
-		for line := range strings.Lines(entry.Message) {
-			if entry.Status == flow.Succeeded && (strings.Contains(line, page.TookMatch) || strings.Contains(line, "download")) {
-				r.lines = append(r.lines, fmt.Sprintf("%s%s: %s", prefix, entry.Step, strings.TrimSpace(line)))
-			}
+		for _, note := range entry.Notes {
+			r.lines = append(r.lines, fmt.Sprintf("%s%s: %s", prefix, entry.Step, note))
 		}
 	}
 	if record.Status == flow.Succeeded {

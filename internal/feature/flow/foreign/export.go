@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/feature/flow"
 )
 
@@ -152,7 +152,7 @@ func cssString(text string) string {
 }
 
 // cssFor is the most lasting CSS that a description gives.
-func cssFor(d page.Description) string {
+func cssFor(d locator.Description) string {
 	switch {
 	case d.TestID != "":
 		return strings.ReplaceAll("[data-testid=%], [data-test-id=%], [data-test=%], [data-qa=%], [data-cy=%]", "%", cssString(d.TestID))

@@ -12,7 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/feature/flow"
 )
 
@@ -146,7 +146,7 @@ func newStep(name string, target map[string]any, pairs ...any) *flow.Step {
 
 // alternatives are other tools' ways to name one element.
 type alternatives struct {
-	page.Description
+	locator.Description
 	xpath string
 	// path leads through shadow roots.
 	path string

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/feature/flow"
 )
 
@@ -192,7 +192,7 @@ func (p playwright) locator(args map[string]any, prefix string) string {
 }
 
 // described relies on Playwright's strictness: where two elements fit, the script stops.
-func (p playwright) described(d page.Description, exact string) string {
+func (p playwright) described(d locator.Description, exact string) string {
 	scope := "page"
 	if d.Frame != "" {
 		scope = p.call(scope, "frameLocator", p.text("iframe[src*="+cssString(d.Frame)+"]"))

@@ -8,14 +8,14 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/feature/flow"
 )
 
 func recorderTarget(step object) alternatives {
 	var a alternatives
 	if len(step.list("frame")) > 0 {
-		a.Frame = page.AnyFrame
+		a.Frame = locator.AnyFrame
 	}
 	for _, selector := range step.list("selectors") {
 		parts, isChain := selector.([]any)

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/base/urlmatch"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -82,7 +84,7 @@ type watcher struct {
 	malformed error
 
 	address   string
-	traffic   *page.Traffic
+	traffic   *network.Traffic
 	requests  int
 	shown     bool
 	changedAt time.Time
@@ -96,17 +98,17 @@ func (w *watcher) update(ctx context.Context, sessions *session.Manager) {
 }
 
 func (w *watcher) look(ctx context.Context) (fires bool) {
-	w.session.Peek(func(tab *page.Page, traffic *page.Traffic) {
+	w.session.Peek(func(tab *driver.Tab, traffic *network.Traffic) {
 		switch {
 		case w.URL != "":
 			address := tab.URL()
-			fires, w.address = address != w.address && page.MatchesURL(w.URL, address), address
+			fires, w.address = address != w.address && urlmatch.Matches(w.URL, address), address
 		case w.Request != "":
 			fires = w.requested(traffic)
 		default:
 			limited, cancel := context.WithTimeout(ctx, 2*time.Second)
 			defer cancel()
-			shown, err := tab.Shows(limited, w.Appears+w.Disappears)
+			shown, err := tab.Finder.IsVisible(limited, w.Appears+w.Disappears)
 			if errcode.Of(err) == errcode.InvalidArgument {
 				w.malformed, fires = err, true // so that the scheduler turns it off
 				return
@@ -122,17 +124,17 @@ func (w *watcher) look(ctx context.Context) (fires bool) {
 	return fires
 }
 
-func (w *watcher) requested(traffic *page.Traffic) bool {
+func (w *watcher) requested(traffic *network.Traffic) bool {
 	if w.traffic != traffic {
 		w.traffic, w.requests = traffic, 0
 	}
 	if w.blind {
 		w.requests = math.MaxInt
 	}
-	var requests []page.Request
+	var requests []network.Request
 	requests, w.requests = traffic.RequestsAfter(w.requests)
-	return slices.ContainsFunc(requests, func(r page.Request) bool {
-		return page.MatchesURL(w.Request, r.URL) && (w.Method == "" || strings.EqualFold(w.Method, r.Method))
+	return slices.ContainsFunc(requests, func(r network.Request) bool {
+		return urlmatch.Matches(w.Request, r.URL) && (w.Method == "" || strings.EqualFold(w.Method, r.Method))
 	})
 }
 

@@ -34,14 +34,14 @@ func (t toolset) chooseCommand() *command.Command {
 		}
 		switch s.Touched(); {
 		case p.Option != nil:
-			err = tab.PickOption(ctx, *p.Option)
+			err = tab.Remote.PickOption(ctx, *p.Option)
 		case len(p.Files) > 0:
 			var paths []string
 			if paths, err = session.Attach[spool](s).write(p.Files); err == nil {
-				err = tab.PickFiles(ctx, paths)
+				err = tab.Remote.PickFiles(ctx, paths)
 			}
 		default:
-			err = tab.PickNothing(ctx)
+			err = tab.Remote.PickNothing(ctx)
 		}
 		return command.Tell("answered", "ok", true), err
 	})

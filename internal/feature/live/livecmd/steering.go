@@ -7,7 +7,10 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/input"
+	"github.com/deckhand/deckhand/internal/driver/media"
+	"github.com/deckhand/deckhand/internal/driver/remote"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -20,7 +23,7 @@ type tabParams struct {
 
 type inputParams struct {
 	tabParams
-	Events []page.Touch `json:"events" is:"required,private" help:"up to 1,000, in order, as JSON"`
+	Events []input.Event `json:"events" is:"required,private" help:"up to 1,000, in order, as JSON"`
 }
 
 func (p inputParams) Validate() error {
@@ -54,10 +57,10 @@ func (t toolset) steering() []*command.Command {
 			Name: "live input", Args: "[id]", Effect: command.Write, Unaudited: true, Summary: "For the UI: pass a person's mouse, keys and input method on to a tab.",
 			Examples: []string{`live input work --events '[{"type":"text","text":"hello"}]'`},
 		}, func(ctx context.Context, call *command.Call, p inputParams) (command.Told, error) {
-			var picker *page.Picker
-			sent, err := t.steer(call, p.tabParams, func(tab *page.Page) error {
-				err := tab.Relay(ctx, p.Events)
-				picker = tab.PickerAfter(ctx, p.Events)
+			var picker *remote.Picker
+			sent, err := t.steer(call, p.tabParams, func(tab *driver.Tab) error {
+				err := tab.Remote.Send(ctx, p.Events)
+				picker = tab.Remote.PickerAfter(ctx, p.Events)
 				return err
 			})
 			return sent.With("picker", picker), err
@@ -67,16 +70,16 @@ func (t toolset) steering() []*command.Command {
 			Name: "live go", Args: "id to", Effect: command.Write, Summary: "For the UI: use a tab's address bar, also while its session is paused.",
 			Examples: []string{"live go work shop.example/login", "live go work back"},
 		}, func(ctx context.Context, call *command.Call, p goParams) (command.Told, error) {
-			return t.steer(call, p.tabParams, func(tab *page.Page) error {
+			return t.steer(call, p.tabParams, func(tab *driver.Tab) error {
 				if by, isStep := map[string]int{"back": -1, "reload": 0, "forward": 1}[p.To]; isStep {
-					return tab.Step(ctx, by)
+					return tab.Remote.Traverse(ctx, by)
 				}
 				// The session's agent will read the page, so only what an agent may open.
 				address, err := session.Address(&command.Client{}, p.To)
 				if err != nil {
 					return err
 				}
-				return tab.Browse(ctx, address)
+				return tab.Remote.Navigate(ctx, address)
 			})
 		}),
 		command.Define(command.Spec{
@@ -89,15 +92,15 @@ func (t toolset) steering() []*command.Command {
 		command.Define(command.Spec{
 			Name: "live dialog", Args: "[id]", Effect: command.Write, Summary: "For the UI: answer a tab's alert, confirm or prompt.", Examples: []string{"live dialog work --accept"},
 		}, func(ctx context.Context, call *command.Call, p dialogParams) (command.Told, error) {
-			return t.steer(call, p.tabParams, func(tab *page.Page) error {
-				_, err := tab.Dismiss(ctx, p.Accept, p.Text)
+			return t.steer(call, p.tabParams, func(tab *driver.Tab) error {
+				_, err := tab.AnswerDialog(ctx, p.Accept, p.Text)
 				return err
 			})
 		}),
 	}
 }
 
-func (t toolset) findTab(call *command.Call, p tabParams) (*session.Session, *page.Page, error) {
+func (t toolset) findTab(call *command.Call, p tabParams) (*session.Session, *driver.Tab, error) {
 	s, err := t.find(call, p.sessionParams)
 	if err != nil {
 		return nil, nil, err
@@ -110,7 +113,7 @@ func (t toolset) findTab(call *command.Call, p tabParams) (*session.Session, *pa
 	return nil, nil, errcode.Errorf(errcode.NotFound, "the tab has been closed")
 }
 
-func (t toolset) steer(call *command.Call, p tabParams, do func(*page.Page) error) (command.Told, error) {
+func (t toolset) steer(call *command.Call, p tabParams, do func(*driver.Tab) error) (command.Told, error) {
 	s, tab, err := t.findTab(call, p)
 	if err != nil {
 		return command.Told{}, err
@@ -127,7 +130,7 @@ func (t toolset) watch(ctx context.Context, call *command.Call, p tabParams) (co
 	if err != nil {
 		return command.Silent{}, err
 	}
-	return command.Silent{}, tab.Film(ctx, func(still page.Still) {
+	return command.Silent{}, tab.Camera.Screencast(ctx, func(still media.Frame) {
 		size, _ := textfmt.JSON(command.Members("width", still.Width, "height", still.Height)) // numbers
 		call.Report(command.Progress{Data: size, Image: &command.Image{MIME: "image/jpeg", Data: still.JPEG}})
 	})

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/live"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -122,7 +122,7 @@ func needsUI(call *command.Call) error {
 func (t toolset) follow(ctx context.Context, call *command.Call, _ command.None) (command.Silent, error) {
 	monitor := &live.Monitor{Sessions: t.sessions}
 	var told []live.Session
-	for revision, err := 0, needsUI(call); ; err = page.Pause(ctx, pollInterval) {
+	for revision, err := 0, needsUI(call); ; err = clock.Sleep(ctx, pollInterval) {
 		if err != nil {
 			return command.Silent{}, err
 		}

@@ -13,7 +13,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/feature/marker"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -137,7 +138,7 @@ func typeOf(selector string) (kind, bare string) {
 }
 
 // visit is the page in front. If a picker is to be shown there, a person must be able to see it.
-func visit(ctx context.Context, call *command.Call, picks bool) (_ *page.Page, leave func(), _ error) {
+func visit(ctx context.Context, call *command.Call, picks bool) (_ *driver.Tab, leave func(), _ error) {
 	turn := session.Of(call)
 	if picks && !turn.IsWatched() && call.Client.Front != command.UI { // which shows a picture of the tab
 		return nil, nil, marker.ErrUnseen
@@ -145,7 +146,7 @@ func visit(ctx context.Context, call *command.Call, picks bool) (_ *page.Page, l
 	return turn.Visit(ctx)
 }
 
-func pick(ctx context.Context, call *command.Call, tab *page.Page, request marker.Request, p picking) (marker.Picked, error) {
+func pick(ctx context.Context, call *command.Call, tab *driver.Tab, request marker.Request, p picking) (marker.Picked, error) {
 	request.Shown = func() { call.Report(command.Progress{Message: "pick an element in " + textfmt.Shorten(tab.URL(), 60)}) }
 	ctx, cancel := context.WithTimeout(ctx, p.Wait())
 	defer cancel()
@@ -169,7 +170,7 @@ func pickTarget(ctx context.Context, call *command.Call, p pickParams) (command.
 	}
 	target := picked.SelectorType + "=" + picked.Selector
 	return command.Tell(target, "target", target, "selector", picked.Selector, "selectorType", picked.SelectorType, "count", picked.Count,
-		"description", picked.Lasting, "index", picked.First.Number, "url", tab.URL()), nil
+		"description", picked.Lasting, "index", picked.First.Ref, "url", tab.URL()), nil
 }
 
 func add(ctx context.Context, call *command.Call, library *marker.Library, p addParams) (command.Told, error) {
@@ -192,18 +193,18 @@ func add(ctx context.Context, call *command.Call, library *marker.Library, p add
 	return command.Tell(fmt.Sprintf("saved %s, which matches %s", describe(added), textfmt.Count(picked.Count, "element")), "marker", added, "count", picked.Count), err
 }
 
-func choose(ctx context.Context, call *command.Call, tab *page.Page, p addParams) (picked marker.Picked, err error) {
+func choose(ctx context.Context, call *command.Call, tab *driver.Tab, p addParams) (picked marker.Picked, err error) {
 	if p.Selector == "" {
 		return pick(ctx, call, tab, marker.Request{Prompt: "Mark an element", AsksName: true, Name: p.Name}, p.picking)
 	}
 	picked.Name = p.Name
 	picked.SelectorType, picked.Selector = typeOf(p.Selector)
 	target := picked.SelectorType + "=" + picked.Selector
-	if picked.First, err = tab.Inspect(ctx, page.Target{Selector: target}, "", session.Of(call).Patience(nil)); err != nil {
+	if picked.First, err = tab.Finder.Inspect(ctx, locator.Target{Selector: target}, "", session.Of(call).Timeout(nil)); err != nil {
 		return picked, err
 	}
 	picked.Frame = picked.First.FramePath
-	picked.Count, err = tab.CountMatches(ctx, target)
+	picked.Count, err = tab.Finder.Count(ctx, target)
 	return picked, err
 }
 
@@ -215,7 +216,7 @@ func check(ctx context.Context, call *command.Call, library *marker.Library) (co
 	defer leave()
 	lines, counts := []string{}, []command.Object{}
 	for _, m := range library.At(tab.URL()) {
-		count, err := tab.CountMatches(ctx, page.MarkerPrefix+m.Name)
+		count, err := tab.Finder.Count(ctx, locator.LabelPrefix+m.Name)
 		if err != nil {
 			return command.Told{}, fmt.Errorf("the marker %s: %w", textfmt.Quote(m.Name), err)
 		}

@@ -16,8 +16,9 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser/proxy"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
 	"github.com/deckhand/deckhand/internal/feature/plugin/sandbox"
 	"github.com/deckhand/deckhand/internal/feature/site"
@@ -65,7 +66,7 @@ type request struct {
 
 // Serve runs a script with the bridge as its host. A browser starts only if the script uses the page.
 func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox.Host) error) (err error) {
-	b.forPage, b.routes.arrived = make(chan request, mostWaiting), make(chan page.Paused, mostWaiting)
+	b.forPage, b.routes.arrived = make(chan request, mostWaiting), make(chan network.Paused, mostWaiting)
 	b.Credentials.noteJSON("", b.Turn.Args)
 	running, ended := context.WithCancel(ctx)
 	var work sync.WaitGroup
@@ -150,7 +151,7 @@ func (b *Bridge) visit(ctx, running context.Context, first request) error {
 		return err
 	}
 	b.Turn.Confine(domains, b.Grants.WriteFiles)
-	return b.Turn.Visit(ctx, site.ToRead, func(ctx context.Context, p *page.Page) error {
+	return b.Turn.Visit(ctx, site.ToRead, func(ctx context.Context, p *driver.Tab) error {
 		served, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(running, cancel)()

@@ -29,7 +29,7 @@ func (w *window) cookies(ctx context.Context, op string, args pageArgs) (any, er
 	if len(open) == 0 {
 		return nil, errcode.Errorf(errcode.NotFound, "cookies need a page, and all have been closed")
 	}
-	session := open[0].Tab().Session
+	session := open[0].BrowserTab().Session
 	if op == "addCookies" {
 		return nil, w.addCookies(ctx, session, args.Cookies)
 	}

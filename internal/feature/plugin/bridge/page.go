@@ -12,8 +12,12 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/driver/media"
 	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
@@ -23,14 +27,14 @@ const mostHandles = 100_000
 // A tab is one of the call's pages.
 type tab struct {
 	*window
-	page   *page.Page
-	opener *page.Page
+	page   *driver.Tab
+	opener *driver.Tab
 	// arriving is set for a popup until the script first uses it.
 	arriving bool
 }
 
 type locatorArg struct {
-	page.Locator
+	locator.Chain
 	Held *int `json:"from"`
 }
 
@@ -56,9 +60,9 @@ func millis(count float64) time.Duration { return time.Duration(count * float64(
 
 func (a pageArgs) text() string { return *cmp.Or(a.Text, new("")) }
 
-func (l *locatorArg) target() page.Target {
+func (l *locatorArg) target() locator.Target {
 	if l == nil {
-		return page.Target{}
+		return locator.Target{}
 	}
 	return l.Target()
 }
@@ -68,7 +72,7 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 	if t.arriving && op != "poll" {
 		t.arriving = false
 		// What went wrong on its way shows in the request itself.
-		_, _ = p.Do(ctx, page.ActionOptions{Brief: true}, func(ctx context.Context, a *page.Action) error { return a.Arrive(ctx) })
+		_, _ = p.Actions.Do(ctx, action.Options{SkipDiff: true}, action.AwaitFirstPage)
 	}
 	switch op {
 	case "poll":
@@ -82,18 +86,17 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 	case "download":
 		return t.download(ctx, args)
 	case "initScript":
-		_, err := protocol.PageAddScriptToEvaluateOnNewDocument{Source: args.Script}.Call(ctx, p.Tab().Session)
-		return nil, err
+		return nil, p.Preloader.Add(ctx, args.Script)
 	case "headers":
 		return nil, t.addHeaders(ctx, args.Headers)
 	case "look":
 		return nil, p.Ended()
 	case "reached":
-		return p.Reached(args.What), p.Ended()
+		return p.HasReached(args.What), p.Ended()
 	case "title":
 		return p.DocumentTitle(ctx)
 	case "content":
-		html, err := p.HTML(ctx, page.Target{}, t.patience(args), false)
+		html, err := p.Content.HTML(ctx, locator.Target{}, t.patience(args), false)
 		return t.maskTyped(html), err
 	case "read", "hold":
 		return t.read(ctx, op, args)
@@ -105,19 +108,18 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 		if min(args.X, args.Y) < 1 || max(args.X, args.Y) > config.MaxViewportSide {
 			return nil, errcode.Invalid("a viewport's sides are between 1 and %d", config.MaxViewportSide)
 		}
-		return nil, p.Resize(ctx, int(args.X), int(args.Y))
+		return nil, p.Emulator.Resize(ctx, int(args.X), int(args.Y))
 	case "dialog":
-		_, err := p.Answer(ctx, page.ActionOptions{Brief: true}, args.On, args.Text)
+		_, err := p.Actions.AnswerDialog(ctx, action.Options{SkipDiff: true}, args.On, args.Text)
 		return nil, err
 	case "body":
 		return t.body(ctx, args.Number)
 	case "cookies", "addCookies", "clearCookies":
 		return t.cookies(ctx, op, args)
 	}
-	var setback error // kept apart, or its words would be said twice
-	outcome, err := p.Do(ctx, page.ActionOptions{Patience: t.patience(args), Brief: true}, func(ctx context.Context, a *page.Action) error {
+	outcome, err := p.Actions.Do(ctx, action.Options{Timeout: t.patience(args), SkipDiff: true}, func(ctx context.Context, a *action.Action) error {
 		err := t.act(ctx, a, op, args)
-		if setback = a.Setback(); a.BeganDownload() && !t.Grants.WriteFiles {
+		if a.BeganDownload() && !t.Grants.WriteFiles {
 			err = t.refuseDownload()
 		}
 		return err
@@ -126,30 +128,33 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 		t.Credentials.note(shortestPassword, args.text())
 	}
 	// The script may mean to read why, so this is no error. But whoever reads its result must know.
-	if outcome.Refused != "" && op != "goto" && op != "traverse" {
-		t.Warnings = append(t.Warnings, outcome.Refused)
+	if rejection := reply.Rejection(outcome); rejection != "" && op != "goto" && op != "traverse" {
+		t.Warnings = append(t.Warnings, rejection)
 	}
-	return outcome.Status, cmp.Or(err, setback)
+	if err != nil {
+		return nil, reply.Failure(outcome, err)
+	}
+	return outcome.Status, outcome.Setback()
 }
 
-func (t *tab) patience(args pageArgs) page.Patience {
+func (t *tab) patience(args pageArgs) locator.Timeout {
 	if args.Timeout != nil {
-		return page.Patience{Limit: millis(*args.Timeout), Exact: true}
+		return locator.Timeout{Limit: millis(*args.Timeout), Exact: true}
 	}
-	return page.Patience{Limit: t.Turn.Settings().ActionTimeout}
+	return locator.Timeout{Limit: t.Turn.Settings().ActionTimeout}
 }
 
-func (t *tab) act(ctx context.Context, a *page.Action, op string, args pageArgs) (err error) {
+func (t *tab) act(ctx context.Context, a *action.Action, op string, args pageArgs) (err error) {
 	target := args.Locator.target()
 	switch op {
 	case "goto", "traverse":
 		return t.navigate(ctx, a, op, args)
 	case "click":
-		return a.Click(ctx, target, page.ClickOptions{Button: args.Button, Count: min(max(args.ClickCount, 1), 3), Hold: millis(args.Delay), Modifiers: args.Modifiers, Force: args.Force})
+		return a.Click(ctx, target, action.ClickOptions{Button: args.Button, Count: min(max(args.ClickCount, 1), 3), Hold: millis(args.Delay), Modifiers: args.Modifiers, Force: args.Force})
 	case "hover":
 		return a.Hover(ctx, target, nil)
 	case "fill", "type":
-		entry := page.Entry{Target: target, Value: args.text()}
+		entry := action.Entry{Target: target, Value: args.text()}
 		if name, is := strings.CutPrefix(entry.Value, secret.Prefix); is && secret.IsName(name) {
 			stored, err := t.secret(name)
 			if err != nil {
@@ -157,7 +162,7 @@ func (t *tab) act(ctx context.Context, a *page.Action, op string, args pageArgs)
 			}
 			entry.Value, entry.Secret, entry.Domains = stored.Value, name, stored.Domains
 		}
-		return a.Fill(ctx, []page.Entry{entry}, page.FillOptions{Append: op == "type", ByKeys: op == "type", Gap: millis(args.Delay)})
+		return a.Fill(ctx, []action.Entry{entry}, action.FillOptions{Append: op == "type", ByKeys: op == "type", Delay: millis(args.Delay)})
 	case "insert":
 		if name, is := strings.CutPrefix(args.text(), secret.Prefix); is && secret.IsName(name) {
 			return errcode.Invalid("the keyboard types no secret; use fill")
@@ -179,7 +184,9 @@ func (t *tab) act(ctx context.Context, a *page.Action, op string, args pageArgs)
 		}
 		return a.Upload(ctx, target, args.Values)
 	case "mouse":
-		return a.Mouse(ctx, page.MouseOptions{Action: args.What, X: args.X, Y: args.Y, Button: args.Button, Steps: min(args.Steps, 1000)})
+		return a.Mouse(ctx, action.MouseOptions{
+			Motion: action.Motion(args.What), At: page.Point{X: args.X, Y: args.Y}, Button: args.Button, Steps: min(args.Steps, 1000),
+		})
 	case "wheel":
 		if args.X != 0 {
 			_, err = a.Scroll(ctx, target, true, int(args.X), 0)
@@ -192,9 +199,9 @@ func (t *tab) act(ctx context.Context, a *page.Action, op string, args pageArgs)
 	return errcode.Errorf(errcode.Unsupported, "page.%.40s is not supported", op)
 }
 
-func (t *tab) navigate(ctx context.Context, a *page.Action, op string, args pageArgs) error {
+func (t *tab) navigate(ctx context.Context, a *action.Action, op string, args pageArgs) error {
 	if args.Timeout != nil {
-		a.Within(millis(*args.Timeout))
+		a.LimitWaiting(millis(*args.Timeout))
 	}
 	if op == "traverse" {
 		return a.Traverse(ctx, args.Steps, func(string) error { return nil })
@@ -207,8 +214,8 @@ func (t *tab) navigate(ctx context.Context, a *page.Action, op string, args page
 	if err != nil {
 		return err
 	}
-	before := t.page.Visit()
-	if err := a.Navigate(ctx, address, args.What); err != nil || t.page.Visit() != before || !a.BeganDownload() {
+	before := visitOf(t.page)
+	if err := a.Navigate(ctx, address, args.What); err != nil || visitOf(t.page) != before || !a.BeganDownload() {
 		return err
 	}
 	return errcode.Errorf(errcode.Unsupported, "that address is a download, and the tab stays where it was; get it with fetch, or click a link to it")
@@ -219,7 +226,7 @@ func (t *tab) read(ctx context.Context, op string, args pageArgs) (any, error) {
 		return nil, errors.New("there is no locator to read")
 	}
 	if op == "read" {
-		values, err := t.page.ReadEach(ctx, &args.Locator.Locator, args.What, args.Name)
+		values, err := t.page.Finder.ReadAll(ctx, &args.Locator.Chain, args.What, args.Name)
 		for i, value := range values {
 			if text, is := value.(string); is {
 				values[i] = t.maskTyped(text)
@@ -227,7 +234,7 @@ func (t *tab) read(ctx context.Context, op string, args pageArgs) (any, error) {
 		}
 		return values, err
 	}
-	held, err := t.page.Hold(ctx, &args.Locator.Locator)
+	held, err := t.page.Finder.Handles(ctx, &args.Locator.Chain)
 	if len(t.held)+len(held) > mostHandles {
 		return nil, errcode.Invalid("a call may hold %d elements; use locators or $$eval", mostHandles)
 	}
@@ -250,7 +257,7 @@ func (t *tab) evaluate(ctx context.Context, args pageArgs) (_ any, err error) {
 	}
 	switch {
 	case args.Locator != nil:
-		answer.Result, err = t.page.EvaluateOn(ctx, &args.Locator.Locator, args.Script, args.Arg)
+		answer.Result, err = t.page.Finder.EvaluateAll(ctx, &args.Locator.Chain, args.Script, args.Arg)
 	case args.Arg != nil:
 		answer.Result, err = t.page.Evaluate(ctx, args.Script, []json.RawMessage{args.Arg})
 	default:
@@ -264,8 +271,8 @@ func (t *tab) screenshot(ctx context.Context, args pageArgs) (any, error) {
 	if args.Type == "jpeg" || args.Type == "" && (strings.HasSuffix(args.Path, ".jpg") || strings.HasSuffix(args.Path, ".jpeg")) {
 		format = "jpeg"
 	}
-	picture, err := t.page.Screenshot(ctx, page.ScreenshotOptions{
-		Target: args.Locator.target(), Patience: t.patience(args), FullPage: args.FullPage, Format: format, Quality: args.Quality,
+	picture, err := t.page.Camera.Screenshot(ctx, media.ScreenshotOptions{
+		Target: args.Locator.target(), Timeout: t.patience(args), FullPage: args.FullPage, Format: format, Quality: args.Quality,
 	})
 	if err == nil && args.Path != "" {
 		_, err = t.save(args.Path, picture.Data)

@@ -10,14 +10,13 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/cdp"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
 // routes are the requests that wait for page.route. They pass by the page's queue, since the step that
 // is running there waits for them. One that the grants refuse never gets here.
 type routes struct {
-	arrived chan page.Paused
+	arrived chan network.Paused
 	last    atomic.Int64
 	taken   sync.Map // by number
 }
@@ -31,19 +30,19 @@ type routeArgs struct {
 }
 
 func (w *window) divert(ctx context.Context, on bool) error {
-	var take func(page.Paused)
+	var take func(network.Paused)
 	if on {
-		take = func(paused page.Paused) {
+		take = func(paused network.Paused) {
 			select {
 			case w.routes.arrived <- paused:
 			default:
-				paused.Answer("Fetch.failRequest", cdp.Params{"errorReason": "Failed"})
+				paused.Fail("Failed")
 			}
 		}
 	}
 	w.traffic.Divert(take)
 	for _, p := range w.living() {
-		if err := p.Reroute(ctx); err != nil {
+		if err := p.Network.Reroute(ctx); err != nil {
 			return err
 		}
 	}
@@ -58,14 +57,14 @@ func (b *Bridge) route(ctx context.Context, op string, raw json.RawMessage) (any
 	if err != nil {
 		return nil, err
 	}
-	var headers []cdp.Params
+	var headers []network.Header
 	for _, header := range args.Headers {
 		// The browser would refuse it, and leave the request waiting.
 		if !httpguts.ValidHeaderFieldName(header[0]) || !httpguts.ValidHeaderFieldValue(header[1]) || secretIn(header[1]) != "" {
 			return nil, errcode.Invalid("the header %.60q is malformed or names a secret, which only fetch can send", header[0])
 		}
 		b.Credentials.noteHeader(header[0], header[1])
-		headers = append(headers, cdp.Params{"name": header[0], "value": header[1]})
+		headers = append(headers, network.Header{Name: header[0], Value: header[1]})
 	}
 	if op == "fulfill" && (args.Status < 200 || args.Status > 599) {
 		return nil, errcode.Invalid("a status is between 200 and 599")
@@ -75,22 +74,13 @@ func (b *Bridge) route(ctx context.Context, op string, raw json.RawMessage) (any
 		return nil, errcode.Invalid("the route has been answered already")
 	}
 	// The page may have dropped the request meanwhile, which is no fault of the script's.
-	switch paused, params := taken.(page.Paused), (cdp.Params{}); op {
+	switch paused := taken.(network.Paused); op {
 	case "fulfill":
-		paused.Answer("Fetch.fulfillRequest", cdp.Params{"responseCode": args.Status, "responsePhrase": "Routed", "responseHeaders": append([]cdp.Params{}, headers...), "body": append([]byte{}, args.Body...)})
+		paused.Fulfill(args.Status, headers, args.Body)
 	case "continue":
-		if headers != nil {
-			params["headers"] = headers
-		}
-		if args.Method != "" {
-			params["method"] = args.Method
-		}
-		if args.Body != nil {
-			params["postData"] = args.Body
-		}
-		paused.Continue(params)
+		paused.Continue(network.Overrides{Method: args.Method, Headers: headers, Body: args.Body})
 	default:
-		paused.Answer("Fetch.failRequest", cdp.Params{"errorReason": "Failed"})
+		paused.Fail("Failed")
 	}
 	return nil, nil
 }

@@ -8,34 +8,32 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/cdp"
-	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
 // newTraffic lists the requests that have left since it was last called, and again those whose answers have come in whole.
 func (w *window) newTraffic() (news []command.Object) {
-	exchanges, _ := w.traffic.Exchanges()
+	exchanges, _ := w.traffic.Requests()
 	for _, x := range exchanges {
 		wasAnswered, wasSent := w.told[x.Number]
 		if isAnswered := x.Ended && x.Status != 0; !wasSent || isAnswered && !wasAnswered {
 			w.told[x.Number] = isAnswered
 			w.Credentials.noteHeaders(x.RequestHeaders)
 			news = append(news, command.Members("number", x.Number, "sent", !wasSent, "answered", isAnswered, "status", x.Status, "headers", x.Headers,
-				"request", w.describe(page.Outgoing{URL: x.URL, Method: x.Method, PostData: x.RequestBody, Headers: x.RequestHeaders}, x.Type)))
+				"request", w.describe(network.Outgoing{URL: x.URL, Method: x.Method, PostData: x.RequestBody, Headers: x.RequestHeaders}, x.Type)))
 		}
 	}
 	return news
 }
 
 // describe hides the secrets that were typed into a form.
-func (b *Bridge) describe(r page.Outgoing, kind string) command.Object {
+func (b *Bridge) describe(r network.Outgoing, kind string) command.Object {
 	url, body := b.used.Text(r.URL), b.used.Text(r.PostData)
 	return command.Members("url", url, "method", r.Method, "type", kind, "postData", body, "headers", r.Headers, "masked", url != r.URL || body != r.PostData)
 }
 
 func (w *window) body(ctx context.Context, number int) ([]byte, error) {
-	exchanges, _ := w.traffic.Exchanges()
+	exchanges, _ := w.traffic.Requests()
 	for _, x := range exchanges {
 		if x.Number == number {
 			return x.Body(ctx)
@@ -51,17 +49,13 @@ func (t *tab) addHeaders(ctx context.Context, headers map[string]string) error {
 		}
 	}
 	t.Credentials.noteHeaders(headers)
-	err := protocol.NetworkSetExtraHTTPHeaders{Headers: headers}.Call(ctx, t.page.Tab().Session)
-	if cdp.IsRefusal(err) {
-		return errcode.Invalid("the browser refused the headers")
-	}
-	return err
+	return t.page.Network.SetExtraHeaders(ctx, headers)
 }
 
 // refusedHosts are those that the page asked for and the grants do not cover. A page that lacks its
 // scripts only looks broken, so a plugin's user must be told.
 func (w *window) refusedHosts() (hosts []string) {
-	exchanges, _ := w.traffic.Exchanges()
+	exchanges, _ := w.traffic.Requests()
 	for _, x := range exchanges {
 		if host := urlmatch.Host(x.URL); strings.HasPrefix(x.URL, "http") && host != "" && !w.Grants.Covers(host) && !slices.Contains(hosts, host) {
 			hosts = append(hosts, host)

@@ -11,26 +11,28 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
 // A window is the call's tabs, with what the script knows of them.
 type window struct {
 	*Bridge
-	traffic *page.Traffic
+	traffic *network.Traffic
 	// tabs keep their numbers when they close.
 	tabs []*tab
-	held []page.Held
+	held []locator.Handle
 	// told has the numbers of the requests that the script has heard of, and whether of their answers too.
 	told map[int]bool
 	// scripted is set once a script has run in a page, where it could read cookies.
 	scripted bool
 }
 
-func newWindow(b *Bridge, first *page.Page) *window {
-	w := &window{Bridge: b, traffic: first.Traffic(), told: map[int]bool{}}
+func newWindow(b *Bridge, first *driver.Tab) *window {
+	w := &window{Bridge: b, traffic: first.Network.Traffic, told: map[int]bool{}}
 	w.tabs = []*tab{{window: w, page: first}}
 	return w
 }
@@ -66,7 +68,7 @@ func (w *window) reply(ctx context.Context, op string, raw json.RawMessage) (any
 	return reply, nil
 }
 
-func (w *window) numberOf(p *page.Page) int {
+func (w *window) numberOf(p *driver.Tab) int {
 	return slices.IndexFunc(w.tabs, func(t *tab) bool { return t.page == p })
 }
 
@@ -80,7 +82,8 @@ func (w *window) describeTabs() (states []command.Object) {
 	for _, t := range w.tabs {
 		p := t.page
 		states = append(states, command.Members(
-			"visit", p.Visit(), "frames", p.FrameTree(), "dialog", p.Dialog(), "choosing", p.IsChoosing(), "closed", p.Ended() != nil, "opener", w.numberOf(t.opener)))
+			"visit", visitOf(p), "frames", frameTreeOf(p), "dialog", p.Dialog(), "choosing", p.FileChooser() != nil,
+			"closed", p.Ended() != nil, "opener", w.numberOf(t.opener)))
 	}
 	return states
 }
@@ -95,9 +98,9 @@ func (w *window) open(ctx context.Context) (int, error) {
 }
 
 // living lists the tabs that have not ended.
-func (w *window) living() []*page.Page {
+func (w *window) living() []*driver.Tab {
 	open, _ := w.Turn.Scratch().Tabs()
-	return slices.DeleteFunc(open, func(p *page.Page) bool { return p.Ended() != nil })
+	return slices.DeleteFunc(open, func(p *driver.Tab) bool { return p.Ended() != nil })
 }
 
 // download waits for one to end, and returns its path, or that of a copy.
@@ -144,4 +147,19 @@ func (w *window) finish(ctx context.Context) {
 		defer cancel()
 		_, _ = w.cookies(ctx, "cookies", pageArgs{}) // which notes them as credentials
 	}
+}
+
+// visitOf differs after every navigation, be it to the same address or within the document.
+func visitOf(p *driver.Tab) string { return p.MainDocument().State().Loader + " " + p.URL() }
+
+// frameTreeOf lists the frames, the main one first, under the ids that a locator takes.
+func frameTreeOf(p *driver.Tab) (frames []command.Object) {
+	for _, frame := range p.Frames() {
+		parent := ""
+		if !frame.IsMain() {
+			parent = frame.Parent.ID
+		}
+		frames = append(frames, command.Members("id", frame.ID, "parent", parent, "name", frame.Name(), "url", frame.URL()))
+	}
+	return frames
 }

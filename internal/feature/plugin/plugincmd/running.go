@@ -11,12 +11,12 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
-	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/plugin"
 	"github.com/deckhand/deckhand/internal/feature/plugin/bridge"
 	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
 	"github.com/deckhand/deckhand/internal/feature/plugin/sandbox"
 	"github.com/deckhand/deckhand/internal/feature/site"
+	"github.com/deckhand/deckhand/internal/reply"
 )
 
 const (
@@ -121,8 +121,8 @@ func (r result) Tips() []string { return r.tips }
 // Text is cut to what a client takes in one reply.
 func (r result) Text() string {
 	text := r.mask(string(r.data))
-	if len(text) > page.LargestBudget {
-		text = fmt.Sprintf("%s\ncut: that is %d of %d KB; ask the command for less", strings.ToValidUTF8(text[:page.LargestBudget], ""), page.LargestBudget>>10, len(text)>>10)
+	if len(text) > reply.MaxBudget {
+		text = fmt.Sprintf("%s\ncut: that is %d of %d KB; ask the command for less", strings.ToValidUTF8(text[:reply.MaxBudget], ""), reply.MaxBudget>>10, len(text)>>10)
 	}
 	return strings.Join(append([]string{text}, prefixed("tip: ", r.tips)...), "\n")
 }

@@ -11,7 +11,8 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/media"
 	"github.com/deckhand/deckhand/internal/feature/site"
 	"github.com/deckhand/deckhand/internal/feature/site/qr"
 )
@@ -59,7 +60,7 @@ func (t *tab) codeIn(ctx context.Context, v *view) (code Code, err error) {
 			code.picture.Data, _ = base64.StdEncoding.DecodeString(encoded) // judged by its type below
 		}
 		if code.picture.MIME = http.DetectContentType(code.picture.Data); img.Attributes["src"] != "" && !strings.HasPrefix(code.picture.MIME, "image/") {
-			shot, err := t.page.Screenshot(ctx, page.ScreenshotOptions{Target: nth(selector, &img), Format: "png", ForModel: true})
+			shot, err := t.page.Camera.Screenshot(ctx, media.ScreenshotOptions{Target: nth(selector, &img), Format: "png", ForModel: true})
 			code.picture = command.Image{MIME: "image/png", Data: shot.Data}
 			return code, err
 		}
@@ -69,7 +70,7 @@ func (t *tab) codeIn(ctx context.Context, v *view) (code Code, err error) {
 
 // currentCode reads the page that waits for a scan. It fails if that has nothing to offer.
 func currentCode(ctx context.Context, turn *site.Turn, lease *site.Lease) (code Code, err error) {
-	err = lease.Use(ctx, func(leased *page.Page) error {
+	err = lease.Use(ctx, func(leased *driver.Tab) error {
 		t := &tab{page: leased, journal: turn.Account().Journal}
 		v, err := t.look(ctx, selLoginCode, selSecondCode)
 		if err == nil {

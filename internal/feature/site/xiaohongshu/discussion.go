@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/action"
 )
 
 // timeAfterLoading is kept back from the time-out, for the last load and what follows it.
@@ -81,7 +82,7 @@ func (d *discussion) loadUntil(ctx context.Context, enough func() bool) error {
 			d.cutShort = fmt.Sprintf("loading stopped at %d comments, as time ran out", loaded)
 			return nil
 		case settings.XHSWriteGap > 0:
-			if err := page.Pause(ctx, settings.XHSScrollGap); err != nil {
+			if err := clock.Sleep(ctx, settings.XHSScrollGap); err != nil {
 				return err
 			}
 		}
@@ -100,7 +101,7 @@ func (d *discussion) askForMore(ctx context.Context) error {
 	if d.folded > 0 {
 		return d.tab.click(ctx, "open a thread", first(selMoreReplies))
 	}
-	return d.tab.act(ctx, "scroll the comments", func(ctx context.Context, a *page.Action) error {
+	return d.tab.act(ctx, "scroll the comments", func(ctx context.Context, a *action.Action) error {
 		const toTheEnd, aLittleBack = 1 << 24, -200
 		scroller := first(selCommentScroller)
 		moved, err := a.Scroll(ctx, scroller, false, toTheEnd, 0)

@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/deckhand/deckhand/internal/feature/site"
-	"github.com/deckhand/deckhand/internal/feature/site/media"
+	"github.com/deckhand/deckhand/internal/feature/site/mediafile"
 )
 
 // The site's limits.
@@ -88,7 +88,7 @@ type draft struct {
 	isVideo, original bool
 	ai, dryRun        bool
 	sources           []string
-	files             []media.File
+	files             []mediafile.File
 	repetition
 }
 
@@ -153,11 +153,11 @@ func (d *draft) checkSchedule() error {
 	return nil
 }
 
-func (d *draft) rule() media.Rule {
+func (d *draft) rule() mediafile.Rule {
 	if d.isVideo {
-		return media.Rule{Formats: []media.Format{media.MP4, media.MOV}, Megabytes: videoMegabytes}
+		return mediafile.Rule{Formats: []mediafile.Format{mediafile.MP4, mediafile.MOV}, Megabytes: videoMegabytes}
 	}
-	return media.Rule{Formats: []media.Format{media.JPEG, media.PNG, media.WebP}, Megabytes: imageMegabytes}
+	return mediafile.Rule{Formats: []mediafile.Format{mediafile.JPEG, mediafile.PNG, mediafile.WebP}, Megabytes: imageMegabytes}
 }
 
 // key goes by the files' content, wherever they came from.

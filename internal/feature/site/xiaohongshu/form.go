@@ -10,7 +10,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 )
 
 // errLeftForm means that the creator site sent the page elsewhere, as it does when it lacks its own cookies.
@@ -98,7 +99,7 @@ func (f *form) uncovered(ctx context.Context, step string, run func() error) err
 	if errcode.Of(err) != errcode.NotActionable {
 		return err
 	}
-	if err := f.act(ctx, step, func(ctx context.Context, a *page.Action) error { return a.Press(ctx, page.Target{}, "Escape", 0) }); err != nil {
+	if err := f.act(ctx, step, func(ctx context.Context, a *action.Action) error { return a.Press(ctx, locator.Target{}, "Escape", 0) }); err != nil {
 		return err
 	}
 	if err := closeGuide(); err != nil {
@@ -146,7 +147,7 @@ func suggested(row element) string {
 // addTopic picks the suggestion of exactly that name: text that is not picked is no topic, and the first may be another.
 func (f *form) addTopic(ctx context.Context, lead, tag string) error {
 	step := "add the topic " + tag
-	if err := f.act(ctx, step, func(ctx context.Context, a *page.Action) error { return a.Continue(ctx, first(selBody), lead, tag) }); err != nil {
+	if err := f.act(ctx, step, func(ctx context.Context, a *action.Action) error { return a.AppendRaw(ctx, first(selBody), lead, tag) }); err != nil {
 		return err
 	}
 	var chosen *element

@@ -7,7 +7,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/feature/site"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -121,7 +121,7 @@ func (s *service) login(ctx context.Context, turn *site.Turn, _ command.None) (C
 	}
 	var t *tab
 	var code Code
-	lease, err := turn.Keep(ctx, func(ctx context.Context, fresh *page.Page) (err error) {
+	lease, err := turn.Keep(ctx, func(ctx context.Context, fresh *driver.Tab) (err error) {
 		if t, err = newTab(ctx, turn, fresh); err == nil {
 			code, err = t.openLogin(ctx)
 		}
@@ -178,7 +178,7 @@ func (s *service) awaitScan(ctx context.Context, t *tab, lease *site.Lease, chan
 	ctx, cancel := context.WithTimeoutCause(ctx, scanLimit, errcode.Errorf(errcode.Timeout, "the code was not scanned within 4 minutes"))
 	defer cancel()
 	for hadSecond := false; !code.LoggedIn; hadSecond = code.Second {
-		err = lease.Use(ctx, func(p *page.Page) error {
+		err = lease.Use(ctx, func(p *driver.Tab) error {
 			if err := p.NextChange(ctx); err != nil {
 				return err
 			}

@@ -35,7 +35,7 @@ func (t *tab) recoverNote(ctx context.Context, d *draft, entry site.Entry, why s
 	var notes []managedNote
 	known, err := t.knownIDs()
 	if err == nil {
-		err = t.page.SetTimeZone(ctx, siteZoneName)
+		err = t.page.Emulator.SetTimeZone(ctx, siteZoneName)
 	}
 	if err == nil {
 		err = t.open(ctx, t.creator(pathNoteManager))

@@ -8,12 +8,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/media"
 	"github.com/deckhand/deckhand/internal/feature/site"
-	"github.com/deckhand/deckhand/internal/feature/site/media"
+	"github.com/deckhand/deckhand/internal/feature/site/mediafile"
 )
 
 const (
@@ -87,7 +89,7 @@ func (s *service) publish(ctx context.Context, turn *site.Turn, drafted func() (
 	if err != nil {
 		return Published{}, err
 	}
-	shelf := &media.Shelf{Access: filesOf(turn)}
+	shelf := &mediafile.Shelf{Access: filesOf(turn)}
 	defer shelf.Clear()
 	if err := d.gather(ctx, turn, shelf); err != nil {
 		return Published{}, err
@@ -127,7 +129,7 @@ func filesOf(turn *site.Turn) files.Access {
 }
 
 // gather checks every file before a page is opened.
-func (d *draft) gather(ctx context.Context, turn *site.Turn, shelf *media.Shelf) error {
+func (d *draft) gather(ctx context.Context, turn *site.Turn, shelf *mediafile.Shelf) error {
 	ctx, cancel := context.WithTimeout(ctx, publishLimit)
 	defer cancel()
 	for i, source := range d.sources {
@@ -151,11 +153,11 @@ func (f *form) picture(ctx context.Context) (Published, error) {
 	result := f.result("", "the form was filled and read back, and nothing was published")
 	result.Status = "dry_run"
 	// The form scrolls in a pane of its own, so only a tall window shows all of it.
-	err := f.page.Emulate(ctx, page.Emulation{Screen: page.Screen{Width: 1280, Height: 1400}, UserAgent: f.turn.Settings().UserAgent})
+	err := f.page.Emulator.Set(ctx, driver.Emulation{Screen: driver.Screen{Width: 1280, Height: 1400}, UserAgent: f.turn.Settings().UserAgent})
 	if err != nil {
 		return result, err
 	}
-	shot, err := f.page.Screenshot(ctx, page.ScreenshotOptions{Format: "png", ForModel: true})
+	shot, err := f.page.Camera.Screenshot(ctx, media.ScreenshotOptions{Format: "png", ForModel: true})
 	if result.images = []command.Image{{MIME: "image/png", Data: shot.Data}}; err == nil && f.turn.Client.Front == command.CLI {
 		result.Screenshot, err = filesOf(f.turn).SaveAsNew("xhs-dry-run.png", shot.Data)
 	}
@@ -215,7 +217,7 @@ func (f *form) press(ctx context.Context) (delivery, error) {
 			return d, errcode.Errorf(errcode.PlatformError, "the page refused to send the note, saying %s", quote(said))
 		}
 		f.report("the site is still uploading")
-		if err := page.Pause(ctx, betweenPresses); err != nil {
+		if err := clock.Sleep(ctx, betweenPresses); err != nil {
 			return d, atStep("wait for the uploads", err)
 		}
 		if late := f.sent(mark, apiPublish); late != nil {

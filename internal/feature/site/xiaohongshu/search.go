@@ -11,7 +11,8 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
 type filters struct {
@@ -110,8 +111,8 @@ func (t *tab) awaitResults(ctx context.Context, step string, mark int, isNew fun
 }
 
 // queriesSince lists what the page has posted to the site's API, of which a search is one.
-func (t *tab) queriesSince(mark int) []page.Heard {
-	return slices.DeleteFunc(t.ear.Since(mark), func(call page.Heard) bool {
+func (t *tab) queriesSince(mark int) []network.Watched {
+	return slices.DeleteFunc(t.ear.Since(mark), func(call network.Watched) bool {
 		return call.Method != http.MethodPost || !strings.Contains(call.URL, apiMainSite)
 	})
 }
@@ -120,7 +121,7 @@ func (t *tab) applyFilter(ctx context.Context, f filter, before []Card) ([]Card,
 	step, options := "choose the filter "+f.group+" "+f.option, fmt.Sprintf(selFilterOptions, f.group)
 	v, err := t.check(ctx, step, selFilterPanel)
 	if err == nil && !v.shows(selFilterPanel) {
-		err = t.act(ctx, "open the filters", func(ctx context.Context, a *page.Action) error { return a.Hover(ctx, first(selFilterButton), nil) })
+		err = t.act(ctx, "open the filters", func(ctx context.Context, a *action.Action) error { return a.Hover(ctx, first(selFilterButton), nil) })
 	}
 	if err != nil {
 		return nil, err
@@ -133,7 +134,7 @@ func (t *tab) applyFilter(ctx context.Context, f filter, before []Card) ([]Card,
 	emptied := false
 	cards, err := t.awaitResults(ctx, step, mark, func(cards []Card) bool {
 		calls := t.queriesSince(mark)
-		answered := len(calls) > 0 && !slices.ContainsFunc(calls, func(call page.Heard) bool { return !call.Ended })
+		answered := len(calls) > 0 && !slices.ContainsFunc(calls, func(call network.Watched) bool { return !call.Ended })
 		emptied = emptied || cards == nil
 		return emptied || answered || !slices.Equal(cards, before)
 	})

@@ -11,7 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
 func signedOut() error {
@@ -113,7 +113,7 @@ type answer struct {
 	Data         json.RawMessage
 }
 
-func answerTo(heard page.Heard) answer {
+func answerTo(heard network.Watched) answer {
 	var a answer
 	_ = json.Unmarshal(heard.Body, &a) // what does not parse neither accepts nor refuses
 	a.status = heard.Status
@@ -155,7 +155,7 @@ func (a answer) accepted() bool {
 	return a.status/100 == 2 && a.refusal("") == nil && (a.Success != nil || a.Code != nil || a.Result != nil)
 }
 
-func pathOf(heard page.Heard) string {
+func pathOf(heard network.Watched) string {
 	address, err := url.Parse(heard.URL)
 	if err != nil {
 		return ""
@@ -164,7 +164,7 @@ func pathOf(heard page.Heard) string {
 }
 
 // sent returns the last write since a mark whose path ends in one of ends, or nil.
-func (t *tab) sent(mark int, ends ...string) (last *page.Heard) {
+func (t *tab) sent(mark int, ends ...string) (last *network.Watched) {
 	for _, heard := range t.ear.Since(mark) {
 		for _, end := range ends {
 			if heard.Method != http.MethodGet && strings.HasSuffix(pathOf(heard), end) {

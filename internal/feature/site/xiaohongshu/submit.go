@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/feature/site"
 )
 
@@ -28,8 +28,8 @@ type write struct {
 // A delivery is what became of a write that was not refused.
 type delivery struct {
 	answer
-	request *page.Heard // nil if the page was not seen to send it
-	last    *view       // nil if the page could not be read
+	request *network.Watched // nil if the page was not seen to send it
+	last    *view            // nil if the page could not be read
 }
 
 // submit clicks once, and waits for the server. An error means that the write is known not to have
@@ -71,7 +71,7 @@ func (t *tab) submit(ctx context.Context, w write) (delivery, error) {
 
 // isWriting reports whether the page has sent what may be the write to an address that we do not know.
 func (t *tab) isWriting(mark int) bool {
-	return slices.ContainsFunc(t.ear.Since(mark), func(call page.Heard) bool {
+	return slices.ContainsFunc(t.ear.Since(mark), func(call network.Watched) bool {
 		return call.Method == http.MethodPost && containsAny(pathOf(call), "/note", "/comment") && answerTo(call).refusal("") == nil
 	})
 }

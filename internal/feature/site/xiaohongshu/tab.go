@@ -10,6 +10,10 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/site"
 )
@@ -30,8 +34,8 @@ const (
 
 // A tab is a page of the site. Its steps have names, and each looks for the signs that stop an operation.
 type tab struct {
-	page    *page.Page
-	ear     *page.Ear
+	page    *driver.Tab
+	ear     *network.ResponseWatcher
 	turn    *site.Turn
 	domain  string
 	journal *site.Journal
@@ -50,7 +54,7 @@ func visit[R any](ctx context.Context, s *service, turn *site.Turn, purpose site
 	if err := checkDomain(turn); err != nil {
 		return result, err
 	}
-	err = turn.Visit(ctx, purpose, func(ctx context.Context, fresh *page.Page) error {
+	err = turn.Visit(ctx, purpose, func(ctx context.Context, fresh *driver.Tab) error {
 		t, err := newTab(ctx, turn, fresh)
 		if err == nil {
 			result, err = work(ctx, t)
@@ -68,8 +72,8 @@ func checkDomain(turn *site.Turn) error {
 	return nil
 }
 
-func newTab(ctx context.Context, turn *site.Turn, fresh *page.Page) (*tab, error) {
-	ear, err := fresh.Overhear(ctx, "*"+apiMainSite+"*", "*"+apiPublish+"*")
+func newTab(ctx context.Context, turn *site.Turn, fresh *driver.Tab) (*tab, error) {
+	ear, err := fresh.Network.WatchResponses(ctx, "*"+apiMainSite+"*", "*"+apiPublish+"*")
 	settings := turn.Settings()
 	return &tab{page: fresh, ear: ear, turn: turn, domain: settings.XHSDomain, journal: turn.Account().Journal, patience: settings.ActionTimeout}, err
 }
@@ -99,9 +103,9 @@ func (t *tab) state(ctx context.Context, result any, probeAndArgs ...any) error 
 
 // open returns once the new document is there, so that nothing is ever read from the one before.
 func (t *tab) open(ctx context.Context, address string) error {
-	_, err := t.page.Do(ctx, page.ActionOptions{Brief: true}, func(ctx context.Context, a *page.Action) error {
+	_, err := t.page.Actions.Do(ctx, action.Options{SkipDiff: true}, func(ctx context.Context, a *action.Action) error {
 		t.opened = t.ear.Mark()
-		return a.Navigate(ctx, address, page.UntilCommit)
+		return a.Navigate(ctx, address, action.UntilCommit)
 	})
 	return err
 }
@@ -174,16 +178,16 @@ func atStep(step string, err error) error {
 }
 
 // input sends input, and does not wait for what it sets off: the next step knows what to wait for.
-func (t *tab) input(ctx context.Context, steps func(context.Context, *page.Action) error) error {
-	_, err := t.page.Do(ctx, page.ActionOptions{Patience: page.Patience{Limit: t.patience, Exact: true}, Brief: true}, func(ctx context.Context, a *page.Action) error {
-		a.Within(0)
+func (t *tab) input(ctx context.Context, steps func(context.Context, *action.Action) error) error {
+	_, err := t.page.Actions.Do(ctx, action.Options{Timeout: locator.Timeout{Limit: t.patience, Exact: true}, SkipDiff: true}, func(ctx context.Context, a *action.Action) error {
+		a.LimitWaiting(0)
 		return steps(ctx, a)
 	})
 	return err
 }
 
 // act is input with its failure explained.
-func (t *tab) act(ctx context.Context, step string, steps func(context.Context, *page.Action) error) error {
+func (t *tab) act(ctx context.Context, step string, steps func(context.Context, *action.Action) error) error {
 	return t.explain(ctx, step, t.input(ctx, steps))
 }
 
@@ -204,31 +208,31 @@ func (t *tab) explain(ctx context.Context, step string, err error) error {
 	return failure
 }
 
-func (t *tab) click(ctx context.Context, step string, target page.Target) error {
+func (t *tab) click(ctx context.Context, step string, target locator.Target) error {
 	return t.act(ctx, step, clicking(target))
 }
 
-func clicking(target page.Target) func(context.Context, *page.Action) error {
-	return func(ctx context.Context, a *page.Action) error { return a.Click(ctx, target, page.ClickOptions{}) }
+func clicking(target locator.Target) func(context.Context, *action.Action) error {
+	return func(ctx context.Context, a *action.Action) error { return a.Click(ctx, target, action.ClickOptions{}) }
 }
 
 func (t *tab) fill(ctx context.Context, step, selector, value string) error {
-	return t.act(ctx, step, func(ctx context.Context, a *page.Action) error {
-		return a.Fill(ctx, []page.Entry{{Target: first(selector), Value: value}}, page.FillOptions{})
+	return t.act(ctx, step, func(ctx context.Context, a *action.Action) error {
+		return a.Fill(ctx, []action.Entry{{Target: first(selector), Value: value}}, action.FillOptions{})
 	})
 }
 
 // first is a selector's first visible match.
-func first(selector string) page.Target {
+func first(selector string) locator.Target {
 	if !strings.HasPrefix(selector, "xpath=") {
 		selector = "css=" + selector
 	}
-	return page.Target{Selector: selector}
+	return locator.Target{Selector: selector}
 }
 
 // nth is one of the elements that a look found for a selector.
-func nth(selector string, el *element) page.Target {
-	return page.Target{Selector: fmt.Sprintf("%s >> nth=%d", first(selector).Selector, el.Index)}
+func nth(selector string, el *element) locator.Target {
+	return locator.Target{Selector: fmt.Sprintf("%s >> nth=%d", first(selector).Selector, el.Index)}
 }
 
 // wasHeldBack reports whether an engine's failure means that the input never reached its target.

@@ -9,7 +9,8 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
 // heartbeat keeps alive the clients whose time-out starts again with each report of progress.
@@ -22,7 +23,7 @@ func (f *form) openForm(ctx context.Context) error {
 		kind, label = "video", textVideoTab
 	}
 	if !f.schedule.IsZero() {
-		if err := f.page.SetTimeZone(ctx, siteZoneName); err != nil {
+		if err := f.page.Emulator.SetTimeZone(ctx, siteZoneName); err != nil {
 			return err
 		}
 	}
@@ -63,7 +64,7 @@ func (f *form) upload(ctx context.Context) error {
 			return err
 		}
 		input := nth(selector, f.fileInput(v, selector))
-		if err := f.act(ctx, step, func(ctx context.Context, a *page.Action) error { return a.Upload(ctx, input, []string{file.Path}) }); err != nil {
+		if err := f.act(ctx, step, func(ctx context.Context, a *action.Action) error { return a.Upload(ctx, input, []string{file.Path}) }); err != nil {
 			return err
 		}
 		_, err = f.await(ctx, step, dataPatience, []string{selImagePreview, selVideoPreview, selTitle}, func(v *view) (bool, error) {
@@ -84,7 +85,7 @@ func (f *form) awaitUploads(ctx context.Context) error {
 			reported = time.Now()
 			f.report(fmt.Sprintf("still uploading, after %s", time.Since(began).Round(time.Second)))
 		}
-		if err := f.uploadFailure(v); err != nil || slices.ContainsFunc(f.transfers(), func(call page.Heard) bool { return !call.Ended }) {
+		if err := f.uploadFailure(v); err != nil || slices.ContainsFunc(f.transfers(), func(call network.Watched) bool { return !call.Ended }) {
 			return false, err
 		}
 		if !f.isVideo {
@@ -101,8 +102,8 @@ func (f *form) awaitUploads(ctx context.Context) error {
 }
 
 // transfers are the requests that carry files.
-func (f *form) transfers() []page.Heard {
-	return slices.DeleteFunc(f.ear.Since(f.uploadsBegan), func(call page.Heard) bool { return call.Method != http.MethodPut })
+func (f *form) transfers() []network.Watched {
+	return slices.DeleteFunc(f.ear.Since(f.uploadsBegan), func(call network.Watched) bool { return call.Method != http.MethodPut })
 }
 
 // uploadFailure matters because the page would publish the note without the file.
@@ -111,7 +112,7 @@ func (f *form) uploadFailure(v *view) error {
 	for _, preview := range slices.Concat(v.Found[selImagePreview], v.Found[selVideoPreview]) {
 		said = append(said, preview.Text)
 	}
-	if slices.ContainsFunc(f.transfers(), func(call page.Heard) bool { return call.Status == http.StatusUnauthorized }) {
+	if slices.ContainsFunc(f.transfers(), func(call network.Watched) bool { return call.Status == http.StatusUnauthorized }) {
 		return errLeftForm
 	}
 	if at := slices.IndexFunc(said, func(text string) bool { return strings.Contains(text, textFailed) }); at >= 0 {

@@ -14,8 +14,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
+	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/userscript"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
@@ -222,7 +222,7 @@ func (t Toolset) inTab() []*command.Command {
 	spec := func(name, args, summary, details string, examples ...string) command.Spec {
 		return command.Spec{Name: "userscript " + name, Args: args, Scope: command.Browser, OwnChrome: true, Effect: command.Write, Summary: summary, Details: details, Examples: examples}
 	}
-	find := func(ctx context.Context, call *command.Call, id string) (s userscript.Script, tab *page.Page, leave func(), err error) {
+	find := func(ctx context.Context, call *command.Call, id string) (s userscript.Script, tab *driver.Tab, leave func(), err error) {
 		s, err = t.Library.Get(id)
 		if err = cmp.Or(err, t.Library.RefuseWhileOff(), session.Of(call).RefuseWhileSecretIsHeld()); err != nil {
 			return s, nil, nil, err

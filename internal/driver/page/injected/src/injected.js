@@ -28,6 +28,7 @@ import { locate, query } from './selectors.js';
 import { drawn, nextChange, nextFrame, rest, useTimerChannel } from './settle.js';
 import { takeSnapshot } from './snapshot.js';
 import { extractTable, lastingSelector, leadsOn } from './table.js';
+import { detachedFileInput, receivedFiles, watchFiles } from './upload.js';
 import { addChunk, beginUpload, dispatchDrag, endFile, setInputFiles } from './upload_fallback.js';
 import { gatherRows } from './virtual_list.js';
 

@@ -1,0 +1,84 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/driver/page"
+)
+
+// A need is what input requires of its target.
+type need struct {
+	Press bool `json:"press,omitzero"`
+	// Focus is "all" to select the text, "end" to put the caret after it, or "only".
+	Focus string `json:"focus,omitzero"`
+	Edit  bool   `json:"edit,omitzero"`
+	Force bool   `json:"force,omitzero"`
+}
+
+// An actionable element has passed its checks, and the injected script is watching its events.
+type actionable struct {
+	page.Element `json:"-"`
+	page.Point
+	Title, Problem, Value string
+	Kind                  fieldKind
+	Passing, Concealed    bool
+}
+
+// find waits for a target and runs use on it, again from the start while use fails with a retryable error.
+func (a *Action) find(ctx context.Context, target locator.Target, intent locator.Intent, use func(locator.Match) error) error {
+	if err := a.awaitNavigation(ctx); err != nil {
+		return err
+	}
+	return a.finder.Retry(ctx, a.options.Timeout, func() error {
+		found, err := a.finder.Resolve(ctx, target, intent)
+		if err == nil {
+			err = use(found)
+		}
+		if errors.Is(err, page.ErrGone) && target.Selector != "" {
+			return locator.Retryable(err)
+		}
+		return a.finder.StaleIfGone(ctx, target, err)
+	})
+}
+
+// awaitActionable waits until a target would really receive the input.
+func (a *Action) awaitActionable(ctx context.Context, target locator.Target, n need) (ready actionable, err error) {
+	err = a.find(ctx, target, locator.Any, func(found locator.Match) error {
+		ready, err = a.prepare(ctx, found, n)
+		return err
+	})
+	return ready, err
+}
+
+// prepare runs the actionability checks once, scrolling and focusing as needed.
+func (a *Action) prepare(ctx context.Context, found locator.Match, n need) (ready actionable, err error) {
+	const scrollAlignments = 3
+	// A frame cannot see what covers it from outside, so it is asked to scroll in each way in turn.
+	for attempt := 0; attempt <= scrollAlignments; attempt++ {
+		ready = actionable{Element: found.Element}
+		if err := found.Call(ctx, &ready, "prepare", n, attempt); err != nil {
+			return ready, err
+		}
+		if found.Count > 1 {
+			ready.Title += fmt.Sprintf(" (the first visible of %d matches)", found.Count)
+		}
+		a.watch(found.Doc)
+		if ready.Problem != "" {
+			break
+		}
+		ready.Point, ready.Problem, err = found.Doc.HitThroughFrames(ctx, ready.Point, !n.Force)
+		if err != nil || ready.Problem == "" {
+			return ready, err
+		}
+	}
+	return ready, locator.RetryableError{Err: notActionable(ready.Title, "%s", ready.Problem), Transient: ready.Passing}
+}
+
+func notActionable(title, problem string, args ...any) error {
+	return errcode.Errorf(errcode.NotActionable, "%s %s", cmp.Or(title, "the element"), fmt.Sprintf(problem, args...))
+}

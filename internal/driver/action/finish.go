@@ -1,0 +1,115 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/snapshot"
+)
+
+// firstMessageTimeout keeps a busy page from holding up an action that skips its diff.
+const firstMessageTimeout = 500 * time.Millisecond
+
+func (a *Action) failed() Result {
+	if a.running != 0 {
+		outcome := NotDone
+		if a.inputSent {
+			outcome = MaybeDone
+		}
+		a.record(Step{Kind: a.running, Outcome: outcome, Failed: true})
+	}
+	return Result{Steps: a.steps, Filled: a.filledCount, Concealed: a.concealed, Popups: a.observer.stop().popups}
+}
+
+func (a *Action) finish(ctx context.Context) (Result, error) {
+	p := a.page
+	result := Result{
+		Steps: a.steps, Filled: a.filledCount, Concealed: a.concealed, DiffSkipped: a.options.SkipDiff,
+		ExpectsChange: !a.selfEvident && (a.filled == nil || a.submitted),
+	}
+	// A diff that holds earlier actions' changes cannot say which line is this one's.
+	hasOwnDiff := !a.options.SkipDiff && !a.baseline.IsBehind()
+	a.baseline.NoteFilled(a.filled)
+	if a.options.SkipDiff {
+		a.baseline.NoteSkippedDiff()
+	} else if p.Dialog() == nil && p.Ended() == nil && !p.IsLoading() {
+		result.Diff, result.DiffErr = a.diff(ctx)
+	}
+	if page.IsInterruption(result.DiffErr) {
+		result.DiffErr = nil
+	}
+	if errcode.Of(result.DiffErr) == errcode.BrowserCrashed {
+		return a.failed(), result.DiffErr
+	}
+	askedForMessage := false
+	if !hasOwnDiff {
+		result.Message, askedForMessage = a.firstMessage(ctx)
+	} else if result.Diff != nil {
+		result.Message = result.Diff.FirstMessage()
+	}
+	a.addEvents(&result)
+	result.Ignored = askedForMessage && result.Message == "" && a.observer.activity() == 0 && result.Popups == nil && result.Downloads == 0
+	a.observer.requests.GiveUpOverdue()
+	return result, nil
+}
+
+// diff returns nil for the browser's error page.
+func (a *Action) diff(ctx context.Context) (*snapshot.Diff, error) {
+	return page.Read(ctx, a.page, func(ctx context.Context) (*snapshot.Diff, error) {
+		if err := a.awaitNavigation(ctx); err != nil {
+			return nil, err
+		}
+		if a.page.MainDocument().IsErrorPage {
+			a.baseline.Reset()
+			return nil, nil
+		}
+		now, err := a.finder.Snapshots.TakePage(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if a.asNewPage {
+			a.baseline.Reset()
+		}
+		if a.scrolled {
+			a.baseline.ForgetUnshown(now)
+		}
+		return a.baseline.Advance(now), nil
+	})
+}
+
+// firstMessage asks the injected script for the first line that a press added.
+func (a *Action) firstMessage(ctx context.Context) (line string, asked bool) {
+	if a.acted == nil || a.filled != nil && !a.submitted || a.page.Dialog() != nil || a.page.IsLoading() {
+		return "", false
+	}
+	ctx, cancel := context.WithTimeout(ctx, firstMessageTimeout)
+	defer cancel()
+	err := a.acted.Call(ctx, &line, "firstNews") // a document that has gone has none
+	return line, err == nil
+}
+
+// addEvents adds what happened beside the changes to the page.
+func (a *Action) addEvents(result *Result) {
+	p, events := a.page, a.observer.stop()
+	main, doc, chooser := p.MainFrame(), p.MainDocument(), p.FileChooser()
+	result.URL, result.Origin, result.Status = main.URL(), doc.Origin, doc.State().Status
+	result.Dialog, result.ChooserOpened = p.Dialog(), chooser != nil && chooser != a.chooser
+	result.Popups, result.PopupRefusal, result.Downloads = events.popups, events.popupRefusal, events.downloads
+	result.TabClosed = errors.Is(p.Ended(), page.ErrTabClosed)
+	if navigation := main.Navigation(); navigation.Started {
+		result.Navigation = &Navigation{URL: navigation.URL, Pending: true}
+	} else if doc.Created.After(a.began) {
+		result.Navigation = &Navigation{URL: result.URL, Err: a.loadError()}
+	}
+	for _, request := range a.observer.requests.List() {
+		if request.IsData() {
+			result.Requests = append(result.Requests, Request{
+				Method: request.Method, URL: request.URL, Status: request.Status, Failure: request.NetError(), Ended: request.Ended,
+				Origin: request.Doc.Origin, InOtherFrame: request.Doc.Frame != main && request.Doc != a.acted, Background: request.Background,
+			})
+		}
+	}
+}

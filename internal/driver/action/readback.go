@@ -1,0 +1,90 @@
+package action
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A verdict says how what a field holds compares with what was put in it.
+type verdict int
+
+const (
+	lost verdict = iota
+	reformatted
+	kept
+)
+
+// A mask that groups digits, as in a phone number, never leaves them looking like this.
+var plainDecimal = regexp.MustCompile(`^\d+(\.\d\d?)?$`)
+
+// judge compares the text that was wanted with what a field holds now and held before.
+func judge(wanted, got, before string, kind fieldKind) verdict {
+	wanted = strings.ReplaceAll(wanted, "\r\n", "\n")
+	got = strings.ReplaceAll(got, "\r\n", "\n")
+	switch {
+	case got == wanted, kind == richText && strings.Join(strings.Fields(got), " ") == strings.Join(strings.Fields(wanted), " "):
+		return kept
+	case kind == codeEditor:
+		return lost
+	}
+	wantedCore, gotCore := core(wanted), core(got)
+	// 12.5 and 125 have the same digits, and so have -5 and 5.
+	if number, err := strconv.ParseFloat(strings.TrimSpace(wanted), 64); err == nil && strings.Trim(gotCore, "0123456789") == "" {
+		if showsNumber(got, number) {
+			return reformatted
+		}
+		if strings.ContainsAny(wanted, ".-") || plainDecimal.MatchString(got) {
+			return lost
+		}
+	}
+	switch extra := strings.Replace(gotCore, wantedCore, "", 1); {
+	case wantedCore == "":
+		// An emptied mask still shows its brackets and dashes.
+		if gotCore == "" && strings.TrimSpace(wanted) == "" || wanted == "" && got != before && strings.Trim(gotCore, "0") == "" {
+			return reformatted
+		}
+		return lost
+	case gotCore == wantedCore:
+		return reformatted
+	case !strings.Contains(gotCore, wantedCore), extra == core(before) && len(extra) > 2, strings.HasSuffix(wantedCore, extra):
+		// The old text stayed, or a key was taken twice.
+		return lost
+	}
+	return reformatted // a prefix such as a country code, or a completion
+}
+
+// core is text without the case, spaces and punctuation that a field may change.
+func core(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || unicode.IsPunct(r) || unicode.In(r, unicode.Sc, unicode.Sm) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
+// showsNumber reports whether text is that number, written with either decimal mark.
+func showsNumber(text string, number float64) bool {
+	for _, mark := range ".," {
+		// The other mark can only stand between thousands.
+		groups := strings.Split(text, strings.Trim(".,", string(mark)))
+		if len(groups) > 1 && len(groups[1])-len(strings.TrimLeft(groups[1], "0123456789")) != 3 {
+			continue
+		}
+		digits := strings.Map(func(r rune) rune {
+			switch {
+			case r == mark:
+				return '.'
+			case r == '-' || unicode.IsDigit(r):
+				return r
+			}
+			return -1
+		}, text)
+		if shown, err := strconv.ParseFloat(digits, 64); err == nil && shown == number {
+			return true
+		}
+	}
+	return false
+}

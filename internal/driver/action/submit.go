@@ -1,0 +1,66 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/driver/network"
+)
+
+// submit clicks the one submit button of a field's form, or else presses Enter in the field.
+func submit(ctx context.Context, a *Action, f field) error {
+	a.start(Submit)
+	var button int
+	if err := f.Call(ctx, &button, "submitter"); err != nil {
+		return fmt.Errorf("the form was not submitted: %w", err)
+	}
+	requestsBefore := len(a.observer.requests.List())
+	step, seen, err := sendSubmit(ctx, a, f, button)
+	if err == nil {
+		a.record(step)
+	}
+	if seen != nil && len(seen.Invalid) > 0 {
+		a.start(Submit)
+		return ValidationError(seen.Invalid)
+	}
+	a.submitted = true
+	if err != nil || a.page.IsLoading() || slices.ContainsFunc(a.observer.requests.List()[requestsBefore:], isAcceptedWrite) {
+		return err
+	}
+	var complaints []string
+	if f.Call(ctx, &complaints, "complaints") == nil && len(complaints) > 0 {
+		a.start(Submit)
+		return errcode.Errorf(errcode.NotActionable, "the page did not accept the form: %s", strings.Join(complaints, ", "))
+	}
+	return nil
+}
+
+func sendSubmit(ctx context.Context, a *Action, f field, button int) (Step, *report, error) {
+	if button != 0 {
+		ready, seen, err := clickTarget(ctx, a, locator.Of(f.Doc.Element(button)), ClickOptions{})
+		return Step{Kind: Click, Outcome: Done, Target: ready.Title}, seen, err
+	}
+	if f.Kind != singleLine && f.Kind != formatted {
+		return Step{}, nil, notActionable(f.Title, "is in no form with one submit button; click the one that sends it")
+	}
+	if _, err := a.awaitActionable(ctx, locator.Of(f.Element), need{Focus: "end"}); err != nil {
+		return Step{}, nil, err
+	}
+	seen, err := a.send(ctx, "Enter", a.keyboard.Press("Enter")...)
+	return Step{Kind: Press, Outcome: Done, Key: "Enter"}, seen, err
+}
+
+func isAcceptedWrite(request network.Tracked) bool {
+	return request.Method != "GET" && request.Status < 400 && request.NetError() == ""
+}
+
+// recordValidation records a submit that the browser's own form validation stopped.
+func recordValidation(a *Action, seen *report) {
+	if seen != nil && len(seen.Invalid) > 0 {
+		a.record(Step{Kind: Submit, Outcome: NotDone, Invalid: seen.Invalid})
+	}
+}

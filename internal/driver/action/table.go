@@ -1,0 +1,203 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/locator"
+)
+
+// TableOptions say which rows to read.
+type TableOptions struct {
+	// Target is a table, what holds one, or a selector for the rows. With none, the page's main data is read.
+	Target locator.Target
+	// Next leads to the following page.
+	Next              locator.Target
+	MaxPages, MaxRows int
+	// Progress is called after each page that has been read.
+	Progress func(pages, rows int)
+}
+
+// A Table is rows of cells.
+type Table struct {
+	Header []string
+	Rows   [][]string
+	Pages  int
+	// Incomplete says why there may be more rows, or is nil if the last page was reached.
+	Incomplete error
+}
+
+var (
+	errRowLimit  = errors.New("the limit of rows was reached")
+	errPageLimit = errors.New("the limit of pages was reached")
+)
+
+// An extraction is one page's rows, as the injected script reads them.
+type extraction struct {
+	Header []string
+	Rows   [][]string
+	// Keys name the columns of repeated rows by where in a row they stand.
+	Keys  []string
+	Score float64
+	// Signature finds the same table or rows on the following pages.
+	Signature string
+	// Partial says why the page has rows that were not read.
+	Partial string
+}
+
+// Table reads a table or repeated rows, across pages.
+func (a *Action) Table(ctx context.Context, options TableOptions) (table Table, err error) {
+	options.Next, err = lastingTarget(ctx, a.finder, options.Next)
+	if err != nil {
+		return table, err
+	}
+	last, err := extract(ctx, a, options.Target, "")
+	if err != nil {
+		return table, err
+	}
+	if len(last.Rows)+len(last.Header) == 0 {
+		return table, errcode.Errorf(errcode.NotFound, "there is no table, nor any repeated rows; give a selector that matches the rows")
+	}
+	if options.Target.Ref != nil {
+		options.Target = locator.Target{} // a ref ends with its page, and the signature finds the rows
+	}
+	var all extraction
+	for {
+		all.add(last)
+		table.Pages++
+		options.Progress(table.Pages, len(all.Rows))
+		next, stopped := nextExtraction(ctx, a, options, last, table.Pages, len(all.Rows))
+		if next == nil {
+			table.Incomplete = stopped
+			break
+		}
+		// "Load more" keeps the rows that were there.
+		if n := len(last.Rows); n > 0 && len(next.Rows) > n && slices.EqualFunc(next.Rows[:n], last.Rows, slices.Equal) {
+			all.Rows = all.Rows[:len(all.Rows)-n]
+		}
+		last = *next
+	}
+	if len(all.Rows) > options.MaxRows {
+		all.Rows, table.Incomplete = all.Rows[:options.MaxRows], errRowLimit
+	}
+	table.Header, table.Rows = all.Header, all.Rows
+	return table, nil
+}
+
+// nextExtraction reads the following page. It returns neither rows nor an error after the last one.
+func nextExtraction(ctx context.Context, a *Action, options TableOptions, last extraction, pages, rows int) (*extraction, error) {
+	if last.Partial != "" {
+		return nil, errors.New(last.Partial)
+	}
+	if turned, err := clickNext(ctx, a, options, pages, rows); !turned {
+		return nil, err
+	}
+	next, err := extract(ctx, a, options.Target, last.Signature)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the next page could not be read: %w", err)
+	case len(next.Rows) == 0:
+		return nil, errors.New("the next page has no such rows")
+	case slices.EqualFunc(next.Rows, last.Rows, slices.Equal):
+		return nil, errors.New("the rows did not change after the click on next")
+	}
+	return &next, nil
+}
+
+// add lines the columns of a further page up with those before.
+func (e *extraction) add(more extraction) {
+	if e.Header == nil {
+		e.Header = more.Header
+	}
+	at := 0
+	for _, key := range more.Keys {
+		if !slices.Contains(e.Keys, key) {
+			e.Keys = slices.Insert(e.Keys, at, key)
+			for i, row := range e.Rows {
+				e.Rows[i] = slices.Insert(row, min(at, len(row)), "")
+			}
+		}
+		at = slices.Index(e.Keys, key) + 1
+	}
+	for _, row := range more.Rows {
+		aligned := slices.Clone(row)
+		if len(more.Keys) > 0 {
+			aligned = make([]string, len(e.Keys))
+			for i, key := range more.Keys {
+				aligned[slices.Index(e.Keys, key)] = row[i]
+			}
+		}
+		e.Rows = append(e.Rows, aligned)
+	}
+}
+
+// lastingTarget turns a ref, which ends with its page, into a selector for the same element.
+func lastingTarget(ctx context.Context, finder *locator.Finder, target locator.Target) (locator.Target, error) {
+	if target.Ref == nil {
+		return target, nil
+	}
+	found, err := finder.Resolve(ctx, target, locator.Any)
+	var selector string
+	if err == nil {
+		err = found.Call(ctx, &selector, "lastingSelector")
+	}
+	return locator.Target{Selector: selector}, finder.StaleIfGone(ctx, target, err)
+}
+
+func extract(ctx context.Context, a *Action, target locator.Target, signature string) (best extraction, err error) {
+	now, err := a.finder.Snapshots.Take(ctx, a.page.ScopeFrame().Document().Root())
+	if err != nil {
+		return best, err
+	}
+	if !target.IsZero() {
+		scope, err := a.finder.Scope(ctx, target, a.options.Timeout)
+		if err == nil {
+			err = scope.Call(ctx, &best, "table", a.finder.Expand(target.Selector), "")
+		}
+		return best, a.finder.StaleIfGone(ctx, target, err)
+	}
+	for _, doc := range now.Documents() {
+		var found extraction
+		if err := doc.Root().Call(ctx, &found, "table", "", signature); err != nil {
+			return best, err
+		}
+		if found.Score > best.Score {
+			best = found
+		}
+	}
+	return best, nil
+}
+
+// clickNext turns the page, unless the control is gone or disabled, which marks the last one.
+func clickNext(ctx context.Context, a *Action, options TableOptions, pages, rows int) (turned bool, err error) {
+	if options.Next.IsZero() {
+		return false, nil
+	}
+	found, err := a.finder.Resolve(ctx, options.Next, locator.Any)
+	code := errcode.Of(err)
+	if code == errcode.SelectorNotFound && pages > 1 {
+		return false, nil
+	}
+	var leadsOn bool
+	// Pagers often stand both above and below the rows.
+	if code == "" || code == errcode.Ambiguous && found.Count == 2 {
+		err = found.Call(ctx, &leadsOn, "leadsOn")
+	}
+	switch {
+	case err != nil:
+		return false, fmt.Errorf("next was not followed: %w", err)
+	case !leadsOn:
+		return false, nil
+	case rows >= options.MaxRows:
+		return false, errRowLimit
+	case pages >= options.MaxPages:
+		return false, errPageLimit
+	}
+	if _, _, err := clickTarget(ctx, a, locator.Of(found.Element), ClickOptions{}); err != nil {
+		return false, fmt.Errorf("next could not be clicked: %w", err)
+	}
+	return true, nil
+}

@@ -1,0 +1,48 @@
+package content
+
+import (
+	"context"
+	"encoding/base64"
+	"time"
+)
+
+// A Request is one to send from the page.
+type Request struct {
+	URL, Method string
+	Headers     map[string]string
+}
+
+// A Response is the answer to it.
+type Response struct {
+	Status     int               `json:"status"`
+	StatusText string            `json:"statusText"`
+	URL        string            `json:"url"`
+	Headers    map[string]string `json:"headers"`
+	Body       string            `json:"body"`
+	Binary     bool              `json:"binary,omitempty"` // the body is in base64
+	Cut        bool              `json:"cut,omitempty"`
+	Problem    string            `json:"problem,omitempty"`
+}
+
+// Fetch sends a request from the page, with its cookies and under its rules for other origins. body may be nil.
+func (r Reader) Fetch(ctx context.Context, request Request, body *string) (response Response, err error) {
+	p := r.Finder.Page
+	err = p.Use(ctx, func(ctx context.Context) error {
+		return p.ScopeFrame().Document().Call(ctx, &response, "request", request.URL, request.Method, request.Headers, body)
+	})
+	return response, err
+}
+
+// FetchBytes is Fetch for a body of any kind, and a server that may take long.
+func (r Reader) FetchBytes(ctx context.Context, request Request, body []byte, timeout time.Duration) (response Response, err error) {
+	var encoded any
+	if body != nil {
+		encoded = base64.StdEncoding.EncodeToString(body)
+	}
+	p := r.Finder.Page
+	err = p.Use(ctx, func(ctx context.Context) error {
+		doc := p.ScopeFrame().Document()
+		return doc.CallSlow(ctx, &response, "request", request.URL, request.Method, request.Headers, encoded, true, timeout.Milliseconds())
+	})
+	return response, err
+}

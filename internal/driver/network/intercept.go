@@ -1,0 +1,180 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/urlmatch"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
+	"github.com/deckhand/deckhand/internal/driver/page"
+)
+
+// Reroute makes the page follow a change in its traffic's rules or awaited origins.
+func (m *Monitor) Reroute(ctx context.Context) error {
+	var own *cdp.Pending
+	for _, session := range m.page.Sessions() {
+		sent := m.Traffic.enableInterception(session, true)
+		if session == m.page.Session() {
+			own = sent
+		}
+	}
+	if own == nil {
+		return nil
+	}
+	return own.Wait(ctx, nil)
+}
+
+// enableInterception pauses as few requests as it can, since each pause costs a round trip.
+// With again, it also undoes what is no longer needed. It returns nil if it sent nothing.
+func (t *Traffic) enableInterception(session *cdp.Session, again bool) *cdp.Pending {
+	rules := t.currentRules()
+	isRouted := len(rules.routes) > 0 || rules.divert != nil
+	var patterns []protocol.FetchRequestPattern
+	for _, pattern := range slices.Concat(t.Suspects, rules.suspects) {
+		patterns = append(patterns, protocol.FetchRequestPattern{URLPattern: pattern})
+	}
+	if t.Awaited != nil {
+		for _, origin := range t.Awaited() {
+			patterns = append(patterns, protocol.FetchRequestPattern{URLPattern: origin + "/*", ResourceType: "Document"})
+		}
+	}
+	if isRouted || t.ProxyUser != "" {
+		patterns = []protocol.FetchRequestPattern{{URLPattern: "*"}}
+	}
+	if rules.watcher != nil {
+		for _, pattern := range rules.watcher.bodiesOf {
+			patterns = append(patterns, protocol.FetchRequestPattern{URLPattern: pattern, RequestStage: "Response"})
+		}
+	}
+	if isRouted || again {
+		// A cached response, or a service worker's, would pass a route by.
+		protocol.NetworkSetCacheDisabled{CacheDisabled: isRouted}.Send(session)
+		protocol.NetworkSetBypassServiceWorker{Bypass: isRouted}.Send(session)
+	}
+	switch {
+	case len(patterns) > 0:
+		return protocol.FetchEnable{Patterns: patterns, HandleAuthRequests: t.ProxyUser != ""}.Send(session)
+	case again:
+		return protocol.FetchDisable{}.Send(session)
+	}
+	return nil
+}
+
+func (t *Traffic) intercept(session *cdp.Session, event cdp.Event) {
+	switch event.Method {
+	case protocol.EventFetchAuthRequired:
+		e := cdp.ParamsOf[protocol.FetchAuthRequired](event)
+		answer := protocol.FetchAuthChallengeResponse{Response: "Default"}
+		if e.AuthChallenge.Source == "Proxy" {
+			answer = protocol.FetchAuthChallengeResponse{Response: "ProvideCredentials", Username: t.ProxyUser, Password: t.ProxyPassword}
+		}
+		protocol.FetchContinueWithAuth{RequestID: e.RequestID, AuthChallengeResponse: answer}.Send(session)
+	case protocol.EventFetchRequestPaused:
+		t.onPaused(session, cdp.ParamsOf[protocol.FetchRequestPaused](event))
+	}
+}
+
+func (t *Traffic) onPaused(session *cdp.Session, e protocol.FetchRequestPaused) {
+	rules := t.currentRules()
+	if isResponse := e.ResponseStatusCode != 0 || e.ResponseErrorReason != ""; isResponse && rules.watcher != nil {
+		rules.watcher.readBody(session, e)
+		return
+	}
+	paused := Paused{Outgoing{e.Request.URL, e.Request.Method, e.Request.PostData, e.Request.Headers}, e.ResourceType, t, session, e.RequestID}
+	var route *Route
+	for _, candidate := range rules.routes {
+		if urlmatch.Matches(candidate.Pattern, paused.URL) {
+			route = &candidate
+		}
+	}
+	switch {
+	case t.Check(paused.URL) != nil || route != nil && route.Block:
+		paused.Fail("BlockedByClient")
+	case route != nil:
+		paused.Fulfill(route.Status, route.headers(paused.Headers["Origin"]), []byte(route.Body))
+	case rules.divert != nil:
+		rules.divert(paused)
+	default:
+		paused.Continue(Overrides{})
+	}
+}
+
+// headers let a page of any origin read the mocked response.
+func (r *Route) headers(origin string) []Header {
+	headers := []Header{{Name: "Content-Type", Value: r.ContentType}}
+	if origin != "" {
+		headers = append(headers,
+			Header{Name: "Access-Control-Allow-Origin", Value: origin}, Header{Name: "Access-Control-Allow-Credentials", Value: "true"})
+	}
+	return headers
+}
+
+// A Header is one line of a request's or a response's head.
+type Header = protocol.FetchHeaderEntry
+
+// Outgoing is a request that has not left yet.
+type Outgoing struct {
+	URL, Method, PostData string
+	Headers               map[string]string
+}
+
+// A Paused request has passed the rules, and waits for one call of Continue, Fulfill or Fail.
+type Paused struct {
+	Outgoing
+	Type string
+
+	traffic *Traffic
+	session *cdp.Session
+	id      string
+}
+
+// Overrides change a request. A zero field changes nothing.
+type Overrides struct {
+	Method  string
+	Headers []Header
+	Body    []byte
+}
+
+// Fail ends the request with one of CDP's Network.ErrorReason values.
+func (r Paused) Fail(reason string) {
+	protocol.FetchFailRequest{RequestID: r.id, ErrorReason: reason}.Send(r.session)
+}
+
+// Fulfill answers the request in the server's place.
+func (r Paused) Fulfill(status int, headers []Header, body []byte) {
+	protocol.FetchFulfillRequest{
+		RequestID: r.id, ResponseCode: status, ResponsePhrase: cmp.Or(http.StatusText(status), "Mocked"),
+		ResponseHeaders: append([]Header{}, headers...), Body: append([]byte{}, body...),
+	}.Send(r.session)
+}
+
+// Continue lets the request leave.
+func (r Paused) Continue(overrides Overrides) {
+	t := r.traffic
+	command := protocol.FetchContinueRequest{RequestID: r.id, Method: overrides.Method, Headers: overrides.Headers, PostData: overrides.Body}
+	isAwaited := func(origin string) bool { return strings.HasPrefix(r.URL, origin+"/") }
+	if r.Type != "Document" || t.Visit == nil || !slices.ContainsFunc(t.Awaited(), isAwaited) {
+		command.Send(r.session)
+		return
+	}
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), page.NavigationTimeout)
+		defer cancel()
+		t.Visit(ctx, r.URL)
+		command.Send(r.session)
+	}()
+}
+
+// SetExtraHeaders adds headers to every request of the tab.
+func (m *Monitor) SetExtraHeaders(ctx context.Context, headers map[string]string) error {
+	err := protocol.NetworkSetExtraHTTPHeaders{Headers: headers}.Call(ctx, m.page.Session())
+	if cdp.IsRefusal(err) {
+		return errcode.Invalid("the browser refused the headers")
+	}
+	return err
+}

@@ -1,0 +1,67 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/snapshot"
+	"github.com/deckhand/deckhand/internal/reply"
+	"github.com/deckhand/deckhand/internal/reply/paging"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+// An element is a line of a snapshot as --json shows it.
+type element struct {
+	Ref   string            `json:"ref,omitempty"`
+	Tag   string            `json:"tag"`
+	Role  string            `json:"role"`
+	Text  string            `json:"text"`
+	Attrs map[string]string `json:"attrs"`
+}
+
+func takeSnapshot(ctx context.Context, call *command.Call, p snapshotParams) (command.Told, error) {
+	turn := session.Of(call)
+	tab := turn.Page
+	if dialog := tab.Dialog(); dialog != nil {
+		return command.Tell(textfmt.Shorten(tab.URL(), 300)+"\n"+reply.Error(dialog.Err()), "elements", []element{}), nil
+	}
+	options := reply.SnapshotOptions{
+		Find: p.Find, Budget: paging.Budget(p.MaxTokens, reply.DefaultBudget), Offset: p.Offset, OnlyControls: p.InteractiveOnly,
+	}
+	if call.WantsData && call.Parent == nil && p.MaxTokens == nil {
+		options.Budget = reply.Unlimited // a program would not read the note on what was left out
+	}
+	return page.Read(ctx, tab.Page, func(ctx context.Context) (command.Told, error) {
+		taken, err := tab.Content.Snapshot(ctx, p.target(), turn.Timeout(nil))
+		if err != nil {
+			return command.Told{}, err
+		}
+		text, shown, err := reply.Snapshot(tab.Baseline, taken, options)
+		var elements []element
+		if err == nil && call.WantsData {
+			elements, err = elementsOf(ctx, tab.Finder.Refs, shown)
+		}
+		return command.Tell(text, "elements", elements), err
+	})
+}
+
+func elementsOf(ctx context.Context, refs *snapshot.Refs, lines []snapshot.Line) ([]element, error) {
+	details, err := snapshot.DetailsOf(ctx, lines)
+	if err != nil {
+		return nil, err
+	}
+	elements := make([]element, len(lines))
+	for i, line := range lines {
+		role, _, _ := line.Parts()
+		elements[i] = element{Role: cmp.Or(role, "text"), Text: line.Name(), Attrs: map[string]string{}}
+		if line.IsControl() {
+			elements[i].Ref = "@" + strconv.Itoa(refs.Of(line.Element, line.Text))
+			elements[i].Tag, elements[i].Attrs = details[line.Element].Tag, details[line.Element].Attrs
+		}
+	}
+	return elements, nil
+}

@@ -1,0 +1,124 @@
+package reply
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/snapshot"
+)
+
+const maxListedRequests = 3
+
+// Action says what an action did, what else happened, and what changed.
+func Action(reader Reader, result action.Result) string {
+	events, changes := eventsOf(result), ""
+	if result.Diff != nil {
+		changes = diff(reader, result.Diff)
+	}
+	isQuiet := changes == "" && events == nil && result.Popups == nil && result.Downloads == 0
+	if result.DiffErr != nil {
+		events = append(events, "what changed is not known: "+Error(result.DiffErr))
+	} else if isQuiet && result.ExpectsChange && !result.DiffSkipped {
+		events = append(acceptedWrite(result), "nothing visible changed")
+	}
+	return strings.TrimPrefix(strings.Join(append(steps(result.Steps), events...), "; ")+changes, "\n")
+}
+
+// Failure begins an action's failure with what was done before it. err may be nil.
+func Failure(result action.Result, err error) error {
+	done := steps(result.Steps)
+	if err == nil || done == nil || errors.Is(err, page.ErrTabClosed) {
+		return err
+	}
+	return fmt.Errorf("%s; but %w", strings.Join(done, "; "), err)
+}
+
+// Rejection names a write that the site turned down, or a page that it would not give. It is "" if there is none.
+func Rejection(result action.Result) string {
+	rejection := result.Rejection()
+	switch {
+	case rejection == nil:
+		return ""
+	case rejection.Method == "":
+		return fmt.Sprintf("%s answered with HTTP %d", textfmt.Shorten(rejection.URL, 200), rejection.Status)
+	}
+	return fmt.Sprintf("%s answered with HTTP %d", requestLabel(rejection.Method, rejection.URL, result.Origin), rejection.Status)
+}
+
+// eventsOf words what happened beside the changes to the page.
+func eventsOf(result action.Result) (events []string) {
+	if result.PopupRefusal != "" {
+		events = append(events, "the page opened a tab, which was closed: "+result.PopupRefusal)
+	}
+	for _, request := range result.Requests {
+		event := requestProblem(request, result.Origin)
+		if event != "" && len(events) < maxListedRequests && !slices.Contains(events, event) {
+			events = append(events, event)
+		}
+	}
+	if state := tabState(result); state != "" {
+		events = append(events, state)
+	}
+	return events
+}
+
+func tabState(result action.Result) string {
+	switch navigation := result.Navigation; {
+	case result.TabClosed:
+		return "the tab closed"
+	case result.Dialog != nil:
+		return Error(result.Dialog.Err())
+	case navigation != nil && navigation.Pending:
+		return "still waiting for " + textfmt.Shorten(navigation.URL, 200)
+	case navigation != nil && navigation.Err != nil:
+		return Error(navigation.Err)
+	case navigation != nil && result.DiffSkipped:
+		return "now at " + header(&snapshot.Snapshot{URL: textfmt.Shorten(navigation.URL, 80), Status: result.Status})
+	case result.ChooserOpened:
+		return "a file chooser opened" + advise(errcode.GiveFiles)
+	}
+	return ""
+}
+
+func requestProblem(request action.Request, origin string) string {
+	switch label := requestLabel(request.Method, request.URL, origin); {
+	case request.InOtherFrame:
+	case request.Status >= 400:
+		return fmt.Sprintf("%s %d", label, request.Status)
+	case request.Status == 0 && request.Failure != "":
+		return fmt.Sprintf("%s failed (%s)", label, request.Failure)
+	case request.Status == 0 && !request.Ended:
+		return label + " is still unanswered"
+	}
+	return ""
+}
+
+// acceptedWrite names the first write that the site answered, which is the only sign of an action that shows nothing.
+func acceptedWrite(result action.Result) []string {
+	for _, request := range result.Requests {
+		if request.Method != http.MethodGet && request.Status != 0 && strings.HasPrefix(request.URL, request.Origin+"/") {
+			return []string{fmt.Sprintf("%s %d", requestLabel(request.Method, request.URL, result.Origin), request.Status)}
+		}
+	}
+	return nil
+}
+
+// requestLabel leaves out the page's own host, and the query, which may hold a token.
+func requestLabel(method, address, origin string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return method
+	}
+	if parsed.Scheme+"://"+parsed.Host == origin {
+		parsed.Host = ""
+	}
+	return method + " " + textfmt.Shorten(parsed.Host+parsed.EscapedPath(), 80)
+}
