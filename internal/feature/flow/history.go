@@ -3,16 +3,13 @@ package flow
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/session"
-	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
 const refusedAnswer = "answer"
@@ -75,11 +72,11 @@ func (d *drafter) add(entry session.HistoryEntry) error {
 		}
 	case "click":
 		// Another page may start with the box the other way.
-		if seen, _ := sightingOf(step.Args, "", entry); seen.Checked != nil && len(step.Args) == 1 && !entry.OpensDialog {
+		if seen, _ := describedTarget(step.Args, "", entry); seen.Checked != nil && len(step.Args) == 1 && !entry.OpensDialog {
 			step.Command = map[bool]string{false: "check", true: "uncheck"}[*seen.Checked]
 		}
 	case "dialog":
-		keepQuestion(step, entry)
+		keepDialogMessage(step, entry)
 	case "table":
 		d.keepTable(step, entry)
 	case "goto":
@@ -89,7 +86,7 @@ func (d *drafter) add(entry session.HistoryEntry) error {
 	}
 	for i, step := range steps {
 		if takesTargets(cmd) {
-			seen, _ := sightingOf(step.Args, "", entry)
+			seen, _ := describedTarget(step.Args, "", entry)
 			d.cards[step] = seen.Card
 			if err := describeTargets(step, entry); err != nil {
 				return err
@@ -168,7 +165,7 @@ func splitFill(args map[string]any, entry session.HistoryEntry) (steps []*Step) 
 	} else if len(fields) > 1 {
 		// Alone, a field with suggestions is only typed into; among several, it took the suggestion.
 		for _, step := range steps {
-			if seen, _ := sightingOf(step.Args, "", entry); seen.Role == "combobox" {
+			if seen, _ := describedTarget(step.Args, "", entry); seen.Role == "combobox" {
 				step.Command = "select"
 				delete(step.Args, "clear")
 			}
@@ -177,47 +174,8 @@ func splitFill(args map[string]any, entry session.HistoryEntry) (steps []*Step) 
 	return steps
 }
 
-// sightingOf finds what the target with that prefix to its parameters was.
-func sightingOf(args map[string]any, prefix string, entry session.HistoryEntry) (seen locator.Described, found bool) {
-	key := strings.ReplaceAll(strings.TrimSpace(Text(args[prefix+"selector"])), "$${", "${")
-	if number := args[prefix+"index"]; number != nil {
-		key = "@" + Text(number)
-	}
-	seen, found = entry.Seen[key]
-	return seen, found
-}
-
-func isNumbered(args map[string]any, prefix string) bool {
-	return args[prefix+"index"] != nil || regexp.MustCompile(`^@\d+$`).MatchString(Text(args[prefix+"selector"]))
-}
-
-func describeTargets(step *Step, entry session.HistoryEntry) error {
-	for _, prefix := range []string{"", "to_"} {
-		seen, found := sightingOf(step.Args, prefix, entry)
-		switch numbered := isNumbered(step.Args, prefix); {
-		case !found && numbered:
-			return errcode.Errorf(errcode.Unsupported, "the element that %s was given by its number left the page before it could be described", step.Command)
-		case !numbered && (!found || step.Command == "wait" || step.Command == "table"):
-			// What was waited for may be any of several elements, and a table's selector matches its rows.
-			seen.Concealed = step.Command == "fill" || step.Command == "type"
-		case step.Command == "table":
-			step.Args["selector"] = "css=" + Escape(seen.CSS)
-		default:
-			step.Args[prefix+"target"], _ = mapTexts("", Target(seen.Description), func(_, text string) (any, error) { return Escape(text), nil })
-			delete(step.Args, prefix+"selector")
-		}
-		delete(step.Args, prefix+"index")
-		for _, key := range []string{"value", "text"} {
-			if typed := Text(step.Args[key]); prefix == "" && seen.Concealed && typed != "" && !strings.HasPrefix(typed, secret.Prefix) {
-				step.Args[key] = credential{typed, "password", hostOf(entry.From)}
-			}
-		}
-	}
-	return nil
-}
-
-// keepQuestion has a run answer only the question that was answered.
-func keepQuestion(step *Step, entry session.HistoryEntry) {
+// keepDialogMessage has a run answer only the question that was answered.
+func keepDialogMessage(step *Step, entry session.HistoryEntry) {
 	const longest = 80
 	question := Text(step.Args["message"])
 	if dialog := entry.Answered; dialog != nil && (dialog.Type == "confirm" || dialog.Type == "prompt") {
@@ -238,36 +196,4 @@ func (d *drafter) keepTable(step *Step, entry session.HistoryEntry) {
 		step.Save = fmt.Sprintf("table_%d", len(d.flow.Outputs)+1)
 	}
 	d.flow.Outputs = append(d.flow.Outputs, command.Member{Name: step.Save, Value: Reference(step.Save)})
-}
-
-// effectOf is a check for what an entry led to: another page, or else new words. Figures are left out, since they change.
-func effectOf(entry session.HistoryEntry, step *Step) *Condition {
-	const shortest, longest = 4, 80
-	if !slices.Contains([]string{"click", "dblclick", "press"}, step.Command) && step.Args["submit"] == nil {
-		return nil
-	}
-	if pathOf(entry.To) != pathOf(entry.From) && strings.HasPrefix(entry.To, "http") {
-		return ArrivalAt(entry.To)
-	}
-	text, passes := entry.Message, regexp.MustCompile(`(?i)^\w+ing$|…$|\.{3}$|^(loading|please wait)|正在|中$`)
-	if phrase := firstPhrase(text); len(phrase) >= shortest && len(phrase) <= longest && !passes.MatchString(phrase) {
-		return &Condition{Message: Escape(phrase)}
-	}
-	return nil
-}
-
-// firstPhrase is how a text begins, up to its first figure or masked secret.
-func firstPhrase(text string) string {
-	return strings.TrimRight(regexp.MustCompile(`[!-~]*\d|\*\*\*| \| |\n`).Split(text, 2)[0], " :,")
-}
-
-// ArrivalAt holds at any address with a path like this one's.
-func ArrivalAt(address string) *Condition {
-	path := regexp.MustCompile(`[^/]*[\d#][^/]*`).ReplaceAllStringFunc(cmp.Or(pathOf(address), "/"), func(piece string) string {
-		if regexp.MustCompile(`^([a-z]+[-_]?)?\d+(\.[a-z]+)?$`).MatchString(piece) {
-			return "#"
-		}
-		return "*" // the next such id may have no figure
-	})
-	return &Condition{Path: Escape(path)}
 }

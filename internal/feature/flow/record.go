@@ -49,8 +49,8 @@ type Place struct {
 	Items     []any  `json:"items,omitempty"`
 	Results   []any  `json:"results,omitempty"`
 	Values    Values `json:"values,omitempty"`
-	// Leftover is a digest of old lines that must not pass for the step's expected message.
-	Leftover string `json:"leftover,omitempty"`
+	// StaleMessage is a digest of old lines that must not pass for the step's expected message.
+	StaleMessage string `json:"leftover,omitempty"`
 	// StepDigest identifies the step that this place belongs to, and RanDigest the steps around it that have run.
 	StepDigest string `json:"step_digest,omitempty"`
 	RanDigest  string `json:"ran_digest,omitempty"`

@@ -1,16 +1,12 @@
 package flow
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
@@ -23,9 +19,9 @@ import (
 )
 
 const (
-	usualMaxSteps   = 1000
-	usualRetryDelay = time.Second
-	longestRetry    = time.Minute
+	defaultMaxSteps   = 1000
+	defaultRetryDelay = time.Second
+	maxRetryDelay     = time.Minute
 )
 
 // A Host is what a run needs from the call that it is a part of.
@@ -40,17 +36,17 @@ type Host struct {
 	Progress  func(command.Progress)
 	// FinishDownloads waits for the downloads that began since a time, and fails unless they arrive whole.
 	FinishDownloads func(ctx context.Context, since time.Time, stallTimeout time.Duration) ([]session.Download, error)
-	// Logged hears what became of each step.
-	Logged func(Entry)
-	// Began hears the id of each run as it takes the session.
-	Began func(id string)
+	// OnEntry hears what became of each step.
+	OnEntry func(Entry)
+	// OnStart hears the id of each run as it takes the session.
+	OnStart func(id string)
 	// Mask hides stored secrets, and Hide adds to them.
 	Mask func(string) string
 	Hide func(values ...string)
 	// Secrets holds those that variables may name.
 	Secrets secret.Store
-	// Patience is how long a check waits for the page, unless its step has a time-out.
-	Patience time.Duration
+	// CheckTimeout is how long a check waits for the page, unless its step has a time-out.
+	CheckTimeout time.Duration
 	// SlowMo is a pause before each command.
 	SlowMo time.Duration
 	// KeepGoing goes on after a step fails. The run still ends as failed.
@@ -108,14 +104,14 @@ func (r *runner) run(ctx context.Context, values Values) error {
 		return err
 	}
 	defer release()
-	r.Began(r.record.ID)
+	r.OnStart(r.record.ID)
 	r.began = time.Now()
 	outputs, err := r.runFlow(ctx, r.program.Flow, values)
 	if r.places = nil; err == nil && r.first != nil {
 		err = fmt.Errorf("%w (the run went on after it, to its end)", r.first.error)
 	} else if stopped, has := errors.AsType[*failure](err); has {
 		r.places = stopped.places
-		r.keepScreenshot(ctx)
+		r.saveScreenshot(ctx)
 	}
 	r.record.finish(outputs, err, r.secrets.Text)
 	if unsaved := r.save(); r.record.Error == nil {
@@ -131,8 +127,8 @@ func (r *runner) mask(text string) string { return r.Mask(r.secrets.Text(text)) 
 
 // conceal keeps a short value out of this run's record only, since elsewhere it would blot out ordinary words.
 func (r *runner) conceal(value string) {
-	const shortestHidden = 6
-	if r.secrets.Add(value); len(value) >= shortestHidden {
+	const minMaskedLength = 6
+	if r.secrets.Add(value); len(value) >= minMaskedLength {
 		r.Hide(value)
 	}
 }
@@ -163,7 +159,7 @@ func (r *runner) save() error {
 	return r.Store.saveRecord(&stored, r.secrets.Text)
 }
 
-func (r *runner) keepScreenshot(ctx context.Context) {
+func (r *runner) saveScreenshot(ctx context.Context) {
 	tab := r.Tab()
 	if tab == nil || tab.Dialog() != nil || errors.Is(ctx.Err(), context.Canceled) {
 		return
@@ -223,7 +219,7 @@ func (r *runner) runSteps(ctx context.Context, s *scope, steps []*Step, values V
 		if errors.Is(err, errEnd) {
 			return err
 		} else if err != nil {
-			if next, err = r.recover(ctx, s, step, err); err != nil {
+			if next, err = r.handleFailure(ctx, s, step, err); err != nil {
 				return err
 			}
 		}
@@ -237,8 +233,8 @@ func (r *runner) runSteps(ctx context.Context, s *scope, steps []*Step, values V
 	return nil
 }
 
-// recover returns where a run goes on after a step's failure, or else the failure with its place.
-func (r *runner) recover(ctx context.Context, s *scope, step *Step, err error) (next string, _ error) {
+// handleFailure returns where a run goes on after a step's failure, or else the failure with its place.
+func (r *runner) handleFailure(ctx context.Context, s *scope, step *Step, err error) (next string, _ error) {
 	failed, placed := errors.AsType[*failure](err)
 	if !placed {
 		if ctx.Err() != nil {
@@ -247,7 +243,7 @@ func (r *runner) recover(ctx context.Context, s *scope, step *Step, err error) (
 		r.log(s, step, Failed, err.Error(), 0)
 		coded := errcode.From(err)
 		coded.Message, coded.Question = fmt.Sprintf("%s failed: %s", r.name(s, step), coded.Message), nil
-		failed = &failure{error: coded, final: errors.Is(err, errTooLong)}
+		failed = &failure{error: coded, final: errors.Is(err, errMaxSteps)}
 		for _, place := range r.places {
 			failed.places = append(failed.places, new(*place))
 		}
@@ -277,209 +273,7 @@ func (r *runner) log(s *scope, step *Step, status Status, message string, took t
 	}
 	r.acted = session.Outcome{}
 	r.record.add(entry)
-	if r.Logged != nil {
-		r.Logged(entry)
+	if r.OnEntry != nil {
+		r.OnEntry(entry)
 	}
-}
-
-var errTooLong = &errcode.Error{Code: errcode.Timeout, Message: "the run has reached max_steps, and may be in an endless loop"}
-
-// runStep reports whether the step ran, and was not left out by its condition.
-func (r *runner) runStep(ctx context.Context, s *scope, step *Step, place *Place, resumed bool) (ran bool, err error) {
-	if r.ran++; r.ran > cmp.Or(r.program.MaxSteps, usualMaxSteps) {
-		return false, errTooLong
-	}
-	if ctx.Err() != nil {
-		return false, context.Cause(ctx)
-	}
-	if resumed && len(r.ahead) == 0 && r.resuming != AsItStands {
-		if place.Stage = Unsent; r.resuming == Skip {
-			r.log(s, step, Skipped, "as asked", 0)
-			return true, nil
-		}
-	}
-	if step.If != nil && len(r.ahead) == 0 && place.Stage == Unsent {
-		why, err := r.unmet(ctx, s, step.If, 0)
-		if place.Otherwise = why != ""; err != nil || place.Otherwise && step.Kind != KindBranch {
-			return false, err
-		}
-	}
-	r.Progress(command.Progress{Done: float64(r.places[0].Step), Total: float64(len(r.program.Steps)), Message: r.name(s, step)})
-	for attempt, delay := 0, cmp.Or(step.RetryDelay, usualRetryDelay); ; attempt, delay = attempt+1, min(2*delay, longestRetry) {
-		err = r.attempt(ctx, s, step, place)
-		if err == nil || attempt >= step.Retries || ctx.Err() != nil {
-			return true, err
-		}
-		if step.Repeatable {
-			place.Stage = Unsent
-		} else if place.Stage == Unknown {
-			return true, fmt.Errorf("%w. It may have happened, so it was not tried again", err)
-		}
-		r.log(s, step, Retried, err.Error(), 0)
-		if err := clock.Sleep(ctx, delay); err != nil {
-			return true, err
-		}
-	}
-}
-
-// attempt does what a step has left to do: its action, unless that is done, and then its check.
-func (r *runner) attempt(ctx context.Context, s *scope, step *Step, place *Place) error {
-	began, said := time.Now(), ""
-	if place.Stage != Done {
-		result, words, err := r.actAndNoteLeftover(ctx, s, step, place)
-		if err != nil {
-			return err
-		}
-		downloaded, err := r.finishDownloads(ctx, step)
-		if err != nil {
-			return err
-		}
-		place.Stage, said = Done, words+downloaded
-		if step.Save != "" {
-			s.values[step.Save] = result
-		}
-	}
-	if err := r.demand(ctx, s, step, step.Expect, "it was done, but did not have its effect"); err != nil {
-		return err
-	}
-	if err := r.refuseLeftover(ctx, s, step, place); err != nil {
-		return err
-	}
-	// A download may also begin while the check waits. Passing the check again would not bring the file.
-	downloaded, err := r.finishDownloads(ctx, step)
-	if err != nil {
-		place.Stage, r.record.At = Unknown, r.name(s, step)
-		return err
-	}
-	if step.Kind == "" || step.Kind == KindAssert {
-		r.log(s, step, Succeeded, said+downloaded, time.Since(began))
-	}
-	return nil
-}
-
-// finishDownloads makes the downloads that a step began part of it. It returns a line for each that the step's reply left unfinished.
-func (r *runner) finishDownloads(ctx context.Context, step *Step) (lines string, err error) {
-	finished, err := r.FinishDownloads(ctx, r.began, cmp.Or(step.Timeout, session.DefaultStallTimeout))
-	for _, download := range finished {
-		lines += "\n" + download.String()
-	}
-	return lines, err
-}
-
-func (r *runner) patienceOf(step *Step) time.Duration {
-	return min(cmp.Or(step.Timeout, r.Patience), 10*time.Minute)
-}
-
-func (r *runner) demand(ctx context.Context, s *scope, step *Step, c *Condition, words string) error {
-	if c == nil {
-		return nil
-	}
-	why, err := r.unmet(ctx, s, c, r.patienceOf(step))
-	if err == nil && why != "" {
-		return errcode.Errorf(errcode.CheckFailed, "%s: %s", words, why)
-	}
-	return err
-}
-
-func (r *runner) act(ctx context.Context, s *scope, step *Step, place *Place) (result any, said string, err error) {
-	r.acted = session.Outcome{}
-	if step.Kind == "" {
-		return r.send(ctx, s, step, place)
-	}
-	if step.Timeout > 0 && step.Kind != KindAssert {
-		var cancel func()
-		ctx, cancel = context.WithTimeoutCause(ctx, step.Timeout, errcode.Errorf(errcode.Timeout, "%s took more than its %s", step.Label(), step.Timeout))
-		defer cancel()
-	}
-	switch step.Kind {
-	case KindAssert:
-		err = r.demand(ctx, s, step, step.Test, "the assertion does not hold")
-	case KindSet:
-		err = s.set(step.Args)
-	case KindBranch:
-		if place.Otherwise {
-			return nil, "", r.runSteps(ctx, s, step.Else, nil)
-		}
-		err = r.runSteps(ctx, s, step.Body, nil)
-	case KindFlow:
-		result, err = r.runSubflow(ctx, s, step)
-	default:
-		result, err = r.loop(ctx, s, step, place)
-	}
-	return result, "", err
-}
-
-// send notes on disk that a write is under way before it begins, so that no crash leads to a second one.
-func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (result any, said string, err error) {
-	if err := clock.Sleep(ctx, r.SlowMo); err != nil {
-		return nil, "", err
-	}
-	if cmd := r.Registry.Named(step.Command); cmd.Effect != command.Read {
-		if cmd.Name != "goto" {
-			place.Stage = Unknown
-		}
-		r.record.At = r.name(s, step)
-		if err := r.save(); err != nil {
-			place.Stage = Unsent
-			return nil, "", fmt.Errorf("the run's record cannot be stored: %w", err)
-		}
-	}
-	result, said, err = r.call(ctx, s, step)
-	refusals := []errcode.Code{
-		errcode.InvalidArgument, errcode.NotFound, errcode.Unsupported, errcode.SelectorNotFound, errcode.Ambiguous, errcode.StaleRef, errcode.NotActionable,
-		errcode.DialogOpen, errcode.Busy, errcode.RateLimited, errcode.AuthRequired, errcode.SecurityDeny,
-	}
-	if slices.Contains(refusals, errcode.Of(err)) {
-		place.Stage = Unsent
-	}
-	return result, said, err
-}
-
-func (r *runner) call(ctx context.Context, s *scope, step *Step) (result any, said string, err error) {
-	cmd := r.Registry.Named(step.Command)
-	args, err := s.arguments(cmd, step.Args, r.Exact)
-	if err != nil {
-		return nil, "", err
-	}
-	if args["index"] != nil && (cmd.Name == "switch-tab" || cmd.Name == "close-tab") {
-		// The session may have had other tabs, so a flow counts those that it has come to itself.
-		place, err := strconv.Atoi(Text(args["index"]))
-		if err != nil || place < 0 || place >= len(r.record.Tabs) {
-			return nil, "", errcode.Errorf(errcode.NotFound, "this run has come to %s, which count from 0, so it has no tab %s", textfmt.Count(len(r.record.Tabs), "tab"), Text(args["index"]))
-		}
-		args["index"] = r.record.Tabs[place]
-	}
-	// A command that waits for a target says best what it was waiting for, so it gets the limit itself.
-	if waits := cmd.Scope >= command.Page && command.FindParam(cmd.Params(), "timeout") != nil; step.Timeout > 0 && waits && args["timeout"] == nil {
-		args["timeout"] = min(step.Timeout, 10*time.Minute).Milliseconds()
-	} else if step.Timeout > 0 {
-		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, step.Timeout)
-		defer cancel()
-	}
-	data, err := textfmt.JSON(args)
-	if err != nil {
-		return nil, "", err
-	}
-	answer := r.Step(ctx, command.Request{Name: cmd.Name, Args: data, WantsData: true}, true)
-	if acted, ok := answer.Result.(session.Acted); ok {
-		r.acted = acted.Outcome()
-	}
-	if cmd.Scope != command.Project {
-		r.record.Tabs = withTab(r.record.Tabs, r.TabNumber())
-	}
-	if answer.Err != nil {
-		return nil, "", answer.Err
-	}
-	if len(answer.Data) > 0 {
-		err = FromJSON(answer.Data, &result)
-	}
-	if members, _ := result.(map[string]any); members["concealed"] == true && !strings.HasPrefix(Text(args["value"]), secret.Prefix) {
-		r.secrets.Add(Text(args["value"]))
-	}
-	// What the site refused is nothing to go on from, unless the flow wants to look at that itself.
-	if members, _ := result.(map[string]any); members["refused"] != nil && step.Save == "" && (cmd.Name != "goto" || step.Expect == nil) {
-		return nil, "", errcode.Errorf(errcode.Network, "%s; a step that may go on after that needs save", members["refused"])
-	}
-	return result, answer.Text, err
 }

@@ -59,11 +59,11 @@ func (t *Toolset) host(call *command.Call, client *command.Client, p pace) flow.
 	return flow.Host{
 		Registry: t.Registry, Store: t.store, Tab: session.Of(call).Current, TabNumber: session.Of(call).CurrentNumber,
 		Progress: call.Report, Mask: call.Mask,
-		Began: session.Of(call).NoteRun, Hide: session.Of(call).Redactor().Add, Secrets: t.Secrets,
-		Patience: 2 * client.Settings.ActionTimeout, SlowMo: time.Duration(p.SlowMo) * time.Millisecond, KeepGoing: p.KeepGoing,
+		OnStart: session.Of(call).NoteRun, Hide: session.Of(call).Redactor().Add, Secrets: t.Secrets,
+		CheckTimeout: 2 * client.Settings.ActionTimeout, SlowMo: time.Duration(p.SlowMo) * time.Millisecond, KeepGoing: p.KeepGoing,
 		Exact:           p.Exact,
 		FinishDownloads: session.Of(call).FinishDownloads,
-		Logged: func(entry flow.Entry) {
+		OnEntry: func(entry flow.Entry) {
 			if call.Client.Front == command.UI {
 				call.Emit(entry)
 			}

@@ -28,7 +28,7 @@ type Scheduler struct {
 	// Fire runs a trigger's flow to its end.
 	Fire func(ctx context.Context, name string, t Trigger) error
 
-	lookout lookout
+	watchers watcherSet
 
 	mu       sync.Mutex
 	lifetime context.Context
@@ -130,12 +130,12 @@ func (s *Scheduler) arm(name string, t Trigger) {
 	entry, w := &armed{cancel}, &watcher{Cause: t.Cause, sessionName: t.Settings.Session}
 	s.armed[name] = entry
 	if t.Watches() {
-		s.lookout.add(ctx, w, s.Sessions)
+		s.watchers.add(ctx, w, s.Sessions)
 	}
 	s.workers.Go(func() {
 		defer cancel()
 		s.follow(ctx, name, t, w)
-		s.lookout.remove(w)
+		s.watchers.remove(w)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.armed[name] == entry {
@@ -153,7 +153,7 @@ func (s *Scheduler) follow(ctx context.Context, name string, t Trigger, w *watch
 		case <-ticks:
 		}
 		now := time.Now().Round(0)
-		if t.IsTimed() && now.Before(t.Next) || t.Watches() && !s.lookout.takeEvent(ctx, w, s.Sessions) {
+		if t.IsTimed() && now.Before(t.Next) || t.Watches() && !s.watchers.takeEvent(ctx, w, s.Sessions) {
 			continue
 		}
 		if len(fired) > 0 && now.Sub(fired[len(fired)-1]) > quietPeriod || !t.Watches() {
@@ -178,7 +178,7 @@ func (s *Scheduler) follow(ctx context.Context, name string, t Trigger, w *watch
 			}
 		}
 		if t.Watches() {
-			s.lookout.endRun(w)
+			s.watchers.endRun(w)
 		}
 	}
 }

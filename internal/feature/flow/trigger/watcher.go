@@ -15,59 +15,59 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-// A lookout has the triggers of one session ignore what happens while any of them runs, so that
+// A watcherSet has the triggers of one session ignore what happens while any of them runs, so that
 // flows do not set each other off. What happened before the run still fires.
-type lookout struct {
+type watcherSet struct {
 	mu       sync.Mutex
 	watchers []*watcher
 	running  map[string]int // by session
 }
 
 // add has a first look, since what is so already fires nothing.
-func (l *lookout) add(ctx context.Context, w *watcher, sessions *session.Manager) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.watchers, w.session = append(l.watchers, w), sessions.Named(w.sessionName); w.session != nil {
-		w.blind = true
-		w.look(ctx)
+func (set *watcherSet) add(ctx context.Context, w *watcher, sessions *session.Manager) {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	if set.watchers, w.session = append(set.watchers, w), sessions.Named(w.sessionName); w.session != nil {
+		w.baseline = true
+		w.poll(ctx)
 	}
 }
 
-func (l *lookout) remove(w *watcher) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.watchers = slices.DeleteFunc(l.watchers, func(other *watcher) bool { return other == w })
+func (set *watcherSet) remove(w *watcher) {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	set.watchers = slices.DeleteFunc(set.watchers, func(other *watcher) bool { return other == w })
 }
 
 // takeEvent reports whether w fires now. If it does, endRun must follow.
-func (l *lookout) takeEvent(ctx context.Context, w *watcher, sessions *session.Manager) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.running[w.sessionName] > 0 {
+func (set *watcherSet) takeEvent(ctx context.Context, w *watcher, sessions *session.Manager) bool {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	if set.running[w.sessionName] > 0 {
 		return false
 	}
 	if w.update(ctx, sessions); !w.due {
 		return false
 	}
-	for _, other := range l.watchers {
+	for _, other := range set.watchers {
 		if other != w && other.sessionName == w.sessionName {
 			other.update(ctx, sessions)
 		}
 	}
-	if l.running == nil {
-		l.running = map[string]int{}
+	if set.running == nil {
+		set.running = map[string]int{}
 	}
-	l.running[w.sessionName]++
+	set.running[w.sessionName]++
 	w.due = false
 	return true
 }
 
-func (l *lookout) endRun(w *watcher) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.running[w.sessionName]--
-	for _, other := range l.watchers {
-		other.blind = other.blind || other.sessionName == w.sessionName
+func (set *watcherSet) endRun(w *watcher) {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	set.running[w.sessionName]--
+	for _, other := range set.watchers {
+		other.baseline = other.baseline || other.sessionName == w.sessionName
 	}
 }
 
@@ -78,8 +78,8 @@ type watcher struct {
 	session     *session.Session
 	// due is set from an event until its run begins.
 	due bool
-	// blind makes the next look only learn how things are.
-	blind bool
+	// baseline makes the next look only learn how things are.
+	baseline bool
 	// malformed is set once a page has refused the selector, which only a page can parse.
 	malformed error
 
@@ -94,10 +94,10 @@ func (w *watcher) update(ctx context.Context, sessions *session.Manager) {
 	if watched := sessions.Named(w.sessionName); watched != w.session {
 		*w = watcher{Cause: w.Cause, sessionName: w.sessionName, session: watched}
 	}
-	w.due = w.due || w.session != nil && w.look(ctx)
+	w.due = w.due || w.session != nil && w.poll(ctx)
 }
 
-func (w *watcher) look(ctx context.Context) (fires bool) {
+func (w *watcher) poll(ctx context.Context) (fires bool) {
 	w.session.Peek(func(tab *driver.Tab, traffic *network.Traffic) {
 		switch {
 		case w.URL != "":
@@ -116,10 +116,10 @@ func (w *watcher) look(ctx context.Context) (fires bool) {
 			if err != nil {
 				return // a page that does not answer has not changed, as far as is known
 			}
-			w.blind = w.blind && w.changedAt.IsZero() // a change that began before the run is not the run's
+			w.baseline = w.baseline && w.changedAt.IsZero() // a change that began before the run is not the run's
 			fires = w.settled(shown) && shown == (w.Appears != "")
 		}
-		fires, w.blind = fires && !w.blind, false
+		fires, w.baseline = fires && !w.baseline, false
 	})
 	return fires
 }
@@ -128,7 +128,7 @@ func (w *watcher) requested(traffic *network.Traffic) bool {
 	if w.traffic != traffic {
 		w.traffic, w.requests = traffic, 0
 	}
-	if w.blind {
+	if w.baseline {
 		w.requests = math.MaxInt
 	}
 	var requests []network.Request
@@ -143,7 +143,7 @@ func (w *watcher) settled(shown bool) bool {
 	switch {
 	case shown == w.shown:
 		w.changedAt = time.Time{}
-	case w.blind, !w.changedAt.IsZero() && time.Since(w.changedAt) >= debounce:
+	case w.baseline, !w.changedAt.IsZero() && time.Since(w.changedAt) >= debounce:
 		w.shown, w.changedAt = shown, time.Time{}
 		return true
 	case w.changedAt.IsZero():

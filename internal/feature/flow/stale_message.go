@@ -31,21 +31,21 @@ func (r *runner) expectedLines(ctx context.Context, s *scope, step *Step) string
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(lines, "\n"))))
 }
 
-// actAndNoteLeftover is act. It keeps the old lines' digest in the place, so that a retried or resumed check has it too.
-func (r *runner) actAndNoteLeftover(ctx context.Context, s *scope, step *Step, place *Place) (result any, said string, err error) {
+// actAndNoteStaleMessage is act. It keeps the old lines' digest in the place, so that a retried or resumed check has it too.
+func (r *runner) actAndNoteStaleMessage(ctx context.Context, s *scope, step *Step, place *Place) (result any, said string, err error) {
 	before := r.expectedLines(ctx, s, step)
-	place.Leftover = ""
+	place.StaleMessage = ""
 	result, said, err = r.act(ctx, s, step, place)
 	if r.acted.Ignored {
-		place.Leftover = before
+		place.StaleMessage = before
 	}
 	return result, said, err
 }
 
-func (r *runner) refuseLeftover(ctx context.Context, s *scope, step *Step, place *Place) error {
+func (r *runner) refuseStaleMessage(ctx context.Context, s *scope, step *Step, place *Place) error {
 	const interval = 100 * time.Millisecond
-	for end := time.Now().Add(r.patienceOf(step)); place.Leftover != ""; {
-		if now := r.expectedLines(ctx, s, step); now != "" && now != place.Leftover {
+	for end := time.Now().Add(r.checkTimeout(step)); place.StaleMessage != ""; {
+		if now := r.expectedLines(ctx, s, step); now != "" && now != place.StaleMessage {
 			break
 		}
 		if !time.Now().Before(end) {
