@@ -91,8 +91,9 @@ type Spec struct {
 	Unaudited bool
 	// Route is a REST route beside POST /api/commands/NAME, such as "GET /api/shop/orders/{id}".
 	// Its wildcards and its query string name parameters.
-	Route string
-	Role  Role
+	Route  string
+	Role   Role
+	Replay Replay
 	// Resources are those that a command which [ReadsResources] always offers.
 	Resources []Resource
 	// Instructions go into the MCP server's instructions for a client that may run the command.

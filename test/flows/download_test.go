@@ -85,7 +85,7 @@ func TestStandaloneLeavesWholeDownloadsOnly(t *testing.T) {
 				}
 				return
 			}
-			user.Run(args...)
+			testkit.Contains(t, user.Run(args...), `downloaded "slow.csv", 48000 bytes`)
 			if left := downloadedSizes(t, dir); len(left) != 1 || left["slow.csv"] != chunkSize*chunkCount {
 				t.Errorf("the downloads are %v", left)
 			}

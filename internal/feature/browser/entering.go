@@ -138,6 +138,7 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Name: "fill", Tool: "browser_form_input_fill", Args: "index|selector value [more...]", Scope: command.Element, Effect: command.Write,
+			Replay:  command.Fills,
 			Summary: "Set one field or several: text, code editor, dropdown, checkbox (true/false).",
 			Details: "Each value is read back. A field that loses it is a failure; one that reformats it is a success that shows the new value. " +
 				"secret:NAME types a stored secret.",
@@ -151,7 +152,7 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 			return result.with("selector", entries[0].name(), "value", entries[0].Value), err
 		}),
 		command.Define(command.Spec{
-			Name: "type", Args: "index|selector text", Scope: command.Element, Effect: command.Write,
+			Name: "type", Args: "index|selector text", Scope: command.Element, Effect: command.Write, Replay: command.Types,
 			Summary: "Type key by key, after the text that is there.", Examples: []string{"type Search kettle --delay 50"},
 		}, func(ctx context.Context, call *command.Call, p typeParams) (acted, error) {
 			options := action.FillOptions{Append: true, ByKeys: true, Delay: millis(&p.Delay, 0)}
@@ -176,6 +177,7 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 		toggle("uncheck", false, "Turn a checkbox or switch off."),
 		command.Define(command.Spec{
 			Name: "press", Tool: "browser_press_key", Args: "[index|selector] key", Scope: command.Element, Effect: command.Write,
+			Replay:  command.Presses,
 			Summary: "Press a key or chord.", Examples: []string{"press Enter", "press '#editor' Control+a"},
 		}, func(ctx context.Context, call *command.Call, p pressParams) (acted, error) {
 			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error {

@@ -39,7 +39,7 @@ func navigation() []*command.Command {
 	}
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "goto", Aliases: []string{"open", "navigate"}, Tool: "browser_navigate", Args: "url",
+			Name: "goto", Aliases: []string{"open", "navigate"}, Tool: "browser_navigate", Args: "url", Replay: command.Navigates,
 			Scope: command.Page, Effect: command.Write, Turn: command.Recovers,
 			Summary:  "Open a URL and show the page.",
 			Details:  "An HTTP error is a page like any other, and the reply names its status. A page that does not load is a NETWORK failure.",

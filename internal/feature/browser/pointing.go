@@ -93,11 +93,12 @@ func pointing() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Name: "click", Tool: "browser_click", Args: "index|selector", Scope: command.Element, Effect: command.Write,
+			Replay:  command.Clicks,
 			Summary: "Click.", Details: "It waits until the target would really get the click, and answers with what changed.",
 			Examples: []string{"click 12", "click 'Add to basket'", "click '#menu' --button right"},
 		}, click),
 		command.Define(command.Spec{
-			Name: "dblclick", Args: "index|selector", Scope: command.Element, Effect: command.Write,
+			Name: "dblclick", Args: "index|selector", Scope: command.Element, Effect: command.Write, Replay: command.Presses,
 			Summary: "Double-click.", Examples: []string{"dblclick 12"},
 		}, func(ctx context.Context, call *command.Call, p doubleClickParams) (acted, error) {
 			return click(ctx, call, clickParams{p.targeted, 2, p.pressing})
@@ -140,6 +141,7 @@ func pointing() []*command.Command {
 		}, mouse),
 		command.Define(command.Spec{
 			Name: "dialog", Tool: "browser_dialog", Args: "accept [text]", Scope: command.Browser, Effect: command.Write, Turn: command.Ahead,
+			Replay:  command.AnswersDialog,
 			Summary: "Answer an alert, confirm or prompt.", Examples: []string{"dialog true", "dialog --accept --text Groceries", "dialog --no-accept"},
 		}, func(ctx context.Context, call *command.Call, p dialogParams) (acted, error) {
 			if err := expectDialog(ctx, call, p.Message); err != nil {

@@ -52,7 +52,7 @@ func scripting() []*command.Command {
 			return evaluate(ctx, call, p.Script, nil)
 		}),
 		command.Define(command.Spec{
-			Name: "evaluate-fn", Args: "fn", Scope: command.Page, Effect: command.Write,
+			Name: "evaluate-fn", Args: "fn", Scope: command.Page, Effect: command.Write, Replay: command.CallsFunction,
 			Summary: "Run a function's body with arguments, which stay data.", Examples: []string{"evaluate-fn 'return args[0] + args[1]' --args 1 2"},
 		}, func(ctx context.Context, call *command.Call, p functionParams) (command.Told, error) {
 			for i, arg := range p.Args {

@@ -46,6 +46,7 @@ func (p tableParams) Wait() time.Duration {
 func tables(home store.Home) []*command.Command {
 	return []*command.Command{command.Define(command.Spec{
 		Name: "table", Tool: "browser_table", Args: "[index|selector]", Scope: command.Element, Effect: command.Write,
+		Replay:  command.ReadsTable,
 		Summary: "Extract a table or repeated rows; the main ones by default.",
 		Details: "The target is a table, what holds one, or a selector that matches each row. In TSV and CSV, a cell that a spreadsheet " +
 			"would run as a formula gets an apostrophe in front.",

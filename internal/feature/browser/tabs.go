@@ -54,10 +54,12 @@ func tabs() []*command.Command {
 		}, newTab),
 		command.Define(command.Spec{
 			Name: "switch-tab", Tool: "browser_switch_tab", Args: "index", Scope: command.Browser, Effect: command.Write,
+			Replay:  command.ChoosesTab,
 			Summary: "Switch to a tab.", Examples: []string{"switch-tab 0"},
 		}, switchTab),
 		command.Define(command.Spec{
 			Name: "close-tab", Tool: "browser_close_tab", Args: "[index]", Scope: command.Browser, Effect: command.Destructive, Turn: command.Ahead,
+			Replay:  command.ChoosesTab,
 			Summary: "Close the current tab.", Details: "The tab that opened it becomes the current one.", Examples: []string{"close-tab", "close-tab 2"},
 		}, closeTab),
 		command.Define(command.Spec{

@@ -128,7 +128,7 @@ func requests(home store.Home) []*command.Command {
 			return saved.With("entries", len(exchanges)), err
 		}),
 		command.Define(command.Spec{
-			Name: "fetch", Tool: "browser_fetch", Args: "url", Effect: command.Write,
+			Name: "fetch", Tool: "browser_fetch", Args: "url", Effect: command.Write, Replay: command.SendsRequest,
 			Summary: "Send a request from the page, with its cookies.", Details: "The page's rules for other origins (CORS) apply.",
 			Examples: []string{"fetch /api/me", `fetch /api/notes --body '{"text":"hi"}' --headers '{"Content-Type":"application/json"}'`},
 		}, fetch),

@@ -47,7 +47,7 @@ func cookies() []*command.Command {
 			return command.Tell(paging.Cap(call, cmp.Or(strings.Join(lines, "\n"), "no cookies")), "cookies", list), err
 		}),
 		command.Define(command.Spec{
-			Name: "set-cookie", Tool: "browser_set_cookie", Args: "name value", Effect: command.Write,
+			Name: "set-cookie", Tool: "browser_set_cookie", Args: "name value", Effect: command.Write, Replay: command.SetsCookie,
 			Summary: "Set a cookie.", Examples: []string{"set-cookie theme dark", "set-cookie sid abc --domain .shop.example --http-only"},
 		}, setCookie),
 		command.Define(command.Spec{
@@ -115,8 +115,12 @@ func storageCommands() (commands []*command.Command) {
 	for _, area := range []string{"local", "session"} {
 		spec := func(verb, args, summary, example string, effect command.Effect) command.Spec {
 			name := verb + "-" + area + "-storage"
+			replay := command.ReplayAsGiven
+			if verb == "set" {
+				replay = command.SetsStorage
+			}
 			return command.Spec{
-				Name: name, Tool: "browser_" + strings.ReplaceAll(name, "-", "_"), Args: args, Effect: effect,
+				Name: name, Tool: "browser_" + strings.ReplaceAll(name, "-", "_"), Args: args, Effect: effect, Replay: replay,
 				Summary: fmt.Sprintf(summary, area), Examples: []string{name + example},
 			}
 		}

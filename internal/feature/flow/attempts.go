@@ -5,28 +5,30 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/deckhand/deckhand/internal/command"
+
 	"github.com/deckhand/deckhand/internal/session"
 )
 
 // dropAttempts removes an earlier fill that this one corrects, with a submit between them that was refused.
 // A form that stayed, and then got another password and nothing else new, counts as refused.
 func (d *drafter) dropAttempts(step *Step) {
-	if step.Command != "fill" || step.Args["clear"] != nil {
+	if !d.is(step, command.Fills) || step.Args["clear"] != nil {
 		return
 	}
 	_, isPassword := step.Args["value"].(credential)
 	for i, earlier := range slices.Backward(d.flow.Steps) {
-		isRetyped := isPassword && earlier.Command == "fill" && d.repeatsValues(i+1)
-		if !d.stayed[earlier] || submits(earlier) && !d.refused[earlier] && !isRetyped {
+		isRetyped := isPassword && d.is(earlier, command.Fills) && d.repeatsValues(i+1)
+		if !d.facts[earlier].stayed || d.submits(earlier) && !d.facts[earlier].refused && !isRetyped {
 			return
 		}
-		if earlier.Command != "fill" || !sameField(earlier, step) {
+		if !d.is(earlier, command.Fills) || !sameField(earlier, step) {
 			continue
 		}
-		if slices.ContainsFunc(d.flow.Steps[i:], submits) {
+		if slices.ContainsFunc(d.flow.Steps[i:], d.submits) {
 			d.notes = append(d.notes, fmt.Sprintf("a first try at %s seems to have been refused, and was left out", step.Label()))
 		}
-		kept := slices.DeleteFunc(slices.Clone(d.flow.Steps[i+1:]), func(later *Step) bool { return later.Command != "fill" })
+		kept := slices.DeleteFunc(slices.Clone(d.flow.Steps[i+1:]), func(later *Step) bool { return !d.is(later, command.Fills) })
 		for _, later := range kept {
 			delete(later.Args, "submit")
 			later.Expect, later.Save = nil, ""
@@ -36,7 +38,9 @@ func (d *drafter) dropAttempts(step *Step) {
 	}
 }
 
-func submits(step *Step) bool { return step.Command != "fill" || step.Args["submit"] != nil }
+func (d *drafter) submits(step *Step) bool {
+	return !d.is(step, command.Fills) || step.Args["submit"] != nil
+}
 
 func sameField(a, b *Step) bool {
 	was, described := DescriptionOf(a.Args["target"])

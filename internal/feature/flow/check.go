@@ -99,7 +99,7 @@ func (l *loader) check(f *Flow, callers []string) error {
 		written := []any{step.Args, step.Items, step.Elements, step.If.generic(), step.Expect.generic(), step.Test.generic()}
 		err := checkReferences(written, known)
 		if step.If.readsPage() || step.Expect.readsPage() || step.Test.readsPage() || step.Elements != "" {
-			l.need(l.registry.Named("wait"))
+			l.need(l.registry.Named(waitCommand))
 		}
 		switch {
 		case err != nil:
@@ -201,7 +201,7 @@ func (l *loader) checkCommand(step *Step) error {
 		if args["index"] != nil || args["to_index"] != nil {
 			return errors.New("an element's number lasts only for one session; give a target or a selector (text=12 for the label 12)")
 		}
-		if len(args) == 0 && slices.Contains([]string{"click", "dblclick", "hover", "check", "uncheck"}, cmd.Name) {
+		if len(args) == 0 && strings.HasPrefix(cmd.Args, "index|selector") {
 			return fmt.Errorf(`%s needs a target or a selector; one that begins with # needs quotes`, cmd.Name)
 		}
 		if err := lowerTargets(step.Args, args, func(*locator.Description, map[string]any) error { return nil }); err != nil {

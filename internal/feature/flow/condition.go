@@ -70,7 +70,8 @@ func (c *Condition) check(depth int) error {
 }
 
 func (c *Condition) readsPage() bool {
-	return c != nil && (c.Text != nil || c.Message != nil || c.Visible != nil || c.Hidden != nil || c.URL != "" || c.Path != "" || slices.ContainsFunc(c.inner(), (*Condition).readsPage))
+	return c != nil && (c.Text != nil || c.Message != nil || c.Visible != nil || c.Hidden != nil || c.URL != "" || c.Path != "" ||
+		slices.ContainsFunc(c.inner(), (*Condition).readsPage))
 }
 
 // generic is the condition as JSON values.
@@ -112,7 +113,8 @@ func (c *Condition) compare(values Values) (string, error) {
 		return fmt.Sprintf("%s, which does not contain %q", is, Text(contains)), nil
 	case !regexp.MustCompile(c.Matches).MatchString(text):
 		return fmt.Sprintf("%s, which does not match %s", is, c.Matches), nil
-	case c.Equals == nil && c.Contains == nil && c.Matches == "" && c.Above == nil && c.Below == nil && slices.Contains([]string{"", "false", "0", "[]", "{}"}, text):
+	case c.Equals == nil && c.Contains == nil && c.Matches == "" && c.Above == nil && c.Below == nil &&
+		slices.Contains([]string{"", "false", "0", "[]", "{}"}, text):
 		return is, nil
 	}
 	for i, bound := range operands[3:] {

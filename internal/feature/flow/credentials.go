@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
@@ -18,6 +17,8 @@ type credential struct {
 	// kind names its variable. host is set for what was typed, which a stored secret can stand for.
 	kind, host string
 }
+
+var credentialHeader = regexp.MustCompile(`(?i)authorization|token|key|cookie|secret`)
 
 func hostOf(address string) string {
 	if parsed, err := url.Parse(address); err == nil {
@@ -38,10 +39,10 @@ func (d *drafter) markCredentials(step *Step, host string) {
 		return
 	case address != nil && address.User != nil:
 		key, kind = "url", "address"
-	case step.Command == "set-cookie":
+	case d.is(step, command.SetsCookie):
 		kind = "cookie"
-	case strings.HasPrefix(step.Command, "set-") && strings.HasSuffix(step.Command, "-storage") && sensitive(step.Args["key"]):
-	case step.Command == "fetch" && regexp.MustCompile(`(?i)authorization|token|key|cookie|secret`).MatchString(Text(step.Args["headers"])):
+	case d.is(step, command.SetsStorage) && sensitive(step.Args["key"]):
+	case d.is(step, command.SendsRequest) && credentialHeader.MatchString(Text(step.Args["headers"])):
 		key, kind = "headers", "headers"
 	default:
 		return

@@ -32,11 +32,11 @@ func testRegistry(t *testing.T) *command.Registry {
 	t.Helper()
 	registry := &command.Registry{}
 	for _, spec := range []command.Spec{
-		{Name: "goto", Args: "url", Scope: command.Page, Effect: command.Write},
-		{Name: "click", Args: "selector", Scope: command.Element, Effect: command.Write},
-		{Name: "fill", Args: "selector value", Scope: command.Element, Effect: command.Write},
+		{Name: "goto", Args: "url", Scope: command.Page, Effect: command.Write, Replay: command.Navigates},
+		{Name: "click", Args: "selector", Scope: command.Element, Effect: command.Write, Replay: command.Clicks},
+		{Name: "fill", Args: "selector value", Scope: command.Element, Effect: command.Write, Replay: command.Fills},
 		{Name: "text", Args: "[selector]", Scope: command.Page},
-		{Name: "wait", Args: "[selector]", Scope: command.Page},
+		{Name: "wait", Args: "[selector]", Scope: command.Page, Replay: command.Waits},
 	} {
 		spec.Toolset = "browser"
 		handler := func(context.Context, *command.Call, fakeParams) (command.Told, error) { return command.Told{}, nil }

@@ -23,6 +23,15 @@ const (
 	KindFlow    = "flow"
 )
 
+// The commands that flows write as steps, or run for a condition, by themselves.
+const (
+	gotoCommand    = "goto"
+	waitCommand    = "wait"
+	selectCommand  = "select"
+	checkCommand   = "check"
+	uncheckCommand = "uncheck"
+)
+
 // Where next and on_error may lead, beside a step's id.
 const (
 	End      = "end"
@@ -50,7 +59,7 @@ type Step struct {
 	Kind    string
 	// Args are the command's parameters, the values that set assigns, or a sub-flow's variables.
 	Args map[string]any
-	// Test is what assert demands, or while goes on for.
+	// Test is the condition of an assert or a while.
 	Test *Condition
 	// Items is what for_each goes through, unless Elements is a selector.
 	Items      any

@@ -32,19 +32,19 @@ func (d *drafter) generalise(variables []Variable) error {
 	f := d.flow
 	f.Variables = slices.Clone(variables)
 	isAddress := func(v Variable) bool { return strings.Contains(Text(v.Default), "://") }
-	if at := slices.IndexFunc(f.Steps, func(s *Step) bool { return s.Command == "goto" }); at >= 0 && !slices.ContainsFunc(variables, isAddress) {
-		completeAddress(f.Steps[at], variables)
-		if first, err := url.Parse(Text(f.Steps[at].Args["url"])); err == nil && first.Host != "" && first.User == nil && strings.HasPrefix(Text(f.Steps[at].Args["url"]), "http") {
-			f.Variables = slices.Insert(f.Variables, 0, Variable{Name: f.FreeName(siteVariable), Type: String, Default: first.Scheme + "://" + first.Host})
-		}
+	first := slices.IndexFunc(f.Steps, func(s *Step) bool { return d.is(s, command.Navigates) })
+	if first >= 0 && !slices.ContainsFunc(variables, isAddress) {
+		completeAddress(f.Steps[first], variables)
+		f.addSiteVariable(Text(f.Steps[first].Args["url"]))
 	}
-	longestFirst := slices.SortedStableFunc(slices.Values(f.Variables), func(a, b Variable) int { return len(Text(b.Default)) - len(Text(a.Default)) })
+	byLength := func(a, b Variable) int { return len(Text(b.Default)) - len(Text(a.Default)) }
+	longestFirst := slices.SortedStableFunc(slices.Values(f.Variables), byLength)
 	for _, variable := range longestFirst {
 		asked := slices.ContainsFunc(variables, func(v Variable) bool { return v.Name == variable.Name })
 		var places []string
 		for i, step := range f.Steps {
 			if asked {
-				bindToCard(step, d.cards[step], variable)
+				bindToCard(step, d.facts[step].card, variable)
 			}
 			if step.substitute(variable) > 0 {
 				places = append(places, fmt.Sprintf("%d (%s)", i+1, step.Command))
@@ -64,6 +64,14 @@ func (d *drafter) generalise(variables []Variable) error {
 	return nil
 }
 
+func (f *Flow) addSiteVariable(address string) {
+	parsed, err := url.Parse(address)
+	if err == nil && parsed.Host != "" && parsed.User == nil && strings.HasPrefix(address, "http") {
+		site := Variable{Name: f.FreeName(siteVariable), Type: String, Default: parsed.Scheme + "://" + parsed.Host}
+		f.Variables = slices.Insert(f.Variables, 0, site)
+	}
+}
+
 // completeAddress gives a goto the scheme that it was opened with, unless a variable stands for part of its host.
 func completeAddress(step *Step, variables []Variable) {
 	typed := Text(step.Args["url"])
@@ -76,7 +84,7 @@ func completeAddress(step *Step, variables []Variable) {
 	}
 }
 
-// keepVaryingTexts lets variables alone name a row, since its other texts are those of the row that was meant at first.
+// keepVaryingTexts drops the fixed texts from a within that has a variable, since they belong to the recorded row.
 func keepVaryingTexts(target any) {
 	members, _ := target.(map[string]any)
 	texts := strings.Split(Text(members["within"]), locator.WithinSeparator)
@@ -85,7 +93,8 @@ func keepVaryingTexts(target any) {
 		return names == nil
 	})
 	if len(varying) > 0 {
-		if members["within"] = strings.Join(varying, locator.WithinSeparator); varying[0] != texts[0] {
+		members["within"] = strings.Join(varying, locator.WithinSeparator)
+		if varying[0] != texts[0] {
 			delete(members, "column")
 		}
 	}
@@ -123,13 +132,14 @@ func (s *Step) substitute(variable Variable) (uses int) {
 		}
 		return text, nil
 	})
-	if s.Args = args.(map[string]any); s.Expect == nil {
+	s.Args = args.(map[string]any)
+	if s.Expect == nil {
 		return uses
 	}
 	if s.Expect.Message != nil {
 		s.Expect.Message = replace(Text(s.Expect.Message), value)
 	}
-	// A site writes a name into an address in a way of its own.
+	// A site makes its own slug of a value, so that piece of the path becomes a wildcard.
 	pieces := strings.Split(s.Expect.Path, "/")
 	for i, piece := range pieces {
 		if plain := withoutMarks(value); plain != "" && strings.Contains(withoutMarks(piece), plain) {
@@ -156,7 +166,8 @@ func replaceWord(text, word, reference string) string {
 		from, literal := 0, part.Literal
 		for at := 0; at < len(literal); at++ {
 			end := at + len(word)
-			if at >= from && strings.HasPrefix(literal[at:], word) && (at == 0 || literal[at-1] != '$' && !continues(literal[at-1], word[0])) &&
+			if at >= from && strings.HasPrefix(literal[at:], word) &&
+				(at == 0 || literal[at-1] != '$' && !continues(literal[at-1], word[0])) &&
 				(end == len(literal) || !continues(literal[end-1], literal[end])) {
 				out.WriteString(Escape(literal[from:at]) + reference)
 				from = end

@@ -37,7 +37,8 @@ func TestGeneralise(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			f := mustLoad(t, "- "+c.step).Flow
-			d := drafter{flow: f, cards: map[*Step][]string{f.Steps[0]: c.card}}
+			replay := testRegistry(t).Named(f.Steps[0].Command).Replay
+			d := drafter{flow: f, facts: map[*Step]stepFacts{f.Steps[0]: {replay: replay, card: c.card}}}
 			err := d.generalise([]Variable{{Name: "v", Type: String, Default: c.value}})
 			checkError(t, err, c.err)
 			if got := Text(f.Steps[0].Args); err == nil && got != c.want {

@@ -17,27 +17,33 @@ const refusedAnswer = "answer"
 type drafter struct {
 	flow  *Flow
 	notes []string
-	// tabs are the numbers that the entries knew, in the order in which they came to them.
-	tabs []int
-	// stayed holds the steps that did not leave their page.
-	stayed map[*Step]bool
-	// refused holds those that the page turned down.
-	refused map[*Step]bool
-	// cards holds the texts in the row or card of each step's target.
-	cards map[*Step][]string
+	// tabs are the session's tab numbers, in the order in which the entries first used them.
+	tabs  []int
+	facts map[*Step]stepFacts
 	mask  func(string) string
 }
+
+// stepFacts are what the history says of a step, beyond what the flow keeps.
+type stepFacts struct {
+	replay command.Replay
+	// stayed is set if it did not leave its page, and refused if the page turned it down.
+	stayed, refused bool
+	// card holds the texts in its target's row or card.
+	card []string
+}
+
+func (d *drafter) is(step *Step, replay command.Replay) bool { return d.facts[step].replay == replay }
 
 // FromHistory makes a flow of what a session did. Each of variables takes the place of its default,
 // wherever that occurs. mask hides known secrets. The notes say what a reader should know of the result.
 func FromHistory(entries []session.HistoryEntry, variables []Variable, mask func(string) string) (f *Flow, notes []string, err error) {
-	d := drafter{flow: &Flow{}, stayed: map[*Step]bool{}, refused: map[*Step]bool{}, cards: map[*Step][]string{}, mask: mask}
+	d := drafter{flow: &Flow{}, facts: map[*Step]stepFacts{}, mask: mask}
 	for _, entry := range entries {
 		if err := d.add(entry); err != nil {
 			return nil, nil, err
 		}
 	}
-	if !slices.ContainsFunc(d.flow.Steps, func(s *Step) bool { return !strings.HasPrefix(s.Command, "wait") }) {
+	if !slices.ContainsFunc(d.flow.Steps, func(s *Step) bool { return !d.is(s, command.Waits) }) {
 		return nil, nil, errcode.Errorf(errcode.NotFound, "this session has done nothing that a flow could repeat")
 	}
 	if err := d.generalise(variables); err != nil {
@@ -49,61 +55,86 @@ func FromHistory(entries []session.HistoryEntry, variables []Variable, mask func
 }
 
 func (d *drafter) add(entry session.HistoryEntry) error {
-	cmd, given := entry.Command, map[string]any{}
-	if len(entry.Args) > 0 {
-		if err := FromJSON(entry.Args, &given); err != nil {
-			return err
-		}
-	}
-	escaped, _ := mapTexts("", Canonical(cmd, given), func(_, text string) (any, error) { return Escape(text), nil })
-	step := &Step{Command: cmd.Name, Args: escaped.(map[string]any)}
-	steps := []*Step{step}
-	if d.flow.Steps == nil && cmd.Scope >= command.Page && cmd.Name != "goto" && strings.HasPrefix(entry.From, "http") {
-		d.flow.Steps = []*Step{{Command: "goto", Args: map[string]any{"url": Escape(entry.From)}}}
+	cmd := entry.Command
+	// A flow starts on the page where the session was.
+	if d.flow.Steps == nil && cmd.Scope >= command.Page && cmd.Replay != command.Navigates && strings.HasPrefix(entry.From, "http") {
+		start := &Step{Command: gotoCommand, Args: map[string]any{"url": Escape(entry.From)}}
+		d.flow.Steps, d.facts[start] = []*Step{start}, stepFacts{replay: command.Navigates}
 		d.tabs = withTab(d.tabs, entry.FromTab)
 	}
-	defer func() { d.tabs = withTab(d.tabs, entry.Tab) }()
-	switch cmd.Name {
-	case "fill":
-		steps = splitFill(step.Args, entry)
-	case "switch-tab", "close-tab":
-		if err := d.renumberTab(step); err != nil {
-			return err
-		}
-	case "click":
-		// Another page may start with the box the other way.
-		if seen, _ := describedTarget(step.Args, "", entry); seen.Checked != nil && len(step.Args) == 1 && !entry.OpensDialog {
-			step.Command = map[bool]string{false: "check", true: "uncheck"}[*seen.Checked]
-		}
-	case "dialog":
-		keepDialogMessage(step, entry)
-	case "table":
-		d.keepTable(step, entry)
-	case "goto":
-		if last := d.last(); last != nil && last.Command == "goto" && Text(last.Args["url"]) == Text(step.Args["url"]) {
-			return nil
-		}
+	steps, err := d.stepsFor(entry)
+	if err != nil {
+		return err
 	}
+	d.tabs = withTab(d.tabs, entry.Tab)
 	for i, step := range steps {
+		isLast := i == len(steps)-1
+		facts := stepFacts{stayed: !isLast || pathOf(entry.From) == pathOf(entry.To)}
+		if step.Command == cmd.Name {
+			facts.replay = cmd.Replay
+		}
 		if takesTargets(cmd) {
-			seen, _ := describedTarget(step.Args, "", entry)
-			d.cards[step] = seen.Card
-			if err := describeTargets(step, entry); err != nil {
+			described, _ := describedTarget(step.Args, "", entry)
+			facts.card = described.Card
+			if err := describeTargets(step, facts.replay, entry); err != nil {
 				return err
 			}
 		}
+		if isLast && !entry.Failed {
+			step.Expect = effectOf(entry, step, facts.replay)
+			facts.refused = cmd.Scope == command.Element && isRefusal(entry, step.Expect)
+			if entry.Refused {
+				step.Save = cmp.Or(step.Save, refusedAnswer) // with save, the same HTTP error does not stop a run
+			}
+		}
+		d.facts[step] = facts
 		d.markCredentials(step, hostOf(entry.From))
 		d.dropAttempts(step)
-		d.flow.Steps, d.stayed[step] = append(d.flow.Steps, step), i+1 < len(steps) || pathOf(entry.From) == pathOf(entry.To)
-	}
-	if len(steps) > 0 && !entry.Failed {
-		last := steps[len(steps)-1]
-		if last.Expect = effectOf(entry, last); entry.Refused {
-			last.Save = cmp.Or(last.Save, refusedAnswer) // so that a run goes on there too
-		}
-		d.refused[last] = cmd.Scope == command.Element && isRefusal(entry, last.Expect)
+		d.flow.Steps = append(d.flow.Steps, step)
 	}
 	return nil
+}
+
+// stepsFor returns the steps that repeat an entry, with their targets still as they were given.
+func (d *drafter) stepsFor(entry session.HistoryEntry) ([]*Step, error) {
+	given := map[string]any{}
+	if len(entry.Args) > 0 {
+		if err := FromJSON(entry.Args, &given); err != nil {
+			return nil, err
+		}
+	}
+	step := &Step{Command: entry.Command.Name, Args: escapeAll(Canonical(entry.Command, given))}
+	switch entry.Command.Replay {
+	case command.Fills:
+		return splitFill(step.Args, entry), nil
+	case command.ChoosesTab:
+		if err := d.renumberTab(step); err != nil {
+			return nil, err
+		}
+	case command.Clicks:
+		// In another run, the checkbox may start the other way.
+		described, _ := describedTarget(step.Args, "", entry)
+		if described.Checked != nil && len(step.Args) == 1 && !entry.OpensDialog {
+			step.Command = checkCommand
+			if *described.Checked {
+				step.Command = uncheckCommand
+			}
+		}
+	case command.AnswersDialog:
+		keepDialogMessage(step, entry)
+	case command.ReadsTable:
+		d.keepTable(step, entry)
+	case command.Navigates:
+		if last := d.last(); d.is(last, command.Navigates) && Text(last.Args["url"]) == Text(step.Args["url"]) {
+			return nil, nil
+		}
+	}
+	return []*Step{step}, nil
+}
+
+func escapeAll(members map[string]any) map[string]any {
+	escaped, _ := mapTexts("", members, func(_, text string) (any, error) { return Escape(text), nil })
+	return escaped.(map[string]any)
 }
 
 func withTab(tabs []int, number int) []int {
@@ -158,15 +189,15 @@ func splitFill(args map[string]any, entry session.HistoryEntry) (steps []*Step) 
 	}
 	for _, field := range fields[:min(len(fields), entry.Filled)] {
 		field["clear"], field["timeout"] = args["clear"], args["timeout"]
-		steps = append(steps, &Step{Command: "fill", Args: Canonical(entry.Command, field)})
+		steps = append(steps, &Step{Command: entry.Command.Name, Args: Canonical(entry.Command, field)})
 	}
 	if submits, _ := strconv.ParseBool(Text(args["submit"])); submits && !entry.Failed && steps != nil {
 		steps[len(steps)-1].Args["submit"] = true
 	} else if len(fields) > 1 {
-		// Alone, a field with suggestions is only typed into; among several, it took the suggestion.
+		// A fill of one combobox only types into it, while a fill of several fields picks the suggestion, as select does.
 		for _, step := range steps {
 			if seen, _ := describedTarget(step.Args, "", entry); seen.Role == "combobox" {
-				step.Command = "select"
+				step.Command = selectCommand
 				delete(step.Args, "clear")
 			}
 		}
@@ -174,16 +205,17 @@ func splitFill(args map[string]any, entry session.HistoryEntry) (steps []*Step) 
 	return steps
 }
 
-// keepDialogMessage has a run answer only the question that was answered.
+// keepDialogMessage makes a run answer only a dialog with the same message.
 func keepDialogMessage(step *Step, entry session.HistoryEntry) {
-	const longest = 80
+	const maxLength = 80
 	question := Text(step.Args["message"])
 	if dialog := entry.Answered; dialog != nil && (dialog.Type == "confirm" || dialog.Type == "prompt") {
 		question = Escape(dialog.Message)
 	}
 	phrase := []rune(firstPhrase(question))
-	if delete(step.Args, "message"); len(phrase) > 0 {
-		step.Args["message"] = string(phrase[:min(len(phrase), longest)])
+	delete(step.Args, "message")
+	if len(phrase) > 0 {
+		step.Args["message"] = string(phrase[:min(len(phrase), maxLength)])
 	}
 }
 
@@ -192,7 +224,8 @@ func (d *drafter) keepTable(step *Step, entry session.HistoryEntry) {
 	if seen, found := entry.Seen["@"+strings.TrimPrefix(Text(step.Args["next"]), "@")]; found {
 		step.Args["next"] = Escape(cmp.Or(seen.Name, seen.CSS))
 	}
-	if step.Save = "table"; d.flow.Outputs != nil {
+	step.Save = "table"
+	if d.flow.Outputs != nil {
 		step.Save = fmt.Sprintf("table_%d", len(d.flow.Outputs)+1)
 	}
 	d.flow.Outputs = append(d.flow.Outputs, command.Member{Name: step.Save, Value: Reference(step.Save)})

@@ -3,23 +3,24 @@ package flow
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
+
+	"github.com/deckhand/deckhand/internal/command"
 
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-// effectOf is a check for what an entry led to: another page, or else new words. Figures are left out, since they change.
-func effectOf(entry session.HistoryEntry, step *Step) *Condition {
-	const shortest, longest = 4, 80
-	if !slices.Contains([]string{"click", "dblclick", "press"}, step.Command) && step.Args["submit"] == nil {
+// effectOf returns a step's expect: the path that it led to, or else the first line that it added, up to any figure.
+func effectOf(entry session.HistoryEntry, step *Step, replay command.Replay) *Condition {
+	const minLength, maxLength = 4, 80
+	if replay != command.Clicks && replay != command.Presses && step.Args["submit"] == nil {
 		return nil
 	}
 	if pathOf(entry.To) != pathOf(entry.From) && strings.HasPrefix(entry.To, "http") {
 		return ArrivalAt(entry.To)
 	}
-	text, passes := entry.Message, regexp.MustCompile(`(?i)^\w+ing$|…$|\.{3}$|^(loading|please wait)|正在|中$`)
-	if phrase := firstPhrase(text); len(phrase) >= shortest && len(phrase) <= longest && !passes.MatchString(phrase) {
+	transient := regexp.MustCompile(`(?i)^\w+ing$|…$|\.{3}$|^(loading|please wait)|正在|中$`)
+	if phrase := firstPhrase(entry.Message); len(phrase) >= minLength && len(phrase) <= maxLength && !transient.MatchString(phrase) {
 		return &Condition{Message: Escape(phrase)}
 	}
 	return nil

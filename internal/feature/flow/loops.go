@@ -63,7 +63,8 @@ func (r *runner) runSubflow(ctx context.Context, s *scope, step *Step) (any, err
 // loop returns, for each round, what the steps of that round saved.
 func (r *runner) loop(ctx context.Context, s *scope, step *Step, place *Place) (_ any, err error) {
 	if step.Kind == KindForEach && place.Items == nil {
-		if place.Items, err = r.items(ctx, s, step); err != nil {
+		place.Items, err = r.items(ctx, s, step)
+		if err != nil {
 			return nil, err
 		}
 		if len(place.Items) == 0 {
@@ -111,9 +112,11 @@ func (r *runner) beginRound(ctx context.Context, s *scope, step *Step, place *Pl
 	text := Text(item["text"])
 	at := findAgain(locator.Listed{Text: text, Key: Text(item["key"])}, now, place.Round, len(place.Items))
 	if at < 0 {
-		return false, errcode.Errorf(errcode.StaleRef, "the element that said %s can no longer be told from the others", textfmt.Quote(textfmt.Shorten(text, 80)))
+		return false, errcode.Errorf(errcode.StaleRef, "the element that said %s can no longer be told from the others",
+			textfmt.Quote(textfmt.Shorten(text, 80)))
 	}
-	s.values[step.As] = map[string]any{"text": text, "selector": fmt.Sprintf("%s >> nth=%d", selector, at), "number": json.Number(strconv.Itoa(place.Round + 1))}
+	s.values[step.As] = map[string]any{"text": text, "selector": fmt.Sprintf("%s >> nth=%d", selector, at),
+		"number": json.Number(strconv.Itoa(place.Round + 1))}
 	return true, nil
 }
 

@@ -49,7 +49,7 @@ type Place struct {
 	Items     []any  `json:"items,omitempty"`
 	Results   []any  `json:"results,omitempty"`
 	Values    Values `json:"values,omitempty"`
-	// StaleMessage is a digest of old lines that must not pass for the step's expected message.
+	// StaleMessage is a digest of lines that were there before the step, and must not pass for its expected message.
 	StaleMessage string `json:"leftover,omitempty"`
 	// StepDigest identifies the step that this place belongs to, and RanDigest the steps around it that have run.
 	StepDigest string `json:"step_digest,omitempty"`

@@ -13,7 +13,6 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/media"
-	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
@@ -21,7 +20,9 @@ import (
 const (
 	defaultMaxSteps   = 1000
 	defaultRetryDelay = time.Second
-	maxRetryDelay     = time.Minute
+	// maxWait is the longest timeout that a waiting command takes.
+	maxWait       = 10 * time.Minute
+	maxRetryDelay = time.Minute
 )
 
 // A Host is what a run needs from the call that it is a part of.
@@ -36,16 +37,16 @@ type Host struct {
 	Progress  func(command.Progress)
 	// FinishDownloads waits for the downloads that began since a time, and fails unless they arrive whole.
 	FinishDownloads func(ctx context.Context, since time.Time, stallTimeout time.Duration) ([]session.Download, error)
-	// OnEntry hears what became of each step.
+	// OnEntry receives each log entry, and may be nil.
 	OnEntry func(Entry)
-	// OnStart hears the id of each run as it takes the session.
+	// OnStart receives the run's id as it begins.
 	OnStart func(id string)
 	// Mask hides stored secrets, and Hide adds to them.
 	Mask func(string) string
 	Hide func(values ...string)
 	// Secrets holds those that variables may name.
 	Secrets secret.Store
-	// CheckTimeout is how long a check waits for the page, unless its step has a time-out.
+	// CheckTimeout is how long a check waits for the page, unless its step has a timeout.
 	CheckTimeout time.Duration
 	// SlowMo is a pause before each command.
 	SlowMo time.Duration
@@ -55,25 +56,27 @@ type Host struct {
 	Exact bool
 }
 
-// A scope is one flow at work, with its own values.
+// A scope is a running flow or sub-flow, with its own values.
 type scope struct {
 	flow   *Flow
 	values Values
 }
 
 type runner struct {
-	// acted is the outcome of the step that has just run, if that was an action.
-	acted session.Outcome
 	Host
 	program *Program
 	record  *Record
 	secrets redact.Redactor // the values of secret variables
 	ran     int
 	began   time.Time
-	// places is where the run is, outermost first. ahead is what is left of the way to where it resumes.
-	places, ahead []*Place
-	resuming      Resumption
-	// first is the failure that the run went on after.
+	// notes go into the next log entry.
+	notes []string
+	// places is the stack of step lists that the run is in, outermost first.
+	places []*Place
+	// ahead holds the stored places that a resumed run has yet to re-enter.
+	ahead    []*Place
+	resuming Resumption
+	// first is the first failure that KeepGoing passed over.
 	first *failure
 }
 
@@ -87,7 +90,7 @@ type failure struct {
 
 func (f *failure) Unwrap() error { return f.error }
 
-// errEnd leaves the flow at work, successfully.
+// errEnd ends the current flow or sub-flow with success.
 var errEnd = errors.New("end")
 
 // Run runs a program to its end, and stores a record of it. The error is the record's.
@@ -107,36 +110,40 @@ func (r *runner) run(ctx context.Context, values Values) error {
 	r.OnStart(r.record.ID)
 	r.began = time.Now()
 	outputs, err := r.runFlow(ctx, r.program.Flow, values)
-	if r.places = nil; err == nil && r.first != nil {
+	r.places = nil
+	if err == nil && r.first != nil {
 		err = fmt.Errorf("%w (the run went on after it, to its end)", r.first.error)
 	} else if stopped, has := errors.AsType[*failure](err); has {
 		r.places = stopped.places
 		r.saveScreenshot(ctx)
 	}
 	r.record.finish(outputs, err, r.secrets.Text)
-	if unsaved := r.save(); r.record.Error == nil {
-		if unsaved != nil {
-			return fmt.Errorf("the flow ran to its end, but its record was not stored: %w", unsaved)
-		}
-		return nil
+	saveErr := r.save()
+	switch {
+	case r.record.Error != nil:
+		return r.record.Error
+	case saveErr != nil:
+		return fmt.Errorf("the flow ran to its end, but its record was not stored: %w", saveErr)
 	}
-	return r.record.Error
+	return nil
 }
 
 func (r *runner) mask(text string) string { return r.Mask(r.secrets.Text(text)) }
 
-// conceal keeps a short value out of this run's record only, since elsewhere it would blot out ordinary words.
+// conceal masks a secret variable. A short one is masked in this run's record only, since in replies it would hit ordinary words.
 func (r *runner) conceal(value string) {
 	const minMaskedLength = 6
-	if r.secrets.Add(value); len(value) >= minMaskedLength {
+	r.secrets.Add(value)
+	if len(value) >= minMaskedLength {
 		r.Hide(value)
 	}
 }
 
-// checkSecrets spares a run from stopping half way for want of one.
+// checkSecrets fails before the first step if a variable names a secret that is not stored.
 func (h Host) checkSecrets(f *Flow, values Values) error {
 	for _, variable := range f.Variables {
-		if name, is := strings.CutPrefix(Text(values[variable.Name]), secret.Prefix); is && variable.Type == Secret && secret.IsName(name) {
+		name, is := strings.CutPrefix(Text(values[variable.Name]), secret.Prefix)
+		if is && variable.Type == Secret && secret.IsName(name) {
 			if _, err := h.Secrets.Get(name); err != nil {
 				return fmt.Errorf("the variable %s: %w. Nothing ran", variable.Name, err)
 			}
@@ -166,7 +173,7 @@ func (r *runner) saveScreenshot(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()
-	// A page that cannot be pictured is often the very failure, which the record tells already.
+	// Errors are dropped: a page that gives no screenshot is often the failure that the record already holds.
 	if shot, err := tab.Camera.Screenshot(ctx, media.ScreenshotOptions{Format: "png"}); err == nil {
 		r.record.Screenshot, _ = r.Store.saveScreenshot(r.record, shot.Data)
 	}
@@ -184,7 +191,8 @@ func (r *runner) runFlow(ctx context.Context, f *Flow, values Values) (outputs c
 	}
 	if f.Timeout > 0 {
 		var cancel func()
-		ctx, cancel = context.WithTimeoutCause(ctx, f.Timeout, errcode.Errorf(errcode.Timeout, "the flow %s took more than its %s", f.Name, f.Timeout))
+		cause := errcode.Errorf(errcode.Timeout, "the flow %s took more than its %s", f.Name, f.Timeout)
+		ctx, cancel = context.WithTimeoutCause(ctx, f.Timeout, cause)
 		defer cancel()
 	}
 	if err := r.runSteps(ctx, s, f.Steps, s.values); err != nil && !errors.Is(err, errEnd) {
@@ -219,7 +227,8 @@ func (r *runner) runSteps(ctx context.Context, s *scope, steps []*Step, values V
 		if errors.Is(err, errEnd) {
 			return err
 		} else if err != nil {
-			if next, err = r.handleFailure(ctx, s, step, err); err != nil {
+			next, err = r.handleFailure(ctx, s, step, err)
+			if err != nil {
 				return err
 			}
 		}
@@ -265,13 +274,10 @@ func (r *runner) name(s *scope, step *Step) string { return r.program.stepName(r
 
 func (r *runner) log(s *scope, step *Step, status Status, message string, took time.Duration) {
 	entry := Entry{Step: r.name(s, step), Status: status, Message: textfmt.Shorten(r.mask(message), 600), Millis: took.Milliseconds()}
-	for _, healed := range r.acted.Healed {
-		entry.Notes = append(entry.Notes, r.mask(reply.Healed(healed)))
+	for _, note := range r.notes {
+		entry.Notes = append(entry.Notes, r.mask(note))
 	}
-	for _, download := range r.acted.Files {
-		entry.Notes = append(entry.Notes, r.mask(download.String()))
-	}
-	r.acted = session.Outcome{}
+	r.notes = nil
 	r.record.add(entry)
 	if r.OnEntry != nil {
 		r.OnEntry(entry)

@@ -6,59 +6,76 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
+// A stepResult is what a step gave: the value for save, the reply's text for the log, and an action's outcome.
+type stepResult struct {
+	data    any
+	text    string
+	outcome session.Outcome
+}
+
+// unsentCodes are the errors that a command gives only before it has sent anything.
+var unsentCodes = []errcode.Code{
+	errcode.InvalidArgument, errcode.NotFound, errcode.Unsupported, errcode.SelectorNotFound, errcode.Ambiguous, errcode.StaleRef,
+	errcode.NotActionable, errcode.DialogOpen, errcode.Busy, errcode.RateLimited, errcode.AuthRequired, errcode.SecurityDeny,
+}
+
 // send notes on disk that a write is under way before it begins, so that no crash leads to a second one.
-func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (result any, said string, err error) {
+func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (stepResult, error) {
 	if err := clock.Sleep(ctx, r.SlowMo); err != nil {
-		return nil, "", err
+		return stepResult{}, err
 	}
 	if cmd := r.Registry.Named(step.Command); cmd.Effect != command.Read {
-		if cmd.Name != "goto" {
+		if cmd.Replay != command.Navigates {
 			place.Stage = Unknown
 		}
 		r.record.At = r.name(s, step)
 		if err := r.save(); err != nil {
 			place.Stage = Unsent
-			return nil, "", fmt.Errorf("the run's record cannot be stored: %w", err)
+			return stepResult{}, fmt.Errorf("the run's record cannot be stored: %w", err)
 		}
 	}
-	result, said, err = r.call(ctx, s, step)
-	refusals := []errcode.Code{
-		errcode.InvalidArgument, errcode.NotFound, errcode.Unsupported, errcode.SelectorNotFound, errcode.Ambiguous, errcode.StaleRef, errcode.NotActionable,
-		errcode.DialogOpen, errcode.Busy, errcode.RateLimited, errcode.AuthRequired, errcode.SecurityDeny,
-	}
-	if slices.Contains(refusals, errcode.Of(err)) {
+	result, err := r.call(ctx, s, step)
+	if slices.Contains(unsentCodes, errcode.Of(err)) {
 		place.Stage = Unsent
 	}
-	return result, said, err
+	for _, healed := range result.outcome.Healed {
+		r.notes = append(r.notes, reply.Healed(healed))
+	}
+	for _, download := range result.outcome.Files {
+		if download.State == browser.Completed { // finishDownloads reports the others
+			r.notes = append(r.notes, download.String())
+		}
+	}
+	return result, err
 }
 
-func (r *runner) call(ctx context.Context, s *scope, step *Step) (result any, said string, err error) {
+func (r *runner) call(ctx context.Context, s *scope, step *Step) (result stepResult, err error) {
 	cmd := r.Registry.Named(step.Command)
 	args, err := s.arguments(cmd, step.Args, r.Exact)
 	if err != nil {
-		return nil, "", err
+		return result, err
 	}
-	if args["index"] != nil && (cmd.Name == "switch-tab" || cmd.Name == "close-tab") {
-		// The session may have had other tabs, so a flow counts those that it has come to itself.
-		place, err := strconv.Atoi(Text(args["index"]))
-		if err != nil || place < 0 || place >= len(r.record.Tabs) {
-			return nil, "", errcode.Errorf(errcode.NotFound, "this run has come to %s, which count from 0, so it has no tab %s", textfmt.Count(len(r.record.Tabs), "tab"), Text(args["index"]))
+	if cmd.Replay == command.ChoosesTab && args["index"] != nil {
+		args["index"], err = r.sessionTab(Text(args["index"]))
+		if err != nil {
+			return result, err
 		}
-		args["index"] = r.record.Tabs[place]
 	}
-	// A command that waits for a target says best what it was waiting for, so it gets the limit itself.
-	if waits := cmd.Scope >= command.Page && command.FindParam(cmd.Params(), "timeout") != nil; step.Timeout > 0 && waits && args["timeout"] == nil {
-		args["timeout"] = min(step.Timeout, 10*time.Minute).Milliseconds()
+	// A command that waits for a target says best what it was waiting for, so it gets the timeout itself.
+	takesTimeout := cmd.Scope >= command.Page && command.FindParam(cmd.Params(), "timeout") != nil && args["timeout"] == nil
+	if step.Timeout > 0 && takesTimeout {
+		args["timeout"] = min(step.Timeout, maxWait).Milliseconds()
 	} else if step.Timeout > 0 {
 		var cancel func()
 		ctx, cancel = context.WithTimeout(ctx, step.Timeout)
@@ -66,27 +83,41 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result any, sa
 	}
 	data, err := textfmt.JSON(args)
 	if err != nil {
-		return nil, "", err
+		return result, err
 	}
 	answer := r.Step(ctx, command.Request{Name: cmd.Name, Args: data, WantsData: true}, true)
 	if acted, ok := answer.Result.(session.Acted); ok {
-		r.acted = acted.Outcome()
+		result.outcome = acted.Outcome()
 	}
 	if cmd.Scope != command.Project {
 		r.record.Tabs = withTab(r.record.Tabs, r.TabNumber())
 	}
 	if answer.Err != nil {
-		return nil, "", answer.Err
+		return result, answer.Err
 	}
+	result.text = answer.Text
 	if len(answer.Data) > 0 {
-		err = FromJSON(answer.Data, &result)
+		if err := FromJSON(answer.Data, &result.data); err != nil {
+			return result, err
+		}
 	}
-	if members, _ := result.(map[string]any); members["concealed"] == true && !strings.HasPrefix(Text(args["value"]), secret.Prefix) {
+	fields, _ := result.data.(map[string]any)
+	if fields["concealed"] == true && !strings.HasPrefix(Text(args["value"]), secret.Prefix) {
 		r.secrets.Add(Text(args["value"]))
 	}
-	// What the site refused is nothing to go on from, unless the flow wants to look at that itself.
-	if members, _ := result.(map[string]any); members["refused"] != nil && step.Save == "" && (cmd.Name != "goto" || step.Expect == nil) {
-		return nil, "", errcode.Errorf(errcode.Network, "%s; a step that may go on after that needs save", members["refused"])
+	// An HTTP error fails the step, unless the flow saves the result or checks the error page itself.
+	if fields["refused"] != nil && step.Save == "" && (cmd.Replay != command.Navigates || step.Expect == nil) {
+		return result, errcode.Errorf(errcode.Network, "%s; a step that may go on after that needs save", fields["refused"])
 	}
-	return result, answer.Text, err
+	return result, nil
+}
+
+// sessionTab turns a flow's tab index into the session's. In a flow, tab 0 is the first that the run used, and tab 1 the next.
+func (r *runner) sessionTab(index string) (int, error) {
+	at, err := strconv.Atoi(index)
+	if err != nil || at < 0 || at >= len(r.record.Tabs) {
+		return 0, errcode.Errorf(errcode.NotFound, "this run has come to %s, which count from 0, so it has no tab %s",
+			textfmt.Count(len(r.record.Tabs), "tab"), index)
+	}
+	return r.record.Tabs[at], nil
 }

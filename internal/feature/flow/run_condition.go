@@ -22,7 +22,7 @@ func (r *runner) unmet(ctx context.Context, s *scope, c *Condition, timeout time
 	}
 	for _, args := range c.waits() {
 		args["timeout"] = timeout.Milliseconds()
-		_, _, err := r.call(ctx, s, &Step{Command: "wait", Args: args})
+		_, err := r.call(ctx, s, &Step{Command: waitCommand, Args: args})
 		if errcode.Of(err) == errcode.Timeout && ctx.Err() == nil {
 			return err.Error(), nil
 		} else if err != nil {
@@ -59,13 +59,13 @@ func (r *runner) ceases(ctx context.Context, s *scope, c *Condition, timeout tim
 	}
 }
 
-// unmetAny gives each part a short turn, so that the first does not use up the time of all.
+// unmetAny waits briefly for each part in rotation, so that the first does not use up the whole timeout.
 func (r *runner) unmetAny(ctx context.Context, s *scope, parts []*Condition, timeout time.Duration) (string, error) {
-	const turn = 250 * time.Millisecond
+	const slice = 250 * time.Millisecond
 	for end := time.Now().Add(timeout); len(parts) > 0; {
 		var reasons []string
 		for _, part := range parts {
-			why, err := r.unmet(ctx, s, part, min(timeout, turn))
+			why, err := r.unmet(ctx, s, part, min(timeout, slice))
 			if why == "" || err != nil {
 				return "", err
 			}

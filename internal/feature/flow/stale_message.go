@@ -31,17 +31,7 @@ func (r *runner) expectedLines(ctx context.Context, s *scope, step *Step) string
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(lines, "\n"))))
 }
 
-// actAndNoteStaleMessage is act. It keeps the old lines' digest in the place, so that a retried or resumed check has it too.
-func (r *runner) actAndNoteStaleMessage(ctx context.Context, s *scope, step *Step, place *Place) (result any, said string, err error) {
-	before := r.expectedLines(ctx, s, step)
-	place.StaleMessage = ""
-	result, said, err = r.act(ctx, s, step, place)
-	if r.acted.Ignored {
-		place.StaleMessage = before
-	}
-	return result, said, err
-}
-
+// refuseStaleMessage waits for the expected lines to differ from those before a step that the page ignored.
 func (r *runner) refuseStaleMessage(ctx context.Context, s *scope, step *Step, place *Place) error {
 	const interval = 100 * time.Millisecond
 	for end := time.Now().Add(r.checkTimeout(step)); place.StaleMessage != ""; {
@@ -49,8 +39,9 @@ func (r *runner) refuseStaleMessage(ctx context.Context, s *scope, step *Step, p
 			break
 		}
 		if !time.Now().Before(end) {
-			return errcode.Errorf(errcode.CheckFailed, "it was done, but the page did not answer it, and showed the expected message before; "+
-				"expect text instead, where an old line will do")
+			return errcode.Errorf(errcode.CheckFailed,
+				"it was done, but the page did not answer it, and showed the expected message before; "+
+					"expect text instead, where an old line will do")
 		}
 		if err := clock.Sleep(ctx, interval); err != nil {
 			return err

@@ -21,7 +21,8 @@ func DescriptionOf(target any) (d locator.Description, is bool) {
 func withTexts(target map[string]any) map[string]any {
 	texts := map[string]any{}
 	for key, value := range target {
-		if texts[key] = value; key != "exact" && key != "not" && key != "among" {
+		texts[key] = value
+		if key != "exact" && key != "not" && key != "among" {
 			texts[key] = Text(value)
 		}
 	}
@@ -60,9 +61,11 @@ func takesTargets(cmd *command.Command) bool {
 // arguments are what a command gets for a step: references filled in, and targets as selectors.
 func (s *scope) arguments(cmd *command.Command, written map[string]any, exact bool) (map[string]any, error) {
 	expanded, err := mapTexts("", written, func(key, text string) (any, error) {
-		value, err := s.values.expandText(text, key == "url" && cmd.Name != "wait")
-		if err == nil && strings.HasPrefix(Text(value), secret.Prefix) && !strings.HasPrefix(text, secret.Prefix) && !s.isSecret(text) {
-			return nil, errcode.Errorf(errcode.SecurityDeny, "%s begins with %q, and only a variable of the type secret may name one", text, secret.Prefix)
+		value, err := s.values.expandText(text, key == "url" && cmd.Replay != command.Waits)
+		namesSecret := strings.HasPrefix(Text(value), secret.Prefix)
+		if err == nil && namesSecret && !strings.HasPrefix(text, secret.Prefix) && !s.isSecret(text) {
+			return nil, errcode.Errorf(errcode.SecurityDeny, "%s begins with %q, and only a variable of the type secret may name one", text,
+				secret.Prefix)
 		}
 		return value, err
 	})
@@ -70,7 +73,7 @@ func (s *scope) arguments(cmd *command.Command, written map[string]any, exact bo
 		return nil, err
 	}
 	args := expanded.(map[string]any)
-	if list, given := args["args"]; given && cmd.Name == "evaluate-fn" {
+	if list, given := args["args"]; given && cmd.Replay == command.CallsFunction {
 		args["args"] = Text(list) // as one JSON text, its strings stay strings
 	}
 	if takesTargets(cmd) {

@@ -38,13 +38,15 @@ func (t *Toolset) recording() []*command.Command {
 			Summary: "Record what you do in the session's tabs.", Examples: []string{"--headed record start shop.example"},
 		}, startRecording),
 		command.Define(command.Spec{
-			Name: "record status", Scope: command.Browser, Turn: command.Ahead, Summary: "Say whether the session is being recorded.", Examples: []string{"record status"},
+			Name: "record status", Scope: command.Browser, Turn: command.Ahead, Summary: "Say whether the session is being recorded.",
+			Examples: []string{"record status"},
 		}, func(_ context.Context, call *command.Call, _ command.None) (command.Told, error) {
 			began, gestures := session.Of(call).Recorder().Status()
 			if began.IsZero() {
 				return command.Tell("not recording", "recording", false), nil
 			}
-			return command.Tell(fmt.Sprintf("recording: %s in %s", textfmt.Count(len(gestures), "event"), time.Since(began).Round(time.Second)),
+			return command.Tell(fmt.Sprintf("recording: %s in %s", textfmt.Count(len(gestures), "event"),
+				time.Since(began).Round(time.Second)),
 				"recording", true, "events", len(gestures), "duration", time.Since(began).Milliseconds()), nil
 		}),
 		command.Define(command.Spec{
@@ -58,7 +60,8 @@ func (t *Toolset) recording() []*command.Command {
 func startRecording(ctx context.Context, call *command.Call, p recordStartParams) (command.Told, error) {
 	turn := session.Of(call)
 	if began, _ := turn.Recorder().Status(); !began.IsZero() {
-		return command.Told{}, errcode.Errorf(errcode.Busy, "this session is being recorded already; end that with %s", command.Mention("record stop"))
+		return command.Told{}, errcode.Errorf(errcode.Busy, "this session is being recorded already; end that with %s",
+			command.Mention("record stop"))
 	}
 	if p.URL != "" {
 		args, _ := textfmt.JSON(command.Members("url", p.URL)) // a string always can be
@@ -87,7 +90,8 @@ func startRecording(ctx context.Context, call *command.Call, p recordStartParams
 	if !turn.IsWatched() && call.Client.Front != command.UI {
 		call.Note("this session's browser has no window; for one, record in a new session with --headed")
 	}
-	return command.Tell(fmt.Sprintf("recording at %s; end with %s", current.URL(), command.Mention("record stop")), "ok", true, "url", current.URL()), nil
+	return command.Tell(fmt.Sprintf("recording at %s; end with %s", current.URL(), command.Mention("record stop")), "ok", true,
+		"url", current.URL()), nil
 }
 
 func (t *Toolset) stopRecording(_ context.Context, call *command.Call, p recordStopParams) (told command.Told, err error) {
@@ -98,7 +102,8 @@ func (t *Toolset) stopRecording(_ context.Context, call *command.Call, p recordS
 	}
 	told = command.Tell("discarded the recording")
 	if !p.Discard {
-		if told, err = t.keepRecording(call, gestures, p); err != nil {
+		told, err = t.keepRecording(call, gestures, p)
+		if err != nil {
 			return told, fmt.Errorf("%w. The recording goes on; --discard ends it", err)
 		}
 	}
@@ -113,8 +118,10 @@ func (t *Toolset) keepRecording(call *command.Call, gestures []recorder.Gesture,
 	const recorded, goal = "the recorded element", "its goal"
 	var entries []session.HistoryEntry
 	for _, g := range gestures {
-		args, entry := map[string]any{}, session.HistoryEntry{Command: t.Registry.Named(commandFor(g.Kind)), From: g.From, To: g.To, Tab: g.Tab, Filled: 1}
-		if maps.Copy(args, g.Args); g.Target != nil {
+		args, entry := map[string]any{}, session.HistoryEntry{Command: t.Registry.Named(commandFor(g.Kind)), From: g.From, To: g.To,
+			Tab: g.Tab, Filled: 1}
+		maps.Copy(args, g.Args)
+		if g.Target != nil {
 			args["selector"], entry.Seen = recorded, map[string]locator.Described{recorded: *g.Target}
 		}
 		if g.Goal != nil {
@@ -124,7 +131,8 @@ func (t *Toolset) keepRecording(call *command.Call, gestures []recorder.Gesture,
 			args["value"], args["values"] = options[0], nil
 		}
 		if g.Kind == "upload" {
-			call.Note(fmt.Sprintf("a page learns only the names of files, so a run looks for %s in its working folder", flow.Text(args["files"])))
+			call.Note(fmt.Sprintf("a page learns only the names of files, so a run looks for %s in its working folder",
+				flow.Text(args["files"])))
 		}
 		entry.Args, _ = textfmt.JSON(args) // it came as JSON
 		entries = append(entries, entry)

@@ -20,24 +20,25 @@ type report struct {
 	images []command.Image
 }
 
-// shown is a record without its means to resume, or a path that an agent did not supply.
+// shown strips a record of its resume state and, for an agent, of local paths.
 func shown(call *command.Call, record *flow.Record) flow.Record {
 	public := *record
-	if public.Places, public.Digest, public.Tabs = nil, "", nil; !call.Client.Person {
+	public.Places, public.Digest, public.Tabs = nil, "", nil
+	if !call.Client.Person {
 		public.Screenshot, public.File = "", ""
 	}
 	return public
 }
 
-// add leaves out the entries that an earlier call has told of.
-func (r *report) add(call *command.Call, record *flow.Record, told int) {
+// add leaves out the entries that an earlier call has reported.
+func (r *report) add(call *command.Call, record *flow.Record, reported int) {
 	r.runs = append(r.runs, shown(call, record))
 	prefix := ""
 	if r.rows {
 		prefix = fmt.Sprintf("row %d: ", record.Row)
 	}
 	for i, entry := range record.Entries {
-		if i < told && len(record.Entries) > told {
+		if i < reported && len(record.Entries) > reported {
 			continue
 		}
 		stopsHere := record.Error != nil && i == len(record.Entries)-1 && record.Places != nil
@@ -58,12 +59,13 @@ func (r *report) add(call *command.Call, record *flow.Record, told int) {
 	}
 }
 
-func conclude(call *command.Call, record *flow.Record, told int, err error) (*report, error) {
+func conclude(call *command.Call, record *flow.Record, reported int, err error) (*report, error) {
 	r := &report{}
 	if record.Status == "" {
 		return r, err // it never began
 	}
-	if r.add(call, record, told); err == nil {
+	r.add(call, record, reported)
+	if err == nil {
 		return r, nil
 	}
 	if png, unread := os.ReadFile(record.Screenshot); unread == nil && call.Client.Front == command.MCP {

@@ -15,7 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-// A watcherSet has the triggers of one session ignore what happens while any of them runs, so that
+// A watcherSet makes the triggers of one session ignore what happens while any of them runs, so that
 // flows do not set each other off. What happened before the run still fires.
 type watcherSet struct {
 	mu       sync.Mutex
@@ -23,11 +23,12 @@ type watcherSet struct {
 	running  map[string]int // by session
 }
 
-// add has a first look, since what is so already fires nothing.
+// add polls once for a baseline, so that a state that already holds does not fire.
 func (set *watcherSet) add(ctx context.Context, w *watcher, sessions *session.Manager) {
 	set.mu.Lock()
 	defer set.mu.Unlock()
-	if set.watchers, w.session = append(set.watchers, w), sessions.Named(w.sessionName); w.session != nil {
+	set.watchers, w.session = append(set.watchers, w), sessions.Named(w.sessionName)
+	if w.session != nil {
 		w.baseline = true
 		w.poll(ctx)
 	}
@@ -46,7 +47,8 @@ func (set *watcherSet) takeEvent(ctx context.Context, w *watcher, sessions *sess
 	if set.running[w.sessionName] > 0 {
 		return false
 	}
-	if w.update(ctx, sessions); !w.due {
+	w.update(ctx, sessions)
+	if !w.due {
 		return false
 	}
 	for _, other := range set.watchers {
@@ -71,14 +73,14 @@ func (set *watcherSet) endRun(w *watcher) {
 	}
 }
 
-// A watcher remembers how a session's tab was at the last look.
+// A watcher remembers how a session's tab was at the last poll.
 type watcher struct {
 	Cause
 	sessionName string
 	session     *session.Session
 	// due is set from an event until its run begins.
 	due bool
-	// baseline makes the next look only learn how things are.
+	// baseline makes the next poll record the state without firing.
 	baseline bool
 	// malformed is set once a page has refused the selector, which only a page can parse.
 	malformed error
@@ -138,7 +140,7 @@ func (w *watcher) requested(traffic *network.Traffic) bool {
 	})
 }
 
-// settled reports a change once it has lasted.
+// settled debounces: it reports a change in visibility once that has lasted.
 func (w *watcher) settled(shown bool) bool {
 	switch {
 	case shown == w.shown:
