@@ -29,8 +29,8 @@ type job struct {
 	page    *index.Page
 	missing []int // passages that nobody has begun
 	running int
-	askers  int // searches that wait for it
-	then    func()
+	waiters int // searches that wait for it
+	onDone  func()
 	done    chan struct{}
 }
 
@@ -106,7 +106,7 @@ func (e *embedder) hasLoaded() bool {
 
 // embed queues the passages of a page that lack a vector, and returns nil if there are none. The
 // model must be ready. then runs when the last is done.
-func (s *Service) embed(e *embedder, page *index.Page, then func()) *job {
+func (s *Service) embed(e *embedder, page *index.Page, onDone func()) *job {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	e.mu.Lock()
@@ -114,7 +114,7 @@ func (s *Service) embed(e *embedder, page *index.Page, then func()) *job {
 	if at := slices.IndexFunc(e.jobs, func(j *job) bool { return j.page == page }); at >= 0 {
 		return e.jobs[at]
 	}
-	j := &job{page: page, missing: page.Missing(e.id), then: then, done: make(chan struct{})}
+	j := &job{page: page, missing: page.Missing(e.id), onDone: onDone, done: make(chan struct{})}
 	if j.missing == nil || e.err != nil {
 		return nil
 	}
@@ -140,7 +140,7 @@ func (e *embedder) work(ctx context.Context, pause func()) {
 func (e *embedder) step(among []*job, pause func()) bool {
 	var next *job
 	for _, j := range among {
-		if len(j.missing) > 0 && (next == nil || j.askers > next.askers || j.askers == next.askers && j.missing[0] < next.missing[0]) {
+		if len(j.missing) > 0 && (next == nil || j.waiters > next.waiters || j.waiters == next.waiters && j.missing[0] < next.missing[0]) {
 			next = j
 		}
 	}
@@ -157,7 +157,7 @@ func (e *embedder) step(among []*job, pause func()) bool {
 	e.mu.Lock()
 	if next.running--; next.running == 0 && len(next.missing) == 0 && e.remove(next) {
 		e.mu.Unlock()
-		next.then()
+		next.onDone()
 		close(next.done)
 		e.mu.Lock()
 	}
@@ -179,7 +179,7 @@ func (e *embedder) finish(ctx context.Context, jobs []*job) {
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		for _, j := range jobs {
-			j.askers += change
+			j.waiters += change
 		}
 	}
 	ask(1)

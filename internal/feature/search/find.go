@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	readersAtOnce = 8
+	maxParallelReads = 8
 	// All the tabs together get this long to be read.
-	readingLimit = 15 * time.Second
+	readAllTimeout = 15 * time.Second
 )
 
 // A Request is one search.
@@ -27,8 +27,8 @@ type Request struct {
 	Model  string
 	Limit  int
 	Period memory.Period
-	// Patience is how long to wait for the model and for missing vectors.
-	Patience time.Duration
+	// Timeout is how long to wait for the model and for missing vectors.
+	Timeout time.Duration
 }
 
 // A Match is a page that was found.
@@ -56,8 +56,8 @@ type Findings struct {
 	Matches  []Match
 	Coverage Coverage
 	Model    ModelStatus
-	// Silent lists the tabs that did not answer. They were searched as last read, or by their titles.
-	Silent []int
+	// Unresponsive lists the tabs that did not answer. They were searched as last read, or by their titles.
+	Unresponsive []int
 	// Long lists the tabs whose ends were not searched, or not by meaning.
 	Long []int
 	// Unreadable counts the files of the memory that are damaged.
@@ -66,19 +66,19 @@ type Findings struct {
 
 // Find searches a session's tabs as they are now, and what it may recall.
 func (s *Service) Find(ctx context.Context, turn *session.Turn, request Request) (found Findings, err error) {
-	f := s.follow(turn.Session)
+	x := s.indexerFor(turn.Session)
 	isTimed := request.Period != memory.Period{}
-	if isTimed && f.owner == "" {
+	if isTimed && x.owner == "" {
 		return found, errcode.Invalid("since and before need the memory of pages, which takes a profile, and the setting search_memory when the session opens; search without them")
 	}
-	if _, _, err := s.prepare(ended(), request.Model); err != nil { // it loads while the tabs are read
+	if _, _, err := s.prepare(cancelledContext(), request.Model); err != nil { // it loads while the tabs are read
 		return found, err
 	}
-	open, err := f.readAll(ctx, turn, &found)
+	open, err := x.readAll(ctx, turn, &found)
 	if err != nil {
 		return found, err
 	}
-	records, err := f.recall(&found)
+	records, err := x.recall(&found)
 	if err != nil {
 		return found, err
 	}
@@ -89,7 +89,7 @@ func (s *Service) Find(ctx context.Context, turn *session.Turn, request Request)
 			found.Coverage.Tabs++
 		}
 	}
-	query, err := f.understand(ctx, request, pages, &found)
+	query, err := x.embedQuery(ctx, request, pages, &found)
 	if err != nil {
 		return found, err
 	}
@@ -107,8 +107,8 @@ func (s *Service) Find(ctx context.Context, turn *session.Turn, request Request)
 	return found, nil
 }
 
-// ended is a context for asking without waiting.
-func ended() context.Context {
+// cancelledContext is a context for asking without waiting.
+func cancelledContext() context.Context {
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()
 	return ctx
@@ -123,38 +123,38 @@ func (c *Coverage) count(pages []*index.Page, model string) {
 	}
 }
 
-func (f *follower) readAll(ctx context.Context, turn *session.Turn, found *Findings) ([]Match, error) {
-	tabs, err := f.list(ctx, turn.Readables)
+func (x *tabIndexer) readAll(ctx context.Context, turn *session.Turn, found *Findings) ([]Match, error) {
+	tabs, err := x.list(ctx, turn.Readables)
 	if err != nil {
 		return nil, err
 	}
 	open, failures := make([]Match, len(tabs)), make([]error, len(tabs))
-	f.mu.Lock()
+	x.mu.Lock()
 	for i, t := range tabs {
 		open[i] = Match{Tab: new(t.Readable), Seen: t.since}
 	}
-	f.mu.Unlock()
-	limited, cancel := context.WithTimeout(ctx, readingLimit)
+	x.mu.Unlock()
+	limited, cancel := context.WithTimeout(ctx, readAllTimeout)
 	defer cancel()
 	var readers sync.WaitGroup
-	slots := make(chan struct{}, readersAtOnce)
+	slots := make(chan struct{}, maxParallelReads)
 	for i, t := range tabs {
 		slots <- struct{}{}
 		readers.Go(func() {
-			open[i].Page, failures[i] = f.read(limited, t)
-			f.mu.Lock()
+			open[i].Page, failures[i] = x.read(limited, t)
+			x.mu.Lock()
 			open[i].isCut = t.isCut
-			f.mu.Unlock()
+			x.mu.Unlock()
 			<-slots
 		})
 	}
 	readers.Wait()
 	for i, match := range open {
 		if open[i].Tab.Number = turn.NumberOf(match.Tab.ID); failures[i] != nil && open[i].Tab.Number >= 0 {
-			found.Silent = append(found.Silent, open[i].Tab.Number)
+			found.Unresponsive = append(found.Unresponsive, open[i].Tab.Number)
 		}
 		if match.Page == nil {
-			open[i].Page = f.masked(content.Extracted{URL: match.Tab.URL, Title: match.Tab.Title})
+			open[i].Page = x.masked(content.Extracted{URL: match.Tab.URL, Title: match.Tab.Title})
 		}
 	}
 	// A tab has no number if it opened or closed just now.
@@ -162,23 +162,23 @@ func (f *follower) readAll(ctx context.Context, turn *session.Turn, found *Findi
 }
 
 // recall leaves out what the session may not open, and what another session has open now.
-func (f *follower) recall(found *Findings) (records []memory.Record, err error) {
-	if f.owner == "" {
+func (x *tabIndexer) recall(found *Findings) (records []memory.Record, err error) {
+	if x.owner == "" {
 		return nil, nil
 	}
-	f.Service.mu.Lock()
-	others := slices.Collect(maps.Values(f.followers))
-	f.Service.mu.Unlock()
+	x.Service.mu.Lock()
+	others := slices.Collect(maps.Values(x.indexers))
+	x.Service.mu.Unlock()
 	elsewhere := map[string]bool{}
 	for _, other := range others {
-		if other != f && other.owner == f.owner {
+		if other != x && other.owner == x.owner {
 			for _, open := range other.session.Pages() {
-				elsewhere[f.maskedURL(open.URL())] = true
+				elsewhere[x.maskedURL(open.URL())] = true
 			}
 		}
 	}
-	records, found.Unreadable, err = f.memory.All(f.owner)
-	return slices.DeleteFunc(records, func(r memory.Record) bool { return elsewhere[r.Page.URL] || !f.session.MayRead(r.Page.URL) }), err
+	records, found.Unreadable, err = x.memory.All(x.owner)
+	return slices.DeleteFunc(records, func(r memory.Record) bool { return elsewhere[r.Page.URL] || !x.session.MayRead(r.Page.URL) }), err
 }
 
 // choose lists the open pages and then the remembered ones, each once, that were visited in the period.
@@ -211,24 +211,24 @@ func choose(open []Match, records []memory.Record, period memory.Period) (candid
 	return candidates
 }
 
-// understand gives the query a vector, and the pages theirs as far as patience allows.
-func (f *follower) understand(ctx context.Context, request Request, pages []*index.Page, found *Findings) (index.Query, error) {
+// embedQuery gives the query a vector, and the pages theirs as far as patience allows.
+func (x *tabIndexer) embedQuery(ctx context.Context, request Request, pages []*index.Page, found *Findings) (index.Query, error) {
 	query := index.Query{Text: request.Query, Limit: request.Limit}
-	patient, cancel := context.WithTimeout(ctx, request.Patience)
+	limited, cancel := context.WithTimeout(ctx, request.Timeout)
 	defer cancel()
 	var e *embedder
 	var err error
-	if found.Model, e, err = f.prepare(patient, request.Model); e == nil {
+	if found.Model, e, err = x.prepare(limited, request.Model); e == nil {
 		return query, err
 	}
 	for _, group := range [][]*index.Page{pages[:found.Coverage.Tabs], pages[found.Coverage.Tabs:]} {
 		var jobs []*job
 		for _, p := range group {
-			if j := f.queue(e, p); j != nil {
+			if j := x.queue(e, p); j != nil {
 				jobs = append(jobs, j)
 			}
 		}
-		e.finish(patient, jobs)
+		e.finish(limited, jobs)
 	}
 	vector, err := e.encoder.Encode(request.Query)
 	if e.fail(err); e.failure() != nil {
@@ -249,19 +249,19 @@ type Status struct {
 
 // Status reads no tab, and waits for nothing.
 func (s *Service) Status(of *session.Session, modelName string) (status Status, err error) {
-	f := s.follow(of)
-	status.Indexes, status.Remembers = indexes(of), f.owner != ""
+	x := s.indexerFor(of)
+	status.Indexes, status.Remembers = indexes(of), x.owner != ""
 	var e *embedder
-	if status.Model, e, err = s.prepare(ended(), modelName); err != nil {
+	if status.Model, e, err = s.prepare(cancelledContext(), modelName); err != nil {
 		return status, err
 	}
 	var open []Match
-	for _, t := range f.snapshot() {
+	for _, t := range x.snapshot() {
 		if t.page != nil {
 			open = append(open, Match{Page: t.page})
 		}
 	}
-	records, err := f.recall(&Findings{})
+	records, err := x.recall(&Findings{})
 	var pages []*index.Page
 	for _, candidate := range choose(open, records, memory.Period{}) {
 		pages = append(pages, candidate.Page)

@@ -17,20 +17,20 @@ import (
 )
 
 const (
-	lookInterval = 500 * time.Millisecond
+	pollInterval = 500 * time.Millisecond
 	// A page gets this long after its load to fill itself in. The look that notices the load adds a little.
-	restAfterLoad = 1750 * time.Millisecond
+	delayAfterLoad = 1750 * time.Millisecond
 	// A tab that sleeps or hangs does not answer. It is tried again after a while.
-	readLimit  = 5 * time.Second
-	retryAfter = time.Minute
-	// LongestText is in characters, as the two after it are. More is read, since text may be cut only after its secrets are masked.
-	LongestText  = 100_000
-	longestTitle = 200
-	longestURL   = 2000
+	readTimeout = 5 * time.Second
+	retryAfter  = time.Minute
+	// MaxTextLength is in characters, as the two after it are. More is read, since text may be cut only after its secrets are masked.
+	MaxTextLength  = 100_000
+	maxTitleLength = 200
+	maxURLLength   = 2000
 )
 
-// A follower holds what was read of one session's tabs.
-type follower struct {
+// A tabIndexer holds what was read of one session's tabs.
+type tabIndexer struct {
 	*Service
 	session *session.Session
 	owner   string // of the memory; "" if nothing is remembered
@@ -54,97 +54,97 @@ type tab struct {
 	earlier *index.Page
 }
 
-func (s *Service) follow(of *session.Session) *follower {
+func (s *Service) indexerFor(of *session.Session) *tabIndexer {
 	if of.Settings().SearchMemory {
 		s.KeepExpiring()
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.followers[of] == nil {
-		f := &follower{Service: s, session: of}
+	if s.indexers[of] == nil {
+		x := &tabIndexer{Service: s, session: of}
 		if of.Settings().SearchMemory {
-			f.owner = ownerOf(of)
+			x.owner = ownerOf(of)
 		}
-		s.followers[of] = f
-		s.spawn(f.run)
+		s.indexers[of] = x
+		s.spawn(x.run)
 	}
-	return s.followers[of]
+	return s.indexers[of]
 }
 
-func (f *follower) run() {
+func (x *tabIndexer) run() {
 	defer func() {
-		f.align(nil)
-		f.Service.mu.Lock()
-		defer f.Service.mu.Unlock()
-		delete(f.followers, f.session)
+		x.reconcile(nil)
+		x.Service.mu.Lock()
+		defer x.Service.mu.Unlock()
+		delete(x.indexers, x.session)
 	}()
-	for ticks := time.Tick(lookInterval); !f.session.IsClosed(); {
+	for ticks := time.Tick(pollInterval); !x.session.IsClosed(); {
 		select {
-		case <-f.life.Done():
+		case <-x.life.Done():
 			return
 		case <-ticks:
 		}
-		if !indexes(f.session) && len(f.snapshot()) == 0 {
+		if !indexes(x.session) && len(x.snapshot()) == 0 {
 			continue
 		}
-		if _, err := f.list(f.life, f.session.Readables); err == nil && indexes(f.session) {
-			f.readWhatIsDue()
-			f.queueWhatIsRead()
+		if _, err := x.list(x.life, x.session.Readables); err == nil && indexes(x.session) {
+			x.readWhatIsDue()
+			x.queueWhatIsRead()
 		}
 	}
 }
 
 // list asks which tabs there are, and drops those that have closed or moved on.
-func (f *follower) list(ctx context.Context, ask func(context.Context) ([]session.Readable, error)) ([]*tab, error) {
-	f.listing.Lock()
-	defer f.listing.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, 2*readLimit)
+func (x *tabIndexer) list(ctx context.Context, ask func(context.Context) ([]session.Readable, error)) ([]*tab, error) {
+	x.listing.Lock()
+	defer x.listing.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, 2*readTimeout)
 	defer cancel()
 	open, err := ask(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return f.align(open), nil
+	return x.reconcile(open), nil
 }
 
-func (f *follower) align(open []session.Readable) (tabs []*tab) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+func (x *tabIndexer) reconcile(open []session.Readable) (tabs []*tab) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
 	for _, now := range open {
 		t := &tab{since: time.Now()}
-		if at := slices.IndexFunc(f.tabs, func(old *tab) bool { return old.ID == now.ID }); at >= 0 && f.tabs[at].IsSameVisit(now) {
-			t = f.tabs[at]
+		if at := slices.IndexFunc(x.tabs, func(old *tab) bool { return old.ID == now.ID }); at >= 0 && x.tabs[at].IsSameVisit(now) {
+			t = x.tabs[at]
 		} else if at >= 0 {
-			t.earlier = f.tabs[at].page
+			t.earlier = x.tabs[at].page
 		}
 		if t.Readable = now; now.Loaded && t.due.IsZero() {
-			t.due = time.Now().Add(restAfterLoad)
+			t.due = time.Now().Add(delayAfterLoad)
 		}
 		tabs = append(tabs, t)
 	}
-	for _, old := range f.tabs {
-		if old.page != nil && f.owner == "" && !slices.Contains(tabs, old) {
-			f.abandon(old.page)
+	for _, old := range x.tabs {
+		if old.page != nil && x.owner == "" && !slices.Contains(tabs, old) {
+			x.abandon(old.page)
 		}
 	}
-	f.tabs = tabs
+	x.tabs = tabs
 	return tabs
 }
 
-func (f *follower) snapshot() []tab {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	tabs := make([]tab, len(f.tabs))
-	for i, t := range f.tabs {
+func (x *tabIndexer) snapshot() []tab {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	tabs := make([]tab, len(x.tabs))
+	for i, t := range x.tabs {
 		tabs[i] = *t
 	}
 	return tabs
 }
 
-func (f *follower) takeDue() *tab {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for _, t := range f.tabs {
+func (x *tabIndexer) takeDue() *tab {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, t := range x.tabs {
 		if t.page == nil && !t.due.IsZero() && time.Now().After(t.due) {
 			t.due = time.Now().Add(retryAfter)
 			return t
@@ -153,92 +153,92 @@ func (f *follower) takeDue() *tab {
 	return nil
 }
 
-func (f *follower) readWhatIsDue() {
-	for t := f.takeDue(); t != nil && f.life.Err() == nil; t = f.takeDue() {
-		pause := f.pace.breaks(f.life)
-		if _, err := f.read(f.life, t); err != nil {
-			f.logger.Debug("a tab was not indexed", "error", err)
+func (x *tabIndexer) readWhatIsDue() {
+	for t := x.takeDue(); t != nil && x.life.Err() == nil; t = x.takeDue() {
+		pause := x.pace.breaks(x.life)
+		if _, err := x.read(x.life, t); err != nil {
+			x.logger.Debug("a tab was not indexed", "error", err)
 		}
 		pause()
 	}
 }
 
 // queueWhatIsRead has pages embedded as soon as there is a model, which may be long after they were read.
-func (f *follower) queueWhatIsRead() {
+func (x *tabIndexer) queueWhatIsRead() {
 	var waiting []*index.Page
 	read := map[*index.Page]bool{}
-	for _, t := range f.snapshot() {
-		if read[t.page] = true; t.page != nil && !f.queued[t.page] {
+	for _, t := range x.snapshot() {
+		if read[t.page] = true; t.page != nil && !x.queued[t.page] {
 			waiting = append(waiting, t.page)
 		}
 	}
-	maps.DeleteFunc(f.queued, func(p *index.Page, _ bool) bool { return !read[p] })
+	maps.DeleteFunc(x.queued, func(p *index.Page, _ bool) bool { return !read[p] })
 	if waiting == nil {
 		return
 	}
-	if _, e, _ := f.prepare(ended(), f.session.Settings().SearchModel); e != nil { // a search reports what is wrong with the model
+	if _, e, _ := x.prepare(cancelledContext(), x.session.Settings().SearchModel); e != nil { // a search reports what is wrong with the model
 		for _, p := range waiting {
-			f.queue(e, p)
+			x.queue(e, p)
 		}
-		f.queued = read
+		x.queued = read
 	}
 }
 
 // read takes a tab's text as it is now. If that fails, it returns the last reading, which may be nil, with the error.
-func (f *follower) read(ctx context.Context, t *tab) (*index.Page, error) {
-	f.mu.Lock()
+func (x *tabIndexer) read(ctx context.Context, t *tab) (*index.Page, error) {
+	x.mu.Lock()
 	source, last, earlier := t.Readable, t.page, t.earlier
-	f.mu.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, readLimit)
+	x.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	skimmed, err := f.session.Skim(ctx, source)
+	extracted, err := x.session.Skim(ctx, source)
 	if err == nil {
-		_, err = f.secrets.Load() // one may have been added by another process
+		_, err = x.secrets.Load() // one may have been added by another process
 	}
 	if err != nil {
 		return last, err
 	}
-	read := f.masked(skimmed)
-	f.mu.Lock()
-	t.isCut = utf8.RuneCountInString(skimmed.Text) > LongestText
-	f.mu.Unlock()
+	read := x.masked(extracted)
+	x.mu.Lock()
+	t.isCut = utf8.RuneCountInString(extracted.Text) > MaxTextLength
+	x.mu.Unlock()
 	if read.Equal(last) {
 		return last, nil
 	}
 	read.Inherit(earlier)
 	read.Inherit(last)
-	if f.owner != "" {
-		read.Inherit(f.memory.Find(f.owner, read.URL))
-		if err := f.memory.Remember(f.owner, read, time.Now()); err != nil {
-			f.logger.Error("a page was not remembered", "error", err)
+	if x.owner != "" {
+		read.Inherit(x.memory.Find(x.owner, read.URL))
+		if err := x.memory.Remember(x.owner, read, time.Now()); err != nil {
+			x.logger.Error("a page was not remembered", "error", err)
 		}
 	}
 	if last != nil {
-		f.abandon(last)
+		x.abandon(last)
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
+	x.mu.Lock()
+	defer x.mu.Unlock()
 	t.page, t.earlier = read, nil
 	return read, nil
 }
 
-func (f *follower) masked(skimmed content.Extracted) *index.Page {
-	mask := f.session.Redactor().Text
-	title := textfmt.Shorten(strings.Join(strings.Fields(mask(skimmed.Title)), " "), longestTitle)
-	return index.NewPage(f.maskedURL(skimmed.URL), title, textfmt.Shorten(mask(skimmed.Text), LongestText))
+func (x *tabIndexer) masked(extracted content.Extracted) *index.Page {
+	mask := x.session.Redactor().Text
+	title := textfmt.Shorten(strings.Join(strings.Fields(mask(extracted.Title)), " "), maxTitleLength)
+	return index.NewPage(x.maskedURL(extracted.URL), title, textfmt.Shorten(mask(extracted.Text), MaxTextLength))
 }
 
-func (f *follower) maskedURL(address string) string {
-	return textfmt.Shorten(redact.Credentials(f.session.Redactor().Text(address)), longestURL)
+func (x *tabIndexer) maskedURL(address string) string {
+	return textfmt.Shorten(redact.Credentials(x.session.Redactor().Text(address)), maxURLLength)
 }
 
-func (f *follower) queue(e *embedder, read *index.Page) *job {
-	return f.embed(e, read, func() {
-		if f.owner == "" {
+func (x *tabIndexer) queue(e *embedder, read *index.Page) *job {
+	return x.embed(e, read, func() {
+		if x.owner == "" {
 			return
 		}
-		if err := f.memory.SaveVectors(f.owner, read); err != nil {
-			f.logger.Error("a page's vectors were not stored", "error", err)
+		if err := x.memory.SaveVectors(x.owner, read); err != nil {
+			x.logger.Error("a page's vectors were not stored", "error", err)
 		}
 	})
 }

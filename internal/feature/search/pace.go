@@ -9,9 +9,9 @@ import (
 const (
 	// Resting four times as long as it worked leaves a worker a fifth of its core, so it still ends under constant calls.
 	restPerWork = 4
-	longestRest = time.Second
+	maxRest     = time.Second
 	// A call that has taken this long waits for something other than the processor.
-	hurriedFor = time.Second
+	maxYieldTime = time.Second
 )
 
 // A pace makes the work in the background give way to calls that drive a page.
@@ -39,10 +39,10 @@ func (p *pace) call() (end func()) {
 func (p *pace) restAfter(began, ended time.Time) time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.calls == 0 || ended.Sub(p.began) > hurriedFor {
+	if p.calls == 0 || ended.Sub(p.began) > maxYieldTime {
 		return 0
 	}
-	return min(restPerWork*ended.Sub(began), longestRest)
+	return min(restPerWork*ended.Sub(began), maxRest)
 }
 
 // breaks returns what a worker calls after each short step.

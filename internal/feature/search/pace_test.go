@@ -22,7 +22,7 @@ func TestWorkRestsOnlyWhileACallIsInAHurry(t *testing.T) {
 		expect("with no call", 5*time.Millisecond, 0)
 		end := p.call()
 		expect("during a call", 5*time.Millisecond, 20*time.Millisecond)
-		expect("after a long step", 900*time.Millisecond, longestRest)
+		expect("after a long step", 900*time.Millisecond, maxRest)
 		expect("while the call only waits", 5*time.Millisecond, 0)
 		p.call()()
 		end()

@@ -33,7 +33,7 @@ type Service struct {
 	pace    pace
 
 	mu        sync.Mutex
-	followers map[*session.Session]*follower
+	indexers  map[*session.Session]*tabIndexer
 	embedders map[string]*embedder // by the model's folder
 }
 
@@ -41,7 +41,7 @@ type Service struct {
 func New(home store.Home, secrets secret.Store, logger *slog.Logger) *Service {
 	s := &Service{
 		home: home, secrets: secrets, logger: logger, memory: memory.Store{Home: home},
-		followers: map[*session.Session]*follower{}, embedders: map[string]*embedder{},
+		indexers: map[*session.Session]*tabIndexer{}, embedders: map[string]*embedder{},
 	}
 	s.life, s.end = context.WithCancel(context.Background())
 	return s
@@ -52,7 +52,7 @@ func New(home store.Home, secrets secret.Store, logger *slog.Logger) *Service {
 func (s *Service) Stage(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (any, error) {
 		if turn, is := call.Session.(*session.Turn); is && indexes(turn.Session) {
-			s.follow(turn.Session)
+			s.indexerFor(turn.Session)
 		}
 		if call.Command.Scope >= command.Page {
 			defer s.pace.call()()

@@ -38,23 +38,23 @@ func IsOptional(name string) bool {
 }
 
 const (
-	largestJSON  = 64 << 20
-	mostTokens   = 512
-	widestVector = 2048
+	maxJSONSize    = 64 << 20
+	maxTokens      = 512
+	maxVectorWidth = 2048
 )
 
 type config struct {
-	Kind       string  `json:"model_type"`
-	Activation string  `json:"hidden_act"`
-	Positions  string  `json:"position_embedding_type"`
-	Width      int     `json:"hidden_size"`
-	Inner      int     `json:"intermediate_size"`
-	Heads      int     `json:"num_attention_heads"`
-	Layers     int     `json:"num_hidden_layers"`
-	Words      int     `json:"vocab_size"`
-	Places     int     `json:"max_position_embeddings"`
-	Types      int     `json:"type_vocab_size"`
-	Epsilon    float32 `json:"layer_norm_eps"`
+	Kind         string  `json:"model_type"`
+	Activation   string  `json:"hidden_act"`
+	Positions    string  `json:"position_embedding_type"`
+	Width        int     `json:"hidden_size"`
+	Inner        int     `json:"intermediate_size"`
+	Heads        int     `json:"num_attention_heads"`
+	Layers       int     `json:"num_hidden_layers"`
+	VocabSize    int     `json:"vocab_size"`
+	MaxPositions int     `json:"max_position_embeddings"`
+	Types        int     `json:"type_vocab_size"`
+	Epsilon      float32 `json:"layer_norm_eps"`
 
 	Limit     int  `json:"max_seq_length"`
 	Lowercase bool `json:"do_lower_case"`
@@ -67,7 +67,7 @@ func readJSON(dir, name string, into any) error {
 	if _, err := os.Stat(path); IsOptional(name) && errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	text, err := textfile.Read(path, largestJSON)
+	text, err := textfile.Read(path, maxJSONSize)
 	if err == nil {
 		err = json.Unmarshal([]byte(text), into)
 	}
@@ -94,15 +94,15 @@ func readConfig(dir string) (config, error) {
 		readJSON(dir, PoolingFile, &pooling), readJSON(dir, ModulesFile, &modules)); err != nil {
 		return c, err
 	}
-	c.Limit = min(cmp.Or(c.Limit, int(min(tokenizer.Limit, mostTokens)), mostTokens), c.Places, mostTokens)
+	c.Limit = min(cmp.Or(c.Limit, int(min(tokenizer.Limit, maxTokens)), maxTokens), c.MaxPositions, maxTokens)
 	mode := poolingMode(pooling)
 	c.poolsFirst = mode == "cls"
-	sizes := []int{c.Width, c.Inner, c.Heads, c.Layers, c.Words, c.Places, c.Types, c.Limit - 1}
+	sizes := []int{c.Width, c.Inner, c.Heads, c.Layers, c.VocabSize, c.MaxPositions, c.Types, c.Limit - 1}
 	switch {
 	case c.Kind != "bert" || c.Activation != "gelu" || c.Positions != "absolute":
 		return c, fmt.Errorf("%s: only plain BERT models are supported, and this is %.30q with %.30q and %.30q positions", ConfigFile, c.Kind, c.Activation, c.Positions)
-	case slices.Min(sizes) < 1 || slices.Max(sizes) > 1<<24 || c.Width > widestVector || c.Width%(c.Heads*kernel.Lanes) != 0 || c.Inner%kernel.Lanes != 0:
-		return c, fmt.Errorf("%s: the sizes of heads and layers must be multiples of %d, and vectors at most %d wide", ConfigFile, kernel.Lanes, widestVector)
+	case slices.Min(sizes) < 1 || slices.Max(sizes) > 1<<24 || c.Width > maxVectorWidth || c.Width%(c.Heads*kernel.Lanes) != 0 || c.Inner%kernel.Lanes != 0:
+		return c, fmt.Errorf("%s: the sizes of heads and layers must be multiples of %d, and vectors at most %d wide", ConfigFile, kernel.Lanes, maxVectorWidth)
 	case mode != "mean" && mode != "cls":
 		return c, fmt.Errorf("%s: only pooling by the mean or by the first token is supported, and this is %.30q", PoolingFile, mode)
 	}

@@ -15,19 +15,19 @@ import (
 // An Encoder turns text into a vector. Each call uses one core, and several may run at once.
 type Encoder struct {
 	config
-	tokenizer *tokenizer.Tokenizer
-	file      *os.File
-	tensors   *tensors
-	wordsAt   int64
-	places    []float32
-	entry     norm
-	layers    []layer
-	scratches sync.Pool
+	tokenizer          *tokenizer.Tokenizer
+	file               *os.File
+	tensors            *tensors
+	wordsAt            int64
+	positionEmbeddings []float32
+	embeddingNorm      norm
+	layers             []layer
+	scratches          sync.Pool
 }
 
 type layer struct {
-	query, key, value, mix, widen, narrow linear
-	attended, exit                        norm
+	query, key, value, attentionOutput, intermediate, output linear
+	attentionNorm, outputNorm                                norm
 }
 
 type linear struct {
@@ -86,7 +86,7 @@ func (e *Encoder) EncodeWithBreaks(text string, pause func()) ([]float32, error)
 		if err := e.tensors.fill(state, e.wordsAt+int64(id)*int64(len(s.bytes)), s.bytes); err != nil {
 			return nil, fmt.Errorf("%s: %w", WeightsFile, err)
 		}
-		kernel.AddAndNormalise(state, e.places[i*e.Width:], e.entry.gain, e.entry.bias, e.Epsilon)
+		kernel.AddAndNormalise(state, e.positionEmbeddings[i*e.Width:], e.embeddingNorm.gain, e.embeddingNorm.bias, e.Epsilon)
 	}
 	n := len(ids)
 	for i := range e.layers {
@@ -95,13 +95,13 @@ func (e *Encoder) EncodeWithBreaks(text string, pause func()) ([]float32, error)
 		l.key.apply(s.key, s.state, n)
 		l.value.apply(s.value, s.state, n)
 		e.attend(s, n)
-		l.mix.apply(s.update, s.context, n)
-		e.addUpdate(s, l.attended, n)
+		l.attentionOutput.apply(s.update, s.context, n)
+		e.addUpdate(s, l.attentionNorm, n)
 		pause()
-		l.widen.apply(s.inner, s.state, n)
+		l.intermediate.apply(s.inner, s.state, n)
 		kernel.GELU(s.inner.Data[:n*s.inner.Stride])
-		l.narrow.apply(s.update, s.inner, n)
-		e.addUpdate(s, l.exit, n)
+		l.output.apply(s.update, s.inner, n)
+		e.addUpdate(s, l.outputNorm, n)
 		pause()
 	}
 	return e.pool(s, n)

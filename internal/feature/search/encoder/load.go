@@ -19,11 +19,11 @@ func Load(dir string) (*Encoder, error) {
 		return nil, err
 	}
 	e := &Encoder{config: c}
-	text, err := textfile.Read(filepath.Join(dir, TokenizerFile), largestJSON)
+	text, err := textfile.Read(filepath.Join(dir, TokenizerFile), maxJSONSize)
 	if err == nil {
 		e.tokenizer, err = tokenizer.Parse([]byte(text))
 	}
-	if err == nil && e.tokenizer.Highest() >= c.Words {
+	if err == nil && e.tokenizer.Highest() >= c.VocabSize {
 		err = errors.New("it has more tokens than the model")
 	}
 	if err != nil {
@@ -48,28 +48,28 @@ func (e *Encoder) readWeights() error {
 		return err
 	}
 	r := &weightReader{tensors: e.tensors}
-	e.wordsAt, r.err = r.find("embeddings.word_embeddings.weight", e.Words, e.Width)
-	e.places = r.take("embeddings.position_embeddings.weight", e.Places, e.Width)
+	e.wordsAt, r.err = r.find("embeddings.word_embeddings.weight", e.VocabSize, e.Width)
+	e.positionEmbeddings = r.take("embeddings.position_embeddings.weight", e.MaxPositions, e.Width)
 	firstType := r.take("embeddings.token_type_embeddings.weight", e.Types, e.Width)
-	if e.entry = r.norm("embeddings.LayerNorm", e.Width); r.err != nil {
+	if e.embeddingNorm = r.norm("embeddings.LayerNorm", e.Width); r.err != nil {
 		return r.err
 	}
-	for i := range e.places {
-		e.places[i] += firstType[i%e.Width]
+	for i := range e.positionEmbeddings {
+		e.positionEmbeddings[i] += firstType[i%e.Width]
 	}
 	// Attention divides every score by this; dividing the weights does it once.
 	queryScale := float32(1 / math.Sqrt(float64(e.Width/e.Heads)))
 	for i := 0; i < e.Layers && r.err == nil; i++ {
 		name := fmt.Sprintf("encoder.layer.%d.", i)
 		e.layers = append(e.layers, layer{
-			query:    r.linear(name+"attention.self.query", e.Width, e.Width, queryScale),
-			key:      r.linear(name+"attention.self.key", e.Width, e.Width, 1),
-			value:    r.linear(name+"attention.self.value", e.Width, e.Width, 1),
-			mix:      r.linear(name+"attention.output.dense", e.Width, e.Width, 1),
-			attended: r.norm(name+"attention.output.LayerNorm", e.Width),
-			widen:    r.linear(name+"intermediate.dense", e.Width, e.Inner, 1),
-			narrow:   r.linear(name+"output.dense", e.Inner, e.Width, 1),
-			exit:     r.norm(name+"output.LayerNorm", e.Width),
+			query:           r.linear(name+"attention.self.query", e.Width, e.Width, queryScale),
+			key:             r.linear(name+"attention.self.key", e.Width, e.Width, 1),
+			value:           r.linear(name+"attention.self.value", e.Width, e.Width, 1),
+			attentionOutput: r.linear(name+"attention.output.dense", e.Width, e.Width, 1),
+			attentionNorm:   r.norm(name+"attention.output.LayerNorm", e.Width),
+			intermediate:    r.linear(name+"intermediate.dense", e.Width, e.Inner, 1),
+			output:          r.linear(name+"output.dense", e.Inner, e.Width, 1),
+			outputNorm:      r.norm(name+"output.LayerNorm", e.Width),
 		})
 	}
 	return r.err

@@ -12,7 +12,7 @@ import (
 
 const (
 	lengthSize    = 8
-	largestHeader = 16 << 20
+	maxHeaderSize = 16 << 20
 	floatSize     = 4
 )
 
@@ -35,7 +35,7 @@ func parseTensors(file io.ReaderAt, size int64) (*tensors, error) {
 		return nil, errors.New("it is cut off")
 	}
 	length := binary.LittleEndian.Uint64(prefix[:])
-	if length > largestHeader {
+	if length > maxHeaderSize {
 		return nil, errors.New("it is no safetensors file; one cloned without Git LFS is only a pointer")
 	}
 	t := &tensors{file: file, start: lengthSize + int64(length)}

@@ -13,8 +13,8 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/search/kernel"
 )
 
-// MostEmbedded is how many of a page's passages get a vector. Later ones are found by keywords.
-const MostEmbedded = 100
+// MaxEmbedded is how many of a page's passages get a vector. Later ones are found by keywords.
+const MaxEmbedded = 100
 
 // A Page is the text of one reading, which never changes, and the vectors made of it so far.
 type Page struct {
@@ -89,7 +89,7 @@ func (p *Page) Equal(other *Page) bool {
 }
 
 // Embeddable is how many passages get a vector in the end.
-func (p *Page) Embeddable() int { return min(len(p.Passages), MostEmbedded) }
+func (p *Page) Embeddable() int { return min(len(p.Passages), MaxEmbedded) }
 
 // Missing lists the passages that still lack a model's vector.
 func (p *Page) Missing(model string) (passages []int) {
@@ -181,8 +181,8 @@ type scan struct {
 	model   string
 	query   []int16
 	scale   float32
-	dots    [MostEmbedded]int32
-	cosines [MostEmbedded]float32
+	dots    [MaxEmbedded]int32
+	cosines [MaxEmbedded]float32
 }
 
 func newScan(q Query) *scan {

@@ -16,11 +16,11 @@ const (
 	// those would count as much as a true match.
 	keywordShare = 0.35
 	// Below this cosine a passage has nothing to do with the query.
-	unrelated = 0.2
+	minCosine = 0.2
 	// A keyword score below this comes from words that nearly every page has.
-	faintest = 0.01
+	minKeywordScore = 0.01
 	// A page that scores less than this part of the best one's score is not worth a reader's time.
-	leastOfBest = 0.5
+	minShareOfBest = 0.5
 )
 
 // A Query is what is looked for. Without a vector, keywords alone decide.
@@ -48,14 +48,14 @@ func Search(pages []*Page, q Query) []Hit {
 	words, vectors := weigh(pages, q.Text), newScan(q)
 	var hits []Hit
 	for i, p := range pages {
-		if keyword, cosine := words.score(p), vectors.nearest(p); keyword >= faintest || cosine >= unrelated {
+		if keyword, cosine := words.score(p), vectors.nearest(p); keyword >= minKeywordScore || cosine >= minCosine {
 			hits = append(hits, Hit{Place: i, Score: q.fuse(keyword, cosine)})
 		}
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	hits = hits[:min(len(hits), q.Limit)]
 	for i := range hits {
-		if hits[i].Score < leastOfBest*hits[0].Score {
+		if hits[i].Score < minShareOfBest*hits[0].Score {
 			return hits[:i]
 		}
 		hits[i].Passage, hits[i].ByTitle = q.bestPassage(pages[hits[i].Place], words, vectors)

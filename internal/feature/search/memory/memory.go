@@ -21,9 +21,9 @@ const (
 	// Lifetime is how long a page is kept after its last visit.
 	Lifetime = 30 * 24 * time.Hour
 	// Beyond either of an owner's limits, the oldest pages go.
-	mostPages  = 5000
-	mostBytes  = 256 << 20
-	mostVisits = 30
+	maxPages  = 5000
+	maxBytes  = 256 << 20
+	maxVisits = 30
 	// Of the readings within this time, only the first and the last are kept as visits.
 	visitLength   = 30 * time.Minute
 	formatVersion = 1
@@ -100,7 +100,7 @@ func (s *Store) Remember(owner string, page *index.Page, at time.Time) error {
 		visits = visits[:n-1]
 	}
 	visits = append(slices.Clone(visits), at)
-	return s.write(path, Record{page, visits[max(len(visits)-mostVisits, 0):]})
+	return s.write(path, Record{page, visits[max(len(visits)-maxVisits, 0):]})
 }
 
 // SaveVectors stores those that a page has gained, unless it was forgotten or replaced meanwhile.
@@ -187,7 +187,7 @@ func (s *Store) current(owner string) (paths []string, err error) {
 	var bytes int64
 	for _, info := range files {
 		bytes += info.Size()
-		if path := s.Home.Path(folder, owner, info.Name()); len(paths) == mostPages || bytes > mostBytes || time.Since(info.ModTime()) > Lifetime {
+		if path := s.Home.Path(folder, owner, info.Name()); len(paths) == maxPages || bytes > maxBytes || time.Since(info.ModTime()) > Lifetime {
 			err = errors.Join(err, s.remove(path))
 		} else if strings.HasSuffix(path, ".json") {
 			paths = append(paths, path)

@@ -77,7 +77,7 @@ func TestTheOldestPagesMakeRoom(t *testing.T) {
 	s := &Store{Home: store.Home(t.TempDir())}
 	check(t, s.Remember("ann", index.NewPage("old", "", "text"), time.Now().Add(-day)))
 	check(t, s.Remember("ann", index.NewPage("new", "", "text"), time.Now()))
-	check(t, os.Truncate(s.pathOf("ann", "old"), mostBytes))
+	check(t, os.Truncate(s.pathOf("ann", "old"), maxBytes))
 	check(t, os.Chtimes(s.pathOf("ann", "old"), time.Time{}, time.Now().Add(-day)))
 	if url := expectPages(t, s, "ann", 1, 0)[0].Page.URL; url != "new" {
 		t.Errorf("%s was kept", url)

@@ -23,12 +23,12 @@ import (
 )
 
 const (
-	usualEndpoint = "https://huggingface.co"
-	newest        = "main"
-	largestFile   = 4 << 30
+	defaultEndpoint = "https://huggingface.co"
+	newest          = "main"
+	maxFileSize     = 4 << 30
 	// A hub that sends nothing for this long has stalled.
-	silenceLimit  = 2 * time.Minute
-	mostRedirects = 10
+	stallTimeout = 2 * time.Minute
+	maxRedirects = 10
 )
 
 // A Hub is Hugging Face, or a mirror of it.
@@ -44,9 +44,9 @@ func (h Hub) Pull(ctx context.Context, m Model) (fetched int64, err error) {
 	if m.isLocal {
 		return 0, errcode.Invalid("%s is a folder, so there is nothing to download; name a model, such as %s", m.Name, Default)
 	}
-	h.Endpoint = strings.TrimRight(cmp.Or(h.Endpoint, usualEndpoint), "/")
+	h.Endpoint = strings.TrimRight(cmp.Or(h.Endpoint, defaultEndpoint), "/")
 	if parsed, err := url.Parse(h.Endpoint); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return 0, errcode.Invalid("HF_ENDPOINT is no web address; write it as %s, or unset it", usualEndpoint)
+		return 0, errcode.Invalid("HF_ENDPOINT is no web address; write it as %s, or unset it", defaultEndpoint)
 	}
 	wanted := m.pinned
 	if wanted.Files == nil {
@@ -97,8 +97,8 @@ func (h Hub) address(m Model, revision, name string) string {
 // describe asks the hub for the newest revision and its checksums.
 func (h Hub) describe(ctx context.Context, m Model) (manifest, error) {
 	// The hub states a large file's checksum as it sends us on to its storage, which has tags of its own.
-	client := &http.Client{Timeout: silenceLimit, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
-		if next.Response.Header.Get("X-Linked-Etag") != "" || len(earlier) > mostRedirects {
+	client := &http.Client{Timeout: stallTimeout, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+		if next.Response.Header.Get("X-Linked-Etag") != "" || len(earlier) > maxRedirects {
 			return http.ErrUseLastResponse
 		}
 		return nil
@@ -163,8 +163,8 @@ func (h Hub) resume(ctx context.Context, address, name, partial string) (fetched
 	}
 	limited, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := time.AfterFunc(silenceLimit, func() { cancel(errors.New("it has stalled")) })
-	defer silence.Stop()
+	stallTimer := time.AfterFunc(stallTimeout, func() { cancel(errors.New("it has stalled")) })
+	defer stallTimer.Stop()
 	request, err := http.NewRequestWithContext(limited, http.MethodGet, address, nil)
 	if err != nil {
 		return 0, false, err
@@ -191,13 +191,13 @@ func (h Hub) resume(ctx context.Context, address, name, partial string) (fetched
 	if response.ContentLength >= 0 {
 		total = kept + response.ContentLength
 	}
-	for buffer := make([]byte, 256<<10); max(total, kept+fetched) <= largestFile; {
+	for buffer := make([]byte, 256<<10); max(total, kept+fetched) <= maxFileSize; {
 		n, failure := response.Body.Read(buffer)
 		if _, err := out.Write(buffer[:n]); err != nil {
 			return fetched, false, fmt.Errorf("cannot store %s: %w", name, textfile.Cause(err))
 		}
 		fetched += int64(n)
-		silence.Reset(silenceLimit)
+		stallTimer.Reset(stallTimeout)
 		if h.Progress != nil && n > 0 {
 			h.Progress(name, kept+fetched, total)
 		}
@@ -207,7 +207,7 @@ func (h Hub) resume(ctx context.Context, address, name, partial string) (fetched
 			return fetched, false, cmp.Or(ctx.Err(), errcode.Errorf(errcode.Network, "the download of %s broke off (%v); run this again, and it goes on from there", name, failure))
 		}
 	}
-	return fetched, false, errcode.Errorf(errcode.Unsupported, "%s is larger than the limit of %d GB", name, largestFile>>30)
+	return fetched, false, errcode.Errorf(errcode.Unsupported, "%s is larger than the limit of %d GB", name, maxFileSize>>30)
 }
 
 func unreachable(ctx context.Context, err error) error {

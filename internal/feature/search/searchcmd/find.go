@@ -18,11 +18,11 @@ import (
 )
 
 const (
-	usualLimit    = 5
-	usualPatience = 10 * time.Second
-	longestQuery  = 1000
-	mostNamedTabs = 10
-	excerptSize   = 240
+	defaultLimit   = 5
+	defaultWait    = 10 * time.Second
+	maxQueryLength = 1000
+	maxNamedTabs   = 10
+	excerptSize    = 240
 )
 
 type searchParams struct {
@@ -33,15 +33,15 @@ type searchParams struct {
 }
 
 func (p searchParams) Validate() error {
-	if length := utf8.RuneCountInString(strings.TrimSpace(p.Query)); length == 0 || length > longestQuery {
-		return errcode.Invalid("the query has %d characters; give between 1 and %d", length, longestQuery)
+	if length := utf8.RuneCountInString(strings.TrimSpace(p.Query)); length == 0 || length > maxQueryLength {
+		return errcode.Invalid("the query has %d characters; give between 1 and %d", length, maxQueryLength)
 	}
 	return nil
 }
 
 func (p searchParams) Wait() time.Duration {
 	if p.Seconds == nil {
-		return usualPatience
+		return defaultWait
 	}
 	return time.Duration(*p.Seconds) * time.Second
 }
@@ -87,7 +87,7 @@ func (t Toolset) search(ctx context.Context, call *command.Call, p searchParams)
 	if err != nil {
 		return Results{}, err
 	}
-	request := search.Request{Query: p.Query, Model: call.Client.Settings.SearchModel, Limit: cmp.Or(p.Limit, usualLimit), Period: period, Patience: p.Wait()}
+	request := search.Request{Query: p.Query, Model: call.Client.Settings.SearchModel, Limit: cmp.Or(p.Limit, defaultLimit), Period: period, Timeout: p.Wait()}
 	found, err := t.Find(ctx, session.Of(call), request)
 	if err != nil {
 		return Results{}, err
@@ -131,11 +131,11 @@ func notesOn(found search.Findings) (notes []string) {
 	if c := found.Coverage; c.Pending > 0 {
 		notes = append(notes, fmt.Sprintf("%d of %d passages are still being embedded, and matched by keywords only; ask again for more", c.Pending, c.Passages))
 	}
-	if found.Silent != nil {
-		notes = append(notes, nameTabs(found.Silent)+" could not be read now, and were searched as last read, or else by title")
+	if found.Unresponsive != nil {
+		notes = append(notes, nameTabs(found.Unresponsive)+" could not be read now, and were searched as last read, or else by title")
 	}
 	if found.Long != nil {
-		notes = append(notes, fmt.Sprintf("%s are long: meaning covers only their first %d passages, and keywords %d characters", nameTabs(found.Long), index.MostEmbedded, search.LongestText))
+		notes = append(notes, fmt.Sprintf("%s are long: meaning covers only their first %d passages, and keywords %d characters", nameTabs(found.Long), index.MaxEmbedded, search.MaxTextLength))
 	}
 	if found.Unreadable > 0 {
 		notes = append(notes, textfmt.Count(found.Unreadable, "remembered page")+" cannot be read; `deckhand search forget` clears the memory")
@@ -144,7 +144,7 @@ func notesOn(found search.Findings) (notes []string) {
 }
 
 func nameTabs(numbers []int) string {
-	if len(numbers) > mostNamedTabs {
+	if len(numbers) > maxNamedTabs {
 		return textfmt.Count(len(numbers), "tab")
 	}
 	return fmt.Sprint("the tabs ", numbers)

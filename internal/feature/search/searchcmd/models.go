@@ -19,7 +19,7 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/search/model"
 )
 
-const loadPatience = 20 * time.Second
+const loadTimeout = 20 * time.Second
 
 type modelName struct {
 	Name string `json:"name" help:"multilingual (480 MB), small (English only, 91 MB), or a Hugging Face OWNER/NAME; by default search_model"`
@@ -102,7 +102,7 @@ func modelLine(s search.ModelStatus) string {
 }
 
 func (t Toolset) modelStatus(ctx context.Context, call *command.Call, p statusParams) (modelStatus, error) {
-	ctx, cancel := context.WithTimeout(ctx, loadPatience)
+	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
 	defer cancel()
 	if p.Wait != nil && !*p.Wait {
 		cancel()

@@ -33,11 +33,11 @@ func parseCharsMap(data []byte) (charsMap, error) {
 // normalise follows Hugging Face rather than SentencePiece, since that is what the models' users
 // run: a short grapheme is replaced as a whole, and any other one character by character.
 func (m charsMap) normalise(text string) string {
-	const longestWhole = 5
+	const maxWholeLength = 5
 	var out strings.Builder
 	for state := -1; text != ""; {
 		var grapheme string
-		if grapheme, text, _, state = uniseg.FirstGraphemeClusterInString(text, state); len(grapheme) <= longestWhole {
+		if grapheme, text, _, state = uniseg.FirstGraphemeClusterInString(text, state); len(grapheme) <= maxWholeLength {
 			if replacement, found := m.lookUp(grapheme); found {
 				out.WriteString(replacement)
 				continue

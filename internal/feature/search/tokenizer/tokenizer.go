@@ -65,12 +65,12 @@ type description struct {
 		SpecialTokens map[string]struct{ IDs []int32 } `json:"special_tokens"`
 	} `json:"post_processor"`
 	Model struct {
-		Type        string
-		Vocab       json.RawMessage
-		UnknownID   int32  `json:"unk_id"`
-		Unknown     string `json:"unk_token"`
-		Prefix      string `json:"continuing_subword_prefix"`
-		LongestWord int    `json:"max_input_chars_per_word"`
+		Type          string
+		Vocab         json.RawMessage
+		UnknownID     int32  `json:"unk_id"`
+		Unknown       string `json:"unk_token"`
+		Prefix        string `json:"continuing_subword_prefix"`
+		MaxWordLength int    `json:"max_input_chars_per_word"`
 	}
 }
 

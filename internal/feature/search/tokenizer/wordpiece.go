@@ -14,15 +14,15 @@ import (
 )
 
 type wordPiece struct {
-	normalizer  stage
-	vocabulary  map[string]int32
-	unknown     int32
-	prefix      string
-	longestWord int
+	normalizer    stage
+	vocabulary    map[string]int32
+	unknown       int32
+	prefix        string
+	maxWordLength int
 }
 
 func newWordPiece(d *description) (splitter, []int32, error) {
-	w := &wordPiece{normalizer: d.Normalizer, prefix: d.Model.Prefix, longestWord: d.Model.LongestWord}
+	w := &wordPiece{normalizer: d.Normalizer, prefix: d.Model.Prefix, maxWordLength: d.Model.MaxWordLength}
 	if err := json.Unmarshal(d.Model.Vocab, &w.vocabulary); err != nil {
 		return nil, nil, err
 	}
@@ -77,7 +77,7 @@ func isIdeograph(r rune) bool {
 
 // appendIDs takes the longest known piece each time. A word with a part that has none is unknown as a whole.
 func (w *wordPiece) appendIDs(ids []int32, word string) []int32 {
-	if utf8.RuneCountInString(word) > w.longestWord {
+	if utf8.RuneCountInString(word) > w.maxWordLength {
 		return append(ids, w.unknown)
 	}
 	before := len(ids)
