@@ -5,8 +5,8 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/site/xiaohongshu"
 )
 
-func (a *App) newSites() *site.Host {
-	return site.NewHost(&a.registry, a.sessions,
+func (a *App) newSites() *site.Toolset {
+	return site.NewToolset(&a.registry, a.sessions,
 		xiaohongshu.New(),
 	)
 }

@@ -66,9 +66,9 @@ func scan(dirs []string, taken func(name string) bool) (folders []Folder) {
 	return folders
 }
 
-// adopt compiles what is new or has changed in the user's folders, and forgets what has left them.
+// syncFolders compiles what is new or has changed in the user's folders, and forgets what has left them.
 // A failure is stored too, so that a broken plugin costs its time once.
-func (l *Library) adopt(known *index) (changed bool, _ error) {
+func (l *Library) syncFolders(known *index) (changed bool, _ error) {
 	isInstalled := func(name string) bool { return known.named(name) != nil && known.named(name).Origin != Found }
 	folders := scan(l.userFolders(), isInstalled)
 	isGone := func(r *Record) bool {
@@ -80,7 +80,7 @@ func (l *Library) adopt(known *index) (changed bool, _ error) {
 	}
 	stale := slices.DeleteFunc(slices.Clone(folders), func(f Folder) bool {
 		old := known.named(f.Name)
-		return isInstalled(f.Name) || old != nil && old.Path == f.Path && (old.Stamp == f.stamp || old.Off)
+		return isInstalled(f.Name) || old != nil && old.Path == f.Path && (old.Stamp == f.stamp || old.Disabled)
 	})
 	if len(stale) == 0 && !slices.ContainsFunc(known.Plugins, isGone) {
 		return false, nil
@@ -102,7 +102,7 @@ func (l *Library) adopt(known *index) (changed bool, _ error) {
 			if old := in.named(f.Name); old != nil && old.Origin != Found {
 				continue // installed meanwhile
 			}
-			if err := l.keep(in, l.recordOf(in, f, compiled[i].Manifest, failures[i]), compiled[i].Bundle); err != nil {
+			if err := l.save(in, l.recordOf(in, f, compiled[i].Manifest, failures[i]), compiled[i].Bundle); err != nil {
 				return err
 			}
 		}
@@ -113,18 +113,18 @@ func (l *Library) adopt(known *index) (changed bool, _ error) {
 // recordOf grants a plugin that nobody was asked about the domains that it names at first sight, and no more.
 func (l *Library) recordOf(in *index, f Folder, declared manifest.Manifest, failure error) *Record {
 	record := &Record{Name: f.Name, Origin: Found, Source: f.Path, Path: f.Path, InstalledAt: time.Now(), Stamp: f.stamp, Sites: declared.Sites}
-	if old := in.named(f.Name); old != nil && old.Path == f.Path && old.Weighed {
-		record.InstalledAt, record.Granted, record.Added, record.Weighed = old.InstalledAt, old.Granted, old.Added, true
-	} else if record.Weighed = failure == nil; record.Weighed {
+	if old := in.named(f.Name); old != nil && old.Path == f.Path && old.HasGrants {
+		record.InstalledAt, record.Granted, record.Added, record.HasGrants = old.InstalledAt, old.Granted, old.Added, true
+	} else if record.HasGrants = failure == nil; record.HasGrants {
 		record.Granted.Domains = slices.DeleteFunc(slices.Clone(declared.Asks.Domains), func(name string) bool { return name == manifest.AnyDomain })
 	}
 	if failure == nil {
 		failure = l.checkNames(in, record)
 	}
 	if more := declared.Asks.Beyond(record.Granted).Lines(); failure != nil {
-		record.Fault = failure.Error()
+		record.LoadError = failure.Error()
 	} else if more != nil {
-		record.Fault = fmt.Sprintf("it asks to %s; allow that with `deckhand plugin trust %s`", strings.Join(more, "; "), f.Name)
+		record.LoadError = fmt.Sprintf("it asks to %s; allow that with `deckhand plugin trust %s`", strings.Join(more, "; "), f.Name)
 	}
 	return record
 }

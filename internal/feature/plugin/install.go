@@ -16,10 +16,10 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/plugin/source"
 )
 
-const fetchLimit = 5 * time.Minute
+const fetchTimeout = 5 * time.Minute
 
-// An Order is what a person asks for.
-type Order struct {
+// An InstallOptions is what a person asks for.
+type InstallOptions struct {
 	// Name is the plugin's.
 	Name string
 	// Domains are granted beside those that it asks for.
@@ -33,8 +33,8 @@ type Order struct {
 }
 
 // Install adds a plugin. Nothing of it stays unless it compiles and the person agrees.
-func (l *Library) Install(ctx context.Context, from source.Source, fetcher source.Fetcher, order Order) (*Record, error) {
-	record := &Record{Name: cmp.Or(order.Name, from.Name()), Origin: Linked, Source: from.String(), Path: from.Address, Project: order.project, InstalledAt: time.Now()}
+func (l *Library) Install(ctx context.Context, from source.Source, fetcher source.Fetcher, options InstallOptions) (*Record, error) {
+	record := &Record{Name: cmp.Or(options.Name, from.Name()), Origin: Linked, Source: from.String(), Path: from.Address, Project: options.project, InstalledAt: time.Now()}
 	if err := manifest.CheckName(record.Name); err != nil {
 		return nil, errcode.Invalid("%v, with --name", err)
 	}
@@ -43,14 +43,14 @@ func (l *Library) Install(ctx context.Context, from source.Source, fetcher sourc
 		return nil, err
 	}
 	old := (&index{Plugins: records}).named(record.Name)
-	if old != nil && !order.Force && !old.Off && (old.Origin != Found && old.Project == "" || old.Path != record.Path) {
+	if old != nil && !options.Force && !old.Disabled && (old.Origin != Found && old.Project == "" || old.Path != record.Path) {
 		return nil, errcode.Invalid("there is a plugin %s already, from %s; replace it with --force, or compile it again with `deckhand plugin reload %[1]s`", old.Name, old.Source)
 	}
 	if old != nil && old.Source == record.Source {
-		order.Domains = slices.Concat(old.Added, order.Domains)
+		options.Domains = slices.Concat(old.Added, options.Domains)
 	}
 	if from.Kind == source.Local {
-		return record, l.admit(ctx, record, record.Path, nil, order)
+		return record, l.register(ctx, record, record.Path, nil, options)
 	}
 	dir, err := l.Home.Dir(folder)
 	if err == nil {
@@ -60,53 +60,53 @@ func (l *Library) Install(ctx context.Context, from source.Source, fetcher sourc
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	limited, cancel := context.WithTimeout(ctx, fetchLimit)
+	limited, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	fetched, err := fetcher.Fetch(limited, from, dir)
 	if err != nil {
 		return nil, err
 	}
 	record.Origin, record.Path = Downloaded, l.Home.Path(folder, record.Name)
-	return record, l.admit(ctx, record, fetched, nil, order)
+	return record, l.register(ctx, record, fetched, nil, options)
 }
 
 // Trust lets a plugin load that came with the project in workDir, or that was found and asks for more than domains.
-func (l *Library) Trust(ctx context.Context, workDir string, order Order) (*Record, error) {
-	known, err := l.Named(order.Name)
+func (l *Library) Trust(ctx context.Context, workDir string, options InstallOptions) (*Record, error) {
+	known, err := l.Named(options.Name)
 	for _, f := range l.InProject(workDir) {
-		if f.Name == order.Name && (known == nil || known.Path != f.Path) {
-			if order.project, err = filepath.EvalSymlinks(filepath.Join(f.Path, "..", "..", "..")); err != nil {
+		if f.Name == options.Name && (known == nil || known.Path != f.Path) {
+			if options.project, err = filepath.EvalSymlinks(filepath.Join(f.Path, "..", "..", "..")); err != nil {
 				return nil, err
 			}
-			return l.Install(ctx, source.Source{Kind: source.Local, Address: f.Path}, source.Fetcher{}, order)
+			return l.Install(ctx, source.Source{Kind: source.Local, Address: f.Path}, source.Fetcher{}, options)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return l.again(ctx, known, nil, order)
+	return l.recompile(ctx, known, nil, options)
 }
 
 // Reload compiles a plugin's files again. The person is asked only if it wants more than it has.
 // If it fails, the plugin stays as it was.
-func (l *Library) Reload(ctx context.Context, order Order) (*Record, error) {
-	known, err := l.Named(order.Name)
+func (l *Library) Reload(ctx context.Context, options InstallOptions) (*Record, error) {
+	known, err := l.Named(options.Name)
 	if err != nil {
 		return nil, err
 	}
-	return l.again(ctx, known, &known.Granted, order)
+	return l.recompile(ctx, known, &known.Granted, options)
 }
 
-func (l *Library) again(ctx context.Context, known *Record, held *manifest.Grants, order Order) (*Record, error) {
+func (l *Library) recompile(ctx context.Context, known *Record, held *manifest.Grants, options InstallOptions) (*Record, error) {
 	record := *known
-	record.Fault, record.Off, record.Weighed, order.Domains = "", false, true, slices.Concat(known.Added, order.Domains)
-	return &record, l.admit(ctx, &record, known.Path, held, order)
+	record.LoadError, record.Disabled, record.HasGrants, options.Domains = "", false, true, slices.Concat(known.Added, options.Domains)
+	return &record, l.register(ctx, &record, known.Path, held, options)
 }
 
-// admit compiles the files at path, completes the record, and stores it. If held is not nil, it needs no new approval.
-func (l *Library) admit(ctx context.Context, record *Record, path string, held *manifest.Grants, order Order) error {
-	added := manifest.Grants{Domains: order.Domains}
-	if err := added.Tidy(); err != nil {
+// register compiles the files at path, completes the record, and stores it. If held is not nil, it needs no new approval.
+func (l *Library) register(ctx context.Context, record *Record, path string, held *manifest.Grants, options InstallOptions) error {
+	added := manifest.Grants{Domains: options.Domains}
+	if err := added.Normalize(); err != nil {
 		return errcode.Invalid("%v", err)
 	}
 	compiled, err := sandbox.Inspect(ctx, l.Program, path)
@@ -122,9 +122,9 @@ func (l *Library) admit(ctx context.Context, record *Record, path string, held *
 		return err
 	}
 	if held == nil {
-		err = order.Approve(record, record.Granted)
+		err = options.Approve(record, record.Granted)
 	} else if more := compiled.Manifest.Asks.Beyond(held.With(added)); more.Lines() != nil {
-		err = order.Approve(record, more)
+		err = options.Approve(record, more)
 	}
 	if err != nil {
 		return err
@@ -134,10 +134,10 @@ func (l *Library) admit(ctx context.Context, record *Record, path string, held *
 		if err := l.checkNames(in, record); err != nil {
 			return err
 		}
-		if err := l.makeWay(in.named(record.Name), record, path); err != nil {
+		if err := l.replaceFiles(in.named(record.Name), record, path); err != nil {
 			return err
 		}
-		return l.keep(in, record, compiled.Bundle)
+		return l.save(in, record, compiled.Bundle)
 	})
 }
 
@@ -156,8 +156,8 @@ func (l *Library) Inherited(record *Record) (sites []string) {
 	return sites
 }
 
-// makeWay deletes the files of a download that is replaced, and moves those of a new one into place.
-func (l *Library) makeWay(old, record *Record, from string) error {
+// replaceFiles deletes the files of a download that is replaced, and moves those of a new one into place.
+func (l *Library) replaceFiles(old, record *Record, from string) error {
 	own := l.Home.Path(folder, record.Name)
 	if below, err := filepath.Rel(own, from); err == nil && filepath.IsLocal(below) {
 		return nil
@@ -188,7 +188,7 @@ func (l *Library) Uninstall(name string) (*Record, error) {
 		case record.Origin == Downloaded:
 			return os.RemoveAll(l.Home.Path(folder, record.Name))
 		case slices.Contains(l.userFolders(), filepath.Dir(record.Path)):
-			in.put(&Record{Name: record.Name, Origin: Found, Source: record.Source, Path: record.Path, InstalledAt: record.InstalledAt, Off: true})
+			in.put(&Record{Name: record.Name, Origin: Found, Source: record.Source, Path: record.Path, InstalledAt: record.InstalledAt, Disabled: true})
 		}
 		return nil
 	})

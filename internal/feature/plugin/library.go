@@ -59,16 +59,16 @@ type Record struct {
 
 	// The rest is for a plugin that was found.
 	Stamp string `json:"stamp,omitempty"`
-	// Weighed is set once it has had its first grants, after which it gets no more unasked.
-	Weighed bool `json:"weighed,omitempty"`
-	// Fault says why it does not load.
-	Fault string `json:"fault,omitempty"`
-	// Off is set once it has been uninstalled, since its folder is not ours to delete.
-	Off bool `json:"off,omitempty"`
+	// HasGrants is set once it has had its first grants, after which it gets no more unasked.
+	HasGrants bool `json:"weighed,omitempty"`
+	// LoadError says why it does not load.
+	LoadError string `json:"fault,omitempty"`
+	// Disabled is set once it has been uninstalled, since its folder is not ours to delete.
+	Disabled bool `json:"off,omitempty"`
 }
 
 // Runs reports whether the plugin's commands can be called.
-func (r *Record) Runs() bool { return r.Fault == "" && !r.Off }
+func (r *Record) Runs() bool { return r.LoadError == "" && !r.Disabled }
 
 type index struct {
 	Version int       `json:"version"`
@@ -113,7 +113,7 @@ func (l *Library) Records() ([]*Record, error) {
 	if err := l.refresh(); err != nil {
 		return nil, err
 	}
-	changed, err := l.adopt(l.current)
+	changed, err := l.syncFolders(l.current)
 	if err == nil && changed {
 		err = l.refresh()
 	}
@@ -165,8 +165,8 @@ func (l *Library) edit(change func(*index) error) error {
 	})
 }
 
-// keep stores a record with its script. Call it in an edit.
-func (l *Library) keep(in *index, record *Record, bundle string) error {
+// save stores a record with its script. Call it in an edit.
+func (l *Library) save(in *index, record *Record, bundle string) error {
 	record.Digest = fmt.Sprintf("%.16x", sha256.Sum256([]byte(bundle)))
 	in.put(record)
 	return store.WriteFile(l.Home.Path(folder, bundleFolder, record.Digest+".js"), []byte(bundle))

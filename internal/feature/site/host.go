@@ -16,8 +16,8 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-// A Host runs the sites of one process.
-type Host struct {
+// A Toolset runs the sites of one process.
+type Toolset struct {
 	registry *command.Registry
 	sessions *session.Manager
 	runners  []*runner
@@ -26,36 +26,36 @@ type Host struct {
 	installed map[string]*runner
 }
 
-// NewHost starts nothing.
-func NewHost(registry *command.Registry, sessions *session.Manager, sites ...Site) *Host {
-	host := &Host{registry: registry, sessions: sessions, installed: map[string]*runner{}}
+// NewToolset starts nothing.
+func NewToolset(registry *command.Registry, sessions *session.Manager, sites ...Site) *Toolset {
+	toolset := &Toolset{registry: registry, sessions: sessions, installed: map[string]*runner{}}
 	for _, site := range sites {
-		host.runners = append(host.runners, host.newRunner(site))
+		toolset.runners = append(toolset.runners, toolset.newRunner(site))
 	}
-	return host
+	return toolset
 }
 
-func (h *Host) newRunner(site Site) *runner {
-	return &runner{Site: site, registry: h.registry, sessions: h.sessions, accounts: map[string]*Account{}}
+func (t *Toolset) newRunner(site Site) *runner {
+	return &runner{Site: site, registry: t.registry, sessions: t.sessions, accounts: map[string]*Account{}}
 }
 
 // Install declares the commands of a site that is added while the program runs, and that keeps no lease.
 // A later site of the same name takes over its queues, so a reload lets no two calls overlap.
-func (h *Host) Install(site Site) (commands []*command.Command) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.installed[site.Name] == nil {
-		h.installed[site.Name] = h.newRunner(site)
+func (t *Toolset) Install(site Site) (commands []*command.Command) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.installed[site.Name] == nil {
+		t.installed[site.Name] = t.newRunner(site)
 	}
 	for _, cmd := range site.Commands {
-		commands = append(commands, cmd.bind(h.installed[site.Name]))
+		commands = append(commands, cmd.bind(t.installed[site.Name]))
 	}
 	return commands
 }
 
 // Commands declares those of every site.
-func (h *Host) Commands() (commands []*command.Command) {
-	for _, r := range h.runners {
+func (t *Toolset) Commands() (commands []*command.Command) {
+	for _, r := range t.runners {
 		for _, cmd := range r.Commands {
 			commands = append(commands, cmd.bind(r))
 		}
@@ -64,18 +64,18 @@ func (h *Host) Commands() (commands []*command.Command) {
 }
 
 // Sections is empty: the settings of sites are ordinary ones.
-func (h *Host) Sections() []string { return nil }
+func (t *Toolset) Sections() []string { return nil }
 
 // Check refuses nothing, since a client that is granted a site may never call it.
-func (h *Host) Check(*command.Client) error { return nil }
+func (t *Toolset) Check(*command.Client) error { return nil }
 
 // Busy is false: a site's pages are in sessions, which keep the daemon alive themselves.
-func (h *Host) Busy() bool { return false }
+func (t *Toolset) Busy() bool { return false }
 
 // SiteHealth has, for each site that the client is granted, "ok" or the code of its fault.
-func (h *Host) SiteHealth(ctx context.Context, client *command.Client) map[string]string {
+func (t *Toolset) SiteHealth(ctx context.Context, client *command.Client) map[string]string {
 	states := map[string]string{}
-	for _, r := range h.runners {
+	for _, r := range t.runners {
 		if !client.May(&command.Command{Spec: command.Spec{Toolset: r.Name}}) {
 			continue
 		}
@@ -89,8 +89,8 @@ func (h *Host) SiteHealth(ctx context.Context, client *command.Client) map[strin
 }
 
 // Close releases every lease, and stops the sites that have started.
-func (h *Host) Close() {
-	for _, r := range h.runners {
+func (t *Toolset) Close() {
+	for _, r := range t.runners {
 		r.mu.Lock()
 		accounts := slices.Collect(maps.Values(r.accounts))
 		r.mu.Unlock()
@@ -174,7 +174,7 @@ func (r *runner) accountOf(settings *config.Settings) (*Account, error) {
 	return r.accounts[profile], nil
 }
 
-func (r *runner) takeTurn(ctx context.Context, call *command.Call, limit time.Duration) (*Turn, error) {
+func (r *runner) begin(ctx context.Context, call *command.Call, limit time.Duration) (*Operation, error) {
 	account, err := r.accountOf(&call.Client.Settings)
 	if err == nil {
 		err = r.start(ctx, limit)
@@ -186,9 +186,9 @@ func (r *runner) takeTurn(ctx context.Context, call *command.Call, limit time.Du
 	if err != nil {
 		return nil, err
 	}
-	turn := &Turn{Call: call, words: r.registry, account: account, left: left}
+	op := &Operation{Call: call, registry: r.registry, account: account, left: left}
 	if r.Pace != nil {
-		turn.pace = r.Pace(&call.Client.Settings)
+		op.pace = r.Pace(&call.Client.Settings)
 	}
-	return turn, nil
+	return op, nil
 }

@@ -9,28 +9,28 @@ import (
 	"github.com/deckhand/deckhand/internal/driver"
 )
 
-// LeaseLimit is when a lease is released by itself.
-const LeaseLimit = 5 * time.Minute
+// LeaseTimeout is when a lease is released by itself.
+const LeaseTimeout = 5 * time.Minute
 
 // A Lease is a page that stays open between calls, outside the queue. Anyone may call its methods.
 type Lease struct {
 	Began time.Time
 
-	page    *driver.Tab
+	tab     *driver.Tab
 	using   chan struct{}
 	done    chan struct{}
 	release func()
 }
 
-func newLease(leased *driver.Tab, closePage func()) *Lease {
-	l := &Lease{Began: time.Now(), page: leased, using: make(chan struct{}, 1), done: make(chan struct{})}
+func newLease(leased *driver.Tab, closeTab func()) *Lease {
+	l := &Lease{Began: time.Now(), tab: leased, using: make(chan struct{}, 1), done: make(chan struct{})}
 	l.release = sync.OnceFunc(func() {
-		closePage()
+		closeTab()
 		close(l.done)
 	})
 	go func() {
 		select {
-		case <-time.After(LeaseLimit):
+		case <-time.After(LeaseTimeout):
 			l.release()
 		case <-l.done:
 		}
@@ -57,7 +57,7 @@ func (l *Lease) Use(ctx context.Context, work func(*driver.Tab) error) error {
 	select {
 	case l.using <- struct{}{}:
 		defer func() { <-l.using }()
-		return work(l.page)
+		return work(l.tab)
 	case <-l.done:
 		return errcode.Errorf(errcode.NotFound, "the page has been closed")
 	case <-ctx.Done():

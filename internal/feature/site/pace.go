@@ -44,28 +44,28 @@ func remaining(since time.Time, gap time.Duration) time.Duration {
 	return min(time.Until(since.Add(gap)), gap)
 }
 
-func (t *Turn) awaitPace(ctx context.Context, purpose Purpose) error {
-	last, err := t.account.stamps()
+func (o *Operation) awaitPace(ctx context.Context, purpose Purpose) error {
+	last, err := o.account.stamps()
 	if err != nil || purpose == ToShow {
 		return err
 	}
-	if left := remaining(last.Block, t.pace.AfterBlock); left > 0 && purpose != ToCheck {
+	if left := remaining(last.Block, o.pace.AfterBlock); left > 0 && purpose != ToCheck {
 		return errcode.Errorf(errcode.VerificationRequired, "the site was not contacted, and is left alone for another %s, because of this: %s", left.Round(time.Second), last.Reason)
 	}
-	wait := remaining(last.Visit, t.pace.Visits)
+	wait := remaining(last.Visit, o.pace.Visits)
 	if purpose == ToWrite {
-		wait = max(wait, remaining(last.Write, t.pace.Writes))
+		wait = max(wait, remaining(last.Write, o.pace.Writes))
 	}
 	if wait <= 0 {
 		return nil
 	}
-	t.Report(command.Progress{Message: fmt.Sprintf("waiting %s, to space out calls", wait.Round(100*time.Millisecond))})
-	return t.account.pause(ctx, wait)
+	o.Report(command.Progress{Message: fmt.Sprintf("waiting %s, to space out calls", wait.Round(100*time.Millisecond))})
+	return o.account.pause(ctx, wait)
 }
 
-func (t *Turn) stampEnd(purpose Purpose, outcome error) error {
-	return t.account.stamp(func(s *stamps) {
-		if s.Visit = time.Now(); t.wrote {
+func (o *Operation) stampEnd(purpose Purpose, outcome error) error {
+	return o.account.stamp(func(s *stamps) {
+		if s.Visit = time.Now(); o.wrote {
 			s.Write = s.Visit
 		}
 		switch {

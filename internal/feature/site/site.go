@@ -50,24 +50,24 @@ type Spec struct {
 }
 
 // Define declares a command whose handler runs when it is the account's turn. The time-out covers
-// the wait for that turn and each [Turn.Visit], but no pacing.
-func Define[P, R any](spec Spec, run func(context.Context, *Turn, P) (R, error)) Command {
-	return DefineFor(spec, reflect.TypeFor[P](), func(ctx context.Context, turn *Turn) (R, error) {
-		return run(ctx, turn, turn.Params.(P))
+// the wait for that turn and each [Operation.Visit], but no pacing.
+func Define[P, R any](spec Spec, run func(context.Context, *Operation, P) (R, error)) Command {
+	return DefineFor(spec, reflect.TypeFor[P](), func(ctx context.Context, op *Operation) (R, error) {
+		return run(ctx, op, op.Params.(P))
 	})
 }
 
 // DefineFor is [Define] for a parameter struct that is made at run time. The handler finds it in the turn.
-func DefineFor[R any](spec Spec, paramsType reflect.Type, run func(context.Context, *Turn) (R, error)) Command {
+func DefineFor[R any](spec Spec, paramsType reflect.Type, run func(context.Context, *Operation) (R, error)) Command {
 	return Command{func(r *runner) *command.Command {
 		limit := cmp.Or(spec.Timeout, command.DefaultTimeout)
 		return command.DefineFor(r.complete(spec), paramsType, func(ctx context.Context, call *command.Call) (result R, err error) {
-			turn, err := r.takeTurn(ctx, call, limit)
+			op, err := r.begin(ctx, call, limit)
 			if err != nil {
 				return result, err
 			}
-			defer turn.account.queue.Leave()
-			return run(ctx, turn)
+			defer op.account.queue.Leave()
+			return run(ctx, op)
 		})
 	}}
 }

@@ -22,12 +22,12 @@ func manager(t *testing.T) *session.Manager {
 }
 
 // shop hosts a site with one command, which has a time-out of 15 seconds.
-func shop(t *testing.T, site Site, run func(context.Context, *Turn) error) (host *Host, call func(profile string) error) {
+func shop(t *testing.T, site Site, run func(context.Context, *Operation) error) (toolset *Toolset, call func(profile string) error) {
 	site.Name, site.Commands = "shop", []Command{Define(Spec{Spec: command.Spec{Name: "order", Tool: "order", Route: "POST /orders", Timeout: 15 * time.Second}},
-		func(ctx context.Context, turn *Turn, _ command.None) (string, error) { return "", run(ctx, turn) })}
-	host = NewHost(&command.Registry{}, manager(t), site)
-	cmd := host.Commands()[0]
-	return host, func(profile string) error {
+		func(ctx context.Context, op *Operation, _ command.None) (string, error) { return "", run(ctx, op) })}
+	toolset = NewToolset(&command.Registry{}, manager(t), site)
+	cmd := toolset.Commands()[0]
+	return toolset, func(profile string) error {
 		_, err := command.Run(t.Context(), &command.Call{Command: cmd, Params: command.None{}, Client: &command.Client{Settings: config.Settings{Profile: profile}}})
 		return err
 	}
@@ -47,8 +47,8 @@ func codesOf(call func(string) error, profiles ...string) map[errcode.Code]int {
 }
 
 func TestNamesAreCompleted(t *testing.T) {
-	host, _ := shop(t, Site{}, nil)
-	cmd := host.Commands()[0]
+	toolset, _ := shop(t, Site{}, nil)
+	cmd := toolset.Commands()[0]
 	if got, want := [4]string{cmd.Name, cmd.Tool, cmd.Route, cmd.Toolset}, [4]string{"shop order", "shop_order", "POST /api/shop/orders", "shop"}; got != want {
 		t.Errorf("names = %q, want %q", got, want)
 	}
@@ -57,14 +57,14 @@ func TestNamesAreCompleted(t *testing.T) {
 func TestPacingCostsNoCallItsTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		site := Site{Pace: func(*config.Settings) Pace { return Pace{Writes: time.Minute} }}
-		_, call := shop(t, site, func(ctx context.Context, turn *Turn) error {
-			if err := turn.awaitPace(ctx, ToWrite); err != nil {
+		_, call := shop(t, site, func(ctx context.Context, op *Operation) error {
+			if err := op.awaitPace(ctx, ToWrite); err != nil {
 				return err
 			}
-			if turn.left != 15*time.Second {
-				t.Errorf("%s of the time-out is left", turn.left)
+			if op.left != 15*time.Second {
+				t.Errorf("%s of the time-out is left", op.left)
 			}
-			return turn.Writing()
+			return op.Writing()
 		})
 		began := time.Now()
 		if codes := codesOf(call, "", "", "", ""); codes[""] != 4 || time.Since(began) != 3*time.Minute {
@@ -75,7 +75,7 @@ func TestPacingCostsNoCallItsTime(t *testing.T) {
 
 func TestEachAccountHasABoundedQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		_, call := shop(t, Site{}, func(context.Context, *Turn) error {
+		_, call := shop(t, Site{}, func(context.Context, *Operation) error {
 			time.Sleep(10 * time.Second)
 			return nil
 		})
@@ -89,13 +89,13 @@ func TestEachAccountHasABoundedQueue(t *testing.T) {
 
 func TestBlockHoldsUntilItsTimeOrACheck(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		turn := &Turn{Call: &command.Call{}, account: newAccount(manager(t), "shop"), pace: Pace{AfterBlock: time.Hour}}
+		op := &Operation{Call: &command.Call{}, account: newAccount(manager(t), "shop"), pace: Pace{AfterBlock: time.Hour}}
 		after := func(purpose Purpose, outcome error, wait time.Duration) errcode.Code {
-			if err := errors.Join(turn.stampEnd(purpose, outcome), turn.awaitPace(t.Context(), ToCheck)); err != nil {
+			if err := errors.Join(op.stampEnd(purpose, outcome), op.awaitPace(t.Context(), ToCheck)); err != nil {
 				t.Fatal(err)
 			}
 			time.Sleep(wait)
-			return errcode.Of(turn.awaitPace(t.Context(), ToRead))
+			return errcode.Of(op.awaitPace(t.Context(), ToRead))
 		}
 		block := errcode.Errorf(errcode.VerificationRequired, "stop")
 		got := [3]errcode.Code{after(ToRead, block, 59*time.Minute), after(ToCheck, nil, 0), after(ToRead, block, time.Hour)}
@@ -107,7 +107,7 @@ func TestBlockHoldsUntilItsTimeOrACheck(t *testing.T) {
 
 func TestHooks(t *testing.T) {
 	starts, stops := 0, 0
-	host, call := shop(t, Site{
+	toolset, call := shop(t, Site{
 		Start: func(context.Context) error {
 			if starts++; starts == 1 {
 				return errcode.Errorf(errcode.Network, "not yet")
@@ -116,18 +116,18 @@ func TestHooks(t *testing.T) {
 		},
 		Stop:   func() { stops++ },
 		Health: func(context.Context) error { return errcode.Errorf(errcode.AuthRequired, "signed out") },
-	}, func(context.Context, *Turn) error { return nil })
+	}, func(context.Context, *Operation) error { return nil })
 	granted := &command.Client{Settings: config.Settings{Tools: []string{"shop"}}}
-	if health := host.SiteHealth(t.Context(), granted); health["shop"] != "ok" || starts != 0 {
+	if health := toolset.SiteHealth(t.Context(), granted); health["shop"] != "ok" || starts != 0 {
 		t.Errorf("before any call, health = %v and starts = %d", health, starts)
 	}
 	if call("") == nil || call("") != nil || call("") != nil || starts != 2 {
 		t.Errorf("a start that fails should fail its call alone, and be tried once more; starts = %d", starts)
 	}
-	if health, hidden := host.SiteHealth(t.Context(), granted), host.SiteHealth(t.Context(), &command.Client{}); health["shop"] != "AUTH_REQUIRED" || len(hidden) != 0 {
+	if health, hidden := toolset.SiteHealth(t.Context(), granted), toolset.SiteHealth(t.Context(), &command.Client{}); health["shop"] != "AUTH_REQUIRED" || len(hidden) != 0 {
 		t.Errorf("health = %v, and %v without the grant", health, hidden)
 	}
-	if host.Close(); stops != 1 {
+	if toolset.Close(); stops != 1 {
 		t.Errorf("stops = %d", stops)
 	}
 }

@@ -26,20 +26,20 @@ import (
 )
 
 const (
-	mostLogLines = 100
-	longestLine  = 2000
-	mostWaiting  = 1000
-	// mostWaitingBytes keeps a script from filling this process with requests, as it cannot its own.
-	mostWaitingBytes = 128 << 20
+	maxLogLines   = 100
+	maxLineLength = 2000
+	maxQueued     = 1000
+	// maxQueuedBytes keeps a script from filling this process with requests, as it cannot its own.
+	maxQueuedBytes = 128 << 20
 )
 
 // A Bridge serves one call of a plugin.
 type Bridge struct {
 	// Plugin is its name, for messages.
-	Plugin  string
-	Grants  manifest.Grants
-	Turn    *site.Turn
-	Secrets secret.Store
+	Plugin    string
+	Grants    manifest.Grants
+	Operation *site.Operation
+	Secrets   secret.Store
 	// Via returns what connects from an SSH host.
 	Via func(client *command.Client, host string) (proxy.DialFunc, error)
 
@@ -49,11 +49,11 @@ type Bridge struct {
 	// Credentials are those that the script has handled.
 	Credentials Credentials
 
-	forPage      chan request
-	fetches      fetches
-	routes       routes
-	saved        atomic.Int64 // bytes
-	waitingBytes atomic.Int64
+	forPage     chan request
+	fetches     fetches
+	routes      routes
+	saved       atomic.Int64 // bytes
+	queuedBytes atomic.Int64
 
 	used redact.Redactor // the stored secrets that the call has asked for
 }
@@ -65,9 +65,9 @@ type request struct {
 }
 
 // Serve runs a script with the bridge as its host. A browser starts only if the script uses the page.
-func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox.Host) error) (err error) {
-	b.forPage, b.routes.arrived = make(chan request, mostWaiting), make(chan network.Paused, mostWaiting)
-	b.Credentials.noteJSON("", b.Turn.Args)
+func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox.Handler) error) (err error) {
+	b.forPage, b.routes.arrived = make(chan request, maxQueued), make(chan network.Paused, maxQueued)
+	b.Credentials.addJSON("", b.Operation.Args)
 	running, ended := context.WithCancel(ctx)
 	var work sync.WaitGroup
 	defer b.fetches.close()
@@ -83,7 +83,7 @@ func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox
 	for {
 		select {
 		case first := <-b.forPage:
-			if failure := b.visit(ctx, running, first); failure != nil {
+			if failure := b.servePage(ctx, running, first); failure != nil {
 				first.answer(nil, failure)
 			}
 		case <-running.Done():
@@ -97,20 +97,20 @@ func (b *Bridge) dispatch(ctx context.Context, work *sync.WaitGroup, r request) 
 	var text string
 	switch kind, op, _ := strings.Cut(r.op, "."); kind {
 	case "page":
-		if !b.admit(&r) {
+		if !b.reserve(&r) {
 			return
 		}
 		select {
 		case b.forPage <- request{op, r.args, r.answer}:
 		default:
-			r.answer(nil, errcode.Errorf(errcode.Busy, "%d requests are waiting for the page already", mostWaiting))
+			r.answer(nil, errcode.Errorf(errcode.Busy, "%d requests are waiting for the page already", maxQueued))
 		}
 	case "fetch":
-		if b.admit(&r) {
+		if b.reserve(&r) {
 			work.Go(b.prepareFetch(ctx, r))
 		}
 	case "route":
-		if b.admit(&r) {
+		if b.reserve(&r) {
 			work.Go(func() { r.answer(b.route(ctx, op, r.args)) })
 		}
 	case "abort":
@@ -121,41 +121,41 @@ func (b *Bridge) dispatch(ctx context.Context, work *sync.WaitGroup, r request) 
 		r.answer(b.file(op, r.args))
 	case "log":
 		_ = json.Unmarshal(r.args, &text) // the runtime sends a string
-		b.Log = append(b.Log[max(len(b.Log)+1-mostLogLines, 0):], fmt.Sprintf("%.*s", longestLine, text))
+		b.Log = append(b.Log[max(len(b.Log)+1-maxLogLines, 0):], fmt.Sprintf("%.*s", maxLineLength, text))
 	case "progress":
 		_ = json.Unmarshal(r.args, &text)
-		b.Turn.Report(command.Progress{Message: textfmt.Shorten(b.Credentials.Scrub(text), 500)})
+		b.Operation.Report(command.Progress{Message: textfmt.Shorten(b.Credentials.Scrub(text), 500)})
 	default:
 		r.answer(nil, errcode.Errorf(errcode.Unsupported, "%.40q is not supported", r.op))
 	}
 }
 
-// admit counts a request's size until it is answered, and refuses it if too much is waiting.
-func (b *Bridge) admit(r *request) bool {
+// reserve counts a request's size until it is answered, and refuses it if too much is waiting.
+func (b *Bridge) reserve(r *request) bool {
 	size, answer := int64(len(r.args)), r.answer
 	r.answer = func(value any, err error) {
-		b.waitingBytes.Add(-size)
+		b.queuedBytes.Add(-size)
 		answer(value, err)
 	}
-	fits := b.waitingBytes.Add(size) <= mostWaitingBytes
+	fits := b.queuedBytes.Add(size) <= maxQueuedBytes
 	if !fits {
-		r.answer(nil, errcode.Errorf(errcode.Busy, "requests of %d MB are waiting already; await some first", mostWaitingBytes>>20))
+		r.answer(nil, errcode.Errorf(errcode.Busy, "requests of %d MB are waiting already; await some first", maxQueuedBytes>>20))
 	}
 	return fits
 }
 
-// visit opens the page, and serves it until the script has ended. It fails if there is no page to be had.
-func (b *Bridge) visit(ctx, running context.Context, first request) error {
+// servePage opens the page, and serves it until the script has ended. It fails if there is no page to be had.
+func (b *Bridge) servePage(ctx, running context.Context, first request) error {
 	domains, err := b.pageDomains()
 	if err != nil {
 		return err
 	}
-	b.Turn.Confine(domains, b.Grants.WriteFiles)
-	return b.Turn.Visit(ctx, site.ToRead, func(ctx context.Context, p *driver.Tab) error {
+	b.Operation.Confine(domains, b.Grants.WriteFiles)
+	return b.Operation.Visit(ctx, site.ToRead, func(ctx context.Context, driverTab *driver.Tab) error {
 		served, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(running, cancel)()
-		w := newWindow(b, p)
+		w := newWindow(b, driverTab)
 		for r := first; ; {
 			r.answer(w.reply(served, r.op, r.args))
 			select {
@@ -170,7 +170,7 @@ func (b *Bridge) visit(ctx, running context.Context, first request) error {
 
 // pageDomains are those that both the grants and the caller's settings allow, or nil for all.
 func (b *Bridge) pageDomains() ([]string, error) {
-	allowed, granted := b.Turn.Settings().AllowedDomains, b.Grants.Domains
+	allowed, granted := b.Operation.Settings().AllowedDomains, b.Grants.Domains
 	switch {
 	case len(granted) == 0:
 		return nil, errcode.Errorf(errcode.SecurityDeny, "the plugin %s was granted no domain, so it gets no page; give createSite a url", b.Plugin)
@@ -187,7 +187,7 @@ func (b *Bridge) pageDomains() ([]string, error) {
 }
 
 func (b *Bridge) mayReach(host string) error {
-	if allowed := b.Turn.Settings().AllowedDomains; len(allowed) > 0 && !urlmatch.Covers(allowed, host) {
+	if allowed := b.Operation.Settings().AllowedDomains; len(allowed) > 0 && !urlmatch.Covers(allowed, host) {
 		return errcode.Errorf(errcode.SecurityDeny, "%.100q is outside the allowed domains, which are %s", host, strings.Join(allowed, ", "))
 	}
 	if !b.Grants.Covers(host) {
@@ -212,7 +212,7 @@ func (b *Bridge) secret(name string) (secret.Secret, error) {
 
 // maskTyped keeps a plugin from reading back a secret that it has typed. Other text is its data, and stays whole.
 func (t *tab) maskTyped(text string) string {
-	if !t.page.HoldsSecret() {
+	if !t.driver.HoldsSecret() {
 		return text
 	}
 	return t.used.Text(text)

@@ -25,7 +25,7 @@ type cookie struct {
 
 // cookies reaches only those of the granted domains: the browser may be the person's own, with all their logins.
 func (w *window) cookies(ctx context.Context, op string, args pageArgs) (any, error) {
-	open := w.living()
+	open := w.openTabs()
 	if len(open) == 0 {
 		return nil, errcode.Errorf(errcode.NotFound, "cookies need a page, and all have been closed")
 	}
@@ -43,7 +43,7 @@ func (w *window) cookies(ctx context.Context, op string, args pageArgs) (any, er
 			continue
 		}
 		cookies = append(cookies, cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, c.SameSite, c.PartitionKey})
-		w.Credentials.note(shortestToken, c.Value)
+		w.Credentials.add(minTokenLength, c.Value)
 		if op != "clearCookies" || args.Name != "" && args.Name != c.Name {
 			continue
 		}
@@ -69,7 +69,7 @@ func readCookies(ctx context.Context, session *cdp.Session, urls []string) ([]pr
 func (w *window) mayHave(cookieDomain string) bool {
 	host, isShared := strings.CutPrefix(cookieDomain, ".")
 	isBelow := func(name string) bool { return urlmatch.Covers([]string{host}, name) && w.mayReach(name) == nil }
-	return w.mayReach(host) == nil || isShared && slices.ContainsFunc(slices.Concat(w.Grants.Domains, w.Turn.Settings().AllowedDomains), isBelow)
+	return w.mayReach(host) == nil || isShared && slices.ContainsFunc(slices.Concat(w.Grants.Domains, w.Operation.Settings().AllowedDomains), isBelow)
 }
 
 func (w *window) addCookies(ctx context.Context, session *cdp.Session, cookies []map[string]any) error {
@@ -77,7 +77,7 @@ func (w *window) addCookies(ctx context.Context, session *cdp.Session, cookies [
 		name, _ := cookie["domain"].(string)
 		address, _ := cookie["url"].(string)
 		value, _ := cookie["value"].(string)
-		w.Credentials.note(shortestToken, value)
+		w.Credentials.add(minTokenLength, value)
 		if name != "" && !w.mayHave(name) {
 			return w.mayReach(strings.TrimPrefix(name, "."))
 		}

@@ -12,8 +12,8 @@ import (
 
 const (
 	// Masking a shorter value, such as a cookie's "en", would take letters out of every message.
-	shortestPassword, shortestToken    = 4, 8
-	longestCredential, mostCredentials = 8 << 10, 1000
+	minPasswordLength, minTokenLength   = 4, 8
+	maxCredentialLength, maxCredentials = 8 << 10, 1000
 )
 
 // Credentials are the passwords, tokens and cookies that have passed through one call. They are kept out of
@@ -25,10 +25,10 @@ type Credentials struct {
 	redactor redact.Redactor
 }
 
-func (c *Credentials) note(shortest int, value string) {
+func (c *Credentials) add(minLength int, value string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(value) < shortest || len(value) > longestCredential || c.seen[value] || len(c.seen) >= mostCredentials || secretIn(value) != "" {
+	if len(value) < minLength || len(value) > maxCredentialLength || c.seen[value] || len(c.seen) >= maxCredentials || secretIn(value) != "" {
 		return
 	}
 	if c.seen == nil {
@@ -37,14 +37,14 @@ func (c *Credentials) note(shortest int, value string) {
 	c.seen[value], c.fresh = true, append(c.fresh, value)
 }
 
-func (c *Credentials) noteHeaders(headers map[string]string) {
+func (c *Credentials) addHeaders(headers map[string]string) {
 	for name, value := range headers {
-		c.noteHeader(name, value)
+		c.addHeader(name, value)
 	}
 }
 
-// noteHeader takes the token out of "Bearer token", and the values out of "a=1; b=2".
-func (c *Credentials) noteHeader(name, value string) {
+// addHeader takes the token out of "Bearer token", and the values out of "a=1; b=2".
+func (c *Credentials) addHeader(name, value string) {
 	switch name = strings.ToLower(name); {
 	case name == "set-cookie":
 		value, _, _ = strings.Cut(value, ";")
@@ -52,37 +52,37 @@ func (c *Credentials) noteHeader(name, value string) {
 	case name == "cookie":
 		for pair := range strings.SplitSeq(value, ";") {
 			_, token, _ := strings.Cut(pair, "=")
-			c.note(shortestToken, token)
+			c.add(minTokenLength, token)
 		}
 	case redact.IsSensitive(name):
-		c.note(shortestToken, value[strings.LastIndexByte(value, ' ')+1:])
+		c.add(minTokenLength, value[strings.LastIndexByte(value, ' ')+1:])
 	}
 }
 
-// noteJSON notes the strings that stand under a credential's name, at any depth.
-func (c *Credentials) noteJSON(name string, data []byte) {
+// addJSON notes the strings that stand under a credential's name, at any depth.
+func (c *Credentials) addJSON(name string, data []byte) {
 	var value any
 	if json.Unmarshal(data, &value) == nil {
-		c.noteValue(name, value)
+		c.addValue(name, value)
 	}
 }
 
-func (c *Credentials) noteValue(name string, value any) {
+func (c *Credentials) addValue(name string, value any) {
 	switch value := value.(type) {
 	case string:
 		if manifest.IsCredential(name) {
-			c.note(shortestPassword, value)
+			c.add(minPasswordLength, value)
 		}
 	case []any:
 		for _, item := range value {
-			c.noteValue(name, item)
+			c.addValue(name, item)
 		}
 	case map[string]any:
 		for key, item := range value {
 			if key == "value" { // as in {"token": {"value": ...}}
 				key = name
 			}
-			c.noteValue(key, item)
+			c.addValue(key, item)
 		}
 	}
 }

@@ -23,11 +23,11 @@ import (
 )
 
 const (
-	mostRedirects = 10
+	maxRedirects = 10
 	// Further requests wait, which bounds the memory that bodies take in this process.
-	mostFetchesAtOnce = 8
+	maxParallelFetches = 8
 	// An answer that hands out a token is small. Searching large ones would slow every fetch.
-	largestCredentialAnswer = 16 << 10
+	maxCredentialBodySize = 16 << 10
 )
 
 // fetches are the requests of one call.
@@ -61,7 +61,7 @@ type fetchArgs struct {
 func (b *Bridge) prepareFetch(ctx context.Context, r request) func() {
 	args, err := decode[fetchArgs]("fetch", r.args)
 	if err == nil && b.fetches.transport == nil {
-		b.fetches.slots = make(chan struct{}, mostFetchesAtOnce)
+		b.fetches.slots = make(chan struct{}, maxParallelFetches)
 		b.fetches.transport, err = b.newTransport()
 	}
 	if err != nil {
@@ -84,7 +84,7 @@ func (b *Bridge) prepareFetch(ctx context.Context, r request) func() {
 
 // newTransport takes the route that the caller's browser would.
 func (b *Bridge) newTransport() (_ *http.Transport, err error) {
-	settings := b.Turn.Settings()
+	settings := b.Operation.Settings()
 	transport := &http.Transport{ForceAttemptHTTP2: true, Proxy: func(r *http.Request) (*url.URL, error) {
 		if settings.Proxy == "" || urlmatch.Covers(settings.ProxyBypass, r.URL.Hostname()) {
 			return nil, nil
@@ -92,7 +92,7 @@ func (b *Bridge) newTransport() (_ *http.Transport, err error) {
 		return url.Parse(settings.Proxy)
 	}}
 	if settings.Via != "" {
-		if transport.DialContext, err = b.Via(b.Turn.Client, settings.Via); err != nil {
+		if transport.DialContext, err = b.Via(b.Operation.Client, settings.Via); err != nil {
 			return nil, err
 		}
 	}
@@ -106,19 +106,19 @@ func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 	if err != nil || request.URL.Hostname() == "" || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
 		return nil, errcode.Invalid("fetch takes a method and a whole http or https address, such as https://shop.example/api")
 	}
-	request.Header.Set("User-Agent", cmp.Or(b.Turn.Settings().UserAgent, "deckhand/"+version.Number))
+	request.Header.Set("User-Agent", cmp.Or(b.Operation.Settings().UserAgent, "deckhand/"+version.Number))
 	for _, header := range args.Headers {
 		request.Header.Set(header[0], header[1])
-		b.Credentials.noteHeader(header[0], header[1])
+		b.Credentials.addHeader(header[0], header[1])
 	}
 	request.Header.Del("Accept-Encoding") // the transport unpacks only what it asked for itself
 	// The query may hold credentials.
 	name := request.URL.Host + request.URL.Path
-	client := http.Client{Transport: guard{b}, CheckRedirect: func(_ *http.Request, before []*http.Request) error {
+	client := http.Client{Transport: grantTransport{b}, CheckRedirect: func(_ *http.Request, before []*http.Request) error {
 		switch {
 		case args.Redirect == "manual":
 			return http.ErrUseLastResponse
-		case args.Redirect == "error", len(before) > mostRedirects:
+		case args.Redirect == "error", len(before) > maxRedirects:
 			return errcode.Errorf(errcode.Network, "%.200s redirects more often than is allowed", name)
 		}
 		return nil
@@ -132,14 +132,14 @@ func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 	if err != nil {
 		return nil, fetchFailure(args.Method, name, left.Load(), err)
 	}
-	if strings.Contains(response.Header.Get("Content-Type"), "json") && len(body) <= largestCredentialAnswer {
-		b.Credentials.noteJSON("", body)
+	if strings.Contains(response.Header.Get("Content-Type"), "json") && len(body) <= maxCredentialBodySize {
+		b.Credentials.addJSON("", body)
 	}
 	var headers [][2]string
 	for _, key := range slices.Sorted(maps.Keys(response.Header)) {
 		for _, value := range response.Header[key] {
 			headers = append(headers, [2]string{key, value})
-			b.Credentials.noteHeader(key, value)
+			b.Credentials.addHeader(key, value)
 		}
 	}
 	return command.Members("status", response.StatusCode, "statusText", http.StatusText(response.StatusCode), "url", response.Request.URL.String(),
@@ -168,10 +168,10 @@ func secretIn(value string) string {
 	return ""
 }
 
-// A guard sees every hop of a request, so a redirect is held to the grants too, and takes no secret along.
-type guard struct{ *Bridge }
+// A grantTransport sees every hop of a request, so a redirect is held to the grants too, and takes no secret along.
+type grantTransport struct{ *Bridge }
 
-func (g guard) RoundTrip(hop *http.Request) (*http.Response, error) {
+func (g grantTransport) RoundTrip(hop *http.Request) (*http.Response, error) {
 	host, isRedirect := hop.URL.Hostname(), hop.Response != nil
 	if err := g.mayReach(host); err != nil {
 		return nil, err

@@ -14,20 +14,20 @@ import (
 )
 
 const (
-	// largestBody bounds a file, and an answer to fetch.
-	largestBody = 20 << 20
-	// mostSaved bounds the files of one call, each of which counts as smallestFile at least.
-	mostSaved    = 1 << 30
-	smallestFile = mostSaved / 10_000
+	// maxBodySize bounds a file, and an answer to fetch.
+	maxBodySize = 20 << 20
+	// maxSavedBytes bounds the files of one call, each of which counts as minFileCost at least.
+	maxSavedBytes = 1 << 30
+	minFileCost   = maxSavedBytes / 10_000
 )
 
 // access gives a plugin an agent's view of the disk, but for a path that a person typed as an argument.
 func (b *Bridge) access(path string) files.Access {
-	client := *b.Turn.Client
+	client := *b.Operation.Client
 	var given any
-	_ = json.Unmarshal(b.Turn.Args, &given) // they have been validated
+	_ = json.Unmarshal(b.Operation.Args, &given) // they have been validated
 	client.Person = client.Person && holds(given, path)
-	return files.Access{Home: b.Turn.Account().Home(), Client: &client}
+	return files.Access{Home: b.Operation.Account().Home(), Client: &client}
 }
 
 func holds(value any, text string) bool {
@@ -51,11 +51,11 @@ func (b *Bridge) save(path string, data []byte) (string, error) {
 	if !b.Grants.WriteFiles {
 		return "", b.notGranted("files to write", `files: ["write"]`)
 	}
-	if len(data) > largestBody {
-		return "", errcode.Invalid("%.200q would be larger than the %d MB that a plugin can write", path, largestBody>>20)
+	if len(data) > maxBodySize {
+		return "", errcode.Invalid("%.200q would be larger than the %d MB that a plugin can write", path, maxBodySize>>20)
 	}
-	if b.saved.Add(max(int64(len(data)), smallestFile)) > mostSaved {
-		return "", errcode.Invalid("one call may save %d MB in %d files, so %.200q was not written", mostSaved>>20, mostSaved/smallestFile, path)
+	if b.saved.Add(max(int64(len(data)), minFileCost)) > maxSavedBytes {
+		return "", errcode.Invalid("one call may save %d MB in %d files, so %.200q was not written", maxSavedBytes>>20, maxSavedBytes/minFileCost, path)
 	}
 	// A person's own commands replace a file. A path that they gave a plugin may have been meant for reading.
 	access := b.access(path)
@@ -102,9 +102,9 @@ func readFile(path, name string) ([]byte, error) {
 }
 
 func readBody(from io.Reader, name string) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(from, largestBody+1))
-	if len(data) > largestBody {
-		return nil, errcode.Invalid("%.200q is larger than the %d MB that a plugin can read", name, largestBody>>20)
+	data, err := io.ReadAll(io.LimitReader(from, maxBodySize+1))
+	if len(data) > maxBodySize {
+		return nil, errcode.Invalid("%.200q is larger than the %d MB that a plugin can read", name, maxBodySize>>20)
 	}
 	return data, err
 }

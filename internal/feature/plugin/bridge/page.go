@@ -22,20 +22,20 @@ import (
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
-const mostHandles = 100_000
+const maxHandles = 100_000
 
 // A tab is one of the call's pages.
 type tab struct {
 	*window
-	page   *driver.Tab
+	driver *driver.Tab
 	opener *driver.Tab
-	// arriving is set for a popup until the script first uses it.
-	arriving bool
+	// isNewPopup is set for a popup until the script first uses it.
+	isNewPopup bool
 }
 
 type locatorArg struct {
 	locator.Chain
-	Held *int `json:"from"`
+	Handle *int `json:"from"`
 }
 
 // pageArgs are those of every request to the page. The op says which of them count.
@@ -68,11 +68,11 @@ func (l *locatorArg) target() locator.Target {
 }
 
 func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
-	p := t.page
-	if t.arriving && op != "poll" {
-		t.arriving = false
+	driverTab := t.driver
+	if t.isNewPopup && op != "poll" {
+		t.isNewPopup = false
 		// What went wrong on its way shows in the request itself.
-		_, _ = p.Actions.Do(ctx, action.Options{SkipDiff: true}, action.AwaitFirstPage)
+		_, _ = driverTab.Actions.Do(ctx, action.Options{SkipDiff: true}, action.AwaitFirstPage)
 	}
 	switch op {
 	case "poll":
@@ -80,23 +80,23 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 	case "open":
 		return t.open(ctx)
 	case "close":
-		return nil, t.Turn.Scratch().CloseTab(ctx, p)
+		return nil, t.Operation.Scratch().CloseTab(ctx, driverTab)
 	case "route":
-		return nil, t.divert(ctx, args.On)
+		return nil, t.intercept(ctx, args.On)
 	case "download":
 		return t.download(ctx, args)
 	case "initScript":
-		return nil, p.Preloader.Add(ctx, args.Script)
+		return nil, driverTab.Preloader.Add(ctx, args.Script)
 	case "headers":
 		return nil, t.addHeaders(ctx, args.Headers)
-	case "look":
-		return nil, p.Ended()
+	case "state":
+		return nil, driverTab.Ended()
 	case "reached":
-		return p.HasReached(args.What), p.Ended()
+		return driverTab.HasReached(args.What), driverTab.Ended()
 	case "title":
-		return p.DocumentTitle(ctx)
+		return driverTab.DocumentTitle(ctx)
 	case "content":
-		html, err := p.Content.HTML(ctx, locator.Target{}, t.patience(args), false)
+		html, err := driverTab.Content.HTML(ctx, locator.Target{}, t.timeout(args), false)
 		return t.maskTyped(html), err
 	case "read", "hold":
 		return t.read(ctx, op, args)
@@ -108,40 +108,40 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 		if min(args.X, args.Y) < 1 || max(args.X, args.Y) > config.MaxViewportSide {
 			return nil, errcode.Invalid("a viewport's sides are between 1 and %d", config.MaxViewportSide)
 		}
-		return nil, p.Emulator.Resize(ctx, int(args.X), int(args.Y))
+		return nil, driverTab.Emulator.Resize(ctx, int(args.X), int(args.Y))
 	case "dialog":
-		_, err := p.Actions.AnswerDialog(ctx, action.Options{SkipDiff: true}, args.On, args.Text)
+		_, err := driverTab.Actions.AnswerDialog(ctx, action.Options{SkipDiff: true}, args.On, args.Text)
 		return nil, err
 	case "body":
 		return t.body(ctx, args.Number)
 	case "cookies", "addCookies", "clearCookies":
 		return t.cookies(ctx, op, args)
 	}
-	outcome, err := p.Actions.Do(ctx, action.Options{Timeout: t.patience(args), SkipDiff: true}, func(ctx context.Context, a *action.Action) error {
+	result, err := driverTab.Actions.Do(ctx, action.Options{Timeout: t.timeout(args), SkipDiff: true}, func(ctx context.Context, a *action.Action) error {
 		err := t.act(ctx, a, op, args)
 		if a.BeganDownload() && !t.Grants.WriteFiles {
 			err = t.refuseDownload()
 		}
 		return err
 	})
-	if outcome.Concealed {
-		t.Credentials.note(shortestPassword, args.text())
+	if result.Concealed {
+		t.Credentials.add(minPasswordLength, args.text())
 	}
 	// The script may mean to read why, so this is no error. But whoever reads its result must know.
-	if rejection := reply.Rejection(outcome); rejection != "" && op != "goto" && op != "traverse" {
+	if rejection := reply.Rejection(result); rejection != "" && op != "goto" && op != "traverse" {
 		t.Warnings = append(t.Warnings, rejection)
 	}
 	if err != nil {
-		return nil, reply.Failure(outcome, err)
+		return nil, reply.Failure(result, err)
 	}
-	return outcome.Status, outcome.Setback()
+	return result.Status, result.Setback()
 }
 
-func (t *tab) patience(args pageArgs) locator.Timeout {
+func (t *tab) timeout(args pageArgs) locator.Timeout {
 	if args.Timeout != nil {
 		return locator.Timeout{Limit: millis(*args.Timeout), Exact: true}
 	}
-	return locator.Timeout{Limit: t.Turn.Settings().ActionTimeout}
+	return locator.Timeout{Limit: t.Operation.Settings().ActionTimeout}
 }
 
 func (t *tab) act(ctx context.Context, a *action.Action, op string, args pageArgs) (err error) {
@@ -214,8 +214,8 @@ func (t *tab) navigate(ctx context.Context, a *action.Action, op string, args pa
 	if err != nil {
 		return err
 	}
-	before := visitOf(t.page)
-	if err := a.Navigate(ctx, address, args.What); err != nil || visitOf(t.page) != before || !a.BeganDownload() {
+	before := navigationID(t.driver)
+	if err := a.Navigate(ctx, address, args.What); err != nil || navigationID(t.driver) != before || !a.BeganDownload() {
 		return err
 	}
 	return errcode.Errorf(errcode.Unsupported, "that address is a download, and the tab stays where it was; get it with fetch, or click a link to it")
@@ -226,7 +226,7 @@ func (t *tab) read(ctx context.Context, op string, args pageArgs) (any, error) {
 		return nil, errors.New("there is no locator to read")
 	}
 	if op == "read" {
-		values, err := t.page.Finder.ReadAll(ctx, &args.Locator.Chain, args.What, args.Name)
+		values, err := t.driver.Finder.ReadAll(ctx, &args.Locator.Chain, args.What, args.Name)
 		for i, value := range values {
 			if text, is := value.(string); is {
 				values[i] = t.maskTyped(text)
@@ -234,21 +234,21 @@ func (t *tab) read(ctx context.Context, op string, args pageArgs) (any, error) {
 		}
 		return values, err
 	}
-	held, err := t.page.Finder.Handles(ctx, &args.Locator.Chain)
-	if len(t.held)+len(held) > mostHandles {
-		return nil, errcode.Invalid("a call may hold %d elements; use locators or $$eval", mostHandles)
+	handles, err := t.driver.Finder.Handles(ctx, &args.Locator.Chain)
+	if len(t.handles)+len(handles) > maxHandles {
+		return nil, errcode.Invalid("a call may hold %d elements; use locators or $$eval", maxHandles)
 	}
-	numbers := make([]int, len(held))
-	for i := range held {
-		numbers[i] = len(t.held) + i
+	numbers := make([]int, len(handles))
+	for i := range handles {
+		numbers[i] = len(t.handles) + i
 	}
-	t.held = append(t.held, held...)
+	t.handles = append(t.handles, handles...)
 	return numbers, err
 }
 
 // evaluate leaves the result out if it is undefined.
 func (t *tab) evaluate(ctx context.Context, args pageArgs) (_ any, err error) {
-	if err := t.Turn.Scratch().RefuseWhileSecretIsHeld(); err != nil {
+	if err := t.Operation.Scratch().RefuseWhileSecretIsHeld(); err != nil {
 		return nil, err
 	}
 	t.scripted = true
@@ -257,11 +257,11 @@ func (t *tab) evaluate(ctx context.Context, args pageArgs) (_ any, err error) {
 	}
 	switch {
 	case args.Locator != nil:
-		answer.Result, err = t.page.Finder.EvaluateAll(ctx, &args.Locator.Chain, args.Script, args.Arg)
+		answer.Result, err = t.driver.Finder.EvaluateAll(ctx, &args.Locator.Chain, args.Script, args.Arg)
 	case args.Arg != nil:
-		answer.Result, err = t.page.Evaluate(ctx, args.Script, []json.RawMessage{args.Arg})
+		answer.Result, err = t.driver.Evaluate(ctx, args.Script, []json.RawMessage{args.Arg})
 	default:
-		answer.Result, err = t.page.Evaluate(ctx, args.Script, nil)
+		answer.Result, err = t.driver.Evaluate(ctx, args.Script, nil)
 	}
 	return answer, err
 }
@@ -271,8 +271,8 @@ func (t *tab) screenshot(ctx context.Context, args pageArgs) (any, error) {
 	if args.Type == "jpeg" || args.Type == "" && (strings.HasSuffix(args.Path, ".jpg") || strings.HasSuffix(args.Path, ".jpeg")) {
 		format = "jpeg"
 	}
-	picture, err := t.page.Camera.Screenshot(ctx, media.ScreenshotOptions{
-		Target: args.Locator.target(), Timeout: t.patience(args), FullPage: args.FullPage, Format: format, Quality: args.Quality,
+	picture, err := t.driver.Camera.Screenshot(ctx, media.ScreenshotOptions{
+		Target: args.Locator.target(), Timeout: t.timeout(args), FullPage: args.FullPage, Format: format, Quality: args.Quality,
 	})
 	if err == nil && args.Path != "" {
 		_, err = t.save(args.Path, picture.Data)

@@ -29,7 +29,7 @@ type routeArgs struct {
 	Body    []byte
 }
 
-func (w *window) divert(ctx context.Context, on bool) error {
+func (w *window) intercept(ctx context.Context, on bool) error {
 	var take func(network.Paused)
 	if on {
 		take = func(paused network.Paused) {
@@ -41,8 +41,8 @@ func (w *window) divert(ctx context.Context, on bool) error {
 		}
 	}
 	w.traffic.Divert(take)
-	for _, p := range w.living() {
-		if err := p.Network.Reroute(ctx); err != nil {
+	for _, driverTab := range w.openTabs() {
+		if err := driverTab.Network.Reroute(ctx); err != nil {
 			return err
 		}
 	}
@@ -63,7 +63,7 @@ func (b *Bridge) route(ctx context.Context, op string, raw json.RawMessage) (any
 		if !httpguts.ValidHeaderFieldName(header[0]) || !httpguts.ValidHeaderFieldValue(header[1]) || secretIn(header[1]) != "" {
 			return nil, errcode.Invalid("the header %.60q is malformed or names a secret, which only fetch can send", header[0])
 		}
-		b.Credentials.noteHeader(header[0], header[1])
+		b.Credentials.addHeader(header[0], header[1])
 		headers = append(headers, network.Header{Name: header[0], Value: header[1]})
 	}
 	if op == "fulfill" && (args.Status < 200 || args.Status > 599) {
@@ -90,7 +90,7 @@ func (b *Bridge) nextRoute(ctx context.Context) (any, error) {
 	case paused := <-b.routes.arrived:
 		number := b.routes.last.Add(1)
 		b.routes.taken.Store(number, paused)
-		b.Credentials.noteHeaders(paused.Headers)
+		b.Credentials.addHeaders(paused.Headers)
 		return command.Members("number", number, "request", b.describe(paused.Outgoing, paused.Type)), nil
 	case <-ctx.Done():
 		return nil, ctx.Err()

@@ -12,7 +12,7 @@ import (
 
 const (
 	storageVersion = 1
-	largestStorage = 5 << 20
+	maxStorageSize = 5 << 20
 )
 
 type storage struct {
@@ -29,17 +29,17 @@ func (b *Bridge) store(op string, raw json.RawMessage) (result any, err error) {
 	if err != nil {
 		return nil, err
 	}
-	account := b.Turn.Account()
+	account := b.Operation.Account()
 	path := account.Path("storage.json")
 	stored := storage{storageVersion, map[string]json.RawMessage{}}
 	if op == "get" || op == "keys" {
 		if _, err = store.ReadJSON(path, storageVersion, &stored); op == "get" {
-			b.Credentials.noteJSON(args.Key, stored.Values[args.Key])
+			b.Credentials.addJSON(args.Key, stored.Values[args.Key])
 			return stored.Values[args.Key], err
 		}
 		return slices.Sorted(maps.Keys(stored.Values)), err
 	}
-	b.Credentials.noteJSON(args.Key, args.Value)
+	b.Credentials.addJSON(args.Key, args.Value)
 	if _, err := account.Home().Dir("sites", account.Profile); err != nil {
 		return nil, err
 	}
@@ -57,8 +57,8 @@ func (b *Bridge) store(op string, raw json.RawMessage) (result any, err error) {
 		for key, value := range stored.Values {
 			size += len(key) + len(value)
 		}
-		if op == "set" && size > largestStorage {
-			return errcode.Invalid("storage holds up to %d MB for an account, so this value was not kept; delete some keys", largestStorage>>20)
+		if op == "set" && size > maxStorageSize {
+			return errcode.Invalid("storage holds up to %d MB for an account, so this value was not kept; delete some keys", maxStorageSize>>20)
 		}
 		return store.WriteJSON(path, stored)
 	})

@@ -12,18 +12,18 @@ import (
 )
 
 // newTraffic lists the requests that have left since it was last called, and again those whose answers have come in whole.
-func (w *window) newTraffic() (news []command.Object) {
+func (w *window) newTraffic() (events []command.Object) {
 	exchanges, _ := w.traffic.Requests()
 	for _, x := range exchanges {
-		wasAnswered, wasSent := w.told[x.Number]
+		wasAnswered, wasSent := w.reported[x.Number]
 		if isAnswered := x.Ended && x.Status != 0; !wasSent || isAnswered && !wasAnswered {
-			w.told[x.Number] = isAnswered
-			w.Credentials.noteHeaders(x.RequestHeaders)
-			news = append(news, command.Members("number", x.Number, "sent", !wasSent, "answered", isAnswered, "status", x.Status, "headers", x.Headers,
+			w.reported[x.Number] = isAnswered
+			w.Credentials.addHeaders(x.RequestHeaders)
+			events = append(events, command.Members("number", x.Number, "sent", !wasSent, "answered", isAnswered, "status", x.Status, "headers", x.Headers,
 				"request", w.describe(network.Outgoing{URL: x.URL, Method: x.Method, PostData: x.RequestBody, Headers: x.RequestHeaders}, x.Type)))
 		}
 	}
-	return news
+	return events
 }
 
 // describe hides the secrets that were typed into a form.
@@ -48,8 +48,8 @@ func (t *tab) addHeaders(ctx context.Context, headers map[string]string) error {
 			return errcode.Errorf(errcode.Unsupported, "a page sends its headers to every domain, so %.60q cannot hold a secret; use fetch", name)
 		}
 	}
-	t.Credentials.noteHeaders(headers)
-	return t.page.Network.SetExtraHeaders(ctx, headers)
+	t.Credentials.addHeaders(headers)
+	return t.driver.Network.SetExtraHeaders(ctx, headers)
 }
 
 // refusedHosts are those that the page asked for and the grants do not cover. A page that lacks its

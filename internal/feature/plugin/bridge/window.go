@@ -23,17 +23,17 @@ type window struct {
 	*Bridge
 	traffic *network.Traffic
 	// tabs keep their numbers when they close.
-	tabs []*tab
-	held []locator.Handle
-	// told has the numbers of the requests that the script has heard of, and whether of their answers too.
-	told map[int]bool
+	tabs    []*tab
+	handles []locator.Handle
+	// reported has the numbers of the requests that the script has heard of, and whether of their answers too.
+	reported map[int]bool
 	// scripted is set once a script has run in a page, where it could read cookies.
 	scripted bool
 }
 
 func newWindow(b *Bridge, first *driver.Tab) *window {
-	w := &window{Bridge: b, traffic: first.Network.Traffic, told: map[int]bool{}}
-	w.tabs = []*tab{{window: w, page: first}}
+	w := &window{Bridge: b, traffic: first.Network.Traffic, reported: map[int]bool{}}
+	w.tabs = []*tab{{window: w, driver: first}}
 	return w
 }
 
@@ -47,18 +47,18 @@ func (w *window) reply(ctx context.Context, op string, raw json.RawMessage) (any
 		return nil, errcode.Invalid("that is no page")
 	}
 	for _, l := range []*locatorArg{args.Locator, args.To} {
-		if l != nil && l.Held != nil {
-			if *l.Held < 0 || *l.Held >= len(w.held) {
+		if l != nil && l.Handle != nil {
+			if *l.Handle < 0 || *l.Handle >= len(w.handles) {
 				return nil, errcode.Invalid("that is no handle")
 			}
-			l.From = &w.held[*l.Held]
+			l.From = &w.handles[*l.Handle]
 		}
 	}
 	if args.SkipEarlier {
 		w.newTraffic()
 	}
 	value, err := w.tabs[args.Tab].do(ctx, op, args)
-	reply := command.Members("value", value, "tabs", w.describeTabs(), "downloads", w.Turn.Scratch().Downloads(ctx, 0))
+	reply := command.Members("value", value, "tabs", w.describeTabs(), "downloads", w.Operation.Scratch().Downloads(ctx, 0))
 	if args.Listening {
 		reply = append(reply, command.Member{Name: "traffic", Value: w.newTraffic()})
 	}
@@ -68,44 +68,44 @@ func (w *window) reply(ctx context.Context, op string, raw json.RawMessage) (any
 	return reply, nil
 }
 
-func (w *window) numberOf(p *driver.Tab) int {
-	return slices.IndexFunc(w.tabs, func(t *tab) bool { return t.page == p })
+func (w *window) numberOf(driverTab *driver.Tab) int {
+	return slices.IndexFunc(w.tabs, func(t *tab) bool { return t.driver == driverTab })
 }
 
 func (w *window) describeTabs() (states []command.Object) {
-	open, openers := w.Turn.Scratch().Tabs()
-	for i, p := range open {
-		if w.numberOf(p) < 0 {
-			w.tabs = append(w.tabs, &tab{window: w, page: p, opener: openers[i], arriving: true})
+	open, openers := w.Operation.Scratch().Tabs()
+	for i, driverTab := range open {
+		if w.numberOf(driverTab) < 0 {
+			w.tabs = append(w.tabs, &tab{window: w, driver: driverTab, opener: openers[i], isNewPopup: true})
 		}
 	}
 	for _, t := range w.tabs {
-		p := t.page
+		driverTab := t.driver
 		states = append(states, command.Members(
-			"visit", visitOf(p), "frames", frameTreeOf(p), "dialog", p.Dialog(), "choosing", p.FileChooser() != nil,
-			"closed", p.Ended() != nil, "opener", w.numberOf(t.opener)))
+			"visit", navigationID(driverTab), "frames", frameTreeOf(driverTab), "dialog", driverTab.Dialog(), "choosing", driverTab.FileChooser() != nil,
+			"closed", driverTab.Ended() != nil, "opener", w.numberOf(t.opener)))
 	}
 	return states
 }
 
 func (w *window) open(ctx context.Context) (int, error) {
-	p, err := w.Turn.Scratch().OpenTab(ctx)
+	driverTab, err := w.Operation.Scratch().OpenTab(ctx)
 	if err != nil {
 		return 0, err
 	}
-	w.tabs = append(w.tabs, &tab{window: w, page: p})
+	w.tabs = append(w.tabs, &tab{window: w, driver: driverTab})
 	return len(w.tabs) - 1, nil
 }
 
-// living lists the tabs that have not ended.
-func (w *window) living() []*driver.Tab {
-	open, _ := w.Turn.Scratch().Tabs()
-	return slices.DeleteFunc(open, func(p *driver.Tab) bool { return p.Ended() != nil })
+// openTabs lists the tabs that have not ended.
+func (w *window) openTabs() []*driver.Tab {
+	open, _ := w.Operation.Scratch().Tabs()
+	return slices.DeleteFunc(open, func(driverTab *driver.Tab) bool { return driverTab.Ended() != nil })
 }
 
 // download waits for one to end, and returns its path, or that of a copy.
 func (w *window) download(ctx context.Context, args pageArgs) (string, error) {
-	downloads := w.Turn.Scratch().Downloads(ctx, time.Hour)
+	downloads := w.Operation.Scratch().Downloads(ctx, time.Hour)
 	at := slices.IndexFunc(downloads, func(d session.Download) bool { return d.GUID == args.Name })
 	switch {
 	case !w.Grants.WriteFiles:
@@ -135,7 +135,7 @@ func (w *window) finish(ctx context.Context) {
 	if hosts := w.refusedHosts(); hosts != nil {
 		w.Warnings = append(w.Warnings, fmt.Sprintf("the page was kept from %s, which the plugin was not granted; %s", strings.Join(hosts[:min(len(hosts), 5)], ", "), w.howToGrant()))
 	}
-	for _, download := range w.Turn.Scratch().Downloads(ctx, time.Hour) {
+	for _, download := range w.Operation.Scratch().Downloads(ctx, time.Hour) {
 		if !w.Grants.WriteFiles && download.State == browser.Cancelled {
 			w.Warnings = append(w.Warnings, fmt.Sprintf("the download of %s was refused", textfmt.Quote(textfmt.Shorten(download.SuggestedFilename, 100))))
 		} else {
@@ -149,12 +149,14 @@ func (w *window) finish(ctx context.Context) {
 	}
 }
 
-// visitOf differs after every navigation, be it to the same address or within the document.
-func visitOf(p *driver.Tab) string { return p.MainDocument().State().Loader + " " + p.URL() }
+// navigationID differs after every navigation, be it to the same address or within the document.
+func navigationID(driverTab *driver.Tab) string {
+	return driverTab.MainDocument().State().Loader + " " + driverTab.URL()
+}
 
 // frameTreeOf lists the frames, the main one first, under the ids that a locator takes.
-func frameTreeOf(p *driver.Tab) (frames []command.Object) {
-	for _, frame := range p.Frames() {
+func frameTreeOf(driverTab *driver.Tab) (frames []command.Object) {
+	for _, frame := range driverTab.Frames() {
 		parent := ""
 		if !frame.IsMain() {
 			parent = frame.Parent.ID

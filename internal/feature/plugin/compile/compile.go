@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	largestFile   = 4 << 20
-	largestBundle = 8 << 20
-	mostErrors    = 5
+	maxFileSize   = 4 << 20
+	maxBundleSize = 8 << 20
+	maxErrors     = 5
 )
 
 // ForEngine are the options that make a function of (module, exports, require) that the engine can run.
@@ -44,7 +44,7 @@ func Entry(path string) (string, error) {
 		return path, nil
 	}
 	var declared struct{ Main string }
-	text, err := textfile.Read(filepath.Join(path, "package.json"), largestFile)
+	text, err := textfile.Read(filepath.Join(path, "package.json"), maxFileSize)
 	if err == nil {
 		err = json.Unmarshal([]byte(text), &declared)
 	}
@@ -82,15 +82,15 @@ func Bundle(path string) (string, error) {
 	if len(result.Errors) > 0 {
 		return "", failure(result.Errors)
 	}
-	if code := result.OutputFiles[0].Contents; len(code) <= largestBundle {
+	if code := result.OutputFiles[0].Contents; len(code) <= maxBundleSize {
 		return string(code), nil
 	}
-	return "", fmt.Errorf("with its imports it is larger than %d MB", largestBundle>>20)
+	return "", fmt.Errorf("with its imports it is larger than %d MB", maxBundleSize>>20)
 }
 
 func failure(messages []api.Message) error {
 	var lines []string
-	for _, message := range messages[:min(len(messages), mostErrors)] {
+	for _, message := range messages[:min(len(messages), maxErrors)] {
 		text := message.Text
 		if strings.HasPrefix(text, "Top-level await") {
 			text = "top-level await is not supported; move it into the default export, which may be async"
@@ -100,7 +100,7 @@ func failure(messages []api.Message) error {
 		}
 		lines = append(lines, fmt.Sprintf("%.400s", text))
 	}
-	if more := len(messages) - mostErrors; more > 0 {
+	if more := len(messages) - maxErrors; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	return errors.New(strings.Join(lines, "\n"))
@@ -177,7 +177,7 @@ func (i imports) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	case loader == api.LoaderNone || err == nil && !info.Mode().IsRegular():
 		return api.OnLoadResult{}, fmt.Errorf("%s is no TypeScript, JavaScript or JSON file", name)
 	}
-	text, err := textfile.Read(args.Path, largestFile)
+	text, err := textfile.Read(args.Path, maxFileSize)
 	if err != nil {
 		return api.OnLoadResult{}, fmt.Errorf("cannot read %s: %w", name, err)
 	}

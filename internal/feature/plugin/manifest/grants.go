@@ -12,7 +12,7 @@ import (
 // AnyDomain is the domain that covers every other.
 const AnyDomain = "*"
 
-const mostGrants = 200
+const maxGrants = 200
 
 // Grants are what a plugin may reach beyond its own storage.
 type Grants struct {
@@ -24,10 +24,10 @@ type Grants struct {
 	WriteFiles bool     `json:"write_files,omitempty"`
 }
 
-// Tidy reduces addresses to domains, and refuses what is neither.
-func (g *Grants) Tidy() (err error) {
-	if count := len(g.Domains) + len(g.Secrets); count > mostGrants {
-		return fmt.Errorf("it asks for %d domains and secrets, and may ask for %d", count, mostGrants)
+// Normalize reduces addresses to domains, and refuses what is neither.
+func (g *Grants) Normalize() (err error) {
+	if count := len(g.Domains) + len(g.Secrets); count > maxGrants {
+		return fmt.Errorf("it asks for %d domains and secrets, and may ask for %d", count, maxGrants)
 	}
 	for i, given := range g.Domains {
 		if given == AnyDomain {

@@ -14,14 +14,14 @@ import (
 )
 
 const (
-	mostSites    = 20
-	mostCommands = 200
-	// longestTool is what the model APIs accept.
-	longestTool = 64
-	longestText = 1000
+	maxSites    = 20
+	maxCommands = 200
+	// maxToolLength is what the model APIs accept.
+	maxToolLength = 64
+	maxTextLength = 1000
 	// DefaultTimeout stays under the minute after which MCP clients give up.
 	DefaultTimeout = 50 * time.Second
-	longestTimeout = 30 * time.Minute
+	maxTimeout     = 30 * time.Minute
 )
 
 // A Manifest is what a plugin declared when it was loaded.
@@ -78,10 +78,10 @@ func CheckName(name string) error {
 	return nil
 }
 
-// Tidy checks what a plugin declared, and brings it into its stored form.
-func (m *Manifest) Tidy() error {
-	if len(m.Sites) == 0 || len(m.Sites) > mostSites {
-		return fmt.Errorf("it creates %d sites; its default export must call createSite between 1 and %d times", len(m.Sites), mostSites)
+// Normalize checks what a plugin declared, and brings it into its stored form.
+func (m *Manifest) Normalize() error {
+	if len(m.Sites) == 0 || len(m.Sites) > maxSites {
+		return fmt.Errorf("it creates %d sites; its default export must call createSite between 1 and %d times", len(m.Sites), maxSites)
 	}
 	tools := map[string]string{}
 	for i := range m.Sites {
@@ -89,14 +89,14 @@ func (m *Manifest) Tidy() error {
 		if err := CheckName(site.Name); err != nil {
 			return err
 		}
-		if len(site.Commands) == 0 || len(site.Commands) > mostCommands {
-			return fmt.Errorf("the site %s has %d commands; give it between 1 and %d", site.Name, len(site.Commands), mostCommands)
+		if len(site.Commands) == 0 || len(site.Commands) > maxCommands {
+			return fmt.Errorf("the site %s has %d commands; give it between 1 and %d", site.Name, len(site.Commands), maxCommands)
 		}
 		site.Description = oneLine(site.Description)
 		for j := range site.Commands {
 			cmd := &site.Commands[j]
 			name, key := site.Name+" "+cmd.Name, spelling.Fold(site.Name+cmd.Tool())
-			if err := cmd.tidy(site.Name); err != nil {
+			if err := cmd.normalize(site.Name); err != nil {
 				return fmt.Errorf("the command %.120q: %w", name, err)
 			}
 			if other, taken := tools[key]; taken {
@@ -105,29 +105,29 @@ func (m *Manifest) Tidy() error {
 			tools[key] = name
 		}
 	}
-	return m.Asks.Tidy()
+	return m.Asks.Normalize()
 }
 
-func (c *Command) tidy(site string) error {
+func (c *Command) normalize(site string) error {
 	switch {
 	case !regexp.MustCompile(`^[a-zA-Z0-9][\w.-]*$`).MatchString(c.Name):
 		return fmt.Errorf("name it with letters, digits, - and _")
-	case len(site)+1+len(c.Tool()) > longestTool:
-		return fmt.Errorf("with the site's, its name may have %d characters", longestTool)
+	case len(site)+1+len(c.Tool()) > maxToolLength:
+		return fmt.Errorf("with the site's, its name may have %d characters", maxToolLength)
 	case !slices.Contains([]string{"", "read", "write", "destructive"}, c.Effect):
 		return fmt.Errorf("its effect is %.40q, and must be read, write or destructive", c.Effect)
-	case c.Millis < 0 || c.Millis > float64(longestTimeout.Milliseconds()):
-		return fmt.Errorf("its timeout must be between 1 and %d milliseconds", longestTimeout.Milliseconds())
+	case c.Millis < 0 || c.Millis > float64(maxTimeout.Milliseconds()):
+		return fmt.Errorf("its timeout must be between 1 and %d milliseconds", maxTimeout.Milliseconds())
 	}
 	c.Description = oneLine(c.Description)
 	for i, example := range c.Examples {
 		c.Examples[i] = oneLine(example)
 	}
-	return tidyParams(c.Params)
+	return normalizeParams(c.Params)
 }
 
 // oneLine keeps a plugin's words from redrawing the terminal on which a person decides about it.
 func oneLine(text string) string {
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	return fmt.Sprintf("%.*s", longestText, strings.Join(words, " "))
+	return fmt.Sprintf("%.*s", maxTextLength, strings.Join(words, " "))
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/spelling"
 )
 
-const mostParams = 100
+const maxParams = 100
 
 // A Param is as much of a zod schema as flags and tool lists can show. zod itself checks the rest at each call.
 type Param struct {
@@ -31,9 +31,9 @@ type Param struct {
 	Fields []Param `json:"fields,omitempty"`
 }
 
-func tidyParams(params []Param) error {
-	if len(params) > mostParams {
-		return fmt.Errorf("it has %d parameters, and may have %d", len(params), mostParams)
+func normalizeParams(params []Param) error {
+	if len(params) > maxParams {
+		return fmt.Errorf("it has %d parameters, and may have %d", len(params), maxParams)
 	}
 	isName := regexp.MustCompile(`^[a-zA-Z_][\w-]{0,63}$`).MatchString
 	for i := range params {
@@ -46,7 +46,7 @@ func tidyParams(params []Param) error {
 		}
 		for inner := param; inner != nil; inner = inner.Items {
 			// An object whose keys could not be flags is still an object.
-			if inner.Description = oneLine(inner.Description); tidyParams(inner.Fields) != nil {
+			if inner.Description = oneLine(inner.Description); normalizeParams(inner.Fields) != nil {
 				inner.Fields = nil
 			}
 		}

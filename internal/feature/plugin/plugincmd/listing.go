@@ -19,14 +19,14 @@ func (t *Toolset) list(_ context.Context, call *command.Call, _ command.None) (c
 	var lines []string
 	listed := []command.Object{}
 	for _, record := range records {
-		if record.Off {
+		if record.Disabled {
 			continue
 		}
 		entry := command.Members("id", record.Name, "name", record.Name, "path", record.Path, "source", record.Source, "installedAt", record.InstalledAt)
 		lines = append(lines, fmt.Sprintf("%s, from %s", record.Name, record.Source))
-		if fault := t.faultOf(record); fault != "" {
-			lines = append(lines, indent("does not load: "+fault))
-			listed = append(listed, append(entry, command.Members("status", "failed", "error", fault)...))
+		if loadError := t.loadErrorOf(record); loadError != "" {
+			lines = append(lines, indent("does not load: "+loadError))
+			listed = append(listed, append(entry, command.Members("status", "failed", "error", loadError)...))
 			continue
 		}
 		if record.Project != "" {
@@ -42,13 +42,13 @@ func (t *Toolset) list(_ context.Context, call *command.Call, _ command.None) (c
 	return command.Tell(cmp.Or(strings.Join(lines, "\n"), "there is no plugin; write one with "+command.Mention("create")), "plugins", listed), nil
 }
 
-func (t *Toolset) faultOf(record *plugin.Record) string {
+func (t *Toolset) loadErrorOf(record *plugin.Record) string {
 	for _, site := range record.Sites {
-		if record.Fault == "" && t.Registry.Reserves(site.Name) {
+		if record.LoadError == "" && t.Registry.Reserves(site.Name) {
 			return fmt.Sprintf("%q has become a built-in name; give the site another in createSite", site.Name)
 		}
 	}
-	return record.Fault
+	return record.LoadError
 }
 
 func indent(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") }

@@ -73,13 +73,13 @@ func (t *Toolset) Commands() []*command.Command {
 		command.Define(spec("plugin reload", "name", "Compile a plugin again after a change.",
 			"It asks only if the plugin wants more than it has. If it fails, the plugin stays as it was.", "plugin reload shop", "plugin reload shop --domain cdn.example"),
 			func(ctx context.Context, call *command.Call, p reloadParams) (command.Told, error) {
-				record, err := t.library.Reload(ctx, t.order(ctx, call, p.approval, p.Name, false))
+				record, err := t.library.Reload(ctx, t.installOptions(ctx, call, p.approval, p.Name, false))
 				return announce(call, "reloaded", record, err)
 			}),
 		command.Define(spec("plugin trust", "name", "Let a plugin load that came with this project, in .xcli/plugins.",
 			"It runs only in this project, and as it is now until it is reloaded.", "plugin trust shop"),
 			func(ctx context.Context, call *command.Call, p trustParams) (command.Told, error) {
-				record, err := t.library.Trust(ctx, call.Client.WorkDir, t.order(ctx, call, p.approval, p.Name, p.Force))
+				record, err := t.library.Trust(ctx, call.Client.WorkDir, t.installOptions(ctx, call, p.approval, p.Name, p.Force))
 				return announce(call, "trusted", record, err)
 			}),
 		command.Define(spec("plugin uninstall", "name", "Remove a plugin. Its logins and storage stay.", "", "plugin uninstall shop"), t.uninstall),
@@ -109,12 +109,12 @@ func (t *Toolset) install(ctx context.Context, call *command.Call, p installPara
 		return command.Told{}, err
 	}
 	fetcher := source.Fetcher{Registry: p.Registry, WorkDir: call.Client.WorkDir, Proxy: call.Client.Settings.Proxy}
-	record, err := t.library.Install(ctx, from, fetcher, t.order(ctx, call, p.approval, p.Name, p.Force))
+	record, err := t.library.Install(ctx, from, fetcher, t.installOptions(ctx, call, p.approval, p.Name, p.Force))
 	return announce(call, "installed", record, err)
 }
 
-func (t *Toolset) order(ctx context.Context, call *command.Call, a approval, name string, force bool) plugin.Order {
-	return plugin.Order{Name: name, Domains: a.Domain, Force: force, Approve: func(record *plugin.Record, asked manifest.Grants) error {
+func (t *Toolset) installOptions(ctx context.Context, call *command.Call, a approval, name string, force bool) plugin.InstallOptions {
+	return plugin.InstallOptions{Name: name, Domains: a.Domain, Force: force, Approve: func(record *plugin.Record, asked manifest.Grants) error {
 		if a.Yes {
 			return nil
 		}

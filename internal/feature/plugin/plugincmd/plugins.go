@@ -30,14 +30,14 @@ type Options struct {
 type Toolset struct {
 	Options
 	library *plugin.Library
-	sites   *site.Host
+	sites   *site.Toolset
 	workers workers
 }
 
 // New adds the plugins of the sessions' home to the registry.
 func New(options Options) *Toolset {
 	t := &Toolset{
-		Options: options, sites: site.NewHost(options.Registry, options.Sessions),
+		Options: options, sites: site.NewToolset(options.Registry, options.Sessions),
 		library: &plugin.Library{Home: options.Sessions.Home, Reserves: options.Registry.Reserves},
 	}
 	options.Registry.SetInstalled(&installed{Toolset: t})
@@ -97,8 +97,8 @@ func (i *installed) WhyMissing(name string) error {
 		return nil
 	}
 	for _, record := range records {
-		if record.Fault != "" && (record.Name == name || slices.ContainsFunc(record.Sites, isSite)) {
-			return errcode.Errorf(errcode.ScriptError, "the plugin %s does not load: %s", record.Name, record.Fault)
+		if record.LoadError != "" && (record.Name == name || slices.ContainsFunc(record.Sites, isSite)) {
+			return errcode.Errorf(errcode.ScriptError, "the plugin %s does not load: %s", record.Name, record.LoadError)
 		}
 	}
 	workDir, _ := os.Getwd() // without one, there is no project

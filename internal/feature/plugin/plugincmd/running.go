@@ -23,7 +23,7 @@ const (
 	// The page layer stops waiting this long before a call's deadline, so a plugin's own time ends there.
 	timeToReply       = 3 * time.Second
 	logLinesInFailure = 10
-	mostTips          = 20
+	maxTips           = 20
 )
 
 // A runner runs one command of a plugin.
@@ -42,37 +42,37 @@ type outcome struct {
 	Tips    []string
 }
 
-func (r runner) run(ctx context.Context, turn *site.Turn) (result, error) {
-	host := &bridge.Bridge{Plugin: r.record.Name, Grants: r.record.Granted, Turn: turn, Secrets: r.Secrets, Via: r.Sessions.Via}
-	got, err := r.call(ctx, turn, host)
-	for i, line := range host.Log {
-		host.Log[i] = turn.Mask(host.Credentials.Scrub(line))
-		r.Logger.Debug("a plugin's console", "plugin", r.record.Name, "line", host.Log[i])
+func (r runner) run(ctx context.Context, op *site.Operation) (result, error) {
+	pluginBridge := &bridge.Bridge{Plugin: r.record.Name, Grants: r.record.Granted, Operation: op, Secrets: r.Secrets, Via: r.Sessions.Via}
+	got, err := r.call(ctx, op, pluginBridge)
+	for i, line := range pluginBridge.Log {
+		pluginBridge.Log[i] = op.Mask(pluginBridge.Credentials.Scrub(line))
+		r.Logger.Debug("a plugin's console", "plugin", r.record.Name, "line", pluginBridge.Log[i])
 	}
-	tips := slices.Concat(got.Tips[:min(len(got.Tips), mostTips)], host.Warnings[max(len(host.Warnings)-mostTips, 0):])
+	tips := slices.Concat(got.Tips[:min(len(got.Tips), maxTips)], pluginBridge.Warnings[max(len(pluginBridge.Warnings)-maxTips, 0):])
 	for i, tip := range tips {
-		tips[i] = textfmt.Shorten(strings.Join(strings.Fields(turn.Mask(host.Credentials.Mask(tip))), " "), 500)
+		tips[i] = textfmt.Shorten(strings.Join(strings.Fields(op.Mask(pluginBridge.Credentials.Mask(tip))), " "), 500)
 	}
 	if err == nil && got.Failure != nil {
-		err = errcode.Errorf(sandbox.CodeOf(got.Code, errcode.PlatformError), "%.2000s", turn.Mask(host.Credentials.Mask(*got.Failure)))
+		err = errcode.Errorf(sandbox.CodeOf(got.Code, errcode.PlatformError), "%.2000s", op.Mask(pluginBridge.Credentials.Mask(*got.Failure)))
 	}
 	if err == nil && r.command.SignsOut {
-		_, err = turn.Account().SignOut()
+		_, err = op.Account().SignOut()
 	}
 	if err == nil {
-		return result{data: got.Data, tips: tips, log: host.Log, mask: turn.Mask}, nil
+		return result{data: got.Data, tips: tips, log: pluginBridge.Log, mask: op.Mask}, nil
 	}
-	failure, lastLines := errcode.From(err), host.Log[max(len(host.Log)-logLinesInFailure, 0):]
-	failure.Message = strings.Join(slices.Concat([]string{host.Credentials.Scrub(failure.Message)}, prefixed("tip: ", tips), prefixed("console: ", lastLines)), "\n")
+	failure, lastLines := errcode.From(err), pluginBridge.Log[max(len(pluginBridge.Log)-logLinesInFailure, 0):]
+	failure.Message = strings.Join(slices.Concat([]string{pluginBridge.Credentials.Scrub(failure.Message)}, prefixed("tip: ", tips), prefixed("console: ", lastLines)), "\n")
 	return result{tips: tips}, failure
 }
 
-func (r runner) call(ctx context.Context, turn *site.Turn, host *bridge.Bridge) (got outcome, err error) {
-	params, err := textfmt.JSON(turn.Params)
+func (r runner) call(ctx context.Context, op *site.Operation, pluginBridge *bridge.Bridge) (got outcome, err error) {
+	params, err := textfmt.JSON(op.Params)
 	if err != nil {
 		return got, err
 	}
-	left := turn.Left() - timeToReply
+	left := op.Left() - timeToReply
 	if left <= 0 {
 		return got, errcode.Errorf(errcode.Timeout, "the call ran out of time while it waited for earlier ones, and did not run")
 	}
@@ -80,17 +80,17 @@ func (r runner) call(ctx context.Context, turn *site.Turn, host *bridge.Bridge) 
 	if err != nil {
 		return got, err
 	}
-	worker, err := r.workers.take(r.record.Digest, r.library.Program)
+	worker, err := r.workers.acquire(r.record.Digest, r.library.Program)
 	if err != nil {
 		return got, err
 	}
-	defer r.workers.giveBack(r.record.Digest, worker)
-	settings := turn.Settings()
+	defer r.workers.release(r.record.Digest, worker)
+	settings := op.Settings()
 	call := sandbox.Call{
-		Site: r.site, Command: r.command.Name, Params: params, Account: turn.Account().Profile, WorkDir: turn.Client.WorkDir,
-		Headed: settings.Headed || settings.CDP != "", Millis: left.Milliseconds(), Patience: settings.ActionTimeout.Milliseconds(),
+		Site: r.site, Command: r.command.Name, Params: params, Account: op.Account().Profile, WorkDir: op.Client.WorkDir,
+		Headed: settings.Headed || settings.CDP != "", Millis: left.Milliseconds(), ActionTimeout: settings.ActionTimeout.Milliseconds(),
 	}
-	err = host.Serve(ctx, func(ctx context.Context, serve sandbox.Host) error {
+	err = pluginBridge.Serve(ctx, func(ctx context.Context, serve sandbox.Handler) error {
 		value, err := worker.Run(ctx, bundle, call, serve)
 		if err == nil && json.Unmarshal(value, &got) != nil {
 			return errcode.Errorf(errcode.ScriptError, "the plugin's result cannot be read")

@@ -8,53 +8,53 @@ import (
 )
 
 const (
-	workerIdle  = 2 * time.Minute
-	mostResting = 8
+	idleTimeout    = 2 * time.Minute
+	maxIdleWorkers = 8
 )
 
 // workers keeps one sandbox for each script that has run lately, so that its next call finds it compiled.
 type workers struct {
-	mu      sync.Mutex
-	resting map[string]*restingWorker
-	closed  bool
+	mu     sync.Mutex
+	idle   map[string]*idleWorker
+	closed bool
 }
 
-type restingWorker struct {
+type idleWorker struct {
 	*sandbox.Worker
 	expiry *time.Timer
 }
 
-func (w *workers) take(digest, program string) (*sandbox.Worker, error) {
+func (w *workers) acquire(digest, program string) (*sandbox.Worker, error) {
 	w.mu.Lock()
-	rested := w.resting[digest]
-	delete(w.resting, digest)
+	kept := w.idle[digest]
+	delete(w.idle, digest)
 	w.mu.Unlock()
-	if rested != nil {
-		if rested.expiry.Stop() && rested.IsAlive() {
-			return rested.Worker, nil
+	if kept != nil {
+		if kept.expiry.Stop() && kept.IsAlive() {
+			return kept.Worker, nil
 		}
-		rested.Close()
+		kept.Close()
 	}
 	return sandbox.Start(program)
 }
 
-func (w *workers) giveBack(digest string, worker *sandbox.Worker) {
+func (w *workers) release(digest string, worker *sandbox.Worker) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.closed || w.resting[digest] != nil || len(w.resting) >= mostResting || !worker.IsAlive() {
+	if w.closed || w.idle[digest] != nil || len(w.idle) >= maxIdleWorkers || !worker.IsAlive() {
 		worker.Close()
 		return
 	}
-	if w.resting == nil {
-		w.resting = map[string]*restingWorker{}
+	if w.idle == nil {
+		w.idle = map[string]*idleWorker{}
 	}
-	rested := &restingWorker{Worker: worker}
-	w.resting[digest], rested.expiry = rested, time.AfterFunc(workerIdle, func() {
+	kept := &idleWorker{Worker: worker}
+	w.idle[digest], kept.expiry = kept, time.AfterFunc(idleTimeout, func() {
 		worker.Close()
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		if w.resting[digest] == rested {
-			delete(w.resting, digest)
+		if w.idle[digest] == kept {
+			delete(w.idle, digest)
 		}
 	})
 }
@@ -63,8 +63,8 @@ func (w *workers) close() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.closed = true
-	for _, rested := range w.resting {
-		rested.expiry.Stop()
-		rested.Close()
+	for _, kept := range w.idle {
+		kept.expiry.Stop()
+		kept.Close()
 	}
 }

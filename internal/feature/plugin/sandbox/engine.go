@@ -16,20 +16,20 @@ import (
 )
 
 const (
-	loadLimit = 5 * time.Second
-	// busyLimit is how long a script may compute without awaiting anything.
-	busyLimit    = 10 * time.Second
-	deepestCalls = 5000
-	// mostPending bounds the requests and timers that a script has open.
-	mostPending = 1000
+	loadTimeout = 5 * time.Second
+	// busyTimeout is how long a script may compute without awaiting anything.
+	busyTimeout  = 10 * time.Second
+	maxCallDepth = 5000
+	// maxPending bounds the requests and timers that a script has open.
+	maxPending = 1000
 )
 
-// An engine is one plugin, loaded for one call. Only the server's goroutine uses it.
-type engine struct {
+// A jsEngine is one plugin, loaded for one call. Only the server's goroutine uses it.
+type jsEngine struct {
 	*server
-	vm      *goja.Runtime
-	exports *goja.Object // of js/main.ts
-	mayAsk  bool
+	vm         *goja.Runtime
+	exports    *goja.Object // of js/main.ts
+	mayRequest bool
 
 	// pending has a timer's due time, and the zero time for a request.
 	pending  map[int64]time.Time
@@ -37,9 +37,9 @@ type engine struct {
 }
 
 // load runs a plugin's default export in a new engine.
-func (s *server) load(ctx context.Context, bundle string) (*engine, error) {
-	e := &engine{server: s, vm: goja.New(), pending: map[int64]time.Time{}}
-	e.vm.SetMaxCallStackSize(deepestCalls)
+func (s *server) load(ctx context.Context, bundle string) (*jsEngine, error) {
+	e := &jsEngine{server: s, vm: goja.New(), pending: map[int64]time.Time{}}
+	e.vm.SetMaxCallStackSize(maxCallDepth)
 	e.vm.SetParserOptions(parser.WithDisableSourceMaps) // or eval could name a file as its map
 	e.vm.SetPromiseRejectionTracker(func(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
 		if operation == goja.PromiseRejectionReject {
@@ -61,7 +61,7 @@ func (s *server) load(ctx context.Context, bundle string) (*engine, error) {
 	}
 	module, err := e.vm.RunProgram(plugin)
 	if err == nil {
-		_, err = e.run(ctx, time.Now().Add(loadLimit), "load", module)
+		_, err = e.run(ctx, time.Now().Add(loadTimeout), "load", module)
 	}
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func (s *server) load(ctx context.Context, bundle string) (*engine, error) {
 }
 
 // instantiate runs a module whose every import is imported, and returns its exports.
-func (e *engine) instantiate(program *goja.Program, imported any) (*goja.Object, error) {
+func (e *jsEngine) instantiate(program *goja.Program, imported any) (*goja.Object, error) {
 	value, err := e.vm.RunProgram(program)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func (e *engine) instantiate(program *goja.Program, imported any) (*goja.Object,
 }
 
 // run calls an async export, and feeds it answers and timers until its promise has settled.
-func (e *engine) run(ctx context.Context, deadline time.Time, export string, args ...any) (json.RawMessage, error) {
+func (e *jsEngine) run(ctx context.Context, deadline time.Time, export string, args ...any) (json.RawMessage, error) {
 	defer context.AfterFunc(ctx, func() { e.vm.Interrupt("was cancelled") })()
 	value, err := e.enter(deadline, export, args...)
 	if err != nil {
@@ -110,7 +110,7 @@ func (e *engine) run(ctx context.Context, deadline time.Time, export string, arg
 }
 
 // next waits for one event and hands it to the script.
-func (e *engine) next(deadline time.Time) (err error) {
+func (e *jsEngine) next(deadline time.Time) (err error) {
 	if len(e.pending) == 0 {
 		return errcode.Errorf(errcode.ScriptError, "the plugin awaits a promise that nothing can settle any more")
 	}
@@ -140,17 +140,17 @@ func (e *engine) next(deadline time.Time) (err error) {
 	return err
 }
 
-func (e *engine) outOfTime() error {
+func (e *jsEngine) outOfTime() error {
 	failure := &errcode.Error{Code: errcode.Timeout, Message: "the plugin ran out of time, and may have run in part"}
 	if stack, err := e.enter(time.Now().Add(time.Second), "waitingAt"); err == nil {
-		failure.Message += placeIn(stack.String())
+		failure.Message += locationIn(stack.String())
 	}
 	return failure
 }
 
 // enter calls an export, and then every job that promises have queued.
-func (e *engine) enter(deadline time.Time, export string, args ...any) (value goja.Value, err error) {
-	limit := min(max(time.Until(deadline), time.Second), busyLimit)
+func (e *jsEngine) enter(deadline time.Time, export string, args ...any) (value goja.Value, err error) {
+	limit := min(max(time.Until(deadline), time.Second), busyTimeout)
 	watchdog := time.AfterFunc(limit, func() {
 		e.vm.Interrupt(fmt.Sprintf("computed for %s without a pause, perhaps in an endless loop, and was stopped", limit.Round(time.Second)))
 	})
@@ -167,10 +167,10 @@ func (e *engine) enter(deadline time.Time, export string, args ...any) (value go
 	function, _ := goja.AssertFunction(e.exports.Get(export))
 	value, err = function(goja.Undefined(), values...)
 	if stopped, is := errors.AsType[*goja.InterruptedError](err); is {
-		return nil, errcode.Errorf(errcode.Timeout, "the plugin %v%s", stopped.Value(), placeIn(stopped.String()))
+		return nil, errcode.Errorf(errcode.Timeout, "the plugin %v%s", stopped.Value(), locationIn(stopped.String()))
 	}
 	if overflow, is := errors.AsType[*goja.StackOverflowError](err); is {
-		return nil, errcode.Errorf(errcode.ScriptError, "the plugin's calls nest more than %d deep, perhaps in an endless recursion%s", deepestCalls, placeIn(overflow.String()))
+		return nil, errcode.Errorf(errcode.ScriptError, "the plugin's calls nest more than %d deep, perhaps in an endless recursion%s", maxCallDepth, locationIn(overflow.String()))
 	}
 	if exception, is := errors.AsType[*goja.Exception](err); is && export != "explain" {
 		return nil, e.thrown(exception.Value(), "")

@@ -13,13 +13,13 @@ import (
 )
 
 // thrown words what a script threw, with the line of the plugin's own that it came from.
-func (e *engine) thrown(value goja.Value, remark string) error {
+func (e *jsEngine) thrown(value goja.Value, remark string) error {
 	var explained struct{ Code, Message, Stack string }
 	answer, err := e.enter(time.Now(), "explain", value)
 	if err != nil || json.Unmarshal([]byte(answer.String()), &explained) != nil {
 		return errcode.Errorf(errcode.ScriptError, "the plugin threw something that cannot be read")
 	}
-	return errcode.Errorf(CodeOf(explained.Code, errcode.ScriptError), "%.2000s%s%s", explained.Message, placeIn(explained.Stack), remark)
+	return errcode.Errorf(CodeOf(explained.Code, errcode.ScriptError), "%.2000s%s%s", explained.Message, locationIn(explained.Stack), remark)
 }
 
 // CodeOf is the code that a script named, if it is one that a plugin's failure can have.
@@ -38,8 +38,8 @@ func CodeOf(named string, otherwise errcode.Code) errcode.Code {
 	return otherwise
 }
 
-// placeIn finds the innermost frame of a stack that is in the plugin's source.
-func placeIn(stack string) string {
+// locationIn finds the innermost frame of a stack that is in the plugin's source.
+func locationIn(stack string) string {
 	found := regexp.MustCompile(`(?m)^\s*at (?:.*? \()?(.+\.[cm]?[jt]s:\d+):\d+\(\d+\)\)?$`).FindStringSubmatch(stack)
 	if found == nil {
 		return ""

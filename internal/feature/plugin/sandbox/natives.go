@@ -15,9 +15,9 @@ import (
 )
 
 // natives is the module that js/native.d.ts declares. Only the runtime gets it.
-func (e *engine) natives() map[string]any {
+func (e *jsEngine) natives() map[string]any {
 	return map[string]any{
-		"ask": e.ask, "tell": e.tell, "startTimer": e.startTimer, "forget": func(id int64) { delete(e.pending, id) },
+		"request": e.request, "notify": e.notify, "startTimer": e.startTimer, "forget": func(id int64) { delete(e.pending, id) },
 		"zod": e.zod, "missing": compile.Missing, "decodeText": decodeText, "parseURL": parseURL,
 		"encodeText": func(text string) goja.ArrayBuffer { return e.vm.NewArrayBuffer([]byte(text)) },
 		"toBase64":   base64.StdEncoding.EncodeToString,
@@ -29,17 +29,17 @@ func (e *engine) natives() map[string]any {
 	}
 }
 
-func (e *engine) open(due time.Time) (int64, error) {
-	if len(e.pending) >= mostPending {
-		return 0, fmt.Errorf("a plugin may have %d requests and timers open at once; await some first", mostPending)
+func (e *jsEngine) open(due time.Time) (int64, error) {
+	if len(e.pending) >= maxPending {
+		return 0, fmt.Errorf("a plugin may have %d requests and timers open at once; await some first", maxPending)
 	}
 	e.lastID++
 	e.pending[e.lastID] = due
 	return e.lastID, nil
 }
 
-func (e *engine) ask(op, args string) (int64, error) {
-	if !e.mayAsk {
+func (e *jsEngine) request(op, args string) (int64, error) {
+	if !e.mayRequest {
 		return 0, fmt.Errorf("%s works only inside a command's handler, not while the plugin loads", op)
 	}
 	id, err := e.open(time.Time{})
@@ -51,19 +51,19 @@ func (e *engine) ask(op, args string) (int64, error) {
 	return id, err
 }
 
-// tell is ask with no answer. What is said while the plugin loads is dropped, since it loads for every call.
-func (e *engine) tell(op, args string) error {
-	if !e.mayAsk {
+// notify is ask with no answer. What is said while the plugin loads is dropped, since it loads for every call.
+func (e *jsEngine) notify(op, args string) error {
+	if !e.mayRequest {
 		return nil
 	}
 	return e.send(message{Op: op, Value: json.RawMessage(args)})
 }
 
-func (e *engine) startTimer(millis float64) (int64, error) {
+func (e *jsEngine) startTimer(millis float64) (int64, error) {
 	return e.open(time.Now().Add(time.Duration(millis * float64(time.Millisecond))))
 }
 
-func (e *engine) zod() (*goja.Object, error) {
+func (e *jsEngine) zod() (*goja.Object, error) {
 	program, err := e.programs.zod()
 	if err != nil {
 		return nil, err

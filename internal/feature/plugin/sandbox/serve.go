@@ -21,15 +21,15 @@ import (
 const Argument = "(plugin)"
 
 const (
-	mostMemory      = 512 << 20
-	largestStack    = 128 << 20
+	maxMemory       = 512 << 20
+	maxStackSize    = 128 << 20
 	exitOutOfMemory = 75
-	// largestManifest bounds what every listing of tools has to read.
-	largestManifest = 1 << 20
+	// maxManifestSize bounds what every listing of tools has to read.
+	maxManifestSize = 1 << 20
 )
 
-// zoneOnly leaves a worker the variables that dates and the race detector need, and that Windows needs to start a program.
-func zoneOnly(environ []string) []string {
+// workerEnviron leaves a worker the variables that dates and the race detector need, and that Windows needs to start a program.
+func workerEnviron(environ []string) []string {
 	return slices.DeleteFunc(environ, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return name != "TZ" && name != "GORACE" && !strings.EqualFold(name, "SystemRoot")
@@ -38,8 +38,8 @@ func zoneOnly(environ []string) []string {
 
 // Main is a worker's process. It ends with its parent, whatever its script is doing.
 func Main() int {
-	debug.SetMaxStack(largestStack)
-	debug.SetMemoryLimit(mostMemory * 3 / 4) // so that garbage alone never reaches the bound
+	debug.SetMaxStack(maxStackSize)
+	debug.SetMemoryLimit(maxMemory * 3 / 4) // so that garbage alone never reaches the bound
 	go exitPastMemoryBound()
 	serve(context.Background(), os.Stdin, os.Stdout, func() { os.Exit(0) })
 	return 0
@@ -49,7 +49,7 @@ func Main() int {
 func exitPastMemoryBound() {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	for range time.Tick(50 * time.Millisecond) {
-		if metrics.Read(sample); sample[0].Value.Uint64() > mostMemory {
+		if metrics.Read(sample); sample[0].Value.Uint64() > maxMemory {
 			os.Exit(exitOutOfMemory)
 		}
 	}
@@ -64,15 +64,15 @@ type server struct {
 	lastID int64
 }
 
-func serve(ctx context.Context, in io.Reader, out io.Writer, hungUp func()) {
+func serve(ctx context.Context, in io.Reader, out io.Writer, onDisconnect func()) {
 	// There is room for every answer that a script may wait for, so the parent never waits to write one.
-	s := &server{sender: sender{out: out}, messages: make(chan message, 2*mostPending)}
+	s := &server{sender: sender{out: out}, messages: make(chan message, 2*maxPending)}
 	go func() {
 		receive(in, s.messages, ctx.Done())
-		hungUp()
+		onDisconnect()
 	}()
 	var bundle string
-	var ready *engine
+	var ready *jsEngine
 	for m := range s.messages {
 		switch {
 		case m.Inspect != "":
@@ -89,7 +89,7 @@ func serve(ctx context.Context, in io.Reader, out io.Writer, hungUp func()) {
 	}
 }
 
-func (s *server) call(ctx context.Context, ready *engine, bundle string, call *Call) (_ json.RawMessage, err error) {
+func (s *server) call(ctx context.Context, ready *jsEngine, bundle string, call *Call) (_ json.RawMessage, err error) {
 	deadline := time.Now().Add(time.Duration(call.Millis) * time.Millisecond)
 	if ready == nil {
 		if ready, err = s.load(ctx, bundle); err != nil {
@@ -100,7 +100,7 @@ func (s *server) call(ctx context.Context, ready *engine, bundle string, call *C
 	if err != nil {
 		return nil, err
 	}
-	ready.mayAsk = true
+	ready.mayRequest = true
 	return ready.run(ctx, deadline, "call", string(arguments))
 }
 
@@ -113,12 +113,12 @@ func (s *server) inspect(ctx context.Context, path string) (json.RawMessage, err
 	if err != nil {
 		return nil, err
 	}
-	described, err := loaded.run(ctx, time.Now().Add(loadLimit), "describe")
+	described, err := loaded.run(ctx, time.Now().Add(loadTimeout), "describe")
 	if err != nil {
 		return nil, err
 	}
-	if len(described) > largestManifest {
-		return nil, errcode.Errorf(errcode.ScriptError, "its commands' descriptions, examples and parameters take more than %d MB", largestManifest>>20)
+	if len(described) > maxManifestSize {
+		return nil, errcode.Errorf(errcode.ScriptError, "its commands' descriptions, examples and parameters take more than %d MB", maxManifestSize>>20)
 	}
 	return textfmt.JSON(command.Members("bundle", bundle, "manifest", described))
 }

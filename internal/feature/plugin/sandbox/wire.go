@@ -1,5 +1,5 @@
 // Package sandbox runs a plugin's script where it can harm nothing but itself: in an engine that has no
-// access to the world, in a process of its own. All that a script does, it asks of a [Host] by message.
+// access to the world, in a process of its own. All that a script does, it asks of a [Handler] by message.
 package sandbox
 
 import (
@@ -13,8 +13,8 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 )
 
-// largestMessage holds the largest body or file in base64.
-const largestMessage = 32 << 20
+// maxMessageSize holds the largest body or file in base64.
+const maxMessageSize = 32 << 20
 
 // A message goes either way, one a line.
 type message struct {
@@ -40,8 +40,8 @@ type Call struct {
 	WorkDir string          `json:"cwd"`
 	Headed  bool            `json:"headed"`
 	// Millis is how long the call may take, and Patience how long it waits for an element.
-	Millis   int64 `json:"millis"`
-	Patience int64 `json:"patience"`
+	Millis        int64 `json:"millis"`
+	ActionTimeout int64 `json:"actionTimeout"`
 }
 
 type sender struct {
@@ -49,14 +49,14 @@ type sender struct {
 	out io.Writer
 }
 
-var errTooLarge = errcode.Invalid("a plugin can pass at most %d MB at once", largestMessage>>20)
+var errTooLarge = errcode.Invalid("a plugin can pass at most %d MB at once", maxMessageSize>>20)
 
 func (s *sender) send(m message) error {
 	line, err := textfmt.JSON(m)
 	if err != nil {
 		return err
 	}
-	if len(line) >= largestMessage {
+	if len(line) >= maxMessageSize {
 		return errTooLarge
 	}
 	s.mu.Lock()
@@ -79,7 +79,7 @@ func (s *sender) answer(id int64, value json.RawMessage, failure error) {
 func receive(in io.Reader, messages chan<- message, stop <-chan struct{}) {
 	defer close(messages)
 	lines := bufio.NewScanner(in)
-	lines.Buffer(nil, largestMessage)
+	lines.Buffer(nil, maxMessageSize)
 	for lines.Scan() {
 		var m message
 		if json.Unmarshal(lines.Bytes(), &m) != nil {

@@ -15,13 +15,13 @@ import (
 )
 
 const (
-	inspectLimit = 20 * time.Second
+	inspectTimeout = 20 * time.Second
 	// A worker stops its own script at the deadline and says where it was. It has this long to do so.
-	lastWords = 2 * time.Second
+	stopGrace = 2 * time.Second
 )
 
-// A Host does what a script asks. It must not wait, and calls answer once, from any goroutine.
-type Host func(op string, args json.RawMessage, answer func(value any, err error))
+// A Handler does what a script asks. It must not wait, and calls answer once, from any goroutine.
+type Handler func(op string, args json.RawMessage, answer func(value any, err error))
 
 // A Worker is a running sandbox, for one plugin and one caller at a time.
 type Worker struct {
@@ -39,7 +39,7 @@ func Start(program string) (*Worker, error) {
 	w := &Worker{messages: make(chan message), ended: make(chan struct{})}
 	start := w.startProcess
 	if program == "" {
-		start = w.startHere
+		start = w.startInProcess
 	}
 	in, end, err := start(program)
 	if err != nil {
@@ -55,7 +55,7 @@ func Start(program string) (*Worker, error) {
 
 func (w *Worker) startProcess(program string) (io.Reader, func() error, error) {
 	cmd := exec.Command(program, Argument)
-	cmd.Env = zoneOnly(cmd.Environ())
+	cmd.Env = workerEnviron(cmd.Environ())
 	out, inErr := cmd.StdinPipe()
 	in, outErr := cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
@@ -68,7 +68,7 @@ func (w *Worker) startProcess(program string) (io.Reader, func() error, error) {
 	}, cmd.Start()
 }
 
-func (w *Worker) startHere(string) (io.Reader, func() error, error) {
+func (w *Worker) startInProcess(string) (io.Reader, func() error, error) {
 	requests, out := io.Pipe()
 	in, replies := io.Pipe()
 	ctx, stop := context.WithCancel(context.Background())
@@ -110,12 +110,12 @@ func Inspect(ctx context.Context, program, path string) (compiled Compiled, err 
 		return compiled, err
 	}
 	defer w.Close()
-	value, err := w.exchange(ctx, message{Inspect: path}, inspectLimit, func(string, json.RawMessage, func(any, error)) {})
+	value, err := w.exchange(ctx, message{Inspect: path}, inspectTimeout, func(string, json.RawMessage, func(any, error)) {})
 	if err != nil {
 		return compiled, err
 	}
 	if err = json.Unmarshal(value, &compiled); err == nil {
-		err = compiled.Manifest.Tidy()
+		err = compiled.Manifest.Normalize()
 	}
 	if wrong, is := errors.AsType[*json.UnmarshalTypeError](err); is {
 		return compiled, errcode.Errorf(errcode.ScriptError, "it declares %s as a %s, which it cannot be", wrong.Field, wrong.Value)
@@ -126,15 +126,15 @@ func Inspect(ctx context.Context, program, path string) (compiled Compiled, err 
 }
 
 // Run makes a call in a fresh engine, and returns what the script made of it.
-func (w *Worker) Run(ctx context.Context, bundle string, call Call, host Host) (json.RawMessage, error) {
+func (w *Worker) Run(ctx context.Context, bundle string, call Call, handle Handler) (json.RawMessage, error) {
 	request := message{Call: &call}
 	if w.bundle != bundle {
 		w.bundle, request.Bundle = bundle, bundle
 	}
-	return w.exchange(ctx, request, time.Duration(call.Millis)*time.Millisecond+lastWords, host)
+	return w.exchange(ctx, request, time.Duration(call.Millis)*time.Millisecond+stopGrace, handle)
 }
 
-func (w *Worker) exchange(ctx context.Context, request message, limit time.Duration, host Host) (json.RawMessage, error) {
+func (w *Worker) exchange(ctx context.Context, request message, limit time.Duration, handle Handler) (json.RawMessage, error) {
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	defer context.AfterFunc(limited, w.Close)()
@@ -145,7 +145,7 @@ func (w *Worker) exchange(ctx context.Context, request message, limit time.Durat
 	for m := range w.messages {
 		switch {
 		case m.Op != "":
-			host(m.Op, m.Value, func(value any, err error) {
+			handle(m.Op, m.Value, func(value any, err error) {
 				data, failure := textfmt.JSON(value)
 				w.answer(m.ID, data, errors.Join(err, failure))
 			})
@@ -162,7 +162,7 @@ func (w *Worker) exchange(ctx context.Context, request message, limit time.Durat
 	case limited.Err() != nil:
 		return nil, errcode.Errorf(errcode.Timeout, "the plugin did not answer in time and was stopped; it may have run in part")
 	case exit != nil && exit.ExitCode() == exitOutOfMemory:
-		return nil, errcode.Errorf(errcode.ScriptError, "the plugin used more than %d MB of memory and was stopped; it may have run in part", mostMemory>>20)
+		return nil, errcode.Errorf(errcode.ScriptError, "the plugin used more than %d MB of memory and was stopped; it may have run in part", maxMemory>>20)
 	}
 	return nil, errcode.Errorf(errcode.ScriptError, "the plugin's process crashed, perhaps on something nested too deeply; it may have run in part")
 }

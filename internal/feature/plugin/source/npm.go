@@ -52,14 +52,14 @@ func (f Fetcher) tarball(ctx context.Context, s Source) ([]byte, error) {
 	if data, err = f.download(ctx, release.Dist.Tarball, "*/*", settings.authorizationFor(release.Dist.Tarball)); err != nil {
 		return nil, err
 	}
-	if !release.Dist.vouchesFor(data) {
+	if !release.Dist.matchesDigest(data) {
 		return nil, errcode.Errorf(errcode.SecurityDeny, "the tarball of %s does not have the integrity digest that the registry lists, so it was not unpacked", s)
 	}
 	return data, nil
 }
 
-// vouchesFor goes by the strongest digest that is listed. Old packages have only SHA-1.
-func (d distribution) vouchesFor(data []byte) bool {
+// matchesDigest goes by the strongest digest that is listed. Old packages have only SHA-1.
+func (d distribution) matchesDigest(data []byte) bool {
 	long, short, old := sha512.Sum512(data), sha256.Sum256(data), sha1.Sum(data)
 	for _, digest := range []struct {
 		prefix string

@@ -16,7 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfile"
 )
 
-const largestNPMRC = 1 << 20
+const maxNPMRCSize = 1 << 20
 
 // npmSettings are the user's, read without npm, which they may not have.
 type npmSettings map[string]string
@@ -29,7 +29,7 @@ func readNPMSettings(workDir string) (npmSettings, error) {
 	home, _ := os.UserHomeDir() // without one, there is no such file
 	settings, users := npmSettings{}, cmp.Or(variable("userconfig"), filepath.Join(home, ".npmrc"))
 	for _, path := range []string{users, filepath.Join(projectOf(workDir), ".npmrc")} {
-		text, err := textfile.Read(path, largestNPMRC)
+		text, err := textfile.Read(path, maxNPMRCSize)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, errcode.Invalid("cannot read %s: %v", path, err)
 		}

@@ -20,7 +20,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfile"
 )
 
-const largestDownload = 50 << 20
+const maxDownloadSize = 50 << 20
 
 // A Kind is a way to get a plugin.
 type Kind string
@@ -161,9 +161,9 @@ func (f Fetcher) archive(ctx context.Context, address string) ([]byte, error) {
 }
 
 func readBounded(from io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(from, largestDownload+1))
-	if len(data) > largestDownload {
-		return nil, fmt.Errorf("it is larger than %d MB", largestDownload>>20)
+	data, err := io.ReadAll(io.LimitReader(from, maxDownloadSize+1))
+	if len(data) > maxDownloadSize {
+		return nil, fmt.Errorf("it is larger than %d MB", maxDownloadSize>>20)
 	}
 	return data, err
 }

@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	largestUnpacked = 100 << 20
-	mostEntries     = 10_000
-	deepestPath     = 32
+	maxUnpackedSize = 100 << 20
+	maxEntries      = 10_000
+	maxPathDepth    = 32
 )
 
 type budget struct {
@@ -28,14 +28,14 @@ type budget struct {
 	entries int
 }
 
-func newBudget() *budget { return &budget{largestUnpacked, mostEntries} }
+func newBudget() *budget { return &budget{maxUnpackedSize, maxEntries} }
 
 func (b *budget) spend(size int64) error {
 	if b.entries--; b.entries < 0 {
-		return fmt.Errorf("it holds more than %d files", mostEntries)
+		return fmt.Errorf("it holds more than %d files", maxEntries)
 	}
 	if size < 0 || size > b.bytes {
-		return fmt.Errorf("it holds more than %d MB", largestUnpacked>>20)
+		return fmt.Errorf("it holds more than %d MB", maxUnpackedSize>>20)
 	}
 	b.bytes -= size
 	return nil
@@ -59,7 +59,7 @@ func Unpack(data []byte, dir string) error {
 			return err
 		}
 		// Headers and padding count against no file's size.
-		return u.tar(io.LimitReader(unzipped, 2*largestUnpacked))
+		return u.tar(io.LimitReader(unzipped, 2*maxUnpackedSize))
 	case bytes.HasPrefix(data[min(len(data), tarMagicAt):], []byte("ustar")):
 		return u.tar(bytes.NewReader(data))
 	}
@@ -117,8 +117,8 @@ func (u unpacker) write(name string, mode fs.FileMode, size int64, content io.Re
 		return err
 	case !filepath.IsLocal(clean):
 		return fmt.Errorf("its entry %.100q would be written outside the plugin's folder", name)
-	case strings.Count(clean, "/") > deepestPath:
-		return fmt.Errorf("its folders nest more than %d deep", deepestPath)
+	case strings.Count(clean, "/") > maxPathDepth:
+		return fmt.Errorf("its folders nest more than %d deep", maxPathDepth)
 	case mode.IsDir(), strings.HasPrefix(clean, "__MACOSX/"), strings.HasPrefix(path.Base(clean), "._"):
 		return nil
 	case !mode.IsRegular():

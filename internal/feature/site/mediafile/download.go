@@ -17,9 +17,9 @@ import (
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 )
 
-const mostRedirects = 5
+const maxRedirects = 5
 
-func (s *Shelf) download(ctx context.Context, address string, rule Rule) (file File, err error) {
+func (s *Workspace) download(ctx context.Context, address string, rule Rule) (file File, err error) {
 	err = get(ctx, &s.Access.Client.Settings, address, rule, func(body io.Reader, name string) (err error) {
 		file, err = s.take(body, name, "", rule)
 		return err
@@ -53,7 +53,7 @@ func get(ctx context.Context, settings *config.Settings, address string, rule Ru
 	return nil
 }
 
-// Fetch returns what an http or https URL holds, of any format, under the guards of [Shelf.Get].
+// Fetch returns what an http or https URL holds, of any format, under the guards of [Workspace.Get].
 func Fetch(ctx context.Context, settings *config.Settings, address string, megabytes int64) (content []byte, err error) {
 	rule := Rule{Megabytes: megabytes}
 	err = get(ctx, settings, address, rule, func(body io.Reader, name string) error {
@@ -116,7 +116,7 @@ func clientFor(settings *config.Settings) *http.Client {
 	return &http.Client{
 		Transport: &http.Transport{Proxy: route, DialContext: dialer.DialContext, ForceAttemptHTTP2: true},
 		CheckRedirect: func(_ *http.Request, before []*http.Request) error {
-			if len(before) > mostRedirects {
+			if len(before) > maxRedirects {
 				return errors.New("it redirects too often")
 			}
 			return nil

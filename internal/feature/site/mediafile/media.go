@@ -70,21 +70,21 @@ type File struct {
 	Digest string
 }
 
-// A Shelf holds the copies and downloads of one call. Clear it afterwards.
-type Shelf struct {
+// A Workspace holds the copies and downloads of one call. Clear it afterwards.
+type Workspace struct {
 	Access files.Access
 	dir    string
 }
 
 // Clear deletes what the shelf made.
-func (s *Shelf) Clear() {
+func (s *Workspace) Clear() {
 	if s.dir != "" {
 		os.RemoveAll(s.dir)
 	}
 }
 
 // Get checks a file under the client's roots, or downloads an http or https URL and checks that.
-func (s *Shelf) Get(ctx context.Context, source string, rule Rule) (File, error) {
+func (s *Workspace) Get(ctx context.Context, source string, rule Rule) (File, error) {
 	if scheme, _, isURL := strings.Cut(source, "://"); isURL {
 		if scheme = strings.ToLower(scheme); scheme != "http" && scheme != "https" {
 			return File{}, errcode.Invalid("media are paths, or http or https URLs, and not %.20q ones", scheme+":")
@@ -111,7 +111,7 @@ func (s *Shelf) Get(ctx context.Context, source string, rule Rule) (File, error)
 }
 
 // take reads content to its end. It makes a copy unless path holds it under a fitting name, since pages go by the name.
-func (s *Shelf) take(content io.Reader, name, path string, rule Rule) (_ File, err error) {
+func (s *Workspace) take(content io.Reader, name, path string, rule Rule) (_ File, err error) {
 	head := make([]byte, 512)
 	n, err := io.ReadFull(content, head)
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
@@ -138,7 +138,7 @@ func (s *Shelf) take(content io.Reader, name, path string, rule Rule) (_ File, e
 	return File{Path: path, Digest: hex.EncodeToString(digest.Sum(nil))}, err
 }
 
-func (s *Shelf) create(format Format) (_ *os.File, err error) {
+func (s *Workspace) create(format Format) (_ *os.File, err error) {
 	if s.dir == "" {
 		if s.dir, err = os.MkdirTemp("", "deckhand-media-"); err != nil {
 			return nil, err

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	finderSide  = 7 // in modules
-	quietZone   = 2
-	largestSide = 2000 // in pixels
+	finderSide = 7 // in modules
+	quietZone  = 2
+	maxSide    = 2000 // in pixels
 )
 
 // Draw returns the code with its light modules as blocks, which suits a dark terminal.
@@ -43,7 +43,7 @@ func Draw(picture []byte) string {
 }
 
 func modules(picture []byte) [][]bool {
-	if size, _, err := image.DecodeConfig(bytes.NewReader(picture)); err != nil || max(size.Width, size.Height) > largestSide {
+	if size, _, err := image.DecodeConfig(bytes.NewReader(picture)); err != nil || max(size.Width, size.Height) > maxSide {
 		return nil
 	}
 	img, _, err := image.Decode(bytes.NewReader(picture))

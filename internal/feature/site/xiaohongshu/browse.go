@@ -26,9 +26,9 @@ func (p profileParams) Validate() error {
 }
 
 // reading makes a handler of work that needs only a page.
-func reading[P, R any](s *service, work func(*tab, context.Context, P) (R, error)) func(context.Context, *site.Turn, P) (R, error) {
-	return func(ctx context.Context, turn *site.Turn, p P) (R, error) {
-		return visit(ctx, s, turn, site.ToRead, func(ctx context.Context, t *tab) (R, error) { return work(t, ctx, p) })
+func reading[P, R any](s *service, work func(*tab, context.Context, P) (R, error)) func(context.Context, *site.Operation, P) (R, error) {
+	return func(ctx context.Context, op *site.Operation, p P) (R, error) {
+		return visit(ctx, s, op, site.ToRead, func(ctx context.Context, t *tab) (R, error) { return work(t, ctx, p) })
 	}
 }
 
@@ -61,7 +61,7 @@ func (t *tab) listFeeds(ctx context.Context, _ command.None) (Feeds, error) {
 		return Feeds{}, err
 	}
 	var cards []Card
-	_, err := t.await(ctx, "read the home page's notes", dataPatience, nil, func(v *view) (bool, error) {
+	_, err := t.await(ctx, "read the home page's notes", dataTimeout, nil, func(v *view) (bool, error) {
 		err := t.state(ctx, &cards, "feeds", "feed")
 		return cards != nil && v.signedIn(), err
 	})
@@ -92,10 +92,10 @@ func (t *tab) readProfile(ctx context.Context, p profileParams) (Profile, error)
 		return Profile{}, err
 	}
 	var profile *Profile
-	v, err := t.await(ctx, "read the profile", dataPatience, nil, func(v *view) (bool, error) {
+	v, err := t.await(ctx, "read the profile", dataTimeout, nil, func(v *view) (bool, error) {
 		err := t.state(ctx, &profile, "profile")
 		// The notes may come after the rest, and nothing tells a list that is empty from one that is late.
-		return profile != nil && v.signedIn() && (len(profile.Feeds) > 0 || v.Loaded && !t.isCalling()), err
+		return profile != nil && v.signedIn() && (len(profile.Feeds) > 0 || v.Loaded && !t.hasPendingRequest()), err
 	})
 	if err != nil && (!isMissing(err) || profile == nil) {
 		return Profile{}, err
@@ -107,10 +107,10 @@ func (t *tab) readProfile(ctx context.Context, p profileParams) (Profile, error)
 	return *profile, nil
 }
 
-// isCalling reports whether the page waits for an answer to a request of its own.
-func (t *tab) isCalling() bool {
-	for _, heard := range t.ear.Since(t.opened) {
-		if !heard.Ended {
+// hasPendingRequest reports whether the page waits for an answer to a request of its own.
+func (t *tab) hasPendingRequest() bool {
+	for _, watched := range t.watcher.Since(t.opened) {
+		if !watched.Ended {
 			return true
 		}
 	}

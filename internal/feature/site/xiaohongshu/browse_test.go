@@ -66,7 +66,7 @@ func TestUnavailablePagesAreQuoted(t *testing.T) {
 
 func TestSearchAppliesEachFilterOnAPageThatNeverSettles(t *testing.T) {
 	w, agent := signedIn(t)
-	w.fault("never_settles", true)
+	w.lastErr("never_settles", true)
 	for _, c := range []struct {
 		keyword string
 		given   args

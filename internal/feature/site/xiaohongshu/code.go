@@ -60,7 +60,7 @@ func (t *tab) codeIn(ctx context.Context, v *view) (code Code, err error) {
 			code.picture.Data, _ = base64.StdEncoding.DecodeString(encoded) // judged by its type below
 		}
 		if code.picture.MIME = http.DetectContentType(code.picture.Data); img.Attributes["src"] != "" && !strings.HasPrefix(code.picture.MIME, "image/") {
-			shot, err := t.page.Camera.Screenshot(ctx, media.ScreenshotOptions{Target: nth(selector, &img), Format: "png", ForModel: true})
+			shot, err := t.driver.Camera.Screenshot(ctx, media.ScreenshotOptions{Target: nth(selector, &img), Format: "png", ForModel: true})
 			code.picture = command.Image{MIME: "image/png", Data: shot.Data}
 			return code, err
 		}
@@ -69,10 +69,10 @@ func (t *tab) codeIn(ctx context.Context, v *view) (code Code, err error) {
 }
 
 // currentCode reads the page that waits for a scan. It fails if that has nothing to offer.
-func currentCode(ctx context.Context, turn *site.Turn, lease *site.Lease) (code Code, err error) {
+func currentCode(ctx context.Context, op *site.Operation, lease *site.Lease) (code Code, err error) {
 	err = lease.Use(ctx, func(leased *driver.Tab) error {
-		t := &tab{page: leased, journal: turn.Account().Journal}
-		v, err := t.look(ctx, selLoginCode, selSecondCode)
+		t := &tab{driver: leased, journal: op.Account().Journal}
+		v, err := t.readView(ctx, selLoginCode, selSecondCode)
 		if err == nil {
 			code, err = t.codeIn(ctx, v)
 		}
@@ -87,19 +87,19 @@ func currentCode(ctx context.Context, turn *site.Turn, lease *site.Lease) (code 
 }
 
 // deliver adds what the caller needs to get the code scanned.
-func (c Code) deliver(turn *site.Turn, lease *site.Lease) (Code, error) {
+func (c Code) deliver(op *site.Operation, lease *site.Lease) (Code, error) {
 	if c.LoggedIn {
 		return c, nil
 	}
-	c.Warning, c.ExpiresIn = warning, max(int(time.Until(lease.Began.Add(scanLimit)).Seconds()), 1)
+	c.Warning, c.ExpiresIn = warning, max(int(time.Until(lease.Began.Add(scanTimeout)).Seconds()), 1)
 	c.Note = "Scan this with the Xiaohongshu app"
 	if c.Second {
 		c.Note, c.ExpiresIn = "The site checks a new device: scan this second code too", min(c.ExpiresIn, 60)
 	}
-	c.Note = turn.Word(fmt.Sprintf("%s, and then confirm with %s. If the site asks for an SMS code, use %s", c.Note, mention("status"), mention("window")))
-	if turn.Client.Front != command.CLI {
+	c.Note = op.Word(fmt.Sprintf("%s, and then confirm with %s. If the site asks for an SMS code, use %s", c.Note, mention("status"), mention("window")))
+	if op.Client.Front != command.CLI {
 		return c, nil
 	}
-	c.File = filepath.Join(turn.Settings().Downloads, turn.Account().Profile+"-login."+strings.TrimPrefix(c.picture.MIME, "image/"))
+	c.File = filepath.Join(op.Settings().Downloads, op.Account().Profile+"-login."+strings.TrimPrefix(c.picture.MIME, "image/"))
 	return c, store.WriteFile(c.File, c.picture.Data)
 }

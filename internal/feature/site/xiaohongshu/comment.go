@@ -15,10 +15,10 @@ import (
 )
 
 const (
-	commentLimit = 20 * time.Second
-	// searchLimit is for finding the comment to reply to.
-	searchLimit     = time.Minute
-	rememberComment = time.Hour
+	commentTimeout = 20 * time.Second
+	// searchTimeout is for finding the comment to reply to.
+	searchTimeout       = time.Minute
+	commentDedupeWindow = time.Hour
 	// clockSlack is how far the site's clock may be from ours.
 	clockSlack = 30 * time.Second
 )
@@ -66,34 +66,34 @@ func (s *service) commentCommands() []site.Command {
 	const details = "The same text for the same place is sent once in an hour, however often it is asked for."
 	return []site.Command{
 		site.Define(site.Spec{Spec: command.Spec{
-			Name: "comment", Tool: "post_comment", Route: "POST /comment", Args: "feed_id [xsec_token] content", Effect: command.Write, Timeout: commentLimit,
+			Name: "comment", Tool: "post_comment", Route: "POST /comment", Args: "feed_id [xsec_token] content", Effect: command.Write, Timeout: commentTimeout,
 			Summary: "Comment on a Xiaohongshu note.", Details: details, Examples: []string{"xhs comment FEED_ID TOKEN '拍得真好'"},
-		}}, func(ctx context.Context, turn *site.Turn, p commentParams) (Commented, error) {
-			return s.comment(ctx, turn, replyParams{commentParams: p})
+		}}, func(ctx context.Context, op *site.Operation, p commentParams) (Commented, error) {
+			return s.comment(ctx, op, replyParams{commentParams: p})
 		}),
 		site.Define(site.Spec{Spec: command.Spec{
-			Name: "reply", Tool: "reply_comment", Route: "POST /comment/reply", Args: "feed_id [xsec_token] content", Effect: command.Write, Timeout: commentLimit + searchLimit,
+			Name: "reply", Tool: "reply_comment", Route: "POST /comment/reply", Args: "feed_id [xsec_token] content", Effect: command.Write, Timeout: commentTimeout + searchTimeout,
 			Summary: "Reply to a comment on a Xiaohongshu note.", Details: details, Examples: []string{"xhs reply FEED_ID TOKEN '谢谢' --comment-id COMMENT_ID"},
 		}}, s.comment),
 	}
 }
 
-func (s *service) comment(ctx context.Context, turn *site.Turn, p replyParams) (Commented, error) {
+func (s *service) comment(ctx context.Context, op *site.Operation, p replyParams) (Commented, error) {
 	p.Content = plainText(p.Content)
 	r, err := p.ref()
 	if err != nil {
 		return Commented{}, err
 	}
 	key := site.Key("comment", r.key(), cmp.Or(p.CommentID, p.UserID), p.Content)
-	switch earlier, err := p.earlier(turn, key); {
+	switch earlier, err := p.earlier(op, key); {
 	case err != nil:
 		return Commented{}, err
 	case earlier != nil && earlier.Accepted:
 		return Commented{FeedID: r.id, CommentID: earlier.ID, Repeated: true, Note: alreadySent(earlier)}, nil
 	case earlier != nil:
-		return visit(ctx, s, turn, site.ToRead, func(ctx context.Context, t *tab) (Commented, error) { return t.recoverComment(ctx, p, earlier) })
+		return visit(ctx, s, op, site.ToRead, func(ctx context.Context, t *tab) (Commented, error) { return t.recoverComment(ctx, p, earlier) })
 	}
-	return visit(ctx, s, turn, site.ToWrite, func(ctx context.Context, t *tab) (Commented, error) { return t.postComment(ctx, p, key) })
+	return visit(ctx, s, op, site.ToWrite, func(ctx context.Context, t *tab) (Commented, error) { return t.postComment(ctx, p, key) })
 }
 
 func (t *tab) postComment(ctx context.Context, p replyParams, key string) (Commented, error) {
@@ -111,14 +111,14 @@ func (t *tab) postComment(ctx context.Context, p replyParams, key string) (Comme
 	if err := t.compose(ctx, opener, p.Content); err != nil {
 		return result, err
 	}
-	d, entry, err := t.submitOnce(ctx, key, rememberComment, func() (delivery, error) {
-		return t.submit(ctx, write{what: "the comment", step: "send the comment", button: selCommentSubmit, calls: []string{apiComment}, patience: replyPatience})
+	d, entry, err := t.submitOnce(ctx, key, commentDedupeWindow, func() (delivery, error) {
+		return t.submit(ctx, write{what: "the comment", step: "send the comment", button: selCommentSubmit, calls: []string{apiComment}, timeout: responseTimeout})
 	})
 	if err != nil {
 		return result, err
 	}
 	if !d.accepted() {
-		return result, commentUnknown(d.silence())
+		return result, commentUnknown(d.unknownReason())
 	}
 	var data struct{ Comment struct{ ID string } }
 	_ = json.Unmarshal(d.Data, &data) // it is accepted all the same

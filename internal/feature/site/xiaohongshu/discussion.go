@@ -48,7 +48,7 @@ func (d *discussion) isComplete() bool {
 
 // await reads the comments until done. If none come, that is a reason to stop, and no failure.
 func (d *discussion) await(ctx context.Context, done func() bool) error {
-	_, err := d.tab.await(ctx, "load the comments", dataPatience, []string{selCommentsEnd, selMoreReplies}, func(v *view) (bool, error) {
+	_, err := d.tab.await(ctx, "load the comments", dataTimeout, []string{selCommentsEnd, selMoreReplies}, func(v *view) (bool, error) {
 		before := len(d.all())
 		if err := d.tab.state(ctx, d, "comments", d.noteID); err != nil {
 			return false, err
@@ -70,7 +70,7 @@ func (d *discussion) start(ctx context.Context) error {
 
 // loadUntil opens threads and scrolls until enough, the end, or a bound.
 func (d *discussion) loadUntil(ctx context.Context, enough func() bool) error {
-	settings := d.tab.turn.Settings()
+	settings := d.tab.op.Settings()
 	deadline, _ := ctx.Deadline()
 	for !enough() && d.cutShort == "" && (!d.Ended || d.folded > 0) {
 		loaded, folded, ended := len(d.all()), d.folded, d.Ended
@@ -86,7 +86,7 @@ func (d *discussion) loadUntil(ctx context.Context, enough func() bool) error {
 				return err
 			}
 		}
-		d.tab.turn.Report(command.Progress{Message: fmt.Sprintf("%d comments loaded", loaded)})
+		d.tab.op.Report(command.Progress{Message: fmt.Sprintf("%d comments loaded", loaded)})
 		if err := d.askForMore(ctx); err != nil {
 			return err
 		}

@@ -16,11 +16,11 @@ import (
 
 // The site's limits.
 const (
-	longestTitle, longestBody = 20, 1000
-	mostTags, mostImages      = 10, 18
-	soonest, latest           = time.Hour, 14 * 24 * time.Hour
-	imageMegabytes            = 20
-	videoMegabytes            = 500
+	maxTitleLength, maxBodyLength    = 20, 1000
+	maxTags, maxImages               = 10, 18
+	minScheduleLead, maxScheduleLead = time.Hour, 14 * 24 * time.Hour
+	imageMegabytes                   = 20
+	videoMegabytes                   = 500
 )
 
 // The form takes a time with no zone. With the page in this one, the site's zone and the browser's agree.
@@ -59,8 +59,8 @@ type videoParams struct {
 }
 
 func (p imageParams) draft() (*draft, error) {
-	if len(p.Images) == 0 || len(p.Images) > mostImages {
-		return nil, fmt.Errorf("a note takes 1 to %d images, and %d were given", mostImages, len(p.Images))
+	if len(p.Images) == 0 || len(p.Images) > maxImages {
+		return nil, fmt.Errorf("a note takes 1 to %d images, and %d were given", maxImages, len(p.Images))
 	}
 	return newDraft(draft{sources: p.Images, original: p.Original}, p.draftText, p.draftOptions)
 }
@@ -121,8 +121,8 @@ func parseTags(given []string) (tags []string, err error) {
 			tags = append(tags, tag)
 		}
 	}
-	if len(tags) > mostTags {
-		return nil, fmt.Errorf("a note takes at most %d tags, and %d were given", mostTags, len(tags))
+	if len(tags) > maxTags {
+		return nil, fmt.Errorf("a note takes at most %d tags, and %d were given", maxTags, len(tags))
 	}
 	return tags, nil
 }
@@ -137,17 +137,17 @@ func (d *draft) checkText() error {
 		return errors.New("title is empty")
 	case strings.ContainsAny(d.title, "\n\t"):
 		return errors.New("title must be one line, with no tab")
-	case titleLength(d.title) > longestTitle:
-		return fmt.Errorf("title counts %d characters, and the limit is %d (an ASCII one counts half, most emoji two); shorten it", titleLength(d.title), longestTitle)
-	case body > longestBody:
-		return fmt.Errorf("content and tags count %d characters, and the limit is %d (most emoji count two); shorten them", body, longestBody)
+	case titleLength(d.title) > maxTitleLength:
+		return fmt.Errorf("title counts %d characters, and the limit is %d (an ASCII one counts half, most emoji two); shorten it", titleLength(d.title), maxTitleLength)
+	case body > maxBodyLength:
+		return fmt.Errorf("content and tags count %d characters, and the limit is %d (most emoji count two); shorten them", body, maxBodyLength)
 	}
 	return nil
 }
 
 // checkSchedule is apart from the other checks, because its answer changes as time passes.
 func (d *draft) checkSchedule() error {
-	if lead := time.Until(d.schedule); !d.schedule.IsZero() && (lead < soonest || lead > latest) {
+	if lead := time.Until(d.schedule); !d.schedule.IsZero() && (lead < minScheduleLead || lead > maxScheduleLead) {
 		return fmt.Errorf("schedule_at must be from 1 hour to 14 days ahead, but is %s ahead", lead.Truncate(time.Second))
 	}
 	return nil

@@ -168,7 +168,7 @@ func (w *world) record() (r record) {
 	return r
 }
 
-func (w *world) fault(name string, value any) {
+func (w *world) lastErr(name string, value any) {
 	w.ask("POST /faults", fmt.Sprintf(`{%q:%v}`, name, value), new(any))
 }
 

@@ -25,7 +25,7 @@ type form struct {
 	uploadsBegan int
 }
 
-func (f *form) report(message string) { f.turn.Report(command.Progress{Message: message}) }
+func (f *form) report(message string) { f.op.Report(command.Progress{Message: message}) }
 
 // prepare fills the form and reads it back. If the creator site turns us away, its login page is visited once,
 // which gets its cookies from the main site's session.
@@ -37,7 +37,7 @@ func (f *form) prepare(ctx context.Context) error {
 	f.report("signing in to the creator site")
 	f.guard = func(*view) error { return nil }
 	if err = f.open(ctx, f.creator(pathCreatorLogin)); err == nil {
-		_, err = f.await(ctx, "sign in to the creator site", f.patience, nil, func(v *view) (bool, error) { return v.Loaded && !v.isAt(pathLogin), nil })
+		_, err = f.await(ctx, "sign in to the creator site", f.timeout, nil, func(v *view) (bool, error) { return v.Loaded && !v.isAt(pathLogin), nil })
 	}
 	if isMissing(err) {
 		err = errLeftForm
@@ -59,9 +59,9 @@ func (f *form) fillIn(ctx context.Context) error {
 		return nil
 	}
 	for _, step := range []struct {
-		news   string
-		wanted bool
-		run    func(context.Context) error
+		progress string
+		wanted   bool
+		run      func(context.Context) error
 	}{
 		{"opening the form", true, f.openForm},
 		{"uploading", true, f.upload},
@@ -75,7 +75,7 @@ func (f *form) fillIn(ctx context.Context) error {
 		if !step.wanted {
 			continue
 		}
-		f.report(step.news)
+		f.report(step.progress)
 		if err := step.run(ctx); err != nil {
 			return err
 		}
@@ -83,8 +83,8 @@ func (f *form) fillIn(ctx context.Context) error {
 	return nil
 }
 
-// uncovered runs a step that is safe to repeat. If something lies over its target, that is closed first.
-func (f *form) uncovered(ctx context.Context, step string, run func() error) error {
+// withOverlaysClosed runs a step that is safe to repeat. If something lies over its target, that is closed first.
+func (f *form) withOverlaysClosed(ctx context.Context, step string, run func() error) error {
 	closeGuide := func() error {
 		v, err := f.check(ctx, step, selGuideClose)
 		if err != nil || !v.shows(selGuideClose) {
@@ -109,11 +109,11 @@ func (f *form) uncovered(ctx context.Context, step string, run func() error) err
 }
 
 func (f *form) tap(ctx context.Context, step, selector string) error {
-	return f.uncovered(ctx, step, func() error { return f.click(ctx, step, first(selector)) })
+	return f.withOverlaysClosed(ctx, step, func() error { return f.click(ctx, step, first(selector)) })
 }
 
 func (f *form) enter(ctx context.Context, step, selector, value string) error {
-	return f.uncovered(ctx, step, func() error { return f.fill(ctx, step, selector, value) })
+	return f.withOverlaysClosed(ctx, step, func() error { return f.fill(ctx, step, selector, value) })
 }
 
 // leaveField clicks the title, which closes a list of topics and makes a picker take its text.
@@ -151,7 +151,7 @@ func (f *form) addTopic(ctx context.Context, lead, tag string) error {
 		return err
 	}
 	var chosen *element
-	v, err := f.await(ctx, step, f.patience, []string{selTopicOption}, func(v *view) (bool, error) {
+	v, err := f.await(ctx, step, f.timeout, []string{selTopicOption}, func(v *view) (bool, error) {
 		if chosen = v.choose(selTopicOption, func(row element) bool { return suggested(row) == tag }); chosen == nil {
 			chosen = v.choose(selTopicOption, func(row element) bool { return strings.EqualFold(suggested(row), tag) })
 		}
@@ -194,7 +194,7 @@ func (f *form) setVisibility(ctx context.Context) error {
 	if err := f.tap(ctx, step, selVisibility); err != nil {
 		return err
 	}
-	return f.clickSaying(ctx, step, selOption, f.visibility)
+	return f.clickText(ctx, step, selOption, f.visibility)
 }
 
 func (f *form) declareAI(ctx context.Context) error {
@@ -219,7 +219,7 @@ func (f *form) declareOriginal(ctx context.Context) error {
 			return err
 		}
 	}
-	_, err := f.await(ctx, step, f.patience, []string{selOriginalState, selOriginalOK}, func(v *view) (bool, error) { return v.isOriginal() && !v.shows(selOriginalOK), nil })
+	_, err := f.await(ctx, step, f.timeout, []string{selOriginalState, selOriginalOK}, func(v *view) (bool, error) { return v.isOriginal() && !v.shows(selOriginalOK), nil })
 	if err != nil {
 		return err
 	}
@@ -230,7 +230,7 @@ func (f *form) declareOriginal(ctx context.Context) error {
 func (f *form) verify(ctx context.Context) error {
 	var differences []string
 	selectors := []string{selTitle, selTooLong, selScheduleTime, selPublishHost, selVisibility, selOriginalState, selAIDeclared, selImagePreview, selVideoPreview}
-	_, err := f.await(ctx, "read the form back", f.patience, selectors, func(v *view) (bool, error) {
+	_, err := f.await(ctx, "read the form back", f.timeout, selectors, func(v *view) (bool, error) {
 		if err := f.uploadFailure(v); err != nil {
 			return false, err
 		}

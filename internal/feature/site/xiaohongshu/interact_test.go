@@ -57,7 +57,7 @@ func TestReplyFindsItsComment(t *testing.T) {
 func TestRejectedInteractionsFail(t *testing.T) {
 	w, agent := signedIn(t)
 	note := w.Notes["plain"]
-	w.fault("interaction_rejected", true)
+	w.lastErr("interaction_rejected", true)
 	// An older comment has these words too.
 	comment := note.with("content", note.Comments[0].Content)
 	for tool, given := range map[string]args{"xhs_like": note.with(), "xhs_favorite": note.with(), "xhs_post_comment": comment} {
@@ -66,13 +66,13 @@ func TestRejectedInteractionsFail(t *testing.T) {
 	if r := w.record(); len(r.Comments) > 0 || slices.Contains(r.Liked, note.ID) {
 		t.Errorf("the site recorded %+v", r)
 	}
-	w.fault("interaction_rejected", false)
+	w.lastErr("interaction_rejected", false)
 	testkit.Lacks(t, agent.Call("xhs_post_comment", comment), "repeated")
 }
 
 func TestCommentWithALostAnswerIsFoundAndNotRepeated(t *testing.T) {
 	w, agent := signedIn(t)
-	w.fault("comment_reply_lost", true)
+	w.lastErr("comment_reply_lost", true)
 	comment := w.Notes["plain"].with("content", "只发一次")
 	testkit.Contains(t, agent.Fails("OUTCOME_UNKNOWN", "xhs_post_comment", comment), "may have been posted", "HTTP 504")
 	again := agent.Call("xhs_post_comment", comment)
@@ -83,7 +83,7 @@ func TestCommentWithALostAnswerIsFoundAndNotRepeated(t *testing.T) {
 
 func TestRedesignNamesTheStep(t *testing.T) {
 	w, agent := signedIn(t, "DECKHAND_ACTION_TIMEOUT=1s")
-	w.fault("layout_changed", true)
+	w.lastErr("layout_changed", true)
 	note := w.Notes["plain"]
 	for _, c := range []struct {
 		tool  string

@@ -99,7 +99,7 @@ func (t *tab) openNote(ctx context.Context, p noteParams) (*Note, error) {
 		return nil, err
 	}
 	var note *Note
-	v, err := t.await(ctx, "open the note", dataPatience, nil, func(v *view) (bool, error) {
+	v, err := t.await(ctx, "open the note", dataTimeout, nil, func(v *view) (bool, error) {
 		if r.short != "" {
 			r.id, r.token = noteIn(v.address.Path), v.address.Query().Get("xsec_token")
 		}

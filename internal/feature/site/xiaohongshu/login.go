@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	scanLimit = 4 * time.Minute
-	// scanPatience lets a check that follows a scan at once still see it: the page hears of a scan only when it next asks.
-	scanPatience = 2 * time.Second
+	scanTimeout = 4 * time.Minute
+	// scanGrace lets a check that follows a scan at once still see it: the page hears of a scan only when it next asks.
+	scanGrace = 2 * time.Second
 )
 
 const warning = "Xiaohongshu may warn, mute or ban an account that is used through automation, even for reading alone. " +
@@ -53,45 +53,45 @@ func (s *service) loginCommands() []site.Command {
 		site.Define(site.Spec{Spec: command.Spec{
 			Name: "logout", Tool: "delete_cookies", Route: "DELETE /login/cookies", Effect: command.Destructive,
 			Summary: "Delete the stored Xiaohongshu login.",
-		}}, func(_ context.Context, turn *site.Turn, _ command.None) (SignedOut, error) {
-			if session.UsesExtension(turn.Settings()) {
+		}}, func(_ context.Context, op *site.Operation, _ command.None) (SignedOut, error) {
+			if session.UsesExtension(op.Settings()) {
 				return SignedOut{}, errcode.Errorf(errcode.Unsupported, "through the extension, the login is that of the person's own browser; they can sign out on the site itself")
 			}
-			deleted, err := turn.Account().SignOut()
+			deleted, err := op.Account().SignOut()
 			if err == nil {
 				s.observe(signedOut())
 			}
 			return SignedOut{Deleted: deleted}, err
 		}),
 		site.Define(site.Spec{Personal: true, Spec: command.Spec{
-			Name: "window", Effect: command.Write, Timeout: site.LeaseLimit,
+			Name: "window", Effect: command.Write, Timeout: site.LeaseTimeout,
 			Summary: "Open Xiaohongshu in a window, to pass a verification or sign in by hand.",
 			Details: warning + " It closes once you are through, or after 5 minutes. Other calls to the site wait meanwhile.",
 		}}, s.window),
 	}
 }
 
-func (s *service) checkLogin(ctx context.Context, turn *site.Turn, _ command.None) (Status, error) {
-	if lease := turn.Account().Lease(); lease != nil {
+func (s *service) checkLogin(ctx context.Context, op *site.Operation, _ command.None) (Status, error) {
+	if lease := op.Account().Lease(); lease != nil {
 		select {
 		case <-lease.Done():
 		case <-ctx.Done():
 			return Status{}, ctx.Err()
-		case <-time.After(scanPatience):
+		case <-time.After(scanGrace):
 		}
 		// Another page would show another code.
-		if code, err := currentCode(ctx, turn, lease); err == nil && code.Second {
-			return Status{Note: "the site asks for a second code to be scanned; get it from " + turn.Word(mention("login"))}, nil
+		if code, err := currentCode(ctx, op, lease); err == nil && code.Second {
+			return Status{Note: "the site asks for a second code to be scanned; get it from " + op.Word(mention("login"))}, nil
 		} else if err == nil && !code.LoggedIn {
 			return Status{Note: "the code has yet to be scanned"}, nil
 		}
 	}
-	status, err := visit(ctx, s, turn, site.ToCheck, func(ctx context.Context, t *tab) (Status, error) {
-		t.admitsGuests = true
+	status, err := visit(ctx, s, op, site.ToCheck, func(ctx context.Context, t *tab) (Status, error) {
+		t.allowsGuests = true
 		if err := t.open(ctx, t.www(pathHome)); err != nil {
 			return Status{}, err
 		}
-		v, err := t.await(ctx, "see who is signed in", dataPatience, nil, func(v *view) (bool, error) { return v.Loaded && (v.signedIn() || v.signedOut()), nil })
+		v, err := t.await(ctx, "see who is signed in", dataTimeout, nil, func(v *view) (bool, error) { return v.Loaded && (v.signedIn() || v.signedOut()), nil })
 		if err != nil {
 			return Status{}, err
 		}
@@ -110,19 +110,19 @@ func (t *tab) status(v *view) (Status, error) {
 	return Status{LoggedIn: true, Person: v.user.Person}, t.journal.Own(v.user.UserID)
 }
 
-func (s *service) login(ctx context.Context, turn *site.Turn, _ command.None) (Code, error) {
-	if lease := turn.Account().Lease(); lease != nil {
-		if code, err := currentCode(ctx, turn, lease); err == nil {
-			return code.deliver(turn, lease)
+func (s *service) login(ctx context.Context, op *site.Operation, _ command.None) (Code, error) {
+	if lease := op.Account().Lease(); lease != nil {
+		if code, err := currentCode(ctx, op, lease); err == nil {
+			return code.deliver(op, lease)
 		}
 	}
-	if err := checkDomain(turn); err != nil {
+	if err := checkDomain(op); err != nil {
 		return Code{}, err
 	}
 	var t *tab
 	var code Code
-	lease, err := turn.Keep(ctx, func(ctx context.Context, fresh *driver.Tab) (err error) {
-		if t, err = newTab(ctx, turn, fresh); err == nil {
+	lease, err := op.Keep(ctx, func(ctx context.Context, fresh *driver.Tab) (err error) {
+		if t, err = newTab(ctx, op, fresh); err == nil {
 			code, err = t.openLogin(ctx)
 		}
 		return withoutAddresses(err)
@@ -136,25 +136,25 @@ func (s *service) login(ctx context.Context, turn *site.Turn, _ command.None) (C
 		s.observe(nil)
 		return code, nil
 	}
-	if code, err = code.deliver(turn, lease); err != nil {
+	if code, err = code.deliver(op, lease); err != nil {
 		lease.Release()
 		return code, err
 	}
-	if turn.Terminal == nil {
+	if op.Terminal == nil {
 		go s.awaitScan(context.WithoutCancel(ctx), t, lease, func(Code) {}) //nolint:errcheck // the next call finds out for itself
 		return code, nil
 	}
 	// With no daemon the page ends with this process, so the command itself must wait.
-	fmt.Fprintln(turn.Terminal.Err, code.Print())
+	fmt.Fprintln(op.Terminal.Err, code.Print())
 	return s.awaitScan(ctx, t, lease, func(next Code) {
-		if next, err := next.deliver(turn, lease); err == nil {
-			fmt.Fprintln(turn.Terminal.Err, next.Print())
+		if next, err := next.deliver(op, lease); err == nil {
+			fmt.Fprintln(op.Terminal.Err, next.Print())
 		}
 	})
 }
 
 func (t *tab) openLogin(ctx context.Context) (code Code, err error) {
-	t.admitsGuests = true
+	t.allowsGuests = true
 	path := pathHome
 	if t.domain == overseas {
 		path = pathLogin
@@ -162,7 +162,7 @@ func (t *tab) openLogin(ctx context.Context) (code Code, err error) {
 	if err := t.open(ctx, t.www(path)); err != nil {
 		return code, err
 	}
-	_, err = t.await(ctx, "get the login code", dataPatience, []string{selLoginCode, selSecondCode}, func(v *view) (found bool, err error) {
+	_, err = t.await(ctx, "get the login code", dataTimeout, []string{selLoginCode, selSecondCode}, func(v *view) (found bool, err error) {
 		code, err = t.codeIn(ctx, v)
 		return code.LoggedIn || code.picture.Data != nil, err
 	})
@@ -175,7 +175,7 @@ func (t *tab) openLogin(ctx context.Context) (code Code, err error) {
 // awaitScan holds the lease until the page is signed in, and tells changed of a second code.
 func (s *service) awaitScan(ctx context.Context, t *tab, lease *site.Lease, changed func(Code)) (code Code, err error) {
 	defer lease.Release()
-	ctx, cancel := context.WithTimeoutCause(ctx, scanLimit, errcode.Errorf(errcode.Timeout, "the code was not scanned within 4 minutes"))
+	ctx, cancel := context.WithTimeoutCause(ctx, scanTimeout, errcode.Errorf(errcode.Timeout, "the code was not scanned within 4 minutes"))
 	defer cancel()
 	for hadSecond := false; !code.LoggedIn; hadSecond = code.Second {
 		err = lease.Use(ctx, func(p *driver.Tab) error {
@@ -200,8 +200,8 @@ func (s *service) awaitScan(ctx context.Context, t *tab, lease *site.Lease, chan
 }
 
 // window leaves the site to the person, and only notes how things stand when they are done.
-func (s *service) window(ctx context.Context, turn *site.Turn, p windowParams) (Status, error) {
-	status, err := visit(ctx, s, turn, site.ToShow, func(ctx context.Context, t *tab) (Status, error) {
+func (s *service) window(ctx context.Context, op *site.Operation, p windowParams) (Status, error) {
+	status, err := visit(ctx, s, op, site.ToShow, func(ctx context.Context, t *tab) (Status, error) {
 		address := t.www(pathHome)
 		if p.Creator {
 			address = t.creator(pathCreatorLogin)
@@ -211,7 +211,7 @@ func (s *service) window(ctx context.Context, turn *site.Turn, p windowParams) (
 		}
 		var last *view
 		wasStopped := false
-		_, err := t.watch(ctx, "wait for the window to be closed", site.LeaseLimit, nil, func(v *view) (bool, error) {
+		_, err := t.watch(ctx, "wait for the window to be closed", site.LeaseTimeout, nil, func(v *view) (bool, error) {
 			stopped := v.challenge() != nil || v.signedOut()
 			last, wasStopped = v, wasStopped || stopped && v.Loaded
 			return wasStopped && !stopped && v.Loaded && (v.signedIn() || v.onCreatorSite()), nil
@@ -228,7 +228,7 @@ func (s *service) window(ctx context.Context, turn *site.Turn, p windowParams) (
 	})
 	if errcode.Of(err) == errcode.Unsupported {
 		err = errcode.Errorf(errcode.Unsupported, "there is no screen for a window; set DISPLAY, or do this on another machine and move the profile %s with %s and %s",
-			turn.Account().Profile, command.Mention("profile export"), command.Mention("profile import"))
+			op.Account().Profile, command.Mention("profile export"), command.Mention("profile import"))
 	}
 	return status, err
 }

@@ -54,7 +54,7 @@ func TestLoginSurvivesARestartAndEndsWithItsCookies(t *testing.T) {
 
 func TestDeviceCheckHandsOverTheSecondCode(t *testing.T) {
 	w := newWorld(t)
-	w.fault("device_check", true)
+	w.lastErr("device_check", true)
 	agent := w.Agent("--tools", "xhs")
 	_, firstCode := codeFrom(agent)
 	w.scan()
@@ -108,7 +108,7 @@ func TestStandaloneLoginWaitsForTheScan(t *testing.T) {
 
 func TestExpiredSessionNeedsALogin(t *testing.T) {
 	w, agent := signedIn(t)
-	w.fault("session_expired", true)
+	w.lastErr("session_expired", true)
 	expect(t, "status", agent.Call("xhs_check_login", nil), `{"logged_in":false}`)
 	for tool, given := range map[string]args{
 		"xhs_list_feeds": nil, "xhs_search": {"keyword": "咖啡"}, "xhs_like": w.Notes["plain"].with(),
@@ -121,7 +121,7 @@ func TestExpiredSessionNeedsALogin(t *testing.T) {
 
 func TestVerificationStopsCallsUntilThePersonPassesIt(t *testing.T) {
 	w, agent := signedIn(t, "DECKHAND_XHS_WRITE_GAP=1ms", "DECKHAND_XHS_READ_GAP=1ms")
-	w.fault("verification", true)
+	w.lastErr("verification", true)
 	message := agent.Fails("VERIFICATION_REQUIRED", "xhs_like", w.Notes["plain"].with())
 	testkit.Contains(t, message, "`deckhand xhs window`")
 	testkit.Lacks(t, message, "http", w.Notes["plain"].Token)
@@ -132,17 +132,17 @@ func TestVerificationStopsCallsUntilThePersonPassesIt(t *testing.T) {
 	polls := w.record().VerificationPolls
 	output := w.background("xhs", "window")
 	testkit.Eventually(t, "the window shows the check", func() bool { return w.record().VerificationPolls > polls+2 })
-	w.fault("verification", false)
+	w.lastErr("verification", false)
 	testkit.Contains(t, output(), `"logged_in":true`)
 	testkit.Contains(t, agent.Call("xhs_list_feeds", nil), "咖啡手记")
 }
 
 func TestBlockIsNamed(t *testing.T) {
 	w, agent := signedIn(t)
-	w.fault("blocked", true)
+	w.lastErr("blocked", true)
 	testkit.Contains(t, agent.Fails("VERIFICATION_REQUIRED", "xhs_search", args{"keyword": "咖啡"}), "300012, the network is flagged")
-	w.fault("blocked", false)
-	w.fault("verification", true)
+	w.lastErr("blocked", false)
+	w.lastErr("verification", true)
 	agent.Fails("VERIFICATION_REQUIRED", "xhs_check_login", nil)
 	agent.Fails("VERIFICATION_REQUIRED", "xhs_get_login_qrcode", nil)
 	agent.Fails("VERIFICATION_REQUIRED", "xhs_publish_image", w.note("标题"))

@@ -31,20 +31,20 @@ func (n managedNote) when() time.Time {
 // recoverNote looks in the note manager for a note whose outcome is unknown. It must be the only one
 // with that title from the time of sending: an older or later one proves nothing.
 func (t *tab) recoverNote(ctx context.Context, d *draft, entry site.Entry, why string) (string, error) {
-	t.turn.Report(command.Progress{Message: "looking in the note manager"})
+	t.op.Report(command.Progress{Message: "looking in the note manager"})
 	var notes []managedNote
 	known, err := t.knownIDs()
 	if err == nil {
-		err = t.page.Emulator.SetTimeZone(ctx, siteZoneName)
+		err = t.driver.Emulator.SetTimeZone(ctx, siteZoneName)
 	}
 	if err == nil {
 		err = t.open(ctx, t.creator(pathNoteManager))
 	}
 	if err == nil {
-		_, err = t.await(ctx, "read the note manager", t.patience, nil, func(*view) (bool, error) {
+		_, err = t.await(ctx, "read the note manager", t.timeout, nil, func(*view) (bool, error) {
 			err := t.dom(ctx, &notes, "managedNotes", selManagedNote, selManagedTitle, selManagedTime)
 			notes = slices.DeleteFunc(notes, func(n managedNote) bool {
-				isNew := !n.when().Before(entry.Sent.Add(-clockSlack).Truncate(time.Minute)) && (n.when().Before(entry.Sent.Add(publishPatience+clockSlack)) || n.when().Equal(d.schedule))
+				isNew := !n.when().Before(entry.Sent.Add(-clockSlack).Truncate(time.Minute)) && (n.when().Before(entry.Sent.Add(submitTimeout+clockSlack)) || n.when().Equal(d.schedule))
 				return n.ID == "" || known[n.ID] || !sameText(n.Title, d.title) || !isNew
 			})
 			return len(notes) > 0, err

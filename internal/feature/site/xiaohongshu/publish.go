@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	publishLimit    = 5 * time.Minute
-	publishPatience = 30 * time.Second
-	rememberNote    = 24 * time.Hour
+	publishTimeout   = 5 * time.Minute
+	submitTimeout    = 30 * time.Second
+	noteDedupeWindow = 24 * time.Hour
 )
 
 // Published is a note that the site has accepted, or a dry run.
@@ -67,35 +67,35 @@ func (d *draft) repeated(id string, earlier *site.Entry) Published {
 func (s *service) publishCommands() []site.Command {
 	spec := func(kind, args, summary, example string) site.Spec {
 		return site.Spec{Spec: command.Spec{
-			Name: "publish-" + kind, Tool: "publish_" + kind, Route: "POST /publish/" + kind, Args: args, Effect: command.Write, Timeout: publishLimit,
+			Name: "publish-" + kind, Tool: "publish_" + kind, Route: "POST /publish/" + kind, Args: args, Effect: command.Write, Timeout: publishTimeout,
 			Summary: summary + " Repeating a call never publishes twice.",
 			Details: "Nothing is submitted unless the form reads back as it was asked for. The same note is sent once in 24 hours.", Examples: []string{example},
 		}}
 	}
 	return []site.Command{
 		site.Define(spec("image", "title content images...", "Publish a Xiaohongshu note with images.", "xhs publish-image '周末咖啡' '三家小店' a.jpg b.png --tag 咖啡 --dry-run"),
-			func(ctx context.Context, turn *site.Turn, p imageParams) (Published, error) {
-				return s.publish(ctx, turn, p.draft)
+			func(ctx context.Context, op *site.Operation, p imageParams) (Published, error) {
+				return s.publish(ctx, op, p.draft)
 			}),
 		site.Define(spec("video", "title content video", "Publish a Xiaohongshu note with a video.", "xhs publish-video '露营一天' '从日出到篝火' day.mp4 --visibility private"),
-			func(ctx context.Context, turn *site.Turn, p videoParams) (Published, error) {
-				return s.publish(ctx, turn, p.draft)
+			func(ctx context.Context, op *site.Operation, p videoParams) (Published, error) {
+				return s.publish(ctx, op, p.draft)
 			}),
 	}
 }
 
-func (s *service) publish(ctx context.Context, turn *site.Turn, drafted func() (*draft, error)) (Published, error) {
+func (s *service) publish(ctx context.Context, op *site.Operation, drafted func() (*draft, error)) (Published, error) {
 	d, err := drafted()
 	if err != nil {
 		return Published{}, err
 	}
-	shelf := &mediafile.Shelf{Access: filesOf(turn)}
-	defer shelf.Clear()
-	if err := d.gather(ctx, turn, shelf); err != nil {
+	workspace := &mediafile.Workspace{Access: filesOf(op)}
+	defer workspace.Clear()
+	if err := d.gather(ctx, op, workspace); err != nil {
 		return Published{}, err
 	}
 	purpose := site.ToWrite
-	switch earlier, err := d.earlier(turn, d.key()); {
+	switch earlier, err := d.earlier(op, d.key()); {
 	case err != nil:
 		return Published{}, err
 	case d.dryRun:
@@ -103,7 +103,7 @@ func (s *service) publish(ctx context.Context, turn *site.Turn, drafted func() (
 	case earlier != nil && earlier.Accepted:
 		return d.repeated(earlier.ID, earlier), nil
 	case earlier != nil:
-		return visit(ctx, s, turn, site.ToRead, func(ctx context.Context, t *tab) (Published, error) {
+		return visit(ctx, s, op, site.ToRead, func(ctx context.Context, t *tab) (Published, error) {
 			id, err := t.recoverNote(ctx, d, *earlier, "an earlier call submitted it and got no answer")
 			return d.repeated(id, earlier), err
 		})
@@ -112,7 +112,7 @@ func (s *service) publish(ctx context.Context, turn *site.Turn, drafted func() (
 	if err := d.checkSchedule(); err != nil {
 		return Published{}, errcode.Invalid("Invalid parameters: %v", err)
 	}
-	return visit(ctx, s, turn, purpose, func(ctx context.Context, t *tab) (Published, error) {
+	return visit(ctx, s, op, purpose, func(ctx context.Context, t *tab) (Published, error) {
 		f := &form{tab: t, draft: d}
 		if err := f.prepare(ctx); err != nil {
 			return Published{}, notPublished(err)
@@ -124,17 +124,17 @@ func (s *service) publish(ctx context.Context, turn *site.Turn, drafted func() (
 	})
 }
 
-func filesOf(turn *site.Turn) files.Access {
-	return files.Access{Home: turn.Account().Home(), Client: turn.Client}
+func filesOf(op *site.Operation) files.Access {
+	return files.Access{Home: op.Account().Home(), Client: op.Client}
 }
 
 // gather checks every file before a page is opened.
-func (d *draft) gather(ctx context.Context, turn *site.Turn, shelf *mediafile.Shelf) error {
-	ctx, cancel := context.WithTimeout(ctx, publishLimit)
+func (d *draft) gather(ctx context.Context, op *site.Operation, workspace *mediafile.Workspace) error {
+	ctx, cancel := context.WithTimeout(ctx, publishTimeout)
 	defer cancel()
 	for i, source := range d.sources {
-		turn.Report(command.Progress{Message: fmt.Sprintf("checking file %d of %d", i+1, len(d.sources))})
-		file, err := shelf.Get(ctx, source, d.rule())
+		op.Report(command.Progress{Message: fmt.Sprintf("checking file %d of %d", i+1, len(d.sources))})
+		file, err := workspace.Get(ctx, source, d.rule())
 		if err != nil {
 			return fmt.Errorf("file %d: %w", i+1, err)
 		}
@@ -153,13 +153,13 @@ func (f *form) picture(ctx context.Context) (Published, error) {
 	result := f.result("", "the form was filled and read back, and nothing was published")
 	result.Status = "dry_run"
 	// The form scrolls in a pane of its own, so only a tall window shows all of it.
-	err := f.page.Emulator.Set(ctx, driver.Emulation{Screen: driver.Screen{Width: 1280, Height: 1400}, UserAgent: f.turn.Settings().UserAgent})
+	err := f.driver.Emulator.Set(ctx, driver.Emulation{Screen: driver.Screen{Width: 1280, Height: 1400}, UserAgent: f.op.Settings().UserAgent})
 	if err != nil {
 		return result, err
 	}
-	shot, err := f.page.Camera.Screenshot(ctx, media.ScreenshotOptions{Format: "png", ForModel: true})
-	if result.images = []command.Image{{MIME: "image/png", Data: shot.Data}}; err == nil && f.turn.Client.Front == command.CLI {
-		result.Screenshot, err = filesOf(f.turn).SaveAsNew("xhs-dry-run.png", shot.Data)
+	shot, err := f.driver.Camera.Screenshot(ctx, media.ScreenshotOptions{Format: "png", ForModel: true})
+	if result.images = []command.Image{{MIME: "image/png", Data: shot.Data}}; err == nil && f.op.Client.Front == command.CLI {
+		result.Screenshot, err = filesOf(f.op).SaveAsNew("xhs-dry-run.png", shot.Data)
 	}
 	return result, err
 }
@@ -167,7 +167,7 @@ func (f *form) picture(ctx context.Context) (Published, error) {
 func (f *form) publish(ctx context.Context) (Published, error) {
 	f.report("submitting")
 	f.guard = nil // leaving the form is now to be expected
-	d, entry, err := f.submitOnce(ctx, f.key(), rememberNote, func() (delivery, error) { return f.press(ctx) })
+	d, entry, err := f.submitOnce(ctx, f.key(), noteDedupeWindow, func() (delivery, error) { return f.press(ctx) })
 	if err != nil {
 		return Published{}, notPublished(err)
 	}
@@ -176,11 +176,11 @@ func (f *form) publish(ctx context.Context) (Published, error) {
 		f.warnIf(f.journal.Accept(entry, data.ID))
 		return f.result(data.ID, ""), nil
 	}
-	why := d.silence()
+	why := d.unknownReason()
 	if d.last != nil && len(d.last.Toasts) > 0 {
 		why += "; the page said " + quote(d.last.Toasts[len(d.last.Toasts)-1])
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), publishPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), submitTimeout)
 	defer cancel()
 	id, err := f.recoverNote(ctx, f.draft, entry, why)
 	if d.accepted() { // but with no id
@@ -193,20 +193,20 @@ func (f *form) publish(ctx context.Context) (Published, error) {
 // press presses again only when the page has said that it is still uploading, and has sent nothing.
 func (f *form) press(ctx context.Context) (delivery, error) {
 	const betweenPresses = 3 * time.Second
-	for mark := f.ear.Mark(); ; {
+	for mark := f.watcher.Mark(); ; {
 		before, err := f.check(ctx, "submit")
 		if err != nil {
 			return delivery{}, err
 		}
 		said := ""
 		d, err := f.submit(ctx, write{
-			what: "the note", step: "press the publish button", button: selPublishButton, calls: []string{apiPublish}, patience: publishPatience,
+			what: "the note", step: "press the publish button", button: selPublishButton, calls: []string{apiPublish}, timeout: submitTimeout,
 			declines: func(v *view) bool {
 				if !v.isAt(pathPublish) {
 					return true
 				}
-				news := slices.Clone(v.Toasts[min(len(before.Toasts), len(v.Toasts)):])
-				said = strings.Join(slices.DeleteFunc(news, func(toast string) bool { return strings.Contains(toast, textSucceeded) }), " ")
+				toasts := slices.Clone(v.Toasts[min(len(before.Toasts), len(v.Toasts)):])
+				said = strings.Join(slices.DeleteFunc(toasts, func(toast string) bool { return strings.Contains(toast, textSucceeded) }), " ")
 				return said != "" && !f.isWriting(mark)
 			},
 		})

@@ -51,7 +51,7 @@ func mediaServer(t *testing.T) string {
 
 func TestImageNoteGetsEverySetting(t *testing.T) {
 	w, agent := signedIn(t, "DECKHAND_ALLOW_PRIVATE_MEDIA=true", "TZ=America/New_York")
-	w.fault("feature_guide", true)
+	w.lastErr("feature_guide", true)
 	w.Write("misnamed.txt", picture(2))
 	at := time.Now().Add(26 * time.Hour).UTC().Truncate(time.Minute).Format(time.RFC3339)
 	title, content := strings.Repeat("咖", 17)+"😀<b", "第一段 <i>&lt;</i>\n\n第二段 😀 #不是话题"
@@ -71,7 +71,7 @@ func TestImageNoteGetsEverySetting(t *testing.T) {
 
 func TestSlowVideoIsAwaitedWithProgressAndSentOnce(t *testing.T) {
 	w, _ := signedIn(t)
-	w.fault("slow_upload_ms", 2000)
+	w.lastErr("slow_upload_ms", 2000)
 	agent := w.follower()
 	given := args{"title": "露营一天", "content": "", "video": w.Write("day.mp4", film), "visibility": "仅自己可见", "tags": []string{"露营"}}
 	// A client that has given up on one call makes the next while the first still runs.
@@ -87,31 +87,31 @@ func TestSlowVideoIsAwaitedWithProgressAndSentOnce(t *testing.T) {
 
 func TestCancelledCallPublishesNothing(t *testing.T) {
 	w, _ := signedIn(t)
-	w.fault("slow_upload_ms", 3_600_000)
+	w.lastErr("slow_upload_ms", 3_600_000)
 	agent := w.follower()
 	ctx, cancel := context.WithCancel(t.Context())
 	call := agent.start(ctx, "xhs_publish_image", w.note("标题"))
 	agent.hears("uploading")
 	cancel()
 	<-call
-	w.fault("slow_upload_ms", 0)
+	w.lastErr("slow_upload_ms", 0)
 	testkit.Lacks(t, agent.Call("xhs_publish_image", w.note("标题")), "repeated")
 	w.only()
 }
 
 func TestVerificationInMidPublishStopsIt(t *testing.T) {
 	w, agent := signedIn(t)
-	w.fault("verification_on_publish", true)
+	w.lastErr("verification_on_publish", true)
 	testkit.Contains(t, agent.Fails("VERIFICATION_REQUIRED", "xhs_publish_image", w.note("标题")), "Nothing was published")
 	expect(t, "requests", w.record().PublishRequests, 1)
 }
 
 func TestSlowImagesAreAwaited(t *testing.T) {
 	w, agent := signedIn(t)
-	w.fault("slow_upload_ms", 2500)
+	w.lastErr("slow_upload_ms", 2500)
 	agent.Call("xhs_publish_image", w.note("慢"))
 	w.only()
-	w.fault("silent_upload", true)
+	w.lastErr("silent_upload", true)
 	agent.Call("xhs_publish_image", w.note("无迹象"))
 	r := w.record()
 	expect(t, "requests and notes", []int{r.PublishRequests, len(r.Published)}, []int{2, 2})
@@ -132,16 +132,16 @@ func TestDryRunSubmitsNothing(t *testing.T) {
 
 func TestCreatorLoginIsVisitedWhenUploadsAreRefused(t *testing.T) {
 	w, agent := signedIn(t)
-	w.fault("creator_signed_out", true)
+	w.lastErr("creator_signed_out", true)
 	testkit.Contains(t, agent.Call("xhs_publish_image", w.note("标题")), w.only().ID)
 }
 
 func TestRefusedNoteIsNoSuccessAndMayBeSentAgain(t *testing.T) {
 	w, agent := signedIn(t)
-	w.fault("publish_rejected", true)
+	w.lastErr("publish_rejected", true)
 	testkit.Contains(t, agent.Fails("PLATFORM_ERROR", "xhs_publish_image", w.note("标题")), `"因违反社区规范禁止发笔记"`, "-9136", "Nothing was published")
-	w.fault("publish_rejected", false)
-	w.fault("expire_on_publish", true)
+	w.lastErr("publish_rejected", false)
+	w.lastErr("expire_on_publish", true)
 	testkit.Contains(t, agent.Fails("AUTH_REQUIRED", "xhs_publish_image", w.note("标题")), "Nothing was published")
 	r := w.record()
 	expect(t, "requests and notes", []int{r.PublishRequests, len(r.Published)}, []int{2, 0})
@@ -149,7 +149,7 @@ func TestRefusedNoteIsNoSuccessAndMayBeSentAgain(t *testing.T) {
 
 func TestLostAnswerIsSettledInTheNoteManager(t *testing.T) {
 	w, agent := signedIn(t)
-	w.fault("publish_reply_lost", true)
+	w.lastErr("publish_reply_lost", true)
 	testkit.Contains(t, agent.Call("xhs_publish_image", w.note("标题")), `"status":"published"`, w.only().ID)
 	testkit.Contains(t, agent.Call("xhs_publish_image", w.note("标题")), `"repeated":true`, w.only().ID)
 }
@@ -157,9 +157,9 @@ func TestLostAnswerIsSettledInTheNoteManager(t *testing.T) {
 func TestUnknownOutcomeIsNeverSentAgainUnasked(t *testing.T) {
 	w, agent := signedIn(t, "DECKHAND_ACTION_TIMEOUT=2s")
 	agent.Call("xhs_publish_image", w.note("同名", "content", "an older note, which proves nothing"))
-	w.fault("publish_dropped", true)
+	w.lastErr("publish_dropped", true)
 	testkit.Contains(t, agent.Fails("OUTCOME_UNKNOWN", "xhs_publish_image", w.note("同名")), "may have been published")
-	w.fault("publish_dropped", false)
+	w.lastErr("publish_dropped", false)
 	w.Run("daemon", "stop")
 	agent.Fails("OUTCOME_UNKNOWN", "xhs_publish_image", w.note("同名"))
 	expect(t, "requests", w.record().PublishRequests, 2)
@@ -170,9 +170,9 @@ func TestUnknownOutcomeIsNeverSentAgainUnasked(t *testing.T) {
 func TestFormThatDiffersIsNotSubmitted(t *testing.T) {
 	w, agent := signedIn(t, "DECKHAND_ACTION_TIMEOUT=2s")
 	testkit.Contains(t, agent.Fails("PLATFORM_ERROR", "xhs_publish_image", w.note("标题", "tags", []string{"a.b"})), `no topic named "a.b"`)
-	w.fault("visibility_stuck", true)
+	w.lastErr("visibility_stuck", true)
 	testkit.Contains(t, agent.Fails("PLATFORM_ERROR", "xhs_publish_image", w.note("标题", "visibility", "private")), `the visibility is "公开可见"`)
-	w.fault("upload_rejected", true)
+	w.lastErr("upload_rejected", true)
 	images := []string{"first.png", w.Write("second.png", picture(2))}
 	testkit.Contains(t, agent.Fails("PLATFORM_ERROR", "xhs_publish_image", w.note("标题", "images", images)), "did not upload")
 	expect(t, "requests", w.record().PublishRequests, 0)

@@ -95,13 +95,13 @@ func (t *tab) search(ctx context.Context, p searchParams) (Feeds, error) {
 
 // awaitResults waits for a list, or the sign of an empty one, that isNew accepts. cards is nil while the list is being refilled.
 func (t *tab) awaitResults(ctx context.Context, step string, mark int, isNew func(cards []Card) bool) (cards []Card, err error) {
-	_, err = t.await(ctx, step, dataPatience, nil, func(v *view) (bool, error) {
+	_, err = t.await(ctx, step, dataTimeout, nil, func(v *view) (bool, error) {
 		if err := t.state(ctx, &cards, "feeds", "search"); err != nil {
 			return false, err
 		}
 		fresh := isNew(cards)
 		for _, call := range t.queriesSince(mark) {
-			if refusal := answerTo(call).refusal("the search"); cards == nil && refusal != nil && strings.Contains(pathOf(call), "search") {
+			if refusal := responseOf(call).refusal("the search"); cards == nil && refusal != nil && strings.Contains(pathOf(call), "search") {
 				return false, refusal
 			}
 		}
@@ -112,7 +112,7 @@ func (t *tab) awaitResults(ctx context.Context, step string, mark int, isNew fun
 
 // queriesSince lists what the page has posted to the site's API, of which a search is one.
 func (t *tab) queriesSince(mark int) []network.Watched {
-	return slices.DeleteFunc(t.ear.Since(mark), func(call network.Watched) bool {
+	return slices.DeleteFunc(t.watcher.Since(mark), func(call network.Watched) bool {
 		return call.Method != http.MethodPost || !strings.Contains(call.URL, apiMainSite)
 	})
 }
@@ -126,8 +126,8 @@ func (t *tab) applyFilter(ctx context.Context, f filter, before []Card) ([]Card,
 	if err != nil {
 		return nil, err
 	}
-	mark := t.ear.Mark()
-	if err := t.clickSaying(ctx, step, options, f.option); err != nil {
+	mark := t.watcher.Mark()
+	if err := t.clickText(ctx, step, options, f.option); err != nil {
 		return nil, err
 	}
 	// The refill may equal the old list, and the moment in which the list is empty may be missed.
@@ -151,11 +151,11 @@ func (t *tab) applyFilter(ctx context.Context, f filter, before []Card) ([]Card,
 	return cards, nil
 }
 
-// clickSaying clicks the match of a selector that has exactly that text.
-func (t *tab) clickSaying(ctx context.Context, step, selector, text string) error {
+// clickText clicks the match of a selector that has exactly that text.
+func (t *tab) clickText(ctx context.Context, step, selector, text string) error {
 	var chosen *element
-	_, err := t.await(ctx, step, t.patience, []string{selector}, func(v *view) (bool, error) {
-		chosen = v.choose(selector, saying(text))
+	_, err := t.await(ctx, step, t.timeout, []string{selector}, func(v *view) (bool, error) {
+		chosen = v.choose(selector, hasText(text))
 		return chosen != nil, nil
 	})
 	if err != nil {

@@ -38,10 +38,10 @@ const codeUnavailable = "300031"
 // quote keeps the site's words from passing for ours.
 func quote(text string) string { return textfmt.Quote(textfmt.Shorten(text, 200)) }
 
-// obstacle is what stops any operation, or nil.
-func (t *tab) obstacle(v *view) error {
-	for _, heard := range t.ear.Since(t.opened) {
-		if err := answerTo(heard).challenge(); err != nil {
+// blocker is what stops any operation, or nil.
+func (t *tab) blocker(v *view) error {
+	for _, watched := range t.watcher.Since(t.opened) {
+		if err := responseOf(watched).challenge(); err != nil {
 			return err
 		}
 	}
@@ -54,7 +54,7 @@ func (t *tab) obstacle(v *view) error {
 	if other := otherDomain(t.domain); urlmatch.Covers([]string{other}, v.address.Hostname()) {
 		return errcode.Errorf(errcode.AuthRequired, "the site moved on to %s, where this account must live; a person can switch with `deckhand config set xhs_domain %[1]s`, and then sign in", other)
 	}
-	if !t.admitsGuests && v.signedOut() {
+	if !t.allowsGuests && v.signedOut() {
 		return signedOut()
 	}
 	return v.unavailable()
@@ -104,8 +104,8 @@ func (v *view) unavailable() error {
 		"Lists and searches give fresh ones", quote(cmp.Or(said, query.Get("error_msg"), v.Title)))
 }
 
-// An answer is the server's reply to one of the page's calls.
-type answer struct {
+// An apiResponse is the server's reply to one of the page's calls.
+type apiResponse struct {
 	status       int
 	Success      *bool
 	Code, Result *int
@@ -113,16 +113,16 @@ type answer struct {
 	Data         json.RawMessage
 }
 
-func answerTo(heard network.Watched) answer {
-	var a answer
-	_ = json.Unmarshal(heard.Body, &a) // what does not parse neither accepts nor refuses
-	a.status = heard.Status
+func responseOf(watched network.Watched) apiResponse {
+	var a apiResponse
+	_ = json.Unmarshal(watched.Body, &a) // what does not parse neither accepts nor refuses
+	a.status = watched.Status
 	return a
 }
 
-func (a answer) code() int { return *cmp.Or(a.Code, a.Result, new(0)) }
+func (a apiResponse) code() int { return *cmp.Or(a.Code, a.Result, new(0)) }
 
-func (a answer) challenge() error {
+func (a apiResponse) challenge() error {
 	if a.status == 461 || a.status == 471 {
 		return verificationNeeded()
 	}
@@ -133,7 +133,7 @@ func (a answer) challenge() error {
 }
 
 // refusal is nil unless the site has clearly said no. A gateway's error is no refusal: the write may have got through.
-func (a answer) refusal(what string) error {
+func (a apiResponse) refusal(what string) error {
 	switch code := a.code(); {
 	case a.challenge() != nil:
 		return a.challenge()
@@ -151,12 +151,12 @@ func (a answer) refusal(what string) error {
 	return nil
 }
 
-func (a answer) accepted() bool {
+func (a apiResponse) accepted() bool {
 	return a.status/100 == 2 && a.refusal("") == nil && (a.Success != nil || a.Code != nil || a.Result != nil)
 }
 
-func pathOf(heard network.Watched) string {
-	address, err := url.Parse(heard.URL)
+func pathOf(watched network.Watched) string {
+	address, err := url.Parse(watched.URL)
 	if err != nil {
 		return ""
 	}
@@ -165,10 +165,10 @@ func pathOf(heard network.Watched) string {
 
 // sent returns the last write since a mark whose path ends in one of ends, or nil.
 func (t *tab) sent(mark int, ends ...string) (last *network.Watched) {
-	for _, heard := range t.ear.Since(mark) {
+	for _, watched := range t.watcher.Since(mark) {
 		for _, end := range ends {
-			if heard.Method != http.MethodGet && strings.HasSuffix(pathOf(heard), end) {
-				last = &heard
+			if watched.Method != http.MethodGet && strings.HasSuffix(pathOf(watched), end) {
+				last = &watched
 			}
 		}
 	}

@@ -19,15 +19,15 @@ type write struct {
 	button string
 	// calls are the ends of the paths to which the page may send it.
 	calls []string
-	// patience is how long the server gets to answer.
-	patience time.Duration
+	// timeout is how long the server gets to answer.
+	timeout time.Duration
 	// declines, if set, reports whether the page has shown that it will send nothing.
 	declines func(*view) bool
 }
 
 // A delivery is what became of a write that was not refused.
 type delivery struct {
-	answer
+	apiResponse
 	request *network.Watched // nil if the page was not seen to send it
 	last    *view            // nil if the page could not be read
 }
@@ -38,46 +38,46 @@ func (t *tab) submit(ctx context.Context, w write) (delivery, error) {
 	if err := ctx.Err(); err != nil {
 		return delivery{}, atStep(w.step, err)
 	}
-	if err := t.turn.Writing(); err != nil {
+	if err := t.op.Writing(); err != nil {
 		return delivery{}, err
 	}
-	mark := t.ear.Mark()
+	mark := t.watcher.Mark()
 	clickErr := t.input(ctx, clicking(first(w.button)))
-	if wasHeldBack(clickErr) && t.sent(mark, w.calls...) == nil {
+	if wasNotSent(clickErr) && t.sent(mark, w.calls...) == nil {
 		return delivery{}, t.explain(ctx, w.step, clickErr)
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), w.patience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), w.timeout)
 	defer cancel()
 	var d delivery
-	var obstacle error
+	var blocker error
 	// However the wait ends, what the ear has heard by then decides.
-	_, _ = t.watch(ctx, w.step, w.patience, nil, func(v *view) (bool, error) {
+	_, _ = t.watch(ctx, w.step, w.timeout, nil, func(v *view) (bool, error) {
 		d.last = v
 		if request := t.sent(mark, w.calls...); request != nil {
 			return request.Ended, nil
 		}
-		obstacle = t.obstacle(v)
-		return obstacle != nil || w.declines != nil && w.declines(v), nil
+		blocker = t.blocker(v)
+		return blocker != nil || w.declines != nil && w.declines(v), nil
 	})
 	if d.request = t.sent(mark, w.calls...); d.request == nil {
 		if t.isWriting(mark) {
 			return d, nil
 		}
-		return d, obstacle
+		return d, blocker
 	}
-	d.answer = answerTo(*d.request)
+	d.apiResponse = responseOf(*d.request)
 	return d, d.refusal(w.what)
 }
 
 // isWriting reports whether the page has sent what may be the write to an address that we do not know.
 func (t *tab) isWriting(mark int) bool {
-	return slices.ContainsFunc(t.ear.Since(mark), func(call network.Watched) bool {
-		return call.Method == http.MethodPost && containsAny(pathOf(call), "/note", "/comment") && answerTo(call).refusal("") == nil
+	return slices.ContainsFunc(t.watcher.Since(mark), func(call network.Watched) bool {
+		return call.Method == http.MethodPost && containsAny(pathOf(call), "/note", "/comment") && responseOf(call).refusal("") == nil
 	})
 }
 
-// silence says why an outcome is unknown.
-func (d delivery) silence() string {
+// unknownReason says why an outcome is unknown.
+func (d delivery) unknownReason() string {
 	switch {
 	case d.request == nil:
 		return "the button was pressed, but the page was not seen to send anything"
@@ -107,7 +107,7 @@ func (t *tab) submitOnce(ctx context.Context, key string, remember time.Duration
 // warnIf is for a failure to record an outcome, which must not hide the outcome.
 func (t *tab) warnIf(err error) {
 	if err != nil {
-		t.turn.Note("warning: the outcome was not recorded: " + errcode.From(err).Message)
+		t.op.Note("warning: the outcome was not recorded: " + errcode.From(err).Message)
 	}
 }
 
@@ -117,11 +117,11 @@ type repetition struct {
 }
 
 // earlier returns the entry of the same write, or nil.
-func (r repetition) earlier(turn *site.Turn, key string) (*site.Entry, error) {
+func (r repetition) earlier(op *site.Operation, key string) (*site.Entry, error) {
 	if r.AllowDuplicate {
 		return nil, nil
 	}
-	return turn.Account().Journal.Find(key)
+	return op.Account().Journal.Find(key)
 }
 
 func alreadySent(entry *site.Entry) string {

@@ -28,21 +28,21 @@ var (
 
 const (
 	mainland, overseas = "xiaohongshu.com", "rednote.com"
-	// dataPatience is how long the site's servers get to send what a page shows.
-	dataPatience = 12 * time.Second
+	// dataTimeout is how long the site's servers get to send what a page shows.
+	dataTimeout = 12 * time.Second
 )
 
 // A tab is a page of the site. Its steps have names, and each looks for the signs that stop an operation.
 type tab struct {
-	page    *driver.Tab
-	ear     *network.ResponseWatcher
-	turn    *site.Turn
+	driver  *driver.Tab
+	watcher *network.ResponseWatcher
+	op      *site.Operation
 	domain  string
 	journal *site.Journal
-	// patience is how long a step waits for an element.
-	patience time.Duration
-	// admitsGuests is set where being signed out is an answer, and no failure.
-	admitsGuests bool
+	// timeout is how long a step waits for an element.
+	timeout time.Duration
+	// allowsGuests is set where being signed out is an answer, and no failure.
+	allowsGuests bool
 	// opened is the ear's mark when the page was last sent somewhere.
 	opened int
 	// guard, if set, is a further check on each look.
@@ -50,12 +50,12 @@ type tab struct {
 }
 
 // visit runs work on a fresh page, which starts blank.
-func visit[R any](ctx context.Context, s *service, turn *site.Turn, purpose site.Purpose, work func(context.Context, *tab) (R, error)) (result R, err error) {
-	if err := checkDomain(turn); err != nil {
+func visit[R any](ctx context.Context, s *service, op *site.Operation, purpose site.Purpose, work func(context.Context, *tab) (R, error)) (result R, err error) {
+	if err := checkDomain(op); err != nil {
 		return result, err
 	}
-	err = turn.Visit(ctx, purpose, func(ctx context.Context, fresh *driver.Tab) error {
-		t, err := newTab(ctx, turn, fresh)
+	err = op.Visit(ctx, purpose, func(ctx context.Context, fresh *driver.Tab) error {
+		t, err := newTab(ctx, op, fresh)
 		if err == nil {
 			result, err = work(ctx, t)
 		}
@@ -65,17 +65,17 @@ func visit[R any](ctx context.Context, s *service, turn *site.Turn, purpose site
 	return result, err
 }
 
-func checkDomain(turn *site.Turn) error {
-	if domain := turn.Settings().XHSDomain; domain != mainland && domain != overseas {
+func checkDomain(op *site.Operation) error {
+	if domain := op.Settings().XHSDomain; domain != mainland && domain != overseas {
 		return errcode.Invalid("the setting xhs_domain is %q, but must be %s or %s", domain, mainland, overseas)
 	}
 	return nil
 }
 
-func newTab(ctx context.Context, turn *site.Turn, fresh *driver.Tab) (*tab, error) {
-	ear, err := fresh.Network.WatchResponses(ctx, "*"+apiMainSite+"*", "*"+apiPublish+"*")
-	settings := turn.Settings()
-	return &tab{page: fresh, ear: ear, turn: turn, domain: settings.XHSDomain, journal: turn.Account().Journal, patience: settings.ActionTimeout}, err
+func newTab(ctx context.Context, op *site.Operation, fresh *driver.Tab) (*tab, error) {
+	watcher, err := fresh.Network.WatchResponses(ctx, "*"+apiMainSite+"*", "*"+apiPublish+"*")
+	settings := op.Settings()
+	return &tab{driver: fresh, watcher: watcher, op: op, domain: settings.XHSDomain, journal: op.Account().Journal, timeout: settings.ActionTimeout}, err
 }
 
 // withoutAddresses is for the engine's messages, which name pages by addresses that hold tokens.
@@ -93,18 +93,18 @@ func (t *tab) creator(path string) string { return "https://creator." + t.domain
 
 // dom calls a probe of js/dom.js.
 func (t *tab) dom(ctx context.Context, result any, probeAndArgs ...any) error {
-	return t.page.Probe(ctx, page.Isolated, domScript, result, probeAndArgs...)
+	return t.driver.Probe(ctx, page.Isolated, domScript, result, probeAndArgs...)
 }
 
 // state calls a probe of js/state.js.
 func (t *tab) state(ctx context.Context, result any, probeAndArgs ...any) error {
-	return t.page.Probe(ctx, page.Main, stateScript, result, probeAndArgs...)
+	return t.driver.Probe(ctx, page.Main, stateScript, result, probeAndArgs...)
 }
 
 // open returns once the new document is there, so that nothing is ever read from the one before.
 func (t *tab) open(ctx context.Context, address string) error {
-	_, err := t.page.Actions.Do(ctx, action.Options{SkipDiff: true}, func(ctx context.Context, a *action.Action) error {
-		t.opened = t.ear.Mark()
+	_, err := t.driver.Actions.Do(ctx, action.Options{SkipDiff: true}, func(ctx context.Context, a *action.Action) error {
+		t.opened = t.watcher.Mark()
 		return a.Navigate(ctx, address, action.UntilCommit)
 	})
 	return err
@@ -126,10 +126,10 @@ func isMissing(err error) bool {
 
 // watch looks at the page after each change until done. Patience runs out only on a page that has loaded.
 // Unlike await, it takes no notice of the signs that stop an operation.
-func (t *tab) watch(ctx context.Context, step string, patience time.Duration, selectors []string, done func(*view) (bool, error)) (*view, error) {
+func (t *tab) watch(ctx context.Context, step string, timeout time.Duration, selectors []string, done func(*view) (bool, error)) (*view, error) {
 	var deadline time.Time
 	for {
-		v, err := t.look(ctx, selectors...)
+		v, err := t.readView(ctx, selectors...)
 		finished := false
 		if err == nil {
 			finished, err = done(v)
@@ -140,20 +140,20 @@ func (t *tab) watch(ctx context.Context, step string, patience time.Duration, se
 			return v, atStep(step, err)
 		case !v.Loaded:
 		case deadline.IsZero():
-			deadline = time.Now().Add(patience)
+			deadline = time.Now().Add(timeout)
 		case time.Now().After(deadline):
 			return v, missing(step)
 		}
-		if err := t.page.NextChange(ctx); err != nil {
+		if err := t.driver.NextChange(ctx); err != nil {
 			return v, atStep(step, err)
 		}
 	}
 }
 
 // await is watch, but fails at the first sign of a logout, a block or a page that is gone.
-func (t *tab) await(ctx context.Context, step string, patience time.Duration, selectors []string, done func(*view) (bool, error)) (*view, error) {
-	return t.watch(ctx, step, patience, selectors, func(v *view) (bool, error) {
-		if err := t.obstacle(v); err != nil {
+func (t *tab) await(ctx context.Context, step string, timeout time.Duration, selectors []string, done func(*view) (bool, error)) (*view, error) {
+	return t.watch(ctx, step, timeout, selectors, func(v *view) (bool, error) {
+		if err := t.blocker(v); err != nil {
 			return false, err
 		}
 		return done(v)
@@ -167,7 +167,7 @@ func (t *tab) check(ctx context.Context, step string, selectors ...string) (*vie
 
 // awaitVisible waits for a selector's first visible match.
 func (t *tab) awaitVisible(ctx context.Context, step, selector string) (*view, error) {
-	return t.await(ctx, step, t.patience, []string{selector}, func(v *view) (bool, error) { return v.shows(selector), nil })
+	return t.await(ctx, step, t.timeout, []string{selector}, func(v *view) (bool, error) { return v.shows(selector), nil })
 }
 
 func atStep(step string, err error) error {
@@ -179,7 +179,7 @@ func atStep(step string, err error) error {
 
 // input sends input, and does not wait for what it sets off: the next step knows what to wait for.
 func (t *tab) input(ctx context.Context, steps func(context.Context, *action.Action) error) error {
-	_, err := t.page.Actions.Do(ctx, action.Options{Timeout: locator.Timeout{Limit: t.patience, Exact: true}, SkipDiff: true}, func(ctx context.Context, a *action.Action) error {
+	_, err := t.driver.Actions.Do(ctx, action.Options{Timeout: locator.Timeout{Limit: t.timeout, Exact: true}, SkipDiff: true}, func(ctx context.Context, a *action.Action) error {
 		a.LimitWaiting(0)
 		return steps(ctx, a)
 	})
@@ -196,8 +196,8 @@ func (t *tab) explain(ctx context.Context, step string, err error) error {
 	if err == nil || ctx.Err() != nil {
 		return atStep(step, err)
 	}
-	if _, obstacle := t.check(ctx, step); obstacle != nil {
-		return obstacle
+	if _, blocker := t.check(ctx, step); blocker != nil {
+		return blocker
 	}
 	if errcode.Of(err) == errcode.SelectorNotFound {
 		return missing(step)
@@ -235,8 +235,8 @@ func nth(selector string, el *element) locator.Target {
 	return locator.Target{Selector: fmt.Sprintf("%s >> nth=%d", first(selector).Selector, el.Index)}
 }
 
-// wasHeldBack reports whether an engine's failure means that the input never reached its target.
-func wasHeldBack(err error) bool {
+// wasNotSent reports whether an engine's failure means that the input never reached its target.
+func wasNotSent(err error) bool {
 	code := errcode.Of(err)
 	return code == errcode.SelectorNotFound || code == errcode.NotActionable
 }

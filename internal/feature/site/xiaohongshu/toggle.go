@@ -10,8 +10,8 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/site"
 )
 
-// replyPatience is how long the server gets to answer a like or a comment.
-const replyPatience = 10 * time.Second
+// responseTimeout is how long the server gets to answer a like or a comment.
+const responseTimeout = 10 * time.Second
 
 type likeParams struct {
 	noteParams
@@ -46,13 +46,13 @@ func (s *service) toggleCommands() []site.Command {
 		}}
 	}
 	return []site.Command{
-		site.Define(spec("like", "Like a Xiaohongshu note, or take the like back."), func(ctx context.Context, turn *site.Turn, p likeParams) (Toggled, error) {
-			result, err := s.set(ctx, turn, p.noteParams, like, !p.Unlike)
+		site.Define(spec("like", "Like a Xiaohongshu note, or take the like back."), func(ctx context.Context, op *site.Operation, p likeParams) (Toggled, error) {
+			result, err := s.set(ctx, op, p.noteParams, like, !p.Unlike)
 			result.Liked = new(!p.Unlike)
 			return result, err
 		}),
-		site.Define(spec("favorite", "Add a Xiaohongshu note to the favorites, or take it out."), func(ctx context.Context, turn *site.Turn, p favoriteParams) (Toggled, error) {
-			result, err := s.set(ctx, turn, p.noteParams, favorite, !p.Unfavorite)
+		site.Define(spec("favorite", "Add a Xiaohongshu note to the favorites, or take it out."), func(ctx context.Context, op *site.Operation, p favoriteParams) (Toggled, error) {
+			result, err := s.set(ctx, op, p.noteParams, favorite, !p.Unfavorite)
 			result.Favorited = new(!p.Unfavorite)
 			return result, err
 		}),
@@ -60,8 +60,8 @@ func (s *service) toggleCommands() []site.Command {
 }
 
 // set believes only the server: the page flips the button before it has an answer.
-func (s *service) set(ctx context.Context, turn *site.Turn, p noteParams, button toggle, on bool) (Toggled, error) {
-	return visit(ctx, s, turn, site.ToWrite, func(ctx context.Context, t *tab) (Toggled, error) {
+func (s *service) set(ctx context.Context, op *site.Operation, p noteParams, button toggle, on bool) (Toggled, error) {
+	return visit(ctx, s, op, site.ToWrite, func(ctx context.Context, t *tab) (Toggled, error) {
 		note, err := t.openNote(ctx, p)
 		if err != nil {
 			return Toggled{}, err
@@ -71,13 +71,13 @@ func (s *service) set(ctx context.Context, turn *site.Turn, p noteParams, button
 			return result, nil
 		}
 		d, err := t.submit(ctx, write{
-			what: "the " + button.noun, step: "press the " + button.noun + " button", button: button.button, calls: []string{button.on, button.off}, patience: replyPatience,
+			what: "the " + button.noun, step: "press the " + button.noun + " button", button: button.button, calls: []string{button.on, button.off}, timeout: responseTimeout,
 		})
 		switch {
 		case err != nil:
 			return result, err
 		case !d.accepted():
-			return result, errcode.Errorf(errcode.OutcomeUnknown, "the %s may have changed: %s. Calling again is safe, since the note is read first", button.noun, d.silence())
+			return result, errcode.Errorf(errcode.OutcomeUnknown, "the %s may have changed: %s. Calling again is safe, since the note is read first", button.noun, d.unknownReason())
 		case strings.HasSuffix(pathOf(*d.request), button.on) != on:
 			return result, errcode.Errorf(errcode.PlatformError, "the page showed the %s wrongly, so the click did the opposite; call again", button.noun)
 		}

@@ -23,21 +23,21 @@ func (f *form) openForm(ctx context.Context) error {
 		kind, label = "video", textVideoTab
 	}
 	if !f.schedule.IsZero() {
-		if err := f.page.Emulator.SetTimeZone(ctx, siteZoneName); err != nil {
+		if err := f.driver.Emulator.SetTimeZone(ctx, siteZoneName); err != nil {
 			return err
 		}
 	}
 	if err := f.open(ctx, f.creator(pathPublish+"?source=official&from=homepage&target="+kind)); err != nil {
 		return err
 	}
-	v, err := f.await(ctx, "open the publish form", dataPatience, []string{selUploadArea, selFirstUpload}, func(v *view) (bool, error) {
+	v, err := f.await(ctx, "open the publish form", dataTimeout, []string{selUploadArea, selFirstUpload}, func(v *view) (bool, error) {
 		return v.shows(selUploadArea) && len(v.Found[selFirstUpload]) > 0, nil
 	})
 	if err != nil || f.fileInput(v, selFirstUpload) != nil {
 		return err
 	}
 	step := "choose the tab " + label
-	return f.uncovered(ctx, step, func() error { return f.clickSaying(ctx, step, selCreatorTab, label) })
+	return f.withOverlaysClosed(ctx, step, func() error { return f.clickText(ctx, step, selCreatorTab, label) })
 }
 
 // fileInput is the match that takes the draft's kind of file, or nil.
@@ -53,13 +53,13 @@ func (f *form) fileInput(v *view, selector string) *element {
 
 // upload gives the files one at a time, which keeps their order, and waits until all have arrived.
 func (f *form) upload(ctx context.Context) error {
-	f.uploadsBegan = f.ear.Mark()
+	f.uploadsBegan = f.watcher.Mark()
 	for i, file := range f.files {
 		step, selector := fmt.Sprintf("upload file %d of %d", i+1, len(f.files)), selFileInput
 		if i == 0 {
 			selector = selFirstUpload
 		}
-		v, err := f.await(ctx, step, f.patience, []string{selector}, func(v *view) (bool, error) { return f.fileInput(v, selector) != nil, nil })
+		v, err := f.await(ctx, step, f.timeout, []string{selector}, func(v *view) (bool, error) { return f.fileInput(v, selector) != nil, nil })
 		if err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ func (f *form) upload(ctx context.Context) error {
 		if err := f.act(ctx, step, func(ctx context.Context, a *action.Action) error { return a.Upload(ctx, input, []string{file.Path}) }); err != nil {
 			return err
 		}
-		_, err = f.await(ctx, step, dataPatience, []string{selImagePreview, selVideoPreview, selTitle}, func(v *view) (bool, error) {
+		_, err = f.await(ctx, step, dataTimeout, []string{selImagePreview, selVideoPreview, selTitle}, func(v *view) (bool, error) {
 			return len(v.Found[selImagePreview]) > i || f.isVideo && (v.shows(selVideoPreview) || v.shows(selTitle)), f.uploadFailure(v)
 		})
 		if err != nil {
@@ -80,7 +80,7 @@ func (f *form) upload(ctx context.Context) error {
 func (f *form) awaitUploads(ctx context.Context) error {
 	began, reported := time.Now(), time.Now()
 	selectors := []string{selImagePreview, selVideoPreview, selPublishHost, selPublishButton}
-	_, err := f.await(ctx, "wait for the uploads", publishLimit, selectors, func(v *view) (bool, error) {
+	_, err := f.await(ctx, "wait for the uploads", publishTimeout, selectors, func(v *view) (bool, error) {
 		if time.Since(reported) > heartbeat {
 			reported = time.Now()
 			f.report(fmt.Sprintf("still uploading, after %s", time.Since(began).Round(time.Second)))
@@ -103,7 +103,7 @@ func (f *form) awaitUploads(ctx context.Context) error {
 
 // transfers are the requests that carry files.
 func (f *form) transfers() []network.Watched {
-	return slices.DeleteFunc(f.ear.Since(f.uploadsBegan), func(call network.Watched) bool { return call.Method != http.MethodPut })
+	return slices.DeleteFunc(f.watcher.Since(f.uploadsBegan), func(call network.Watched) bool { return call.Method != http.MethodPut })
 }
 
 // uploadFailure matters because the page would publish the note without the file.

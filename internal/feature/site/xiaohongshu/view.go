@@ -35,8 +35,8 @@ type visitor struct {
 	Guest bool
 }
 
-// look always finds the signs, beside the selectors that it is given.
-func (t *tab) look(ctx context.Context, selectors ...string) (*view, error) {
+// readView always finds the signs, beside the selectors that it is given.
+func (t *tab) readView(ctx context.Context, selectors ...string) (*view, error) {
 	v := &view{}
 	selectors = append([]string{selSignedIn, selLoginDialog, selNotice, selNoResults}, selectors...)
 	if err := t.dom(ctx, v, "look", selectors, selToast, selContent); err != nil {
@@ -86,7 +86,7 @@ func (v *view) choose(selector string, fits func(element) bool) (chosen *element
 	return chosen
 }
 
-func saying(text string) func(element) bool {
+func hasText(text string) func(element) bool {
 	return func(el element) bool { return el.Text == text }
 }
 

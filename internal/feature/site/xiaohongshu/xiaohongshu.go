@@ -16,14 +16,14 @@ import (
 
 const (
 	name = "xhs"
-	// restAfterBlock keeps an agent that retries from making a block worse.
-	restAfterBlock = 10 * time.Minute
+	// pauseAfterBlock keeps an agent that retries from making a block worse.
+	pauseAfterBlock = 10 * time.Minute
 )
 
 // A service is what the commands share.
 type service struct {
-	// fault is what a person must mend, as far as the last visit showed.
-	fault atomic.Pointer[errcode.Error]
+	// lastErr is what a person must mend, as far as the last visit showed.
+	lastErr atomic.Pointer[errcode.Error]
 }
 
 // New declares the site.
@@ -39,12 +39,12 @@ func pace(settings *config.Settings) site.Pace {
 	if settings.XHSWriteGap == 0 {
 		return site.Pace{}
 	}
-	return site.Pace{Visits: settings.XHSReadGap, Writes: settings.XHSWriteGap, AfterBlock: restAfterBlock}
+	return site.Pace{Visits: settings.XHSReadGap, Writes: settings.XHSWriteGap, AfterBlock: pauseAfterBlock}
 }
 
 func (s *service) health(context.Context) error {
-	if fault := s.fault.Load(); fault != nil {
-		return fault
+	if lastErr := s.lastErr.Load(); lastErr != nil {
+		return lastErr
 	}
 	return nil
 }
@@ -53,9 +53,9 @@ func (s *service) health(context.Context) error {
 func (s *service) observe(outcome error) {
 	switch errcode.Of(outcome) {
 	case "":
-		s.fault.Store(nil)
+		s.lastErr.Store(nil)
 	case errcode.AuthRequired, errcode.VerificationRequired:
-		s.fault.Store(errcode.From(outcome))
+		s.lastErr.Store(errcode.From(outcome))
 	}
 }
 

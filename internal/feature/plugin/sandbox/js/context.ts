@@ -4,7 +4,7 @@ import type * as api from 'deckhand';
 import * as native from 'native';
 import { fromBase64, toBase64 } from './bytes';
 import { newInside } from './frame';
-import { ask, change, coded, strict } from './host';
+import { callHost, change, coded, strict } from './host';
 import { newContext, newPage } from './page';
 import type { Remarks } from './result';
 import { Tabs } from './tabs';
@@ -12,28 +12,28 @@ import { Tabs } from './tabs';
 /** See Call in wire.go. */
 export interface Call {
   site: string; command: string; params: Record<string, unknown>; account: string; cwd: string; headed: boolean; millis: number;
-  patience: number;
+  actionTimeout: number;
 }
 
 export const storage: api.Store = {
-  get: async <T>(key: string) => await ask<T | undefined>('storage.get', { key: String(key) }) ?? null,
-  set: (key, value) => change(() => ask('storage.set', { key: String(key), value: value ?? null })),
-  delete: key => change(() => ask('storage.delete', { key: String(key) })),
-  clear: () => change(() => ask('storage.clear')),
-  keys: async () => await ask<string[] | undefined>('storage.keys') ?? [],
+  get: async <T>(key: string) => await callHost<T | undefined>('storage.get', { key: String(key) }) ?? null,
+  set: (key, value) => change(() => callHost('storage.set', { key: String(key), value: value ?? null })),
+  delete: key => change(() => callHost('storage.delete', { key: String(key) })),
+  clear: () => change(() => callHost('storage.clear')),
+  keys: async () => await callHost<string[] | undefined>('storage.keys') ?? [],
 };
 
 const files = strict<api.Files>('ctx.files', {
-  readText: path => ask('files.text', { path }),
-  readBytes: async path => fromBase64(await ask<string | undefined>('files.bytes', { path })),
-  write: (path, content) => change(() => ask('files.write', { path, data: toBase64(content) })),
+  readText: path => callHost('files.text', { path }),
+  readBytes: async path => fromBase64(await callHost<string | undefined>('files.bytes', { path })),
+  write: (path, content) => change(() => callHost('files.write', { path, data: toBase64(content) })),
 });
 
 export function contextFor(call: Call, site: api.Site, options: api.SiteOptions, { tips, errors }: Remarks): api.Context {
-  const tabs = new Tabs(site.url, call.patience, tips, { page: newPage, inside: newInside }), { page } = tabs.first;
+  const tabs = new Tabs(site.url, call.actionTimeout, tips, { page: newPage, inside: newInside }), { page } = tabs.first;
   const browserContext = newContext(tabs);
   const browser = strict<api.Browser>('ctx.browser', { contexts: () => [browserContext], newPage: browserContext.newPage });
-  const progress = (message: string) => native.tell('progress', JSON.stringify(String(message).slice(0, 500)));
+  const progress = (message: string) => native.notify('progress', JSON.stringify(String(message).slice(0, 500)));
   const tip = (message: string) => void tips.push(message);
   const context: api.Context = {
     page, browserContext, browser, storage, files, site, sessionId: call.account, cwd: call.cwd, progress,

@@ -2,7 +2,7 @@
 
 import * as native from 'native';
 import { toBase64 } from './bytes';
-import { ask, change, strict } from './host';
+import { callHost, change, strict } from './host';
 
 export class FetchHeaders {
   #pairs: [string, string][] = [];
@@ -76,6 +76,6 @@ export async function fetch(address: string | URL, init: RequestInit = {}) {
     number: ++lastNumber, url: String(address), method: (init.method ?? 'GET').toUpperCase(), headers: [...headers], body,
     redirect: init.redirect,
   };
-  const send = () => ask<Fetched>('fetch', request, { signal: init.signal });
+  const send = () => callHost<Fetched>('fetch', request, { signal: init.signal });
   return strict('Response', new FetchResponse(await (request.method === 'GET' ? send() : change(send))));
 }

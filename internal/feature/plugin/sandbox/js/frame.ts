@@ -21,14 +21,14 @@ export function withSelectors<T extends Finder>(name: string, finder: T): T & ap
 }
 
 export async function waitForValue<R>(tab: Tab, evaluate: () => Promise<R>, options: api.Timed | undefined) {
-  const look = async () => {
+  const probe = async () => {
     try {
       return await evaluate() || undefined;
     } catch (error) {
       if ((error as { code?: string }).code !== 'OUTCOME_UNKNOWN') throw error; // the page was replaced, and the next one is asked
     }
   };
-  const value = await tab.until(look, options, waited => coded('TIMEOUT', `after ${waited}, the function has not returned a true value`));
+  const value = await tab.until(probe, options, waited => coded('TIMEOUT', `after ${waited}, the function has not returned a true value`));
   return strict('handle', { jsonValue: async () => value });
 }
 

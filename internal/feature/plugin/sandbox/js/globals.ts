@@ -33,7 +33,7 @@ function show(value: unknown): string {
   }
 }
 
-const log = (...values: unknown[]) => native.tell('log', JSON.stringify(values.map(show).join(' ').slice(0, 2000)));
+const log = (...values: unknown[]) => native.notify('log', JSON.stringify(values.map(show).join(' ').slice(0, 2000)));
 
 class Signal {
   aborted = false;

@@ -45,17 +45,17 @@ export function deliver(id: number, json: string) {
   resume?.(JSON.parse(json));
 }
 
-export async function ask<T>(
+export async function callHost<T>(
   op: string, args: object = {}, { signal, inBackground }: { signal?: AbortSignal | null; inBackground?: boolean } = {},
 ): Promise<T> {
   if (!inBackground) lastWait = new Error();
-  const id = native.ask(op, JSON.stringify(args));
+  const id = native.request(op, JSON.stringify(args));
   const answer = await new Promise<Answer>((resolve, reject) => {
     waiting.set(id, resolve);
     signal?.addEventListener('abort', () => {
       if (!waiting.has(id)) return;
       cancel(id);
-      native.tell('abort', JSON.stringify(args));
+      native.notify('abort', JSON.stringify(args));
       reject(signal.reason);
     });
   });

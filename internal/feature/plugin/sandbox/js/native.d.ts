@@ -1,8 +1,8 @@
 // What natives.go gives the runtime.
 declare module 'native' {
   /** Sends a request to the host. Its answer is delivered under the id that this returns. */
-  export function ask(op: string, json: string): number;
-  export function tell(op: string, json: string): void;
+  export function request(op: string, json: string): number;
+  export function notify(op: string, json: string): void;
   export function startTimer(millis: number): number;
   export function forget(id: number): void;
   export function zod(): typeof import('zod').z;

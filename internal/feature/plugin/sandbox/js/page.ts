@@ -116,7 +116,7 @@ class Page extends Finder implements api.Tab {
   async waitForTimeout(millis: number) {
     const { tab } = this, end = Date.now() + millis;
     // Events come only with the host's replies, so a listener needs something to be asked.
-    while (tab.state.visit && tab.tabs.heard && Date.now() < end) {
+    while (tab.state.visit && tab.tabs.hasListeners && Date.now() < end) {
       await sleep(Math.min(100, end - Date.now()));
       await tab.send('poll');
     }
@@ -132,8 +132,8 @@ class Page extends Finder implements api.Tab {
   }
 
   private async waitForPlace(isThere: () => boolean, wanted: string, options?: api.GotoOptions) {
-    const look = async () => (await this.tab.read('look'), isThere() || undefined);
-    await this.tab.until(look, options, waited =>
+    const probe = async () => (await this.tab.read('state'), isThere() || undefined);
+    await this.tab.until(probe, options, waited =>
       coded('TIMEOUT', `after ${waited}, the page is at ${this.tab.url.slice(0, 200)}, and not at ${wanted}`),
     );
     if (options?.waitUntil !== 'commit') await this.waitForLoadState(options?.waitUntil, options);
@@ -162,7 +162,7 @@ class Page extends Finder implements api.Tab {
   }
 
   private waitForTraffic<T extends { url(): string }>(name: string, match: string | RegExp | api.Test<T>, options?: api.Timed) {
-    const predicate = typeof match === 'function' ? match : (heard: T) => fitsURL(match, heard.url(), this.tab.tabs.start);
+    const predicate = typeof match === 'function' ? match : (seen: T) => fitsURL(match, seen.url(), this.tab.tabs.start);
     return this.tab.waitForEvent(this.tab.events, name, { ...options, predicate }, `no ${name} fits ${String(match).slice(0, 200)}`);
   }
 

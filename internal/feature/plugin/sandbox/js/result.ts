@@ -37,8 +37,8 @@ function plain(key: string, value: unknown) {
   if (typeof value === 'bigint') return String(value);
   if (typeof value !== 'object' || value === null || value.constructor === Object || Array.isArray(value)) return value;
   if (value instanceof Promise || value instanceof Finder) {
-    const fault = value instanceof Promise ? 'a promise, which needs an await' : 'a locator, and not what was read from it';
-    throw coded('SCRIPT_ERROR', `the command ran, but ${JSON.stringify(key)} in its result is ${fault}`);
+    const problem = value instanceof Promise ? 'a promise, which needs an await' : 'a locator, and not what was read from it';
+    throw coded('SCRIPT_ERROR', `the command ran, but ${JSON.stringify(key)} in its result is ${problem}`);
   }
   if (value instanceof Map) return Object.fromEntries(value);
   if (value instanceof Set) return [...value];

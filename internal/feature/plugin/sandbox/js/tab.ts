@@ -96,18 +96,18 @@ export class Tab {
   }
 
   /**
-   * Looks again and again until look gives something. The host runs one request at a time, so
+   * Calls probe until it returns something. The host runs one request at a time, so
    * waiting here lets the click that ends a wait get through.
    */
   async until<T>(
-    look: () => Promise<T | undefined>, options: api.Timed | undefined, failure: (waited: string) => Error, defaultTimeout = WAIT_MILLIS,
+    probe: () => Promise<T | undefined>, options: api.Timed | undefined, failure: (waited: string) => Error, defaultTimeout = WAIT_MILLIS,
   ): Promise<T> {
     const limit = this.limit(options) ?? defaultTimeout;
-    let found = await look();
+    let found = await probe();
     for (let pause = 5, end = Date.now() + limit; found === undefined; pause = Math.min(pause * 2, 100)) {
       if (Date.now() >= end) throw failure(`${limit} ms`);
       await sleep(Math.min(pause, end - Date.now()));
-      found = await look();
+      found = await probe();
     }
     return found;
   }
@@ -117,22 +117,22 @@ export class Tab {
     events: Events, name: string, wanted: api.EventOptions<T> | api.EventOptions<T>['predicate'] = {},
     words = `no ${name} event has come`,
   ): Promise<T> {
-    const options = typeof wanted === 'function' ? { predicate: wanted } : wanted, heard: T[] = [], hear = (value: T) => heard.push(value);
-    const look = async () => {
+    const options = typeof wanted === 'function' ? { predicate: wanted } : wanted, seen: T[] = [], listener = (value: T) => seen.push(value);
+    const probe = async () => {
       await this.send('poll');
-      for (const value of heard.splice(0)) if (!options.predicate || await options.predicate(value)) return value;
+      for (const value of seen.splice(0)) if (!options.predicate || await options.predicate(value)) return value;
     };
-    events.on(name, hear);
+    events.on(name, listener);
     try {
-      return await this.until(look, options, waited => coded('TIMEOUT', `after ${waited}, ${words}`));
+      return await this.until(probe, options, waited => coded('TIMEOUT', `after ${waited}, ${words}`));
     } finally {
-      events.off(name, hear);
+      events.off(name, listener);
     }
   }
 
-  untilElement<T>(look: () => Promise<T | undefined>, words: string, options: api.Timed | undefined) {
+  untilElement<T>(probe: () => Promise<T | undefined>, words: string, options: api.Timed | undefined) {
     return this.until(
-      look, options, () => coded('SELECTOR_NOT_FOUND', `nothing matches ${words} at ${this.url.slice(0, 200)}`), this.tabs.patience,
+      probe, options, () => coded('SELECTOR_NOT_FOUND', `nothing matches ${words} at ${this.url.slice(0, 200)}`), this.tabs.actionTimeout,
     );
   }
 }

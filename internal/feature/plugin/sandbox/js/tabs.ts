@@ -3,7 +3,7 @@
 import type * as api from 'deckhand';
 import { fromBase64 } from './bytes';
 import { Events } from './events';
-import { type Failure, ask, change, strict } from './host';
+import { type Failure, callHost, change, strict } from './host';
 import type { Query } from './locator';
 import { type State, Tab } from './tab';
 import { type Exchange, Routes, requestOf, responseOf } from './traffic';
@@ -23,22 +23,22 @@ export class Tabs {
   /** Whether the host is keeping track of requests for a listener. */
   #listening = false;
 
-  constructor(readonly start: string, readonly patience: number, readonly tips: string[], readonly makers: Makers) {
+  constructor(readonly start: string, readonly actionTimeout: number, readonly tips: string[], readonly makers: Makers) {
     this.first = new Tab(this, 0);
     this.all = [this.first];
     this.routes = new Routes(start, () => this.first.send('route', { on: true }));
   }
 
   /** Whether a listener waits for anything. */
-  get heard() { return this.events.has() || this.all.some(tab => tab.events.has()); }
+  get hasListeners() { return this.events.has() || this.all.some(tab => tab.events.has()); }
 
   async exchange<T>(op: string, args: object): Promise<Reply<T>> {
     const wasListening = this.#listening;
     this.#listening = this.all.some(({ events }) => events.has('request') || events.has('response'));
-    const reply = await ask<Reply<T>>('page.' + op, { ...args, listening: this.#listening, skipEarlier: this.#listening && !wasListening });
+    const reply = await callHost<Reply<T>>('page.' + op, { ...args, listening: this.#listening, skipEarlier: this.#listening && !wasListening });
     const known = this.all.length;
     for (const [number, state] of reply.tabs.entries()) (this.all[number] ??= new Tab(this, number)).update(state);
-    for (const exchange of reply.traffic ?? []) this.#tellOf(exchange);
+    for (const exchange of reply.traffic ?? []) this.#emitTraffic(exchange);
     for (const download of reply.downloads) this.#offer(download);
     for (const tab of this.all.slice(known)) await this.#introduce(tab);
     return reply;
@@ -48,7 +48,7 @@ export class Tabs {
     for (const tab of this.all) tab.events.emit(name, value);
   }
 
-  #tellOf({ number, sent, answered, status, headers, request }: Exchange) {
+  #emitTraffic({ number, sent, answered, status, headers, request }: Exchange) {
     if (sent) this.#emit('request', requestOf(request));
     if (answered) {
       this.#emit(

@@ -1,9 +1,9 @@
-// The requests of a call's tabs: hearing of them, and page.route.
+// The requests of a call's tabs: their events, and page.route.
 
 import type * as api from 'deckhand';
 import { fromBase64, toBase64 } from './bytes';
 import { fetch, parseJSON } from './fetch';
-import { ask, coded, only, strict } from './host';
+import { callHost, coded, only, strict } from './host';
 
 type Fields = Record<string, string>;
 export interface Outgoing { url: string; method: string; type: string; postData: string; headers: Fields | null; masked: boolean }
@@ -47,7 +47,7 @@ const payload = (data: unknown) =>
 
 /** passOn gives the request to the handler that was registered before. */
 function routeOf(number: number, request: Outgoing, passOn: () => Promise<void>): api.Route {
-  const answer = (op: string, args: object = {}) => ask<void>('route.' + op, { ...args, number });
+  const answer = (op: string, args: object = {}) => callHost<void>('route.' + op, { ...args, number });
   return strict('route', {
     request: () => requestOf(request),
     abort: () => answer('abort'),
@@ -105,7 +105,7 @@ export class Routes {
 
   async #serve() {
     for (;;) {
-      const { number, request } = await ask<{ number: number; request: Outgoing }>('route.next', {}, { inBackground: true });
+      const { number, request } = await callHost<{ number: number; request: Outgoing }>('route.next', {}, { inBackground: true });
       const waiting = [...this.#handlers];
       const passOn = async () => {
         const entry = waiting.shift(), route = routeOf(number, request, passOn);
@@ -117,7 +117,7 @@ export class Routes {
       // The page would wait for ever. The step that then fails shows the console below it.
       void passOn().catch(async error => {
         console.error('a route handler threw', error);
-        await ask('route.abort', { number }).catch(() => {}); // it may have answered first
+        await callHost('route.abort', { number }).catch(() => {}); // it may have answered first
         throw error;
       });
     }
