@@ -15,7 +15,8 @@ const errands = `const where = z.object({ to: z.string(), value: z.string().defa
 site.command('open', { parameters: where, handler: async ({ to }, { page }) => (await page.goto(to), page.innerText('body')) });
 site.command('click', { parameters: where, handler: ({ to }, { page }) => page.click(to) });
 site.command('fill', { parameters: where, handler: async ({ to, value }, { page }) => (await page.fill(to, value), page.inputValue(to)) });
-site.command('peek', { parameters: where, handler: async ({ to, value }, { page }) => (await page.fill(to, value), page.$eval(to, el => [...el.value])) });
+site.command('peek', { parameters: where,
+  handler: async ({ to, value }, { page }) => (await page.fill(to, value), page.$eval(to, el => [...el.value])) });
 site.command('get', { parameters: where, handler: async ({ to, value }) => (await fetch(to, { headers: { 'X-Key': value } })).text() });
 site.command('read', { parameters: where, handler: ({ to, value }, { files }) => files.readText(value + to) });
 site.command('write', { parameters: where, handler: ({ to, value }, { files }) => files.write(to, value) });
@@ -79,7 +80,8 @@ func TestDomains(t *testing.T) {
 
 func TestSecretsAndFiles(t *testing.T) {
 	t.Parallel()
-	site := testkit.Page(t, `<input id=word><input id=file type=file onchange="report(files[0].name)"><a id=export href="/download?name=a.csv&body=tea">Export</a>`)
+	site := testkit.Page(t, `<input id=word><input id=file type=file onchange="report(files[0].name)">`+
+		`<a id=export href="/download?name=a.csv&body=tea">Export</a>`)
 	keys := make(chan string, 10)
 	site.HandleFunc("/key", func(_ http.ResponseWriter, r *http.Request) { keys <- r.Header.Get("X-Key") })
 	user := testkit.NewUser(t)
@@ -144,14 +146,16 @@ func TestCredentialsStayOutOfFailuresAndLogs(t *testing.T) {
 	site.command('chatty', { parameters, async handler({ user, password }, { page, storage, progress }) {
 		await page.fill('input', 'planted-typed');
 		const answer = await fetch(site.url + '/token', { headers: { Authorization: 'Bearer planted-bearer' } });
-		const all = [user, password, 'planted-typed planted-bearer', await page.evaluate('document.cookie'), await storage.get('auth_token'),
+		const all = [user, password, 'planted-typed planted-bearer', await page.evaluate('document.cookie'),
+			await storage.get('auth_token'),
 			answer.headers.get('set-cookie'), (await answer.json()).access_token].join(' ');
 		progress(password);
 		console.log(all, { apiKey: 'planted-member' }, '/a?token=planted-query');
 		return fail(all, [all]);
 	} });`)
 	said := user.Run("shop quiet ann --password planted-given && shop quiet ann planted-given")
-	for _, args := range [][]string{{"shop", "chatty", "ann", "planted-given", "--json"}, {"shop quiet a b && shop chatty ann planted-given"}} {
+	chains := [][]string{{"shop", "chatty", "ann", "planted-given", "--json"}, {"shop quiet a b && shop chatty ann planted-given"}}
+	for _, args := range chains {
 		outcome := user.Try(args...)
 		testkit.Contains(t, outcome.Out+outcome.Err, "PLATFORM_ERROR", "console: ann ***")
 		said += outcome.Out + outcome.Err

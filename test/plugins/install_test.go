@@ -40,9 +40,10 @@ func TestInstallFromArchivesAndNPM(t *testing.T) {
 	t.Parallel()
 	user := testkit.NewUser(t)
 	marker := filepath.Join(user.WorkDir, "script-ran")
+	index := "import word from 'word';\n" + pluginOf("shop", "", "site.command('hello', { handler: () => word })")
 	tarball, zipped := archives(t, map[string]string{
 		"package/package.json":               fmt.Sprintf(`{"scripts": {"postinstall": "touch %s"}}`, marker),
-		"package/index.ts":                   "import word from 'word';\n" + pluginOf("shop", "", "site.command('hello', { handler: () => word })"),
+		"package/index.ts":                   index,
 		"package/node_modules/word/index.js": "module.exports = 'packed'",
 	})
 	sum := sha512.Sum512(tarball)
@@ -55,7 +56,8 @@ func TestInstallFromArchivesAndNPM(t *testing.T) {
 		case "/@acme/shop":
 			fmt.Fprintf(w, `{"dist-tags": {"latest": "1.0.0"}, "versions": {
 				"1.0.0": {"dist": {"tarball": "http://%[1]s/shop.tgz", "integrity": "sha512-%[2]s"}},
-				"0.9.0": {"dist": {"tarball": "http://%[1]s/shop.zip", "integrity": "sha512-%[2]s"}}}}`, r.Host, base64.StdEncoding.EncodeToString(sum[:]))
+				"0.9.0": {"dist": {"tarball": "http://%[1]s/shop.zip", "integrity": "sha512-%[2]s"}}}}`,
+				r.Host, base64.StdEncoding.EncodeToString(sum[:]))
 		case "/shop.tgz":
 			_, _ = w.Write(tarball)
 		case "/shop.zip":
@@ -76,14 +78,16 @@ func TestInstallFromArchivesAndNPM(t *testing.T) {
 
 	fails(user, line("plugin", "install", "@acme/shop"), "adds deckhand shop hello", "--yes")
 	for source, want := range map[string]string{
-		"@acme/shop@0.9.0": "integrity", "@acme/shop@^1": "ranges", "absent": "no such package", server.URL + "/page.zip": "no zip", "./absent": "no file or folder",
+		"@acme/shop@0.9.0": "integrity", "@acme/shop@^1": "ranges", "absent": "no such package",
+		server.URL + "/page.zip": "no zip", "./absent": "no file or folder",
 	} {
 		fails(user, line("plugin", "install", source, "--yes"), want)
 	}
 	if left, _ := os.ReadDir(filepath.Join(user.Home, "plugins")); len(left) > 0 {
 		t.Errorf("installs that failed left %v", left)
 	}
-	for _, source := range []string{"@acme/shop", server.URL + "/shop.zip?token=hush", "file://" + user.Write("shop.tar.gz", string(tarball))} {
+	onDisk := "file://" + user.Write("shop.tar.gz", string(tarball))
+	for _, source := range []string{"@acme/shop", server.URL + "/shop.zip?token=hush", onDisk} {
 		testkit.Lacks(t, user.Run("plugin", "install", source, "--yes", "--force")+user.Run("plugin", "list", "--json"), "hush")
 		testkit.Contains(t, user.Run("shop", "hello"), "packed")
 	}
@@ -136,7 +140,8 @@ func TestPluginFolders(t *testing.T) {
 	user := testkit.NewUser(t)
 	user.WorkDir = filepath.Dir(user.Write("app/README", ""))
 	user.Write("../../.deckhand/plugins/own/index.ts", greeter("own", "own"))
-	user.Write("../../.xcli/plugins/twin/index.ts", "import { word } from '../shared/word.js';\n"+pluginOf("twin", "", "site.command('hello', { handler: () => word })"))
+	user.Write("../../.xcli/plugins/twin/index.ts",
+		"import { word } from '../shared/word.js';\n"+pluginOf("twin", "", "site.command('hello', { handler: () => word })"))
 	user.Write("../../.xcli/plugins/shared/word.ts", "export const word: string = 'first'")
 	user.Write("../../.xbrowser/plugins/twin/index.ts", greeter("twin", "second"))
 	user.Write("../../.xbrowser/plugins/broken/index.ts", "export default (")
@@ -171,7 +176,8 @@ func TestPluginFolders(t *testing.T) {
 
 	user.Write("../../.deckhand/plugins/own/index.ts", greeter("own", "edited"))
 	testkit.Contains(t, user.Run("own", "hello"), "edited")
-	user.Write("../../.deckhand/plugins/own/index.ts", strings.Replace(greeter("own", "greedy"), `"own",`, `"own", domains: ["bank.test"],`, 1))
+	user.Write("../../.deckhand/plugins/own/index.ts",
+		strings.Replace(greeter("own", "greedy"), `"own",`, `"own", domains: ["bank.test"],`, 1))
 	fails(user, line("own", "hello"), "asks to reach bank.test", "plugin trust own")
 	user.Run("plugin", "trust", "own", "--yes")
 	testkit.Contains(t, user.Run("own", "hello"), "greedy")

@@ -17,7 +17,8 @@ const shopPage = `<title>Shop</title><h1>Menu</h1>
 <form action=/done.html><label>Name <input id=name name=name placeholder=Who required></label><input id=code maxlength=3>
 <input type=checkbox name=gift><select name=size><option value=s>Small<option value=l>Large</select><button>Order</button></form>
 <button id=off disabled>Off</button><button id=delete onclick="textContent=confirm('Really?')">Delete</button>
-<button id=load onclick="load()">Load</button><button id=window onclick="window.open('/popup.html')">Sign in</button><a id=blank target=_blank href=/done.html>More</a>
+<button id=load onclick="load()">Load</button><button id=window onclick="window.open('/popup.html')">Sign in</button>
+<a id=blank target=_blank href=/done.html>More</a>
 <script>window.own = 7
 async function load() {
   const {n} = await (await fetch('/delay?ms=50&body={"n":5}')).json()
@@ -51,9 +52,11 @@ func TestPageAPI(t *testing.T) {
 
 func TestAStepThatNothingAwaitsStillCounts(t *testing.T) {
 	t.Parallel()
-	site := testkit.Page(t, `<button onclick="report('bought')">Buy</button><a id=pay onclick="fetch('/status?code=402', {method: 'POST'})">Pay</a>`)
+	site := testkit.Page(t, `<button onclick="report('bought')">Buy</button>`+
+		`<a id=pay onclick="fetch('/status?code=402', {method: 'POST'})">Pay</a>`)
 	user := testkit.NewUser(t)
-	install(user, "shop", `url: "`+site.URL+`"`, `site.command('buy', { parameters: z.object({ what: z.string() }), handler({ what }, { page }) {
+	install(user, "shop", `url: "`+site.URL+`"`,
+		`site.command('buy', { parameters: z.object({ what: z.string() }), handler({ what }, { page }) {
 		page.click(what, { timeout: 100 });
 		return ok('bought');
 	} });`)

@@ -43,7 +43,10 @@ func TestStaticTemplate(t *testing.T) {
 }
 
 func TestDynamicTemplate(t *testing.T) {
-	site := testkit.Pages(t, map[string]string{"index.html": "start", "form.html": `<input oninput="report(value)"><button onclick="textContent='Bought'">Buy</button>`})
+	site := testkit.Pages(t, map[string]string{
+		"index.html": "start",
+		"form.html":  `<input oninput="report(value)"><button onclick="textContent='Bought'">Buy</button>`,
+	})
 	user := created(t, "dynamic", "--url", site.Named("shop.test"))
 	user.Run("shop", "navigate", "/form.html")
 	testkit.Contains(t, user.Run("shop", "interact", "button"), "Bought")
@@ -97,7 +100,8 @@ func TestAPITemplateOnEveryFront(t *testing.T) {
 	fails(user, line("shop", "fetch", "/status?code=500"), "HTTP 500")
 	fails(user, line("shop"), "takes one of: fetch, list-endpoints")
 
-	user.Write("../.deckhand/flows/ask.yaml", "version: 1\nsteps:\n  - shop fetch: {endpoint: /echo}\n    save: answer\noutputs:\n  said: ${answer.got}\n")
+	user.Write("../.deckhand/flows/ask.yaml",
+		"version: 1\nsteps:\n  - shop fetch: {endpoint: /echo}\n    save: answer\noutputs:\n  said: ${answer.got}\n")
 	testkit.Contains(t, user.Run("flow", "run", "ask"), "GET")
 	user.Run("flow", "publish", "ask")
 	testkit.Contains(t, user.Agent("--tools", "flows").Call("flow_ask", nil), "GET")

@@ -19,11 +19,11 @@ import (
 // A Folder is one that holds a plugin.
 type Folder struct {
 	Name, Path string
-	// stamp changes when its first file does.
+	// stamp changes when its index file or package.json does.
 	stamp string
 }
 
-// userFolders are those that only the user writes to, so that what is in them counts as theirs.
+// userFolders are the plugin folders that only the user writes to, so their plugins need no approval.
 func (l *Library) userFolders() []string {
 	dirs := []string{l.Home.Path(folder)}
 	if user, err := os.UserHomeDir(); err == nil {
@@ -49,15 +49,7 @@ func scan(dirs []string, taken func(name string) bool) (folders []Folder) {
 			if name := entry.Name(); name[0] == '.' || name == "shared" || name == "node_modules" || taken != nil && taken(name) {
 				continue
 			}
-			found := Folder{Path: filepath.Join(dir, entry.Name())}
-			for _, name := range []string{"index.ts", "index.js", "package.json"} {
-				if info, err := os.Stat(filepath.Join(found.Path, name)); err == nil {
-					found.stamp += fmt.Sprint(info.Size(), info.ModTime().UnixNano(), ";")
-				}
-			}
-			if found.Name = entry.Name(); strings.ContainsFunc(found.Name, func(r rune) bool { return r != '-' && (r < 'a' || r > 'z') }) {
-				found.Name = source.Source{Address: found.Name}.Name()
-			}
+			found := folderAt(dir, entry.Name())
 			if found.stamp != "" && found.Name != "" && !slices.ContainsFunc(folders, func(f Folder) bool { return f.Name == found.Name }) {
 				folders = append(folders, found)
 			}
@@ -66,8 +58,22 @@ func scan(dirs []string, taken func(name string) bool) (folders []Folder) {
 	return folders
 }
 
+// folderAt describes a folder. Its stamp is "" if it holds no plugin.
+func folderAt(dir, name string) Folder {
+	found := Folder{Name: name, Path: filepath.Join(dir, name)}
+	for _, file := range []string{"index.ts", "index.js", "package.json"} {
+		if info, err := os.Stat(filepath.Join(found.Path, file)); err == nil {
+			found.stamp += fmt.Sprint(info.Size(), info.ModTime().UnixNano(), ";")
+		}
+	}
+	if strings.ContainsFunc(name, func(r rune) bool { return r != '-' && (r < 'a' || r > 'z') }) {
+		found.Name = source.Source{Address: name}.Name()
+	}
+	return found
+}
+
 // syncFolders compiles what is new or has changed in the user's folders, and forgets what has left them.
-// A failure is stored too, so that a broken plugin costs its time once.
+// A failure is stored too, so that a broken plugin is compiled only once.
 func (l *Library) syncFolders(known *index) (changed bool, _ error) {
 	isInstalled := func(name string) bool { return known.named(name) != nil && known.named(name).Origin != Found }
 	folders := scan(l.userFolders(), isInstalled)
@@ -85,17 +91,7 @@ func (l *Library) syncFolders(known *index) (changed bool, _ error) {
 	if len(stale) == 0 && !slices.ContainsFunc(known.Plugins, isGone) {
 		return false, nil
 	}
-	compiled, failures := make([]sandbox.Compiled, len(stale)), make([]error, len(stale))
-	var inspections sync.WaitGroup
-	slots := make(chan struct{}, runtime.NumCPU())
-	for i, f := range stale {
-		inspections.Go(func() {
-			slots <- struct{}{}
-			compiled[i], failures[i] = sandbox.Inspect(context.Background(), l.Program, f.Path)
-			<-slots
-		})
-	}
-	inspections.Wait()
+	compiled, failures := l.inspectAll(stale)
 	return true, l.edit(func(in *index) error {
 		in.Plugins = slices.DeleteFunc(in.Plugins, isGone)
 		for i, f := range stale {
@@ -110,20 +106,41 @@ func (l *Library) syncFolders(known *index) (changed bool, _ error) {
 	})
 }
 
-// recordOf grants a plugin that nobody was asked about the domains that it names at first sight, and no more.
-func (l *Library) recordOf(in *index, f Folder, declared manifest.Manifest, failure error) *Record {
-	record := &Record{Name: f.Name, Origin: Found, Source: f.Path, Path: f.Path, InstalledAt: time.Now(), Stamp: f.stamp, Sites: declared.Sites}
+func (l *Library) inspectAll(folders []Folder) ([]sandbox.Compiled, []error) {
+	compiled, failures := make([]sandbox.Compiled, len(folders)), make([]error, len(folders))
+	var inspections sync.WaitGroup
+	slots := make(chan struct{}, runtime.NumCPU())
+	for i, f := range folders {
+		inspections.Go(func() {
+			slots <- struct{}{}
+			compiled[i], failures[i] = sandbox.Inspect(context.Background(), l.Program, f.Path)
+			<-slots
+		})
+	}
+	inspections.Wait()
+	return compiled, failures
+}
+
+// recordOf makes the record of a plugin in a user's folder. Without approval, it is granted only the domains that it
+// names the first time it loads.
+func (l *Library) recordOf(in *index, f Folder, declared manifest.Manifest, err error) *Record {
+	record := &Record{
+		Name: f.Name, Origin: Found, Source: f.Path, Path: f.Path,
+		InstalledAt: time.Now(), Stamp: f.stamp, Sites: declared.Sites,
+	}
 	if old := in.named(f.Name); old != nil && old.Path == f.Path && old.HasGrants {
 		record.InstalledAt, record.Granted, record.Added, record.HasGrants = old.InstalledAt, old.Granted, old.Added, true
-	} else if record.HasGrants = failure == nil; record.HasGrants {
-		record.Granted.Domains = slices.DeleteFunc(slices.Clone(declared.Asks.Domains), func(name string) bool { return name == manifest.AnyDomain })
+	} else if err == nil {
+		isWildcard := func(name string) bool { return name == manifest.AnyDomain }
+		record.Granted.Domains = slices.DeleteFunc(slices.Clone(declared.Asks.Domains), isWildcard)
+		record.HasGrants = true
 	}
-	if failure == nil {
-		failure = l.checkNames(in, record)
+	if err == nil {
+		err = l.checkNames(in, record)
 	}
-	if more := declared.Asks.Beyond(record.Granted).Lines(); failure != nil {
-		record.LoadError = failure.Error()
-	} else if more != nil {
+	if err != nil {
+		record.LoadError = err.Error()
+	} else if more := declared.Asks.Beyond(record.Granted).Lines(); more != nil {
 		record.LoadError = fmt.Sprintf("it asks to %s; allow that with `deckhand plugin trust %s`", strings.Join(more, "; "), f.Name)
 	}
 	return record

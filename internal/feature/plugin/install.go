@@ -18,7 +18,7 @@ import (
 
 const fetchTimeout = 5 * time.Minute
 
-// An InstallOptions is what a person asks for.
+// InstallOptions are for installing, trusting or reloading a plugin.
 type InstallOptions struct {
 	// Name is the plugin's.
 	Name string
@@ -34,7 +34,10 @@ type InstallOptions struct {
 
 // Install adds a plugin. Nothing of it stays unless it compiles and the person agrees.
 func (l *Library) Install(ctx context.Context, from source.Source, fetcher source.Fetcher, options InstallOptions) (*Record, error) {
-	record := &Record{Name: cmp.Or(options.Name, from.Name()), Origin: Linked, Source: from.String(), Path: from.Address, Project: options.project, InstalledAt: time.Now()}
+	record := &Record{
+		Name: cmp.Or(options.Name, from.Name()), Origin: Linked, Source: from.String(), Path: from.Address,
+		Project: options.project, InstalledAt: time.Now(),
+	}
 	if err := manifest.CheckName(record.Name); err != nil {
 		return nil, errcode.Invalid("%v, with --name", err)
 	}
@@ -44,7 +47,8 @@ func (l *Library) Install(ctx context.Context, from source.Source, fetcher sourc
 	}
 	old := (&index{Plugins: records}).named(record.Name)
 	if old != nil && !options.Force && !old.Disabled && (old.Origin != Found && old.Project == "" || old.Path != record.Path) {
-		return nil, errcode.Invalid("there is a plugin %s already, from %s; replace it with --force, or compile it again with `deckhand plugin reload %[1]s`", old.Name, old.Source)
+		return nil, errcode.Invalid("there is a plugin %s already, from %s; replace it with --force, "+
+			"or compile it again with `deckhand plugin reload %[1]s`", old.Name, old.Source)
 	}
 	if old != nil && old.Source == record.Source {
 		options.Domains = slices.Concat(old.Added, options.Domains)
@@ -75,7 +79,8 @@ func (l *Library) Trust(ctx context.Context, workDir string, options InstallOpti
 	known, err := l.Named(options.Name)
 	for _, f := range l.InProject(workDir) {
 		if f.Name == options.Name && (known == nil || known.Path != f.Path) {
-			if options.project, err = filepath.EvalSymlinks(filepath.Join(f.Path, "..", "..", "..")); err != nil {
+			options.project, err = filepath.EvalSymlinks(filepath.Join(f.Path, "..", "..", ".."))
+			if err != nil {
 				return nil, err
 			}
 			return l.Install(ctx, source.Source{Kind: source.Local, Address: f.Path}, source.Fetcher{}, options)
@@ -99,11 +104,13 @@ func (l *Library) Reload(ctx context.Context, options InstallOptions) (*Record, 
 
 func (l *Library) recompile(ctx context.Context, known *Record, held *manifest.Grants, options InstallOptions) (*Record, error) {
 	record := *known
-	record.LoadError, record.Disabled, record.HasGrants, options.Domains = "", false, true, slices.Concat(known.Added, options.Domains)
+	record.LoadError, record.Disabled, record.HasGrants = "", false, true
+	options.Domains = slices.Concat(known.Added, options.Domains)
 	return &record, l.register(ctx, &record, known.Path, held, options)
 }
 
-// register compiles the files at path, completes the record, and stores it. If held is not nil, it needs no new approval.
+// register compiles the files at path, completes the record, and stores it. Only the grants beyond held need approval;
+// if held is nil, the plugin itself does.
 func (l *Library) register(ctx context.Context, record *Record, path string, held *manifest.Grants, options InstallOptions) error {
 	added := manifest.Grants{Domains: options.Domains}
 	if err := added.Normalize(); err != nil {
@@ -130,7 +137,7 @@ func (l *Library) register(ctx context.Context, record *Record, path string, hel
 		return err
 	}
 	return l.edit(func(in *index) error {
-		// The person may have taken long over the answer.
+		// Another plugin may have taken a name while the person decided.
 		if err := l.checkNames(in, record); err != nil {
 			return err
 		}
@@ -147,7 +154,8 @@ func (l *Library) Inherited(record *Record) (sites []string) {
 	profiles, _ := os.ReadDir(l.Home.Path("profiles"))
 	stores, _ := os.ReadDir(l.Home.Path("sites"))
 	for _, site := range record.Sites {
-		isOwn := old != nil && old.Source == record.Source && slices.ContainsFunc(old.Sites, func(s manifest.Site) bool { return s.Name == site.Name })
+		hasSameName := func(s manifest.Site) bool { return s.Name == site.Name }
+		isOwn := old != nil && old.Source == record.Source && slices.ContainsFunc(old.Sites, hasSameName)
 		isLeft := func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), site.Profile()) }
 		if !isOwn && slices.ContainsFunc(slices.Concat(profiles, stores), isLeft) {
 			sites = append(sites, site.Name)
@@ -188,7 +196,10 @@ func (l *Library) Uninstall(name string) (*Record, error) {
 		case record.Origin == Downloaded:
 			return os.RemoveAll(l.Home.Path(folder, record.Name))
 		case slices.Contains(l.userFolders(), filepath.Dir(record.Path)):
-			in.put(&Record{Name: record.Name, Origin: Found, Source: record.Source, Path: record.Path, InstalledAt: record.InstalledAt, Disabled: true})
+			in.put(&Record{
+				Name: record.Name, Origin: Found, Source: record.Source, Path: record.Path,
+				InstalledAt: record.InstalledAt, Disabled: true,
+			})
 		}
 		return nil
 	})

@@ -33,7 +33,7 @@ type Origin string
 
 // The origins.
 const (
-	// Downloaded is in a folder of the home's that goes when the plugin does.
+	// Downloaded is in a folder of deckhand's home, which is deleted with the plugin.
 	Downloaded Origin = "downloaded"
 	// Linked is in a folder of the person's, who installed or trusted it.
 	Linked Origin = "linked"
@@ -53,13 +53,13 @@ type Record struct {
 	// Digest names the compiled script. It is what runs, whatever has become of the files.
 	Digest string          `json:"digest,omitempty"`
 	Sites  []manifest.Site `json:"sites,omitempty"`
-	// Granted is what it may reach. Added are the domains in that which a person gave it unasked.
+	// Granted is what it may reach. Added are those of its domains that a person granted with --domain.
 	Granted manifest.Grants `json:"granted"`
 	Added   []string        `json:"added,omitempty"`
 
 	// The rest is for a plugin that was found.
 	Stamp string `json:"stamp,omitempty"`
-	// HasGrants is set once it has had its first grants, after which it gets no more unasked.
+	// HasGrants is set once it has had its first grants. Any further ones need approval.
 	HasGrants bool `json:"weighed,omitempty"`
 	// LoadError says why it does not load.
 	LoadError string `json:"fault,omitempty"`
@@ -105,7 +105,7 @@ type Library struct {
 	file    fs.FileInfo // that current was read from
 }
 
-// Records lists the plugins, after a look at the user's plugin folders. It returns the same pointers
+// Records lists the plugins, after a scan of the user's plugin folders. It returns the same pointers
 // for as long as nothing has changed.
 func (l *Library) Records() ([]*Record, error) {
 	l.mu.Lock()
@@ -122,8 +122,7 @@ func (l *Library) Records() ([]*Record, error) {
 
 func (l *Library) refresh() error {
 	file, _ := os.Stat(l.Home.Path(folder, indexFile)) // with no file, there is no plugin
-	isSame := file == nil && l.file == nil || file != nil && l.file != nil && os.SameFile(file, l.file) && file.ModTime().Equal(l.file.ModTime()) && file.Size() == l.file.Size()
-	if l.current != nil && isSame {
+	if l.current != nil && isUnchanged(l.file, file) {
 		return nil
 	}
 	read, err := l.read()
@@ -131,6 +130,14 @@ func (l *Library) refresh() error {
 		l.current, l.file = read, file
 	}
 	return err
+}
+
+// isUnchanged compares two stats of a file. Each is nil if the file was missing.
+func isUnchanged(before, now fs.FileInfo) bool {
+	if before == nil || now == nil {
+		return before == nil && now == nil
+	}
+	return os.SameFile(before, now) && before.ModTime().Equal(now.ModTime()) && before.Size() == now.Size()
 }
 
 func (l *Library) read() (*index, error) {
@@ -176,7 +183,8 @@ func (l *Library) save(in *index, record *Record, bundle string) error {
 func (l *Library) Bundle(record *Record) (string, error) {
 	data, err := os.ReadFile(l.Home.Path(folder, bundleFolder, record.Digest+".js"))
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", errcode.Errorf(errcode.NotFound, "the plugin %s was changed or removed just now; try again, and then `deckhand plugin reload %[1]s`", record.Name)
+		return "", errcode.Errorf(errcode.NotFound,
+			"the plugin %s was changed or removed just now; try again, and then `deckhand plugin reload %[1]s`", record.Name)
 	}
 	return string(data), err
 }
@@ -220,12 +228,14 @@ func (l *Library) Named(name string) (*Record, error) {
 	}
 	var names []string
 	for _, record := range records {
-		if names = append(names, record.Name); slices.ContainsFunc(record.Sites, func(s manifest.Site) bool { return s.Name == name }) {
+		names = append(names, record.Name)
+		if slices.ContainsFunc(record.Sites, func(s manifest.Site) bool { return s.Name == name }) {
 			return record, nil
 		}
 	}
 	if hint := spelling.Nearest(name, names); hint != "" {
 		return nil, errcode.Errorf(errcode.NotFound, "there is no plugin %.60q; did you mean %q?", name, hint)
 	}
-	return nil, errcode.Errorf(errcode.NotFound, "there is no plugin %.60q; %s shows those that there are", name, command.Mention("plugin list"))
+	return nil, errcode.Errorf(errcode.NotFound, "there is no plugin %.60q; %s shows those that there are",
+		name, command.Mention("plugin list"))
 }

@@ -37,7 +37,8 @@ const tests = {
   },
 
   async scripts({ page }) {
-    same(await page.evaluate(({ a, ...rest }) => ({ ...rest, sum: a + (window.none?.x ?? window.own) }), { a: 1, b: '</script>"' }), { b: '</script>"', sum: 8 });
+    same(await page.evaluate(({ a, ...rest }) => ({ ...rest, sum: a + (window.none?.x ?? window.own) }), { a: 1, b: '</script>"' }),
+      { b: '</script>"', sum: 8 });
     same(await page.evaluate('1 + 1'), 2);
     same(await page.evaluate(async () => {}) === undefined, true);
     same(await page.$$eval('b', (all, more) => all.map(b => Number(b.textContent) + window.own + more), 10), [20, 21]);
@@ -86,7 +87,8 @@ const tests = {
     same(await frame.locator('#name').evaluate(el => [el.value, window.own]), ['Ann', 7]);
     same(await page.locator('#name').count(), 0);
     const [main, inner] = page.frames();
-    same([main === page.mainFrame(), inner === page.frame('menu'), inner === page.frame({ url: /localhost/ }), inner.parentFrame() === main], [true, true, true, true]);
+    same([main === page.mainFrame(), inner === page.frame('menu'), inner === page.frame({ url: /localhost/ }),
+      inner.parentFrame() === main], [true, true, true, true]);
     await inner.fill('#name', 'Bob');
     same([await inner.evaluate(n => window.own + n, 1), await inner.title(), await main.evaluate('typeof own')], [8, 'Shop', 'undefined']);
     same(await (await (await page.$('iframe')).contentFrame()).inputValue('#name'), 'Bob');
@@ -122,7 +124,8 @@ const tests = {
     await page.goto('/made-up');
     same(await page.innerText('h1'), '茶');
     await page.route('**/*.{png,jpg}', route => route.abort());
-    await page.route(/echo/, (route, request) => route.continue({ method: 'POST', postData: 'more', headers: { ...request.headers(), 'X-Shop': 'routed' } }));
+    await page.route(/echo/, (route, request) =>
+      route.continue({ method: 'POST', postData: 'more', headers: { ...request.headers(), 'X-Shop': 'routed' } }));
     await page.route(/echo/, route => route.fulfill({ json: [1] }), { times: 1 });
     await page.route('**', route => route.fallback());
     same([await get('/a.png'), await get('/echo'), await get('/echo')], ['failed', '[1]', 'POST routed more']);
@@ -183,7 +186,8 @@ const tests = {
     const address = new URL('HTTPS://Shop.test:443/?a=1&b=%E8%8C%B6+x&a=2');
     address.searchParams.set('a', 3);
     address.hash = 'top';
-    same([address, address.origin, address.searchParams.get('b'), URL.canParse('/alone')], ['https://shop.test/?a=3&b=%E8%8C%B6+x#top', 'https://shop.test', '茶 x', false]);
+    same([address, address.origin, address.searchParams.get('b'), URL.canParse('/alone')],
+      ['https://shop.test/?a=3&b=%E8%8C%B6+x#top', 'https://shop.test', '茶 x', false]);
     same(String(new URLSearchParams({ q: '茶 &' })), 'q=%E8%8C%B6+%26');
     same(new TextDecoder().decode(new TextEncoder().encode('茶🍵')), '茶🍵');
     same(new TextDecoder('gbk').decode(new Uint8Array([0xb2, 0xe8])), '茶');

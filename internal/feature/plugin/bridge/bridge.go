@@ -29,7 +29,7 @@ const (
 	maxLogLines   = 100
 	maxLineLength = 2000
 	maxQueued     = 1000
-	// maxQueuedBytes keeps a script from filling this process with requests, as it cannot its own.
+	// maxQueuedBytes bounds the memory that a script's requests take in this process, which has no limit of its own.
 	maxQueuedBytes = 128 << 20
 )
 
@@ -64,7 +64,7 @@ type request struct {
 	answer func(any, error)
 }
 
-// Serve runs a script with the bridge as its host. A browser starts only if the script uses the page.
+// Serve runs a script, and handles its requests. A browser starts only if the script uses the page.
 func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox.Handler) error) (err error) {
 	b.forPage, b.routes.arrived = make(chan request, maxQueued), make(chan network.Paused, maxQueued)
 	b.Credentials.addJSON("", b.Operation.Args)
@@ -83,8 +83,8 @@ func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox
 	for {
 		select {
 		case first := <-b.forPage:
-			if failure := b.servePage(ctx, running, first); failure != nil {
-				first.answer(nil, failure)
+			if err := b.servePage(ctx, running, first); err != nil {
+				first.answer(nil, err)
 			}
 		case <-running.Done():
 			work.Wait()
@@ -173,7 +173,8 @@ func (b *Bridge) pageDomains() ([]string, error) {
 	allowed, granted := b.Operation.Settings().AllowedDomains, b.Grants.Domains
 	switch {
 	case len(granted) == 0:
-		return nil, errcode.Errorf(errcode.SecurityDeny, "the plugin %s was granted no domain, so it gets no page; give createSite a url", b.Plugin)
+		return nil, errcode.Errorf(errcode.SecurityDeny,
+			"the plugin %s was granted no domain, so it gets no page; give createSite a url", b.Plugin)
 	case slices.Contains(granted, manifest.AnyDomain):
 		return allowed, nil
 	case len(allowed) == 0:
@@ -188,7 +189,8 @@ func (b *Bridge) pageDomains() ([]string, error) {
 
 func (b *Bridge) mayReach(host string) error {
 	if allowed := b.Operation.Settings().AllowedDomains; len(allowed) > 0 && !urlmatch.Covers(allowed, host) {
-		return errcode.Errorf(errcode.SecurityDeny, "%.100q is outside the allowed domains, which are %s", host, strings.Join(allowed, ", "))
+		return errcode.Errorf(errcode.SecurityDeny,
+			"%.100q is outside the allowed domains, which are %s", host, strings.Join(allowed, ", "))
 	}
 	if !b.Grants.Covers(host) {
 		return errcode.Errorf(errcode.SecurityDeny, "the plugin %s was not granted %.100q; %s", b.Plugin, host, b.howToGrant())
@@ -219,7 +221,8 @@ func (t *tab) maskTyped(text string) string {
 }
 
 func (b *Bridge) notGranted(what, declaration string) error {
-	return errcode.Errorf(errcode.SecurityDeny, "the plugin %s was not granted %s; it must ask with `%s` in createSite, and then be reloaded", b.Plugin, what, declaration)
+	return errcode.Errorf(errcode.SecurityDeny,
+		"the plugin %s was not granted %s; it must ask with `%s` in createSite, and then be reloaded", b.Plugin, what, declaration)
 }
 
 func decode[T any](op string, args json.RawMessage) (decoded T, err error) {

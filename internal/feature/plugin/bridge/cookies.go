@@ -39,7 +39,7 @@ func (w *window) cookies(ctx context.Context, op string, args pageArgs) (any, er
 	}
 	cookies := []cookie{}
 	for _, c := range all {
-		if !w.mayHave(c.Domain) {
+		if !w.mayAccessCookie(c.Domain) {
 			continue
 		}
 		cookies = append(cookies, cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, c.SameSite, c.PartitionKey})
@@ -65,11 +65,12 @@ func readCookies(ctx context.Context, session *cdp.Session, urls []string) ([]pr
 	return result.Cookies, err
 }
 
-// mayHave includes a parent domain's cookies, which a granted subdomain is sent anyway.
-func (w *window) mayHave(cookieDomain string) bool {
+// mayAccessCookie allows a parent domain's cookies too, which a granted subdomain is sent anyway.
+func (w *window) mayAccessCookie(cookieDomain string) bool {
 	host, isShared := strings.CutPrefix(cookieDomain, ".")
 	isBelow := func(name string) bool { return urlmatch.Covers([]string{host}, name) && w.mayReach(name) == nil }
-	return w.mayReach(host) == nil || isShared && slices.ContainsFunc(slices.Concat(w.Grants.Domains, w.Operation.Settings().AllowedDomains), isBelow)
+	named := slices.Concat(w.Grants.Domains, w.Operation.Settings().AllowedDomains)
+	return w.mayReach(host) == nil || isShared && slices.ContainsFunc(named, isBelow)
 }
 
 func (w *window) addCookies(ctx context.Context, session *cdp.Session, cookies []map[string]any) error {
@@ -78,7 +79,7 @@ func (w *window) addCookies(ctx context.Context, session *cdp.Session, cookies [
 		address, _ := cookie["url"].(string)
 		value, _ := cookie["value"].(string)
 		w.Credentials.add(minTokenLength, value)
-		if name != "" && !w.mayHave(name) {
+		if name != "" && !w.mayAccessCookie(name) {
 			return w.mayReach(strings.TrimPrefix(name, "."))
 		}
 		if err := w.mayReach(urlmatch.Host(address)); address != "" && err != nil {

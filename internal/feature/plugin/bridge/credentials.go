@@ -12,8 +12,10 @@ import (
 
 const (
 	// Masking a shorter value, such as a cookie's "en", would take letters out of every message.
-	minPasswordLength, minTokenLength   = 4, 8
-	maxCredentialLength, maxCredentials = 8 << 10, 1000
+	minPasswordLength   = 4
+	minTokenLength      = 8
+	maxCredentialLength = 8 << 10
+	maxCredentials      = 1000
 )
 
 // Credentials are the passwords, tokens and cookies that have passed through one call. They are kept out of
@@ -28,7 +30,8 @@ type Credentials struct {
 func (c *Credentials) add(minLength int, value string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(value) < minLength || len(value) > maxCredentialLength || c.seen[value] || len(c.seen) >= maxCredentials || secretIn(value) != "" {
+	hasFittingLength := len(value) >= minLength && len(value) <= maxCredentialLength
+	if !hasFittingLength || c.seen[value] || len(c.seen) >= maxCredentials || secretIn(value) != "" {
 		return
 	}
 	if c.seen == nil {
@@ -45,7 +48,8 @@ func (c *Credentials) addHeaders(headers map[string]string) {
 
 // addHeader takes the token out of "Bearer token", and the values out of "a=1; b=2".
 func (c *Credentials) addHeader(name, value string) {
-	switch name = strings.ToLower(name); {
+	name = strings.ToLower(name)
+	switch {
 	case name == "set-cookie":
 		value, _, _ = strings.Cut(value, ";")
 		fallthrough
@@ -59,7 +63,7 @@ func (c *Credentials) addHeader(name, value string) {
 	}
 }
 
-// addJSON notes the strings that stand under a credential's name, at any depth.
+// addJSON adds the strings that are stored under a credential's name, at any depth.
 func (c *Credentials) addJSON(name string, data []byte) {
 	var value any
 	if json.Unmarshal(data, &value) == nil {

@@ -82,8 +82,8 @@ func (b *Bridge) prepareFetch(ctx context.Context, r request) func() {
 	}
 }
 
-// newTransport takes the route that the caller's browser would.
-func (b *Bridge) newTransport() (_ *http.Transport, err error) {
+// newTransport uses the same proxy or SSH tunnel as the caller's browser.
+func (b *Bridge) newTransport() (*http.Transport, error) {
 	settings := b.Operation.Settings()
 	transport := &http.Transport{ForceAttemptHTTP2: true, Proxy: func(r *http.Request) (*url.URL, error) {
 		if settings.Proxy == "" || urlmatch.Covers(settings.ProxyBypass, r.URL.Hostname()) {
@@ -92,16 +92,18 @@ func (b *Bridge) newTransport() (_ *http.Transport, err error) {
 		return url.Parse(settings.Proxy)
 	}}
 	if settings.Via != "" {
-		if transport.DialContext, err = b.Via(b.Operation.Client, settings.Via); err != nil {
+		dial, err := b.Via(b.Operation.Client, settings.Via)
+		if err != nil {
 			return nil, err
 		}
+		transport.DialContext = dial
 	}
 	return transport, nil
 }
 
 func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
-	var left atomic.Bool
-	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { left.Store(true) }})
+	var sent atomic.Bool
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }})
 	request, err := http.NewRequestWithContext(traced, args.Method, args.URL, bytes.NewReader(args.Body))
 	if err != nil || request.URL.Hostname() == "" || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
 		return nil, errcode.Invalid("fetch takes a method and a whole http or https address, such as https://shop.example/api")
@@ -130,8 +132,13 @@ func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 		body, err = readBody(response.Body, name)
 	}
 	if err != nil {
-		return nil, fetchFailure(args.Method, name, left.Load(), err)
+		return nil, fetchFailure(args.Method, name, sent.Load(), err)
 	}
+	return b.describeResponse(response, body), nil
+}
+
+// describeResponse is the response as the script gets it. The credentials in it are recorded for masking.
+func (b *Bridge) describeResponse(response *http.Response, body []byte) command.Object {
 	if strings.Contains(response.Header.Get("Content-Type"), "json") && len(body) <= maxCredentialBodySize {
 		b.Credentials.addJSON("", body)
 	}
@@ -142,17 +149,19 @@ func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 			b.Credentials.addHeader(key, value)
 		}
 	}
-	return command.Members("status", response.StatusCode, "statusText", http.StatusText(response.StatusCode), "url", response.Request.URL.String(),
-		"redirected", response.Request.Response != nil, "headers", headers, "body", body), nil
+	return command.Members(
+		"status", response.StatusCode, "statusText", http.StatusText(response.StatusCode),
+		"url", response.Request.URL.String(), "redirected", response.Request.Response != nil,
+		"headers", headers, "body", body)
 }
 
-func fetchFailure(method, name string, left bool, err error) error {
+func fetchFailure(method, name string, sent bool, err error) error {
 	if wrapped, is := errors.AsType[*url.Error](err); is {
 		err = wrapped.Err
 	}
 	coded, isCoded := errors.AsType[*errcode.Error](err)
 	switch {
-	case left && method != http.MethodGet && method != http.MethodHead:
+	case sent && method != http.MethodGet && method != http.MethodHead:
 		return errcode.Errorf(errcode.OutcomeUnknown, "%s %.200s was sent and may have taken effect, but: %v", method, name, err)
 	case isCoded:
 		return coded
@@ -182,7 +191,8 @@ func (g grantTransport) RoundTrip(hop *http.Request) (*http.Response, error) {
 		if name == "" {
 			continue
 		}
-		switch stored, err := g.secret(name); {
+		stored, err := g.secret(name)
+		switch {
 		case err != nil:
 			return nil, err
 		case urlmatch.Covers(stored.Domains, host):

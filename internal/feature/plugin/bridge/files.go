@@ -21,7 +21,7 @@ const (
 	minFileCost   = maxSavedBytes / 10_000
 )
 
-// access gives a plugin an agent's view of the disk, but for a path that a person typed as an argument.
+// access confines a plugin to the file roots, as an agent is. A path that a person gave as an argument is exempt.
 func (b *Bridge) access(path string) files.Access {
 	client := *b.Operation.Client
 	var given any
@@ -55,9 +55,10 @@ func (b *Bridge) save(path string, data []byte) (string, error) {
 		return "", errcode.Invalid("%.200q would be larger than the %d MB that a plugin can write", path, maxBodySize>>20)
 	}
 	if b.saved.Add(max(int64(len(data)), minFileCost)) > maxSavedBytes {
-		return "", errcode.Invalid("one call may save %d MB in %d files, so %.200q was not written", maxSavedBytes>>20, maxSavedBytes/minFileCost, path)
+		return "", errcode.Invalid("one call may save %d MB in %d files, so %.200q was not written",
+			maxSavedBytes>>20, maxSavedBytes/minFileCost, path)
 	}
-	// A person's own commands replace a file. A path that they gave a plugin may have been meant for reading.
+	// A person's access would overwrite the file, but a path that they gave a plugin may have been meant for reading.
 	access := b.access(path)
 	if _, err := os.Lstat(config.AbsPath(path, access.Client.WorkDir)); err == nil && access.Client.Person {
 		return "", errcode.Errorf(errcode.SecurityDeny, "%q exists, and a plugin replaces no file; choose another name", path)

@@ -10,16 +10,10 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/base/urlmatch"
-	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/media"
-	"github.com/deckhand/deckhand/internal/driver/page"
-	"github.com/deckhand/deckhand/internal/reply"
-	"github.com/deckhand/deckhand/internal/session"
-	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
 const maxHandles = 100_000
@@ -71,7 +65,7 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 	driverTab := t.driver
 	if t.isNewPopup && op != "poll" {
 		t.isNewPopup = false
-		// What went wrong on its way shows in the request itself.
+		// If the popup did not load, the request itself fails and says so.
 		_, _ = driverTab.Actions.Do(ctx, action.Options{SkipDiff: true}, action.AwaitFirstPage)
 	}
 	switch op {
@@ -117,26 +111,8 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 	case "cookies", "addCookies", "clearCookies":
 		return t.cookies(ctx, op, args)
 	}
-	result, err := driverTab.Actions.Do(ctx, action.Options{Timeout: t.timeout(args), SkipDiff: true}, func(ctx context.Context, a *action.Action) error {
-		err := t.act(ctx, a, op, args)
-		if a.BeganDownload() && !t.Grants.WriteFiles {
-			err = t.refuseDownload()
-		}
-		return err
-	})
-	if result.Concealed {
-		t.Credentials.add(minPasswordLength, args.text())
-	}
-	// The script may mean to read why, so this is no error. But whoever reads its result must know.
-	if rejection := reply.Rejection(result); rejection != "" && op != "goto" && op != "traverse" {
-		t.Warnings = append(t.Warnings, rejection)
-	}
-	if err != nil {
-		return nil, reply.Failure(result, err)
-	}
-	return result.Status, result.Setback()
+	return t.runAction(ctx, op, args)
 }
-
 func (t *tab) timeout(args pageArgs) locator.Timeout {
 	if args.Timeout != nil {
 		return locator.Timeout{Limit: millis(*args.Timeout), Exact: true}
@@ -144,97 +120,25 @@ func (t *tab) timeout(args pageArgs) locator.Timeout {
 	return locator.Timeout{Limit: t.Operation.Settings().ActionTimeout}
 }
 
-func (t *tab) act(ctx context.Context, a *action.Action, op string, args pageArgs) (err error) {
-	target := args.Locator.target()
-	switch op {
-	case "goto", "traverse":
-		return t.navigate(ctx, a, op, args)
-	case "click":
-		return a.Click(ctx, target, action.ClickOptions{Button: args.Button, Count: min(max(args.ClickCount, 1), 3), Hold: millis(args.Delay), Modifiers: args.Modifiers, Force: args.Force})
-	case "hover":
-		return a.Hover(ctx, target, nil)
-	case "fill", "type":
-		entry := action.Entry{Target: target, Value: args.text()}
-		if name, is := strings.CutPrefix(entry.Value, secret.Prefix); is && secret.IsName(name) {
-			stored, err := t.secret(name)
-			if err != nil {
-				return err
-			}
-			entry.Value, entry.Secret, entry.Domains = stored.Value, name, stored.Domains
-		}
-		return a.Fill(ctx, []action.Entry{entry}, action.FillOptions{Append: op == "type", ByKeys: op == "type", Delay: millis(args.Delay)})
-	case "insert":
-		if name, is := strings.CutPrefix(args.text(), secret.Prefix); is && secret.IsName(name) {
-			return errcode.Invalid("the keyboard types no secret; use fill")
-		}
-		return a.Insert(ctx, args.text(), args.On, millis(args.Delay))
-	case "press":
-		return a.Press(ctx, target, args.text(), millis(args.Delay))
-	case "check":
-		return a.Check(ctx, target, args.On)
-	case "select":
-		return a.Select(ctx, target, args.Values)
-	case "drag":
-		return a.Drag(ctx, target, args.To.target())
-	case "upload":
-		for i, path := range args.Values {
-			if args.Values[i], err = t.readable(path); err != nil {
-				return err
-			}
-		}
-		return a.Upload(ctx, target, args.Values)
-	case "mouse":
-		return a.Mouse(ctx, action.MouseOptions{
-			Motion: action.Motion(args.What), At: page.Point{X: args.X, Y: args.Y}, Button: args.Button, Steps: min(args.Steps, 1000),
-		})
-	case "wheel":
-		if args.X != 0 {
-			_, err = a.Scroll(ctx, target, true, int(args.X), 0)
-		}
-		if err == nil && args.Y != 0 {
-			_, err = a.Scroll(ctx, target, false, int(args.Y), 0)
-		}
-		return err
-	}
-	return errcode.Errorf(errcode.Unsupported, "page.%.40s is not supported", op)
-}
-
-func (t *tab) navigate(ctx context.Context, a *action.Action, op string, args pageArgs) error {
-	if args.Timeout != nil {
-		a.LimitWaiting(millis(*args.Timeout))
-	}
-	if op == "traverse" {
-		return a.Traverse(ctx, args.Steps, func(string) error { return nil })
-	}
-	// Whoever calls it, a plugin gets no file: or browser-internal address.
-	address, err := session.Address(&command.Client{}, args.URL)
-	if err == nil && !strings.HasPrefix(address, "data:") && address != "about:blank" {
-		err = t.mayReach(urlmatch.Host(address))
-	}
-	if err != nil {
-		return err
-	}
-	before := navigationID(t.driver)
-	if err := a.Navigate(ctx, address, args.What); err != nil || navigationID(t.driver) != before || !a.BeganDownload() {
-		return err
-	}
-	return errcode.Errorf(errcode.Unsupported, "that address is a download, and the tab stays where it was; get it with fetch, or click a link to it")
-}
-
 func (t *tab) read(ctx context.Context, op string, args pageArgs) (any, error) {
 	if args.Locator == nil {
 		return nil, errors.New("there is no locator to read")
 	}
-	if op == "read" {
-		values, err := t.driver.Finder.ReadAll(ctx, &args.Locator.Chain, args.What, args.Name)
-		for i, value := range values {
-			if text, is := value.(string); is {
-				values[i] = t.maskTyped(text)
-			}
-		}
-		return values, err
+	if op == "hold" {
+		return t.holdHandles(ctx, &args.Locator.Chain)
 	}
-	handles, err := t.driver.Finder.Handles(ctx, &args.Locator.Chain)
+	values, err := t.driver.Finder.ReadAll(ctx, &args.Locator.Chain, args.What, args.Name)
+	for i, value := range values {
+		if text, is := value.(string); is {
+			values[i] = t.maskTyped(text)
+		}
+	}
+	return values, err
+}
+
+// holdHandles keeps a handle to each match, and returns the numbers by which the script refers to them.
+func (t *tab) holdHandles(ctx context.Context, chain *locator.Chain) ([]int, error) {
+	handles, err := t.driver.Finder.Handles(ctx, chain)
 	if len(t.handles)+len(handles) > maxHandles {
 		return nil, errcode.Invalid("a call may hold %d elements; use locators or $$eval", maxHandles)
 	}

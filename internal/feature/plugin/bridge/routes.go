@@ -13,7 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
-// routes are the requests that wait for page.route. They pass by the page's queue, since the step that
+// routes are the requests that wait for page.route. They bypass the page's queue, since the step that
 // is running there waits for them. One that the grants refuse never gets here.
 type routes struct {
 	arrived chan network.Paused
@@ -73,7 +73,7 @@ func (b *Bridge) route(ctx context.Context, op string, raw json.RawMessage) (any
 	if !found {
 		return nil, errcode.Invalid("the route has been answered already")
 	}
-	// The page may have dropped the request meanwhile, which is no fault of the script's.
+	// The page may have dropped the request meanwhile, which is not an error of the script's.
 	switch paused := taken.(network.Paused); op {
 	case "fulfill":
 		paused.Fulfill(args.Status, headers, args.Body)

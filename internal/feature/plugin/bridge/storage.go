@@ -33,7 +33,8 @@ func (b *Bridge) store(op string, raw json.RawMessage) (result any, err error) {
 	path := account.Path("storage.json")
 	stored := storage{storageVersion, map[string]json.RawMessage{}}
 	if op == "get" || op == "keys" {
-		if _, err = store.ReadJSON(path, storageVersion, &stored); op == "get" {
+		_, err = store.ReadJSON(path, storageVersion, &stored)
+		if op == "get" {
 			b.Credentials.addJSON(args.Key, stored.Values[args.Key])
 			return stored.Values[args.Key], err
 		}
@@ -50,7 +51,8 @@ func (b *Bridge) store(op string, raw json.RawMessage) (result any, err error) {
 		if _, err := store.ReadJSON(path, storageVersion, &stored); err != nil {
 			return err
 		}
-		if delete(stored.Values, args.Key); op == "set" {
+		delete(stored.Values, args.Key)
+		if op == "set" {
 			stored.Values[args.Key] = args.Value
 		}
 		size := 0
@@ -58,7 +60,8 @@ func (b *Bridge) store(op string, raw json.RawMessage) (result any, err error) {
 			size += len(key) + len(value)
 		}
 		if op == "set" && size > maxStorageSize {
-			return errcode.Invalid("storage holds up to %d MB for an account, so this value was not kept; delete some keys", maxStorageSize>>20)
+			return errcode.Invalid("storage holds up to %d MB for an account, so this value was not kept; delete some keys",
+				maxStorageSize>>20)
 		}
 		return store.WriteJSON(path, stored)
 	})

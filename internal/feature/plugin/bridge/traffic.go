@@ -11,17 +11,21 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
-// newTraffic lists the requests that have left since it was last called, and again those whose answers have come in whole.
+// newTraffic lists the requests that were sent, and those whose responses were completed, since it was last called.
 func (w *window) newTraffic() (events []command.Object) {
 	exchanges, _ := w.traffic.Requests()
 	for _, x := range exchanges {
 		wasAnswered, wasSent := w.reported[x.Number]
-		if isAnswered := x.Ended && x.Status != 0; !wasSent || isAnswered && !wasAnswered {
-			w.reported[x.Number] = isAnswered
-			w.Credentials.addHeaders(x.RequestHeaders)
-			events = append(events, command.Members("number", x.Number, "sent", !wasSent, "answered", isAnswered, "status", x.Status, "headers", x.Headers,
-				"request", w.describe(network.Outgoing{URL: x.URL, Method: x.Method, PostData: x.RequestBody, Headers: x.RequestHeaders}, x.Type)))
+		isAnswered := x.Ended && x.Status != 0
+		if wasSent && (wasAnswered || !isAnswered) {
+			continue
 		}
+		w.reported[x.Number] = isAnswered
+		w.Credentials.addHeaders(x.RequestHeaders)
+		outgoing := network.Outgoing{URL: x.URL, Method: x.Method, PostData: x.RequestBody, Headers: x.RequestHeaders}
+		events = append(events, command.Members(
+			"number", x.Number, "sent", !wasSent, "answered", isAnswered,
+			"status", x.Status, "headers", x.Headers, "request", w.describe(outgoing, x.Type)))
 	}
 	return events
 }
@@ -29,7 +33,8 @@ func (w *window) newTraffic() (events []command.Object) {
 // describe hides the secrets that were typed into a form.
 func (b *Bridge) describe(r network.Outgoing, kind string) command.Object {
 	url, body := b.used.Text(r.URL), b.used.Text(r.PostData)
-	return command.Members("url", url, "method", r.Method, "type", kind, "postData", body, "headers", r.Headers, "masked", url != r.URL || body != r.PostData)
+	isMasked := url != r.URL || body != r.PostData
+	return command.Members("url", url, "method", r.Method, "type", kind, "postData", body, "headers", r.Headers, "masked", isMasked)
 }
 
 func (w *window) body(ctx context.Context, number int) ([]byte, error) {
@@ -45,7 +50,8 @@ func (w *window) body(ctx context.Context, number int) ([]byte, error) {
 func (t *tab) addHeaders(ctx context.Context, headers map[string]string) error {
 	for name, value := range headers {
 		if secretIn(value) != "" {
-			return errcode.Errorf(errcode.Unsupported, "a page sends its headers to every domain, so %.60q cannot hold a secret; use fetch", name)
+			return errcode.Errorf(errcode.Unsupported,
+				"a page sends its headers to every domain, so %.60q cannot hold a secret; use fetch", name)
 		}
 	}
 	t.Credentials.addHeaders(headers)
@@ -57,7 +63,8 @@ func (t *tab) addHeaders(ctx context.Context, headers map[string]string) error {
 func (w *window) refusedHosts() (hosts []string) {
 	exchanges, _ := w.traffic.Requests()
 	for _, x := range exchanges {
-		if host := urlmatch.Host(x.URL); strings.HasPrefix(x.URL, "http") && host != "" && !w.Grants.Covers(host) && !slices.Contains(hosts, host) {
+		host := urlmatch.Host(x.URL)
+		if strings.HasPrefix(x.URL, "http") && host != "" && !w.Grants.Covers(host) && !slices.Contains(hosts, host) {
 			hosts = append(hosts, host)
 		}
 	}

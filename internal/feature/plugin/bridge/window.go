@@ -25,7 +25,7 @@ type window struct {
 	// tabs keep their numbers when they close.
 	tabs    []*tab
 	handles []locator.Handle
-	// reported has the numbers of the requests that the script has heard of, and whether of their answers too.
+	// reported maps each request that the script has had an event for to whether it has had the response event too.
 	reported map[int]bool
 	// scripted is set once a script has run in a page, where it could read cookies.
 	scripted bool
@@ -37,7 +37,7 @@ func newWindow(b *Bridge, first *driver.Tab) *window {
 	return w
 }
 
-// reply does a request, and says how the tabs stand afterwards, also if it failed.
+// reply runs a request, and returns its result or error together with the state of every tab.
 func (w *window) reply(ctx context.Context, op string, raw json.RawMessage) (any, error) {
 	args, err := decode[pageArgs]("page."+op, raw)
 	if err != nil {
@@ -82,7 +82,8 @@ func (w *window) describeTabs() (states []command.Object) {
 	for _, t := range w.tabs {
 		driverTab := t.driver
 		states = append(states, command.Members(
-			"visit", navigationID(driverTab), "frames", frameTreeOf(driverTab), "dialog", driverTab.Dialog(), "choosing", driverTab.FileChooser() != nil,
+			"visit", navigationID(driverTab), "frames", frameTreeOf(driverTab),
+			"dialog", driverTab.Dialog(), "choosing", driverTab.FileChooser() != nil,
 			"closed", driverTab.Ended() != nil, "opener", w.numberOf(t.opener)))
 	}
 	return states
@@ -130,14 +131,17 @@ func (b *Bridge) refuseDownload() error {
 	return b.notGranted("files to write, which a download needs", `files: ["write"]`)
 }
 
-// finish tells of what the script may have overlooked, once it has ended.
+// finish adds warnings about refused hosts and about downloads, once the script has ended.
 func (w *window) finish(ctx context.Context) {
 	if hosts := w.refusedHosts(); hosts != nil {
-		w.Warnings = append(w.Warnings, fmt.Sprintf("the page was kept from %s, which the plugin was not granted; %s", strings.Join(hosts[:min(len(hosts), 5)], ", "), w.howToGrant()))
+		listed := strings.Join(hosts[:min(len(hosts), 5)], ", ")
+		warning := fmt.Sprintf("the page was kept from %s, which the plugin was not granted; %s", listed, w.howToGrant())
+		w.Warnings = append(w.Warnings, warning)
 	}
 	for _, download := range w.Operation.Scratch().Downloads(ctx, time.Hour) {
 		if !w.Grants.WriteFiles && download.State == browser.Cancelled {
-			w.Warnings = append(w.Warnings, fmt.Sprintf("the download of %s was refused", textfmt.Quote(textfmt.Shorten(download.SuggestedFilename, 100))))
+			name := textfmt.Quote(textfmt.Shorten(download.SuggestedFilename, 100))
+			w.Warnings = append(w.Warnings, fmt.Sprintf("the download of %s was refused", name))
 		} else {
 			w.Warnings = append(w.Warnings, download.String())
 		}
@@ -145,7 +149,7 @@ func (w *window) finish(ctx context.Context) {
 	if w.scripted {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 		defer cancel()
-		_, _ = w.cookies(ctx, "cookies", pageArgs{}) // which notes them as credentials
+		_, _ = w.cookies(ctx, "cookies", pageArgs{}) // which records them for masking
 	}
 }
 

@@ -38,9 +38,11 @@ func ForEngine() api.BuildOptions {
 
 // Entry finds the file that a plugin begins in. path is its folder, or that file itself.
 func Entry(path string) (string, error) {
-	if info, err := os.Stat(path); err != nil {
+	info, err := os.Stat(path)
+	if err != nil {
 		return "", fmt.Errorf("cannot read it: %w", textfile.Cause(err))
-	} else if !info.IsDir() {
+	}
+	if !info.IsDir() {
 		return path, nil
 	}
 	var declared struct{ Main string }
@@ -70,12 +72,13 @@ func Bundle(path string) (string, error) {
 		return "", err
 	}
 	options := ForEngine()
-	if options.AbsWorkingDir = path; entry == path {
+	options.AbsWorkingDir = path
+	if entry == path {
 		options.AbsWorkingDir = filepath.Dir(path)
 	}
 	options.EntryPoints, options.Outfile = []string{entry}, filepath.Join(options.AbsWorkingDir, "bundle")
 	options.Sourcemap, options.SourcesContent = api.SourceMapInline, api.SourcesContentExclude
-	// Libraries and xbrowser's plugins look at these in passing. The rest of process fails by its name.
+	// Libraries and xbrowser's plugins read these two. Any other use of process fails with a message that names it.
 	options.Define = map[string]string{"process.env.DEBUG": "undefined", "process.env.NODE_ENV": `"production"`}
 	options.Plugins = []api.Plugin{{Name: "deckhand", Setup: imports{path}.setUp}}
 	result := api.Build(options)
@@ -119,7 +122,8 @@ func (i imports) setUp(build api.PluginBuild) {
 			return api.OnResolveResult{Path: name, External: true}, nil
 		}
 		if !isNodeModule(args.Path) {
-			found := build.Resolve(args.Path, api.ResolveOptions{ResolveDir: args.ResolveDir, Importer: args.Importer, Kind: args.Kind, PluginData: askedByUs})
+			options := api.ResolveOptions{ResolveDir: args.ResolveDir, Importer: args.Importer, Kind: args.Kind, PluginData: askedByUs}
+			found := build.Resolve(args.Path, options)
 			if len(found.Errors) == 0 && i.mayLoad(found.Path) {
 				return api.OnResolveResult{Path: found.Path}, nil
 			}
@@ -135,7 +139,13 @@ func (i imports) setUp(build api.PluginBuild) {
 
 // supplied is the name under which the engine has a module of its own, or "".
 func supplied(module string) string {
-	return map[string]string{"zod": "zod", "zod/v3": "zod", "zod/v4": "zod", "deckhand": "deckhand", "@dyyz1993/xcli-core": "deckhand"}[module]
+	switch module {
+	case "zod", "zod/v3", "zod/v4":
+		return "zod"
+	case "deckhand", "@dyyz1993/xcli-core":
+		return "deckhand"
+	}
+	return ""
 }
 
 func isNodeModule(module string) bool {
@@ -145,15 +155,17 @@ func isNodeModule(module string) bool {
 	return strings.HasPrefix(module, "node:") || slices.Contains(strings.Fields(names), first)
 }
 
-// Missing says why a module cannot be had.
+// Missing says why a module cannot be imported.
 func Missing(module string) string {
 	switch {
 	case isNodeModule(module):
-		return fmt.Sprintf("the Node module %q is not supported, since plugins run without Node; they have fetch, ctx.page, ctx.storage and ctx.files", module)
+		return fmt.Sprintf("the Node module %q is not supported, since plugins run without Node; "+
+			"they have fetch, ctx.page, ctx.storage and ctx.files", module)
 	case strings.HasPrefix(module, "zod/"):
 		return fmt.Sprintf(`%q is not supported; import "zod", which is version 4`, module)
 	}
-	return fmt.Sprintf("the package %q is not in the plugin's own node_modules, and deckhand fetches no dependencies; bundle it with the plugin, or use `import type`", module)
+	return fmt.Sprintf("the package %q is not in the plugin's own node_modules, and deckhand fetches no dependencies; "+
+		"bundle it with the plugin, or use `import type`", module)
 }
 
 // mayLoad keeps a plugin from reading the disk by importing it. Links have been resolved.
@@ -169,7 +181,9 @@ func (i imports) mayLoad(path string) bool {
 func (i imports) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	name := filepath.Base(args.Path)
 	loader := map[string]api.Loader{
-		".ts": api.LoaderTS, ".mts": api.LoaderTS, ".cts": api.LoaderTS, ".js": api.LoaderJS, ".mjs": api.LoaderJS, ".cjs": api.LoaderJS, ".json": api.LoaderJSON,
+		".ts": api.LoaderTS, ".mts": api.LoaderTS, ".cts": api.LoaderTS,
+		".js": api.LoaderJS, ".mjs": api.LoaderJS, ".cjs": api.LoaderJS,
+		".json": api.LoaderJSON,
 	}[filepath.Ext(name)]
 	switch info, err := os.Stat(args.Path); {
 	case !i.mayLoad(args.Path):

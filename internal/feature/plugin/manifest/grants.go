@@ -25,7 +25,7 @@ type Grants struct {
 }
 
 // Normalize reduces addresses to domains, and refuses what is neither.
-func (g *Grants) Normalize() (err error) {
+func (g *Grants) Normalize() error {
 	if count := len(g.Domains) + len(g.Secrets); count > maxGrants {
 		return fmt.Errorf("it asks for %d domains and secrets, and may ask for %d", count, maxGrants)
 	}
@@ -33,9 +33,11 @@ func (g *Grants) Normalize() (err error) {
 		if given == AnyDomain {
 			continue
 		}
-		if g.Domains[i], err = urlmatch.Parse(given); err != nil {
+		domain, err := urlmatch.Parse(given)
+		if err != nil {
 			return err
 		}
+		g.Domains[i] = domain
 	}
 	for _, name := range g.Secrets {
 		if err := config.CheckName(name); err != nil {
@@ -49,7 +51,12 @@ func (g *Grants) Normalize() (err error) {
 // With is both grants together.
 func (g Grants) With(more Grants) Grants {
 	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
-	return Grants{union(g.Domains, more.Domains), union(g.Secrets, more.Secrets), g.ReadFiles || more.ReadFiles, g.WriteFiles || more.WriteFiles}
+	return Grants{
+		Domains:    union(g.Domains, more.Domains),
+		Secrets:    union(g.Secrets, more.Secrets),
+		ReadFiles:  g.ReadFiles || more.ReadFiles,
+		WriteFiles: g.WriteFiles || more.WriteFiles,
+	}
 }
 
 // Beyond is the part of the grants that held does not cover.

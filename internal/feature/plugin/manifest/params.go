@@ -45,8 +45,9 @@ func normalizeParams(params []Param) error {
 			return fmt.Errorf("the parameter %s is spelled too much like another", param.Name)
 		}
 		for inner := param; inner != nil; inner = inner.Items {
-			// An object whose keys could not be flags is still an object.
-			if inner.Description = oneLine(inner.Description); normalizeParams(inner.Fields) != nil {
+			inner.Description = oneLine(inner.Description)
+			// An object whose keys could not be flags is accepted, with its fields left to zod.
+			if normalizeParams(inner.Fields) != nil {
 				inner.Fields = nil
 			}
 		}
@@ -87,13 +88,14 @@ func Struct(params []Param) reflect.Type {
 	return reflect.StructOf(fields)
 }
 
-// IsCredential goes by a name. A plugin's "key" is more often that of a map.
+// IsCredential reports whether a name suggests a credential. In a plugin, "key" is more often that of a map.
 func IsCredential(name string) bool { return name != "key" && redact.IsSensitive(name) }
 
 // The tag is split at commas, and its values are matched in any case.
 func (p Param) fitsEnumTag() bool {
 	for i, value := range p.Enum {
-		if value == "" || strings.Contains(value, ",") || slices.ContainsFunc(p.Enum[:i], func(other string) bool { return strings.EqualFold(other, value) }) {
+		differsInCase := func(other string) bool { return strings.EqualFold(other, value) }
+		if value == "" || strings.Contains(value, ",") || slices.ContainsFunc(p.Enum[:i], differsInCase) {
 			return false
 		}
 	}

@@ -22,7 +22,8 @@ func (t *Toolset) list(_ context.Context, call *command.Call, _ command.None) (c
 		if record.Disabled {
 			continue
 		}
-		entry := command.Members("id", record.Name, "name", record.Name, "path", record.Path, "source", record.Source, "installedAt", record.InstalledAt)
+		entry := command.Members("id", record.Name, "name", record.Name, "path", record.Path,
+			"source", record.Source, "installedAt", record.InstalledAt)
 		lines = append(lines, fmt.Sprintf("%s, from %s", record.Name, record.Source))
 		if loadError := t.loadErrorOf(record); loadError != "" {
 			lines = append(lines, indent("does not load: "+loadError))
@@ -36,10 +37,13 @@ func (t *Toolset) list(_ context.Context, call *command.Call, _ command.None) (c
 		listed = append(listed, append(entry, command.Members("status", "ready", "sites", record.Sites, "grants", record.Granted)...))
 	}
 	for _, folder := range untrusted(t.library.InProject(call.Client.WorkDir), records) {
-		lines = append(lines, fmt.Sprintf("%s, from %s\n  not trusted; read it, and then run `deckhand plugin trust %[1]s`", folder.Name, folder.Path))
-		listed = append(listed, command.Members("id", folder.Name, "name", folder.Name, "path", folder.Path, "source", folder.Path, "status", "untrusted"))
+		const format = "%s, from %s\n  not trusted; read it, and then run `deckhand plugin trust %[1]s`"
+		lines = append(lines, fmt.Sprintf(format, folder.Name, folder.Path))
+		listed = append(listed, command.Members(
+			"id", folder.Name, "name", folder.Name, "path", folder.Path, "source", folder.Path, "status", "untrusted"))
 	}
-	return command.Tell(cmp.Or(strings.Join(lines, "\n"), "there is no plugin; write one with "+command.Mention("create")), "plugins", listed), nil
+	text := cmp.Or(strings.Join(lines, "\n"), "there is no plugin; write one with "+command.Mention("create"))
+	return command.Tell(text, "plugins", listed), nil
 }
 
 func (t *Toolset) loadErrorOf(record *plugin.Record) string {

@@ -59,7 +59,10 @@ type trustParams struct {
 // Commands are those that only a person runs.
 func (t *Toolset) Commands() []*command.Command {
 	spec := func(name, args, summary, details string, examples ...string) command.Spec {
-		return command.Spec{Name: name, Args: args, Topic: "Set up", Local: true, Timeout: -1, Effect: command.Write, Summary: summary, Details: details, Examples: examples}
+		return command.Spec{
+			Name: name, Args: args, Topic: "Set up", Local: true, Timeout: -1, Effect: command.Write,
+			Summary: summary, Details: details, Examples: examples,
+		}
 	}
 	list := spec("plugin list", "", "List the plugins, with their commands and grants.", "", "plugin list")
 	list.Effect = command.Read
@@ -71,7 +74,8 @@ func (t *Toolset) Commands() []*command.Command {
 			"plugin install ./shop", "plugin install https://git.example/shop.git --yes", "plugin install shop-plugin@1.2.0"), t.install),
 		command.Define(list, t.list),
 		command.Define(spec("plugin reload", "name", "Compile a plugin again after a change.",
-			"It asks only if the plugin wants more than it has. If it fails, the plugin stays as it was.", "plugin reload shop", "plugin reload shop --domain cdn.example"),
+			"It asks only if the plugin wants more than it has. If it fails, the plugin stays as it was.",
+			"plugin reload shop", "plugin reload shop --domain cdn.example"),
 			func(ctx context.Context, call *command.Call, p reloadParams) (command.Told, error) {
 				record, err := t.library.Reload(ctx, t.installOptions(ctx, call, p.approval, p.Name, false))
 				return announce(call, "reloaded", record, err)
@@ -82,7 +86,8 @@ func (t *Toolset) Commands() []*command.Command {
 				record, err := t.library.Trust(ctx, call.Client.WorkDir, t.installOptions(ctx, call, p.approval, p.Name, p.Force))
 				return announce(call, "trusted", record, err)
 			}),
-		command.Define(spec("plugin uninstall", "name", "Remove a plugin. Its logins and storage stay.", "", "plugin uninstall shop"), t.uninstall),
+		command.Define(spec("plugin uninstall", "name", "Remove a plugin. Its logins and storage stay.", "",
+			"plugin uninstall shop"), t.uninstall),
 	}
 }
 
@@ -93,9 +98,11 @@ func (t *Toolset) create(_ context.Context, call *command.Call, p createParams) 
 	if t.Registry.Reserves(p.Name) {
 		return command.Told{}, errcode.Invalid("%q is the name of a built-in command or toolset; choose another", p.Name)
 	}
-	plan, dir := scaffold.Plan{Name: p.Name, Template: cmp.Or(p.Template, "static"), Force: p.Force}, filepath.Join(call.Client.WorkDir, p.Name)
+	plan := scaffold.Plan{Name: p.Name, Template: cmp.Or(p.Template, "static"), Force: p.Force}
+	dir := filepath.Join(call.Client.WorkDir, p.Name)
 	if p.URL != "" {
-		if plan.URL, err = session.Address(&command.Client{}, p.URL); err != nil {
+		plan.URL, err = session.Address(&command.Client{}, p.URL)
+		if err != nil {
 			return command.Told{}, err
 		}
 	}
@@ -114,23 +121,30 @@ func (t *Toolset) install(ctx context.Context, call *command.Call, p installPara
 }
 
 func (t *Toolset) installOptions(ctx context.Context, call *command.Call, a approval, name string, force bool) plugin.InstallOptions {
-	return plugin.InstallOptions{Name: name, Domains: a.Domain, Force: force, Approve: func(record *plugin.Record, asked manifest.Grants) error {
+	approve := func(record *plugin.Record, asked manifest.Grants) error {
 		if a.Yes {
 			return nil
 		}
-		request := fmt.Sprintf("the plugin %s, from %s, adds %s\n%s", record.Name, record.Source, commandsOf(record), grantsOf("and asks to", asked))
-		if sites := t.library.Inherited(record); sites != nil {
-			request += "\n  take over the logins and storage that an earlier plugin left for " + strings.Join(sites, ", ")
-		}
-		if in, is := call.Terminal.In.(*os.File); !is || !term.IsTerminal(int(in.Fd())) {
-			return errcode.Errorf(errcode.SecurityDeny, "%s\nnothing was changed; to agree, run this again with --yes", request)
-		}
-		fmt.Fprintf(call.Terminal.Err, "%s\nAllow it? [y/N] ", textfmt.ForTerminal(request))
-		if !saysYes(ctx, call.Terminal.In) {
-			return errcode.Errorf(errcode.Cancelled, "nothing was changed")
-		}
-		return nil
-	}}
+		return t.askApproval(ctx, call, record, asked)
+	}
+	return plugin.InstallOptions{Name: name, Domains: a.Domain, Force: force, Approve: approve}
+}
+
+// askApproval prompts at the terminal. Without one, it fails with what the person would have been asked.
+func (t *Toolset) askApproval(ctx context.Context, call *command.Call, record *plugin.Record, asked manifest.Grants) error {
+	request := fmt.Sprintf("the plugin %s, from %s, adds %s\n%s",
+		record.Name, record.Source, commandsOf(record), grantsOf("and asks to", asked))
+	if sites := t.library.Inherited(record); sites != nil {
+		request += "\n  take over the logins and storage that an earlier plugin left for " + strings.Join(sites, ", ")
+	}
+	if in, is := call.Terminal.In.(*os.File); !is || !term.IsTerminal(int(in.Fd())) {
+		return errcode.Errorf(errcode.SecurityDeny, "%s\nnothing was changed; to agree, run this again with --yes", request)
+	}
+	fmt.Fprintf(call.Terminal.Err, "%s\nAllow it? [y/N] ", textfmt.ForTerminal(request))
+	if !saysYes(ctx, call.Terminal.In) {
+		return errcode.Errorf(errcode.Cancelled, "nothing was changed")
+	}
+	return nil
 }
 
 // saysYes takes Ctrl-C, and the end of the input, for a no.

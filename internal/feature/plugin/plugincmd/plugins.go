@@ -54,7 +54,7 @@ func (t *Toolset) Sections() []string { return nil }
 // Check refuses nothing.
 func (t *Toolset) Check(*command.Client) error { return nil }
 
-// Busy is false: a worker at rest holds nothing that would be missed.
+// Busy is false: an idle worker holds no state.
 func (t *Toolset) Busy() bool { return false }
 
 // Close ends the workers.
@@ -72,7 +72,7 @@ type installed struct {
 func (i *installed) Commands() []*command.Command {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	records, _ := i.library.Records() // WhyMissing and `plugin list` tell of a failure
+	records, _ := i.library.Records() // WhyMissing and `plugin list` report a failure
 	if !slices.Equal(records, i.records) {
 		i.records, i.commands = records, nil
 		for _, record := range records {
@@ -104,7 +104,8 @@ func (i *installed) WhyMissing(name string) error {
 	workDir, _ := os.Getwd() // without one, there is no project
 	for _, folder := range untrusted(i.library.InProject(workDir), records) {
 		if folder.Name == name {
-			return errcode.Errorf(errcode.SecurityDeny, "the plugin %s came with this project, and loads only once a person has run `deckhand plugin trust %[1]s`", name)
+			return errcode.Errorf(errcode.SecurityDeny,
+				"the plugin %s came with this project, and loads only once a person has run `deckhand plugin trust %[1]s`", name)
 		}
 	}
 	return nil
@@ -124,10 +125,12 @@ func (t *Toolset) declare(record *plugin.Record, declared manifest.Site) []*comm
 			effect = command.Write
 		}
 		spec := command.Spec{
-			Name: cmd.Name, Folder: record.Project, Effect: effect, Timeout: cmd.Timeout() + timeToReply, Args: manifest.Positionals(cmd.Params), Examples: cmd.Examples,
+			Name: cmd.Name, Folder: record.Project, Effect: effect, Timeout: cmd.Timeout() + timeToReply,
+			Args: manifest.Positionals(cmd.Params), Examples: cmd.Examples,
 			Summary: cmp.Or(cmd.Description, fmt.Sprintf("Run %s on %s.", cmd.Name, declared.Name)),
 		}
-		added.Commands = append(added.Commands, site.DefineFor(site.Spec{Spec: spec}, manifest.Struct(cmd.Params), runner{t, record, declared.Name, cmd}.run))
+		run := runner{t, record, declared.Name, cmd}.run
+		added.Commands = append(added.Commands, site.DefineFor(site.Spec{Spec: spec}, manifest.Struct(cmd.Params), run))
 	}
 	commands := t.sites.Install(added)
 	for i, cmd := range commands {

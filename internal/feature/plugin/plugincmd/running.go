@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// The page layer stops waiting this long before a call's deadline, so a plugin's own time ends there.
+	// The driver stops waiting this long before a call's deadline, so a plugin's own time ends there.
 	timeToReply       = 3 * time.Second
 	logLinesInFailure = 10
 	maxTips           = 20
@@ -43,29 +43,38 @@ type outcome struct {
 }
 
 func (r runner) run(ctx context.Context, op *site.Operation) (result, error) {
-	pluginBridge := &bridge.Bridge{Plugin: r.record.Name, Grants: r.record.Granted, Operation: op, Secrets: r.Secrets, Via: r.Sessions.Via}
-	got, err := r.call(ctx, op, pluginBridge)
-	for i, line := range pluginBridge.Log {
-		pluginBridge.Log[i] = op.Mask(pluginBridge.Credentials.Scrub(line))
-		r.Logger.Debug("a plugin's console", "plugin", r.record.Name, "line", pluginBridge.Log[i])
+	pluginBridge := &bridge.Bridge{
+		Plugin: r.record.Name, Grants: r.record.Granted, Operation: op, Secrets: r.Secrets, Via: r.Sessions.Via,
 	}
-	tips := slices.Concat(got.Tips[:min(len(got.Tips), maxTips)], pluginBridge.Warnings[max(len(pluginBridge.Warnings)-maxTips, 0):])
+	credentials := &pluginBridge.Credentials
+	got, err := r.call(ctx, op, pluginBridge)
+	log := pluginBridge.Log
+	for i, line := range log {
+		log[i] = op.Mask(credentials.Scrub(line))
+		r.Logger.Debug("a plugin's console", "plugin", r.record.Name, "line", log[i])
+	}
+	mask := func(text string) string { return op.Mask(credentials.Mask(text)) }
+	tips := slices.Concat(got.Tips[:min(len(got.Tips), maxTips)], last(pluginBridge.Warnings, maxTips))
 	for i, tip := range tips {
-		tips[i] = textfmt.Shorten(strings.Join(strings.Fields(op.Mask(pluginBridge.Credentials.Mask(tip))), " "), 500)
+		tips[i] = textfmt.Shorten(strings.Join(strings.Fields(mask(tip)), " "), 500)
 	}
 	if err == nil && got.Failure != nil {
-		err = errcode.Errorf(sandbox.CodeOf(got.Code, errcode.PlatformError), "%.2000s", op.Mask(pluginBridge.Credentials.Mask(*got.Failure)))
+		err = errcode.Errorf(sandbox.CodeOf(got.Code, errcode.PlatformError), "%.2000s", mask(*got.Failure))
 	}
 	if err == nil && r.command.SignsOut {
 		_, err = op.Account().SignOut()
 	}
 	if err == nil {
-		return result{data: got.Data, tips: tips, log: pluginBridge.Log, mask: op.Mask}, nil
+		return result{data: got.Data, tips: tips, log: log, mask: op.Mask}, nil
 	}
-	failure, lastLines := errcode.From(err), pluginBridge.Log[max(len(pluginBridge.Log)-logLinesInFailure, 0):]
-	failure.Message = strings.Join(slices.Concat([]string{pluginBridge.Credentials.Scrub(failure.Message)}, prefixed("tip: ", tips), prefixed("console: ", lastLines)), "\n")
+	failure := errcode.From(err)
+	message := []string{credentials.Scrub(failure.Message)}
+	lines := slices.Concat(message, prefixed("tip: ", tips), prefixed("console: ", last(log, logLinesInFailure)))
+	failure.Message = strings.Join(lines, "\n")
 	return result{tips: tips}, failure
 }
+
+func last(lines []string, count int) []string { return lines[max(len(lines)-count, 0):] }
 
 func (r runner) call(ctx context.Context, op *site.Operation, pluginBridge *bridge.Bridge) (got outcome, err error) {
 	params, err := textfmt.JSON(op.Params)
@@ -122,7 +131,8 @@ func (r result) Tips() []string { return r.tips }
 func (r result) Text() string {
 	text := r.mask(string(r.data))
 	if len(text) > reply.MaxBudget {
-		text = fmt.Sprintf("%s\ncut: that is %d of %d KB; ask the command for less", strings.ToValidUTF8(text[:reply.MaxBudget], ""), reply.MaxBudget>>10, len(text)>>10)
+		start := strings.ToValidUTF8(text[:reply.MaxBudget], "")
+		text = fmt.Sprintf("%s\ncut: that is %d of %d KB; ask the command for less", start, reply.MaxBudget>>10, len(text)>>10)
 	}
 	return strings.Join(append([]string{text}, prefixed("tip: ", r.tips)...), "\n")
 }

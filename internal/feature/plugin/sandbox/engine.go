@@ -56,7 +56,8 @@ func (s *server) load(ctx context.Context, bundle string) (*jsEngine, error) {
 	if err != nil {
 		return nil, errcode.Errorf(errcode.ScriptError, "the engine cannot read it: %.400v", err)
 	}
-	if e.exports, err = e.instantiate(runtime, e.natives()); err != nil {
+	e.exports, err = e.instantiate(runtime, e.natives())
+	if err != nil {
 		return nil, err
 	}
 	module, err := e.vm.RunProgram(plugin)
@@ -69,7 +70,7 @@ func (s *server) load(ctx context.Context, bundle string) (*jsEngine, error) {
 	return e, nil
 }
 
-// instantiate runs a module whose every import is imported, and returns its exports.
+// instantiate runs a module, and returns its exports. Every require in it returns imported.
 func (e *jsEngine) instantiate(program *goja.Program, imported any) (*goja.Object, error) {
 	value, err := e.vm.RunProgram(program)
 	if err != nil {
@@ -152,7 +153,8 @@ func (e *jsEngine) outOfTime() error {
 func (e *jsEngine) enter(deadline time.Time, export string, args ...any) (value goja.Value, err error) {
 	limit := min(max(time.Until(deadline), time.Second), busyTimeout)
 	watchdog := time.AfterFunc(limit, func() {
-		e.vm.Interrupt(fmt.Sprintf("computed for %s without a pause, perhaps in an endless loop, and was stopped", limit.Round(time.Second)))
+		const format = "computed for %s without a pause, perhaps in an endless loop, and was stopped"
+		e.vm.Interrupt(fmt.Sprintf(format, limit.Round(time.Second)))
 	})
 	defer watchdog.Stop()
 	defer func() {
@@ -170,7 +172,8 @@ func (e *jsEngine) enter(deadline time.Time, export string, args ...any) (value 
 		return nil, errcode.Errorf(errcode.Timeout, "the plugin %v%s", stopped.Value(), locationIn(stopped.String()))
 	}
 	if overflow, is := errors.AsType[*goja.StackOverflowError](err); is {
-		return nil, errcode.Errorf(errcode.ScriptError, "the plugin's calls nest more than %d deep, perhaps in an endless recursion%s", maxCallDepth, locationIn(overflow.String()))
+		return nil, errcode.Errorf(errcode.ScriptError, "the plugin's calls nest more than %d deep, perhaps in an endless recursion%s",
+			maxCallDepth, locationIn(overflow.String()))
 	}
 	if exception, is := errors.AsType[*goja.Exception](err); is && export != "explain" {
 		return nil, e.thrown(exception.Value(), "")

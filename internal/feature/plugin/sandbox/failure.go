@@ -19,7 +19,8 @@ func (e *jsEngine) thrown(value goja.Value, remark string) error {
 	if err != nil || json.Unmarshal([]byte(answer.String()), &explained) != nil {
 		return errcode.Errorf(errcode.ScriptError, "the plugin threw something that cannot be read")
 	}
-	return errcode.Errorf(CodeOf(explained.Code, errcode.ScriptError), "%.2000s%s%s", explained.Message, locationIn(explained.Stack), remark)
+	return errcode.Errorf(CodeOf(explained.Code, errcode.ScriptError), "%.2000s%s%s",
+		explained.Message, locationIn(explained.Stack), remark)
 }
 
 // CodeOf is the code that a script named, if it is one that a plugin's failure can have.
@@ -30,8 +31,10 @@ func CodeOf(named string, otherwise errcode.Code) errcode.Code {
 	}
 	if slices.Contains([]errcode.Code{
 		errcode.InvalidArgument, errcode.NotFound, errcode.Unsupported, errcode.SelectorNotFound, errcode.Ambiguous, errcode.StaleRef,
-		errcode.NotActionable, errcode.DialogOpen, errcode.ScriptError, errcode.Timeout, errcode.Network, errcode.BrowserCrashed, errcode.Busy,
-		errcode.RateLimited, errcode.AuthRequired, errcode.VerificationRequired, errcode.PlatformError, errcode.OutcomeUnknown, errcode.SecurityDeny,
+		errcode.NotActionable, errcode.DialogOpen, errcode.ScriptError, errcode.Timeout, errcode.Network,
+		errcode.BrowserCrashed, errcode.Busy,
+		errcode.RateLimited, errcode.AuthRequired, errcode.VerificationRequired, errcode.PlatformError,
+		errcode.OutcomeUnknown, errcode.SecurityDeny,
 	}, code) {
 		return code
 	}

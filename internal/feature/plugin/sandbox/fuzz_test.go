@@ -44,7 +44,8 @@ func FuzzText(f *testing.F) {
 			return
 		}
 		params, _ := textfmt.JSON(map[string]string{"text": text})
-		value, err := worker.Run(t.Context(), compiled.Bundle, sandbox.Call{Site: "read", Command: "text", Params: params, Millis: 10_000}, nil)
+		call := sandbox.Call{Site: "read", Command: "text", Params: params, Millis: 10_000}
+		value, err := worker.Run(t.Context(), compiled.Bundle, call, nil)
 		var got struct{ Data string }
 		if err != nil || json.Unmarshal(value, &got) != nil || got.Data != text {
 			t.Errorf("%q came back as %s, %v", text, value, err)

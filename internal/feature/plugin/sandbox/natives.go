@@ -43,15 +43,17 @@ func (e *jsEngine) request(op, args string) (int64, error) {
 		return 0, fmt.Errorf("%s works only inside a command's handler, not while the plugin loads", op)
 	}
 	id, err := e.open(time.Time{})
-	if err == nil {
-		if err = e.send(message{Op: op, ID: id, Value: json.RawMessage(args)}); err != nil {
-			delete(e.pending, id)
-		}
+	if err != nil {
+		return 0, err
+	}
+	err = e.send(message{Op: op, ID: id, Value: json.RawMessage(args)})
+	if err != nil {
+		delete(e.pending, id)
 	}
 	return id, err
 }
 
-// notify is ask with no answer. What is said while the plugin loads is dropped, since it loads for every call.
+// notify is a request with no answer. Those made while the plugin loads are dropped, since it loads for every call.
 func (e *jsEngine) notify(op, args string) error {
 	if !e.mayRequest {
 		return nil
@@ -86,14 +88,17 @@ func parseURL(text, base, part, value string) map[string]string {
 	if err != nil {
 		return nil
 	}
-	if set := map[string]func(string){
-		"protocol": parsed.SetProtocol, "username": parsed.SetUsername, "password": parsed.SetPassword, "host": parsed.SetHost, "hostname": parsed.SetHostname,
-		"port": parsed.SetPort, "pathname": parsed.SetPathname, "search": parsed.SetSearch, "hash": parsed.SetHash,
-	}[part]; set != nil {
+	setters := map[string]func(string){
+		"protocol": parsed.SetProtocol, "username": parsed.SetUsername, "password": parsed.SetPassword,
+		"host": parsed.SetHost, "hostname": parsed.SetHostname, "port": parsed.SetPort,
+		"pathname": parsed.SetPathname, "search": parsed.SetSearch, "hash": parsed.SetHash,
+	}
+	if set := setters[part]; set != nil {
 		set(value)
 	}
 	return map[string]string{
-		"href": parsed.Href(false), "protocol": parsed.Protocol(), "username": parsed.Username(), "password": parsed.Password(), "host": parsed.Host(),
-		"hostname": parsed.Hostname(), "port": parsed.Port(), "pathname": parsed.Pathname(), "search": parsed.Search(), "hash": parsed.Hash(),
+		"href": parsed.Href(false), "protocol": parsed.Protocol(), "username": parsed.Username(), "password": parsed.Password(),
+		"host": parsed.Host(), "hostname": parsed.Hostname(), "port": parsed.Port(),
+		"pathname": parsed.Pathname(), "search": parsed.Search(), "hash": parsed.Hash(),
 	}
 }

@@ -23,9 +23,10 @@ type programs struct {
 	runtime  string
 }
 
-func (p *programs) of(name, source string) (program *goja.Program, err error) {
+func (p *programs) of(name, source string) (*goja.Program, error) {
 	if p.compiled[source] == nil {
-		if program, err = goja.Compile(name, source, false); err != nil {
+		program, err := goja.Compile(name, source, false)
+		if err != nil {
 			return nil, err
 		}
 		if p.compiled == nil {

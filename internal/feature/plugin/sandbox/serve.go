@@ -49,13 +49,14 @@ func Main() int {
 func exitPastMemoryBound() {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	for range time.Tick(50 * time.Millisecond) {
-		if metrics.Read(sample); sample[0].Value.Uint64() > maxMemory {
+		metrics.Read(sample)
+		if sample[0].Value.Uint64() > maxMemory {
 			os.Exit(exitOutOfMemory)
 		}
 	}
 }
 
-// A server is the inside of a worker.
+// A server is the worker's side of the connection.
 type server struct {
 	sender
 	messages chan message
@@ -92,7 +93,8 @@ func serve(ctx context.Context, in io.Reader, out io.Writer, onDisconnect func()
 func (s *server) call(ctx context.Context, ready *jsEngine, bundle string, call *Call) (_ json.RawMessage, err error) {
 	deadline := time.Now().Add(time.Duration(call.Millis) * time.Millisecond)
 	if ready == nil {
-		if ready, err = s.load(ctx, bundle); err != nil {
+		ready, err = s.load(ctx, bundle)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -118,7 +120,8 @@ func (s *server) inspect(ctx context.Context, path string) (json.RawMessage, err
 		return nil, err
 	}
 	if len(described) > maxManifestSize {
-		return nil, errcode.Errorf(errcode.ScriptError, "its commands' descriptions, examples and parameters take more than %d MB", maxManifestSize>>20)
+		return nil, errcode.Errorf(errcode.ScriptError,
+			"its commands' descriptions, examples and parameters take more than %d MB", maxManifestSize>>20)
 	}
 	return textfmt.JSON(command.Members("bundle", bundle, "manifest", described))
 }

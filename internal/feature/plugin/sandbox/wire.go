@@ -65,14 +65,15 @@ func (s *sender) send(m message) error {
 	return err
 }
 
-// answer sends a value, or why it cannot be sent. The reader sees it if the other side has gone.
-func (s *sender) answer(id int64, value json.RawMessage, failure error) {
-	if failure == nil {
-		if failure = s.send(message{ID: id, Value: value}); failure == nil || errors.Is(failure, io.ErrClosedPipe) {
+// answer sends a value, or else an error: err, or why the value cannot be sent. If the pipe is closed, receive notices that.
+func (s *sender) answer(id int64, value json.RawMessage, err error) {
+	if err == nil {
+		err = s.send(message{ID: id, Value: value})
+		if err == nil || errors.Is(err, io.ErrClosedPipe) {
 			return
 		}
 	}
-	_ = s.send(message{ID: id, Err: errcode.From(failure)})
+	_ = s.send(message{ID: id, Err: errcode.From(err)})
 }
 
 // receive hands over each message until the stream ends or stop is closed.

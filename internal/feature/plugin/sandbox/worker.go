@@ -86,7 +86,7 @@ func (w *Worker) startInProcess(string) (io.Reader, func() error, error) {
 // Close ends the worker at once. Anyone may call it, and more than once.
 func (w *Worker) Close() { _ = w.end() }
 
-// IsAlive reports whether a worker that is at rest can take another call.
+// IsAlive reports whether an idle worker can take another call.
 func (w *Worker) IsAlive() bool {
 	select {
 	case <-w.ended:
@@ -103,7 +103,7 @@ type Compiled struct {
 	Manifest manifest.Manifest `json:"manifest"`
 }
 
-// Inspect compiles the plugin at path, and loads it with no grant at all to hear what it declares.
+// Inspect compiles the plugin at path, and loads it with no grants to read what it declares.
 func Inspect(ctx context.Context, program, path string) (compiled Compiled, err error) {
 	w, err := Start(program)
 	if err != nil {
@@ -114,12 +114,14 @@ func Inspect(ctx context.Context, program, path string) (compiled Compiled, err 
 	if err != nil {
 		return compiled, err
 	}
-	if err = json.Unmarshal(value, &compiled); err == nil {
+	err = json.Unmarshal(value, &compiled)
+	if err == nil {
 		err = compiled.Manifest.Normalize()
 	}
 	if wrong, is := errors.AsType[*json.UnmarshalTypeError](err); is {
 		return compiled, errcode.Errorf(errcode.ScriptError, "it declares %s as a %s, which it cannot be", wrong.Field, wrong.Value)
-	} else if err != nil {
+	}
+	if err != nil {
 		return compiled, errcode.Errorf(errcode.ScriptError, "%v", err)
 	}
 	return compiled, nil
@@ -162,7 +164,9 @@ func (w *Worker) exchange(ctx context.Context, request message, limit time.Durat
 	case limited.Err() != nil:
 		return nil, errcode.Errorf(errcode.Timeout, "the plugin did not answer in time and was stopped; it may have run in part")
 	case exit != nil && exit.ExitCode() == exitOutOfMemory:
-		return nil, errcode.Errorf(errcode.ScriptError, "the plugin used more than %d MB of memory and was stopped; it may have run in part", maxMemory>>20)
+		return nil, errcode.Errorf(errcode.ScriptError,
+			"the plugin used more than %d MB of memory and was stopped; it may have run in part", maxMemory>>20)
 	}
-	return nil, errcode.Errorf(errcode.ScriptError, "the plugin's process crashed, perhaps on something nested too deeply; it may have run in part")
+	return nil, errcode.Errorf(errcode.ScriptError,
+		"the plugin's process crashed, perhaps on something nested too deeply; it may have run in part")
 }

@@ -51,7 +51,8 @@ func (p Plan) Write(dir string) error {
 	}
 	for name, content := range files {
 		path := filepath.Join(dir, name)
-		if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
+		err := os.MkdirAll(filepath.Dir(path), 0o755)
+		if err == nil {
 			err = os.WriteFile(path, content, 0o644)
 		}
 		if err != nil {
@@ -75,13 +76,16 @@ func (p Plan) files() (map[string][]byte, error) {
 		further = "'127.0.0.1'"
 	}
 	files := map[string][]byte{"package.json": fmt.Appendf(nil, packageJSON, p.Name)}
-	for name, template := range map[string]string{"index.ts": p.Template + ".ts", "deckhand.d.ts": "deckhand.d.ts", "tsconfig.json": "tsconfig.json"} {
-		if files[name], err = templates.ReadFile("templates/" + template); err != nil {
+	sources := map[string]string{"index.ts": p.Template + ".ts", "deckhand.d.ts": "deckhand.d.ts", "tsconfig.json": "tsconfig.json"}
+	for name, template := range sources {
+		files[name], err = templates.ReadFile("templates/" + template)
+		if err != nil {
 			return nil, err
 		}
 	}
 	inQuotes := strings.NewReplacer(`'`, "%27", `\`, "%5C").Replace(address.String())
-	files["index.ts"] = []byte(strings.NewReplacer("{{name}}", p.Name, "{{url}}", inQuotes, "{{host}}", host, "/*domains*/", further).Replace(string(files["index.ts"])))
+	placeholders := strings.NewReplacer("{{name}}", p.Name, "{{url}}", inQuotes, "{{host}}", host, "/*domains*/", further)
+	files["index.ts"] = []byte(placeholders.Replace(string(files["index.ts"])))
 	types, err := zod.Types()
 	if err != nil {
 		return nil, err

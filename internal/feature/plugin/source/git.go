@@ -16,7 +16,10 @@ import (
 
 // clone leaves the files of one commit in dir. Links become plain files, and no hook or submodule is run or fetched.
 func clone(ctx context.Context, s Source, dir string) error {
-	args := []string{"-c", "protocol.ext.allow=never", "clone", "--quiet", "--depth", "1", "--config", "core.symlinks=false", "--config", "core.hooksPath=" + os.DevNull}
+	args := []string{
+		"-c", "protocol.ext.allow=never", "clone", "--quiet", "--depth", "1",
+		"--config", "core.symlinks=false", "--config", "core.hooksPath=" + os.DevNull,
+	}
 	if s.Version != "" {
 		args = append(args, "--branch="+s.Version)
 	}
@@ -31,13 +34,15 @@ func clone(ctx context.Context, s Source, dir string) error {
 	}()
 	cmd := exec.CommandContext(watched, "git", append(args, "--", s.Address, dir)...)
 	cmd.Env, cmd.WaitDelay = append(os.Environ(), "GIT_TERMINAL_PROMPT=0", "GIT_LFS_SKIP_SMUDGE=1"), time.Second
-	switch out, err := cmd.CombinedOutput(); {
+	out, err := cmd.CombinedOutput()
+	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return errcode.Errorf(errcode.Unsupported, "git is not installed; install it, or give the address of an archive")
 	case watched.Err() != nil:
 		return context.Cause(watched)
 	case err != nil:
-		return errcode.Errorf(errcode.Network, "git could not clone %s: %.500s", s, redact.Credentials(strings.ReplaceAll(strings.TrimSpace(string(out)), s.Address, s.String())))
+		output := strings.ReplaceAll(strings.TrimSpace(string(out)), s.Address, s.String())
+		return errcode.Errorf(errcode.Network, "git could not clone %s: %.500s", s, redact.Credentials(output))
 	}
 	return errors.Join(os.RemoveAll(filepath.Join(dir, ".git")), checkSize(dir))
 }

@@ -28,7 +28,8 @@ func (f Fetcher) tarball(ctx context.Context, s Source) ([]byte, error) {
 		registry = askNPM(ctx)
 	}
 	if registry == "" {
-		return nil, errcode.Errorf(errcode.NotFound, "there is no folder %q here, and neither npm nor an .npmrc says where packages are; for a package, give the registry's address with --registry", s.Address)
+		return nil, errcode.Errorf(errcode.NotFound, "there is no folder %q here, and neither npm nor an .npmrc says where packages are; "+
+			"for a package, give the registry's address with --registry", s.Address)
 	}
 	address := strings.TrimSuffix(registry, "/") + "/" + strings.Replace(s.Address, "/", "%2f", 1)
 	data, err := f.download(ctx, address, "application/vnd.npm.install-v1+json, application/json", settings.authorizationFor(address))
@@ -47,13 +48,16 @@ func (f Fetcher) tarball(ctx context.Context, s Source) ([]byte, error) {
 	wanted := cmp.Or(s.Version, "latest")
 	release, found := listing.Versions[cmp.Or(listing.Tags[wanted], wanted)]
 	if !found {
-		return nil, errcode.Errorf(errcode.NotFound, "%s has no version or tag %.40q, and ranges are not understood; its latest is %.40q", s.Address, wanted, listing.Tags["latest"])
+		return nil, errcode.Errorf(errcode.NotFound, "%s has no version or tag %.40q, and ranges are not understood; its latest is %.40q",
+			s.Address, wanted, listing.Tags["latest"])
 	}
-	if data, err = f.download(ctx, release.Dist.Tarball, "*/*", settings.authorizationFor(release.Dist.Tarball)); err != nil {
+	data, err = f.download(ctx, release.Dist.Tarball, "*/*", settings.authorizationFor(release.Dist.Tarball))
+	if err != nil {
 		return nil, err
 	}
 	if !release.Dist.matchesDigest(data) {
-		return nil, errcode.Errorf(errcode.SecurityDeny, "the tarball of %s does not have the integrity digest that the registry lists, so it was not unpacked", s)
+		return nil, errcode.Errorf(errcode.SecurityDeny,
+			"the tarball of %s does not have the integrity digest that the registry lists, so it was not unpacked", s)
 	}
 	return data, nil
 }

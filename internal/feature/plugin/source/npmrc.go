@@ -52,13 +52,13 @@ func projectOf(dir string) string {
 // add fills in variables only in the user's own file: a project's could send any of them to a host that it chose.
 func (s npmSettings) add(text string, isUsers bool) {
 	mention, comment := regexp.MustCompile(`\$\{\w+\??\}`), regexp.MustCompile(`(^|\s)[;#].*`)
+	expand := func(name string) string { return os.Getenv(strings.Trim(name, "${?}")) }
 	for line := range strings.Lines(text) {
 		if !isUsers && mention.MatchString(line) {
 			continue
 		}
 		if key, value, found := strings.Cut(comment.ReplaceAllString(line, ""), "="); found {
-			value = mention.ReplaceAllStringFunc(strings.Trim(value, " \t\r\n\"'"), func(name string) string { return os.Getenv(strings.Trim(name, "${?}")) })
-			s[strings.TrimSpace(key)] = value
+			s[strings.TrimSpace(key)] = mention.ReplaceAllStringFunc(strings.Trim(value, " \t\r\n\"'"), expand)
 		}
 	}
 }

@@ -51,19 +51,22 @@ func withoutArchiveSuffix(name string) string {
 	return name
 }
 
-// Parse tells what a person meant. Relative paths start from workDir.
+// Parse works out the kind of source from its form and from what is on the disk. Relative paths start from workDir.
 func Parse(given, workDir string) (Source, error) {
 	address, ref, _ := strings.Cut(given, "#")
 	bare, _, _ := strings.Cut(address, "?")
 	isArchive, local := withoutArchiveSuffix(bare) != bare, config.AbsPath(given, workDir)
 	_, statErr := os.Stat(local)
-	if repository := regexp.MustCompile(`^(?:github:|(?:https://)?github\.com/)([\w.-]+/[\w.-]+)/?$`).FindStringSubmatch(address); repository != nil && statErr != nil {
+	repository := regexp.MustCompile(`^(?:github:|(?:https://)?github\.com/)([\w.-]+/[\w.-]+)/?$`).FindStringSubmatch(address)
+	if repository != nil && statErr != nil {
 		return Source{Git, "https://github.com/" + repository[1], ref}, nil
 	}
 	isURL := regexp.MustCompile(`^(https?|file)://`).MatchString(address)
-	switch name := regexp.MustCompile(`^(?:npm:)?((?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*)(?:@(.+))?$`).FindStringSubmatch(given); {
-	case strings.HasSuffix(strings.TrimSuffix(address, "/"), ".git"), strings.HasPrefix(address, "git+"), strings.HasPrefix(address, "git@"):
-		if address = strings.TrimPrefix(address, "git+"); !strings.Contains(address, ":") {
+	name := regexp.MustCompile(`^(?:npm:)?((?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*)(?:@(.+))?$`).FindStringSubmatch(given)
+	switch {
+	case isGitAddress(address):
+		address = strings.TrimPrefix(address, "git+")
+		if !strings.Contains(address, ":") {
 			address = config.AbsPath(address, workDir)
 		}
 		return Source{Git, address, ref}, nil
@@ -76,7 +79,13 @@ func Parse(given, workDir string) (Source, error) {
 	case name != nil && !isArchive && path.Ext(name[1]) != ".ts":
 		return Source{NPM, name[1], name[2]}, nil
 	}
-	return Source{}, errcode.Errorf(errcode.NotFound, "%.200q is no file or folder, and no git repository, archive URL or npm package by its form", given)
+	return Source{}, errcode.Errorf(errcode.NotFound,
+		"%.200q is no file or folder, and no git repository, archive URL or npm package by its form", given)
+}
+
+func isGitAddress(address string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(address, "/"), ".git") ||
+		strings.HasPrefix(address, "git+") || strings.HasPrefix(address, "git@")
 }
 
 // Name is what the plugin is called unless a person says otherwise.
@@ -144,7 +153,8 @@ func (f Fetcher) archive(ctx context.Context, address string) ([]byte, error) {
 		return f.download(ctx, address, "*/*", "")
 	}
 	if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "file" {
-		if address = parsed.Path; filepath.VolumeName(strings.TrimPrefix(address, "/")) != "" {
+		address = parsed.Path
+		if filepath.VolumeName(strings.TrimPrefix(address, "/")) != "" { // as in file:///C:/plugin.zip
 			address = address[1:]
 		}
 	}

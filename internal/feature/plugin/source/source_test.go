@@ -59,7 +59,10 @@ func TestUnpackRefuses(t *testing.T) {
 		"a parent":        {tarOf(tar.Header{Name: "a/../../out"}), "outside"},
 		"an absolute one": {tarOf(tar.Header{Name: filepath.Join(t.TempDir(), "out")}), "outside"},
 		"backslashes":     {zipOf(`..\out`, 0, ""), "outside"},
-		"a symbolic link": {tarOf(tar.Header{Name: "up", Typeflag: tar.TypeSymlink, Linkname: ".."}, tar.Header{Name: "up/out"}), "is a link"},
+		"a symbolic link": {
+			tarOf(tar.Header{Name: "up", Typeflag: tar.TypeSymlink, Linkname: ".."}, tar.Header{Name: "up/out"}),
+			"is a link",
+		},
 		"a hard link":     {tarOf(tar.Header{Name: "twin", Typeflag: tar.TypeLink, Linkname: "../out"}), "is a link"},
 		"a huge file":     {tarOf(tar.Header{Name: "big", Size: 1 << 40}), "100 MB"},
 		"a size past int": {zipOf("big", 1<<63+1, ""), ""},

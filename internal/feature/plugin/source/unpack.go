@@ -31,7 +31,8 @@ type budget struct {
 func newBudget() *budget { return &budget{maxUnpackedSize, maxEntries} }
 
 func (b *budget) spend(size int64) error {
-	if b.entries--; b.entries < 0 {
+	b.entries--
+	if b.entries < 0 {
 		return fmt.Errorf("it holds more than %d files", maxEntries)
 	}
 	if size < 0 || size > b.bytes {
@@ -112,7 +113,8 @@ func (u unpacker) tar(from io.Reader) error {
 // write relies on both readers to give no more than the size that an entry declares.
 func (u unpacker) write(name string, mode fs.FileMode, size int64, content io.Reader) error {
 	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	switch err := u.left.spend(size); {
+	err := u.left.spend(size)
+	switch {
 	case err != nil:
 		return err
 	case !filepath.IsLocal(clean):
@@ -124,7 +126,7 @@ func (u unpacker) write(name string, mode fs.FileMode, size int64, content io.Re
 	case !mode.IsRegular():
 		return fmt.Errorf("its entry %.100q is a link or a device, and a plugin may hold only files", name)
 	}
-	err := u.root.MkdirAll(path.Dir(clean), 0o700)
+	err = u.root.MkdirAll(path.Dir(clean), 0o700)
 	var file *os.File
 	if err == nil {
 		file, err = u.root.OpenFile(clean, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)

@@ -117,7 +117,8 @@ export class Tab {
     events: Events, name: string, wanted: api.EventOptions<T> | api.EventOptions<T>['predicate'] = {},
     words = `no ${name} event has come`,
   ): Promise<T> {
-    const options = typeof wanted === 'function' ? { predicate: wanted } : wanted, seen: T[] = [], listener = (value: T) => seen.push(value);
+    const options = typeof wanted === 'function' ? { predicate: wanted } : wanted;
+    const seen: T[] = [], listener = (value: T) => seen.push(value);
     const probe = async () => {
       await this.send('poll');
       for (const value of seen.splice(0)) if (!options.predicate || await options.predicate(value)) return value;

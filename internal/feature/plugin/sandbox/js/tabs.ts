@@ -35,7 +35,8 @@ export class Tabs {
   async exchange<T>(op: string, args: object): Promise<Reply<T>> {
     const wasListening = this.#listening;
     this.#listening = this.all.some(({ events }) => events.has('request') || events.has('response'));
-    const reply = await callHost<Reply<T>>('page.' + op, { ...args, listening: this.#listening, skipEarlier: this.#listening && !wasListening });
+    const skipEarlier = this.#listening && !wasListening;
+    const reply = await callHost<Reply<T>>('page.' + op, { ...args, listening: this.#listening, skipEarlier });
     const known = this.all.length;
     for (const [number, state] of reply.tabs.entries()) (this.all[number] ??= new Tab(this, number)).update(state);
     for (const exchange of reply.traffic ?? []) this.#emitTraffic(exchange);
