@@ -40,7 +40,7 @@ func (a *Account) Home() store.Home { return a.sessions.Home }
 // Path is where the account keeps a file of its own.
 func (a *Account) Path(name string) string { return a.Home().Path("sites", a.Profile, name) }
 
-// SignOut ends the lease, and deletes the profile with what the browser holds of it. Call it in a turn.
+// SignOut ends the lease, and deletes the profile with what the browser holds of it. Call it in an operation.
 func (a *Account) SignOut() (wasStored bool, err error) {
 	a.Lease().Release()
 	a.sessions.CloseWarmContext(a.Profile)
@@ -71,7 +71,7 @@ func (a *Account) pause(ctx context.Context, wait time.Duration) error {
 	return err
 }
 
-// enter waits for the turn, and returns what is then left of limit.
+// enter waits until the account is free, and returns what is then left of limit.
 func (a *Account) enter(ctx context.Context, limit time.Duration) (time.Duration, error) {
 	deadline := a.clock().Add(limit)
 	left := func() time.Duration { return deadline.Sub(a.clock()) }

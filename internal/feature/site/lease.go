@@ -12,7 +12,7 @@ import (
 // LeaseTimeout is when a lease is released by itself.
 const LeaseTimeout = 5 * time.Minute
 
-// A Lease is a page that stays open between calls, outside the queue. Anyone may call its methods.
+// A Lease is a tab that stays open between calls, outside the queue. Its methods are safe for concurrent use.
 type Lease struct {
 	Began time.Time
 

@@ -23,7 +23,8 @@ type stamps struct {
 }
 
 func (a *Account) stamps() (s stamps, err error) {
-	if _, err = store.ReadJSON(a.Path("pace.json"), stampsVersion, &s); err != nil {
+	_, err = store.ReadJSON(a.Path("pace.json"), stampsVersion, &s)
+	if err != nil {
 		err = fmt.Errorf("%w; it is in sites/%s in deckhand's home, and may be deleted", err, a.Profile)
 	}
 	return s, err
@@ -50,7 +51,9 @@ func (o *Operation) awaitPace(ctx context.Context, purpose Purpose) error {
 		return err
 	}
 	if left := remaining(last.Block, o.pace.AfterBlock); left > 0 && purpose != ToCheck {
-		return errcode.Errorf(errcode.VerificationRequired, "the site was not contacted, and is left alone for another %s, because of this: %s", left.Round(time.Second), last.Reason)
+		return errcode.Errorf(errcode.VerificationRequired,
+			"the site was not contacted, and is left alone for another %s, because of this: %s",
+			left.Round(time.Second), last.Reason)
 	}
 	wait := remaining(last.Visit, o.pace.Visits)
 	if purpose == ToWrite {
@@ -65,7 +68,8 @@ func (o *Operation) awaitPace(ctx context.Context, purpose Purpose) error {
 
 func (o *Operation) stampEnd(purpose Purpose, outcome error) error {
 	return o.account.stamp(func(s *stamps) {
-		if s.Visit = time.Now(); o.wrote {
+		s.Visit = time.Now()
+		if o.wrote {
 			s.Write = s.Visit
 		}
 		switch {

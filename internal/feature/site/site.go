@@ -49,15 +49,15 @@ type Spec struct {
 	Personal bool
 }
 
-// Define declares a command whose handler runs when it is the account's turn. The time-out covers
-// the wait for that turn and each [Operation.Visit], but no pacing.
+// Define declares a command whose handler runs once the account is free. The timeout covers
+// the wait for that and each [Operation.Visit], but no pacing.
 func Define[P, R any](spec Spec, run func(context.Context, *Operation, P) (R, error)) Command {
 	return DefineFor(spec, reflect.TypeFor[P](), func(ctx context.Context, op *Operation) (R, error) {
 		return run(ctx, op, op.Params.(P))
 	})
 }
 
-// DefineFor is [Define] for a parameter struct that is made at run time. The handler finds it in the turn.
+// DefineFor is [Define] for a parameter struct that is made at run time. The handler finds it in the operation.
 func DefineFor[R any](spec Spec, paramsType reflect.Type, run func(context.Context, *Operation) (R, error)) Command {
 	return Command{func(r *runner) *command.Command {
 		limit := cmp.Or(spec.Timeout, command.DefaultTimeout)

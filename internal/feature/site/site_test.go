@@ -23,12 +23,14 @@ func manager(t *testing.T) *session.Manager {
 
 // shop hosts a site with one command, which has a time-out of 15 seconds.
 func shop(t *testing.T, site Site, run func(context.Context, *Operation) error) (toolset *Toolset, call func(profile string) error) {
-	site.Name, site.Commands = "shop", []Command{Define(Spec{Spec: command.Spec{Name: "order", Tool: "order", Route: "POST /orders", Timeout: 15 * time.Second}},
-		func(ctx context.Context, op *Operation, _ command.None) (string, error) { return "", run(ctx, op) })}
+	spec := Spec{Spec: command.Spec{Name: "order", Tool: "order", Route: "POST /orders", Timeout: 15 * time.Second}}
+	order := func(ctx context.Context, op *Operation, _ command.None) (string, error) { return "", run(ctx, op) }
+	site.Name, site.Commands = "shop", []Command{Define(spec, order)}
 	toolset = NewToolset(&command.Registry{}, manager(t), site)
 	cmd := toolset.Commands()[0]
 	return toolset, func(profile string) error {
-		_, err := command.Run(t.Context(), &command.Call{Command: cmd, Params: command.None{}, Client: &command.Client{Settings: config.Settings{Profile: profile}}})
+		client := &command.Client{Settings: config.Settings{Profile: profile}}
+		_, err := command.Run(t.Context(), &command.Call{Command: cmd, Params: command.None{}, Client: client})
 		return err
 	}
 }
@@ -49,7 +51,8 @@ func codesOf(call func(string) error, profiles ...string) map[errcode.Code]int {
 func TestNamesAreCompleted(t *testing.T) {
 	toolset, _ := shop(t, Site{}, nil)
 	cmd := toolset.Commands()[0]
-	if got, want := [4]string{cmd.Name, cmd.Tool, cmd.Route, cmd.Toolset}, [4]string{"shop order", "shop_order", "POST /api/shop/orders", "shop"}; got != want {
+	got := [4]string{cmd.Name, cmd.Tool, cmd.Route, cmd.Toolset}
+	if want := [4]string{"shop order", "shop_order", "POST /api/shop/orders", "shop"}; got != want {
 		t.Errorf("names = %q, want %q", got, want)
 	}
 }
@@ -109,7 +112,8 @@ func TestHooks(t *testing.T) {
 	starts, stops := 0, 0
 	toolset, call := shop(t, Site{
 		Start: func(context.Context) error {
-			if starts++; starts == 1 {
+			starts++
+			if starts == 1 {
 				return errcode.Errorf(errcode.Network, "not yet")
 			}
 			return nil
@@ -124,10 +128,12 @@ func TestHooks(t *testing.T) {
 	if call("") == nil || call("") != nil || call("") != nil || starts != 2 {
 		t.Errorf("a start that fails should fail its call alone, and be tried once more; starts = %d", starts)
 	}
-	if health, hidden := toolset.SiteHealth(t.Context(), granted), toolset.SiteHealth(t.Context(), &command.Client{}); health["shop"] != "AUTH_REQUIRED" || len(hidden) != 0 {
+	health, hidden := toolset.SiteHealth(t.Context(), granted), toolset.SiteHealth(t.Context(), &command.Client{})
+	if health["shop"] != "AUTH_REQUIRED" || len(hidden) != 0 {
 		t.Errorf("health = %v, and %v without the grant", health, hidden)
 	}
-	if toolset.Close(); stops != 1 {
+	toolset.Close()
+	if stops != 1 {
 		t.Errorf("stops = %d", stops)
 	}
 }
@@ -161,7 +167,8 @@ func TestJournalForgetsWhatIsOldOrAnothersAndRefusesDamage(t *testing.T) {
 		if err := errors.Join(short, long, journal.Own("first")); err != nil {
 			t.Fatal(err)
 		}
-		if time.Sleep(2 * time.Minute); holds("short") || !holds("long") {
+		time.Sleep(2 * time.Minute)
+		if holds("short") || !holds("long") {
 			t.Error("only the entry that has expired should be gone")
 		}
 		if err := journal.Own("second"); err != nil || holds("long") {

@@ -57,7 +57,8 @@ func get(ctx context.Context, settings *config.Settings, address string, rule Ru
 func Fetch(ctx context.Context, settings *config.Settings, address string, megabytes int64) (content []byte, err error) {
 	rule := Rule{Megabytes: megabytes}
 	err = get(ctx, settings, address, rule, func(body io.Reader, name string) error {
-		if content, err = io.ReadAll(io.LimitReader(body, rule.bytes()+1)); int64(len(content)) > rule.bytes() {
+		content, err = io.ReadAll(io.LimitReader(body, rule.bytes()+1))
+		if int64(len(content)) > rule.bytes() {
 			return rule.tooLarge(name)
 		}
 		return err
@@ -84,7 +85,8 @@ func clientFor(settings *config.Settings) *http.Client {
 		if settings.AllowPrivateMedia || isPublic(address) {
 			return nil
 		}
-		return errcode.Errorf(errcode.SecurityDeny, "the URL leads to a private address; a person can allow those with DECKHAND_ALLOW_PRIVATE_MEDIA=true")
+		return errcode.Errorf(errcode.SecurityDeny,
+			"the URL leads to a private address; a person can allow those with DECKHAND_ALLOW_PRIVATE_MEDIA=true")
 	}
 	route := func(request *http.Request) (*url.URL, error) {
 		host := request.URL.Hostname()

@@ -30,7 +30,7 @@ const (
 	MOV  Format = "MOV"
 )
 
-// extensions has the usual one first.
+// extensions has the preferred one first.
 func (f Format) extensions() []string {
 	if f == JPEG {
 		return []string{".jpg", ".jpeg"}
@@ -76,7 +76,7 @@ type Workspace struct {
 	dir    string
 }
 
-// Clear deletes what the shelf made.
+// Clear deletes the copies and downloads.
 func (s *Workspace) Clear() {
 	if s.dir != "" {
 		os.RemoveAll(s.dir)
@@ -86,7 +86,8 @@ func (s *Workspace) Clear() {
 // Get checks a file under the client's roots, or downloads an http or https URL and checks that.
 func (s *Workspace) Get(ctx context.Context, source string, rule Rule) (File, error) {
 	if scheme, _, isURL := strings.Cut(source, "://"); isURL {
-		if scheme = strings.ToLower(scheme); scheme != "http" && scheme != "https" {
+		scheme = strings.ToLower(scheme)
+		if scheme != "http" && scheme != "https" {
 			return File{}, errcode.Invalid("media are paths, or http or https URLs, and not %.20q ones", scheme+":")
 		}
 		return s.download(ctx, source, rule)
@@ -125,7 +126,8 @@ func (s *Workspace) take(content io.Reader, name, path string, rule Rule) (_ Fil
 	var into io.Writer = digest
 	if !slices.Contains(format.extensions(), strings.ToLower(filepath.Ext(path))) {
 		var copied *os.File
-		if copied, err = s.create(format); err != nil {
+		copied, err = s.create(format)
+		if err != nil {
 			return File{}, err
 		}
 		defer func() { err = errors.Join(err, copied.Close()) }()
@@ -140,7 +142,8 @@ func (s *Workspace) take(content io.Reader, name, path string, rule Rule) (_ Fil
 
 func (s *Workspace) create(format Format) (_ *os.File, err error) {
 	if s.dir == "" {
-		if s.dir, err = os.MkdirTemp("", "deckhand-media-"); err != nil {
+		s.dir, err = os.MkdirTemp("", "deckhand-media-")
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -7,7 +7,8 @@ import (
 )
 
 func TestOnlyPublicAddressesPass(t *testing.T) {
-	const private = "127.0.0.1 10.0.0.1 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 fe80::1%eth0 fd00::1 ::ffff:10.0.0.1 64:ff9b::a00:1"
+	const private = "127.0.0.1 10.0.0.1 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 " +
+		"::1 fe80::1%eth0 fd00::1 ::ffff:10.0.0.1 64:ff9b::a00:1"
 	for want, addresses := range map[bool]string{false: private, true: "203.0.113.7 2001:db8::1"} {
 		for address := range strings.FieldsSeq(addresses) {
 			if got := isPublic(netip.MustParseAddr(address)); got != want {

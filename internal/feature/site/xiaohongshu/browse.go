@@ -74,7 +74,8 @@ func (t *tab) readNote(ctx context.Context, p detailParams) (Detail, error) {
 		return Detail{}, err
 	}
 	d := &discussion{tab: t, noteID: note.FeedID}
-	if err = d.start(ctx); err == nil && p.LoadAll {
+	err = d.start(ctx)
+	if err == nil && p.LoadAll {
 		err = d.loadUntil(ctx, func() bool { return false })
 	}
 	if err != nil {

@@ -22,13 +22,15 @@ func TestAListLeadsToTheNoteAndItsAuthor(t *testing.T) {
 	expect(t, "notes, without the live room", feeds.Count, 22)
 	card := feeds.Feeds[2]
 	testkit.Contains(t, agent.Call("xhs_get_feed_detail", args{"feed_id": card.FeedID, "xsec_token": card.Token}),
-		`"title":"咖啡手记 第3篇","type":"video"`, `"likes":"1.5万"`, `"content":"关于咖啡的第3篇示例正文。\n#咖啡"`, `.mp4","seconds":12`, `"comments_complete":true`)
+		`"title":"咖啡手记 第3篇","type":"video"`, `"likes":"1.5万"`, `"content":"关于咖啡的第3篇示例正文。\n#咖啡"`,
+		`.mp4","seconds":12`, `"comments_complete":true`)
 	profile := parse[xiaohongshu.Profile](t, agent.Call("xhs_get_user_profile", args{"user_id": card.UserID, "xsec_token": card.Token}))
 	expect(t, "author", profile.Person, card.Person)
 	expect(t, "followers", profile.Followers, "1305")
 	expect(t, "their notes", len(profile.Feeds), 7)
 	testkit.Contains(t, agent.Call("xhs_get_user_profile", args{"user_id": w.Me.ID, "xsec_token": w.Me.Token}), `"feeds":[]`)
-	testkit.Contains(t, agent.Call("xhs_get_feed_detail", w.Notes["quiet"].with("load_all_comments", true)), `"comments":[],"comments_complete":true`)
+	testkit.Contains(t, agent.Call("xhs_get_feed_detail", w.Notes["quiet"].with("load_all_comments", true)),
+		`"comments":[],"comments_complete":true`)
 }
 
 func TestCommentsLoadToTheEndOrTheBound(t *testing.T) {
@@ -38,7 +40,8 @@ func TestCommentsLoadToTheEndOrTheBound(t *testing.T) {
 	expect(t, "without scrolling", []any{len(some.Comments), some.Complete}, []any{10, false})
 	all := parse[xiaohongshu.Detail](t, agent.Call("xhs_get_feed_detail", busy.with("load_all_comments", true)))
 	expect(t, "with it", []any{len(all.Comments), len(all.Comments[1].Replies), all.Complete}, []any{25, 8, true})
-	testkit.Contains(t, w.Run("xhs", "note", busy.ID, busy.Token, "--all", "--xhs-max-comments", "12"), `"comments_complete":false`, "xhs_max_comments is 12")
+	testkit.Contains(t, w.Run("xhs", "note", busy.ID, busy.Token, "--all", "--xhs-max-comments", "12"),
+		`"comments_complete":false`, "xhs_max_comments is 12")
 }
 
 func TestShareLinksStandForAnIDAndToken(t *testing.T) {

@@ -41,8 +41,12 @@ func filterChoices() []choice {
 			{"最多评论", "most_commented", "most_comments"}, {"最多收藏", "most_favorited", "most_favorites", "most_collected", "most_saved"},
 		}},
 		{"note_type", "笔记类型", [][]string{anything, {"视频", "video"}, {"图文", "image"}}},
-		{"publish_time", "发布时间", [][]string{anything, {"一天内", "day", "past_day"}, {"一周内", "week", "past_week"}, {"半年内", "half_year", "six_months"}}},
-		{"search_scope", "搜索范围", [][]string{anything, {"已看过", "seen", "viewed"}, {"未看过", "unseen", "unviewed"}, {"已关注", "following", "followed"}}},
+		{"publish_time", "发布时间", [][]string{
+			anything, {"一天内", "day", "past_day"}, {"一周内", "week", "past_week"}, {"半年内", "half_year", "six_months"},
+		}},
+		{"search_scope", "搜索范围", [][]string{
+			anything, {"已看过", "seen", "viewed"}, {"未看过", "unseen", "unviewed"}, {"已关注", "following", "followed"},
+		}},
 		{"location", "位置距离", [][]string{anything, {"同城", "same_city", "city"}, {"附近", "nearby"}}},
 	}
 }

@@ -47,20 +47,25 @@ func (c Code) Print() string {
 }
 
 // codeIn prefers the second code, since the first stays in the page behind it.
-func (t *tab) codeIn(ctx context.Context, v *view) (code Code, err error) {
-	if code.Status, err = t.status(v); err != nil || code.LoggedIn {
+func (t *tab) codeIn(ctx context.Context, v *view) (Code, error) {
+	status, err := t.status(v)
+	code := Code{Status: status}
+	if err != nil || code.LoggedIn {
 		return code, err
 	}
 	selector := selLoginCode
-	if code.Second = v.shows(selSecondCode); code.Second {
+	code.Second = v.shows(selSecondCode)
+	if code.Second {
 		selector = selSecondCode
 	}
 	for _, img := range v.visible(selector) {
 		if header, encoded, _ := strings.Cut(img.Attributes["src"], ","); strings.HasPrefix(header, "data:") {
 			code.picture.Data, _ = base64.StdEncoding.DecodeString(encoded) // judged by its type below
 		}
-		if code.picture.MIME = http.DetectContentType(code.picture.Data); img.Attributes["src"] != "" && !strings.HasPrefix(code.picture.MIME, "image/") {
-			shot, err := t.driver.Camera.Screenshot(ctx, media.ScreenshotOptions{Target: nth(selector, &img), Format: "png", ForModel: true})
+		code.picture.MIME = http.DetectContentType(code.picture.Data)
+		if img.Attributes["src"] != "" && !strings.HasPrefix(code.picture.MIME, "image/") {
+			options := media.ScreenshotOptions{Target: nth(selector, &img), Format: "png", ForModel: true}
+			shot, err := t.driver.Camera.Screenshot(ctx, options)
 			code.picture = command.Image{MIME: "image/png", Data: shot.Data}
 			return code, err
 		}
@@ -96,7 +101,8 @@ func (c Code) deliver(op *site.Operation, lease *site.Lease) (Code, error) {
 	if c.Second {
 		c.Note, c.ExpiresIn = "The site checks a new device: scan this second code too", min(c.ExpiresIn, 60)
 	}
-	c.Note = op.Word(fmt.Sprintf("%s, and then confirm with %s. If the site asks for an SMS code, use %s", c.Note, mention("status"), mention("window")))
+	c.Note = op.Word(fmt.Sprintf("%s, and then confirm with %s. If the site asks for an SMS code, use %s",
+		c.Note, mention("status"), mention("window")))
 	if op.Client.Front != command.CLI {
 		return c, nil
 	}

@@ -33,7 +33,10 @@ func (p commentParams) Validate() error {
 	if strings.TrimSpace(p.Content) == "" {
 		return errors.New("content is empty")
 	}
-	return cmp.Or(checkCharacters("content", p.Content), p.noteParams.Validate())
+	if err := checkCharacters("content", p.Content); err != nil {
+		return err
+	}
+	return p.noteParams.Validate()
 }
 
 type replyParams struct {
@@ -66,14 +69,17 @@ func (s *service) commentCommands() []site.Command {
 	const details = "The same text for the same place is sent once in an hour, however often it is asked for."
 	return []site.Command{
 		site.Define(site.Spec{Spec: command.Spec{
-			Name: "comment", Tool: "post_comment", Route: "POST /comment", Args: "feed_id [xsec_token] content", Effect: command.Write, Timeout: commentTimeout,
+			Name: "comment", Tool: "post_comment", Route: "POST /comment", Args: "feed_id [xsec_token] content",
+			Effect: command.Write, Timeout: commentTimeout,
 			Summary: "Comment on a Xiaohongshu note.", Details: details, Examples: []string{"xhs comment FEED_ID TOKEN '拍得真好'"},
 		}}, func(ctx context.Context, op *site.Operation, p commentParams) (Commented, error) {
 			return s.comment(ctx, op, replyParams{commentParams: p})
 		}),
 		site.Define(site.Spec{Spec: command.Spec{
-			Name: "reply", Tool: "reply_comment", Route: "POST /comment/reply", Args: "feed_id [xsec_token] content", Effect: command.Write, Timeout: commentTimeout + searchTimeout,
-			Summary: "Reply to a comment on a Xiaohongshu note.", Details: details, Examples: []string{"xhs reply FEED_ID TOKEN '谢谢' --comment-id COMMENT_ID"},
+			Name: "reply", Tool: "reply_comment", Route: "POST /comment/reply", Args: "feed_id [xsec_token] content",
+			Effect: command.Write, Timeout: commentTimeout + searchTimeout,
+			Summary: "Reply to a comment on a Xiaohongshu note.", Details: details,
+			Examples: []string{"xhs reply FEED_ID TOKEN '谢谢' --comment-id COMMENT_ID"},
 		}}, s.comment),
 	}
 }
@@ -85,13 +91,16 @@ func (s *service) comment(ctx context.Context, op *site.Operation, p replyParams
 		return Commented{}, err
 	}
 	key := site.Key("comment", r.key(), cmp.Or(p.CommentID, p.UserID), p.Content)
-	switch earlier, err := p.earlier(op, key); {
+	earlier, err := p.earlier(op, key)
+	switch {
 	case err != nil:
 		return Commented{}, err
 	case earlier != nil && earlier.Accepted:
 		return Commented{FeedID: r.id, CommentID: earlier.ID, Repeated: true, Note: alreadySent(earlier)}, nil
 	case earlier != nil:
-		return visit(ctx, s, op, site.ToRead, func(ctx context.Context, t *tab) (Commented, error) { return t.recoverComment(ctx, p, earlier) })
+		return visit(ctx, s, op, site.ToRead, func(ctx context.Context, t *tab) (Commented, error) {
+			return t.recoverComment(ctx, p, earlier)
+		})
 	}
 	return visit(ctx, s, op, site.ToWrite, func(ctx context.Context, t *tab) (Commented, error) { return t.postComment(ctx, p, key) })
 }
@@ -103,7 +112,8 @@ func (t *tab) postComment(ctx context.Context, p replyParams, key string) (Comme
 	}
 	result, opener := Commented{FeedID: note.FeedID}, selCommentOpener
 	if p.CommentID != "" || p.UserID != "" {
-		if result.RepliedTo, err = t.findComment(ctx, note.FeedID, p); err != nil {
+		result.RepliedTo, err = t.findComment(ctx, note.FeedID, p)
+		if err != nil {
 			return result, err
 		}
 		opener = fmt.Sprintf(selReplyButton, result.RepliedTo.CommentID)
@@ -112,7 +122,10 @@ func (t *tab) postComment(ctx context.Context, p replyParams, key string) (Comme
 		return result, err
 	}
 	d, entry, err := t.submitOnce(ctx, key, commentDedupeWindow, func() (delivery, error) {
-		return t.submit(ctx, write{what: "the comment", step: "send the comment", button: selCommentSubmit, calls: []string{apiComment}, timeout: responseTimeout})
+		return t.submit(ctx, write{
+			what: "the comment", step: "send the comment", button: selCommentSubmit,
+			calls: []string{apiComment}, timeout: responseTimeout,
+		})
 	})
 	if err != nil {
 		return result, err
@@ -128,7 +141,8 @@ func (t *tab) postComment(ctx context.Context, p replyParams, key string) (Comme
 }
 
 func commentUnknown(why string) error {
-	return errcode.Errorf(errcode.OutcomeUnknown, "the comment may have been posted: %s. The same call again only looks for it; with allow_duplicate it is sent anew", why)
+	return errcode.Errorf(errcode.OutcomeUnknown,
+		"the comment may have been posted: %s. The same call again only looks for it; with allow_duplicate it is sent anew", why)
 }
 
 func (t *tab) compose(ctx context.Context, opener, content string) error {
@@ -141,7 +155,8 @@ func (t *tab) compose(ctx context.Context, opener, content string) error {
 	}
 	written, err := t.readEditor(ctx, selCommentInput)
 	if err == nil && !sameText(written.Text, content) {
-		return errcode.Errorf(errcode.PlatformError, "nothing was sent, because the comment box changed the text to %s", quote(written.Text))
+		return errcode.Errorf(errcode.PlatformError,
+			"nothing was sent, because the comment box changed the text to %s", quote(written.Text))
 	}
 	return atStep(step, err)
 }
@@ -157,7 +172,8 @@ func (t *tab) findComment(ctx context.Context, noteID string, p replyParams) (*C
 	case err != nil:
 		return nil, err
 	case found == nil:
-		return nil, errcode.Errorf(errcode.NotFound, "no such comment is among the note's %d (%s), so nothing was sent", len(d.all()), cmp.Or(d.cutShort, "all were read"))
+		return nil, errcode.Errorf(errcode.NotFound, "no such comment is among the note's %d (%s), so nothing was sent",
+			len(d.all()), cmp.Or(d.cutShort, "all were read"))
 	case p.UserID != "" && found.UserID != p.UserID:
 		return nil, errcode.Invalid("that comment is by the user %s, and not by user_id, so nothing was sent", quote(found.UserID))
 	case !isID(found.CommentID):
@@ -183,10 +199,12 @@ func (t *tab) recoverComment(ctx context.Context, p replyParams, earlier *site.E
 	}
 	fits := func(c Comment) bool {
 		posted, _ := time.Parse(time.RFC3339, c.Time)
-		return c.UserID == v.user.UserID && sameText(c.Content, p.Content) && posted.After(earlier.Sent.Add(-clockSlack)) && !known[c.CommentID]
+		isNew := posted.After(earlier.Sent.Add(-clockSlack)) && !known[c.CommentID]
+		return isNew && c.UserID == v.user.UserID && sameText(c.Content, p.Content)
 	}
 	d := &discussion{tab: t, noteID: note.FeedID}
-	if err = d.start(ctx); err == nil {
+	err = d.start(ctx)
+	if err == nil {
 		err = d.loadUntil(ctx, func() bool { return d.find(fits) != nil })
 	}
 	found := d.find(fits)

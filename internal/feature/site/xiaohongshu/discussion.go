@@ -43,7 +43,8 @@ func (d *discussion) find(fits func(Comment) bool) *Comment {
 }
 
 func (d *discussion) isComplete() bool {
-	return d.Ended && d.folded == 0 && !slices.ContainsFunc(d.List, func(thread Comment) bool { return len(thread.Replies) < thread.ReplyCount })
+	lacksReplies := func(thread Comment) bool { return len(thread.Replies) < thread.ReplyCount }
+	return d.Ended && d.folded == 0 && !slices.ContainsFunc(d.List, lacksReplies)
 }
 
 // await reads the comments until done. If none come, that is a reason to stop, and no failure.
@@ -105,11 +106,14 @@ func (d *discussion) askForMore(ctx context.Context) error {
 		const toTheEnd, aLittleBack = 1 << 24, -200
 		scroller := first(selCommentScroller)
 		moved, err := a.Scroll(ctx, scroller, false, toTheEnd, 0)
-		if err == nil && moved == 0 { // only a movement makes the page load more
-			if _, err = a.Scroll(ctx, scroller, false, aLittleBack, 0); err == nil {
-				_, err = a.Scroll(ctx, scroller, false, toTheEnd, 0)
-			}
+		if err != nil || moved != 0 {
+			return err
 		}
+		// Only a movement makes the page load more, so go back a little and scroll again.
+		if _, err := a.Scroll(ctx, scroller, false, aLittleBack, 0); err != nil {
+			return err
+		}
+		_, err = a.Scroll(ctx, scroller, false, toTheEnd, 0)
 		return err
 	})
 }

@@ -1,7 +1,6 @@
 package xiaohongshu
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,11 +15,14 @@ import (
 
 // The site's limits.
 const (
-	maxTitleLength, maxBodyLength    = 20, 1000
-	maxTags, maxImages               = 10, 18
-	minScheduleLead, maxScheduleLead = time.Hour, 14 * 24 * time.Hour
-	imageMegabytes                   = 20
-	videoMegabytes                   = 500
+	maxTitleLength  = 20
+	maxBodyLength   = 1000
+	maxTags         = 10
+	maxImages       = 18
+	minScheduleLead = time.Hour
+	maxScheduleLead = 14 * 24 * time.Hour
+	imageMegabytes  = 20
+	videoMegabytes  = 500
 )
 
 // The form takes a time with no zone. With the page in this one, the site's zone and the browser's agree.
@@ -95,20 +97,23 @@ type draft struct {
 func newDraft(d draft, text draftText, options draftOptions) (_ *draft, err error) {
 	d.title, d.content = plainText(text.Title), plainText(text.Content)
 	d.ai, d.dryRun, d.repetition = options.AI, options.DryRun, options.repetition
-	if d.tags, err = parseTags(options.Tags); err != nil {
+	d.tags, err = parseTags(options.Tags)
+	if err != nil {
 		return nil, err
 	}
-	if d.visibility, err = visibilityChoice().pick(options.Visibility); err != nil {
+	d.visibility, err = visibilityChoice().pick(options.Visibility)
+	if err != nil {
 		return nil, err
 	}
 	if options.ScheduleAt != "" {
 		at, err := time.Parse(time.RFC3339, options.ScheduleAt)
 		if err != nil {
-			return nil, fmt.Errorf("schedule_at must be RFC 3339, with its zone, such as 2030-01-31T18:30:00+08:00; got %.40q", options.ScheduleAt)
+			return nil, fmt.Errorf("schedule_at must be RFC 3339, with its zone, such as 2030-01-31T18:30:00+08:00; got %.40q",
+				options.ScheduleAt)
 		}
 		d.schedule = at.Truncate(time.Minute).In(siteZone())
 	}
-	return &d, cmp.Or(d.checkText(), checkCharacters("title", d.title), checkCharacters("content", d.content))
+	return &d, d.checkText()
 }
 
 func parseTags(given []string) (tags []string, err error) {
@@ -138,11 +143,16 @@ func (d *draft) checkText() error {
 	case strings.ContainsAny(d.title, "\n\t"):
 		return errors.New("title must be one line, with no tab")
 	case titleLength(d.title) > maxTitleLength:
-		return fmt.Errorf("title counts %d characters, and the limit is %d (an ASCII one counts half, most emoji two); shorten it", titleLength(d.title), maxTitleLength)
+		return fmt.Errorf("title counts %d characters, and the limit is %d (an ASCII one counts half, most emoji two); shorten it",
+			titleLength(d.title), maxTitleLength)
 	case body > maxBodyLength:
-		return fmt.Errorf("content and tags count %d characters, and the limit is %d (most emoji count two); shorten them", body, maxBodyLength)
+		return fmt.Errorf("content and tags count %d characters, and the limit is %d (most emoji count two); shorten them",
+			body, maxBodyLength)
 	}
-	return nil
+	if err := checkCharacters("title", d.title); err != nil {
+		return err
+	}
+	return checkCharacters("content", d.content)
 }
 
 // checkSchedule is apart from the other checks, because its answer changes as time passes.
@@ -162,7 +172,10 @@ func (d *draft) rule() mediafile.Rule {
 
 // key goes by the files' content, wherever they came from.
 func (d *draft) key() string {
-	parts := []string{"note", d.title, d.content, strings.Join(d.tags, " "), d.visibility, d.scheduledFor(), strconv.FormatBool(d.original), strconv.FormatBool(d.ai)}
+	parts := []string{
+		"note", d.title, d.content, strings.Join(d.tags, " "), d.visibility, d.scheduledFor(),
+		strconv.FormatBool(d.original), strconv.FormatBool(d.ai),
+	}
 	for _, file := range d.files {
 		parts = append(parts, file.Digest)
 	}

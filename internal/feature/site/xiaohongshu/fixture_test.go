@@ -2,7 +2,6 @@ package xiaohongshu_test
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -38,9 +37,12 @@ func run(m *testing.M) int {
 	defer os.RemoveAll(dir)
 	program := filepath.Join(dir, "standin")
 	output, err := exec.Command("go", "build", "-o", program, "./testdata/standin").CombinedOutput()
-	if err = cmp.Or(err, os.Setenv(standinVariable, program)); err != nil {
+	if err != nil {
 		fmt.Fprintf(os.Stderr, "cannot build the stand-in: %v\n%s", err, output)
 		return 1
+	}
+	if err := os.Setenv(standinVariable, program); err != nil {
+		panic(err)
 	}
 	return testkit.Main(m)
 }
@@ -120,7 +122,10 @@ func newWorld(t *testing.T, env ...string) *world {
 	wrapper := filepath.Join(t.TempDir(), "browser")
 	standin := exec.Command(os.Getenv(standinVariable), "-wrapper", wrapper, "-browser", chromium)
 	output, err := standin.StdoutPipe()
-	if err = cmp.Or(err, standin.Start()); err != nil {
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := standin.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _, _ = standin.Process.Kill(), standin.Wait() })
@@ -129,8 +134,8 @@ func newWorld(t *testing.T, env ...string) *world {
 		t.Fatal(err)
 	}
 	// Even a window that is asked for needs no screen.
-	usual := []string{"DECKHAND_BROWSER=" + wrapper, "DECKHAND_BROWSER_ARGS=--headless", "DISPLAY=:99", "DECKHAND_XHS_WRITE_GAP=0"}
-	w := &world{User: testkit.NewUser(t, append(usual, env...)...), control: ready.Control}
+	defaults := []string{"DECKHAND_BROWSER=" + wrapper, "DECKHAND_BROWSER_ARGS=--headless", "DISPLAY=:99", "DECKHAND_XHS_WRITE_GAP=0"}
+	w := &world{User: testkit.NewUser(t, append(defaults, env...)...), control: ready.Control}
 	w.ask("GET /fixtures", "", w)
 	return w
 }

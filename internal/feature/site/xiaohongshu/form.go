@@ -21,7 +21,7 @@ var errLeftForm = errors.New("the page left the publish form")
 type form struct {
 	*tab
 	*draft
-	// uploadsBegan is the ear's mark before the first file.
+	// uploadsBegan is the watcher's mark before the first file.
 	uploadsBegan int
 }
 
@@ -36,8 +36,10 @@ func (f *form) prepare(ctx context.Context) error {
 	}
 	f.report("signing in to the creator site")
 	f.guard = func(*view) error { return nil }
-	if err = f.open(ctx, f.creator(pathCreatorLogin)); err == nil {
-		_, err = f.await(ctx, "sign in to the creator site", f.timeout, nil, func(v *view) (bool, error) { return v.Loaded && !v.isAt(pathLogin), nil })
+	err = f.open(ctx, f.creator(pathCreatorLogin))
+	if err == nil {
+		hasLeftLogin := func(v *view) (bool, error) { return v.Loaded && !v.isAt(pathLogin), nil }
+		_, err = f.await(ctx, "sign in to the creator site", f.timeout, nil, hasLeftLogin)
 	}
 	if isMissing(err) {
 		err = errLeftForm
@@ -46,7 +48,8 @@ func (f *form) prepare(ctx context.Context) error {
 	}
 	if errors.Is(err, errLeftForm) {
 		return errcode.Errorf(errcode.AuthRequired, "not signed in to the creator site; the person can scan the code from %s, "+
-			"or if the main site is signed in already, sign in in the window that %s opens with --creator", mention("login"), mention("window"))
+			"or if the main site is signed in already, sign in in the window that %s opens with --creator",
+			mention("login"), mention("window"))
 	}
 	return err
 }
@@ -99,7 +102,8 @@ func (f *form) withOverlaysClosed(ctx context.Context, step string, run func() e
 	if errcode.Of(err) != errcode.NotActionable {
 		return err
 	}
-	if err := f.act(ctx, step, func(ctx context.Context, a *action.Action) error { return a.Press(ctx, locator.Target{}, "Escape", 0) }); err != nil {
+	pressEscape := func(ctx context.Context, a *action.Action) error { return a.Press(ctx, locator.Target{}, "Escape", 0) }
+	if err := f.act(ctx, step, pressEscape); err != nil {
 		return err
 	}
 	if err := closeGuide(); err != nil {
@@ -147,12 +151,14 @@ func suggested(row element) string {
 // addTopic picks the suggestion of exactly that name: text that is not picked is no topic, and the first may be another.
 func (f *form) addTopic(ctx context.Context, lead, tag string) error {
 	step := "add the topic " + tag
-	if err := f.act(ctx, step, func(ctx context.Context, a *action.Action) error { return a.AppendRaw(ctx, first(selBody), lead, tag) }); err != nil {
+	typeTag := func(ctx context.Context, a *action.Action) error { return a.AppendRaw(ctx, first(selBody), lead, tag) }
+	if err := f.act(ctx, step, typeTag); err != nil {
 		return err
 	}
 	var chosen *element
 	v, err := f.await(ctx, step, f.timeout, []string{selTopicOption}, func(v *view) (bool, error) {
-		if chosen = v.choose(selTopicOption, func(row element) bool { return suggested(row) == tag }); chosen == nil {
+		chosen = v.choose(selTopicOption, func(row element) bool { return suggested(row) == tag })
+		if chosen == nil {
 			chosen = v.choose(selTopicOption, func(row element) bool { return strings.EqualFold(suggested(row), tag) })
 		}
 		return chosen != nil, nil
@@ -166,7 +172,8 @@ func (f *form) addTopic(ctx context.Context, lead, tag string) error {
 			}
 			offered = quote(strings.Join(names, ", "))
 		}
-		return errcode.Errorf(errcode.PlatformError, "the site suggests no topic named %s (it offers %s); change that tag, or leave it out", quote(tag), offered)
+		return errcode.Errorf(errcode.PlatformError, "the site suggests no topic named %s (it offers %s); change that tag, or leave it out",
+			quote(tag), offered)
 	}
 	if err != nil {
 		return err
@@ -219,8 +226,8 @@ func (f *form) declareOriginal(ctx context.Context) error {
 			return err
 		}
 	}
-	_, err := f.await(ctx, step, f.timeout, []string{selOriginalState, selOriginalOK}, func(v *view) (bool, error) { return v.isOriginal() && !v.shows(selOriginalOK), nil })
-	if err != nil {
+	isDeclared := func(v *view) (bool, error) { return v.isOriginal() && !v.shows(selOriginalOK), nil }
+	if _, err := f.await(ctx, step, f.timeout, []string{selOriginalState, selOriginalOK}, isDeclared); err != nil {
 		return err
 	}
 	return f.leaveField(ctx) // which waits for the dialog's mask to fade
@@ -229,7 +236,10 @@ func (f *form) declareOriginal(ctx context.Context) error {
 // verify reads everything back. The page may take a moment to show the last change.
 func (f *form) verify(ctx context.Context) error {
 	var differences []string
-	selectors := []string{selTitle, selTooLong, selScheduleTime, selPublishHost, selVisibility, selOriginalState, selAIDeclared, selImagePreview, selVideoPreview}
+	selectors := []string{
+		selTitle, selTooLong, selScheduleTime, selPublishHost, selVisibility,
+		selOriginalState, selAIDeclared, selImagePreview, selVideoPreview,
+	}
 	_, err := f.await(ctx, "read the form back", f.timeout, selectors, func(v *view) (bool, error) {
 		if err := f.uploadFailure(v); err != nil {
 			return false, err

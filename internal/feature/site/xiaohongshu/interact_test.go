@@ -18,7 +18,8 @@ func TestTogglesClickOnlyWhenTheNoteDiffers(t *testing.T) {
 	expect(t, "like again", agent.Call("xhs_like", plain.with()), `{"feed_id":"`+plain.ID+`","liked":true,"changed":false}`)
 	agent.Call("xhs_favorite", plain.with())
 	agent.Call("xhs_like", liked.with("unlike", true))
-	expect(t, "unfavorite", agent.Call("xhs_favorite", liked.with("unfavorite", true)), `{"feed_id":"`+liked.ID+`","favorited":false,"changed":true}`)
+	expect(t, "unfavorite", agent.Call("xhs_favorite", liked.with("unfavorite", true)),
+		`{"feed_id":"`+liked.ID+`","favorited":false,"changed":true}`)
 	r := w.record()
 	expect(t, "the site's state", []any{r.Liked, r.Favorited, len(r.Toggles)}, []any{[]string{plain.ID}, []string{plain.ID}, 4})
 

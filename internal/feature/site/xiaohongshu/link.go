@@ -56,12 +56,14 @@ func parseRef(param, given, token string, idIn func(path string) string) (ref, e
 		case idIn(address.Path) == "":
 			return r, fmt.Errorf("%s is a link to the site, but to another kind of page", param)
 		}
-		if r.id = idIn(address.Path); address.Query().Get("xsec_token") != "" {
+		r.id = idIn(address.Path)
+		if address.Query().Get("xsec_token") != "" {
 			r.token = strings.ReplaceAll(address.Query().Get("xsec_token"), " ", "+")
 		}
 	}
 	if r.token == "" {
-		return r, errors.New("xsec_token is required, since the site opens nothing by its id alone; it is beside the id in lists and searches, and in a share link")
+		return r, errors.New("xsec_token is required, since the site opens nothing by its id alone; " +
+			"it is beside the id in lists and searches, and in a share link")
 	}
 	return r, nil
 }

@@ -14,7 +14,7 @@ import (
 
 const (
 	scanTimeout = 4 * time.Minute
-	// scanGrace lets a check that follows a scan at once still see it: the page hears of a scan only when it next asks.
+	// scanGrace lets a status call right after a scan see it: the page learns of a scan only at its next poll.
 	scanGrace = 2 * time.Second
 )
 
@@ -43,8 +43,10 @@ func (s *service) loginCommands() []site.Command {
 	return []site.Command{
 		site.Define(site.Spec{Spec: command.Spec{
 			Name: "login", Tool: "get_login_qrcode", Route: "GET /login/qrcode", Effect: command.Write, Timeout: time.Minute,
-			Summary: "Get a code that the person scans with the Xiaohongshu app to sign in. First tell them that the site may restrict or ban automated accounts.",
-			Details: warning + " The code comes at once, and the login is saved when it is scanned within 4 minutes. Another call returns the code that the page then shows.",
+			Summary: "Get a code that the person scans with the Xiaohongshu app to sign in. " +
+				"First tell them that the site may restrict or ban automated accounts.",
+			Details: warning + " The code comes at once, and the login is saved when it is scanned within 4 minutes. " +
+				"Another call returns the code that the page then shows.",
 		}}, s.login),
 		site.Define(site.Spec{Spec: command.Spec{
 			Name: "status", Tool: "check_login", Route: "GET /login/status", Timeout: time.Minute,
@@ -55,7 +57,8 @@ func (s *service) loginCommands() []site.Command {
 			Summary: "Delete the stored Xiaohongshu login.",
 		}}, func(_ context.Context, op *site.Operation, _ command.None) (SignedOut, error) {
 			if session.UsesExtension(op.Settings()) {
-				return SignedOut{}, errcode.Errorf(errcode.Unsupported, "through the extension, the login is that of the person's own browser; they can sign out on the site itself")
+				return SignedOut{}, errcode.Errorf(errcode.Unsupported,
+					"through the extension, the login is that of the person's own browser; they can sign out on the site itself")
 			}
 			deleted, err := op.Account().SignOut()
 			if err == nil {
@@ -91,7 +94,8 @@ func (s *service) checkLogin(ctx context.Context, op *site.Operation, _ command.
 		if err := t.open(ctx, t.www(pathHome)); err != nil {
 			return Status{}, err
 		}
-		v, err := t.await(ctx, "see who is signed in", dataTimeout, nil, func(v *view) (bool, error) { return v.Loaded && (v.signedIn() || v.signedOut()), nil })
+		isKnown := func(v *view) (bool, error) { return v.Loaded && (v.signedIn() || v.signedOut()), nil }
+		v, err := t.await(ctx, "see who is signed in", dataTimeout, nil, isKnown)
 		if err != nil {
 			return Status{}, err
 		}
@@ -122,7 +126,8 @@ func (s *service) login(ctx context.Context, op *site.Operation, _ command.None)
 	var t *tab
 	var code Code
 	lease, err := op.Keep(ctx, func(ctx context.Context, fresh *driver.Tab) (err error) {
-		if t, err = newTab(ctx, op, fresh); err == nil {
+		t, err = newTab(ctx, op, fresh)
+		if err == nil {
 			code, err = t.openLogin(ctx)
 		}
 		return withoutAddresses(err)
@@ -136,7 +141,8 @@ func (s *service) login(ctx context.Context, op *site.Operation, _ command.None)
 		s.observe(nil)
 		return code, nil
 	}
-	if code, err = code.deliver(op, lease); err != nil {
+	code, err = code.deliver(op, lease)
+	if err != nil {
 		lease.Release()
 		return code, err
 	}
@@ -172,7 +178,7 @@ func (t *tab) openLogin(ctx context.Context) (code Code, err error) {
 	return code, err
 }
 
-// awaitScan holds the lease until the page is signed in, and tells changed of a second code.
+// awaitScan holds the lease until the page is signed in, and calls changed when a second code appears.
 func (s *service) awaitScan(ctx context.Context, t *tab, lease *site.Lease, changed func(Code)) (code Code, err error) {
 	defer lease.Release()
 	ctx, cancel := context.WithTimeoutCause(ctx, scanTimeout, errcode.Errorf(errcode.Timeout, "the code was not scanned within 4 minutes"))
@@ -227,7 +233,8 @@ func (s *service) window(ctx context.Context, op *site.Operation, p windowParams
 		return t.status(last)
 	})
 	if errcode.Of(err) == errcode.Unsupported {
-		err = errcode.Errorf(errcode.Unsupported, "there is no screen for a window; set DISPLAY, or do this on another machine and move the profile %s with %s and %s",
+		err = errcode.Errorf(errcode.Unsupported,
+			"there is no screen for a window; set DISPLAY, or do this on another machine and move the profile %s with %s and %s",
 			op.Account().Profile, command.Mention("profile export"), command.Mention("profile import"))
 	}
 	return status, err

@@ -21,7 +21,9 @@ func codeFrom(agent *testkit.Agent) (text string, image []byte) {
 }
 
 func awaitLogin(agent *testkit.Agent) {
-	testkit.Eventually(agent.T, "the scan is noticed", func() bool { return strings.Contains(agent.Call("xhs_check_login", nil), `"logged_in":true`) })
+	testkit.Eventually(agent.T, "the scan is noticed", func() bool {
+		return strings.Contains(agent.Call("xhs_check_login", nil), `"logged_in":true`)
+	})
 }
 
 func TestLoginSurvivesARestartAndEndsWithItsCookies(t *testing.T) {
@@ -58,9 +60,12 @@ func TestDeviceCheckHandsOverTheSecondCode(t *testing.T) {
 	agent := w.Agent("--tools", "xhs")
 	_, firstCode := codeFrom(agent)
 	w.scan()
-	testkit.Eventually(t, "the status tells of it", func() bool { return strings.Contains(agent.Call("xhs_check_login", nil), "second code") })
+	testkit.Eventually(t, "the status reports it", func() bool {
+		return strings.Contains(agent.Call("xhs_check_login", nil), "second code")
+	})
 	text, secondCode := codeFrom(agent)
-	if testkit.Contains(t, text, `"second_code":true`); secondCode == nil || bytes.Equal(firstCode, secondCode) {
+	testkit.Contains(t, text, `"second_code":true`)
+	if secondCode == nil || bytes.Equal(firstCode, secondCode) {
 		t.Error("the second code should be another picture")
 	}
 	w.scan()

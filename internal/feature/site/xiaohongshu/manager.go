@@ -15,7 +15,7 @@ import (
 // A managedNote is a row of the creator site's note manager.
 type managedNote struct{ ID, Title, Time string }
 
-// when is the zero time for words that hold none.
+// when is the zero time if the row shows no date.
 func (n managedNote) when() time.Time {
 	found := regexp.MustCompile(`(\d{4})\D(\d{1,2})\D(\d{1,2})\D+(\d{1,2}):(\d\d)`).FindStringSubmatch(n.Time)
 	if found == nil {
@@ -41,10 +41,13 @@ func (t *tab) recoverNote(ctx context.Context, d *draft, entry site.Entry, why s
 		err = t.open(ctx, t.creator(pathNoteManager))
 	}
 	if err == nil {
+		earliest := entry.Sent.Add(-clockSlack).Truncate(time.Minute)
+		latest := entry.Sent.Add(submitTimeout + clockSlack)
 		_, err = t.await(ctx, "read the note manager", t.timeout, nil, func(*view) (bool, error) {
 			err := t.dom(ctx, &notes, "managedNotes", selManagedNote, selManagedTitle, selManagedTime)
 			notes = slices.DeleteFunc(notes, func(n managedNote) bool {
-				isNew := !n.when().Before(entry.Sent.Add(-clockSlack).Truncate(time.Minute)) && (n.when().Before(entry.Sent.Add(submitTimeout+clockSlack)) || n.when().Equal(d.schedule))
+				at := n.when()
+				isNew := !at.Before(earliest) && (at.Before(latest) || at.Equal(d.schedule))
 				return n.ID == "" || known[n.ID] || !sameText(n.Title, d.title) || !isNew
 			})
 			return len(notes) > 0, err

@@ -67,17 +67,21 @@ func (d *draft) repeated(id string, earlier *site.Entry) Published {
 func (s *service) publishCommands() []site.Command {
 	spec := func(kind, args, summary, example string) site.Spec {
 		return site.Spec{Spec: command.Spec{
-			Name: "publish-" + kind, Tool: "publish_" + kind, Route: "POST /publish/" + kind, Args: args, Effect: command.Write, Timeout: publishTimeout,
-			Summary: summary + " Repeating a call never publishes twice.",
-			Details: "Nothing is submitted unless the form reads back as it was asked for. The same note is sent once in 24 hours.", Examples: []string{example},
+			Name: "publish-" + kind, Tool: "publish_" + kind, Route: "POST /publish/" + kind, Args: args,
+			Effect: command.Write, Timeout: publishTimeout,
+			Summary:  summary + " Repeating a call never publishes twice.",
+			Details:  "Nothing is submitted unless the form reads back as it was asked for. The same note is sent once in 24 hours.",
+			Examples: []string{example},
 		}}
 	}
 	return []site.Command{
-		site.Define(spec("image", "title content images...", "Publish a Xiaohongshu note with images.", "xhs publish-image '周末咖啡' '三家小店' a.jpg b.png --tag 咖啡 --dry-run"),
+		site.Define(spec("image", "title content images...", "Publish a Xiaohongshu note with images.",
+			"xhs publish-image '周末咖啡' '三家小店' a.jpg b.png --tag 咖啡 --dry-run"),
 			func(ctx context.Context, op *site.Operation, p imageParams) (Published, error) {
 				return s.publish(ctx, op, p.draft)
 			}),
-		site.Define(spec("video", "title content video", "Publish a Xiaohongshu note with a video.", "xhs publish-video '露营一天' '从日出到篝火' day.mp4 --visibility private"),
+		site.Define(spec("video", "title content video", "Publish a Xiaohongshu note with a video.",
+			"xhs publish-video '露营一天' '从日出到篝火' day.mp4 --visibility private"),
 			func(ctx context.Context, op *site.Operation, p videoParams) (Published, error) {
 				return s.publish(ctx, op, p.draft)
 			}),
@@ -95,7 +99,8 @@ func (s *service) publish(ctx context.Context, op *site.Operation, drafted func(
 		return Published{}, err
 	}
 	purpose := site.ToWrite
-	switch earlier, err := d.earlier(op, d.key()); {
+	earlier, err := d.earlier(op, d.key())
+	switch {
 	case err != nil:
 		return Published{}, err
 	case d.dryRun:
@@ -153,12 +158,14 @@ func (f *form) picture(ctx context.Context) (Published, error) {
 	result := f.result("", "the form was filled and read back, and nothing was published")
 	result.Status = "dry_run"
 	// The form scrolls in a pane of its own, so only a tall window shows all of it.
-	err := f.driver.Emulator.Set(ctx, driver.Emulation{Screen: driver.Screen{Width: 1280, Height: 1400}, UserAgent: f.op.Settings().UserAgent})
+	screen := driver.Screen{Width: 1280, Height: 1400}
+	err := f.driver.Emulator.Set(ctx, driver.Emulation{Screen: screen, UserAgent: f.op.Settings().UserAgent})
 	if err != nil {
 		return result, err
 	}
 	shot, err := f.driver.Camera.Screenshot(ctx, media.ScreenshotOptions{Format: "png", ForModel: true})
-	if result.images = []command.Image{{MIME: "image/png", Data: shot.Data}}; err == nil && f.op.Client.Front == command.CLI {
+	result.images = []command.Image{{MIME: "image/png", Data: shot.Data}}
+	if err == nil && f.op.Client.Front == command.CLI {
 		result.Screenshot, err = filesOf(f.op).SaveAsNew("xhs-dry-run.png", shot.Data)
 	}
 	return result, err
@@ -172,7 +179,8 @@ func (f *form) publish(ctx context.Context) (Published, error) {
 		return Published{}, notPublished(err)
 	}
 	var data struct{ ID string }
-	if _ = json.Unmarshal(d.Data, &data); d.accepted() && data.ID != "" {
+	_ = json.Unmarshal(d.Data, &data) // without an id, the note manager is read below
+	if d.accepted() && data.ID != "" {
 		f.warnIf(f.journal.Accept(entry, data.ID))
 		return f.result(data.ID, ""), nil
 	}
@@ -200,13 +208,15 @@ func (f *form) press(ctx context.Context) (delivery, error) {
 		}
 		said := ""
 		d, err := f.submit(ctx, write{
-			what: "the note", step: "press the publish button", button: selPublishButton, calls: []string{apiPublish}, timeout: submitTimeout,
+			what: "the note", step: "press the publish button", button: selPublishButton,
+			calls: []string{apiPublish}, timeout: submitTimeout,
 			declines: func(v *view) bool {
 				if !v.isAt(pathPublish) {
 					return true
 				}
 				toasts := slices.Clone(v.Toasts[min(len(before.Toasts), len(v.Toasts)):])
-				said = strings.Join(slices.DeleteFunc(toasts, func(toast string) bool { return strings.Contains(toast, textSucceeded) }), " ")
+				isSuccess := func(toast string) bool { return strings.Contains(toast, textSucceeded) }
+				said = strings.Join(slices.DeleteFunc(toasts, isSuccess), " ")
 				return said != "" && !f.isWriting(mark)
 			},
 		})

@@ -81,7 +81,8 @@ func TestSlowVideoIsAwaitedWithProgressAndSentOnce(t *testing.T) {
 	agent.hears("submitting")
 	testkit.Contains(t, <-firstCall, `"status":"published"`)
 	note := w.only()
-	expect(t, "note", []any{note.Type, note.Visibility, note.Topics, note.Files[0].SHA256}, []any{"video", "仅自己可见", []string{"露营"}, digest(film)})
+	expect(t, "note", []any{note.Type, note.Visibility, note.Topics, note.Files[0].SHA256},
+		[]any{"video", "仅自己可见", []string{"露营"}, digest(film)})
 	testkit.Contains(t, <-secondCall, note.ID, `"repeated":true`)
 }
 
@@ -139,7 +140,8 @@ func TestCreatorLoginIsVisitedWhenUploadsAreRefused(t *testing.T) {
 func TestRefusedNoteIsNoSuccessAndMayBeSentAgain(t *testing.T) {
 	w, agent := signedIn(t)
 	w.lastErr("publish_rejected", true)
-	testkit.Contains(t, agent.Fails("PLATFORM_ERROR", "xhs_publish_image", w.note("标题")), `"因违反社区规范禁止发笔记"`, "-9136", "Nothing was published")
+	testkit.Contains(t, agent.Fails("PLATFORM_ERROR", "xhs_publish_image", w.note("标题")),
+		`"因违反社区规范禁止发笔记"`, "-9136", "Nothing was published")
 	w.lastErr("publish_rejected", false)
 	w.lastErr("expire_on_publish", true)
 	testkit.Contains(t, agent.Fails("AUTH_REQUIRED", "xhs_publish_image", w.note("标题")), "Nothing was published")
@@ -171,7 +173,8 @@ func TestFormThatDiffersIsNotSubmitted(t *testing.T) {
 	w, agent := signedIn(t, "DECKHAND_ACTION_TIMEOUT=2s")
 	testkit.Contains(t, agent.Fails("PLATFORM_ERROR", "xhs_publish_image", w.note("标题", "tags", []string{"a.b"})), `no topic named "a.b"`)
 	w.lastErr("visibility_stuck", true)
-	testkit.Contains(t, agent.Fails("PLATFORM_ERROR", "xhs_publish_image", w.note("标题", "visibility", "private")), `the visibility is "公开可见"`)
+	testkit.Contains(t, agent.Fails("PLATFORM_ERROR", "xhs_publish_image", w.note("标题", "visibility", "private")),
+		`the visibility is "公开可见"`)
 	w.lastErr("upload_rejected", true)
 	images := []string{"first.png", w.Write("second.png", picture(2))}
 	testkit.Contains(t, agent.Fails("PLATFORM_ERROR", "xhs_publish_image", w.note("标题", "images", images)), "did not upload")
@@ -220,7 +223,8 @@ func TestLimitsAreCheckedBeforeAPageOpens(t *testing.T) {
 		testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "xhs_publish_video", args{"title": "标题", "content": "", "video": video}), says)
 	}
 	allowed := w.Agent("--tools", "xhs", "--allow-private-media")
-	testkit.Contains(t, allowed.Fails("INVALID_ARGUMENT", "xhs_publish_image", w.note("标题", "images", []string{server + "/endless"})), "20 MB")
+	endless := w.note("标题", "images", []string{server + "/endless"})
+	testkit.Contains(t, allowed.Fails("INVALID_ARGUMENT", "xhs_publish_image", endless), "20 MB")
 	message := allowed.Fails("NETWORK", "xhs_publish_image", w.note("标题", "images", []string{server + "/gone?sig=hidden"}))
 	testkit.Contains(t, message, "HTTP 404")
 	testkit.Lacks(t, message, "hidden")

@@ -101,7 +101,8 @@ func (t *tab) awaitResults(ctx context.Context, step string, mark int, isNew fun
 		}
 		fresh := isNew(cards)
 		for _, call := range t.queriesSince(mark) {
-			if refusal := responseOf(call).refusal("the search"); cards == nil && refusal != nil && strings.Contains(pathOf(call), "search") {
+			refusal := responseOf(call).refusal("the search")
+			if cards == nil && refusal != nil && strings.Contains(pathOf(call), "search") {
 				return false, refusal
 			}
 		}
@@ -121,7 +122,8 @@ func (t *tab) applyFilter(ctx context.Context, f filter, before []Card) ([]Card,
 	step, options := "choose the filter "+f.group+" "+f.option, fmt.Sprintf(selFilterOptions, f.group)
 	v, err := t.check(ctx, step, selFilterPanel)
 	if err == nil && !v.shows(selFilterPanel) {
-		err = t.act(ctx, "open the filters", func(ctx context.Context, a *action.Action) error { return a.Hover(ctx, first(selFilterButton), nil) })
+		hover := func(ctx context.Context, a *action.Action) error { return a.Hover(ctx, first(selFilterButton), nil) }
+		err = t.act(ctx, "open the filters", hover)
 	}
 	if err != nil {
 		return nil, err

@@ -40,23 +40,24 @@ const (
 
 // The publish form.
 const (
-	selUploadArea    = "div.upload-content"
-	selCreatorTab    = "div.creator-tab"
-	selFirstUpload   = ".upload-input"
-	selFileInput     = "input[type=file]"
-	selImagePreview  = ".img-preview-area .pr"
-	selVideoPreview  = ".preview-new"
-	selGuideClose    = "button.feature-guide__close"
-	selTitle         = `input[placeholder*="填写标题"], div.d-input input`
-	selBody          = "div[role=textbox][contenteditable=true], div.tiptap, div.ql-editor"
-	selTopic         = "a, [contenteditable=false], [data-topic]" // inside the body
-	selTopicOption   = "#creator-editor-topic-container .item"
-	selTooLong       = "div.title-container div.max_suffix, div.edit-container div.length-error"
-	selScheduleOn    = ".post-time-wrapper .d-switch"
-	selScheduleTime  = ".date-picker-container input, .d-datepicker-input-filter input.d-text"
-	selVisibility    = "div.permission-card-wrapper div.d-select-content"
-	selOption        = "div.d-options-wrapper div.d-grid-item div.custom-option"
-	selOriginal      = `xpath=//div[contains(@class,"custom-switch-card")][contains(.,"原创声明")]//div[contains(concat(" ",@class," ")," d-switch ")]`
+	selUploadArea   = "div.upload-content"
+	selCreatorTab   = "div.creator-tab"
+	selFirstUpload  = ".upload-input"
+	selFileInput    = "input[type=file]"
+	selImagePreview = ".img-preview-area .pr"
+	selVideoPreview = ".preview-new"
+	selGuideClose   = "button.feature-guide__close"
+	selTitle        = `input[placeholder*="填写标题"], div.d-input input`
+	selBody         = "div[role=textbox][contenteditable=true], div.tiptap, div.ql-editor"
+	selTopic        = "a, [contenteditable=false], [data-topic]" // inside the body
+	selTopicOption  = "#creator-editor-topic-container .item"
+	selTooLong      = "div.title-container div.max_suffix, div.edit-container div.length-error"
+	selScheduleOn   = ".post-time-wrapper .d-switch"
+	selScheduleTime = ".date-picker-container input, .d-datepicker-input-filter input.d-text"
+	selVisibility   = "div.permission-card-wrapper div.d-select-content"
+	selOption       = "div.d-options-wrapper div.d-grid-item div.custom-option"
+	selOriginal     = `xpath=//div[contains(@class,"custom-switch-card")][contains(.,"原创声明")]` +
+		`//div[contains(concat(" ",@class," ")," d-switch ")]`
 	selOriginalState = selOriginal + "//input"
 	selOriginalAgree = "div.footer div.d-checkbox"
 	selOriginalOK    = `xpath=//button[contains(@class,"custom-button")][contains(.,"声明原创")]`
@@ -64,7 +65,7 @@ const (
 	selAIOption      = `xpath=//*[text()[normalize-space()="笔记含AI合成内容"]]`
 	selAIDeclared    = selAIOption + `[not(ancestor::*[contains(@class,"d-options-wrapper")])]`
 	selPublishHost   = "xhs-publish-btn"
-	// The first is inside the host's closed shadow root, where only the engine can reach it.
+	// The first is inside the host's closed shadow root, where only the driver can reach it.
 	selPublishButton = "button.ce-btn.bg-red, .publish-page-publish-btn button.bg-red"
 )
 

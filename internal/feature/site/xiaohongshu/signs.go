@@ -15,17 +15,20 @@ import (
 )
 
 func signedOut() error {
-	return errcode.Errorf(errcode.AuthRequired, "not signed in to Xiaohongshu; the person can scan the code from %s. Signing in from another browser ends this session", mention("login"))
+	return errcode.Errorf(errcode.AuthRequired, "not signed in to Xiaohongshu; the person can scan the code from %s. "+
+		"Signing in from another browser ends this session", mention("login"))
 }
 
 func verificationNeeded() error {
-	return errcode.Errorf(errcode.VerificationRequired, "the site asks to verify that a person is there, which deckhand never does for them; "+
-		"stop, and have the person pass it in the window that %s opens", mention("window"))
+	return errcode.Errorf(errcode.VerificationRequired,
+		"the site asks to verify that a person is there, which deckhand never does for them; "+
+			"stop, and have the person pass it in the window that %s opens", mention("window"))
 }
 
 func blocked(reason string) error {
-	return errcode.Errorf(errcode.VerificationRequired, "the site has blocked this browser (%s); stop, since more calls put the account at risk. "+
-		"The person can look in the window that %s opens", reason, mention("window"))
+	return errcode.Errorf(errcode.VerificationRequired,
+		"the site has blocked this browser (%s); stop, since more calls put the account at risk. "+
+			"The person can look in the window that %s opens", reason, mention("window"))
 }
 
 // blockReason explains the site's codes for a block, and is "" for any other.
@@ -35,7 +38,7 @@ func blockReason(code string) string {
 
 const codeUnavailable = "300031"
 
-// quote keeps the site's words from passing for ours.
+// quote marks the site's words as quoted, so that a reader does not take them for deckhand's.
 func quote(text string) string { return textfmt.Quote(textfmt.Shorten(text, 200)) }
 
 // blocker is what stops any operation, or nil.
@@ -52,7 +55,8 @@ func (t *tab) blocker(v *view) error {
 		return t.guard(v)
 	}
 	if other := otherDomain(t.domain); urlmatch.Covers([]string{other}, v.address.Hostname()) {
-		return errcode.Errorf(errcode.AuthRequired, "the site moved on to %s, where this account must live; a person can switch with `deckhand config set xhs_domain %[1]s`, and then sign in", other)
+		return errcode.Errorf(errcode.AuthRequired, "the site moved on to %s, where this account must live; "+
+			"a person can switch with `deckhand config set xhs_domain %[1]s`, and then sign in", other)
 	}
 	if !t.allowsGuests && v.signedOut() {
 		return signedOut()
@@ -100,11 +104,12 @@ func (v *view) unavailable() error {
 	if v.onCreatorSite() || said == "" && (!v.Loaded || !v.isAt(pathMissing) && query.Get("error_code") != codeUnavailable) {
 		return nil
 	}
-	return errcode.Errorf(errcode.PlatformError, "the site does not show this page, and says %s; it may be deleted or private, or the token may be stale or another's. "+
-		"Lists and searches give fresh ones", quote(cmp.Or(said, query.Get("error_msg"), v.Title)))
+	return errcode.Errorf(errcode.PlatformError,
+		"the site does not show this page, and says %s; it may be deleted or private, or the token may be stale or another's. "+
+			"Lists and searches give fresh ones", quote(cmp.Or(said, query.Get("error_msg"), v.Title)))
 }
 
-// An apiResponse is the server's reply to one of the page's calls.
+// An apiResponse is the server's reply to one of the page's requests.
 type apiResponse struct {
 	status       int
 	Success      *bool

@@ -50,7 +50,7 @@ func (t *tab) submit(ctx context.Context, w write) (delivery, error) {
 	defer cancel()
 	var d delivery
 	var blocker error
-	// However the wait ends, what the ear has heard by then decides.
+	// However the wait ends, the requests that were recorded by then decide the outcome.
 	_, _ = t.watch(ctx, w.step, w.timeout, nil, func(v *view) (bool, error) {
 		d.last = v
 		if request := t.sent(mark, w.calls...); request != nil {
@@ -59,7 +59,8 @@ func (t *tab) submit(ctx context.Context, w write) (delivery, error) {
 		blocker = t.blocker(v)
 		return blocker != nil || w.declines != nil && w.declines(v), nil
 	})
-	if d.request = t.sent(mark, w.calls...); d.request == nil {
+	d.request = t.sent(mark, w.calls...)
+	if d.request == nil {
 		if t.isWriting(mark) {
 			return d, nil
 		}
@@ -89,7 +90,9 @@ func (d delivery) unknownReason() string {
 }
 
 // submitOnce is submit with an entry in the journal, which stays unless the write is known not to have happened.
-func (t *tab) submitOnce(ctx context.Context, key string, remember time.Duration, send func() (delivery, error)) (delivery, site.Entry, error) {
+func (t *tab) submitOnce(
+	ctx context.Context, key string, remember time.Duration, send func() (delivery, error),
+) (delivery, site.Entry, error) {
 	if err := ctx.Err(); err != nil {
 		return delivery{}, site.Entry{}, err
 	}
@@ -125,5 +128,6 @@ func (r repetition) earlier(op *site.Operation, key string) (*site.Entry, error)
 }
 
 func alreadySent(entry *site.Entry) string {
-	return fmt.Sprintf("the same was sent at %s, and was not sent again; allow_duplicate would send it", entry.Sent.UTC().Format(time.RFC3339))
+	return fmt.Sprintf("the same was sent at %s, and was not sent again; allow_duplicate would send it",
+		entry.Sent.UTC().Format(time.RFC3339))
 }

@@ -32,7 +32,7 @@ const (
 	dataTimeout = 12 * time.Second
 )
 
-// A tab is a page of the site. Its steps have names, and each looks for the signs that stop an operation.
+// A tab is a page of the site. Its steps have names, and each checks for a logout, a block or a page that is gone.
 type tab struct {
 	driver  *driver.Tab
 	watcher *network.ResponseWatcher
@@ -43,14 +43,16 @@ type tab struct {
 	timeout time.Duration
 	// allowsGuests is set where being signed out is an answer, and no failure.
 	allowsGuests bool
-	// opened is the ear's mark when the page was last sent somewhere.
+	// opened is the watcher's mark at the last navigation.
 	opened int
-	// guard, if set, is a further check on each look.
+	// guard, if set, is a further check on each view.
 	guard func(*view) error
 }
 
 // visit runs work on a fresh page, which starts blank.
-func visit[R any](ctx context.Context, s *service, op *site.Operation, purpose site.Purpose, work func(context.Context, *tab) (R, error)) (result R, err error) {
+func visit[R any](
+	ctx context.Context, s *service, op *site.Operation, purpose site.Purpose, work func(context.Context, *tab) (R, error),
+) (result R, err error) {
 	if err := checkDomain(op); err != nil {
 		return result, err
 	}
@@ -75,10 +77,13 @@ func checkDomain(op *site.Operation) error {
 func newTab(ctx context.Context, op *site.Operation, fresh *driver.Tab) (*tab, error) {
 	watcher, err := fresh.Network.WatchResponses(ctx, "*"+apiMainSite+"*", "*"+apiPublish+"*")
 	settings := op.Settings()
-	return &tab{driver: fresh, watcher: watcher, op: op, domain: settings.XHSDomain, journal: op.Account().Journal, timeout: settings.ActionTimeout}, err
+	return &tab{
+		driver: fresh, watcher: watcher, op: op, domain: settings.XHSDomain,
+		journal: op.Account().Journal, timeout: settings.ActionTimeout,
+	}, err
 }
 
-// withoutAddresses is for the engine's messages, which name pages by addresses that hold tokens.
+// withoutAddresses is for the driver's messages, which name pages by addresses that hold tokens.
 func withoutAddresses(err error) error {
 	if err == nil {
 		return nil
@@ -110,13 +115,15 @@ func (t *tab) open(ctx context.Context, address string) error {
 	return err
 }
 
-// A missingError means that a step's patience ran out.
+// A missingError means that a step timed out before the page showed what it waited for.
 type missingError struct{ error }
 
 func (e missingError) Unwrap() error { return e.error }
 
 func missing(step string) error {
-	return missingError{errcode.Errorf(errcode.SelectorNotFound, "at the step %q, the page did not show what was expected; the site may have been redesigned, or be slow", step)}
+	return missingError{errcode.Errorf(errcode.SelectorNotFound,
+		"at the step %q, the page did not show what was expected; the site may have been redesigned, or be slow", step,
+	)}
 }
 
 func isMissing(err error) bool {
@@ -124,9 +131,11 @@ func isMissing(err error) bool {
 	return is
 }
 
-// watch looks at the page after each change until done. Patience runs out only on a page that has loaded.
-// Unlike await, it takes no notice of the signs that stop an operation.
-func (t *tab) watch(ctx context.Context, step string, timeout time.Duration, selectors []string, done func(*view) (bool, error)) (*view, error) {
+// watch reads the page after each change until done. The timeout starts only once the page has loaded.
+// Unlike await, it ignores a logout, a block or a page that is gone.
+func (t *tab) watch(
+	ctx context.Context, step string, timeout time.Duration, selectors []string, done func(*view) (bool, error),
+) (*view, error) {
 	var deadline time.Time
 	for {
 		v, err := t.readView(ctx, selectors...)
@@ -151,7 +160,9 @@ func (t *tab) watch(ctx context.Context, step string, timeout time.Duration, sel
 }
 
 // await is watch, but fails at the first sign of a logout, a block or a page that is gone.
-func (t *tab) await(ctx context.Context, step string, timeout time.Duration, selectors []string, done func(*view) (bool, error)) (*view, error) {
+func (t *tab) await(
+	ctx context.Context, step string, timeout time.Duration, selectors []string, done func(*view) (bool, error),
+) (*view, error) {
 	return t.watch(ctx, step, timeout, selectors, func(v *view) (bool, error) {
 		if err := t.blocker(v); err != nil {
 			return false, err
@@ -160,7 +171,7 @@ func (t *tab) await(ctx context.Context, step string, timeout time.Duration, sel
 	})
 }
 
-// check looks once, and fails as await would.
+// check reads the page once, and fails as await would.
 func (t *tab) check(ctx context.Context, step string, selectors ...string) (*view, error) {
 	return t.await(ctx, step, 0, selectors, func(*view) (bool, error) { return true, nil })
 }
@@ -179,7 +190,8 @@ func atStep(step string, err error) error {
 
 // input sends input, and does not wait for what it sets off: the next step knows what to wait for.
 func (t *tab) input(ctx context.Context, steps func(context.Context, *action.Action) error) error {
-	_, err := t.driver.Actions.Do(ctx, action.Options{Timeout: locator.Timeout{Limit: t.timeout, Exact: true}, SkipDiff: true}, func(ctx context.Context, a *action.Action) error {
+	options := action.Options{Timeout: locator.Timeout{Limit: t.timeout, Exact: true}, SkipDiff: true}
+	_, err := t.driver.Actions.Do(ctx, options, func(ctx context.Context, a *action.Action) error {
 		a.LimitWaiting(0)
 		return steps(ctx, a)
 	})
@@ -191,7 +203,7 @@ func (t *tab) act(ctx context.Context, step string, steps func(context.Context, 
 	return t.explain(ctx, step, t.input(ctx, steps))
 }
 
-// explain prefers what the page now shows to the engine's words, which point to tools that cannot reach this tab.
+// explain names the step in a driver's error. If the page now shows a logout or a block, that is the better cause.
 func (t *tab) explain(ctx context.Context, step string, err error) error {
 	if err == nil || ctx.Err() != nil {
 		return atStep(step, err)
@@ -230,12 +242,12 @@ func first(selector string) locator.Target {
 	return locator.Target{Selector: selector}
 }
 
-// nth is one of the elements that a look found for a selector.
+// nth is one of the elements that a view holds for a selector.
 func nth(selector string, el *element) locator.Target {
 	return locator.Target{Selector: fmt.Sprintf("%s >> nth=%d", first(selector).Selector, el.Index)}
 }
 
-// wasNotSent reports whether an engine's failure means that the input never reached its target.
+// wasNotSent reports whether a driver's error means that the input never reached its target.
 func wasNotSent(err error) bool {
 	code := errcode.Of(err)
 	return code == errcode.SelectorNotFound || code == errcode.NotActionable

@@ -42,24 +42,27 @@ func (s *service) toggleCommands() []site.Command {
 	favorite := toggle{"favorite", selFavorite, apiFavorite, apiUnfavorite, func(n *Note) bool { return n.Favorited }}
 	spec := func(verb, summary string) site.Spec {
 		return site.Spec{Spec: command.Spec{
-			Name: verb, Tool: verb, Route: "POST /" + verb, Args: "feed_id [xsec_token]", Effect: command.Write, Timeout: 15 * time.Second, Summary: summary,
+			Name: verb, Tool: verb, Route: "POST /" + verb, Args: "feed_id [xsec_token]",
+			Effect: command.Write, Timeout: 15 * time.Second, Summary: summary,
 		}}
 	}
+	setLiked := func(ctx context.Context, op *site.Operation, p likeParams) (Toggled, error) {
+		result, err := s.set(ctx, op, p.noteParams, like, !p.Unlike)
+		result.Liked = new(!p.Unlike)
+		return result, err
+	}
+	setFavorited := func(ctx context.Context, op *site.Operation, p favoriteParams) (Toggled, error) {
+		result, err := s.set(ctx, op, p.noteParams, favorite, !p.Unfavorite)
+		result.Favorited = new(!p.Unfavorite)
+		return result, err
+	}
 	return []site.Command{
-		site.Define(spec("like", "Like a Xiaohongshu note, or take the like back."), func(ctx context.Context, op *site.Operation, p likeParams) (Toggled, error) {
-			result, err := s.set(ctx, op, p.noteParams, like, !p.Unlike)
-			result.Liked = new(!p.Unlike)
-			return result, err
-		}),
-		site.Define(spec("favorite", "Add a Xiaohongshu note to the favorites, or take it out."), func(ctx context.Context, op *site.Operation, p favoriteParams) (Toggled, error) {
-			result, err := s.set(ctx, op, p.noteParams, favorite, !p.Unfavorite)
-			result.Favorited = new(!p.Unfavorite)
-			return result, err
-		}),
+		site.Define(spec("like", "Like a Xiaohongshu note, or take the like back."), setLiked),
+		site.Define(spec("favorite", "Add a Xiaohongshu note to the favorites, or take it out."), setFavorited),
 	}
 }
 
-// set believes only the server: the page flips the button before it has an answer.
+// set goes by the server's response alone: the page flips the button before it has one.
 func (s *service) set(ctx context.Context, op *site.Operation, p noteParams, button toggle, on bool) (Toggled, error) {
 	return visit(ctx, s, op, site.ToWrite, func(ctx context.Context, t *tab) (Toggled, error) {
 		note, err := t.openNote(ctx, p)
@@ -71,15 +74,18 @@ func (s *service) set(ctx context.Context, op *site.Operation, p noteParams, but
 			return result, nil
 		}
 		d, err := t.submit(ctx, write{
-			what: "the " + button.noun, step: "press the " + button.noun + " button", button: button.button, calls: []string{button.on, button.off}, timeout: responseTimeout,
+			what: "the " + button.noun, step: "press the " + button.noun + " button", button: button.button,
+			calls: []string{button.on, button.off}, timeout: responseTimeout,
 		})
 		switch {
 		case err != nil:
 			return result, err
 		case !d.accepted():
-			return result, errcode.Errorf(errcode.OutcomeUnknown, "the %s may have changed: %s. Calling again is safe, since the note is read first", button.noun, d.unknownReason())
+			return result, errcode.Errorf(errcode.OutcomeUnknown,
+				"the %s may have changed: %s. Calling again is safe, since the note is read first", button.noun, d.unknownReason())
 		case strings.HasSuffix(pathOf(*d.request), button.on) != on:
-			return result, errcode.Errorf(errcode.PlatformError, "the page showed the %s wrongly, so the click did the opposite; call again", button.noun)
+			return result, errcode.Errorf(errcode.PlatformError,
+				"the page showed the %s wrongly, so the click did the opposite; call again", button.noun)
 		}
 		return result, nil
 	})

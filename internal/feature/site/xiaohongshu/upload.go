@@ -59,12 +59,14 @@ func (f *form) upload(ctx context.Context) error {
 		if i == 0 {
 			selector = selFirstUpload
 		}
-		v, err := f.await(ctx, step, f.timeout, []string{selector}, func(v *view) (bool, error) { return f.fileInput(v, selector) != nil, nil })
+		hasInput := func(v *view) (bool, error) { return f.fileInput(v, selector) != nil, nil }
+		v, err := f.await(ctx, step, f.timeout, []string{selector}, hasInput)
 		if err != nil {
 			return err
 		}
 		input := nth(selector, f.fileInput(v, selector))
-		if err := f.act(ctx, step, func(ctx context.Context, a *action.Action) error { return a.Upload(ctx, input, []string{file.Path}) }); err != nil {
+		give := func(ctx context.Context, a *action.Action) error { return a.Upload(ctx, input, []string{file.Path}) }
+		if err := f.act(ctx, step, give); err != nil {
 			return err
 		}
 		_, err = f.await(ctx, step, dataTimeout, []string{selImagePreview, selVideoPreview, selTitle}, func(v *view) (bool, error) {
@@ -85,20 +87,29 @@ func (f *form) awaitUploads(ctx context.Context) error {
 			reported = time.Now()
 			f.report(fmt.Sprintf("still uploading, after %s", time.Since(began).Round(time.Second)))
 		}
-		if err := f.uploadFailure(v); err != nil || slices.ContainsFunc(f.transfers(), func(call network.Watched) bool { return !call.Ended }) {
+		if err := f.uploadFailure(v); err != nil {
 			return false, err
 		}
-		if !f.isVideo {
-			// A preview comes before its upload has ended. If this is wrong too, the page says so when the button is pressed.
-			return !slices.ContainsFunc(v.Found[selImagePreview], func(preview element) bool { return strings.Contains(preview.Text, textUploading) }), nil
-		}
-		enabled := func(button element) bool {
-			_, disabled := button.Attributes["disabled"]
-			return !disabled && button.Attributes["submit-disabled"] != "true"
-		}
-		return strings.Contains(v.text(selVideoPreview), textUploaded) || v.choose(selPublishHost, enabled) != nil || v.choose(selPublishButton, enabled) != nil, nil
+		return f.hasUploaded(v), nil
 	})
 	return err
+}
+
+func (f *form) hasUploaded(v *view) bool {
+	if slices.ContainsFunc(f.transfers(), func(call network.Watched) bool { return !call.Ended }) {
+		return false
+	}
+	if !f.isVideo {
+		// A preview comes before its upload has ended. If this is wrong too, the page says so when the button is pressed.
+		isUploading := func(preview element) bool { return strings.Contains(preview.Text, textUploading) }
+		return !slices.ContainsFunc(v.Found[selImagePreview], isUploading)
+	}
+	enabled := func(button element) bool {
+		_, disabled := button.Attributes["disabled"]
+		return !disabled && button.Attributes["submit-disabled"] != "true"
+	}
+	canPublish := v.choose(selPublishHost, enabled) != nil || v.choose(selPublishButton, enabled) != nil
+	return canPublish || strings.Contains(v.text(selVideoPreview), textUploaded)
 }
 
 // transfers are the requests that carry files.

@@ -35,14 +35,15 @@ type visitor struct {
 	Guest bool
 }
 
-// readView always finds the signs, beside the selectors that it is given.
+// readView matches the given selectors, and always those that show a login, a notice or an empty search.
 func (t *tab) readView(ctx context.Context, selectors ...string) (*view, error) {
 	v := &view{}
 	selectors = append([]string{selSignedIn, selLoginDialog, selNotice, selNoResults}, selectors...)
 	if err := t.dom(ctx, v, "look", selectors, selToast, selContent); err != nil {
 		return nil, err
 	}
-	if v.address, _ = url.Parse(v.URL); v.address == nil {
+	v.address, _ = url.Parse(v.URL)
+	if v.address == nil {
 		v.address = &url.URL{}
 	}
 	if v.onCreatorSite() {

@@ -22,7 +22,7 @@ const (
 
 // A service is what the commands share.
 type service struct {
-	// lastErr is what a person must mend, as far as the last visit showed.
+	// lastErr is the logout or block that the last visit met, which only a person can resolve.
 	lastErr atomic.Pointer[errcode.Error]
 }
 
@@ -43,13 +43,13 @@ func pace(settings *config.Settings) site.Pace {
 }
 
 func (s *service) health(context.Context) error {
-	if lastErr := s.lastErr.Load(); lastErr != nil {
-		return lastErr
+	if err := s.lastErr.Load(); err != nil {
+		return err
 	}
 	return nil
 }
 
-// observe learns from how a visit ended.
+// observe updates the site's health from how a visit ended.
 func (s *service) observe(outcome error) {
 	switch errcode.Of(outcome) {
 	case "":

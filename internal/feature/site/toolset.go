@@ -72,14 +72,15 @@ func (t *Toolset) Check(*command.Client) error { return nil }
 // Busy is false: a site's pages are in sessions, which keep the daemon alive themselves.
 func (t *Toolset) Busy() bool { return false }
 
-// SiteHealth has, for each site that the client is granted, "ok" or the code of its fault.
+// SiteHealth has, for each site that the client is granted, "ok" or the code of its error.
 func (t *Toolset) SiteHealth(ctx context.Context, client *command.Client) map[string]string {
 	states := map[string]string{}
 	for _, r := range t.runners {
 		if !client.May(&command.Command{Spec: command.Spec{Toolset: r.Name}}) {
 			continue
 		}
-		if states[r.Name] = "ok"; r.Health != nil && r.hasStarted() {
+		states[r.Name] = "ok"
+		if r.Health != nil && r.hasStarted() {
 			if err := r.Health(ctx); err != nil {
 				states[r.Name] = string(errcode.Of(err))
 			}
@@ -157,7 +158,8 @@ func (r *runner) start(ctx context.Context, limit time.Duration) error {
 // to every agent that may use the browser.
 func (r *runner) accountOf(settings *config.Settings) (*Account, error) {
 	if settings.Isolated && settings.IsExplicit("isolated") {
-		return nil, errcode.Invalid("%s keeps its login in a profile, so it cannot be isolated; leave that setting out, or name another account with --profile", r.Name)
+		return nil, errcode.Invalid("%s keeps its login in a profile, so it cannot be isolated; "+
+			"leave that setting out, or name another account with --profile", r.Name)
 	}
 	profile := cmp.Or(r.Profile, r.Name)
 	if given := settings.Profile; given != "" && given != session.DefaultName && given != r.Name {

@@ -16,7 +16,7 @@ import (
 // Starting a browser is no part of an operation, and has this long.
 const startTimeout = time.Minute
 
-// An Operation is a call's sole use of its account.
+// An Operation is one call of a site's command. It has the account to itself.
 type Operation struct {
 	*command.Call
 
@@ -45,7 +45,7 @@ const (
 	ToShow
 )
 
-// Account is the one whose turn it is.
+// Account is the one that the operation uses.
 func (o *Operation) Account() *Account { return o.account }
 
 // Settings are the caller's.
@@ -54,7 +54,7 @@ func (o *Operation) Settings() *config.Settings { return &o.Client.Settings }
 // Left is how much of the time-out remains.
 func (o *Operation) Left() time.Duration { return o.left }
 
-// Confine keeps the turn's pages to these domains, in place of the caller's allowed domains.
+// Confine keeps the operation's pages to these domains, in place of the caller's allowed domains.
 func (o *Operation) Confine(domains []string, mayDownload bool) {
 	o.domains, o.noDownloads = domains, !mayDownload
 }
@@ -102,10 +102,8 @@ func (o *Operation) Writing() error {
 	return o.account.stamp(func(s *stamps) { s.Write = time.Now() })
 }
 
-func (o *Operation) visit(ctx context.Context, purpose Purpose, work func(context.Context, *driver.Tab) error) (*session.ScratchSession, error) {
-	if err := o.awaitPace(ctx, purpose); err != nil {
-		return nil, err
-	}
+// clientFor is the caller with the settings that a visit overrides.
+func (o *Operation) clientFor(purpose Purpose) command.Client {
 	client := *o.Client
 	if o.domains != nil {
 		client.DomainsFromGrant = len(client.Settings.AllowedDomains) == 0
@@ -116,12 +114,23 @@ func (o *Operation) visit(ctx context.Context, purpose Purpose, work func(contex
 	}
 	if purpose == ToShow {
 		client.Settings.Headed, client.Settings.Grid = true, "" // nobody sees a Grid's screen
+	}
+	return client
+}
+
+func (o *Operation) visit(
+	ctx context.Context, purpose Purpose, work func(context.Context, *driver.Tab) error,
+) (*session.ScratchSession, error) {
+	if err := o.awaitPace(ctx, purpose); err != nil {
+		return nil, err
+	}
+	if purpose == ToShow {
 		o.account.Lease().Release()
 		defer o.account.sessions.CloseWarmContext(o.account.Profile)
 	}
 	starting, stop := context.WithTimeout(ctx, startTimeout)
 	defer stop()
-	scratch, err := o.account.sessions.OpenScratch(starting, client, o.account.Profile)
+	scratch, err := o.account.sessions.OpenScratch(starting, o.clientFor(purpose), o.account.Profile)
 	if err != nil {
 		return nil, err
 	}
@@ -138,9 +147,11 @@ func (o *Operation) visit(ctx context.Context, purpose Purpose, work func(contex
 	}()
 	err = work(limited, scratch.Page)
 	finished, o.left = true, time.Until(deadline)
-	// What was done has been done, so these only warn.
-	if failure := errors.Join(o.stampEnd(purpose, err), scratch.SaveLogins(context.WithoutCancel(ctx))); failure != nil {
-		o.Note(fmt.Sprintf("warning: the account's state was not saved: %s", errcode.From(failure).Message))
+	// A failure to save must not hide what the work did, so it is only a warning.
+	stampErr := o.stampEnd(purpose, err)
+	loginsErr := scratch.SaveLogins(context.WithoutCancel(ctx))
+	if saveErr := errors.Join(stampErr, loginsErr); saveErr != nil {
+		o.Note(fmt.Sprintf("warning: the account's state was not saved: %s", errcode.From(saveErr).Message))
 	}
 	return scratch, err
 }
