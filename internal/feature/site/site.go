@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -67,9 +68,23 @@ func DefineFor[R any](spec Spec, paramsType reflect.Type, run func(context.Conte
 				return result, err
 			}
 			defer op.account.queue.Leave()
-			return run(ctx, op)
+			result, err = run(ctx, op)
+			return result, withoutRemedy(err)
 		})
 	}}
+}
+
+// withoutRemedy drops the driver's advice, which names commands that cannot reach a site's tab. err may be nil.
+func withoutRemedy(err error) error {
+	if err == nil {
+		return nil
+	}
+	failure := errcode.From(err)
+	if failure.Remedy == 0 {
+		return err
+	}
+	failure.Remedy = 0
+	return failure
 }
 
 // A Pace is the least time between the end of one visit and the start of the next. The zero value is no pacing.

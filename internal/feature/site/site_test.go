@@ -3,6 +3,7 @@ package site
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"testing"
 	"testing/synctest"
@@ -54,6 +55,17 @@ func TestNamesAreCompleted(t *testing.T) {
 	got := [4]string{cmd.Name, cmd.Tool, cmd.Route, cmd.Toolset}
 	if want := [4]string{"shop order", "shop_order", "POST /api/shop/orders", "shop"}; got != want {
 		t.Errorf("names = %q, want %q", got, want)
+	}
+}
+
+func TestAFailureCarriesNoRemedy(t *testing.T) {
+	_, call := shop(t, Site{}, func(context.Context, *Operation) error {
+		stale := errcode.Suggest(errcode.TakeSnapshot, errcode.Errorf(errcode.StaleRef, "the button has gone"))
+		return fmt.Errorf("order: %w", stale)
+	})
+	got := errcode.From(call(""))
+	if got.Remedy != 0 || got.Code != errcode.StaleRef || got.Message != "order: the button has gone" {
+		t.Errorf("failure = %+v", *got)
 	}
 }
 

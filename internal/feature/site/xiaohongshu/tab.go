@@ -215,8 +215,7 @@ func (t *tab) explain(ctx context.Context, step string, err error) error {
 		return missing(step)
 	}
 	failure := errcode.From(err)
-	cause, _, _ := strings.Cut(failure.Message, "; ")
-	failure.Message = fmt.Sprintf("at the step %q, %s", step, cause)
+	failure.Message = fmt.Sprintf("at the step %q, %s", step, failure.Message)
 	return failure
 }
 
