@@ -12,7 +12,9 @@ import (
 )
 
 // watchForDisturbance notes whatever a person or their page could notice.
-const watchForDisturbance = `(window.noticed = [], ['focus', 'blur', 'visibilitychange', 'scroll', 'resize'].forEach(name => addEventListener(name, () => noticed.push(name), true)), document.hidden)`
+const watchForDisturbance = `(window.noticed = [],
+	['focus', 'blur', 'visibilitychange', 'scroll', 'resize'].forEach(name => addEventListener(name, () => noticed.push(name), true)),
+	document.hidden)`
 
 func TestAPersonsTabsAreSearchedUndisturbed(t *testing.T) {
 	t.Parallel()
@@ -23,7 +25,8 @@ func TestAPersonsTabsAreSearchedUndisturbed(t *testing.T) {
 	chrome.Open(site.URL + "/glacier.html")
 	violin.Await(watchForDisturbance)
 	worker := chrome.Worker()
-	worker.Eval(`(self.attached = 0, chrome.debugger.attach = (attach => (...args) => (attached++, attach(...args)))(chrome.debugger.attach))`)
+	worker.Eval(`(self.attached = 0,
+		chrome.debugger.attach = (attach => (...args) => (attached++, attach(...args)))(chrome.debugger.attach))`)
 
 	user.Run("tabs")
 	testkit.Eventually(t, "the tabs are indexed unasked", func() bool { return strings.Count(remembered(user), `"scales"`) == 3 })
@@ -32,10 +35,12 @@ func TestAPersonsTabsAreSearchedUndisturbed(t *testing.T) {
 	found := ask(agent, "fiddle")
 	expectTitles(t, found, "Tuning")
 	testkit.Contains(t, found.MatchedTabs[0].MatchedSnippets[0], "rosin Pegs slip in winter.")
-	if got, want := strconv.Itoa(*found.MatchedTabs[0].TabID), worker.Eval(`chrome.tabs.query({title: 'Tuning'}).then(([tab]) => tab.id)`); got != want {
+	want := worker.Eval(`chrome.tabs.query({title: 'Tuning'}).then(([tab]) => tab.id)`)
+	if got := strconv.Itoa(*found.MatchedTabs[0].TabID); got != want {
 		t.Errorf("tabId is %s, and the browser's id is %s", got, want)
 	}
-	if got := violin.Eval("noticed") + worker.Eval("attached") + worker.Eval(`chrome.tabs.query({active: true}).then(([tab]) => tab.title)`); got != "0高原考察" {
+	const activeTitle = `chrome.tabs.query({active: true}).then(([tab]) => tab.title)`
+	if got := violin.Eval("noticed") + worker.Eval("attached") + worker.Eval(activeTitle); got != "0高原考察" {
 		t.Errorf("events, debuggers and the tab in front are %q", got)
 	}
 	testkit.Contains(t, agent.Call("browser_switch_tab", testkit.Args{"index": *found.MatchedTabs[0].Index}), "tuned in fifths")

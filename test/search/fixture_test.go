@@ -20,10 +20,14 @@ func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
 func library(t testing.TB) *testkit.Site {
 	return testkit.Pages(t, map[string]string{
-		"kettle.html": `<title>Descaling</title><nav>Home Violin Glacier</nav><p>Limescale builds up in hard water. Fill the kettle with vinegar, and let it stand.
-			<p hidden>zeppelin</p><button onclick="history.pushState(0, '', '/bread'); document.body.innerText = 'Knead the bread well.'">Next</button>`,
-		"violin.html":  `<title>Tuning</title><header><h1>Luthiery</h1></header><p>A violin is tuned in fifths.</p><iframe src="/inner.html"></iframe><div id=host></div><script>host.attachShadow({mode: 'open'}).innerHTML = 'rosin'</script>`,
-		"ledger.html":  `<title>Ledger</title><p>aardvark` + strings.Repeat("<p>One more row of the ledger, with nothing new to say in it.", 2500) + `<p>okapi`,
+		"kettle.html": `<title>Descaling</title><nav>Home Violin Glacier</nav>
+			<p>Limescale builds up in hard water. Fill the kettle with vinegar, and let it stand.
+			<p hidden>zeppelin</p>
+			<button onclick="history.pushState(0, '', '/bread'); document.body.innerText = 'Knead the bread well.'">Next</button>`,
+		"violin.html": `<title>Tuning</title><header><h1>Luthiery</h1></header><p>A violin is tuned in fifths.</p>` +
+			`<iframe src="/inner.html"></iframe><div id=host></div><script>host.attachShadow({mode: 'open'}).innerHTML = 'rosin'</script>`,
+		"ledger.html": `<title>Ledger</title><p>aardvark` +
+			strings.Repeat("<p>One more row of the ledger, with nothing new to say in it.", 2500) + `<p>okapi`,
 		"inner.html":   `<p>Pegs slip in winter.`,
 		"glacier.html": `<meta charset=utf-8><title>高原考察</title><p>青藏高原的冰川正在退缩。融水汇入长江。`,
 	})

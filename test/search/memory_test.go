@@ -12,16 +12,21 @@ func TestClosedPagesAreRememberedForTheirProfileAlone(t *testing.T) {
 	t.Parallel()
 	site, user := library(t), testkit.NewUser(t, withTinyModel(t, "DECKHAND_SEARCH_MEMORY=true")...)
 	user.Run(fmt.Sprintf("goto %s/kettle.html && new-tab %s/violin.html", site.Named("tea.test"), site.Named("music.test")))
-	testkit.Eventually(t, "both pages are stored with their vectors", func() bool { return strings.Count(remembered(user), `"scales"`) == 2 })
-	expectTitles(t, ask(user.Agent("--tools", "search"), "boiler"))                     // of the same profile, but the tab is another session's
+	testkit.Eventually(t, "both pages are stored with their vectors", func() bool {
+		return strings.Count(remembered(user), `"scales"`) == 2
+	})
+	// This agent has the same profile, but the tab is another session's.
+	expectTitles(t, ask(user.Agent("--tools", "search"), "boiler"))
 	user.Run("goto " + site.Named("music.test") + "/violin.html#pegs && search fiddle") // the same page, for all that follows
 	user.Run("daemon", "stop")
 
-	testkit.Contains(t, user.Run("search", "boiler"), `[closed, read 20`, `"Descaling" `+site.Named("tea.test")+"/kettle.html", "Fill the kettle")
+	testkit.Contains(t, user.Run("search", "boiler"),
+		`[closed, read 20`, `"Descaling" `+site.Named("tea.test")+"/kettle.html", "Fill the kettle")
 	testkit.Contains(t, user.Run("search", "boiler", "--since", "1h"), "Descaling")
 	testkit.Contains(t, user.Run("search", "boiler", "--before", "yesterday"), "nothing matches")
 	recalled := ask(user.Agent("--tools", "search"), "boiler")
-	if expectTitles(t, recalled, "Descaling"); !recalled.MatchedTabs[0].Closed || recalled.MatchedTabs[0].Index != nil {
+	expectTitles(t, recalled, "Descaling")
+	if !recalled.MatchedTabs[0].Closed || recalled.MatchedTabs[0].Index != nil {
 		t.Errorf("a closed page is given as %+v", recalled.MatchedTabs[0])
 	}
 	for _, flag := range []string{"--isolated", "--profile=work", "--allowed-domains=music.test", "--search-memory=false"} {
@@ -47,7 +52,8 @@ func TestClosedPagesAreRememberedForTheirProfileAlone(t *testing.T) {
 	testkit.Contains(t, user.Run("search", "forget", "--site", "tea.test"), "forgot 1 page")
 	testkit.Contains(t, user.Run("search", "boiler"), "nothing matches in 0 tabs and 1 remembered page")
 	testkit.Contains(t, user.Run("--session", "other", "search", "forget"), "forgot 0 pages; other profiles and browsers still remember 2")
-	testkit.Contains(t, user.Run("--session", "other", "search", "forget", "--everywhere", "--url", site.Named("music.test")+"/violin.html"), "forgot 2 pages")
+	forgotten := user.Run("--session", "other", "search", "forget", "--everywhere", "--url", site.Named("music.test")+"/violin.html")
+	testkit.Contains(t, forgotten, "forgot 2 pages")
 	if left := remembered(user); left != "" {
 		t.Errorf("the memory still holds %s", left)
 	}
@@ -55,7 +61,8 @@ func TestClosedPagesAreRememberedForTheirProfileAlone(t *testing.T) {
 
 func TestSecretsAndPasswordsAreNeverIndexed(t *testing.T) {
 	t.Parallel()
-	site := testkit.Page(t, `<title>Account</title><p>Your account. <input aria-label=Key oninput="key.innerText = document.title = 'Key ' + value">
+	site := testkit.Page(t, `<title>Account</title><p>Your account.
+		<input aria-label=Key oninput="key.innerText = document.title = 'Key ' + value">
 		<input aria-label=Password type=password oninput="echo.innerText = 'You typed ' + value"><textarea>draftwords</textarea>
 		<p id=key></p><p id=echo></p><p contenteditable style="-webkit-text-security: disc">dottedpin</p>`)
 	user := testkit.NewUser(t, "DECKHAND_SEARCH_MEMORY=true")

@@ -103,7 +103,8 @@ func rows(t testing.TB, name string) (all [][3]string) {
 	data, err := os.ReadFile(filepath.Join("testdata", name))
 	check(t, err)
 	for line := range strings.Lines(string(data)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			all = append(all, [3]string(strings.SplitN(line, " | ", 3)))
 		}
 	}

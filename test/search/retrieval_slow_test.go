@@ -29,12 +29,15 @@ func TestRetrieval(t *testing.T) {
 		agent, found, asked, first := user.Agent(append(flags, "--tools", "search")...), map[string]int{}, map[string]int{}, 0
 		for _, query := range queries {
 			kind, right := query[0], "/"+query[1]+".html"
-			results := decode[searchcmd.Results](t, agent.Call("search_tabs_content", testkit.Args{"query": query[2], "limit": 3, "wait": 300}))
-			if results.IndexStats.Remembered != len(pages) || results.IndexStats.Pending > 0 || results.VectorSearchEnabled != (flags != nil) {
+			args := testkit.Args{"query": query[2], "limit": 3, "wait": 300}
+			results := decode[searchcmd.Results](t, agent.Call("search_tabs_content", args))
+			stats := results.IndexStats
+			if stats.Remembered != len(pages) || stats.Pending > 0 || results.VectorSearchEnabled != (flags != nil) {
 				t.Fatalf("the search was not whole: %+v", results)
 			}
 			at := slices.IndexFunc(results.MatchedTabs, func(r searchcmd.Result) bool { return strings.HasSuffix(r.URL, right) })
-			if asked[kind]++; at >= 0 {
+			asked[kind]++
+			if at >= 0 {
 				found[kind]++
 			} else if flags != nil {
 				t.Logf("%s misses %q", name, query[2])
@@ -45,7 +48,8 @@ func TestRetrieval(t *testing.T) {
 		}
 		share := float64(found["paraphrase"]+found["across"]) / float64(asked["paraphrase"]+asked["across"])
 		t.Logf("%s, %d pages: in the top three %.0f%% (paraphrases %d of %d, across languages %d of %d); first %d; exact words %d of %d",
-			name, len(pages), 100*share, found["paraphrase"], asked["paraphrase"], found["across"], asked["across"], first, found["exact"], asked["exact"])
+			name, len(pages), 100*share, found["paraphrase"], asked["paraphrase"], found["across"], asked["across"],
+			first, found["exact"], asked["exact"])
 		if found["exact"] < asked["exact"] {
 			t.Errorf("%s misses a page's own words", name)
 		}

@@ -37,7 +37,8 @@ func BenchmarkEncode(b *testing.B) {
 					var err error
 					ourTimes = append(ourTimes, millisecondsOf(func() { vector, err = ours.Encode(text) }))
 					answer := theirs(ours.Tokens(text))
-					if theirTimes = append(theirTimes, answer.Seconds*1000); err != nil || len(ours.Tokens(text)) != tokens || cosine(vector, answer.Vector) < 0.999 {
+					theirTimes = append(theirTimes, answer.Seconds*1000)
+					if err != nil || len(ours.Tokens(text)) != tokens || cosine(vector, answer.Vector) < 0.999 {
 						b.Fatalf("the two did not do the same work: %v", err)
 					}
 				}
@@ -60,7 +61,8 @@ func digests(b *testing.B, tabs int) *testkit.Site {
 			text.WriteString(pages[(3*tab+i)%len(pages)][2] + " ")
 		}
 		files[fmt.Sprint(tab, ".html")] = `<meta charset=utf-8><body hidden><p>` + text.String() +
-			`<script>(window.channel = new BroadcastChannel('show')).onmessage = () => { document.body.hidden = false; history.pushState(0, '', '?shown') }</script>`
+			`<script>(window.channel = new BroadcastChannel('show')).onmessage =
+				() => { document.body.hidden = false; history.pushState(0, '', '?shown') }</script>`
 	}
 	return testkit.Pages(b, files)
 }

@@ -14,7 +14,8 @@ func TestKeywordsAnswerUntilAModelIsPulled(t *testing.T) {
 	site, hub := library(t), searchtest.NewHub(t, searchtest.Tiny().Files())
 	user := testkit.NewUser(t, "HF_ENDPOINT="+hub.URL, "DECKHAND_SEARCH_MODEL=acme/tiny")
 	testkit.Contains(t, user.Run("search", "anything"), "nothing matches in 0 tabs")
-	user.Run(fmt.Sprintf("goto %[1]s/kettle.html && new-tab %[1]s/violin.html && new-tab %[1]s/glacier.html && new-tab about:blank", site.URL))
+	user.Run(fmt.Sprintf("goto %[1]s/kettle.html && new-tab %[1]s/violin.html && new-tab %[1]s/glacier.html && new-tab about:blank",
+		site.URL))
 	user.Run("new-tab", "file://"+user.Write("notes.html", "<p>vinegar"))
 
 	want := `[0] "Descaling" ` + site.URL + `/kettle.html 0.`
@@ -56,8 +57,10 @@ func TestAnAgentFindsATabAndSwitchesToIt(t *testing.T) {
 	agent := user.Agent("--tools", "browser,search")
 	agent.Run(fmt.Sprintf("goto %[1]s/kettle.html && new-tab %[1]s/violin.html", site.URL))
 	reply := agent.Call("search_tabs_content", testkit.Args{"query": "boiler"})
-	testkit.Contains(t, reply, `{"success":true,"totalTabsSearched":2,"matchedTabsCount":1,"vectorSearchEnabled":true,"indexStats":{"tabs":2,"passages":4},`+
-		`"matchedTabs":[{"index":0,"tabId":0,"url":"`+site.URL+`/kettle.html","title":"Descaling","semanticScore":0.65,"matchedSnippets":["Limescale`, `"chunkSource":"content","timestamp":1`)
+	testkit.Contains(t, reply, `{"success":true,"totalTabsSearched":2,"matchedTabsCount":1,"vectorSearchEnabled":true,`+
+		`"indexStats":{"tabs":2,"passages":4},`+
+		`"matchedTabs":[{"index":0,"tabId":0,"url":"`+site.URL+`/kettle.html","title":"Descaling","semanticScore":0.65,`+
+		`"matchedSnippets":["Limescale`, `"chunkSource":"content","timestamp":1`)
 	testkit.Contains(t, agent.Call("browser_switch_tab", testkit.Args{"index": 0}), "Descaling")
 
 	agent.Run(`eval 'document.querySelector("p").append(" Then ride a bicycle.")'`)
@@ -72,9 +75,12 @@ func TestAnAgentFindsATabAndSwitchesToIt(t *testing.T) {
 	expectTitles(t, ask(user.Agent("--tools", "search"), "boiler"))
 	expectTitles(t, ask(user.Agent("--tools", "chrome"), "boiler"))
 	user.Agent().Fails("SECURITY_DENY", "search_tabs_content", testkit.Args{"query": "boiler"})
-	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "search_tabs_content", testkit.Args{"query": strings.Repeat("长", 1001)}), "between 1 and 1000")
-	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "search_tabs_content", testkit.Args{"query": "x", "since": "today"}), "search_memory")
-	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "search_tabs_content", testkit.Args{"query": "x", "since": "lately"}), "write today, yesterday")
+	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "search_tabs_content", testkit.Args{"query": strings.Repeat("长", 1001)}),
+		"between 1 and 1000")
+	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "search_tabs_content", testkit.Args{"query": "x", "since": "today"}),
+		"search_memory")
+	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "search_tabs_content", testkit.Args{"query": "x", "since": "lately"}),
+		"write today, yesterday")
 	agent.Fails("SECURITY_DENY", "browser_run", testkit.Args{"script": "search forget"})
 	testkit.Lacks(t, remembered(user), "kettle")
 }

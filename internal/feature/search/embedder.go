@@ -43,7 +43,8 @@ func (s *Service) embedderFor(m model.Model) *embedder {
 	if old != nil && old.stamp == stamp {
 		return old
 	}
-	if delete(s.embedders, m.Dir); old != nil {
+	delete(s.embedders, m.Dir)
+	if old != nil {
 		s.spawn(old.close)
 	}
 	if stamp == "" || s.life.Err() != nil {
@@ -62,12 +63,13 @@ func (s *Service) embedderFor(m model.Model) *embedder {
 
 func (e *embedder) close() {
 	<-e.loaded
-	if e.fail(context.Canceled); e.encoder != nil {
+	e.fail(context.Canceled)
+	if e.encoder != nil {
 		e.encoder.Close()
 	}
 }
 
-// fail makes the first error final, and lets go of whoever waits.
+// fail records the first error, and wakes the searches that wait for jobs.
 func (e *embedder) fail(err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -135,12 +137,12 @@ func (e *embedder) work(ctx context.Context, pause func()) {
 	e.workers--
 }
 
-// step embeds one passage, if any of the jobs has one left. It runs under the lock, but gives that
-// up meanwhile. Every page gets its first passages before any gets its later ones.
+// step embeds one passage, if any of the jobs has one left. Call it with the lock held; it unlocks while
+// it encodes. Every page gets its first passages before any gets its later ones.
 func (e *embedder) step(among []*job, pause func()) bool {
 	var next *job
 	for _, j := range among {
-		if len(j.missing) > 0 && (next == nil || j.waiters > next.waiters || j.waiters == next.waiters && j.missing[0] < next.missing[0]) {
+		if len(j.missing) > 0 && (next == nil || j.goesBefore(next)) {
 			next = j
 		}
 	}
@@ -151,17 +153,29 @@ func (e *embedder) step(among []*job, pause func()) bool {
 	next.missing, next.running = next.missing[1:], next.running+1
 	e.mu.Unlock()
 	vector, err := e.encoder.EncodeWithBreaks(next.page.Passages[passage], pause)
-	if e.fail(err); err == nil {
+	e.fail(err)
+	if err == nil {
 		next.page.SetVector(e.id, passage, vector)
 	}
 	e.mu.Lock()
-	if next.running--; next.running == 0 && len(next.missing) == 0 && e.remove(next) {
+	next.running--
+	if next.running > 0 || len(next.missing) > 0 {
+		return true
+	}
+	if wasQueued := e.remove(next); wasQueued {
 		e.mu.Unlock()
 		next.onDone()
 		close(next.done)
 		e.mu.Lock()
 	}
 	return true
+}
+
+func (j *job) goesBefore(other *job) bool {
+	if j.waiters != other.waiters {
+		return j.waiters > other.waiters
+	}
+	return j.missing[0] < other.missing[0]
 }
 
 // remove reports whether the job was still queued. If so, the caller must close its channel.
@@ -175,15 +189,15 @@ func (e *embedder) remove(j *job) bool {
 
 // finish puts jobs first and works on them too, with no breaks, until they are done or ctx ends.
 func (e *embedder) finish(ctx context.Context, jobs []*job) {
-	ask := func(change int) {
+	addWaiters := func(change int) {
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		for _, j := range jobs {
 			j.waiters += change
 		}
 	}
-	ask(1)
-	defer ask(-1)
+	addWaiters(1)
+	defer addWaiters(-1)
 	e.mu.Lock()
 	for more := true; more && ctx.Err() == nil; {
 		more = e.step(jobs, func() {})
@@ -197,7 +211,7 @@ func (e *embedder) finish(ctx context.Context, jobs []*job) {
 	}
 }
 
-// abandon spends no more time on a page that nobody can find any more.
+// abandon drops the queued work for a page that can no longer be found.
 func (s *Service) abandon(page *index.Page) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -69,7 +69,8 @@ func (s *Service) Find(ctx context.Context, turn *session.Turn, request Request)
 	x := s.indexerFor(turn.Session)
 	isTimed := request.Period != memory.Period{}
 	if isTimed && x.owner == "" {
-		return found, errcode.Invalid("since and before need the memory of pages, which takes a profile, and the setting search_memory when the session opens; search without them")
+		return found, errcode.Invalid("since and before need the memory of pages, which takes a profile, " +
+			"and the setting search_memory when the session opens; search without them")
 	}
 	if _, _, err := s.prepare(cancelledContext(), request.Model); err != nil { // it loads while the tabs are read
 		return found, err
@@ -85,7 +86,8 @@ func (s *Service) Find(ctx context.Context, turn *session.Turn, request Request)
 	candidates := choose(open, records, request.Period)
 	pages := make([]*index.Page, len(candidates))
 	for i, candidate := range candidates {
-		if pages[i] = candidate.Page; candidate.Tab != nil {
+		pages[i] = candidate.Page
+		if candidate.Tab != nil {
 			found.Coverage.Tabs++
 		}
 	}
@@ -117,7 +119,8 @@ func cancelledContext() context.Context {
 func (c *Coverage) count(pages []*index.Page, model string) {
 	c.Remembered = len(pages) - c.Tabs
 	for _, p := range pages {
-		if c.Passages += len(p.Passages); model != "" {
+		c.Passages += len(p.Passages)
+		if model != "" {
 			c.Pending += len(p.Missing(model))
 		}
 	}
@@ -150,8 +153,9 @@ func (x *tabIndexer) readAll(ctx context.Context, turn *session.Turn, found *Fin
 	}
 	readers.Wait()
 	for i, match := range open {
-		if open[i].Tab.Number = turn.NumberOf(match.Tab.ID); failures[i] != nil && open[i].Tab.Number >= 0 {
-			found.Unresponsive = append(found.Unresponsive, open[i].Tab.Number)
+		match.Tab.Number = turn.NumberOf(match.Tab.ID)
+		if failures[i] != nil && match.Tab.Number >= 0 {
+			found.Unresponsive = append(found.Unresponsive, match.Tab.Number)
 		}
 		if match.Page == nil {
 			open[i].Page = x.masked(content.Extracted{URL: match.Tab.URL, Title: match.Tab.Title})
@@ -198,7 +202,8 @@ func choose(open []Match, records []memory.Record, period memory.Period) (candid
 		visits[record.Page.URL] = record.Visits
 	}
 	for _, match := range open {
-		if isOpen[match.URL] = true; period.HoldsAny(visits[match.URL]) || period.HoldsAny([]time.Time{match.Seen}) {
+		isOpen[match.URL] = true
+		if period.HoldsAny(visits[match.URL]) || period.HoldsAny([]time.Time{match.Seen}) {
 			isNew(match.Page)
 			candidates = append(candidates, match)
 		}
@@ -211,14 +216,14 @@ func choose(open []Match, records []memory.Record, period memory.Period) (candid
 	return candidates
 }
 
-// embedQuery gives the query a vector, and the pages theirs as far as patience allows.
+// embedQuery gives the query a vector, and the pages theirs as far as the request's timeout allows.
 func (x *tabIndexer) embedQuery(ctx context.Context, request Request, pages []*index.Page, found *Findings) (index.Query, error) {
 	query := index.Query{Text: request.Query, Limit: request.Limit}
 	limited, cancel := context.WithTimeout(ctx, request.Timeout)
 	defer cancel()
-	var e *embedder
-	var err error
-	if found.Model, e, err = x.prepare(limited, request.Model); e == nil {
+	status, e, err := x.prepare(limited, request.Model)
+	found.Model = status
+	if e == nil {
 		return query, err
 	}
 	for _, group := range [][]*index.Page{pages[:found.Coverage.Tabs], pages[found.Coverage.Tabs:]} {
@@ -231,7 +236,8 @@ func (x *tabIndexer) embedQuery(ctx context.Context, request Request, pages []*i
 		e.finish(limited, jobs)
 	}
 	vector, err := e.encoder.Encode(request.Query)
-	if e.fail(err); e.failure() != nil {
+	e.fail(err)
+	if e.failure() != nil {
 		found.Model.State, found.Model.Problem = Failed, e.failure().Error()
 	} else {
 		query.Model, query.Vector = e.id, vector
@@ -252,7 +258,8 @@ func (s *Service) Status(of *session.Session, modelName string) (status Status, 
 	x := s.indexerFor(of)
 	status.Indexes, status.Remembers = indexes(of), x.owner != ""
 	var e *embedder
-	if status.Model, e, err = s.prepare(cancelledContext(), modelName); err != nil {
+	status.Model, e, err = s.prepare(cancelledContext(), modelName)
+	if err != nil {
 		return status, err
 	}
 	var open []Match
@@ -266,8 +273,9 @@ func (s *Service) Status(of *session.Session, modelName string) (status Status, 
 	for _, candidate := range choose(open, records, memory.Period{}) {
 		pages = append(pages, candidate.Page)
 	}
+	status.Tabs = len(open)
 	id := ""
-	if status.Tabs = len(open); e != nil {
+	if e != nil {
 		id = e.id
 	}
 	status.count(pages, id)

@@ -10,7 +10,7 @@ const (
 	// Resting four times as long as it worked leaves a worker a fifth of its core, so it still ends under constant calls.
 	restPerWork = 4
 	maxRest     = time.Second
-	// A call that has taken this long waits for something other than the processor.
+	// A call that has taken this long waits for something other than the processor, so background work stops yielding to it.
 	maxYieldTime = time.Second
 )
 

@@ -15,7 +15,8 @@ func TestWorkRestsOnlyWhileACallIsInAHurry(t *testing.T) {
 			t.Helper()
 			time.Sleep(work)
 			began := time.Now()
-			if rest(); time.Since(began) != want {
+			rest()
+			if time.Since(began) != want {
 				t.Errorf("%s, it rested %v after %v, want %v", when, time.Since(began), work, want)
 			}
 		}

@@ -147,7 +147,8 @@ func (s *Service) ForgetEverywhere(matches func(memory.Record) bool) (total int,
 	owners, err := s.memory.Owners()
 	for _, owner := range owners {
 		count, err := s.memory.Forget(owner, matches)
-		if total += count; err != nil {
+		total += count
+		if err != nil {
 			return total, err
 		}
 	}

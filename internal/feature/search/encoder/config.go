@@ -90,19 +90,24 @@ func readConfig(dir string) (config, error) {
 	}
 	var pooling map[string]any
 	var modules []module
-	if err := cmp.Or(readJSON(dir, ConfigFile, &c), readJSON(dir, LimitFile, &c), readJSON(dir, TokenizerConfigFile, &tokenizer),
-		readJSON(dir, PoolingFile, &pooling), readJSON(dir, ModulesFile, &modules)); err != nil {
-		return c, err
+	for _, file := range []struct {
+		name string
+		into any
+	}{{ConfigFile, &c}, {LimitFile, &c}, {TokenizerConfigFile, &tokenizer}, {PoolingFile, &pooling}, {ModulesFile, &modules}} {
+		if err := readJSON(dir, file.name, file.into); err != nil {
+			return c, err
+		}
 	}
 	c.Limit = min(cmp.Or(c.Limit, int(min(tokenizer.Limit, maxTokens)), maxTokens), c.MaxPositions, maxTokens)
 	mode := poolingMode(pooling)
 	c.poolsFirst = mode == "cls"
-	sizes := []int{c.Width, c.Inner, c.Heads, c.Layers, c.VocabSize, c.MaxPositions, c.Types, c.Limit - 1}
 	switch {
 	case c.Kind != "bert" || c.Activation != "gelu" || c.Positions != "absolute":
-		return c, fmt.Errorf("%s: only plain BERT models are supported, and this is %.30q with %.30q and %.30q positions", ConfigFile, c.Kind, c.Activation, c.Positions)
-	case slices.Min(sizes) < 1 || slices.Max(sizes) > 1<<24 || c.Width > maxVectorWidth || c.Width%(c.Heads*kernel.Lanes) != 0 || c.Inner%kernel.Lanes != 0:
-		return c, fmt.Errorf("%s: the sizes of heads and layers must be multiples of %d, and vectors at most %d wide", ConfigFile, kernel.Lanes, maxVectorWidth)
+		return c, fmt.Errorf("%s: only plain BERT models are supported, and this is %.30q with %.30q and %.30q positions",
+			ConfigFile, c.Kind, c.Activation, c.Positions)
+	case !c.hasSupportedSizes():
+		return c, fmt.Errorf("%s: the sizes of heads and layers must be multiples of %d, and vectors at most %d wide",
+			ConfigFile, kernel.Lanes, maxVectorWidth)
 	case mode != "mean" && mode != "cls":
 		return c, fmt.Errorf("%s: only pooling by the mean or by the first token is supported, and this is %.30q", PoolingFile, mode)
 	}
@@ -112,6 +117,14 @@ func readConfig(dir string) (config, error) {
 		}
 	}
 	return c, nil
+}
+
+func (c config) hasSupportedSizes() bool {
+	sizes := []int{c.Width, c.Inner, c.Heads, c.Layers, c.VocabSize, c.MaxPositions, c.Types, c.Limit - 1}
+	if slices.Min(sizes) < 1 || slices.Max(sizes) > 1<<24 || c.Width > maxVectorWidth {
+		return false
+	}
+	return c.Width%(c.Heads*kernel.Lanes) == 0 && c.Inner%kernel.Lanes == 0
 }
 
 type module struct{ Type string }

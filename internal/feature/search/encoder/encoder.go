@@ -52,18 +52,19 @@ func (e *Encoder) scratch() *scratch {
 	}
 	rows, columns := kernel.RoundUp(e.Limit, kernel.TileRows), kernel.RoundUp(e.Limit, kernel.Lanes)
 	matrix := func(width int) kernel.Matrix {
-		// Rows that lie a multiple of 2 KB apart would fight over the same places in the cache.
+		// The padding keeps rows from lying a multiple of 2 KB apart, where they would share cache sets.
 		return kernel.Matrix{Data: make([]float32, rows*(width+kernel.Lanes)), Stride: width + kernel.Lanes}
 	}
 	return &scratch{
-		state: matrix(e.Width), query: matrix(e.Width), key: matrix(e.Width), value: matrix(e.Width), context: matrix(e.Width), update: matrix(e.Width),
-		inner: matrix(e.Inner), scores: matrix(columns), mask: make([]float32, columns), zeros: make([]float32, e.Width), bytes: make([]byte, floatSize*e.Width),
+		state: matrix(e.Width), query: matrix(e.Width), key: matrix(e.Width), value: matrix(e.Width),
+		context: matrix(e.Width), update: matrix(e.Width), inner: matrix(e.Inner), scores: matrix(columns),
+		mask: make([]float32, columns), zeros: make([]float32, e.Width), bytes: make([]byte, floatSize*e.Width),
 	}
 }
 
 func row(m kernel.Matrix, i, width int) []float32 { return m.Data[i*m.Stride:][:width] }
 
-// Close lets go of the model's file.
+// Close closes the weights file.
 func (e *Encoder) Close() { _ = e.file.Close() } // it was only read
 
 // Tokens are the ids of as much of a text as the model reads.

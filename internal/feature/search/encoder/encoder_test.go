@@ -34,8 +34,9 @@ func (b textbook) norm(name string, x, residual []float64) (out []float64) {
 		sum := x[i] + residual[i]
 		out, mean, square = append(out, sum), mean+sum/searchtest.Width, square+sum*sum/searchtest.Width
 	}
+	gain, bias := b.weights[name+".LayerNorm.weight"], b.weights[name+".LayerNorm.bias"]
 	for i := range out {
-		out[i] = (out[i]-mean)/math.Sqrt(square-mean*mean+searchtest.Epsilon)*float64(b.weights[name+".LayerNorm.weight"][i]) + float64(b.weights[name+".LayerNorm.bias"][i])
+		out[i] = (out[i]-mean)/math.Sqrt(square-mean*mean+searchtest.Epsilon)*float64(gain[i]) + float64(bias[i])
 	}
 	return out
 }
@@ -51,7 +52,8 @@ func (b textbook) layer(name string, states [][]float64) (next [][]float64) {
 	const size = searchtest.Width / searchtest.Heads
 	var keys, values [][]float64
 	for _, state := range states {
-		keys, values = append(keys, b.linear(name+"attention.self.key", state)), append(values, b.linear(name+"attention.self.value", state))
+		keys = append(keys, b.linear(name+"attention.self.key", state))
+		values = append(values, b.linear(name+"attention.self.value", state))
 	}
 	for _, state := range states {
 		query, context := b.linear(name+"attention.self.query", state), make([]float64, searchtest.Width)

@@ -29,7 +29,8 @@ func Load(dir string) (*Encoder, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", TokenizerFile, err)
 	}
-	if e.file, err = os.Open(filepath.Join(dir, WeightsFile)); err != nil {
+	e.file, err = os.Open(filepath.Join(dir, WeightsFile))
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", WeightsFile, textfile.Cause(err))
 	}
 	if err := e.readWeights(); err != nil {
@@ -44,14 +45,16 @@ func (e *Encoder) readWeights() error {
 	if err != nil {
 		return textfile.Cause(err)
 	}
-	if e.tensors, err = parseTensors(e.file, info.Size()); err != nil {
+	e.tensors, err = parseTensors(e.file, info.Size())
+	if err != nil {
 		return err
 	}
 	r := &weightReader{tensors: e.tensors}
 	e.wordsAt, r.err = r.find("embeddings.word_embeddings.weight", e.VocabSize, e.Width)
 	e.positionEmbeddings = r.take("embeddings.position_embeddings.weight", e.MaxPositions, e.Width)
 	firstType := r.take("embeddings.token_type_embeddings.weight", e.Types, e.Width)
-	if e.embeddingNorm = r.norm("embeddings.LayerNorm", e.Width); r.err != nil {
+	e.embeddingNorm = r.norm("embeddings.LayerNorm", e.Width)
+	if r.err != nil {
 		return r.err
 	}
 	for i := range e.positionEmbeddings {
@@ -94,7 +97,8 @@ func (r *weightReader) norm(name string, width int) norm {
 
 func (r *weightReader) linear(name string, in, out int, scale float32) (l linear) {
 	weights := r.take(name+".weight", out, in)
-	if l.bias = r.take(name+".bias", out); r.err != nil {
+	l.bias = r.take(name+".bias", out)
+	if r.err != nil {
 		return l
 	}
 	for _, values := range [][]float32{weights, l.bias} {

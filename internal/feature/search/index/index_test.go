@@ -36,7 +36,8 @@ func FuzzPassages(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, query string) {
 		rest := []rune(strings.Join(strings.Fields(strings.ToValidUTF8(text, " ")), ""))
 		for _, passage := range Passages(text) {
-			if excerpt := Excerpt(passage, query, 100); len(passage) > passageSize || !utf8.ValidString(passage+excerpt) || len(excerpt) > 103 {
+			excerpt := Excerpt(passage, query, 100)
+			if len(passage) > passageSize || !utf8.ValidString(passage+excerpt) || len(excerpt) > 103 {
 				t.Fatalf("the passage %q has the excerpt %q", passage, excerpt)
 			}
 			for _, r := range passage {
@@ -71,20 +72,25 @@ func TestKeywords(t *testing.T) {
 		NewPage("", "", strings.Repeat("Nothing new here. ", 3000)+"ERR_CERT_42 comes last."),
 	}
 	for query, want := range map[string][]int{
-		"CAFE": {0}, "library indexes": {0}, "向量": {1}, "库": {1}, "go http429": {1}, "city": {2, 0}, "err_cert_42": {3}, "the": nil, "!!": nil,
+		"CAFE": {0}, "library indexes": {0}, "向量": {1}, "库": {1}, "go http429": {1},
+		"city": {2, 0}, "err_cert_42": {3}, "the": nil, "!!": nil,
 	} {
 		if got := places(Search(pages, Query{Text: query, Limit: 5})); !slices.Equal(got, want) {
 			t.Errorf("%q finds %v, want %v", query, got, want)
 		}
 	}
-	if got := Excerpt(Search(pages, Query{Text: "cert", Limit: 1})[0].Passage, "cert", 45); got != "Nothing new here. ERR_CERT_42 comes last." {
+	got := Excerpt(Search(pages, Query{Text: "cert", Limit: 1})[0].Passage, "cert", 45)
+	if got != "Nothing new here. ERR_CERT_42 comes last." {
 		t.Errorf("the excerpt is %q", got)
 	}
 }
 
 func TestMeaningAndKeywordsAreFused(t *testing.T) {
 	vector := func(x, y float32) []float32 { return append([]float32{x, y}, make([]float32, 14)...) }
-	pages := []*Page{NewPage("", "", "alike"), NewPage("", "", "alike, with SKU9"), NewPage("", "", "unrelated"), NewPage("", "", "SKU9, not embedded")}
+	pages := []*Page{
+		NewPage("", "", "alike"), NewPage("", "", "alike, with SKU9"),
+		NewPage("", "", "unrelated"), NewPage("", "", "SKU9, not embedded"),
+	}
 	for i, v := range [][]float32{vector(0.6, 0.8), vector(0.5, 0.87), vector(0.1, 0.99)} {
 		pages[i].SetVector("m", 0, v)
 	}
@@ -97,7 +103,8 @@ func TestMeaningAndKeywordsAreFused(t *testing.T) {
 		t.Errorf("with another model's vector, it finds %v", got)
 	}
 	again := NewPage("", "New title", "alike")
-	if again.Inherit(pages[0]); !slices.Equal(again.Missing("m"), []int{0}) {
+	again.Inherit(pages[0])
+	if !slices.Equal(again.Missing("m"), []int{0}) {
 		t.Errorf("after a second reading, %v are missing", again.Missing("m"))
 	}
 }

@@ -20,7 +20,8 @@ func Passages(text string) (passages []string) {
 	for _, sentence := range sentences(text) {
 		if len(current)+len(sentence) > passageSize {
 			passages = append(passages, strings.TrimSpace(current))
-			if current = last; len(last) > overlapSize || len(last)+len(sentence) > passageSize {
+			current = last
+			if len(last) > overlapSize || len(last)+len(sentence) > passageSize {
 				current = ""
 			}
 		}
@@ -35,7 +36,8 @@ func Passages(text string) (passages []string) {
 // sentences are none of them longer than a passage, and keep the space that follows them.
 func sentences(text string) (all []string) {
 	for line := range strings.Lines(strings.ToValidUTF8(text, " ")) {
-		if line = strings.Join(strings.Fields(line), " "); line == "" {
+		line = strings.Join(strings.Fields(line), " ")
+		if line == "" {
 			continue
 		}
 		line += " "
@@ -60,7 +62,8 @@ func pauseIn(text string, limit int) int {
 		if at > limit {
 			break
 		}
-		if boundary = at; afterPause && r != ' ' {
+		boundary = at
+		if afterPause && r != ' ' {
 			pause = at
 		}
 		afterPause = r == ' ' || r > unicode.MaxASCII && unicode.IsPunct(r)

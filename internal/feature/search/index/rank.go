@@ -152,7 +152,8 @@ func Excerpt(passage, query string, size int) string {
 	for ; first > 0 && len(parts[first-1])+len(text) <= size; first-- {
 		text = parts[first-1] + text
 	}
-	if text = strings.TrimSpace(text); len(text) > size {
+	text = strings.TrimSpace(text)
+	if len(text) > size {
 		return strings.TrimSpace(text[:pauseIn(text, size)]) + "…"
 	}
 	return text

@@ -29,7 +29,9 @@ func TestMultiply(t *testing.T) {
 	for range 60 {
 		rows, depth, width := 1+random.IntN(20), 1+random.IntN(70), 1+random.IntN(50)
 		tall, wide := RoundUp(rows, TileRows), RoundUp(width, Lanes)
-		a, b, bias := Matrix{numbers(random, tall*(depth+3), 1), depth + 3}, Matrix{numbers(random, width*depth, 1), depth}, numbers(random, wide, 1)
+		a := Matrix{numbers(random, tall*(depth+3), 1), depth + 3}
+		b := Matrix{numbers(random, width*depth, 1), depth}
+		bias := numbers(random, wide, 1)
 		out := Matrix{slices.Repeat([]float32{42}, tall*(wide+1)), wide + 1}
 		packed.PackTransposed(b, depth, width)
 		Multiply(out, a, rows, &packed, bias)
@@ -41,7 +43,8 @@ func TestMultiply(t *testing.T) {
 				for k := 0; k < depth && column < width; k++ {
 					want += float64(a.Data[row*a.Stride+k]) * float64(b.Data[column*depth+k])
 				}
-				if expectClose(t, Name(), out.Data[row*out.Stride+column], want); row < TileRows && column < Lanes {
+				expectClose(t, Name(), out.Data[row*out.Stride+column], want)
+				if row < TileRows && column < Lanes {
 					expectClose(t, "plain", plain[row*Lanes+column], want)
 				}
 			}
@@ -105,7 +108,8 @@ func TestDots(t *testing.T) {
 		Quantise(query, numbers(random, width, 1), QueryRange)
 		got, want := make([]int32, 7), make([]int32, 7)
 		Dots(got, rows, query)
-		if plainDots(want, rows, query); !slices.Equal(got, want) {
+		plainDots(want, rows, query)
+		if !slices.Equal(got, want) {
 			t.Errorf("at width %d: got %v, want %v", width, got, want)
 		}
 		Dots(got[:1], slices.Repeat([]int8{-127}, width), slices.Repeat([]int16{QueryRange}, width))

@@ -140,8 +140,8 @@ func (s *Store) Forget(owner string, matches func(Record) bool) (count int, err 
 				continue
 			}
 		}
-		if failure := s.remove(path); failure != nil {
-			return count, failure
+		if err := s.remove(path); err != nil {
+			return count, err
 		}
 		count++
 	}
@@ -187,7 +187,8 @@ func (s *Store) current(owner string) (paths []string, err error) {
 	var bytes int64
 	for _, info := range files {
 		bytes += info.Size()
-		if path := s.Home.Path(folder, owner, info.Name()); len(paths) == maxPages || bytes > maxBytes || time.Since(info.ModTime()) > Lifetime {
+		path := s.Home.Path(folder, owner, info.Name())
+		if len(paths) == maxPages || bytes > maxBytes || time.Since(info.ModTime()) > Lifetime {
 			err = errors.Join(err, s.remove(path))
 		} else if strings.HasSuffix(path, ".json") {
 			paths = append(paths, path)

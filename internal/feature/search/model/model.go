@@ -51,20 +51,26 @@ type Model struct {
 func tested() []Model {
 	pooling := file{encoder.PoolingFile, "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23"}
 	return []Model{
-		{Short: "multilingual", Name: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", pinned: manifest{manifestVersion, "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", []file{
-			{encoder.ConfigFile, "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e"},
-			{encoder.LimitFile, "70f4448f31320443fe3557cacea5abf2dcc4915dda8c80646bec9f3bb0aa5a1f"},
-			pooling,
-			{encoder.TokenizerFile, "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8"},
-			{encoder.WeightsFile, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"},
-		}}},
-		{Short: "small", Name: "sentence-transformers/all-MiniLM-L6-v2", pinned: manifest{manifestVersion, "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", []file{
-			{encoder.ConfigFile, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"},
-			{encoder.LimitFile, "fc1993fde0a95c24ec6c022539d41cf6e2f7c9721e5415d6fb6897472a9cd4b7"},
-			pooling,
-			{encoder.TokenizerFile, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"},
-			{encoder.WeightsFile, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
-		}}},
+		{
+			Short: "multilingual", Name: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+			pinned: manifest{manifestVersion, "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", []file{
+				{encoder.ConfigFile, "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e"},
+				{encoder.LimitFile, "70f4448f31320443fe3557cacea5abf2dcc4915dda8c80646bec9f3bb0aa5a1f"},
+				pooling,
+				{encoder.TokenizerFile, "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8"},
+				{encoder.WeightsFile, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"},
+			}},
+		},
+		{
+			Short: "small", Name: "sentence-transformers/all-MiniLM-L6-v2",
+			pinned: manifest{manifestVersion, "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", []file{
+				{encoder.ConfigFile, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"},
+				{encoder.LimitFile, "fc1993fde0a95c24ec6c022539d41cf6e2f7c9721e5415d6fb6897472a9cd4b7"},
+				pooling,
+				{encoder.TokenizerFile, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"},
+				{encoder.WeightsFile, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
+			}},
+		},
 	}
 }
 
@@ -79,8 +85,10 @@ func Named(home store.Home, name string) (Model, error) {
 	}
 	dirOf := func(name string) string { return home.Path("models", strings.Replace(name, "/", "--", 1)) }
 	for _, m := range tested() {
-		isNamed := slices.ContainsFunc([]string{m.Short, m.Name, filepath.Base(m.Name)}, func(known string) bool { return strings.EqualFold(name, known) })
-		if m.Dir = dirOf(m.Name); isNamed || name == "" && m.Stamp() != "" {
+		matches := func(known string) bool { return strings.EqualFold(name, known) }
+		isNamed := slices.ContainsFunc([]string{m.Short, m.Name, filepath.Base(m.Name)}, matches)
+		m.Dir = dirOf(m.Name)
+		if isNamed || name == "" && m.Stamp() != "" {
 			return m, nil
 		}
 	}
@@ -88,7 +96,8 @@ func Named(home store.Home, name string) (Model, error) {
 		return Named(home, Default)
 	}
 	if !regexp.MustCompile(`^\w[\w.-]{0,95}/\w[\w.-]{0,95}$`).MatchString(name) {
-		return Model{}, errcode.Invalid("%.100q is no model; name multilingual, small or a Hugging Face OWNER/NAME, or set search_model to a folder such as ./model", name)
+		return Model{}, errcode.Invalid("%.100q is no model; name multilingual, small or a Hugging Face OWNER/NAME, "+
+			"or set search_model to a folder such as ./model", name)
 	}
 	return Model{Name: name, Dir: dirOf(name)}, nil
 }
@@ -118,7 +127,8 @@ func (m Model) PullCommand() string {
 
 // Load checks the files and reads them. The id tells this model's vectors from any other's.
 func (m Model) Load() (e *encoder.Encoder, id string, err error) {
-	if id, err = m.verify(); err == nil {
+	id, err = m.verify()
+	if err == nil {
 		e, err = encoder.Load(m.Dir)
 	}
 	switch {
@@ -134,7 +144,8 @@ func (m Model) Load() (e *encoder.Encoder, id string, err error) {
 // verify returns the checksum of the weights.
 func (m Model) verify() (weights string, err error) {
 	if m.isLocal {
-		if weights, err = checksum(filepath.Join(m.Dir, encoder.WeightsFile), false); err != nil {
+		weights, err = checksum(filepath.Join(m.Dir, encoder.WeightsFile), false)
+		if err != nil {
 			return "", fmt.Errorf("%s: %w", encoder.WeightsFile, textfile.Cause(err))
 		}
 		return weights, nil

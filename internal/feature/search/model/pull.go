@@ -35,7 +35,7 @@ const (
 type Hub struct {
 	// Endpoint is "" for Hugging Face itself.
 	Endpoint string
-	// Progress hears how much of a file is there. total is 0 if the hub did not say.
+	// Progress is called with how much of a file is there. total is 0 if the hub did not say.
 	Progress func(file string, done, total int64)
 }
 
@@ -50,7 +50,8 @@ func (h Hub) Pull(ctx context.Context, m Model) (fetched int64, err error) {
 	}
 	wanted := m.pinned
 	if wanted.Files == nil {
-		if wanted, err = h.describe(ctx, m); err != nil {
+		wanted, err = h.describe(ctx, m)
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -59,8 +60,12 @@ func (h Hub) Pull(ctx context.Context, m Model) (fetched int64, err error) {
 	}
 	lock := flock.New(filepath.Join(m.Dir, "pull.lock"))
 	defer lock.Close()
-	if locked, err := lock.TryLock(); !locked {
-		return 0, cmp.Or(err, errcode.Errorf(errcode.Busy, "%s is being downloaded already; wait for that to end", m.Name))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return 0, err
+	}
+	if !locked {
+		return 0, errcode.Errorf(errcode.Busy, "%s is being downloaded already; wait for that to end", m.Name)
 	}
 	unusable := func(why error) error {
 		_ = lock.Close() // Windows removes no open file
@@ -78,7 +83,8 @@ func (h Hub) Pull(ctx context.Context, m Model) (fetched int64, err error) {
 		if errcode.Of(err) == errcode.NotFound { // some mirrors know no revisions; the checksum still decides
 			n, err = h.fetch(ctx, h.address(m, newest, f.Name), f, path)
 		}
-		if fetched += n; err != nil {
+		fetched += n
+		if err != nil {
 			return fetched, err
 		}
 	}
@@ -123,7 +129,8 @@ func (h Hub) describe(ctx context.Context, m Model) (manifest, error) {
 		case !isChecksum.MatchString(sum):
 			return found, errcode.Errorf(errcode.Network, "the hub gave no checksum for %s; check HF_ENDPOINT", name)
 		}
-		found.Revision, found.Files = cmp.Or(found.Revision, response.Header.Get("X-Repo-Commit"), newest), append(found.Files, file{name, sum})
+		found.Revision = cmp.Or(found.Revision, response.Header.Get("X-Repo-Commit"), newest)
+		found.Files = append(found.Files, file{name, sum})
 	}
 	return found, nil
 }
@@ -144,19 +151,25 @@ func (h Hub) fetch(ctx context.Context, address string, f file, path string) (in
 	if err := os.Remove(partial); err != nil {
 		return fetched, err
 	}
-	if resumed { // the fault may lie in the part that was kept
+	if resumed { // the damage may be in the part that was kept
 		more, err := h.fetch(ctx, address, f, path)
 		return fetched + more, err
 	}
-	return fetched, errcode.Errorf(errcode.Network, "%s arrived with the wrong checksum, and was discarded; try again, or with another HF_ENDPOINT", f.Name)
+	return fetched, errcode.Errorf(errcode.Network,
+		"%s arrived with the wrong checksum, and was discarded; try again, or with another HF_ENDPOINT", f.Name)
 }
 
+// resume appends the rest of a file to partial. resumed is false if it had to start from the beginning.
 func (h Hub) resume(ctx context.Context, address, name, partial string) (fetched int64, resumed bool, err error) {
 	out, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return 0, false, err
 	}
-	defer func() { err = cmp.Or(err, out.Close()) }()
+	defer func() {
+		if closeErr := out.Close(); err == nil {
+			err = closeErr
+		}
+	}()
 	kept, err := out.Seek(0, io.SeekEnd)
 	if err != nil {
 		return 0, false, err
@@ -181,7 +194,10 @@ func (h Hub) resume(ctx context.Context, address, name, partial string) (fetched
 	case status == http.StatusRequestedRangeNotSatisfiable && kept > 0:
 		return 0, true, nil
 	case status == http.StatusOK:
-		if kept, err = out.Seek(0, io.SeekStart); cmp.Or(err, out.Truncate(0)) != nil {
+		kept = 0
+		_, seekErr := out.Seek(0, io.SeekStart)
+		truncateErr := out.Truncate(0)
+		if seekErr != nil || truncateErr != nil {
 			return 0, false, fmt.Errorf("cannot write %s afresh", name)
 		}
 	case status != http.StatusPartialContent:
@@ -192,7 +208,7 @@ func (h Hub) resume(ctx context.Context, address, name, partial string) (fetched
 		total = kept + response.ContentLength
 	}
 	for buffer := make([]byte, 256<<10); max(total, kept+fetched) <= maxFileSize; {
-		n, failure := response.Body.Read(buffer)
+		n, readErr := response.Body.Read(buffer)
 		if _, err := out.Write(buffer[:n]); err != nil {
 			return fetched, false, fmt.Errorf("cannot store %s: %w", name, textfile.Cause(err))
 		}
@@ -201,26 +217,35 @@ func (h Hub) resume(ctx context.Context, address, name, partial string) (fetched
 		if h.Progress != nil && n > 0 {
 			h.Progress(name, kept+fetched, total)
 		}
-		if failure == io.EOF {
+		switch {
+		case readErr == io.EOF:
 			return fetched, kept > 0, nil
-		} else if failure != nil {
-			return fetched, false, cmp.Or(ctx.Err(), errcode.Errorf(errcode.Network, "the download of %s broke off (%v); run this again, and it goes on from there", name, failure))
+		case readErr != nil && ctx.Err() != nil:
+			return fetched, false, ctx.Err()
+		case readErr != nil:
+			return fetched, false, errcode.Errorf(errcode.Network,
+				"the download of %s broke off (%v); run this again, and it goes on from there", name, readErr)
 		}
 	}
 	return fetched, false, errcode.Errorf(errcode.Unsupported, "%s is larger than the limit of %d GB", name, maxFileSize>>30)
 }
 
 func unreachable(ctx context.Context, err error) error {
-	if failure, is := errors.AsType[*url.Error](err); is {
-		err = failure.Err // a mirror's address may hold a password
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
-	return cmp.Or(ctx.Err(), errcode.Errorf(errcode.Network, "cannot reach the hub (%v); check the connection, or set HF_ENDPOINT to a mirror", err))
+	if wrapped, is := errors.AsType[*url.Error](err); is {
+		err = wrapped.Err // a mirror's address may hold a password
+	}
+	return errcode.Errorf(errcode.Network, "cannot reach the hub (%v); check the connection, or set HF_ENDPOINT to a mirror", err)
 }
 
 func refused(name string, response *http.Response) error {
 	switch response.StatusCode {
 	case http.StatusNotFound, http.StatusUnauthorized, http.StatusForbidden:
-		return errcode.Errorf(errcode.NotFound, "the hub has no public %s for that model (%s); check its name and HF_ENDPOINT", name, response.Status)
+		return errcode.Errorf(errcode.NotFound,
+			"the hub has no public %s for that model (%s); check its name and HF_ENDPOINT", name, response.Status)
 	}
-	return errcode.Errorf(errcode.Network, "the hub answered %s for %s; try again later, or set HF_ENDPOINT to a mirror", response.Status, name)
+	return errcode.Errorf(errcode.Network,
+		"the hub answered %s for %s; try again later, or set HF_ENDPOINT to a mirror", response.Status, name)
 }

@@ -25,7 +25,8 @@ func named(t *testing.T, name string) Model {
 
 func expectFailure(t *testing.T, endpoint string, m Model, code errcode.Code, words string) {
 	t.Helper()
-	if _, err := (Hub{Endpoint: endpoint}).Pull(t.Context(), m); errcode.Of(err) != code || !strings.Contains(err.Error(), words) || m.Stamp() != "" {
+	_, err := Hub{Endpoint: endpoint}.Pull(t.Context(), m)
+	if errcode.Of(err) != code || !strings.Contains(err.Error(), words) || m.Stamp() != "" {
 		t.Fatalf("got %v and the stamp %q, want %s with %q and no model", err, m.Stamp(), code, words)
 	}
 }
@@ -66,7 +67,8 @@ func TestPullResumes(t *testing.T) {
 
 	hub, m = brokenOff()
 	var err error
-	if m.pinned, err = (Hub{Endpoint: hub.URL}).describe(t.Context(), m); err != nil {
+	m.pinned, err = Hub{Endpoint: hub.URL}.describe(t.Context(), m)
+	if err != nil {
 		t.Fatal(err)
 	}
 	hub.Fail(searchtest.KnowsOnlyMain)
@@ -96,7 +98,8 @@ func TestADamagedFileIsRefusedAndMended(t *testing.T) {
 			if err := os.WriteFile(filepath.Join(m.Dir, name), damaged, 0o600); err != nil {
 				t.Fatal(err)
 			}
-			if _, _, err := m.Load(); fmt.Sprint(err) != name+" is missing, cut off or corrupt; `deckhand model pull acme/tiny` fetches it again" {
+			_, _, err := m.Load()
+			if fmt.Sprint(err) != name+" is missing, cut off or corrupt; `deckhand model pull acme/tiny` fetches it again" {
 				t.Errorf("Load gave %v", err)
 			}
 			expectPull(t, hub, m, len(data))
@@ -106,7 +109,8 @@ func TestADamagedFileIsRefusedAndMended(t *testing.T) {
 
 func TestPullRefuses(t *testing.T) {
 	files := searchtest.Tiny().Files()
-	expectFailure(t, searchtest.NewHub(t, files).URL, named(t, "small"), errcode.Network, "wrong checksum") // a mirror with other files than the tested ones
+	// A mirror with other files than the tested ones.
+	expectFailure(t, searchtest.NewHub(t, files).URL, named(t, "small"), errcode.Network, "wrong checksum")
 	expectFailure(t, searchtest.NewHub(t, nil).URL, named(t, "acme/none"), errcode.NotFound, "no public config.json")
 	expectFailure(t, "mirror.test", named(t, "small"), errcode.InvalidArgument, "HF_ENDPOINT is no web address")
 	files[encoder.ConfigFile] = []byte(`{"model_type": "mpnet"}`)

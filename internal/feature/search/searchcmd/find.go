@@ -87,14 +87,18 @@ func (t Toolset) search(ctx context.Context, call *command.Call, p searchParams)
 	if err != nil {
 		return Results{}, err
 	}
-	request := search.Request{Query: p.Query, Model: call.Client.Settings.SearchModel, Limit: cmp.Or(p.Limit, defaultLimit), Period: period, Timeout: p.Wait()}
+	request := search.Request{
+		Query: p.Query, Model: call.Client.Settings.SearchModel, Limit: cmp.Or(p.Limit, defaultLimit),
+		Period: period, Timeout: p.Wait(),
+	}
 	found, err := t.Find(ctx, session.Of(call), request)
 	if err != nil {
 		return Results{}, err
 	}
 	results := Results{
-		Success: true, TotalTabsSearched: found.Coverage.Tabs, MatchedTabsCount: len(found.Matches), VectorSearchEnabled: found.Model.State == search.Ready,
-		IndexStats: found.Coverage, MatchedTabs: []Result{}, Notes: append(notesOn(found), outdated(call)...),
+		Success: true, TotalTabsSearched: found.Coverage.Tabs, MatchedTabsCount: len(found.Matches),
+		VectorSearchEnabled: found.Model.State == search.Ready,
+		IndexStats:          found.Coverage, MatchedTabs: []Result{}, Notes: append(notesOn(found), outdated(call)...),
 	}
 	for _, match := range found.Matches {
 		result := Result{
@@ -129,16 +133,19 @@ func notesOn(found search.Findings) (notes []string) {
 		notes = append(notes, "keywords only: the model cannot be used: "+model.Problem)
 	}
 	if c := found.Coverage; c.Pending > 0 {
-		notes = append(notes, fmt.Sprintf("%d of %d passages are still being embedded, and matched by keywords only; ask again for more", c.Pending, c.Passages))
+		notes = append(notes, fmt.Sprintf("%d of %d passages are still being embedded, and matched by keywords only; ask again for more",
+			c.Pending, c.Passages))
 	}
 	if found.Unresponsive != nil {
 		notes = append(notes, nameTabs(found.Unresponsive)+" could not be read now, and were searched as last read, or else by title")
 	}
 	if found.Long != nil {
-		notes = append(notes, fmt.Sprintf("%s are long: meaning covers only their first %d passages, and keywords %d characters", nameTabs(found.Long), index.MaxEmbedded, search.MaxTextLength))
+		notes = append(notes, fmt.Sprintf("%s are long: meaning covers only their first %d passages, and keywords %d characters",
+			nameTabs(found.Long), index.MaxEmbedded, search.MaxTextLength))
 	}
 	if found.Unreadable > 0 {
-		notes = append(notes, textfmt.Count(found.Unreadable, "remembered page")+" cannot be read; `deckhand search forget` clears the memory")
+		count := textfmt.Count(found.Unreadable, "remembered page")
+		notes = append(notes, count+" cannot be read; `deckhand search forget` clears the memory")
 	}
 	return notes
 }

@@ -20,7 +20,8 @@ import (
 func (t Toolset) memoryCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "search status", Scope: command.Browser, Summary: "Show what has been indexed and remembered.", Examples: []string{"search status"},
+			Name: "search status", Scope: command.Browser,
+			Summary: "Show what has been indexed and remembered.", Examples: []string{"search status"},
 		}, func(_ context.Context, call *command.Call, _ command.None) (indexStatus, error) {
 			status, err := t.Status(session.Of(call).Session, call.Client.Settings.SearchModel)
 			call.Note(outdated(call)...)
@@ -28,7 +29,8 @@ func (t Toolset) memoryCommands() []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Name: "search forget", Scope: command.Browser, Effect: command.Destructive,
-			Summary: "Delete the profile's remembered pages: all, or those of a site or a time.", Examples: []string{"search forget", "search forget --site bank.example --since 1h"},
+			Summary:  "Delete the profile's remembered pages: all, or those of a site or a time.",
+			Examples: []string{"search forget", "search forget --site bank.example --since 1h"},
 		}, t.forget),
 	}
 }
@@ -64,14 +66,19 @@ func (t Toolset) forget(_ context.Context, call *command.Call, p forgetParams) (
 	var matches func(memory.Record) bool
 	if p != (forgetParams{Everywhere: p.Everywhere}) {
 		matches = func(r memory.Record) bool {
-			return period.HoldsAny(r.Visits) && (p.URL == "" || isAt(r.Page.URL, address)) && (p.Site == "" || urlmatch.CoversURL([]string{site}, r.Page.URL))
+			isOnSite := p.Site == "" || urlmatch.CoversURL([]string{site}, r.Page.URL)
+			return isOnSite && period.HoldsAny(r.Visits) && (p.URL == "" || isAt(r.Page.URL, address))
 		}
 	}
 	var count, elsewhere int
-	if of := session.Of(call).Session; p.Everywhere {
+	if p.Everywhere {
 		count, err = t.ForgetEverywhere(matches)
-	} else if count, err = t.Forget(of, matches); err == nil {
-		elsewhere, err = t.CountElsewhere(of, matches)
+	} else {
+		of := session.Of(call).Session
+		count, err = t.Forget(of, matches)
+		if err == nil {
+			elsewhere, err = t.CountElsewhere(of, matches)
+		}
 	}
 	words := "forgot " + textfmt.Count(count, "page")
 	if elsewhere > 0 {
@@ -103,7 +110,8 @@ func outdated(call *command.Call) (notes []string) {
 	open, now := session.Of(call).Settings(), &call.Client.Settings
 	note := func(key string, was, is bool) {
 		if was != is && !open.IsExplicit(key) {
-			notes = append(notes, fmt.Sprintf("%s is still %v in this session; `deckhand session close` lets the new value apply", key, was))
+			const format = "%s is still %v in this session; `deckhand session close` lets the new value apply"
+			notes = append(notes, fmt.Sprintf(format, key, was))
 		}
 	}
 	note("search_index", open.SearchIndex, now.SearchIndex)

@@ -47,7 +47,8 @@ func (t Toolset) modelCommands() []*command.Command {
 			Examples: []string{"model pull", "model pull small"},
 		}, t.pull),
 		command.Define(command.Spec{
-			Name: "model status", Args: "[name]", Summary: "Show whether the search model is absent, loading, ready or in error.", Examples: []string{"model status"},
+			Name: "model status", Args: "[name]", Summary: "Show whether the search model is absent, loading, ready or in error.",
+			Examples: []string{"model status"},
 		}, t.modelStatus),
 	}
 }
@@ -60,7 +61,8 @@ func (t Toolset) pull(ctx context.Context, call *command.Call, p modelName) (com
 	}
 	show, done := progressOf(call)
 	fetched, err := model.Hub{Endpoint: os.Getenv("HF_ENDPOINT"), Progress: show}.Pull(ctx, wanted)
-	if done(); err != nil {
+	done()
+	if err != nil {
 		return command.Told{}, err
 	}
 	words := fmt.Sprintf("pulled %s (%.1f MB); its checksums match", wanted.Name, megabytes(fetched))
@@ -138,7 +140,8 @@ func (b *progressBar) show(file string, done, total int64) {
 	}
 	line := fmt.Sprintf("%s %.1f MB", file, megabytes(done))
 	if total >= done && total > 0 {
-		line = fmt.Sprintf("[%-*s] %3d%% of %.1f MB %s", width, strings.Repeat("#", int(width*done/total)), 100*done/total, megabytes(total), file)
+		bar := strings.Repeat("#", int(width*done/total))
+		line = fmt.Sprintf("[%-*s] %3d%% of %.1f MB %s", width, bar, 100*done/total, megabytes(total), file)
 	}
 	b.drawn = time.Now()
 	fmt.Fprintf(b.out, format, line)

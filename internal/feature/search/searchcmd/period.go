@@ -15,10 +15,12 @@ type period struct {
 }
 
 func (p period) parse(now time.Time) (parsed memory.Period, err error) {
-	if parsed.Since, err = parseMoment("since", p.Since, now); err != nil {
+	parsed.Since, err = parseMoment("since", p.Since, now)
+	if err != nil {
 		return parsed, err
 	}
-	if parsed.Before, err = parseMoment("before", p.Before, now); err == nil && p.Before != "" && !parsed.Since.Before(parsed.Before) {
+	parsed.Before, err = parseMoment("before", p.Before, now)
+	if err == nil && p.Before != "" && !parsed.Since.Before(parsed.Before) {
 		err = errcode.Invalid("since must be earlier than before; for yesterday alone, give since yesterday and before today")
 	}
 	return parsed, err
@@ -51,5 +53,6 @@ func parseMoment(name, text string, now time.Time) (time.Time, error) {
 			return moment, nil
 		}
 	}
-	return time.Time{}, errcode.Invalid("%s is %.40q, which is no time; write today, yesterday, an age such as 3h or 7d, or a date such as 2026-03-01", name, text)
+	return time.Time{}, errcode.Invalid(
+		"%s is %.40q, which is no time; write today, yesterday, an age such as 3h or 7d, or a date such as 2026-03-01", name, text)
 }

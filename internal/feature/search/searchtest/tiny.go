@@ -23,7 +23,7 @@ const (
 	Heads  = 3
 	Layers = 2
 	Limit  = 96
-	// Epsilon is so large that the nothing which an unknown word means is not scaled up to something.
+	// Epsilon is large so that LayerNorm does not scale up the near-zero vector of an unknown word.
 	Epsilon = 1.0
 )
 
@@ -119,7 +119,10 @@ func (m *Model) Files() map[string][]byte {
 				"single":         []object{special("[CLS]"), {"Sequence": object{"id": "A"}}, special("[SEP]")},
 				"special_tokens": object{"[CLS]": object{"ids": []int{1}}, "[SEP]": object{"ids": []int{2}}},
 			},
-			"model": object{"type": "WordPiece", "unk_token": "[UNK]", "continuing_subword_prefix": "##", "max_input_chars_per_word": 100, "vocab": m.vocabulary},
+			"model": object{
+				"type": "WordPiece", "unk_token": "[UNK]", "continuing_subword_prefix": "##",
+				"max_input_chars_per_word": 100, "vocab": m.vocabulary,
+			},
 		}),
 	}
 }

@@ -37,7 +37,8 @@ func (m charsMap) normalise(text string) string {
 	var out strings.Builder
 	for state := -1; text != ""; {
 		var grapheme string
-		if grapheme, text, _, state = uniseg.FirstGraphemeClusterInString(text, state); len(grapheme) <= maxWholeLength {
+		grapheme, text, _, state = uniseg.FirstGraphemeClusterInString(text, state)
+		if len(grapheme) <= maxWholeLength {
 			if replacement, found := m.lookUp(grapheme); found {
 				out.WriteString(replacement)
 				continue
@@ -60,11 +61,13 @@ func (m charsMap) lookUp(key string) (replacement string, found bool) {
 	offset := func(unit uint32) uint32 { return unit >> 10 << (unit & (1 << 9) >> 6) }
 	size, node := uint32(len(m.units)), offset(m.units[0])
 	for _, b := range []byte(key) {
-		if node ^= uint32(b); b == 0 || node >= size || m.units[node]&(isValue|0xff) != uint32(b) {
+		node ^= uint32(b)
+		if b == 0 || node >= size || m.units[node]&(isValue|0xff) != uint32(b) {
 			break
 		}
 		unit := m.units[node]
-		if node ^= offset(unit); unit&hasLeaf != 0 && node < size {
+		node ^= offset(unit)
+		if unit&hasLeaf != 0 && node < size {
 			start := min(int(m.units[node]&^isValue), len(m.replacements))
 			replacement, _, _ = strings.Cut(m.replacements[start:], "\x00")
 			return replacement, true

@@ -104,7 +104,8 @@ func Parse(data []byte) (*Tokenizer, error) {
 	for _, token := range t.added {
 		ids = append(ids, token.ID)
 	}
-	if ids = append(ids, frame...); slices.Min(ids) < 0 {
+	ids = append(ids, frame...)
+	if slices.Min(ids) < 0 {
 		return nil, errors.New("it has a negative id")
 	}
 	t.first, t.last, t.highest = frame[0], frame[1], slices.Max(ids)
@@ -120,11 +121,13 @@ func (t *Tokenizer) Encode(text string, limit int) []int32 {
 	for text = strings.ToValidUTF8(text, "\ufffd"); text != "" && len(ids) < limit; {
 		at, token := t.nextAdded(text)
 		for word := range t.words(text[:at]) {
-			if ids = t.appendIDs(ids, word); len(ids) >= limit {
+			ids = t.appendIDs(ids, word)
+			if len(ids) >= limit {
 				break
 			}
 		}
-		if text = text[at+len(token.Content):]; token.Content != "" {
+		text = text[at+len(token.Content):]
+		if token.Content != "" {
 			ids = append(ids, token.ID)
 		}
 	}

@@ -9,10 +9,12 @@ import (
 )
 
 const frame = `"added_tokens": [{"id": 2, "content": "[SEP]"}], "post_processor": {
-	"single": [{"SpecialToken": {"id": "a"}}, {"Sequence": {}}, {"SpecialToken": {"id": "z"}}], "special_tokens": {"a": {"ids": [1]}, "z": {"ids": [2]}}}`
+	"single": [{"SpecialToken": {"id": "a"}}, {"Sequence": {}}, {"SpecialToken": {"id": "z"}}],
+	"special_tokens": {"a": {"ids": [1]}, "z": {"ids": [2]}}}`
 
 const wordPieceJSON = `{` + frame + `,
-	"normalizer": {"type": "BertNormalizer", "clean_text": true, "handle_chinese_chars": true, "lowercase": true}, "pre_tokenizer": {"type": "BertPreTokenizer"},
+	"normalizer": {"type": "BertNormalizer", "clean_text": true, "handle_chinese_chars": true, "lowercase": true},
+	"pre_tokenizer": {"type": "BertPreTokenizer"},
 	"model": {"type": "WordPiece", "unk_token": "?", "continuing_subword_prefix": "##", "max_input_chars_per_word": 8,
 		"vocab": {"?": 0, "cafe": 3, "caf": 4, "##s": 5, "中": 6, "$": 7}}}`
 
@@ -22,9 +24,11 @@ func unigramJSON() string {
 	units := make([]uint32, 512)
 	units[0], units[children^'X'], units[children^'X'^leaf] = children<<10, leaf<<10|1<<8|'X', 1<<31
 	table, _ := binary.Append(binary.LittleEndian.AppendUint32(nil, 4*512), binary.LittleEndian, units)
-	return `{` + frame + `, "normalizer": {"type": "Precompiled", "precompiled_charsmap": "` + base64.StdEncoding.EncodeToString(append(table, "ab\x00"...)) + `"},
+	charsMap := base64.StdEncoding.EncodeToString(append(table, "ab\x00"...))
+	return `{` + frame + `, "normalizer": {"type": "Precompiled", "precompiled_charsmap": "` + charsMap + `"},
 		"pre_tokenizer": {"type": "Sequence", "pretokenizers": [{"type": "WhitespaceSplit"}, {"type": "Metaspace"}]},
-		"model": {"type": "Unigram", "unk_id": 0, "vocab": [["<unk>", 0], ["<s>", 0], ["</s>", 0], ["▁", -2], ["▁a", -1], ["▁ab", -3], ["bc", -1], ["c", -4], ["b", -4]]}}`
+		"model": {"type": "Unigram", "unk_id": 0,
+			"vocab": [["<unk>", 0], ["<s>", 0], ["</s>", 0], ["▁", -2], ["▁a", -1], ["▁ab", -3], ["bc", -1], ["c", -4], ["b", -4]]}}`
 }
 
 func parse(t testing.TB, source string) *Tokenizer {
@@ -67,7 +71,8 @@ func FuzzTokenizer(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if ids := tokenizer.Encode(text, 16); len(ids) < 2 || len(ids) > 16 || slices.Min(ids) < 0 || int(slices.Max(ids)) > tokenizer.Highest() {
+		ids := tokenizer.Encode(text, 16)
+		if len(ids) < 2 || len(ids) > 16 || slices.Min(ids) < 0 || int(slices.Max(ids)) > tokenizer.Highest() {
 			t.Errorf("Encode(%q) = %v", text, ids)
 		}
 	})

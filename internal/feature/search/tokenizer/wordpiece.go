@@ -27,7 +27,8 @@ func newWordPiece(d *description) (splitter, []int32, error) {
 		return nil, nil, err
 	}
 	var known bool
-	if w.unknown, known = w.vocabulary[d.Model.Unknown]; !known {
+	w.unknown, known = w.vocabulary[d.Model.Unknown]
+	if !known {
 		return nil, nil, errors.New("it has no token for unknown words")
 	}
 	if w.normalizer.StripAccents == nil {
@@ -48,7 +49,8 @@ func (w *wordPiece) words(text string) iter.Seq[string] {
 		}
 	}
 	strips := *w.normalizer.StripAccents
-	if text = cleaned.String(); strips {
+	text = cleaned.String()
+	if strips {
 		text = norm.NFD.String(text)
 	}
 	for _, r := range text {

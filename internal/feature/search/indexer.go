@@ -18,7 +18,7 @@ import (
 
 const (
 	pollInterval = 500 * time.Millisecond
-	// A page gets this long after its load to fill itself in. The look that notices the load adds a little.
+	// A page gets this long after its load to render its content. The poll that notices the load adds a little.
 	delayAfterLoad = 1750 * time.Millisecond
 	// A tab that sleeps or hangs does not answer. It is tried again after a while.
 	readTimeout = 5 * time.Second
@@ -117,7 +117,8 @@ func (x *tabIndexer) reconcile(open []session.Readable) (tabs []*tab) {
 		} else if at >= 0 {
 			t.earlier = x.tabs[at].page
 		}
-		if t.Readable = now; now.Loaded && t.due.IsZero() {
+		t.Readable = now
+		if now.Loaded && t.due.IsZero() {
 			t.due = time.Now().Add(delayAfterLoad)
 		}
 		tabs = append(tabs, t)
@@ -168,7 +169,8 @@ func (x *tabIndexer) queueWhatIsRead() {
 	var waiting []*index.Page
 	read := map[*index.Page]bool{}
 	for _, t := range x.snapshot() {
-		if read[t.page] = true; t.page != nil && !x.queued[t.page] {
+		read[t.page] = true
+		if t.page != nil && !x.queued[t.page] {
 			waiting = append(waiting, t.page)
 		}
 	}
@@ -176,7 +178,8 @@ func (x *tabIndexer) queueWhatIsRead() {
 	if waiting == nil {
 		return
 	}
-	if _, e, _ := x.prepare(cancelledContext(), x.session.Settings().SearchModel); e != nil { // a search reports what is wrong with the model
+	// A search reports what is wrong with the model.
+	if _, e, _ := x.prepare(cancelledContext(), x.session.Settings().SearchModel); e != nil {
 		for _, p := range waiting {
 			x.queue(e, p)
 		}
