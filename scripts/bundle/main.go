@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
@@ -99,7 +100,7 @@ func (b bundle) build(root string) ([]byte, error) {
 		MinifyIdentifiers: !b.readable,
 		MinifySyntax:      !b.readable,
 	})
-	if problems := append(built.Errors, built.Warnings...); len(problems) > 0 {
+	if problems := slices.Concat(built.Errors, built.Warnings); len(problems) > 0 {
 		return nil, fmt.Errorf("bundle %s: %s", b.module, api.FormatMessages(problems, api.FormatMessagesOptions{}))
 	}
 	return built.OutputFiles[0].Contents, nil

@@ -86,7 +86,7 @@ func (s *gridSlot) fetch(ctx context.Context, remote, local string, size int64) 
 	if err != nil {
 		return err
 	}
-	defer protocol.TargetCloseTarget{TargetID: tab.TargetID}.Send(s.browser)
+	defer protocol.TargetCloseTarget(tab).Send(s.browser)
 	attached, err := protocol.TargetAttachToTarget{TargetID: tab.TargetID, Flatten: true}.Call(ctx, s.browser)
 	if err != nil {
 		return err
