@@ -12,9 +12,9 @@ const longTaskMicros = 50_000
 type Summary struct {
 	Events                 int     `json:"events"`
 	LongTasks              int     `json:"longTasks"`
-	LongestTask            int     `json:"maxTask"`
+	LongestTask            int     `json:"longestTask"`
 	FirstContentfulPaint   int     `json:"firstContentfulPaint,omitempty"`
-	LargestContentfulPaint int     `json:"maxContentfulPaint,omitempty"`
+	LargestContentfulPaint int     `json:"largestContentfulPaint,omitempty"`
 	LayoutShift            float64 `json:"layoutShift"`
 }
 
@@ -68,7 +68,7 @@ func Summarize(trace []byte) Summary {
 			s.LongTasks, s.LongestTask = s.LongTasks+1, max(s.LongestTask, int(e.Dur)/1000)
 		case e.Name == "firstContentfulPaint":
 			s.FirstContentfulPaint = max(s.FirstContentfulPaint, sinceNavigation(e))
-		case e.Name == "maxContentfulPaint::Candidate":
+		case e.Name == "largestContentfulPaint::Candidate":
 			s.LargestContentfulPaint = max(s.LargestContentfulPaint, sinceNavigation(e))
 		case e.Name == "LayoutShift" && !e.args().Data.HadRecentInput:
 			s.LayoutShift += e.args().Data.Score
