@@ -1,7 +1,9 @@
 //go:build slow
 
 // Package peers_test runs the official conformance suite and TypeScript clients against deckhand.
-// scripts/install-slow-tools installs them.
+// That is both generations of the client over stdio, Streamable HTTP and SSE, and the suite's 12 scenarios that need no
+// fixture tools. The suite cannot send a token, so a proxy adds it.
+// scripts/install-slow-tools installs them; then run `go test -tags slow ./test/peers`.
 package peers_test
 
 import (
