@@ -10,12 +10,13 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/command/audit"
+	"github.com/deckhand/deckhand/internal/command/middleware"
 	"github.com/deckhand/deckhand/internal/daemon"
 	"github.com/deckhand/deckhand/internal/daemon/client"
 	"github.com/deckhand/deckhand/internal/feature/admin"
 	"github.com/deckhand/deckhand/internal/feature/browser"
 	"github.com/deckhand/deckhand/internal/feature/chains"
+	"github.com/deckhand/deckhand/internal/feature/chrome"
 	"github.com/deckhand/deckhand/internal/feature/devtools"
 	"github.com/deckhand/deckhand/internal/feature/live"
 	"github.com/deckhand/deckhand/internal/feature/search"
@@ -59,12 +60,24 @@ func New(home store.Home) (*App, error) {
 	a.secrets = secrets
 	a.sessions = session.NewManager(session.Options{
 		Home: home, Logger: a.logger, Secrets: secrets, Redactor: &a.redactor, Via: a.via, Additions: a.newAdditions(),
+		OwnChromeToolset: chrome.Grant,
 	})
 	a.search = search.New(home, secrets, a.logger)
 	a.timeline = &live.Timeline{Sessions: a.sessions, Registry: &a.registry}
-	a.pipeline = compose(command.Run,
-		audit.Stage(home, a.logger),
-		a.contain, validate, a.hideLogins, a.timeline.Stage, reply.Advise, permit, a.finishDownloads, deadline, a.sessions.Stage, a.sessions.Remember, reply.NoteHealed, a.search.Stage,
+	a.pipeline = middleware.Compose(command.Run,
+		middleware.Audit(home, a.logger),
+		middleware.RecoverPanics(a.logger),
+		middleware.Validate,
+		middleware.MaskLogins(&a.redactor),
+		a.timeline.Stage,
+		reply.Advise,
+		middleware.Permit,
+		a.finishDownloads,
+		middleware.Deadline,
+		a.sessions.Stage,
+		a.sessions.Remember,
+		reply.NoteHealed,
+		a.search.Stage,
 	)
 	a.ui = a.newUI()
 	a.subsystems = append(a.newSubsystems(), a.newChat()...)

@@ -9,6 +9,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/command/middleware"
 )
 
 // A connection runs one client's calls in this process.
@@ -57,7 +58,7 @@ func (c *connection) call(ctx context.Context, request command.Request, parent *
 func (a *App) render(call *command.Call, result any, failure error) (reply command.Reply) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			reply = command.Failed(a.panicked(call, cause))
+			reply = command.Failed(middleware.ReportPanic(a.logger, call, cause))
 		}
 	}()
 	redactor := call.Redactor
@@ -119,8 +120,11 @@ func show(call *command.Call, result any, failure error) (reply command.Reply, e
 		reply.Text, reply.Aside = splitter.Split()
 	} else if hasWords {
 		reply.Text = wordsOf()
-	} else if reply.Text = string(reply.Data); !call.WantsData {
-		reply.Data = nil
+	} else {
+		reply.Text = string(reply.Data)
+		if !call.WantsData {
+			reply.Data = nil
+		}
 	}
 	if raw, ok := result.(command.RawResult); ok {
 		reply.Raw = raw.RawOutput()

@@ -66,7 +66,7 @@ func (m *monitor) probe(ctx context.Context) string {
 	// The verdict serves others too, so it must not depend on this client's timeout.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), command.DefaultTimeout)
 	defer cancel()
-	err := m.app.sessions.Probe(ctx, &m.agent.Settings)
+	err := m.app.sessions.Pools.Probe(ctx, &m.agent.Settings)
 	m.verdict, m.expires = httpd.Answering, time.Now().Add(verdictRepeated)
 	if err != nil {
 		m.app.logger.Error("the health check got no browser", "error", err)

@@ -6,10 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/deckhand/deckhand/internal/base/redact"
-
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 )
 

@@ -61,6 +61,16 @@ const (
 // A Resource is an MCP resource. A URI with a {wildcard} is a template.
 type Resource struct{ URI, Name, Description, MIME string }
 
+// History says whether a command's calls go into the session's history, from which flows are saved.
+type History int
+
+// The ways to decide that.
+const (
+	HistoryByEffect History = iota // if it writes, and agents may run it
+	AlwaysInHistory                // it only reads, but a replay needs it, as it needs a wait
+	NeverInHistory                 // its steps are entries of their own, or it manages flows
+)
+
 // DefaultTimeout stays well under the minute after which MCP clients give up.
 const DefaultTimeout = 30 * time.Second
 
@@ -77,6 +87,7 @@ type Spec struct {
 	Scope    Scope
 	Effect   Effect
 	Turn     QueueMode
+	History  History
 	Timeout  time.Duration // zero means DefaultTimeout; negative, none
 	Local    bool          // runs in the calling process, never in the daemon
 	// AlsoInUI lets the UI run a local command in the daemon, where it has no Terminal.
@@ -85,6 +96,8 @@ type Spec struct {
 	IgnoresSettings bool
 	// OwnChrome runs it in the person's Chrome while the extension is connected, unless the settings choose a browser.
 	OwnChrome bool
+	// WhilePaused lets it run in a session that a person has paused.
+	WhilePaused bool
 	// AlwaysAudited gives every call a line in the audit log, although the command only reads.
 	AlwaysAudited bool
 	// Unaudited keeps a stream of small writes, such as a person's keystrokes, out of it, unless one is refused.

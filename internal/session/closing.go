@@ -20,12 +20,13 @@ func (t *Turn) CloseTab(ctx context.Context, number int) error {
 	if known.page != nil {
 		id = known.page.ID()
 	}
-	if err := errors.Join(held.saveAll(ctx), held.context.CloseTab(ctx, id)); err != nil {
-		return t.explain(held, err)
+	unsaved := held.SaveLogins(ctx) // which does not keep the tab open
+	if err := errors.Join(unsaved, held.Context.CloseTab(ctx, id)); err != nil {
+		return held.explain(err)
 	}
 	if known.page != nil {
 		select {
-		case <-known.page.BrowserTab().Session.Done():
+		case <-known.page.BrowserTab().Done():
 		case <-ctx.Done():
 			return errcode.Errorf(errcode.OutcomeUnknown, "the browser was told to close tab %d, but has not said that it did", number)
 		}
@@ -36,42 +37,25 @@ func (t *Turn) CloseTab(ctx context.Context, number int) error {
 	return nil
 }
 
-// remove runs under the lock.
-func (s *Session) remove(entry *tab) {
-	s.tabs = slices.DeleteFunc(s.tabs, func(other *tab) bool { return other == entry })
-	for _, other := range s.tabs {
-		if other.opener == entry {
-			other.opener = entry.opener
-		}
-	}
-	if s.current != entry {
-		return
-	}
-	s.current = nil
-	for _, other := range s.tabs {
-		if other.page != nil && other.page.Ended() == nil && (s.current == nil || s.current != entry.opener) {
-			s.current = other
-		}
-	}
-}
-
 // discard drops a tab that has crashed or hangs, with no other in its place.
 func (s *Session) discard(broken *driver.Tab) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if entry := s.tabOf(func(t *tab) bool { return t.page == broken }); entry != nil {
+	if entry := s.tabByPage(broken); entry != nil {
 		s.drop(entry)
 	}
 }
 
+// drop is discard under the lock.
 func (s *Session) drop(entry *tab) {
 	if s.current == entry {
 		s.current = nil
 	}
-	if s.remove(entry); entry.borrowed {
-		s.lease.context.Release(entry.page.BrowserTab())
+	s.remove(entry)
+	if entry.borrowed {
+		s.lease.Context.Release(entry.page.BrowserTab())
 	} else {
-		go s.lease.context.CloseTab(context.Background(), entry.page.ID()) //nolint:errcheck // it also ends with its context
+		go s.lease.Context.CloseTab(context.Background(), entry.page.ID()) //nolint:errcheck // it also ends with its context
 	}
 }
 
@@ -79,12 +63,12 @@ func (s *Session) drop(entry *tab) {
 // a command meant for that tab must not land in another.
 func (s *Session) prune() (closed error) {
 	s.mu.Lock()
-	if held := s.lease; held != nil && !held.isAlive() {
+	if held := s.lease; held != nil && !held.IsAlive() {
 		s.lease, s.tabs, s.current = nil, nil, nil
 		s.announce("the browser had exited and its tabs are lost, so this starts afresh")
 		s.mu.Unlock()
-		_ = held.saveAll(context.Background()) // what is left unsaved is tried again when the profile is next used
-		held.release()
+		_ = held.SaveLogins(context.Background()) // what is left unsaved is tried again when the profile is next used
+		held.giveBack()
 		return nil
 	}
 	defer s.mu.Unlock()
@@ -103,7 +87,8 @@ func (s *Session) prune() (closed error) {
 			s.remove(entry)
 			continue
 		}
-		if s.remove(entry); wasCurrent && s.current != nil {
+		s.remove(entry)
+		if wasCurrent && s.current != nil {
 			closed = errcode.Errorf(errcode.NotFound, "tab %d has been closed; tab %d, %s, is the current one now", entry.number, s.current.number, textfmt.Shorten(s.current.page.URL(), 100))
 		} else if wasCurrent {
 			closed = errcode.Errorf(errcode.NotFound, "tab %d has been closed, and it was the last", entry.number)

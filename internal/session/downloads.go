@@ -64,7 +64,7 @@ func (s *Session) Downloading(frame string, began browser.Download) func(browser
 	return func(now browser.Download) {
 		path := now.FilePath
 		if now.State == browser.Completed && filepath.Base(path) == d.GUID {
-			path = name(path, d.SuggestedFilename)
+			path = renameDownload(path, d.SuggestedFilename)
 		}
 		if now.State == browser.Cancelled && filepath.Base(path) == d.GUID {
 			_ = os.Remove(path + ".crdownload") // the browser may have done so, or may do it only later
@@ -94,13 +94,13 @@ func (s *Session) Downloading(frame string, began browser.Download) func(browser
 	}
 }
 
-// name gives a finished download a free name close to the site's. If that fails, it keeps its id.
-func name(path, suggested string) string {
+// renameDownload gives a finished download a free name close to the site's. If that fails, it keeps its id.
+func renameDownload(path, suggested string) string {
 	named, err := files.Claim(filepath.Dir(path), suggested)
 	if err != nil {
 		return path
 	}
-	if os.Rename(path, named) != nil {
+	if err := os.Rename(path, named); err != nil {
 		_ = os.Remove(named)
 		return path
 	}
@@ -146,7 +146,8 @@ func (t *Turn) awaitDownloads(ctx context.Context, timeout time.Duration, wanted
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for _, d := range chosen {
-		for d.awaited = false; d.State == browser.InProgress && ctx.Err() == nil; {
+		d.awaited = false
+		for d.State == browser.InProgress && ctx.Err() == nil {
 			progress, changed := command.Progress{Done: float64(d.Bytes), Total: float64(d.total), Message: d.String()}, t.changed
 			t.mu.Unlock()
 			t.call.Report(progress)

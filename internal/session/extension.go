@@ -2,13 +2,9 @@ package session
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
-	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
@@ -16,35 +12,6 @@ import (
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 )
-
-// A browser that has only just been opened, or an extension that restarts, connects within this time.
-const extensionTimeout = 3 * time.Second
-
-// Extension returns the person's own browser, and what gives it back. If no running browser has the
-// extension, it fails at once with [browser.ErrNoExtension].
-func (m *Manager) Extension(ctx context.Context) (_ browser.Extension, release func(), _ error) {
-	running, release, err := m.connect(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	return running.Browser.(browser.Extension), release, nil
-}
-
-func (m *Manager) connect(ctx context.Context) (runningBrowser, func(), error) {
-	return m.browsers.acquire(ctx, browser.ThroughExtension, func() (runningBrowser, error) {
-		connected, err := browser.Connect(ctx, m.Home, m.Logger)
-		return runningBrowser{connected}, err
-	})
-}
-
-func (m *Manager) awaitExtension(ctx context.Context) (runningBrowser, func(), error) {
-	for giveUp := time.Now().Add(extensionTimeout); ; {
-		running, release, err := m.connect(ctx)
-		if !errors.Is(err, browser.ErrNoExtension) || time.Now().After(giveUp) || clock.Sleep(ctx, 50*time.Millisecond) != nil {
-			return running, release, err
-		}
-	}
-}
 
 // UsesExtension reports whether sessions with these settings work through the extension.
 func UsesExtension(settings *config.Settings) bool { return settings.CDP == browser.ThroughExtension }
@@ -80,7 +47,7 @@ func (t *Turn) switchToFree(ctx context.Context, id string) (*driver.Tab, error)
 		}
 	}
 	t.mu.Lock()
-	entry := t.tabOf(func(entry *tab) bool { return entry.listed.ID == id || entry.page != nil && entry.page.ID() == id })
+	entry := t.tabByID(id)
 	t.mu.Unlock()
 	if entry == nil {
 		return nil, errcode.Errorf(errcode.NotFound, "no tab with the id %s is free for this session: it is closed, another session's, off limits, or one of the browser's own pages", textfmt.Shorten(id, 40))
@@ -91,7 +58,7 @@ func (t *Turn) switchToFree(ctx context.Context, id string) (*driver.Tab, error)
 // tabInFront takes the tab that the person looks at, for a command that reads or acts. One that
 // opens an address gets a new tab, since the person's page would be lost.
 func (t *Turn) tabInFront(ctx context.Context) (*driver.Tab, error) {
-	if cmd := t.call.Command; cmd.Turn == command.Recovers && slices.ContainsFunc(cmd.Params(), func(p command.Param) bool { return p.Name == "url" }) {
+	if cmd := t.call.Command; cmd.Turn == command.Recovers && command.FindParam(cmd.Params(), "url") != nil {
 		return t.OpenTab(ctx)
 	}
 	if err := t.listPersonsTabs(ctx); err != nil {

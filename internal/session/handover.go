@@ -4,6 +4,7 @@ package session
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -58,7 +59,7 @@ func (t *Turn) Offer(isInUse func(*driver.Tab) bool) {
 func (o OthersTab) awaitIdle(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, handoverTimeout)
 	defer cancel()
-	if o.session.queue.Enter(ctx) != nil {
+	if err := o.session.queue.Enter(ctx); err != nil {
 		return errcode.Errorf(errcode.Busy, "another session is working in that tab; try again, or use another")
 	}
 	return nil
@@ -85,9 +86,9 @@ func (o OthersTab) giveUp() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch isInUse := o.entry.isInUse; {
-	case s.lease == nil || o.page.Ended() != nil || s.tabOf(func(entry *tab) bool { return entry == o.entry }) == nil:
+	case s.lease == nil || o.page.Ended() != nil || !slices.Contains(s.tabs, o.entry):
 		return nil
-	case !o.IsPersons || isInUse == nil || s.paused:
+	case !o.IsPersons || isInUse == nil || s.Takeover.IsPaused():
 		return errcode.Errorf(errcode.Busy, "another session has that tab until it ends; use another")
 	case isInUse(o.page) || o.page.Dialog() != nil || o.page.HoldsSecret():
 		return errcode.Errorf(errcode.Busy, "another session is recording that tab, or has a dialog or a secret in it; try again later, or use another")
@@ -98,8 +99,8 @@ func (o OthersTab) giveUp() error {
 }
 
 // Visit is [Turn.InFront] for a person's command that leaves nothing behind. If an agent has the tab, the command runs
-// between its calls, and the agent keeps its numbers. A tab that nobody had is free again after leave.
-func (t *Turn) Visit(ctx context.Context) (_ *driver.Tab, leave func(), err error) {
+// between its calls, and the agent keeps its numbers. A tab that nobody had is free again after release.
+func (t *Turn) Visit(ctx context.Context) (_ *driver.Tab, release func(), err error) {
 	id, err := t.idInFront(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -108,7 +109,7 @@ func (t *Turn) Visit(ctx context.Context) (_ *driver.Tab, leave func(), err erro
 		if err := other.awaitIdle(ctx); err != nil {
 			return nil, nil, err
 		}
-		return other.page, other.session.leave, nil
+		return other.page, other.session.endTurn, nil
 	}
 	before := t.DrivenTabs()
 	front, err := t.InFront(ctx)

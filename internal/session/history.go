@@ -36,58 +36,60 @@ type HistoryEntry struct {
 	Refused bool
 }
 
-type history struct {
+// A History is a session's entries, and the flow run that last used it. The zero value is ready to use.
+type History struct {
 	mu      sync.Mutex
 	entries []HistoryEntry
-	lost    int
-	// run is the id of the flow run that last had the session.
-	run string
+	dropped int
+	lastRun string
 }
 
-func (h *history) add(entry HistoryEntry) {
+func (h *History) add(entry HistoryEntry) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.entries = append(h.entries, entry); len(h.entries) > maxHistory {
-		h.entries, h.lost = slices.Delete(h.entries, 0, 1), h.lost+1
+	h.entries = append(h.entries, entry)
+	if len(h.entries) > maxHistory {
+		h.entries = slices.Delete(h.entries, 0, 1)
+		h.dropped++
 	}
 }
 
-// History lists the session's entries, oldest first, and says how many before them are forgotten.
-func (s *Session) History() (entries []HistoryEntry, lost int) {
-	s.history.mu.Lock()
-	defer s.history.mu.Unlock()
-	return slices.Clone(s.history.entries), s.history.lost
+// Entries lists them, oldest first, and says how many before them were dropped.
+func (h *History) Entries() (entries []HistoryEntry, dropped int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.entries), h.dropped
 }
 
-// LastRun is the id that NoteRun last gave, or "".
-func (s *Session) LastRun() string {
-	s.history.mu.Lock()
-	defer s.history.mu.Unlock()
-	return s.history.run
+// Clear forgets the entries so far.
+func (h *History) Clear() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.entries, h.dropped = nil, 0
 }
 
-// NoteRun says that a flow run has the session now.
-func (s *Session) NoteRun(id string) {
-	s.history.mu.Lock()
-	defer s.history.mu.Unlock()
-	s.history.run = id
+// LastRun is the id that SetLastRun last gave, or "".
+func (h *History) LastRun() string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.lastRun
 }
 
-// ClearHistory forgets the entries so far.
-func (s *Session) ClearHistory() {
-	s.history.mu.Lock()
-	defer s.history.mu.Unlock()
-	s.history.entries, s.history.lost = nil, 0
+// SetLastRun records that a flow run has the session now.
+func (h *History) SetLastRun(id string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.lastRun = id
 }
 
 // Remember is the stage after [Manager.Stage] that writes a session's history.
 func (m *Manager) Remember(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (any, error) {
-		s := m.sessionOf(call)
+		s := m.Serving(call)
 		if s == nil || !belongsInHistory(call.Command) {
 			return next(ctx, call)
 		}
-		entry := HistoryEntry{Command: call.Command, Args: call.Args, From: s.address(), FromTab: s.CurrentNumber()}
+		entry := HistoryEntry{Command: call.Command, Args: call.Args, From: currentURL(s), FromTab: s.CurrentNumber()}
 		ctx, log := locator.WithLog(ctx)
 		result, err := next(ctx, call)
 		var acted action.Result
@@ -95,34 +97,27 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 			acted = outcome.Outcome().Result
 		}
 		if err == nil || acted.Filled > 0 {
-			entry.Seen, entry.Filled, entry.Failed, entry.To, entry.Tab = log.Described, acted.Filled, err != nil, s.address(), s.CurrentNumber()
-			entry.Message, entry.OpensDialog, entry.Refused = textfmt.Shorten(acted.Message, 2000), acted.OpensDialog(), acted.Rejection() != nil
+			entry.Seen, entry.Filled, entry.Failed = log.Described, acted.Filled, err != nil
+			entry.To, entry.Tab = currentURL(s), s.CurrentNumber()
+			entry.Message = textfmt.Shorten(acted.Message, 2000)
+			entry.OpensDialog, entry.Refused = acted.OpensDialog(), acted.Rejection() != nil
 			if len(acted.Steps) > 0 {
 				entry.Answered = acted.Steps[0].Dialog
 			}
-			s.history.add(entry)
+			s.History.add(entry)
 		}
 		return result, err
 	}
 }
 
-// belongsInHistory leaves out mere looks, and the commands whose steps are entries of their own.
 func belongsInHistory(cmd *command.Command) bool {
-	waits := slices.Contains([]string{"wait", "wait-for-timeout", "frame"}, cmd.Name)
-	return !slices.Contains([]string{"", "flows", chromeToolset}, cmd.Toolset) && cmd.Name != "run" && (cmd.Effect != command.Read || waits)
-}
-
-// sessionOf opens none for a command that needs none.
-func (m *Manager) sessionOf(call *command.Call) *Session {
-	if turn, has := call.Session.(*Turn); has {
-		return turn.Session
+	if cmd.History == command.HistoryByEffect {
+		return cmd.Toolset != "" && cmd.Effect != command.Read
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.sessions[keyOf(NameOf(call.Client), call.Client.Conversation)]
+	return cmd.History == command.AlwaysInHistory
 }
 
-func (s *Session) address() string {
+func currentURL(s *Session) string {
 	if current := s.Current(); current != nil {
 		return current.URL()
 	}

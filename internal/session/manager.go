@@ -1,14 +1,12 @@
-// Package session holds what lasts between calls: each caller's tabs and queue, and the browsers,
-// contexts and profiles that sessions share.
+// Package session holds what lasts between a caller's calls: its tabs, queue, downloads and history.
+// What sessions share is in package pool, and what they may reach in package policy.
 package session
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"maps"
-	"net"
 	"slices"
 	"sync"
 	"time"
@@ -20,15 +18,13 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser/proxy"
+	"github.com/deckhand/deckhand/internal/session/policy"
+	"github.com/deckhand/deckhand/internal/session/pool"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
-const (
-	// DefaultName is the session of the command line, and the profile of agents.
-	DefaultName = "default"
-	// An agent that restarts finds the browser still running.
-	browserLinger = time.Minute
-)
+// DefaultName is the session of the command line, and the profile of agents.
+const DefaultName = "default"
 
 // Options are what a manager needs from the rest of the program.
 type Options struct {
@@ -39,6 +35,8 @@ type Options struct {
 	Redactor *redact.Redactor
 	// Additions are the userscripts and markers that every page gets.
 	Additions driver.Additions
+	// OwnChromeToolset is the toolset that, granted by name, sends a client to the person's Chrome.
+	OwnChromeToolset string
 	// Via returns what connects from an SSH host.
 	Via func(client *command.Client, host string) (proxy.DialFunc, error)
 }
@@ -46,20 +44,19 @@ type Options struct {
 // A Manager owns the sessions of one process. Making one starts nothing.
 type Manager struct {
 	Options
-	browsers pool[runningBrowser]
-	places   pool[*place]
-	profiles pool[openProfile]
-	closing  sync.WaitGroup
+	Pools *pool.Pools
 
-	mu        sync.Mutex
-	sessions  map[string]*Session
-	forbidden []string // our own listeners
-	closed    bool
+	listeners policy.Listeners
+	closing   sync.WaitGroup
+
+	mu       sync.Mutex
+	sessions map[string]*Session
+	closed   bool
 }
 
 // NewManager makes a manager with no sessions.
 func NewManager(options Options) *Manager {
-	return &Manager{Options: options, sessions: map[string]*Session{}, browsers: pool[runningBrowser]{linger: browserLinger}}
+	return &Manager{Options: options, sessions: map[string]*Session{}, Pools: pool.New(options.Home, options.Logger)}
 }
 
 // NameOf is the name of a client's session, or "" if that is private.
@@ -106,6 +103,16 @@ func (m *Manager) Named(name string) *Session {
 	return m.sessions[keyOf(name, "")]
 }
 
+// Serving is the session that a call runs in, or else its client's. It opens none, and may be nil.
+func (m *Manager) Serving(call *command.Call) *Session {
+	if turn, has := call.Session.(*Turn); has {
+		return turn.Session
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.sessions[keyOf(NameOf(call.Client), call.Client.Conversation)]
+}
+
 // All lists the open sessions, oldest first.
 func (m *Manager) All() []*Session {
 	m.mu.Lock()
@@ -125,7 +132,7 @@ func (m *Manager) EndConversation(conversation string) {
 	}
 }
 
-// forget reports whether the session was still open. If so, the caller must finish closing it.
+// forget removes a session, and reports whether it was still open. If so, the caller must finish closing it.
 func (m *Manager) forget(s *Session) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -139,18 +146,15 @@ func (m *Manager) forget(s *Session) bool {
 
 // Forbid keeps every session away from one of deckhand's own listeners.
 func (m *Manager) Forbid(address string) {
-	_, port, err := net.SplitHostPort(address)
+	pattern, err := m.listeners.Add(address)
 	if err != nil {
 		return
 	}
-	m.mu.Lock()
-	m.forbidden = append(m.forbidden, address)
-	m.mu.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	for _, s := range m.All() {
 		if held := s.currentLease(); held != nil {
-			held.traffic.Suspect("*:" + port + "/*")
+			held.traffic.Suspect(pattern)
 		}
 		for _, open := range s.Pages() {
 			_ = open.Network.Reroute(ctx) // one that hangs has been told all the same
@@ -158,10 +162,13 @@ func (m *Manager) Forbid(address string) {
 	}
 }
 
-func (m *Manager) ownAddresses() []string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return slices.Clone(m.forbidden)
+// Preload gives the tabs of every session the userscripts as they are now.
+func (m *Manager) Preload(ctx context.Context) {
+	for _, s := range m.All() {
+		for _, p := range s.Pages() {
+			p.Preloader.Refresh(ctx)
+		}
+	}
 }
 
 // Busy reports whether any session is open.
@@ -178,19 +185,7 @@ func (m *Manager) Close() {
 	}
 	all.Wait()
 	m.closing.Wait()
-	m.browsers.closeUnused()
-}
-
-// EndUnusedBrowsers ends those that are only kept for a session that may come.
-func (m *Manager) EndUnusedBrowsers() { m.browsers.closeUnused() }
-
-// SaveLogins writes what the open contexts of every profile hold.
-func (m *Manager) SaveLogins(ctx context.Context) error {
-	var errs []error
-	for _, p := range m.places.values() {
-		errs = append(errs, p.saveAll(ctx))
-	}
-	return errors.Join(errs...)
+	m.Pools.EndUnusedBrowsers()
 }
 
 // Status is how things stand, with nothing private in it.
@@ -205,13 +200,9 @@ type Status struct {
 
 // Status asks each running browser, by the route that calls take.
 func (m *Manager) Status(ctx context.Context) Status {
-	status := Status{Queues: []int{}, Browsers: []string{}, Contexts: len(m.places.values())}
+	status := Status{Queues: []int{}, Browsers: m.Pools.BrowserVersions(ctx), Contexts: m.Pools.ContextCount()}
 	for _, s := range m.All() {
-		status.Sessions, status.Queues = status.Sessions+1, append(status.Queues, s.queue.depth())
-	}
-	for _, running := range m.browsers.values() {
-		version, _ := running.Version(ctx)
-		status.Browsers = append(status.Browsers, version)
+		status.Sessions, status.Queues = status.Sessions+1, append(status.Queues, s.queue.Depth())
 	}
 	return status
 }

@@ -5,10 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"time"
 
-	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 )
@@ -40,7 +38,7 @@ func (m *Manager) OpenScratch(ctx context.Context, client command.Client, profil
 	own.scratch.Store(true)
 	opened, err := (&Turn{Session: own}).OpenTab(ctx)
 	if held := own.currentLease(); err == nil && held != nil && settings.Headed && UsesExtension(settings) {
-		err = held.context.Show(ctx, opened.ID())
+		err = held.Context.Show(ctx, opened.ID())
 	}
 	if err != nil {
 		own.Close()
@@ -69,7 +67,7 @@ func (s *ScratchSession) OpenTab(ctx context.Context) (*driver.Tab, error) {
 // CloseTab closes one of the tabs, unless it has ended.
 func (s *ScratchSession) CloseTab(ctx context.Context, p *driver.Tab) error {
 	s.session.mu.Lock()
-	entry := s.session.tabOf(func(t *tab) bool { return t.page == p })
+	entry := s.session.tabByPage(p)
 	s.session.mu.Unlock()
 	if entry == nil || p.Ended() != nil {
 		return nil
@@ -91,35 +89,37 @@ func (s *ScratchSession) SaveLogins(ctx context.Context) error { return s.sessio
 // Close saves the logins, and closes the tab with any that it opened. It may be called more than once.
 func (s *ScratchSession) Close() { s.session.Close() }
 
-// keeperOf names the session with no tabs that keeps a profile's context, and so its cache, between scratch sessions.
-func keeperOf(profile string) string { return "site." + profile }
+// warmSessionName names the session with no tabs that keeps a profile's context, and so its cache, between scratch sessions.
+func warmSessionName(profile string) string { return "site." + profile }
 
 func (m *Manager) keepWarm(ctx context.Context, client command.Client) error {
 	settings := &client.Settings
 	if settings.Grid != "" || UsesExtension(settings) {
-		return nil // on a Grid a keeper would only take a slot, and a person's browser keeps its own cache
+		return nil // on a Grid a warm session would only take a slot, and a person's browser keeps its own cache
 	}
-	settings.Session = keeperOf(settings.Profile)
+	settings.Session = warmSessionName(settings.Profile)
 	// A context that lived on beside another of the same profile would miss that one's logins.
-	if old := m.Named(settings.Session); old != nil && (contextKey(old.Settings()) != contextKey(settings) || old.client.DomainsFromGrant != client.DomainsFromGrant) {
+	old, wanted := m.Named(settings.Session), m.contextRequest(&client, settings.Profile, "")
+	if old != nil && m.contextRequest(&old.client, settings.Profile, "").Key() != wanted.Key() {
 		old.Close()
 	}
 	for {
-		keeper, err := m.For(&client)
+		warm, err := m.For(&client)
 		if err == nil {
-			err = keeper.queue.Enter(ctx)
+			err = warm.queue.Enter(ctx)
 		}
 		if err != nil {
 			return err
 		}
-		if keeper.isClosed() {
-			keeper.queue.Leave()
+		if warm.IsClosed() {
+			warm.queue.Leave()
 			continue
 		}
-		_ = keeper.prune() // it has no tab to lose
-		_, err = keeper.acquireLease(ctx)
-		if keeper.leave(); err != nil {
-			keeper.Close()
+		_ = warm.prune() // it has no tab to lose
+		_, err = warm.acquireLease(ctx)
+		warm.endTurn()
+		if err != nil {
+			warm.Close()
 		}
 		if !errors.Is(err, errClosed) {
 			return err
@@ -127,13 +127,9 @@ func (m *Manager) keepWarm(ctx context.Context, client command.Client) error {
 	}
 }
 
-func contextKey(settings *config.Settings) string {
-	return fmt.Sprintf("%q", []any{browserKey(settings), settings.Proxy, settings.ProxyBypass, settings.AllowedDomains, settings.Via, settings.Downloads})
-}
-
 // CloseWarmContext lets a profile's context end with its last scratch session, so that the next starts from the disk.
 func (m *Manager) CloseWarmContext(profile string) {
-	if keeper := m.Named(keeperOf(profile)); keeper != nil {
-		keeper.Close()
+	if warm := m.Named(warmSessionName(profile)); warm != nil {
+		warm.Close()
 	}
 }

@@ -18,13 +18,11 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/recorder"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
+	"github.com/deckhand/deckhand/internal/session/policy"
+	"github.com/deckhand/deckhand/internal/session/queue"
 )
 
-const (
-	closeTimeout   = 10 * time.Second
-	maxNotices     = 10
-	maxScreenshots = 10
-)
+const closeTimeout = 10 * time.Second
 
 // A Session is a set of tabs with its own queue, in one profile or none, on one browser.
 type Session struct {
@@ -33,57 +31,52 @@ type Session struct {
 	Profile string
 	Created time.Time
 
-	manager          *Manager
-	key              string
-	client           command.Client // the one that opened it
-	queue            *Queue
-	redactor         *redact.Redactor
-	lastUsed         atomic.Pointer[time.Time]
-	numbers          snapshot.Refs
-	console          console.Log
-	history          history
-	recorder         recorder.Recorder
-	idle             *time.Timer
-	scratch, touched atomic.Bool
+	History     History
+	Screenshots Screenshots
+	Takeover    Takeover
 
-	mu          sync.Mutex
-	changed     chan struct{} // closed and replaced when a download moves on
+	manager  *Manager
+	key      string
+	client   command.Client // the one that opened it
+	rules    policy.Rules
+	queue    *queue.Queue
+	idle     *idleTimer
+	redactor *redact.Redactor
+	numbers  snapshot.Refs
+	console  console.Log
+	recorder recorder.Recorder
+	scratch  atomic.Bool
+	notices
+
+	mu sync.Mutex // guards the rest
+	tabList
 	closed      bool
-	paused      bool
 	lease       *lease // nil until the first tab
 	emulation   driver.Emulation
-	tabs        []*tab
-	current     *tab
-	nextTab     int
 	hasDriven   bool
-	notices     []string
 	downloads   []*Download
-	screenshots []Screenshot
+	changed     chan struct{} // closed and replaced when a download moves on
 	attachments map[any]Attachment
 	untold      bool // an action of a chain has not said what it changed
-}
-
-// A lease is a session's share of a browser context.
-type lease struct {
-	*place
-	traffic *network.Traffic
-	release func()
 }
 
 func newSession(m *Manager, key, name string, client command.Client) *Session {
 	settings := &client.Settings
 	s := &Session{
 		ID: newUUID(), Name: name, Profile: profileOf(name, settings), Created: time.Now(),
-		manager: m, key: key, client: client, queue: NewQueue(), changed: make(chan struct{}), redactor: redact.Including(m.Redactor),
+		manager: m, key: key, client: client, rules: policy.Rules{AllowedDomains: settings.AllowedDomains, Own: &m.listeners},
+		queue: queue.New(), redactor: redact.Including(m.Redactor), emulation: defaultEmulation(settings), changed: make(chan struct{}),
 	}
-	s.emulation, s.recorder.Console = s.defaultEmulation(), &s.console
+	s.Takeover.session, s.recorder.Console = s, &s.console
 	if slices.Contains(settings.Tools, "devtools") {
 		s.console.TurnOn()
 	}
-	if settings.IdleTimeout > 0 {
-		s.idle = time.AfterFunc(time.Hour, s.expire)
-		s.markUsed()
-	}
+	s.idle = &idleTimer{timeout: settings.IdleTimeout, queue: s.queue, onIdle: func() {
+		if !s.Takeover.IsPaused() {
+			s.Close()
+		}
+	}}
+	s.idle.restart()
 	return s
 }
 
@@ -97,52 +90,69 @@ func newUUID() string {
 // Settings are those that the session was opened with.
 func (s *Session) Settings() *config.Settings { return &s.client.Settings }
 
-// isWatched reports whether a person may be looking at the session's tabs.
-func (s *Session) isWatched() bool { return s.Settings().Headed || s.Settings().CDP != "" }
+// Front is the way in of the client that opened the session.
+func (s *Session) Front() command.Front { return s.client.Front }
 
-// defaultEmulation leaves the size of a window that a person sees to that person.
-func (s *Session) defaultEmulation() driver.Emulation {
-	settings := s.Settings()
-	emulation := driver.Emulation{UserAgent: settings.UserAgent}
-	if width, height, err := config.ParseSize(settings.Viewport); err == nil && (!s.isWatched() || settings.Viewport != config.Defaults().Viewport) {
-		emulation.Screen = driver.Screen{Width: width, Height: height}
-	}
-	return emulation
-}
+// IsWatched reports whether a person may be looking at the session's tabs.
+func (s *Session) IsWatched() bool { return isWatched(s.Settings()) }
 
-func (s *Session) leave() {
-	s.markUsed()
+func isWatched(settings *config.Settings) bool { return settings.Headed || settings.CDP != "" }
+
+// IsPersons reports whether a session works among the tabs and logins of the browser's own user.
+func (s *Session) IsPersons() bool { return usesUserContext(s.Settings(), s.Profile) }
+
+// IsScratch reports whether the session is a [ScratchSession]'s.
+func (s *Session) IsScratch() bool { return s.scratch.Load() }
+
+// Recorder collects what a person does in the session's tabs.
+func (s *Session) Recorder() *recorder.Recorder { return &s.recorder }
+
+// MarkUsed restarts the idle timeout, as a call does.
+func (s *Session) MarkUsed() { s.idle.restart() }
+
+// endTurn ends a call's hold on the queue.
+func (s *Session) endTurn() {
+	s.idle.restart()
 	s.queue.Leave()
 }
 
-// markUsed restarts the idle timeout.
-func (s *Session) markUsed() {
-	if s.idle != nil && !s.isClosed() {
-		s.lastUsed.Store(new(time.Now()))
-		s.idle.Reset(s.Settings().IdleTimeout)
+// Peek runs read on the current tab, unless there is none or a call is running. It does not count as use of the session.
+func (s *Session) Peek(read func(*driver.Tab, *network.Traffic)) {
+	if !s.queue.TryEnter() {
+		return
 	}
-}
-
-// expire runs when the idle timer fires. It waits for the queue, because a trigger's poll holds that without restarting the timer.
-func (s *Session) expire() {
-	s.queue.wait()
 	defer s.queue.Leave()
-	if time.Since(*s.lastUsed.Load()) >= s.Settings().IdleTimeout && !s.IsPaused() {
-		s.Close()
+	if current, held := s.Current(), s.currentLease(); current != nil && held != nil {
+		read(current, held.traffic)
 	}
 }
 
-func (s *Session) closeIfIdle() {
-	if !s.IsPaused() && s.queue.TryEnter() {
+// IsClosed reports whether the session has ended.
+func (s *Session) IsClosed() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.closed
+}
+
+// CloseIfOnly closes the session, unless it is paused, a call is running, or it drives another tab than p.
+func (s *Session) CloseIfOnly(p *driver.Tab) {
+	if s.Takeover.IsPaused() || slices.ContainsFunc(s.Pages(), func(other *driver.Tab) bool { return other != p }) {
+		return
+	}
+	if s.queue.TryEnter() {
 		defer s.queue.Leave()
 		s.Close()
 	}
 }
 
-func (s *Session) isClosed() bool {
+// Detach is Close, but in a person's browser every tab stays open, also those that the session opened.
+func (s *Session) Detach() {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.closed
+	for _, t := range s.tabs {
+		t.borrowed = t.borrowed || UsesExtension(s.Settings())
+	}
+	s.mu.Unlock()
+	s.Close()
 }
 
 // Close saves the logins and closes the tabs. A person's own tabs are left open.
@@ -154,9 +164,7 @@ func (s *Session) Close() {
 	s.mu.Lock()
 	s.closed = true
 	s.mu.Unlock()
-	if s.idle != nil {
-		s.idle.Stop()
-	}
+	s.idle.stop()
 	s.Reset()
 }
 
@@ -174,117 +182,23 @@ func (s *Session) Reset() {
 	if held == nil {
 		return
 	}
+	held.revoked.Store(true)
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
-	if err := held.saveAll(ctx); err != nil {
+	if err := held.SaveLogins(ctx); err != nil {
 		s.manager.Logger.Error("the logins were not saved", "profile", s.Profile, "error", err)
 	}
 	for _, t := range tabs {
 		if t.page != nil && t.borrowed {
-			held.context.Release(t.page.BrowserTab())
+			held.Context.Release(t.page.BrowserTab())
 		} else if t.page != nil {
-			_ = held.context.CloseTab(ctx, t.page.ID()) // it may be gone already
+			_ = held.Context.CloseTab(ctx, t.page.ID()) // it may be gone already
 		}
 	}
-	held.release()
-}
-
-func (s *Session) currentLease() *lease {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.lease
-}
-
-// acquireLease starts the browser if need be.
-func (s *Session) acquireLease(ctx context.Context) (*lease, error) {
-	if taken := s.currentLease(); taken != nil {
-		return taken, nil
-	}
-	shared, release, err := s.manager.placeFor(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	taken := &lease{place: shared, traffic: s.newTraffic(shared), release: release}
-	s.mu.Lock()
-	if !s.closed && s.lease == nil {
-		s.lease = taken
-	}
-	closed, current := s.closed, s.lease
-	s.mu.Unlock()
-	if current != taken {
-		release()
-	}
-	if closed {
-		return nil, errClosed
-	}
-	return current, nil
+	held.giveBack()
 }
 
 var errClosed = &errcode.Error{Code: errcode.Cancelled, Message: "the session was closed meanwhile"}
-
-func (s *Session) saveLogins(ctx context.Context) error {
-	if held := s.currentLease(); held != nil && held.keeper != nil {
-		ctx, cancel := context.WithTimeout(ctx, closeTimeout)
-		defer cancel()
-		return held.keeper.Save(ctx)
-	}
-	return nil
-}
-
-// announce keeps a line for the next reply. It runs under the lock.
-func (s *Session) announce(format string, args ...any) {
-	if len(s.notices) < maxNotices {
-		s.notices = append(s.notices, fmt.Sprintf(format, args...))
-	}
-}
-
-func (s *Session) takeNotices() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	news := s.notices
-	s.notices = nil
-	return news
-}
-
-// Emulate changes what all the session's pages are told, now and later. initial is how the session began.
-func (t *Turn) Emulate(ctx context.Context, change func(now *driver.Emulation, initial driver.Emulation)) (driver.Emulation, error) {
-	t.mu.Lock()
-	change(&t.emulation, t.defaultEmulation())
-	emulation, held := t.emulation, t.lease
-	t.mu.Unlock()
-	if emulation.Location.Set && held != nil {
-		if err := held.context.Permit(ctx, "geolocation"); err != nil {
-			return emulation, err
-		}
-	}
-	for _, p := range t.Pages() {
-		if err := p.Emulator.Set(ctx, emulation); err != nil && p == t.Current() {
-			return emulation, err
-		}
-	}
-	return emulation, nil
-}
-
-// A Screenshot is kept under its name, for clients that read resources.
-type Screenshot struct {
-	Name string
-	command.Image
-}
-
-// KeepScreenshot replaces any of the same name, and drops the oldest when there are many.
-func (s *Session) KeepScreenshot(shot Screenshot) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	kept := append(slices.DeleteFunc(s.screenshots, func(old Screenshot) bool { return old.Name == shot.Name }), shot)
-	s.screenshots = slices.Delete(kept, 0, max(len(kept)-maxScreenshots, 0))
-}
-
-// Screenshots lists those that are kept.
-func (s *Session) Screenshots() []Screenshot {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.screenshots)
-}
 
 // ReadConsole returns the messages of the session's pages, which it listens to from now on.
 func (s *Session) ReadConsole(ctx context.Context, thenClear bool) (messages []console.Message, dropped int) {

@@ -30,27 +30,26 @@ type Named interface{ SessionName() string }
 // Of returns the turn of a call whose scope is at least the browser.
 func Of(call *command.Call) *Turn { return call.Session.(*Turn) }
 
-// Stage is the pipeline's queue and scope.
+// Stage is the middleware that waits for the call's turn in its session's queue, and provides what its scope needs.
 func (m *Manager) Stage(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (any, error) {
 		if call.Command.Scope == command.Project {
-			s := m.sessionOf(call)
-			if s != nil {
+			if s := m.Serving(call); s != nil {
 				call.Redactor.Include(s.redactor)
-			}
-			if err := s.admit(call); err != nil {
-				return nil, err
+				if err := s.Takeover.admit(call); err != nil {
+					return nil, err
+				}
 			}
 			return next(ctx, call)
 		}
-		turn, leave, err := m.takeTurn(ctx, call)
+		turn, endTurn, err := m.takeTurn(ctx, call)
 		if err != nil {
 			return nil, err
 		}
-		defer leave()
+		defer endTurn()
 		call.Session = turn
 		call.Redactor.Include(turn.redactor)
-		if err := turn.admit(call); err != nil {
+		if err := turn.Takeover.admit(call); err != nil {
 			return nil, err
 		}
 		if turn.Exclusive {
@@ -77,7 +76,7 @@ func (m *Manager) Stage(next command.Handler) command.Handler {
 
 func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func(), error) {
 	if call.Parent != nil {
-		if held, is := call.Parent.Session.(*Turn); is && !held.isClosed() {
+		if held, is := call.Parent.Session.(*Turn); is && !held.IsClosed() {
 			return &Turn{Session: held.Session, Exclusive: true, call: call}, func() {}, nil
 		}
 	}
@@ -85,7 +84,8 @@ func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func
 	if named, is := call.Params.(Named); is && named.SessionName() != "" {
 		client.Settings.Session = named.SessionName()
 	}
-	if cmd := call.Command; cmd.OwnChrome || cmd.AlsoIn == chromeToolset && slices.Contains(client.Settings.Tools, chromeToolset) {
+	asChromeTool := call.Command.AlsoIn == m.OwnChromeToolset && slices.Contains(client.Settings.Tools, m.OwnChromeToolset)
+	if call.Command.OwnChrome || asChromeTool {
 		m.turnToOwnChrome(ctx, &client, call.Command)
 	}
 	for {
@@ -93,8 +93,9 @@ func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func
 		if err != nil {
 			return nil, nil, err
 		}
+		entered := s.queue.TryEnter()
 		switch {
-		case s.queue.TryEnter():
+		case entered:
 		case call.Command.Turn == command.Ahead:
 			return &Turn{Session: s, call: call}, func() {}, nil
 		default:
@@ -105,8 +106,8 @@ func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func
 				return nil, nil, err
 			}
 		}
-		if !s.isClosed() {
-			return &Turn{Session: s, Exclusive: true, call: call}, s.leave, nil
+		if !s.IsClosed() {
+			return &Turn{Session: s, Exclusive: true, call: call}, s.endTurn, nil
 		}
 		s.queue.Leave()
 	}
@@ -118,14 +119,16 @@ func (t *Turn) meetScope(ctx context.Context) (err error) {
 	hadPage := t.Current() != nil
 	closed := t.prune()
 	if cmd.Scope == command.Browser {
-		if t.LostTab = closed; closed != nil {
+		t.LostTab = closed
+		if closed != nil {
 			t.call.Note(closed.Error())
 		}
 		return nil
 	}
 	navigates := cmd.Turn == command.Recovers
-	if t.Page = t.Current(); t.Page != nil && navigates && closed == nil {
-		if err := t.free(ctx); err != nil {
+	t.Page = t.Current()
+	if t.Page != nil && navigates && closed == nil {
+		if err := t.unstick(ctx); err != nil {
 			return err
 		}
 		// An end that came just before the call shows only once the page has been asked.
@@ -146,14 +149,14 @@ func (t *Turn) meetScope(ctx context.Context) (err error) {
 	case t.Page == nil:
 		t.Page, err = t.firstTab(ctx)
 	}
-	if err == nil {
-		t.prefer()
+	if held := t.currentLease(); err == nil && held != nil {
+		held.Context.Prefer(t.Session)
 	}
 	return err
 }
 
-// free ends what keeps the current tab from navigating. If it cannot, the tab goes.
-func (t *Turn) free(ctx context.Context) error {
+// unstick ends what keeps the current tab from navigating. If it cannot, the tab goes.
+func (t *Turn) unstick(ctx context.Context) error {
 	ended, err := t.Page.StopHungScript(ctx)
 	if ended {
 		t.call.Note("a script kept the page from answering, and was stopped")
@@ -169,7 +172,7 @@ func (t *Turn) free(ctx context.Context) error {
 // closeIfNeverUsed keeps a session that could not get its browser from holding on to the settings at fault.
 func (t *Turn) closeIfNeverUsed() {
 	t.mu.Lock()
-	unused := t.lease == nil && t.nextTab == 0 && t.call.Parent == nil && t.emulation == t.defaultEmulation()
+	unused := t.lease == nil && t.nextTab == 0 && t.call.Parent == nil && t.emulation == defaultEmulation(t.Settings())
 	t.mu.Unlock()
 	if unused {
 		t.Close()

@@ -8,24 +8,13 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
 // A page can open tabs without end.
 const maxTabs = 50
-
-type tab struct {
-	number int
-	page   *driver.Tab // nil for a person's tab that has only been listed
-	listed browser.TabInfo
-	opener *tab
-	// borrowed tabs are a person's, and stay open when the session ends.
-	borrowed bool
-	// isInUse is set once the tab has been offered to other sessions.
-	isInUse func(*driver.Tab) bool
-}
 
 // A TabInfo describes a tab.
 type TabInfo struct {
@@ -35,32 +24,10 @@ type TabInfo struct {
 	URL    string `json:"url"`
 }
 
-// Current is the page that commands act on, or nil.
-func (s *Session) Current() *driver.Tab {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.current == nil {
-		return nil
-	}
-	return s.current.page
-}
-
-// Pages lists the tabs that the session drives.
-func (s *Session) Pages() (pages []*driver.Tab) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, t := range s.tabs {
-		if t.page != nil && t.page.Ended() == nil {
-			pages = append(pages, t.page)
-		}
-	}
-	return pages
-}
-
 // Context is the session's browser context. The command's scope must be a page.
 func (t *Turn) Context() (browser.Context, error) {
 	if held := t.currentLease(); held != nil {
-		return held.context, nil
+		return held.Context, nil
 	}
 	return nil, errClosed
 }
@@ -77,27 +44,15 @@ func (t *Turn) Traffic() (*network.Traffic, error) {
 func (s *Session) drive(held *lease, from *browser.Tab) *driver.Tab {
 	options := driver.Options{
 		Refs: &s.numbers, Emulation: s.emulation,
-		Options: page.Options{TrackTimers: s.Settings().TrackTimers, Shared: s.isWatched()},
+		Options: page.Options{TrackTimers: s.Settings().TrackTimers, Shared: s.IsWatched()},
 		Traffic: held.traffic, Console: &s.console, Recorder: &s.recorder, Additions: s.manager.Additions, Redactor: s.redactor,
 	}
-	if held.keeper != nil {
-		options.Storage = held.keeper
+	if held.Keeper != nil {
+		options.Storage = held.Keeper
 	}
 	driven := driver.NewTab(from, options)
-	held.livePages(driven)
+	held.AddPage(driven)
 	return driven
-}
-
-func (s *Session) addTab(t *tab) *tab {
-	t.number, s.nextTab, s.tabs = s.nextTab, s.nextTab+1, append(s.tabs, t)
-	return t
-}
-
-func (s *Session) tabOf(match func(*tab) bool) *tab {
-	if at := slices.IndexFunc(s.tabs, match); at >= 0 {
-		return s.tabs[at]
-	}
-	return nil
 }
 
 // Opened implements browser.Owner.
@@ -105,8 +60,7 @@ func (s *Session) Opened(popup *browser.Tab, openerID string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.lease == nil || len(s.tabs) >= maxTabs {
-		protocol.RuntimeRunIfWaitingForDebugger{}.Send(popup.Session)
-		protocol.PageClose{}.Send(popup.Session)
+		popup.Discard()
 		s.announce("a page opened a tab beyond the limit of %d, and it was closed", maxTabs)
 		return
 	}
@@ -115,7 +69,8 @@ func (s *Session) Opened(popup *browser.Tab, openerID string) {
 		opener = s.current
 	}
 	t := s.addTab(&tab{page: s.drive(s.lease, popup), opener: opener})
-	if opener == nil || !opener.page.Actions.NotePopup(t.page.Page) {
+	isPartOfAction := opener != nil && opener.page.Actions.NotePopup(t.page.Page)
+	if !isPartOfAction {
 		s.announce("tab %d has opened meanwhile; go there with %s", t.number, command.Mention("switch-tab"))
 	}
 }
@@ -135,31 +90,21 @@ func (t *Turn) OpenTab(ctx context.Context) (*driver.Tab, error) {
 			return nil, err
 		}
 	}
-	opened, err := held.context.NewTab(ctx, t.Session)
+	opened, err := held.Context.NewTab(ctx, t.Session)
 	if err != nil {
-		return nil, t.explain(held, err)
+		return nil, held.explain(err)
 	}
 	return t.makeCurrent(held, &tab{}, opened)
-}
-
-// explain replaces the browser's error by its cause, if that is the end of the browser or of the session.
-func (s *Session) explain(used *lease, err error) error {
-	if s.currentLease() != used {
-		return errClosed
-	}
-	if !used.isAlive() {
-		return errcode.Errorf(errcode.BrowserCrashed, "the browser has exited; the next call starts afresh")
-	}
-	return err
 }
 
 func (t *Turn) makeCurrent(held *lease, entry *tab, from *browser.Tab) (*driver.Tab, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.closed || t.lease != held {
-		protocol.RuntimeRunIfWaitingForDebugger{}.Send(from.Session)
-		if !entry.borrowed {
-			protocol.PageClose{}.Send(from.Session)
+		if entry.borrowed {
+			held.Context.Release(from)
+		} else {
+			from.Discard()
 		}
 		return nil, errClosed
 	}
@@ -192,12 +137,6 @@ func (t *Turn) firstTab(ctx context.Context) (*driver.Tab, error) {
 	return t.OpenTab(ctx)
 }
 
-func (t *Turn) prefer() {
-	if held := t.currentLease(); held != nil {
-		held.context.Prefer(t.Session)
-	}
-}
-
 // Tabs lists the tabs, oldest first. In a person's browser, theirs are among them.
 func (t *Turn) Tabs(ctx context.Context) ([]TabInfo, error) {
 	if t.IsPersons() {
@@ -228,16 +167,16 @@ func (t *Turn) listPersonsTabs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	listed, err := held.context.Unowned(ctx)
+	listed, err := held.Context.Unowned(ctx)
 	if err != nil {
-		return t.explain(held, err)
+		return held.explain(err)
 	}
 	client := &t.client
 	if t.call != nil { // a scratch session has none
 		client = t.call.Client
 	}
 	listed = slices.DeleteFunc(listed, func(info browser.TabInfo) bool {
-		_, refusal := Address(client, info.URL)
+		_, refusal := policy.Address(client, info.URL)
 		return refusal != nil || held.traffic.Check(info.URL) != nil
 	})
 	t.mu.Lock()
@@ -262,7 +201,7 @@ func (t *Turn) listPersonsTabs(ctx context.Context) error {
 func (t *Turn) numbered(number int) (*tab, tab, *lease, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	entry := t.tabOf(func(entry *tab) bool { return entry.number == number })
+	entry := t.tabByNumber(number)
 	if entry == nil {
 		return nil, tab{}, nil, errcode.Errorf(errcode.NotFound, "there is no tab %d; %s lists them", number, command.Mention("tabs"))
 	}
@@ -277,12 +216,12 @@ func (t *Turn) Switch(ctx context.Context, number int) (*driver.Tab, error) {
 	}
 	gone := errcode.Errorf(errcode.NotFound, "tab %d has been closed; %s lists the others", number, command.Mention("tabs"))
 	if known.page == nil {
-		attached, err := held.context.Attach(ctx, known.listed.ID, t.Session)
+		attached, err := held.Context.Attach(ctx, known.listed.ID, t.Session)
 		if code := errcode.Of(err); code == errcode.SecurityDeny || code == errcode.Busy || code == errcode.Unsupported {
 			return nil, err
 		}
 		if err != nil {
-			return nil, t.explain(held, gone)
+			return nil, held.explain(gone)
 		}
 		driven, err := t.makeCurrent(held, entry, attached)
 		if err == nil {
@@ -291,7 +230,7 @@ func (t *Turn) Switch(ctx context.Context, number int) (*driver.Tab, error) {
 		return driven, err
 	}
 	if t.Settings().Headed && !t.IsPersons() {
-		_ = held.context.Show(ctx, known.page.ID()) // only for the person who watches
+		_ = held.Context.Show(ctx, known.page.ID()) // only for the person who watches
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -300,14 +239,4 @@ func (t *Turn) Switch(ctx context.Context, number int) (*driver.Tab, error) {
 	}
 	t.current, t.Page = entry, entry.page
 	return entry.page, nil
-}
-
-// CurrentNumber is the number of the current tab, or -1.
-func (s *Session) CurrentNumber() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.current == nil {
-		return -1
-	}
-	return s.current.number
 }

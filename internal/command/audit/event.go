@@ -1,3 +1,4 @@
+// Package audit writes the lines of the home's audit.jsonl.
 package audit
 
 import (

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 // A Browser is one that is running.
@@ -71,6 +72,15 @@ type Tab struct {
 
 // MainFrame is the protocol's id of the tab's top frame.
 func (t *Tab) MainFrame() string { return cmp.Or(t.mainFrame, t.ID) }
+
+// Done is closed when the tab has closed, or we have let go of it.
+func (t *Tab) Done() <-chan struct{} { return t.Session.Done() }
+
+// Discard closes a new tab that nobody takes, without waiting for the browser.
+func (t *Tab) Discard() {
+	protocol.RuntimeRunIfWaitingForDebugger{}.Send(t.Session)
+	protocol.PageClose{}.Send(t.Session)
+}
 
 // MayBeHidden reports whether another tab may be in front of this one, with nothing to keep it drawing.
 // The extension sees to that for its own tabs.

@@ -186,7 +186,7 @@ func relayError(err error) error {
 	return cmp.Or(ExtensionRefusal(err), err)
 }
 
-// ExtensionRefusal is nil unless it was the extension, and not the browser, that refused a command.
+// ExtensionRefusal is nil unless it was the extension, and not the browser, that refused a call.
 func ExtensionRefusal(err error) error {
 	codes := map[int]errcode.Code{400: errcode.InvalidArgument, 403: errcode.SecurityDeny, 404: errcode.NotFound, 409: errcode.Busy, 501: errcode.Unsupported}
 	if refusal, is := errors.AsType[*cdp.Error](err); is && codes[refusal.Code] != "" {

@@ -34,5 +34,8 @@ func HasDirectUDP(ctx context.Context, c Context) (bool, error) {
 	defer c.CloseTab(context.WithoutCancel(ctx), tab.ID) //nolint:errcheck // it also ends with its context
 	protocol.RuntimeRunIfWaitingForDebugger{}.Send(tab.Session)
 	answer, err := protocol.RuntimeEvaluate{Expression: gatherCandidates, AwaitPromise: true}.Call(ctx, tab.Session)
-	return string(answer.Result.Value) != "false", err
+	if err != nil {
+		return false, err
+	}
+	return string(answer.Result.Value) != "false", nil
 }

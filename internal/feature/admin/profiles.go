@@ -82,7 +82,7 @@ func missingProfile(name string) error {
 }
 
 func (p profiles) export(ctx context.Context, call *command.Call, params exportParams) (any, error) {
-	if err := p.SaveLogins(ctx); err != nil {
+	if err := p.Pools.SaveLogins(ctx); err != nil {
 		return nil, err
 	}
 	state, found, err := profile.Read(p.Home, params.Name)

@@ -126,7 +126,7 @@ func closeSessions(manager *session.Manager, name string, all, kill bool) (comma
 		return told, errcode.Errorf(errcode.NotFound, "no session %q is open; %s lists them", name, command.Mention("session list"))
 	}
 	if kill {
-		manager.EndUnusedBrowsers()
+		manager.Pools.EndUnusedBrowsers()
 		told = told.With("killed", true)
 	}
 	return told, nil

@@ -6,7 +6,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/action"
-	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
 type gotoParams struct {
@@ -19,7 +19,7 @@ func (p gotoParams) Wait() time.Duration { return millis(p.Timeout, 0) }
 
 // Validate spares a malformed address the start of a browser.
 func (p gotoParams) Validate() error {
-	_, err := session.Address(&command.Client{Person: true}, p.URL)
+	_, err := policy.Address(&command.Client{Person: true}, p.URL)
 	return err
 }
 
@@ -30,7 +30,7 @@ func navigation() []*command.Command {
 		}, func(ctx context.Context, call *command.Call, _ command.None) (acted, error) {
 			result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) error {
 				return a.Traverse(ctx, step, func(address string) error {
-					_, err := session.Address(call.Client, address)
+					_, err := policy.Address(call.Client, address)
 					return err
 				})
 			})
@@ -52,7 +52,7 @@ func navigation() []*command.Command {
 }
 
 func openAddress(ctx context.Context, call *command.Call, p gotoParams) (acted, error) {
-	address, err := session.Address(call.Client, p.URL)
+	address, err := policy.Address(call.Client, p.URL)
 	if err != nil {
 		return acted{}, err
 	}

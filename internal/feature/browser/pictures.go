@@ -78,7 +78,7 @@ func screenshot(ctx context.Context, call *command.Call, access files.Access, p 
 	}
 	image, text := command.Image{MIME: "image/" + format, Data: shot.Data}, describePicture(shot)
 	if p.Name != "" {
-		turn.KeepScreenshot(session.Screenshot{Name: p.Name, Image: image})
+		turn.Screenshots.Keep(session.Screenshot{Name: p.Name, Image: image})
 	}
 	var path string
 	switch {

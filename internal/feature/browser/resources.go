@@ -38,7 +38,7 @@ func resources() []*command.Command {
 			Summary: "List the screenshots that were given a name.", Examples: []string{"resource list"},
 		}, func(_ context.Context, call *command.Call, _ command.None) ([]resource, error) {
 			list := []resource{}
-			for _, shot := range session.Of(call).Screenshots() {
+			for _, shot := range session.Of(call).Screenshots.List() {
 				list = append(list, resource{URI: "screenshot://" + url.PathEscape(shot.Name), Name: "Screenshot: " + shot.Name, MIMEType: shot.MIME})
 			}
 			return list, nil
@@ -71,7 +71,7 @@ func readResource(ctx context.Context, call *command.Call, p resourceParams) (re
 		}
 		return resource{URI: p.URI, MIMEType: "text/plain", Text: cmp.Or(strings.Join(lines, "\n"), "no messages")}, nil
 	case "screenshot":
-		for _, shot := range turn.Screenshots() {
+		for _, shot := range turn.Screenshots.List() {
 			if shot.Name == name {
 				return resource{URI: p.URI, MIMEType: shot.MIME, Blob: shot.Data}, nil
 			}

@@ -74,7 +74,7 @@ func scripting() []*command.Command {
 			return command.Tell(strings.Join(lines, "\n"), "frames", frames), nil
 		}),
 		command.Define(command.Spec{
-			Name: "frame", Args: "index|name", Scope: command.Page,
+			Name: "frame", Args: "index|name", Scope: command.Page, History: command.AlwaysInHistory,
 			Summary:  "Run later commands inside a frame, until the tab navigates.",
 			Details:  "Numbers and selectors reach into every frame without this. It is for scripts, and for a selector that several frames match.",
 			Examples: []string{"frame --name checkout", "frame 0"},

@@ -13,6 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
 type newTabParams struct {
@@ -92,7 +93,7 @@ func (l downloadList) Print() string {
 
 func newTab(ctx context.Context, call *command.Call, p newTabParams) (acted, error) {
 	turn := session.Of(call)
-	if _, err := session.Address(call.Client, p.URL); err != nil {
+	if _, err := policy.Address(call.Client, p.URL); err != nil {
 		return acted{}, err
 	}
 	if _, err := turn.OpenTab(ctx); err != nil {

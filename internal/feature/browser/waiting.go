@@ -42,7 +42,7 @@ func waiting() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Name: "wait", Aliases: []string{"waitForSelector", "wait-for"}, Tool: "browser_wait_for", Args: "[index|selector]", Scope: command.Page,
-			Replay:   command.Waits,
+			Replay: command.Waits, History: command.AlwaysInHistory,
 			Summary:  "Wait for text, a target, a URL or an idle network.",
 			Details:  "Actions already wait for what they set off. This is for what takes longer, or comes by itself.",
 			Examples: []string{"wait --text 'Order placed'", "wait .spinner --state hidden", "wait --url '*/done' --timeout 60000"},
@@ -54,6 +54,7 @@ func waiting() []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Name: "wait-for-timeout", Aliases: []string{"sleep"}, Args: "timeout", Scope: command.Browser, Replay: command.Waits,
+			History: command.AlwaysInHistory, WhilePaused: true,
 			Summary: "Do nothing for some milliseconds.", Examples: []string{"wait-for-timeout 500"},
 		}, func(ctx context.Context, _ *command.Call, p pauseParams) (command.Told, error) {
 			return command.Tell(fmt.Sprintf("waited %d ms", p.Timeout), "waited", p.Timeout), clock.Sleep(ctx, p.Wait())

@@ -27,7 +27,8 @@ type params struct {
 // Commands declares run. Each step has a time-out of its own.
 func Commands(registry *command.Registry) []*command.Command {
 	return []*command.Command{command.Define(command.Spec{
-		Name: name, Tool: "browser_run", Role: command.RunsChains, Toolset: "browser", Topic: "Act", Args: "script", Scope: command.Browser, Effect: command.Write, Timeout: time.Hour,
+		Name: name, Tool: "browser_run", Role: command.RunsChains, Toolset: "browser", Topic: "Act", Args: "script",
+		Scope: command.Browser, Effect: command.Write, History: command.NeverInHistory, Timeout: time.Hour,
 		Summary: "Run commands in one call, joined by && || ; as in a shell: " +
 			"goto URL && fill Email a@b.c && select Size M && check Terms && click 'Pay now' && press Enter && wait --text Paid && table",
 		Details: "A comma, + and -> between spaces mean &&, and so does a line break. Parentheses group. If any command is wrong, none runs. " +

@@ -11,7 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
 // A bookmark is a chrome.bookmarks.BookmarkTreeNode. One without a URL is a folder.
@@ -130,7 +130,7 @@ func (j *job) addBookmark(ctx context.Context, p bookmarkAddParams) (result, err
 		return result{}, err
 	}
 	// A bookmark that is a script would run later, as the person, on whatever page they had open.
-	address, err := session.Address(j.call.Client, p.URL)
+	address, err := policy.Address(j.call.Client, p.URL)
 	if err = cmp.Or(err, j.turn.MayOpen(address)); err != nil {
 		return result{}, err
 	}

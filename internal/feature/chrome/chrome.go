@@ -57,6 +57,7 @@ func define[P any](t *Toolset, tool string, effect command.Effect, summary, flag
 	name := "chrome " + strings.ReplaceAll(strings.TrimPrefix(tool, "chrome_"), "_", "-")
 	return command.Define(command.Spec{
 		Name: name, Tool: tool, Toolset: Grant, Topic: "Tabs", Scope: command.Browser, OwnChrome: true, Effect: effect,
+		History: command.NeverInHistory,
 		Summary: summary, Examples: []string{strings.TrimSpace(name + " " + flags)},
 	}, func(ctx context.Context, call *command.Call, p P) (result, error) {
 		j := &job{Toolset: t, call: call, turn: session.Of(call)}

@@ -13,7 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/userscript"
-	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
 // fitsPattern takes a match pattern, or an address for itself and those below it.
@@ -85,7 +85,7 @@ func (j *job) inPlace(ctx context.Context, w where, background bool, name string
 			said, err = j.step(ctx, "goto", "url", j.tab.URL)
 		}
 		if j.extension != nil {
-			j.turn.LeaveOpen()
+			j.turn.KeepTabOpen()
 		}
 		if err == nil && j.tab.Active {
 			err = j.activate(ctx, &j.tab)
@@ -96,7 +96,7 @@ func (j *job) inPlace(ctx context.Context, w where, background bool, name string
 
 // reach chooses a tab that is at an address, or opens one.
 func (j *job) reach(ctx context.Context, given string, window *int, background bool) (said string, err error) {
-	address, err := session.Address(j.call.Client, given)
+	address, err := policy.Address(j.call.Client, given)
 	if err = cmp.Or(err, j.turn.MayOpen(address)); err != nil {
 		return "", err
 	}
@@ -146,7 +146,7 @@ func (j *job) open(ctx context.Context, p createParams) (said string, err error)
 
 // openThen runs prepare between the opening of the tab and the loading of its page.
 func (j *job) openThen(ctx context.Context, p createParams, prepare func() error) (said string, err error) {
-	address, err := session.Address(j.call.Client, cmp.Or(p.URL, "about:blank"))
+	address, err := policy.Address(j.call.Client, cmp.Or(p.URL, "about:blank"))
 	if err = cmp.Or(err, j.turn.MayOpen(address), j.checkPlace(ctx, p)); err != nil {
 		return "", err
 	}
@@ -157,7 +157,7 @@ func (j *job) openThen(ctx context.Context, p createParams, prepare func() error
 	j.turn.Offer(j.state.records)
 	if j.tab = (tab{ID: j.idOf(j.turn.CurrentNumber()), WindowID: onlyWindow}); j.extension == nil {
 		j.keepActive(ctx, before, j.turn.CurrentNumber())
-	} else if j.turn.LeaveOpen(); p.Index == nil && p.WindowID == nil {
+	} else if j.turn.KeepTabOpen(); p.Index == nil && p.WindowID == nil {
 		err = j.extension.API(ctx, "tabs.get", &j.tab, j.tab.ID)
 	} else if place := (query{"index": *cmp.Or(p.Index, new(-1))}); p.WindowID == nil {
 		err = j.extension.API(ctx, "tabs.move", &j.tab, j.tab.ID, place)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/deckhand/deckhand/internal/command"
-
 	"github.com/deckhand/deckhand/internal/session"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/locator"
-	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
 const siteVariable = "site"
@@ -79,7 +79,7 @@ func completeAddress(step *Step, variables []Variable) {
 	overlaps := func(v Variable) bool {
 		return strings.Contains(host, Text(v.Default)) || strings.Contains(Text(v.Default), host)
 	}
-	if address, err := session.Address(&command.Client{}, typed); err == nil && !slices.ContainsFunc(variables, overlaps) {
+	if address, err := policy.Address(&command.Client{}, typed); err == nil && !slices.ContainsFunc(variables, overlaps) {
 		step.Args["url"] = address
 	}
 }

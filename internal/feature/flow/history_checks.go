@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/command"
-
 	"github.com/deckhand/deckhand/internal/session"
 )
 

@@ -64,7 +64,7 @@ func (o *Monitor) List(ctx context.Context) []Session {
 		began, gestures := s.Recorder().Status()
 		seen := Session{
 			ID: s.ID, Name: s.Name, Folder: s.Agent().Folder, Front: s.Front(), Profile: s.Profile, Browser: browserOf(s),
-			IsSites: s.IsScratch(), Paused: s.IsPaused(), Recording: !began.IsZero(), Gestures: len(gestures), Tabs: []Tab{},
+			IsSites: s.IsScratch(), Paused: s.Takeover.IsPaused(), Recording: !began.IsZero(), Gestures: len(gestures), Tabs: []Tab{},
 		}
 		for _, driven := range s.DrivenTabs() {
 			titles[driven.Page] = o.titleOf(ctx, driven.Page)

@@ -182,7 +182,9 @@ func (x *tabIndexer) recall(found *Findings) (records []memory.Record, err error
 		}
 	}
 	records, found.Unreadable, err = x.memory.All(x.owner)
-	return slices.DeleteFunc(records, func(r memory.Record) bool { return elsewhere[r.Page.URL] || !x.session.MayRead(r.Page.URL) }), err
+	return slices.DeleteFunc(records, func(r memory.Record) bool {
+		return elsewhere[r.Page.URL] || !session.NewReader(x.session).MayRead(r.Page.URL)
+	}), err
 }
 
 // choose lists the open pages and then the remembered ones, each once, that were visited in the period.

@@ -87,7 +87,7 @@ func (x *tabIndexer) run() {
 		if !indexes(x.session) && len(x.snapshot()) == 0 {
 			continue
 		}
-		if _, err := x.list(x.life, x.session.Readables); err == nil && indexes(x.session) {
+		if _, err := x.list(x.life, session.NewReader(x.session).Readables); err == nil && indexes(x.session) {
 			x.readWhatIsDue()
 			x.queueWhatIsRead()
 		}
@@ -194,7 +194,7 @@ func (x *tabIndexer) read(ctx context.Context, t *tab) (*index.Page, error) {
 	x.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	extracted, err := x.session.Skim(ctx, source)
+	extracted, err := session.NewReader(x.session).Skim(ctx, source)
 	if err == nil {
 		_, err = x.secrets.Load() // one may have been added by another process
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/profile"
+	"github.com/deckhand/deckhand/internal/session/queue"
 )
 
 // An Account is one login to a site: a profile, and the queue of the calls that use it.
@@ -19,7 +20,7 @@ type Account struct {
 	Journal *Journal
 
 	sessions *session.Manager
-	queue    *session.Queue
+	queue    *queue.Queue
 
 	mu    sync.Mutex
 	lease *Lease
@@ -29,7 +30,7 @@ type Account struct {
 }
 
 func newAccount(sessions *session.Manager, name string) *Account {
-	a := &Account{Profile: name, sessions: sessions, queue: session.NewQueue()}
+	a := &Account{Profile: name, sessions: sessions, queue: queue.New()}
 	a.Journal = &Journal{path: a.Path("writes.json")}
 	return a
 }

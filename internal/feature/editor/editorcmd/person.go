@@ -87,7 +87,7 @@ func (t Toolset) serve(e editor.Editor, person command.Client, in *session.Sessi
 	e.Listen(func(news editor.News) {
 		switch news.Kind {
 		case "edited":
-			in.Touch()
+			in.MarkUsed()
 		case "closed":
 			// That takes the browser's bar about debugging away. The steps of any edits would go with it.
 			if isOnlyForThis && news.Changed == 0 && !t.Chat.Busy() {

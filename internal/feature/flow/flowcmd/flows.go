@@ -54,7 +54,7 @@ func (t *Toolset) Commands() []*command.Command {
 	commands := slices.Concat(t.saving(), t.running(), t.browsing(), t.publishing(), t.recording(), t.triggering(), t.converting(),
 		t.editing())
 	for _, cmd := range commands {
-		cmd.AlsoInUI = cmd.Local
+		cmd.AlsoInUI, cmd.History = cmd.Local, command.NeverInHistory
 		cmd.Topic = "Flows"
 		if cmd.Tool != "" {
 			cmd.Toolset = flow.Toolset

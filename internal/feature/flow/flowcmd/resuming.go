@@ -64,7 +64,7 @@ func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams
 
 // checkSession keeps a run from going on in a page that another has filled in.
 func checkSession(call *command.Call, record *flow.Record) error {
-	switch last := session.Of(call).LastRun(); {
+	switch last := session.Of(call).History.LastRun(); {
 	case record.Session != session.NameOf(call.Client):
 		return errcode.Invalid("the run was in another session, %s; resume it there, or set here", cmp.Or(record.Session, "a private one"))
 	case last != "" && last != record.ID:

@@ -28,7 +28,7 @@ type runParams struct {
 
 // runSpec makes a command hold the session's queue with no timeout, since each step has its own.
 func runSpec(spec command.Spec) command.Spec {
-	spec.Scope, spec.Effect, spec.Timeout = command.Browser, command.Write, -1
+	spec.Scope, spec.Effect, spec.Timeout, spec.History = command.Browser, command.Write, -1, command.NeverInHistory
 	return spec
 }
 
@@ -59,7 +59,7 @@ func (t *Toolset) host(call *command.Call, client *command.Client, p pace) flow.
 	return flow.Host{
 		Registry: t.Registry, Store: t.store, Tab: session.Of(call).Current, TabNumber: session.Of(call).CurrentNumber,
 		Progress: call.Report, Mask: call.Mask,
-		OnStart: session.Of(call).NoteRun, Hide: session.Of(call).Redactor().Add, Secrets: t.Secrets,
+		OnStart: session.Of(call).History.SetLastRun, Hide: session.Of(call).Redactor().Add, Secrets: t.Secrets,
 		CheckTimeout: 2 * client.Settings.ActionTimeout, SlowMo: time.Duration(p.SlowMo) * time.Millisecond, KeepGoing: p.KeepGoing,
 		Exact:           p.Exact,
 		FinishDownloads: session.Of(call).FinishDownloads,

@@ -42,7 +42,7 @@ func (t *Toolset) saving() []*command.Command {
 			if p.YAML != "" {
 				return t.keep(call, p.Name, p.YAML, p.Overwrite)
 			}
-			entries, lost := session.Of(call).History()
+			entries, lost := session.Of(call).History.Entries()
 			if p.Last > 0 && p.Last <= len(entries) {
 				entries = entries[len(entries)-p.Last:]
 			} else if lost > 0 {
@@ -59,7 +59,7 @@ func (t *Toolset) saving() []*command.Command {
 			Name: "flow begin", Tool: "flow_begin", Scope: command.Browser,
 			Summary: "Forget what this session did so far, so that the next saved flow starts here.", Examples: []string{"flow begin"},
 		}, func(_ context.Context, call *command.Call, _ command.None) (command.Told, error) {
-			session.Of(call).ClearHistory()
+			session.Of(call).History.Clear()
 			return command.Tell("the history is empty now", "ok", true), nil
 		}),
 	}

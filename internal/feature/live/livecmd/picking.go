@@ -32,7 +32,8 @@ func (t toolset) chooseCommand() *command.Command {
 		if err != nil {
 			return command.Told{}, err
 		}
-		switch s.Touched(); {
+		s.Takeover.NoteInput()
+		switch {
 		case p.Option != nil:
 			err = tab.Remote.PickOption(ctx, *p.Option)
 		case len(p.Files) > 0:

@@ -12,6 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/media"
 	"github.com/deckhand/deckhand/internal/driver/remote"
 	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
 const maxTouches = 1000
@@ -75,7 +76,7 @@ func (t toolset) steering() []*command.Command {
 					return tab.Remote.Traverse(ctx, by)
 				}
 				// The session's agent will read the page, so only what an agent may open.
-				address, err := session.Address(&command.Client{}, p.To)
+				address, err := policy.Address(&command.Client{}, p.To)
 				if err != nil {
 					return err
 				}
@@ -118,7 +119,7 @@ func (t toolset) steer(call *command.Call, p tabParams, do func(*driver.Tab) err
 	if err != nil {
 		return command.Told{}, err
 	}
-	s.Touched()
+	s.Takeover.NoteInput()
 	return command.Tell("sent", "ok", true), do(tab)
 }
 

@@ -57,7 +57,7 @@ func (t toolset) holding() []*command.Command {
 			if err != nil {
 				return command.Told{}, err
 			}
-			return command.Tell("paused; hand it back with "+command.Mention("live resume"), "ok", true), s.Pause()
+			return command.Tell("paused; hand it back with "+command.Mention("live resume"), "ok", true), s.Takeover.Pause()
 		}),
 		command.Define(command.Spec{
 			Name: "live resume", Args: "[id]", Effect: command.Write, Summary: "Hand a paused session back, and save its logins.", Examples: []string{"live resume work"},
@@ -66,7 +66,7 @@ func (t toolset) holding() []*command.Command {
 			if err != nil {
 				return command.Told{}, err
 			}
-			if err := s.Resume(ctx); err != nil {
+			if err := s.Takeover.Resume(ctx); err != nil {
 				return command.Told{}, fmt.Errorf("the session is handed back, but its logins were not saved: %w", err)
 			}
 			return command.Tell("handed back", "ok", true), nil
@@ -76,7 +76,7 @@ func (t toolset) holding() []*command.Command {
 		}, func(_ context.Context, call *command.Call, p sessionParams) (command.Told, error) {
 			s, err := t.find(call, p)
 			if err == nil {
-				s.Leave()
+				s.Detach()
 			}
 			return command.Tell("closed", "ok", true), err
 		}),

@@ -11,7 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/reply"
-	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/policy"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
@@ -115,7 +115,7 @@ func (t *tab) navigate(ctx context.Context, a *action.Action, op string, args pa
 		return a.Traverse(ctx, args.Steps, func(string) error { return nil })
 	}
 	// Whoever calls it, a plugin gets no file: or browser-internal address.
-	address, err := session.Address(&command.Client{}, args.URL)
+	address, err := policy.Address(&command.Client{}, args.URL)
 	if err == nil && !strings.HasPrefix(address, "data:") && address != "about:blank" {
 		err = t.mayReach(urlmatch.Host(address))
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
 	"github.com/deckhand/deckhand/internal/feature/plugin/scaffold"
 	"github.com/deckhand/deckhand/internal/feature/plugin/source"
-	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
 type createParams struct {
@@ -101,7 +101,7 @@ func (t *Toolset) create(_ context.Context, call *command.Call, p createParams) 
 	plan := scaffold.Plan{Name: p.Name, Template: cmp.Or(p.Template, "static"), Force: p.Force}
 	dir := filepath.Join(call.Client.WorkDir, p.Name)
 	if p.URL != "" {
-		plan.URL, err = session.Address(&command.Client{}, p.URL)
+		plan.URL, err = policy.Address(&command.Client{}, p.URL)
 		if err != nil {
 			return command.Told{}, err
 		}

@@ -114,7 +114,7 @@ func (t Toolset) search(ctx context.Context, call *command.Call, p searchParams)
 		}
 		if match.Tab != nil {
 			result.Index, result.TabID = &match.Tab.Number, &match.Tab.Number
-			if id, has := session.Of(call).ChromeID(*match.Tab); has {
+			if id, has := session.NewReader(session.Of(call).Session).ChromeID(*match.Tab); has {
 				result.TabID = &id
 			}
 		}

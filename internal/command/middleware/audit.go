@@ -1,5 +1,4 @@
-// Package audit records every write and every refusal in the home's audit.jsonl.
-package audit
+package middleware
 
 import (
 	"context"
@@ -10,10 +9,11 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/command/audit"
 )
 
-// Stage is the outermost stage of the pipeline. A line is written before the reply is sent.
-func Stage(home store.Home, logger *slog.Logger) command.Middleware {
+// Audit records every write and every refusal. It is the outermost stage. A line is written before the reply is sent.
+func Audit(home store.Home, logger *slog.Logger) command.Middleware {
 	return func(next command.Handler) command.Handler {
 		return func(ctx context.Context, call *command.Call) (any, error) {
 			call.AuditStart = func() error {
@@ -47,8 +47,8 @@ func isAudited(call *command.Call, code errcode.Code) bool {
 	return writes || call.Command.AlwaysAudited || code == errcode.SecurityDeny || call.Audited() != nil
 }
 
-func eventOf(call *command.Call, code errcode.Code) Event {
-	event := Event{Tool: call.Command.Label(command.MCP), Front: call.Client.Front, Code: code, Fields: call.Loggable()}
+func eventOf(call *command.Call, code errcode.Code) audit.Event {
+	event := audit.Event{Tool: call.Command.Label(command.MCP), Front: call.Client.Front, Code: code, Fields: call.Loggable()}
 	maps.Copy(event.Fields, call.Audited())
 	return event
 }

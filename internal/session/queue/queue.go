@@ -1,4 +1,5 @@
-package session
+// Package queue lets calls run one at a time, in the order in which they came.
+package queue
 
 import (
 	"context"
@@ -15,8 +16,8 @@ type Queue struct {
 	waiting atomic.Int32
 }
 
-// NewQueue makes an empty queue.
-func NewQueue() *Queue { return &Queue{turn: make(chan struct{}, 1)} }
+// New makes an empty queue.
+func New() *Queue { return &Queue{turn: make(chan struct{}, 1)} }
 
 // TryEnter takes the turn if nobody has it.
 func (q *Queue) TryEnter() bool {
@@ -45,10 +46,11 @@ func (q *Queue) Enter(ctx context.Context) error {
 	}
 }
 
-// wait is Enter for what is no call: it has no limit, and is not counted.
-func (q *Queue) wait() { q.turn <- struct{}{} }
+// EnterUncounted is Enter for background work: it waits without limit, and takes no place from a call.
+func (q *Queue) EnterUncounted() { q.turn <- struct{}{} }
 
 // Leave gives the turn to the next call.
 func (q *Queue) Leave() { <-q.turn }
 
-func (q *Queue) depth() int { return len(q.turn) + int(q.waiting.Load()) }
+// Depth counts the calls that run or wait.
+func (q *Queue) Depth() int { return len(q.turn) + int(q.waiting.Load()) }

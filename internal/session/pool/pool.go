@@ -1,7 +1,9 @@
-package session
+// Package pool holds what sessions share: browsers, browser contexts and profiles. Each opens once, and closes after its last user.
+package pool
 
 import (
 	"context"
+	"maps"
 	"sync"
 	"time"
 )
@@ -53,7 +55,8 @@ func (p *pool[T]) acquire(ctx context.Context, key string, open func() (T, error
 		value, err = open()
 		p.mu.Lock()
 		close(e.busy)
-		if e.value, e.busy = value, nil; err != nil {
+		e.value, e.busy = value, nil
+		if err != nil {
 			delete(p.entries, key)
 			p.mu.Unlock()
 			return value, nil, err
@@ -94,18 +97,16 @@ func (p *pool[T]) closeIfUnused(key string, e *entry[T]) {
 	e.value.close()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if close(e.busy); p.entries[key] == e {
+	close(e.busy)
+	if p.entries[key] == e {
 		delete(p.entries, key)
 	}
 }
 
-// closeUnused does not let them linger.
+// closeUnused closes the resources that only linger.
 func (p *pool[T]) closeUnused() {
 	p.mu.Lock()
-	entries := make(map[string]*entry[T], len(p.entries))
-	for key, e := range p.entries {
-		entries[key] = e
-	}
+	entries := maps.Clone(p.entries)
 	p.mu.Unlock()
 	for key, e := range entries {
 		p.closeIfUnused(key, e)

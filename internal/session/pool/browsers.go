@@ -1,0 +1,143 @@
+package pool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/driver/browser"
+)
+
+const (
+	// An agent that restarts finds the browser still running.
+	browserLinger = time.Minute
+	// A browser that has only just been opened, or an extension that restarts, connects within this time.
+	extensionTimeout = 3 * time.Second
+)
+
+// Pools are those of one process. Making them starts nothing.
+type Pools struct {
+	home     store.Home
+	logger   *slog.Logger
+	browsers pool[runningBrowser]
+	contexts pool[*SharedContext]
+	profiles pool[openProfile]
+}
+
+// New makes empty pools.
+func New(home store.Home, logger *slog.Logger) *Pools {
+	return &Pools{home: home, logger: logger, browsers: pool[runningBrowser]{linger: browserLinger}}
+}
+
+type runningBrowser struct{ browser.Browser }
+
+func (b runningBrowser) close() { b.Close() }
+
+func (b runningBrowser) isAlive() bool {
+	select {
+	case <-b.Done():
+		return false
+	default:
+		return true
+	}
+}
+
+// acquireBrowser launches or attaches to the browser that the settings name, unless it is running.
+func (p *Pools) acquireBrowser(ctx context.Context, settings *config.Settings) (runningBrowser, func(), error) {
+	switch {
+	case settings.Grid != "":
+		// Each context on a Grid has a browser of its own, whose slot is free as soon as it closes.
+		remote, err := browser.FromGrid(ctx, settings.Grid, launchOptions(settings), p.logger)
+		if err != nil {
+			return runningBrowser{}, nil, err
+		}
+		return runningBrowser{remote}, remote.Close, nil
+	case settings.CDP == browser.ThroughExtension:
+		return p.awaitExtension(ctx)
+	}
+	return p.browsers.acquire(ctx, browserKey(settings), func() (running runningBrowser, err error) {
+		if settings.CDP != "" {
+			running.Browser, err = browser.Attach(ctx, settings.CDP, p.logger)
+		} else {
+			running.Browser, err = browser.Launch(ctx, launchOptions(settings), p.logger)
+		}
+		return running, err
+	})
+}
+
+func launchOptions(settings *config.Settings) browser.LaunchOptions {
+	options := browser.LaunchOptions{
+		Program: settings.Browser, Args: settings.BrowserArgs, Headed: settings.Headed, NoSandbox: settings.NoSandbox,
+		NoDirectUDP: len(settings.AllowedDomains) > 0,
+	}
+	if settings.Headed {
+		options.Display = settings.Display
+	}
+	return options
+}
+
+func browserKey(settings *config.Settings) string {
+	if settings.CDP != "" {
+		return settings.CDP
+	}
+	return fmt.Sprintf("%#v", launchOptions(settings))
+}
+
+// Extension returns the person's own browser, and what gives it back. If no running browser has the
+// extension, it fails at once with [browser.ErrNoExtension].
+func (p *Pools) Extension(ctx context.Context) (_ browser.Extension, release func(), _ error) {
+	running, release, err := p.browsers.acquire(ctx, browser.ThroughExtension, func() (runningBrowser, error) {
+		connected, err := browser.Connect(ctx, p.home, p.logger)
+		return runningBrowser{connected}, err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return running.Browser.(browser.Extension), release, nil
+}
+
+func (p *Pools) awaitExtension(ctx context.Context) (runningBrowser, func(), error) {
+	deadline := time.Now().Add(extensionTimeout)
+	for {
+		connected, release, err := p.Extension(ctx)
+		if !errors.Is(err, browser.ErrNoExtension) || time.Now().After(deadline) {
+			return runningBrowser{connected}, release, err
+		}
+		select {
+		case <-time.After(50 * time.Millisecond):
+		case <-ctx.Done():
+			return runningBrowser{}, nil, err
+		}
+	}
+}
+
+// Probe finds out whether a session with these settings would get a browser that answers.
+func (p *Pools) Probe(ctx context.Context, settings *config.Settings) error {
+	if settings.Grid != "" {
+		return browser.PingGrid(ctx, settings.Grid)
+	}
+	running, release, err := p.acquireBrowser(ctx, settings)
+	if err != nil {
+		return err
+	}
+	defer release()
+	_, err = running.Version(ctx)
+	return err
+}
+
+// BrowserVersions asks each running browser for its version, which is "" for one that does not answer.
+func (p *Pools) BrowserVersions(ctx context.Context) []string {
+	versions := []string{}
+	for _, running := range p.browsers.values() {
+		version, _ := running.Version(ctx)
+		versions = append(versions, version)
+	}
+	return versions
+}
+
+// EndUnusedBrowsers ends those that are only kept for a session that may come.
+func (p *Pools) EndUnusedBrowsers() { p.browsers.closeUnused() }
