@@ -60,7 +60,8 @@ func TestDeclarations(t *testing.T) {
 				continue
 			}
 			found, words := argv.Find(all, script.Steps[0].Words)
-			if hasPlaceholder := regexp.MustCompile(`[A-Z][_-]ID`).MatchString(example); found != cmd || hasPlaceholder || usesGlobalFlags(cmd, words) {
+			hasPlaceholder := regexp.MustCompile(`[A-Z][_-]ID`).MatchString(example)
+			if found != cmd || hasPlaceholder || usesGlobalFlags(cmd, words) {
 				continue
 			}
 			args, err := argv.Bind(cmd, words)
@@ -77,7 +78,8 @@ func TestDeclarations(t *testing.T) {
 func usesGlobalFlags(cmd *command.Command, words []argv.Word) bool {
 	for _, word := range words {
 		name, _, _, _ := word.Flag()
-		if _, isSetting := config.FindKey(name); command.FindParam(cmd.Params(), name) == nil && (isSetting || name == "json" || name == "config") {
+		_, isSetting := config.FindKey(name)
+		if command.FindParam(cmd.Params(), name) == nil && (isSetting || name == "json" || name == "config") {
 			return true
 		}
 	}
@@ -120,7 +122,8 @@ func TestLongHomeAndStrayLines(t *testing.T) {
 	}
 	replies := bufio.NewReader(out)
 	for _, exchange := range [][2]string{
-		{`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`, `"serverInfo"`},
+		{`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18",` +
+			`"capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`, `"serverInfo"`},
 		{`{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n" + `{"jsonrpc": oops`, "-32700"},
 		{`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"browser_clik"}}`, `did you mean \\\"browser_click`},
 		{`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"browser_tab_list"}}` + "\r", "no tab is open"},
@@ -131,7 +134,8 @@ func TestLongHomeAndStrayLines(t *testing.T) {
 		line, _ := replies.ReadString('\n')
 		testkit.Contains(t, line, exchange[1])
 	}
-	if _ = in.Close(); server.Wait() != nil {
+	_ = in.Close()
+	if server.Wait() != nil {
 		t.Error("the server did not exit cleanly when its input ended")
 	}
 	testkit.Contains(t, user.Run("daemon", "status"), "is running")

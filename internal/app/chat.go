@@ -25,7 +25,9 @@ func (a *App) newChat() []subsystem {
 		Service:  &chat.Service{Home: a.home, Logger: a.logger, ClassOf: classOf},
 		Registry: &a.registry, Sessions: a.sessions, CallAs: callAs, IsStandalone: func() bool { return a.standalone },
 	}
-	edits := editorcmd.Toolset{Chat: conversations, Userscripts: userscriptcmd.Toolset{Library: &a.userscripts, Sessions: a.sessions}, CallAs: callAs}
+	edits := editorcmd.Toolset{
+		Chat: conversations, Userscripts: userscriptcmd.Toolset{Library: &a.userscripts, Sessions: a.sessions}, CallAs: callAs,
+	}
 	return []subsystem{conversations, stateless(edits.Commands())}
 }
 

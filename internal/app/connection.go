@@ -112,7 +112,8 @@ func show(call *command.Call, result any, failure error) (reply command.Reply, e
 	wordsOf := wording(call, result)
 	hasWords := wordsOf != nil
 	if call.WantsData || !hasWords {
-		if reply.Data, err = textfmt.JSON(result); err != nil {
+		reply.Data, err = textfmt.JSON(result)
+		if err != nil {
 			return command.Reply{}, err
 		}
 	}

@@ -30,7 +30,9 @@ func (a *App) checkServers(_ context.Context, person *command.Client) setup.Find
 	case err != nil:
 		return setup.Finding{Detail: a.redactor.Text(err.Error()), Remedy: "correct that file; docs/ssh.md describes its SSH sections"}
 	case len(servers.Warnings) > 0:
-		return setup.Finding{Detail: fmt.Sprintf("hosts: %d; warnings: %d, which `deckhand ssh hosts` shows", len(servers.Hosts), len(servers.Warnings))}
+		return setup.Finding{
+			Detail: fmt.Sprintf("hosts: %d; warnings: %d, which `deckhand ssh hosts` shows", len(servers.Hosts), len(servers.Warnings)),
+		}
 	}
 	return setup.Finding{Detail: fmt.Sprintf("hosts: %d", len(servers.Hosts))}
 }
@@ -58,7 +60,10 @@ func (a *App) checkDaemon(ctx context.Context, person *command.Client) setup.Fin
 			return "one of another version was stopped", err
 		}}
 	default:
-		return setup.Finding{Detail: failure.Message, Remedy: "run `deckhand daemon stop`, and end its process if that fails; --standalone works without a daemon"}
+		return setup.Finding{
+			Detail: failure.Message,
+			Remedy: "run `deckhand daemon stop`, and end its process if that fails; --standalone works without a daemon",
+		}
 	}
 }
 

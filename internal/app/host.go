@@ -18,7 +18,11 @@ import (
 func (a *App) serveExtension(ctx context.Context, origin string) int {
 	err := fmt.Errorf("only deckhand's own extension may connect, and not %s", origin)
 	if origin == relay.Origin {
-		host := &relay.Host{Home: a.home, Greeting: a.greeting, Services: map[string]relay.Service{"fire": a.fireFromBrowser, "edit": a.editFromBrowser, "userscripts": a.userscriptsForBrowser}}
+		host := &relay.Host{
+			Home: a.home, Greeting: a.greeting, Services: map[string]relay.Service{
+				"fire": a.fireFromBrowser, "edit": a.editFromBrowser, "userscripts": a.userscriptsForBrowser,
+			},
+		}
 		err = a.withPanel(host).Run(ctx, os.Stdin, os.Stdout)
 	}
 	if err != nil {

@@ -45,7 +45,8 @@ func (a *App) httpServer(person *command.Client, flags httpd.Flags) (*httpd.Serv
 	if err != nil {
 		return nil, err
 	}
-	options, err := httpd.Resolve(flags, os.Getenv, httpd.Configured{Address: section.BindAddr, Token: section.AuthToken, PublicURL: section.PublicBaseURL})
+	options, err := httpd.Resolve(flags, os.Getenv,
+		httpd.Configured{Address: section.BindAddr, Token: section.AuthToken, PublicURL: section.PublicBaseURL})
 	return &httpd.Server{
 		Options: options, Registry: &a.registry, Client: agent, Conversations: table,
 		Health: (&monitor{app: a, agent: agent}).health, Audit: a.auditRefusal, Logger: a.logger, UI: a.ui,
@@ -69,7 +70,8 @@ func (a *App) serve(ctx context.Context, server *httpd.Server, out io.Writer) er
 	a.sessions.Forbid(address.String())
 	a.ui.ServeAt(address, server.Public)
 	if public := server.Public; public != nil {
-		a.sessions.Forbid(net.JoinHostPort(public.Hostname(), cmp.Or(public.Port(), map[string]string{"http": "80", "https": "443"}[public.Scheme])))
+		port := cmp.Or(public.Port(), map[string]string{"http": "80", "https": "443"}[public.Scheme])
+		a.sessions.Forbid(net.JoinHostPort(public.Hostname(), port))
 	}
 	if !a.standalone {
 		if err := client.Displace(a.home); err != nil {
@@ -114,7 +116,8 @@ func (a *App) serve(ctx context.Context, server *httpd.Server, out io.Writer) er
 func (a *App) provideToken(server *httpd.Server, out io.Writer) (err error) {
 	made := false
 	if server.Token == "" {
-		if server.Token, made, err = httpd.StoredToken(a.home); err != nil {
+		server.Token, made, err = httpd.StoredToken(a.home)
+		if err != nil {
 			return err
 		}
 	}

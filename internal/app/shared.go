@@ -18,7 +18,8 @@ const conversationGrace = 24 * time.Hour
 // serve them. It returns what they are all granted, and the table that keeps them apart.
 func (a *App) Share(settings config.Settings, workDir string) (*command.Client, *conversation.Table, error) {
 	if settings.IsExplicit("session") {
-		return nil, nil, errcode.Invalid("every client has a session of its own here, so --session and DECKHAND_SESSION cannot be honoured; share logins with --profile")
+		return nil, nil, errcode.Invalid("every client has a session of its own here, " +
+			"so --session and DECKHAND_SESSION cannot be honoured; share logins with --profile")
 	}
 	if err := a.registry.CheckGrants(&command.Client{WorkDir: workDir, Settings: settings}); err != nil {
 		return nil, nil, err

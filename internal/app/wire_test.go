@@ -62,7 +62,10 @@ func TestEveryResultHasTheSameForm(t *testing.T) {
 				tool, args, content string
 				want                map[string]any
 			}{
-				{"browser_get_text", `{"max_tokens":0}`, "[map[text:" + strings.Repeat("Tide and wind. ", 998) + "Tide and wind. type:text]]", success},
+				{
+					"browser_get_text", `{"max_tokens":0}`,
+					"[map[text:" + strings.Repeat("Tide and wind. ", 998) + "Tide and wind. type:text]]", success,
+				},
 				{"browser_screenshot", `{}`, "mimeType:image/png type:image]]", success},
 				{"browser_run", `{"script":"text --max-tokens 0 && eval 'missing()'"}`, "SCRIPT_ERROR", failure},
 				{"browser_clik", `{}`, "did you mean", failure},

@@ -89,7 +89,8 @@ func (s *Session) prune() (closed error) {
 		}
 		s.remove(entry)
 		if wasCurrent && s.current != nil {
-			closed = errcode.Errorf(errcode.NotFound, "tab %d has been closed; tab %d, %s, is the current one now", entry.number, s.current.number, textfmt.Shorten(s.current.page.URL(), 100))
+			closed = errcode.Errorf(errcode.NotFound, "tab %d has been closed; tab %d, %s, is the current one now", entry.number,
+				s.current.number, textfmt.Shorten(s.current.page.URL(), 100))
 		} else if wasCurrent {
 			closed = errcode.Errorf(errcode.NotFound, "tab %d has been closed, and it was the last", entry.number)
 		}

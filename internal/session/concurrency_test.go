@@ -20,7 +20,9 @@ func TestPauseOutlastsTheIdleTimeouts(t *testing.T) {
 	testkit.Eventually(t, "a younger session has timed out", func() bool { return !strings.Contains(user.Run("session", "list"), "clock") })
 	testkit.Contains(t, user.Try("text").Err, "BUSY", "paused")
 	user.Run("live", "resume")
-	testkit.Eventually(t, "the resumed session has timed out", func() bool { return strings.Contains(user.Run("session", "list"), "no session") })
+	testkit.Eventually(t, "the resumed session has timed out", func() bool {
+		return strings.Contains(user.Run("session", "list"), "no session")
+	})
 }
 
 func TestIdleSessionClosesWhileATriggerPolls(t *testing.T) {

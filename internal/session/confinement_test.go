@@ -90,7 +90,8 @@ func TestAllowedDomainsInAnAttachedBrowser(t *testing.T) {
 	attempts := fmt.Sprintf(`const script = code => URL.createObjectURL(new Blob([code])), outside = '%s/outside';
 		return Promise.all([
 			new Promise(done => new WebSocket(outside.replace('http', 'ws')).onerror = () => done('refused')),
-			new Promise(done => new Worker(script("fetch('" + outside + "').catch(() => postMessage(0))")).onmessage = () => done('refused')),
+			new Promise(done => new Worker(script("fetch('" + outside + "').catch(() => postMessage(0))"))
+				.onmessage = () => done('refused')),
 			new Promise(done => new SharedWorker(script("onconnect = e => fetch('" + outside + "').catch(() => e.ports[0].postMessage(0))"))
 				.port.onmessage = () => done('refused'))])`, site.URL)
 	testkit.Contains(t, user.Run("eval", attempts), `["refused","refused","refused"]`)

@@ -58,7 +58,10 @@ func (s *Session) Downloading(frame string, began browser.Download) func(browser
 	if source == nil {
 		return nil
 	}
-	d := &Download{GUID: began.GUID, URL: textfmt.Shorten(began.URL, 2000), SuggestedFilename: began.SuggestedFilename, CreatedAt: time.Now(), State: began.State}
+	d := &Download{
+		GUID: began.GUID, URL: textfmt.Shorten(began.URL, 2000), SuggestedFilename: began.SuggestedFilename, CreatedAt: time.Now(),
+		State: began.State,
+	}
 	s.downloads = append(s.downloads[max(len(s.downloads)-maxDownloads, 0):], d)
 	source.page.Actions.NoteDownload(frame)
 	return func(now browser.Download) {
@@ -76,7 +79,8 @@ func (s *Session) Downloading(frame string, began browser.Download) func(browser
 			d.Bytes, d.total = int64(now.ReceivedBytes), int64(now.TotalBytes)
 		}
 		d.cancel = now.Cancel
-		if limit := s.Settings().MaxDownloadMB; limit > 0 && d.overMB == 0 && now.Cancel != nil && max(d.Bytes, d.total)>>20 >= int64(limit) {
+		limit := s.Settings().MaxDownloadMB
+		if limit > 0 && d.overMB == 0 && now.Cancel != nil && max(d.Bytes, d.total)>>20 >= int64(limit) {
 			d.overMB = limit
 			now.Cancel()
 		}

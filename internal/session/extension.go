@@ -50,7 +50,8 @@ func (t *Turn) switchToFree(ctx context.Context, id string) (*driver.Tab, error)
 	entry := t.tabByID(id)
 	t.mu.Unlock()
 	if entry == nil {
-		return nil, errcode.Errorf(errcode.NotFound, "no tab with the id %s is free for this session: it is closed, another session's, off limits, or one of the browser's own pages", textfmt.Shorten(id, 40))
+		return nil, errcode.Errorf(errcode.NotFound, "no tab with the id %s is free for this session: it is closed, another session's, "+
+			"off limits, or one of the browser's own pages", textfmt.Shorten(id, 40))
 	}
 	return t.Switch(ctx, entry.number)
 }

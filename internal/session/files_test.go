@@ -13,7 +13,8 @@ import (
 
 func TestFileNamesInAnyLocale(t *testing.T) {
 	t.Parallel()
-	site := testkit.Page(t, `<script src=/report.js></script><a href="/file?报告.txt">Short</a> <a href="/file?`+strings.Repeat("報告", 45)+`.pdf">Long</a>
+	site := testkit.Page(t, `<script src=/report.js></script><a href="/file?报告.txt">Short</a>
+<a href="/file?`+strings.Repeat("報告", 45)+`.pdf">Long</a>
 <label>Picture <input type=file onchange="files[0].text().then(text => document.title = files[0].name + ': ' + text)"></label>`)
 	site.HandleFunc("/file", func(w http.ResponseWriter, r *http.Request) {
 		for name := range r.URL.Query() {

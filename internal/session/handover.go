@@ -1,6 +1,6 @@
 package session
 
-// A person's tab takes one debugger, so sessions that want the same one take turns with it.
+// A person's tab takes only one debugger, so sessions that want the same tab hand it over between calls.
 
 import (
 	"context"
@@ -91,7 +91,8 @@ func (o OthersTab) giveUp() error {
 	case !o.IsPersons || isInUse == nil || s.Takeover.IsPaused():
 		return errcode.Errorf(errcode.Busy, "another session has that tab until it ends; use another")
 	case isInUse(o.page) || o.page.Dialog() != nil || o.page.HoldsSecret():
-		return errcode.Errorf(errcode.Busy, "another session is recording that tab, or has a dialog or a secret in it; try again later, or use another")
+		return errcode.Errorf(errcode.Busy,
+			"another session is recording that tab, or has a dialog or a secret in it; try again later, or use another")
 	}
 	s.announce("another session has used the tab with the id %s meanwhile, so read it again before you act there", o.page.ID())
 	s.drop(o.entry)

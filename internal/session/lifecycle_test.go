@@ -54,13 +54,16 @@ func TestOneLaunchAndNoSharedTabs(t *testing.T) {
 	var all sync.WaitGroup
 	for i, agent := range agents {
 		all.Go(func() {
-			_, _ = agent.CallTool(t.Context(), &sdk.CallToolParams{Name: "browser_run", Arguments: args{"script": fmt.Sprintf("goto %s/?agent%d && click More", site.URL, i)}})
+			_, _ = agent.CallTool(t.Context(), &sdk.CallToolParams{
+				Name: "browser_run", Arguments: args{"script": fmt.Sprintf("goto %s/?agent%d && click More", site.URL, i)},
+			})
 		})
 	}
 	all.Wait()
 	for i, agent := range agents {
 		want := fmt.Sprintf("%s/?agent%d\n", site.URL, i)
-		if tabs := agent.Call("browser_tab_list", nil); strings.Count(tabs, "\n") != 1 || !strings.Contains(tabs, want) || !strings.HasSuffix(tabs, "?popup (current)") {
+		tabs := agent.Call("browser_tab_list", nil)
+		if strings.Count(tabs, "\n") != 1 || !strings.Contains(tabs, want) || !strings.HasSuffix(tabs, "?popup (current)") {
 			t.Errorf("agent %d has the tabs:\n%s", i, tabs)
 		}
 	}
@@ -80,7 +83,9 @@ func hangingCall(ctx context.Context, site *testkit.Site, agent *testkit.Agent, 
 		<-r.Context().Done()
 	})
 	go func() {
-		result, err := agent.CallTool(ctx, &sdk.CallToolParams{Name: "browser_evaluate", Arguments: args{"script": "fetch('" + path + "').catch(() => new Promise(() => {}))"}})
+		result, err := agent.CallTool(ctx, &sdk.CallToolParams{
+			Name: "browser_evaluate", Arguments: args{"script": "fetch('" + path + "').catch(() => new Promise(() => {}))"},
+		})
 		if err != nil {
 			answered <- err.Error()
 		} else {
@@ -133,13 +138,15 @@ func TestQueue(t *testing.T) {
 func TestNoBrowser(t *testing.T) {
 	t.Parallel()
 	user := testkit.NewUser(t)
-	testkit.Contains(t, user.Agent("--browser", "/nowhere/chrome").Fails("NOT_FOUND", "browser_navigate", args{"url": "a.test"}), "/nowhere/chrome", "DECKHAND_BROWSER")
+	testkit.Contains(t, user.Agent("--browser", "/nowhere/chrome").Fails("NOT_FOUND", "browser_navigate", args{"url": "a.test"}),
+		"/nowhere/chrome", "DECKHAND_BROWSER")
 	broken := user.Write("broken", "#!/bin/sh\necho 'libnss3.so is missing' >&2\n")
 	if err := os.Chmod(broken, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	agent := user.Agent("--browser", broken)
-	testkit.Contains(t, agent.Fails("BROWSER_CRASHED", "browser_navigate", args{"url": "a.test"}), "exited at once", "libnss3.so is missing")
+	testkit.Contains(t, agent.Fails("BROWSER_CRASHED", "browser_navigate", args{"url": "a.test"}), "exited at once",
+		"libnss3.so is missing")
 	testkit.Contains(t, agent.Call("browser_tab_list", nil), "no tab")
 	testkit.Contains(t, user.Try("goto", "a.test", "--headed").Err, "no display")
 }
@@ -151,7 +158,8 @@ func personsBrowser(t *testing.T, dataDir, address string, flags ...string) stri
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.Command(program, "--headless", "--no-sandbox", "--remote-debugging-port=0", "--user-data-dir="+dataDir, "--disable-background-networking",
+	cmd := exec.Command(program, "--headless", "--no-sandbox", "--remote-debugging-port=0", "--user-data-dir="+dataDir,
+		"--disable-background-networking",
 		"--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
 	cmd.Args = append(append(cmd.Args, flags...), address)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -198,7 +206,8 @@ func TestAttaching(t *testing.T) {
 // A hidden tab that nothing keeps drawing has one frame a second, so the script would time out.
 func TestATabBehindAnotherDraws(t *testing.T) {
 	t.Parallel()
-	const animate = `for (let i = 0; i < 90; i++) { document.body.style.padding = i + "px"; await new Promise(requestAnimationFrame) } return "drawn"`
+	const animate = `for (let i = 0; i < 90; i++) { document.body.style.padding = i + "px"; await new Promise(requestAnimationFrame) }
+		return "drawn"`
 	site := testkit.Page(t, `<a href="/" target=_blank>Open</a>`)
 	for name, prepare := range map[string]func(*testing.T, *testkit.User){
 		"its own pop-up": func(_ *testing.T, user *testkit.User) {

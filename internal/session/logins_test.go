@@ -20,13 +20,16 @@ func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
 // loginSite keeps a login in all three places, and says which of them it found when it loaded.
 func loginSite(t *testing.T) *testkit.Site {
-	return testkit.Page(t, `<title>Account</title><p id=state></p><button onclick="signIn()">Sign in</button><button onclick="localStorage.clear();document.cookie='sid=;max-age=0'">Sign out</button>
+	return testkit.Page(t, `<title>Account</title><p id=state></p><button onclick="signIn()">Sign in</button>
+<button onclick="localStorage.clear();document.cookie='sid=;max-age=0'">Sign out</button>
 <a href="/" target=_blank>Help</a><script>
-const answer=r=>new Promise(done=>r.onsuccess=()=>done(r.result)),opening=indexedDB.open('auth');opening.onupgradeneeded=()=>opening.result.createObjectStore('keys');
+const answer=r=>new Promise(done=>r.onsuccess=()=>done(r.result)),opening=indexedDB.open('auth');
+opening.onupgradeneeded=()=>opening.result.createObjectStore('keys');
 const ready=answer(opening),store=async()=>(await ready).transaction('keys','readwrite').objectStore('keys'),say=found=>found?'yes':'no';
 function show(){state.textContent='cookie '+say(document.cookie=='sid=1')+', item '+say(localStorage.token=='你好')}show();
 store().then(s=>answer(s.get('user'))).then(user=>state.after('database '+say(user?.since instanceof Date&&user.key[1]==2)));
-async function signIn(){document.cookie='sid=1';localStorage.token='你好';show();await answer((await store()).put({since:new Date,key:new Uint8Array([1,2])},'user'));state.after('stored')}</script>`)
+async function signIn(){document.cookie='sid=1';localStorage.token='你好';show();
+await answer((await store()).put({since:new Date,key:new Uint8Array([1,2])},'user'));state.after('stored')}</script>`)
 }
 
 func TestProfiles(t *testing.T) {
@@ -46,7 +49,8 @@ func TestProfiles(t *testing.T) {
 	user.Run("profile", "export", "work", "state.json")
 	exported, _ := os.ReadFile(filepath.Join(user.WorkDir, "state.json"))
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(string(exported), "\n", "\r\n"))
-	testkit.Contains(t, user.Run("profile", "import", "copy", user.Write("saved by notepad.json", utf16)), "1 cookie and the storage of 1 origin")
+	testkit.Contains(t, user.Run("profile", "import", "copy", user.Write("saved by notepad.json", utf16)),
+		"1 cookie and the storage of 1 origin")
 	testkit.Contains(t, visit("--session", "copy"), "cookie yes, item yes", "database yes")
 	user.Run("--session", "copy", "click", "Sign out")
 	user.Run("session", "close", "--all")
@@ -85,7 +89,8 @@ func TestDamagedProfileIsLeftAlone(t *testing.T) {
 func TestSecrets(t *testing.T) {
 	t.Parallel()
 	const value = `made-up "word" & more`
-	site := testkit.Pages(t, map[string]string{"frame.html": `<input aria-label=Inner>`, "index.html": `<form action=/echo><input name=word aria-label=Word oninput="copy.textContent=this.value"></form>
+	site := testkit.Pages(t, map[string]string{"frame.html": `<input aria-label=Inner>`, "index.html": `<form action=/echo>
+<input name=word aria-label=Word oninput="copy.textContent=this.value"></form>
 <p id=copy></p><iframe src="{{OTHER}}/frame.html"></iframe>`})
 	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, "<!doctype html><p>right: %t</p><p>%s</p>", r.FormValue("word") == value, r.FormValue("word"))
@@ -108,7 +113,8 @@ func TestSecrets(t *testing.T) {
 	read += agent.Run("url && requests && har all.har && eval document.body.innerText")
 	for _, name := range []string{"audit.jsonl", "deckhand.log", "downloads/all.har"} {
 		content, err := os.ReadFile(filepath.Join(user.Home, name))
-		if read += string(content); err != nil {
+		read += string(content)
+		if err != nil {
 			t.Error(err)
 		}
 	}
@@ -124,7 +130,8 @@ func TestAllowedDomains(t *testing.T) {
 	home := site.Named("www.shop.test")
 	agent.Open(home)
 	attempts := fmt.Sprintf(`Promise.all([new Promise(done => new WebSocket('%s/outside').onerror = () => done('refused')),
-		new Promise(done => new Worker(URL.createObjectURL(new Blob(["fetch('%s/outside').catch(() => postMessage(0))"]))).onmessage = () => done('refused'))])`,
+		new Promise(done => new Worker(URL.createObjectURL(new Blob(["fetch('%s/outside').catch(() => postMessage(0))"])))
+			.onmessage = () => done('refused'))])`,
 		strings.Replace(site.URL, "http", "ws", 1), site.Other)
 	testkit.Contains(t, agent.Call("browser_evaluate", args{"script": attempts}), `["refused","refused"]`)
 	testkit.Contains(t, agent.Run("click Popup && close-tab && click Away"), "outside this session's allowed domains")
@@ -151,14 +158,16 @@ func TestProxy(t *testing.T) {
 		return user.Agent("--proxy", strings.Replace(proxy.URL, "//", "//"+login+"@", 1))
 	}
 	testkit.Contains(t, withLogin("ann:p%3Aw").Open("http://private.example/"), "proxied")
-	testkit.Contains(t, withLogin("ann:wrong").Fails("NETWORK", "browser_navigate", args{"url": "http://private.example/"}), "refused the user name or password")
+	testkit.Contains(t, withLogin("ann:wrong").Fails("NETWORK", "browser_navigate", args{"url": "http://private.example/"}),
+		"refused the user name or password")
 }
 
 func TestSessions(t *testing.T) {
 	t.Parallel()
 	site := testkit.Page(t, `<title>Shop</title><a href="/?next" target=_blank>Next</a>`)
 	user := testkit.NewUser(t)
-	testkit.Contains(t, user.Run("session", "open", site.URL, "--name", "one", "--json"), `"ok": true`, `"name": "one"`, `"url": "`+site.URL)
+	testkit.Contains(t, user.Run("session", "open", site.URL, "--name", "one", "--json"), `"ok": true`, `"name": "one"`,
+		`"url": "`+site.URL)
 	testkit.Contains(t, user.Run("session", "ls", "--json"), `"name": "one"`, `"isHeadless": true`)
 	agent := user.Agent("--session", "one")
 	testkit.Contains(t, agent.Call("browser_click", args{"index": 1}), "tab 1 opened, and is the current one", `link "Next" [2]`)
@@ -178,5 +187,7 @@ func TestSessions(t *testing.T) {
 	testkit.Contains(t, user.Try("session", "close", "one").Err, "NOT_FOUND")
 
 	user.Run("--idle-timeout", "200ms", "tabs")
-	testkit.Eventually(t, "the idle session has been closed", func() bool { return strings.Contains(user.Run("session", "list"), "no session") })
+	testkit.Eventually(t, "the idle session has been closed", func() bool {
+		return strings.Contains(user.Run("session", "list"), "no session")
+	})
 }

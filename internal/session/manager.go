@@ -85,7 +85,9 @@ func (m *Manager) For(client *command.Client) (*Session, error) {
 	key := keyOf(name, client.Conversation)
 	if s := m.sessions[key]; s != nil {
 		if setting, differs := client.Settings.Conflict(&s.client.Settings); differs {
-			return nil, errcode.Invalid("the session %q is open with another %s setting; close it with %s, or choose another with --session", name, setting.Name, command.Mention("session close"))
+			return nil, errcode.Invalid(
+				"the session %q is open with another %s setting; close it with %s, or choose another with --session", name, setting.Name,
+				command.Mention("session close"))
 		}
 		return s, nil
 	}

@@ -122,7 +122,8 @@ func TestTypedPasswordsAreMasked(t *testing.T) {
 	for _, page := range []string{"get", "post", "parts", "json"} {
 		for _, password := range []string{"zqx", `Kiwi "ü" &` + page} {
 			user.Run("goto", site.URL+"/"+page+".html")
-			shown += user.Run("fill", "Word", password, "--submit") + user.Run("url") + user.Run("session", "list") + user.Run("live", "list")
+			shown += user.Run("fill", "Word", password, "--submit") + user.Run("url")
+			shown += user.Run("session", "list") + user.Run("live", "list")
 		}
 	}
 	shown += user.Run("goto " + site.URL + "/frame.html && click Word && press j && press v && press w && press Enter")

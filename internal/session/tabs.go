@@ -82,7 +82,8 @@ func (t *Turn) OpenTab(ctx context.Context) (*driver.Tab, error) {
 		return nil, err
 	}
 	if len(t.Pages()) >= maxTabs {
-		return nil, errcode.Errorf(errcode.Busy, "the session has %d tabs, which is its limit; close some with %s", maxTabs, command.Mention("close-tab"))
+		return nil, errcode.Errorf(errcode.Busy,
+			"the session has %d tabs, which is its limit; close some with %s", maxTabs, command.Mention("close-tab"))
 	}
 	if UsesExtension(t.Settings()) {
 		// The person's tabs are older, and so have the lower numbers.

@@ -27,7 +27,8 @@ var contentPatterns = sync.OnceValue(func() contentCompiled {
 // objects, JSON that was cut short, a multipart form and HTML's fields, and signed tokens anywhere.
 func Content(text string) string {
 	p := contentPatterns()
-	if text = Credentials(text); strings.Contains(text, "eyJ") {
+	text = Credentials(text)
+	if strings.Contains(text, "eyJ") {
 		text = p.jwt.ReplaceAllString(text, Mask)
 	}
 	if strings.Contains(text, "form-data;") {
@@ -48,7 +49,8 @@ func Content(text string) string {
 // maskBasic leaves prose such as "Basic information" alone: a credential is a name and a password in base64.
 func maskBasic(words string) string {
 	scheme, value, _ := strings.Cut(words, " ")
-	if decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "=.")); err != nil || !strings.Contains(string(decoded), ":") {
+	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "=."))
+	if err != nil || !strings.Contains(string(decoded), ":") {
 		return words
 	}
 	return scheme + " " + Mask
@@ -58,7 +60,8 @@ func maskBasic(words string) string {
 func (r *Redactor) AddCookies(header string) {
 	var values []string
 	for cookie := range strings.SplitSeq(header, ";") {
-		if name, value, _ := strings.Cut(strings.TrimSpace(cookie), "="); len(value) >= minCredential || len(value) >= minCredential/2 && IsSensitive(name) {
+		name, value, _ := strings.Cut(strings.TrimSpace(cookie), "=")
+		if len(value) >= minCredential || len(value) >= minCredential/2 && IsSensitive(name) {
 			values = append(values, value)
 		} else if value != "" && IsSensitive(name) {
 			values = append(values, name+"="+value)

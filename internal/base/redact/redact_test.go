@@ -12,7 +12,10 @@ import (
 func TestKnownValuesInEveryForm(t *testing.T) {
 	var redactor redact.Redactor
 	redactor.Add(`a "b" & c!`)
-	for _, form := range []string{`a "b" & c!`, `a \"b\" & c!`, `a "b" &amp; c!`, "a &quot;b&quot; &amp; c!", "a+%22b%22+%26+c%21", "a%20%22b%22%20%26%20c!", "YSAiYiIgJiBjIQ"} {
+	for _, form := range []string{
+		`a "b" & c!`, `a \"b\" & c!`, `a "b" &amp; c!`, "a &quot;b&quot; &amp; c!", "a+%22b%22+%26+c%21", "a%20%22b%22%20%26%20c!",
+		"YSAiYiIgJiBjIQ",
+	} {
 		if got := redactor.Text("<" + form + ">"); got != "<***>" {
 			t.Errorf("%s became %s", form, got)
 		}

@@ -79,7 +79,8 @@ func ReadJSON(path string, newest int, value any) (found bool, err error) {
 		return false, err
 	}
 	var header struct{ Version int }
-	if err = json.Unmarshal(data, &header); err == nil {
+	err = json.Unmarshal(data, &header)
+	if err == nil {
 		if header.Version > newest {
 			return true, fmt.Errorf("%s was written by a newer deckhand (format %d); upgrade this one", filepath.Base(path), header.Version)
 		}

@@ -33,7 +33,8 @@ func Attach(ctx context.Context, endpoint string, logger *slog.Logger) (Browser,
 	}
 	for _, address := range addresses {
 		var transport cdp.Transport
-		if transport, err = cdp.Dial(ctx, client, socketOf(ctx, client, address)); err != nil {
+		transport, err = cdp.Dial(ctx, client, socketOf(ctx, client, address))
+		if err != nil {
 			continue
 		}
 		conn := cdp.NewConn(transport, logger)
@@ -45,7 +46,8 @@ func Attach(ctx context.Context, endpoint string, logger *slog.Logger) (Browser,
 		return attached, nil
 	}
 	if ctx.Err() != nil {
-		return nil, errcode.Errorf(errcode.Timeout, "the browser did not accept the connection in time; it may be asking its user to allow it")
+		return nil, errcode.Errorf(errcode.Timeout,
+			"the browser did not accept the connection in time; it may be asking its user to allow it")
 	}
 	return nil, errcode.Errorf(errcode.Network, "no browser accepts a connection at %q; %s", redact.Credentials(endpoint), attachRemedy)
 }

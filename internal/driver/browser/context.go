@@ -26,7 +26,7 @@ func (c *chromeContext) NewTab(ctx context.Context, owner Owner) (*Tab, error) {
 	c.mu.Unlock()
 	// A context of ours has no window yet in which a tab could be in the background.
 	sent := protocol.TargetCreateTarget{BrowserContextID: c.id, URL: "about:blank", Background: c.id == ""}.Send(c.root)
-	// Given up half way, the tab would be nobody's. The answer comes, or the browser ends.
+	// Ignore cancellation: an abandoned tab would never be closed.
 	made, err := sent.Result(context.WithoutCancel(ctx))
 	tab := c.claim(made.TargetID)
 	switch {
@@ -44,7 +44,8 @@ func (c *chromeContext) claim(id string) *Tab {
 	tab, owned := c.unclaimed[id], ownership{c.preferred, c}
 	delete(c.unclaimed, id)
 	var strays map[string]*Tab
-	if c.creating--; c.creating == 0 {
+	c.creating--
+	if c.creating == 0 {
 		strays, c.unclaimed = c.unclaimed, map[string]*Tab{}
 	}
 	c.mu.Unlock()
@@ -67,7 +68,9 @@ func (c *chromeContext) Unowned(ctx context.Context) ([]TabInfo, error) {
 	var tabs []TabInfo
 	for _, info := range answer.TargetInfos {
 		_, owned := c.owners[info.TargetID]
-		internal := slices.ContainsFunc([]string{"chrome", "devtools:", "edge:"}, func(scheme string) bool { return strings.HasPrefix(info.URL, scheme) })
+		internal := slices.ContainsFunc([]string{"chrome", "devtools:", "edge:"}, func(scheme string) bool {
+			return strings.HasPrefix(info.URL, scheme)
+		})
 		if isTab(info) && !owned && !internal && !c.attaching[info.TargetID] && c.contexts[info.BrowserContextID] == nil {
 			tabs = append(tabs, TabInfo{ID: info.TargetID, Title: info.Title, URL: info.URL})
 		}

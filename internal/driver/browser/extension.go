@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -69,7 +68,8 @@ func Connect(ctx context.Context, home store.Home, logger *slog.Logger) (*Relaye
 		}
 		if err == nil && b.State().Protocol != relayProtocol {
 			b.Close()
-			return nil, errcode.Errorf(errcode.Unsupported, "the extension is of another version than this deckhand; a person can update it with `deckhand extension install`")
+			return nil, errcode.Errorf(errcode.Unsupported,
+				"the extension is of another version than this deckhand; a person can update it with `deckhand extension install`")
 		}
 		return b, err
 	}
@@ -128,7 +128,8 @@ func (b *Relayed) Refusal(address string) error {
 	if !urlmatch.CoversURL(b.State().OffLimits, address) {
 		return nil
 	}
-	return errcode.Errorf(errcode.SecurityDeny, "the person has put %s off limits to agents, in the extension's popup", urlmatch.Host(address))
+	return errcode.Errorf(errcode.SecurityDeny,
+		"the person has put %s off limits to agents, in the extension's popup", urlmatch.Host(address))
 }
 
 // Done implements [Browser].
@@ -146,7 +147,8 @@ func (b *Relayed) Version(ctx context.Context) (string, error) {
 
 // NewContext implements [Browser]: an extension cannot make one.
 func (b *Relayed) NewContext(context.Context, ContextOptions) (Context, error) {
-	return nil, errcode.Errorf(errcode.Unsupported, "through the extension, a session has the person's own logins and no others; leave out --isolated and --profile, or --cdp")
+	return nil, errcode.Errorf(errcode.Unsupported,
+		"through the extension, a session has the person's own logins and no others; leave out --isolated and --profile, or --cdp")
 }
 
 // UserContext implements [Browser].
@@ -181,14 +183,20 @@ func (b *Relayed) call(ctx context.Context, method string, params cdp.Params, re
 // relayError gives the extension's refusals the codes that they stand for.
 func relayError(err error) error {
 	if errors.Is(err, cdp.ErrClosed) {
-		return errcode.Errorf(errcode.BrowserCrashed, "the browser has exited, or its extension has restarted; the next call connects afresh")
+		return errcode.Errorf(errcode.BrowserCrashed,
+			"the browser has exited, or its extension has restarted; the next call connects afresh")
 	}
-	return cmp.Or(ExtensionRefusal(err), err)
+	if refusal := ExtensionRefusal(err); refusal != nil {
+		return refusal
+	}
+	return err
 }
 
 // ExtensionRefusal is nil unless it was the extension, and not the browser, that refused a call.
 func ExtensionRefusal(err error) error {
-	codes := map[int]errcode.Code{400: errcode.InvalidArgument, 403: errcode.SecurityDeny, 404: errcode.NotFound, 409: errcode.Busy, 501: errcode.Unsupported}
+	codes := map[int]errcode.Code{
+		400: errcode.InvalidArgument, 403: errcode.SecurityDeny, 404: errcode.NotFound, 409: errcode.Busy, 501: errcode.Unsupported,
+	}
 	if refusal, is := errors.AsType[*cdp.Error](err); is && codes[refusal.Code] != "" {
 		return errcode.Errorf(codes[refusal.Code], "%s", refusal.Message)
 	}

@@ -40,7 +40,7 @@ func (b *Relayed) own(attached relayedTab, owner Owner) *Tab {
 	return tab
 }
 
-// take makes the tab in its place among the events, so that none of those about it is missed.
+// take registers the tab on the reader goroutine, in order with the events, so that none about it is missed.
 func (c relayedContext) take(ctx context.Context, method string, params cdp.Params, owner Owner) (*Tab, error) {
 	if named, is := owner.(interface{ Agent() Agent }); is {
 		params["agent"] = named.Agent()
@@ -57,7 +57,7 @@ func (c relayedContext) take(ctx context.Context, method string, params cdp.Para
 	})
 	if err := sent.Wait(ctx, new(relayedTab)); err != nil {
 		go func() {
-			// Given up half way, the tab would be nobody's.
+			// The caller has given up, so release the tab once it arrives.
 			if sent.Wait(context.WithoutCancel(ctx), nil) == nil {
 				c.Release(tab)
 			}
@@ -102,7 +102,10 @@ func (c relayedContext) Show(ctx context.Context, id string) error {
 // Prefer has nothing to do, since the extension always knows which tab opened another.
 func (relayedContext) Prefer(Owner) {}
 
-var errNoCookies = &errcode.Error{Code: errcode.Unsupported, Message: "the extension neither reads nor writes the person's cookies; leave out --cdp for a browser with cookies of its own"}
+var errNoCookies = &errcode.Error{
+	Code:    errcode.Unsupported,
+	Message: "the extension neither reads nor writes the person's cookies; leave out --cdp for a browser with cookies of its own",
+}
 
 func (relayedContext) Cookies(context.Context) ([]Cookie, error)  { return nil, errNoCookies }
 func (relayedContext) SetCookies(context.Context, []Cookie) error { return errNoCookies }

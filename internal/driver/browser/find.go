@@ -14,7 +14,8 @@ func Find(named string) (string, error) {
 	if named != "" {
 		path, err := exec.LookPath(named)
 		if err != nil {
-			return "", errcode.Errorf(errcode.NotFound, "the browser %q is not a program that can be run; correct DECKHAND_BROWSER or the browser setting", named)
+			return "", errcode.Errorf(errcode.NotFound,
+				"the browser %q is not a program that can be run; correct DECKHAND_BROWSER or the browser setting", named)
 		}
 		return path, nil
 	}
@@ -23,7 +24,8 @@ func Find(named string) (string, error) {
 			return path, nil
 		}
 	}
-	return "", errcode.Errorf(errcode.NotFound, "no browser is installed; install Chrome, Chromium or Edge (on Debian: apt install chromium), or set DECKHAND_BROWSER to one")
+	return "", errcode.Errorf(errcode.NotFound,
+		"no browser is installed; install Chrome, Chromium or Edge (on Debian: apt install chromium), or set DECKHAND_BROWSER to one")
 }
 
 // candidates holds native programs only: under WSL, a Windows browser could not use our pipes.
@@ -37,7 +39,9 @@ func candidates() []string {
 			}
 		}
 	case "windows":
-		for _, program := range []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
+		for _, program := range []string{
+			`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`,
+		} {
 			for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
 				if dir := os.Getenv(variable); dir != "" {
 					paths = append(paths, filepath.Join(dir, program))

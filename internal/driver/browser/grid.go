@@ -72,7 +72,8 @@ func (g grid) ask(ctx context.Context, method, path string, body, value any) err
 	case response.StatusCode == http.StatusUnauthorized:
 		return errcode.Errorf(errcode.AuthRequired, "the Grid wants a login; put user:password@ in its URL")
 	case err != nil || answer.Value == nil:
-		return errcode.Errorf(errcode.Network, "what answers at the Grid's URL is no Selenium Grid 4 (HTTP %d); check the grid setting", response.StatusCode)
+		return errcode.Errorf(errcode.Network,
+			"what answers at the Grid's URL is no Selenium Grid 4 (HTTP %d); check the grid setting", response.StatusCode)
 	case response.StatusCode != http.StatusOK:
 		_ = json.Unmarshal(answer.Value, &failure)
 		// The further lines are the Java process's description of itself.
@@ -113,7 +114,8 @@ func FromGrid(ctx context.Context, address string, options LaunchOptions, logger
 	transport, err := cdp.Dial(ctx, hub.client, slot.address.JoinPath("se", "cdp").String())
 	if err != nil {
 		slot.release()
-		return nil, errcode.Errorf(errcode.Network, "the Grid started a browser, but its se:cdp WebSocket does not open; check that a proxy in front of the hub passes WebSockets")
+		return nil, errcode.Errorf(errcode.Network, "the Grid started a browser, but its se:cdp WebSocket does not open; "+
+			"check that a proxy in front of the hub passes WebSockets")
 	}
 	conn, released := cdp.NewConn(transport, logger), make(chan struct{})
 	go func() {
@@ -155,7 +157,8 @@ func (g grid) reserve(ctx context.Context, options LaunchOptions) (*gridSlot, er
 		return got.slot, got.err
 	case <-ctx.Done():
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			return nil, errcode.Errorf(errcode.Timeout, "the Grid gave no browser in time: its nodes are all busy, or none offers chrome; nothing was done")
+			return nil, errcode.Errorf(errcode.Timeout,
+				"the Grid gave no browser in time: its nodes are all busy, or none offers chrome; nothing was done")
 		}
 		return nil, ctx.Err()
 	}
@@ -164,10 +167,12 @@ func (g grid) reserve(ctx context.Context, options LaunchOptions) (*gridSlot, er
 func (g grid) newSession(ctx context.Context, options LaunchOptions) (*gridSlot, error) {
 	// That we are root says nothing of a node on another machine.
 	host := g.address.Hostname()
-	sandboxed := !options.NoSandbox && !slices.Contains(options.Args, "--no-sandbox") && host != "localhost" && !net.ParseIP(host).IsLoopback()
+	sandboxed := !options.NoSandbox && !slices.Contains(options.Args, "--no-sandbox") && host != "localhost" &&
+		!net.ParseIP(host).IsLoopback()
 	// The node's driver picks the profile and the transport, and needs a first window.
 	args := slices.DeleteFunc(flags(options, ""), func(flag string) bool {
-		return flag == "--remote-debugging-pipe" || flag == "--user-data-dir=" || flag == "--no-startup-window" || flag == "--no-sandbox" && sandboxed
+		return flag == "--remote-debugging-pipe" || flag == "--user-data-dir=" || flag == "--no-startup-window" ||
+			flag == "--no-sandbox" && sandboxed
 	})
 	type object = map[string]any
 	wanted := object{"browserName": "chrome", "unhandledPromptBehavior": "ignore", "goog:chromeOptions": object{"args": args}}
@@ -187,7 +192,8 @@ func (g grid) newSession(ctx context.Context, options LaunchOptions) (*gridSlot,
 	slot := &gridSlot{grid: grid{g.address.JoinPath("session", made.SessionID), g.client}, profileDir: made.Capabilities.Chrome.UserDataDir}
 	if made.Capabilities.CDP == "" || slot.profileDir == "" {
 		slot.release()
-		return nil, errcode.Errorf(errcode.Unsupported, "the Grid's browser has no se:cdp endpoint; it takes Selenium Grid 4 with ChromeDriver nodes, and without --enable-cdp false")
+		return nil, errcode.Errorf(errcode.Unsupported, "the Grid's browser has no se:cdp endpoint; "+
+			"it takes Selenium Grid 4 with ChromeDriver nodes, and without --enable-cdp false")
 	}
 	return slot, nil
 }

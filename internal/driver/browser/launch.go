@@ -44,7 +44,8 @@ func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (Br
 	if err != nil {
 		return nil, err
 	}
-	if options.Headed && runtime.GOOS == "linux" && !slices.ContainsFunc(options.Display, func(v string) bool { return strings.Contains(v, "DISPLAY=") }) {
+	hasDisplay := slices.ContainsFunc(options.Display, func(v string) bool { return strings.Contains(v, "DISPLAY=") })
+	if options.Headed && runtime.GOOS == "linux" && !hasDisplay {
 		return nil, errcode.Errorf(errcode.Unsupported, "there is no display for a window; set DISPLAY, or leave out --headed")
 	}
 	go sweep()
@@ -58,7 +59,8 @@ func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (Br
 	conn, kill, err := StartOnPipes(cmd, logger)
 	if err != nil {
 		_ = os.RemoveAll(dataDir)
-		return nil, errcode.Errorf(errcode.BrowserCrashed, "cannot start the browser %q: %v; set DECKHAND_BROWSER to another", program, errors.Unwrap(err))
+		return nil, errcode.Errorf(errcode.BrowserCrashed,
+			"cannot start the browser %q: %v; set DECKHAND_BROWSER to another", program, errors.Unwrap(err))
 	}
 	exited := make(chan struct{})
 	go func() {
@@ -121,7 +123,8 @@ func StartOnPipes(cmd *exec.Cmd, logger *slog.Logger) (conn *cdp.Conn, kill func
 	}
 	defer theirOut.Close()
 	transport := cdp.Pipe(ourIn, ourOut)
-	if kill, err = process.StartTree(cmd, theirIn, theirOut, "--remote-debugging-io-pipes"); err != nil {
+	kill, err = process.StartTree(cmd, theirIn, theirOut, "--remote-debugging-io-pipes")
+	if err != nil {
 		_ = transport.Close()
 		return nil, nil, err
 	}
@@ -167,7 +170,8 @@ func flags(options LaunchOptions, dataDir string) []string {
 	}
 	if options.NoDirectUDP {
 		// Chrome reads the first, and the headless shell the second.
-		args = append(args, "--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
+		args = append(args,
+			"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
 	}
 	return append(args, "--enable-features="+enabled, "--disable-features="+disabled)
 }

@@ -18,7 +18,7 @@ func (c *chromeContext) AttachTemporarily(ctx context.Context, id string) (*Tab,
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	// Given up half way, nobody would let go of the tab. The answer comes, or the browser ends.
+	// Ignore cancellation: an abandoned attach would never be detached.
 	attached, err := protocol.TargetAttachToTarget{TargetID: id, Flatten: true}.Call(context.WithoutCancel(ctx), c.root)
 	if err != nil {
 		return nil, err

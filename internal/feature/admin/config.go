@@ -31,7 +31,8 @@ type setParams struct {
 
 func (p keyParams) find() (key config.Key, inverted bool, err error) {
 	name := p.Key
-	if inverted = name == headlessKey || name == "headless"; inverted {
+	inverted = name == headlessKey || name == "headless"
+	if inverted {
 		name = "headed"
 	}
 	key, found := config.FindKey(name)

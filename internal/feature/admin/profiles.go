@@ -48,14 +48,20 @@ func contentOf(state profile.State) string {
 // Profiles declares `deckhand profile ...`. forgetPages deletes what search remembers for one.
 func Profiles(manager *session.Manager, forgetPages func(profile string) (int, error)) []*command.Command {
 	spec := func(verb, args, summary, example string, effect command.Effect) command.Spec {
-		return command.Spec{Name: "profile " + verb, Topic: topic, Args: args, Effect: effect, Summary: summary, Examples: []string{"profile " + verb + example}}
+		return command.Spec{
+			Name: "profile " + verb, Topic: topic, Args: args, Effect: effect, Summary: summary,
+			Examples: []string{"profile " + verb + example},
+		}
 	}
 	p := profiles{manager, forgetPages}
 	return []*command.Command{
 		command.Define(spec("list", "", "List the stored profiles.", "", command.Read), p.list),
-		command.Define(spec("export", "name [output]", "Write a profile's logins as a Playwright storage state.", " work work.json", command.Write), p.export),
-		command.Define(spec("import", "name file", "Make a profile from a Playwright storage state.", " work work.json", command.Write), p.load),
-		command.Define(spec("delete", "name", "Delete a profile, and so sign out of everything in it.", " work", command.Destructive), p.remove),
+		command.Define(spec("export", "name [output]", "Write a profile's logins as a Playwright storage state.", " work work.json",
+			command.Write), p.export),
+		command.Define(spec("import", "name file", "Make a profile from a Playwright storage state.", " work work.json", command.Write),
+			p.load),
+		command.Define(spec("delete", "name", "Delete a profile, and so sign out of everything in it.", " work", command.Destructive),
+			p.remove),
 	}
 }
 
@@ -86,15 +92,19 @@ func (p profiles) export(ctx context.Context, call *command.Call, params exportP
 		return nil, err
 	}
 	state, found, err := profile.Read(p.Home, params.Name)
-	if err != nil || !found && !p.inUse(params.Name) {
-		return nil, cmp.Or(err, missingProfile(params.Name))
+	if err != nil {
+		return nil, err
+	}
+	if !found && !p.inUse(params.Name) {
+		return nil, missingProfile(params.Name)
 	}
 	data, err := json.MarshalIndent(state, "", "  ")
 	if err != nil || params.Output == "" {
 		return state, err
 	}
 	path, err := files.Access{Home: p.Home, Client: call.Client}.Save(params.Output, append(data, '\n'), true)
-	return command.Tell(fmt.Sprintf("saved %s to %s; whoever has that file is signed in as you", contentOf(state), path), "ok", true, "name", params.Name, "path", path), err
+	return command.Tell(fmt.Sprintf("saved %s to %s; whoever has that file is signed in as you", contentOf(state), path), "ok", true,
+		"name", params.Name, "path", path), err
 }
 
 func (p profiles) inUse(name string) bool {
@@ -122,7 +132,8 @@ func (p profiles) load(_ context.Context, call *command.Call, params importParam
 	if old, _, err := profile.Read(p.Home, params.Name); !params.Force && (err != nil || len(old.Cookies)+len(old.Origins) > 0) {
 		return command.Told{}, errcode.Invalid("the profile %q exists; add --force to replace it, or choose another name", params.Name)
 	}
-	told := command.Tell(fmt.Sprintf("imported %s into %q", contentOf(state), params.Name), "ok", true, "name", params.Name, "cookies", len(state.Cookies), "origins", len(state.Origins))
+	told := command.Tell(fmt.Sprintf("imported %s into %q", contentOf(state), params.Name), "ok", true, "name", params.Name,
+		"cookies", len(state.Cookies), "origins", len(state.Origins))
 	if expired := state.Expired(); expired > 0 {
 		told.Words += fmt.Sprintf("; %d of the cookies had expired", expired)
 	}

@@ -54,7 +54,10 @@ type sessionInfo struct {
 }
 
 func infoOf(s *session.Session) sessionInfo {
-	info := sessionInfo{ID: s.ID, Name: s.Name, CreatedAt: s.Created.UTC(), IsHeadless: !s.Settings().Headed && s.Settings().CDP == "", Profile: s.Profile, Tabs: len(s.Pages())}
+	info := sessionInfo{
+		ID: s.ID, Name: s.Name, CreatedAt: s.Created.UTC(), IsHeadless: !s.Settings().Headed && s.Settings().CDP == "", Profile: s.Profile,
+		Tabs: len(s.Pages()),
+	}
 	if current := s.Current(); current != nil {
 		info.URL = redact.Credentials(s.Redactor().Text(current.URL()))
 	}
@@ -77,17 +80,21 @@ func Sessions(manager *session.Manager) []*command.Command {
 			Summary: "Open a named session. Any command does this by itself.",
 			Details: "Flags such as --headed, --cdp, --proxy, --via and --allowed-domains hold until the session is closed.",
 			Examples: []string{
-				"session open shop.example --name work --headed", "session open --cdp auto", "session open http://localhost:9090 --via web-1",
+				"session open shop.example --name work --headed", "session open --cdp auto",
+				"session open http://localhost:9090 --via web-1",
 			},
 		}, openSession),
 		command.Define(command.Spec{
-			Name: "session list", Aliases: []string{"session ls"}, Topic: topic, Summary: "List the open sessions.", Examples: []string{"session list"},
+			Name: "session list", Aliases: []string{"session ls"}, Topic: topic, Summary: "List the open sessions.",
+			Examples: []string{"session list"},
 		}, func(context.Context, *command.Call, command.None) (command.Told, error) {
 			list, lines := []sessionInfo{}, []string{}
 			for _, s := range manager.All() {
 				info := infoOf(s)
 				list = append(list, info)
-				lines = append(lines, fmt.Sprintf("%s: %s, profile %s %s", cmp.Or(info.Name, "(an agent's own)"), textfmt.Count(info.Tabs, "tab"), cmp.Or(info.Profile, "none"), info.URL))
+				lines = append(lines,
+					fmt.Sprintf("%s: %s, profile %s %s", cmp.Or(info.Name, "(an agent's own)"), textfmt.Count(info.Tabs, "tab"),
+						cmp.Or(info.Profile, "none"), info.URL))
 			}
 			return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no session is open"), "sessions", list), nil
 		}),

@@ -24,7 +24,8 @@ const defaultLimit = 50
 
 // Commands declares the toolset.
 func Commands(home store.Home) []*command.Command {
-	commands := slices.Concat([]*command.Command{consoleCommands()}, requests(home), routes(), cookies(), storageCommands(), emulation(), recordings(home))
+	commands := slices.Concat([]*command.Command{consoleCommands()}, requests(home), routes(), cookies(), storageCommands(), emulation(),
+		recordings(home))
 	for _, cmd := range commands {
 		cmd.Toolset, cmd.Topic, cmd.Scope = "devtools", "Devtools", cmp.Or(cmd.Scope, command.Page)
 	}
@@ -41,14 +42,19 @@ type consoleParams struct {
 func consoleCommands() *command.Command {
 	return command.Define(command.Spec{
 		Name: "console", Tool: "browser_console", Scope: command.Browser,
-		Summary:  "Read console messages and uncaught exceptions.",
-		Details:  "The newest 1,000 are kept. Without the devtools toolset in the session's settings, keeping starts at the first use, with what the open pages have logged.",
+		Summary: "Read console messages and uncaught exceptions.",
+		Details: "The newest 1,000 are kept. " +
+			"Without the devtools toolset in the session's settings, keeping starts at the first use, " +
+			"with what the open pages have logged.",
 		Examples: []string{"console", "console --level error --clear"},
 	}, func(ctx context.Context, call *command.Call, p consoleParams) (command.Told, error) {
 		all, dropped := session.Of(call).ReadConsole(ctx, p.Clear)
-		severe := map[string][]string{"error": {"error", "assert", "exception"}, "warning": {"error", "assert", "exception", "warning"}}[p.Level]
+		severe := map[string][]string{
+			"error": {"error", "assert", "exception"}, "warning": {"error", "assert", "exception", "warning"},
+		}[p.Level]
 		messages := slices.DeleteFunc(append([]console.Message{}, all...), func(message console.Message) bool {
-			return severe != nil && !slices.Contains(severe, message.Level) || !strings.Contains(strings.ToLower(message.Text), strings.ToLower(p.Find))
+			isTooMild := severe != nil && !slices.Contains(severe, message.Level)
+			return isTooMild || !strings.Contains(strings.ToLower(message.Text), strings.ToLower(p.Find))
 		})
 		messages, text := newest(messages, p.Limit, dropped, "message", console.Message.String)
 		return command.Tell(paging.Cap(call, text), "messages", messages), nil
@@ -92,7 +98,8 @@ func (d destination) save(home store.Home, call *command.Call, defaultName strin
 		path, err = access.Save(d.Output, data, d.Overwrite)
 	}
 	call.Audit("saved", path)
-	return command.Tell(fmt.Sprintf("saved %s, %s", textfmt.Quote(path), textfmt.Count(len(data), "byte")), "output", path, "size", len(data)), err
+	return command.Tell(fmt.Sprintf("saved %s, %s", textfmt.Quote(path), textfmt.Count(len(data), "byte")), "output", path,
+		"size", len(data)), err
 }
 
 func recordings(home store.Home) []*command.Command {
@@ -115,11 +122,13 @@ func recordings(home store.Home) []*command.Command {
 			Name: "trace start", Tool: "browser_trace_start", Effect: command.Write,
 			Summary: "Start a performance trace.", Examples: []string{"trace start"},
 		}, func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
-			return command.Tell("recording; end it with "+command.Mention("trace stop"), "recording", true), session.Of(call).Page.Camera.StartTrace(ctx)
+			err := session.Of(call).Page.Camera.StartTrace(ctx)
+			return command.Tell("recording; end it with "+command.Mention("trace stop"), "recording", true), err
 		}),
 		command.Define(command.Spec{
 			Name: "trace stop", Tool: "browser_trace_stop", Args: "[output]", Effect: command.Write, Timeout: time.Minute,
-			Summary: "Save the trace, and sum it up.", Details: "The Performance panel of DevTools opens the file.", Examples: []string{"trace stop trace.json"},
+			Summary: "Save the trace, and sum it up.", Details: "The Performance panel of DevTools opens the file.",
+			Examples: []string{"trace stop trace.json"},
 		}, func(ctx context.Context, call *command.Call, p destination) (command.Told, error) {
 			trace, lostData, err := session.Of(call).Page.Camera.StopTrace(ctx)
 			if err != nil {
@@ -132,7 +141,8 @@ func recordings(home store.Home) []*command.Command {
 				saved, err = destination{}.save(home, call, "trace.json", trace)
 			}
 			summary := Summarize(trace)
-			if saved.Words += "\n" + summary.String(); lostData {
+			saved.Words += "\n" + summary.String()
+			if lostData {
 				saved.Words += "\nthe buffer ran full, so the end is missing"
 			}
 			return saved.With("summary", summary), err

@@ -23,7 +23,8 @@ func open(t *testing.T, html string) (*testkit.User, *testkit.Agent, *testkit.Si
 	site.HandleFunc("/api", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		w.Header().Set("Content-Type", "application/json")
-		fmt.Fprintf(w, `{"method":%q,"signedIn":%t,"bytes":%d,"note":%q}`, r.Method, len(r.Cookies()) > 0, len(body), r.Header.Get("X-Note"))
+		fmt.Fprintf(w, `{"method":%q,"signedIn":%t,"bytes":%d,"note":%q}`, r.Method, len(r.Cookies()) > 0, len(body),
+			r.Header.Get("X-Note"))
 	})
 	agent := user.Agent("--tools", "browser,devtools")
 	agent.Open(site.URL)
@@ -42,17 +43,21 @@ func saved(t *testing.T, user *testkit.User, name string) []byte {
 func TestConsole(t *testing.T) {
 	_, agent, _ := open(t, `<script>console.log('ready', [1, 'a'], {n: 2})</script><button onclick="missing()">Break</button>`)
 	agent.Call("browser_click", args{"index": 1})
-	testkit.Contains(t, agent.Call("browser_console", nil), `log "ready [1, \"a\"] {n: 2}"`, `exception "ReferenceError: missing is not defined`)
+	testkit.Contains(t, agent.Call("browser_console", nil), `log "ready [1, \"a\"] {n: 2}"`,
+		`exception "ReferenceError: missing is not defined`)
 	testkit.Lacks(t, agent.Call("browser_console", args{"level": "error", "clear": true}), "ready")
 	agent.Call("browser_evaluate", args{"script": "for (let n = 0; n < 1200; n++) console.log('line', n)"})
-	testkit.Contains(t, agent.Call("browser_console", args{"limit": 1}), "200 older messages no longer kept", "999 earlier messages", `"line 1199"`)
+	testkit.Contains(t, agent.Call("browser_console", args{"limit": 1}), "200 older messages no longer kept", "999 earlier messages",
+		`"line 1199"`)
 }
 
 func TestRequests(t *testing.T) {
 	user, agent, site := open(t, `<script>document.cookie='sid=made-up-1';fetch('/status?code=503')</script>
-<button onclick="fetch('/api?token=made-up-2',{method:'POST',body:JSON.stringify({user:'ann',password:'made-'+'up-3'})}).then(r=>r.text())">Send</button>`)
+<button onclick="fetch('/api?token=made-up-2',{method:'POST',body:JSON.stringify({user:'ann',password:'made-'+'up-3'})})
+.then(r=>r.text())">Send</button>`)
 	agent.Call("browser_click", args{"index": 1})
-	if failed := agent.Call("browser_requests", args{"status": "5xx", "type": "xhr"}); strings.Contains(failed, "\n") || !strings.Contains(failed, "/status?code=") {
+	failed := agent.Call("browser_requests", args{"status": "5xx", "type": "xhr"})
+	if strings.Contains(failed, "\n") || !strings.Contains(failed, "/status?code=") {
 		t.Errorf("the failed requests are:\n%s", failed)
 	}
 	post := agent.Call("browser_requests", args{"method": "post", "url": "*/api*"})
@@ -68,14 +73,16 @@ func TestRequests(t *testing.T) {
 		}
 	}
 	har := saved(t, user, "requests.har")
-	if err := json.Unmarshal(har, &archive); err != nil || archive.Log.Version != "1.2" || !strings.Contains(archive.Log.Entries[0].Response.Content.Text, "signedIn") {
+	if err := json.Unmarshal(har, &archive); err != nil || archive.Log.Version != "1.2" ||
+		!strings.Contains(archive.Log.Entries[0].Response.Content.Text, "signedIn") {
 		t.Errorf("%v: %s", err, har)
 	}
 	testkit.Lacks(t, detail+string(har), "made-up-1", "made-up-3", "token=made")
 	agent.Fails("SECURITY_DENY", "browser_har", args{"output": "requests.har"})
 	agent.Fails("SECURITY_DENY", "browser_har", args{"output": "../config.yaml"})
 
-	testkit.Contains(t, agent.Call("browser_fetch", args{"url": "/api", "body": "你好", "headers": args{"X-Note": "n"}}), "HTTP 200", `{"method":"POST","signedIn":true,"bytes":6,"note":"n"}`)
+	testkit.Contains(t, agent.Call("browser_fetch", args{"url": "/api", "body": "你好", "headers": args{"X-Note": "n"}}), "HTTP 200",
+		`{"method":"POST","signedIn":true,"bytes":6,"note":"n"}`)
 	agent.Fails("INVALID_ARGUMENT", "browser_fetch", args{"url": "/api", "headers": args{"X-Note": "n\r\nX-More: 1"}})
 	agent.Fails("OUTCOME_UNKNOWN", "browser_fetch", args{"url": site.Other + "/api", "body": "x"})
 }
@@ -98,13 +105,17 @@ func TestRoutes(t *testing.T) {
 func TestEmulation(t *testing.T) {
 	_, agent, site := open(t, `<meta name=viewport content="width=device-width">`)
 	facts := func() string {
-		return agent.Call("browser_evaluate", args{"script": "[innerWidth, devicePixelRatio, /iPhone/.test(navigator.userAgent), matchMedia('(prefers-color-scheme: dark)').matches, navigator.onLine]"})
+		return agent.Call("browser_evaluate", args{"script": "[innerWidth, devicePixelRatio, /iPhone/.test(navigator.userAgent), " +
+			"matchMedia('(prefers-color-scheme: dark)').matches, navigator.onLine]"})
 	}
 	agent.Call("browser_emulate", args{"device": "iphone", "color_scheme": "dark", "latitude": 59.5, "longitude": 24.75})
 	agent.Call("browser_new_tab", args{"url": site.URL})
 	testkit.Contains(t, facts(), "[393,3,true,true,true]")
 	testkit.Contains(t, agent.Call("browser_screenshot", nil), "923x2000")
-	testkit.Contains(t, agent.Call("browser_evaluate", args{"script": "new Promise((done, fail) => navigator.geolocation.getCurrentPosition(p => done(p.coords.latitude), fail))"}), "59.5")
+	testkit.Contains(t,
+		agent.Call("browser_evaluate", args{
+			"script": "new Promise((done, fail) => navigator.geolocation.getCurrentPosition(p => done(p.coords.latitude), fail))",
+		}), "59.5")
 	agent.Call("browser_emulate", args{"reset": true, "offline": true})
 	testkit.Contains(t, facts(), "[1280,1,false,false,false]")
 	testkit.Contains(t, agent.Fails("NETWORK", "browser_navigate", args{"url": site.URL + "/api"}), "offline")

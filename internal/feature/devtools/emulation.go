@@ -47,7 +47,8 @@ func device(name string, initial driver.Emulation) (driver.Screen, string) {
 	case "ipad":
 		return handheld(820, 1180, 2), "Mozilla/5.0 (iPad; CPU OS 18_0" + safari
 	case "android":
-		return handheld(412, 915, 2.625), "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36"
+		return handheld(412, 915, 2.625),
+			"Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36"
 	}
 	return initial.Screen, initial.UserAgent
 }
@@ -60,8 +61,12 @@ func emulation() []*command.Command {
 		}, setViewport),
 		command.Define(command.Spec{
 			Name: "emulate", Tool: "browser_emulate", Effect: command.Write,
-			Summary: "Emulate a device, colour scheme, location or no network.", Details: "It holds for all of the session's tabs. With no flags, it says what is in force.",
-			Examples: []string{"emulate --device iphone --color-scheme dark", "emulate --latitude 59.44 --longitude 24.75", "emulate --offline", "emulate --reset"},
+			Summary: "Emulate a device, colour scheme, location or no network.",
+			Details: "It holds for all of the session's tabs. With no flags, it says what is in force.",
+			Examples: []string{
+				"emulate --device iphone --color-scheme dark", "emulate --latitude 59.44 --longitude 24.75", "emulate --offline",
+				"emulate --reset",
+			},
 		}, emulate),
 	}
 }
@@ -108,5 +113,6 @@ func emulate(ctx context.Context, call *command.Call, p emulateParams) (command.
 	say(now.Offline, "offline")
 	say(p.Device != "", "pages that are open may need a refresh")
 	return command.Tell(cmp.Or(strings.Join(parts, "; "), "nothing is emulated"),
-		"width", now.Screen.Width, "height", now.Screen.Height, "userAgent", now.UserAgent, "colorScheme", now.ColorScheme, "offline", now.Offline), err
+		"width", now.Screen.Width, "height", now.Screen.Height, "userAgent", now.UserAgent, "colorScheme", now.ColorScheme,
+		"offline", now.Offline), err
 }

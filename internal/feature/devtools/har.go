@@ -23,26 +23,35 @@ func harOf(ctx context.Context, exchanges []network.Request, withBodies bool) co
 	for i, x := range exchanges {
 		content := command.Members("size", x.Size, "mimeType", cmp.Or(x.MimeType, "x-unknown"))
 		if withBodies && room > 0 {
-			if body, err := x.Body(ctx); err != nil {
+			body, err := x.Body(ctx)
+			room -= len(body)
+			if err != nil {
 				content = append(content, command.Members("comment", err.Error())...)
-			} else if room -= len(body); utf8.Valid(body) {
+			} else if utf8.Valid(body) {
 				content = append(content, command.Members("text", string(body))...)
 			} else {
 				content = append(content, command.Members("text", body, "encoding", "base64")...)
 			}
 		}
 		address, protocol, took := redact.Credentials(x.URL), cmp.Or(x.Protocol, "http/1.1"), float64(x.Duration.Microseconds())/1000
-		request := command.Members("method", x.Method, "url", address, "httpVersion", protocol, "cookies", []any{}, "headers", pairs(masked(x.RequestHeaders)),
-			"queryString", pairs(queryOf(address)), "headersSize", -1, "bodySize", len(x.RequestBody))
+		request := command.Members("method", x.Method, "url", address, "httpVersion", protocol, "cookies", []any{},
+			"headers", pairs(masked(x.RequestHeaders)), "queryString", pairs(queryOf(address)),
+			"headersSize", -1, "bodySize", len(x.RequestBody))
 		if x.RequestBody != "" {
-			request = append(request, command.Members("postData", command.Members("mimeType", header(x.RequestHeaders, "Content-Type", "content-type"), "text", redact.Body(x.RequestBody)))...)
+			mimeType := header(x.RequestHeaders, "Content-Type", "content-type")
+			postData := command.Members("mimeType", mimeType, "text", redact.Body(x.RequestBody))
+			request = append(request, command.Members("postData", postData)...)
 		}
-		response := command.Members("status", x.Status, "statusText", x.StatusText, "httpVersion", protocol, "cookies", []any{}, "headers", pairs(masked(x.Headers)),
-			"content", content, "redirectURL", redact.Credentials(header(x.Headers, "Location", "location")), "headersSize", -1, "bodySize", -1, "_error", x.Failure)
-		entries[i] = command.Members("startedDateTime", x.Began.UTC().Format(time.RFC3339Nano), "time", took, "request", request, "response", response,
-			"cache", command.Object{}, "timings", command.Members("send", 0, "wait", took, "receive", 0), "_resourceType", x.Type)
+		response := command.Members("status", x.Status, "statusText", x.StatusText, "httpVersion", protocol, "cookies", []any{},
+			"headers", pairs(masked(x.Headers)), "content", content,
+			"redirectURL", redact.Credentials(header(x.Headers, "Location", "location")),
+			"headersSize", -1, "bodySize", -1, "_error", x.Failure)
+		entries[i] = command.Members("startedDateTime", x.Began.UTC().Format(time.RFC3339Nano), "time", took,
+			"request", request, "response", response, "cache", command.Object{},
+			"timings", command.Members("send", 0, "wait", took, "receive", 0), "_resourceType", x.Type)
 	}
-	return command.Members("log", command.Members("version", "1.2", "creator", command.Members("name", "deckhand", "version", version.Number), "entries", entries))
+	return command.Members("log", command.Members("version", "1.2",
+		"creator", command.Members("name", "deckhand", "version", version.Number), "entries", entries))
 }
 
 func header(headers map[string]string, overHTTP1, overHTTP2 string) string {

@@ -32,7 +32,8 @@ type filter struct {
 }
 
 func (f filter) Validate() error {
-	if f.Status != "" && f.Status != "failed" && (len(f.Status) != 3 || strings.Trim(strings.TrimRight(f.Status, "xX"), "0123456789") != "") {
+	if f.Status != "" && f.Status != "failed" &&
+		(len(f.Status) != 3 || strings.Trim(strings.TrimRight(f.Status, "xX"), "0123456789") != "") {
 		return errors.New("status is a number such as 404, a class such as 5xx, or failed")
 	}
 	return nil
@@ -40,8 +41,11 @@ func (f filter) Validate() error {
 
 func (f filter) admits(x network.Request) bool {
 	kind := func(name string) string { return strings.Replace(strings.ToLower(name), "fetch", "xhr", 1) }
-	return urlmatch.Matches(f.URL, x.URL) && (f.Method == "" || strings.EqualFold(f.Method, x.Method)) && (f.Type == "" || kind(f.Type) == kind(x.Type)) &&
-		(f.Status == "failed" && (x.Failure != "" && x.Status == 0 || x.Status >= 400) || strings.HasPrefix(fmt.Sprint(x.Status), strings.TrimRight(f.Status, "xX")))
+	failed := x.Failure != "" && x.Status == 0 || x.Status >= 400
+	hasStatus := f.Status == "failed" && failed || strings.HasPrefix(fmt.Sprint(x.Status), strings.TrimRight(f.Status, "xX"))
+	hasMethod := f.Method == "" || strings.EqualFold(f.Method, x.Method)
+	hasType := f.Type == "" || kind(f.Type) == kind(x.Type)
+	return urlmatch.Matches(f.URL, x.URL) && hasMethod && hasType && hasStatus
 }
 
 func (f filter) apply(call *command.Call) (exchanges []network.Request, dropped int, err error) {
@@ -140,7 +144,8 @@ func lineOf(x network.Request) string {
 	if x.Status == 0 {
 		outcome = cmp.Or(x.Failure, "pending")
 	}
-	line := fmt.Sprintf("%d %s %s %s %s", x.Number, x.Method, textfmt.Shorten(redact.Credentials(x.URL), 200), outcome, strings.ToLower(x.Type))
+	line := fmt.Sprintf("%d %s %s %s %s", x.Number, x.Method, textfmt.Shorten(redact.Credentials(x.URL), 200), outcome,
+		strings.ToLower(x.Type))
 	if x.Ended {
 		line += fmt.Sprintf(" %dB %dms", x.Size, x.Duration.Milliseconds())
 	}
@@ -168,7 +173,8 @@ func listRequests(_ context.Context, call *command.Call, p listParams) (command.
 func masked(headers map[string]string) map[string]string {
 	safe := map[string]string{}
 	for name, value := range headers {
-		if safe[name] = redact.Credentials(value); redact.IsSensitive(name) {
+		safe[name] = redact.Credentials(value)
+		if redact.IsSensitive(name) {
 			safe[name] = redact.Mask
 		}
 	}
@@ -178,7 +184,8 @@ func masked(headers map[string]string) map[string]string {
 func headerLines(mark string, headers map[string]string) (lines string) {
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
 		if !strings.HasPrefix(name, ":") {
-			lines += fmt.Sprintf("\n%s %s: %s", mark, name, paging.Printable(strings.ReplaceAll(textfmt.Shorten(headers[name], 500), "\n", ", ")))
+			lines += fmt.Sprintf("\n%s %s: %s", mark, name,
+				paging.Printable(strings.ReplaceAll(textfmt.Shorten(headers[name], 500), "\n", ", ")))
 		}
 	}
 	return lines
@@ -186,9 +193,12 @@ func headerLines(mark string, headers map[string]string) (lines string) {
 
 func showRequest(ctx context.Context, call *command.Call, p detailParams) (command.Told, error) {
 	exchanges, _, err := filter{}.apply(call)
+	if err != nil {
+		return command.Told{}, err
+	}
 	at := slices.IndexFunc(exchanges, func(x network.Request) bool { return x.Number == p.ID })
 	if at < 0 {
-		return command.Told{}, cmp.Or(err, errcode.Errorf(errcode.NotFound, "there is no request %d; %s lists them", p.ID, command.Mention("requests")))
+		return command.Told{}, errcode.Errorf(errcode.NotFound, "there is no request %d; %s lists them", p.ID, command.Mention("requests"))
 	}
 	x := exchanges[at]
 	sent, sentHeaders, gotHeaders := redact.Body(x.RequestBody), masked(x.RequestHeaders), masked(x.Headers)
@@ -221,7 +231,8 @@ func fetch(ctx context.Context, call *command.Call, p fetchParams) (command.Told
 	base, _ := url.Parse(turn.Page.URL())
 	address, err := cmp.Or(base, &url.URL{}).Parse(p.URL)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
-		return command.Told{}, errcode.Invalid("%s is no http or https address, nor one relative to such a page", textfmt.Quote(textfmt.Shorten(p.URL, 200)))
+		return command.Told{}, errcode.Invalid("%s is no http or https address, nor one relative to such a page",
+			textfmt.Quote(textfmt.Shorten(p.URL, 200)))
 	}
 	for name, value := range p.Headers {
 		if strings.ContainsAny(name+value, "\r\n\x00") {
@@ -240,9 +251,11 @@ func fetch(ctx context.Context, call *command.Call, p fetchParams) (command.Told
 	case err != nil:
 		return command.Told{}, err
 	case got.Problem != "" && method != "GET" && method != "HEAD":
-		return command.Told{}, errcode.Errorf(errcode.OutcomeUnknown, "no answer could be read (%s), but the server may have got the request; another origin must allow it by CORS", got.Problem)
+		return command.Told{}, errcode.Errorf(errcode.OutcomeUnknown,
+			"no answer could be read (%s), but the server may have got the request; another origin must allow it by CORS", got.Problem)
 	case got.Problem != "":
-		return command.Told{}, errcode.Errorf(errcode.Network, "no answer could be read (%s); another origin must allow it by CORS", got.Problem)
+		return command.Told{}, errcode.Errorf(errcode.Network,
+			"no answer could be read (%s); another origin must allow it by CORS", got.Problem)
 	}
 	part, note, err := p.Cut(call, got.Body)
 	if got.Cut {

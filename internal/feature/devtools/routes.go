@@ -19,7 +19,7 @@ import (
 const maxRoutes = 100
 
 type patternParams struct {
-	Pattern string `json:"pattern" is:"required" hint:"URL part, or pattern with *" help:"a part of the address, or with *, a pattern for all of it"`
+	Pattern string `json:"pattern" is:"required" hint:"URL part, or pattern with *" help:"a part of the address, or a whole pattern with *"`
 }
 
 func (p patternParams) Validate() error {
@@ -62,7 +62,9 @@ func routes() []*command.Command {
 			if strings.ContainsAny(p.ContentType, "\r\n\x00") {
 				return command.Told{}, errcode.Invalid("content_type holds a line break")
 			}
-			return reroute(ctx, call, p.Pattern, &network.Route{Pattern: p.Pattern, Status: cmp.Or(p.Status, 200), ContentType: cmp.Or(p.ContentType, kind), Body: p.Body})
+			return reroute(ctx, call, p.Pattern, &network.Route{
+				Pattern: p.Pattern, Status: cmp.Or(p.Status, 200), ContentType: cmp.Or(p.ContentType, kind), Body: p.Body,
+			})
 		}),
 		command.Define(command.Spec{
 			Name: "unroute", Aliases: []string{"unblock", "unmock"}, Tool: "browser_unroute", Args: "[pattern]", Effect: command.Write,
@@ -81,14 +83,17 @@ func reroute(ctx context.Context, call *command.Call, pattern string, added *net
 		return command.Told{}, err
 	}
 	before := traffic.Routes()
-	routes := slices.DeleteFunc(append([]network.Route{}, before...), func(route network.Route) bool { return pattern == "" || route.Pattern == pattern })
+	routes := slices.DeleteFunc(append([]network.Route{}, before...), func(route network.Route) bool {
+		return pattern == "" || route.Pattern == pattern
+	})
 	switch {
 	case added != nil && len(routes) >= maxRoutes:
 		return command.Told{}, errcode.Invalid("a session can have %d routes; remove some with %s", maxRoutes, command.Mention("unroute"))
 	case added != nil:
 		routes = append(routes, *added)
 	case pattern != "" && len(routes) == len(before):
-		return command.Told{}, errcode.Errorf(errcode.NotFound, "no route has the pattern %s; %s", textfmt.Quote(pattern), describeRoutes(routes))
+		return command.Told{}, errcode.Errorf(errcode.NotFound, "no route has the pattern %s; %s", textfmt.Quote(pattern),
+			describeRoutes(routes))
 	}
 	traffic.SetRoutes(routes)
 	for _, open := range turn.Pages() {
@@ -102,7 +107,8 @@ func reroute(ctx context.Context, call *command.Call, pattern string, added *net
 func describeRoutes(routes []network.Route) string {
 	parts := make([]string, len(routes))
 	for i, route := range routes {
-		if parts[i] = fmt.Sprintf("%s is answered with %d", textfmt.Quote(route.Pattern), route.Status); route.Block {
+		parts[i] = fmt.Sprintf("%s is answered with %d", textfmt.Quote(route.Pattern), route.Status)
+		if route.Block {
 			parts[i] = textfmt.Quote(route.Pattern) + " is blocked"
 		}
 	}

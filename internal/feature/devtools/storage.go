@@ -42,7 +42,8 @@ func cookies() []*command.Command {
 			lines, list := make([]string, len(all)), make([]command.Object, len(all))
 			for i, c := range all {
 				lines[i] = fmt.Sprintf("%s%s %s=%s", c.Domain, c.Path, c.Name, c.Value)
-				list[i] = command.Members("name", c.Name, "value", c.Value, "domain", c.Domain, "path", c.Path, "expires", c.Expires, "httpOnly", c.HTTPOnly, "secure", c.Secure, "sameSite", c.SameSite)
+				list[i] = command.Members("name", c.Name, "value", c.Value, "domain", c.Domain, "path", c.Path, "expires", c.Expires,
+					"httpOnly", c.HTTPOnly, "secure", c.Secure, "sameSite", c.SameSite)
 			}
 			return command.Tell(paging.Cap(call, cmp.Or(strings.Join(lines, "\n"), "no cookies")), "cookies", list), err
 		}),
@@ -67,7 +68,8 @@ func cookies() []*command.Command {
 func ownContext(call *command.Call) (browser.Context, error) {
 	turn := session.Of(call)
 	if turn.IsPersons() {
-		return nil, errcode.Errorf(errcode.SecurityDeny, "the cookies of a person's own browser are neither exported nor cleared; --isolated or --profile gives a session cookies of its own")
+		return nil, errcode.Errorf(errcode.SecurityDeny, "the cookies of a person's own browser are neither exported nor cleared; "+
+			"--isolated or --profile gives a session cookies of its own")
 	}
 	return turn.Context()
 }
@@ -89,7 +91,8 @@ func setCookie(ctx context.Context, call *command.Call, p cookieParams) (command
 	_ = context.SetCookies(ctx, []browser.Cookie{cookie})
 	all, err := context.Cookies(ctx)
 	isSet := slices.ContainsFunc(all, func(c browser.Cookie) bool {
-		return c.Name == p.Name && c.Value == p.Value && c.Path == cookie.Path && strings.TrimPrefix(c.Domain, ".") == strings.TrimPrefix(cookie.Domain, ".")
+		return c.Name == p.Name && c.Value == p.Value && c.Path == cookie.Path &&
+			strings.TrimPrefix(c.Domain, ".") == strings.TrimPrefix(cookie.Domain, ".")
 	})
 	switch {
 	case err != nil:
@@ -97,7 +100,8 @@ func setCookie(ctx context.Context, call *command.Call, p cookieParams) (command
 	case p.Expires > 0 && p.Expires < float64(time.Now().Unix()) && !isSet:
 		return command.Tell("that time has passed, so the cookie "+textfmt.Quote(p.Name)+" is deleted", "name", p.Name), nil
 	case !isSet:
-		return command.Told{}, errcode.Invalid("the browser refused the cookie; a name or value cannot hold ; or control characters, and SameSite=None needs secure")
+		return command.Told{}, errcode.Invalid(
+			"the browser refused the cookie; a name or value cannot hold ; or control characters, and SameSite=None needs secure")
 	}
 	return command.Tell("set the cookie "+textfmt.Quote(p.Name), "name", p.Name), nil
 }
@@ -131,7 +135,8 @@ func storageCommands() (commands []*command.Command) {
 					var shown any = items
 					data := []any{"data", items}
 					if p.Key != nil {
-						if shown = nil; hasKey(items, *p.Key) {
+						shown = nil
+						if hasKey(items, *p.Key) {
 							shown = items[*p.Key]
 						}
 						data = []any{"key", p.Key, "value", shown}

@@ -52,7 +52,8 @@ func Summarize(trace []byte) Summary {
 		if e.Name == "thread_name" && e.args().Name == "CrRendererMain" {
 			pageThreads[[2]int{e.PID, e.TID}] = true
 		}
-		if e.Name == "navigationStart" && e.TS > navigation.TS && e.args().Data.IsOutermostMainFrame && e.args().Data.DocumentLoaderURL != "" {
+		if e.Name == "navigationStart" && e.TS > navigation.TS && e.args().Data.IsOutermostMainFrame &&
+			e.args().Data.DocumentLoaderURL != "" {
 			navigation = e
 		}
 	}

@@ -45,7 +45,7 @@ type Dialog struct {
 	Default string `json:"default,omitempty"`
 }
 
-// A Monitor looks at the sessions again and again, without their turns. It is for one goroutine.
+// A Monitor polls the sessions, without waiting in their queues. It is for one goroutine.
 type Monitor struct {
 	Sessions *session.Manager
 
@@ -70,7 +70,8 @@ func (o *Monitor) List(ctx context.Context) []Session {
 			titles[driven.Page] = o.titleOf(ctx, driven.Page)
 			mask := s.Redactor().Text
 			tab := Tab{TabInfo: session.TabInfo{
-				Index: driven.Number, Active: driven.Page == s.Current(), Title: mask(titles[driven.Page].text), URL: mask(driven.Page.URL()),
+				Index: driven.Number, Active: driven.Page == s.Current(), Title: mask(titles[driven.Page].text),
+				URL: mask(driven.Page.URL()),
 			}}
 			if dialog := driven.Page.Dialog(); dialog != nil {
 				tab.Dialog = &Dialog{dialog.Type, mask(dialog.Message), mask(dialog.DefaultPrompt)}

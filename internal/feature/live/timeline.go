@@ -54,17 +54,22 @@ type Timeline struct {
 func (t *Timeline) Stage(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (result any, err error) {
 		cmd := call.Command
-		// The UI's own looks and input would drown what the person wants to see.
-		if cmd.Unaudited || call.Endless || cmd.Effect == command.Read && call.Parent == nil && (cmd.Toolset == "" || call.Client.Front == command.UI) {
+		// The UI's own reads and input events would crowd out the agents' calls.
+		if cmd.Unaudited || call.Endless || cmd.Effect == command.Read && call.Parent == nil &&
+			(cmd.Toolset == "" || call.Client.Front == command.UI) {
 			return next(ctx, call)
 		}
 		if served := t.Sessions.Serving(call); served != nil {
 			call.Redactor.Include(served.Redactor())
 		}
-		entry := &Entry{Began: time.Now(), Command: cmd.Name, Front: call.Client.Front, IsStep: call.Parent != nil, Running: true, Detail: t.detail(call)}
+		entry := &Entry{
+			Began: time.Now(), Command: cmd.Name, Front: call.Client.Front, IsStep: call.Parent != nil, Running: true,
+			Detail: t.detail(call),
+		}
 		t.change(entry, call, func() {
 			entry.ID = t.revision
-			if t.entries = append(t.entries, entry); len(t.entries) > maxEntries {
+			t.entries = append(t.entries, entry)
+			if len(t.entries) > maxEntries {
 				t.entries = slices.Delete(t.entries, 0, 1)
 			}
 		})
@@ -83,7 +88,8 @@ func (t *Timeline) change(entry *Entry, call *command.Call, change func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.revision++
-	if entry.revision = t.revision; served != nil {
+	entry.revision = t.revision
+	if served != nil {
 		entry.Session = served.ID
 	}
 	change()

@@ -68,7 +68,8 @@ func (r Rules) Check(address string) error {
 	if err != nil {
 		parsed = &url.URL{}
 	}
-	if strings.HasPrefix(rest[len(authority(rest)):], urlmatch.UIPath) || r.Own.serve(parsed.Hostname(), cmp.Or(parsed.Port(), defaultPort)) {
+	isUI := strings.HasPrefix(rest[len(authority(rest)):], urlmatch.UIPath)
+	if isUI || r.Own.serve(parsed.Hostname(), cmp.Or(parsed.Port(), defaultPort)) {
 		return errOwnAddress
 	}
 	return checkHost(r.AllowedDomains, parsed.Hostname())

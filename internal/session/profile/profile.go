@@ -72,7 +72,8 @@ func Open(home store.Home, name string) (*Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.state, _, err = Read(home, name); err != nil {
+	p.state, _, err = Read(home, name)
+	if err != nil {
 		p.Close()
 		return nil, err
 	}
@@ -91,7 +92,8 @@ func Lock(home store.Home, name string) (*Profile, error) {
 	if locked, err := p.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
-		return nil, errcode.Errorf(errcode.Busy, "the profile %q is in use; close its sessions, stop the deckhand that has it with `deckhand daemon stop`, or use another --profile", name)
+		return nil, errcode.Errorf(errcode.Busy, "the profile %q is in use; "+
+			"close its sessions, stop the deckhand that has it with `deckhand daemon stop`, or use another --profile", name)
 	}
 	store.RemoveTemps(p.path)
 	return p, nil
@@ -103,7 +105,8 @@ func Read(home store.Home, name string) (state State, found bool, err error) {
 		return state, false, errcode.Invalid("%v", err)
 	}
 	stored := file{State: State{Cookies: []browser.Cookie{}, Origins: []Origin{}}}
-	if found, err = store.ReadJSON(pathOf(home, name), formatVersion, &stored); err != nil {
+	found, err = store.ReadJSON(pathOf(home, name), formatVersion, &stored)
+	if err != nil {
 		return state, found, fmt.Errorf("the profile %q cannot be opened, and is left as it is: %w", name, err)
 	}
 	return stored.State, found, nil
@@ -212,12 +215,16 @@ func Parse(text string) (State, error) {
 		if cookie.Domain == "" || cookie.Name+cookie.Value == "" {
 			return State{}, fmt.Errorf("cookie %d lacks a name or a domain", i+1)
 		}
-		if cookie.Expires = max(cookie.Expires, entry.ExpirationDate); cookie.Expires <= 0 {
+		cookie.Expires = max(cookie.Expires, entry.ExpirationDate)
+		if cookie.Expires <= 0 {
 			cookie.Expires = -1
 		}
-		sameSite, known := map[string]string{"strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None"}[strings.ToLower(cookie.SameSite)]
+		sameSite, known := map[string]string{
+			"strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None",
+		}[strings.ToLower(cookie.SameSite)]
 		// Some browsers write None for a cookie that says nothing, which Chrome would refuse unless it is secure.
-		if cookie.SameSite = sameSite; !known || sameSite == "None" && !cookie.Secure {
+		cookie.SameSite = sameSite
+		if !known || sameSite == "None" && !cookie.Secure {
 			cookie.SameSite, cookie.SameSiteUnset = "Lax", true
 		}
 		if cookie.Path == "" {

@@ -56,7 +56,8 @@ func (s Store) Load() (map[string]Secret, error) {
 	stored, path := file{}, s.home.Path(fileName)
 	if _, err := store.ReadJSON(path, formatVersion, &stored); err != nil {
 		return nil, errcode.Errorf(errcode.Unsupported,
-			"the secrets cannot be read, so they could not be masked: %v. A person can repair %s in deckhand's home, or delete it and use %s again",
+			"the secrets cannot be read, so they could not be masked: %v. "+
+				"A person can repair %s in deckhand's home, or delete it and use %s again",
 			textfile.Cause(err), fileName, command.Mention("secret set"))
 	}
 	secrets, values := map[string]Secret{}, []string{}
@@ -75,7 +76,8 @@ func (s Store) Get(name string) (Secret, error) {
 	secrets, err := s.Load()
 	secret, found := secrets[name]
 	if err == nil && !found {
-		err = errcode.Errorf(errcode.NotFound, "there is no secret %q among %q; a person can add it with %s", name, slices.Sorted(maps.Keys(secrets)), command.Mention("secret set"))
+		err = errcode.Errorf(errcode.NotFound, "there is no secret %q among %q; a person can add it with %s", name,
+			slices.Sorted(maps.Keys(secrets)), command.Mention("secret set"))
 	}
 	return secret, err
 }

@@ -56,13 +56,17 @@ func Start(route Route) (*Server, error) {
 	if route.Dial == nil {
 		route.Dial = new(net.Dialer).DialContext
 	}
-	s := &Server{Address: "http://" + listener.Addr().String(), User: "deckhand", Password: rand.Text(), route: route, failures: map[string]error{}}
+	s := &Server{
+		Address: "http://" + listener.Addr().String(), User: "deckhand", Password: rand.Text(), route: route, failures: map[string]error{},
+	}
 	s.transport = &http.Transport{
 		DialContext: route.Dial, DisableCompression: true, IdleConnTimeout: time.Minute,
 		Proxy: func(r *http.Request) (*url.URL, error) { return route.upstreamFor(r.URL.Hostname()), nil },
 	}
 	life, end := context.WithCancel(context.Background())
-	s.end, s.http = end, &http.Server{Handler: s, ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return life }}
+	s.end, s.http = end, &http.Server{
+		Handler: s, ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return life },
+	}
 	go func() { _ = s.http.Serve(accept.Retrying(listener)) }() // ends with Close
 	return s, nil
 }
@@ -85,7 +89,8 @@ func (s *Server) note(host string, err error) {
 	const maxFailures = 200
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if delete(s.failures, host); len(s.failures) >= maxFailures {
+	delete(s.failures, host)
+	if len(s.failures) >= maxFailures {
 		clear(s.failures)
 	}
 	if err != nil {
@@ -122,7 +127,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Rewrite:      func(out *httputil.ProxyRequest) { out.Out.URL.RawQuery = out.In.URL.RawQuery },
 		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, err error) { s.fail(host, err) },
 		ModifyResponse: func(response *http.Response) error {
-			if s.note(host, nil); response.StatusCode == http.StatusProxyAuthRequired {
+			s.note(host, nil)
+			if response.StatusCode == http.StatusProxyAuthRequired {
 				return errLogin
 			}
 			return nil

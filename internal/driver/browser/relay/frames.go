@@ -59,7 +59,8 @@ func readFrame(from io.Reader) (link int, message []byte, err error) {
 	inner, opens := bytes.CutPrefix(frame, []byte("["))
 	inner, closes := bytes.CutSuffix(inner, []byte("]"))
 	digits, message, _ := bytes.Cut(inner, []byte(","))
-	if link, err = strconv.Atoi(string(digits)); err != nil || !opens || !closes || link < 0 || len(message) == 0 {
+	link, err = strconv.Atoi(string(digits))
+	if err != nil || !opens || !closes || link < 0 || len(message) == 0 {
 		return 0, nil, errMalformed
 	}
 	return link, message, nil

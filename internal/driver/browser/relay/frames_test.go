@@ -20,7 +20,8 @@ func TestNoFrameIsOverTheBrowsersLimit(t *testing.T) {
 				t.Fatalf("a message of %d bytes has a frame of %d: %v", size, length, err)
 			}
 			piece := []byte(parts[1])
-			if last = len(parts) == 2 || string(parts[2]) == "true"; len(parts) == 3 && json.Unmarshal(parts[1], &piece) != nil {
+			last = len(parts) == 2 || string(parts[2]) == "true"
+			if len(parts) == 3 && json.Unmarshal(parts[1], &piece) != nil {
 				t.Fatal("a piece is not base64")
 			}
 			joined, frames = append(joined, piece...), frames[4+length:]
@@ -40,7 +41,8 @@ func FuzzReadFrame(f *testing.F) {
 		if err != nil || len(message) > room {
 			return
 		}
-		if linkAgain, again, err := readFrame(bytes.NewReader(framesOf(link, message))); err != nil || linkAgain != link || !bytes.Equal(again, message) {
+		linkAgain, again, err := readFrame(bytes.NewReader(framesOf(link, message)))
+		if err != nil || linkAgain != link || !bytes.Equal(again, message) {
 			t.Errorf("%d %q came back as %d %q: %v", link, message, linkAgain, again, err)
 		}
 	})

@@ -69,7 +69,10 @@ func (h *Host) listen() (net.Listener, Record, error) {
 	if err != nil {
 		return nil, Record{}, err
 	}
-	record := Record{Version: recordVersion, PID: os.Getpid(), Socket: filepath.Join(dir, store.SocketName), StartedAt: time.Now().UTC(), path: h.Home.Path(folder, name+".json")}
+	record := Record{
+		Version: recordVersion, PID: os.Getpid(), Socket: filepath.Join(dir, store.SocketName), StartedAt: time.Now().UTC(),
+		path: h.Home.Path(folder, name+".json"),
+	}
 	listener, err := store.Listen(dir)
 	if err != nil {
 		return nil, record, err

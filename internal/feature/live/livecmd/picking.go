@@ -25,7 +25,8 @@ type chooseParams struct {
 
 func (t toolset) chooseCommand() *command.Command {
 	return command.Define(command.Spec{
-		Name: "live choose", Args: "[id]", Effect: command.Write, Summary: "For the UI: answer a tab's native list or file chooser, or with no choice close it.",
+		Name: "live choose", Args: "[id]", Effect: command.Write,
+		Summary:  "For the UI: answer a tab's native list or file chooser, or with no choice close it.",
 		Examples: []string{"live choose work --option 2"},
 	}, func(ctx context.Context, call *command.Call, p chooseParams) (command.Told, error) {
 		s, tab, err := t.findTab(call, p.tabParams)

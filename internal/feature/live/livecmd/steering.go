@@ -52,10 +52,12 @@ type takeParams struct {
 func (t toolset) steering() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "live watch", Args: "[id]", Timeout: -1, Summary: "For the UI: report a tab's picture whenever it changes.", Examples: []string{"live watch work"},
+			Name: "live watch", Args: "[id]", Timeout: -1, Summary: "For the UI: report a tab's picture whenever it changes.",
+			Examples: []string{"live watch work"},
 		}, t.watch),
 		command.Define(command.Spec{
-			Name: "live input", Args: "[id]", Effect: command.Write, Unaudited: true, Summary: "For the UI: pass a person's mouse, keys and input method on to a tab.",
+			Name: "live input", Args: "[id]", Effect: command.Write, Unaudited: true,
+			Summary:  "For the UI: pass a person's mouse, keys and input method on to a tab.",
 			Examples: []string{`live input work --events '[{"type":"text","text":"hello"}]'`},
 		}, func(ctx context.Context, call *command.Call, p inputParams) (command.Told, error) {
 			var picker *remote.Picker
@@ -68,7 +70,8 @@ func (t toolset) steering() []*command.Command {
 		}),
 		t.chooseCommand(),
 		command.Define(command.Spec{
-			Name: "live go", Args: "id to", Effect: command.Write, Summary: "For the UI: use a tab's address bar, also while its session is paused.",
+			Name: "live go", Args: "id to", Effect: command.Write,
+			Summary:  "For the UI: use a tab's address bar, also while its session is paused.",
 			Examples: []string{"live go work shop.example/login", "live go work back"},
 		}, func(ctx context.Context, call *command.Call, p goParams) (command.Told, error) {
 			return t.steer(call, p.tabParams, func(tab *driver.Tab) error {
@@ -84,14 +87,16 @@ func (t toolset) steering() []*command.Command {
 			})
 		}),
 		command.Define(command.Spec{
-			Name: "live take", Args: "tab_id", Scope: command.Browser, Summary: "For the side panel: make one of your browser's tabs the session's current one.",
+			Name: "live take", Args: "tab_id", Scope: command.Browser,
+			Summary:  "For the side panel: make one of your browser's tabs the session's current one.",
 			Examples: []string{"live take 1207 --cdp extension"},
 		}, func(ctx context.Context, call *command.Call, p takeParams) (command.Told, error) {
 			_, err := session.Of(call).SwitchToID(ctx, strconv.Itoa(p.TabID))
 			return command.Tell("taken", "ok", true), err
 		}),
 		command.Define(command.Spec{
-			Name: "live dialog", Args: "[id]", Effect: command.Write, Summary: "For the UI: answer a tab's alert, confirm or prompt.", Examples: []string{"live dialog work --accept"},
+			Name: "live dialog", Args: "[id]", Effect: command.Write, Summary: "For the UI: answer a tab's alert, confirm or prompt.",
+			Examples: []string{"live dialog work --accept"},
 		}, func(ctx context.Context, call *command.Call, p dialogParams) (command.Told, error) {
 			return t.steer(call, p.tabParams, func(tab *driver.Tab) error {
 				_, err := tab.AnswerDialog(ctx, p.Accept, p.Text)

@@ -48,10 +48,14 @@ func Commands(sessions *session.Manager, timeline *live.Timeline) []*command.Com
 
 func (t toolset) holding() []*command.Command {
 	return []*command.Command{
-		command.Define(command.Spec{Name: "live list", Summary: "List the sessions that have a tab, agents' own too, with their ids.", Examples: []string{"live list"}}, t.list),
+		command.Define(command.Spec{
+			Name: "live list", Summary: "List the sessions that have a tab, agents' own too, with their ids.",
+			Examples: []string{"live list"},
+		}, t.list),
 		command.Define(command.Spec{
 			Name: "live pause", Args: "[id]", Effect: command.Write, Summary: "Refuse a session's calls until it is resumed.",
-			Details: "A call that has begun goes on, and a chain or a flow stops after its step. The agent gets BUSY, with the reason.", Examples: []string{"live pause work"},
+			Details:  "A call that has begun goes on, and a chain or a flow stops after its step. The agent gets BUSY, with the reason.",
+			Examples: []string{"live pause work"},
 		}, func(_ context.Context, call *command.Call, p sessionParams) (command.Told, error) {
 			s, err := t.find(call, p)
 			if err != nil {
@@ -60,7 +64,8 @@ func (t toolset) holding() []*command.Command {
 			return command.Tell("paused; hand it back with "+command.Mention("live resume"), "ok", true), s.Takeover.Pause()
 		}),
 		command.Define(command.Spec{
-			Name: "live resume", Args: "[id]", Effect: command.Write, Summary: "Hand a paused session back, and save its logins.", Examples: []string{"live resume work"},
+			Name: "live resume", Args: "[id]", Effect: command.Write, Summary: "Hand a paused session back, and save its logins.",
+			Examples: []string{"live resume work"},
 		}, func(ctx context.Context, call *command.Call, p sessionParams) (command.Told, error) {
 			s, err := t.find(call, p)
 			if err != nil {
@@ -72,7 +77,8 @@ func (t toolset) holding() []*command.Command {
 			return command.Tell("handed back", "ok", true), nil
 		}),
 		command.Define(command.Spec{
-			Name: "live close", Args: "[id]", Effect: command.Destructive, Summary: "Close any session. In your own browser, its tabs stay open.", Examples: []string{"live close work"},
+			Name: "live close", Args: "[id]", Effect: command.Destructive,
+			Summary: "Close any session. In your own browser, its tabs stay open.", Examples: []string{"live close work"},
 		}, func(_ context.Context, call *command.Call, p sessionParams) (command.Told, error) {
 			s, err := t.find(call, p)
 			if err == nil {
@@ -81,7 +87,8 @@ func (t toolset) holding() []*command.Command {
 			return command.Tell("closed", "ok", true), err
 		}),
 		command.Define(command.Spec{
-			Name: "live follow", Timeout: -1, Summary: "For the UI: report the sessions and the calls whenever they change.", Examples: []string{"live follow"},
+			Name: "live follow", Timeout: -1, Summary: "For the UI: report the sessions and the calls whenever they change.",
+			Examples: []string{"live follow"},
 		}, t.follow),
 	}
 }
@@ -127,7 +134,8 @@ func (t toolset) follow(ctx context.Context, call *command.Call, _ command.None)
 			return command.Silent{}, err
 		}
 		now := news{Sessions: monitor.List(ctx)}
-		if now.Calls, revision = t.timeline.Since(revision); now.Calls != nil || !reflect.DeepEqual(told, now.Sessions) {
+		now.Calls, revision = t.timeline.Since(revision)
+		if now.Calls != nil || !reflect.DeepEqual(told, now.Sessions) {
 			call.Emit(now)
 		}
 		told = now.Sessions
