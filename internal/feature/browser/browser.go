@@ -26,8 +26,8 @@ const Toolset = "browser"
 func Commands(home store.Home, secrets secret.Store) []*command.Command {
 	return slices.Concat(
 		under("Go", navigation(), waiting()),
-		under("Act", pointing(), entering(home, secrets)),
-		under("Read", reading(), tables(home), pictures(home), scripting()),
+		under("Act", mouseCommands(), formCommands(home, secrets)),
+		under("Read", reading(), tables(home), screenshotCommands(home), scripting()),
 		under("Tabs", tabs(), resources()),
 		under("Vision", vision()),
 	)
@@ -43,13 +43,13 @@ func under(topic string, groups ...[]*command.Command) []*command.Command {
 	return commands
 }
 
-// aim is an optional target.
-type aim struct {
+// targetParams is an optional target.
+type targetParams struct {
 	Index    *int   `json:"index" min:"0" alias:"ref" help:"the element's number, from a reply"`
 	Selector string `json:"selector" alias:"s" help:"a visible name, CSS, XPath, text= or role="`
 }
 
-func (a aim) target() locator.Target {
+func (a targetParams) target() locator.Target {
 	if a.Index != nil {
 		return locator.Target{Ref: a.Index}
 	}
@@ -63,26 +63,26 @@ func (a aim) target() locator.Target {
 }
 
 // name is the target as --json shows it.
-func (a aim) name() string {
+func (a targetParams) name() string {
 	if a.Index != nil {
 		return "@" + strconv.Itoa(*a.Index)
 	}
 	return a.Selector
 }
 
-func (a aim) require() error {
+func (a targetParams) require() error {
 	if a.target().IsZero() {
 		return errors.New("give a target: index, the element's number, or selector")
 	}
 	return nil
 }
 
-// patient is the parameter of every command that waits for a target.
-type patient struct {
+// timeoutParams is the parameter of every command that waits for a target.
+type timeoutParams struct {
 	Timeout *int `json:"timeout" is:"unlisted" min:"0" max:"600000" help:"how many milliseconds to wait for the target"`
 }
 
-func (p patient) Wait() time.Duration { return millis(p.Timeout, 0) }
+func (p timeoutParams) Wait() time.Duration { return millis(p.Timeout, 0) }
 
 func millis(given *int, otherwise time.Duration) time.Duration {
 	if given == nil {
@@ -91,24 +91,24 @@ func millis(given *int, otherwise time.Duration) time.Duration {
 	return time.Duration(*given) * time.Millisecond
 }
 
-// targeted is a target that must be given.
-type targeted struct {
-	aim
-	patient
+// requiredTarget is a target that must be given.
+type requiredTarget struct {
+	targetParams
+	timeoutParams
 }
 
-func (t targeted) Validate() error { return t.require() }
+func (t requiredTarget) Validate() error { return t.require() }
 
-// acted is the result of an action: words for a reader, and members for --json.
-type acted struct {
+// actionResult is the result of an action: words for a reader, and members for --json.
+type actionResult struct {
 	members command.Object
 	outcome session.Outcome
 	text    string
 }
 
-func (a acted) Text() string { return a.text }
+func (a actionResult) Text() string { return a.text }
 
-func (a acted) MarshalJSON() ([]byte, error) {
+func (a actionResult) MarshalJSON() ([]byte, error) {
 	members := slices.Clone(a.members)
 	if rejection := reply.Rejection(a.outcome.Result); rejection != "" {
 		members = append(members, command.Member{Name: "refused", Value: rejection})
@@ -117,20 +117,20 @@ func (a acted) MarshalJSON() ([]byte, error) {
 }
 
 // Outcome implements [session.Acted].
-func (a acted) Outcome() session.Outcome { return a.outcome }
+func (a actionResult) Outcome() session.Outcome { return a.outcome }
 
 // with adds names and values, in turn.
-func (a acted) with(pairs ...any) acted {
+func (a actionResult) with(pairs ...any) actionResult {
 	a.members = append(a.members, command.Members(pairs...)...)
 	return a
 }
 
-func act(ctx context.Context, call *command.Call, wait patient, steps action.Func) (acted, error) {
+func act(ctx context.Context, call *command.Call, wait timeoutParams, steps action.Func) (actionResult, error) {
 	turn := session.Of(call)
 	return worded(turn.Act(ctx, turn.Timeout(wait.Timeout), steps))
 }
 
-func worded(outcome session.Outcome, err error) (acted, error) {
+func worded(outcome session.Outcome, err error) (actionResult, error) {
 	text, err := reply.Outcome(outcome, err)
-	return acted{outcome: outcome, text: text}, err
+	return actionResult{outcome: outcome, text: text}, err
 }

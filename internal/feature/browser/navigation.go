@@ -27,8 +27,8 @@ func navigation() []*command.Command {
 	traverse := func(name, tool, summary string, step int, aliases ...string) *command.Command {
 		return command.Define(command.Spec{
 			Name: name, Aliases: aliases, Tool: tool, Scope: command.Page, Effect: command.Write, Turn: command.Recovers, Summary: summary, Examples: []string{name},
-		}, func(ctx context.Context, call *command.Call, _ command.None) (acted, error) {
-			result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) error {
+		}, func(ctx context.Context, call *command.Call, _ command.None) (actionResult, error) {
+			result, err := act(ctx, call, timeoutParams{}, func(ctx context.Context, a *action.Action) error {
 				return a.Traverse(ctx, step, func(address string) error {
 					_, err := policy.Address(call.Client, address)
 					return err
@@ -51,12 +51,12 @@ func navigation() []*command.Command {
 	}
 }
 
-func openAddress(ctx context.Context, call *command.Call, p gotoParams) (acted, error) {
+func openAddress(ctx context.Context, call *command.Call, p gotoParams) (actionResult, error) {
 	address, err := policy.Address(call.Client, p.URL)
 	if err != nil {
-		return acted{}, err
+		return actionResult{}, err
 	}
-	result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) error {
+	result, err := act(ctx, call, timeoutParams{}, func(ctx context.Context, a *action.Action) error {
 		if p.Timeout != nil {
 			a.LimitWaiting(millis(p.Timeout, 0))
 		}

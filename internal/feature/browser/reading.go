@@ -17,23 +17,23 @@ import (
 )
 
 type snapshotParams struct {
-	aim
+	targetParams
 	Find            string `json:"find" hint:"only lines with this text" help:"show only the lines that hold this text, with their neighbours"`
 	MaxTokens       *int   `json:"max_tokens" hint:"0: all" min:"0" help:"about how long the reply may be; 0 shows the whole page"`
 	Offset          *int   `json:"offset" min:"0" help:"the line to start from, in place of those nearest the viewport"`
 	InteractiveOnly bool   `json:"interactiveOnly" is:"unlisted" alias:"i" help:"show only what can be acted on"`
 }
 
-// scoped is a target that the tool list leaves out, since a model rarely wants less than the page.
-type scoped struct {
+// scopeParams is a target that the tool list leaves out, since a model rarely wants less than the page.
+type scopeParams struct {
 	Index    *int   `json:"index" is:"unlisted" min:"0" help:"read only the element with this number"`
 	Selector string `json:"selector" is:"unlisted" alias:"s" help:"read only the element that this matches"`
 }
 
-func (s scoped) target() locator.Target { return aim(s).target() }
+func (s scopeParams) target() locator.Target { return targetParams(s).target() }
 
 type textParams struct {
-	scoped
+	scopeParams
 	paging.Params
 }
 
@@ -55,12 +55,12 @@ type htmlParams struct {
 }
 
 type propertyParams struct {
-	targeted
+	requiredTarget
 	Property string `json:"property" is:"required" help:"an attribute, or a live property such as value or checked"`
 }
 
 type structureParams struct {
-	aim
+	targetParams
 	Depth *int `json:"depth" min:"0" max:"50" help:"5 by default"`
 }
 

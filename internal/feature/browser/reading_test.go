@@ -24,7 +24,7 @@ func resource(t *testing.T, agent *testkit.Agent, uri string) *sdk.ResourceConte
 	return result.Contents[0]
 }
 
-func picture(t *testing.T, agent *testkit.Agent, tool string, given args) (image.Image, string) {
+func imageResult(t *testing.T, agent *testkit.Agent, tool string, given args) (image.Image, string) {
 	t.Helper()
 	result, text := agent.Try(tool, given)
 	if result.IsError {
@@ -80,15 +80,15 @@ func TestReading(t *testing.T) {
 				"index.html": `<button>Go</button><div style="height:2700px"></div><iframe src="{{OTHER}}/inner.html"></iframe>`,
 			})
 			agent.Open(site.URL)
-			plain, _ := picture(t, agent, "browser_screenshot", args{"name": "top of page"})
-			marked, _ := picture(t, agent, "browser_screenshot", args{"highlight": true})
+			plain, _ := imageResult(t, agent, "browser_screenshot", args{"name": "top of page"})
+			marked, _ := imageResult(t, agent, "browser_screenshot", args{"highlight": true})
 			if plain.Bounds().Size() != image.Pt(1280, 720) || plain.At(7, 9) == marked.At(7, 9) {
 				t.Errorf("the viewport is %v, and the highlight is %v on %v", plain.Bounds(), marked.At(7, 9), plain.At(7, 9))
 			}
-			if whole, text := picture(t, agent, "browser_screenshot", args{"fullPage": true}); whole.Bounds().Dy() > 2000 || whole.Bounds().Dy() < 1990 {
+			if whole, text := imageResult(t, agent, "browser_screenshot", args{"fullPage": true}); whole.Bounds().Dy() > 2000 || whole.Bounds().Dy() < 1990 {
 				t.Errorf("the whole page is %v: %s", whole.Bounds(), text)
 			}
-			box, _ := picture(t, agent, "browser_screenshot", args{"selector": "#box"})
+			box, _ := imageResult(t, agent, "browser_screenshot", args{"selector": "#box"})
 			if _, green, _, _ := box.At(45, 20).RGBA(); box.Bounds().Size() != image.Pt(90, 40) || green != 0 {
 				t.Errorf("the box is %v, and %v in the middle", box.Bounds(), box.At(45, 20))
 			}
@@ -108,7 +108,7 @@ func TestReading(t *testing.T) {
 			for round := range 12 {
 				red := round * 20
 				agent.Run(fmt.Sprintf(`switch-tab %d && eval 'document.body.style.background = "rgb(%d 0 0)"'`, round/3%2, red))
-				shot, _ := picture(t, agent, "browser_screenshot", nil)
+				shot, _ := imageResult(t, agent, "browser_screenshot", nil)
 				if shown, _, _, _ := shot.At(300, 300).RGBA(); int(shown>>8) != red {
 					t.Errorf("round %d shows red %d, not %d", round, shown>>8, red)
 				}
@@ -154,7 +154,7 @@ func TestVision(t *testing.T) {
 	site := testkit.Page(t, `<body style="margin:0"><canvas width=1280 height=720 onclick="report(event.x+','+event.y)"></canvas>`)
 	agent := testkit.NewUser(t).Agent("--tools", "browser,vision")
 	agent.Open(site.URL)
-	if capture, _ := picture(t, agent, "browser_vision_screen_capture", nil); capture.Bounds().Size() != image.Pt(1280, 720) {
+	if capture, _ := imageResult(t, agent, "browser_vision_screen_capture", nil); capture.Bounds().Size() != image.Pt(1280, 720) {
 		t.Errorf("the capture is %v", capture.Bounds())
 	}
 	agent.Call("browser_vision_screen_click", args{"x": 100, "y": 50})

@@ -16,7 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const largestResource = 20 << 20
+const maxResourceSize = 20 << 20
 
 type resourceParams struct {
 	URI string `json:"uri" is:"required" help:"console://logs, screenshot://NAME or download://NAME"`
@@ -94,8 +94,8 @@ func readResource(ctx context.Context, call *command.Call, p resourceParams) (re
 func readDownload(uri, path string) (resource, error) {
 	if info, err := os.Stat(path); err != nil {
 		return resource{}, errcode.Errorf(errcode.NotFound, "the downloaded file has been moved or deleted")
-	} else if info.Size() > largestResource {
-		return resource{}, errcode.Errorf(errcode.Unsupported, "the file is over %d MB; read it from %s", largestResource>>20, textfmt.Quote(path))
+	} else if info.Size() > maxResourceSize {
+		return resource{}, errcode.Errorf(errcode.Unsupported, "the file is over %d MB; read it from %s", maxResourceSize>>20, textfmt.Quote(path))
 	}
 	content, err := os.ReadFile(path)
 	kind := mime.TypeByExtension(filepath.Ext(path))

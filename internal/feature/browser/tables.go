@@ -22,13 +22,13 @@ import (
 )
 
 const (
-	usualPages  = 10
-	usualRows   = 5000
-	timePerPage = 3 * time.Second
+	defaultPages = 10
+	defaultRows  = 5000
+	timePerPage  = 3 * time.Second
 )
 
 type tableParams struct {
-	aim
+	targetParams
 	Next     string `json:"next" hint:"selector to follow pages" help:"the target that leads to the following page"`
 	MaxPages int    `json:"max_pages" min:"1" max:"1000" help:"10 by default"`
 	Limit    int    `json:"limit" alias:"max_rows" is:"unlisted" min:"1" help:"the most rows; 5000 by default"`
@@ -40,7 +40,7 @@ func (p tableParams) Wait() time.Duration {
 	if p.Next == "" {
 		return 0
 	}
-	return time.Duration(cmp.Or(p.MaxPages, usualPages)) * timePerPage
+	return time.Duration(cmp.Or(p.MaxPages, defaultPages)) * timePerPage
 }
 
 func tables(home store.Home) []*command.Command {
@@ -89,13 +89,13 @@ type tableFile struct {
 func (t tableFile) Split() (out, aside string) { return t.text, t.count }
 
 func readTable(ctx context.Context, call *command.Call, p tableParams) (table action.Table, err error) {
-	turn, next := session.Of(call), aim{Selector: p.Next}
+	turn, next := session.Of(call), targetParams{Selector: p.Next}
 	if strings.Trim(p.Next, "0123456789") == "" && p.Next != "" {
 		next.Selector = "@" + p.Next
 	}
 	_, err = turn.Page.Actions.Do(ctx, action.Options{Timeout: turn.Timeout(nil), SkipDiff: true}, func(ctx context.Context, a *action.Action) (err error) {
 		table, err = a.Table(ctx, action.TableOptions{
-			Target: p.target(), Next: next.target(), MaxPages: cmp.Or(p.MaxPages, usualPages), MaxRows: cmp.Or(p.Limit, usualRows),
+			Target: p.target(), Next: next.target(), MaxPages: cmp.Or(p.MaxPages, defaultPages), MaxRows: cmp.Or(p.Limit, defaultRows),
 			Progress: func(pages, rows int) {
 				call.Report(command.Progress{Done: float64(pages), Message: textfmt.Count(rows, "row")})
 			},

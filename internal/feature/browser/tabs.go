@@ -91,13 +91,13 @@ func (l downloadList) Print() string {
 	return cmp.Or(strings.Join(lines, "\n"), "no downloads")
 }
 
-func newTab(ctx context.Context, call *command.Call, p newTabParams) (acted, error) {
+func newTab(ctx context.Context, call *command.Call, p newTabParams) (actionResult, error) {
 	turn := session.Of(call)
 	if _, err := policy.Address(call.Client, p.URL); err != nil {
-		return acted{}, err
+		return actionResult{}, err
 	}
 	if _, err := turn.OpenTab(ctx); err != nil {
-		return acted{}, err
+		return actionResult{}, err
 	}
 	number := turn.CurrentNumber()
 	call.Note(fmt.Sprintf("tab %d opened, and is the current one", number))
@@ -105,13 +105,13 @@ func newTab(ctx context.Context, call *command.Call, p newTabParams) (acted, err
 	return result.with("index", number), err
 }
 
-func switchTab(ctx context.Context, call *command.Call, p tabParams) (acted, error) {
+func switchTab(ctx context.Context, call *command.Call, p tabParams) (actionResult, error) {
 	current, err := session.Of(call).Switch(ctx, p.Index)
 	if err != nil {
-		return acted{}, err
+		return actionResult{}, err
 	}
 	call.Note(fmt.Sprintf("tab %d is the current one", p.Index))
-	result, err := act(ctx, call, patient{}, func(_ context.Context, a *action.Action) error {
+	result, err := act(ctx, call, timeoutParams{}, func(_ context.Context, a *action.Action) error {
 		a.ShowAsNew()
 		return nil
 	})

@@ -16,7 +16,7 @@ import (
 const (
 	// A token is three bytes of Chinese, and about four of English.
 	bytesPerToken = 3
-	usualBudget   = 16 << 10
+	defaultBudget = 16 << 10
 )
 
 // Params choose a part of a long text.
@@ -26,10 +26,10 @@ type Params struct {
 }
 
 // Budget is the bytes that a reply may have.
-func Budget(maxTokens *int, usual int) int {
+func Budget(maxTokens *int, fallback int) int {
 	switch {
 	case maxTokens == nil:
-		return usual
+		return fallback
 	case *maxTokens == 0:
 		return reply.Unlimited
 	}
@@ -40,7 +40,7 @@ func Budget(maxTokens *int, usual int) int {
 // they ask for less, since their output may be going to a file.
 func (p Params) Cut(call *command.Call, text string) (part, note string, err error) {
 	text, secrets := prepare(call, text)
-	budget, total := Budget(p.MaxTokens, usualBudget), utf8.RuneCountInString(text)
+	budget, total := Budget(p.MaxTokens, defaultBudget), utf8.RuneCountInString(text)
 	if call.Client.Person && p.MaxTokens == nil {
 		budget = reply.Unlimited
 	}

@@ -23,7 +23,7 @@ import (
 const timePerField = 5 * time.Second
 
 type entry struct {
-	aim
+	targetParams
 	Value *string `json:"value" alias:"v" is:"private" help:"text, an option, true or false, or secret:NAME"`
 }
 
@@ -33,7 +33,7 @@ type fillParams struct {
 	More   []string `json:"more" is:"unlisted,private" help:"further targets and values, in turn"`
 	Submit bool     `json:"submit" help:"then submit the form; a submit that the page's validation stops is a failure"`
 	Clear  *bool    `json:"clear" help:"false adds to the text that is there"`
-	patient
+	timeoutParams
 }
 
 func (p fillParams) entries() []entry {
@@ -42,9 +42,9 @@ func (p fillParams) entries() []entry {
 		entries = append(entries, p.entry)
 	}
 	for i := 0; i+1 < len(p.More); i += 2 {
-		target := aim{Selector: p.More[i]}
+		target := targetParams{Selector: p.More[i]}
 		if number, err := strconv.ParseUint(p.More[i], 10, 31); err == nil {
-			target = aim{Index: new(int(number))}
+			target = targetParams{Index: new(int(number))}
 		}
 		entries = append(entries, entry{target, &p.More[i+1]})
 	}
@@ -52,7 +52,7 @@ func (p fillParams) entries() []entry {
 }
 
 func (p fillParams) Wait() time.Duration {
-	return p.patient.Wait() + time.Duration(len(p.entries())-1)*timePerField
+	return p.timeoutParams.Wait() + time.Duration(len(p.entries())-1)*timePerField
 }
 
 func (p fillParams) Validate() error {
@@ -74,17 +74,17 @@ func (p fillParams) Validate() error {
 }
 
 type typeParams struct {
-	targeted
+	requiredTarget
 	Text  string `json:"text" alias:"v,value" is:"required,private" help:"what to type, or secret:NAME"`
 	Delay int    `json:"delay" min:"0" max:"5000" help:"milliseconds between keys"`
 }
 
 func (p typeParams) Wait() time.Duration {
-	return p.patient.Wait() + time.Duration(utf8.RuneCountInString(p.Text)*(p.Delay+20))*time.Millisecond
+	return p.timeoutParams.Wait() + time.Duration(utf8.RuneCountInString(p.Text)*(p.Delay+20))*time.Millisecond
 }
 
 type selectParams struct {
-	targeted
+	requiredTarget
 	Value  *string  `json:"value" alias:"v" is:"orlist" hint:"label or value" help:"an option's label or value; a JSON list for several"`
 	Values []string `json:"values" is:"unlisted" help:"further options, in a list that takes several"`
 }
@@ -112,7 +112,7 @@ type pressParams struct {
 	Index    *int   `json:"index" is:"unlisted" min:"0" help:"the number of the element to focus first"`
 	Selector string `json:"selector" is:"unlisted" alias:"s" help:"a selector for it"`
 	Delay    int    `json:"delay" is:"unlisted" min:"0" max:"10000" help:"how many milliseconds to hold the key down"`
-	patient
+	timeoutParams
 }
 
 func (p pressParams) Validate() error {
@@ -121,17 +121,17 @@ func (p pressParams) Validate() error {
 }
 
 type uploadParams struct {
-	aim
+	targetParams
 	Files []string `json:"files" alias:"file" is:"required" help:"paths; a relative one starts from the client's working folder"`
-	patient
+	timeoutParams
 }
 
-func entering(home store.Home, secrets secret.Store) []*command.Command {
+func formCommands(home store.Home, secrets secret.Store) []*command.Command {
 	toggle := func(name string, on bool, summary string) *command.Command {
 		return command.Define(command.Spec{
 			Name: name, Args: "index|selector", Scope: command.Element, Effect: command.Write, Summary: summary, Examples: []string{name + " 'Remember me'"},
-		}, func(ctx context.Context, call *command.Call, p targeted) (acted, error) {
-			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error { return a.Check(ctx, p.target(), on) })
+		}, func(ctx context.Context, call *command.Call, p requiredTarget) (actionResult, error) {
+			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error { return a.Check(ctx, p.target(), on) })
 			return result.with("selector", p.name()), err
 		})
 	}
@@ -143,9 +143,9 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 			Details: "Each value is read back. A field that loses it is a failure; one that reformats it is a success that shows the new value. " +
 				"secret:NAME types a stored secret.",
 			Examples: []string{"fill 4 ann@shop.test", "fill Email ann@shop.test Password secret:shop 'Remember me' true --submit"},
-		}, func(ctx context.Context, call *command.Call, p fillParams) (acted, error) {
+		}, func(ctx context.Context, call *command.Call, p fillParams) (actionResult, error) {
 			entries := p.entries()
-			result, concealed, err := fill(ctx, call, secrets, entries, p.patient, action.FillOptions{Append: p.Clear != nil && !*p.Clear, Submit: p.Submit})
+			result, concealed, err := fill(ctx, call, secrets, entries, p.timeoutParams, action.FillOptions{Append: p.Clear != nil && !*p.Clear, Submit: p.Submit})
 			if concealed {
 				return result.with("selector", entries[0].name(), "value", redact.Mask, "concealed", true), err
 			}
@@ -154,9 +154,9 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 		command.Define(command.Spec{
 			Name: "type", Args: "index|selector text", Scope: command.Element, Effect: command.Write, Replay: command.Types,
 			Summary: "Type key by key, after the text that is there.", Examples: []string{"type Search kettle --delay 50"},
-		}, func(ctx context.Context, call *command.Call, p typeParams) (acted, error) {
+		}, func(ctx context.Context, call *command.Call, p typeParams) (actionResult, error) {
 			options := action.FillOptions{Append: true, ByKeys: true, Delay: millis(&p.Delay, 0)}
-			result, concealed, err := fill(ctx, call, secrets, []entry{{p.aim, &p.Text}}, p.patient, options)
+			result, concealed, err := fill(ctx, call, secrets, []entry{{p.targetParams, &p.Text}}, p.timeoutParams, options)
 			if result = result.with("selector", p.name()); concealed {
 				result = result.with("concealed", true)
 			}
@@ -165,9 +165,9 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 		command.Define(command.Spec{
 			Name: "select", Tool: "browser_select", Args: "index|selector value [values...]", Scope: command.Element, Effect: command.Write,
 			Summary: "Choose an option in a native or custom dropdown.", Examples: []string{"select Country Norway", "select 9 bug urgent"},
-		}, func(ctx context.Context, call *command.Call, p selectParams) (acted, error) {
+		}, func(ctx context.Context, call *command.Call, p selectParams) (actionResult, error) {
 			options := p.options()
-			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error { return a.Select(ctx, p.target(), options) })
+			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error { return a.Select(ctx, p.target(), options) })
 			if len(options) == 1 {
 				return result.with("selector", p.name(), "value", options[0]), err
 			}
@@ -179,9 +179,9 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 			Name: "press", Tool: "browser_press_key", Args: "[index|selector] key", Scope: command.Element, Effect: command.Write,
 			Replay:  command.Presses,
 			Summary: "Press a key or chord.", Examples: []string{"press Enter", "press '#editor' Control+a"},
-		}, func(ctx context.Context, call *command.Call, p pressParams) (acted, error) {
-			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error {
-				return a.Press(ctx, aim{p.Index, p.Selector}.target(), p.Key, millis(&p.Delay, 0))
+		}, func(ctx context.Context, call *command.Call, p pressParams) (actionResult, error) {
+			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
+				return a.Press(ctx, targetParams{p.Index, p.Selector}.target(), p.Key, millis(&p.Delay, 0))
 			})
 			return result.with("key", p.Key), err
 		}),
@@ -190,13 +190,13 @@ func entering(home store.Home, secrets secret.Store) []*command.Command {
 			Summary:  "Give files to a file input, chooser button or drop zone.",
 			Details:  "With no target, it answers the file chooser that a click has opened.",
 			Examples: []string{"upload 'Attach receipt' receipt.pdf", "upload 14 a.png b.png"},
-		}, func(ctx context.Context, call *command.Call, p uploadParams) (acted, error) {
+		}, func(ctx context.Context, call *command.Call, p uploadParams) (actionResult, error) {
 			return upload(ctx, call, files.Access{Home: home, Client: call.Client}, p)
 		}),
 	}
 }
 
-func fill(ctx context.Context, call *command.Call, secrets secret.Store, given []entry, wait patient, options action.FillOptions) (result acted, concealed bool, err error) {
+func fill(ctx context.Context, call *command.Call, secrets secret.Store, given []entry, wait timeoutParams, options action.FillOptions) (result actionResult, concealed bool, err error) {
 	entries, targets := make([]action.Entry, len(given)), make([]string, len(given))
 	for i, e := range given {
 		entries[i], targets[i] = action.Entry{Target: e.target(), Value: *e.Value}, e.name()
@@ -215,16 +215,16 @@ func fill(ctx context.Context, call *command.Call, secrets secret.Store, given [
 	return result, result.outcome.Concealed, err
 }
 
-func upload(ctx context.Context, call *command.Call, access files.Access, p uploadParams) (_ acted, err error) {
+func upload(ctx context.Context, call *command.Call, access files.Access, p uploadParams) (_ actionResult, err error) {
 	if len(p.Files) == 0 {
-		return acted{}, errcode.Invalid("Invalid parameters: files is empty")
+		return actionResult{}, errcode.Invalid("Invalid parameters: files is empty")
 	}
 	paths := make([]string, len(p.Files))
 	for i, given := range p.Files {
 		if paths[i], err = access.Readable(given); err != nil {
-			return acted{}, err
+			return actionResult{}, err
 		}
 	}
-	result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error { return a.Upload(ctx, p.target(), paths) })
+	result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error { return a.Upload(ctx, p.target(), paths) })
 	return result.with("selector", p.name(), "files", p.Files), err
 }

@@ -22,7 +22,7 @@ c.onbeforeinput=e=>{e.preventDefault();code+=(e.data??'\n').replaceAll('\n','\n 
 c.onpaste=e=>{e.preventDefault();code=e.clipboardData.getData('text/plain');draw()};
 c.oncopy=e=>{e.preventDefault();e.clipboardData.setData('text/plain',code)}</script>`
 
-func TestEntering(t *testing.T) {
+func TestForms(t *testing.T) {
 	together(t, map[string]func(*testing.T, *testkit.Agent){
 		"every kind of field in one call": func(t *testing.T, agent *testkit.Agent) {
 			site := testkit.Page(t, `<form onsubmit="event.preventDefault();report(new URLSearchParams(new FormData(this)))">

@@ -15,7 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-type pressing struct {
+type buttonParams struct {
 	Button    string   `json:"button" enum:"left,right,middle" help:"left by default"`
 	Delay     int      `json:"delay" is:"unlisted" min:"0" max:"10000" help:"how many milliseconds to hold the button down"`
 	Modifiers []string `json:"modifiers" is:"unlisted" enum:"Alt,Control,Meta,Shift" help:"keys to hold meanwhile"`
@@ -23,28 +23,28 @@ type pressing struct {
 }
 
 type clickParams struct {
-	targeted
+	requiredTarget
 	Count int `json:"count" alias:"clickCount" min:"1" max:"3" help:"2 for a double click"`
-	pressing
+	buttonParams
 }
 
 type doubleClickParams struct {
-	targeted
-	pressing
+	requiredTarget
+	buttonParams
 }
 
 type hoverParams struct {
-	targeted
+	requiredTarget
 	Modifiers []string `json:"modifiers" is:"unlisted" enum:"Alt,Control,Meta,Shift" help:"keys to hold meanwhile"`
 }
 
 type dragParams struct {
-	targeted
+	requiredTarget
 	ToIndex    *int   `json:"to_index" min:"0" help:"the number of the element to drop on"`
 	ToSelector string `json:"to_selector" alias:"to" help:"a selector for it"`
 }
 
-func (p dragParams) goal() aim { return aim{p.ToIndex, p.ToSelector} }
+func (p dragParams) goal() targetParams { return targetParams{p.ToIndex, p.ToSelector} }
 
 func (p dragParams) Validate() error {
 	if p.goal().target().IsZero() {
@@ -56,12 +56,12 @@ func (p dragParams) Validate() error {
 type scrollParams struct {
 	Direction string `json:"direction" enum:"up,down,left,right" help:"down by default"`
 	Distance  *int   `json:"distance" alias:"amount" min:"0" help:"in pixels; 500 by default"`
-	aim
+	targetParams
 }
 
 type scrollByParams struct {
 	Amount int `json:"amount" hint:"px; negative is up" help:"in pixels, negative for up; one screen by default"`
-	aim
+	targetParams
 }
 
 type dialogParams struct {
@@ -80,8 +80,8 @@ type mouseParams struct {
 	Modifiers []string `json:"modifiers" enum:"Alt,Control,Meta,Shift" help:"keys to hold during a click"`
 }
 
-func click(ctx context.Context, call *command.Call, p clickParams) (acted, error) {
-	result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error {
+func click(ctx context.Context, call *command.Call, p clickParams) (actionResult, error) {
+	result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
 		return a.Click(ctx, p.target(), action.ClickOptions{
 			Button: p.Button, Count: p.Count, Hold: time.Duration(p.Delay) * time.Millisecond, Modifiers: p.Modifiers, Force: p.Force,
 		})
@@ -89,7 +89,7 @@ func click(ctx context.Context, call *command.Call, p clickParams) (acted, error
 	return result.with("selector", p.name()), err
 }
 
-func pointing() []*command.Command {
+func mouseCommands() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Name: "click", Tool: "browser_click", Args: "index|selector", Scope: command.Element, Effect: command.Write,
@@ -100,21 +100,21 @@ func pointing() []*command.Command {
 		command.Define(command.Spec{
 			Name: "dblclick", Args: "index|selector", Scope: command.Element, Effect: command.Write, Replay: command.Presses,
 			Summary: "Double-click.", Examples: []string{"dblclick 12"},
-		}, func(ctx context.Context, call *command.Call, p doubleClickParams) (acted, error) {
-			return click(ctx, call, clickParams{p.targeted, 2, p.pressing})
+		}, func(ctx context.Context, call *command.Call, p doubleClickParams) (actionResult, error) {
+			return click(ctx, call, clickParams{p.requiredTarget, 2, p.buttonParams})
 		}),
 		command.Define(command.Spec{
 			Name: "hover", Tool: "browser_hover", Args: "index|selector", Scope: command.Element, Effect: command.Write,
 			Summary: "Hover.", Examples: []string{"hover Account"},
-		}, func(ctx context.Context, call *command.Call, p hoverParams) (acted, error) {
-			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error { return a.Hover(ctx, p.target(), p.Modifiers) })
+		}, func(ctx context.Context, call *command.Call, p hoverParams) (actionResult, error) {
+			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error { return a.Hover(ctx, p.target(), p.Modifiers) })
 			return result.with("selector", p.name()), err
 		}),
 		command.Define(command.Spec{
 			Name: "drag", Tool: "browser_drag", Args: "index|selector to_index|to_selector", Scope: command.Element, Effect: command.Write,
 			Summary: "Drag onto another target.", Examples: []string{"drag 7 12", "drag 'Task card' '#done'"},
-		}, func(ctx context.Context, call *command.Call, p dragParams) (acted, error) {
-			result, err := act(ctx, call, p.patient, func(ctx context.Context, a *action.Action) error { return a.Drag(ctx, p.target(), p.goal().target()) })
+		}, func(ctx context.Context, call *command.Call, p dragParams) (actionResult, error) {
+			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error { return a.Drag(ctx, p.target(), p.goal().target()) })
 			return result.with("selector", p.name(), "to", p.goal().name()), err
 		}),
 		command.Define(command.Spec{
@@ -124,12 +124,12 @@ func pointing() []*command.Command {
 		command.Define(command.Spec{
 			Name: "scroll-by", Tool: "browser_scroll", Args: "[amount]", Scope: command.Page, Effect: command.Write,
 			Summary: "Scroll the page or a target's pane; one screen by default.", Examples: []string{"scroll-by -300"},
-		}, func(ctx context.Context, call *command.Call, p scrollByParams) (acted, error) {
+		}, func(ctx context.Context, call *command.Call, p scrollByParams) (actionResult, error) {
 			var moved, screens int
 			if p.Amount == 0 {
 				screens = 1
 			}
-			result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) (err error) {
+			result, err := act(ctx, call, timeoutParams{}, func(ctx context.Context, a *action.Action) (err error) {
 				moved, err = a.Scroll(ctx, p.target(), false, p.Amount, screens)
 				return err
 			})
@@ -143,9 +143,9 @@ func pointing() []*command.Command {
 			Name: "dialog", Tool: "browser_dialog", Args: "accept [text]", Scope: command.Browser, Effect: command.Write, Turn: command.Ahead,
 			Replay:  command.AnswersDialog,
 			Summary: "Answer an alert, confirm or prompt.", Examples: []string{"dialog true", "dialog --accept --text Groceries", "dialog --no-accept"},
-		}, func(ctx context.Context, call *command.Call, p dialogParams) (acted, error) {
+		}, func(ctx context.Context, call *command.Call, p dialogParams) (actionResult, error) {
 			if err := expectDialog(ctx, call, p.Message); err != nil {
-				return acted{}, err
+				return actionResult{}, err
 			}
 			result, err := worded(session.Of(call).AnswerDialog(ctx, p.Accept, p.Text))
 			return result.with("accept", p.Accept), err
@@ -165,23 +165,23 @@ func expectDialog(ctx context.Context, call *command.Call, start string) error {
 	return nil
 }
 
-func scroll(ctx context.Context, call *command.Call, p scrollParams) (acted, error) {
+func scroll(ctx context.Context, call *command.Call, p scrollParams) (actionResult, error) {
 	direction, distance, moved := cmp.Or(p.Direction, "down"), *cmp.Or(p.Distance, new(500)), 0
 	pixels := distance
 	if direction == "up" || direction == "left" {
 		pixels = -distance
 	}
-	result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) (err error) {
+	result, err := act(ctx, call, timeoutParams{}, func(ctx context.Context, a *action.Action) (err error) {
 		moved, err = a.Scroll(ctx, p.target(), direction == "left" || direction == "right", pixels, 0)
 		return err
 	})
 	return result.with("direction", direction, "distance", distance, "scrolled", moved), err
 }
 
-func mouse(ctx context.Context, call *command.Call, p mouseParams) (acted, error) {
+func mouse(ctx context.Context, call *command.Call, p mouseParams) (actionResult, error) {
 	options := action.MouseOptions{
 		Motion: action.Motion(p.Action), At: page.Point{X: p.X, Y: p.Y}, Button: p.Button, Steps: p.Steps, Count: p.Count, Modifiers: p.Modifiers,
 	}
-	result, err := act(ctx, call, patient{}, func(ctx context.Context, a *action.Action) error { return a.Mouse(ctx, options) })
+	result, err := act(ctx, call, timeoutParams{}, func(ctx context.Context, a *action.Action) error { return a.Mouse(ctx, options) })
 	return result.with("action", p.Action, "x", p.X, "y", p.Y), err
 }

@@ -17,10 +17,10 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const usualQuality = 80
+const defaultQuality = 80
 
 type screenshotParams struct {
-	aim
+	targetParams
 	FullPage  bool   `json:"fullPage" help:"the whole page, not only the viewport"`
 	Highlight bool   `json:"highlight" hint:"draw the numbers" help:"draw each control's number on it"`
 	Name      string `json:"name" help:"keep it as the resource screenshot://NAME"`
@@ -45,38 +45,38 @@ func (p screenshotParams) format() string {
 	return cmp.Or(p.Type, "png")
 }
 
-type picture struct {
+type imageResult struct {
 	command.Told
 	images []command.Image
 }
 
-func (p picture) Images() []command.Image { return p.images }
+func (p imageResult) Images() []command.Image { return p.images }
 
-func pictures(home store.Home) []*command.Command {
+func screenshotCommands(home store.Home) []*command.Command {
 	return []*command.Command{command.Define(command.Spec{
 		Name: "screenshot", Tool: "browser_screenshot", Args: "[output]", Scope: command.Page,
 		Summary: "Take a screenshot.",
 		Details: "An agent gets an image of at most 2,000 pixels a side. At the command line it goes to a file, by default in the downloads folder, " +
 			"or with --json and no file, into the data as base64.",
 		Examples: []string{"screenshot --output page.png --full-page", "screenshot --selector '#chart'", "screenshot --highlight"},
-	}, func(ctx context.Context, call *command.Call, p screenshotParams) (picture, error) {
+	}, func(ctx context.Context, call *command.Call, p screenshotParams) (imageResult, error) {
 		return screenshot(ctx, call, files.Access{Home: home, Client: call.Client}, p)
 	})}
 }
 
-func screenshot(ctx context.Context, call *command.Call, access files.Access, p screenshotParams) (picture, error) {
+func screenshot(ctx context.Context, call *command.Call, access files.Access, p screenshotParams) (imageResult, error) {
 	turn, format := session.Of(call), p.format()
 	if err := resize(ctx, turn, p.Width, p.Height); err != nil {
-		return picture{}, err
+		return imageResult{}, err
 	}
 	shot, err := turn.Page.Camera.Screenshot(ctx, media.ScreenshotOptions{
 		Target: p.target(), Timeout: turn.Timeout(nil), FullPage: p.FullPage, Highlight: p.Highlight,
-		Format: format, Quality: cmp.Or(p.Quality, usualQuality), ForModel: !call.Client.Person && p.Output == "",
+		Format: format, Quality: cmp.Or(p.Quality, defaultQuality), ForModel: !call.Client.Person && p.Output == "",
 	})
 	if err != nil {
-		return picture{}, err
+		return imageResult{}, err
 	}
-	image, text := command.Image{MIME: "image/" + format, Data: shot.Data}, describePicture(shot)
+	image, text := command.Image{MIME: "image/" + format, Data: shot.Data}, describeScreenshot(shot)
 	if p.Name != "" {
 		turn.Screenshots.Keep(session.Screenshot{Name: p.Name, Image: image})
 	}
@@ -85,16 +85,16 @@ func screenshot(ctx context.Context, call *command.Call, access files.Access, p 
 	case p.Output != "":
 		path, err = access.Save(p.Output, shot.Data, p.Overwrite)
 	case !call.Client.Person:
-		return picture{command.Tell(text, "format", format, "size", len(shot.Data)), []command.Image{image}}, nil
+		return imageResult{command.Tell(text, "format", format, "size", len(shot.Data)), []command.Image{image}}, nil
 	case call.AsksForData():
-		return picture{Told: command.Tell(text, "data", shot.Data, "format", format, "size", len(shot.Data))}, nil
+		return imageResult{Told: command.Tell(text, "data", shot.Data, "format", format, "size", len(shot.Data))}, nil
 	default:
 		path, err = access.SaveAsNew("screenshot."+format, shot.Data)
 	}
-	return picture{Told: command.Tell(text+", saved to "+textfmt.Quote(path), "output", path, "format", format, "size", len(shot.Data))}, err
+	return imageResult{Told: command.Tell(text+", saved to "+textfmt.Quote(path), "output", path, "format", format, "size", len(shot.Data))}, err
 }
 
-func describePicture(shot media.Screenshot) string {
+func describeScreenshot(shot media.Screenshot) string {
 	text := fmt.Sprintf("screenshot %dx%d", shot.Width, shot.Height)
 	if shot.Scale != 1 {
 		text += fmt.Sprintf(", at %.2g times the page's size", shot.Scale)
