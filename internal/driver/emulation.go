@@ -50,12 +50,14 @@ func (e Emulation) changesFrom(before Emulation, isTab bool) (commands []protoco
 		commands = append(commands, protocol.EmulationSetEmulatedMedia{Features: []protocol.EmulationMediaFeature{scheme}})
 	}
 	if e.Offline != before.Offline {
-		commands = append(commands, protocol.NetworkEmulateNetworkConditions{Offline: e.Offline, DownloadThroughput: -1, UploadThroughput: -1})
+		commands = append(commands,
+			protocol.NetworkEmulateNetworkConditions{Offline: e.Offline, DownloadThroughput: -1, UploadThroughput: -1})
 	}
 	switch at := e.Location; {
 	case !isTab || at == before.Location:
 	case at.Set:
-		commands = append(commands, protocol.EmulationSetGeolocationOverride{Latitude: &at.Latitude, Longitude: &at.Longitude, Accuracy: new(10.0)})
+		commands = append(commands,
+			protocol.EmulationSetGeolocationOverride{Latitude: &at.Latitude, Longitude: &at.Longitude, Accuracy: new(10.0)})
 	default:
 		commands = append(commands, protocol.EmulationClearGeolocationOverride{})
 	}

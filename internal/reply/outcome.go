@@ -55,5 +55,6 @@ func NoteHealed(next command.Handler) command.Handler {
 
 // Healed says how an element differs from its description.
 func Healed(healed locator.Healed) string {
-	return fmt.Sprintf("%s has another %s now; took the one clear match, %s", healed.Wanted, strings.Join(healed.Changed, " and "), healed.Found)
+	return fmt.Sprintf("%s has another %s now; took the one clear match, %s", healed.Wanted, strings.Join(healed.Changed, " and "),
+		healed.Found)
 }

@@ -170,7 +170,8 @@ func typeSearch(ctx context.Context, a *Action, box field, text string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := enterText(ctx, a, textEdit{field: box, what: "the search text", text: text, wanted: text, before: ready.Value}); err != nil {
+	edit := textEdit{field: box, what: "the search text", text: text, wanted: text, before: ready.Value}
+	if _, err := enterText(ctx, a, edit); err != nil {
 		return err
 	}
 	_, err = a.settle(ctx)

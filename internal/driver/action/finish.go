@@ -13,14 +13,19 @@ import (
 // firstMessageTimeout keeps a busy page from holding up an action that skips its diff.
 const firstMessageTimeout = 500 * time.Millisecond
 
-func (a *Action) failed() Result {
-	if a.running != 0 {
-		outcome := NotDone
-		if a.inputSent {
-			outcome = MaybeDone
-		}
-		a.record(Step{Kind: a.running, Outcome: outcome, Failed: true})
+func (a *Action) recordFailure() {
+	if a.running == 0 {
+		return
 	}
+	outcome := NotDone
+	if a.inputSent {
+		outcome = MaybeDone
+	}
+	a.record(Step{Kind: a.running, Outcome: outcome, Failed: true})
+}
+
+func (a *Action) failed() Result {
+	a.recordFailure()
 	return Result{Steps: a.steps, Filled: a.filledCount, Concealed: a.concealed, Popups: a.observer.stop().popups}
 }
 
@@ -108,7 +113,8 @@ func (a *Action) addEvents(result *Result) {
 		if request.IsData() {
 			result.Requests = append(result.Requests, Request{
 				Method: request.Method, URL: request.URL, Status: request.Status, Failure: request.NetError(), Ended: request.Ended,
-				Origin: request.Doc.Origin, InOtherFrame: request.Doc.Frame != main && request.Doc != a.acted, Background: request.Background,
+				Origin: request.Doc.Origin, Background: request.Background,
+				InOtherFrame: request.Doc.Frame != main && request.Doc != a.acted,
 			})
 		}
 	}

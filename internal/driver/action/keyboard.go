@@ -37,7 +37,8 @@ func (a *Action) Press(ctx context.Context, target locator.Target, name string, 
 		a.passwords.NoteFocused(ctx, a.page)
 	}
 	if seen != nil && !seen.Keyed {
-		return errcode.Suggest(errcode.CheckPage, errcode.Errorf(errcode.OutcomeUnknown, "%s was sent, but the page was not seen to get it", name))
+		return errcode.Suggest(errcode.CheckPage,
+			errcode.Errorf(errcode.OutcomeUnknown, "%s was sent, but the page was not seen to get it", name))
 	}
 	a.record(Step{Kind: Press, Outcome: Done, Key: name})
 	recordValidation(a, seen)

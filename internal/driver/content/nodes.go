@@ -20,7 +20,9 @@ type Node struct {
 }
 
 // Nodes lists the lines of a target, or of the page, that wanted admits, and counts all. wanted sees only whether there are Facts.
-func (r Reader) Nodes(ctx context.Context, target locator.Target, withSelectors bool, wanted func(Node) bool) (_ []Node, total int, _ error) {
+func (r Reader) Nodes(
+	ctx context.Context, target locator.Target, withSelectors bool, wanted func(Node) bool,
+) (_ []Node, total int, _ error) {
 	nodes, err := locator.Read(ctx, r.Finder, target, locator.Timeout{}, func(ctx context.Context, scope page.Element) ([]Node, error) {
 		taken, err := r.snapshotOf(ctx, scope)
 		if err != nil {

@@ -65,7 +65,9 @@ func (m *Mouse) Up(button string) *cdp.Pending {
 }
 
 // Click writes every event at once: the press flushes the move, which alone would wait for an animation frame.
-func (m *Mouse) Click(ctx context.Context, at page.Point, button string, count int, hold time.Duration, modifiers Modifiers) []*cdp.Pending {
+func (m *Mouse) Click(
+	ctx context.Context, at page.Point, button string, count int, hold time.Duration, modifiers Modifiers,
+) []*cdp.Pending {
 	sent := []*cdp.Pending{m.Move(at, modifiers)}
 	for n := 1; n <= max(count, 1); n++ {
 		sent = append(sent, m.dispatch("mousePressed", at, button, n, modifiers))

@@ -119,9 +119,11 @@ func (f *Finder) resolveChain(ctx context.Context, c *Chain) (Match, error) {
 	case len(ids) == 1:
 		return Match{Element: doc.Element(ids[0]), Count: 1}, nil
 	case c.From != nil && len(c.Steps) == 0:
-		return Match{}, errcode.Errorf(errcode.StaleRef, "the element that %s found has left the page; use a locator, which looks again", c.Source)
+		return Match{}, errcode.Errorf(errcode.StaleRef,
+			"the element that %s found has left the page; use a locator, which looks again", c.Source)
 	}
-	return Match{}, Retryable(errcode.Errorf(errcode.SelectorNotFound, "nothing matches %s at %s", c.Source, textfmt.Shorten(f.Page.URL(), 200)))
+	missing := errcode.Errorf(errcode.SelectorNotFound, "nothing matches %s at %s", c.Source, textfmt.Shorten(f.Page.URL(), 200))
+	return Match{}, Retryable(missing)
 }
 
 // ReadAll reads one thing of every element that a chain finds now. readLocated in locator.js lists the things.

@@ -68,7 +68,8 @@ func (f *Finder) severalFit(wanted Description, fitting []candidate) error {
 		}
 		listed = append(listed, entry)
 	}
-	return errcode.Errorf(errcode.Ambiguous, "%s fits %d elements, so none was chosen: %s", wanted, len(fitting), strings.Join(listed, "; "))
+	return errcode.Errorf(errcode.Ambiguous,
+		"%s fits %d elements, so none was chosen: %s", wanted, len(fitting), strings.Join(listed, "; "))
 }
 
 func (f *Finder) candidates(ctx context.Context, wanted Description) ([]candidate, error) {

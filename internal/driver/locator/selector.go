@@ -99,7 +99,8 @@ func (f *Finder) query(ctx context.Context, selector string, intent Intent) ([]f
 		return nil, err
 	}
 	if problem := frames[0].Malformed; problem != "" {
-		return nil, errcode.Invalid("the selector %s is malformed: %s", textfmt.Quote(textfmt.Shorten(selector, 200)), textfmt.Shorten(problem, 200))
+		return nil, errcode.Invalid("the selector %s is malformed: %s", textfmt.Quote(textfmt.Shorten(selector, 200)),
+			textfmt.Shorten(problem, 200))
 	}
 	frames = slices.DeleteFunc(frames, func(frame frameMatches) bool {
 		return len(frame.Matches) == 0 || label != nil && label.Frame != frame.doc.Frame.Path()

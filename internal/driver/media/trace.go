@@ -20,7 +20,8 @@ func (c *Camera) StartTrace(ctx context.Context) error {
 		},
 	}}.Call(ctx, c.page.Session())
 	if cdp.IsRefusal(err) {
-		return errcode.Suggest(errcode.StopTrace, errcode.Errorf(errcode.Busy, "this browser is already recording a trace, and can record only one"))
+		return errcode.Suggest(errcode.StopTrace,
+			errcode.Errorf(errcode.Busy, "this browser is already recording a trace, and can record only one"))
 	}
 	return err
 }

@@ -85,7 +85,10 @@ func (t *Traffic) onPaused(session *cdp.Session, e protocol.FetchRequestPaused) 
 		rules.watcher.readBody(session, e)
 		return
 	}
-	paused := Paused{Outgoing{e.Request.URL, e.Request.Method, e.Request.PostData, e.Request.Headers}, e.ResourceType, t, session, e.RequestID}
+	paused := Paused{
+		Outgoing: Outgoing{e.Request.URL, e.Request.Method, e.Request.PostData, e.Request.Headers},
+		Type:     e.ResourceType, traffic: t, session: session, id: e.RequestID,
+	}
 	var route *Route
 	for _, candidate := range rules.routes {
 		if urlmatch.Matches(candidate.Pattern, paused.URL) {
@@ -156,7 +159,9 @@ func (r Paused) Fulfill(status int, headers []Header, body []byte) {
 // Continue lets the request leave.
 func (r Paused) Continue(overrides Overrides) {
 	t := r.traffic
-	command := protocol.FetchContinueRequest{RequestID: r.id, Method: overrides.Method, Headers: overrides.Headers, PostData: overrides.Body}
+	command := protocol.FetchContinueRequest{
+		RequestID: r.id, Method: overrides.Method, Headers: overrides.Headers, PostData: overrides.Body,
+	}
 	isAwaited := func(origin string) bool { return strings.HasPrefix(r.URL, origin+"/") }
 	if r.Type != "Document" || t.Visit == nil || !slices.ContainsFunc(t.Awaited(), isAwaited) {
 		command.Send(r.session)

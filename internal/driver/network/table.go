@@ -74,7 +74,8 @@ func (r Request) Body(ctx context.Context) ([]byte, error) {
 			return cdp.Bytes(body.Body, body.Base64Encoded)
 		}
 	}
-	return nil, errcode.Errorf(errcode.NotFound, "the browser does not hold this body; it keeps those of the current page, up to 10 MB each")
+	return nil, errcode.Errorf(errcode.NotFound,
+		"the browser does not hold this body; it keeps those of the current page, up to 10 MB each")
 }
 
 // A Stage is what has just happened to a request.

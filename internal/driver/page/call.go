@@ -58,7 +58,8 @@ func invoke(
 	answer, err := call.Call(ctx, d.CDP())
 	switch thrown := answer.ExceptionDetails; {
 	case cdp.IsTooLarge(err):
-		return none, errcode.Errorf(errcode.Unsupported, "the page holds more than the limit of 64 MB of that; ask for a part, with a target")
+		return none, errcode.Errorf(errcode.Unsupported,
+			"the page holds more than the limit of 64 MB of that; ask for a part, with a target")
 	case err != nil:
 		return none, d.goneIfRefused(ctx, err)
 	case thrown == nil:
@@ -66,7 +67,8 @@ func invoke(
 	case thrown.Exception != nil && thrown.Exception.Type == "string": // how the script reports a missing element
 		return none, ErrGone
 	case strings.HasPrefix(Thrown(thrown), "RangeError: Maximum call stack"):
-		return none, errcode.Suggest(errcode.UseScript, errcode.Errorf(errcode.Unsupported, "the page's elements are nested too deeply to be read"))
+		return none, errcode.Suggest(errcode.UseScript,
+			errcode.Errorf(errcode.Unsupported, "the page's elements are nested too deeply to be read"))
 	default:
 		message, _, _ := strings.Cut(Thrown(thrown), "\n")
 		return none, fmt.Errorf("deckhand's script failed on this page, in %s: %s", method, message)

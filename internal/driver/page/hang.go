@@ -36,7 +36,8 @@ func (p *Page) ExplainSilence() error {
 		return errcode.Suggest(errcode.LeavePage, errcode.Errorf(errcode.Timeout,
 			"the tab has not answered since deckhand came to it; it may show an alert from before then, which only a person can answer"))
 	}
-	return errcode.Suggest(errcode.StopScript, errcode.Errorf(errcode.Timeout, "the page is too busy to answer, perhaps in an endless script"))
+	return errcode.Suggest(errcode.StopScript,
+		errcode.Errorf(errcode.Timeout, "the page is too busy to answer, perhaps in an endless script"))
 }
 
 // StopHungScript ends a load or a script that keeps the page from answering, and reports whether it was a script.

@@ -41,7 +41,8 @@ func preloadScripts(p *Page, session *cdp.Session) {
 		protocol.PageAddScriptToEvaluateOnNewDocument{Source: source, RunImmediately: p.reattached == 0}.Send(session)
 	}
 	if session == p.tab.Session {
-		protocol.PageAddScriptToEvaluateOnNewDocument{Source: storedScript + "=" + injected.Main, WorldName: worldOf(p.tree.main)}.Send(session)
+		source := storedScript + "=" + injected.Main
+		protocol.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: worldOf(p.tree.main)}.Send(session)
 	}
 }
 
@@ -105,7 +106,8 @@ func startScript(ctx context.Context, d *Document) (*script, error) {
 		return nil, err
 	}
 	if self.ExceptionDetails != nil {
-		return nil, fmt.Errorf("this browser cannot run deckhand's script, which needs Chrome 120 or later: %s", Thrown(self.ExceptionDetails))
+		return nil, fmt.Errorf("this browser cannot run deckhand's script, which needs Chrome 120 or later: %s",
+			Thrown(self.ExceptionDetails))
 	}
 	return &script{world.ExecutionContextID, Handle(self.Result.ObjectID), document}, nil
 }

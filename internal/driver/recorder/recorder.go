@@ -84,7 +84,9 @@ func (r *Recorder) inject(p *page.Page, session *cdp.Session) *cdp.Pending {
 	}
 	protocol.RuntimeEnable{}.Send(session) // a binding needs it
 	protocol.RuntimeAddBinding{Name: binding, ExecutionContextName: world}.Send(session)
-	add := protocol.PageAddScriptToEvaluateOnNewDocument{Source: injected.Call(injected.Recorder, binding), WorldName: world, RunImmediately: true}
+	add := protocol.PageAddScriptToEvaluateOnNewDocument{
+		Source: injected.Call(injected.Recorder, binding), WorldName: world, RunImmediately: true,
+	}
 	return add.Then(session, func(added protocol.PageAddScriptToEvaluateOnNewDocumentResult, _ error) {
 		r.mu.Lock()
 		defer r.mu.Unlock()

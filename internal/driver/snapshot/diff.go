@@ -41,11 +41,6 @@ type Diff struct {
 	Reordered     bool
 }
 
-// IsEmpty reports whether nothing changed.
-func (d *Diff) IsEmpty() bool {
-	return !d.NewPage && !d.HeaderChanged && !d.Reordered && len(d.Changes)+len(d.Removed) == 0
-}
-
 // OpensDialog reports whether a dialog that the page draws has appeared.
 func (d *Diff) OpensDialog() bool {
 	return slices.ContainsFunc(d.Changes, func(change Change) bool {

@@ -36,7 +36,8 @@ func Commands(home store.Home, secrets secret.Store) []*command.Command {
 func under(topic string, groups ...[]*command.Command) []*command.Command {
 	commands := slices.Concat(groups...)
 	for _, cmd := range commands {
-		if cmd.Topic = topic; cmd.Toolset == "" {
+		cmd.Topic = topic
+		if cmd.Toolset == "" {
 			cmd.Toolset = Toolset
 		}
 	}

@@ -129,23 +129,29 @@ type uploadParams struct {
 func formCommands(home store.Home, secrets secret.Store) []*command.Command {
 	toggle := func(name string, on bool, summary string) *command.Command {
 		return command.Define(command.Spec{
-			Name: name, Args: "index|selector", Scope: command.Element, Effect: command.Write, Summary: summary, Examples: []string{name + " 'Remember me'"},
+			Name: name, Args: "index|selector", Scope: command.Element, Effect: command.Write, Summary: summary,
+			Examples: []string{name + " 'Remember me'"},
 		}, func(ctx context.Context, call *command.Call, p requiredTarget) (actionResult, error) {
-			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error { return a.Check(ctx, p.target(), on) })
+			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
+				return a.Check(ctx, p.target(), on)
+			})
 			return result.with("selector", p.name()), err
 		})
 	}
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "fill", Tool: "browser_form_input_fill", Args: "index|selector value [more...]", Scope: command.Element, Effect: command.Write,
+			Name: "fill", Tool: "browser_form_input_fill", Args: "index|selector value [more...]", Scope: command.Element,
+			Effect:  command.Write,
 			Replay:  command.Fills,
 			Summary: "Set one field or several: text, code editor, dropdown, checkbox (true/false).",
-			Details: "Each value is read back. A field that loses it is a failure; one that reformats it is a success that shows the new value. " +
+			Details: "Each value is read back. " +
+				"A field that loses it is a failure; one that reformats it is a success that shows the new value. " +
 				"secret:NAME types a stored secret.",
 			Examples: []string{"fill 4 ann@shop.test", "fill Email ann@shop.test Password secret:shop 'Remember me' true --submit"},
 		}, func(ctx context.Context, call *command.Call, p fillParams) (actionResult, error) {
 			entries := p.entries()
-			result, concealed, err := fill(ctx, call, secrets, entries, p.timeoutParams, action.FillOptions{Append: p.Clear != nil && !*p.Clear, Submit: p.Submit})
+			result, concealed, err := fill(ctx, call, secrets, entries, p.timeoutParams,
+				action.FillOptions{Append: p.Clear != nil && !*p.Clear, Submit: p.Submit})
 			if concealed {
 				return result.with("selector", entries[0].name(), "value", redact.Mask, "concealed", true), err
 			}
@@ -157,7 +163,8 @@ func formCommands(home store.Home, secrets secret.Store) []*command.Command {
 		}, func(ctx context.Context, call *command.Call, p typeParams) (actionResult, error) {
 			options := action.FillOptions{Append: true, ByKeys: true, Delay: millis(&p.Delay, 0)}
 			result, concealed, err := fill(ctx, call, secrets, []entry{{p.targetParams, &p.Text}}, p.timeoutParams, options)
-			if result = result.with("selector", p.name()); concealed {
+			result = result.with("selector", p.name())
+			if concealed {
 				result = result.with("concealed", true)
 			}
 			return result, err
@@ -167,7 +174,9 @@ func formCommands(home store.Home, secrets secret.Store) []*command.Command {
 			Summary: "Choose an option in a native or custom dropdown.", Examples: []string{"select Country Norway", "select 9 bug urgent"},
 		}, func(ctx context.Context, call *command.Call, p selectParams) (actionResult, error) {
 			options := p.options()
-			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error { return a.Select(ctx, p.target(), options) })
+			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
+				return a.Select(ctx, p.target(), options)
+			})
 			if len(options) == 1 {
 				return result.with("selector", p.name(), "value", options[0]), err
 			}
@@ -196,7 +205,9 @@ func formCommands(home store.Home, secrets secret.Store) []*command.Command {
 	}
 }
 
-func fill(ctx context.Context, call *command.Call, secrets secret.Store, given []entry, wait timeoutParams, options action.FillOptions) (result actionResult, concealed bool, err error) {
+func fill(
+	ctx context.Context, call *command.Call, secrets secret.Store, given []entry, wait timeoutParams, options action.FillOptions,
+) (result actionResult, concealed bool, err error) {
 	entries, targets := make([]action.Entry, len(given)), make([]string, len(given))
 	for i, e := range given {
 		entries[i], targets[i] = action.Entry{Target: e.target(), Value: *e.Value}, e.name()
@@ -225,6 +236,8 @@ func upload(ctx context.Context, call *command.Call, access files.Access, p uplo
 			return actionResult{}, err
 		}
 	}
-	result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error { return a.Upload(ctx, p.target(), paths) })
+	result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
+		return a.Upload(ctx, p.target(), paths)
+	})
 	return result.with("selector", p.name(), "files", p.Files), err
 }

@@ -107,19 +107,24 @@ func mouseCommands() []*command.Command {
 			Name: "hover", Tool: "browser_hover", Args: "index|selector", Scope: command.Element, Effect: command.Write,
 			Summary: "Hover.", Examples: []string{"hover Account"},
 		}, func(ctx context.Context, call *command.Call, p hoverParams) (actionResult, error) {
-			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error { return a.Hover(ctx, p.target(), p.Modifiers) })
+			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
+				return a.Hover(ctx, p.target(), p.Modifiers)
+			})
 			return result.with("selector", p.name()), err
 		}),
 		command.Define(command.Spec{
 			Name: "drag", Tool: "browser_drag", Args: "index|selector to_index|to_selector", Scope: command.Element, Effect: command.Write,
 			Summary: "Drag onto another target.", Examples: []string{"drag 7 12", "drag 'Task card' '#done'"},
 		}, func(ctx context.Context, call *command.Call, p dragParams) (actionResult, error) {
-			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error { return a.Drag(ctx, p.target(), p.goal().target()) })
+			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
+				return a.Drag(ctx, p.target(), p.goal().target())
+			})
 			return result.with("selector", p.name(), "to", p.goal().name()), err
 		}),
 		command.Define(command.Spec{
 			Name: "scroll", Args: "[direction] [distance]", Scope: command.Page, Effect: command.Write,
-			Summary: "Scroll the page, or the pane that holds a target.", Examples: []string{"scroll down", "scroll up --distance 200 --selector .list"},
+			Summary:  "Scroll the page, or the pane that holds a target.",
+			Examples: []string{"scroll down", "scroll up --distance 200 --selector .list"},
 		}, scroll),
 		command.Define(command.Spec{
 			Name: "scroll-by", Tool: "browser_scroll", Args: "[amount]", Scope: command.Page, Effect: command.Write,
@@ -137,12 +142,15 @@ func mouseCommands() []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Name: "mouse", Args: "action x y", Scope: command.Page, Effect: command.Write,
-			Summary: "Use the mouse at a point, whatever is there.", Examples: []string{"mouse click 200 340", "mouse move 500 100 --steps 10"},
+			Summary:  "Use the mouse at a point, whatever is there.",
+			Examples: []string{"mouse click 200 340", "mouse move 500 100 --steps 10"},
 		}, mouse),
 		command.Define(command.Spec{
-			Name: "dialog", Tool: "browser_dialog", Args: "accept [text]", Scope: command.Browser, Effect: command.Write, Turn: command.Ahead,
-			Replay:  command.AnswersDialog,
-			Summary: "Answer an alert, confirm or prompt.", Examples: []string{"dialog true", "dialog --accept --text Groceries", "dialog --no-accept"},
+			Name: "dialog", Tool: "browser_dialog", Args: "accept [text]", Scope: command.Browser, Effect: command.Write,
+			Turn:     command.Ahead,
+			Replay:   command.AnswersDialog,
+			Summary:  "Answer an alert, confirm or prompt.",
+			Examples: []string{"dialog true", "dialog --accept --text Groceries", "dialog --no-accept"},
 		}, func(ctx context.Context, call *command.Call, p dialogParams) (actionResult, error) {
 			if err := expectDialog(ctx, call, p.Message); err != nil {
 				return actionResult{}, err
@@ -180,7 +188,8 @@ func scroll(ctx context.Context, call *command.Call, p scrollParams) (actionResu
 
 func mouse(ctx context.Context, call *command.Call, p mouseParams) (actionResult, error) {
 	options := action.MouseOptions{
-		Motion: action.Motion(p.Action), At: page.Point{X: p.X, Y: p.Y}, Button: p.Button, Steps: p.Steps, Count: p.Count, Modifiers: p.Modifiers,
+		Motion: action.Motion(p.Action), At: page.Point{X: p.X, Y: p.Y}, Button: p.Button, Steps: p.Steps, Count: p.Count,
+		Modifiers: p.Modifiers,
 	}
 	result, err := act(ctx, call, timeoutParams{}, func(ctx context.Context, a *action.Action) error { return a.Mouse(ctx, options) })
 	return result.with("action", p.Action, "x", p.X, "y", p.Y), err

@@ -26,7 +26,8 @@ func (p gotoParams) Validate() error {
 func navigation() []*command.Command {
 	traverse := func(name, tool, summary string, step int, aliases ...string) *command.Command {
 		return command.Define(command.Spec{
-			Name: name, Aliases: aliases, Tool: tool, Scope: command.Page, Effect: command.Write, Turn: command.Recovers, Summary: summary, Examples: []string{name},
+			Name: name, Aliases: aliases, Tool: tool, Scope: command.Page, Effect: command.Write, Turn: command.Recovers, Summary: summary,
+			Examples: []string{name},
 		}, func(ctx context.Context, call *command.Call, _ command.None) (actionResult, error) {
 			result, err := act(ctx, call, timeoutParams{}, func(ctx context.Context, a *action.Action) error {
 				return a.Traverse(ctx, step, func(address string) error {
@@ -41,8 +42,9 @@ func navigation() []*command.Command {
 		command.Define(command.Spec{
 			Name: "goto", Aliases: []string{"open", "navigate"}, Tool: "browser_navigate", Args: "url", Replay: command.Navigates,
 			Scope: command.Page, Effect: command.Write, Turn: command.Recovers,
-			Summary:  "Open a URL and show the page.",
-			Details:  "An HTTP error is a page like any other, and the reply names its status. A page that does not load is a NETWORK failure.",
+			Summary: "Open a URL and show the page.",
+			Details: "An HTTP error is a page like any other, and the reply names its status. " +
+				"A page that does not load is a NETWORK failure.",
 			Examples: []string{"goto example.com", "goto localhost:3000/admin --wait-until networkidle"},
 		}, openAddress),
 		traverse("back", "browser_go_back", "Go back.", -1),

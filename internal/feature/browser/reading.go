@@ -80,13 +80,15 @@ func reading() []*command.Command {
 			return takeSnapshot(ctx, call, snapshotParams{InteractiveOnly: true})
 		}),
 		command.Define(command.Spec{
-			Name: "title", Aliases: []string{"queryTitle"}, Scope: command.Page, Summary: "Print the page's title.", Examples: []string{"title"},
+			Name: "title", Aliases: []string{"queryTitle"}, Scope: command.Page, Summary: "Print the page's title.",
+			Examples: []string{"title"},
 		}, func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
 			title, err := session.Of(call).Page.DocumentTitle(ctx)
 			return command.Tell(paging.Printable(title), "title", title), err
 		}),
 		command.Define(command.Spec{
-			Name: "url", Aliases: []string{"queryUrl"}, Scope: command.Page, Summary: "Print the page's address.", Examples: []string{"url"},
+			Name: "url", Aliases: []string{"queryUrl"}, Scope: command.Page, Summary: "Print the page's address.",
+			Examples: []string{"url"},
 		}, func(_ context.Context, call *command.Call, _ command.None) (command.Told, error) {
 			address := session.Of(call).Page.URL()
 			return command.Tell(address, "url", address), nil
@@ -114,11 +116,13 @@ func reading() []*command.Command {
 			return p.Tell(call, "html", html, err)
 		}),
 		command.Define(command.Spec{
-			Name: "links", Tool: "browser_read_links", Scope: command.Page, Summary: "List links with their URLs.", Examples: []string{"links"},
+			Name: "links", Tool: "browser_read_links", Scope: command.Page, Summary: "List links with their URLs.",
+			Examples: []string{"links"},
 		}, links),
 		command.Define(command.Spec{
 			Name: "get-property", Args: "index|selector property", Scope: command.Element,
-			Summary: "Print an element's attribute or live property.", Examples: []string{"get-property '#avatar' src", "get-property 4 value"},
+			Summary:  "Print an element's attribute or live property.",
+			Examples: []string{"get-property '#avatar' src", "get-property 4 value"},
 		}, func(ctx context.Context, call *command.Call, p propertyParams) (command.Told, error) {
 			turn := session.Of(call)
 			value, err := turn.Page.Content.Property(ctx, p.target(), turn.Timeout(p.Timeout), p.Property)
@@ -155,7 +159,8 @@ func links(ctx context.Context, call *command.Call, p linksParams) (command.Told
 	}
 	shown, size := all[min(p.Offset, len(all)):], 0
 	for i, link := range shown {
-		if size += len(link.Text) + len(link.Href) + len(`{"text":"","href":""},`); size > reply.MaxBudget && i > 0 && !call.Client.Person {
+		size += len(link.Text) + len(link.Href) + len(`{"text":"","href":""},`)
+		if size > reply.MaxBudget && i > 0 && !call.Client.Person {
 			call.Note(fmt.Sprintf("%d links are left out; give offset=%d for the next", len(shown)-i, p.Offset+i))
 			shown = shown[:i]
 			break
@@ -171,7 +176,8 @@ func structure(ctx context.Context, call *command.Call, p structureParams) (comm
 	var out strings.Builder
 	var write func(content.Outline, string)
 	write = func(node content.Outline, indent string) {
-		if out.WriteString(indent + node.Tag); node.Role != "" {
+		out.WriteString(indent + node.Tag)
+		if node.Role != "" {
 			out.WriteString(" role=" + textfmt.Quote(node.Role))
 		}
 		if node.Text != "" {

@@ -16,7 +16,8 @@ const signIn = `<title>Sign in</title><h1>Sign in</h1>
 <label>Email <input type=email required></label><label>Password <input type=password></label>
 <label><input type=checkbox checked> Remember me</label><button>Continue</button></form><p id=a role=alert></p>
 <button onclick="d.showModal()">Delete shop</button>
-<dialog id=d><h2>Delete shop?</h2><label>Shop name <input required></label><button onclick="d.close()">Cancel</button><button disabled>Delete</button></dialog>`
+<dialog id=d><h2>Delete shop?</h2><label>Shop name <input required></label><button onclick="d.close()">Cancel</button>
+<button disabled>Delete</button></dialog>`
 
 func equal(t *testing.T, got, want string) {
 	t.Helper()
@@ -36,7 +37,8 @@ textbox "Password" [2]
 checkbox "Remember me" checked [3]
 button "Continue" [4]
 button "Delete shop" [5]`)
-			equal(t, agent.Call("browser_form_input_fill", args{"fields": []args{{"index": 1, "value": "ann@shop.test"}, {"selector": "Password", "value": "made-up"}}}),
+			equal(t, agent.Call("browser_form_input_fill",
+				args{"fields": []args{{"index": 1, "value": "ann@shop.test"}, {"selector": "Password", "value": "made-up"}}}),
 				`filled textbox "Email", textbox "Password"`)
 			equal(t, agent.Call("browser_click", args{"index": 4}), `clicked button "Continue"; POST /status 401
 + alert "That password is not right."`)
@@ -68,12 +70,15 @@ dialog "Delete shop?" (the page behind it is blocked)
 		},
 		"a blocked submit is named": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, signIn).URL)
-			testkit.Contains(t, agent.Call("browser_click", args{"selector": "Continue"}), `the form was not submitted: textbox "Email" "Please fill out this field."`)
-			testkit.Contains(t, agent.Fails("NOT_ACTIONABLE", "browser_form_input_fill", args{"selector": "Email", "value": "ann", "submit": true}),
+			testkit.Contains(t, agent.Call("browser_click", args{"selector": "Continue"}),
+				`the form was not submitted: textbox "Email" "Please fill out this field."`)
+			testkit.Contains(t,
+				agent.Fails("NOT_ACTIONABLE", "browser_form_input_fill", args{"selector": "Email", "value": "ann", "submit": true}),
 				`filled textbox "Email"`, "not submitted", "'@'")
 		},
 		"a header is shown once": func(t *testing.T, agent *testkit.Agent) {
-			header := `<nav><a href=a.html>One</a> <a href=b.html>Two</a> <a href=a.html>Three</a> <a href=a.html>Four</a> <input aria-label=Find></nav>`
+			header := `<nav><a href=a.html>One</a> <a href=b.html>Two</a> <a href=a.html>Three</a> <a href=a.html>Four</a> <input
+aria-label=Find></nav>`
 			site := testkit.Pages(t, map[string]string{"a.html": header + "<main>First</main>", "b.html": header + "<main>Second</main>"})
 			testkit.Contains(t, agent.Open(site.URL+"/a.html"), `link "Three"`)
 			next := agent.Call("browser_click", args{"selector": "Two"})
@@ -109,19 +114,23 @@ dialog "Delete shop?" (the page behind it is blocked)
 			testkit.Contains(t, agent.Call("browser_click", args{"index": 1}), "the order changed", "~ \"Apple\"\n~ \"Pear\"")
 		},
 		"targets": func(t *testing.T, agent *testkit.Agent) {
-			site := testkit.Page(t, `<body onclick="report(event.composedPath()[0].id)"><button id=save>Save</button><button id=draft>Save draft</button>
+			site := testkit.Page(t,
+				`<body onclick="report(event.composedPath()[0].id)"><button id=save>Save</button><button id=draft>Save draft</button>
 <ul><li>Alder <button id=a>Remove</button><li>Birch <button id=b>Remove</button></ul><button id=twelve>12</button><div id=host></div>
 <script>host.attachShadow({mode:'open'}).innerHTML='<button id=deep class=deep>Deep</button>'</script>`)
 			agent.Open(site.URL)
-			for _, selector := range []string{"Save", "draft", "#draft", "//button[@id='a']", `role=button[name="Save draft"]`, "li:has-text('Birch') button", "text=12", ".deep"} {
+			for _, selector := range []string{"Save", "draft",
+				"#draft", "//button[@id='a']", `role=button[name="Save draft"]`, "li:has-text('Birch') button", "text=12", ".deep"} {
 				agent.Call("browser_click", args{"selector": selector})
 			}
 			testkit.Contains(t, agent.Call("browser_click", args{"selector": "li button"}), "the first visible of 2 matches")
 			site.Expect("save", "draft", "draft", "a", "draft", "b", "twelve", "deep", "a")
-			testkit.Contains(t, agent.Fails("AMBIGUOUS", "browser_click", args{"selector": "Remove"}), `3 is button "Remove" after "Alder"`, `4 is button "Remove" after "Birch"`)
+			testkit.Contains(t, agent.Fails("AMBIGUOUS", "browser_click", args{"selector": "Remove"}),
+				`3 is button "Remove" after "Alder"`, `4 is button "Remove" after "Birch"`)
 			agent.Fails("SELECTOR_NOT_FOUND", "browser_click", args{"selector": "Publish"})
 			agent.Open(site.URL)
-			testkit.Contains(t, agent.Fails("STALE_REF", "browser_click", args{"index": 1}), `button "Save"`, "likeliest replacement is number 7")
+			testkit.Contains(t, agent.Fails("STALE_REF", "browser_click", args{"index": 1}),
+				`button "Save"`, "likeliest replacement is number 7")
 		},
 		"bad input leaves the server working": func(t *testing.T, agent *testkit.Agent) {
 			agent.Fails("NOT_FOUND", "browser_click", args{"index": 1})
@@ -131,7 +140,8 @@ dialog "Delete shop?" (the page behind it is blocked)
 			for _, address := range []string{"file:///etc/hostname", "chrome://version", "view-source:http://a.test", " FILE:///"} {
 				agent.Fails("SECURITY_DENY", "browser_navigate", args{"url": address})
 			}
-			testkit.Contains(t, agent.Fails("NETWORK", "browser_navigate", args{"url": "nowhere.invalid"}), "https://nowhere.invalid", "ERR_NAME_NOT_RESOLVED")
+			testkit.Contains(t, agent.Fails("NETWORK", "browser_navigate", args{"url": "nowhere.invalid"}),
+				"https://nowhere.invalid", "ERR_NAME_NOT_RESOLVED")
 			site := testkit.Page(t, "<button>Go</button>")
 			testkit.Contains(t, agent.Open(site.URL+"/status?code=404"), "(HTTP 404)")
 			agent.Open(strings.TrimPrefix(site.URL, "http://"))
@@ -147,7 +157,9 @@ dialog "Delete shop?" (the page behind it is blocked)
 			testkit.Contains(t, agent.Call("browser_click", args{"selector": "Go"}), "nothing visible changed")
 		},
 		"waiting": func(t *testing.T, agent *testkit.Agent) {
-			agent.Open(testkit.Page(t, `<p class=note>Busy <a href=#>with it</a></p><script>onkeydown=()=>setTimeout(()=>{document.body.innerHTML='<h1>Ready</h1>';history.pushState(0,'','/done')},1500)</script>`).URL)
+			agent.Open(testkit.Page(t,
+				`<p class=note>Busy <a href=#>with it</a></p>
+<script>onkeydown=()=>setTimeout(()=>{document.body.innerHTML='<h1>Ready</h1>';history.pushState(0,'','/done')},1500)</script>`).URL)
 			agent.Call("browser_wait_for", args{"text": "busy with it", "network_idle": true})
 			testkit.Contains(t, agent.Fails("TIMEOUT", "browser_wait_for", args{"text": "Ready", "timeout": 50}), `does not show "Ready"`)
 			agent.Call("browser_press_key", args{"key": "a"})
@@ -156,7 +168,8 @@ dialog "Delete shop?" (the page behind it is blocked)
 		},
 		"a dialog blocks all but its answer": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, `<button onclick="this.after(prompt('Name?','Ann'))">Ask</button>`).URL)
-			equal(t, agent.Call("browser_click", args{"index": 1}), `clicked button "Ask"; prompt "Name?" is open; answer it with browser_dialog`)
+			equal(t, agent.Call("browser_click", args{"index": 1}),
+				`clicked button "Ask"; prompt "Name?" is open; answer it with browser_dialog`)
 			agent.Fails("DIALOG_OPEN", "browser_click", args{"index": 1})
 			testkit.Contains(t, agent.Call("browser_snapshot", nil), `prompt "Name?"`)
 			equal(t, agent.Call("browser_dialog", args{"accept": true}), "accepted prompt \"Name?\"\n+ \"Ann\"")
@@ -164,7 +177,9 @@ dialog "Delete shop?" (the page behind it is blocked)
 		"the page finds no trace of our scripts": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, `<button>Go</button><iframe></iframe>`).URL)
 			agent.Call("browser_click", args{"index": 1})
-			equal(t, agent.Call("browser_evaluate", args{"script": `Object.getOwnPropertyNames(window).filter(name => !(name in frames[0])).concat('$localName' in Element.prototype)`}), `["0","report",false]`)
+			equal(t, agent.Call("browser_evaluate",
+				args{"script": `Object.getOwnPropertyNames(window).filter(name => !(name in frames[0]))
+			.concat('$localName' in Element.prototype)`}), `["0","report",false]`)
 		},
 	})
 }

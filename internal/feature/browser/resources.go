@@ -39,7 +39,8 @@ func resources() []*command.Command {
 		}, func(_ context.Context, call *command.Call, _ command.None) ([]resource, error) {
 			list := []resource{}
 			for _, shot := range session.Of(call).Screenshots.List() {
-				list = append(list, resource{URI: "screenshot://" + url.PathEscape(shot.Name), Name: "Screenshot: " + shot.Name, MIMEType: shot.MIME})
+				list = append(list,
+					resource{URI: "screenshot://" + url.PathEscape(shot.Name), Name: "Screenshot: " + shot.Name, MIMEType: shot.MIME})
 			}
 			return list, nil
 		}),
@@ -95,7 +96,8 @@ func readDownload(uri, path string) (resource, error) {
 	if info, err := os.Stat(path); err != nil {
 		return resource{}, errcode.Errorf(errcode.NotFound, "the downloaded file has been moved or deleted")
 	} else if info.Size() > maxResourceSize {
-		return resource{}, errcode.Errorf(errcode.Unsupported, "the file is over %d MB; read it from %s", maxResourceSize>>20, textfmt.Quote(path))
+		return resource{},
+			errcode.Errorf(errcode.Unsupported, "the file is over %d MB; read it from %s", maxResourceSize>>20, textfmt.Quote(path))
 	}
 	content, err := os.ReadFile(path)
 	kind := mime.TypeByExtension(filepath.Ext(path))

@@ -56,7 +56,8 @@ func screenshotCommands(home store.Home) []*command.Command {
 	return []*command.Command{command.Define(command.Spec{
 		Name: "screenshot", Tool: "browser_screenshot", Args: "[output]", Scope: command.Page,
 		Summary: "Take a screenshot.",
-		Details: "An agent gets an image of at most 2,000 pixels a side. At the command line it goes to a file, by default in the downloads folder, " +
+		Details: "An agent gets an image of at most 2,000 pixels a side. " +
+			"At the command line it goes to a file, by default in the downloads folder, " +
 			"or with --json and no file, into the data as base64.",
 		Examples: []string{"screenshot --output page.png --full-page", "screenshot --selector '#chart'", "screenshot --highlight"},
 	}, func(ctx context.Context, call *command.Call, p screenshotParams) (imageResult, error) {
@@ -91,7 +92,8 @@ func screenshot(ctx context.Context, call *command.Call, access files.Access, p 
 	default:
 		path, err = access.SaveAsNew("screenshot."+format, shot.Data)
 	}
-	return imageResult{Told: command.Tell(text+", saved to "+textfmt.Quote(path), "output", path, "format", format, "size", len(shot.Data))}, err
+	return imageResult{Told: command.Tell(text+", saved to "+textfmt.Quote(path),
+		"output", path, "format", format, "size", len(shot.Data))}, err
 }
 
 func describeScreenshot(shot media.Screenshot) string {

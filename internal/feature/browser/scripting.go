@@ -44,7 +44,8 @@ func (p frameParams) Validate() error {
 func scripting() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "eval", Aliases: []string{"evaluate"}, Tool: "browser_evaluate", Args: "script...", Scope: command.Page, Effect: command.Write,
+			Name: "eval", Aliases: []string{"evaluate"}, Tool: "browser_evaluate", Args: "script...", Scope: command.Page,
+			Effect:   command.Write,
 			Summary:  "Run a JS expression or function in the page.",
 			Details:  "The result is JSON. It is refused while a page of the session holds a secret.",
 			Examples: []string{"eval document.links.length", `eval '() => fetch("/api/me").then(r => r.json())'`},
@@ -53,7 +54,8 @@ func scripting() []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Name: "evaluate-fn", Args: "fn", Scope: command.Page, Effect: command.Write, Replay: command.CallsFunction,
-			Summary: "Run a function's body with arguments, which stay data.", Examples: []string{"evaluate-fn 'return args[0] + args[1]' --args 1 2"},
+			Summary:  "Run a function's body with arguments, which stay data.",
+			Examples: []string{"evaluate-fn 'return args[0] + args[1]' --args 1 2"},
 		}, func(ctx context.Context, call *command.Call, p functionParams) (command.Told, error) {
 			for i, arg := range p.Args {
 				var word string
@@ -75,12 +77,14 @@ func scripting() []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Name: "frame", Args: "index|name", Scope: command.Page, History: command.AlwaysInHistory,
-			Summary:  "Run later commands inside a frame, until the tab navigates.",
-			Details:  "Numbers and selectors reach into every frame without this. It is for scripts, and for a selector that several frames match.",
+			Summary: "Run later commands inside a frame, until the tab navigates.",
+			Details: "Numbers and selectors reach into every frame without this. " +
+				"It is for scripts, and for a selector that several frames match.",
 			Examples: []string{"frame --name checkout", "frame 0"},
 		}, func(_ context.Context, call *command.Call, p frameParams) (command.Told, error) {
 			frame, err := enterFrame(session.Of(call).Page.Frames(), p)
-			return command.Tell(fmt.Sprintf("in frame %d, %s", frame.Index, textfmt.Shorten(frame.URL, 200)), "name", frame.Name, "url", frame.URL), err
+			return command.Tell(fmt.Sprintf("in frame %d, %s", frame.Index, textfmt.Shorten(frame.URL, 200)), "name", frame.Name, "url",
+				frame.URL), err
 		}),
 	}
 }

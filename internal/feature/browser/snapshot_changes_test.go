@@ -10,10 +10,12 @@ import (
 
 // The changes come from another session, so that the page changes between two snapshots with no other call in between.
 const changingPage = `<style>#themed:state(off), #skipped x-state:state(off) { display: none } .row { height: 20px }</style><script>
-new BroadcastChannel('change').onmessage = async ({data, target}) => { await eval('(async () => {' + data + '})()'); target.postMessage('done') }
+new BroadcastChannel('change').onmessage = async ({data, target}) => { await eval('(async () => {' + data + '})()');
+target.postMessage('done') }
 customElements.define('x-state', class extends HTMLElement { states = this.attachInternals().states })
 </script><p id=words>Before</p><button id=button>Go</button><input id=field aria-label=Field><input id=tick type=checkbox aria-label=Tick>
-<select id=choice aria-label=Choice><option>One<option>Two</select><input id=file type=file aria-label=File><p id=ruled>Ruled</p><p id=fading>Fading</p>
+<select id=choice aria-label=Choice><option>One<option>Two</select><input id=file type=file aria-label=File><p id=ruled>Ruled</p><p
+id=fading>Fading</p>
 <x-state id=themed>Themed</x-state><div id=host></div><div id=bare>Light</div><p id=plain>Plain</p><div id=tip popover>Tip</div>
 <div id=pane style="height:20px;overflow:hidden"><div class=row>First pane row</div><div class=row>Second pane row</div></div>
 <div id=source hidden></div><button aria-labelledby=source></button><script>
@@ -29,9 +31,10 @@ func TestSnapshotShowsEveryKindOfChange(t *testing.T) {
 		fmt.Fprintf(&rows, "<p>This is row %d of the filling", row)
 	}
 	site := testkit.Pages(t, map[string]string{
-		"index.html":   changingPage + rows.String(),
-		"skipped.html": changingPage + rows.String() + `<div style="height:3000px"></div><div id=skipped style="content-visibility:auto"><x-state id=far>Far away</x-state></div>`,
-		"remote.html":  "Remote",
+		"index.html": changingPage + rows.String(),
+		"skipped.html": changingPage + rows.String() +
+			`<div style="height:3000px"></div><div id=skipped style="content-visibility:auto"><x-state id=far>Far away</x-state></div>`,
+		"remote.html": "Remote",
 	})
 	user := testkit.NewUser(t)
 	watcher, remote := user.Agent(), user.Agent()
@@ -40,8 +43,11 @@ func TestSnapshotShowsEveryKindOfChange(t *testing.T) {
 		t.Helper()
 		watcher.Call("browser_snapshot", look)
 		before := watcher.Call("browser_snapshot", look)
-		remote.Call("browser_evaluate", args{"script": fmt.Sprintf(`new Promise(done => { const c = new BroadcastChannel('change'); c.onmessage = () => done(c.close()); c.postMessage(%q) })`, change)})
-		if after := watcher.Call("browser_snapshot", look); strings.Contains(before, want) == appears || strings.Contains(after, want) != appears {
+		remote.Call("browser_evaluate",
+			args{"script": fmt.Sprintf(`new Promise(done => { const c = new BroadcastChannel('change');
+c.onmessage = () => done(c.close()); c.postMessage(%q) })`, change)})
+		if after := watcher.Call("browser_snapshot", look); strings.Contains(before, want) == appears ||
+			strings.Contains(after, want) != appears {
 			t.Errorf("%s: %q should have come (%t), or else gone, between\n%.900s\nand\n%.900s", change, want, appears, before, after)
 		}
 	}

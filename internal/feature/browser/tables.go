@@ -67,7 +67,8 @@ func tables(home store.Home) []*command.Command {
 		if table.Incomplete != nil {
 			count += "; there may be more: " + reply.Error(table.Incomplete)
 		}
-		data := []any{"header", table.Header, "rows", table.Rows, "count", len(table.Rows), "pages", table.Pages, "complete", table.Incomplete == nil}
+		data := []any{"header", table.Header,
+			"rows", table.Rows, "count", len(table.Rows), "pages", table.Pages, "complete", table.Incomplete == nil}
 		if p.Output == "" {
 			told := command.Tell(paging.Cap(call, text)+"\n"+count, data...)
 			if p.Format == "csv" || p.Format == "json" {
@@ -93,7 +94,8 @@ func readTable(ctx context.Context, call *command.Call, p tableParams) (table ac
 	if strings.Trim(p.Next, "0123456789") == "" && p.Next != "" {
 		next.Selector = "@" + p.Next
 	}
-	_, err = turn.Page.Actions.Do(ctx, action.Options{Timeout: turn.Timeout(nil), SkipDiff: true}, func(ctx context.Context, a *action.Action) (err error) {
+	options := action.Options{Timeout: turn.Timeout(nil), SkipDiff: true}
+	_, err = turn.Page.Actions.Do(ctx, options, func(ctx context.Context, a *action.Action) (err error) {
 		table, err = a.Table(ctx, action.TableOptions{
 			Target: p.target(), Next: next.target(), MaxPages: cmp.Or(p.MaxPages, defaultPages), MaxRows: cmp.Or(p.Limit, defaultRows),
 			Progress: func(pages, rows int) {
@@ -126,7 +128,8 @@ var (
 )
 
 func asText(cell string) string {
-	if cell = paging.Printable(cell); formulaStart.MatchString(cell) && !plainNumber.MatchString(cell) {
+	cell = paging.Printable(cell)
+	if formulaStart.MatchString(cell) && !plainNumber.MatchString(cell) {
 		return "'" + cell
 	}
 	return cell

@@ -43,7 +43,9 @@ func tabs() []*command.Command {
 			list, err := session.Of(call).Tabs(ctx)
 			lines := make([]string, len(list))
 			for i, tab := range list {
-				if lines[i] = fmt.Sprintf("[%d] %s %s", tab.Index, textfmt.Quote(textfmt.Shorten(tab.Title, 80)), textfmt.Shorten(tab.URL, 200)); tab.Active {
+				lines[i] = fmt.Sprintf("[%d] %s %s", tab.Index, textfmt.Quote(textfmt.Shorten(tab.Title, 80)),
+					textfmt.Shorten(tab.URL, 200))
+				if tab.Active {
 					lines[i] += " (current)"
 				}
 			}
@@ -59,9 +61,11 @@ func tabs() []*command.Command {
 			Summary: "Switch to a tab.", Examples: []string{"switch-tab 0"},
 		}, switchTab),
 		command.Define(command.Spec{
-			Name: "close-tab", Tool: "browser_close_tab", Args: "[index]", Scope: command.Browser, Effect: command.Destructive, Turn: command.Ahead,
+			Name: "close-tab", Tool: "browser_close_tab", Args: "[index]", Scope: command.Browser, Effect: command.Destructive,
+			Turn:    command.Ahead,
 			Replay:  command.ChoosesTab,
-			Summary: "Close the current tab.", Details: "The tab that opened it becomes the current one.", Examples: []string{"close-tab", "close-tab 2"},
+			Summary: "Close the current tab.", Details: "The tab that opened it becomes the current one.",
+			Examples: []string{"close-tab", "close-tab 2"},
 		}, closeTab),
 		command.Define(command.Spec{
 			Name: "downloads", Tool: "browser_get_download_list", Scope: command.Browser,

@@ -29,13 +29,17 @@ func vision() []*command.Command {
 			Name: "vision capture", Tool: "browser_vision_screen_capture", Toolset: "vision", Scope: command.Page,
 			Summary: "Capture the viewport, to click by coordinates.", Examples: []string{"vision capture --json"},
 		}, func(ctx context.Context, call *command.Call, _ command.None) (imageResult, error) {
-			shot, err := session.Of(call).Page.Camera.Screenshot(ctx, media.ScreenshotOptions{Format: "png", ForModel: true, InCSSPixels: true})
-			told := command.Tell(fmt.Sprintf("screenshot %dx%d", shot.Width, shot.Height), "width", shot.Width, "height", shot.Height, "data", shot.Data)
+			shot, err := session.Of(call).Page.Camera.Screenshot(ctx,
+				media.ScreenshotOptions{Format: "png", ForModel: true, InCSSPixels: true})
+			told := command.Tell(fmt.Sprintf("screenshot %dx%d", shot.Width, shot.Height),
+				"width", shot.Width, "height", shot.Height, "data", shot.Data)
 			return imageResult{told, []command.Image{{MIME: "image/png", Data: shot.Data}}}, err
 		}),
 		command.Define(command.Spec{
-			Name: "vision click", Tool: "browser_vision_screen_click", Toolset: "vision", Args: "x y", Scope: command.Page, Effect: command.Write,
-			Summary: "Click a point of the capture.", Examples: []string{"vision click 640 360", "vision click 500 500 --factors 1000 1000"},
+			Name: "vision click", Tool: "browser_vision_screen_click", Toolset: "vision", Args: "x y", Scope: command.Page,
+			Effect:   command.Write,
+			Summary:  "Click a point of the capture.",
+			Examples: []string{"vision click 640 360", "vision click 500 500 --factors 1000 1000"},
 		}, func(ctx context.Context, call *command.Call, p pointParams) (actionResult, error) {
 			width, height, err := session.Of(call).Page.ViewportSize(ctx)
 			if err != nil {

@@ -41,14 +41,16 @@ func (p pauseParams) Wait() time.Duration { return millis(&p.Timeout, 0) }
 func waiting() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "wait", Aliases: []string{"waitForSelector", "wait-for"}, Tool: "browser_wait_for", Args: "[index|selector]", Scope: command.Page,
+			Name: "wait", Aliases: []string{"waitForSelector", "wait-for"}, Tool: "browser_wait_for", Args: "[index|selector]",
+			Scope:  command.Page,
 			Replay: command.Waits, History: command.AlwaysInHistory,
 			Summary:  "Wait for text, a target, a URL or an idle network.",
 			Details:  "Actions already wait for what they set off. This is for what takes longer, or comes by itself.",
 			Examples: []string{"wait --text 'Order placed'", "wait .spinner --state hidden", "wait --url '*/done' --timeout 60000"},
 		}, func(ctx context.Context, call *command.Call, p waitParams) (actionResult, error) {
 			result, err := act(ctx, call, timeoutParams{}, func(ctx context.Context, a *action.Action) error {
-				return a.WaitFor(ctx, action.Condition{Text: p.Text, Message: p.Message, Target: p.target(), State: p.State, URL: p.URL, NetworkIdle: p.NetworkIdle}, p.Wait())
+				return a.WaitFor(ctx, action.Condition{Text: p.Text, Message: p.Message, Target: p.target(), State: p.State, URL: p.URL,
+					NetworkIdle: p.NetworkIdle}, p.Wait())
 			})
 			return result.with("selector", p.name(), "found", true), err
 		}),

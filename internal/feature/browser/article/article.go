@@ -46,7 +46,8 @@ func Read(address, head, body string, extract bool) (Article, error) {
 	}
 	markdown, err := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(),
-		table.NewTablePlugin(table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal), table.WithNewlineBehavior(table.NewlineBehaviorPreserve)),
+		table.NewTablePlugin(table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
+			table.WithNewlineBehavior(table.NewlineBehaviorPreserve)),
 	)).ConvertNode(content)
 	article.Markdown = strings.TrimSpace(string(markdown))
 	return article, err
@@ -68,7 +69,8 @@ func (a Article) String() string {
 	if a.Title != "" {
 		lines = append(lines, "# "+a.Title)
 	}
-	for _, fact := range [][2]string{{"By", a.Byline}, {"Site", a.SiteName}, {"Published", a.Time}, {"Excerpt", a.Excerpt}, {"Image", a.Image}} {
+	facts := [][2]string{{"By", a.Byline}, {"Site", a.SiteName}, {"Published", a.Time}, {"Excerpt", a.Excerpt}, {"Image", a.Image}}
+	for _, fact := range facts {
 		if fact[1] != "" {
 			lines = append(lines, fact[0]+": "+fact[1])
 		}

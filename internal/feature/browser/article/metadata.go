@@ -65,8 +65,9 @@ func metadataOf(document *html.Node, location *url.URL) Article {
 		Byline:   first(graph.text(main["author"], "name"), "article:author", "twitter:creator", "dc.creator", "author"),
 		Excerpt:  first(graph.text(main["description"], ""), "og:description", "twitter:description", "dc.description", "description"),
 		SiteName: first(graph.text(main["publisher"], "name"), "og:site_name", "twitter:site", "dc.publisher"),
-		Time:     first(graph.text(main["datePublished"], ""), "article:published_time", "dc.date", "dc.issued", "dc.created", "dc.date.issued", "datepublished"),
-		Image:    first(graph.text(main["image"], "url"), "og:image", "og:image:url", "twitter:image", "twitter:image:src"),
+		Time: first(graph.text(main["datePublished"], ""),
+			"article:published_time", "dc.date", "dc.issued", "dc.created", "dc.date.issued", "datepublished"),
+		Image: first(graph.text(main["image"], "url"), "og:image", "og:image:url", "twitter:image", "twitter:image:src"),
 	}
 	if image, err := location.Parse(article.Image); err == nil && article.Image != "" {
 		article.Image = image.String()
