@@ -92,7 +92,7 @@ func (a *Action) firstMessage(ctx context.Context) (line string, asked bool) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, firstMessageTimeout)
 	defer cancel()
-	err := a.acted.Call(ctx, &line, "firstNews") // a document that has gone has none
+	err := a.acted.Call(ctx, &line, "firstNewLine") // a document that has gone has none
 	return line, err == nil
 }
 

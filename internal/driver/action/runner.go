@@ -187,7 +187,7 @@ func (a *Action) run(ctx context.Context, steps Func) error {
 	// While a dialog is open, the input's handler has yet to finish.
 	if a.page.Dialog() == nil {
 		for _, doc := range a.watched {
-			doc.CallAsync("endWitness")
+			doc.CallAsync("stopMonitor")
 		}
 		a.watched = nil
 	}

@@ -98,7 +98,7 @@ func dropFiles(ctx context.Context, a *Action, found locator.Match, title string
 	dispatch := a.mouse.DragEvents(ready.Point, input.FileDrag(files.paths()))
 	if a.page.BrowserTab().ReadsNoFiles() {
 		dispatch = func(kind string) *cdp.Pending {
-			return ready.Doc.CallAsync("dragCarried", ready.ID, strings.Replace(strings.ToLower(kind), "cancel", "leave", 1))
+			return ready.Doc.CallAsync("dragFiles", ready.ID, strings.Replace(strings.ToLower(kind), "cancel", "leave", 1))
 		}
 	}
 	return drop(ctx, a, "the upload to "+title, ready, dispatch)

@@ -101,14 +101,14 @@ func (files stagedFiles) prepare(ctx context.Context, doc *page.Document) error 
 // give must only get a file input: anything else kills the renderer.
 func (files stagedFiles) give(doc *page.Document, input page.Handle) *cdp.Pending {
 	if doc.Page.BrowserTab().ReadsNoFiles() {
-		return doc.CallAsync("giveCarried", input)
+		return doc.CallAsync("setInputFiles", input)
 	}
 	return protocol.DOMSetFileInputFiles{ObjectID: string(input), Files: files.paths()}.Send(doc.Session)
 }
 
 // copyInto builds the files in the document, for a tab that the browser keeps from local ones. Their events are not trusted.
 func (files stagedFiles) copyInto(ctx context.Context, doc *page.Document) error {
-	if err := doc.Call(ctx, nil, "beginCarrying"); err != nil {
+	if err := doc.Call(ctx, nil, "beginUpload"); err != nil {
 		return err
 	}
 	for _, file := range files {
@@ -137,10 +137,10 @@ func (f stagedFile) copyInto(ctx context.Context, doc *page.Document) error {
 		if err != nil {
 			return err
 		}
-		if err := doc.Call(ctx, nil, "carryPiece", chunk[:n]); err != nil {
+		if err := doc.Call(ctx, nil, "addChunk", chunk[:n]); err != nil {
 			return err
 		}
 	}
 	kind, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(f.name)), ";")
-	return doc.Call(ctx, nil, "carryFile", f.name, kind, info.ModTime().UnixMilli())
+	return doc.Call(ctx, nil, "endFile", f.name, kind, info.ModTime().UnixMilli())
 }

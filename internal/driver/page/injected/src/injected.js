@@ -101,7 +101,7 @@ export function install(channel) {
       if (markers) showMarkers(lines, markers);
       return `${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
     },
-    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, endWitness: stopMonitor, setOnWhite,
+    learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, stopMonitor, setOnWhite,
     webStorage, request,
     title: () => document.title,
     pixelRatio: () => devicePixelRatio,
@@ -199,8 +199,8 @@ export function install(channel) {
         multiple: !!input && isFileInput(input) && input.multiple, dropzone: !!((listening.get(el) ?? 0) & LISTENS_DROP),
       };
     },
-    beginCarrying: beginUpload, carryPiece: addChunk, carryFile: endFile, giveCarried: setInputFiles,
-    dragCarried: (/** @type {number} */ id, /** @type {string} */ type) => dispatchDrag(elementFor(id), type),
+    beginUpload, addChunk, endFile, setInputFiles, detachedFileInput, watchFiles, receivedFiles,
+    dragFiles: (/** @type {number} */ id, /** @type {string} */ type) => dispatchDrag(elementFor(id), type),
     /** @param {number} id @param {boolean} sideways @param {number} pixels @param {number} screens */
     scroll(id, sideways, pixels, screens) {
       startMonitor(null, false);
@@ -224,7 +224,7 @@ export function install(channel) {
         return extractTable(matched && !matched.byName && matched.found.length > 1 ? matched.found : [scope], signature);
       });
     },
-    candidatesFor, firstNews: firstNewLine, listed, located, readLocator,
+    candidatesFor, firstNewLine, listed, located, readLocator,
     facts: (/** @type {number[]} */ ids, /** @type {boolean} */ withSelectors) => ids.map(id => factsOf(actedElement(id), withSelectors)),
     /** @param {string} selector @param {number} limit */
     keysOf: (selector, limit) => query(selector, '').found.slice(0, limit).map(el => identify(el).id),
