@@ -155,7 +155,7 @@ func (j *job) finish(ctx context.Context, done result, err error) (result, error
 		}
 	}
 	if err != nil {
-		failure := errcode.From(withFields(err, "browser", kind))
+		failure := errcode.From(withFields(reply.WithAdvice(err), "browser", kind))
 		failure.Message = strings.Join(append(notes, j.reword(failure.Message)), "\n")
 		return result{}, failure
 	}
