@@ -98,7 +98,8 @@ func (r *Redactor) Attr(groups []string, attr slog.Attr) slog.Attr {
 func Body(text string) string {
 	var value any
 	decoder := json.NewDecoder(strings.NewReader(text))
-	if decoder.UseNumber(); !json.Valid([]byte(text)) || decoder.Decode(&value) != nil {
+	decoder.UseNumber()
+	if !json.Valid([]byte(text)) || decoder.Decode(&value) != nil {
 		return Content(text)
 	}
 	masked, err := textfmt.JSON(new(Redactor).Value("", value))

@@ -131,6 +131,9 @@ type Download struct {
 	Cancel func() `json:"-"`
 }
 
+// IsRefusal reports whether the browser answered with an error, as opposed to not answering.
+func IsRefusal(err error) bool { return cdp.IsRefusal(err) }
+
 // A Cookie has the members that it has in Playwright's storage state.
 type Cookie struct {
 	Name     string  `json:"name"`

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/driver/cdp"
 )
 
 // A Keeper keeps a profile in step with one browser context. It records only what changes there,
@@ -44,7 +43,7 @@ func (p *Profile) Keep(ctx context.Context, into browser.Context) (*Keeper, erro
 	if len(cookies) == 0 {
 		return k, nil
 	}
-	if err := into.SetCookies(ctx, cookies); cdp.IsRefusal(err) {
+	if err := into.SetCookies(ctx, cookies); browser.IsRefusal(err) {
 		// One that the browser dislikes must not cost the others. It stays in the profile.
 		for _, cookie := range cookies {
 			_ = into.SetCookies(ctx, []browser.Cookie{cookie})

@@ -39,7 +39,8 @@ func (t toolset) chooseCommand() *command.Command {
 			err = tab.Remote.PickOption(ctx, *p.Option)
 		case len(p.Files) > 0:
 			var paths []string
-			if paths, err = session.Attach[spool](s).write(p.Files); err == nil {
+			paths, err = session.Attach[spool](s).write(p.Files)
+			if err == nil {
 				err = tab.Remote.PickFiles(ctx, paths)
 			}
 		default:
