@@ -79,7 +79,7 @@ func (l *Preloader) register(session *cdp.Session) (sent []*cdp.Pending) {
 			defer l.mu.Unlock()
 			now.ids = append(now.ids, added.Identifier)
 			if l.registered[session] != now { // the list changed again before the id came
-				protocol.PageRemoveScriptToEvaluateOnNewDocument{Identifier: added.Identifier}.Send(session)
+				protocol.PageRemoveScriptToEvaluateOnNewDocument(added).Send(session)
 			}
 		}))
 	}
