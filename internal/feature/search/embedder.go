@@ -47,7 +47,7 @@ func (s *Service) embedderFor(m model.Model) *embedder {
 	if old != nil {
 		s.spawn(old.close)
 	}
-	if stamp == "" || s.life.Err() != nil {
+	if stamp == "" || s.lifetime.Err() != nil {
 		return nil
 	}
 	e := &embedder{stamp: stamp, loaded: make(chan struct{})}
@@ -123,7 +123,7 @@ func (s *Service) embed(e *embedder, page *index.Page, onDone func()) *job {
 	e.jobs = append(e.jobs, j)
 	// The other half of the cores is the browser's.
 	for ; e.workers < max(runtime.GOMAXPROCS(0)/2, 1); e.workers++ {
-		s.spawn(func() { e.work(s.life, s.pace.breaks(s.life)) })
+		s.spawn(func() { e.work(s.lifetime, s.pace.breaks(s.lifetime)) })
 	}
 	return j
 }

@@ -43,7 +43,7 @@ type tabIndexer struct {
 	tabs    []*tab
 }
 
-// A tab is one visit: a tab of the browser for as long as it stays on a page. The follower's lock guards it.
+// A tab is one visit: a tab of the browser for as long as it stays on a page. The indexer's lock guards it.
 type tab struct {
 	session.Readable
 	since time.Time
@@ -80,14 +80,14 @@ func (x *tabIndexer) run() {
 	}()
 	for ticks := time.Tick(pollInterval); !x.session.IsClosed(); {
 		select {
-		case <-x.life.Done():
+		case <-x.lifetime.Done():
 			return
 		case <-ticks:
 		}
 		if !indexes(x.session) && len(x.snapshot()) == 0 {
 			continue
 		}
-		if _, err := x.list(x.life, session.NewReader(x.session).Readables); err == nil && indexes(x.session) {
+		if _, err := x.list(x.lifetime, session.NewReader(x.session).Readables); err == nil && indexes(x.session) {
 			x.readWhatIsDue()
 			x.queueWhatIsRead()
 		}
@@ -155,9 +155,9 @@ func (x *tabIndexer) takeDue() *tab {
 }
 
 func (x *tabIndexer) readWhatIsDue() {
-	for t := x.takeDue(); t != nil && x.life.Err() == nil; t = x.takeDue() {
-		pause := x.pace.breaks(x.life)
-		if _, err := x.read(x.life, t); err != nil {
+	for t := x.takeDue(); t != nil && x.lifetime.Err() == nil; t = x.takeDue() {
+		pause := x.pace.breaks(x.lifetime)
+		if _, err := x.read(x.lifetime, t); err != nil {
 			x.logger.Debug("a tab was not indexed", "error", err)
 		}
 		pause()

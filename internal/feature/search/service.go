@@ -22,32 +22,32 @@ const expiryInterval = time.Hour
 
 // A Service is the search of one process. Making one starts nothing.
 type Service struct {
-	home    store.Home
-	secrets secret.Store
-	logger  *slog.Logger
-	memory  memory.Store
-	life    context.Context
-	end     func()
-	running sync.WaitGroup
-	expire  sync.Once
-	pace    pace
+	home     store.Home
+	secrets  secret.Store
+	logger   *slog.Logger
+	memory   memory.Store
+	lifetime context.Context
+	end      func()
+	running  sync.WaitGroup
+	expire   sync.Once
+	pace     pace
 
 	mu        sync.Mutex
 	indexers  map[*session.Session]*tabIndexer
 	embedders map[string]*embedder // by the model's folder
 }
 
-// New makes a service that follows no session yet.
+// New makes a service that indexes no session yet.
 func New(home store.Home, secrets secret.Store, logger *slog.Logger) *Service {
 	s := &Service{
 		home: home, secrets: secrets, logger: logger, memory: memory.Store{Home: home},
 		indexers: map[*session.Session]*tabIndexer{}, embedders: map[string]*embedder{},
 	}
-	s.life, s.end = context.WithCancel(context.Background())
+	s.lifetime, s.end = context.WithCancel(context.Background())
 	return s
 }
 
-// Stage starts to follow each session that has indexing switched on, and has indexing give way to
+// Stage starts an indexer for each session that has indexing switched on, and has indexing give way to
 // calls that drive a page. It comes after the session's own stage.
 func (s *Service) Stage(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (any, error) {
@@ -67,7 +67,7 @@ func indexes(of *session.Session) bool {
 
 // spawn runs work in the background, unless the service has been closed. It runs under the lock.
 func (s *Service) spawn(work func()) {
-	if s.life.Err() == nil {
+	if s.lifetime.Err() == nil {
 		s.running.Go(work)
 	}
 }
@@ -78,13 +78,13 @@ func (s *Service) KeepExpiring() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.spawn(func() {
-			for ticks := time.Tick(expiryInterval); s.life.Err() == nil; {
+			for ticks := time.Tick(expiryInterval); s.lifetime.Err() == nil; {
 				if err := s.memory.Expire(); err != nil {
 					s.logger.Error("old pages were not forgotten", "error", err)
 				}
 				select {
 				case <-ticks:
-				case <-s.life.Done():
+				case <-s.lifetime.Done():
 				}
 			}
 		})

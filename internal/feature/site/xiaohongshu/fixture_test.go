@@ -211,27 +211,27 @@ func expect[T any](t testing.TB, what string, got, want T) {
 	}
 }
 
-// A follower is an agent that asks for progress.
-type follower struct {
+// A progressAgent is an agent that asks for progress.
+type progressAgent struct {
 	*testkit.Agent
-	mu   sync.Mutex
-	news string
+	mu      sync.Mutex
+	message string
 }
 
-func (w *world) follower() *follower {
-	f := &follower{}
+func (w *world) progressAgent() *progressAgent {
+	f := &progressAgent{}
 	f.Agent = testkit.Connect(w.T, &sdk.CommandTransport{Command: w.Command("mcp", "--tools", "xhs")}, &sdk.ClientOptions{
 		ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) {
 			f.mu.Lock()
 			defer f.mu.Unlock()
-			f.news += r.Params.Message + "\n"
+			f.message += r.Params.Message + "\n"
 		},
 	})
 	return f
 }
 
 // start makes a call, whose reply or failure comes on the channel.
-func (f *follower) start(ctx context.Context, tool string, given args) <-chan string {
+func (f *progressAgent) start(ctx context.Context, tool string, given args) <-chan string {
 	reply := make(chan string, 1)
 	go func() {
 		params := &sdk.CallToolParams{Name: tool, Arguments: given}
@@ -245,11 +245,11 @@ func (f *follower) start(ctx context.Context, tool string, given args) <-chan st
 	return reply
 }
 
-func (f *follower) hears(news string) {
+func (f *progressAgent) awaitProgress(message string) {
 	f.T.Helper()
-	testkit.Eventually(f.T, "progress says "+news, func() bool {
+	testkit.Eventually(f.T, "progress says "+message, func() bool {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		return strings.Contains(f.news, news)
+		return strings.Contains(f.message, message)
 	})
 }

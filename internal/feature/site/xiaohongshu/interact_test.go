@@ -107,10 +107,10 @@ func TestWritesWaitForTheGapAcrossARestart(t *testing.T) {
 	note := w.Notes["plain"]
 	w.Run("xhs", "like", note.ID, note.Token)
 	w.Run("daemon", "stop")
-	agent := w.follower()
+	agent := w.progressAgent()
 	ctx, cancel := context.WithCancel(t.Context())
 	call := agent.start(ctx, "xhs_favorite", note.with())
-	agent.hears("waiting 59m")
+	agent.awaitProgress("waiting 59m")
 	cancel()
 	<-call
 	testkit.Contains(t, agent.Call("xhs_get_feed_detail", note.with()), `"liked":true`)

@@ -72,13 +72,13 @@ func TestImageNoteGetsEverySetting(t *testing.T) {
 func TestSlowVideoIsAwaitedWithProgressAndSentOnce(t *testing.T) {
 	w, _ := signedIn(t)
 	w.lastErr("slow_upload_ms", 2000)
-	agent := w.follower()
+	agent := w.progressAgent()
 	given := args{"title": "露营一天", "content": "", "video": w.Write("day.mp4", film), "visibility": "仅自己可见", "tags": []string{"露营"}}
 	// A client that has given up on one call makes the next while the first still runs.
 	firstCall := agent.start(t.Context(), "xhs_publish_video", given)
-	agent.hears("uploading")
+	agent.awaitProgress("uploading")
 	secondCall := agent.start(t.Context(), "xhs_publish_video", given)
-	agent.hears("submitting")
+	agent.awaitProgress("submitting")
 	testkit.Contains(t, <-firstCall, `"status":"published"`)
 	note := w.only()
 	expect(t, "note", []any{note.Type, note.Visibility, note.Topics, note.Files[0].SHA256},
@@ -89,10 +89,10 @@ func TestSlowVideoIsAwaitedWithProgressAndSentOnce(t *testing.T) {
 func TestCancelledCallPublishesNothing(t *testing.T) {
 	w, _ := signedIn(t)
 	w.lastErr("slow_upload_ms", 3_600_000)
-	agent := w.follower()
+	agent := w.progressAgent()
 	ctx, cancel := context.WithCancel(t.Context())
 	call := agent.start(ctx, "xhs_publish_image", w.note("标题"))
-	agent.hears("uploading")
+	agent.awaitProgress("uploading")
 	cancel()
 	<-call
 	w.lastErr("slow_upload_ms", 0)

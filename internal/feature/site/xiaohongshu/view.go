@@ -39,7 +39,7 @@ type visitor struct {
 func (t *tab) readView(ctx context.Context, selectors ...string) (*view, error) {
 	v := &view{}
 	selectors = append([]string{selSignedIn, selLoginDialog, selNotice, selNoResults}, selectors...)
-	if err := t.dom(ctx, v, "look", selectors, selToast, selContent); err != nil {
+	if err := t.dom(ctx, v, "readView", selectors, selToast, selContent); err != nil {
 		return nil, err
 	}
 	v.address, _ = url.Parse(v.URL)

@@ -42,7 +42,7 @@ function hasLoaded() {
   return document.readyState === 'complete' || !!parsedAt && performance.now() - parsedAt > LOAD_TIMEOUT;
 }
 
-/** A toast may come and go between two looks, so the first look starts to collect them. @param {string} selector @returns {string[]} */
+/** A toast may come and go between two reads, so the first read starts to collect them. @param {string} selector @returns {string[]} */
 function toasts(selector) {
   const key = 'deckhandToasts';
   if (!Reflect.has(globalThis, key)) {
@@ -75,7 +75,7 @@ function textWithout(node, topic) {
 
 const probes = {
   /** @param {string[]} selectors @param {string} toast @param {string} content what a page that only bears a notice lacks */
-  look(selectors, toast, content) {
+  readView(selectors, toast, content) {
     const loaded = hasLoaded();
     return {
       url: location.href, title: document.title, loaded, toasts: toasts(toast),
