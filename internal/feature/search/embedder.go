@@ -162,7 +162,8 @@ func (e *embedder) step(among []*job, pause func()) bool {
 	if next.running > 0 || len(next.missing) > 0 {
 		return true
 	}
-	if wasQueued := e.remove(next); wasQueued {
+	wasQueued := e.remove(next)
+	if wasQueued {
 		e.mu.Unlock()
 		next.onDone()
 		close(next.done)

@@ -192,13 +192,14 @@ func choose(open []Match, records []memory.Record, period memory.Period) (candid
 	visits, isOpen := map[string][]time.Time{}, map[string]bool{}
 	// Each anchor of a page has a record. Only the text tells an anchor from a route.
 	listed := map[string][]*index.Page{}
-	isNew := func(p *index.Page) bool {
-		address, _, _ := strings.Cut(p.URL, "#")
-		if slices.ContainsFunc(listed[address], func(other *index.Page) bool { return slices.Equal(p.Passages, other.Passages) }) {
-			return false
-		}
-		listed[address] = append(listed[address], p)
-		return true
+	isDuplicate := func(p *index.Page) bool {
+		hasSameText := func(other *index.Page) bool { return slices.Equal(p.Passages, other.Passages) }
+		return slices.ContainsFunc(listed[withoutFragment(p.URL)], hasSameText)
+	}
+	add := func(match Match) {
+		address := withoutFragment(match.URL)
+		listed[address] = append(listed[address], match.Page)
+		candidates = append(candidates, match)
 	}
 	for _, record := range records {
 		visits[record.Page.URL] = record.Visits
@@ -206,16 +207,20 @@ func choose(open []Match, records []memory.Record, period memory.Period) (candid
 	for _, match := range open {
 		isOpen[match.URL] = true
 		if period.HoldsAny(visits[match.URL]) || period.HoldsAny([]time.Time{match.Seen}) {
-			isNew(match.Page)
-			candidates = append(candidates, match)
+			add(match)
 		}
 	}
 	for _, record := range records {
-		if !isOpen[record.Page.URL] && period.HoldsAny(record.Visits) && isNew(record.Page) {
-			candidates = append(candidates, Match{Page: record.Page, Seen: record.Last()})
+		if !isOpen[record.Page.URL] && period.HoldsAny(record.Visits) && !isDuplicate(record.Page) {
+			add(Match{Page: record.Page, Seen: record.Last()})
 		}
 	}
 	return candidates
+}
+
+func withoutFragment(url string) string {
+	address, _, _ := strings.Cut(url, "#")
+	return address
 }
 
 // embedQuery gives the query a vector, and the pages theirs as far as the request's timeout allows.

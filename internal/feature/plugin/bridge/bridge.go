@@ -95,24 +95,26 @@ func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox
 
 func (b *Bridge) dispatch(ctx context.Context, work *sync.WaitGroup, r request) {
 	var text string
-	switch kind, op, _ := strings.Cut(r.op, "."); kind {
-	case "page":
-		if !b.reserve(&r) {
+	kind, op, _ := strings.Cut(r.op, ".")
+	if kind == "page" || kind == "fetch" || kind == "route" { // the others are answered at once
+		var err error
+		r.answer, err = b.reserve(r)
+		if err != nil {
+			r.answer(nil, err)
 			return
 		}
+	}
+	switch kind {
+	case "page":
 		select {
 		case b.forPage <- request{op, r.args, r.answer}:
 		default:
 			r.answer(nil, errcode.Errorf(errcode.Busy, "%d requests are waiting for the page already", maxQueued))
 		}
 	case "fetch":
-		if b.reserve(&r) {
-			work.Go(b.prepareFetch(ctx, r))
-		}
+		work.Go(b.prepareFetch(ctx, r))
 	case "route":
-		if b.reserve(&r) {
-			work.Go(func() { r.answer(b.route(ctx, op, r.args)) })
-		}
+		work.Go(func() { r.answer(b.route(ctx, op, r.args)) })
 	case "abort":
 		b.fetches.abort(r.args)
 	case "storage":
@@ -130,18 +132,18 @@ func (b *Bridge) dispatch(ctx context.Context, work *sync.WaitGroup, r request) 
 	}
 }
 
-// reserve counts a request's size until it is answered, and refuses it if too much is waiting.
-func (b *Bridge) reserve(r *request) bool {
-	size, answer := int64(len(r.args)), r.answer
-	r.answer = func(value any, err error) {
+// reserve counts a request's size until the returned function answers it. It fails if too much is queued.
+func (b *Bridge) reserve(r request) (answer func(any, error), err error) {
+	size := int64(len(r.args))
+	answer = func(value any, err error) {
 		b.queuedBytes.Add(-size)
-		answer(value, err)
+		r.answer(value, err)
 	}
-	fits := b.queuedBytes.Add(size) <= maxQueuedBytes
-	if !fits {
-		r.answer(nil, errcode.Errorf(errcode.Busy, "requests of %d MB are waiting already; await some first", maxQueuedBytes>>20))
+	queued := b.queuedBytes.Add(size)
+	if queued > maxQueuedBytes {
+		return answer, errcode.Errorf(errcode.Busy, "requests of %d MB are waiting already; await some first", maxQueuedBytes>>20)
 	}
-	return fits
+	return answer, nil
 }
 
 // servePage opens the page, and serves it until the script has ended. It fails if there is no page to be had.

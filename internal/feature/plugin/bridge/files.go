@@ -54,7 +54,8 @@ func (b *Bridge) save(path string, data []byte) (string, error) {
 	if len(data) > maxBodySize {
 		return "", errcode.Invalid("%.200q would be larger than the %d MB that a plugin can write", path, maxBodySize>>20)
 	}
-	if b.saved.Add(max(int64(len(data)), minFileCost)) > maxSavedBytes {
+	saved := b.saved.Add(max(int64(len(data)), minFileCost))
+	if saved > maxSavedBytes {
 		return "", errcode.Invalid("one call may save %d MB in %d files, so %.200q was not written",
 			maxSavedBytes>>20, maxSavedBytes/minFileCost, path)
 	}

@@ -113,6 +113,7 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 	}
 	return t.runAction(ctx, op, args)
 }
+
 func (t *tab) timeout(args pageArgs) locator.Timeout {
 	if args.Timeout != nil {
 		return locator.Timeout{Limit: millis(*args.Timeout), Exact: true}

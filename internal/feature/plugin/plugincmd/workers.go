@@ -30,7 +30,8 @@ func (w *workers) acquire(digest, program string) (*sandbox.Worker, error) {
 	delete(w.idle, digest)
 	w.mu.Unlock()
 	if kept != nil {
-		if kept.expiry.Stop() && kept.IsAlive() {
+		hasNotExpired := kept.expiry.Stop()
+		if hasNotExpired && kept.IsAlive() {
 			return kept.Worker, nil
 		}
 		kept.Close()
