@@ -47,7 +47,8 @@ func (j *job) clickElement(ctx context.Context, p clickParams) (result, error) {
 	if err := j.enterFor(ctx, p.where, p.Ref); err != nil {
 		return result{}, err
 	}
-	if j.patience = p.Timeout; p.Double {
+	j.patience = p.Timeout
+	if p.Double {
 		p.ClickCount = max(p.ClickCount, 2)
 	}
 	shown, address := j.page.MainFrame().LoadedDocuments()[0], j.page.URL()
@@ -58,22 +59,26 @@ func (j *job) clickElement(ctx context.Context, p clickParams) (result, error) {
 	} else if at != nil {
 		method = "coordinates"
 	}
-	said, facts, err := j.click(ctx, p.element, at, action.ClickOptions{Button: p.Button, Count: p.ClickCount, Modifiers: p.Modifiers.names()})
+	options := action.ClickOptions{Button: p.Button, Count: p.ClickCount, Modifiers: p.Modifiers.names()}
+	said, facts, err := j.click(ctx, p.element, at, options)
 	if err != nil {
 		return result{}, err
 	}
 	if p.WaitForNavigation && !navigated() && j.turn.Current() == j.page && j.page.Dialog() == nil {
-		if _, err := j.page.AwaitAddress(ctx, millis(p.Timeout, navigationPatience), func(now string) bool { return now != address }); err == nil && navigated() {
+		hasMoved := func(now string) bool { return now != address }
+		_, err := j.page.AwaitAddress(ctx, millis(p.Timeout, navigationPatience), hasMoved)
+		if err == nil && navigated() {
 			arrival, err := j.act(ctx, action.CatchUp)
-			if said += "\n" + arrival; err != nil {
-				said += "what came then is not known: " + err.Error()
+			said += "\n" + arrival
+			if err != nil {
+				said += "what came then is not known: " + j.reword(reply.Error(err))
 			}
 		}
 	}
 	return j.acted(said).with("elementInfo", elementInfo(facts), "navigationOccurred", navigated(), "clickMethod", method), nil
 }
 
-// acted begins the result of an action, which may have opened a tab.
+// acted makes the result of an action, with the id of any tab that it opened.
 func (j *job) acted(said string) result {
 	done := succeeded("message", said)
 	if current := j.turn.Current(); current != nil && current != j.page && j.page.Ended() == nil {
@@ -83,10 +88,13 @@ func (j *job) acted(said string) result {
 }
 
 // click clicks a point if there is one, and else an element.
-func (j *job) click(ctx context.Context, e element, at *page.Point, options action.ClickOptions) (said string, facts locator.Facts, err error) {
+func (j *job) click(
+	ctx context.Context, e element, at *page.Point, options action.ClickOptions,
+) (said string, facts locator.Facts, err error) {
 	how := []any{"button", cmp.Or(options.Button, "left"), "count", max(options.Count, 1), "modifiers", options.Modifiers}
 	if at != nil {
-		if facts, err = j.page.Finder.InspectAt(ctx, *at); err == nil {
+		facts, err = j.page.Finder.InspectAt(ctx, *at)
+		if err == nil {
 			said, err = j.step(ctx, "mouse", append([]any{"action", "click", "x", at.X, "y", at.Y}, how...)...)
 		}
 		j.did = &deed{"click", []page.Point{*at}}
@@ -189,14 +197,16 @@ func (j *job) keyboard(ctx context.Context, p keyboardParams) (result, error) {
 	var info any
 	if p.Selector != "" {
 		var facts locator.Facts
-		if target, facts, err = j.inspect(ctx, element{selection: p.selection}, "fill"); err != nil {
+		target, facts, err = j.inspect(ctx, element{selection: p.selection}, "fill")
+		if err != nil {
 			return result{}, err
 		}
 		info = elementInfo(facts)
 	}
 	if presses == nil {
 		said, err := j.typeText(ctx, target, p.Keys, p.Delay)
-		return j.acted(said).with("targetElement", info, "results", []command.Object{command.Members("keyCombination", "text", "success", true)}), err
+		results := []command.Object{command.Members("keyCombination", "text", "success", true)}
+		return j.acted(said).with("targetElement", info, "results", results), err
 	}
 	said, err := j.press(ctx, target, presses, p.Delay)
 	results := make([]command.Object, len(presses))
@@ -206,7 +216,7 @@ func (j *job) keyboard(ctx context.Context, p keyboardParams) (result, error) {
 	return j.acted(said).with("targetElement", info, "results", results), err
 }
 
-// press tells what changed once, after the last chord.
+// press reports what changed only once, after the last chord.
 func (j *job) press(ctx context.Context, target locator.Target, chords []string, delay int) (string, error) {
 	if len(chords) > mostPresses {
 		return "", errcode.Invalid("that is %d presses, and the limit is %d", len(chords), mostPresses)
@@ -261,14 +271,20 @@ func (j *job) handleDialog(ctx context.Context, p dialogParams) (result, error) 
 	if asking == nil {
 		return result{}, errcode.Errorf(errcode.NotFound, "no dialog is open in a tab that this session has used")
 	}
-	var said string
-	var err error
+	answer := j.answerInTurn
 	if !j.turn.Exclusive {
-		said, err = answerAhead(ctx, asking, p)
-	} else if err = j.enter(ctx, where{TabID: new(j.idOf(j.turn.NumberOf(asking.ID())))}); err == nil {
-		said, err = j.step(ctx, "dialog", "accept", p.Action == "accept", "text", p.PromptText)
+		answer = answerAhead
 	}
+	said, err := answer(ctx, asking, p)
 	return succeeded("message", said, "action", p.Action, "promptText", p.PromptText), err
+}
+
+// answerInTurn answers a dialog with the dialog command, which also reports what the page did next.
+func (j *job) answerInTurn(ctx context.Context, tab *driver.Tab, p dialogParams) (string, error) {
+	if err := j.enter(ctx, where{TabID: new(j.idOf(j.turn.NumberOf(tab.ID())))}); err != nil {
+		return "", err
+	}
+	return j.step(ctx, "dialog", "accept", p.Action == "accept", "text", p.PromptText)
 }
 
 // answerAhead answers a dialog while another call has the session.

@@ -14,11 +14,14 @@ import (
 )
 
 func acting(a agent) {
-	site := a.visit(`<input id="name" aria-label="Name"><input id="code" maxlength="2"><input id="pin" type="password"><input id="agree" type="checkbox">
+	site := a.visit(`<input id="name" aria-label="Name"><input id="code" maxlength="2">
+<input id="pin" type="password"><input id="agree" type="checkbox">
 		<select><option>Red<option value="g">Green</select><button id="off" disabled>Off</button>
-		<button id="go" onclick="report([event.detail, event.shiftKey, event.isTrusted])">Go</button><button id="ask" onclick="report(prompt('Who?'))">Ask</button>
+		<button id="go" onclick="report([event.detail, event.shiftKey, event.isTrusted])">Go</button>
+<button id="ask" onclick="report(prompt('Who?'))">Ask</button>
 		<button id="leave" onclick="setTimeout(() => location = '/status?code=200', 100)">Leave</button>`)
-	a.do("chrome_click_element", args{"ref": a.ref(`"Go"`), "modifiers": args{"shiftKey": true}}).is("clickMethod", "ref", "elementInfo.tagName", "BUTTON", "navigationOccurred", false)
+	a.do("chrome_click_element", args{"ref": a.ref(`"Go"`), "modifiers": args{"shiftKey": true}}).
+		is("clickMethod", "ref", "elementInfo.tagName", "BUTTON", "navigationOccurred", false)
 	a.do("chrome_click_element", args{"selector": "//button[@id='go']", "selectorType": "xpath", "double": true})
 	a.fails("NOT_ACTIONABLE", "chrome_click_element", args{"selector": "#off"})
 	a.do("chrome_click_element", args{"selector": "#ask"}).has("message", "Who?", "chrome_handle_dialog")
@@ -43,16 +46,20 @@ func acting(a agent) {
 	a.fails("SECURITY_DENY", "chrome_inject_script", args{"type": "MAIN", "jsScript": "pin.value"})
 	a.fails("SECURITY_DENY", "chrome_userscript", args{"action": "create", "args": args{"script": "return pin.value", "mode": "once"}})
 	ref := a.ref(`"Go"`)
-	a.do("chrome_click_element", args{"selector": "#leave", "waitForNavigation": true}).is("navigationOccurred", true).has("message", "Status 200")
+	a.do("chrome_click_element", args{"selector": "#leave", "waitForNavigation": true}).
+		is("navigationOccurred", true).has("message", "Status 200")
 	a.fails("STALE_REF", "chrome_click_element", args{"ref": ref})
 }
 
 func computer(a agent) {
 	site := a.visit(`<style>body{margin:0;height:3000px;width:3000px} div{position:absolute;width:100px;height:100px;top:0}</style>
 		<div role="button" draggable="true" style="left:0" ondragstart="event.dataTransfer.setData('text','card')">Card</div>
-		<div role="button" style="left:200px" ondragover="event.preventDefault()" ondrop="report(event.dataTransfer.getData('text'))">Bin</div>
-		<div role="button" id="pad" style="left:400px" onmouseenter="this.title='hovered'" oncontextmenu="report('menu');return false" onclick="event.detail == 3 && report('triple')">Pad</div>
-		<p style="margin:150px 0 2000px"><input aria-label="One" id="one"><input aria-label="Two" id="two"></p><button id="far">Far</button>`)
+		<div role="button" style="left:200px" ondragover="event.preventDefault()"
+ondrop="report(event.dataTransfer.getData('text'))">Bin</div>
+		<div role="button" id="pad" style="left:400px" onmouseenter="this.title='hovered'"
+oncontextmenu="report('menu');return false" onclick="event.detail == 3 && report('triple')">Pad</div>
+		<p style="margin:150px 0 2000px"><input aria-label="One" id="one"><input aria-label="Two" id="two"></p>
+<button id="far">Far</button>`)
 	use := func(action string, given args) reply {
 		a.t.Helper()
 		given["action"] = action
@@ -132,7 +139,10 @@ func pictures(a agent) {
 	equal(a.t, hue(a.do("chrome_screenshot", args{"storeBase64": true, "width": 400}).is("width", 400).picture(), 125, 12), "red")
 	a.do("chrome_computer", args{"action": "left_click", "coordinates": args{"x": 125, "y": 12}})
 	site.Expect("hit")
-	for want, given := range map[string]args{"png 100x50": {"elementSelector": "#box", "name": "../box"}, "jpeg 800x1500": {"fullPage": true, "format": "jpeg"}} {
+	for want, given := range map[string]args{
+		"png 100x50":    {"elementSelector": "#box", "name": "../box"},
+		"jpeg 800x1500": {"fullPage": true, "format": "jpeg"},
+	} {
 		saved := a.do("chrome_screenshot", given).is("fileSaved", true).has("fullPath", a.user.Home+"/downloads/")
 		size, format, _ := image.DecodeConfig(bytes.NewReader(saved.file("fullPath")))
 		equal(a.t, fmt.Sprintf("%s %dx%d", format, size.Width, size.Height), want)
@@ -141,13 +151,15 @@ func pictures(a agent) {
 
 func recordings(a agent) {
 	site := a.visit(`<body style="background:red"><button onclick="document.body.style.background='blue'">Paint</button>
-		<input type="file" onchange="report(this.files[0].type)"><script>for (const end = performance.now() + 80; performance.now() < end;);</script>`)
+		<input type="file" onchange="report(this.files[0].type)">
+<script>for (const end = performance.now() + 80; performance.now() < end;);</script>`)
 	record := func(given args) reply { a.t.Helper(); return a.do("chrome_gif_recorder", given) }
 	record(args{"action": "auto_start", "width": 200, "enhancedRendering": args{"labels": true}}).is("isRecording", true)
 	a.fails("BUSY", "chrome_gif_recorder", args{"action": "start"})
 	a.do("chrome_click_element", args{"selector": "button"})
 	record(args{"action": "capture", "annotation": "Done"}).is("frameCount", 3)
-	film, err := gif.DecodeAll(bytes.NewReader(record(args{"action": "stop", "filename": "paint"}).has("filename", "paint").file("fullPath")))
+	saved := record(args{"action": "stop", "filename": "paint"}).has("filename", "paint").file("fullPath")
+	film, err := gif.DecodeAll(bytes.NewReader(saved))
 	if err != nil || len(film.Image) != 3 || film.Config.Width != 200 {
 		a.t.Fatalf("the GIF is wrong: %v", err)
 	}

@@ -58,7 +58,8 @@ func markers(a agent) {
 	testkit.Contains(a.t, a.user.Run("marker", "check"), `"Prices" matches 3 elements`, `"Basket" matches 1 element`)
 	testkit.Contains(a.t, a.user.Try("marker", "add", "#cart", "#cart").Err, "plain words")
 
-	a.do("chrome_read_page", nil).has("pageContent", `marker="Basket"`, `"Birch | 20" marker="Prices"`).has("markedElements", `"selector":"#cart"`)
+	a.do("chrome_read_page", nil).has("pageContent", `marker="Basket"`, `"Birch | 20" marker="Prices"`).
+		has("markedElements", `"selector":"#cart"`)
 	// A person's command runs in a tab that the agent has, and leaves it its refs.
 	ref := a.ref(`"🛒"`)
 	a.user.Run("marker", "add", "Heading", "#b")
@@ -71,7 +72,8 @@ func markers(a agent) {
 	testkit.Contains(a.t, a.user.Run("goto", site.URL+"/shop/list.html"), `button "🛒" marker="Basket" [`)
 	a.user.Run("click", "Basket")
 	site.Expect("cart", "frame", "cart")
-	if shown := a.user.Run("goto", site.URL+"/other.html"); strings.Contains(shown, "Basket") || !strings.Contains(shown, `marker="Notes"`) {
+	if shown := a.user.Run("goto", site.URL+"/other.html"); strings.Contains(shown, "Basket") ||
+		!strings.Contains(shown, `marker="Notes"`) {
 		a.t.Errorf("the wrong markers show:\n%s", shown)
 	}
 	a.user.Run("marker", "update", "Basket", "--match", "host", "--selector", "#gone")
@@ -88,9 +90,11 @@ func TestUserscriptsRunInTabsThatNoAgentDrives(t *testing.T) {
 		"document.querySelector('h1').append('!'); window.__userscript_onCommand = (action, payload) => action + payload.n")
 	testkit.Contains(t, user.Run("userscript", "create", "shout.user.js"), "Allow user scripts")
 	settings := chrome.Open("chrome://extensions")
-	settings.Eval(fmt.Sprintf(`chrome.developerPrivate.updateExtensionConfiguration({extensionId: new URL(%q).host, userScriptsAccess: true})`, relay.Origin))
+	const allow = `chrome.developerPrivate.updateExtensionConfiguration({extensionId: new URL(%q).host, userScriptsAccess: true})`
+	settings.Eval(fmt.Sprintf(allow, relay.Origin))
 	chrome.Worker().Await(`chrome.userScripts?.getScripts().then(() => true, () => false)`) // its process hears of the switch later
-	testkit.Lacks(t, user.Run("userscript", "create", "--script", "h1 { color: rgb(1, 2, 3) }", "--match", site.URL+"/*", "--name", "Ink"), "Allow user scripts")
+	created := user.Run("userscript", "create", "--script", "h1 { color: rgb(1, 2, 3) }", "--match", site.URL+"/*", "--name", "Ink")
+	testkit.Lacks(t, created, "Allow user scripts")
 	user.Run("daemon", "stop")
 
 	const heading = `(h => h.innerText + ' ' + getComputedStyle(h).color)(document.querySelector('h1'))`

@@ -11,7 +11,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
-	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
 // A bookmark is a chrome.bookmarks.BookmarkTreeNode. One without a URL is a folder.
@@ -24,13 +23,16 @@ type bookmark struct {
 }
 
 func (b *bookmark) members() command.Object {
-	return command.Members("id", b.ID, "title", redact.Credentials(b.Title), "url", textfmt.Shorten(redact.Credentials(b.URL), 2000), "dateAdded", int64(b.DateAdded), "folderPath", b.path)
+	address := textfmt.Shorten(redact.Credentials(b.URL), 2000)
+	return command.Members("id", b.ID, "title", redact.Credentials(b.Title), "url", address,
+		"dateAdded", int64(b.DateAdded), "folderPath", b.path)
 }
 
 // below lists all that a folder holds, at any depth, and gives each its path.
 func (b *bookmark) below() (all []*bookmark) {
 	for _, child := range b.Children {
-		if child.path = b.path; child.URL == "" {
+		child.path = b.path
+		if child.URL == "" {
 			child.path = strings.TrimPrefix(b.path+"/"+child.Title, "/")
 		}
 		all = append(append(all, child), child.below()...)
@@ -67,7 +69,8 @@ func (b *bookmark) folder(path string) (deepest *bookmark, missing []string) {
 			if at < 0 {
 				break
 			}
-			if folder = folder.Children[at]; len(names)-i-1 < len(missing) {
+			folder = folder.Children[at]
+			if len(names)-i-1 < len(missing) {
 				deepest, missing = folder, names[i+1:]
 			}
 		}
@@ -94,7 +97,8 @@ func (j *job) searchBookmarks(ctx context.Context, p bookmarkSearchParams) (resu
 	}
 	if p.FolderPath != "" {
 		var missing []string
-		if folder, missing = folder.folder(p.FolderPath); len(missing) > 0 {
+		folder, missing = folder.folder(p.FolderPath)
+		if len(missing) > 0 {
 			return result{}, errcode.Errorf(errcode.NotFound, "there is no bookmark folder %.200q", p.FolderPath)
 		}
 	}
@@ -109,7 +113,8 @@ func (j *job) searchBookmarks(ctx context.Context, p bookmarkSearchParams) (resu
 		j.call.Note(textfmt.Count(len(found)-most, "more bookmark") + " would fit; raise maxResults")
 		found = found[:most]
 	}
-	return succeeded("totalResults", len(found), "query", p.Query, "folderSearched", cmp.Or(folder.path, "All bookmarks"), "bookmarks", found), nil
+	searched := cmp.Or(folder.path, "All bookmarks")
+	return succeeded("totalResults", len(found), "query", p.Query, "folderSearched", searched, "bookmarks", found), nil
 }
 
 type bookmarkAddParams struct {
@@ -130,8 +135,8 @@ func (j *job) addBookmark(ctx context.Context, p bookmarkAddParams) (result, err
 		return result{}, err
 	}
 	// A bookmark that is a script would run later, as the person, on whatever page they had open.
-	address, err := policy.Address(j.call.Client, p.URL)
-	if err = cmp.Or(err, j.turn.MayOpen(address)); err != nil {
+	address, err := j.allowedAddress(p.URL)
+	if err != nil {
 		return result{}, err
 	}
 	folder, missing := root.folder(p.ParentID)
@@ -140,7 +145,8 @@ func (j *job) addBookmark(ctx context.Context, p bookmarkAddParams) (result, err
 	}
 	for _, name := range missing {
 		made := &bookmark{path: folder.path + "/" + strings.TrimSpace(name)}
-		if err := j.extension.API(ctx, "bookmarks.create", made, query{"parentId": folder.ID, "title": strings.TrimSpace(name)}); err != nil {
+		details := query{"parentId": folder.ID, "title": strings.TrimSpace(name)}
+		if err := j.extension.API(ctx, "bookmarks.create", made, details); err != nil {
 			return result{}, err
 		}
 		folder = made
@@ -179,7 +185,8 @@ func (j *job) deleteBookmarks(ctx context.Context, p bookmarkDeleteParams) (resu
 		deleted = append(deleted, b.members())
 	}
 	if deleted == nil {
-		return result{}, errcode.Errorf(errcode.NotFound, "there is no such bookmark, so none was deleted; %s finds them", command.Mention("chrome_bookmark_search"))
+		return result{}, errcode.Errorf(errcode.NotFound, "there is no such bookmark, so none was deleted; %s finds them",
+			command.Mention("chrome_bookmark_search"))
 	}
 	return succeeded("deletedBookmarks", deleted), nil
 }

@@ -43,7 +43,10 @@ func (j *job) networkCapture(ctx context.Context, p captureParams) (result, erro
 	if p.Action == "stop" {
 		return j.stopCapture(ctx, p.where)
 	}
-	options := network.CaptureOptions{Static: p.IncludeStatic, MaxRequests: mostRequests, MaxTime: millis(p.MaxCaptureTime, 3*time.Minute), IdleTimeout: millis(p.InactivityTimeout, time.Minute)}
+	options := network.CaptureOptions{
+		Static: p.IncludeStatic, MaxRequests: mostRequests,
+		MaxTime: millis(p.MaxCaptureTime, 3*time.Minute), IdleTimeout: millis(p.InactivityTimeout, time.Minute),
+	}
 	if p.NeedResponseBody {
 		options.MaxBody = largestBody
 	}
@@ -57,21 +60,27 @@ func (j *job) networkCapture(ctx context.Context, p captureParams) (result, erro
 	var err error
 	if p.URL != "" {
 		_, err = j.openThen(ctx, createParams{URL: p.URL, WindowID: p.WindowID}, start)
-	} else if err = j.enter(ctx, p.where); err == nil {
-		err = start()
+	} else {
+		err = j.enter(ctx, p.where)
+		if err == nil {
+			err = start()
+		}
 	}
 	if err != nil {
 		return result{}, err
 	}
-	return succeeded("tabId", j.tab.ID, "url", redact.Credentials(j.page.URL()), "maxRequests", mostRequests, "backend", "debugger", "needResponseBody", p.NeedResponseBody,
-		"maxCaptureTime", options.MaxTime.Milliseconds(), "inactivityTimeout", options.IdleTimeout.Milliseconds(), "includeStatic", p.IncludeStatic), nil
+	return succeeded("tabId", j.tab.ID, "url", redact.Credentials(j.page.URL()), "maxRequests", mostRequests, "backend", "debugger",
+		"needResponseBody", p.NeedResponseBody,
+		"maxCaptureTime", options.MaxTime.Milliseconds(), "inactivityTimeout", options.IdleTimeout.Milliseconds(),
+		"includeStatic", p.IncludeStatic), nil
 }
 
-// stopCapture stops that of the tab which is named, or else the newest.
+// stopCapture stops the capture of the named tab, or else the newest capture.
 func (j *job) stopCapture(ctx context.Context, w where) (result, error) {
 	var newest *driver.Tab
 	for _, open := range j.turn.Pages() {
-		if began := open.Network.CaptureBegan(); j.isMeant(w.TabID, open) && !began.IsZero() && (newest == nil || began.After(newest.Network.CaptureBegan())) {
+		began := open.Network.CaptureBegan()
+		if j.isMeant(w.TabID, open) && !began.IsZero() && (newest == nil || began.After(newest.Network.CaptureBegan())) {
 			newest = open
 		}
 	}
@@ -91,18 +100,24 @@ func (j *job) stopCapture(ctx context.Context, w where) (result, error) {
 	}
 	requests := make([]command.Object, len(captured.Requests))
 	for i, x := range captured.Requests {
-		requests[i] = j.describeExchange(m, i+1, x, captured).with("specificRequestHeaders", m.headers(x.RequestHeaders, sent), "specificResponseHeaders", m.headers(x.Headers, got)).Object
+		requests[i] = j.describeExchange(m, i+1, x, captured).with(
+			"specificRequestHeaders", m.headers(x.RequestHeaders, sent),
+			"specificResponseHeaders", m.headers(x.Headers, got),
+		).Object
 	}
 	title, _ := newest.Title(ctx) // the requests matter more
-	return succeeded("tabId", j.idOf(j.turn.NumberOf(newest.ID())), "tabUrl", redact.Credentials(newest.URL()), "tabTitle", m.mask(title), "requestCount", len(requests),
-		"commonRequestHeaders", m.headers(sent, nil), "commonResponseHeaders", m.headers(got, nil), "requests", requests, "requestLimitReached", captured.Full).
+	return succeeded("tabId", j.idOf(j.turn.NumberOf(newest.ID())), "tabUrl", redact.Credentials(newest.URL()),
+		"tabTitle", m.mask(title), "requestCount", len(requests),
+		"commonRequestHeaders", m.headers(sent, nil), "commonResponseHeaders", m.headers(got, nil),
+		"requests", requests, "requestLimitReached", captured.Full).
 		with(period(captured.Began, captured.Ended)...), nil
 }
 
 func (j *job) describeExchange(m *masker, number int, x network.Request, captured network.Captured) result {
 	body, kept := captured.Bodies[number-1]
 	x = devtools.WithoutSecrets(j.call.Redactor.ForRequests(), x)
-	one := plain("requestId", number, "url", textfmt.Shorten(j.call.Mask(m.mask(x.URL)), 2000), "method", x.Method, "type", x.Type, "requestTime", x.Began.UnixMilli())
+	address := textfmt.Shorten(j.call.Mask(m.mask(x.URL)), 2000)
+	one := plain("requestId", number, "url", address, "method", x.Method, "type", x.Type, "requestTime", x.Began.UnixMilli())
 	if x.Ended {
 		one = one.with("responseTime", x.Began.Add(x.Duration).UnixMilli())
 	}
@@ -114,13 +129,16 @@ func (j *job) describeExchange(m *masker, number int, x network.Request, capture
 	default:
 		one = one.with("status", map[bool]string{true: "complete", false: "pending"}[x.Ended], "statusCode", x.Status)
 	}
-	if one = one.with("statusText", x.StatusText, "mimeType", x.MimeType); x.RequestBody != "" {
+	one = one.with("statusText", x.StatusText, "mimeType", x.MimeType)
+	if x.RequestBody != "" {
 		one = one.with("requestBody", m.mask(x.RequestBody))
 	}
 	if x.Failure != "" {
 		one = one.with("errorText", x.Failure)
 	}
-	if text := strings.ToValidUTF8(string(body.Data), ""); kept && len(body.Data)-len(text) < utf8.UTFMax && (body.Cut || utf8.Valid(body.Data)) {
+	text := strings.ToValidUTF8(string(body.Data), "")
+	isText := len(body.Data)-len(text) < utf8.UTFMax && (body.Cut || utf8.Valid(body.Data)) // a cut may split the last character
+	if kept && isText {
 		one = one.with("responseBody", m.mask(text), "base64Encoded", false)
 	} else if kept {
 		one = one.with("responseBody", body.Data, "base64Encoded", true)

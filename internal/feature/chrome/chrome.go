@@ -25,6 +25,7 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/userscript/userscriptcmd"
 	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
 // Grant is the toolset's name.
@@ -64,7 +65,8 @@ func define[P any](t *Toolset, tool string, effect command.Effect, summary, flag
 		j.state = session.Attach[state](j.turn.Session)
 		var done result
 		var err error
-		if j.extension, err = j.turn.Extension(ctx); err == nil {
+		j.extension, err = j.turn.Extension(ctx)
+		if err == nil {
 			done, err = run(j, ctx, p)
 		}
 		return j.finish(ctx, done, err)
@@ -82,7 +84,7 @@ type job struct {
 	// The tab that it works in, once it has chosen one.
 	tab  tab
 	page *driver.Tab
-	// patience is how many milliseconds it waits for an element, if its caller said.
+	// patience is how many milliseconds to wait for an element, if the caller gave that.
 	patience *int
 	// undo holds what must be put back when it ends.
 	undo []func()
@@ -96,7 +98,7 @@ type state struct {
 	pictureScale map[int]float64
 	// unzoomed is the screen from before the first zoom.
 	unzoomed *driver.Screen
-	// handed holds the downloads that a call has told the end of.
+	// handed holds the ids of the finished downloads that a call has already returned.
 	handed []string
 	film   *film
 	trace  *trace
@@ -106,7 +108,10 @@ type state struct {
 
 // records reports whether a capture, a GIF or a trace of the page would be lost with it.
 func (s *state) records(p *driver.Tab) bool {
-	return !p.Network.CaptureBegan().IsZero() || s.film != nil && s.film.page == p && s.film.encoded == nil || s.trace != nil && s.trace.page == p && !s.trace.handed
+	isCapturing := !p.Network.CaptureBegan().IsZero()
+	isRecording := s.film != nil && s.film.page == p && s.film.encoded == nil
+	isTracing := s.trace != nil && s.trace.page == p && !s.trace.handed
+	return isCapturing || isRecording || isTracing
 }
 
 func (s *state) Close() {
@@ -134,7 +139,7 @@ func (r result) with(pairs ...any) result {
 func plain(pairs ...any) result     { return result{}.with(pairs...) }
 func succeeded(pairs ...any) result { return plain("success", true).with(pairs...) }
 
-// finish says which browser it was, and keeps the reply one JSON object.
+// finish adds the kind of browser and the call's notes to the result or the error, so that the reply is one JSON object.
 func (j *job) finish(ctx context.Context, done result, err error) (result, error) {
 	if err == nil && j.did != nil {
 		j.state.film.afterAction(ctx, j.page, *j.did)
@@ -150,11 +155,13 @@ func (j *job) finish(ctx context.Context, done result, err error) (result, error
 	}
 	var notes []string
 	for _, note := range j.call.TakeNotes() {
-		if lost := j.turn.LostTab; lost == nil || note != lost.Error() { // it speaks of a current tab, which these tools do not have
+		// The session's note about its lost current tab is dropped, since these tools have no current tab.
+		if lost := j.turn.LostTab; lost == nil || note != lost.Error() {
 			notes = append(notes, j.reword(note))
 		}
 	}
 	if err != nil {
+		// The advice is worded here, and not by the pipeline, so that it names this toolset's tools.
 		failure := errcode.From(withFields(reply.WithAdvice(err), "browser", kind))
 		failure.Message = strings.Join(append(notes, j.reword(failure.Message)), "\n")
 		return result{}, failure
@@ -177,13 +184,15 @@ func withFields(err error, pairs ...any) error {
 	return failure
 }
 
-// reword puts this toolset's names for tools, elements and tabs in place of the engine's.
+// reword puts this toolset's names for tools, elements and tabs in place of deckhand's own.
 func (j *job) reword(text string) string {
 	front := j.call.Client.Front
 	var pairs []string
 	for ours, theirs := range map[string]string{
-		"snapshot": "chrome_read_page", "goto": "chrome_navigate", "dialog": "chrome_handle_dialog", "tabs": "get_windows_and_tabs", "switch-tab": "chrome_switch_tab",
-		"close-tab": "chrome_close_tabs", "upload": "chrome_upload_file", "fill": "chrome_fill_or_select", "eval": "chrome_javascript", "wait": "chrome_computer",
+		"snapshot": "chrome_read_page", "goto": "chrome_navigate", "dialog": "chrome_handle_dialog", "tabs": "get_windows_and_tabs",
+		"switch-tab": "chrome_switch_tab",
+		"close-tab":  "chrome_close_tabs", "upload": "chrome_upload_file", "fill": "chrome_fill_or_select",
+		"eval": "chrome_javascript", "wait": "chrome_computer",
 		"trace start": "performance_start_trace", "trace stop": "performance_stop_trace",
 	} {
 		pairs = append(pairs, j.Registry.Word(command.Mention(ours), front), j.Registry.Word(command.Mention(theirs), front))
@@ -194,7 +203,8 @@ func (j *job) reword(text string) string {
 	return regexp.MustCompile(`(?m)^tab \d+( opened, and is the current one)?`).ReplaceAllStringFunc(text, func(words string) string {
 		digits, opened := strings.CutSuffix(words[len("tab "):], " opened, and is the current one")
 		number, _ := strconv.Atoi(digits)
-		if words = "a tab"; j.extension == nil || j.turn.Numbered(number) != nil {
+		words = "a tab"
+		if j.extension == nil || j.turn.Numbered(number) != nil {
 			words = fmt.Sprintf("tab %d", j.idOf(number))
 		}
 		if opened {
@@ -204,7 +214,7 @@ func (j *job) reword(text string) string {
 	})
 }
 
-// step runs one of the engine's commands, with arguments given as names and values in turn, and returns what it says.
+// step runs one of deckhand's own commands, with arguments given as names and values in turn, and returns what it says.
 // Its checks on files, addresses and secrets are those of the caller; only the grant is lent.
 func (j *job) step(ctx context.Context, name string, pairs ...any) (string, error) {
 	reply, err := j.request(ctx, name, false, command.Members(pairs...), "browser", "devtools")
@@ -225,7 +235,7 @@ func (j *job) request(ctx context.Context, name string, brief bool, args any, gr
 	return reply, nil
 }
 
-// act is step for what only the page layer can do.
+// act runs a driver action for which there is no command, and returns its reply as step does.
 func (j *job) act(ctx context.Context, steps action.Func) (string, error) {
 	text, err := reply.Outcome(j.turn.Act(ctx, j.turn.Timeout(nil), steps))
 	return j.reword(text), err
@@ -237,7 +247,17 @@ func (j *job) need(what string) error {
 		return nil
 	}
 	return errcode.Errorf(errcode.Unsupported, "%s needs deckhand's extension, and this call is not on a browser that has it; "+
-		"a person can set it up with `deckhand extension install`, and must choose no other browser by --cdp, --headed, --profile or --isolated", what)
+		"a person can set it up with `deckhand extension install`, "+
+		"and must choose no other browser by --cdp, --headed, --profile or --isolated", what)
+}
+
+// allowedAddress completes an address, and checks it against the session's policy.
+func (j *job) allowedAddress(given string) (string, error) {
+	address, err := policy.Address(j.call.Client, given)
+	if err != nil {
+		return "", err
+	}
+	return address, j.turn.MayOpen(address)
 }
 
 func (j *job) files() files.Access { return files.Access{Home: j.Home, Client: j.call.Client} }

@@ -19,7 +19,8 @@ type scenario struct {
 
 var onEveryBrowser = []scenario{
 	{"tabs", tabs}, {"reading", reading}, {"acting", acting}, {"computer", computer}, {"pictures", pictures}, {"scripts", scripts},
-	{"network", network}, {"credentials", credentials}, {"files", transfers}, {"recordings", recordings}, {"flows", flows}, {"userscripts", userscripts},
+	{"network", network}, {"credentials", credentials}, {"files", transfers}, {"recordings", recordings},
+	{"flows", flows}, {"userscripts", userscripts},
 }
 
 // play runs scenarios one after the other, since they share the active tab.
@@ -44,7 +45,9 @@ func newUser(t *testing.T) *testkit.User {
 func TestEveryToolThroughTheExtension(t *testing.T) {
 	t.Parallel()
 	user := newUser(t)
-	scenarios := append(slices.Clone(onEveryBrowser), scenario{"windows", windows}, scenario{"sharing", sharing}, scenario{"library", historyAndBookmarks}, scenario{"selection", selection}, scenario{"markers", markers})
+	scenarios := append(slices.Clone(onEveryBrowser),
+		scenario{"windows", windows}, scenario{"sharing", sharing}, scenario{"library", historyAndBookmarks},
+		scenario{"selection", selection}, scenario{"markers", markers})
 	ran := 0
 	for i, s := range scenarios {
 		scenarios[i].run = func(a agent) { ran++; s.run(a) }
@@ -97,7 +100,8 @@ func tabs(a agent) {
 		"a.html": `<title>Alder</title><a href="b.html" target="_blank">Open</a><script>report('a')</script>`,
 		"b.html": `<title>Birch</title><p>Silver birch bark peels in strips`, "c.html": `<title>Cedar</title>`,
 	})
-	first := a.do("chrome_navigate", args{"url": site.URL + "/a.html"}).is("url", site.URL+"/a.html").has("message", `link "Open" [ref=ref_`).number("tabId")
+	first := a.do("chrome_navigate", args{"url": site.URL + "/a.html"}).is("url", site.URL+"/a.html").
+		has("message", `link "Open" [ref=ref_`).number("tabId")
 	second := a.do("chrome_navigate", args{"url": site.URL + "/b.html", "background": true}).number("tabId")
 	equal(a.t, a.eval("document.title"), "Alder")
 	a.do("chrome_get_web_content", args{"tabId": second}).is("title", "Birch")
@@ -115,7 +119,8 @@ func tabs(a agent) {
 	a.do("chrome_manage_tabs", args{"action": "open", "tabId": first, "url": site.URL + "/c.html"})
 	a.do("chrome_navigate", args{"url": "back"}).is("url", site.URL+"/b.html")
 	a.do("chrome_go_back_or_forward", args{"isForward": true}).is("url", site.URL+"/c.html")
-	testkit.Contains(a.t, a.fails("NOT_FOUND", "chrome_go_back_or_forward", args{"direction": "back", "steps": 3}), "went back 2 pages; but")
+	tooFar := a.fails("NOT_FOUND", "chrome_go_back_or_forward", args{"direction": "back", "steps": 3})
+	testkit.Contains(a.t, tooFar, "went back 2 pages; but")
 	before := len(site.Reports())
 	a.do("chrome_reload", nil).is("url", site.URL+"/a.html")
 	testkit.Eventually(a.t, "the page has loaded again", func() bool { return len(site.Reports()) > before })
@@ -135,25 +140,33 @@ func tabs(a agent) {
 
 func reading(a agent) {
 	site := testkit.Pages(a.t, map[string]string{
-		"index.html": `<html lang="en"><title>Kettles</title><meta name="author" content="Shop staff"><h1>Kettles</h1><input id="q" type="search" placeholder="Find">
-			<button disabled>Buy</button><iframe src="{{OTHER}}/frame.html"></iframe><p style="margin-top:3000px"><a href="/far">Far away</a>`,
+		"index.html": `<html lang="en"><title>Kettles</title><meta name="author" content="Shop staff">
+<h1>Kettles</h1><input id="q" type="search" placeholder="Find">
+			<button disabled>Buy</button><iframe src="{{OTHER}}/frame.html"></iframe>
+<p style="margin-top:3000px"><a href="/far">Far away</a>`,
 		"frame.html": `<button onclick="report('framed')">Inside</button>`,
 	})
-	a.do("chrome_get_web_content", args{"url": site.URL}).is("title", "Kettles", "article.byline", "Shop staff", "article.lang", "en").has("textContent", "Far away")
+	a.do("chrome_get_web_content", args{"url": site.URL}).
+		is("title", "Kettles", "article.byline", "Shop staff", "article.lang", "en").has("textContent", "Far away")
 	a.do("chrome_get_web_content", args{"selector": "p", "htmlContent": true}).has("htmlContent", `href="/far"`)
 	a.do("chrome_get_web_content", args{"selectors": []string{"h1", "a"}, "format": "text"}).is("textContent", "Kettles\n\nFar away")
-	page := a.do("chrome_read_page", nil).has("pageContent", `- heading "Kettles"`, `id="q" type="search"`, "disabled", `  - button "Inside" [ref=`).has("tips", "1 more line").is("refMapCount", 3)
+	page := a.do("chrome_read_page", nil).
+		has("pageContent", `- heading "Kettles"`, `id="q" type="search"`, "disabled", `  - button "Inside" [ref=`).
+		has("tips", "1 more line").is("refMapCount", 3)
 	testkit.Lacks(a.t, page.at("pageContent"), "Far away")
 	testkit.Lacks(a.t, a.do("chrome_read_page", args{"filter": "interactive"}).at("pageContent"), "heading")
 	a.do("chrome_read_page", args{"refId": a.ref(`"Buy"`)}).is("refMapCount", 1)
 
-	a.do("chrome_get_interactive_elements", args{"types": []string{"link", "input"}}).is("count", 2, "elements.0.selector", "#q", "elements.1.text", "Far away")
+	a.do("chrome_get_interactive_elements", args{"types": []string{"link", "input"}}).
+		is("count", 2, "elements.0.selector", "#q", "elements.1.text", "Far away")
 	a.do("chrome_get_interactive_elements", args{"selector": "button", "textQuery": "buy"}).is("count", 1, "elements.0.disabled", true)
 	inside := a.do("chrome_get_interactive_elements", args{"textQuery": "inside"}).is("elements.0.frameId", 1)
-	a.do("chrome_click_element", args{"coordinates": args{"x": inside.number("elements.0.coordinates.x"), "y": inside.number("elements.0.coordinates.y")}})
+	x, y := inside.number("elements.0.coordinates.x"), inside.number("elements.0.coordinates.y")
+	a.do("chrome_click_element", args{"coordinates": args{"x": x, "y": y}})
 	a.do("chrome_click_element", args{"selector": "button", "frameId": 1}).is("elementInfo.text", "Inside")
 	site.Expect("framed", "framed")
-	if message := a.fails("SELECTOR_NOT_FOUND", "chrome_click_element", args{"selector": "#none"}); !strings.Contains(message, "chrome_read_page") {
+	message := a.fails("SELECTOR_NOT_FOUND", "chrome_click_element", args{"selector": "#none"})
+	if !strings.Contains(message, "chrome_read_page") {
 		a.t.Errorf("the message names no tool of this toolset: %s", message)
 	}
 }

@@ -56,7 +56,9 @@ type computerParams struct {
 }
 
 func (p computerParams) Wait() time.Duration {
-	return millis(p.Timeout, 10*time.Second) + time.Duration(p.Duration+5*float64(len(p.Elements)))*time.Second + typingTime(p.Text, 0)*time.Duration(max(p.Repeat, 1))
+	pauses := time.Duration(p.Duration+5*float64(len(p.Elements))) * time.Second
+	typing := typingTime(p.Text, 0) * time.Duration(max(p.Repeat, 1))
+	return millis(p.Timeout, 10*time.Second) + pauses + typing
 }
 
 func (j *job) computer(ctx context.Context, p computerParams) (result, error) {
@@ -68,8 +70,10 @@ func (j *job) computer(ctx context.Context, p computerParams) (result, error) {
 		return result{}, err
 	}
 	run, special := map[string]handler[computerParams]{
-		"left_click_drag": (*job).drag, "hover": (*job).hover, "scroll": (*job).scroll, "scroll_to": (*job).scrollTo, "type": (*job).typeAt, "key": (*job).keys,
-		"fill": (*job).fillOne, "fill_form": (*job).fillForm, "wait": (*job).wait, "resize_page": (*job).resize, "zoom": (*job).zoom, "screenshot": (*job).capture,
+		"left_click_drag": (*job).drag, "hover": (*job).hover, "scroll": (*job).scroll, "scroll_to": (*job).scrollTo,
+		"type": (*job).typeAt, "key": (*job).keys,
+		"fill": (*job).fillOne, "fill_form": (*job).fillForm, "wait": (*job).wait,
+		"resize_page": (*job).resize, "zoom": (*job).zoom, "screenshot": (*job).capture,
 	}[p.Action]
 	if !special {
 		run = (*job).clickAt
@@ -78,7 +82,7 @@ func (j *job) computer(ctx context.Context, p computerParams) (result, error) {
 	return done.with("action", p.Action), err
 }
 
-// point takes coordinates from the last picture to the viewport. An element wins over them.
+// point converts coordinates in the last screenshot to the viewport's. It returns nil if an element is given, which wins.
 func (j *job) point(e element, given *coordinates) *page.Point {
 	if given == nil || !e.isZero() {
 		return nil
@@ -117,7 +121,8 @@ func (j *job) end(ctx context.Context, e element, given *coordinates) (locator.T
 		return locator.Target{}, *at, nil
 	}
 	if e.isZero() {
-		return locator.Target{}, page.Point{}, errcode.Invalid("Invalid parameters: a drag needs startRef or startCoordinates, and ref or coordinates")
+		err := errcode.Invalid("Invalid parameters: a drag needs startRef or startCoordinates, and ref or coordinates")
+		return locator.Target{}, page.Point{}, err
 	}
 	_, facts, err := j.inspect(ctx, e, "")
 	return locator.Target{Ref: &facts.Ref}, facts.Box.Centre(), err
@@ -155,7 +160,8 @@ func (j *job) scroll(ctx context.Context, p computerParams) (result, error) {
 	moved := dataOf[struct{ Scrolled int }](reply).Scrolled
 	j.did = &deed{label: "scroll " + direction}
 	return j.acted(j.reword(reply.Text)).with(
-		"deltaX", moved*map[string]int{"left": -1, "right": 1}[direction], "deltaY", moved*map[string]int{"up": -1, "down": 1}[direction]), err
+		"deltaX", moved*map[string]int{"left": -1, "right": 1}[direction],
+		"deltaY", moved*map[string]int{"up": -1, "down": 1}[direction]), err
 }
 
 func (j *job) scrollTo(ctx context.Context, p computerParams) (result, error) {
@@ -205,7 +211,8 @@ func (j *job) fillForm(ctx context.Context, p computerParams) (result, error) {
 		if err != nil {
 			return result{}, err
 		}
-		fields, results = append(fields, command.Members("index", number, "value", field.Value)), append(results, command.Members("ref", field.Ref, "ok", true))
+		fields = append(fields, command.Members("index", number, "value", field.Value))
+		results = append(results, command.Members("ref", field.Ref, "ok", true))
 	}
 	said, err := j.step(ctx, "fill", "fields", fields)
 	j.did = &deed{label: "fill form"}
@@ -242,11 +249,15 @@ func (j *job) zoom(ctx context.Context, p computerParams) (result, error) {
 	r := cmp.Or(p.Region, &region{})
 	from, to := j.point(element{}, &coordinates{r.X0, r.Y0}), j.point(element{}, &coordinates{r.X1, r.Y1})
 	width, height, err := j.page.ViewportSize(ctx)
-	box := page.Box{X: from.X, Y: from.Y, Width: min(to.X, width) - from.X, Height: min(to.Y, height) - from.Y}
-	if err != nil || box.Width < 1 || box.Height < 1 {
-		return result{}, cmp.Or(err, errcode.Invalid("Invalid parameters: give a region of the viewport, with x1 beyond x0 and y1 beyond y0"))
+	if err != nil {
+		return result{}, err
 	}
-	return j.picture(ctx, media.ScreenshotOptions{Format: "png", Region: &box, Magnify: max(min(width/box.Width, height/box.Height, 3), 1)}, 0, 0)
+	box := page.Box{X: from.X, Y: from.Y, Width: min(to.X, width) - from.X, Height: min(to.Y, height) - from.Y}
+	if box.Width < 1 || box.Height < 1 {
+		return result{}, errcode.Invalid("Invalid parameters: give a region of the viewport, with x1 beyond x0 and y1 beyond y0")
+	}
+	magnify := max(min(width/box.Width, height/box.Height, 3), 1)
+	return j.picture(ctx, media.ScreenshotOptions{Format: "png", Region: &box, Magnify: magnify}, 0, 0)
 }
 
 type scrollParams struct {
@@ -257,7 +268,9 @@ type scrollParams struct {
 }
 
 func (p scrollParams) asComputer() computerParams {
-	return computerParams{Action: "scroll", ScrollDirection: p.Direction, ScrollAmount: p.Amount / pixelsPerTick, element: p.element, where: p.where}
+	return computerParams{
+		Action: "scroll", ScrollDirection: p.Direction, ScrollAmount: p.Amount / pixelsPerTick, element: p.element, where: p.where,
+	}
 }
 
 type viewportParams struct {
@@ -278,7 +291,8 @@ func (j *job) viewport(ctx context.Context, p viewportParams) (result, error) {
 	if err == nil && (p.Width > 0 || p.Height > 0 || p.Zoom > 0) {
 		// A zoom lays the page out for fewer, larger pixels, and ends with the session.
 		base := cmp.Or(j.state.unzoomed, &driver.Screen{Width: now.Width, Height: now.Height, Scale: now.Ratio})
-		base.Width, base.Height, j.state.unzoomed, j.state.pictureScale = cmp.Or(p.Width, base.Width), cmp.Or(p.Height, base.Height), base, nil
+		base.Width, base.Height = cmp.Or(p.Width, base.Width), cmp.Or(p.Height, base.Height)
+		j.state.unzoomed, j.state.pictureScale = base, nil
 		zoom := cmp.Or(p.Zoom, now.Ratio/base.Scale)
 		_, err = j.turn.Emulate(ctx, func(e *driver.Emulation, _ driver.Emulation) {
 			e.Screen.Width, e.Screen.Height, e.Screen.Scale = int(float64(base.Width)/zoom), int(float64(base.Height)/zoom), base.Scale*zoom
@@ -303,7 +317,8 @@ type measures struct {
 func (j *job) measure(ctx context.Context, x, y *int) (m measures, err error) {
 	err = j.page.Probe(ctx, page.Isolated, `function(x, y) {
 		if (x !== null || y !== null) scrollTo({left: x ?? scrollX, top: y ?? scrollY, behavior: 'instant'});
-		return {width: innerWidth, height: innerHeight, scrollX: Math.round(scrollX), scrollY: Math.round(scrollY), ratio: devicePixelRatio};
+		return {width: innerWidth, height: innerHeight, ratio: devicePixelRatio,
+			scrollX: Math.round(scrollX), scrollY: Math.round(scrollY)};
 	}`, &m, x, y)
 	return m, err
 }

@@ -66,14 +66,16 @@ func (j *job) console(ctx context.Context, p consoleParams) (result, error) {
 		case !expression.MatchString(m.Text):
 		case m.Level == "exception":
 			if *cmp.Or(p.IncludeExceptions, new(true)) {
-				exceptions = append(exceptions, command.Members("timestamp", at, "text", text, "url", address, "lineNumber", m.Line, "columnNumber", m.Column))
+				exceptions = append(exceptions, command.Members("timestamp", at, "text", text, "url", address,
+					"lineNumber", m.Line, "columnNumber", m.Column))
 			}
 		case !p.OnlyErrors || m.Level == "error" || m.Level == "assert":
 			args := make([]string, min(len(m.Args), 10))
 			for i := range args {
 				args[i] = textfmt.Shorten(j.call.Mask(mask(m.Args[i])), 200)
 			}
-			messages = append(messages, command.Members("timestamp", at, "level", m.Level, "text", text, "args", args, "source", "console-api", "url", address, "lineNumber", m.Line))
+			messages = append(messages, command.Members("timestamp", at, "level", m.Level, "text", text, "args", args,
+				"source", "console-api", "url", address, "lineNumber", m.Line))
 		}
 	}
 	most, found := cmp.Or(p.Limit, p.MaxMessages, 100), len(messages)+len(exceptions)
@@ -89,5 +91,7 @@ func (j *job) console(ctx context.Context, p consoleParams) (result, error) {
 }
 
 func period(began, ended time.Time) []any {
-	return []any{"captureStartTime", began.UnixMilli(), "captureEndTime", ended.UnixMilli(), "totalDurationMs", ended.Sub(began).Milliseconds()}
+	return []any{
+		"captureStartTime", began.UnixMilli(), "captureEndTime", ended.UnixMilli(), "totalDurationMs", ended.Sub(began).Milliseconds(),
+	}
 }

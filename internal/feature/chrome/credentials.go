@@ -24,9 +24,10 @@ func maskerFor(ctx context.Context, p *driver.Tab) *masker {
 		Cookies   string
 		Passwords []string
 	}
-	// A page with an open dialog tells neither, and what looks like a credential is still masked.
+	// A page with an open dialog cannot be probed, but what looks like a credential is still masked.
 	_ = p.Probe(ctx, page.Isolated, `function(shortest) {
-		const passwords = [...document.querySelectorAll('input[type=password]')].map(field => field.value).filter(value => value.length >= shortest);
+		const passwords = [...document.querySelectorAll('input[type=password]')]
+			.map(field => field.value).filter(value => value.length >= shortest);
 		try { return {passwords, cookies: document.cookie} } catch { return {passwords} }
 	}`, &held, shortestPassword)
 	m := &masker{}
@@ -64,7 +65,8 @@ func (m *masker) headers(headers, except map[string]string) map[string]string {
 		if _, common := except[name]; common {
 			continue
 		}
-		if safe[name] = m.mask(value); redact.IsSensitive(name) {
+		safe[name] = m.mask(value)
+		if redact.IsSensitive(name) {
 			safe[name] = redact.Mask
 		}
 	}

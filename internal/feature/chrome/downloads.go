@@ -23,7 +23,7 @@ import (
 const (
 	// A download that the person began this shortly before the session did still counts.
 	recentDownload = time.Minute
-	// chrome.downloads tells of progress only when it is asked.
+	// chrome.downloads has no event for progress, so it is polled.
 	askAboutDownloads = 100 * time.Millisecond
 )
 
@@ -43,9 +43,11 @@ type download struct {
 }
 
 func downloadOf(d session.Download) download {
+	states := map[string]string{browser.InProgress: "in_progress", browser.Completed: "complete", browser.Cancelled: "interrupted"}
 	item := download{
-		ID: d.GUID, Filename: cmp.Or(d.Path, d.SuggestedFilename), URL: d.URL, MIME: mime.TypeByExtension(filepath.Ext(d.SuggestedFilename)), FileSize: d.Bytes,
-		State:     map[string]string{browser.InProgress: "in_progress", browser.Completed: "complete", browser.Cancelled: "interrupted"}[d.State],
+		ID: d.GUID, Filename: cmp.Or(d.Path, d.SuggestedFilename), URL: d.URL,
+		MIME: mime.TypeByExtension(filepath.Ext(d.SuggestedFilename)), FileSize: d.Bytes,
+		State:     states[d.State],
 		StartTime: d.CreatedAt.UTC().Format(time.RFC3339Nano),
 	}
 	if info, err := os.Stat(d.Path); err == nil {
@@ -62,11 +64,12 @@ type downloadParams struct {
 
 func (p downloadParams) Wait() time.Duration { return millis(p.TimeoutMs, time.Minute) }
 
-// handleDownload takes the newest download that no call has told the end of, since an action has usually begun it already.
+// handleDownload takes the newest download that no call has returned as finished, since an action has usually begun it already.
 func (j *job) handleDownload(ctx context.Context, p downloadParams) (result, error) {
 	var running *download
 	wanted := func(d download) bool {
-		if slices.Contains(j.state.handed, fmt.Sprint(d.ID)) || d.Filename == "" || !strings.Contains(strings.ToLower(filepath.Base(d.Filename)+" "+d.URL), strings.ToLower(p.FilenameContains)) {
+		matches := strings.Contains(strings.ToLower(filepath.Base(d.Filename)+" "+d.URL), strings.ToLower(p.FilenameContains))
+		if d.Filename == "" || !matches || slices.Contains(j.state.handed, fmt.Sprint(d.ID)) {
 			return false
 		}
 		if d.State == "in_progress" && *cmp.Or(p.WaitForComplete, new(true)) {
@@ -79,7 +82,8 @@ func (j *job) handleDownload(ctx context.Context, p downloadParams) (result, err
 	found, err := j.awaitDownload(ctx, limited, wanted)
 	switch timedOut := errors.Is(err, context.DeadlineExceeded); {
 	case timedOut && running != nil:
-		return result{}, errcode.Errorf(errcode.Timeout, "%s is still downloading; call again to wait longer", textfmt.Quote(filepath.Base(running.Filename)))
+		name := textfmt.Quote(filepath.Base(running.Filename))
+		return result{}, errcode.Errorf(errcode.Timeout, "%s is still downloading; call again to wait longer", name)
 	case timedOut:
 		return result{}, errcode.Errorf(errcode.Timeout, "no such download began in %s", p.Wait())
 	case err != nil:
@@ -87,8 +91,10 @@ func (j *job) handleDownload(ctx context.Context, p downloadParams) (result, err
 	case found.State != "in_progress":
 		j.state.handed = append(j.state.handed, fmt.Sprint(found.ID))
 	}
-	if found.URL = textfmt.Shorten(redact.Credentials(found.URL), 500); found.State == "interrupted" {
-		return result{}, withFields(errcode.Errorf(errcode.Network, "the download of %s failed", textfmt.Quote(filepath.Base(found.Filename))), "download", found)
+	found.URL = textfmt.Shorten(redact.Credentials(found.URL), 500)
+	if found.State == "interrupted" {
+		err := errcode.Errorf(errcode.Network, "the download of %s failed", textfmt.Quote(filepath.Base(found.Filename)))
+		return result{}, withFields(err, "download", found)
 	}
 	return succeeded("download", found), nil
 }
@@ -99,7 +105,8 @@ func (j *job) awaitDownload(ctx, limited context.Context, wanted func(download) 
 		own, err := j.turn.AwaitDownload(limited, func(d session.Download) bool { return wanted(downloadOf(d)) })
 		return downloadOf(own), err
 	}
-	search := query{"startedAfter": j.turn.Created.Add(-recentDownload).UTC().Format(time.RFC3339), "orderBy": []string{"-startTime"}, "limit": 200}
+	since := j.turn.Created.Add(-recentDownload).UTC().Format(time.RFC3339)
+	search := query{"startedAfter": since, "orderBy": []string{"-startTime"}, "limit": 200}
 	for {
 		var items []download
 		if err := j.extension.API(ctx, "downloads.search", &items, search); err != nil {

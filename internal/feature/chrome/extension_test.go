@@ -13,7 +13,11 @@ func (a agent) another(flags ...string) agent {
 }
 
 func sharing(a agent) {
-	site := testkit.Pages(a.t, map[string]string{"index.html": `<title>Shared</title><button>Go</button>`, "own.html": `<title>Own</title>`, "private.html": `<title>Private</title>`})
+	site := testkit.Pages(a.t, map[string]string{
+		"index.html":   `<title>Shared</title><button>Go</button>`,
+		"own.html":     `<title>Own</title>`,
+		"private.html": `<title>Private</title>`,
+	})
 	b := a.another()
 	a.chrome.Open(site.URL)
 	ref := a.ref(`"Go"`)
@@ -37,7 +41,10 @@ func sharing(a agent) {
 }
 
 func windows(a agent) {
-	site := testkit.Pages(a.t, map[string]string{"own.html": `<title>Own</title><button onclick="report('own')">Own</button>`, "other.html": `<title>Other</title>`})
+	site := testkit.Pages(a.t, map[string]string{
+		"own.html":   `<title>Own</title><button onclick="report('own')">Own</button>`,
+		"other.html": `<title>Other</title>`,
+	})
 	a.chrome.Open(site.URL + "/own.html")
 	ref := a.ref(`button "Own"`)
 	// The person moves on, and the ref still leads to its own tab.
@@ -47,7 +54,8 @@ func windows(a agent) {
 	site.Expect("own")
 	other := a.do("chrome_tabs_query", args{"active": true, "currentWindow": true}).is("tabs.0.title", "Other")
 
-	opened := a.do("chrome_navigate", args{"url": site.URL + "/own.html", "width": 700, "height": 500}).is("tabs.0.url", site.URL+"/own.html")
+	opened := a.do("chrome_navigate", args{"url": site.URL + "/own.html", "width": 700, "height": 500}).
+		is("tabs.0.url", site.URL+"/own.html")
 	window, tab := opened.number("windowId"), other.number("tabs.0.id")
 	a.do("get_windows_and_tabs", nil).is("windowCount", 2)
 	a.do("chrome_tabs_move", args{"tabId": tab, "windowId": window, "index": 0}).is("windowId", window, "index", 0)
@@ -71,14 +79,18 @@ func windows(a agent) {
 func historyAndBookmarks(a agent) {
 	site := testkit.Page(a.t, `<title>Quince jam</title>`)
 	a.chrome.Open(site.URL + "/?token=abcdef")
-	testkit.Eventually(a.t, "the visit is in the history", func() bool { return a.do("chrome_history", args{"text": "quince"}).at("totalCount") == "1" })
-	a.do("chrome_history", args{"text": "quince", "startTime": "2 weeks ago"}).is("items.0.url", site.URL+"/?token=***", "items.0.visitCount", 1, "query", "quince")
+	testkit.Eventually(a.t, "the visit is in the history", func() bool {
+		return a.do("chrome_history", args{"text": "quince"}).at("totalCount") == "1"
+	})
+	a.do("chrome_history", args{"text": "quince", "startTime": "2 weeks ago"}).
+		is("items.0.url", site.URL+"/?token=***", "items.0.visitCount", 1, "query", "quince")
 	a.do("chrome_history", args{"text": "quince", "excludeCurrentTabs": true}).is("totalCount", 0)
 	a.do("chrome_history", args{"text": "quince", "startTime": "2020-01-01", "endTime": "yesterday"}).is("totalCount", 0)
 	a.fails("INVALID_ARGUMENT", "chrome_history", args{"startTime": "a while back"})
 
 	a.fails("NOT_FOUND", "chrome_bookmark_add", args{"parentId": "Food/Jam"})
-	id := a.do("chrome_bookmark_add", args{"parentId": "Food/Jam", "createFolder": true}).is("folderCreated", true, "bookmark.title", "Quince jam").has("bookmark.folderPath", "/Food/Jam").at("bookmark.id")
+	id := a.do("chrome_bookmark_add", args{"parentId": "Food/Jam", "createFolder": true}).
+		is("folderCreated", true, "bookmark.title", "Quince jam").has("bookmark.folderPath", "/Food/Jam").at("bookmark.id")
 	a.do("chrome_bookmark_add", args{"url": "https://bread.test/", "title": "Rye", "parentId": "Food"}).is("folderCreated", false)
 	a.fails("INVALID_ARGUMENT", "chrome_bookmark_add", args{"url": "javascript:void 0"})
 	a.do("chrome_bookmark_search", args{"folderPath": "Food"}).is("totalResults", 2)
@@ -104,7 +116,9 @@ func selection(a agent) {
 	view.Await(`!first.isConnected`)
 	view.AwaitPicker()
 	view.Press("Escape", 0)
-	answer := (<-answers).is("success", false, "cancelled", true, "missingRequestIds", `["req_2"]`, "results.0.element.selector", "#pay", "results.1.element", "null")
+	answer := (<-answers).
+		is("success", false, "cancelled", true, "missingRequestIds", `["req_2"]`,
+			"results.0.element.selector", "#pay", "results.1.element", "null")
 	equal(a.t, fmt.Sprint(site.Reports()), "[]")
 	a.do("chrome_click_element", args{"ref": answer.at("results.0.element.ref")})
 	site.Expect("paid")

@@ -19,7 +19,8 @@ func (j *job) listPublished(_ context.Context, _ command.None) (result, error) {
 	published := []command.Object{}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		if tool := j.Registry.Named(flow.ToolName(name)); tool != nil {
-			published = append(published, command.Members("id", name, "slug", name, "version", 1, "name", name, "description", tool.Summary, "args", tool.Schema(command.Terse)))
+			published = append(published, command.Members("id", name, "slug", name, "version", 1, "name", name,
+				"description", tool.Summary, "args", tool.Schema(command.Terse)))
 		}
 	}
 	return succeeded("published", published), err
@@ -40,9 +41,13 @@ type flowParams struct {
 func (j *job) runFlow(ctx context.Context, p flowParams) (result, error) {
 	name := strings.TrimPrefix(p.FlowID, "flow.")
 	published, err := flow.Store{Home: j.Home}.Published()
-	if _, found := published[name]; err != nil || !found {
-		return result{}, cmp.Or(err, errcode.Errorf(errcode.NotFound, "no flow %.100q is published; %s lists those that are, and a person can add one with %s",
-			name, command.Mention("record_replay_list_published"), command.Mention("flow publish")))
+	if err != nil {
+		return result{}, err
+	}
+	if _, found := published[name]; !found {
+		return result{}, errcode.Errorf(errcode.NotFound,
+			"no flow %.100q is published; %s lists those that are, and a person can add one with %s",
+			name, command.Mention("record_replay_list_published"), command.Mention("flow publish"))
 	}
 	if p.TimeoutMs != nil {
 		var cancel func()
@@ -103,7 +108,8 @@ func (j *job) membersOfRun(record flow.Record, withLogs bool) []any {
 	}
 	members := []any{
 		"runId", record.ID, "url", address, "outputs", asJSON(cmp.Or(string(record.Outputs), "{}")), "paused", false,
-		"summary", command.Members("total", record.StepsRun+failed, "success", record.StepsRun, "failed", failed, "tookMs", record.Finished.Sub(record.Started).Milliseconds()),
+		"summary", command.Members("total", record.StepsRun+failed, "success", record.StepsRun, "failed", failed,
+			"tookMs", record.Finished.Sub(record.Started).Milliseconds()),
 	}
 	if withLogs {
 		members = append(members, "logs", logs)

@@ -19,7 +19,7 @@ import (
 // A page with an open dialog draws nothing.
 const framePatience = 5 * time.Second
 
-// A deed is an action, as a recording shows it.
+// An actionMark is the label and the points by which a GIF shows an action.
 type deed struct {
 	label  string
 	points []page.Point
@@ -55,7 +55,7 @@ type gifParams struct {
 // Wait leaves time to encode the longest recording.
 func (gifParams) Wait() time.Duration { return 2 * time.Minute }
 
-// A film is a recording. Its methods do nothing on nil.
+// A gifRecording holds the frames of a GIF. halt, afterAction and status accept a nil one.
 type film struct {
 	gifParams
 	tabID int
@@ -92,7 +92,8 @@ func (f *film) end() {
 func (f *film) shoot(ctx context.Context, p *driver.Tab, frame animation.Frame) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, framePatience)
 	defer cancel()
-	if frame.JPEG, err = p.Camera.ViewportJPEG(ctx, 85); err != nil {
+	frame.JPEG, err = p.Camera.ViewportJPEG(ctx, 85)
+	if err != nil {
 		return err
 	}
 	f.mu.Lock()
@@ -103,7 +104,8 @@ func (f *film) shoot(ctx context.Context, p *driver.Tab, frame animation.Frame) 
 	if last := len(f.frames) - 1; last >= 0 && !f.isAutomatic() {
 		f.frames[last].Delay = max(int(time.Since(f.last)/(10*time.Millisecond)), 2) // a slow page then plays at its true speed
 	}
-	if f.frames, f.last = append(f.frames, frame), time.Now(); len(f.frames) == f.MaxFrames {
+	f.frames, f.last = append(f.frames, frame), time.Now()
+	if len(f.frames) == f.MaxFrames {
 		f.ended = f.last
 	}
 	return nil
@@ -134,7 +136,10 @@ func (f *film) roll() {
 }
 
 func (f *film) afterAction(ctx context.Context, p *driver.Tab, did deed) {
-	if f == nil || !f.isAutomatic() || f.encoded != nil || p.Dialog() != nil || clock.Sleep(ctx, millis(&f.CaptureDelayMs, 0)) != nil {
+	if f == nil || !f.isAutomatic() || f.encoded != nil || p.Dialog() != nil {
+		return
+	}
+	if err := clock.Sleep(ctx, millis(&f.CaptureDelayMs, 0)); err != nil {
 		return
 	}
 	frame := animation.Frame{Delay: f.FrameDelayCs}
@@ -180,9 +185,17 @@ func (j *job) gifRecorder(ctx context.Context, p gifParams) (result, error) {
 		err := f.shoot(ctx, f.page, animation.Frame{Delay: f.FrameDelayCs, Label: textfmt.Shorten(p.Annotation, 100)})
 		return f.status(p.Action), err
 	}
+	return j.saveGIF(ctx, f, p)
+}
+
+// saveGIF stops a recording and saves it. For export, it may also drop the file on an element.
+func (j *job) saveGIF(ctx context.Context, f *film, p gifParams) (result, error) {
 	var err error
-	if f.halt(); f.encoded == nil {
-		if f.encoded, err = animation.Encode(ctx, slices.Clone(f.frames), cmp.Or(f.Width, 800), cmp.Or(f.Height, 600), cmp.Or(f.MaxColors, 256)); err != nil {
+	f.halt()
+	if f.encoded == nil {
+		width, height, colours := cmp.Or(f.Width, 800), cmp.Or(f.Height, 600), cmp.Or(f.MaxColors, 256)
+		f.encoded, err = animation.Encode(ctx, slices.Clone(f.frames), width, height, colours)
+		if err != nil {
 			return result{}, err
 		}
 	}
@@ -208,7 +221,8 @@ func (j *job) startFilm(ctx context.Context, p gifParams) (result, error) {
 	if err := f.shoot(ctx, j.page, animation.Frame{Delay: f.FrameDelayCs}); err != nil {
 		return result{}, err
 	}
-	if j.state.film = f; !f.isAutomatic() {
+	j.state.film = f
+	if !f.isAutomatic() {
 		f.roll()
 	}
 	return f.status(p.Action), nil

@@ -36,12 +36,15 @@ func parseTime(given string, now time.Time) (time.Time, error) {
 			"day": now.AddDate(0, 0, -n), "week": now.AddDate(0, 0, -7*n), "month": now.AddDate(0, -n, 0), "year": now.AddDate(-n, 0, 0),
 		}[parts[2]], nil
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+	for _, layout := range []string{
+		time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly,
+	} {
 		if parsed, err := time.ParseInLocation(layout, strings.ToUpper(text), now.Location()); err == nil {
 			return parsed, nil
 		}
 	}
-	return now, errcode.Invalid("%.60q is not a time; write one such as 2026-03-01, 2026-03-01T14:30:00, today, yesterday or 3 days ago", given)
+	return now, errcode.Invalid(
+		"%.60q is not a time; write one such as 2026-03-01, 2026-03-01T14:30:00, today, yesterday or 3 days ago", given)
 }
 
 type visit struct {
@@ -55,23 +58,32 @@ type visit struct {
 
 func (j *job) history(ctx context.Context, p historyParams) (result, error) {
 	now := time.Now()
-	from, badStart := parseTime(cmp.Or(p.StartTime, "24 hours ago"), now)
-	to, badEnd := parseTime(cmp.Or(p.EndTime, "now"), now)
-	if err := cmp.Or(badStart, badEnd, j.need("the history")); err != nil {
+	from, err := parseTime(cmp.Or(p.StartTime, "24 hours ago"), now)
+	if err != nil {
+		return result{}, err
+	}
+	to, err := parseTime(cmp.Or(p.EndTime, "now"), now)
+	if err != nil {
+		return result{}, err
+	}
+	if err := j.need("the history"); err != nil {
 		return result{}, err
 	}
 	if from.After(to) {
 		return result{}, errcode.Invalid("startTime, %s, is after endTime, %s", from.Format(time.DateTime), to.Format(time.DateTime))
 	}
 	var open []tab
-	var err error
 	if p.ExcludeCurrentTabs {
 		open, err = j.tabs(ctx, query{})
+		if err != nil {
+			return result{}, err
+		}
 	}
 	// More are asked for than are wanted, since some may be left out.
 	const spare = 200
 	items, most := []visit{}, cmp.Or(p.MaxResults, 100)
-	err = cmp.Or(err, j.extension.API(ctx, "history.search", &items, query{"text": p.Text, "startTime": max(from.UnixMilli(), 0), "endTime": to.UnixMilli() + 1, "maxResults": most + spare}))
+	search := query{"text": p.Text, "startTime": max(from.UnixMilli(), 0), "endTime": to.UnixMilli() + 1, "maxResults": most + spare}
+	err = j.extension.API(ctx, "history.search", &items, search)
 	items = slices.DeleteFunc(items, func(v visit) bool {
 		return j.turn.MayOpen(v.URL) != nil || slices.ContainsFunc(open, func(t tab) bool { return t.URL == v.URL })
 	})
@@ -80,7 +92,8 @@ func (j *job) history(ctx context.Context, p historyParams) (result, error) {
 		items[i].URL, items[i].Title = textfmt.Shorten(redact.Credentials(items[i].URL), 2000), redact.Credentials(items[i].Title)
 	}
 	done := plain("items", items, "totalCount", len(items), "timeRange", command.Members(
-		"startTime", from.UnixMilli(), "endTime", to.UnixMilli(), "startTimeFormatted", from.Format(time.DateTime), "endTimeFormatted", to.Format(time.DateTime)))
+		"startTime", from.UnixMilli(), "endTime", to.UnixMilli(),
+		"startTimeFormatted", from.Format(time.DateTime), "endTimeFormatted", to.Format(time.DateTime)))
 	if p.Text != "" {
 		done = done.with("query", p.Text)
 	}

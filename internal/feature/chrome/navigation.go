@@ -13,7 +13,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/userscript"
-	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
 // fitsPattern takes a match pattern, or an address for itself and those below it.
@@ -96,8 +95,8 @@ func (j *job) inPlace(ctx context.Context, w where, background bool, name string
 
 // reach chooses a tab that is at an address, or opens one.
 func (j *job) reach(ctx context.Context, given string, window *int, background bool) (said string, err error) {
-	address, err := policy.Address(j.call.Client, given)
-	if err = cmp.Or(err, j.turn.MayOpen(address)); err != nil {
+	address, err := j.allowedAddress(given)
+	if err != nil {
 		return "", err
 	}
 	tabs, err := j.tabs(ctx, query{})
@@ -110,7 +109,8 @@ func (j *job) reach(ctx context.Context, given string, window *int, background b
 	if at < 0 {
 		return j.open(ctx, createParams{URL: address, WindowID: window, Active: new(!background)})
 	}
-	if err = j.adopt(ctx, tabs[at]); err == nil && !background {
+	err = j.adopt(ctx, tabs[at])
+	if err == nil && !background {
 		err = j.activate(ctx, &j.tab)
 	}
 	return "a tab was at this address already, and was not loaded again", err
@@ -146,24 +146,25 @@ func (j *job) open(ctx context.Context, p createParams) (said string, err error)
 
 // openThen runs prepare between the opening of the tab and the loading of its page.
 func (j *job) openThen(ctx context.Context, p createParams, prepare func() error) (said string, err error) {
-	address, err := policy.Address(j.call.Client, cmp.Or(p.URL, "about:blank"))
-	if err = cmp.Or(err, j.turn.MayOpen(address), j.checkPlace(ctx, p)); err != nil {
+	address, err := j.allowedAddress(cmp.Or(p.URL, "about:blank"))
+	if err != nil {
+		return "", err
+	}
+	if err := j.checkPlace(ctx, p); err != nil {
 		return "", err
 	}
 	before := j.turn.CurrentNumber()
-	if j.page, err = j.turn.OpenTab(ctx); err != nil {
+	j.page, err = j.turn.OpenTab(ctx)
+	if err != nil {
 		return "", err
 	}
 	j.turn.Offer(j.state.records)
-	if j.tab = (tab{ID: j.idOf(j.turn.CurrentNumber()), WindowID: onlyWindow}); j.extension == nil {
+	j.tab = tab{ID: j.idOf(j.turn.CurrentNumber()), WindowID: onlyWindow}
+	if j.extension == nil {
 		j.keepActive(ctx, before, j.turn.CurrentNumber())
-	} else if j.turn.KeepTabOpen(); p.Index == nil && p.WindowID == nil {
-		err = j.extension.API(ctx, "tabs.get", &j.tab, j.tab.ID)
-	} else if place := (query{"index": *cmp.Or(p.Index, new(-1))}); p.WindowID == nil {
-		err = j.extension.API(ctx, "tabs.move", &j.tab, j.tab.ID, place)
 	} else {
-		place["windowId"] = *p.WindowID
-		err = j.extension.API(ctx, "tabs.move", &j.tab, j.tab.ID, place)
+		j.turn.KeepTabOpen()
+		err = j.placeTab(ctx, p)
 	}
 	if err == nil {
 		err = prepare()
@@ -174,11 +175,28 @@ func (j *job) openThen(ctx context.Context, p createParams, prepare func() error
 	if err == nil {
 		said, err = j.step(ctx, "goto", "url", address)
 	}
-	// A blank tab would only be litter.
-	if err != nil && (j.page.URL() != "about:blank" || j.page.Dialog() != nil || j.close(ctx, j.tab) != nil) {
-		return "", withFields(err, "tabId", j.tab.ID)
+	if err == nil {
+		return said, nil
 	}
-	return said, err
+	// A tab that is still blank is closed. Any other stays, and the error gives its id.
+	if j.page.URL() == "about:blank" && j.page.Dialog() == nil {
+		if closeErr := j.close(ctx, j.tab); closeErr == nil {
+			return "", err
+		}
+	}
+	return "", withFields(err, "tabId", j.tab.ID)
+}
+
+// placeTab moves the new tab to the index and the window that were asked for, and reads where it is into j.tab.
+func (j *job) placeTab(ctx context.Context, p createParams) error {
+	if p.Index == nil && p.WindowID == nil {
+		return j.extension.API(ctx, "tabs.get", &j.tab, j.tab.ID)
+	}
+	place := query{"index": *cmp.Or(p.Index, new(-1))}
+	if p.WindowID != nil {
+		place["windowId"] = *p.WindowID
+	}
+	return j.extension.API(ctx, "tabs.move", &j.tab, j.tab.ID, place)
 }
 
 func (j *job) checkPlace(ctx context.Context, p createParams) error {
@@ -198,7 +216,8 @@ func (j *job) openWindow(ctx context.Context, p navigateParams) (result, error) 
 	said, err := j.openThen(ctx, createParams{URL: p.URL, Active: new(j.extension == nil && !p.Background)}, func() (err error) {
 		if j.extension != nil {
 			var window struct{ ID int }
-			err = j.extension.API(ctx, "windows.create", &window, query{"tabId": j.tab.ID, "width": width, "height": height, "focused": !p.Background})
+			details := query{"tabId": j.tab.ID, "width": width, "height": height, "focused": !p.Background}
+			err = j.extension.API(ctx, "windows.create", &window, details)
 			j.tab.WindowID = window.ID
 			return err
 		}
@@ -224,7 +243,8 @@ type traverseParams struct {
 func (j *job) traverse(ctx context.Context, p traverseParams) (done result, err error) {
 	direction := cmp.Or(p.Direction, map[bool]string{true: "forward", false: "back"}[p.IsForward])
 	for went := range max(p.Steps, 1) {
-		if done, err = j.inPlace(ctx, p.where, true, direction); err != nil && went > 0 {
+		done, err = j.inPlace(ctx, p.where, true, direction)
+		if err != nil && went > 0 {
 			return done, fmt.Errorf("went %s %s; but %w", direction, textfmt.Count(went, "page"), err)
 		} else if err != nil {
 			return done, err

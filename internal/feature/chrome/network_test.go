@@ -12,17 +12,22 @@ import (
 )
 
 func scripts(a agent) {
-	a.visit(`<script>window.answer = 42; document.cookie = 'sid=0123456789abcdef'; console.log('loaded', {n: 1}); console.error('bad thing'); null.oops</script>`)
+	a.visit(`<script>window.answer = 42; document.cookie = 'sid=0123456789abcdef';
+console.log('loaded', {n: 1}); console.error('bad thing'); null.oops</script>`)
 	equal(a.t, a.eval("await Promise.resolve({answer})"), `{"answer":42}`)
 	a.do("chrome_javascript", args{"code": "answer"}).is("result", "undefined", "truncated", false).has("warnings", "return")
 	a.do("chrome_javascript", args{"code": "return 'é'.repeat(100)", "maxOutputBytes": 5}).is("result", "éé", "truncated", true)
-	a.do("chrome_javascript", args{"code": "return [document.cookie, {token: 'abc'}]"}).is("result", `["sid=***",{"token":"***"}]`, "redacted", true)
-	for kind, code := range map[string]string{"syntax_error": "return (", "runtime_error": "JSON.parse('{')", "timeout": "await new Promise(() => {})"} {
+	a.do("chrome_javascript", args{"code": "return [document.cookie, {token: 'abc'}]"}).
+		is("result", `["sid=***",{"token":"***"}]`, "redacted", true)
+	for kind, code := range map[string]string{
+		"syntax_error": "return (", "runtime_error": "JSON.parse('{')", "timeout": "await new Promise(() => {})",
+	} {
 		_, text := a.Try("chrome_javascript", args{"code": code, "timeoutMs": map[bool]int{true: 50, false: 15000}[kind == "timeout"]})
 		testkit.Contains(a.t, text, `"kind":"`+kind+`"`)
 	}
 
-	a.do("chrome_console", nil).is("messageCount", 2, "messages.0.text", "loaded {n: 1}", "exceptionCount", 1).has("exceptions.0.text", "TypeError")
+	a.do("chrome_console", nil).is("messageCount", 2, "messages.0.text", "loaded {n: 1}", "exceptionCount", 1).
+		has("exceptions.0.text", "TypeError")
 	a.do("chrome_console", args{"onlyErrors": true, "includeExceptions": false}).is("messageCount", 1, "exceptionCount", 0)
 	a.do("chrome_reload", nil)
 	a.do("chrome_console", args{"pattern": "/LOADED/i"}).is("messageCount", 1)
@@ -31,10 +36,14 @@ func scripts(a agent) {
 
 	a.fails("NOT_FOUND", "chrome_send_command_to_inject_script", args{"eventName": "ping"})
 	a.do("chrome_inject_script", args{"type": "MAIN", "jsScript": `
-		addEventListener('chrome-mcp:execute', ({detail}) => dispatchEvent(new CustomEvent('chrome-mcp:response', {detail: {requestId: detail.requestId, data: [detail.action, detail.payload, answer]}})));
+		addEventListener('chrome-mcp:execute', ({detail}) => dispatchEvent(new CustomEvent('chrome-mcp:response',
+{detail: {requestId: detail.requestId, data: [detail.action, detail.payload, answer]}})));
 		addEventListener('chrome-mcp:cleanup', () => answer = 'cleaned')`}).is("injected", true)
 	a.do("chrome_send_command_to_inject_script", args{"eventName": "ping", "payload": "{}"}).is("data", `["ping","{}",42]`)
-	a.do("chrome_inject_script", args{"script": `chrome.runtime.onMessage.addListener((m, _, respond) => respond([m.action, args.n, typeof answer]))`, "args": args{"n": 7}})
+	a.do("chrome_inject_script", args{
+		"script": `chrome.runtime.onMessage.addListener((m, _, respond) => respond([m.action, args.n, typeof answer]))`,
+		"args":   args{"n": 7},
+	})
 	a.do("chrome_send_command_to_inject_script", args{"command": "ping"}).is("data", `["ping",7,"undefined"]`)
 	equal(a.t, a.eval("answer"), "cleaned")
 	a.fails("SCRIPT_ERROR", "chrome_inject_script", args{"type": "ISOLATED", "jsScript": "null.x"})
@@ -42,7 +51,9 @@ func scripts(a agent) {
 
 func network(a agent) {
 	site := testkit.Page(a.t, `<script>document.cookie = 'session=0123456789abcdef'</script>
-		<button onclick="fetch('/echo', {method: 'POST', body: 'user=ann&password=hunter22'}).then(r => r.text()).then(text => this.after(text))">Send</button><a href="/status?code=404">Leave</a>`)
+		<button onclick="fetch('/echo', {method: 'POST', body: 'user=ann&password=hunter22'}).then(r => r.text())
+.then(text => this.after(text))">Send</button>
+<a href="/status?code=404">Leave</a>`)
 	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		var content []byte
@@ -58,32 +69,39 @@ func network(a agent) {
 	a.do("chrome_click_element", args{"selector": "button"})
 	a.do("chrome_click_element", args{"selector": "a"})
 	captured := a.do("chrome_network_capture", args{"action": "stop"}).is("requests.0.type", "Document", "requests.0.status", "complete").
-		has("requests", `"requestBody":"user=ann\u0026password=***"`, `\"signedIn\":true`, `"statusCode":404`).has("commonRequestHeaders", "User-Agent")
+		has("requests", `"requestBody":"user=ann\u0026password=***"`, `\"signedIn\":true`, `"statusCode":404`).
+		has("commonRequestHeaders", "User-Agent")
 	testkit.Lacks(a.t, captured.text, `"type":"Script"`, `"Cookie":"session`, `"requestBody":"user=ann&password=hunter22"`)
 
 	a.do("chrome_network_capture_start", nil)
-	a.do("chrome_network_request", args{"url": "/echo"}).is("response.status", 200, "response.statusText", "OK", "response.body.signedIn", true)
+	a.do("chrome_network_request", args{"url": "/echo"}).
+		is("response.status", 200, "response.statusText", "OK", "response.body.signedIn", true)
 	a.do("chrome_network_capture_stop", nil).has("requests", `"status":200`)
 	a.do("chrome_network_debugger_start", args{"maxCaptureTime": 1})
 	files := []args{{"name": "doc", "base64Data": "/wD+", "filename": "raw.bin"}}
-	a.do("chrome_network_request", args{"url": "/echo", "formData": args{"fields": args{"n": 3}, "files": files}}).is("response.body.method", "POST", "response.body.form", "3 raw.bin ff00fe")
+	a.do("chrome_network_request", args{"url": "/echo", "formData": args{"fields": args{"n": 3}, "files": files}}).
+		is("response.body.method", "POST", "response.body.form", "3 raw.bin ff00fe")
 	a.do("chrome_network_debugger_stop", nil).has("notes", "maxCaptureTime")
 	a.do("chrome_network_request", args{"url": "/echo", "headers": args{"X-Count": 1, "Cookie": "a=b"}}).has("notes", "Cookie", "not sent")
 	a.fails("INVALID_ARGUMENT", "chrome_network_request", args{"url": "/echo", "method": "GET ALL"})
 	a.fails("NETWORK", "chrome_network_request", args{"url": "/hang", "timeout": 50})
 	a.fails("INVALID_ARGUMENT", "chrome_network_request", args{"url": "file://" + a.user.Write("note.txt", "mine")})
-	a.fails("SECURITY_DENY", "chrome_network_request", args{"url": "/echo", "formData": args{"files": []args{{"name": "doc", "filePath": a.user.Write("../outside.txt", "x")}}}})
+	outside := args{"name": "doc", "filePath": a.user.Write("../outside.txt", "x")}
+	a.fails("SECURITY_DENY", "chrome_network_request", args{"url": "/echo", "formData": args{"files": []args{outside}}})
 }
 
 func credentials(a agent) {
-	site := testkit.Page(a.t, `<meta name="csrf-token" content="planted-in-meta"><p>Basic information</p><a href="/reset?token=planted-in-link">Reset</a>
-		<form id="form"><input id="pw" name="pw" type="password"><input type="hidden" name="csrf_token" value="planted-in-field"></form><button>Send</button>
+	site := testkit.Page(a.t, `<meta name="csrf-token" content="planted-in-meta"><p>Basic information</p>
+<a href="/reset?token=planted-in-link">Reset</a>
+		<form id="form"><input id="pw" name="pw" type="password"><input type="hidden" name="csrf_token" value="planted-in-field"></form>
+<button>Send</button>
 		<script>
 			const plant = where => 'plant' + 'ed-in-' + where;
 			document.cookie = 'app=' + plant('cookie');
 			document.querySelector('button').onclick = async () => {
 				console.log(pw.value, document.cookie, {token: plant('object')}, JSON.stringify({secret: plant('json')}));
-				await fetch('/echo?api_key=' + plant('query'), {method: 'POST', body: new FormData(form), headers: {'X-Auth': plant('header')}});
+				await fetch('/echo?api_key=' + plant('query'),
+{method: 'POST', body: new FormData(form), headers: {'X-Auth': plant('header')}});
 				report(await fetch('/echo').then(answer => answer.text()).then(() => 'sent'));
 			};
 		</script>`)
@@ -91,8 +109,10 @@ func credentials(a agent) {
 		http.SetCookie(w, &http.Cookie{Name: "id", Value: "planted-in-http-only", HttpOnly: true, Path: "/echo"})
 		fmt.Fprintf(w, `{"order":12345678901234567890,"token":"planted-in-answer","saw":%q}`, r.Header.Get("Cookie")+r.Header.Get("X-Auth"))
 	})
-	said := a.do("chrome_network_capture", args{"action": "start", "needResponseBody": true, "url": site.URL + "/?token=planted-in-address"}).text +
-		a.do("chrome_fill_or_select", args{"selector": "#pw", "value": "planted-in-password"}).text + a.do("chrome_click_element", args{"selector": "button"}).text
+	start := args{"action": "start", "needResponseBody": true, "url": site.URL + "/?token=planted-in-address"}
+	said := a.do("chrome_network_capture", start).text +
+		a.do("chrome_fill_or_select", args{"selector": "#pw", "value": "planted-in-password"}).text +
+		a.do("chrome_click_element", args{"selector": "button"}).text
 	site.Expect("sent")
 	said += a.do("chrome_network_capture", args{"action": "stop"}).has("requests", "12345678901234567890", "csrf_token").text +
 		a.fails("SCRIPT_ERROR", "chrome_javascript", args{"code": "throw new Error(document.cookie)"})
@@ -125,7 +145,8 @@ func transfers(a agent) {
 	a.fails("INVALID_ARGUMENT", "chrome_upload_file", args{"selector": "input"})
 
 	a.do("chrome_click_element", args{"selector": "a"})
-	equal(a.t, string(a.do("chrome_handle_download", args{"filenameContains": "invoice"}).is("download.state", "complete", "download.fileSize", 4).file("download.filename")), "paid")
+	invoice := a.do("chrome_handle_download", args{"filenameContains": "invoice"}).is("download.state", "complete", "download.fileSize", 4)
+	equal(a.t, string(invoice.file("download.filename")), "paid")
 	a.fails("TIMEOUT", "chrome_handle_download", args{"timeoutMs": 50})
 	a.visit("<p>Chrome asks its user before one page sends a second file.")
 	a.eval(`void setTimeout(() => location = '/download?name=late.txt&body=later', 300)`)
@@ -134,15 +155,19 @@ func transfers(a agent) {
 
 func flows(a agent) {
 	site := testkit.Page(a.t, `<input aria-label="Name" onchange="report(this.value)"><button>Save</button>`)
-	a.user.Write("../.deckhand/flows/greet.yaml", "version: 1\nvariables:\n  who: nobody\nsteps:\n  - fill: {selector: Name, value: '${who}'}\n  - click: Save\n")
+	a.user.Write("../.deckhand/flows/greet.yaml",
+		"version: 1\nvariables:\n  who: nobody\nsteps:\n  - fill: {selector: Name, value: '${who}'}\n  - click: Save\n")
 	a.fails("NOT_FOUND", "record_replay_flow_run", args{"flowId": "greet"})
 	a.user.Run("flow", "publish", "greet")
 	a.do("record_replay_list_published", nil).is("published.0.slug", "greet")
-	a.do("record_replay_flow_run", args{"flowId": "greet", "args": args{"who": "Ann"}, "tabTarget": "new", "startUrl": site.URL, "returnLogs": true}).
+	a.do("record_replay_flow_run",
+		args{"flowId": "greet", "args": args{"who": "Ann"}, "tabTarget": "new", "startUrl": site.URL, "returnLogs": true}).
 		is("summary.success", 2, "logs.1.status", "success")
 	site.Expect("Ann")
-	result, text := a.Try("record_replay_flow_run", args{"flowId": "greet", "args": args{"who": "Bo"}, "startUrl": site.URL + "/status?code=200"})
-	if testkit.Contains(a.t, text, `"runId"`, `"failed":1`); !result.IsError {
+	result, text := a.Try("record_replay_flow_run",
+		args{"flowId": "greet", "args": args{"who": "Bo"}, "startUrl": site.URL + "/status?code=200"})
+	testkit.Contains(a.t, text, `"runId"`, `"failed":1`)
+	if !result.IsError {
 		a.t.Error("a run that failed is no error")
 	}
 }
@@ -160,7 +185,8 @@ func userscripts(a agent) {
 		return a.do("chrome_get_web_content", args{"selector": "h1"}).at("textContent")
 	}
 	source := `document.querySelector('h1').append('!'); window.__userscript_onCommand__ = (action, payload) => payload.n + 1`
-	id := manage("create", args{"script": source, "name": "Shout", "runAt": "document_end"}).is("status", "applied", "approved", false).has("message", "person").at("id")
+	id := manage("create", args{"script": source, "name": "Shout", "runAt": "document_end"}).
+		is("status", "applied", "approved", false).has("message", "person").at("id")
 	manage("send_command", args{"id": id, "payload": args{"n": 1}}).is("result", 2)
 	manage("enable", args{"id": id}).is("approved", false)
 	equal(a.t, heading(), "Title")

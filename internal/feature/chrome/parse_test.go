@@ -22,7 +22,8 @@ func TestKeysOrText(t *testing.T) {
 func TestTimes(t *testing.T) {
 	now := time.Date(2026, 3, 10, 15, 0, 0, 0, time.FixedZone("", 8*3600))
 	for given, want := range map[string]string{
-		"Yesterday": "2026-03-09T00:00:00+08:00", "2 weeks ago": "2026-02-24T15:00:00+08:00", "2026-01-02": "2026-01-02T00:00:00+08:00", "2026-01-02T03:04:05Z": "2026-01-02T03:04:05Z",
+		"Yesterday": "2026-03-09T00:00:00+08:00", "2 weeks ago": "2026-02-24T15:00:00+08:00",
+		"2026-01-02": "2026-01-02T00:00:00+08:00", "2026-01-02T03:04:05Z": "2026-01-02T03:04:05Z",
 	} {
 		if got, err := parseTime(given, now); err != nil || got.Format(time.RFC3339) != want {
 			t.Errorf("%q is %s (%v), not %s", given, got, err, want)

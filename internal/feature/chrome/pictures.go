@@ -33,8 +33,10 @@ func (j *job) screenshot(ctx context.Context, p screenshotParams) (done result, 
 		return result{}, err
 	}
 	target, err := j.target(element{selection: selection{Selector: p.Selector}})
-	options, saves := media.ScreenshotOptions{Target: target, FullPage: p.FullPage, Quality: p.Quality}, *cmp.Or(p.SavePNG, new(!p.StoreBase64))
-	if done = succeeded(); err == nil && (p.StoreBase64 || !saves) {
+	options := media.ScreenshotOptions{Target: target, FullPage: p.FullPage, Quality: p.Quality}
+	saves := *cmp.Or(p.SavePNG, new(!p.StoreBase64))
+	done = succeeded()
+	if err == nil && (p.StoreBase64 || !saves) {
 		shown := options
 		shown.Format, shown.InCSSPixels = cmp.Or(p.Format, "jpeg"), true
 		done, err = j.picture(ctx, shown, p.Width, p.Height)
@@ -52,7 +54,7 @@ func (j *job) screenshot(ctx context.Context, p screenshotParams) (done result, 
 	return done.with("tabId", j.tab.ID, "url", j.tab.shownURL(), "name", name, "base64", nil, "fileSaved", true).with(saved...), err
 }
 
-// save writes a new file in the downloads folder, and returns the members that tell of it.
+// save writes a new file in the downloads folder, and returns the members that describe it.
 func (j *job) save(name, extension string, data []byte) ([]any, error) {
 	path, err := j.files().SaveAsNew(textfmt.Shorten(strings.TrimSuffix(name, "."+extension), 60)+"."+extension, data)
 	j.call.Audit("saved", path)

@@ -51,13 +51,15 @@ func (j *job) readPage(ctx context.Context, p readParams) (result, error) {
 	size, err := j.measure(ctx, nil, nil)
 	lines, refs := make([]string, len(nodes)), 0
 	for i, n := range nodes {
-		if lines[i] = lineOf(n); n.Facts != nil {
+		lines[i] = lineOf(n)
+		if n.Facts != nil {
 			refs++
 		}
 	}
 	tips := ""
 	if outside > 0 {
-		tips = textfmt.Count(outside, "more line") + " outside the viewport; scroll, or use chrome_get_web_content or chrome_get_interactive_elements"
+		tips = textfmt.Count(outside, "more line") + " outside the viewport; " +
+			"scroll, or use chrome_get_web_content or chrome_get_interactive_elements"
 	}
 	var focus any
 	if p.RefID != "" {
@@ -80,7 +82,8 @@ func lineOf(n content.Node) string {
 	if n.Facts != nil {
 		centre := rounded(n.Box.Centre())
 		line += fmt.Sprintf(" [ref=%s] (x=%g,y=%g)", refOf(n.Ref), centre.X, centre.Y)
-		for _, attribute := range [][2]string{{"id", n.ID}, {"href", redact.Credentials(n.Href)}, {"type", n.Type}, {"placeholder", n.Placeholder}} {
+		attributes := [][2]string{{"id", n.ID}, {"href", redact.Credentials(n.Href)}, {"type", n.Type}, {"placeholder", n.Placeholder}}
+		for _, attribute := range attributes {
 			if attribute[1] != "" && !strings.Contains(" "+n.State, " "+attribute[0]+"=") {
 				line += " " + attribute[0] + "=" + textfmt.Quote(textfmt.Shorten(attribute[1], 200))
 			}
@@ -93,7 +96,8 @@ func (j *job) marked() []command.Object {
 	list := []command.Object{}
 	for _, m := range j.Markers.At(j.page.URL()) {
 		list = append(list, command.Members("name", m.Name, "selector", m.Selector, "selectorType", m.SelectorType, "listMode", m.ListMode,
-			"urlMatch", command.Members("type", m.MatchType, "origin", m.Origin, "path", m.Path), "source", "marker", "priority", "highest"))
+			"urlMatch", command.Members("type", m.MatchType, "origin", m.Origin, "path", m.Path),
+			"source", "marker", "priority", "highest"))
 	}
 	return list
 }
@@ -147,18 +151,22 @@ func (j *job) webContent(ctx context.Context, p contentParams) (result, error) {
 	return done.with(map[bool]string{true: "htmlContent", false: "textContent"}[asHTML], part).with(about...), err
 }
 
-// mainText is the page's article in Markdown, or all of it if it has none, with the members that tell of it.
+// mainText is the page's article in Markdown, or all of it if it has none, with the members that describe it.
 func (j *job) mainText(ctx context.Context) (string, []any, error) {
 	document, err := j.page.Content.Document(ctx, locator.Target{}, locator.Timeout{})
 	if err != nil {
 		return "", nil, err
 	}
 	a, err := article.Read(document.URL, document.Head, document.Body, true)
+	if err != nil {
+		return "", nil, err
+	}
 	var language string
-	err = cmp.Or(err, j.page.Probe(ctx, page.Isolated, "function(){return document.documentElement.lang}", &language))
+	err = j.page.Probe(ctx, page.Isolated, "function(){return document.documentElement.lang}", &language)
 	return maskLinks(a.Markdown), []any{
 		"article", command.Members("title", a.Title, "byline", a.Byline, "siteName", a.SiteName, "excerpt", a.Excerpt, "lang", language),
-		"metadata", command.Members("title", a.Title, "description", a.Excerpt, "author", a.Byline, "published", a.Time, "siteName", a.SiteName, "image", a.Image),
+		"metadata", command.Members("title", a.Title, "description", a.Excerpt, "author", a.Byline,
+			"published", a.Time, "siteName", a.SiteName, "image", a.Image),
 	}, err
 }
 
@@ -191,7 +199,8 @@ func (j *job) interactiveElements(ctx context.Context, p interactiveParams) (res
 	}
 	elements := []command.Object{}
 	for _, f := range found[:min(len(found), mostElements)] {
-		one := plain("type", kindOf(f), "selector", f.CSS, "ref", refOf(f.Ref), "text", f.Text, "isInteractive", f.Role != "" || p.Selector == "", "disabled", f.Disabled)
+		one := plain("type", kindOf(f), "selector", f.CSS, "ref", refOf(f.Ref), "text", f.Text,
+			"isInteractive", f.Role != "" || p.Selector == "", "disabled", f.Disabled)
 		if centre := rounded(f.Box.Centre()); *cmp.Or(p.IncludeCoordinates, new(true)) {
 			one = one.with("coordinates", command.Members("x", centre.X, "y", centre.Y, "rect", rectOf(f.Box)))
 		}
@@ -200,7 +209,8 @@ func (j *job) interactiveElements(ctx context.Context, p interactiveParams) (res
 		}
 		elements = append(elements, one.Object)
 	}
-	return succeeded("elements", elements, "count", len(elements), "query", command.Members("textQuery", p.TextQuery, "selector", p.Selector, "types", p.Types)), err
+	asked := command.Members("textQuery", p.TextQuery, "selector", p.Selector, "types", p.Types)
+	return succeeded("elements", elements, "count", len(elements), "query", asked), err
 }
 
 func (j *job) controls(ctx context.Context, p interactiveParams) (found []locator.Facts, err error) {

@@ -6,6 +6,7 @@ import (
 	_ "embed" // the scripts
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,7 +41,7 @@ func (j *job) javascript(ctx context.Context, p javascriptParams) (result, error
 		return result{}, err
 	}
 	began := time.Now()
-	// The engine keeps the last second for stopping the script.
+	// The driver keeps the last second for stopping the script.
 	limited, cancel := context.WithTimeout(ctx, p.Wait()+time.Second)
 	defer cancel()
 	reply, err := j.request(limited, "evaluate-fn", false, command.Members("fn", p.Code, "timeout", p.Wait().Milliseconds()), "browser")
@@ -53,7 +54,7 @@ func (j *job) javascript(ctx context.Context, p javascriptParams) (result, error
 	}
 	elapsed, value := time.Since(began), dataOf[struct{ Result json.RawMessage }](reply).Result
 	text := string(value)
-	if strings.HasSuffix(reply.Text, "undefined") && text == "null" {
+	if isUndefined(reply) {
 		text = "undefined"
 	} else if strings.HasPrefix(text, `"`) {
 		_ = json.Unmarshal(value, &text) // it came as JSON
@@ -61,12 +62,25 @@ func (j *job) javascript(ctx context.Context, p javascriptParams) (result, error
 	shown, warnings := maskerFor(ctx, j.page).mask(text), []string{}
 	redacted, limit := shown != text, cmp.Or(p.MaxOutputBytes, 51200)
 	if len(shown) > limit {
-		shown, warnings = strings.ToValidUTF8(shown[:limit], ""), append(warnings, fmt.Sprintf("the result has %d bytes; raise maxOutputBytes, or return less", len(shown)))
+		warnings = append(warnings, fmt.Sprintf("the result has %d bytes; raise maxOutputBytes, or return less", len(shown)))
+		shown = strings.ToValidUTF8(shown[:limit], "")
 	} else if text == "undefined" && !strings.Contains(p.Code, "return") {
 		warnings = append(warnings, "the code is a function's body, so it needs return to have a result")
 	}
-	return succeeded("tabId", j.tab.ID, "engine", "cdp", "result", shown, "truncated", len(warnings) > 0 && text != "undefined", "redacted", redacted,
+	truncated := len(warnings) > 0 && text != "undefined"
+	return succeeded("tabId", j.tab.ID, "engine", "cdp", "result", shown, "truncated", truncated, "redacted", redacted,
 		"warnings", warnings, "metrics", command.Members("elapsedMs", elapsed.Milliseconds())), nil
+}
+
+// isUndefined reports whether evaluate-fn had no result. Its data shows that as null, as it does a result of null.
+func isUndefined(evaluated command.Reply) bool {
+	told, _ := evaluated.Result.(command.Told)
+	return slices.ContainsFunc(told.Members, func(m command.Member) bool { return m.Name == "result" && m.Value == nil })
+}
+
+// parses reports whether code is valid as statements or as an expression; evaluate-fn takes both.
+func parses(code string) bool {
+	return userscript.CheckSyntax(code) == nil || userscript.CheckSyntax("("+strings.TrimRight(code, "; \n")+"\n)") == nil
 }
 
 func kindOfFailure(failure *errcode.Error, code string) string {
@@ -75,7 +89,7 @@ func kindOfFailure(failure *errcode.Error, code string) string {
 		return "timeout"
 	case failure.Code != errcode.ScriptError:
 		return "cdp_error"
-	case strings.Contains(failure.Message, `threw "SyntaxError`) && userscript.CheckSyntax(code) != nil: // JSON.parse throws one too
+	case !parses(code): // the name of the thrown error would not do, since JSON.parse throws a SyntaxError too
 		return "syntax_error"
 	}
 	return "runtime_error"
@@ -101,7 +115,7 @@ func (j *job) inInjected(ctx context.Context, function string, args ...any) (jso
 }
 
 func (j *job) injectScript(ctx context.Context, p injectParams) (result, error) {
-	if err := cmp.Or(j.turn.RefuseWhileSecretIsHeld(), j.Userscripts.Library.RefuseWhileOff()); err != nil {
+	if err := j.Userscripts.CheckMayRun(j.turn); err != nil {
 		return result{}, err
 	}
 	if err := j.enterAt(ctx, p.URL, p.where, p.Background); err != nil {
@@ -128,23 +142,32 @@ type commandParams struct {
 }
 
 func (j *job) sendToInjected(ctx context.Context, p commandParams) (result, error) {
-	if err := cmp.Or(j.turn.RefuseWhileSecretIsHeld(), j.enter(ctx, p.where)); err != nil {
+	if err := j.turn.RefuseWhileSecretIsHeld(); err != nil {
+		return result{}, err
+	}
+	if err := j.enter(ctx, p.where); err != nil {
 		return result{}, err
 	}
 	raw, err := j.inInjected(ctx, sendScript, p.EventName, p.Payload)
+	if err != nil {
+		return result{}, err
+	}
 	var answer struct {
 		Data           json.RawMessage
 		Error, Problem string
 	}
-	switch err = cmp.Or(err, json.Unmarshal(raw, &answer)); {
-	case err != nil:
+	if err := json.Unmarshal(raw, &answer); err != nil {
 		return result{}, err
+	}
+	switch {
 	case answer.Problem == "absent":
-		return result{}, errcode.Errorf(errcode.NotFound, "this page has no injected script; one lasts until its page is left. Use %s", command.Mention("chrome_inject_script"))
+		return result{}, errcode.Errorf(errcode.NotFound, "this page has no injected script; one lasts until its page is left. Use %s",
+			command.Mention("chrome_inject_script"))
 	case answer.Problem != "":
 		return result{}, errcode.Errorf(errcode.OutcomeUnknown, "the command was sent, but the script did not answer it")
 	case answer.Error != "":
-		return result{}, errcode.Errorf(errcode.ScriptError, "the script answered with the error %s", textfmt.Quote(textfmt.Shorten(answer.Error, 1000)))
+		thrown := textfmt.Quote(textfmt.Shorten(answer.Error, 1000))
+		return result{}, errcode.Errorf(errcode.ScriptError, "the script answered with the error %s", thrown)
 	}
 	return plain("data", maskerFor(ctx, j.page).value(answer.Data)), nil
 }

@@ -55,15 +55,18 @@ func (j *job) requestSelection(ctx context.Context, p selectionParams) (result, 
 	for i, wanted := range p.Requests {
 		var picked marker.Picked
 		if stopped == nil {
-			prompt := strings.TrimSuffix(fmt.Sprintf("An agent asks you to pick (%d of %d): %s. %s", i+1, len(p.Requests), wanted.Name, wanted.Description), " ")
-			j.call.Report(command.Progress{Done: float64(i), Total: float64(len(p.Requests)), Message: "waiting for the user to pick " + wanted.Name})
+			prompt := fmt.Sprintf("An agent asks you to pick (%d of %d): %s. %s", i+1, len(p.Requests), wanted.Name, wanted.Description)
+			prompt = strings.TrimSuffix(prompt, " ")
+			waiting := "waiting for the user to pick " + wanted.Name
+			j.call.Report(command.Progress{Done: float64(i), Total: float64(len(p.Requests)), Message: waiting})
 			picked, stopped = marker.Pick(limited, j.page, marker.Request{Prompt: textfmt.Shorten(prompt, 500), Instant: true})
 		}
 		id := cmp.Or(wanted.ID, fmt.Sprintf("req_%d", i+1))
 		var found any
 		if f := picked.First; stopped == nil {
 			found = command.Members("ref", refOf(f.Ref), "selector", picked.Selector, "selectorType", picked.SelectorType,
-				"rect", rectOf(f.Box), "center", rounded(f.Box.Centre()), "text", f.Text, "tagName", strings.ToUpper(f.Tag), "frameId", f.Frame)
+				"rect", rectOf(f.Box), "center", rounded(f.Box.Centre()), "text", f.Text,
+				"tagName", strings.ToUpper(f.Tag), "frameId", f.Frame)
 		} else {
 			missing = append(missing, id)
 		}

@@ -37,20 +37,21 @@ type tab struct {
 	Incognito  bool   `json:"incognito"`
 }
 
-// where names a tab.
+// A tabSelector names a tab. Its zero value is the active one.
 type where struct {
 	TabID    *int `json:"tabId" hint:"default: the active tab" help:"the tab; by default the active one"`
 	WindowID *int `json:"windowId" help:"the window whose active tab is meant"`
 }
 
-// quietly is the parameter that leaves the person's active tab as it is.
+// backgroundParam leaves the person's active tab as it is.
 type quietly struct {
 	Background bool `json:"background" help:"do not bring the tab to the front"`
 }
 
 type query = map[string]any
 
-// tabs lists those that fit a chrome.tabs query of which only active and windowId need be understood, less those that the caller may not see.
+// tabs lists the tabs that match a chrome.tabs query and that the caller may see.
+// Without the extension, only the query's active and windowId are applied.
 func (j *job) tabs(ctx context.Context, wanted query) (tabs []tab, err error) {
 	if j.extension != nil {
 		err = j.extension.API(ctx, "tabs.query", &tabs, wanted)
@@ -66,7 +67,10 @@ func (j *job) tabs(ctx context.Context, wanted query) (tabs []tab, err error) {
 	own, err := j.turn.Tabs(ctx)
 	noneIsActive := !slices.ContainsFunc(own, func(info session.TabInfo) bool { return info.Active })
 	for i, info := range own {
-		t := tab{ID: info.Index, WindowID: onlyWindow, Index: i, URL: info.URL, Title: info.Title, Active: info.Active || noneIsActive && i == 0, Status: "complete"}
+		t := tab{
+			ID: info.Index, WindowID: onlyWindow, Index: i, URL: info.URL, Title: info.Title,
+			Active: info.Active || noneIsActive && i == 0, Status: "complete",
+		}
 		if open := j.turn.Numbered(info.Index); open != nil && open.IsLoading() {
 			t.Status = "loading"
 		}
@@ -115,20 +119,25 @@ func (j *job) find(ctx context.Context, w where) (tab, error) {
 		return tab{}, err
 	case at >= 0 && w == (where{}) && j.turn.Current() != nil && j.isAnothers(tabs[at]):
 		// Agents that work at once each bring their own tab to the front, and must not act in each other's.
-		j.call.Note(fmt.Sprintf("the active tab, %d, is another session's, so this is the one that you used last; tabId chooses either", tabs[at].ID))
+		const format = "the active tab, %d, is another session's, so this is the one that you used last; tabId chooses either"
+		j.call.Note(fmt.Sprintf(format, tabs[at].ID))
 		return j.find(ctx, where{TabID: new(j.idOf(j.turn.CurrentNumber()))})
 	case at >= 0:
 		return tabs[at], nil
 	case w.TabID != nil:
-		return tab{}, errcode.Errorf(errcode.NotFound, "there is no tab %d that you may use; %s lists them", *w.TabID, command.Mention("tabs"))
+		return tab{}, errcode.Errorf(errcode.NotFound, "there is no tab %d that you may use; %s lists them",
+			*w.TabID, command.Mention("tabs"))
 	}
-	return tab{}, errcode.Errorf(errcode.NotFound, "there is no active tab that you may use: none is open, or it is off limits or one of the browser's own pages; give tabId, or open a page with %s", command.Mention("goto"))
+	return tab{}, errcode.Errorf(errcode.NotFound, "there is no active tab that you may use: "+
+		"none is open, or it is off limits or one of the browser's own pages; "+
+		"give tabId, or open a page with %s", command.Mention("goto"))
 }
 
 // enter makes a tab the one that the job's steps run in. Without the extension, the session's current
 // tab is also the active one, so that is put back afterwards.
 func (j *job) enter(ctx context.Context, w where) (err error) {
-	if j.tab, err = j.find(ctx, w); err != nil {
+	j.tab, err = j.find(ctx, w)
+	if err != nil {
 		return err
 	}
 	before := j.turn.CurrentNumber()
@@ -154,7 +163,7 @@ func (j *job) adopt(ctx context.Context, t tab) error {
 	return nil
 }
 
-// keepActive goes back from one tab to another when the job ends, unless it has activated the first, or moved on.
+// keepActive switches back to the tab before when the job ends, unless the job activated the visited tab or has left it.
 func (j *job) keepActive(ctx context.Context, before, visited int) {
 	j.undo = append(j.undo, func() {
 		if before >= 0 && !j.tab.Active && j.turn.CurrentNumber() == visited {
@@ -184,7 +193,7 @@ func (j *job) show(ctx context.Context, t *tab) error {
 	return j.activate(ctx, t)
 }
 
-// shownURL leaves out the credentials that the address of a person's tab may hold.
+// shownURL masks the credentials that the address of a person's tab may hold.
 func (t tab) shownURL() string { return redact.Credentials(t.URL) }
 
 // shownTitle does too, since the browser calls a page that has no title by its address.
@@ -198,7 +207,8 @@ func (j *job) windowsAndTabs(ctx context.Context, _ command.None) (result, error
 		if byWindow[t.WindowID] == nil {
 			ids = append(ids, t.WindowID)
 		}
-		byWindow[t.WindowID] = append(byWindow[t.WindowID], command.Members("tabId", t.ID, "url", t.shownURL(), "title", t.shownTitle(), "active", t.Active))
+		entry := command.Members("tabId", t.ID, "url", t.shownURL(), "title", t.shownTitle(), "active", t.Active)
+		byWindow[t.WindowID] = append(byWindow[t.WindowID], entry)
 	}
 	windows := []command.Object{}
 	for _, id := range ids {
@@ -243,13 +253,11 @@ func (j *job) switchTab(ctx context.Context, p switchParams) (result, error) {
 		return result{}, errcode.Invalid("Invalid parameters: tabId is required")
 	}
 	if p.TabID == nil {
-		tabs, err := j.tabs(ctx, query{})
-		if tabs = slices.DeleteFunc(tabs, func(t tab) bool { return !fitsPattern(p.URL, t.URL) }); err != nil || len(tabs) == 0 {
-			return result{}, cmp.Or(err, errcode.Errorf(errcode.NotFound, "no tab fits %.200q; %s lists them", p.URL, command.Mention("tabs")))
+		only, err := j.findByURL(ctx, p.URL)
+		if err != nil {
+			return result{}, err
 		}
-		if p.TabID = &tabs[0].ID; len(tabs) > 1 {
-			return result{}, errcode.Errorf(errcode.Ambiguous, "%d tabs fit %.200q; give the tabId of one, from %s", len(tabs), p.URL, command.Mention("tabs"))
-		}
+		p.TabID = &only.ID
 	}
 	t, err := j.find(ctx, where{TabID: p.TabID})
 	if err == nil {
@@ -261,10 +269,33 @@ func (j *job) switchTab(ctx context.Context, p switchParams) (result, error) {
 	return succeeded("tabId", t.ID, "windowId", t.WindowID, "url", t.shownURL()), err
 }
 
+// findByURL returns the one tab whose address matches a pattern.
+func (j *job) findByURL(ctx context.Context, pattern string) (tab, error) {
+	tabs, err := j.tabs(ctx, query{})
+	if err != nil {
+		return tab{}, err
+	}
+	tabs = slices.DeleteFunc(tabs, func(t tab) bool { return !fitsPattern(pattern, t.URL) })
+	switch len(tabs) {
+	case 0:
+		return tab{}, errcode.Errorf(errcode.NotFound, "no tab fits %.200q; %s lists them", pattern, command.Mention("tabs"))
+	case 1:
+		return tabs[0], nil
+	}
+	return tab{}, errcode.Errorf(errcode.Ambiguous, "%d tabs fit %.200q; give the tabId of one, from %s",
+		len(tabs), pattern, command.Mention("tabs"))
+}
+
 type closeParams struct {
 	TabIDs   []int  `json:"tabIds" alias:"tabId" help:"the tabs"`
 	URL      string `json:"url" hint:"match pattern" help:"a match pattern, or an address, which takes those below it too"`
 	WindowID *int   `json:"windowId" is:"unlisted" help:"only in this window; alone, all of its tabs"`
+}
+
+func (p closeParams) selects(t tab) bool {
+	return (p.TabIDs == nil || slices.Contains(p.TabIDs, t.ID)) &&
+		(p.URL == "" || fitsPattern(p.URL, t.URL)) &&
+		(p.WindowID == nil || *p.WindowID == t.WindowID)
 }
 
 func (j *job) closeTabs(ctx context.Context, p closeParams) (result, error) {
@@ -273,21 +304,23 @@ func (j *job) closeTabs(ctx context.Context, p closeParams) (result, error) {
 	}
 	if p.TabIDs == nil && p.URL == "" && p.WindowID == nil {
 		active, err := j.find(ctx, where{})
-		if p.TabIDs = []int{active.ID}; err != nil {
+		p.TabIDs = []int{active.ID}
+		if err != nil {
 			return result{}, err
 		}
 	}
 	tabs, err := j.tabs(ctx, query{})
 	var closed []int
 	for _, t := range tabs {
-		if err != nil || p.TabIDs != nil && !slices.Contains(p.TabIDs, t.ID) || p.URL != "" && !fitsPattern(p.URL, t.URL) || *cmp.Or(p.WindowID, &t.WindowID) != t.WindowID {
+		if err != nil || !p.selects(t) {
 			continue
 		}
 		if err = j.close(ctx, t); err == nil {
 			closed = append(closed, t.ID)
 		}
 	}
-	switch invalid := slices.DeleteFunc(p.TabIDs, func(id int) bool { return slices.Contains(closed, id) }); {
+	invalid := slices.DeleteFunc(p.TabIDs, func(id int) bool { return slices.Contains(closed, id) })
+	switch {
 	case err != nil:
 		return result{}, withFields(err, "closedTabIds", closed)
 	case closed == nil:
@@ -311,7 +344,8 @@ func (j *job) close(ctx context.Context, t tab) error {
 		defer cancel()
 		err := j.extension.API(limited, "tabs.remove", nil, t.ID)
 		if err != nil && limited.Err() != nil {
-			return errcode.Errorf(errcode.OutcomeUnknown, "the tab %d is still open: its page may be asking the person whether to leave unsaved work, which only they can answer", t.ID)
+			return errcode.Errorf(errcode.OutcomeUnknown, "the tab %d is still open: "+
+				"its page may be asking the person whether to leave unsaved work, which only they can answer", t.ID)
 		}
 		return err
 	})

@@ -83,7 +83,8 @@ func (j *job) target(e element) (locator.Target, error) {
 	if e.FrameID != nil {
 		frames := j.page.Frames()
 		if *e.FrameID < 0 || *e.FrameID >= len(frames) {
-			return locator.Target{}, errcode.Errorf(errcode.NotFound, "there is no frame %d; leave frameId out, since selectors reach into every frame", *e.FrameID)
+			return locator.Target{}, errcode.Errorf(errcode.NotFound, "there is no frame %d; "+
+				"leave frameId out, since selectors reach into every frame", *e.FrameID)
 		}
 		frames[*e.FrameID].Enter()
 		j.undo = append(j.undo, frames[0].Enter)
@@ -114,7 +115,7 @@ func (j *job) inspect(ctx context.Context, e element, intent locator.Intent) (lo
 	return target, facts, err
 }
 
-// aimed is a target as a step's arguments, followed by more of them.
+// aimed returns a target as a step's arguments, followed by more.
 func aimed(target locator.Target, more ...any) []any {
 	switch {
 	case target.Ref != nil:
@@ -132,6 +133,8 @@ func rectOf(box page.Box) page.Box {
 }
 
 func elementInfo(f locator.Facts) command.Object {
-	return command.Members("tagName", strings.ToUpper(f.Tag), "id", f.ID, "className", textfmt.Shorten(f.Class, 200), "text", f.Text, "href", textfmt.Shorten(redact.Credentials(f.Href), 500),
+	return command.Members("tagName", strings.ToUpper(f.Tag), "id", f.ID, "className", textfmt.Shorten(f.Class, 200),
+		"text", f.Text,
+		"href", textfmt.Shorten(redact.Credentials(f.Href), 500),
 		"type", f.Type, "isVisible", f.Visible, "rect", rectOf(f.Box), "ref", refOf(f.Ref))
 }

@@ -27,7 +27,7 @@ type trace struct {
 	// timer and due are set if it stops by itself.
 	timer *time.Timer
 	due   time.Time
-	// handed is set once a call has told of its end.
+	// handed is set once performance_stop_trace has returned it.
 	handed bool
 	saved  any
 
@@ -47,7 +47,8 @@ func (t *trace) collect() error {
 		ctx, cancel := context.WithTimeout(context.Background(), tracePatience)
 		defer cancel()
 		t.ended, t.address = time.Now(), redact.Credentials(t.page.URL())
-		if t.data, t.lostData, t.failure = t.page.Camera.StopTrace(ctx); t.failure == nil {
+		t.data, t.lostData, t.failure = t.page.Camera.StopTrace(ctx)
+		if t.failure == nil {
 			brief, cancel := context.WithTimeout(ctx, framePatience)
 			defer cancel()
 			t.metrics, _ = t.page.Camera.Metrics(brief) // a page with an open dialog has none to give
@@ -56,7 +57,7 @@ func (t *trace) collect() error {
 	return t.failure
 }
 
-// abandon leaves the ending to the browser, which does that when it lets go of the tab.
+// abandon cancels the automatic stop. The browser ends the trace when the tab is detached.
 func (t *trace) abandon() {
 	if t != nil && t.timer != nil {
 		t.timer.Stop()
@@ -79,9 +80,10 @@ func (j *job) startTrace(ctx context.Context, p startTraceParams) (result, error
 	}
 	t := &trace{page: j.page, began: time.Now()}
 	j.state.trace.abandon()
-	if j.state.trace = t; p.AutoStop {
+	j.state.trace = t
+	if p.AutoStop {
 		t.due = t.began.Add(millis(p.DurationMs, 5*time.Second))
-		t.timer = time.AfterFunc(time.Until(t.due), func() { _ = t.collect() }) // the next call tells of a failure
+		t.timer = time.AfterFunc(time.Until(t.due), func() { _ = t.collect() }) // the next call reports any error
 	}
 	if p.Reload {
 		if _, err := j.step(ctx, "refresh"); err != nil {
@@ -121,7 +123,8 @@ func (j *job) stopTrace(_ context.Context, p stopTraceParams) (result, error) {
 }
 
 func (t *trace) result() result {
-	return succeeded("url", t.address, "startedAt", t.began.UnixMilli(), "endedAt", t.ended.UnixMilli(), "durationMs", t.ended.Sub(t.began).Milliseconds(),
+	return succeeded("url", t.address, "startedAt", t.began.UnixMilli(), "endedAt", t.ended.UnixMilli(),
+		"durationMs", t.ended.Sub(t.began).Milliseconds(),
 		"metrics", t.metrics, "saved", t.saved)
 }
 
@@ -150,7 +153,8 @@ func (j *job) analyzeTrace(ctx context.Context, p insightParams) (result, error)
 	}
 	summary := devtools.Summarize(t.data)
 	if p.InsightName != "" {
-		j.call.Note("deckhand has one summary of paints, long tasks and layout shifts, and no insights by name; the Performance panel of DevTools has those, from the saved file")
+		j.call.Note("deckhand has one summary of paints, long tasks and layout shifts, and no insights by name; " +
+			"the Performance panel of DevTools has those, from the saved file")
 	}
 	return t.result().with("summary", summary.String(), "insight", summary, "topEventNames", commonestEvents(t.data)), nil
 }

@@ -33,8 +33,9 @@ import (
 // mostMegabytes is for what must pass through memory. An upload by its path has no limit.
 const mostMegabytes = 50
 
-// browsersHeaders are those that fetch drops without a word.
-const browsersHeaders = `(?i)^(accept-charset|accept-encoding|connection|content-length|cookie|date|dnt|host|keep-alive|origin|referer|user-agent|via|(sec|proxy)-.*)$`
+// browsersHeaders are those that fetch drops silently.
+const browsersHeaders = `(?i)^(accept-charset|accept-encoding|connection|content-length|cookie|date|dnt|` +
+	`host|keep-alive|origin|referer|user-agent|via|(sec|proxy)-.*)$`
 
 // source is where a file's content comes from.
 type source struct {
@@ -78,7 +79,8 @@ func (j *job) load(ctx context.Context, s source) (name string, content []byte, 
 		return "", nil, tooLarge
 	}
 	encoded := s.Base64Data[strings.IndexByte(s.Base64Data, ',')+1:] // it may be a data: URL
-	if content, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "=\r\n")); err != nil {
+	content, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "=\r\n"))
+	if err != nil {
 		return "", nil, errcode.Invalid("base64Data is not base64: %v", err)
 	}
 	return "", content, nil
@@ -102,7 +104,8 @@ func (j *job) uploadFile(ctx context.Context, p uploadParams) (result, error) {
 		said, err = j.step(ctx, "upload", aimed(target, "files", []string{p.FilePath})...)
 	} else if err == nil {
 		var kept string
-		if kept, err = j.keepForUpload(ctx, p); err == nil {
+		kept, err = j.keepForUpload(ctx, p)
+		if err == nil {
 			shown = filepath.Base(kept)
 			said, err = j.act(ctx, func(ctx context.Context, a *action.Action) error { return a.Upload(ctx, target, []string{kept}) })
 		}
@@ -180,7 +183,8 @@ func (j *job) networkRequest(ctx context.Context, p requestParams) (result, erro
 	base, _ := url.Parse(j.page.URL())
 	address, err := cmp.Or(base, &url.URL{}).Parse(p.URL)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
-		return result{}, errcode.Invalid("%s is no http or https address, nor one relative to such a page", textfmt.Quote(textfmt.Shorten(p.URL, 200)))
+		given := textfmt.Quote(textfmt.Shorten(p.URL, 200))
+		return result{}, errcode.Invalid("%s is no http or https address, nor one relative to such a page", given)
 	}
 	if err := j.turn.MayOpen(address.String()); err != nil {
 		return result{}, err
@@ -202,11 +206,17 @@ func (j *job) networkRequest(ctx context.Context, p requestParams) (result, erro
 	case err != nil:
 		return result{}, err
 	case got.Problem != "" && method != "GET" && method != "HEAD":
-		return result{}, errcode.Errorf(errcode.OutcomeUnknown, "no answer could be read (%s), but the server may have got the request; another origin must allow it by CORS", got.Problem)
+		return result{}, errcode.Errorf(errcode.OutcomeUnknown,
+			"no answer could be read (%s), but the server may have got the request; another origin must allow it by CORS", got.Problem)
 	case got.Problem != "":
 		return result{}, errcode.Errorf(errcode.Network, "no answer could be read (%s); another origin must allow it by CORS", got.Problem)
 	}
-	response := plain("status", got.Status, "statusText", got.StatusText, "headers", new(masker).headers(got.Headers, nil), "url", redact.Credentials(got.URL))
+	return j.describeResponse(got), nil
+}
+
+func (j *job) describeResponse(got content.Response) result {
+	maskedHeaders := new(masker).headers(got.Headers, nil)
+	response := plain("status", got.Status, "statusText", got.StatusText, "headers", maskedHeaders, "url", redact.Credentials(got.URL))
 	switch text := paging.Cap(j.call, got.Body); {
 	case got.Binary:
 		response = response.with("body", text, "base64Encoded", true)
@@ -218,7 +228,7 @@ func (j *job) networkRequest(ctx context.Context, p requestParams) (result, erro
 	if got.Cut {
 		j.call.Note("the answer was cut at 10 MB")
 	}
-	return succeeded("response", response.Object), nil
+	return succeeded("response", response.Object)
 }
 
 // asText is a string itself, and any other value as JSON.
@@ -253,8 +263,11 @@ func (j *job) bodyOf(ctx context.Context, p requestParams, headers map[string]st
 		}
 	}
 	for _, file := range p.FormData.Files {
-		if err := j.attach(ctx, form, file); err != nil || body.Len() > mostMegabytes<<20 {
-			return nil, cmp.Or(err, errcode.Invalid("the files together are larger than %d MB, which is the limit", mostMegabytes))
+		if err := j.attach(ctx, form, file); err != nil {
+			return nil, err
+		}
+		if body.Len() > mostMegabytes<<20 {
+			return nil, errcode.Invalid("the files together are larger than %d MB, which is the limit", mostMegabytes)
 		}
 	}
 	err := form.Close()

@@ -72,15 +72,21 @@ func (j *job) userscript(ctx context.Context, p userscriptParams) (result, error
 	if err != nil {
 		return result{}, err
 	}
+	return j.scriptChanged(ctx, s, args.TabID)
+}
+
+// scriptChanged brings the browsers and the open pages in line with a script that was just stored or removed.
+func (j *job) scriptChanged(ctx context.Context, s userscript.Script, tabID *int) (result, error) {
 	j.call.Note(j.Userscripts.Spread(ctx)...)
 	if !s.Enabled {
 		for _, open := range j.turn.Pages() {
 			s.Retire(ctx, open)
 		}
 		j.call.Audit("userscript", s.ID)
-		return plain("ok", true, "message", "it runs in no page from now on; what its JavaScript has done to an open one stays until that loads again"), nil
+		const message = "it runs in no page from now on; what its JavaScript has done to an open one stays until that loads again"
+		return plain("ok", true, "message", message), nil
 	}
-	applied, err := j.applyNow(ctx, s, args.TabID)
+	applied, err := j.applyNow(ctx, s, tabID)
 	if err != nil {
 		return result{}, fmt.Errorf("the change is stored; but %w", err)
 	}
@@ -95,7 +101,17 @@ func (j *job) standing(s userscript.Script, applied bool) []any {
 	if s.Status() != userscript.Pending {
 		return members
 	}
-	return append(members, "message", fmt.Sprintf("it will run in pages that load later only once a person has approved it: ask them to run `deckhand userscript get %s`, which ends with the command for that", s.ID))
+	const format = "it will run in pages that load later only once a person has approved it: " +
+		"ask them to run `deckhand userscript get %s`, which ends with the command for that"
+	return append(members, "message", fmt.Sprintf(format, s.ID))
+}
+
+// enterForScript enters a tab, if scripts may run now.
+func (j *job) enterForScript(ctx context.Context, tabID *int) error {
+	if err := j.Userscripts.CheckMayRun(j.turn); err != nil {
+		return err
+	}
+	return j.enter(ctx, where{TabID: tabID})
 }
 
 // applyNow runs a script in the tab that is meant, if there is one and the script is for it.
@@ -107,7 +123,7 @@ func (j *job) applyNow(ctx context.Context, s userscript.Script, tabID *int) (bo
 	if err != nil || !s.Covers(t.URL) {
 		return false, nil
 	}
-	if err := cmp.Or(j.Userscripts.Library.RefuseWhileOff(), j.turn.RefuseWhileSecretIsHeld(), j.enter(ctx, where{TabID: &t.ID})); err != nil {
+	if err := j.enterForScript(ctx, &t.ID); err != nil {
 		return false, err
 	}
 	frames, err := s.Start(ctx, j.page)
@@ -120,18 +136,23 @@ func (j *job) createScript(ctx context.Context, args scriptArgs) (result, error)
 		args.Matches = []string{"<all_urls>"}
 	}
 	s, warnings, err := userscript.New(args.Fields, *cmp.Or(args.Persist, new(true)), t.URL)
-	if j.call.Note(warnings...); err != nil {
+	j.call.Note(warnings...)
+	if err != nil {
 		return result{}, err
 	}
 	strategy := command.Members("kind", s.Kind, "world", s.World, "runAt", s.RunAt)
 	if args.Mode == "once" {
-		if err := cmp.Or(noTab, j.Userscripts.Library.RefuseWhileOff(), j.turn.RefuseWhileSecretIsHeld(), j.enter(ctx, where{TabID: &t.ID})); err != nil {
+		if noTab != nil {
+			return result{}, noTab
+		}
+		if err := j.enterForScript(ctx, &t.ID); err != nil {
 			return result{}, err
 		}
 		value, err := s.Once(ctx, j.page)
-		return plain("id", s.ID, "status", "applied", "strategy", strategy, "onceResult", asJSON(paging.Cap(j.call, maskerFor(ctx, j.page).mask(cmp.Or(string(value), "null"))))), err
+		masked := maskerFor(ctx, j.page).mask(cmp.Or(string(value), "null"))
+		return plain("id", s.ID, "status", "applied", "strategy", strategy, "onceResult", asJSON(paging.Cap(j.call, masked))), err
 	}
-	// It runs first, so that one with a mistake is not kept.
+	// It runs first, so that one that throws is not kept.
 	applied, err := j.applyNow(ctx, s, args.TabID)
 	if err == nil && !applied && !s.Persist {
 		err = cmp.Or(noTab, errcode.Invalid("the script is not for this tab's page, and does not persist, so it would never run"))
@@ -155,8 +176,8 @@ func (j *job) listScripts(filter userscript.Filter) (result, error) {
 
 func (j *job) commandScript(ctx context.Context, args scriptArgs) (result, error) {
 	s, err := j.Userscripts.Library.Get(args.ID)
-	if err = cmp.Or(err, j.Userscripts.Library.RefuseWhileOff(), j.turn.RefuseWhileSecretIsHeld()); err == nil {
-		err = j.enter(ctx, where{TabID: args.TabID})
+	if err == nil {
+		err = j.enterForScript(ctx, args.TabID)
 	}
 	if err != nil {
 		return result{}, err

@@ -34,7 +34,8 @@ func withEditor(parameters, body string) string {
 }
 
 func (e Editor) call(ctx context.Context, result any, method string, args ...any) error {
-	return e.Page.Probe(ctx, page.Isolated, withEditor("method,...args", "return globalThis.editor[method](...args)"), result, append([]any{method}, args...)...)
+	source := withEditor("method,...args", "return globalThis.editor[method](...args)")
+	return e.Page.Probe(ctx, page.Isolated, source, result, append([]any{method}, args...)...)
 }
 
 // An Edit is one step. What it leaves out stays as it is.
@@ -76,13 +77,13 @@ func (e Editor) Edit(ctx context.Context, target locator.Target, patience locato
 	return answer.Edited, err
 }
 
-// Kept notes that the userscript with that id has the edits, and returns the one that had them before, or "".
+// Kept records that the userscript with that id now holds the edits. It returns the id of the previous one, or "".
 func (e Editor) Kept(ctx context.Context, id string) (earlier string, err error) {
 	err = e.call(ctx, &earlier, "kept", id)
 	return earlier, err
 }
 
-// Travel undoes a step, or if not back, redoes one.
+// Travel undoes an edit if back is set, and otherwise redoes one.
 func (e Editor) Travel(ctx context.Context, back bool) error {
 	var refused string
 	if err := e.call(ctx, &refused, "travel", back); err != nil || refused == "" {

@@ -12,7 +12,7 @@ import (
 	"github.com/deckhand/deckhand/web"
 )
 
-// News is what the person has done in the overlay.
+// An OverlayEvent is what the person has done in the overlay.
 type News struct {
 	// Kind is edited, apply, keep or closed.
 	Kind, Note string
@@ -38,27 +38,36 @@ func (e Editor) Open(ctx context.Context) error {
 // Close hides the overlay. The edits stay, and so do their steps.
 func (e Editor) Close(ctx context.Context) error { return e.call(ctx, nil, "close") }
 
-// Listen passes on the overlay's news, until that has closed or its document has gone.
-func (e Editor) Listen(hear func(News)) {
-	for asker, count := rand.Text(), 0; ; {
-		var heard []News
-		switch err := e.Page.Probe(context.Background(), page.Isolated, "function(...args){return globalThis.editor?.next(...args)??[{kind:'closed'}]}", &heard, asker, count); {
-		case errcode.Of(err) == errcode.DialogOpen:
-			isOver := func() bool { return e.Page.Dialog() == nil || e.Page.Ended() != nil }
-			_ = e.Page.WaitFor(context.Background(), time.Hour, isOver) // the next probe tells how it stands
-		case err != nil && errcode.Of(err) != errcode.Timeout:
-			heard = []News{{Kind: "closed"}}
-		}
-		count += len(heard)
-		for _, news := range heard {
-			if news.Kind == "replaced" {
+// Listen calls onEvent for each event of the overlay, until that has closed or its document has gone.
+func (e Editor) Listen(onEvent func(News)) {
+	listener, received := rand.Text(), 0
+	for {
+		events := e.pollOverlay(listener, received)
+		received += len(events)
+		for _, event := range events {
+			if event.Kind == "replaced" { // by a newer listener
 				return
 			}
-			if hear(news); news.Kind == "closed" {
+			onEvent(event)
+			if event.Kind == "closed" {
 				return
 			}
 		}
 	}
+}
+
+// pollOverlay waits for the events after those already received. It may return none.
+func (e Editor) pollOverlay(listener string, received int) (events []News) {
+	const next = "function(...args){return globalThis.editor?.next(...args)??[{kind:'closed'}]}"
+	err := e.Page.Probe(context.Background(), page.Isolated, next, &events, listener, received)
+	switch {
+	case errcode.Of(err) == errcode.DialogOpen:
+		isOver := func() bool { return e.Page.Dialog() == nil || e.Page.Ended() != nil }
+		_ = e.Page.WaitFor(context.Background(), time.Hour, isOver) // the next poll reports any error
+	case err != nil && errcode.Of(err) != errcode.Timeout:
+		return []News{{Kind: "closed"}}
+	}
+	return events
 }
 
 // Finished shows how an apply or a keep ended: sent, offered or kept, with a warning; or "" with a failure.

@@ -24,7 +24,7 @@ type Element struct {
 	// Path has a selector for the document, and one for each shadow root on the way. They fit the page as it loads.
 	Path []string `json:"path"`
 	Tag  string   `json:"tag"`
-	// Class is as it was, and Now the start of its text as it is.
+	// Class is the original class attribute. Now is the start of the current text.
 	Class string `json:"class,omitempty"`
 	Now   string `json:"now,omitempty"`
 	// Gone means that the page has removed it since.
@@ -33,7 +33,7 @@ type Element struct {
 	Texts   []Change `json:"texts,omitempty"`
 	Classes *Change  `json:"classes,omitempty"`
 	Styles  []Change `json:"styles,omitempty"`
-	// Places lead js/source.js to it.
+	// Places is the path of indexes by which js/source.js finds the element in the page's main world.
 	Places []int `json:"places,omitempty"`
 }
 
@@ -67,7 +67,10 @@ func (e Editor) Report(ctx context.Context, orSelection bool) (report Report, er
 	if e.Page.Probe(ctx, page.Main, sourceScript, &sources, places) == nil && len(sources) == len(places) {
 		for i, s := range sources {
 			if s != nil {
-				report.Elements[i].Source = &Source{textfmt.Shorten(s.Framework, 20), textfmt.Shorten(s.Component, 100), textfmt.Shorten(s.File, 500), s.Line}
+				report.Elements[i].Source = &Source{
+					Framework: textfmt.Shorten(s.Framework, 20), Component: textfmt.Shorten(s.Component, 100),
+					File: textfmt.Shorten(s.File, 500), Line: s.Line,
+				}
 			}
 		}
 	}
@@ -85,7 +88,8 @@ func (el Element) String() string {
 		text += " (no longer in the page)"
 	}
 	line := func(name string, c Change) {
-		text += fmt.Sprintf("\n  %s %s -> %s", name, textfmt.Quote(textfmt.Shorten(c.Before, 500)), textfmt.Quote(textfmt.Shorten(c.After, 500)))
+		before, after := textfmt.Shorten(c.Before, 500), textfmt.Shorten(c.After, 500)
+		text += fmt.Sprintf("\n  %s %s -> %s", name, textfmt.Quote(before), textfmt.Quote(after))
 	}
 	for _, change := range el.Texts {
 		line("text", change)

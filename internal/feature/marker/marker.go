@@ -69,7 +69,8 @@ func (m Marker) breadth() int {
 // CheckName refuses a name that would be read as another kind of target.
 func CheckName(name string) error {
 	switch {
-	case name == "" || utf8.RuneCountInString(name) > longestName || strings.ContainsFunc(name, unicode.IsControl) || strings.TrimSpace(name) != name:
+	case name == "" || utf8.RuneCountInString(name) > longestName ||
+		strings.ContainsFunc(name, unicode.IsControl) || strings.TrimSpace(name) != name:
 		return errcode.Invalid("a marker's name is one line of 1 to %d characters", longestName)
 	case strings.Trim(name, "0123456789") == "" || strings.ContainsAny(name[:1], `#./(@*:`) || strings.ContainsAny(name, `=>"[]`):
 		return errcode.Invalid("%q would be read as a number or a selector; choose plain words", name)
@@ -124,7 +125,8 @@ func (l *Library) edit(change func([]Marker) ([]Marker, error)) error {
 		sites := map[string][]Marker{}
 		for _, m := range all {
 			_, site, _ := strings.Cut(m.Origin, "://")
-			if sites[site] = append(sites[site], m); len(sites[site]) > mostPerSite {
+			sites[site] = append(sites[site], m)
+			if len(sites[site]) > mostPerSite {
 				return errcode.Errorf(errcode.Busy, "%s has %d markers, which is the limit; remove some", site, mostPerSite)
 			}
 		}
@@ -172,7 +174,8 @@ func (l *Library) Update(id string, change func(*Marker)) (updated Marker, err e
 		}
 		change(&all[at])
 		all[at].Updated = time.Now()
-		if updated = all[at]; slices.ContainsFunc(all, func(other Marker) bool { return other.ID != updated.ID && updated.replaces(other) }) {
+		updated = all[at]
+		if slices.ContainsFunc(all, func(other Marker) bool { return other.ID != updated.ID && updated.replaces(other) }) {
 			return nil, errcode.Invalid("those pages have a marker %q already", updated.Name)
 		}
 		return all, updated.check()
@@ -196,7 +199,7 @@ func (l *Library) Remove(id string) (removed Marker, err error) {
 // At lists the markers of the page at an address. Of those with one name, the narrowest counts.
 func (l *Library) At(address string) (found []Marker) {
 	sites := l.cached.Load(l.Home.Path(fileName), func() map[string][]Marker {
-		sites, _ := l.read() // the marker commands tell of a damaged file
+		sites, _ := l.read() // the marker commands report a damaged file
 		return sites
 	})
 	if len(sites) == 0 {
@@ -215,7 +218,7 @@ func (l *Library) At(address string) (found []Marker) {
 	return found
 }
 
-// ForPage is At as pages take it.
+// ForPage returns the markers of [Library.At] as snapshot labels.
 func (l *Library) ForPage(address string) (markers []snapshot.Label) {
 	for _, m := range l.At(address) {
 		markers = append(markers, snapshot.Label{Name: m.Name, Selector: m.Target(), List: m.ListMode, Frame: m.Frame})

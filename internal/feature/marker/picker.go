@@ -1,7 +1,6 @@
 package marker
 
 import (
-	"cmp"
 	"context"
 	_ "embed" // the picker's script
 	"errors"
@@ -60,11 +59,12 @@ var ErrDeclined = &errcode.Error{Code: errcode.Cancelled, Message: "the person c
 
 // ErrUnseen means that nobody could use a picker.
 var ErrUnseen = &errcode.Error{
-	Code:    errcode.Unsupported,
-	Message: "a person must see the page to pick from it, and this browser has no window; they can connect their own with `deckhand extension install`, or start this one with --headed",
+	Code: errcode.Unsupported,
+	Message: "a person must see the page to pick from it, and this browser has no window; " +
+		"they can connect their own with `deckhand extension install`, or start this one with --headed",
 }
 
-// news is what a frame's picker tells.
+// A pickerEvent is what the person did in one frame's picker.
 type news struct {
 	Kind, Name, Selector, SelectorType string
 	Key, Count                         int
@@ -78,7 +78,7 @@ type news struct {
 type picking struct {
 	Request
 	page    *driver.Tab
-	news    chan news
+	events  chan news
 	frames  map[*page.Document]bool
 	chosen  news
 	hearers sync.WaitGroup
@@ -86,7 +86,7 @@ type picking struct {
 
 // Pick shows the picker until the person has chosen or declined, or ctx ends.
 func Pick(ctx context.Context, p *driver.Tab, request Request) (Picked, error) {
-	s := &picking{Request: request, page: p, news: make(chan news), frames: map[*page.Document]bool{}}
+	s := &picking{Request: request, page: p, events: make(chan news), frames: map[*page.Document]bool{}}
 	ctx, cancel := context.WithCancel(ctx)
 	defer func() {
 		cancel()
@@ -94,14 +94,17 @@ func Pick(ctx context.Context, p *driver.Tab, request Request) (Picked, error) {
 		s.tell(context.WithoutCancel(ctx), nil, "stop")
 	}()
 	for ticks := time.Tick(lookForFrames); ; {
-		if err := cmp.Or(p.Ended(), s.spread(ctx)); err != nil {
+		if err := p.Ended(); err != nil {
+			return Picked{}, err
+		}
+		if err := s.spread(ctx); err != nil {
 			return Picked{}, err
 		}
 		select {
 		case <-ctx.Done():
 			return Picked{}, context.Cause(ctx)
 		case <-ticks:
-		case heard := <-s.news:
+		case heard := <-s.events:
 			if heard.Kind == "cancel" {
 				return Picked{}, ErrDeclined
 			}
@@ -128,67 +131,76 @@ func (s *picking) spread(ctx context.Context) error {
 					s.hear(ctx, frame)
 				}
 			})
-		} else if err := begin(); err == nil {
-			if s.chosen = (news{}); s.Shown != nil {
-				s.Shown()
-			}
-			s.hearers.Go(func() { s.hear(ctx, frame) })
-		} else if !errors.Is(err, page.ErrGone) {
+			continue
+		}
+		err := begin()
+		if errors.Is(err, page.ErrGone) {
+			continue
+		}
+		if err != nil {
 			return err
 		}
+		s.chosen = news{}
+		if s.Shown != nil {
+			s.Shown()
+		}
+		s.hearers.Go(func() { s.hear(ctx, frame) })
 	}
 	return nil
 }
 
 func (s *picking) hear(ctx context.Context, frame *page.Document) {
 	for ctx.Err() == nil {
-		var heard []news
-		switch err := frame.Probe(ctx, page.Isolated, "function(){return globalThis.picker.next()}", &heard); {
+		var batch []news
+		err := frame.Probe(ctx, page.Isolated, "function(){return globalThis.picker.next()}", &batch)
+		switch {
 		case errcode.Of(err) == errcode.DialogOpen:
 			_ = clock.Sleep(ctx, lookForFrames) // until the person has answered it
 		case err != nil && errcode.Of(err) != errcode.Timeout:
 			return
 		}
-		for _, one := range heard {
+		for _, one := range batch {
 			one.frame = frame
 			select {
-			case s.news <- one:
+			case s.events <- one:
 			case <-ctx.Done():
 			}
 		}
 	}
 }
 
-// tell calls a method of every picker but one.
-func (s *picking) tell(ctx context.Context, except **page.Document, method string, args ...any) {
+// tell calls a method of every frame's picker, apart from that of except, which may be nil.
+func (s *picking) tell(ctx context.Context, except *page.Document, method string, args ...any) {
+	const source = "function(method,...args){globalThis.picker?.[method](...args)}"
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	var all sync.WaitGroup
 	for _, frame := range s.page.MainFrame().LoadedDocuments() {
-		if s.frames[frame] && (except == nil || frame != *except) {
+		if s.frames[frame] && frame != except {
 			all.Go(func() {
-				// One that does not hear it stops by itself, when nobody asks for its news.
-				_ = frame.Probe(ctx, page.Isolated, "function(method,...args){globalThis.picker?.[method](...args)}", nil, append([]any{method}, args...)...)
+				// A picker that misses the call stops by itself once nobody polls it.
+				_ = frame.Probe(ctx, page.Isolated, source, nil, append([]any{method}, args...)...)
 			})
 		}
 	}
 	all.Wait()
 }
 
-// take reports whether the person is done.
+// take handles an event, and reports whether the person is done.
 func (s *picking) take(ctx context.Context, heard news) bool {
 	switch heard.Kind {
 	case "chosen":
-		if s.chosen = heard; s.Instant {
+		s.chosen = heard
+		if s.Instant {
 			return heard.Count > 0
 		}
-		s.tell(ctx, &heard.frame, "forget")
+		s.tell(ctx, heard.frame, "forget")
 		s.tell(ctx, nil, "show", heard.Selector, heard.Count)
 	case "mode":
 		s.Mode = heard.Mode
 		s.tell(ctx, nil, "setMode", heard.Mode)
 	case "space":
-		s.tell(ctx, &heard.frame, "chooseHovered", heard.Add)
+		s.tell(ctx, heard.frame, "chooseHovered", heard.Add)
 	case "enter":
 		s.tell(ctx, nil, "confirm")
 	case "done":

@@ -13,13 +13,15 @@ import (
 
 // Summary is the script as a list shows it.
 func (s Script) Summary() command.Object {
-	return command.Members("id", s.ID, "name", s.Name, "description", s.Description, "status", s.Status(), "sourceType", s.Kind, "matches", s.Sites(),
+	return command.Members("id", s.ID, "name", s.Name, "description", s.Description, "status", s.Status(),
+		"sourceType", s.Kind, "matches", s.Sites(),
 		"world", s.World, "runAt", s.RunAt, "tags", append([]string{}, s.Tags...), "updatedAt", s.Updated.UnixMilli())
 }
 
 // Record is all that callers may know of the script.
 func (s Script) Record() command.Object {
-	return append(s.Summary(), command.Members("excludes", append([]string{}, s.Excludes...), "allFrames", s.AllFrames, "persist", s.Persist, "enabled", s.Enabled,
+	return append(s.Summary(), command.Members(
+		"excludes", append([]string{}, s.Excludes...), "allFrames", s.AllFrames, "persist", s.Persist, "enabled", s.Enabled,
 		"approved", s.Approved == s.Revision(), "revision", s.Revision(), "createdAt", s.Created.UnixMilli(), "script", s.Source)...)
 }
 
@@ -41,7 +43,7 @@ func (l *Library) Export(id string) (string, error) {
 	return string(text), err
 }
 
-// Legible spells out the characters with which source could look other than it runs.
+// Legible escapes unprintable characters, such as bidirectional overrides, which could make source look other than it runs.
 func Legible(source string) string {
 	var out strings.Builder
 	for _, r := range source {
@@ -90,9 +92,10 @@ func (s Script) Standalone() string {
 	if !s.AllFrames {
 		out.WriteString(lead + "noframes\n")
 	}
+	written := []string{"name", "description", "match", "include", "exclude", "exclude-match", "run-at", "inject-into", "noframes"}
 	h, rest := splitHeader(s.Source)
 	for _, key := range h.keys() {
-		if !slices.Contains([]string{"name", "description", "match", "include", "exclude", "exclude-match", "run-at", "inject-into", "noframes"}, key) {
+		if !slices.Contains(written, key) {
 			write(key, h[key]...)
 		}
 	}

@@ -23,7 +23,8 @@ func splitHeader(source string) (h header, rest string) {
 		case h == nil:
 		case strings.HasPrefix(line, "==/UserS"):
 			// A comment that goes on beyond the header's own lines must stay whole.
-			if block := source[from : at+len(whole)]; strings.HasPrefix(block, "//") || strings.HasPrefix(block, "/*") && strings.HasSuffix(line, "*/") {
+			block := source[from : at+len(whole)]
+			if strings.HasPrefix(block, "//") || strings.HasPrefix(block, "/*") && strings.HasSuffix(line, "*/") {
 				return h, source[:from] + source[at+len(whole):]
 			}
 			return h, source
@@ -55,7 +56,10 @@ func (s *Script) takeHeader(h header) (warnings []string) {
 		s.Excludes = excludes
 	}
 	s.RunAt = cmp.Or(map[string]string{
-		"document-start": "document_start", "document-body": "document_end", "document-end": "document_end", "document-idle": "document_idle",
+		"document-start": "document_start",
+		"document-body":  "document_end",
+		"document-end":   "document_end",
+		"document-idle":  "document_idle",
 	}[h.first("run-at")], s.RunAt)
 	if h.first("grant") == "none" {
 		s.World = Main // as Tampermonkey runs it
@@ -81,7 +85,8 @@ func (s *Script) forgiveMatches() (warnings []string) {
 		} else if _, err := Pattern(text + "/"); err == nil {
 			kept = append(kept, text+"/")
 		} else {
-			warnings = append(warnings, fmt.Sprintf("@match %.200q is left out, since it is no match pattern for http or https pages", text))
+			const format = "@match %.200q is left out, since it is no match pattern for http or https pages"
+			warnings = append(warnings, fmt.Sprintf(format, text))
 		}
 	}
 	if kept == nil && s.Includes == nil {
@@ -97,7 +102,8 @@ func kindOf(source string) string {
 	selectors, block, _ := strings.Cut(regexp.MustCompile(`\[[^\]]*\]`).ReplaceAllString(text, ""), "{")
 	asScript := regexp.MustCompile("[=;'\"`]|^[(!]|(^|[\\s,])[\\w.$]+\\s*\\(|^(async|class|do|function|try|return|import|export|throw)\\b")
 	asRules := regexp.MustCompile(`^\s*([-\w]+\s*:|[&}])`)
-	if strings.HasPrefix(text, "@") || strings.HasSuffix(text, "}") && selectors != "" && !asScript.MatchString(selectors) && asRules.MatchString(block) {
+	startsWithRule := selectors != "" && !asScript.MatchString(selectors) && asRules.MatchString(block)
+	if strings.HasPrefix(text, "@") || strings.HasSuffix(text, "}") && startsWithRule {
 		return CSS
 	}
 	return JS

@@ -50,7 +50,8 @@ func (l *Library) edit(change func(*Contents) error) error {
 		if err != nil {
 			return err
 		}
-		contents.Scripts = slices.DeleteFunc(contents.Scripts, func(s Script) bool { return !s.Persist && time.Since(s.Updated) > transientLife })
+		isExpired := func(s Script) bool { return !s.Persist && time.Since(s.Updated) > transientLife }
+		contents.Scripts = slices.DeleteFunc(contents.Scripts, isExpired)
 		if err := change(&contents); err != nil {
 			return err
 		}
@@ -120,7 +121,8 @@ func (l *Library) Add(s *Script, byPerson bool) error {
 		s.Approved = s.Revision()
 	}
 	return l.edit(func(c *Contents) error {
-		if c.Scripts = append(c.Scripts, *s); len(c.Scripts) > mostScripts {
+		c.Scripts = append(c.Scripts, *s)
+		if len(c.Scripts) > mostScripts {
 			return errcode.Errorf(errcode.Busy, "there are %d userscripts, which is the limit; remove some", mostScripts)
 		}
 		return nil
@@ -133,7 +135,8 @@ func (l *Library) change(id string, change func(*Script) error) (changed Script,
 		if err != nil {
 			return err
 		}
-		s.Updated, err = time.Now(), change(s)
+		err = change(s)
+		s.Updated = time.Now()
 		changed = *s
 		return err
 	})
@@ -144,7 +147,9 @@ func (l *Library) change(id string, change func(*Script) error) (changed Script,
 func (l *Library) Update(id string, f Fields, persist *bool, byPerson bool) (updated Script, warnings []string, err error) {
 	updated, err = l.change(id, func(s *Script) error {
 		wasApproved := s.Approved == s.Revision()
-		if warnings, s.Persist = s.apply(f), *cmp.Or(persist, &s.Persist); byPerson && wasApproved {
+		warnings = s.apply(f)
+		s.Persist = *cmp.Or(persist, &s.Persist)
+		if byPerson && wasApproved {
 			s.Approved = s.Revision()
 		}
 		return s.check()
@@ -156,9 +161,11 @@ func (l *Library) Update(id string, f Fields, persist *bool, byPerson bool) (upd
 func (l *Library) Enable(id string, on, byPerson bool) (Script, error) {
 	return l.change(id, func(s *Script) error {
 		if on && s.HeldBack && !byPerson {
-			return errcode.Errorf(errcode.SecurityDeny, "a person disabled this script, so only they can enable it, with %s", command.Mention("userscript enable"))
+			return errcode.Errorf(errcode.SecurityDeny, "a person disabled this script, so only they can enable it, with %s",
+				command.Mention("userscript enable"))
 		}
-		if s.Enabled = on; byPerson {
+		s.Enabled = on
+		if byPerson {
 			s.HeldBack = !on
 		}
 		return nil
@@ -169,7 +176,8 @@ func (l *Library) Enable(id string, on, byPerson bool) (Script, error) {
 func (l *Library) Approve(id, revision string) (Script, error) {
 	return l.change(id, func(s *Script) error {
 		if revision != "" && revision != s.Revision() {
-			return errcode.Errorf(errcode.SecurityDeny, "the script has changed since that revision; read it again with %s", command.Mention("userscript get"))
+			return errcode.Errorf(errcode.SecurityDeny, "the script has changed since that revision; read it again with %s",
+				command.Mention("userscript get"))
 		}
 		s.Persist, s.Enabled, s.HeldBack = true, true, false
 		s.Approved = s.Revision()
@@ -202,7 +210,8 @@ func (l *Library) Switch(on bool) error {
 func (l *Library) RefuseWhileOff() error {
 	contents, err := l.Read()
 	if contents.Off {
-		return errcode.Errorf(errcode.SecurityDeny, "a person has switched all userscripts off; they can undo that with %s", command.Mention("userscript on"))
+		return errcode.Errorf(errcode.SecurityDeny, "a person has switched all userscripts off; they can undo that with %s",
+			command.Mention("userscript on"))
 	}
 	return err
 }
@@ -216,7 +225,7 @@ func (l *Library) Running() []Script {
 	return slices.DeleteFunc(contents.Scripts, func(s Script) bool { return s.Status() != Enabled })
 }
 
-// Preloads is Running as pages take it. The caller must not change the list.
+// Preloads returns [Library.Running] as scripts for new documents. The caller must not change the list.
 func (l *Library) Preloads() []page.Script {
 	return l.running.Load(l.Home.Path(fileName), func() (scripts []page.Script) {
 		for _, s := range l.Running() {

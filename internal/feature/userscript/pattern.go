@@ -64,7 +64,8 @@ func rule(text string) (*regexp.Regexp, error) {
 	}
 	compiled, err := regexp.Compile(source)
 	if err != nil || strings.Contains(strings.ReplaceAll(source, "(?:", ""), "(?") {
-		return nil, errcode.Invalid("%.200q is not a regular expression that deckhand reads; it takes no look-around, back-references or flags", text)
+		return nil, errcode.Invalid("%.200q is not a regular expression that deckhand reads; "+
+			"it takes no look-around, back-references or flags", text)
 	}
 	return compiled, nil
 }

@@ -88,7 +88,7 @@ func (s Script) Once(ctx context.Context, p *driver.Tab) (json.RawMessage, error
 	return p.MainFrame().LoadedDocuments()[0].Run(ctx, page.Script{Source: s.Source, World: s.world()})
 }
 
-// Retire takes the script's CSS out of a page, and ends its hearing of commands. What its code has done stays.
+// Retire takes the script's CSS out of a page, and removes its command listener. What its code has done stays.
 func (s Script) Retire(ctx context.Context, p *driver.Tab) {
 	for _, frame := range p.MainFrame().LoadedDocuments() {
 		_, _ = s.tell(ctx, frame, command.Members("kind", "retire")) // a frame that does not answer loses it at its next load
@@ -98,28 +98,32 @@ func (s Script) Retire(ctx context.Context, p *driver.Tab) {
 // Send gives a command to the script's handler, in the first frame that runs it.
 func (s Script) Send(ctx context.Context, p *driver.Tab, action string, payload any) (json.RawMessage, error) {
 	for _, frame := range p.MainFrame().LoadedDocuments() {
-		switch heard, err := s.tell(ctx, frame, command.Members("kind", "command", "action", action, "payload", payload)); {
+		heard, err := s.tell(ctx, frame, command.Members("kind", "command", "action", action, "payload", payload))
+		switch {
 		case err != nil:
 			return nil, err
 		case heard == nil:
-		case heard.Deaf:
-			return nil, errcode.Errorf(errcode.Unsupported, "the script runs here, but has no handler; it must set window.__userscript_onCommand = (action, payload) => ...")
+		case heard.NoHandler:
+			return nil, errcode.Errorf(errcode.Unsupported,
+				"the script runs here, but has no handler; it must set window.__userscript_onCommand = (action, payload) => ...")
 		case heard.Error != "":
-			return nil, errcode.Errorf(errcode.ScriptError, "the script's handler threw %s", textfmt.Quote(textfmt.Shorten(heard.Error, 1000)))
+			thrown := textfmt.Quote(textfmt.Shorten(heard.Error, 1000))
+			return nil, errcode.Errorf(errcode.ScriptError, "the script's handler threw %s", thrown)
 		default:
 			return heard.Result, nil
 		}
 	}
-	return nil, errcode.Errorf(errcode.NotFound, "the script is not running in this tab; it is %s, and is for %.200q", s.Status(), strings.Join(s.Sites(), " "))
+	return nil, errcode.Errorf(errcode.NotFound, "the script is not running in this tab; it is %s, and is for %.200q",
+		s.Status(), strings.Join(s.Sites(), " "))
 }
 
 type answer struct {
-	Result json.RawMessage
-	Error  string
-	Deaf   bool
+	Result    json.RawMessage
+	Error     string
+	NoHandler bool `json:"deaf"`
 }
 
-// tell returns nil if the script is not running in the frame.
+// tell dispatches a message to the script's listener. It returns nil if the script is not running in the frame.
 func (s Script) tell(ctx context.Context, frame *page.Document, message command.Object) (heard *answer, err error) {
 	source := fmt.Sprintf("return (%s)(%s,%s)", sendScript, literal(s.Channel), literal(message))
 	result, err := frame.Run(ctx, page.Script{Source: source, World: "userscript commands"})
@@ -145,7 +149,10 @@ type Registration struct {
 func (l *Library) Registrations() []Registration {
 	list := []Registration{}
 	for _, s := range l.Running() {
-		r := Registration{ID: s.ID + "-" + s.Revision(), JS: []map[string]string{{"code": s.Code()}}, RunAt: "document_start", World: "USER_SCRIPT", AllFrames: s.AllFrames}
+		r := Registration{
+			ID: s.ID + "-" + s.Revision(), JS: []map[string]string{{"code": s.Code()}},
+			RunAt: "document_start", World: "USER_SCRIPT", AllFrames: s.AllFrames,
+		}
 		if s.world() == "" {
 			r.World = Main
 		}

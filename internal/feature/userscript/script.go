@@ -107,14 +107,16 @@ type Fields struct {
 	Tags        []string `json:"tags" help:"words to find it by"`
 }
 
-// apply returns what the source asks for and does not get.
+// apply sets the fields, and warns of header keys that are not supported.
 func (s *Script) apply(f Fields) (warnings []string) {
 	if f.Script != nil {
 		s.Source = strings.ReplaceAll(strings.TrimPrefix(*f.Script, "\ufeff"), "\r\n", "\n")
 		h, rest := splitHeader(s.Source)
 		s.Kind, warnings = kindOf(rest), s.takeHeader(h)
 	}
-	s.Name, s.Description, s.AllFrames = *cmp.Or(f.Name, &s.Name), *cmp.Or(f.Description, &s.Description), *cmp.Or(f.AllFrames, &s.AllFrames)
+	s.Name = *cmp.Or(f.Name, &s.Name)
+	s.Description = *cmp.Or(f.Description, &s.Description)
+	s.AllFrames = *cmp.Or(f.AllFrames, &s.AllFrames)
 	if f.Matches != nil {
 		s.Matches, s.Includes = f.Matches, nil
 	}
@@ -131,6 +133,7 @@ func (s *Script) apply(f Fields) (warnings []string) {
 }
 
 func (s *Script) check() error {
+	texts := slices.Concat(s.Sites(), s.Excludes, s.Tags, []string{s.Name, s.Description})
 	switch {
 	case strings.TrimSpace(s.Source) == "":
 		return errcode.Invalid("the script is empty")
@@ -140,7 +143,7 @@ func (s *Script) check() error {
 		return errcode.Invalid("say where the script runs: give matches, such as https://shop.test/*, or put @match in its header")
 	case len(s.Sites())+len(s.Excludes)+len(s.Tags) > mostRules:
 		return errcode.Invalid("a script may have %d patterns and tags at most", mostRules)
-	case slices.ContainsFunc(slices.Concat(s.Sites(), s.Excludes, s.Tags, []string{s.Name, s.Description}), func(text string) bool { return len(text) > longestText }):
+	case slices.ContainsFunc(texts, func(text string) bool { return len(text) > longestText }):
 		return errcode.Invalid("a name, description, pattern or tag may have %d bytes at most", longestText)
 	}
 	if _, _, err := s.expressions(); err != nil || s.Kind != JS {

@@ -13,5 +13,6 @@ func CheckSyntax(source string) error {
 		return nil
 	}
 	first := parsed.Errors[0]
-	return errcode.Errorf(errcode.ScriptError, "the script is not valid JavaScript, near line %d: %.200s; if it is CSS, set kind to css", first.Location.Line-1, first.Text)
+	return errcode.Errorf(errcode.ScriptError, "the script is not valid JavaScript, near line %d: %.200s; if it is CSS, set kind to css",
+		first.Location.Line-1, first.Text)
 }

@@ -10,8 +10,14 @@ import (
 
 func TestPatterns(t *testing.T) {
 	for pattern, addresses := range map[string][2]string{ // what fits, and what does not
-		"*://*.shop.test/*":       {"https://shop.test/ http://a.b.shop.test:8080/x?y", "https://myshop.test/ https://shop.test.other.test/ https://other.test/.shop.test/"},
-		"https://shop.test/cart*": {"https://shop.test/cart?item=1#top", "http://shop.test/cart https://www.shop.test/cart https://shop.test/"},
+		"*://*.shop.test/*": {
+			"https://shop.test/ http://a.b.shop.test:8080/x?y",
+			"https://myshop.test/ https://shop.test.other.test/ https://other.test/.shop.test/",
+		},
+		"https://shop.test/cart*": {
+			"https://shop.test/cart?item=1#top",
+			"http://shop.test/cart https://www.shop.test/cart https://shop.test/",
+		},
 		"http://localhost:3000/*": {"http://localhost:3000/", "http://localhost:30001/ http://localhost/"},
 		"https://例子.test:443/":    {"https://xn--fsqu00a.test/#a", "https://xn--fsqu00a.test/a"},
 		"<all_urls>":              {"http://[::1]:80/", "file:///notes.html chrome://settings/"},
@@ -24,7 +30,9 @@ func TestPatterns(t *testing.T) {
 			}
 		}
 	}
-	for _, malformed := range []string{"", "shop.test", "https://shop.test", "file:///*", "https://sh*p.test/*", "https://a b/*", "https://shop.test:x/*"} {
+	for _, malformed := range []string{
+		"", "shop.test", "https://shop.test", "file:///*", "https://sh*p.test/*", "https://a b/*", "https://shop.test:x/*",
+	} {
 		if _, err := Pattern(malformed); err == nil {
 			t.Errorf("%q was taken", malformed)
 		}
@@ -33,8 +41,14 @@ func TestPatterns(t *testing.T) {
 
 func TestKindIsToldFromTheSource(t *testing.T) {
 	for want, sources := range map[string][]string{
-		CSS: {"a{color:red}", "/* dark */\nbody, a[href='x']:not(.b) > i {\n  --ink: #fff }", "@media print { nav { display: none } }", "html {}"},
-		JS:  {"alert(1)", "if (a) { b: 1 }", "const a = {b: 1}", "function f() {}", "try { a() } catch {}", "class A {}", "(() => {})()", "window.a = {}"},
+		CSS: {
+			"a{color:red}", "/* dark */\nbody, a[href='x']:not(.b) > i {\n  --ink: #fff }",
+			"@media print { nav { display: none } }", "html {}",
+		},
+		JS: {
+			"alert(1)", "if (a) { b: 1 }", "const a = {b: 1}", "function f() {}", "try { a() } catch {}",
+			"class A {}", "(() => {})()", "window.a = {}",
+		},
 	} {
 		for _, source := range sources {
 			if got := kindOf(source); got != want {
@@ -44,8 +58,10 @@ func TestKindIsToldFromTheSource(t *testing.T) {
 	}
 }
 
-const tampermonkey = "\ufeff// ==UserScript==\r\n// @name  Tidy\r\n// @name:de Ordnung\r\n// @version 2\r\n// @match *://*.shop.test/*\r\n// @include /^https://old\\d\\.test//\r\n" +
-	"// @exclude */admin/*\r\n// @run-at document-start\r\n// @inject-into page\r\n// @noframes\r\n// @grant GM_setValue\r\n// ==/UserScript==\r\ntidy();\r\n"
+const tampermonkey = "\ufeff// ==UserScript==\r\n// @name  Tidy\r\n// @name:de Ordnung\r\n// @version 2\r\n" +
+	"// @match *://*.shop.test/*\r\n// @include /^https://old\\d\\.test//\r\n" +
+	"// @exclude */admin/*\r\n// @run-at document-start\r\n// @inject-into page\r\n// @noframes\r\n" +
+	"// @grant GM_setValue\r\n// ==/UserScript==\r\ntidy();\r\n"
 
 func TestHeaderSurvivesExport(t *testing.T) {
 	for _, source := range []string{tampermonkey, strings.Replace(tampermonkey, "tidy();", "nav { display: none }", 1)} {
@@ -57,7 +73,8 @@ func TestHeaderSurvivesExport(t *testing.T) {
 			t.Errorf("it covers the wrong pages: %+v", s)
 		}
 		again, _, err := New(Fields{Script: new(s.Standalone())}, true, "")
-		if again.Source = s.Source; err != nil || again.Revision() != s.Revision() || !strings.Contains(s.Standalone(), "@version 2") {
+		again.Source = s.Source
+		if err != nil || again.Revision() != s.Revision() || !strings.Contains(s.Standalone(), "@version 2") {
 			t.Errorf("exported and read again, it is %+v (%v):\n%s", again, err, s.Standalone())
 		}
 	}

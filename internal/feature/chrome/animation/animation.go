@@ -3,7 +3,6 @@ package animation
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"image"
 	"image/color"
@@ -37,8 +36,11 @@ func Encode(ctx context.Context, frames []Frame, width, height, colours int) ([]
 	var out gif.GIF
 	var canvas *image.RGBA
 	for _, frame := range frames {
+		if err := context.Cause(ctx); err != nil {
+			return nil, err
+		}
 		picture, err := jpeg.Decode(bytes.NewReader(frame.JPEG))
-		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		if size := picture.Bounds().Size(); canvas == nil {

@@ -82,7 +82,10 @@ func (p setParams) Validate() error {
 }
 
 func (p setParams) edit() editor.Edit {
-	return editor.Edit{Text: p.Text, Piece: p.Piece, Classes: p.Classes, Styles: p.Styles, DX: p.DX, DY: p.DY, Width: p.Width, Height: p.Height}
+	return editor.Edit{
+		Text: p.Text, Piece: p.Piece, Classes: p.Classes, Styles: p.Styles,
+		DX: p.DX, DY: p.DY, Width: p.Width, Height: p.Height,
+	}
 }
 
 type keepParams struct {
@@ -97,10 +100,13 @@ func editorOf(call *command.Call) (editor.Editor, error) {
 
 func (t Toolset) tools() []*command.Command {
 	spec := func(name, summary string, effect command.Effect) command.Spec {
-		return command.Spec{Name: "edit " + name, Tool: "edit_" + name, Toolset: grant, Scope: command.Element, Effect: effect, Summary: summary, Examples: []string{"edit " + name}}
+		return command.Spec{
+			Name: "edit " + name, Tool: "edit_" + name, Toolset: grant, Scope: command.Element, Effect: effect,
+			Summary: summary, Examples: []string{"edit " + name},
+		}
 	}
 	travel := func(name, summary string, back bool) *command.Command {
-		return command.Define(spec(name, summary, command.Write), func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
+		run := func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
 			e, err := editorOf(call)
 			if err == nil {
 				err = e.Travel(ctx, back)
@@ -109,15 +115,18 @@ func (t Toolset) tools() []*command.Command {
 				return command.Told{}, err
 			}
 			return changes(ctx, call, command.None{})
-		})
+		}
+		return command.Define(spec(name, summary, command.Write), run)
 	}
 	set := spec("set", "Change an element's text, classes, styles, place or size in the open page, until it reloads.", command.Write)
-	set.Args, set.Examples = "index|selector", []string{"edit set h1 --text 'Spring sale' --style 'color: crimson'", "edit set 12 --dx 16 --width 240"}
+	set.Args = "index|selector"
+	set.Examples = []string{"edit set h1 --text 'Spring sale' --style 'color: crimson'", "edit set 12 --dx 16 --width 240"}
+	list := spec("changes", "List the page's edits, before and after, with their source files where known.", command.Read)
 	return []*command.Command{
 		command.Define(set, setElement),
 		travel("undo", "Undo the page's last edit.", true),
 		travel("redo", "Redo an edit that was undone.", false),
-		command.Define(spec("changes", "List the page's edits, before and after, with their source files where known.", command.Read), changes),
+		command.Define(list, changes),
 		command.Define(spec("keep", "Keep the page's edits as a userscript. An agent's waits for a person's approval.", command.Write),
 			func(ctx context.Context, call *command.Call, p keepParams) (command.Told, error) {
 				return t.keep(ctx, call, editor.Editor{Page: session.Of(call).Page}, p.Name)
@@ -154,7 +163,8 @@ func (t Toolset) keep(ctx context.Context, call *command.Call, e editor.Editor, 
 	_, address, _ := strings.Cut(matches[0], "://")
 	name = cmp.Or(name, "Edits of "+textfmt.Shorten(address, 60))
 	script, _, err := userscript.New(userscript.Fields{
-		Script: &source, Name: &name, Matches: matches, Kind: userscript.JS, RunAt: "document_end", AllFrames: new(false), Tags: []string{"editor"},
+		Script: &source, Name: &name, Matches: matches, Kind: userscript.JS,
+		RunAt: "document_end", AllFrames: new(false), Tags: []string{"editor"},
 	}, true, "")
 	if err == nil {
 		err = t.Userscripts.Library.Add(&script, call.Client.Person)
@@ -167,10 +177,11 @@ func (t Toolset) keep(ctx context.Context, call *command.Call, e editor.Editor, 
 	if !call.Client.Person {
 		warnings = append(warnings, "it runs once a person has approved it with "+command.Mention("userscript approve"))
 	}
-	return command.Tell(strings.Join(append([]string{"kept " + script.String()}, warnings...), "\n"), "id", script.ID, "status", script.Status(), "warning", strings.Join(warnings, "; ")), nil
+	text := strings.Join(append([]string{"kept " + script.String()}, warnings...), "\n")
+	return command.Tell(text, "id", script.ID, "status", script.Status(), "warning", strings.Join(warnings, "; ")), nil
 }
 
-// retire removes the script that was last kept of this document, which would otherwise get to the page first.
+// retire removes the userscript that was last saved from this document, since it would run before its successor.
 func (t Toolset) retire(ctx context.Context, call *command.Call, e editor.Editor, successor userscript.Script) (warnings []string) {
 	id, err := e.Kept(ctx, successor.ID)
 	if err != nil || id == "" {

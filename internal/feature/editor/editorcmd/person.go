@@ -35,7 +35,10 @@ type applyParams struct {
 
 func (t Toolset) personal() []*command.Command {
 	spec := func(name, summary string) command.Spec {
-		return command.Spec{Name: "edit " + name, Scope: command.Browser, OwnChrome: true, Effect: command.Write, Summary: summary, Examples: []string{"edit " + name}}
+		return command.Spec{
+			Name: "edit " + name, Scope: command.Browser, OwnChrome: true, Effect: command.Write,
+			Summary: summary, Examples: []string{"edit " + name},
+		}
 	}
 	show := func(name, summary string, wanted func(open bool) bool) *command.Command {
 		return command.Define(spec(name, summary), func(ctx context.Context, call *command.Call, p tabParams) (command.Told, error) {
@@ -45,12 +48,13 @@ func (t Toolset) personal() []*command.Command {
 	apply := spec("apply", "Hand the page's edits to the chat's agent, to make them in the project's code.")
 	apply.Scope, apply.Args = command.Project, "[note...]"
 	apply.Details = "The first changes from a site wait for chat send --changes --folder DIR. Later ones go straight to that conversation."
+	front := spec("front", "List the edits of the page in front, in your own Chrome too, or keep them as a userscript.")
 	return []*command.Command{
 		show("open", "Show the visual editor on the page in front.", func(bool) bool { return true }),
 		show("close", "Hide the visual editor. The edits stay.", func(bool) bool { return false }),
 		show("toggle", "Show or hide the visual editor.", func(open bool) bool { return !open }),
 		command.Define(apply, t.apply),
-		command.Define(spec("front", "List the edits of the page in front, in your own Chrome too, or keep them as a userscript."), t.front),
+		command.Define(front, t.front),
 	}
 }
 
@@ -71,13 +75,15 @@ func (t Toolset) show(ctx context.Context, call *command.Call, p tabParams, want
 			go t.serve(e, *call.Client, turn.Session, isOnlyForThis)
 		}
 	}
-	if open = wanted(open); !open {
+	open = wanted(open)
+	if !open {
 		return command.Tell("the editor is closed", "open", false), err
 	}
 	if !turn.IsWatched() {
 		call.Note("this browser has no window; see it in the Live view of " + command.Mention("ui") + ", or open the session with --headed")
 	}
-	return command.Tell("the editor is open on "+textfmt.Shorten(e.Page.URL(), 200)+", in the session "+turn.Name, "open", true, "session", turn.Name), err
+	text := "the editor is open on " + textfmt.Shorten(e.Page.URL(), 200) + ", in the session " + turn.Name
+	return command.Tell(text, "open", true, "session", turn.Name), err
 }
 
 // serve does what the person asks for in the overlay, as calls of theirs.
@@ -89,25 +95,33 @@ func (t Toolset) serve(e editor.Editor, person command.Client, in *session.Sessi
 		case "edited":
 			in.MarkUsed()
 		case "closed":
-			// That takes the browser's bar about debugging away. The steps of any edits would go with it.
+			// Closing the session removes Chrome's debugging bar, but would also lose the undo history of any edits.
 			if isOnlyForThis && news.Changed == 0 && !t.Chat.Busy() {
 				in.CloseIfOnly(e.Page)
 			}
 		default:
-			var result struct{ Outcome, Warning string }
-			// An agent's clicks are as real as the person's, and the overlay is within their reach.
-			if e.Page.Actions.IsActing() {
-				result.Warning = "only a person can do this, and an agent is acting on the page"
-			} else {
-				args, _ := json.Marshal(applyParams{Note: news.Note, Userscript: news.Kind == "keep", tabParams: tabParams{e.Page.ID()}}) // strings
-				reply := t.CallAs(ctx, &person, command.Request{Name: "edit apply", Args: args, WantsData: true})
-				if reply.Err != nil || json.Unmarshal(reply.Data, &result) != nil {
-					result.Warning = cmp.Or(reply.Err, &errcode.Error{}).Message
-				}
-			}
-			_ = e.Finished(ctx, result.Outcome, result.Warning) // it fails only if there is no page to tell
+			outcome, warning := t.applyFromOverlay(ctx, e, &person, news)
+			_ = e.Finished(ctx, outcome, warning) // it fails only if the page is gone
 		}
 	})
+}
+
+// applyFromOverlay runs `edit apply` for a click on the overlay's Apply or Keep button.
+func (t Toolset) applyFromOverlay(
+	ctx context.Context, e editor.Editor, person *command.Client, news editor.News,
+) (outcome, warning string) {
+	// An agent's clicks are trusted events too, and can reach the overlay.
+	if e.Page.Actions.IsActing() {
+		return "", "only a person can do this, and an agent is acting on the page"
+	}
+	args, _ := json.Marshal(applyParams{Note: news.Note, Userscript: news.Kind == "keep", tabParams: tabParams{e.Page.ID()}}) // strings
+	reply := t.CallAs(ctx, person, command.Request{Name: "edit apply", Args: args, WantsData: true})
+	if reply.Err != nil {
+		return "", reply.Err.Message
+	}
+	var result struct{ Outcome, Warning string }
+	_ = json.Unmarshal(reply.Data, &result) // apply has just encoded it
+	return result.Outcome, result.Warning
 }
 
 func (t Toolset) front(ctx context.Context, call *command.Call, p applyParams) (command.Told, error) {
@@ -133,17 +147,21 @@ func (t Toolset) apply(ctx context.Context, call *command.Call, p applyParams) (
 		editor.Report
 		ID, Warning string
 	}
-	switch err := json.Unmarshal(read.Data, &report); {
+	err := json.Unmarshal(read.Data, &report)
+	switch {
 	case p.Userscript:
 		return command.Tell(read.Text, "outcome", "kept", "id", report.ID, "warning", report.Warning), err
 	case err != nil || len(report.Elements) == 0:
 		return command.Told{}, cmp.Or(err, error(errUnchanged))
 	case len(read.Data)+len(p.Note) > chat.LongestMessage:
-		return command.Told{}, errcode.Invalid("the changes are over the limit of %d KB; undo some, and apply them in parts", chat.LongestMessage>>10)
+		return command.Told{}, errcode.Invalid("the changes are over the limit of %d KB; undo some, and apply them in parts",
+			chat.LongestMessage>>10)
 	}
 	id, err := t.Chat.HandOver(ctx, call, &chat.Changes{Site: report.Site(), Note: p.Note, Report: read.Data})
 	if id == "" {
-		return command.Tell("the changes wait; send them from the Chat view, or with: deckhand chat send --changes --folder DIR", "outcome", "offered"), err
+		const text = "the changes wait; send them from the Chat view, or with: deckhand chat send --changes --folder DIR"
+		return command.Tell(text, "outcome", "offered"), err
 	}
-	return command.Tell("sent to the conversation "+id+"; follow it with "+command.Mention("chat show"), "outcome", "sent", "conversation", id), err
+	text := "sent to the conversation " + id + "; follow it with " + command.Mention("chat show")
+	return command.Tell(text, "outcome", "sent", "conversation", id), err
 }

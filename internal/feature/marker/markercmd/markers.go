@@ -63,7 +63,7 @@ type listParams struct {
 	Site string `json:"site" help:"only those whose address holds this"`
 }
 
-// Commands declares them.
+// Commands declares `deckhand marker ...`, which only a person may run.
 func Commands(library *marker.Library) []*command.Command {
 	inTab := func(spec command.Spec) command.Spec {
 		spec.Scope, spec.OwnChrome = command.Browser, true
@@ -72,7 +72,8 @@ func Commands(library *marker.Library) []*command.Command {
 	commands := []*command.Command{
 		command.Define(inTab(command.Spec{
 			Name: "marker add", Args: "[name] [selector]", Effect: command.Write, Summary: "Name an element of the page in front.",
-			Details:  "In the picker, a click or Space selects, Shift adds, and Enter saves. The name then shows in snapshots, and works as a target.",
+			Details: "In the picker, a click or Space selects, Shift adds, and Enter saves. " +
+				"The name then shows in snapshots, and works as a target.",
 			Examples: []string{"marker add", "marker add Prices --list", "marker add Basket '#cart' --match host"},
 		}), func(ctx context.Context, call *command.Call, p addParams) (command.Told, error) {
 			return add(ctx, call, library, p)
@@ -83,7 +84,8 @@ func Commands(library *marker.Library) []*command.Command {
 			Examples: []string{"marker pick", "marker pick 'The rows to read' --list --json"},
 		}), pickTarget),
 		command.Define(command.Spec{
-			Name: "marker list", Args: "[site]", Summary: "List the markers.", Examples: []string{"marker list", "marker list shop.example"},
+			Name: "marker list", Args: "[site]", Summary: "List the markers.",
+			Examples: []string{"marker list", "marker list shop.example"},
 		}, func(_ context.Context, _ *command.Call, p listParams) (command.Told, error) {
 			all, err := library.All()
 			all = slices.DeleteFunc(all, func(m marker.Marker) bool { return !strings.Contains(m.Origin+m.Path, p.Site) })
@@ -99,7 +101,8 @@ func Commands(library *marker.Library) []*command.Command {
 			return check(ctx, call, library)
 		}),
 		command.Define(command.Spec{
-			Name: "marker update", Args: "marker", Effect: command.Write, Summary: "Change a marker.", Examples: []string{"marker update Basket --name Cart --match host"},
+			Name: "marker update", Args: "marker", Effect: command.Write, Summary: "Change a marker.",
+			Examples: []string{"marker update Basket --name Cart --match host"},
 		}, func(_ context.Context, _ *command.Call, p updateParams) (command.Told, error) {
 			updated, err := library.Update(p.Marker, func(m *marker.Marker) {
 				m.Name, m.MatchType, m.ListMode = cmp.Or(p.Name, m.Name), cmp.Or(p.Match, m.MatchType), *cmp.Or(p.List, &m.ListMode)
@@ -110,7 +113,8 @@ func Commands(library *marker.Library) []*command.Command {
 			return command.Tell("updated "+describe(updated), "marker", updated), err
 		}),
 		command.Define(command.Spec{
-			Name: "marker remove", Args: "marker", Effect: command.Destructive, Summary: "Delete a marker.", Examples: []string{"marker remove Basket"},
+			Name: "marker remove", Args: "marker", Effect: command.Destructive, Summary: "Delete a marker.",
+			Examples: []string{"marker remove Basket"},
 		}, func(_ context.Context, _ *command.Call, p idParams) (command.Told, error) {
 			removed, err := library.Remove(p.Marker)
 			return command.Tell("removed "+describe(removed), "marker", removed), err
@@ -137,7 +141,7 @@ func typeOf(selector string) (kind, bare string) {
 	return "css", strings.TrimPrefix(selector, "css=")
 }
 
-// visit is the page in front. If a picker is to be shown there, a person must be able to see it.
+// visit returns the page in front. If a picker is to be shown there, a person must be able to see it.
 func visit(ctx context.Context, call *command.Call, picks bool) (_ *driver.Tab, leave func(), _ error) {
 	turn := session.Of(call)
 	if picks && !turn.IsWatched() && call.Client.Front != command.UI { // which shows a picture of the tab
@@ -190,7 +194,8 @@ func add(ctx context.Context, call *command.Call, library *marker.Library, p add
 		Name: picked.Name, Selector: picked.Selector, SelectorType: picked.SelectorType, Frame: picked.Frame,
 		MatchType: p.Match, ListMode: p.List || p.Selector == "" && picked.Count > 1,
 	}, tab.URL())
-	return command.Tell(fmt.Sprintf("saved %s, which matches %s", describe(added), textfmt.Count(picked.Count, "element")), "marker", added, "count", picked.Count), err
+	text := fmt.Sprintf("saved %s, which matches %s", describe(added), textfmt.Count(picked.Count, "element"))
+	return command.Tell(text, "marker", added, "count", picked.Count), err
 }
 
 func choose(ctx context.Context, call *command.Call, tab *driver.Tab, p addParams) (picked marker.Picked, err error) {
@@ -200,7 +205,8 @@ func choose(ctx context.Context, call *command.Call, tab *driver.Tab, p addParam
 	picked.Name = p.Name
 	picked.SelectorType, picked.Selector = typeOf(p.Selector)
 	target := picked.SelectorType + "=" + picked.Selector
-	if picked.First, err = tab.Finder.Inspect(ctx, locator.Target{Selector: target}, "", session.Of(call).Timeout(nil)); err != nil {
+	picked.First, err = tab.Finder.Inspect(ctx, locator.Target{Selector: target}, "", session.Of(call).Timeout(nil))
+	if err != nil {
 		return picked, err
 	}
 	picked.Frame = picked.First.FramePath

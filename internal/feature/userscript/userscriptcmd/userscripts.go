@@ -17,11 +17,12 @@ import (
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/feature/userscript"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-// A Toolset is the library, and the browsers that must hear of its changes.
+// A Toolset is the library, and the browsers that its changes are synced to.
 type Toolset struct {
 	Library  *userscript.Library
 	Sessions *session.Manager
@@ -32,14 +33,24 @@ func (t Toolset) Spread(ctx context.Context) (notes []string) {
 	t.Sessions.Preload(ctx)
 	// A browser that is not running reads them when it connects.
 	browser.EachExtension(ctx, t.Library.Home, func(ctx context.Context, extension *browser.Relayed) {
-		switch allowed, err := extension.SyncUserscripts(ctx); {
+		allowed, err := extension.SyncUserscripts(ctx)
+		switch {
 		case err != nil:
-			notes = append(notes, "warning: Chrome still has the userscripts as they were: "+err.Error())
+			notes = append(notes, "warning: Chrome still has the userscripts as they were: "+reply.Error(err))
 		case !allowed && len(t.Library.Running()) > 0:
-			notes = append(notes, `in Chrome, userscripts run only in tabs that an agent drives until a person turns on "Allow user scripts" in the extension's details at chrome://extensions`)
+			notes = append(notes, `in Chrome, userscripts run only in tabs that an agent drives `+
+				`until a person turns on "Allow user scripts" in the extension's details at chrome://extensions`)
 		}
 	})
 	return notes
+}
+
+// CheckMayRun refuses to run a script while all are switched off, or while the page holds a secret that it could read.
+func (t Toolset) CheckMayRun(turn *session.Turn) error {
+	if err := t.Library.RefuseWhileOff(); err != nil {
+		return err
+	}
+	return turn.RefuseWhileSecretIsHeld()
 }
 
 type idParams struct {
@@ -72,7 +83,7 @@ type sendParams struct {
 	Payload any    `json:"payload" is:"private" help:"its second; a word that is JSON is read as JSON"`
 }
 
-// Commands declares them.
+// Commands declares `deckhand userscript ...`, which only a person may run.
 func (t Toolset) Commands() []*command.Command {
 	commands := slices.Concat(t.editing(), t.reading(), t.inTab())
 	for _, cmd := range commands {
@@ -89,34 +100,45 @@ func (t Toolset) changed(ctx context.Context, call *command.Call, verb string, s
 	call.Audit("userscript", s.ID)
 	call.Audit("revision", s.Revision())
 	call.Note(t.Spread(ctx)...)
-	return command.Tell(fmt.Sprintf("%s %s; open pages follow when they load again", verb, s), "id", s.ID, "status", s.Status(), "revision", s.Revision()), nil
+	text := fmt.Sprintf("%s %s; open pages follow when they load again", verb, s)
+	return command.Tell(text, "id", s.ID, "status", s.Status(), "revision", s.Revision()), nil
 }
 
 func (t Toolset) editing() []*command.Command {
 	write := func(name, args, summary, details string, examples ...string) command.Spec {
-		return command.Spec{Name: "userscript " + name, Args: args, Effect: command.Write, Summary: summary, Details: details, Examples: examples}
+		return command.Spec{
+			Name: "userscript " + name, Args: args, Effect: command.Write, Summary: summary, Details: details, Examples: examples,
+		}
 	}
 	enable := func(name, summary string, on bool) *command.Command {
-		return command.Define(write(name, "id", summary, "", "userscript "+name+" 'Dark mode'"), func(ctx context.Context, call *command.Call, p idParams) (command.Told, error) {
+		spec := write(name, "id", summary, "", "userscript "+name+" 'Dark mode'")
+		return command.Define(spec, func(ctx context.Context, call *command.Call, p idParams) (command.Told, error) {
 			s, err := t.Library.Enable(p.ID, on, true)
 			return t.changed(ctx, call, name+"d", s, err)
 		})
 	}
 	flip := func(name, summary string, on bool) *command.Command {
-		return command.Define(write(name, "", summary, "", "userscript "+name), func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
+		spec := write(name, "", summary, "", "userscript "+name)
+		return command.Define(spec, func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
 			err := t.Library.Switch(on)
 			call.Note(t.Spread(ctx)...)
 			return command.Tell("userscripts are "+name+"; open pages follow when they load again", "off", !on), err
 		})
 	}
+	create := write("create", "[file]", "Add JavaScript or CSS that runs in the pages which it matches.",
+		"What you add yourself needs no approval.",
+		"userscript create tidy.user.js",
+		"userscript create --script 'nav { display: none }' --match 'https://news.example/*' --name 'No menu'")
+	update := write("update", "id [file]", "Change a userscript.", "",
+		"userscript update Tidy tidy.user.js", "userscript update Tidy --world MAIN")
+	approve := write("approve", "id", "Let a script that an agent wrote run by itself.",
+		"Read it first, with userscript get. Any later change by an agent needs a new approval.", "userscript approve 'Dark mode'")
 	remove := write("remove", "id", "Delete a userscript.", "", "userscript remove 'Dark mode'")
 	remove.Effect = command.Destructive
 	return []*command.Command{
-		command.Define(write("create", "[file]", "Add JavaScript or CSS that runs in the pages which it matches.", "What you add yourself needs no approval.",
-			"userscript create tidy.user.js", "userscript create --script 'nav { display: none }' --match 'https://news.example/*' --name 'No menu'"), t.create),
-		command.Define(write("update", "id [file]", "Change a userscript.", "", "userscript update Tidy tidy.user.js", "userscript update Tidy --world MAIN"), t.update),
-		command.Define(write("approve", "id", "Let a script that an agent wrote run by itself.", "Read it first, with userscript get. Any later change by an agent needs a new approval.",
-			"userscript approve 'Dark mode'"), func(ctx context.Context, call *command.Call, p approveParams) (command.Told, error) {
+		command.Define(create, t.create),
+		command.Define(update, t.update),
+		command.Define(approve, func(ctx context.Context, call *command.Call, p approveParams) (command.Told, error) {
 			s, err := t.Library.Approve(p.ID, p.Revision)
 			return t.changed(ctx, call, "approved", s, err)
 		}),
@@ -147,7 +169,8 @@ func (t Toolset) fields(call *command.Call, p source) (userscript.Fields, error)
 	if err != nil {
 		return p.Fields, errcode.Invalid("cannot read %q: %v", p.File, err)
 	}
-	p.Script, p.Kind = &text, cmp.Or(p.Kind, map[string]string{".js": userscript.JS, ".css": userscript.CSS}[strings.ToLower(filepath.Ext(path))])
+	kinds := map[string]string{".js": userscript.JS, ".css": userscript.CSS}
+	p.Script, p.Kind = &text, cmp.Or(p.Kind, kinds[strings.ToLower(filepath.Ext(path))])
 	return p.Fields, nil
 }
 
@@ -160,7 +183,8 @@ func (t Toolset) create(ctx context.Context, call *command.Call, p source) (comm
 	if s.Name == s.ID && p.File != "" {
 		s.Name, _, _ = strings.Cut(filepath.Base(p.File), ".")
 	}
-	if call.Note(warnings...); err == nil {
+	call.Note(warnings...)
+	if err == nil {
 		err = t.Library.Add(&s, true)
 	}
 	return t.changed(ctx, call, "created", s, err)
@@ -179,7 +203,8 @@ func (t Toolset) update(ctx context.Context, call *command.Call, p updateParams)
 func (t Toolset) reading() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
-			Name: "userscript list", Args: "[query]", Summary: "List the userscripts.", Examples: []string{"userscript list", "userscript list --status pending"},
+			Name: "userscript list", Args: "[query]", Summary: "List the userscripts.",
+			Examples: []string{"userscript list", "userscript list --status pending"},
 		}, func(_ context.Context, call *command.Call, filter userscript.Filter) (command.Told, error) {
 			contents, err := t.Library.Read()
 			if contents.Off {
@@ -194,17 +219,20 @@ func (t Toolset) reading() []*command.Command {
 			return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no userscripts"), "off", contents.Off, "items", items), err
 		}),
 		command.Define(command.Spec{
-			Name: "userscript get", Args: "id", Summary: "Show a userscript with its source.", Examples: []string{"userscript get 'Dark mode'"},
+			Name: "userscript get", Args: "id", Summary: "Show a userscript with its source.",
+			Examples: []string{"userscript get 'Dark mode'"},
 		}, func(_ context.Context, _ *command.Call, p idParams) (command.Told, error) {
 			s, err := t.Library.Get(p.ID)
-			text := fmt.Sprintf("%s\nexcept on %q, at %s, in the %s world\n\n%s", s, strings.Join(s.Excludes, " "), s.RunAt, s.World, userscript.Legible(s.Source))
+			text := fmt.Sprintf("%s\nexcept on %q, at %s, in the %s world\n\n%s",
+				s, strings.Join(s.Excludes, " "), s.RunAt, s.World, userscript.Legible(s.Source))
 			if s.Approved != s.Revision() {
 				text += fmt.Sprintf("\n\nto let this run by itself: deckhand userscript approve %s --revision %s", s.ID, s.Revision())
 			}
 			return command.Told{Words: strings.Replace(text, `except on "", `, "", 1), Members: s.Record()}, err
 		}),
 		command.Define(command.Spec{
-			Name: "userscript export", Args: "[id]", Summary: "Print or save userscripts.", Examples: []string{"userscript export Tidy --output tidy.user.js", "userscript export"},
+			Name: "userscript export", Args: "[id]", Summary: "Print or save userscripts.",
+			Examples: []string{"userscript export Tidy --output tidy.user.js", "userscript export"},
 		}, t.export),
 	}
 }
@@ -220,18 +248,25 @@ func (t Toolset) export(_ context.Context, call *command.Call, p exportParams) (
 
 func (t Toolset) inTab() []*command.Command {
 	spec := func(name, args, summary, details string, examples ...string) command.Spec {
-		return command.Spec{Name: "userscript " + name, Args: args, Scope: command.Browser, OwnChrome: true, Effect: command.Write, Summary: summary, Details: details, Examples: examples}
+		return command.Spec{
+			Name: "userscript " + name, Args: args, Scope: command.Browser, OwnChrome: true, Effect: command.Write,
+			Summary: summary, Details: details, Examples: examples,
+		}
 	}
 	find := func(ctx context.Context, call *command.Call, id string) (s userscript.Script, tab *driver.Tab, leave func(), err error) {
 		s, err = t.Library.Get(id)
-		if err = cmp.Or(err, t.Library.RefuseWhileOff(), session.Of(call).RefuseWhileSecretIsHeld()); err != nil {
+		if err == nil {
+			err = t.CheckMayRun(session.Of(call))
+		}
+		if err != nil {
 			return s, nil, nil, err
 		}
 		tab, leave, err = session.Of(call).Visit(ctx)
 		return s, tab, leave, err
 	}
 	return []*command.Command{
-		command.Define(spec("run", "id", "Run a userscript in the page in front, now.", "It gives no approval, so it is a way to try a script out.", "userscript run 'Dark mode'"),
+		command.Define(spec("run", "id", "Run a userscript in the page in front, now.",
+			"It gives no approval, so it is a way to try a script out.", "userscript run 'Dark mode'"),
 			func(ctx context.Context, call *command.Call, p idParams) (command.Told, error) {
 				s, tab, leave, err := find(ctx, call, p.ID)
 				if err != nil {
@@ -240,12 +275,14 @@ func (t Toolset) inTab() []*command.Command {
 				defer leave()
 				frames, err := s.Start(ctx, tab)
 				if frames == 0 && err == nil {
-					err = errcode.Invalid("the script is for %.200q, and not for %s", strings.Join(s.Sites(), " "), textfmt.Shorten(tab.URL(), 200))
+					err = errcode.Invalid("the script is for %.200q, and not for %s",
+						strings.Join(s.Sites(), " "), textfmt.Shorten(tab.URL(), 200))
 				}
 				return command.Tell("it is running in "+textfmt.Count(frames, "frame"), "frames", frames), err
 			}),
 		command.Define(spec("send", "id action [payload]", "Send a command to a userscript in the page in front.",
-			"It goes to the function that the script set as window.__userscript_onCommand, whose result is printed.", `userscript send Tidy hide '{"ads":true}'`),
+			"It goes to the function that the script set as window.__userscript_onCommand, whose result is printed.",
+			`userscript send Tidy hide '{"ads":true}'`),
 			func(ctx context.Context, call *command.Call, p sendParams) (command.Told, error) {
 				s, tab, leave, err := find(ctx, call, p.ID)
 				if err != nil {
