@@ -31,7 +31,8 @@ func Commands(registry *command.Registry) []*command.Command {
 		Scope: command.Browser, Effect: command.Write, History: command.NeverInHistory, Timeout: time.Hour,
 		Summary: "Run commands in one call, joined by && || ; as in a shell: " +
 			"goto URL && fill Email a@b.c && select Size M && check Terms && click 'Pay now' && press Enter && wait --text Paid && table",
-		Details: "A comma, + and -> between spaces mean &&, and so does a line break. Parentheses group. If any command is wrong, none runs. " +
+		Details: "A comma, + and -> between spaces mean &&, and so does a line break. Parentheses group. " +
+			"If any command is wrong, none runs. " +
 			"What the steps changed is told once, at the end.",
 		Examples: []string{"run steps.txt", `"goto shop.example && (click Accept || click OK) ; title"`},
 	}, func(ctx context.Context, call *command.Call, p params) (*report, error) {
@@ -41,7 +42,8 @@ func Commands(registry *command.Registry) []*command.Command {
 		}
 		plans := map[*chain.Step]plan{}
 		for _, step := range script.Steps {
-			if plans[step], err = prepare(registry, call.Client, step); err != nil {
+			plans[step], err = prepare(registry, call.Client, step)
+			if err != nil {
 				return &report{}, fmt.Errorf("%w (at %s). Nothing ran", err, script.Place(step))
 			}
 		}
@@ -84,10 +86,13 @@ func run(ctx context.Context, call *command.Call, script *chain.Script, plans ma
 			return false
 		}
 		plan, stepBegan := plans[step], time.Now()
-		call.Report(command.Progress{Done: float64(slices.Index(script.Steps, step)), Total: float64(len(script.Steps)), Message: plan.command.Name})
-		reply := call.Step(ctx, command.Request{Name: plan.command.Name, Args: plan.args, WantsData: call.WantsData || plan.hasPrivate()}, step != script.Steps[len(script.Steps)-1])
+		place := slices.Index(script.Steps, step)
+		call.Report(command.Progress{Done: float64(place), Total: float64(len(script.Steps)), Message: plan.command.Name})
+		request := command.Request{Name: plan.command.Name, Args: plan.args, WantsData: call.WantsData || plan.hasPrivate()}
+		isLast := place == len(script.Steps)-1
+		reply := call.Step(ctx, request, !isLast)
 		r.add(step, plan, reply, time.Since(stepBegan))
-		r.lastPlace = slices.Index(script.Steps, step) + 1
+		r.lastPlace = place + 1
 		return reply.Err == nil
 	})
 	r.changes = skippedDiff(ctx, call)

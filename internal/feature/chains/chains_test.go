@@ -13,7 +13,8 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-const home = `<title>Home</title><h1 onclick="1">Top</h1><h2>Second</h2><button id=b>B</button><ul><li onclick="1">One<li onclick="1">Two</ul>
+const home = `<title>Home</title><h1 onclick="1">Top</h1><h2>Second</h2><button id=b>B</button>` +
+	`<ul><li onclick="1">One<li onclick="1">Two</ul>
 <input id=q><input id=input><input id=zip><input id=n><input id=pw type=password><div style="height:900px"></div>`
 
 type result struct {
@@ -84,10 +85,14 @@ func TestExamples(t *testing.T) {
 		{"fill '#input' 'hello' --timeout 5000", "fill", 0, `"value": "hello"`},
 		{"fill -s '#zip' -v 01234", "fill", 0, `"value": "01234"`},
 		{"fill '#n' -5", "fill", 0, `"value": "-5"`},
-		{"screenshot --full-page --output all.png && eval 'document.documentElement.scrollHeight > 900'", "screenshot eval", 0, `"result": true`},
+		{
+			"screenshot --full-page --output all.png && eval 'document.documentElement.scrollHeight > 900'",
+			"screenshot eval", 0, `"result": true`,
+		},
 	} {
 		outcome := user.Try("--json", hosts.Replace(example.chain))
-		if r := decode(t, outcome); r.trail() != example.trail || outcome.Code != example.code || !strings.Contains(outcome.Out, example.holds) {
+		r := decode(t, outcome)
+		if r.trail() != example.trail || outcome.Code != example.code || !strings.Contains(outcome.Out, example.holds) {
 			t.Errorf("example %d, %s: ran %q and exited with %d:\n%.1500s", i+1, example.chain, r.trail(), outcome.Code, outcome.Out)
 		}
 	}
@@ -101,7 +106,8 @@ func TestSources(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(script, "\n", "\r\n"))
 	clean := user.Pipe(script).Out
 	testkit.Contains(t, clean, "[OK] eval q.value\n     \"你好 #1\"\n[OK] title\n     Home")
-	for name, content := range map[string]string{"bom": "\ufeff" + script, "crlf": strings.ReplaceAll(script, "\n", "\r\n"), "utf16": utf16} {
+	files := map[string]string{"bom": "\ufeff" + script, "crlf": strings.ReplaceAll(script, "\n", "\r\n"), "utf16": utf16}
+	for name, content := range files {
 		if out := user.Run("run", user.Write(name, content)); out != clean {
 			t.Errorf("the %s file printed:\n%s", name, out)
 		}
@@ -129,15 +135,21 @@ func TestSources(t *testing.T) {
 
 func TestAgentsChain(t *testing.T) {
 	t.Parallel()
-	site := testkit.Page(t, `<input aria-label=Name oninput="o.textContent='Hello '+this.value"><button onclick="report('paid')">Pay</button><p id=o></p>`)
+	site := testkit.Page(t, `<input aria-label=Name oninput="o.textContent='Hello '+this.value">`+
+		`<button onclick="report('paid')">Pay</button><p id=o></p>`)
 	agent := testkit.NewUser(t).Agent()
 	reply := agent.Run("goto " + site.URL + " && fill Name Ann")
-	if testkit.Contains(t, reply, `filled textbox "Name"`, `"Hello Ann"`); strings.Count(reply, `button "Pay"`) != 1 {
+	testkit.Contains(t, reply, `filled textbox "Name"`, `"Hello Ann"`)
+	if strings.Count(reply, `button "Pay"`) != 1 {
 		t.Errorf("the page should be shown once:\n%s", reply)
 	}
 	for script, code := range map[string]string{
-		"click Pay && get-cookies": "SECURITY_DENY", "click Pay && config set headed true": "SECURITY_DENY", "click Pay && session list": "SECURITY_DENY",
-		"click Pay && fill Name": "INVALID_ARGUMENT", "click Pay && (title": "INVALID_ARGUMENT", "click Pay && run title": "INVALID_ARGUMENT",
+		"click Pay && get-cookies":            "SECURITY_DENY",
+		"click Pay && config set headed true": "SECURITY_DENY",
+		"click Pay && session list":           "SECURITY_DENY",
+		"click Pay && fill Name":              "INVALID_ARGUMENT",
+		"click Pay && (title":                 "INVALID_ARGUMENT",
+		"click Pay && run title":              "INVALID_ARGUMENT",
 	} {
 		testkit.Contains(t, agent.Fails(code, "browser_run", testkit.Args{"script": script}), "Nothing ran")
 	}

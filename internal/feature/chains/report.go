@@ -45,8 +45,9 @@ type report struct {
 
 func (r *report) add(step *chain.Step, plan plan, reply command.Reply, took time.Duration) {
 	entry := stepReport{
-		Command: step.Words[0].Text, Raw: step.Raw, Success: reply.Err == nil, Data: reply.Data, Tips: reply.Tips, Duration: took.Milliseconds(),
-		text: reply.Text, failure: reply.Err,
+		Command: step.Words[0].Text, Raw: step.Raw, Success: reply.Err == nil, Data: reply.Data, Tips: reply.Tips,
+		Duration: took.Milliseconds(),
+		text:     reply.Text, failure: reply.Err,
 	}
 	if strings.Contains(plan.command.Name, " ") {
 		entry.Command = plan.command.Name
@@ -54,10 +55,11 @@ func (r *report) add(step *chain.Step, plan plan, reply command.Reply, took time
 	if reply.Err != nil {
 		entry.Error, entry.Message = reply.Err.Code, reply.Err.Message
 	}
-	// A step that failed may have been aimed at a password field.
+	// A step that failed may have targeted a password field.
 	var data struct{ Concealed bool }
 	isCredential := func(param command.Param) bool { return param.Private && redact.IsSensitive(param.Name) }
-	if plan.hasPrivate() && (json.Unmarshal(reply.Data, &data) != nil || data.Concealed) || slices.ContainsFunc(plan.command.Params(), isCredential) {
+	mayBeConcealed := plan.hasPrivate() && (json.Unmarshal(reply.Data, &data) != nil || data.Concealed)
+	if mayBeConcealed || slices.ContainsFunc(plan.command.Params(), isCredential) {
 		entry.Raw = plan.masked(step)
 	}
 	r.Steps, r.images = append(r.Steps, entry), append(r.images, reply.Images...)
@@ -69,7 +71,8 @@ func (r *report) stop(notRun int) error {
 	last := r.Steps[len(r.Steps)-1]
 	r.StoppedAt, r.StoppedReason = len(r.Steps), last.Message
 	failure := *last.failure
-	if failure.Message = fmt.Sprintf("[FAIL] %s: %s", redact.Credentials(last.Raw), last.Message); notRun > 0 {
+	failure.Message = fmt.Sprintf("[FAIL] %s: %s", redact.Credentials(last.Raw), last.Message)
+	if notRun > 0 {
 		failure.Message += fmt.Sprintf("\nStopped: %s did not run", textfmt.Count(notRun, "later step"))
 	}
 	failure.Question = nil // an answer would run the whole chain again
@@ -96,7 +99,8 @@ func (r *report) join(success func(stepReport) string) string {
 	for i, step := range r.Steps {
 		text := success(step)
 		if !step.Success {
-			if text = step.text; i+1 != r.StoppedAt {
+			text = step.text
+			if i+1 != r.StoppedAt {
 				text = strings.TrimSpace(fmt.Sprintf("%s\n[FAIL] %s: %s", text, step.Raw, step.Message))
 			}
 		}

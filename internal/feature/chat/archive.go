@@ -44,7 +44,9 @@ func (a archive) items() ([]Item, error) {
 }
 
 func (a archive) save(header Header, items []Item) error {
-	return errors.Join(store.WriteJSON(a.path("items.json"), itemsFile{formatVersion, items}), store.WriteJSON(a.path("chat.json"), headerFile{formatVersion, header}))
+	itemsErr := store.WriteJSON(a.path("items.json"), itemsFile{formatVersion, items})
+	headerErr := store.WriteJSON(a.path("chat.json"), headerFile{formatVersion, header})
+	return errors.Join(itemsErr, headerErr)
 }
 
 // saveImage returns the name that [archive.image] takes.

@@ -5,10 +5,14 @@ import (
 	"slices"
 )
 
-const changesBrief = `I edited the running page by hand, in deckhand's visual editor. Change the project's source code so that it gives the same result. ` +
-	`Each element below has its values before and after, and its source file where the framework tells it; else search for its text and classes. ` +
-	`An element with no changes is the one that I had selected. A "translate" stands for a drag: express that in the project's own layout. ` +
-	`Follow the project's way of styling, skip what the code has already, and change nothing else. The page shows my edits until it is reloaded.`
+const changesBrief = `I edited the running page by hand, in deckhand's visual editor. ` +
+	`Change the project's source code so that it gives the same result. ` +
+	`Each element below has its values before and after, and its source file where the framework tells it; ` +
+	`else search for its text and classes. ` +
+	`An element with no changes is the one that I had selected. ` +
+	`A "translate" stands for a drag: express that in the project's own layout. ` +
+	`Follow the project's way of styling, skip what the code has already, and change nothing else. ` +
+	`The page shows my edits until it is reloaded.`
 
 // Changes are what the visual editor hands over.
 type Changes struct {

@@ -22,14 +22,14 @@ const (
 	mostItems      = 2000
 	mostOptions    = 50
 	mostWorking    = 8
-	// Of what an engine says, this much is kept.
+	// The limits, in bytes, on what is kept of an engine's output.
 	longestPassage = 1 << 20
 	longestDetail  = 64 << 10
 	longestOutput  = 8 << 10
 	longestSummary = 300
 )
 
-// The permissions: what happens to a call that does more than look.
+// The permissions: what happens to a call that is not read-only.
 const (
 	Ask      = "ask"
 	Edits    = "edits" // changes to the project's files need no approval

@@ -21,7 +21,7 @@ const (
 	engineLinger = 5 * time.Minute
 )
 
-// A Host is what an engine needs from the person's surroundings.
+// A Host is the program, the environment and the MCP server that an engine is started with.
 type Host struct {
 	Program string
 	Env     []string
@@ -44,9 +44,9 @@ type Conversation struct {
 	timer   *time.Timer // ends the run
 }
 
-// A run is one life of the engine.
+// A run is one process of the engine.
 type run struct {
-	// made is what it was started with.
+	// made describes the settings that it was started with; other settings need a new process.
 	made   string
 	cancel func()
 	over   chan struct{}
@@ -61,7 +61,7 @@ func (r *run) end() {
 	close(r.over)
 }
 
-// A turn maps the engine's names to the places of items.
+// A turn maps the engine's ids to indexes of items, for the message that is being answered.
 type turn struct {
 	passages, calls map[string]int
 	questions       map[int]string
@@ -77,7 +77,7 @@ func (c *Conversation) Header() Header {
 // Image returns one of those that items name.
 func (c *Conversation) Image(name string) (command.Image, error) { return c.archive.image(name) }
 
-// touch marks a change, to the items at those places. Like all unexported methods that take no lock, it runs under it.
+// touch marks a change, to the items at those indexes. The caller holds c.mu, as for every method that does not lock it.
 func (c *Conversation) touch(places ...int) {
 	// From the clock, so that revisions which were seen but not saved before a crash are not given out again.
 	c.header.Revision = max(c.header.Revision+1, time.Now().UnixMicro())
@@ -111,7 +111,8 @@ func (c *Conversation) admits(setup Setup) error {
 	case c.gone != nil:
 		return c.gone
 	case c.header.State != Idle:
-		return errcode.Errorf(errcode.Busy, "the agent is still at work on the last message; wait, or stop it with %s", command.Mention("chat stop"))
+		return errcode.Errorf(errcode.Busy, "the agent is still at work on the last message; wait, or stop it with %s",
+			command.Mention("chat stop"))
 	case len(c.items) >= mostItems:
 		return errcode.Invalid("the conversation has reached the limit of %d entries; begin a new one", mostItems)
 	case c.header.Thread != "" && (setup.Engine != c.header.Engine || setup.Folder != c.header.Folder):
@@ -123,7 +124,10 @@ func (c *Conversation) admits(setup Setup) error {
 func (c *Conversation) send(setup Setup, message Message, host Host) (before int64, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if err := cmp.Or(c.admits(setup), message.check()); err != nil {
+	if err := c.admits(setup); err != nil {
+		return 0, err
+	}
+	if err := message.check(); err != nil {
 		return 0, err
 	}
 	if message.Changes != nil && setup.Folder == "" {
@@ -157,7 +161,8 @@ func (c *Conversation) send(setup Setup, message Message, host Host) (before int
 // start starts an engine in the background, and sends it the message.
 func (c *Conversation) start(made string, host Host, message engine.Message) {
 	c.endRun()
-	ctx, cancel := context.WithTimeoutCause(context.Background(), startLimit, errcode.Errorf(errcode.Timeout, "the engine did not start within a minute"))
+	tooSlow := errcode.Errorf(errcode.Timeout, "the engine did not start within a minute")
+	ctx, cancel := context.WithTimeoutCause(context.Background(), startLimit, tooSlow)
 	r, setup := &run{made: made, cancel: cancel, over: make(chan struct{})}, c.header.Setup
 	earlier := c.over
 	c.run, c.over = r, r.over
@@ -174,7 +179,8 @@ func (c *Conversation) start(made string, host Host, message engine.Message) {
 		started, err := c.service.launch(ctx, setup.Engine, launch)
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if r.Engine = started; c.run == r && err == nil {
+		r.Engine = started
+		if c.run == r && err == nil {
 			r.Send(message)
 			return
 		}
@@ -200,7 +206,8 @@ func (s *Service) launch(ctx context.Context, name string, launch engine.Launch)
 // endRun stops listening to the engine, and ends it in the background.
 func (c *Conversation) endRun() {
 	r := c.run
-	switch c.run = nil; {
+	c.run = nil
+	switch {
 	case r == nil:
 	case r.Engine == nil:
 		r.cancel() // its start ends it
@@ -214,7 +221,8 @@ func (c *Conversation) endRunAfter(wait time.Duration) {
 	if c.timer != nil {
 		c.timer.Stop()
 	}
-	if c.timer = nil; wait == 0 {
+	c.timer = nil
+	if wait == 0 {
 		return
 	}
 	var timer *time.Timer
@@ -252,7 +260,8 @@ func (c *Conversation) close(why error) {
 func (c *Conversation) Interrupt() (before int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch before = c.header.Revision; {
+	before = c.header.Revision
+	switch {
 	case c.header.State == Idle:
 	case c.run.Engine == nil:
 		c.endRun()
@@ -280,19 +289,22 @@ func (c *Conversation) Answer(answer Answer) (answered Tool, before int64, err e
 	defer c.mu.Unlock()
 	place := answer.Item - 1
 	if answer.Item == 0 && len(c.turn.questions) > 1 {
-		return Tool{}, 0, errcode.Errorf(errcode.Ambiguous, "several calls wait for an answer; give the number of one, from %s", command.Mention("chat show"))
+		return Tool{}, 0, errcode.Errorf(errcode.Ambiguous, "several calls wait for an answer; give the number of one, from %s",
+			command.Mention("chat show"))
 	} else if answer.Item == 0 {
 		for place = range c.turn.questions {
 			break
 		}
 	}
 	if _, waits := c.turn.questions[place]; !waits {
-		return Tool{}, 0, errcode.Errorf(errcode.NotFound, "no such call waits for an answer; %s shows how things stand", command.Mention("chat show"))
+		return Tool{}, 0, errcode.Errorf(errcode.NotFound, "no such call waits for an answer; %s shows how things stand",
+			command.Mention("chat show"))
 	}
 	answered, before = c.items[place].Tool, c.header.Revision
 	if answer.Always {
 		if !answered.Ours {
-			return Tool{}, 0, errcode.Invalid("only deckhand's own tools can be allowed for good; for the engine's, choose other permissions with the next message")
+			return Tool{}, 0, errcode.Invalid("only deckhand's own tools can be allowed for good; " +
+				"for the engine's, choose other permissions with the next message")
 		}
 		c.header.Allowed = append(slices.Clip(c.header.Allowed), answered.Name)
 	}

@@ -159,10 +159,13 @@ func (s *Service) Send(c *Conversation, setup Setup, message Message, host Host)
 	case s.closed:
 		return 0, errShutDown
 	case working >= mostWorking:
-		return 0, errcode.Errorf(errcode.Busy, "%d conversations are at work already; wait for one, or stop it with %s", mostWorking, command.Mention("chat stop"))
+		return 0, errcode.Errorf(errcode.Busy, "%d conversations are at work already; wait for one, or stop it with %s",
+			mostWorking, command.Mention("chat stop"))
 	}
-	if before, err = c.send(setup, message, host); err == nil {
-		if s.keep(c); s.offered == message.Changes {
+	before, err = c.send(setup, message, host)
+	if err == nil {
+		s.keep(c)
+		if s.offered == message.Changes {
 			s.offered = nil
 		}
 	}

@@ -78,7 +78,8 @@ func (c *Conversation) called(call engine.Call) (place int) {
 	if tool := &c.items[place].Tool; call.Name != "" {
 		tool.Name, tool.Ours, tool.Class = call.Name, call.Ours, call.Class
 		tool.Summary, tool.Detail = cut(call.Summary, longestSummary), cut(call.Detail, longestDetail)
-		if tool.setDiff(call.Diff); call.Ours {
+		tool.setDiff(call.Diff)
+		if call.Ours {
 			tool.Class = c.service.ClassOf(call.Name)
 		}
 	}

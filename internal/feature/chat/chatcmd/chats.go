@@ -30,7 +30,7 @@ type Toolset struct {
 	IsStandalone func() bool
 }
 
-// Commands declares them.
+// Commands declares the chat commands.
 func (t Toolset) Commands() []*command.Command {
 	commands := slices.Concat([]*command.Command{t.sendCommand()}, t.steering(), t.reading(), []*command.Command{tabCommand()})
 	for _, cmd := range commands {
@@ -112,13 +112,14 @@ func (t Toolset) steering() []*command.Command {
 			func(ctx context.Context, call *command.Call, p denyParams) (transcript, error) {
 				return t.answer(ctx, call, p.callParams, chat.Answer{Item: p.Item, Reason: p.Reason})
 			}),
-		command.Define(spec("stop", "[id]", "Interrupt the agent.", "chat stop"), func(ctx context.Context, _ *command.Call, p idParams) (transcript, error) {
-			c, err := t.Get(p.ID)
-			if err != nil {
-				return transcript{}, err
-			}
-			return transcript{View: c.Await(ctx, c.Interrupt(), func(h chat.Header) bool { return h.State == chat.Idle })}, ctx.Err()
-		}),
+		command.Define(spec("stop", "[id]", "Interrupt the agent.", "chat stop"),
+			func(ctx context.Context, _ *command.Call, p idParams) (transcript, error) {
+				c, err := t.Get(p.ID)
+				if err != nil {
+					return transcript{}, err
+				}
+				return transcript{View: c.Await(ctx, c.Interrupt(), func(h chat.Header) bool { return h.State == chat.Idle })}, ctx.Err()
+			}),
 		command.Define(remove, func(_ context.Context, _ *command.Call, p struct {
 			ID string `json:"id" is:"required" help:"the conversation"`
 		}) (command.Told, error) {
@@ -180,8 +181,13 @@ func (t Toolset) reading() []*command.Command {
 				defer cancel()
 				return transcript{View: c.Await(ctx, p.After, func(h chat.Header) bool { return h.Revision > p.After }), whole: true}, nil
 			}),
-		command.Define(command.Spec{Name: "chat image", Args: "id name", Summary: "Save an image of a conversation.", Examples: []string{"chat image CHAT_ID 0c41f7d2a9b3e856.png --output shot.png"}}, t.image),
-		command.Define(command.Spec{Name: "chat engines", Summary: "Say which agent programs are installed.", Examples: []string{"chat engines"}}, engines),
+		command.Define(command.Spec{
+			Name: "chat image", Args: "id name", Summary: "Save an image of a conversation.",
+			Examples: []string{"chat image CHAT_ID 0c41f7d2a9b3e856.png --output shot.png"},
+		}, t.image),
+		command.Define(command.Spec{
+			Name: "chat engines", Summary: "Say which agent programs are installed.", Examples: []string{"chat engines"},
+		}, engines),
 	}
 }
 
@@ -190,13 +196,15 @@ func (t Toolset) list(_ context.Context, call *command.Call, _ command.None) (co
 	call.Note(faults...)
 	var lines []string
 	for _, h := range headers {
-		lines = append(lines, fmt.Sprintf("%s  %s  %-6s  %-7s  %s", h.ID, h.Updated.Local().Format("2006-01-02 15:04"), h.Engine, h.State, textfmt.Quote(h.Title)))
+		updated := h.Updated.Local().Format("2006-01-02 15:04")
+		lines = append(lines, fmt.Sprintf("%s  %s  %-6s  %-7s  %s", h.ID, updated, h.Engine, h.State, textfmt.Quote(h.Title)))
 	}
 	offered := t.Offered()
 	if offered != nil {
 		lines = append(lines, fmt.Sprintf("changes to %s wait: deckhand chat send --changes --folder DIR", offered.Site))
 	}
-	return command.Tell(cmp.Or(paging.Printable(strings.Join(lines, "\n")), "no conversations"), "conversations", append([]chat.Header{}, headers...), "offered", offered), nil
+	text := cmp.Or(paging.Printable(strings.Join(lines, "\n")), "no conversations")
+	return command.Tell(text, "conversations", append([]chat.Header{}, headers...), "offered", offered), nil
 }
 
 func (t Toolset) image(_ context.Context, call *command.Call, p imageParams) (picture, error) {
@@ -222,7 +230,8 @@ func engines(_ context.Context, call *command.Call, _ command.None) (command.Tol
 			problem = err.Error()
 		}
 		lines = append(lines, kind.Name+": "+program+problem)
-		list = append(list, command.Members("name", kind.Name, "title", kind.Title, "program", program, "problem", problem, "install", kind.Install))
+		list = append(list, command.Members("name", kind.Name, "title", kind.Title,
+			"program", program, "problem", problem, "install", kind.Install))
 	}
 	return command.Tell(strings.Join(lines, "\n"), "engines", list), nil
 }

@@ -53,17 +53,21 @@ func (t Toolset) sendCommand() *command.Command {
 	}, func(ctx context.Context, call *command.Call, p sendParams) (_ transcript, err error) {
 		c, message := t.New(), chat.Message{Text: p.Text}
 		if p.To != "" || p.Continue {
-			if c, err = t.Get(p.To); err != nil {
+			c, err = t.Get(p.To)
+			if err != nil {
 				return transcript{}, err
 			}
 		}
 		if p.Changes {
-			if message.Changes = t.Offered(); message.Changes == nil {
-				return transcript{}, errcode.Errorf(errcode.NotFound, "no changes wait; press Apply in the visual editor, or run %s", command.Mention("edit apply"))
+			message.Changes = t.Offered()
+			if message.Changes == nil {
+				return transcript{}, errcode.Errorf(errcode.NotFound, "no changes wait; press Apply in the visual editor, or run %s",
+					command.Mention("edit apply"))
 			}
 			message.Text = cmp.Or(message.Text, message.Changes.Note)
 		}
-		if message.Images, err = t.readImages(call.Client, p.Images); err != nil {
+		message.Images, err = t.readImages(call.Client, p.Images)
+		if err != nil {
 			return transcript{}, err
 		}
 		before, err := t.begin(ctx, call, c, p.Choice, message, p.Tab)
@@ -75,32 +79,42 @@ func (t Toolset) sendCommand() *command.Command {
 }
 
 // begin starts a turn, and returns the revision before it.
-func (t Toolset) begin(ctx context.Context, call *command.Call, c *chat.Conversation, choice Choice, message chat.Message, withTab bool) (before int64, err error) {
+func (t Toolset) begin(
+	ctx context.Context, call *command.Call, c *chat.Conversation, choice Choice, message chat.Message, withTab bool,
+) (before int64, err error) {
 	if t.IsStandalone() {
-		return 0, errcode.Errorf(errcode.Unsupported, "the agent works in the daemon's sessions, so the chat cannot run with --standalone or --config")
+		return 0, errcode.Errorf(errcode.Unsupported,
+			"the agent works in the daemon's sessions, so the chat cannot run with --standalone or --config")
 	}
 	setup := choice.over(c.Header().Setup, call.Client)
 	if setup.Engine == "" {
-		if setup.Engine, err = firstInstalled(call.Client); err != nil {
+		setup.Engine, err = firstInstalled(call.Client)
+		if err != nil {
 			return 0, err
 		}
 	}
 	kind, err := engine.Named(setup.Engine)
-	if err = cmp.Or(err, t.Registry.CheckToolsets(setup.Toolsets)); err != nil {
+	if err != nil {
+		return 0, err
+	}
+	if err := t.Registry.CheckToolsets(setup.Toolsets); err != nil {
 		return 0, err
 	}
 	host := chat.Host{Env: environment(call.Client, kind)}
-	if host.Program, err = find(call.Client, kind); err != nil {
+	host.Program, err = find(call.Client, kind)
+	if err != nil {
 		return 0, err
 	}
 	at, err := t.locate(ctx, call.Client, withTab)
 	if err != nil {
 		return 0, err
 	}
-	if message.Tab, message.NoTab = at.Tab, at.Problem; at.Problem != "" {
+	message.Tab, message.NoTab = at.Tab, at.Problem
+	if at.Problem != "" {
 		call.Note("the message goes without the tab: " + at.Problem)
 	}
-	if host.Server, err = t.server(at.Session, setup.Toolsets); err != nil {
+	host.Server, err = t.server(at.Session, setup.Toolsets)
+	if err != nil {
 		return 0, err
 	}
 	call.Audit("conversation", c.Header().ID)
@@ -111,7 +125,8 @@ func (t Toolset) begin(ctx context.Context, call *command.Call, c *chat.Conversa
 // its id. Without one, or while that is at work, they wait for the person to send them, and the id is "".
 func (t Toolset) HandOver(ctx context.Context, call *command.Call, changes *chat.Changes) (id string, err error) {
 	c := t.For(changes.Site)
-	if t.Offer(changes); c == nil || c.Header().State != chat.Idle {
+	t.Offer(changes)
+	if c == nil || c.Header().State != chat.Idle {
 		return "", nil
 	}
 	_, err = t.begin(ctx, call, c, Choice{}, chat.Message{Text: changes.Note, Changes: changes}, false)
@@ -123,14 +138,17 @@ func (c Choice) over(setup chat.Setup, client *command.Client) chat.Setup {
 	if c.Folder != "" {
 		setup.Folder = config.AbsPath(c.Folder, client.WorkDir)
 	}
-	setup.Model, setup.EngineTools, setup.Options = *cmp.Or(c.Model, &setup.Model), *cmp.Or(c.EngineTools, &setup.EngineTools), *cmp.Or(c.Options, &setup.Options)
+	setup.Model = *cmp.Or(c.Model, &setup.Model)
+	setup.EngineTools = *cmp.Or(c.EngineTools, &setup.EngineTools)
+	setup.Options = *cmp.Or(c.Options, &setup.Options)
 	if c.Toolsets != nil {
 		setup.Toolsets = strings.Fields(strings.ReplaceAll(strings.Join(*c.Toolsets, " "), ",", " "))
 	}
 	if len(setup.Toolsets) == 0 {
 		setup.Toolsets = []string{"browser", editGrant}
 	}
-	setup.Options = append([]string{}, slices.DeleteFunc(slices.Clone(setup.Options), func(option string) bool { return strings.TrimSpace(option) == "" })...)
+	isBlank := func(option string) bool { return strings.TrimSpace(option) == "" }
+	setup.Options = slices.DeleteFunc(append([]string{}, setup.Options...), isBlank)
 	return setup
 }
 

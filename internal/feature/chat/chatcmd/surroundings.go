@@ -18,6 +18,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/chat"
 	"github.com/deckhand/deckhand/internal/feature/chat/engine"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -27,7 +28,7 @@ func variablesOf(client *command.Client, kind engine.Kind) []string {
 	return slices.Concat([]string{"PATH"}, kind.Variables, client.Settings.ChatEnv)
 }
 
-// environment gives an engine no other's key.
+// environment passes an engine only its own variables, so that it never sees another engine's API key.
 func environment(client *command.Client, kind engine.Kind) []string {
 	env := process.CleanEnv(os.Environ())
 	for _, name := range variablesOf(client, kind) {
@@ -39,7 +40,8 @@ func environment(client *command.Client, kind engine.Kind) []string {
 }
 
 func find(client *command.Client, kind engine.Kind) (string, error) {
-	return kind.Find(map[string]string{"claude": client.Settings.ChatClaude, "codex": client.Settings.ChatCodex}[kind.Name], client.Env["PATH"])
+	configured := map[string]string{"claude": client.Settings.ChatClaude, "codex": client.Settings.ChatCodex}
+	return kind.Find(configured[kind.Name], client.Env["PATH"])
 }
 
 func firstInstalled(client *command.Client) (string, error) {
@@ -57,7 +59,11 @@ func firstInstalled(client *command.Client) (string, error) {
 // server is how an engine joins the person's session, or opens it again as it was.
 func (t Toolset) server(name string, toolsets []string) (engine.Server, error) {
 	self, err := os.Executable()
-	server := engine.Server{Command: self, Args: []string{"mcp", "--session", name, "--tools", strings.Join(toolsets, ",")}, Env: map[string]string{"DECKHAND_HOME": string(t.Home)}}
+	server := engine.Server{
+		Command: self,
+		Args:    []string{"mcp", "--session", name, "--tools", strings.Join(toolsets, ",")},
+		Env:     map[string]string{"DECKHAND_HOME": string(t.Home)},
+	}
 	open := t.Sessions.Named(name)
 	if open == nil {
 		return server, cmp.Or(err, errcode.Errorf(errcode.Cancelled, "the session was closed meanwhile"))
@@ -75,7 +81,7 @@ func (t Toolset) server(name string, toolsets []string) (engine.Server, error) {
 	return server, err
 }
 
-// A place is where the person is.
+// A place is the person's session and the tab in front.
 type place struct {
 	Session string    `json:"session"`
 	Tab     *chat.Tab `json:"tab"`
@@ -108,7 +114,8 @@ func (t Toolset) locate(ctx context.Context, client *command.Client, withTab boo
 
 func tabCommand() *command.Command {
 	return command.Define(command.Spec{
-		Name: "chat tab", Scope: command.Browser, OwnChrome: true, Summary: "Show the session that the agent would work in, and what --tab would send.", Examples: []string{"chat tab"},
+		Name: "chat tab", Scope: command.Browser, OwnChrome: true,
+		Summary: "Show the session that the agent would work in, and what --tab would send.", Examples: []string{"chat tab"},
 	}, func(ctx context.Context, call *command.Call, p tabParams) (place, error) {
 		turn := session.Of(call)
 		at := place{Session: turn.Name}
@@ -119,10 +126,11 @@ func tabCommand() *command.Command {
 		var tab chat.Tab
 		if err == nil {
 			// A password field's selection is never its text.
-			err = front.Probe(ctx, page.Isolated, "function(){return {url:location.href,title:document.title,selection:String(getSelection())}}", &tab)
+			const source = "function(){return {url:location.href,title:document.title,selection:String(getSelection())}}"
+			err = front.Probe(ctx, page.Isolated, source, &tab)
 		}
 		if err != nil {
-			at.Problem = errcode.From(err).Message
+			at.Problem = reply.Error(errcode.From(err))
 			return at, ctx.Err()
 		}
 		shorten := func(text string, most int) string { return textfmt.Shorten(call.Mask(text), most) }

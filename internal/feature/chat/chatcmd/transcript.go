@@ -26,7 +26,8 @@ type transcript struct {
 func follow(ctx context.Context, call *command.Call, c *chat.Conversation, since int64, detach bool) (transcript, error) {
 	for seen := since; !detach; {
 		news := c.Await(ctx, seen, func(h chat.Header) bool { return h.Revision > seen || h.State != chat.Working })
-		if seen = news.Revision; ctx.Err() != nil {
+		seen = news.Revision
+		if ctx.Err() != nil {
 			return transcript{}, errcode.Errorf(errcode.Cancelled, "the agent works on; %s stops it", command.Mention("chat stop"))
 		}
 		if news.State != chat.Working {
@@ -63,19 +64,22 @@ func (t transcript) Text() string {
 func (t transcript) line(item chat.Item) (text string) {
 	switch tool := item.Tool; item.Kind {
 	case chat.FromPerson:
-		if text = "> " + strings.ReplaceAll(item.Text, "\n", "\n> "); item.Changes != nil {
+		text = "> " + strings.ReplaceAll(item.Text, "\n", "\n> ")
+		if item.Changes != nil {
 			text += " [changes to " + item.Changes.Site + "]"
 		}
 	case chat.Notice:
 		text = "[" + item.Severity + "] " + item.Text
 	case chat.ToolCall:
-		if text = fmt.Sprintf("[%s] %s", tool.Class, tool.Name); tool.Summary != "" {
+		text = fmt.Sprintf("[%s] %s", tool.Class, tool.Name)
+		if tool.Summary != "" {
 			text += " " + textfmt.Quote(tool.Summary)
 		}
 		if tool.Diff != "" {
 			text += fmt.Sprintf(" +%d -%d", tool.Added, tool.Removed)
 		}
-		if text += ": " + tool.Status; tool.Status == chat.Asking {
+		text += ": " + tool.Status
+		if tool.Status == chat.Asking {
 			asked := userscript.Legible(strings.ReplaceAll(strings.TrimSpace(tool.Reason+"\n"+tool.Detail+tool.Diff), "\r\n", "\n"))
 			text += fmt.Sprintf("\n%s\ndeckhand chat approve %s %d, or deckhand chat deny %[2]s %[3]d", asked, t.ID, item.ID)
 		}

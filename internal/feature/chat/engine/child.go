@@ -55,7 +55,8 @@ func (c *child) start(launch Launch, args []string, read func(line []byte)) erro
 	defer theirOutput.Close()
 	var complaints tail
 	cmd := exec.Command(launch.Program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = launch.Dir, launch.Env, theirInput, theirOutput, &complaints, time.Second
+	cmd.Dir, cmd.Env, cmd.WaitDelay = launch.Dir, launch.Env, time.Second
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = theirInput, theirOutput, &complaints
 	askEnd, kill, err := process.StartTethered(cmd)
 	if err != nil {
 		_, _ = input.Close(), output.Close()
@@ -71,13 +72,17 @@ func (c *child) start(launch Launch, args []string, read func(line []byte)) erro
 	}()
 	go func() {
 		lines := bufio.NewScanner(output)
-		for lines.Buffer(nil, longestLine); lines.Scan(); {
+		lines.Buffer(nil, longestLine)
+		for lines.Scan() {
 			read(lines.Bytes())
 		}
 		askEnd()
 		ended := <-waited
 		_, _ = input.Close(), output.Close()
-		why := cmp.Or(strings.TrimSpace(strings.ToValidUTF8(string(complaints), "")), cmp.Or(ended, errors.New("it gave no reason")).Error())
+		why := strings.TrimSpace(strings.ToValidUTF8(string(complaints), ""))
+		if why == "" {
+			why = cmp.Or(ended, errors.New("it gave no reason")).Error()
+		}
 		if errors.Is(lines.Err(), bufio.ErrTooLong) {
 			why = "it wrote a message of over 64 MB"
 		}

@@ -51,12 +51,14 @@ func startClaude(_ context.Context, kind Kind, launch Launch) (Engine, error) {
 
 // claudeFlags puts the person's options last, where they win.
 func claudeFlags(launch Launch) (flags []string) {
-	if flags = []string{"--permission-mode=manual"}; launch.AcceptEdits {
+	flags = []string{"--permission-mode=manual"}
+	if launch.AcceptEdits {
 		flags = []string{"--permission-mode=acceptEdits"}
 	}
 	if launch.Reach != Everything {
 		// Settings can hold hooks, and rules that allow tools unasked.
-		flags = append(flags, "--strict-mcp-config", "--disable-slash-commands", "--setting-sources=", "--tools="+map[Reach]string{Project: claudeProjectTools}[launch.Reach])
+		tools := map[Reach]string{Project: claudeProjectTools}[launch.Reach]
+		flags = append(flags, "--strict-mcp-config", "--disable-slash-commands", "--setting-sources=", "--tools="+tools)
 	}
 	if launch.Model != "" {
 		flags = append(flags, "--model="+launch.Model)
@@ -98,7 +100,8 @@ func (c *claude) Answer(question string, allow bool, reason string) {
 }
 
 func (c *claude) Interrupt() {
-	c.send(object{"type": "control_request", "request_id": fmt.Sprint("interrupt-", c.interrupts.Add(1)), "request": object{"subtype": "interrupt"}})
+	id := fmt.Sprint("interrupt-", c.interrupts.Add(1))
+	c.send(object{"type": "control_request", "request_id": id, "request": object{"subtype": "interrupt"}})
 }
 
 // A claudeLine has the members of every type of line.
@@ -200,18 +203,23 @@ func (c *claude) readBlock(line *claudeLine, b claudeBlock) {
 func (c *claude) readRequest(line *claudeLine) {
 	request := line.Request
 	if request.Subtype != "can_use_tool" {
-		c.send(object{"type": "control_response", "response": object{"subtype": "error", "request_id": line.RequestID, "error": "deckhand does not offer this"}})
+		refusal := object{"subtype": "error", "request_id": line.RequestID, "error": "deckhand does not offer this"}
+		c.send(object{"type": "control_response", "response": refusal})
 		return
 	}
 	c.asked.Store(line.RequestID, request.Input)
-	c.tell(Asked{Question: line.RequestID, Reason: request.Reason, Call: claudeCall(cmp.Or(request.ToolUseID, line.RequestID), request.ToolName, request.Input, true)})
+	call := claudeCall(cmp.Or(request.ToolUseID, line.RequestID), request.ToolName, request.Input, true)
+	c.tell(Asked{Question: line.RequestID, Reason: request.Reason, Call: call})
 }
 
 func (c *claude) readResult(line *claudeLine) {
 	used := line.Usage
 	ended := Ended{
 		Interrupted: strings.HasPrefix(line.TerminalReason, "aborted"),
-		Usage:       Usage{Input: used.Input + used.CacheRead + used.CacheWritten, Output: used.Output, Dollars: max(line.Dollars-c.dollars, 0)},
+		Usage: Usage{
+			Input: used.Input + used.CacheRead + used.CacheWritten, Output: used.Output,
+			Dollars: max(line.Dollars-c.dollars, 0),
+		},
 	}
 	switch {
 	case ended.Interrupted || !line.IsError:

@@ -68,7 +68,8 @@ func (c *codex) open(ctx context.Context, launch Launch) error {
 	}
 	// The person answers, even if their own settings leave that to a reviewing model.
 	method, params := "thread/start", object{
-		"cwd": launch.Dir, "sandbox": "read-only", "approvalPolicy": "untrusted", "approvalsReviewer": "user", "developerInstructions": launch.Instructions, "config": config,
+		"cwd": launch.Dir, "sandbox": "read-only", "approvalPolicy": "untrusted", "approvalsReviewer": "user",
+		"developerInstructions": launch.Instructions, "config": config,
 	}
 	if launch.AcceptEdits {
 		params["sandbox"], params["approvalPolicy"] = "workspace-write", "on-request"
@@ -133,7 +134,7 @@ func (c *codex) configure(ctx context.Context, launch Launch) (object, error) {
 	return config, nil
 }
 
-// request has the reader call answered.
+// request sends a JSON-RPC request. The reader goroutine calls answered with the response.
 func (c *codex) request(method string, params object, answered func(json.RawMessage, error)) {
 	c.state.Lock()
 	defer c.state.Unlock()
@@ -171,7 +172,8 @@ func (c *codex) call(ctx context.Context, method string, params object, into any
 func (c *codex) Send(message Message) {
 	var input []object
 	for _, image := range message.Images {
-		input = append(input, object{"type": "image", "url": "data:" + image.MIME + ";base64," + base64.StdEncoding.EncodeToString(image.Data)})
+		dataURL := "data:" + image.MIME + ";base64," + base64.StdEncoding.EncodeToString(image.Data)
+		input = append(input, object{"type": "image", "url": dataURL})
 	}
 	if message.Text != "" {
 		input = append(input, object{"type": "text", "text": message.Text})
@@ -207,7 +209,8 @@ func (c *codex) Answer(question string, allow bool, _ string) {
 	c.state.Lock()
 	defer c.state.Unlock()
 	asked, open := c.asked[question]
-	if delete(c.asked, question); open {
+	delete(c.asked, question)
+	if open {
 		c.send(object{"id": asked.id, "result": map[bool]object{true: asked.yes, false: asked.no}[allow]})
 	}
 }
@@ -251,9 +254,13 @@ func (c *codex) readRequest(id json.RawMessage, method string, p *codexParams) {
 		}
 	case "mcpServer/elicitation/request":
 		question.yes, question.no = object{"action": "accept", "content": object{}}, object{"action": "decline", "content": nil}
-		if asked.ID = c.callAskedAbout(p); asked.ID == "" {
+		asked.ID = c.callAskedAbout(p)
+		if asked.ID == "" {
 			// It is a server's own question, or is about a call that cannot be told from the others.
-			asked.Call = Call{ID: "question " + string(id), Name: cmp.Or(p.ServerName, "question"), Class: Run, Summary: p.Message, Detail: p.Message + "\n" + string(p.Meta.Arguments)}
+			asked.Call = Call{
+				ID: "question " + string(id), Name: cmp.Or(p.ServerName, "question"), Class: Run,
+				Summary: p.Message, Detail: p.Message + "\n" + string(p.Meta.Arguments),
+			}
 		}
 	default:
 		c.send(object{"id": id, "error": object{"code": -32601, "message": "deckhand does not offer this"}})

@@ -141,7 +141,8 @@ func (c *codex) callAskedAbout(p *codexParams) string {
 		return len(x)+len(y) == 0 || reflect.DeepEqual(x, y)
 	}
 	for i, item := range c.unasked {
-		if p.Meta.Kind == "mcp_tool_call" && item.Server == p.ServerName && strings.Contains(p.Message, `"`+item.Tool+`"`) && same(item.Arguments, p.Meta.Arguments) {
+		namesTool := item.Server == p.ServerName && strings.Contains(p.Message, `"`+item.Tool+`"`)
+		if p.Meta.Kind == "mcp_tool_call" && namesTool && same(item.Arguments, p.Meta.Arguments) {
 			c.unasked = slices.Delete(c.unasked, i, i+1)
 			return item.ID
 		}
@@ -155,7 +156,8 @@ func (item *codexItem) call() (call Call, is bool) {
 		return mcpCall(item.ID, item.Server, item.Tool, item.Arguments), true
 	case "commandExecution":
 		call = Call{ID: item.ID, Name: "shell", Class: Run, Summary: item.Command, Detail: item.Command}
-		if len(item.CommandActions) > 0 && !slices.ContainsFunc(item.CommandActions, func(action struct{ Type string }) bool { return action.Type == "unknown" }) {
+		isUnknown := func(action struct{ Type string }) bool { return action.Type == "unknown" }
+		if len(item.CommandActions) > 0 && !slices.ContainsFunc(item.CommandActions, isUnknown) {
 			call.Class = Search
 		}
 		return call, true
@@ -190,7 +192,8 @@ func (item *codexItem) fileChange() Call {
 		if change.Kind.MovePath != "" {
 			path += " → " + change.Kind.MovePath
 		}
-		if paths = append(paths, path); len(item.Changes) > 1 {
+		paths = append(paths, path)
+		if len(item.Changes) > 1 {
 			call.Diff += "@@ " + path + "\n"
 		}
 		call.Diff += strings.TrimSuffix(diff, "\n") + "\n"

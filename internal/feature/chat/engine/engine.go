@@ -87,10 +87,12 @@ type Kind struct {
 // Kinds lists the engines, the preferred one first.
 func Kinds() []Kind {
 	return []Kind{{
-		Name: "claude", Title: "Claude Code", Install: "npm install -g @anthropic-ai/claude-code", SignIn: "claude auth login", start: startClaude,
+		Name: "claude", Title: "Claude Code",
+		Install: "npm install -g @anthropic-ai/claude-code", SignIn: "claude auth login", start: startClaude,
 		Variables: strings.Fields(`ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_BASE_URL ANTHROPIC_CUSTOM_HEADERS ANTHROPIC_MODEL
 			CLAUDE_CONFIG_DIR CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC NODE_EXTRA_CA_CERTS`),
-		reserved: strings.Fields("print input-format output-format resume continue session-id fork-session permission-prompt-tool permission-prompts"),
+		reserved: strings.Fields("print input-format output-format resume continue session-id fork-session " +
+			"permission-prompt-tool permission-prompts"),
 	}, {
 		Name: "codex", Title: "Codex", Install: "npm install -g @openai/codex", SignIn: "codex login", start: startCodex,
 		Variables: strings.Fields("OPENAI_API_KEY OPENAI_BASE_URL CODEX_HOME CODEX_API_KEY"),
@@ -126,7 +128,9 @@ func (k Kind) Find(configured, folders string) (string, error) {
 	if configured != "" {
 		return "", errcode.Errorf(errcode.NotFound, "the setting chat_%s names %q, which is no program", k.Name, configured)
 	}
-	return "", errcode.Errorf(errcode.NotFound, "%s is not installed, or not on the PATH; install it with `%s`, or name it with `deckhand config set chat_%s PATH`", k.Title, k.Install, k.Name)
+	return "", errcode.Errorf(errcode.NotFound,
+		"%s is not installed, or not on the PATH; install it with `%s`, or name it with `deckhand config set chat_%s PATH`",
+		k.Title, k.Install, k.Name)
 }
 
 // CheckOptions refuses what is no option, and those that would cut deckhand off from the engine.
@@ -152,7 +156,8 @@ func (k Kind) Start(ctx context.Context, launch Launch) (Engine, error) {
 }
 
 func (k Kind) signedOut() error {
-	return errcode.Errorf(errcode.AuthRequired, "%s is signed out, or its key was refused; run `%s` in a terminal, then send the message again", k.Title, k.SignIn)
+	return errcode.Errorf(errcode.AuthRequired,
+		"%s is signed out, or its key was refused; run `%s` in a terminal, then send the message again", k.Title, k.SignIn)
 }
 
 func (k Kind) failed(message string) error {

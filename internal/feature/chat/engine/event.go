@@ -22,10 +22,10 @@ type Said struct {
 	Whole    bool
 }
 
-// Called tells of a tool call, or tells more of one.
+// Called announces a tool call, or updates one.
 type Called struct{ Call }
 
-// Asked waits for [Engine.Answer]. A Call with no Name is one that has been told of already.
+// Asked waits for [Engine.Answer]. A Call with no Name is one that was announced already.
 type Asked struct {
 	Question, Reason string
 	Call
@@ -62,7 +62,7 @@ func (Warned) isEvent()   {}
 func (Ended) isEvent()    {}
 func (Exited) isEvent()   {}
 
-// Usage counts tokens. Only Claude Code tells a cost.
+// Usage counts tokens. Only Claude Code reports a cost.
 type Usage struct {
 	Input   int     `json:"input"`
 	Output  int     `json:"output"`
@@ -78,7 +78,7 @@ const (
 	Edit   Class = "edit"   // changes a file, or a page through the editor
 	Write  Class = "write"  // makes or replaces a file
 	Run    Class = "run"    // a shell command, or any other action
-	Search Class = "search" // only looks
+	Search Class = "search" // read-only
 )
 
 // A Call is a use of a tool.
@@ -133,7 +133,8 @@ func gist(input json.RawMessage) (summary, detail string) {
 	if json.Unmarshal(input, &members) != nil || len(members) == 0 || json.Indent(&laidOut, input, "", "  ") != nil {
 		return "", ""
 	}
-	for name := range strings.FieldsSeq("command script url selector pattern query file_path notebook_path path index key text subject description") {
+	const mostTellingFirst = "command script url selector pattern query file_path notebook_path path index key text subject description"
+	for name := range strings.FieldsSeq(mostTellingFirst) {
 		if value, has := members[name]; has {
 			if json.Unmarshal(value, &summary) != nil {
 				summary = name + " " + string(value)

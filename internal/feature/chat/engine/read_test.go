@@ -67,10 +67,12 @@ func TestCodexQuestionFindsItsCall(t *testing.T) {
 		}
 	})
 	for _, id := range []string{"Order", "Empty"} {
-		c.read([]byte(`{"method":"item/started","params":{"item":{"type":"mcpToolCall","id":"` + id + `","server":"deckhand","tool":"browser_click","arguments":{"selector":"` + id + `"}}}}`))
+		c.read([]byte(`{"method":"item/started","params":{"item":{"type":"mcpToolCall","id":"` + id + `",` +
+			`"server":"deckhand","tool":"browser_click","arguments":{"selector":"` + id + `"}}}}`))
 	}
 	for _, selector := range []string{"Empty", "Pay"} {
-		c.read([]byte(`{"id":1,"method":"mcpServer/elicitation/request","params":{"serverName":"deckhand","message":"Run \"browser_click\"?",
+		c.read([]byte(`{"id":1,"method":"mcpServer/elicitation/request","params":{"serverName":"deckhand",` +
+			`"message":"Run \"browser_click\"?",
 			"_meta":{"codex_approval_kind":"mcp_tool_call","tool_params":{"selector":"` + selector + `"}}}}`))
 	}
 	if len(asked) != 2 || asked[0].ID != "Empty" || asked[1].Ours || !strings.Contains(asked[1].Detail, "Pay") {
