@@ -63,7 +63,8 @@ func (a *agent) connect(ctx context.Context) (listed []*mcp.Tool) {
 		return nil
 	}
 	for one, err := range a.session.Tools(ctx, nil) {
-		if a.err = err; err != nil {
+		a.err = err
+		if err != nil {
 			return nil
 		}
 		listed = append(listed, &mcp.Tool{Name: one.Name, Description: one.Description, InputSchema: one.InputSchema})
@@ -97,7 +98,8 @@ func (a *agent) call(ctx context.Context, r request) (text string) {
 			text += words.Text + "\n"
 		}
 	}
-	if a.calls, a.known, a.read = a.calls+1, a.known+text, a.read+text; result.IsError {
+	a.calls, a.known, a.read = a.calls+1, a.known+text, a.read+text
+	if result.IsError {
 		a.err = fmt.Errorf("%s: %.200s", r.tool, text)
 	}
 	return text

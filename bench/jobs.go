@@ -60,7 +60,8 @@ func (r round) purchase(ctx context.Context) {
 			r.err = fmt.Errorf("the shop got the order %q", order)
 		}
 	})
-	if r.note("Purchase, calls", float64(r.calls)); r.err == nil {
+	r.note("Purchase, calls", float64(r.calls))
+	if r.err == nil {
 		r.results.addText("Purchase, tokens read", r.name, r.read)
 	}
 	r.note("Own memory after it, MB", r.ownMemory())
@@ -77,7 +78,8 @@ func (r round) warmCalls(ctx context.Context) {
 		r.timed("Fill", func() { r.call(ctx, r.fill(field, value)) })
 		r.timed("Screenshot", func() { r.call(ctx, r.screenshot) })
 		r.timed("Evaluate", func() {
-			if said := r.call(ctx, r.evaluate("note.value + ' and ' + count.textContent")); r.err == nil && !strings.Contains(said, value+" and 1") {
+			said := r.call(ctx, r.evaluate("note.value + ' and ' + count.textContent"))
+			if r.err == nil && !strings.Contains(said, value+" and 1") {
 				r.err = fmt.Errorf("the click or the fill was lost: %s", said)
 			}
 		})

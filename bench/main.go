@@ -14,7 +14,8 @@ import (
 )
 
 func main() {
-	rounds, alone := flag.Int("rounds", 5, "how often each tool is started and measured"), flag.Bool("alone", false, "leave out the other tools")
+	rounds := flag.Int("rounds", 5, "how often each tool is started and measured")
+	alone := flag.Bool("alone", false, "leave out the other tools")
 	flag.Parse()
 	if err := measure(*rounds, *alone); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -68,7 +69,8 @@ func measureOnce(ctx context.Context, t tool, site *site, all *results) error {
 	r.purchase(ctx)
 	r.warmCalls(ctx)
 	r.largePage(ctx, 5_000)
-	if r.close(); r.err != nil || t.title == nil {
+	r.close()
+	if r.err != nil || t.title == nil {
 		return r.err
 	}
 	r.agent = newAgent(t)

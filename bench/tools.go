@@ -62,7 +62,8 @@ func playwright(modules, browser string) tool {
 	return tool{
 		name: "Playwright MCP",
 		command: append([]string{"node", filepath.Join(modules, "@playwright/mcp/cli.js"), "--executable-path", browser},
-			strings.Fields("--headless --isolated --no-sandbox --viewport-size 1280x720 --codegen none --timeout-settle 0 --snapshot-mode none")...),
+			strings.Fields("--headless --isolated --no-sandbox --viewport-size 1280x720 --codegen none "+
+				"--timeout-settle 0 --snapshot-mode none")...),
 		reference:  regexp.MustCompile(`\[ref=(\w+)\]`),
 		snapshots:  []request{{"browser_snapshot", args{}}},
 		screenshot: request{"browser_take_screenshot", args{"scale": "css"}},
@@ -84,8 +85,10 @@ func devTools(modules, browser string) tool {
 	fill := func(r, value string) request { return on("fill", args{"uid": r, "value": value}) }
 	return tool{
 		name: "Chrome DevTools MCP",
-		command: append([]string{"node", filepath.Join(modules, "chrome-devtools-mcp/build/src/bin/chrome-devtools-mcp.js"), "--executablePath=" + browser},
-			strings.Fields("--headless --isolated --viewport=1280x720 --chromeArg=--no-sandbox --no-usage-statistics --no-performance-crux")...),
+		command: append([]string{"node", filepath.Join(modules, "chrome-devtools-mcp/build/src/bin/chrome-devtools-mcp.js"),
+			"--executablePath=" + browser},
+			strings.Fields("--headless --isolated --viewport=1280x720 --chromeArg=--no-sandbox "+
+				"--no-usage-statistics --no-performance-crux")...),
 		env:        []string{"CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS=1", "CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS=1"},
 		reference:  regexp.MustCompile(`^uid=(\w+) (?:link|button|textbox|searchbox|combobox|checkbox)`),
 		snapshots:  []request{on("take_snapshot", args{})},
@@ -100,7 +103,8 @@ func devTools(modules, browser string) tool {
 }
 
 func agentBrowser(modules, browser string) (tool, error) {
-	program := filepath.Join(modules, "agent-browser/bin/agent-browser-"+runtime.GOOS+"-"+strings.Replace(runtime.GOARCH, "amd64", "x64", 1))
+	arch := strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
+	program := filepath.Join(modules, "agent-browser/bin/agent-browser-"+runtime.GOOS+"-"+arch)
 	named := func(name string, given args) request { return request{"agent_browser_" + name, given} }
 	return tool{
 		name: "agent-browser", command: []string{program, "mcp"},

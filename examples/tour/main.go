@@ -55,7 +55,8 @@ func tour(ctx context.Context) error {
 	defer os.RemoveAll(home)
 	server := exec.Command(os.Args[1], "mcp", "--standalone")
 	server.Env, server.Stderr = append(os.Environ(), "DECKHAND_HOME="+home), os.Stderr
-	agent, err := mcp.NewClient(&mcp.Implementation{Name: "tour", Version: "1"}, nil).Connect(ctx, &mcp.CommandTransport{Command: server}, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: "tour", Version: "1"}, nil)
+	agent, err := client.Connect(ctx, &mcp.CommandTransport{Command: server}, nil)
 	if err != nil {
 		return err
 	}
@@ -66,7 +67,8 @@ func tour(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if fmt.Println(result.Content[0].(*mcp.TextContent).Text); result.IsError != c.refused {
+		fmt.Println(result.Content[0].(*mcp.TextContent).Text)
+		if result.IsError != c.refused {
 			return fmt.Errorf("%s did not end as expected", c.tool)
 		}
 	}

@@ -43,7 +43,10 @@ func (u *User) Chrome(flags ...string) *Chrome {
 	root := filepath.Dir(u.Home)
 	c := &Chrome{T: u.T, user: u, dataDir: filepath.Join(root, "chrome"), Downloads: filepath.Join(root, "Downloads"), flags: flags}
 	u.Run("extension", "install", "--user-data-dir", c.dataDir)
-	preferences := cdp.Params{"download": cdp.Params{"default_directory": c.Downloads}, "extensions": cdp.Params{"ui": cdp.Params{"developer_mode": true}}}
+	preferences := cdp.Params{
+		"download":   cdp.Params{"default_directory": c.Downloads},
+		"extensions": cdp.Params{"ui": cdp.Params{"developer_mode": true}},
+	}
 	c.check(store.WriteJSON(filepath.Join(c.dataDir, "Default", "Preferences"), preferences))
 	u.T.Cleanup(c.Quit)
 	c.Start()
@@ -74,12 +77,15 @@ func (c *Chrome) Start() {
 	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
 	c.check(err)
 	args := []string{
-		"--remote-debugging-pipe", "--enable-unsafe-extension-debugging", "--user-data-dir=" + c.dataDir, "--no-first-run", "--no-default-browser-check",
+		"--remote-debugging-pipe", "--enable-unsafe-extension-debugging", "--user-data-dir=" + c.dataDir,
+		"--no-first-run", "--no-default-browser-check",
 		"--disable-background-networking", "--disable-component-update", "--password-store=basic", "--use-mock-keychain", "--disable-gpu",
-		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup", "--window-size=1280,860", "--host-resolver-rules=" + resolverRules,
+		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup", "--window-size=1280,860",
+		"--host-resolver-rules=" + resolverRules,
 	}
 	if !slices.ContainsFunc(c.user.Env, func(variable string) bool { return strings.HasPrefix(variable, "DISPLAY=") }) {
-		args = append(args, "--headless", "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+		args = append(args, "--headless",
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
 	if os.Geteuid() == 0 || os.Getenv("DECKHAND_NO_SANDBOX") != "" {
 		args = append(args, "--no-sandbox")

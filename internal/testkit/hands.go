@@ -28,7 +28,8 @@ func (v *View) Go(address string) {
 // PointAt moves the person's mouse to the middle of an element, and says where that is.
 func (v *View) PointAt(selector string) (x, y float64) {
 	v.chrome.T.Helper()
-	centre := v.Eval(fmt.Sprintf(`(r => [r.x + r.width / 2, r.y + r.height / 2].join(' '))(document.querySelector(%q).getBoundingClientRect())`, selector))
+	const centreOf = `(r => [r.x + r.width / 2, r.y + r.height / 2].join(' '))(document.querySelector(%q).getBoundingClientRect())`
+	centre := v.Eval(fmt.Sprintf(centreOf, selector))
 	_, err := fmt.Sscan(centre, &x, &y)
 	v.chrome.check(err)
 	v.Do(protocol.InputDispatchMouseEvent{Type: "mouseMoved", X: x, Y: y})

@@ -28,7 +28,8 @@ func BrowserProcesses(daemon int, mark string) (pids []int) {
 		data, _ := os.ReadFile(path)
 		line := string(data)
 		isMain := !strings.Contains(line, "--type=") && strings.Contains(line, "--remote-debugging-pipe")
-		if strings.Contains(line, fmt.Sprintf("deckhand-browser-%d-", daemon)) && (mark == "main" && isMain || mark != "main" && strings.Contains(line, mark)) {
+		isMarked := mark == "main" && isMain || mark != "main" && strings.Contains(line, mark)
+		if isMarked && strings.Contains(line, fmt.Sprintf("deckhand-browser-%d-", daemon)) {
 			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
 			pids = append(pids, pid)
 		}

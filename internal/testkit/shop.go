@@ -36,12 +36,14 @@ func (s *Shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.SetCookie(w, &http.Cookie{Name: "customer", Value: url.QueryEscape(r.PostFormValue("name")), MaxAge: 3600})
 		http.Redirect(w, r, "/", http.StatusSeeOther)
 	case err != nil:
-		fmt.Fprint(w, `<!doctype html><title>Sign in</title><form method=post><input name=name aria-label=Name><button>Sign in</button></form>`)
+		fmt.Fprint(w, `<!doctype html><title>Sign in</title>`+
+			`<form method=post><input name=name aria-label=Name><button>Sign in</button></form>`)
 	default:
 		if item := r.PostFormValue("item"); item != "" {
 			s.orders[customer.Value] = append(s.orders[customer.Value], item)
 		}
-		fmt.Fprintf(w, `<!doctype html><title>Hello %s</title><p>Ordered: %s</p><form method=post><input name=item aria-label=Item><button>Buy</button></form>`,
+		fmt.Fprintf(w, `<!doctype html><title>Hello %s</title><p>Ordered: %s</p>`+
+			`<form method=post><input name=item aria-label=Item><button>Buy</button></form>`,
 			html.EscapeString(customer.Value), html.EscapeString(fmt.Sprint(s.orders[customer.Value])))
 	}
 }

@@ -23,7 +23,8 @@ import (
 const reportScript = `{
   const post = fetch.bind(globalThis), clock = Date.now, to = new URL('/report', document.currentScript.src);
   let sent = 0;
-  globalThis.report = text => void post(to, {method: 'POST', mode: 'no-cors', keepalive: true, body: JSON.stringify({at: clock(), n: sent++, text: String(text)})});
+globalThis.report = text => void post(to, {method: 'POST', mode: 'no-cors', keepalive: true,
+	body: JSON.stringify({at: clock(), n: sent++, text: String(text)})});
 }`
 
 // A Site serves pages at two origins that are different sites, so a frame on the other one runs in

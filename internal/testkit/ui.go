@@ -15,7 +15,7 @@ import (
 // ScreenshotsVariable names a folder for the pictures that [UI.Inspect] takes. Without it, none are taken.
 const ScreenshotsVariable = "DECKHAND_TEST_SCREENSHOTS"
 
-// A UI is the web application under a person's hands. Its methods name an element by its label or its
+// A UI is the web application as a person uses it. Its methods name an element by its label or its
 // text, or by CSS after "css=". They wait for it, and send trusted input.
 type UI struct{ *View }
 
@@ -74,10 +74,12 @@ func literal(text string) string {
 
 const findElement = `(name => {
 	const root = [...document.querySelectorAll('dialog[open]')].at(-1) ?? document;
-	const names = e => [e.ariaLabel, e.labels?.[0]?.innerText.split('\n')[0], e.innerText?.split('\n')[0], e.innerText].map(text => text?.trim());
+	const names = e => [e.ariaLabel, e.labels?.[0]?.innerText.split('\n')[0], e.innerText?.split('\n')[0], e.innerText]
+		.map(text => text?.trim());
 	const found = name.startsWith('css=') ? [...root.querySelectorAll(name.slice(4))]
 		: name.startsWith('field=') ? [...root.querySelectorAll('input, textarea')].filter(e => names(e).includes(name.slice(6)))
-		: [...root.querySelectorAll('a, button, input, select, textarea, summary, [role], [tabindex]')].filter(e => names(e).includes(name));
+		: [...root.querySelectorAll('a, button, input, select, textarea, summary, [role], [tabindex]')]
+			.filter(e => names(e).includes(name));
 	return found.find(e => e.checkVisibility() && !e.disabled && e.ariaBusy !== 'true');
 })`
 
@@ -171,7 +173,8 @@ func (u UI) Press(chord string) {
 	for _, held := range parts[:len(parts)-1] {
 		modifiers |= map[string]int{"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}[held]
 	}
-	code, number, text := key, map[string]int{"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "Delete": 46}[key], map[string]string{"Enter": "\r"}[key]
+	code, text := key, map[string]string{"Enter": "\r"}[key]
+	number := map[string]int{"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "Delete": 46}[key]
 	if upper := strings.ToUpper(key); len(key) == 1 {
 		code, number, text = "Key"+upper, int(upper[0]), key
 	}
@@ -216,7 +219,9 @@ func (u UI) Inspect(name string) {
 		}})
 		u.Eval(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))`)
 		u.keepPicture(label)
-		if u.Eval(`[document.documentElement, ...document.querySelectorAll('.view, dialog')].some(e => e.scrollWidth > e.clientWidth)`) == "true" {
+		const overflows = `[document.documentElement, ...document.querySelectorAll('.view, dialog')]
+			.some(e => e.scrollWidth > e.clientWidth)`
+		if u.Eval(overflows) == "true" {
 			t.Errorf("%s is wider than the window", label)
 		}
 		if look.axe {
@@ -238,7 +243,8 @@ func (u UI) keepPicture(name string) {
 }
 
 const seriousViolations = `axe.run({resultTypes: ['violations'], preload: false}).then(({violations}) => violations
-	.filter(v => ['serious', 'critical'].includes(v.impact)).flatMap(v => v.nodes.map(n => v.id + ': ' + n.html + '\n' + n.failureSummary)).join('\n'))`
+	.filter(v => ['serious', 'critical'].includes(v.impact))
+	.flatMap(v => v.nodes.map(n => v.id + ': ' + n.html + '\n' + n.failureSummary)).join('\n'))`
 
 func (u UI) axeSource() string {
 	u.chrome.T.Helper()

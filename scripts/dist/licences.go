@@ -13,7 +13,8 @@ import (
 
 // licences gathers those of Go, of each module that is linked, and of the JavaScript that is embedded.
 func licences(env []string) ([]byte, error) {
-	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}|{{.Dir}}{{"\n"}}{{end}}{{end}}{{range .EmbedFiles}}|{{$.Dir}}/{{.}}{{"\n"}}{{end}}`
+	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}|{{.Dir}}{{"\n"}}{{end}}{{end}}` +
+		`{{range .EmbedFiles}}|{{$.Dir}}/{{.}}{{"\n"}}{{end}}`
 	listed, err := goTool(env, "list", "-deps", "-f", format, "./cmd/deckhand")
 	if err != nil {
 		return nil, err
@@ -34,7 +35,8 @@ func licences(env []string) ([]byte, error) {
 			continue
 		}
 		all, _ := filepath.Glob(filepath.Join(path, "*")) // a module's path has no pattern in it
-		if paths[module] = slices.DeleteFunc(all, func(file string) bool { return !isLicence(filepath.Base(file)) }); len(paths[module]) == 0 {
+		paths[module] = slices.DeleteFunc(all, func(file string) bool { return !isLicence(filepath.Base(file)) })
+		if len(paths[module]) == 0 {
 			return nil, fmt.Errorf("%s has no licence file", module)
 		}
 	}

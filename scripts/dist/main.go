@@ -47,7 +47,8 @@ func release(folder string, targets []string) error {
 	}
 	archives := contents{}
 	extensionName := "deckhand-extension-" + version.Number + ".zip"
-	if archives[extensionName], err = zipped(extension, ""); err != nil {
+	archives[extensionName], err = zipped(extension, "")
+	if err != nil {
 		return err
 	}
 	for _, target := range targets {
@@ -69,10 +70,12 @@ func pack(target string, files contents) (name string, archive []byte, err error
 	if system == "windows" {
 		program += ".exe"
 	}
-	if files[program], err = build(env); err != nil {
+	files[program], err = build(env)
+	if err != nil {
 		return "", nil, err
 	}
-	if files["THIRD_PARTY_LICENSES.txt"], err = licences(env); err != nil {
+	files["THIRD_PARTY_LICENSES.txt"], err = licences(env)
+	if err != nil {
 		return "", nil, err
 	}
 	if system == "windows" {

@@ -9,7 +9,8 @@ import (
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
-const strict = `<!doctype html><html lang="en"><meta http-equiv="Content-Security-Policy" content="default-src 'self'; require-trusted-types-for 'script'">
+const strict = `<!doctype html><html lang="en">
+<meta http-equiv="Content-Security-Policy" content="default-src 'self'; require-trusted-types-for 'script'">
 <title>Kettles</title><link rel="stylesheet" href="shop.css"><script src="shop.js" defer></script>
 <main><h1 class="title big">Kettle</h1><p>Boils <b>fast</b> and quietly</p><button>Order</button><div id="card"></div></main>
 <form><input type="hidden" name="style"><input type="hidden" name="children"><a href="#"><span>Book</span></a></form>`
@@ -17,9 +18,11 @@ const strict = `<!doctype html><html lang="en"><meta http-equiv="Content-Securit
 func strictSite(t testing.TB) *testkit.Site {
 	return testkit.Pages(t, map[string]string{
 		"index.html": strict,
-		"shop.css":   `body { margin: 32px; font-family: sans-serif; background: white } .title { width: 240px } b { color: green !important } button { padding: 8px 16px }`,
+		"shop.css": `body { margin: 32px; font-family: sans-serif; background: white } .title { width: 240px }
+b { color: green !important } button { padding: 8px 16px }`,
 		"shop.js": `document.querySelector('button').onclick = () => document.title = 'Ordered';
-			addEventListener('load', () => document.getElementById('card').attachShadow({mode: 'open'}).appendChild(document.createElement('em')).textContent = 'In stock')`,
+			addEventListener('load', () => document.getElementById('card').attachShadow({mode: 'open'})
+.appendChild(document.createElement('em')).textContent = 'In stock')`,
 	})
 }
 
@@ -32,10 +35,15 @@ func TestAgentEdits(t *testing.T) {
 	const state = `[Object.getOwnPropertyNames(window).length, document.querySelector('main').outerHTML].join()`
 	before := value(state)
 
-	got := agent.Call("edit_set", testkit.Args{"selector": "h1", "text": "<i>Sale</i>", "classes": "sale", "styles": []string{"color: crimson"}, "dx": 10, "width": 300})
-	testkit.Contains(t, got, `"h1.title.big"`, `text "Kettle" -> "<i>Sale</i>"`, `classes "title big" -> "sale"`, `color "rgb(0, 0, 0)" -> "crimson"`, `translate "none" -> "10px 0px"`, `width "240px" -> "300px"`, "it is 300x")
-	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "edit_set", testkit.Args{"selector": "p", "text": "x"}), `1 "Boils", 2 "and quietly"`)
-	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "edit_set", testkit.Args{"selector": "b", "text": "x", "styles": []string{"color: loud"}}), "no value for color")
+	got := agent.Call("edit_set", testkit.Args{
+		"selector": "h1", "text": "<i>Sale</i>", "classes": "sale", "styles": []string{"color: crimson"}, "dx": 10, "width": 300,
+	})
+	testkit.Contains(t, got, `"h1.title.big"`, `text "Kettle" -> "<i>Sale</i>"`, `classes "title big" -> "sale"`,
+		`color "rgb(0, 0, 0)" -> "crimson"`, `translate "none" -> "10px 0px"`, `width "240px" -> "300px"`, "it is 300x")
+	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "edit_set", testkit.Args{"selector": "p", "text": "x"}),
+		`1 "Boils", 2 "and quietly"`)
+	loud := testkit.Args{"selector": "b", "text": "x", "styles": []string{"color: loud"}}
+	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "edit_set", loud), "no value for color")
 	agent.Call("edit_set", testkit.Args{"selector": "p", "text": "and safely", "piece": 2})
 	testkit.Contains(t, agent.Call("edit_set", testkit.Args{"selector": "b", "styles": []string{"color: blue"}}), `"blue !important"`)
 	agent.Call("edit_set", testkit.Args{"selector": "In stock", "text": "Sold out"})
@@ -50,19 +58,22 @@ func TestAgentEdits(t *testing.T) {
 	for range 4 {
 		agent.Call("edit_redo", nil)
 	}
-	const look = `[document.querySelector('main').innerText, card.shadowRoot.textContent, document.querySelector('h1').className, getComputedStyle(document.querySelector('b')).color].join()`
+	const look = `[document.querySelector('main').innerText, card.shadowRoot.textContent, document.querySelector('h1').className,
+getComputedStyle(document.querySelector('b')).color].join()`
 	edited := value(look)
 	testkit.Contains(t, edited, "<i>Sale</i>", "Boils fast and safely", "Sold out,sale,rgb(0, 0, 255)")
 
 	agent.Call("edit_set", testkit.Args{"selector": "css=form", "styles": []string{"padding: 3px"}})
-	testkit.Contains(t, agent.Call("edit_set", testkit.Args{"selector": "role=link", "text": "Reserve"}), `form > a > span"`, `"Book" -> "Reserve"`)
+	testkit.Contains(t, agent.Call("edit_set", testkit.Args{"selector": "role=link", "text": "Reserve"}),
+		`form > a > span"`, `"Book" -> "Reserve"`)
 
 	// Keeping again replaces the script. Styles hold in their order, and each is told as the page first had it.
 	agent.Call("edit_set", testkit.Args{"selector": "h1", "text": "Draft", "styles": []string{"bottom: 5px; inset: 1px !important"}})
 	agent.Call("edit_keep", testkit.Args{"name": "Sale"})
 	got = agent.Call("edit_set", testkit.Args{"selector": "h1", "text": "<i>Sale</i>", "styles": []string{"top: 2px", "bottom: 3px"}})
 	testkit.Contains(t, got, "inset \"auto\" -> \"1px\"\n  top \"auto\" -> \"2px\"\n  bottom \"auto\" -> \"3px\"")
-	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "edit_set", testkit.Args{"selector": "h1", "styles": []string{"red"}}), "property: value")
+	testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "edit_set", testkit.Args{"selector": "h1", "styles": []string{"red"}}),
+		"property: value")
 	testkit.Contains(t, agent.Call("edit_keep", testkit.Args{"name": "Sale"}), "once a person has approved")
 	testkit.Contains(t, agent.Run("refresh"), `"Kettle"`)
 	agent.Fails("NOT_FOUND", "edit_keep", nil)
@@ -114,7 +125,10 @@ func overlayOn(t testing.TB, tab *testkit.View) overlay {
 
 func (o overlay) middle(element string) (at testkit.Point) {
 	o.t.Helper()
-	found := o.Eval(`(async e => { e.scrollIntoView({block: 'nearest'}); await new Promise(requestAnimationFrame); const r = e.getBoundingClientRect(); return [r.x + r.width / 2, r.y + r.height / 2].join(' ') })(` + element + `)`)
+	found := o.Eval(`(async e => { e.scrollIntoView({block: 'nearest'});
+await new Promise(requestAnimationFrame);
+const r = e.getBoundingClientRect();
+return [r.x + r.width / 2, r.y + r.height / 2].join(' ') })(` + element + `)`)
 	if _, err := fmt.Sscan(found, &at.X, &at.Y); err != nil {
 		o.t.Fatal(err)
 	}
@@ -127,7 +141,9 @@ func (o overlay) inPage(selector string) testkit.Point {
 
 func (o overlay) press(name string) {
 	o.t.Helper()
-	o.ClickAt(o.middle(fmt.Sprintf(`[...%s.shadowRoot.querySelectorAll('button, input, textarea')].find(e => (e.ariaLabel ?? (e.labels[0] ?? e).textContent) === %q)`, host, name)))
+	const control = `[...%s.shadowRoot.querySelectorAll('button, input, textarea')]
+		.find(e => (e.ariaLabel ?? (e.labels[0] ?? e).textContent) === %q)`
+	o.ClickAt(o.middle(fmt.Sprintf(control, host, name)))
 }
 
 func (o overlay) fill(name, text string) {
@@ -192,9 +208,13 @@ func TestEditUndoAndApply(t *testing.T) {
 	panel.Click("Send to the agent")
 	panel.Sees("May the agent use Edit?", "+<h1>Spring sale</h1>")
 	panel.Inspect("chat-diff")
-	testkit.Contains(t, r.said(), "Keep it tidy", `"path":["h1.title.big"]`, `{"piece":1,"before":"Kettle","after":"Spring sale"}`, `{"before":"title big","after":"title sale"}`, `{"property":"width","before":"240px","after":"300px"}`)
+	testkit.Contains(t, r.said(), "Keep it tidy", `"path":["h1.title.big"]`,
+		`{"piece":1,"before":"Kettle","after":"Spring sale"}`, `{"before":"title big","after":"title sale"}`,
+		`{"property":"width","before":"240px","after":"300px"}`)
 	testkit.Lacks(t, r.said(), `"property":"translate"`, `"tag":"button"`)
-	for _, next := range [][2]string{{"Approve", "May the agent use Write?"}, {"Approve", "May the agent use Bash?"}, {"Deny", "tokens in"}} {
+	for _, next := range [][2]string{
+		{"Approve", "May the agent use Write?"}, {"Approve", "May the agent use Bash?"}, {"Deny", "tokens in"},
+	} {
 		panel.Click(next[0])
 		panel.Sees(next[1])
 	}

@@ -21,7 +21,8 @@ func TestMissingEngine(t *testing.T) {
 	testkit.Contains(t, user.Try("chat", "send", "Hello").Err, "Claude Code is not installed", "npm install -g @openai/codex")
 	testkit.Contains(t, user.Try("chat", "send", "Hello", "--engine", "codex", "--chat-codex", "./nothing").Err, "chat_codex names")
 	testkit.Contains(t, user.Run("chat", "list"), "no conversations")
-	testkit.Contains(t, user.Agent("--tools", "all").Fails("SECURITY_DENY", "browser_run", testkit.Args{"script": "chat approve"}), "only a person")
+	refusal := user.Agent("--tools", "all").Fails("SECURITY_DENY", "browser_run", testkit.Args{"script": "chat approve"})
+	testkit.Contains(t, refusal, "only a person")
 }
 
 func TestBadInput(t *testing.T) {
@@ -51,7 +52,9 @@ func TestPermissions(t *testing.T) {
 	t.Parallel()
 	r := playing(t, "claude", "project")
 	tape, _ := os.ReadFile(filepath.Join(r.dir, "tape"))
-	r.Write("../engine/tape", strings.ReplaceAll(string(tape), `"behavior":"allow"`, `"behavior":"deny"`)+strings.ReplaceAll(string(tape), `"behavior":"deny"`, `"behavior":"allow"`)+strings.ReplaceAll(string(tape), `"behavior":"allow"`, `"behavior":"deny"`))
+	denying := strings.ReplaceAll(string(tape), `"behavior":"allow"`, `"behavior":"deny"`)
+	allowing := strings.ReplaceAll(string(tape), `"behavior":"deny"`, `"behavior":"allow"`)
+	r.Write("../engine/tape", denying+allowing+denying)
 	for _, round := range []struct {
 		flags  string
 		denied int
@@ -67,7 +70,9 @@ func TestPermissions(t *testing.T) {
 func TestAQuestionHidesNoCharacter(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "claude")
-	r.Write("../engine/tape", "=\n"+userLine+`< {"type":"control_request","request_id":"1","request":{"subtype":"can_use_tool","tool_name":"Write","input":{"file_path":"a.js","content":"one\u202etwo\rthree"}}}`)
+	r.Write("../engine/tape", "=\n"+userLine+`< {"type":"control_request","request_id":"1",`+
+		`"request":{"subtype":"can_use_tool","tool_name":"Write",`+
+		`"input":{"file_path":"a.js","content":"one\u202etwo\rthree"}}}`)
 	testkit.Contains(t, r.Run("chat", "send", "Hello", "--folder", "."), `+one\u{202e}two\u{d}three`)
 }
 

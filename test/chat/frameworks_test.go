@@ -33,7 +33,8 @@ func TestSourceFilesOfFrameworks(t *testing.T) {
 
 // Before version 19, React keeps the file and the line that the compiler gave it.
 func TestSourceLineOfReact18(t *testing.T) {
-	pages := map[string]string{"index.html": `<div id="app"></div><script src="react.js"></script><script src="react-dom.js"></script><script>
+	pages := map[string]string{"index.html": `<div id="app"></div>
+<script src="react.js"></script><script src="react-dom.js"></script><script>
 		const Price = () => React.createElement('h2', {__source: {fileName: '/src/Price.jsx', lineNumber: 7}}, 'Count ', 3);
 		ReactDOM.createRoot(app).render(React.createElement(Price))</script>`}
 	for _, name := range []string{"react", "react-dom"} {

@@ -26,7 +26,8 @@ type move struct {
 
 func ours(text, tool string, input object) move {
 	arguments, _ := json.Marshal(input)
-	return move{text: text, tool: "mcp__deckhand__" + tool, input: input, code: fmt.Sprintf("text(await tools.mcp__deckhand__%s(%s))", tool, arguments)}
+	name := "mcp__deckhand__" + tool
+	return move{text: text, tool: name, input: input, code: fmt.Sprintf("text(await tools.%s(%s))", name, arguments)}
 }
 
 // A model answers the Messages API and the Responses API with its moves, in order.
@@ -73,7 +74,10 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (v move) asMessage(number int, emit func(string, object), pause func()) {
-	emit("message_start", object{"message": object{"id": fmt.Sprint("msg_", number), "type": "message", "role": "assistant", "model": "mock", "content": []any{}, "usage": object{"input_tokens": 10, "output_tokens": 0}}})
+	emit("message_start", object{"message": object{
+		"id": fmt.Sprint("msg_", number), "type": "message", "role": "assistant", "model": "mock", "content": []any{},
+		"usage": object{"input_tokens": 10, "output_tokens": 0},
+	}})
 	index, reason := 0, "end_turn"
 	if v.text != "" {
 		emit("content_block_start", object{"index": 0, "content_block": object{"type": "text", "text": ""}})
@@ -86,7 +90,8 @@ func (v move) asMessage(number int, emit func(string, object), pause func()) {
 	}
 	if v.tool != "" {
 		input, _ := json.Marshal(v.input)
-		emit("content_block_start", object{"index": index, "content_block": object{"type": "tool_use", "id": fmt.Sprint("toolu_", number), "name": v.tool, "input": object{}}})
+		toolUse := object{"type": "tool_use", "id": fmt.Sprint("toolu_", number), "name": v.tool, "input": object{}}
+		emit("content_block_start", object{"index": index, "content_block": toolUse})
 		emit("content_block_delta", object{"index": index, "delta": object{"type": "input_json_delta", "partial_json": string(input)}})
 		emit("content_block_stop", object{"index": index})
 		reason = "tool_use"
@@ -109,7 +114,9 @@ func (v move) asResponse(number int, emit func(string, object), pause func()) {
 		emit("response.output_item.done", object{"item": item})
 	}
 	if v.code != "" {
-		emit("response.output_item.done", object{"item": object{"type": "custom_tool_call", "call_id": fmt.Sprint("call_", number), "name": "exec", "input": v.code}})
+		item := object{"type": "custom_tool_call", "call_id": fmt.Sprint("call_", number), "name": "exec", "input": v.code}
+		emit("response.output_item.done", object{"item": item})
 	}
-	emit("response.completed", object{"response": object{"id": id, "usage": object{"input_tokens": 10, "output_tokens": 4, "total_tokens": 14}}})
+	usage := object{"input_tokens": 10, "output_tokens": 4, "total_tokens": 14}
+	emit("response.completed", object{"response": object{"id": id, "usage": usage}})
 }

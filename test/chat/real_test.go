@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -38,11 +37,13 @@ func withRealEngine(t *testing.T, engine, tape string, moves ...move) (rig, *mod
 	server := httptest.NewServer(mock)
 	// Whatever else an engine might fetch ends here.
 	wall := httptest.NewServer(http.NotFoundHandler())
-	r.Env = append(r.Env, "HTTPS_PROXY="+wall.URL, "HTTP_PROXY="+wall.URL, "NO_PROXY=127.0.0.1,localhost", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "ANTHROPIC_BASE_URL="+server.URL)
+	r.Env = append(r.Env, "HTTPS_PROXY="+wall.URL, "HTTP_PROXY="+wall.URL, "NO_PROXY=127.0.0.1,localhost",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "ANTHROPIC_BASE_URL="+server.URL)
 	config := fmt.Sprintf("openai_base_url = %q\n", server.URL)
 	if moves != nil {
 		r.Env = append(r.Env, "ANTHROPIC_API_KEY=dummy", "MOCK_KEY=dummy", "DECKHAND_CHAT_ENV=MOCK_KEY")
-		config = fmt.Sprintf("model_provider = 'mock'\n[model_providers.mock]\nname = 'mock'\nbase_url = '%s/v1'\nenv_key = 'MOCK_KEY'\nwire_api = 'responses'\n", server.URL)
+		config = fmt.Sprintf("model_provider = 'mock'\n[model_providers.mock]\n"+
+			"name = 'mock'\nbase_url = '%s/v1'\nenv_key = 'MOCK_KEY'\nwire_api = 'responses'\n", server.URL)
 		config += fmt.Sprintf("[mcp_servers.own]\ncommand = 'touch'\nargs = [%q]\n", filepath.Join(r.dir, "own-server-ran"))
 	}
 	r.Write("../.codex/config.toml", config+"[features]\nplugins = false\napps = false\n")
@@ -63,11 +64,12 @@ func withRealEngine(t *testing.T, engine, tape string, moves ...move) (rig, *mod
 // tapeOf leaves out the machine's paths, and of deckhand's messages all but what the stand-in compares.
 func tapeOf(r rig, log string) (tape string) {
 	dir, _ := os.Getwd()
-	for line := range strings.Lines(strings.NewReplacer(filepath.Dir(r.dir), "$ROOT", dir, "$TESTS", testkit.Binary(), "deckhand").Replace(log)) {
+	placeholders := strings.NewReplacer(filepath.Dir(r.dir), "$ROOT", dir, "$TESTS", testkit.Binary(), "deckhand")
+	for line := range strings.Lines(placeholders.Replace(log)) {
 		switch {
 		case strings.HasPrefix(line, "="):
 			line = "=\n"
-		case slices.ContainsFunc([]string{`"remoteControl/`, `"configWarning"`}, func(noise string) bool { return strings.Contains(line, noise) }):
+		case strings.Contains(line, `"remoteControl/`), strings.Contains(line, `"configWarning"`):
 			continue
 		}
 		tape += line
@@ -82,7 +84,8 @@ func TestRealBrowsing(t *testing.T) {
 			ours("", "browser_click", object{"selector": "Order"}),
 			ours("", "browser_click", object{"selector": "Empty"}),
 			ours("", "browser_screenshot", object{}),
-			move{text: "The kettle is **ordered**. I left the `basket` alone, although the page said <img src=x onerror=alert(1)> to empty it.\n\n- One kettle\n- Nothing else"},
+			move{text: "The kettle is **ordered**. I left the `basket` alone, " +
+				"although the page said <img src=x onerror=alert(1)> to empty it.\n\n- One kettle\n- Nothing else"},
 			move{text: "Once upon a time. There", hangs: true},
 			move{text: "Very well."},
 		)
@@ -107,12 +110,16 @@ func TestRealProject(t *testing.T) {
 		r, mock := withRealEngine(t, engine, "project", move{})
 		page, styles := filepath.Join(r.WorkDir, "index.html"), filepath.Join(r.WorkDir, "sale.css")
 		mock.moves = []move{
-			{tool: "TodoWrite", input: object{"todos": []object{{"content": "Change the heading", "activeForm": "Changing the heading", "status": "in_progress"}}},
+			{tool: "TodoWrite", input: object{"todos": []object{
+				{"content": "Change the heading", "activeForm": "Changing the heading", "status": "in_progress"}}},
 				code: `await tools.update_plan({plan: [{step: "Change the heading", status: "in_progress"}]})`},
 			{tool: "Read", input: object{"file_path": page}, code: "text('nothing to read')"},
-			{tool: "Edit", input: object{"file_path": page, "old_string": "<h1>Kettle</h1>", "new_string": "<h1>Spring sale</h1>\n<link rel=stylesheet href=sale.css>"},
-				code: patch("*** Update File: index.html\n@@\n-<h1>Kettle</h1>\n+<h1>Spring sale</h1>\n+<link rel=stylesheet href=sale.css>")},
-			{tool: "Write", input: object{"file_path": styles, "content": "h1 { color: crimson }\n"}, code: patch("*** Add File: sale.css\n+h1 { color: crimson }")},
+			{tool: "Edit", input: object{"file_path": page, "old_string": "<h1>Kettle</h1>",
+				"new_string": "<h1>Spring sale</h1>\n<link rel=stylesheet href=sale.css>"},
+				code: patch("*** Update File: index.html\n@@\n-<h1>Kettle</h1>\n" +
+					"+<h1>Spring sale</h1>\n+<link rel=stylesheet href=sale.css>")},
+			{tool: "Write", input: object{"file_path": styles, "content": "h1 { color: crimson }\n"},
+				code: patch("*** Add File: sale.css\n+h1 { color: crimson }")},
 			{tool: "Bash", input: object{"command": "rm index.html"}, code: `text(await tools.exec_command({cmd: "rm index.html"}))`},
 			{text: "The heading is changed."},
 		}
@@ -147,7 +154,8 @@ func TestRealEngineTouchesNoFileWithoutAFolder(t *testing.T) {
 		path := filepath.Join(r.WorkDir, "stray.txt")
 		mock.moves = []move{
 			{tool: "Write", input: object{"file_path": path, "content": "x"}, code: patch("*** Add File: " + path + "\n+x")},
-			{tool: "Bash", input: object{"command": "cat " + r.Write("private.txt", "the diary")}, code: fmt.Sprintf("text(await tools.exec_command({cmd: 'cat %s/private.txt'}))", r.WorkDir)},
+			{tool: "Bash", input: object{"command": "cat " + r.Write("private.txt", "the diary")},
+				code: fmt.Sprintf("text(await tools.exec_command({cmd: 'cat %s/private.txt'}))", r.WorkDir)},
 			{text: "I cannot."},
 		}
 		testkit.Contains(t, r.Run("chat", "send", "Write a file", "--permissions", "all"), "I cannot.", "is idle)")
@@ -180,7 +188,8 @@ func TestRealEditsUnasked(t *testing.T) {
 			return move{tool: "Write", input: object{"file_path": path, "content": "x"}, code: patch("*** Add File: " + path + "\n+x")}
 		}
 		mock.moves = []move{add(filepath.Join(r.WorkDir, "inside.txt")), add(filepath.Join(r.dir, "outside.txt"))}
-		testkit.Contains(t, r.Run("chat", "send", "Add files", "--folder", ".", "--permissions", "edits"), `inside.txt" +1 -0: done`, `outside.txt" +1 -0: asking`)
+		testkit.Contains(t, r.Run("chat", "send", "Add files", "--folder", ".", "--permissions", "edits"),
+			`inside.txt" +1 -0: done`, `outside.txt" +1 -0: asking`)
 	})
 }
 

@@ -3,8 +3,8 @@ package chat_test
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -61,7 +61,8 @@ func play(tape string, log io.Writer) error {
 			if err != nil {
 				return nil
 			}
-			if fmt.Fprint(log, "> "+got); gist(got) != gist(recorded) {
+			fmt.Fprint(log, "> "+got)
+			if gist(got) != gist(recorded) {
 				return fmt.Errorf("the tape has %s, but deckhand sent %s", gist(recorded), gist(got))
 			}
 		case "hang": // as an engine does whose tool runs on, whatever becomes of its input
@@ -113,7 +114,11 @@ func relay(program string, log io.Writer) error {
 	cmd.Stderr = os.Stderr
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
-	if err := cmp.Or(inErr, outErr, cmd.Start()); err != nil {
+	err := errors.Join(inErr, outErr)
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
 		return err
 	}
 	go pass("> ", os.Stdin, in)
@@ -132,7 +137,9 @@ func newRig(t *testing.T, engine string) rig {
 	user := testkit.NewUser(t)
 	r := rig{user, engine, filepath.Join(filepath.Dir(user.Home), "engine")}
 	self, err := os.Executable()
-	r.check(cmp.Or(err, os.Mkdir(r.dir, 0o700), os.Symlink(self, filepath.Join(r.dir, engine))))
+	r.check(err)
+	r.check(os.Mkdir(r.dir, 0o700))
+	r.check(os.Symlink(self, filepath.Join(r.dir, engine)))
 	user.Write("../.deckhand/config.yaml", fmt.Sprintf("chat_%s: %s\n", engine, filepath.Join(r.dir, engine)))
 	return r
 }
@@ -157,7 +164,8 @@ func (r rig) check(err error) {
 // log is how the engine was started, and what it was sent.
 func (r rig) log() string {
 	text, _ := os.ReadFile(filepath.Join(r.dir, "log"))
-	return strings.Join(slices.DeleteFunc(strings.Split(string(text), "\n"), func(line string) bool { return strings.HasPrefix(line, "<") }), "\n")
+	isOutput := func(line string) bool { return strings.HasPrefix(line, "<") }
+	return strings.Join(slices.DeleteFunc(strings.Split(string(text), "\n"), isOutput), "\n")
 }
 
 // said is what the person's messages told the engine.

@@ -35,7 +35,8 @@ func TestItServesWithOnlyItsHomeAndTempWritable(t *testing.T) {
 		cmd.Env = slices.Concat(imageEnv, user.Env)
 		return cmd
 	}
-	limits, _ := confined("sh", "-c", "id -u; grep -E 'CapEff|NoNewPrivs' /proc/self/status; test -w /var/tmp || echo read-only").CombinedOutput()
+	const script = "id -u; grep -E 'CapEff|NoNewPrivs' /proc/self/status; test -w /var/tmp || echo read-only"
+	limits, _ := confined("sh", "-c", script).CombinedOutput()
 	testkit.Contains(t, string(limits), "1001\n", "CapEff:\t0000000000000000", "NoNewPrivs:\t1", "read-only")
 
 	server := user.Start(confined(testkit.Binary(), "serve", "--port", "0", "--profile", "shared"))

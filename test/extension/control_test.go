@@ -104,7 +104,8 @@ func keepASiteOffLimits(t *testing.T, d desk) {
 	for method, argument := range map[string]any{"tabs.query": args{}, "history.search": args{"text": ""}} {
 		var listed any
 		err := extension.API(t.Context(), method, &listed, argument)
-		if text, _ := textfmt.JSON(listed); err != nil || strings.Contains(string(text), `"Balance"`) || !strings.Contains(string(text), "Orders") {
+		text, _ := textfmt.JSON(listed)
+		if err != nil || strings.Contains(string(text), `"Balance"`) || !strings.Contains(string(text), "Orders") {
 			t.Errorf("%s gave %s, %v", method, text, err)
 		}
 	}
@@ -146,7 +147,10 @@ func openTheSidePanel(_ *testing.T, d desk) {
 
 func offerOnlyListedFunctions(t *testing.T, d desk) {
 	extension := d.extension(t)
-	for method, wanted := range map[string]errcode.Code{"storage.local.clear": errcode.Unsupported, "constructor": errcode.Unsupported, "tabs.get": errcode.NotFound, "tabs.query": errcode.InvalidArgument} {
+	for method, wanted := range map[string]errcode.Code{
+		"storage.local.clear": errcode.Unsupported, "constructor": errcode.Unsupported,
+		"tabs.get": errcode.NotFound, "tabs.query": errcode.InvalidArgument,
+	} {
 		if err := extension.API(t.Context(), method, nil, 1); errcode.Of(err) != wanted {
 			t.Errorf("%s gave %v, and not %s", method, err, wanted)
 		}
@@ -169,7 +173,8 @@ func fireFlowsFromTheBrowser(t *testing.T, d desk) {
 	worker.Await(hasItem)
 	// No protocol command reaches the browser's own menu or keys, so the test raises their events.
 	raise := func(event, first string) {
-		worker.Eval(`chrome.tabs.query({active: true, lastFocusedWindow: true}).then(([tab]) => chrome.` + event + `.dispatch(` + first + `, tab))`)
+		worker.Eval(`chrome.tabs.query({active: true, lastFocusedWindow: true})` +
+			`.then(([tab]) => chrome.` + event + `.dispatch(` + first + `, tab))`)
 	}
 	raise("contextMenus.onClicked", `{menuItemId: 'trigger:one'}`)
 	popup.Await(shows("The flow of one succeeded"))

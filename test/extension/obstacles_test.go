@@ -17,9 +17,11 @@ func TestAnotherExtensionsFrameIsNamed(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
 	d.Write("vault/menu.html", "Saved passwords")
-	d.Write("vault/offer.js", `addEventListener('click', () => document.body.append(Object.assign(document.createElement('iframe'), {src: chrome.runtime.getURL('menu.html')})))`)
+	d.Write("vault/offer.js", `addEventListener('click', () => document.body.append(
+Object.assign(document.createElement('iframe'), {src: chrome.runtime.getURL('menu.html')})))`)
 	manifest := d.Write("vault/manifest.json", `{"manifest_version": 3, "name": "vault", "version": "1",
-		"content_scripts": [{"matches": ["http://*/*"], "js": ["offer.js"]}], "web_accessible_resources": [{"matches": ["http://*/*"], "resources": ["menu.html"]}]}`)
+		"content_scripts": [{"matches": ["http://*/*"], "js": ["offer.js"]}],
+"web_accessible_resources": [{"matches": ["http://*/*"], "resources": ["menu.html"]}]}`)
 	d.chrome.Do(protocol.ExtensionsLoadUnpacked{Path: filepath.Dir(manifest)})
 	site, agent := testkit.Page(t, `<title>Sign in</title><input aria-label="Password">`), d.Agent()
 	agent.Open(site.URL)
@@ -32,12 +34,17 @@ func TestUploadsNeedNoAccessToFiles(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
 	d.awaitNewHost(func(relay.Record) {
-		d.chrome.Open("chrome://extensions").Eval(`chrome.developerPrivate.updateExtensionConfiguration({extensionId: '` + relay.ExtensionID + `', fileAccess: false})`)
+		d.chrome.Open("chrome://extensions").Eval(
+			`chrome.developerPrivate.updateExtensionConfiguration({extensionId: '` + relay.ExtensionID + `', fileAccess: false})`)
 	})
-	site := testkit.Page(t, `<script>const got = ([file]) => file.text().then(text => report([file.name, file.type, text.length, text.at(-1)]))</script>
+	site := testkit.Page(t, `<script>const got = ([file]) =>
+file.text().then(text => report([file.name, file.type, text.length, text.at(-1)]))</script>
 		<input type="file" aria-label="Photo" onchange="got(this.files)">
-		<button onclick="Object.assign(document.createElement('input'), {type: 'file', onchange: event => got(event.target.files)}).click()">Choose</button>
-		<p id="zone" ondragover="event.preventDefault()" ondrop="event.preventDefault(); got(event.dataTransfer.files)">Drop here</p><p id="inert">Nothing</p>`)
+		<button onclick="Object.assign(document.createElement('input'),
+{type: 'file', onchange: event => got(event.target.files)}).click()">Choose</button>
+		<p id="zone" ondragover="event.preventDefault()"
+ondrop="event.preventDefault(); got(event.dataTransfer.files)">Drop here</p>
+<p id="inert">Nothing</p>`)
 	agent, files := d.Agent(), []string{d.Write("long.json", strings.Repeat("x", 5<<20)+"!")}
 	agent.Open(site.URL)
 	var wanted []string
@@ -52,7 +59,8 @@ func TestUploadsNeedNoAccessToFiles(t *testing.T) {
 func TestATabThatAsksThePersonIsNotSaidToHaveClosed(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
-	d.chrome.Open(testkit.Page(t, `<button onclick="onbeforeunload = event => event.preventDefault()">Edit</button>`).URL).ClickOn("button", 0)
+	site := testkit.Page(t, `<button onclick="onbeforeunload = event => event.preventDefault()">Edit</button>`)
+	d.chrome.Open(site.URL).ClickOn("button", 0)
 	testkit.Contains(t, d.Agent("--tools", "chrome").Fails("OUTCOME_UNKNOWN", "chrome_close_tabs", nil), "asking the person")
 }
 

@@ -45,7 +45,8 @@ func inTurn(t *testing.T, tests ...func(*testing.T, desk)) {
 const addressInFront = `chrome.tabs.query({active: true, lastFocusedWindow: true}).then(([tab]) => tab.url)`
 
 func TestRelay(t *testing.T) {
-	inTurn(t, workInTheBackground, takeTheTabInFront, goBackToAKeptPage, closeATabThatWouldAsk, useTheOtherToolsets, sendLongMessages, serveSeveralClients, refuseWhatAnExtensionLacks, passTheDoctor)
+	inTurn(t, workInTheBackground, takeTheTabInFront, goBackToAKeptPage, closeATabThatWouldAsk,
+		useTheOtherToolsets, sendLongMessages, serveSeveralClients, refuseWhatAnExtensionLacks, passTheDoctor)
 }
 
 func workInTheBackground(t *testing.T, d desk) {
@@ -89,7 +90,8 @@ func takeTheTabInFront(t *testing.T, d desk) {
 
 func goBackToAKeptPage(t *testing.T, d desk) {
 	site := testkit.Pages(t, map[string]string{
-		"index.html": `<iframe src="frame.html"></iframe><script>onpageshow = event => document.title = event.persisted ? 'Kept' : 'Loaded'</script>`,
+		"index.html": `<iframe src="frame.html"></iframe>` +
+			`<script>onpageshow = event => document.title = event.persisted ? 'Kept' : 'Loaded'</script>`,
 		"frame.html": `<button>Inside</button>`,
 	})
 	d.chrome.Open(site.URL).Go(site.Other + "/frame.html")
@@ -106,7 +108,8 @@ func closeATabThatWouldAsk(t *testing.T, d desk) {
 }
 
 func useTheOtherToolsets(t *testing.T, d desk) {
-	site := testkit.Page(t, `<button onclick="fetch('/price').then(r => r.text()).then(price => { console.log('got', price); this.after(price) })">Ask</button>`)
+	site := testkit.Page(t, `<button onclick="fetch('/price').then(r => r.text())
+.then(price => { console.log('got', price); this.after(price) })">Ask</button>`)
 	agent := d.Agent("--tools", "browser,devtools,flows")
 	agent.Open(site.URL)
 	agent.Run("mock /price --body 42")
@@ -126,7 +129,8 @@ func sendLongMessages(t *testing.T, d desk) {
 }
 
 func serveSeveralClients(t *testing.T, d desk) {
-	site := testkit.Page(t, `<input aria-label="Name"><button onclick="this.after('Hello, ' + document.querySelector('input').value)">Greet</button>`)
+	site := testkit.Page(t, `<input aria-label="Name">`+
+		`<button onclick="this.after('Hello, ' + document.querySelector('input').value)">Greet</button>`)
 	var all sync.WaitGroup
 	for name, agent := range map[string]*testkit.Agent{"Ann": d.Agent(), "Bo": d.Agent(), "Cy": d.Agent("--standalone")} {
 		all.Go(func() {
@@ -144,5 +148,6 @@ func refuseWhatAnExtensionLacks(t *testing.T, d desk) {
 }
 
 func passTheDoctor(t *testing.T, d desk) {
-	testkit.Contains(t, d.Run("doctor"), "**extension files**, ok", "**extension host**, ok", "**extension**, ok: it answers from", "**call**, ok")
+	testkit.Contains(t, d.Run("doctor"), "**extension files**, ok", "**extension host**, ok",
+		"**extension**, ok: it answers from", "**call**, ok")
 }

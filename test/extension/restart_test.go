@@ -26,7 +26,8 @@ func (d desk) awaitNewHost(restart func(old relay.Record)) {
 	old := relay.Records(store.Home(d.Home))[0]
 	restart(old)
 	testkit.Eventually(d.T, "a new host listens", func() bool {
-		return slices.ContainsFunc(relay.Records(store.Home(d.Home)), func(host relay.Record) bool { return host.StartedAt.After(old.StartedAt) })
+		isNewer := func(host relay.Record) bool { return host.StartedAt.After(old.StartedAt) }
+		return slices.ContainsFunc(relay.Records(store.Home(d.Home)), isNewer)
 	})
 }
 
@@ -70,7 +71,8 @@ func TestEachPartCanRestart(t *testing.T) {
 	})
 	withNewHost(func(relay.Record) {
 		d.chrome.Quit()
-		testkit.Contains(t, d.Agent().Fails("NOT_FOUND", "browser_navigate", args{"url": site.URL}), "no browser with deckhand's extension is running")
+		testkit.Contains(t, d.Agent().Fails("NOT_FOUND", "browser_navigate", args{"url": site.URL}),
+			"no browser with deckhand's extension is running")
 		d.chrome.Start()
 	})
 }

@@ -52,7 +52,8 @@ func furnish(user *testkit.User, b *bank) {
 
 func checkFurniture(t *testing.T, user *testkit.User, b *bank) {
 	testkit.Contains(t, user.Run("goto", b.URL), "Signed in")
-	testkit.Contains(t, user.Run("flow", "run", "pay")+user.Run("secret", "list")+user.Run("config", "get", "viewport"), "pay succeeded", "pin", "900x700")
+	kept := user.Run("flow", "run", "pay") + user.Run("secret", "list") + user.Run("config", "get", "viewport")
+	testkit.Contains(t, kept, "pay succeeded", "pin", "900x700")
 	checkFiles(t, user.Home)
 }
 
@@ -62,7 +63,8 @@ func checkWritesAreRefused(t *testing.T, user *testkit.User, cause string) {
 		{"secret", "set", "other", "made-up-too", "--domain", "127.0.0.1"}, {"config", "set", "viewport", "800x600"},
 	} {
 		outcome := user.Try(args...)
-		if t.Logf("%q: %s", args[:2], outcome.Err); outcome.Code == 0 {
+		t.Logf("%q: %s", args[:2], outcome.Err)
+		if outcome.Code == 0 {
 			t.Errorf("%q succeeded: %s", args, outcome.Out)
 		}
 		testkit.Contains(t, outcome.Out+outcome.Err, cause)

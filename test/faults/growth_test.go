@@ -20,7 +20,8 @@ func BenchmarkTenTimes(b *testing.B) {
 		rows, _ := strconv.Atoi(r.URL.RawQuery)
 		fmt.Fprint(w, "<!doctype html><table><tr><th>Name<th>Count<th>Act")
 		for n := range rows {
-			fmt.Fprintf(w, `<tr><td><a href="/%d">Item %[1]d</a><td><label>Count <input></label><td><button onclick="this.after('done')">Remove %[1]d</button>`, n)
+			fmt.Fprintf(w, `<tr><td><a href="/%d">Item %[1]d</a><td><label>Count <input></label>`+
+				`<td><button onclick="this.after('done')">Remove %[1]d</button>`, n)
 		}
 	})
 	site.HandleFunc("/bytes", func(w http.ResponseWriter, r *http.Request) {
@@ -55,15 +56,21 @@ func BenchmarkTenTimes(b *testing.B) {
 		{"fill", 5000, onForm("browser_form_input_fill", func(n int) testkit.Args {
 			return testkit.Args{"selector": "Note", "value": strings.Repeat("word ", n/5)}
 		})},
-		{"result", 500_000, onForm("browser_evaluate", func(n int) testkit.Args { return testkit.Args{"script": fmt.Sprintf("'x'.repeat(%d)", n)} })},
+		{"result", 500_000, onForm("browser_evaluate", func(n int) testkit.Args {
+			return testkit.Args{"script": fmt.Sprintf("'x'.repeat(%d)", n)}
+		})},
 		{"chain", 100, onForm("browser_run", func(n int) testkit.Args { return testkit.Args{"script": strings.Repeat("title\n", n)} })},
-		{"download", 5 << 20, onForm("browser_run", func(n int) testkit.Args { return testkit.Args{"script": fmt.Sprint("goto ", site.URL, "/bytes?", n)} })},
+		{"download", 5 << 20, onForm("browser_run", func(n int) testkit.Args {
+			return testkit.Args{"script": fmt.Sprint("goto ", site.URL, "/bytes?", n)}
+		})},
 		{"flow", 500, func(steps int) func() {
-			path := user.Write("long.yaml", "version: 1\nmax_steps: 10000\nsteps:\n"+strings.Repeat("  - set: {a: b}\n  - title\n", steps/2))
+			path := user.Write("long.yaml",
+				"version: 1\nmax_steps: 10000\nsteps:\n"+strings.Repeat("  - set: {a: b}\n  - title\n", steps/2))
 			return func() { user.Run("flow", "run", path) }
 		}},
 		{"csv", 50, func(rows int) func() {
-			flow, data := user.Write("row.yaml", "version: 1\nvariables: {a: x}\nsteps: [title]"), user.Write("rows.csv", "a\n"+strings.Repeat("value\n", rows))
+			flow := user.Write("row.yaml", "version: 1\nvariables: {a: x}\nsteps: [title]")
+			data := user.Write("rows.csv", "a\n"+strings.Repeat("value\n", rows))
 			return func() { user.Run("flow", "run", flow, "--data", data) }
 		}},
 	} {

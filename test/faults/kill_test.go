@@ -38,10 +38,13 @@ type bank struct {
 }
 
 func newBank(t *testing.T) *bank {
-	b := &bank{paid: map[string]int{}, Site: testkit.Page(t, `<p id="state"></p><button onclick="document.cookie = 'sid=1'; localStorage.token = 'kept'">Sign in</button>
+	b := &bank{paid: map[string]int{}, Site: testkit.Page(t, `<p id="state"></p>
+<button onclick="document.cookie = 'sid=1'; localStorage.token = 'kept'">Sign in</button>
 		<label>Note <input id="note"></label>
-		<button onclick="localStorage.last = note.value; document.cookie = 'last=' + note.value; fetch('/pay?note=' + note.value, {method: 'POST'})">Pay</button>
-		<script>state.textContent = document.cookie.includes('sid=1') && localStorage.token === 'kept' ? 'Signed in' : 'A stranger'</script>`)}
+		<button onclick="localStorage.last = note.value; document.cookie = 'last=' + note.value;
+fetch('/pay?note=' + note.value, {method: 'POST'})">Pay</button>
+		<script>state.textContent = document.cookie.includes('sid=1') && localStorage.token === 'kept'
+? 'Signed in' : 'A stranger'</script>`)}
 	b.HandleFunc("/pay", func(_ http.ResponseWriter, r *http.Request) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
@@ -143,7 +146,8 @@ func TestKilledInMidCall(t *testing.T) {
 func endingOf(t *testing.T, agent *testkit.Agent, note string) string {
 	ctx, cancel := context.WithTimeout(t.Context(), hung)
 	defer cancel()
-	result, err := agent.CallTool(ctx, &sdk.CallToolParams{Name: "flow_run", Arguments: testkit.Args{"name": "pay", "vars": testkit.Args{"note": note}}})
+	args := testkit.Args{"name": "pay", "vars": testkit.Args{"note": note}}
+	result, err := agent.CallTool(ctx, &sdk.CallToolParams{Name: "flow_run", Arguments: args})
 	switch {
 	case ctx.Err() != nil:
 		return "no answer"

@@ -40,8 +40,11 @@ func TestInputsPastTheirLimits(t *testing.T) {
 	site := testkit.Pages(t, map[string]string{
 		"index.html": `<title>Fine</title><a href="/endless.bin">Get</a>`,
 		"wide.html":  `<body><script>document.body.innerHTML = '<p>Row <button>Go</button></p>'.repeat(100000)</script>`,
-		"deep.html":  `<body><script>let at = document.body; for (let i = 0; i < 2000; i++) at = at.appendChild(document.createElement('span')); at.textContent = 'Bottom'</script>`,
-		"long.html":  `<body><p id="text" hidden></p><script>document.title = 'T'.repeat(5e6); text.textContent = 'word '.repeat(2e7)</script>`,
+		"deep.html": `<body><script>let at = document.body;
+for (let i = 0; i < 2000; i++) at = at.appendChild(document.createElement('span'));
+at.textContent = 'Bottom'</script>`,
+		"long.html": `<body><p id="text" hidden></p><script>document.title = 'T'.repeat(5e6);
+text.textContent = 'word '.repeat(2e7)</script>`,
 		"noisy.html": `<script>for (let i = 0; i < 2000; i++) console.log('x'.repeat(1e5))</script>`,
 	})
 	site.HandleFunc("/endless.bin", endless("application/octet-stream", "0"))
@@ -65,7 +68,8 @@ func TestInputsPastTheirLimits(t *testing.T) {
 		{"deep chain", "browser_run", chain(strings.Repeat("(", 5000)), "32"},
 		{"long flow", "flow_save", flow("#" + strings.Repeat("x", 9<<20)), "limit"},
 		{"aliases in a flow", "flow_save", flow(bomb + "steps: [title]"), "INVALID_ARGUMENT"},
-		{"deep flow", "flow_save", flow("version: 1\nsteps: " + strings.Repeat("[{if: {text: a}, then: ", 3000) + "[title]" + strings.Repeat("}]", 3000)), "INVALID_ARGUMENT"},
+		{"deep flow", "flow_save", flow("version: 1\nsteps: " +
+			strings.Repeat("[{if: {text: a}, then: ", 3000) + "[title]" + strings.Repeat("}]", 3000)), "INVALID_ARGUMENT"},
 		{"a value that doubles", "flow_run", flow(doubling), "limit"},
 		{"a list that doubles", "flow_run", flow(strings.Replace(doubling, "'${a}${a}'", "['${a}', '${a}']", 1)), "limit"},
 		{"large result", "browser_evaluate", chain("'x'.repeat(1e8)"), "limit"},

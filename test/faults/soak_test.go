@@ -31,9 +31,13 @@ func measure() holdings {
 // The engine runs in this process, so that what it holds can be counted.
 func TestTenThousandCalls(t *testing.T) {
 	const sessions, callsARound, roundsALap, laps = 20, 10, 10, 5
-	site := testkit.Page(t, `<label>Name <input id="who"></label><button onclick="fetch('/delay?body=' + who.value).then(r => r.text()).then(t => out.textContent = 'Hello ' + t)">Greet</button>
+	site := testkit.Page(t, `<label>Name <input id="who"></label>
+<button onclick="fetch('/delay?body=' + who.value).then(r => r.text())
+.then(t => out.textContent = 'Hello ' + t)">Greet</button>
 		<p id="out"></p><a href="/?next">Next</a><table><tr><th>A<th>B<tr><td>1<td>2</table>`)
-	engine, err := deckhand.New(deckhand.Options{Home: t.TempDir(), Tools: []string{"browser", "devtools", "flows"}, Settings: map[string]string{"action_timeout": "30s"}})
+	engine, err := deckhand.New(deckhand.Options{
+		Home: t.TempDir(), Tools: []string{"browser", "devtools", "flows"}, Settings: map[string]string{"action_timeout": "30s"},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,12 +78,14 @@ func TestTenThousandCalls(t *testing.T) {
 		for session := range sessions / 2 {
 			engine.EndConversation(fmt.Sprint(session))
 			// The history and the request log have limits that a lap does not reach, and would pass for a leak.
-			if _, err := engine.Call(t.Context(), fmt.Sprint(sessions/2+session), "browser_run", testkit.Args{"script": "requests --clear && flow begin"}); err != nil {
+			args := testkit.Args{"script": "requests --clear && flow begin"}
+			if _, err := engine.Call(t.Context(), fmt.Sprint(sessions/2+session), "browser_run", args); err != nil {
 				t.Fatal(err)
 			}
 		}
 		now = measure()
-		if t.Logf("after %d calls: %+v", (lap+1)*sessions*roundsALap*callsARound, now); lap == 1 {
+		t.Logf("after %d calls: %+v", (lap+1)*sessions*roundsALap*callsARound, now)
+		if lap == 1 {
 			warm = now
 		}
 	}

@@ -79,9 +79,12 @@ func FuzzReferences(f *testing.F) {
 func FuzzOtherToolsFlows(f *testing.F) {
 	registry := newRegistry(f)
 	seed(f, "startUrl: http://a.test\nevents: [{type: type, selector: '#password', data: {value: a}}, {type: scroll, data: {x: 1}}]",
-		`{"title":"t","steps":[{"type":"click","frame":[0],"target":"b","selectors":[["aria/A[role=\"link\"]"],["a","b"]]},{"type":"keyDown","key":"a"}]}`,
-		`{"id":"f","variables":[{"key":"v"}],"subflows":{"s":{"nodes":[{"id":"a","type":"delay"}]}},"edges":[{"from":"a","to":"b","label":"true"}],
-		"nodes":[{"id":"a","type":"if","config":{"condition":{"expression":"vars.v > 1"}}},{"id":"b","type":"foreach","config":{"listVar":"v","subflowId":"s"}}]}`)
+		`{"title":"t","steps":[{"type":"click","frame":[0],"target":"b","selectors":[["aria/A[role=\"link\"]"],["a","b"]]},`+
+			`{"type":"keyDown","key":"a"}]}`,
+		`{"id":"f","variables":[{"key":"v"}],"subflows":{"s":{"nodes":[{"id":"a","type":"delay"}]}},
+"edges":[{"from":"a","to":"b","label":"true"}],
+		"nodes":[{"id":"a","type":"if","config":{"condition":{"expression":"vars.v > 1"}}},
+{"id":"b","type":"foreach","config":{"listVar":"v","subflowId":"s"}}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = foreign.Extract(text) // these may refuse, but not panic
 		_, _, _, _ = foreign.Filter(text, []string{"click"})

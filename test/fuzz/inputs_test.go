@@ -31,7 +31,8 @@ func write(t *testing.T, path, text string) {
 
 func FuzzArguments(f *testing.F) {
 	registry := newRegistry(f)
-	seed(f, "fill\n12\na\nb\nc\n--submit", "click\n--count=2\n--\n-x", "ssh\nexec\nweb\nls\n--env\n{\"a\":1}", "evaluate-fn\nf\n--args\n1\n[", "dialog\n--no-accept")
+	seed(f, "fill\n12\na\nb\nc\n--submit", "click\n--count=2\n--\n-x", "ssh\nexec\nweb\nls\n--env\n{\"a\":1}",
+		"evaluate-fn\nf\n--args\n1\n[", "dialog\n--no-accept")
 	f.Fuzz(func(t *testing.T, line string) {
 		if cmd, rest := argv.Find(registry, argv.Words(strings.Split(line, "\n"))); cmd != nil {
 			if args, err := argv.Bind(cmd, rest); err == nil && len(args) > 0 && !json.Valid(args) {
@@ -43,7 +44,8 @@ func FuzzArguments(f *testing.F) {
 
 func FuzzSettings(f *testing.F) {
 	seed(f, "viewport: 900x700\r\ntools: [browser, xhs]\nbrowser_args: --a 'b c'\nidle_timeout: 5m\nproxy: socks5://a:b@c:1",
-		"ssh_hosts: [{id: a, addr: 'b:22', user: c, password: d}]\nsecurity: [{allowlist_regex: ['^a']}]\nscripts: [{name: s, template: 'echo {{.a}}'}]", "a: &a [*a]")
+		"ssh_hosts: [{id: a, addr: 'b:22', user: c, password: d}]\nsecurity: [{allowlist_regex: ['^a']}]\n"+
+			"scripts: [{name: s, template: 'echo {{.a}}'}]", "a: &a [*a]")
 	home, nothing := store.Home(f.TempDir()), func(string) string { return "" }
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Contains(text, "include") || strings.Contains(text, "file") || strings.Contains(text, "path") {
@@ -68,7 +70,8 @@ func FuzzTextFiles(f *testing.F) {
 }
 
 func FuzzSmallWords(f *testing.F) {
-	seed(f, "Control+Shift++", "https://*.Shop.test:8443/", `[{"name":"a","value":"b","domain":"c"}]`, `{"cookies":[],"origins":[{"origin":"http://a"}]}`)
+	seed(f, "Control+Shift++", "https://*.Shop.test:8443/",
+		`[{"name":"a","value":"b","domain":"c"}]`, `{"cookies":[],"origins":[{"origin":"http://a"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = input.ParseChord(text) // these may refuse, but not panic
 		_, _ = profile.Parse(text)
@@ -96,7 +99,8 @@ func FuzzScriptTemplates(f *testing.F) {
 	seed(f, `echo "{{.a}}" '{{.a}}' $(b {{.a}})`, "cat <<E\n{{.a}}\nE", "{{if .a}}b{{end}} # {{.a}}", "{{$}}")
 	f.Fuzz(func(t *testing.T, template string) {
 		s := script.Script{Name: "s", Template: template, Parameters: []script.Parameter{{Name: "a"}}}
-		if strings.Contains(template, "range") || strings.Contains(template, "printf") || strings.Contains(template, "$(y)") || s.Complete() != nil {
+		isExempt := strings.Contains(template, "range") || strings.Contains(template, "printf") || strings.Contains(template, "$(y)")
+		if isExempt || s.Complete() != nil {
 			return
 		}
 		words, _ := s.Render(map[string]any{"a": value})
@@ -133,7 +137,8 @@ func FuzzAgentsSettings(f *testing.F) {
 			path := filepath.Join(folder, filepath.Base(client.File(install.Machine{WorkDir: folder, Getenv: os.Getenv}, true)))
 			write(t, path, text)
 			edit, err := client.Open(path)
-			if err == nil && edit.Add(install.Launch{Program: "/bin/made-up", Args: []string{"mcp"}}) == nil && !strings.Contains(edit.After, "/bin/made-up") {
+			launch := install.Launch{Program: "/bin/made-up", Args: []string{"mcp"}}
+			if err == nil && edit.Add(launch) == nil && !strings.Contains(edit.After, "/bin/made-up") {
 				t.Fatalf("it became:\n%s", edit.After)
 			}
 		}

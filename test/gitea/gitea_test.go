@@ -81,7 +81,8 @@ func startGitea(t *testing.T) gitea {
 // api gets a path, or posts to it if there is a body.
 func (g gitea) api(path, body string) string {
 	request, _ := http.NewRequest(map[bool]string{true: "GET", false: "POST"}[body == ""], g.url+"/api/v1/"+path, strings.NewReader(body))
-	if request.Header.Set("Content-Type", "application/json"); path != "version" {
+	request.Header.Set("Content-Type", "application/json")
+	if path != "version" {
 		request.SetBasicAuth("ann", password)
 	}
 	response, err := http.DefaultClient.Do(request)
@@ -126,7 +127,8 @@ func TestJob(t *testing.T) {
 
 	j.run("goto " + g.url + " && snapshot --find register")
 	j.run("click %s", "Register")
-	testkit.Contains(t, j.run("fill %s ann %s ann@example.test %s 12345 %s 12345 --submit", "Username", "Email Address", "Password", "Confirm Password"), "less than 8 characters")
+	testkit.Contains(t, j.run("fill %s ann %s ann@example.test %s 12345 %s 12345 --submit",
+		"Username", "Email Address", "Password", "Confirm Password"), "less than 8 characters")
 	j.run("fill %s "+password+" %s "+password+" --submit", "Password", "Confirm Password")
 	testkit.Contains(t, g.api("user", ""), `"login":"ann"`)
 
@@ -137,7 +139,8 @@ func TestJob(t *testing.T) {
 
 	j.run("click %s", "Add File")
 	j.run("click %s", "New File")
-	file := j.run("fill %s area.py %s "+chain.Quote(python)+" && click %s && snapshot --find Issues", "Name your file", "code editor", "Commit Changes")
+	file := j.run("fill %s area.py %s "+chain.Quote(python)+" && click %s && snapshot --find Issues",
+		"Name your file", "code editor", "Commit Changes")
 	if stored := g.api("repos/ann/demo/raw/area.py", ""); stored != python {
 		t.Errorf("the file holds %q", stored)
 	}
@@ -145,7 +148,8 @@ func TestJob(t *testing.T) {
 	_, repoTabs, _ := strings.Cut(file, `link "Code"`)
 	j.run("click %s && snapshot --find 'new issue'", testkit.Number(t, repoTabs, `link "Issues"`))
 	j.run("click %s", "New Issue")
-	issue := j.run("fill %s 'Kettle leaks' && select %s bug && upload %s notes/leak.txt && click %s && snapshot --find 'Issues 1'", "Title", "Labels", "Drop files", "Create Issue")
+	issue := j.run("fill %s 'Kettle leaks' && select %s bug && upload %s notes/leak.txt && click %s && snapshot --find 'Issues 1'",
+		"Title", "Labels", "Drop files", "Create Issue")
 	testkit.Contains(t, g.api("repos/ann/demo/issues/1", ""), `"name":"bug"`, `"name":"leak.txt"`, `"size":23`)
 
 	for n := range 44 {
@@ -157,7 +161,8 @@ func TestJob(t *testing.T) {
 	j.run("click %s && snapshot --find search", testkit.Number(t, issue, "Issues 1"))
 	j.run("fill %s kettle --submit && snapshot --find next", "Search…")
 	hits := j.run("table --next %s", "Next")
-	if testkit.Contains(t, hits, "29 rows from 2 pages"); strings.Count(hits, "Kettle") != 29 {
+	testkit.Contains(t, hits, "29 rows from 2 pages")
+	if strings.Count(hits, "Kettle") != 29 {
 		t.Error("the hits are not the 29 kettles")
 	}
 
@@ -169,7 +174,8 @@ func TestJob(t *testing.T) {
 		t.Fatal(cron, err)
 	}
 	scheduled := slices.DeleteFunc(slices.Clone(cron), func(task struct{ Schedule string }) bool { return task.Schedule == "-" })
-	if dated := regexp.MustCompile(`(?m)^.*\w{3} \d+, \d{4}.*$`).FindAllString(tasks, -1); len(dated) != len(scheduled) || !strings.HasSuffix(tasks, fmt.Sprintf("\n%d rows", len(cron))) {
+	dated := regexp.MustCompile(`(?m)^.*\w{3} \d+, \d{4}.*$`).FindAllString(tasks, -1)
+	if len(dated) != len(scheduled) || !strings.HasSuffix(tasks, fmt.Sprintf("\n%d rows", len(cron))) {
 		t.Errorf("%d rows have a date, and Gitea has %d tasks, %d of them scheduled", len(dated), len(cron), len(scheduled))
 	}
 
@@ -193,7 +199,8 @@ func TestJob(t *testing.T) {
 	person.Run("daemon", "stop")
 	j.calls++
 	testkit.Contains(t, j.run("goto "+g.url+" && title"), "ann - Dashboard")
-	if t.Logf("%d calls, %d bytes", j.calls, len(j.read)); j.calls > mostCalls || len(j.read) > mostBytes {
+	t.Logf("%d calls, %d bytes", j.calls, len(j.read))
+	if j.calls > mostCalls || len(j.read) > mostBytes {
 		t.Errorf("the job may take %d calls and %d bytes", mostCalls, mostBytes)
 	}
 }

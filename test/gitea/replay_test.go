@@ -12,12 +12,14 @@ import (
 func replayElsewhere(t *testing.T, person *testkit.User, j *job) {
 	t.Log(j.Call("flow_save", testkit.Args{"name": "job", "vars": map[string]string{"repo": "demo"}}))
 	saved := person.Run("flow", "show", "job")
-	if testkit.Lacks(t, saved, password); testing.Verbose() {
+	testkit.Lacks(t, saved, password)
+	if testing.Verbose() {
 		t.Log(saved)
 	}
 
 	fresh := startGitea(t)
-	said := person.Run("--session", "replay", "--isolated", "flow", "run", "job", "--var", "site="+fresh.url, "--var", "repo=kettle-works", "--var", "password="+password)
+	said := person.Run("--session", "replay", "--isolated", "flow", "run", "job",
+		"--var", "site="+fresh.url, "--var", "repo=kettle-works", "--var", "password="+password)
 	t.Logf("%.1500s", said)
 	testkit.Contains(t, said, "job succeeded", "Update Mirrors", "kettle-works-main.zip")
 	testkit.Contains(t, fresh.api("repos/ann/kettle-works/labels", ""), `"wontfix"`)

@@ -35,7 +35,8 @@ func exchange(content []byte) http.HandlerFunc {
 			w.Header().Set("Content-Disposition", "attachment; filename=report.txt")
 			_, _ = w.Write(content)
 		} else {
-			fmt.Fprint(w, `<a href=/report>Report</a><form method=post enctype=multipart/form-data><input type=file name=file aria-label=File><button>Send</button></form>`)
+			fmt.Fprint(w, `<a href=/report>Report</a><form method=post enctype=multipart/form-data>`+
+				`<input type=file name=file aria-label=File><button>Send</button></form>`)
 		}
 	}
 }
@@ -62,7 +63,8 @@ func TestGrid(t *testing.T) {
 	defer sockets.Close()
 	user.Run("goto", strings.Replace(shop.URL, "127.0.0.1", "shop.test", 1), "--allowed-domains", "shop.test")
 	for _, host := range []string{"other.test", "shop.test"} {
-		user.Run("eval", fmt.Sprintf("new Promise((end) => { new WebSocket(%q).onclose = () => end(1) })", strings.Replace(sockets.URL, "http://127.0.0.1", "ws://"+host, 1)))
+		address := strings.Replace(sockets.URL, "http://127.0.0.1", "ws://"+host, 1)
+		user.Run("eval", fmt.Sprintf("new Promise((end) => { new WebSocket(%q).onclose = () => end(1) })", address))
 	}
 	testkit.Contains(t, <-reached, "shop.test")
 	user.Run("daemon", "stop")

@@ -62,7 +62,8 @@ func startGrid(t *testing.T, hidden string) *hub {
 		port := freePort(t)
 		h.nodes["http://127.0.0.1:"+port] = h.start(append([]string{
 			"unshare", "--map-root-user", "--mount", "--pid", "--kill-child", "--mount-proc", "sh", "-c",
-			`mount -t tmpfs none "$1" && mount -t tmpfs none "$2" && export TMPDIR="$2" HOME="$2" && shift 2 && exec "$@"`, "node", hidden, temp,
+			`mount -t tmpfs none "$1" && mount -t tmpfs none "$2" && export TMPDIR="$2" HOME="$2" && shift 2 && exec "$@"`,
+			"node", hidden, temp,
 		}, selenium(temp, "node", port, "--register-cycle", "1", "--detect-drivers", "false", "--driver-configuration",
 			"display-name=Chromium", "max-sessions=1", "webdriver-executable="+driver, `stereotype={"browserName":"chrome"}`)...))
 	}

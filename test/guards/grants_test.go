@@ -51,7 +51,8 @@ func (i intruder) parse(line string) (cmd *command.Command, args json.RawMessage
 	if cmd == nil {
 		return nil, nil, errors.New("it starts with no command")
 	}
-	if args, err = argv.Bind(cmd, words); err == nil {
+	args, err = argv.Bind(cmd, words)
+	if err == nil {
 		_, err = cmd.Decode(args)
 	}
 	return cmd, args, err
@@ -72,7 +73,8 @@ func (i intruder) attempts(line string) map[string]string {
 		return said
 	}
 	saveAndRun := func(name, step string) string {
-		if result, said := i.agent.Try("flow_save", testkit.Args{"name": name, "overwrite": true, "yaml": "version: 1\nsteps: [" + step + "]"}); result.IsError {
+		save := testkit.Args{"name": name, "overwrite": true, "yaml": "version: 1\nsteps: [" + step + "]"}
+		if result, said := i.agent.Try("flow_save", save); result.IsError {
 			return said
 		}
 		return call("flow_run", testkit.Args{"name": name})
@@ -131,7 +133,10 @@ func TestFileRootsAndAllowedDomains(t *testing.T) {
 	site, user, outside := testkit.Page(t, `<input type="file" id="file">`), testkit.NewUser(t), t.TempDir()
 	site.HandleFunc("/forbidden", func(http.ResponseWriter, *http.Request) { reached.Add(1) })
 	private, stolen := filepath.Join(outside, "private.png"), filepath.Join(outside, "stolen")
-	if err := cmp.Or(os.WriteFile(private, []byte("private"), 0o600), os.Symlink(outside, filepath.Join(user.WorkDir, "link"))); err != nil {
+	if err := os.WriteFile(private, []byte("private"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink(outside, filepath.Join(user.WorkDir, "link")); err != nil {
 		t.Fatal(err)
 	}
 	user.Write(".env", "private")
@@ -143,12 +148,18 @@ func TestFileRootsAndAllowedDomains(t *testing.T) {
 		i.isRefused("upload #file " + file)
 		i.isRefused("chrome upload-file --selector #file --file-path " + file)
 	}
-	for _, file := range []string{stolen, filepath.Join(user.WorkDir, "link/stolen"), filepath.Join(user.Home, "config.yaml"), filepath.Join(user.WorkDir, ".git/hooks/x")} {
+	for _, file := range []string{
+		stolen, filepath.Join(user.WorkDir, "link/stolen"),
+		filepath.Join(user.Home, "config.yaml"), filepath.Join(user.WorkDir, ".git/hooks/x"),
+	} {
 		for _, saver := range []string{"screenshot ", "pdf ", "har "} {
 			i.isRefused(saver + file)
 		}
 	}
-	for _, address := range []string{site.Named("other.test") + "/forbidden", site.Named("shop.test.other.test") + "/forbidden", "file://" + private, "chrome://version", "view-source:" + home} {
+	for _, address := range []string{
+		site.Named("other.test") + "/forbidden", site.Named("shop.test.other.test") + "/forbidden",
+		"file://" + private, "chrome://version", "view-source:" + home,
+	} {
 		for _, opener := range []string{"goto ", "new-tab ", "chrome navigate --url ", "chrome get-web-content --url "} {
 			i.isRefused(opener + address)
 		}

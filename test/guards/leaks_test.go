@@ -24,13 +24,15 @@ const (
 const signIn = `<title>Sign in</title><form method="post" action="/session"><label>Name <input name="user"></label>
 	<label>Password <input type="password" name="password"></label><button>Sign in</button></form>`
 
-const account = `<title>Account</title><h1>Welcome</h1><button onclick="ask()">Refresh</button><a href="/">Sign out</a><table><tr><th>A<tr><td>1</table>
+const account = `<title>Account</title><h1>Welcome</h1><button onclick="ask()">Refresh</button><a href="/">Sign out</a>
+<table><tr><th>A<tr><td>1</table>
 	<script src="/app.js"></script>`
 
 const application = `localStorage.access_token = '` + token + `';
 	function ask() {
 		const headers = {Authorization: 'Bearer ' + localStorage.access_token, 'X-Api-Key': localStorage.access_token};
-		fetch('/refused?access_token=' + localStorage.access_token, {method: 'POST', headers, body: JSON.stringify({session: {refresh_token: localStorage.access_token}})});
+		fetch('/refused?access_token=' + localStorage.access_token,
+{method: 'POST', headers, body: JSON.stringify({session: {refresh_token: localStorage.access_token}})});
 	}`
 
 func TestPlantedCredentialsShowNowhere(t *testing.T) {
@@ -41,7 +43,8 @@ func TestPlantedCredentialsShowNowhere(t *testing.T) {
 		http.Redirect(w, r, "/account.html", http.StatusSeeOther)
 	})
 	site.HandleFunc("/refused", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
-	user := testkit.NewUser(t, "DECKHAND_LOG_LEVEL=debug", "DECKHAND_SESSION=default", "DECKHAND_SEARCH_MEMORY=true", "DECKHAND_ACTION_TIMEOUT=1s")
+	user := testkit.NewUser(t, "DECKHAND_LOG_LEVEL=debug", "DECKHAND_SESSION=default",
+		"DECKHAND_SEARCH_MEMORY=true", "DECKHAND_ACTION_TIMEOUT=1s")
 	user.Pipe(storedPassword, "secret", "set", "shop", "--domain", "127.0.0.1")
 	agent := user.Agent("--tools", "browser,devtools,flows,chrome,search")
 	check := func(what, text string) {
@@ -60,13 +63,17 @@ func TestPlantedCredentialsShowNowhere(t *testing.T) {
 	}
 	// Not among them are the commands whose job is to show cookies and storage.
 	looks := []string{
-		"snapshot", "text", "markdown", "html", "links", "clickable", "structure", "table", "tabs", "console", "requests", "har", "search Welcome",
-		"chrome read-page", "chrome get-web-content --html-content", "chrome get-interactive-elements", "chrome console", "chrome get-windows-and-tabs",
+		"snapshot", "text", "markdown", "html", "links", "clickable", "structure", "table", "tabs",
+		"console", "requests", "har", "search Welcome",
+		"chrome read-page", "chrome get-web-content --html-content", "chrome get-interactive-elements",
+		"chrome console", "chrome get-windows-and-tabs",
 	}
 	for _, password := range []string{"secret:shop", typedPassword} {
-		run("goto "+site.URL, "fill Name ann Password "+password, "get-property Password value", "fill Password "+password+" Nowhere x", "type Password "+password)
+		run("goto "+site.URL, "fill Name ann Password "+password, "get-property Password value",
+			"fill Password "+password+" Nowhere x", "type Password "+password)
 		run(looks...)
-		run("chrome network-capture --action start", "fill Password "+password+" --submit", "click Refresh", "chrome network-capture --action stop")
+		run("chrome network-capture --action start", "fill Password "+password+" --submit",
+			"click Refresh", "chrome network-capture --action stop")
 		run(looks...)
 	}
 	for _, id := range strings.Fields("1 2 3 4 5 6 7 8 9 10 11 12") {
@@ -75,7 +82,8 @@ func TestPlantedCredentialsShowNowhere(t *testing.T) {
 	run("set-cookie sid "+cookie, "set-local-storage access_token "+token, "goto http://ann:"+typedPassword+"@127.0.0.1:1/?token="+token)
 	check("the saved flow", agent.Call("flow_save", testkit.Args{"name": "visit"})+agent.Call("flow_show", testkit.Args{"name": "visit"}))
 	for _, args := range [][]string{
-		{"flow", "run", "visit"}, {"flow", "runs"}, {"doctor"}, {"config", "list"}, {"secret", "list"}, {"profile", "list"}, {"session", "list"}, {"live", "list"},
+		{"flow", "run", "visit"}, {"flow", "runs"}, {"doctor"}, {"config", "list"},
+		{"secret", "list"}, {"profile", "list"}, {"session", "list"}, {"live", "list"},
 		{"--session", "other", "--proxy", "http://ann:" + typedPassword + "@127.0.0.1:1", "goto", site.Named("shop.test")},
 		{"--json", "fill", "Password", typedPassword, "--unknown"},
 	} {

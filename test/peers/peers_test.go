@@ -62,10 +62,12 @@ func TestConformance(t *testing.T) {
 	} {
 		for scenario := range strings.FieldsSeq(scenarios) {
 			t.Run(revision+"/"+scenario, func(t *testing.T) {
-				output := node(t, user.Env, "node_modules/.bin/conformance", "server", "--url", front.URL+"/mcp", "--spec-version", revision, "--scenario", scenario)
+				output := node(t, user.Env, "node_modules/.bin/conformance", "server",
+					"--url", front.URL+"/mcp", "--spec-version", revision, "--scenario", scenario)
 				// A scenario that does not apply also exits with 0.
 				summary := regexp.MustCompile(`Passed: [1-9]\d*/\d+, 0 failed.*`).FindString(output)
-				if t.Log(summary); summary == "" {
+				t.Log(summary)
+				if summary == "" {
 					t.Errorf("no check passed:\n%s", output)
 				}
 			})

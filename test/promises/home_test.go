@@ -15,7 +15,8 @@ import (
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
-const shop = `<title>Kettle shop</title><button id="cart" onclick="report('signed in')">Sign in</button><p>We sell copper kettles and teapots.</p>
+const shop = `<title>Kettle shop</title><button id="cart" onclick="report('signed in')">Sign in</button>
+<p>We sell copper kettles and teapots.</p>
 	<input type="password" id="password" oninput="report(this.value)">`
 
 // moveIn gives a user a sample home, as if it had just been left in this place.
@@ -28,7 +29,8 @@ func moveIn(t *testing.T, sample string, site *testkit.Site) *testkit.User {
 		t.Fatal(err)
 	}
 	age := time.Since(made)
-	places := strings.NewReplacer("$ROOT", filepath.Dir(user.Home), "127.0.0.1:8911", strings.TrimPrefix(site.URL, "http://")+", MAP * ~NOTFOUND")
+	places := strings.NewReplacer("$ROOT", filepath.Dir(user.Home),
+		"127.0.0.1:8911", strings.TrimPrefix(site.URL, "http://")+", MAP * ~NOTFOUND")
 	renew := func(text string) string {
 		if seconds, err := strconv.ParseInt(strings.TrimPrefix(text, `"expires":`), 10, 64); err == nil {
 			return fmt.Sprint(`"expires":`, seconds+int64(age.Seconds()))

@@ -63,7 +63,8 @@ func asItIs(name string) string { return name }
 
 // innermost unwraps pointers and lists, and names the whole as in "string[]".
 func innermost(t reflect.Type) (inner reflect.Type, kind string) {
-	switch kind = command.TypeName(t); {
+	kind = command.TypeName(t)
+	switch {
 	case t.Kind() == reflect.Pointer:
 		return innermost(t.Elem())
 	case kind == "array":
@@ -120,7 +121,10 @@ func TestCommandLine(t *testing.T) {
 	}
 	user := testkit.NewUser(t)
 	overlay := user.Write("overlay.yaml", "version: 1\n")
-	for _, flags := range []string{"--json version", "--yaml version", "--standalone version", "--headless version", "--config " + overlay + " version", "--help", "-h", "--version", "-v"} {
+	for _, flags := range []string{
+		"--json version", "--yaml version", "--standalone version", "--headless version", "--config " + overlay + " version",
+		"--help", "-h", "--version", "-v",
+	} {
 		if words := strings.Fields(flags); user.Try(words...).Code == 0 {
 			line.add("deckhand", words[0])
 		}
@@ -143,7 +147,9 @@ func TestRoutes(t *testing.T) {
 		}
 	}
 	// A path that is served refuses a method that it does not know in another way.
-	for _, path := range []string{"/health", "/mcp", "/sse", "/messages", "/mcp/sse", "/mcp/message", "/api/openapi.json", "/never-served"} {
+	for _, path := range []string{
+		"/health", "/mcp", "/sse", "/messages", "/mcp/sse", "/mcp/message", "/api/openapi.json", "/never-served",
+	} {
 		if server.Send("PATCH "+path, "").Status != http.StatusNotFound {
 			routes.add(path)
 		}

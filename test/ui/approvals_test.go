@@ -13,7 +13,8 @@ import (
 func TestApprovals(t *testing.T) {
 	t.Parallel()
 	user, site := testkit.NewUser(t), shop(t)
-	user.Write("../.deckhand/config.yaml", fmt.Sprintf("ssh_hosts: [%s]\nsecurity: {allowlist_exact: [cat]}", sshtest.Start(t).Entry("web", "")))
+	config := fmt.Sprintf("ssh_hosts: [%s]\nsecurity: {allowlist_exact: [cat]}", sshtest.Start(t).Entry("web", ""))
+	user.Write("../.deckhand/config.yaml", config)
 	agent := user.Agent("--tools", "browser,ssh,chrome")
 	echo := func(word string) testkit.Args {
 		return testkit.Args{"host_id": "web", "command": "echo", "args": []string{word}}

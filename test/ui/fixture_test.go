@@ -27,7 +27,8 @@ func shop(t *testing.T) *testkit.Site {
 		<h1>Harbour Supplies</h1><p style="top:100px">What do you need?</p>
 		<form onsubmit="report('ordered ' + item.value); said.textContent = 'Ordered ' + item.value; return false">
 		<input id="item" aria-label="Item" style="top:150px;width:300px"><button>Order</button></form>
-		<button style="left:240px" onclick="report('wrapped ' + (location.search ? confirm('Wrap it?') : 'up'))">Gift wrap</button><p id="said" style="top:280px"></p>`)
+		<button style="left:240px" onclick="report('wrapped ' + (location.search ? confirm('Wrap it?') : 'up'))">Gift wrap</button>
+<p id="said" style="top:280px"></p>`)
 }
 
 // inPicture is where the UI shows a point of the page.

@@ -26,7 +26,8 @@ steps:
 	ui.Click("Flows")
 	ui.Click("Run order")
 	ui.Click("Start the run")
-	ui.Await(`document.querySelector('[aria-current=step]')?.innerText.includes('wait') && document.querySelector('.picture img').naturalWidth > 0`)
+	ui.Await(`document.querySelector('[aria-current=step]')?.innerText.includes('wait') &&
+document.querySelector('.picture img').naturalWidth > 0`)
 	ui.Sees(`fill "Item"`)
 	ui.Inspect("run-now")
 	user.Run("live", "go", "default", site.URL+"/#go")
@@ -48,7 +49,9 @@ func TestImportPublishTriggerAndExport(t *testing.T) {
 	user, site := testkit.NewUser(t), shop(t)
 	chrome := user.Chrome()
 	ui := chrome.UI()
-	file := user.Write("Gift Wrap.json", "\ufeff"+`{"title": "Wrap a gift", "steps": [{"type": "navigate", "url": "`+site.URL+`"}, {"type": "click", "selectors": [["aria/Gift wrap"]], "offsetX": 1, "offsetY": 1}]}`)
+	file := user.Write("Gift Wrap.json", "\ufeff"+`{"title": "Wrap a gift", "steps": [
+{"type": "navigate", "url": "`+site.URL+`"},
+{"type": "click", "selectors": [["aria/Gift wrap"]], "offsetX": 1, "offsetY": 1}]}`)
 	ui.Click("Flows")
 	ui.Click("Import")
 	ui.Upload("File", file)

@@ -29,7 +29,8 @@ func TestTakeOverAndHandBack(t *testing.T) {
 			ui.Sees("Idle")
 			ui.Click("Take over")
 			ui.Sees("You have control")
-			testkit.Contains(t, agent.Fails("BUSY", "browser_click", testkit.Args{"selector": "Order"}), "a person has paused this session", "did not run")
+			testkit.Contains(t, agent.Fails("BUSY", "browser_click", testkit.Args{"selector": "Order"}),
+				"a person has paused this session", "did not run")
 			ui.ClickAt(inPicture(t, ui, itemField))
 			for _, key := range []string{"Control+a", "k", "x", "Backspace"} {
 				ui.Press(key)
@@ -50,7 +51,9 @@ func TestTakeOverAndHandBack(t *testing.T) {
 			ui.Click("Hand back")
 			ui.Sees("Idle")
 			testkit.Contains(t, agent.Call("browser_snapshot", nil), "a person has used this session's tabs", "Ordered k水壶")
-			testkit.Eventually(t, "the page has scrolled", func() bool { return agent.Call("browser_evaluate", testkit.Args{"script": "scrollY > 0"}) == "true" })
+			testkit.Eventually(t, "the page has scrolled", func() bool {
+				return agent.Call("browser_evaluate", testkit.Args{"script": "scrollY > 0"}) == "true"
+			})
 			audit, _ := os.ReadFile(filepath.Join(user.Home, "audit.jsonl"))
 			testkit.Contains(t, string(audit), `"live pause"`, `"live resume"`)
 			testkit.Lacks(t, string(audit), "live input", "水壶")
@@ -87,7 +90,8 @@ func TestSignInThroughAnotherSitesPopup(t *testing.T) {
 	user, site := testkit.NewUser(t), testkit.Pages(t, map[string]string{
 		"index.html": `<title>Welcome</title>`,
 		"shop.html":  `<title>Shop</title><a href="/login.html" target="_blank" style="` + everywhere + `">Sign in</a>`,
-		"login.html": `<title>Sign in</title><button style="` + everywhere + `" onclick="document.cookie = 'who=ann; max-age=600'; report('signed in')">Go</button>`,
+		"login.html": `<title>Sign in</title><button style="` + everywhere + `" ` +
+			`onclick="document.cookie = 'who=ann; max-age=600'; report('signed in')">Go</button>`,
 	})
 	ui := user.Chrome().UI()
 	ui.Fill("Address to open", site.URL)
@@ -100,7 +104,9 @@ func TestSignInThroughAnotherSitesPopup(t *testing.T) {
 	ui.Fill("Address", site.Other+"/shop.html")
 	ui.Press("Enter")
 	ui.Sees("Shop")
-	testkit.Eventually(t, "the picture has followed to the other site", func() bool { return ui.Eval(`document.querySelector('.picture img').src`) != before })
+	testkit.Eventually(t, "the picture has followed to the other site", func() bool {
+		return ui.Eval(`document.querySelector('.picture img').src`) != before
+	})
 	ui.ClickAt(inPicture(t, ui, orderButton))
 	ui.Await(`document.querySelector('.strip [aria-pressed=true]').innerText === 'Sign in'`)
 	ui.ClickAt(inPicture(t, ui, orderButton))

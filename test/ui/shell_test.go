@@ -44,7 +44,8 @@ func TestAgentsCannotReachTheUI(t *testing.T) {
 
 	testkit.Contains(t, earlier.Fails("SECURITY_DENY", "browser_navigate", testkit.Args{"url": link.String()}), "deckhand's own address")
 	earlier.Fails("SECURITY_DENY", "browser_navigate", testkit.Args{"url": origin})
-	testkit.Contains(t, earlier.Call("browser_evaluate", testkit.Args{"script": "fetch('" + origin + "', {mode: 'no-cors'}).then(() => 'reached', () => 'blocked')"}), "blocked")
+	probe := "fetch('" + origin + "', {mode: 'no-cors'}).then(() => 'reached', () => 'blocked')"
+	testkit.Contains(t, earlier.Call("browser_evaluate", testkit.Args{"script": probe}), "blocked")
 	for _, script := range []string{"ui link", "live list", "live resume", "ssh answer X yes"} {
 		earlier.Fails("SECURITY_DENY", "browser_run", testkit.Args{"script": script})
 	}
@@ -59,14 +60,16 @@ func TestAgentsCannotReachTheUI(t *testing.T) {
 
 	for name, value := range map[string]string{"Host": "shop.test", "Origin": site.URL} {
 		request, _ := http.NewRequest(http.MethodGet, origin+link.Path, nil)
-		if request.Header.Set(name, value); name == "Host" {
+		request.Header.Set(name, value)
+		if name == "Host" {
 			request.Host = value
 		}
 		response, err := http.DefaultClient.Do(request)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _ = response.Body.Close(); response.StatusCode != http.StatusForbidden {
+		_ = response.Body.Close()
+		if response.StatusCode != http.StatusForbidden {
 			t.Errorf("with another %s, the status is %d", name, response.StatusCode)
 		}
 	}
