@@ -16,8 +16,8 @@ import (
 
 const (
 	callLimit = 60 * time.Second
-	// A tool that does not wait for the page is given this many looks, as an agent would take them.
-	mostLooks = 20
+	// A tool that does not wait for the page is given this many snapshots, as an agent would take them.
+	maxSnapshots = 20
 )
 
 // An agent drives one tool in a throwaway home. After a failure it does nothing more, and err says why.
@@ -111,18 +111,18 @@ func (a *agent) leave(ctx context.Context, r request) {
 	a.call(ctx, r)
 }
 
-// lookUntil takes snapshots only while the replies lack what is needed.
-func (a *agent) lookUntil(ctx context.Context, what string, firstSnapshot int, isKnown func() bool) {
-	for look := 0; a.err == nil && !isKnown(); look++ {
-		if look == mostLooks {
+// snapshotUntil takes snapshots only while the replies lack what is needed.
+func (a *agent) snapshotUntil(ctx context.Context, what string, firstSnapshot int, isKnown func() bool) {
+	for attempt := 0; a.err == nil && !isKnown(); attempt++ {
+		if attempt == maxSnapshots {
 			a.err = fmt.Errorf("no reply showed %q", what)
 		}
-		a.leave(ctx, a.snapshots[min(firstSnapshot+look, len(a.snapshots)-1)])
+		a.leave(ctx, a.snapshots[min(firstSnapshot+attempt, len(a.snapshots)-1)])
 	}
 }
 
 func (a *agent) find(ctx context.Context, name string) (reference string) {
-	a.lookUntil(ctx, name, 0, func() bool {
+	a.snapshotUntil(ctx, name, 0, func() bool {
 		for line := range strings.Lines(a.known) {
 			if found := a.reference.FindStringSubmatch(strings.TrimSpace(line)); found != nil && strings.Contains(line, `"`+name+`"`) {
 				reference = found[1]
@@ -134,7 +134,7 @@ func (a *agent) find(ctx context.Context, name string) (reference string) {
 }
 
 func (a *agent) see(ctx context.Context, text string) {
-	a.lookUntil(ctx, text, len(a.snapshots)-1, func() bool { return strings.Contains(a.known, text) })
+	a.snapshotUntil(ctx, text, len(a.snapshots)-1, func() bool { return strings.Contains(a.known, text) })
 }
 
 // ownMemory is the proportional set size, in MB, of the tool's processes without its browser. It is 0 off Linux.

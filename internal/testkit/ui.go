@@ -204,18 +204,18 @@ func (u UI) Inspect(name string) {
 	if u.Eval(`typeof axe`) == "undefined" {
 		u.Do(protocol.RuntimeEvaluate{Expression: u.axeSource()})
 	}
-	for _, look := range []struct {
+	for _, variant := range []struct {
 		theme string
 		width int
 		axe   bool // each theme and each width once
 	}{{"light", 1280, true}, {"dark", 1280, false}, {"light", 360, false}, {"dark", 360, true}} {
-		folder, label := os.Getenv(ScreenshotsVariable), fmt.Sprintf("%s-%s-%d", name, look.theme, look.width)
-		if !look.axe && folder == "" {
+		folder, label := os.Getenv(ScreenshotsVariable), fmt.Sprintf("%s-%s-%d", name, variant.theme, variant.width)
+		if !variant.axe && folder == "" {
 			continue
 		}
-		u.Do(protocol.EmulationSetDeviceMetricsOverride{Width: look.width, Height: 760, DeviceScaleFactor: 1, Mobile: false})
+		u.Do(protocol.EmulationSetDeviceMetricsOverride{Width: variant.width, Height: 760, DeviceScaleFactor: 1, Mobile: false})
 		u.Do(protocol.EmulationSetEmulatedMedia{Features: []protocol.EmulationMediaFeature{
-			{Name: "prefers-color-scheme", Value: look.theme}, {Name: "prefers-reduced-motion", Value: "reduce"},
+			{Name: "prefers-color-scheme", Value: variant.theme}, {Name: "prefers-reduced-motion", Value: "reduce"},
 		}})
 		u.Eval(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))`)
 		u.keepPicture(label)
@@ -224,7 +224,7 @@ func (u UI) Inspect(name string) {
 		if u.Eval(overflows) == "true" {
 			t.Errorf("%s is wider than the window", label)
 		}
-		if look.axe {
+		if variant.axe {
 			if found := u.Eval(seriousViolations); found != "" {
 				t.Errorf("axe-core on %s:\n%s", label, found)
 			}

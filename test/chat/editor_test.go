@@ -58,9 +58,9 @@ func TestAgentEdits(t *testing.T) {
 	for range 4 {
 		agent.Call("edit_redo", nil)
 	}
-	const look = `[document.querySelector('main').innerText, card.shadowRoot.textContent, document.querySelector('h1').className,
+	const appearance = `[document.querySelector('main').innerText, card.shadowRoot.textContent, document.querySelector('h1').className,
 getComputedStyle(document.querySelector('b')).color].join()`
-	edited := value(look)
+	edited := value(appearance)
 	testkit.Contains(t, edited, "<i>Sale</i>", "Boils fast and safely", "Sold out,sale,rgb(0, 0, 255)")
 
 	agent.Call("edit_set", testkit.Args{"selector": "css=form", "styles": []string{"padding: 3px"}})
@@ -79,7 +79,7 @@ getComputedStyle(document.querySelector('b')).color].join()`
 	agent.Fails("NOT_FOUND", "edit_keep", nil)
 	user.Run("userscript", "approve", "Sale")
 	agent.Open(site.URL + "?again")
-	testkit.Eventually(t, "the userscript has given "+edited, func() bool { return value(look) == edited })
+	testkit.Eventually(t, "the userscript has given "+edited, func() bool { return value(appearance) == edited })
 	testkit.Contains(t, value(`document.body.innerHTML`), "inset: 2px 1px 3px", "padding: 3px", "Reserve")
 	testkit.Contains(t, agent.Fails("NOT_ACTIONABLE", "edit_set", testkit.Args{"selector": "h1", "text": "Kettle"}), "replaced that text")
 	testkit.Contains(t, agent.Call("edit_changes", nil), "nothing is changed")

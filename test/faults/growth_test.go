@@ -44,8 +44,8 @@ func BenchmarkTenTimes(b *testing.B) {
 		}
 	}
 	for _, c := range []struct {
-		name  string
-		usual int
+		name     string
+		baseSize int
 		// prepare returns the job for an input of that size.
 		prepare func(size int) func()
 	}{
@@ -77,7 +77,7 @@ func BenchmarkTenTimes(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			var taken [2][]float64
 			for b.Loop() {
-				for i, size := range []int{c.usual, 10 * c.usual} {
+				for i, size := range []int{c.baseSize, 10 * c.baseSize} {
 					job := c.prepare(size)
 					began := time.Now()
 					job()

@@ -36,7 +36,7 @@ func endless(kind, piece string) http.HandlerFunc {
 
 // Whatever comes, the reply is short and says what the limit is, the daemon stays small, and the next call works.
 func TestInputsPastTheirLimits(t *testing.T) {
-	const memoryCapMB, longestReply = 400, 40 << 10
+	const memoryCapMB, maxReplyBytes = 400, 40 << 10
 	site := testkit.Pages(t, map[string]string{
 		"index.html": `<title>Fine</title><a href="/endless.bin">Get</a>`,
 		"wide.html":  `<body><script>document.body.innerHTML = '<p>Row <button>Go</button></p>'.repeat(100000)</script>`,
@@ -93,7 +93,7 @@ text.textContent = 'word '.repeat(2e7)</script>`,
 			_, said := agent.Try(c.tool, c.args)
 			peak := peakMB(t, user.DaemonPID())
 			t.Logf("%s, %d MB: %.300s", time.Since(began).Round(time.Millisecond), peak, said)
-			if !strings.Contains(said, c.says) || len(said) > longestReply || peak > memoryCapMB {
+			if !strings.Contains(said, c.says) || len(said) > maxReplyBytes || peak > memoryCapMB {
 				t.Errorf("the reply has %d bytes, and should say %q", len(said), c.says)
 			}
 			testkit.Contains(t, agent.Open(site.URL), "Fine")

@@ -27,10 +27,10 @@ import (
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
 const (
-	mostCalls = 30
-	mostBytes = 18_000
-	password  = "made-up-word-1"
-	python    = "def area(shape):\n    if shape:\n        return {\"w\": (1, 2)}\n    return None"
+	maxCalls = 30
+	maxBytes = 18_000
+	password = "made-up-word-1"
+	python   = "def area(shape):\n    if shape:\n        return {\"w\": (1, 2)}\n    return None"
 )
 
 const settings = `RUN_USER = %s
@@ -200,7 +200,7 @@ func TestJob(t *testing.T) {
 	j.calls++
 	testkit.Contains(t, j.run("goto "+g.url+" && title"), "ann - Dashboard")
 	t.Logf("%d calls, %d bytes", j.calls, len(j.read))
-	if j.calls > mostCalls || len(j.read) > mostBytes {
-		t.Errorf("the job may take %d calls and %d bytes", mostCalls, mostBytes)
+	if j.calls > maxCalls || len(j.read) > maxBytes {
+		t.Errorf("the job may take %d calls and %d bytes", maxCalls, maxBytes)
 	}
 }

@@ -99,10 +99,10 @@ func TestGrid(t *testing.T) {
 	testkit.Contains(t, second.Call("browser_navigate", home), "Hello bob")
 
 	t.Log("its next call takes the slot that is freed, which a caller that gave up waiting does not keep")
-	impatient, giveUp := context.WithCancel(t.Context())
+	cancellable, giveUp := context.WithCancel(t.Context())
 	third := server.Agent(testkit.Stateless)
 	go func() {
-		_, _ = third.CallTool(impatient, &sdk.CallToolParams{Name: "browser_navigate", Arguments: home})
+		_, _ = third.CallTool(cancellable, &sdk.CallToolParams{Name: "browser_navigate", Arguments: home})
 	}()
 	grid.awaitQueued()
 	giveUp()

@@ -62,7 +62,7 @@ func TestPlantedCredentialsShowNowhere(t *testing.T) {
 		}
 	}
 	// Not among them are the commands whose job is to show cookies and storage.
-	looks := []string{
+	reads := []string{
 		"snapshot", "text", "markdown", "html", "links", "clickable", "structure", "table", "tabs",
 		"console", "requests", "har", "search Welcome",
 		"chrome read-page", "chrome get-web-content --html-content", "chrome get-interactive-elements",
@@ -71,10 +71,10 @@ func TestPlantedCredentialsShowNowhere(t *testing.T) {
 	for _, password := range []string{"secret:shop", typedPassword} {
 		run("goto "+site.URL, "fill Name ann Password "+password, "get-property Password value",
 			"fill Password "+password+" Nowhere x", "type Password "+password)
-		run(looks...)
+		run(reads...)
 		run("chrome network-capture --action start", "fill Password "+password+" --submit",
 			"click Refresh", "chrome network-capture --action stop")
-		run(looks...)
+		run(reads...)
 	}
 	for _, id := range strings.Fields("1 2 3 4 5 6 7 8 9 10 11 12") {
 		run("request " + id)

@@ -15,7 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/reply"
 )
 
-const mostImages = 4
+const maxImages = 4
 
 type stepReport struct {
 	Command  string          `json:"command"`
@@ -63,7 +63,7 @@ func (r *report) add(step *chain.Step, plan plan, reply command.Reply, took time
 		entry.Raw = plan.masked(step)
 	}
 	r.Steps, r.images = append(r.Steps, entry), append(r.images, reply.Images...)
-	r.images = r.images[max(len(r.images)-mostImages, 0):]
+	r.images = r.images[max(len(r.images)-maxImages, 0):]
 }
 
 // stop makes the last step's failure the chain's.

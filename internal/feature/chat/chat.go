@@ -16,17 +16,17 @@ import (
 
 // The limits.
 const (
-	LongestMessage = 256 << 10
-	MostImages     = 8
-	LargestImage   = 5 << 20
-	mostItems      = 2000
-	mostOptions    = 50
-	mostWorking    = 8
+	MaxMessageBytes = 256 << 10
+	MaxImages       = 8
+	MaxImageBytes   = 5 << 20
+	maxItems        = 2000
+	maxOptions      = 50
+	maxWorking      = 8
 	// The limits, in bytes, on what is kept of an engine's output.
-	longestPassage = 1 << 20
-	longestDetail  = 64 << 10
-	longestOutput  = 8 << 10
-	longestSummary = 300
+	maxPassageBytes = 1 << 20
+	maxDetailBytes  = 64 << 10
+	maxOutputBytes  = 8 << 10
+	maxSummaryBytes = 300
 )
 
 // The permissions: what happens to a call that is not read-only.
@@ -66,8 +66,8 @@ func (s Setup) check() error {
 	if info, err := os.Stat(s.Folder); s.Folder != "" && (err != nil || !info.IsDir()) {
 		return errcode.Invalid("there is no folder %q; choose the one that holds the project's code", s.Folder)
 	}
-	if len(s.Options) > mostOptions || len(s.Model)+len(strings.Join(s.Options, "")) > 16<<10 {
-		return errcode.Invalid("give at most %d options, of 16 KB together with the model's name", mostOptions)
+	if len(s.Options) > maxOptions || len(s.Model)+len(strings.Join(s.Options, "")) > 16<<10 {
+		return errcode.Invalid("give at most %d options, of 16 KB together with the model's name", maxOptions)
 	}
 	return kind.CheckOptions(s.Options)
 }
@@ -167,16 +167,16 @@ func (i *Item) isOpen() bool { return slices.Contains([]string{Running, Asking},
 
 func (t *Tool) setDiff(diff string) {
 	t.Added, t.Removed = engine.CountDiff(diff)
-	t.Diff = cut(diff, longestDetail)
+	t.Diff = truncate(diff, maxDetailBytes)
 }
 
-// cut keeps at most that many bytes, and says how many it left out.
-func cut(text string, most int) string {
-	if len(text) <= most {
+// truncate keeps at most that many bytes, and says how many it left out.
+func truncate(text string, limit int) string {
+	if len(text) <= limit {
 		return text
 	}
-	for most > 0 && !utf8.RuneStart(text[most]) {
-		most--
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
 	}
-	return fmt.Sprintf("%s… (%d more bytes)", text[:most], len(text)-most)
+	return fmt.Sprintf("%s… (%d more bytes)", text[:limit], len(text)-limit)
 }

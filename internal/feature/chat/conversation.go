@@ -14,15 +14,15 @@ import (
 )
 
 const (
-	startLimit = time.Minute
+	startTimeout = time.Minute
 	// An engine that has not ended its turn this long after an interrupt is ended.
-	interruptPatience = 10 * time.Second
+	interruptTimeout = 10 * time.Second
 	// An idle engine is ended after this long. The next message resumes it.
-	engineLinger = 5 * time.Minute
+	engineIdleTimeout = 5 * time.Minute
 )
 
-// A Host is the program, the environment and the MCP server that an engine is started with.
-type Host struct {
+// A Launcher is the program, the environment and the MCP server that an engine is started with.
+type Launcher struct {
 	Program string
 	Env     []string
 	Server  engine.Server
@@ -40,16 +40,16 @@ type Conversation struct {
 	gone    error // why it takes no more messages
 	run     *run
 	over    chan struct{} // closed when the latest run has ended
-	turn    turn
+	turn    turnItems
 	timer   *time.Timer // ends the run
 }
 
 // A run is one process of the engine.
 type run struct {
-	// made describes the settings that it was started with; other settings need a new process.
-	made   string
-	cancel func()
-	over   chan struct{}
+	// settings describes the settings that it was started with; other settings need a new process.
+	settings string
+	cancel   func()
+	over     chan struct{}
 	// Engine is nil while it starts.
 	engine.Engine
 }
@@ -61,8 +61,8 @@ func (r *run) end() {
 	close(r.over)
 }
 
-// A turn maps the engine's ids to indexes of items, for the message that is being answered.
-type turn struct {
+// turnItems maps the engine's ids to indexes of items, for the message that is being answered.
+type turnItems struct {
 	passages, calls map[string]int
 	questions       map[int]string
 }
@@ -78,11 +78,11 @@ func (c *Conversation) Header() Header {
 func (c *Conversation) Image(name string) (command.Image, error) { return c.archive.image(name) }
 
 // touch marks a change, to the items at those indexes. The caller holds c.mu, as for every method that does not lock it.
-func (c *Conversation) touch(places ...int) {
+func (c *Conversation) touch(indexes ...int) {
 	// From the clock, so that revisions which were seen but not saved before a crash are not given out again.
 	c.header.Revision = max(c.header.Revision+1, time.Now().UnixMicro())
-	for _, place := range places {
-		c.items[place].Revision = c.header.Revision
+	for _, index := range indexes {
+		c.items[index].Revision = c.header.Revision
 	}
 	if c.header.State != Idle {
 		c.header.State = map[bool]string{true: Asking, false: Working}[len(c.turn.questions) > 0]
@@ -91,7 +91,7 @@ func (c *Conversation) touch(places ...int) {
 	c.changed = make(chan struct{})
 }
 
-func (c *Conversation) add(item Item) (place int) {
+func (c *Conversation) add(item Item) (index int) {
 	item.ID = len(c.items) + 1
 	c.items = append(c.items, item)
 	c.touch(item.ID - 1)
@@ -113,15 +113,15 @@ func (c *Conversation) admits(setup Setup) error {
 	case c.header.State != Idle:
 		return errcode.Errorf(errcode.Busy, "the agent is still at work on the last message; wait, or stop it with %s",
 			command.Mention("chat stop"))
-	case len(c.items) >= mostItems:
-		return errcode.Invalid("the conversation has reached the limit of %d entries; begin a new one", mostItems)
+	case len(c.items) >= maxItems:
+		return errcode.Invalid("the conversation has reached the limit of %d entries; begin a new one", maxItems)
 	case c.header.Thread != "" && (setup.Engine != c.header.Engine || setup.Folder != c.header.Folder):
 		return errcode.Invalid("a conversation keeps its engine and its folder; begin a new one to change them")
 	}
 	return setup.check()
 }
 
-func (c *Conversation) send(setup Setup, message Message, host Host) (before int64, err error) {
+func (c *Conversation) send(setup Setup, message Message, launcher Launcher) (before int64, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if err := c.admits(setup); err != nil {
@@ -146,12 +146,12 @@ func (c *Conversation) send(setup Setup, message Message, host Host) (before int
 	if changes := message.Changes; changes != nil && !slices.Contains(c.header.Sites, changes.Site) {
 		c.header.Sites = append(slices.Clip(c.header.Sites), changes.Site)
 	}
-	c.turn = turn{map[string]int{}, map[string]int{}, map[int]string{}}
+	c.turn = turnItems{map[string]int{}, map[string]int{}, map[int]string{}}
 	c.add(item)
 	c.save()
 	c.endRunAfter(0)
-	if made := fmt.Sprint(setup, host); c.run == nil || c.run.made != made {
-		c.start(made, host, message.forEngine())
+	if settings := fmt.Sprint(setup, launcher); c.run == nil || c.run.settings != settings {
+		c.start(settings, launcher, message.forEngine())
 	} else {
 		c.run.Send(message.forEngine())
 	}
@@ -159,17 +159,17 @@ func (c *Conversation) send(setup Setup, message Message, host Host) (before int
 }
 
 // start starts an engine in the background, and sends it the message.
-func (c *Conversation) start(made string, host Host, message engine.Message) {
+func (c *Conversation) start(settings string, launcher Launcher, message engine.Message) {
 	c.endRun()
 	tooSlow := errcode.Errorf(errcode.Timeout, "the engine did not start within a minute")
-	ctx, cancel := context.WithTimeoutCause(context.Background(), startLimit, tooSlow)
-	r, setup := &run{made: made, cancel: cancel, over: make(chan struct{})}, c.header.Setup
+	ctx, cancel := context.WithTimeoutCause(context.Background(), startTimeout, tooSlow)
+	r, setup := &run{settings: settings, cancel: cancel, over: make(chan struct{})}, c.header.Setup
 	earlier := c.over
 	c.run, c.over = r, r.over
 	launch := engine.Launch{
-		Program: host.Program, Env: host.Env, Server: host.Server, Dir: setup.Folder, Scratch: string(c.archive),
+		Program: launcher.Program, Env: launcher.Env, Server: launcher.Server, Dir: setup.Folder, Scratch: string(c.archive),
 		Resume: c.header.Thread, Model: setup.Model, Instructions: instructions, Reach: setup.reach(), Options: setup.Options,
-		AcceptEdits: setup.Permissions == Edits && setup.Folder != "", Hear: func(event engine.Event) { c.hear(r, event) },
+		AcceptEdits: setup.Permissions == Edits && setup.Folder != "", OnEvent: func(event engine.Event) { c.onEvent(r, event) },
 	}
 	c.service.engines.Go(func() {
 		defer cancel()
@@ -237,8 +237,8 @@ func (c *Conversation) endRunAfter(wait time.Duration) {
 	c.timer = timer
 }
 
-// rest ends an idle engine.
-func (c *Conversation) rest() {
+// endIfIdle ends an idle engine.
+func (c *Conversation) endIfIdle() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.header.State == Idle && c.run != nil {
@@ -268,7 +268,7 @@ func (c *Conversation) Interrupt() (before int64) {
 		c.endTurn(engine.Ended{Interrupted: true})
 	default:
 		c.run.Interrupt()
-		c.endRunAfter(interruptPatience)
+		c.endRunAfter(interruptTimeout)
 	}
 	return before
 }
@@ -287,20 +287,20 @@ type Answer struct {
 func (c *Conversation) Answer(answer Answer) (answered Tool, before int64, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	place := answer.Item - 1
+	index := answer.Item - 1
 	if answer.Item == 0 && len(c.turn.questions) > 1 {
 		return Tool{}, 0, errcode.Errorf(errcode.Ambiguous, "several calls wait for an answer; give the number of one, from %s",
 			command.Mention("chat show"))
 	} else if answer.Item == 0 {
-		for place = range c.turn.questions {
+		for index = range c.turn.questions {
 			break
 		}
 	}
-	if _, waits := c.turn.questions[place]; !waits {
+	if _, waits := c.turn.questions[index]; !waits {
 		return Tool{}, 0, errcode.Errorf(errcode.NotFound, "no such call waits for an answer; %s shows how things stand",
 			command.Mention("chat show"))
 	}
-	answered, before = c.items[place].Tool, c.header.Revision
+	answered, before = c.items[index].Tool, c.header.Revision
 	if answer.Always {
 		if !answered.Ours {
 			return Tool{}, 0, errcode.Invalid("only deckhand's own tools can be allowed for good; " +
@@ -308,15 +308,15 @@ func (c *Conversation) Answer(answer Answer) (answered Tool, before int64, err e
 		}
 		c.header.Allowed = append(slices.Clip(c.header.Allowed), answered.Name)
 	}
-	c.answer(place, answer.Allow, answer.Reason)
+	c.answer(index, answer.Allow, answer.Reason)
 	return answered, before, nil
 }
 
-func (c *Conversation) answer(place int, allow bool, reason string) {
-	item := &c.items[place]
-	c.run.Answer(c.turn.questions[place], allow, cmp.Or(reason, "The person denied this."))
-	delete(c.turn.questions, place)
-	item.Tool.Reason = cut(reason, longestOutput)
+func (c *Conversation) answer(index int, allow bool, reason string) {
+	item := &c.items[index]
+	c.run.Answer(c.turn.questions[index], allow, cmp.Or(reason, "The person denied this."))
+	delete(c.turn.questions, index)
+	item.Tool.Reason = truncate(reason, maxOutputBytes)
 	item.setStatus(map[bool]string{true: Running, false: Denied}[allow])
-	c.touch(place)
+	c.touch(index)
 }

@@ -39,14 +39,14 @@ func (m Message) check() error {
 	switch {
 	case strings.TrimSpace(m.Text) == "" && len(m.Images) == 0 && m.Changes == nil:
 		return errcode.Invalid("the message is empty")
-	case len(m.Text) > LongestMessage:
-		return errcode.Invalid("the message is over the limit of %d KB; put the text in a file of the project folder", LongestMessage>>10)
-	case len(m.Images) > MostImages:
-		return errcode.Invalid("a message takes at most %d images", MostImages)
+	case len(m.Text) > MaxMessageBytes:
+		return errcode.Invalid("the message is over the limit of %d KB; put the text in a file of the project folder", MaxMessageBytes>>10)
+	case len(m.Images) > MaxImages:
+		return errcode.Invalid("a message takes at most %d images", MaxImages)
 	}
 	for i, image := range m.Images {
-		if len(image) > LargestImage {
-			return errcode.Invalid("image %d is over the limit of %d MB", i+1, LargestImage>>20)
+		if len(image) > MaxImageBytes {
+			return errcode.Invalid("image %d is over the limit of %d MB", i+1, MaxImageBytes>>20)
 		}
 		if extensionOf(image) == "" {
 			return errcode.Invalid("image %d is not a PNG, JPEG, GIF or WebP picture", i+1)

@@ -104,7 +104,7 @@ func (s *Service) opened() []*Conversation {
 }
 
 // List returns the headers, the latest first, and says which could not be read.
-func (s *Service) List() (headers []Header, faults []string) {
+func (s *Service) List() (headers []Header, problems []string) {
 	live := map[string]Header{}
 	for _, c := range s.opened() {
 		header := c.Header()
@@ -116,14 +116,14 @@ func (s *Service) List() (headers []Header, faults []string) {
 		if header, is := live[id]; is {
 			headers = append(headers, header)
 		} else if header, found, err := s.archiveOf(id).header(); err != nil && isID(id) {
-			faults = append(faults, fmt.Sprintf("conversation %s: %v", id, err))
+			problems = append(problems, fmt.Sprintf("conversation %s: %v", id, err))
 		} else if found && err == nil {
 			header.ID, header.State = id, Idle
 			headers = append(headers, header)
 		}
 	}
 	slices.SortFunc(headers, func(a, b Header) int { return b.Updated.Compare(a.Updated) })
-	return headers, faults
+	return headers, problems
 }
 
 // Delete ends a conversation and removes its files, even if they are damaged. The engine keeps its own record.
@@ -144,7 +144,7 @@ func (s *Service) Delete(id string) error {
 }
 
 // Send begins a turn, and returns the revision before it.
-func (s *Service) Send(c *Conversation, setup Setup, message Message, host Host) (before int64, err error) {
+func (s *Service) Send(c *Conversation, setup Setup, message Message, launcher Launcher) (before int64, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	working := 0
@@ -152,17 +152,17 @@ func (s *Service) Send(c *Conversation, setup Setup, message Message, host Host)
 		if other.Header().State != Idle {
 			working++
 		} else if other != c {
-			other.rest() // each engine takes some 150 MB, and resumes in a moment
+			other.endIfIdle() // each engine takes some 150 MB, and resumes in a moment
 		}
 	}
 	switch {
 	case s.closed:
 		return 0, errShutDown
-	case working >= mostWorking:
+	case working >= maxWorking:
 		return 0, errcode.Errorf(errcode.Busy, "%d conversations are at work already; wait for one, or stop it with %s",
-			mostWorking, command.Mention("chat stop"))
+			maxWorking, command.Mention("chat stop"))
 	}
-	before, err = c.send(setup, message, host)
+	before, err = c.send(setup, message, launcher)
 	if err == nil {
 		s.keep(c)
 		if s.offered == message.Changes {

@@ -7,8 +7,8 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/chat/engine"
 )
 
-// hear puts what an engine says into the timeline.
-func (c *Conversation) hear(from *run, event engine.Event) {
+// onEvent puts what an engine says into the timeline.
+func (c *Conversation) onEvent(from *run, event engine.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.run != from {
@@ -52,82 +52,82 @@ func (c *Conversation) hear(from *run, event engine.Event) {
 }
 
 func (c *Conversation) said(e engine.Said) {
-	place, known := c.turn.passages[e.ID]
+	index, known := c.turn.passages[e.ID]
 	if !known {
 		if e.Text == "" {
 			return
 		}
-		place = c.add(Item{Kind: FromAgent})
-		c.turn.passages[e.ID] = place
+		index = c.add(Item{Kind: FromAgent})
+		c.turn.passages[e.ID] = index
 	}
-	if item := &c.items[place]; e.Whole {
-		item.Text = cut(e.Text, longestPassage)
-	} else if len(item.Text) < longestPassage {
+	if item := &c.items[index]; e.Whole {
+		item.Text = truncate(e.Text, maxPassageBytes)
+	} else if len(item.Text) < maxPassageBytes {
 		item.Text += e.Text
 	}
-	c.touch(place)
+	c.touch(index)
 }
 
-func (c *Conversation) called(call engine.Call) (place int) {
-	place, known := c.turn.calls[call.ID]
+func (c *Conversation) called(call engine.Call) (index int) {
+	index, known := c.turn.calls[call.ID]
 	if !known {
-		place = c.add(Item{Kind: ToolCall, Tool: Tool{Name: "unknown", Class: engine.Run}})
-		c.turn.calls[call.ID] = place
-		c.items[place].setStatus(Running)
+		index = c.add(Item{Kind: ToolCall, Tool: Tool{Name: "unknown", Class: engine.Run}})
+		c.turn.calls[call.ID] = index
+		c.items[index].setStatus(Running)
 	}
-	if tool := &c.items[place].Tool; call.Name != "" {
+	if tool := &c.items[index].Tool; call.Name != "" {
 		tool.Name, tool.Ours, tool.Class = call.Name, call.Ours, call.Class
-		tool.Summary, tool.Detail = cut(call.Summary, longestSummary), cut(call.Detail, longestDetail)
+		tool.Summary, tool.Detail = truncate(call.Summary, maxSummaryBytes), truncate(call.Detail, maxDetailBytes)
 		tool.setDiff(call.Diff)
 		if call.Ours {
 			tool.Class = c.service.ClassOf(call.Name)
 		}
 	}
-	c.touch(place)
-	return place
+	c.touch(index)
+	return index
 }
 
 // asked answers by the conversation's permissions, or leaves that to the person.
 func (c *Conversation) asked(e engine.Asked) {
-	place := c.called(e.Call)
-	item, setup := &c.items[place], c.header.Setup
-	c.turn.questions[place] = e.Question
+	index := c.called(e.Call)
+	item, setup := &c.items[index], c.header.Setup
+	c.turn.questions[index] = e.Question
 	switch tool := item.Tool; {
 	case tool.Ours && tool.Class == engine.Search:
-		c.answer(place, true, "")
+		c.answer(index, true, "")
 	case !tool.Ours && setup.reach() == engine.DeckhandOnly:
-		c.answer(place, false, "This conversation has no project folder, so only deckhand's tools may be used.")
+		c.answer(index, false, "This conversation has no project folder, so only deckhand's tools may be used.")
 	case setup.Permissions == ReadOnly:
-		c.answer(place, false, "This conversation may only read.")
+		c.answer(index, false, "This conversation may only read.")
 	case setup.Permissions == All, tool.Ours && slices.Contains(c.header.Allowed, tool.Name):
-		c.answer(place, true, "")
+		c.answer(index, true, "")
 	default:
-		item.Tool.Reason = cut(e.Reason, longestOutput)
+		item.Tool.Reason = truncate(e.Reason, maxOutputBytes)
 		item.setStatus(Asking)
-		c.touch(place)
+		c.touch(index)
 		c.save()
 	}
 }
 
 func (c *Conversation) returned(e engine.Returned) {
-	place, known := c.turn.calls[e.ID]
+	index, known := c.turn.calls[e.ID]
 	if !known {
 		return
 	}
-	item := &c.items[place]
-	delete(c.turn.questions, place)
+	item := &c.items[index]
+	delete(c.turn.questions, index)
 	switch item.Tool.Status {
 	case Denied:
 	case Asking: // the engine has taken its question back
 		item.setStatus(Stopped)
 	default:
-		item.Tool.Output = cut(e.Output, longestOutput)
+		item.Tool.Output = truncate(e.Output, maxOutputBytes)
 		item.setStatus(map[bool]string{true: Failed, false: Done}[e.Failed])
 	}
 	if e.Diff != "" {
 		item.Tool.setDiff(e.Diff)
 	}
-	for _, image := range e.Images[:min(len(e.Images), MostImages)] {
+	for _, image := range e.Images[:min(len(e.Images), MaxImages)] {
 		if extensionOf(image.Data) == "" {
 			continue
 		}
@@ -135,13 +135,13 @@ func (c *Conversation) returned(e engine.Returned) {
 			item.Images = append(slices.Clip(item.Images), name)
 		}
 	}
-	c.touch(place)
+	c.touch(index)
 	c.save()
 }
 
 // warn replaces a warning that nothing has followed, so that retries take one line.
 func (c *Conversation) warn(text string) {
-	text = cut(text, longestOutput)
+	text = truncate(text, maxOutputBytes)
 	if last := len(c.items) - 1; last >= 0 && c.items[last].Kind == Notice && c.items[last].Severity == Warning {
 		c.items[last].Text = text
 		c.touch(last)
@@ -154,11 +154,11 @@ func (c *Conversation) endTurn(e engine.Ended) {
 	if c.header.State == Idle {
 		return
 	}
-	c.header.State, c.turn = Idle, turn{}
-	for place := range c.items {
-		if c.items[place].isOpen() {
-			c.items[place].setStatus(Stopped)
-			c.touch(place)
+	c.header.State, c.turn = Idle, turnItems{}
+	for index := range c.items {
+		if c.items[index].isOpen() {
+			c.items[index].setStatus(Stopped)
+			c.touch(index)
 		}
 	}
 	if e.Err != nil {
@@ -171,5 +171,5 @@ func (c *Conversation) endTurn(e engine.Ended) {
 	used.Input, used.Output, used.Dollars = used.Input+e.Usage.Input, used.Output+e.Usage.Output, used.Dollars+e.Usage.Dollars
 	c.touch()
 	c.save()
-	c.endRunAfter(engineLinger)
+	c.endRunAfter(engineIdleTimeout)
 }

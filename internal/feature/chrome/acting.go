@@ -23,10 +23,10 @@ import (
 )
 
 const (
-	mostPresses = 1000
-	longestText = 100_000
+	maxPresses   = 1000
+	maxTextBytes = 100_000
 
-	navigationPatience = 5 * time.Second
+	navigationTimeout = 5 * time.Second
 )
 
 type clickParams struct {
@@ -38,16 +38,16 @@ type clickParams struct {
 	Modifiers         modifiers    `json:"modifiers" help:"keys to hold meanwhile"`
 	WaitForNavigation bool         `json:"waitForNavigation" help:"wait for a navigation that begins late; one that begins at once is always waited for"`
 	Timeout           *int         `json:"timeout" min:"0" max:"600000" help:"how many milliseconds to wait for the element, and for that; 5000 by default"`
-	where
+	tabSelector
 }
 
-func (p clickParams) Wait() time.Duration { return 2 * millis(p.Timeout, navigationPatience) }
+func (p clickParams) Wait() time.Duration { return 2 * millis(p.Timeout, navigationTimeout) }
 
 func (j *job) clickElement(ctx context.Context, p clickParams) (result, error) {
-	if err := j.enterFor(ctx, p.where, p.Ref); err != nil {
+	if err := j.enterFor(ctx, p.tabSelector, p.Ref); err != nil {
 		return result{}, err
 	}
-	j.patience = p.Timeout
+	j.timeoutMs = p.Timeout
 	if p.Double {
 		p.ClickCount = max(p.ClickCount, 2)
 	}
@@ -66,7 +66,7 @@ func (j *job) clickElement(ctx context.Context, p clickParams) (result, error) {
 	}
 	if p.WaitForNavigation && !navigated() && j.turn.Current() == j.page && j.page.Dialog() == nil {
 		hasMoved := func(now string) bool { return now != address }
-		_, err := j.page.AwaitAddress(ctx, millis(p.Timeout, navigationPatience), hasMoved)
+		_, err := j.page.AwaitAddress(ctx, millis(p.Timeout, navigationTimeout), hasMoved)
 		if err == nil && navigated() {
 			arrival, err := j.act(ctx, action.CatchUp)
 			said += "\n" + arrival
@@ -75,11 +75,11 @@ func (j *job) clickElement(ctx context.Context, p clickParams) (result, error) {
 			}
 		}
 	}
-	return j.acted(said).with("elementInfo", elementInfo(facts), "navigationOccurred", navigated(), "clickMethod", method), nil
+	return j.actionResult(said).with("elementInfo", elementInfo(facts), "navigationOccurred", navigated(), "clickMethod", method), nil
 }
 
-// acted makes the result of an action, with the id of any tab that it opened.
-func (j *job) acted(said string) result {
+// actionResult makes the result of an action, with the id of any tab that it opened.
+func (j *job) actionResult(said string) result {
 	done := succeeded("message", said)
 	if current := j.turn.Current(); current != nil && current != j.page && j.page.Ended() == nil {
 		return done.with("newTabId", j.idOf(j.turn.CurrentNumber()))
@@ -97,29 +97,29 @@ func (j *job) click(
 		if err == nil {
 			said, err = j.step(ctx, "mouse", append([]any{"action", "click", "x", at.X, "y", at.Y}, how...)...)
 		}
-		j.did = &deed{"click", []page.Point{*at}}
+		j.lastAction = &actionMark{"click", []page.Point{*at}}
 		return said, facts, err
 	}
 	target, facts, err := j.inspect(ctx, e, "")
 	if err == nil {
-		said, err = j.step(ctx, "click", aimed(target, how...)...)
+		said, err = j.step(ctx, "click", targetArgs(target, how...)...)
 	}
-	j.did = &deed{"click " + facts.Text, []page.Point{j.page.Actions.Pointer()}}
+	j.lastAction = &actionMark{"click " + facts.Text, []page.Point{j.page.Actions.Pointer()}}
 	return said, facts, err
 }
 
 type fillParams struct {
 	Value any `json:"value" is:"required,private" hint:"text, an option, or true/false" help:"text, a number, an option, true or false, or secret:NAME"`
 	element
-	where
+	tabSelector
 }
 
 func (j *job) fillOrSelect(ctx context.Context, p fillParams) (result, error) {
-	if err := j.enterFor(ctx, p.where, p.Ref); err != nil {
+	if err := j.enterFor(ctx, p.tabSelector, p.Ref); err != nil {
 		return result{}, err
 	}
 	said, facts, err := j.fill(ctx, p.element, p.Value)
-	return j.acted(said).with("elementInfo", elementInfo(facts)), err
+	return j.actionResult(said).with("elementInfo", elementInfo(facts)), err
 }
 
 func (j *job) fill(ctx context.Context, e element, value any) (said string, facts locator.Facts, err error) {
@@ -127,15 +127,15 @@ func (j *job) fill(ctx context.Context, e element, value any) (said string, fact
 	if err != nil {
 		return "", facts, err
 	}
-	j.did = &deed{"fill " + facts.Text, []page.Point{facts.Box.Centre()}}
+	j.lastAction = &actionMark{"fill " + facts.Text, []page.Point{facts.Box.Centre()}}
 	_, isList := value.([]any)
 	switch {
 	case facts.Tag == "input" && strings.EqualFold(facts.Type, "file"):
-		said, err = j.step(ctx, "upload", aimed(target, "files", value)...)
+		said, err = j.step(ctx, "upload", targetArgs(target, "files", value)...)
 	case isList:
-		said, err = j.step(ctx, "select", aimed(target, "values", value)...)
+		said, err = j.step(ctx, "select", targetArgs(target, "values", value)...)
 	default:
-		said, err = j.step(ctx, "fill", aimed(target, "value", value)...)
+		said, err = j.step(ctx, "fill", targetArgs(target, "value", value)...)
 	}
 	return said, facts, err
 }
@@ -144,13 +144,13 @@ type keyboardParams struct {
 	Keys string `json:"keys" is:"required,private" help:"presses separated by commas, with + in a chord; anything else is typed as text"`
 	selection
 	Delay int `json:"delay" min:"0" max:"5000" help:"milliseconds between keys; each is waited for in any case"`
-	where
+	tabSelector
 }
 
 func (p keyboardParams) Wait() time.Duration { return typingTime(p.Keys, p.Delay) }
 
 func typingTime(text string, delay int) time.Duration {
-	return time.Duration(min(utf8.RuneCountInString(text), longestText)*(delay+100)) * time.Millisecond
+	return time.Duration(min(utf8.RuneCountInString(text), maxTextBytes)*(delay+100)) * time.Millisecond
 }
 
 // parsePresses returns no presses for what is text.
@@ -188,7 +188,7 @@ func chordOf(text string) (string, error) {
 func (j *job) keyboard(ctx context.Context, p keyboardParams) (result, error) {
 	presses, err := parsePresses(p.Keys)
 	if err == nil {
-		err = j.enter(ctx, p.where)
+		err = j.enter(ctx, p.tabSelector)
 	}
 	if err != nil {
 		return result{}, err
@@ -206,22 +206,22 @@ func (j *job) keyboard(ctx context.Context, p keyboardParams) (result, error) {
 	if presses == nil {
 		said, err := j.typeText(ctx, target, p.Keys, p.Delay)
 		results := []command.Object{command.Members("keyCombination", "text", "success", true)}
-		return j.acted(said).with("targetElement", info, "results", results), err
+		return j.actionResult(said).with("targetElement", info, "results", results), err
 	}
 	said, err := j.press(ctx, target, presses, p.Delay)
 	results := make([]command.Object, len(presses))
 	for i, chord := range presses {
 		results[i] = command.Members("keyCombination", chord, "success", true)
 	}
-	return j.acted(said).with("targetElement", info, "results", results), err
+	return j.actionResult(said).with("targetElement", info, "results", results), err
 }
 
 // press reports what changed only once, after the last chord.
 func (j *job) press(ctx context.Context, target locator.Target, chords []string, delay int) (string, error) {
-	if len(chords) > mostPresses {
-		return "", errcode.Invalid("that is %d presses, and the limit is %d", len(chords), mostPresses)
+	if len(chords) > maxPresses {
+		return "", errcode.Invalid("that is %d presses, and the limit is %d", len(chords), maxPresses)
 	}
-	j.did = &deed{label: "press keys"}
+	j.lastAction = &actionMark{label: "press keys"}
 	var reply command.Reply
 	for i, chord := range chords {
 		var err error
@@ -229,7 +229,7 @@ func (j *job) press(ctx context.Context, target locator.Target, chords []string,
 			target, err = locator.Target{}, clock.Sleep(ctx, millis(&delay, 0))
 		}
 		if err == nil {
-			reply, err = j.request(ctx, "press", i < len(chords)-1, command.Members(aimed(target, "key", chord)...), "browser")
+			reply, err = j.request(ctx, "press", i < len(chords)-1, command.Members(targetArgs(target, "key", chord)...), "browser")
 		}
 		if err != nil && i > 0 {
 			return "", fmt.Errorf("%d of the %d keys were pressed; but %w", i, len(chords), err)
@@ -241,13 +241,13 @@ func (j *job) press(ctx context.Context, target locator.Target, chords []string,
 }
 
 func (j *job) typeText(ctx context.Context, target locator.Target, text string, delay int) (string, error) {
-	j.did = &deed{label: "type"}
+	j.lastAction = &actionMark{label: "type"}
 	name, isSecret := strings.CutPrefix(text, secret.Prefix)
 	switch {
-	case text == "" || len(text) > longestText:
-		return "", errcode.Invalid("the text to type has 1 to %d bytes", longestText)
+	case text == "" || len(text) > maxTextBytes:
+		return "", errcode.Invalid("the text to type has 1 to %d bytes", maxTextBytes)
 	case !target.IsZero():
-		return j.step(ctx, "type", aimed(target, "text", text, "delay", delay)...)
+		return j.step(ctx, "type", targetArgs(target, "text", text, "delay", delay)...)
 	case isSecret && secret.IsName(name):
 		return "", errcode.Invalid("a secret goes only into a field that is named; give its ref or selector")
 	}
@@ -281,7 +281,7 @@ func (j *job) handleDialog(ctx context.Context, p dialogParams) (result, error) 
 
 // answerInTurn answers a dialog with the dialog command, which also reports what the page did next.
 func (j *job) answerInTurn(ctx context.Context, tab *driver.Tab, p dialogParams) (string, error) {
-	if err := j.enter(ctx, where{TabID: new(j.idOf(j.turn.NumberOf(tab.ID())))}); err != nil {
+	if err := j.enter(ctx, tabSelector{TabID: new(j.idOf(j.turn.NumberOf(tab.ID())))}); err != nil {
 		return "", err
 	}
 	return j.step(ctx, "dialog", "accept", p.Action == "accept", "text", p.PromptText)

@@ -159,11 +159,11 @@ func recordings(a agent) {
 	a.do("chrome_click_element", args{"selector": "button"})
 	record(args{"action": "capture", "annotation": "Done"}).is("frameCount", 3)
 	saved := record(args{"action": "stop", "filename": "paint"}).has("filename", "paint").file("fullPath")
-	film, err := gif.DecodeAll(bytes.NewReader(saved))
-	if err != nil || len(film.Image) != 3 || film.Config.Width != 200 {
+	recording, err := gif.DecodeAll(bytes.NewReader(saved))
+	if err != nil || len(recording.Image) != 3 || recording.Config.Width != 200 {
 		a.t.Fatalf("the GIF is wrong: %v", err)
 	}
-	equal(a.t, hue(film.Image[0], 150, 40)+" "+hue(film.Image[1], 150, 40), "red blue")
+	equal(a.t, hue(recording.Image[0], 150, 40)+" "+hue(recording.Image[1], 150, 40), "red blue")
 	record(args{"action": "export", "download": false, "selector": "input"})
 	site.Expect("image/gif")
 	record(args{"action": "start", "fps": 30, "maxFrames": 3, "durationMs": 60000, "width": 100})

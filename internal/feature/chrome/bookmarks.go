@@ -102,16 +102,16 @@ func (j *job) searchBookmarks(ctx context.Context, p bookmarkSearchParams) (resu
 			return result{}, errcode.Errorf(errcode.NotFound, "there is no bookmark folder %.200q", p.FolderPath)
 		}
 	}
-	found, most := []command.Object{}, cmp.Or(p.MaxResults, 50)
+	found, limit := []command.Object{}, cmp.Or(p.MaxResults, 50)
 	for _, b := range j.visible(folder.below()) {
 		text := strings.ToLower(b.Title + " " + b.URL)
 		if !slices.ContainsFunc(strings.Fields(strings.ToLower(p.Query)), func(word string) bool { return !strings.Contains(text, word) }) {
 			found = append(found, b.members())
 		}
 	}
-	if len(found) > most {
-		j.call.Note(textfmt.Count(len(found)-most, "more bookmark") + " would fit; raise maxResults")
-		found = found[:most]
+	if len(found) > limit {
+		j.call.Note(textfmt.Count(len(found)-limit, "more bookmark") + " would fit; raise maxResults")
+		found = found[:limit]
 	}
 	searched := cmp.Or(folder.path, "All bookmarks")
 	return succeeded("totalResults", len(found), "query", p.Query, "folderSearched", searched, "bookmarks", found), nil
@@ -128,7 +128,7 @@ func (j *job) addBookmark(ctx context.Context, p bookmarkAddParams) (result, err
 	root, err := j.bookmarkTree(ctx)
 	if err == nil && p.URL == "" {
 		var active tab
-		active, err = j.find(ctx, where{})
+		active, err = j.find(ctx, tabSelector{})
 		p.URL, p.Title = active.URL, cmp.Or(p.Title, active.Title)
 	}
 	if err != nil {

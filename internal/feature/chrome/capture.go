@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	mostRequests = 100
-	largestBody  = 1 << 20
+	maxRequests  = 100
+	maxBodyBytes = 1 << 20
 )
 
 type captureLimits struct {
@@ -26,7 +26,7 @@ type captureLimits struct {
 	MaxCaptureTime    *int   `json:"maxCaptureTime" min:"1" max:"3600000" help:"in milliseconds; 180000 by default"`
 	InactivityTimeout *int   `json:"inactivityTimeout" min:"0" max:"3600000" help:"end after this many milliseconds without a request; 60000 by default, and 0 never does"`
 	IncludeStatic     bool   `json:"includeStatic" help:"record pictures, fonts, styles and scripts too"`
-	where
+	tabSelector
 }
 
 type captureParams struct {
@@ -41,14 +41,14 @@ func capturing(action string, bodies bool) func(captureLimits) captureParams {
 
 func (j *job) networkCapture(ctx context.Context, p captureParams) (result, error) {
 	if p.Action == "stop" {
-		return j.stopCapture(ctx, p.where)
+		return j.stopCapture(ctx, p.tabSelector)
 	}
 	options := network.CaptureOptions{
-		Static: p.IncludeStatic, MaxRequests: mostRequests,
+		Static: p.IncludeStatic, MaxRequests: maxRequests,
 		MaxTime: millis(p.MaxCaptureTime, 3*time.Minute), IdleTimeout: millis(p.InactivityTimeout, time.Minute),
 	}
 	if p.NeedResponseBody {
-		options.MaxBody = largestBody
+		options.MaxBody = maxBodyBytes
 	}
 	start := func() error {
 		if !j.page.Network.CaptureBegan().IsZero() {
@@ -61,7 +61,7 @@ func (j *job) networkCapture(ctx context.Context, p captureParams) (result, erro
 	if p.URL != "" {
 		_, err = j.openThen(ctx, createParams{URL: p.URL, WindowID: p.WindowID}, start)
 	} else {
-		err = j.enter(ctx, p.where)
+		err = j.enter(ctx, p.tabSelector)
 		if err == nil {
 			err = start()
 		}
@@ -69,14 +69,14 @@ func (j *job) networkCapture(ctx context.Context, p captureParams) (result, erro
 	if err != nil {
 		return result{}, err
 	}
-	return succeeded("tabId", j.tab.ID, "url", redact.Credentials(j.page.URL()), "maxRequests", mostRequests, "backend", "debugger",
+	return succeeded("tabId", j.tab.ID, "url", redact.Credentials(j.page.URL()), "maxRequests", maxRequests, "backend", "debugger",
 		"needResponseBody", p.NeedResponseBody,
 		"maxCaptureTime", options.MaxTime.Milliseconds(), "inactivityTimeout", options.IdleTimeout.Milliseconds(),
 		"includeStatic", p.IncludeStatic), nil
 }
 
 // stopCapture stops the capture of the named tab, or else the newest capture.
-func (j *job) stopCapture(ctx context.Context, w where) (result, error) {
+func (j *job) stopCapture(ctx context.Context, w tabSelector) (result, error) {
 	var newest *driver.Tab
 	for _, open := range j.turn.Pages() {
 		began := open.Network.CaptureBegan()

@@ -84,12 +84,12 @@ type job struct {
 	// The tab that it works in, once it has chosen one.
 	tab  tab
 	page *driver.Tab
-	// patience is how many milliseconds to wait for an element, if the caller gave that.
-	patience *int
+	// timeoutMs is how many milliseconds to wait for an element, if the caller gave that.
+	timeoutMs *int
 	// undo holds what must be put back when it ends.
 	undo []func()
-	// did is what a GIF shows of its action, if it made one.
-	did *deed
+	// lastAction is what a GIF shows of its action, if it made one.
+	lastAction *actionMark
 }
 
 // state is what the tools keep with a session. Only the call whose turn it is uses it.
@@ -98,10 +98,10 @@ type state struct {
 	pictureScale map[int]float64
 	// unzoomed is the screen from before the first zoom.
 	unzoomed *driver.Screen
-	// handed holds the ids of the finished downloads that a call has already returned.
-	handed []string
-	film   *film
-	trace  *trace
+	// reported holds the ids of the finished downloads that a call has already returned.
+	reported     []string
+	gifRecording *gifRecording
+	trace        *trace
 	// uploads holds files that pages may read at any time.
 	uploads string
 }
@@ -109,13 +109,13 @@ type state struct {
 // records reports whether a capture, a GIF or a trace of the page would be lost with it.
 func (s *state) records(p *driver.Tab) bool {
 	isCapturing := !p.Network.CaptureBegan().IsZero()
-	isRecording := s.film != nil && s.film.page == p && s.film.encoded == nil
-	isTracing := s.trace != nil && s.trace.page == p && !s.trace.handed
+	isRecording := s.gifRecording != nil && s.gifRecording.page == p && s.gifRecording.encoded == nil
+	isTracing := s.trace != nil && s.trace.page == p && !s.trace.reported
 	return isCapturing || isRecording || isTracing
 }
 
 func (s *state) Close() {
-	s.film.halt()
+	s.gifRecording.halt()
 	s.trace.abandon()
 	if s.uploads != "" {
 		os.RemoveAll(s.uploads)
@@ -141,8 +141,8 @@ func succeeded(pairs ...any) result { return plain("success", true).with(pairs..
 
 // finish adds the kind of browser and the call's notes to the result or the error, so that the reply is one JSON object.
 func (j *job) finish(ctx context.Context, done result, err error) (result, error) {
-	if err == nil && j.did != nil {
-		j.state.film.afterAction(ctx, j.page, *j.did)
+	if err == nil && j.lastAction != nil {
+		j.state.gifRecording.afterAction(ctx, j.page, *j.lastAction)
 	}
 	for _, undo := range slices.Backward(j.undo) {
 		undo()

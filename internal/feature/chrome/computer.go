@@ -51,8 +51,8 @@ type computerParams struct {
 	Width            int          `json:"width" min:"50" max:"10000" help:"for resize_page"`
 	Height           int          `json:"height" min:"50" max:"10000" help:"for resize_page"`
 	Region           *region      `json:"region" help:"for zoom: the part to picture"`
-	where
-	quietly
+	tabSelector
+	backgroundParam
 }
 
 func (p computerParams) Wait() time.Duration {
@@ -66,7 +66,7 @@ func (j *job) computer(ctx context.Context, p computerParams) (result, error) {
 	if len(p.Elements) > 0 {
 		ref = p.Elements[0].Ref
 	}
-	if err := j.enterFor(ctx, p.where, ref); err != nil {
+	if err := j.enterFor(ctx, p.tabSelector, ref); err != nil {
 		return result{}, err
 	}
 	run, special := map[string]handler[computerParams]{
@@ -97,7 +97,7 @@ func (j *job) clickAt(ctx context.Context, p computerParams) (result, error) {
 		options.Button = "right"
 	}
 	said, _, err := j.click(ctx, p.element, j.point(p.element, p.Coordinates), options)
-	return j.acted(said).with("coordinates", rounded(j.page.Actions.Pointer())), err
+	return j.actionResult(said).with("coordinates", rounded(j.page.Actions.Pointer())), err
 }
 
 func (j *job) hover(ctx context.Context, p computerParams) (result, error) {
@@ -109,10 +109,10 @@ func (j *job) hover(ctx context.Context, p computerParams) (result, error) {
 	if at := j.point(p.element, p.Coordinates); at != nil {
 		said, err = j.step(ctx, "mouse", "action", "move", "x", at.X, "y", at.Y)
 	} else if err == nil {
-		said, err = j.step(ctx, "hover", aimed(target)...)
+		said, err = j.step(ctx, "hover", targetArgs(target)...)
 	}
-	j.did = &deed{"hover", []page.Point{j.page.Actions.Pointer()}}
-	return j.acted(said).with("coordinates", rounded(j.page.Actions.Pointer())), err
+	j.lastAction = &actionMark{"hover", []page.Point{j.page.Actions.Pointer()}}
+	return j.actionResult(said).with("coordinates", rounded(j.page.Actions.Pointer())), err
 }
 
 // end is one end of a drag.
@@ -136,12 +136,12 @@ func (j *job) drag(ctx context.Context, p computerParams) (result, error) {
 	goal, to, err := j.end(ctx, p.element, p.Coordinates)
 	var said string
 	if err == nil && !source.IsZero() && !goal.IsZero() {
-		said, err = j.step(ctx, "drag", aimed(source, "to_index", *goal.Ref)...)
+		said, err = j.step(ctx, "drag", targetArgs(source, "to_index", *goal.Ref)...)
 	} else if err == nil {
 		said, err = j.act(ctx, func(ctx context.Context, a *action.Action) error { return a.DragBetween(ctx, from, to) })
 	}
-	j.did = &deed{"drag", []page.Point{from, to}}
-	return j.acted(said).with("start", rounded(from), "end", rounded(to)), err
+	j.lastAction = &actionMark{"drag", []page.Point{from, to}}
+	return j.actionResult(said).with("start", rounded(from), "end", rounded(to)), err
 }
 
 func (j *job) scroll(ctx context.Context, p computerParams) (result, error) {
@@ -155,11 +155,11 @@ func (j *job) scroll(ctx context.Context, p computerParams) (result, error) {
 		return result{}, err
 	}
 	direction := cmp.Or(p.ScrollDirection, "down")
-	args := aimed(target, "direction", direction, "distance", int(cmp.Or(p.ScrollAmount, 3)*pixelsPerTick))
+	args := targetArgs(target, "direction", direction, "distance", int(cmp.Or(p.ScrollAmount, 3)*pixelsPerTick))
 	reply, err := j.request(ctx, "scroll", false, command.Members(args...), "browser")
 	moved := dataOf[struct{ Scrolled int }](reply).Scrolled
-	j.did = &deed{label: "scroll " + direction}
-	return j.acted(j.reword(reply.Text)).with(
+	j.lastAction = &actionMark{label: "scroll " + direction}
+	return j.actionResult(j.reword(reply.Text)).with(
 		"deltaX", moved*map[string]int{"left": -1, "right": 1}[direction],
 		"deltaY", moved*map[string]int{"up": -1, "down": 1}[direction]), err
 }
@@ -170,7 +170,7 @@ func (j *job) scrollTo(ctx context.Context, p computerParams) (result, error) {
 		return result{}, err
 	}
 	facts, err := j.page.Finder.Reveal(ctx, target, j.turn.Timeout(nil))
-	j.did = &deed{label: "scroll"}
+	j.lastAction = &actionMark{label: "scroll"}
 	return succeeded("ref", refOf(facts.Ref), "coordinates", rounded(facts.Box.Centre())), err
 }
 
@@ -180,7 +180,7 @@ func (j *job) typeAt(ctx context.Context, p computerParams) (result, error) {
 		return result{}, err
 	}
 	said, err := j.typeText(ctx, target, p.Text, 0)
-	return j.acted(said).with("length", utf8.RuneCountInString(p.Text)), err
+	return j.actionResult(said).with("length", utf8.RuneCountInString(p.Text)), err
 }
 
 func (j *job) keys(ctx context.Context, p computerParams) (result, error) {
@@ -193,12 +193,12 @@ func (j *job) keys(ctx context.Context, p computerParams) (result, error) {
 		return result{}, cmp.Or(err, errcode.Invalid("Invalid parameters: give the keys as text, such as \"ctrl+a Backspace\""))
 	}
 	said, err := j.press(ctx, target, slices.Repeat(chords, repeat), 0)
-	return j.acted(said).with("keys", chords, "repeat", repeat), err
+	return j.actionResult(said).with("keys", chords, "repeat", repeat), err
 }
 
 func (j *job) fillOne(ctx context.Context, p computerParams) (result, error) {
 	said, facts, err := j.fill(ctx, p.element, p.Value)
-	return j.acted(said).with("elementInfo", elementInfo(facts)), err
+	return j.actionResult(said).with("elementInfo", elementInfo(facts)), err
 }
 
 func (j *job) fillForm(ctx context.Context, p computerParams) (result, error) {
@@ -215,8 +215,8 @@ func (j *job) fillForm(ctx context.Context, p computerParams) (result, error) {
 		results = append(results, command.Members("ref", field.Ref, "ok", true))
 	}
 	said, err := j.step(ctx, "fill", "fields", fields)
-	j.did = &deed{label: "fill form"}
-	return j.acted(said).with("filled", len(fields), "total", len(fields), "results", results), err
+	j.lastAction = &actionMark{label: "fill form"}
+	return j.actionResult(said).with("filled", len(fields), "total", len(fields), "results", results), err
 }
 
 func (j *job) wait(ctx context.Context, p computerParams) (result, error) {
@@ -229,7 +229,7 @@ func (j *job) wait(ctx context.Context, p computerParams) (result, error) {
 	}
 	began, state := time.Now(), map[bool]string{true: "visible", false: "hidden"}[*cmp.Or(p.Appear, new(true))]
 	said, err := j.step(ctx, "wait", "text", p.Text, "state", state, "timeout", millis(p.Timeout, 10*time.Second).Milliseconds())
-	return j.acted(said).with("matched", true, "tookMs", time.Since(began).Milliseconds()), err
+	return j.actionResult(said).with("matched", true, "tookMs", time.Since(began).Milliseconds()), err
 }
 
 func (j *job) resize(ctx context.Context, p computerParams) (result, error) {
@@ -264,12 +264,12 @@ type scrollParams struct {
 	Direction string  `json:"direction" alias:"scrollDirection" enum:"up,down,left,right" help:"down by default"`
 	Amount    float64 `json:"amount" alias:"distance,pixels" min:"1" max:"100000" help:"in pixels; 300 by default"`
 	element
-	where
+	tabSelector
 }
 
 func (p scrollParams) asComputer() computerParams {
 	return computerParams{
-		Action: "scroll", ScrollDirection: p.Direction, ScrollAmount: p.Amount / pixelsPerTick, element: p.element, where: p.where,
+		Action: "scroll", ScrollDirection: p.Direction, ScrollAmount: p.Amount / pixelsPerTick, element: p.element, tabSelector: p.tabSelector,
 	}
 }
 
@@ -279,12 +279,12 @@ type viewportParams struct {
 	Zoom    float64 `json:"zoom" alias:"zoomFactor,level" min:"0.25" max:"5" help:"1 is the usual size"`
 	ScrollX *int    `json:"scrollX" min:"0" help:"the position to scroll the page to"`
 	ScrollY *int    `json:"scrollY" min:"0" help:"the position to scroll the page to"`
-	where
+	tabSelector
 }
 
 // viewport answers with what the page then measures.
 func (j *job) viewport(ctx context.Context, p viewportParams) (result, error) {
-	if err := j.enter(ctx, p.where); err != nil {
+	if err := j.enter(ctx, p.tabSelector); err != nil {
 		return result{}, err
 	}
 	now, err := j.measure(ctx, nil, nil)

@@ -23,8 +23,8 @@ type consoleParams struct {
 	OnlyErrors        bool   `json:"onlyErrors" help:"leave out what is less than an error"`
 	Clear             bool   `json:"clear" help:"forget the messages first"`
 	ClearAfterRead    bool   `json:"clearAfterRead" help:"forget them afterwards"`
-	where
-	quietly
+	tabSelector
+	backgroundParam
 }
 
 func (p consoleParams) expression() (*regexp.Regexp, error) {
@@ -43,7 +43,7 @@ func (j *job) console(ctx context.Context, p consoleParams) (result, error) {
 	began := time.Now()
 	expression, err := p.expression()
 	if err == nil {
-		err = j.enterAt(ctx, p.URL, p.where, p.Background)
+		err = j.enterAt(ctx, p.URL, p.tabSelector, p.Background)
 	}
 	if err == nil {
 		err = j.page.Console.Enable(ctx)
@@ -78,8 +78,8 @@ func (j *job) console(ctx context.Context, p consoleParams) (result, error) {
 				"source", "console-api", "url", address, "lineNumber", m.Line))
 		}
 	}
-	most, found := cmp.Or(p.Limit, p.MaxMessages, 100), len(messages)+len(exceptions)
-	messages, exceptions = messages[max(len(messages)-most, 0):], exceptions[max(len(exceptions)-most, 0):]
+	limit, found := cmp.Or(p.Limit, p.MaxMessages, 100), len(messages)+len(exceptions)
+	messages, exceptions = messages[max(len(messages)-limit, 0):], exceptions[max(len(exceptions)-limit, 0):]
 	if len(all) > 0 {
 		began = all[0].Time
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // A shorter password would mask ordinary words.
-const shortestPassword = 6
+const minPasswordLength = 6
 
 // A masker hides the credentials that it knows, and what looks like one. That keeps them out of a
 // conversation by accident; a script that means to can encode them.
@@ -29,7 +29,7 @@ func maskerFor(ctx context.Context, p *driver.Tab) *masker {
 		const passwords = [...document.querySelectorAll('input[type=password]')]
 			.map(field => field.value).filter(value => value.length >= shortest);
 		try { return {passwords, cookies: document.cookie} } catch { return {passwords} }
-	}`, &held, shortestPassword)
+	}`, &held, minPasswordLength)
 	m := &masker{}
 	m.AddCookies(held.Cookies)
 	m.Add(held.Passwords...)

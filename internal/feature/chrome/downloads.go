@@ -24,7 +24,7 @@ const (
 	// A download that the person began this shortly before the session did still counts.
 	recentDownload = time.Minute
 	// chrome.downloads has no event for progress, so it is polled.
-	askAboutDownloads = 100 * time.Millisecond
+	downloadPollInterval = 100 * time.Millisecond
 )
 
 // A download has the members of chrome.downloads.DownloadItem.
@@ -69,7 +69,7 @@ func (j *job) handleDownload(ctx context.Context, p downloadParams) (result, err
 	var running *download
 	wanted := func(d download) bool {
 		matches := strings.Contains(strings.ToLower(filepath.Base(d.Filename)+" "+d.URL), strings.ToLower(p.FilenameContains))
-		if d.Filename == "" || !matches || slices.Contains(j.state.handed, fmt.Sprint(d.ID)) {
+		if d.Filename == "" || !matches || slices.Contains(j.state.reported, fmt.Sprint(d.ID)) {
 			return false
 		}
 		if d.State == "in_progress" && *cmp.Or(p.WaitForComplete, new(true)) {
@@ -89,7 +89,7 @@ func (j *job) handleDownload(ctx context.Context, p downloadParams) (result, err
 	case err != nil:
 		return result{}, err
 	case found.State != "in_progress":
-		j.state.handed = append(j.state.handed, fmt.Sprint(found.ID))
+		j.state.reported = append(j.state.reported, fmt.Sprint(found.ID))
 	}
 	found.URL = textfmt.Shorten(redact.Credentials(found.URL), 500)
 	if found.State == "interrupted" {
@@ -118,7 +118,7 @@ func (j *job) awaitDownload(ctx, limited context.Context, wanted func(download) 
 				return item, nil
 			}
 		}
-		if err := clock.Sleep(limited, askAboutDownloads); err != nil {
+		if err := clock.Sleep(limited, downloadPollInterval); err != nil {
 			return download{}, err
 		}
 	}

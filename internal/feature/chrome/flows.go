@@ -59,7 +59,7 @@ func (j *job) runFlow(ctx context.Context, p flowParams) (result, error) {
 	}
 	captures := p.CaptureNetwork && j.page.Network.CaptureBegan().IsZero()
 	if captures {
-		j.page.Network.StartCapture(network.CaptureOptions{MaxRequests: mostRequests, MaxTime: 24 * time.Hour})
+		j.page.Network.StartCapture(network.CaptureOptions{MaxRequests: maxRequests, MaxTime: 24 * time.Hour})
 	} else if p.CaptureNetwork {
 		j.call.Note("the requests go to the capture that this tab already has")
 	}
@@ -68,7 +68,7 @@ func (j *job) runFlow(ctx context.Context, p flowParams) (result, error) {
 	reply, failure := j.request(ctx, flow.ToolName(name), false, args, flow.Toolset)
 	members := j.membersOfRun(dataOf[flow.Record](reply), p.ReturnLogs)
 	if captures {
-		network, _ := j.stopCapture(context.WithoutCancel(ctx), where{TabID: &j.tab.ID}) // the flow may have closed its tab
+		network, _ := j.stopCapture(context.WithoutCancel(ctx), tabSelector{TabID: &j.tab.ID}) // the flow may have closed its tab
 		members = append(members, "network", network.Object)
 	}
 	if failure != nil {
@@ -78,11 +78,11 @@ func (j *job) runFlow(ctx context.Context, p flowParams) (result, error) {
 }
 
 func (j *job) prepareForFlow(ctx context.Context, p flowParams) error {
-	if _, noTab := j.find(ctx, where{}); p.TabTarget == "new" || errcode.Of(noTab) == errcode.NotFound {
+	if _, noTab := j.find(ctx, tabSelector{}); p.TabTarget == "new" || errcode.Of(noTab) == errcode.NotFound {
 		_, err := j.open(ctx, createParams{URL: p.StartURL})
 		return err
 	}
-	err := j.enter(ctx, where{})
+	err := j.enter(ctx, tabSelector{})
 	if err == nil && p.StartURL != "" {
 		_, err = j.step(ctx, "goto", "url", p.StartURL)
 	} else if err == nil && p.Refresh {

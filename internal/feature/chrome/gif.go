@@ -17,10 +17,10 @@ import (
 )
 
 // A page with an open dialog draws nothing.
-const framePatience = 5 * time.Second
+const frameTimeout = 5 * time.Second
 
 // An actionMark is the label and the points by which a GIF shows an action.
-type deed struct {
+type actionMark struct {
 	label  string
 	points []page.Point
 }
@@ -49,14 +49,14 @@ type gifParams struct {
 	Ref               string       `json:"ref" help:"the element to drop it on"`
 	Selector          string       `json:"selector" help:"in place of ref"`
 	Coordinates       *coordinates `json:"coordinates" help:"in place of ref"`
-	where
+	tabSelector
 }
 
 // Wait leaves time to encode the longest recording.
 func (gifParams) Wait() time.Duration { return 2 * time.Minute }
 
 // A gifRecording holds the frames of a GIF. halt, afterAction and status accept a nil one.
-type film struct {
+type gifRecording struct {
 	gifParams
 	tabID int
 	page  *driver.Tab
@@ -70,9 +70,9 @@ type film struct {
 	last, ended time.Time
 }
 
-func (f *film) isAutomatic() bool { return f.Action == "auto_start" }
+func (f *gifRecording) isAutomatic() bool { return f.Action == "auto_start" }
 
-func (f *film) halt() {
+func (f *gifRecording) halt() {
 	if f == nil {
 		return
 	}
@@ -82,15 +82,15 @@ func (f *film) halt() {
 	f.end()
 }
 
-func (f *film) end() {
+func (f *gifRecording) end() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.ended = cmp.Or(f.ended, time.Now())
 }
 
-// shoot adds a frame, unless the recording has ended.
-func (f *film) shoot(ctx context.Context, p *driver.Tab, frame animation.Frame) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, framePatience)
+// captureFrame adds a frame, unless the recording has ended.
+func (f *gifRecording) captureFrame(ctx context.Context, p *driver.Tab, frame animation.Frame) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, frameTimeout)
 	defer cancel()
 	frame.JPEG, err = p.Camera.ViewportJPEG(ctx, 85)
 	if err != nil {
@@ -111,8 +111,8 @@ func (f *film) shoot(ctx context.Context, p *driver.Tab, frame animation.Frame) 
 	return nil
 }
 
-// roll records at a steady rate.
-func (f *film) roll() {
+// recordAtFixedRate records at a steady rate.
+func (f *gifRecording) recordAtFixedRate() {
 	ctx, cancel := context.WithTimeout(context.Background(), millis(f.DurationMs, 5*time.Second))
 	var rolling sync.WaitGroup
 	f.stop = func() {
@@ -128,14 +128,14 @@ func (f *film) roll() {
 			case <-ticks:
 			}
 			// A frame that cannot be had, as during a navigation, leaves the last one showing.
-			if errcode.Of(f.shoot(ctx, f.page, animation.Frame{Delay: 100 / f.FPS})) == errcode.Busy {
+			if errcode.Of(f.captureFrame(ctx, f.page, animation.Frame{Delay: 100 / f.FPS})) == errcode.Busy {
 				return
 			}
 		}
 	})
 }
 
-func (f *film) afterAction(ctx context.Context, p *driver.Tab, did deed) {
+func (f *gifRecording) afterAction(ctx context.Context, p *driver.Tab, lastAction actionMark) {
 	if f == nil || !f.isAutomatic() || f.encoded != nil || p.Dialog() != nil {
 		return
 	}
@@ -145,20 +145,20 @@ func (f *film) afterAction(ctx context.Context, p *driver.Tab, did deed) {
 	frame := animation.Frame{Delay: f.FrameDelayCs}
 	if r := f.EnhancedRendering; r != nil {
 		if r.Labels != false {
-			frame.Label = textfmt.Shorten(did.label, 60)
+			frame.Label = textfmt.Shorten(lastAction.label, 60)
 		}
 		width, height, err := p.ViewportSize(ctx)
-		for _, at := range did.points {
-			if err == nil && (len(did.points) == 1 && r.ClickIndicators != false || len(did.points) > 1 && r.DragPaths != false) {
+		for _, at := range lastAction.points {
+			if err == nil && (len(lastAction.points) == 1 && r.ClickIndicators != false || len(lastAction.points) > 1 && r.DragPaths != false) {
 				frame.Spots = append(frame.Spots, animation.Spot{X: at.X / width, Y: at.Y / height})
 			}
 		}
 		frame.Delay = max(frame.Delay, int(millis(r.DurationMs, time.Second)/(10*time.Millisecond)))
 	}
-	_ = f.shoot(ctx, p, frame) // the action has succeeded all the same, and status counts the frames
+	_ = f.captureFrame(ctx, p, frame) // the action has succeeded all the same, and status counts the frames
 }
 
-func (f *film) status(action string) result {
+func (f *gifRecording) status(action string) result {
 	if f == nil {
 		return succeeded("action", action, "isRecording", false, "frameCount", 0)
 	}
@@ -169,27 +169,27 @@ func (f *film) status(action string) result {
 }
 
 func (j *job) gifRecorder(ctx context.Context, p gifParams) (result, error) {
-	f := j.state.film
+	f := j.state.gifRecording
 	switch {
 	case p.Action == "status":
 		return f.status(p.Action), nil
 	case p.Action == "clear":
 		f.halt()
-		j.state.film = nil
-		return j.state.film.status(p.Action), nil
+		j.state.gifRecording = nil
+		return j.state.gifRecording.status(p.Action), nil
 	case p.Action == "start" || p.Action == "auto_start":
-		return j.startFilm(ctx, p)
+		return j.startGIF(ctx, p)
 	case f == nil || f.encoded != nil && p.Action != "export":
 		return result{}, errcode.Errorf(errcode.NotFound, "nothing is being recorded; begin with the action start or auto_start")
 	case p.Action == "capture":
-		err := f.shoot(ctx, f.page, animation.Frame{Delay: f.FrameDelayCs, Label: textfmt.Shorten(p.Annotation, 100)})
+		err := f.captureFrame(ctx, f.page, animation.Frame{Delay: f.FrameDelayCs, Label: textfmt.Shorten(p.Annotation, 100)})
 		return f.status(p.Action), err
 	}
 	return j.saveGIF(ctx, f, p)
 }
 
 // saveGIF stops a recording and saves it. For export, it may also drop the file on an element.
-func (j *job) saveGIF(ctx context.Context, f *film, p gifParams) (result, error) {
+func (j *job) saveGIF(ctx context.Context, f *gifRecording, p gifParams) (result, error) {
 	var err error
 	f.halt()
 	if f.encoded == nil {
@@ -208,29 +208,29 @@ func (j *job) saveGIF(ctx context.Context, f *film, p gifParams) (result, error)
 	return done.with("message", said), err
 }
 
-func (j *job) startFilm(ctx context.Context, p gifParams) (result, error) {
-	if old := j.state.film; old != nil && old.encoded == nil {
+func (j *job) startGIF(ctx context.Context, p gifParams) (result, error) {
+	if old := j.state.gifRecording; old != nil && old.encoded == nil {
 		return result{}, errcode.Errorf(errcode.Busy, "there is a recording already; stop or clear it first")
 	}
-	if err := j.enter(ctx, p.where); err != nil {
+	if err := j.enter(ctx, p.tabSelector); err != nil {
 		return result{}, err
 	}
-	f := &film{gifParams: p, tabID: j.tab.ID, page: j.page, began: time.Now()}
+	f := &gifRecording{gifParams: p, tabID: j.tab.ID, page: j.page, began: time.Now()}
 	f.FPS, f.FrameDelayCs = cmp.Or(p.FPS, 5), cmp.Or(p.FrameDelayCs, 20)
 	f.MaxFrames = cmp.Or(p.MaxFrames, map[bool]int{true: 100, false: 50}[f.isAutomatic()])
-	if err := f.shoot(ctx, j.page, animation.Frame{Delay: f.FrameDelayCs}); err != nil {
+	if err := f.captureFrame(ctx, j.page, animation.Frame{Delay: f.FrameDelayCs}); err != nil {
 		return result{}, err
 	}
-	j.state.film = f
+	j.state.gifRecording = f
 	if !f.isAutomatic() {
-		f.roll()
+		f.recordAtFixedRate()
 	}
 	return f.status(p.Action), nil
 }
 
 func (j *job) dropFile(ctx context.Context, p gifParams, path string) (string, error) {
 	e := element{Ref: p.Ref, selection: selection{Selector: p.Selector}}
-	if err := j.enterFor(ctx, p.where, p.Ref); err != nil {
+	if err := j.enterFor(ctx, p.tabSelector, p.Ref); err != nil {
 		return "", err
 	}
 	var facts locator.Facts

@@ -81,13 +81,13 @@ func (j *job) history(ctx context.Context, p historyParams) (result, error) {
 	}
 	// More are asked for than are wanted, since some may be left out.
 	const spare = 200
-	items, most := []visit{}, cmp.Or(p.MaxResults, 100)
-	search := query{"text": p.Text, "startTime": max(from.UnixMilli(), 0), "endTime": to.UnixMilli() + 1, "maxResults": most + spare}
+	items, limit := []visit{}, cmp.Or(p.MaxResults, 100)
+	search := query{"text": p.Text, "startTime": max(from.UnixMilli(), 0), "endTime": to.UnixMilli() + 1, "maxResults": limit + spare}
 	err = j.extension.API(ctx, "history.search", &items, search)
 	items = slices.DeleteFunc(items, func(v visit) bool {
 		return j.turn.MayOpen(v.URL) != nil || slices.ContainsFunc(open, func(t tab) bool { return t.URL == v.URL })
 	})
-	items = items[:min(len(items), most)]
+	items = items[:min(len(items), limit)]
 	for i := range items {
 		items[i].URL, items[i].Title = textfmt.Shorten(redact.Credentials(items[i].URL), 2000), redact.Credentials(items[i].Title)
 	}

@@ -35,8 +35,8 @@ type navigateParams struct {
 	NewWindow bool   `json:"newWindow" help:"open it in a new window"`
 	Width     int    `json:"width" min:"50" max:"10000" help:"of the new window; 1280 by default"`
 	Height    int    `json:"height" min:"50" max:"10000" help:"720 by default"`
-	where
-	quietly
+	tabSelector
+	backgroundParam
 }
 
 func (p navigateParams) Validate() error {
@@ -49,13 +49,13 @@ func (p navigateParams) Validate() error {
 func (j *job) navigate(ctx context.Context, p navigateParams) (result, error) {
 	switch {
 	case p.Refresh:
-		return j.inPlace(ctx, p.where, true, "refresh")
+		return j.inPlace(ctx, p.tabSelector, true, "refresh")
 	case p.URL == "back" || p.URL == "forward":
-		return j.inPlace(ctx, p.where, true, p.URL)
+		return j.inPlace(ctx, p.tabSelector, true, p.URL)
 	case p.NewWindow || p.Width > 0 || p.Height > 0:
 		return j.openWindow(ctx, p)
 	case p.TabID != nil:
-		return j.inPlace(ctx, p.where, p.Background, "goto", "url", p.URL)
+		return j.inPlace(ctx, p.tabSelector, p.Background, "goto", "url", p.URL)
 	}
 	said, err := j.reach(ctx, p.URL, p.WindowID, p.Background)
 	return j.arrived(said), err
@@ -63,12 +63,12 @@ func (j *job) navigate(ctx context.Context, p navigateParams) (result, error) {
 
 func (j *job) arrived(said string) result {
 	if j.page != nil {
-		j.tab.URL, j.did = j.page.URL(), &deed{label: "navigate"}
+		j.tab.URL, j.lastAction = j.page.URL(), &actionMark{label: "navigate"}
 	}
 	return succeeded("message", said, "tabId", j.tab.ID, "windowId", j.tab.WindowID, "url", j.tab.shownURL())
 }
 
-func (j *job) inPlace(ctx context.Context, w where, background bool, name string, args ...any) (result, error) {
+func (j *job) inPlace(ctx context.Context, w tabSelector, background bool, name string, args ...any) (result, error) {
 	err := j.enter(ctx, w)
 	if err == nil && !background {
 		err = j.activate(ctx, &j.tab)
@@ -101,7 +101,7 @@ func (j *job) reach(ctx context.Context, given string, window *int, background b
 	}
 	tabs, err := j.tabs(ctx, query{})
 	at := slices.IndexFunc(tabs, func(t tab) bool {
-		return sameAddress(t.URL, address) && *cmp.Or(window, &t.WindowID) == t.WindowID && !j.isAnothers(t)
+		return sameAddress(t.URL, address) && *cmp.Or(window, &t.WindowID) == t.WindowID && !j.belongsToOtherSession(t)
 	})
 	if err != nil {
 		return "", err
@@ -117,14 +117,14 @@ func (j *job) reach(ctx context.Context, given string, window *int, background b
 }
 
 // enterAt is enter for a tool that can also name its tab by an address.
-func (j *job) enterAt(ctx context.Context, address string, w where, background bool) error {
+func (j *job) enterAt(ctx context.Context, address string, w tabSelector, background bool) error {
 	if address == "" || w.TabID != nil {
 		return j.enter(ctx, w)
 	}
 	if _, err := j.reach(ctx, address, w.WindowID, background); err != nil || j.page != nil {
 		return err
 	}
-	return j.enter(ctx, where{TabID: new(j.tab.ID)})
+	return j.enter(ctx, tabSelector{TabID: new(j.tab.ID)})
 }
 
 type createParams struct {
@@ -237,13 +237,13 @@ type traverseParams struct {
 	IsForward bool   `json:"isForward" help:"go forward, not back"`
 	Direction string `json:"direction" enum:"back,forward" help:"in place of isForward"`
 	Steps     int    `json:"steps" min:"1" max:"50" help:"1 by default"`
-	where
+	tabSelector
 }
 
 func (j *job) traverse(ctx context.Context, p traverseParams) (done result, err error) {
 	direction := cmp.Or(p.Direction, map[bool]string{true: "forward", false: "back"}[p.IsForward])
 	for went := range max(p.Steps, 1) {
-		done, err = j.inPlace(ctx, p.where, true, direction)
+		done, err = j.inPlace(ctx, p.tabSelector, true, direction)
 		if err != nil && went > 0 {
 			return done, fmt.Errorf("went %s %s; but %w", direction, textfmt.Count(went, "page"), err)
 		} else if err != nil {
@@ -272,5 +272,5 @@ func (j *job) manageTabs(ctx context.Context, p manageParams) (result, error) {
 		}
 		return j.closeTabs(ctx, closeParams{TabIDs: []int{*p.TabID}})
 	}
-	return j.navigate(ctx, navigateParams{URL: p.URL, Refresh: p.Action == "reload", where: where{TabID: p.TabID}})
+	return j.navigate(ctx, navigateParams{URL: p.URL, Refresh: p.Action == "reload", tabSelector: tabSelector{TabID: p.TabID}})
 }

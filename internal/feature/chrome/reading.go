@@ -18,18 +18,18 @@ import (
 	"github.com/deckhand/deckhand/internal/reply/paging"
 )
 
-const mostElements = 150
+const maxElements = 150
 
 type readParams struct {
 	Filter string `json:"filter" enum:"interactive,all" help:"interactive shows only the controls"`
 	Depth  *int   `json:"depth" min:"0" help:"leave out what is nested deeper than this"`
 	RefID  string `json:"refId" alias:"ref" help:"show only this element, and all of it"`
-	where
+	tabSelector
 }
 
 func (j *job) readPage(ctx context.Context, p readParams) (result, error) {
 	began := time.Now()
-	if err := j.enterFor(ctx, p.where, p.RefID); err != nil {
+	if err := j.enterFor(ctx, p.tabSelector, p.RefID); err != nil {
 		return result{}, err
 	}
 	target, err := j.target(element{Ref: p.RefID})
@@ -110,12 +110,12 @@ type contentParams struct {
 	Selectors   []string `json:"selectors" is:"unlisted" help:"several elements, one after the other"`
 	Format      string   `json:"format" is:"unlisted" enum:"html,text" help:"in place of htmlContent"`
 	paging.Params
-	where
-	quietly
+	tabSelector
+	backgroundParam
 }
 
 func (j *job) webContent(ctx context.Context, p contentParams) (result, error) {
-	if err := j.enterAt(ctx, p.URL, p.where, p.Background); err != nil {
+	if err := j.enterAt(ctx, p.URL, p.tabSelector, p.Background); err != nil {
 		return result{}, err
 	}
 	title, err := j.page.DocumentTitle(ctx)
@@ -175,7 +175,7 @@ type interactiveParams struct {
 	Selector           string   `json:"selector" help:"only those that this matches"`
 	IncludeCoordinates *bool    `json:"includeCoordinates" help:"true by default"`
 	Types              []string `json:"types" enum:"button,link,input,checkbox,radio,textarea,select,tab,interactive" help:"only those of these kinds"`
-	where
+	tabSelector
 }
 
 func kindOf(f locator.Facts) string {
@@ -189,16 +189,16 @@ func kindOf(f locator.Facts) string {
 }
 
 func (j *job) interactiveElements(ctx context.Context, p interactiveParams) (result, error) {
-	if err := j.enter(ctx, p.where); err != nil {
+	if err := j.enter(ctx, p.tabSelector); err != nil {
 		return result{}, err
 	}
 	found, err := j.controls(ctx, p)
 	found = slices.DeleteFunc(found, func(f locator.Facts) bool { return len(p.Types) > 0 && !slices.Contains(p.Types, kindOf(f)) })
-	if len(found) > mostElements {
-		j.call.Note(fmt.Sprintf("only the first %d are listed; give textQuery, types or selector", mostElements))
+	if len(found) > maxElements {
+		j.call.Note(fmt.Sprintf("only the first %d are listed; give textQuery, types or selector", maxElements))
 	}
 	elements := []command.Object{}
-	for _, f := range found[:min(len(found), mostElements)] {
+	for _, f := range found[:min(len(found), maxElements)] {
 		one := plain("type", kindOf(f), "selector", f.CSS, "ref", refOf(f.Ref), "text", f.Text,
 			"isInteractive", f.Role != "" || p.Selector == "", "disabled", f.Disabled)
 		if centre := rounded(f.Box.Centre()); *cmp.Or(p.IncludeCoordinates, new(true)) {
@@ -214,25 +214,25 @@ func (j *job) interactiveElements(ctx context.Context, p interactiveParams) (res
 }
 
 func (j *job) controls(ctx context.Context, p interactiveParams) (found []locator.Facts, err error) {
-	const mostExamined = 1000
+	const maxExamined = 1000
 	named := func(name string) bool { return strings.Contains(strings.ToLower(name), strings.ToLower(p.TextQuery)) }
 	if p.Selector != "" {
 		target, err := j.target(element{selection: selection{Selector: p.Selector}})
 		if err == nil {
-			found, err = j.page.Finder.InspectAll(ctx, target.Selector, mostExamined)
+			found, err = j.page.Finder.InspectAll(ctx, target.Selector, maxExamined)
 		}
 		return slices.DeleteFunc(found, func(f locator.Facts) bool { return !named(f.Text) }), err
 	}
 	taken := 0
 	nodes, _, err := j.page.Content.Nodes(ctx, locator.Target{}, true, func(n content.Node) bool {
-		wanted := n.Facts != nil && !n.Blocked && named(n.Name) && (taken <= mostElements || len(p.Types) > 0 && taken < mostExamined)
+		wanted := n.Facts != nil && !n.Blocked && named(n.Name) && (taken <= maxElements || len(p.Types) > 0 && taken < maxExamined)
 		if wanted {
 			taken++
 		}
 		return wanted
 	})
-	if taken >= mostExamined {
-		j.call.Note(fmt.Sprintf("only the page's first %d controls were examined; give textQuery or selector", mostExamined))
+	if taken >= maxExamined {
+		j.call.Note(fmt.Sprintf("only the page's first %d controls were examined; give textQuery or selector", maxExamined))
 	}
 	for _, n := range nodes {
 		found = append(found, *n.Facts)

@@ -31,13 +31,13 @@ type javascriptParams struct {
 	Code           string `json:"code" is:"required" help:"the body of an async function"`
 	TimeoutMs      *int   `json:"timeoutMs" min:"1" max:"600000" help:"15000 by default"`
 	MaxOutputBytes int    `json:"maxOutputBytes" min:"1" max:"16777216" help:"51200 by default"`
-	where
+	tabSelector
 }
 
 func (p javascriptParams) Wait() time.Duration { return millis(p.TimeoutMs, 15*time.Second) }
 
 func (j *job) javascript(ctx context.Context, p javascriptParams) (result, error) {
-	if err := j.enter(ctx, p.where); err != nil {
+	if err := j.enter(ctx, p.tabSelector); err != nil {
 		return result{}, err
 	}
 	began := time.Now()
@@ -100,8 +100,8 @@ type injectParams struct {
 	JSScript string `json:"jsScript" alias:"script" is:"required" help:"the script"`
 	Args     any    `json:"args" is:"private" help:"a value that the script reads as args"`
 	URL      string `json:"url" help:"use the tab that is at this address, or a new one"`
-	where
-	quietly
+	tabSelector
+	backgroundParam
 }
 
 // inInjected calls a function of js/injected.js.
@@ -118,7 +118,7 @@ func (j *job) injectScript(ctx context.Context, p injectParams) (result, error) 
 	if err := j.Userscripts.CheckMayRun(j.turn); err != nil {
 		return result{}, err
 	}
-	if err := j.enterAt(ctx, p.URL, p.where, p.Background); err != nil {
+	if err := j.enterAt(ctx, p.URL, p.tabSelector, p.Background); err != nil {
 		return result{}, err
 	}
 	args, err := json.Marshal(p.Args)
@@ -138,14 +138,14 @@ func (j *job) injectScript(ctx context.Context, p injectParams) (result, error) 
 type commandParams struct {
 	EventName string `json:"eventName" alias:"command" is:"required" help:"the action that the script hears"`
 	Payload   any    `json:"payload" is:"private" help:"what goes with it"`
-	where
+	tabSelector
 }
 
 func (j *job) sendToInjected(ctx context.Context, p commandParams) (result, error) {
 	if err := j.turn.RefuseWhileSecretIsHeld(); err != nil {
 		return result{}, err
 	}
-	if err := j.enter(ctx, p.where); err != nil {
+	if err := j.enter(ctx, p.tabSelector); err != nil {
 		return result{}, err
 	}
 	raw, err := j.inInjected(ctx, sendScript, p.EventName, p.Payload)

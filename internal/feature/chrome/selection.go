@@ -14,7 +14,7 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/marker"
 )
 
-const mostSelections = 50
+const maxSelections = 50
 
 type wantedElement struct {
 	Name        string `json:"name" is:"required"`
@@ -25,23 +25,23 @@ type wantedElement struct {
 type selectionParams struct {
 	Requests  []wantedElement `json:"requests" is:"required" help:"what to ask for, each with a name"`
 	TimeoutMs *int            `json:"timeoutMs" min:"1" max:"600000" help:"for all of them; 180000 by default"`
-	where
+	tabSelector
 }
 
 func (p selectionParams) Wait() time.Duration { return millis(p.TimeoutMs, 3*time.Minute) }
 
 func (p selectionParams) Validate() error {
-	if len(p.Requests) == 0 || len(p.Requests) > mostSelections {
-		return fmt.Errorf("give 1 to %d requests", mostSelections)
+	if len(p.Requests) == 0 || len(p.Requests) > maxSelections {
+		return fmt.Errorf("give 1 to %d requests", maxSelections)
 	}
 	return nil
 }
 
 func (j *job) requestSelection(ctx context.Context, p selectionParams) (result, error) {
 	if !j.turn.IsWatched() {
-		return result{}, marker.ErrUnseen
+		return result{}, marker.ErrNoWindow
 	}
-	if err := j.enter(ctx, p.where); err != nil {
+	if err := j.enter(ctx, p.tabSelector); err != nil {
 		return result{}, err
 	}
 	if err := j.activate(ctx, &j.tab); err != nil {

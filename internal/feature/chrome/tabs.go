@@ -19,8 +19,8 @@ import (
 
 const (
 	// onlyWindow is the id of the one window that a browser without the extension is said to have.
-	onlyWindow    = 1
-	closePatience = 5 * time.Second
+	onlyWindow   = 1
+	closeTimeout = 5 * time.Second
 )
 
 // A tab has the members of chrome.tabs.Tab. Without the extension, its id is the session's number for it.
@@ -38,13 +38,13 @@ type tab struct {
 }
 
 // A tabSelector names a tab. Its zero value is the active one.
-type where struct {
+type tabSelector struct {
 	TabID    *int `json:"tabId" hint:"default: the active tab" help:"the tab; by default the active one"`
 	WindowID *int `json:"windowId" help:"the window whose active tab is meant"`
 }
 
 // backgroundParam leaves the person's active tab as it is.
-type quietly struct {
+type backgroundParam struct {
 	Background bool `json:"background" help:"do not bring the tab to the front"`
 }
 
@@ -95,13 +95,13 @@ func (j *job) isMeant(tabID *int, open *driver.Tab) bool {
 	return tabID == nil || *tabID == j.idOf(j.turn.NumberOf(open.ID()))
 }
 
-func (j *job) isAnothers(t tab) bool {
+func (j *job) belongsToOtherSession(t tab) bool {
 	_, is := j.turn.OthersTabs()[strconv.Itoa(t.ID)]
 	return is
 }
 
 // find returns the tab that is meant, without touching it.
-func (j *job) find(ctx context.Context, w where) (tab, error) {
+func (j *job) find(ctx context.Context, w tabSelector) (tab, error) {
 	wanted := query{}
 	switch {
 	case w.TabID != nil:
@@ -117,11 +117,11 @@ func (j *job) find(ctx context.Context, w where) (tab, error) {
 	switch {
 	case err != nil:
 		return tab{}, err
-	case at >= 0 && w == (where{}) && j.turn.Current() != nil && j.isAnothers(tabs[at]):
+	case at >= 0 && w == (tabSelector{}) && j.turn.Current() != nil && j.belongsToOtherSession(tabs[at]):
 		// Agents that work at once each bring their own tab to the front, and must not act in each other's.
 		const format = "the active tab, %d, is another session's, so this is the one that you used last; tabId chooses either"
 		j.call.Note(fmt.Sprintf(format, tabs[at].ID))
-		return j.find(ctx, where{TabID: new(j.idOf(j.turn.CurrentNumber()))})
+		return j.find(ctx, tabSelector{TabID: new(j.idOf(j.turn.CurrentNumber()))})
 	case at >= 0:
 		return tabs[at], nil
 	case w.TabID != nil:
@@ -135,7 +135,7 @@ func (j *job) find(ctx context.Context, w where) (tab, error) {
 
 // enter makes a tab the one that the job's steps run in. Without the extension, the session's current
 // tab is also the active one, so that is put back afterwards.
-func (j *job) enter(ctx context.Context, w where) (err error) {
+func (j *job) enter(ctx context.Context, w tabSelector) (err error) {
 	j.tab, err = j.find(ctx, w)
 	if err != nil {
 		return err
@@ -157,7 +157,7 @@ func (j *job) enter(ctx context.Context, w where) (err error) {
 
 // adopt makes a tab the one that the session used last. One that takes no debugger can still be shown.
 func (j *job) adopt(ctx context.Context, t tab) error {
-	if err := j.enter(ctx, where{TabID: &t.ID}); errcode.Of(err) != errcode.Unsupported {
+	if err := j.enter(ctx, tabSelector{TabID: &t.ID}); errcode.Of(err) != errcode.Unsupported {
 		return err
 	}
 	return nil
@@ -259,7 +259,7 @@ func (j *job) switchTab(ctx context.Context, p switchParams) (result, error) {
 		}
 		p.TabID = &only.ID
 	}
-	t, err := j.find(ctx, where{TabID: p.TabID})
+	t, err := j.find(ctx, tabSelector{TabID: p.TabID})
 	if err == nil {
 		err = j.show(ctx, &t)
 	}
@@ -303,7 +303,7 @@ func (j *job) closeTabs(ctx context.Context, p closeParams) (result, error) {
 		return result{}, errcode.Invalid("Invalid parameters: tabIds is empty")
 	}
 	if p.TabIDs == nil && p.URL == "" && p.WindowID == nil {
-		active, err := j.find(ctx, where{})
+		active, err := j.find(ctx, tabSelector{})
 		p.TabIDs = []int{active.ID}
 		if err != nil {
 			return result{}, err
@@ -340,7 +340,7 @@ func (j *job) close(ctx context.Context, t tab) error {
 		return j.turn.CloseTab(ctx, number)
 	}
 	return j.turn.Reclaim(ctx, id, func() error {
-		limited, cancel := context.WithTimeout(ctx, closePatience)
+		limited, cancel := context.WithTimeout(ctx, closeTimeout)
 		defer cancel()
 		err := j.extension.API(limited, "tabs.remove", nil, t.ID)
 		if err != nil && limited.Err() != nil {
@@ -361,7 +361,7 @@ func (j *job) moveTab(ctx context.Context, p moveParams) (result, error) {
 	if err := j.need("moving a tab"); err != nil {
 		return result{}, err
 	}
-	t, err := j.find(ctx, where{TabID: p.TabID})
+	t, err := j.find(ctx, tabSelector{TabID: p.TabID})
 	if err == nil {
 		err = j.extension.API(ctx, "tabs.move", &t, t.ID, query{"index": p.Index, "windowId": *cmp.Or(p.WindowID, &t.WindowID)})
 	}
@@ -369,7 +369,7 @@ func (j *job) moveTab(ctx context.Context, p moveParams) (result, error) {
 }
 
 type updateParams struct {
-	where
+	tabSelector
 	URL    string `json:"url" help:"an address to load"`
 	Active bool   `json:"active" help:"bring it to the front"`
 	Pinned *bool  `json:"pinned" help:"needs the extension"`
@@ -377,7 +377,7 @@ type updateParams struct {
 }
 
 func (j *job) updateTab(ctx context.Context, p updateParams) (result, error) {
-	t, err := j.find(ctx, p.where)
+	t, err := j.find(ctx, p.tabSelector)
 	for name, value := range map[string]*bool{"pinned": p.Pinned, "muted": p.Muted} {
 		if err == nil && value != nil {
 			if err = j.need("a tab that is " + name); err == nil {
@@ -386,7 +386,7 @@ func (j *job) updateTab(ctx context.Context, p updateParams) (result, error) {
 		}
 	}
 	if err == nil && p.URL != "" {
-		return j.navigate(ctx, navigateParams{URL: p.URL, where: where{TabID: &t.ID}, quietly: quietly{!p.Active}})
+		return j.navigate(ctx, navigateParams{URL: p.URL, tabSelector: tabSelector{TabID: &t.ID}, backgroundParam: backgroundParam{!p.Active}})
 	}
 	if err == nil && p.Active {
 		err = j.show(ctx, &t)

@@ -65,7 +65,7 @@ func numberOf(ref string) (int, error) {
 
 // enterFor enters the tab that is named, or else the one that holds a ref, so that a person who
 // changes tabs meanwhile does not misdirect it.
-func (j *job) enterFor(ctx context.Context, w where, ref string) error {
+func (j *job) enterFor(ctx context.Context, w tabSelector, ref string) error {
 	if number, err := numberOf(ref); err == nil && w.TabID == nil {
 		if holder := j.turn.Holder(number); holder != nil && holder.Ended() == nil {
 			w.TabID = new(j.idOf(j.turn.NumberOf(holder.ID())))
@@ -111,12 +111,12 @@ func (j *job) inspect(ctx context.Context, e element, intent locator.Intent) (lo
 	if err != nil {
 		return target, locator.Facts{}, err
 	}
-	facts, err := j.page.Finder.Inspect(ctx, target, intent, j.turn.Timeout(j.patience))
+	facts, err := j.page.Finder.Inspect(ctx, target, intent, j.turn.Timeout(j.timeoutMs))
 	return target, facts, err
 }
 
-// aimed returns a target as a step's arguments, followed by more.
-func aimed(target locator.Target, more ...any) []any {
+// targetArgs returns a target as a step's arguments, followed by more.
+func targetArgs(target locator.Target, more ...any) []any {
 	switch {
 	case target.Ref != nil:
 		return append([]any{"index", *target.Ref}, more...)

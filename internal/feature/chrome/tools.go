@@ -8,8 +8,8 @@ import (
 
 const (
 	read, write, destroy = command.Read, command.Write, command.Destructive
-	// patient is the timeout of a tool whose steps have timeouts of their own.
-	patient = -1
+	// noTimeout is the timeout of a tool whose steps have timeouts of their own.
+	noTimeout = -1
 )
 
 func (t *Toolset) listed() []*command.Command {
@@ -71,7 +71,7 @@ func (t *Toolset) listed() []*command.Command {
 // know only from a description of it.
 func (t *Toolset) aliases() []*command.Command {
 	flowRun := define(t, "record_replay_flow_run", write, "Run a published flow.", "--flow-id order", (*job).runFlow)
-	flowRun.Timeout = patient
+	flowRun.Timeout = noTimeout
 	return []*command.Command{
 		define(t, "chrome_get_interactive_elements", read, "List a page's controls, with selectors.",
 			"--text-query basket", (*job).interactiveElements),
@@ -100,7 +100,7 @@ func (t *Toolset) aliases() []*command.Command {
 		define(t, "chrome_get_tabs", read, "List the tabs.", "", (*job).queryTabs),
 		define(t, "chrome_tabs_query", read, "List the tabs.", "--active", (*job).queryTabs),
 		define(t, "chrome_reload", write, "Load a tab's page again.",
-			"", as((*job).navigate, func(p where) navigateParams { return navigateParams{Refresh: true, where: p} })),
+			"", as((*job).navigate, func(p tabSelector) navigateParams { return navigateParams{Refresh: true, tabSelector: p} })),
 		define(t, "chrome_search_tabs", read, "Find tabs by what they say.", "--query kettles", (*job).searchTabs),
 		define(t, "chrome_scroll", write, "Scroll.", "--direction up", as((*job).computer, scrollParams.asComputer)),
 		define(t, "chrome_viewport", write, "Set the viewport's size or zoom.", "--width 390 --height 844", (*job).viewport),

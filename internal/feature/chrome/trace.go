@@ -17,8 +17,8 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/devtools"
 )
 
-// tracePatience is how long the browser may take to hand a trace over.
-const tracePatience = time.Minute
+// traceTimeout is how long the browser may take to hand a trace over.
+const traceTimeout = time.Minute
 
 // A trace is one that runs, or the last that did.
 type trace struct {
@@ -27,9 +27,9 @@ type trace struct {
 	// timer and due are set if it stops by itself.
 	timer *time.Timer
 	due   time.Time
-	// handed is set once performance_stop_trace has returned it.
-	handed bool
-	saved  any
+	// reported is set once performance_stop_trace has returned it.
+	reported bool
+	saved    any
 
 	// The rest is set by collect.
 	collecting sync.Once
@@ -38,23 +38,23 @@ type trace struct {
 	data       []byte
 	lostData   bool
 	metrics    map[string]float64
-	failure    error
+	err        error
 }
 
 // collect ends the trace, or waits for whoever is ending it.
 func (t *trace) collect() error {
 	t.collecting.Do(func() {
-		ctx, cancel := context.WithTimeout(context.Background(), tracePatience)
+		ctx, cancel := context.WithTimeout(context.Background(), traceTimeout)
 		defer cancel()
 		t.ended, t.address = time.Now(), redact.Credentials(t.page.URL())
-		t.data, t.lostData, t.failure = t.page.Camera.StopTrace(ctx)
-		if t.failure == nil {
-			brief, cancel := context.WithTimeout(ctx, framePatience)
+		t.data, t.lostData, t.err = t.page.Camera.StopTrace(ctx)
+		if t.err == nil {
+			brief, cancel := context.WithTimeout(ctx, frameTimeout)
 			defer cancel()
 			t.metrics, _ = t.page.Camera.Metrics(brief) // a page with an open dialog has none to give
 		}
 	})
-	return t.failure
+	return t.err
 }
 
 // abandon cancels the automatic stop. The browser ends the trace when the tab is detached.
@@ -68,11 +68,11 @@ type startTraceParams struct {
 	Reload     bool `json:"reload" help:"then load the page again"`
 	AutoStop   bool `json:"autoStop" help:"stop by itself; performance_stop_trace still saves it"`
 	DurationMs *int `json:"durationMs" min:"1" max:"600000" help:"when; 5000 by default"`
-	where
+	tabSelector
 }
 
 func (j *job) startTrace(ctx context.Context, p startTraceParams) (result, error) {
-	if err := j.enter(ctx, p.where); err != nil {
+	if err := j.enter(ctx, p.tabSelector); err != nil {
 		return result{}, err
 	}
 	if err := j.page.Camera.StartTrace(ctx); err != nil {
@@ -99,11 +99,11 @@ type stopTraceParams struct {
 	FilenamePrefix  string `json:"filenamePrefix" help:"what the file's name begins with"`
 }
 
-func (stopTraceParams) Wait() time.Duration { return tracePatience }
+func (stopTraceParams) Wait() time.Duration { return traceTimeout }
 
 func (j *job) stopTrace(_ context.Context, p stopTraceParams) (result, error) {
 	t := j.state.trace
-	if t == nil || t.handed {
+	if t == nil || t.reported {
 		return result{}, errcode.Errorf(errcode.NotFound, "no trace is running; begin one with %s", command.Mention("trace start"))
 	}
 	t.abandon()
@@ -118,7 +118,7 @@ func (j *job) stopTrace(_ context.Context, p stopTraceParams) (result, error) {
 		}
 		t.saved = command.Members(saved...)
 	}
-	t.handed = true
+	t.reported = true
 	return t.result().with("eventCount", devtools.Summarize(t.data).Events, "tracingCompleted", !t.lostData), nil
 }
 
@@ -133,14 +133,14 @@ type insightParams struct {
 	TimeoutMs   *int   `json:"timeoutMs" min:"1" max:"600000" help:"how long to wait for a trace that stops by itself; 60000 by default"`
 }
 
-func (p insightParams) Wait() time.Duration { return millis(p.TimeoutMs, time.Minute) + tracePatience }
+func (p insightParams) Wait() time.Duration { return millis(p.TimeoutMs, time.Minute) + traceTimeout }
 
 func (j *job) analyzeTrace(ctx context.Context, p insightParams) (result, error) {
 	t := j.state.trace
 	switch {
 	case t == nil:
 		return result{}, errcode.Errorf(errcode.NotFound, "there is no trace; begin one with %s", command.Mention("trace start"))
-	case t.handed:
+	case t.reported:
 	case t.due.IsZero() || time.Until(t.due) > millis(p.TimeoutMs, time.Minute):
 		return result{}, errcode.Errorf(errcode.Busy, "the trace is still running; end it with %s", command.Mention("trace stop"))
 	default:

@@ -30,11 +30,11 @@ import (
 	"github.com/deckhand/deckhand/internal/reply/paging"
 )
 
-// mostMegabytes is for what must pass through memory. An upload by its path has no limit.
-const mostMegabytes = 50
+// maxMegabytes is for what must pass through memory. An upload by its path has no limit.
+const maxMegabytes = 50
 
-// browsersHeaders are those that fetch drops silently.
-const browsersHeaders = `(?i)^(accept-charset|accept-encoding|connection|content-length|cookie|date|dnt|` +
+// forbiddenHeaders are those that fetch drops silently.
+const forbiddenHeaders = `(?i)^(accept-charset|accept-encoding|connection|content-length|cookie|date|dnt|` +
 	`host|keep-alive|origin|referer|user-agent|via|(sec|proxy)-.*)$`
 
 // source is where a file's content comes from.
@@ -52,7 +52,7 @@ func (s source) Validate() error {
 }
 
 func (j *job) load(ctx context.Context, s source) (name string, content []byte, err error) {
-	tooLarge := errcode.Invalid("the file is larger than %d MB, which is the limit here", mostMegabytes)
+	tooLarge := errcode.Invalid("the file is larger than %d MB, which is the limit here", maxMegabytes)
 	switch {
 	case s.Validate() != nil:
 		return "", nil, errcode.Invalid("Invalid parameters: %v", s.Validate())
@@ -61,7 +61,7 @@ func (j *job) load(ctx context.Context, s source) (name string, content []byte, 
 		if err != nil {
 			return "", nil, err
 		}
-		if info, err := os.Stat(resolved); err != nil || info.Size() > mostMegabytes<<20 {
+		if info, err := os.Stat(resolved); err != nil || info.Size() > maxMegabytes<<20 {
 			return "", nil, cmp.Or(err, tooLarge)
 		}
 		content, err = os.ReadFile(resolved)
@@ -72,10 +72,10 @@ func (j *job) load(ctx context.Context, s source) (name string, content []byte, 
 			return "", nil, errcode.Invalid("fileUrl is an http or https address; for a file of this machine, give filePath")
 		}
 		if err = j.turn.MayOpen(s.FileURL); err == nil {
-			content, err = mediafile.Fetch(ctx, &j.call.Client.Settings, s.FileURL, mostMegabytes)
+			content, err = mediafile.Fetch(ctx, &j.call.Client.Settings, s.FileURL, maxMegabytes)
 		}
 		return strings.Trim(path.Base(address.Path), "/."), content, err
-	case len(s.Base64Data) > base64.StdEncoding.EncodedLen(mostMegabytes<<20):
+	case len(s.Base64Data) > base64.StdEncoding.EncodedLen(maxMegabytes<<20):
 		return "", nil, tooLarge
 	}
 	encoded := s.Base64Data[strings.IndexByte(s.Base64Data, ',')+1:] // it may be a data: URL
@@ -91,17 +91,17 @@ type uploadParams struct {
 	source
 	FileName string `json:"fileName" help:"the name that the page sees, for fileUrl and base64Data"`
 	Multiple bool   `json:"multiple" help:"accepted, and without effect: each call gives one file"`
-	where
+	tabSelector
 }
 
 func (j *job) uploadFile(ctx context.Context, p uploadParams) (result, error) {
-	if err := j.enter(ctx, p.where); err != nil {
+	if err := j.enter(ctx, p.tabSelector); err != nil {
 		return result{}, err
 	}
 	target, err := j.target(element{selection: selection{Selector: p.Selector}})
 	said, shown := "", p.FilePath
 	if err == nil && p.FilePath != "" {
-		said, err = j.step(ctx, "upload", aimed(target, "files", []string{p.FilePath})...)
+		said, err = j.step(ctx, "upload", targetArgs(target, "files", []string{p.FilePath})...)
 	} else if err == nil {
 		var kept string
 		kept, err = j.keepForUpload(ctx, p)
@@ -110,8 +110,8 @@ func (j *job) uploadFile(ctx context.Context, p uploadParams) (result, error) {
 			said, err = j.act(ctx, func(ctx context.Context, a *action.Action) error { return a.Upload(ctx, target, []string{kept}) })
 		}
 	}
-	j.did = &deed{label: "upload"}
-	return j.acted(said).with("files", []string{shown}, "selector", p.Selector, "fileCount", 1), err
+	j.lastAction = &actionMark{label: "upload"}
+	return j.actionResult(said).with("files", []string{shown}, "selector", p.Selector, "fileCount", 1), err
 }
 
 // keepForUpload makes a file that lasts as long as the session, since a page reads it only when it wants to.
@@ -153,7 +153,7 @@ type requestParams struct {
 	Body     any            `json:"body" is:"private" help:"text, or a value to send as JSON"`
 	Timeout  *int           `json:"timeout" hint:"ms" min:"1" max:"600000" help:"in milliseconds; 30000 by default"`
 	FormData *formData      `json:"formData" is:"private" help:"fields and files to send as multipart/form-data"`
-	where
+	tabSelector
 }
 
 func (p requestParams) Wait() time.Duration { return millis(p.Timeout, 30*time.Second) }
@@ -177,7 +177,7 @@ func (p requestParams) Validate() error {
 }
 
 func (j *job) networkRequest(ctx context.Context, p requestParams) (result, error) {
-	if err := j.enter(ctx, p.where); err != nil {
+	if err := j.enter(ctx, p.tabSelector); err != nil {
 		return result{}, err
 	}
 	base, _ := url.Parse(j.page.URL())
@@ -192,7 +192,7 @@ func (j *job) networkRequest(ctx context.Context, p requestParams) (result, erro
 	headers := map[string]string{}
 	for name, value := range p.Headers {
 		headers[strings.ToLower(name)] = asText(value)
-		if regexp.MustCompile(browsersHeaders).MatchString(name) {
+		if regexp.MustCompile(forbiddenHeaders).MatchString(name) {
 			j.call.Note("the header " + textfmt.Quote(name) + " was not sent as given, since the browser lets no page set it")
 		}
 	}
@@ -266,8 +266,8 @@ func (j *job) bodyOf(ctx context.Context, p requestParams, headers map[string]st
 		if err := j.attach(ctx, form, file); err != nil {
 			return nil, err
 		}
-		if body.Len() > mostMegabytes<<20 {
-			return nil, errcode.Invalid("the files together are larger than %d MB, which is the limit", mostMegabytes)
+		if body.Len() > maxMegabytes<<20 {
+			return nil, errcode.Invalid("the files together are larger than %d MB, which is the limit", maxMegabytes)
 		}
 	}
 	err := form.Close()

@@ -77,7 +77,7 @@ func (j *job) userscript(ctx context.Context, p userscriptParams) (result, error
 
 // scriptChanged brings the browsers and the open pages in line with a script that was just stored or removed.
 func (j *job) scriptChanged(ctx context.Context, s userscript.Script, tabID *int) (result, error) {
-	j.call.Note(j.Userscripts.Spread(ctx)...)
+	j.call.Note(j.Userscripts.Sync(ctx)...)
 	if !s.Enabled {
 		for _, open := range j.turn.Pages() {
 			s.Retire(ctx, open)
@@ -111,12 +111,12 @@ func (j *job) enterForScript(ctx context.Context, tabID *int) error {
 	if err := j.Userscripts.CheckMayRun(j.turn); err != nil {
 		return err
 	}
-	return j.enter(ctx, where{TabID: tabID})
+	return j.enter(ctx, tabSelector{TabID: tabID})
 }
 
 // applyNow runs a script in the tab that is meant, if there is one and the script is for it.
 func (j *job) applyNow(ctx context.Context, s userscript.Script, tabID *int) (bool, error) {
-	t, err := j.find(ctx, where{TabID: tabID})
+	t, err := j.find(ctx, tabSelector{TabID: tabID})
 	if err != nil && tabID != nil {
 		return false, err
 	}
@@ -131,7 +131,7 @@ func (j *job) applyNow(ctx context.Context, s userscript.Script, tabID *int) (bo
 }
 
 func (j *job) createScript(ctx context.Context, args scriptArgs) (result, error) {
-	t, noTab := j.find(ctx, where{TabID: args.TabID})
+	t, noTab := j.find(ctx, tabSelector{TabID: args.TabID})
 	if args.Mode == "once" {
 		args.Matches = []string{"<all_urls>"}
 	}

@@ -59,13 +59,13 @@ type Edited struct {
 }
 
 // Edit changes a target, wholly or not at all.
-func (e Editor) Edit(ctx context.Context, target locator.Target, patience locator.Timeout, edit Edit) (Edited, error) {
+func (e Editor) Edit(ctx context.Context, target locator.Target, timeout locator.Timeout, edit Edit) (Edited, error) {
 	var answer struct {
 		Refused     string
 		Overwritten bool
 		Edited
 	}
-	err := e.Page.Finder.Probe(ctx, target, patience, withEditor("key,edit", "return globalThis.editor.edit(key,edit)"), &answer, edit)
+	err := e.Page.Finder.Probe(ctx, target, timeout, withEditor("key,edit", "return globalThis.editor.edit(key,edit)"), &answer, edit)
 	if err == nil && answer.Refused != "" {
 		err = errcode.Invalid("%.2000s", answer.Refused)
 	} else if answer.Overwritten {
@@ -83,8 +83,8 @@ func (e Editor) Kept(ctx context.Context, id string) (earlier string, err error)
 	return earlier, err
 }
 
-// Travel undoes an edit if back is set, and otherwise redoes one.
-func (e Editor) Travel(ctx context.Context, back bool) error {
+// UndoOrRedo undoes an edit if back is set, and otherwise redoes one.
+func (e Editor) UndoOrRedo(ctx context.Context, back bool) error {
 	var refused string
 	if err := e.call(ctx, &refused, "travel", back); err != nil || refused == "" {
 		return err

@@ -13,7 +13,7 @@ import (
 )
 
 // An OverlayEvent is what the person has done in the overlay.
-type News struct {
+type OverlayEvent struct {
 	// Kind is edited, apply, keep or closed.
 	Kind, Note string
 	// Changed counts the elements that are changed.
@@ -39,7 +39,7 @@ func (e Editor) Open(ctx context.Context) error {
 func (e Editor) Close(ctx context.Context) error { return e.call(ctx, nil, "close") }
 
 // Listen calls onEvent for each event of the overlay, until that has closed or its document has gone.
-func (e Editor) Listen(onEvent func(News)) {
+func (e Editor) Listen(onEvent func(OverlayEvent)) {
 	listener, received := rand.Text(), 0
 	for {
 		events := e.pollOverlay(listener, received)
@@ -57,7 +57,7 @@ func (e Editor) Listen(onEvent func(News)) {
 }
 
 // pollOverlay waits for the events after those already received. It may return none.
-func (e Editor) pollOverlay(listener string, received int) (events []News) {
+func (e Editor) pollOverlay(listener string, received int) (events []OverlayEvent) {
 	const next = "function(...args){return globalThis.editor?.next(...args)??[{kind:'closed'}]}"
 	err := e.Page.Probe(context.Background(), page.Isolated, next, &events, listener, received)
 	switch {
@@ -65,7 +65,7 @@ func (e Editor) pollOverlay(listener string, received int) (events []News) {
 		isOver := func() bool { return e.Page.Dialog() == nil || e.Page.Ended() != nil }
 		_ = e.Page.WaitFor(context.Background(), time.Hour, isOver) // the next poll reports any error
 	case err != nil && errcode.Of(err) != errcode.Timeout:
-		return []News{{Kind: "closed"}}
+		return []OverlayEvent{{Kind: "closed"}}
 	}
 	return events
 }

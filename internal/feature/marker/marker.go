@@ -19,18 +19,18 @@ import (
 )
 
 const (
-	fileName        = "markers.json"
-	fileVersion     = 1
-	mostPerSite     = 200
-	longestName     = 60
-	longestSelector = 8000
+	fileName         = "markers.json"
+	fileVersion      = 1
+	maxPerSite       = 200
+	maxNameLength    = 60
+	maxSelectorBytes = 8000
 )
 
 // The pages of its site that a marker is for.
 const (
-	Exact  = "exact"  // its own path
-	Prefix = "prefix" // its own path, and those below
-	Host   = "host"   // all
+	MatchExact  = "exact"  // its own path
+	MatchPrefix = "prefix" // its own path, and those below
+	MatchHost   = "host"   // all
 )
 
 // A Marker is a name for an element, or for a list of similar ones.
@@ -53,25 +53,25 @@ func (m Marker) Target() string { return m.SelectorType + "=" + m.Selector }
 
 // Pages says which pages it is for.
 func (m Marker) Pages() string {
-	return m.Origin + map[string]string{Exact: m.Path, Prefix: strings.TrimSuffix(m.Path, "/") + "/**", Host: "/**"}[m.MatchType]
+	return m.Origin + map[string]string{MatchExact: m.Path, MatchPrefix: strings.TrimSuffix(m.Path, "/") + "/**", MatchHost: "/**"}[m.MatchType]
 }
 
 func (m Marker) covers(address *url.URL) bool {
 	path := cmp.Or(address.EscapedPath(), "/")
-	return m.MatchType == Host || path == m.Path || m.MatchType == Prefix && strings.HasPrefix(path, strings.TrimSuffix(m.Path, "/")+"/")
+	return m.MatchType == MatchHost || path == m.Path || m.MatchType == MatchPrefix && strings.HasPrefix(path, strings.TrimSuffix(m.Path, "/")+"/")
 }
 
 // breadth is less for a marker that is for fewer pages.
 func (m Marker) breadth() int {
-	return map[string]int{Exact: -1 << 20, Prefix: -len(m.Path), Host: 0}[m.MatchType]
+	return map[string]int{MatchExact: -1 << 20, MatchPrefix: -len(m.Path), MatchHost: 0}[m.MatchType]
 }
 
 // CheckName refuses a name that would be read as another kind of target.
 func CheckName(name string) error {
 	switch {
-	case name == "" || utf8.RuneCountInString(name) > longestName ||
+	case name == "" || utf8.RuneCountInString(name) > maxNameLength ||
 		strings.ContainsFunc(name, unicode.IsControl) || strings.TrimSpace(name) != name:
-		return errcode.Invalid("a marker's name is one line of 1 to %d characters", longestName)
+		return errcode.Invalid("a marker's name is one line of 1 to %d characters", maxNameLength)
 	case strings.Trim(name, "0123456789") == "" || strings.ContainsAny(name[:1], `#./(@*:`) || strings.ContainsAny(name, `=>"[]`):
 		return errcode.Invalid("%q would be read as a number or a selector; choose plain words", name)
 	}
@@ -79,8 +79,8 @@ func CheckName(name string) error {
 }
 
 func (m Marker) check() error {
-	if m.Selector == "" || len(m.Selector) > longestSelector {
-		return errcode.Invalid("a marker's selector has 1 to %d bytes", longestSelector)
+	if m.Selector == "" || len(m.Selector) > maxSelectorBytes {
+		return errcode.Invalid("a marker's selector has 1 to %d bytes", maxSelectorBytes)
 	}
 	return CheckName(m.Name)
 }
@@ -126,8 +126,8 @@ func (l *Library) edit(change func([]Marker) ([]Marker, error)) error {
 		for _, m := range all {
 			_, site, _ := strings.Cut(m.Origin, "://")
 			sites[site] = append(sites[site], m)
-			if len(sites[site]) > mostPerSite {
-				return errcode.Errorf(errcode.Busy, "%s has %d markers, which is the limit; remove some", site, mostPerSite)
+			if len(sites[site]) > maxPerSite {
+				return errcode.Errorf(errcode.Busy, "%s has %d markers, which is the limit; remove some", site, maxPerSite)
 			}
 		}
 		return store.WriteJSON(l.Home.Path(fileName), contents{fileVersion, sites})
@@ -145,7 +145,7 @@ func (l *Library) Add(m Marker, address string) (Marker, error) {
 		return m, errcode.Invalid("markers are for http and https pages; open one first")
 	}
 	m.ID, m.Created, m.Updated = "mk_"+strings.ToLower(rand.Text()[:10]), time.Now(), time.Now()
-	m.Origin, m.Path, m.MatchType = parsed.Scheme+"://"+parsed.Host, cmp.Or(parsed.EscapedPath(), "/"), cmp.Or(m.MatchType, Prefix)
+	m.Origin, m.Path, m.MatchType = parsed.Scheme+"://"+parsed.Host, cmp.Or(parsed.EscapedPath(), "/"), cmp.Or(m.MatchType, MatchPrefix)
 	return m, l.edit(func(all []Marker) ([]Marker, error) { return append(slices.DeleteFunc(all, m.replaces), m), m.check() })
 }
 

@@ -21,7 +21,7 @@ import (
 var pickerSource string
 
 // Frames come and go while a person looks for an element.
-const lookForFrames = 200 * time.Millisecond
+const framePollInterval = 200 * time.Millisecond
 
 // A Request is what a person is asked to pick.
 type Request struct {
@@ -57,15 +57,15 @@ type Picked struct {
 // ErrDeclined means that the person closed the picker.
 var ErrDeclined = &errcode.Error{Code: errcode.Cancelled, Message: "the person closed the picker, and chose nothing"}
 
-// ErrUnseen means that nobody could use a picker.
-var ErrUnseen = &errcode.Error{
+// ErrNoWindow means that nobody could use a picker.
+var ErrNoWindow = &errcode.Error{
 	Code: errcode.Unsupported,
 	Message: "a person must see the page to pick from it, and this browser has no window; " +
 		"they can connect their own with `deckhand extension install`, or start this one with --headed",
 }
 
 // A pickerEvent is what the person did in one frame's picker.
-type news struct {
+type pickerEvent struct {
 	Kind, Name, Selector, SelectorType string
 	Key, Count                         int
 	Add                                bool
@@ -74,49 +74,49 @@ type news struct {
 	frame *page.Document
 }
 
-// A picking is one request, with a picker in each frame. A selection lies in one frame, and the panel in the main one.
-type picking struct {
+// A pickerSet is one request, with a picker in each frame. A selection lies in one frame, and the panel in the main one.
+type pickerSet struct {
 	Request
 	page    *driver.Tab
-	events  chan news
+	events  chan pickerEvent
 	frames  map[*page.Document]bool
-	chosen  news
-	hearers sync.WaitGroup
+	chosen  pickerEvent
+	pollers sync.WaitGroup
 }
 
 // Pick shows the picker until the person has chosen or declined, or ctx ends.
 func Pick(ctx context.Context, p *driver.Tab, request Request) (Picked, error) {
-	s := &picking{Request: request, page: p, events: make(chan news), frames: map[*page.Document]bool{}}
+	s := &pickerSet{Request: request, page: p, events: make(chan pickerEvent), frames: map[*page.Document]bool{}}
 	ctx, cancel := context.WithCancel(ctx)
 	defer func() {
 		cancel()
-		s.hearers.Wait()
-		s.tell(context.WithoutCancel(ctx), nil, "stop")
+		s.pollers.Wait()
+		s.broadcast(context.WithoutCancel(ctx), nil, "stop")
 	}()
-	for ticks := time.Tick(lookForFrames); ; {
+	for ticks := time.Tick(framePollInterval); ; {
 		if err := p.Ended(); err != nil {
 			return Picked{}, err
 		}
-		if err := s.spread(ctx); err != nil {
+		if err := s.startPickers(ctx); err != nil {
 			return Picked{}, err
 		}
 		select {
 		case <-ctx.Done():
 			return Picked{}, context.Cause(ctx)
 		case <-ticks:
-		case heard := <-s.events:
-			if heard.Kind == "cancel" {
+		case event := <-s.events:
+			if event.Kind == "cancel" {
 				return Picked{}, ErrDeclined
 			}
-			if s.take(ctx, heard) {
+			if s.handle(ctx, event) {
 				return s.result(ctx)
 			}
 		}
 	}
 }
 
-// spread starts a picker in each frame that has none.
-func (s *picking) spread(ctx context.Context) error {
+// startPickers starts a picker in each frame that has none.
+func (s *pickerSet) startPickers(ctx context.Context) error {
 	source := "function(request,isTop){globalThis.picker?.stop();globalThis.picker=(" + pickerSource + ")(this.kit,request,isTop)}"
 	for i, frame := range s.page.MainFrame().LoadedDocuments() {
 		if s.frames[frame] || s.page.Dialog() != nil || s.page.IsLoading() {
@@ -126,9 +126,9 @@ func (s *picking) spread(ctx context.Context) error {
 		request := s.Request
 		begin := func() error { return frame.Probe(ctx, page.Isolated, source, nil, request, i == 0) }
 		if i > 0 { // a frame that hangs must not hold up the others
-			s.hearers.Go(func() {
+			s.pollers.Go(func() {
 				if begin() == nil {
-					s.hear(ctx, frame)
+					s.poll(ctx, frame)
 				}
 			})
 			continue
@@ -140,22 +140,22 @@ func (s *picking) spread(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		s.chosen = news{}
+		s.chosen = pickerEvent{}
 		if s.Shown != nil {
 			s.Shown()
 		}
-		s.hearers.Go(func() { s.hear(ctx, frame) })
+		s.pollers.Go(func() { s.poll(ctx, frame) })
 	}
 	return nil
 }
 
-func (s *picking) hear(ctx context.Context, frame *page.Document) {
+func (s *pickerSet) poll(ctx context.Context, frame *page.Document) {
 	for ctx.Err() == nil {
-		var batch []news
+		var batch []pickerEvent
 		err := frame.Probe(ctx, page.Isolated, "function(){return globalThis.picker.next()}", &batch)
 		switch {
 		case errcode.Of(err) == errcode.DialogOpen:
-			_ = clock.Sleep(ctx, lookForFrames) // until the person has answered it
+			_ = clock.Sleep(ctx, framePollInterval) // until the person has answered it
 		case err != nil && errcode.Of(err) != errcode.Timeout:
 			return
 		}
@@ -169,8 +169,8 @@ func (s *picking) hear(ctx context.Context, frame *page.Document) {
 	}
 }
 
-// tell calls a method of every frame's picker, apart from that of except, which may be nil.
-func (s *picking) tell(ctx context.Context, except *page.Document, method string, args ...any) {
+// broadcast calls a method of every frame's picker, apart from that of except, which may be nil.
+func (s *pickerSet) broadcast(ctx context.Context, except *page.Document, method string, args ...any) {
 	const source = "function(method,...args){globalThis.picker?.[method](...args)}"
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
@@ -186,27 +186,27 @@ func (s *picking) tell(ctx context.Context, except *page.Document, method string
 	all.Wait()
 }
 
-// take handles an event, and reports whether the person is done.
-func (s *picking) take(ctx context.Context, heard news) bool {
-	switch heard.Kind {
+// handle handles an event, and reports whether the person is done.
+func (s *pickerSet) handle(ctx context.Context, event pickerEvent) bool {
+	switch event.Kind {
 	case "chosen":
-		s.chosen = heard
+		s.chosen = event
 		if s.Instant {
-			return heard.Count > 0
+			return event.Count > 0
 		}
-		s.tell(ctx, heard.frame, "forget")
-		s.tell(ctx, nil, "show", heard.Selector, heard.Count)
+		s.broadcast(ctx, event.frame, "forget")
+		s.broadcast(ctx, nil, "show", event.Selector, event.Count)
 	case "mode":
-		s.Mode = heard.Mode
-		s.tell(ctx, nil, "setMode", heard.Mode)
+		s.Mode = event.Mode
+		s.broadcast(ctx, nil, "setMode", event.Mode)
 	case "space":
-		s.tell(ctx, heard.frame, "chooseHovered", heard.Add)
+		s.broadcast(ctx, event.frame, "chooseHovered", event.Add)
 	case "enter":
-		s.tell(ctx, nil, "confirm")
+		s.broadcast(ctx, nil, "confirm")
 	case "done":
-		s.Name = strings.TrimSpace(heard.Name)
+		s.Name = strings.TrimSpace(event.Name)
 		if err := CheckName(s.Name); s.AsksName && err != nil {
-			s.tell(ctx, nil, "complain", err.Error())
+			s.broadcast(ctx, nil, "complain", err.Error())
 			return false
 		}
 		return s.chosen.Count > 0
@@ -214,10 +214,10 @@ func (s *picking) take(ctx context.Context, heard news) bool {
 	return false
 }
 
-func (s *picking) result(ctx context.Context) (picked Picked, err error) {
+func (s *pickerSet) result(ctx context.Context) (picked Picked, err error) {
 	c := s.chosen
 	picked = Picked{Name: s.Name, Selector: c.Selector, SelectorType: c.SelectorType, Count: c.Count, Frame: c.frame.Frame.Path()}
-	s.tell(ctx, nil, "stop") // or its own text would be taken for the page's
+	s.broadcast(ctx, nil, "stop") // or its own text would be taken for the page's
 	picked.First, picked.Lasting, err = s.page.Finder.Describe(ctx, c.frame.Element(c.Key))
 	return picked, err
 }

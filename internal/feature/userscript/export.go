@@ -43,8 +43,8 @@ func (l *Library) Export(id string) (string, error) {
 	return string(text), err
 }
 
-// Legible escapes unprintable characters, such as bidirectional overrides, which could make source look other than it runs.
-func Legible(source string) string {
+// EscapeUnprintable escapes unprintable characters, such as bidirectional overrides, which could make source look other than it runs.
+func EscapeUnprintable(source string) string {
 	var out strings.Builder
 	for _, r := range source {
 		if r == '\n' || r == '\t' || unicode.IsPrint(r) {

@@ -50,7 +50,7 @@ func (s *Script) takeHeader(h header) (warnings []string) {
 	s.Name, s.Description = cmp.Or(h.first("name"), s.Name), cmp.Or(h.first("description"), s.Description)
 	if h["match"] != nil || h["include"] != nil {
 		s.Matches, s.Includes, s.Excludes = h["match"], h["include"], nil
-		warnings = s.forgiveMatches()
+		warnings = s.repairMatches()
 	}
 	if excludes := slices.Concat(h["exclude"], h["exclude-match"]); excludes != nil {
 		s.Excludes = excludes
@@ -75,9 +75,9 @@ func (s *Script) takeHeader(h header) (warnings []string) {
 	return warnings
 }
 
-// forgiveMatches takes what other managers take in a header: a site with no path, and patterns for pages that deckhand
+// repairMatches takes what other managers take in a header: a site with no path, and patterns for pages that deckhand
 // does not reach, if the script has others.
-func (s *Script) forgiveMatches() (warnings []string) {
+func (s *Script) repairMatches() (warnings []string) {
 	var kept []string
 	for _, text := range s.Matches {
 		if _, err := Pattern(text); err == nil {

@@ -17,9 +17,9 @@ import (
 const (
 	fileName    = "userscripts.json"
 	fileVersion = 1
-	mostScripts = 200
+	maxScripts  = 200
 	// A script that does not persist is kept this long, for commands to be sent to it.
-	transientLife = 24 * time.Hour
+	transientTTL = 24 * time.Hour
 )
 
 // Contents is all that is stored.
@@ -50,7 +50,7 @@ func (l *Library) edit(change func(*Contents) error) error {
 		if err != nil {
 			return err
 		}
-		isExpired := func(s Script) bool { return !s.Persist && time.Since(s.Updated) > transientLife }
+		isExpired := func(s Script) bool { return !s.Persist && time.Since(s.Updated) > transientTTL }
 		contents.Scripts = slices.DeleteFunc(contents.Scripts, isExpired)
 		if err := change(&contents); err != nil {
 			return err
@@ -122,8 +122,8 @@ func (l *Library) Add(s *Script, byPerson bool) error {
 	}
 	return l.edit(func(c *Contents) error {
 		c.Scripts = append(c.Scripts, *s)
-		if len(c.Scripts) > mostScripts {
-			return errcode.Errorf(errcode.Busy, "there are %d userscripts, which is the limit; remove some", mostScripts)
+		if len(c.Scripts) > maxScripts {
+			return errcode.Errorf(errcode.Busy, "there are %d userscripts, which is the limit; remove some", maxScripts)
 		}
 		return nil
 	})

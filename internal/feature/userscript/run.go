@@ -91,26 +91,26 @@ func (s Script) Once(ctx context.Context, p *driver.Tab) (json.RawMessage, error
 // Retire takes the script's CSS out of a page, and removes its command listener. What its code has done stays.
 func (s Script) Retire(ctx context.Context, p *driver.Tab) {
 	for _, frame := range p.MainFrame().LoadedDocuments() {
-		_, _ = s.tell(ctx, frame, command.Members("kind", "retire")) // a frame that does not answer loses it at its next load
+		_, _ = s.dispatch(ctx, frame, command.Members("kind", "retire")) // a frame that does not answer loses it at its next load
 	}
 }
 
 // Send gives a command to the script's handler, in the first frame that runs it.
 func (s Script) Send(ctx context.Context, p *driver.Tab, action string, payload any) (json.RawMessage, error) {
 	for _, frame := range p.MainFrame().LoadedDocuments() {
-		heard, err := s.tell(ctx, frame, command.Members("kind", "command", "action", action, "payload", payload))
+		response, err := s.dispatch(ctx, frame, command.Members("kind", "command", "action", action, "payload", payload))
 		switch {
 		case err != nil:
 			return nil, err
-		case heard == nil:
-		case heard.NoHandler:
+		case response == nil:
+		case response.NoHandler:
 			return nil, errcode.Errorf(errcode.Unsupported,
 				"the script runs here, but has no handler; it must set window.__userscript_onCommand = (action, payload) => ...")
-		case heard.Error != "":
-			thrown := textfmt.Quote(textfmt.Shorten(heard.Error, 1000))
+		case response.Error != "":
+			thrown := textfmt.Quote(textfmt.Shorten(response.Error, 1000))
 			return nil, errcode.Errorf(errcode.ScriptError, "the script's handler threw %s", thrown)
 		default:
-			return heard.Result, nil
+			return response.Result, nil
 		}
 	}
 	return nil, errcode.Errorf(errcode.NotFound, "the script is not running in this tab; it is %s, and is for %.200q",
@@ -123,14 +123,14 @@ type answer struct {
 	NoHandler bool `json:"deaf"`
 }
 
-// tell dispatches a message to the script's listener. It returns nil if the script is not running in the frame.
-func (s Script) tell(ctx context.Context, frame *page.Document, message command.Object) (heard *answer, err error) {
+// dispatch dispatches a message to the script's listener. It returns nil if the script is not running in the frame.
+func (s Script) dispatch(ctx context.Context, frame *page.Document, message command.Object) (response *answer, err error) {
 	source := fmt.Sprintf("return (%s)(%s,%s)", sendScript, literal(s.Channel), literal(message))
 	result, err := frame.Run(ctx, page.Script{Source: source, World: "userscript commands"})
 	if err == nil {
-		err = json.Unmarshal(result, &heard)
+		err = json.Unmarshal(result, &response)
 	}
-	return heard, err
+	return response, err
 }
 
 // A Registration is a script as chrome.userScripts takes it.

@@ -18,9 +18,9 @@ import (
 
 // The limits.
 const (
-	MaxBytes    = 2 << 20
-	mostRules   = 500
-	longestText = 2000
+	MaxBytes     = 2 << 20
+	maxRules     = 500
+	maxTextBytes = 2000
 )
 
 // The values of a script's Kind and World.
@@ -141,10 +141,10 @@ func (s *Script) check() error {
 		return errcode.Invalid("the script is larger than the limit of %d MB", MaxBytes>>20)
 	case len(s.Sites()) == 0:
 		return errcode.Invalid("say where the script runs: give matches, such as https://shop.test/*, or put @match in its header")
-	case len(s.Sites())+len(s.Excludes)+len(s.Tags) > mostRules:
-		return errcode.Invalid("a script may have %d patterns and tags at most", mostRules)
-	case slices.ContainsFunc(texts, func(text string) bool { return len(text) > longestText }):
-		return errcode.Invalid("a name, description, pattern or tag may have %d bytes at most", longestText)
+	case len(s.Sites())+len(s.Excludes)+len(s.Tags) > maxRules:
+		return errcode.Invalid("a script may have %d patterns and tags at most", maxRules)
+	case slices.ContainsFunc(texts, func(text string) bool { return len(text) > maxTextBytes }):
+		return errcode.Invalid("a name, description, pattern or tag may have %d bytes at most", maxTextBytes)
 	}
 	if _, _, err := s.expressions(); err != nil || s.Kind != JS {
 		return err
@@ -155,8 +155,8 @@ func (s *Script) check() error {
 func (b Behaviour) expressions() (include, exclude []*regexp.Regexp, err error) {
 	add := func(to *[]*regexp.Regexp, texts []string, compile func(string) (*regexp.Regexp, error)) {
 		for _, text := range texts {
-			compiled, failure := compile(text)
-			*to, err = append(*to, compiled), cmp.Or(err, failure)
+			compiled, compileErr := compile(text)
+			*to, err = append(*to, compiled), cmp.Or(err, compileErr)
 		}
 	}
 	add(&include, b.Matches, Pattern)

@@ -192,8 +192,8 @@ func (t Toolset) reading() []*command.Command {
 }
 
 func (t Toolset) list(_ context.Context, call *command.Call, _ command.None) (command.Told, error) {
-	headers, faults := t.List()
-	call.Note(faults...)
+	headers, problems := t.List()
+	call.Note(problems...)
 	var lines []string
 	for _, h := range headers {
 		updated := h.Updated.Local().Format("2006-01-02 15:04")

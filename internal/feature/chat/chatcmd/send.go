@@ -100,8 +100,8 @@ func (t Toolset) begin(
 	if err := t.Registry.CheckToolsets(setup.Toolsets); err != nil {
 		return 0, err
 	}
-	host := chat.Host{Env: environment(call.Client, kind)}
-	host.Program, err = find(call.Client, kind)
+	launcher := chat.Launcher{Env: environment(call.Client, kind)}
+	launcher.Program, err = find(call.Client, kind)
 	if err != nil {
 		return 0, err
 	}
@@ -113,12 +113,12 @@ func (t Toolset) begin(
 	if at.Problem != "" {
 		call.Note("the message goes without the tab: " + at.Problem)
 	}
-	host.Server, err = t.server(at.Session, setup.Toolsets)
+	launcher.Server, err = t.server(at.Session, setup.Toolsets)
 	if err != nil {
 		return 0, err
 	}
 	call.Audit("conversation", c.Header().ID)
-	return t.Send(c, setup, message, host)
+	return t.Send(c, setup, message, launcher)
 }
 
 // HandOver sends the visual editor's changes to the conversation that has had changes from their site, and returns
@@ -153,7 +153,7 @@ func (c Choice) over(setup chat.Setup, client *command.Client) chat.Setup {
 }
 
 func (t Toolset) readImages(client *command.Client, given []string) (images [][]byte, err error) {
-	for i, source := range given[:min(len(given), chat.MostImages+1)] { // the message refuses one too many
+	for i, source := range given[:min(len(given), chat.MaxImages+1)] { // the message refuses one too many
 		var image []byte
 		if _, encoded, isData := strings.Cut(source, ";base64,"); isData && strings.HasPrefix(source, "data:") {
 			image, err = base64.StdEncoding.DecodeString(encoded)
@@ -173,8 +173,8 @@ func readImage(access files.Access, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(path); err != nil || info.Size() > chat.LargestImage {
-		return nil, cmp.Or(err, errcode.Invalid("it is over the limit of %d MB", chat.LargestImage>>20))
+	if info, err := os.Stat(path); err != nil || info.Size() > chat.MaxImageBytes {
+		return nil, cmp.Or(err, errcode.Invalid("it is over the limit of %d MB", chat.MaxImageBytes>>20))
 	}
 	return os.ReadFile(path)
 }

@@ -25,15 +25,15 @@ type transcript struct {
 // follow waits until the agent has finished or asks something. A turn that failed fails the call.
 func follow(ctx context.Context, call *command.Call, c *chat.Conversation, since int64, detach bool) (transcript, error) {
 	for seen := since; !detach; {
-		news := c.Await(ctx, seen, func(h chat.Header) bool { return h.Revision > seen || h.State != chat.Working })
-		seen = news.Revision
+		update := c.Await(ctx, seen, func(h chat.Header) bool { return h.Revision > seen || h.State != chat.Working })
+		seen = update.Revision
 		if ctx.Err() != nil {
 			return transcript{}, errcode.Errorf(errcode.Cancelled, "the agent works on; %s stops it", command.Mention("chat stop"))
 		}
-		if news.State != chat.Working {
+		if update.State != chat.Working {
 			break
 		}
-		for _, item := range news.Items {
+		for _, item := range update.Items {
 			latest := []rune(cmp.Or(item.Tool.Name, item.Text))
 			call.Report(command.Progress{Message: string(latest[max(len(latest)-70, 0):])})
 		}
@@ -80,7 +80,7 @@ func (t transcript) line(item chat.Item) (text string) {
 		}
 		text += ": " + tool.Status
 		if tool.Status == chat.Asking {
-			asked := userscript.Legible(strings.ReplaceAll(strings.TrimSpace(tool.Reason+"\n"+tool.Detail+tool.Diff), "\r\n", "\n"))
+			asked := userscript.EscapeUnprintable(strings.ReplaceAll(strings.TrimSpace(tool.Reason+"\n"+tool.Detail+tool.Diff), "\r\n", "\n"))
 			text += fmt.Sprintf("\n%s\ndeckhand chat approve %s %d, or deckhand chat deny %[2]s %[3]d", asked, t.ID, item.ID)
 		}
 	default:

@@ -18,21 +18,21 @@ import (
 )
 
 const (
-	longestLine = 64 << 20
+	maxLineBytes = 64 << 20
 	// An engine writes its own record of the conversation as it exits.
-	exitPatience = 2 * time.Second
-	keptErrors   = 1000
+	exitTimeout    = 2 * time.Second
+	maxStderrBytes = 1000
 )
 
 type object = map[string]any
 
 // A child is a program that speaks JSON, one value a line.
 type child struct {
-	kind Kind
-	hear func(Event)
+	kind    Kind
+	onEvent func(Event)
 	// exited is closed once the program has ended and all that it wrote has been read.
 	exited  chan struct{}
-	failure error // why it ended
+	exitErr error // why it ended
 	closing atomic.Bool
 	askEnd  func()
 
@@ -53,10 +53,10 @@ func (c *child) start(launch Launch, args []string, read func(line []byte)) erro
 		return errors.Join(err, input.Close())
 	}
 	defer theirOutput.Close()
-	var complaints tail
+	var stderr tail
 	cmd := exec.Command(launch.Program, args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = launch.Dir, launch.Env, time.Second
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = theirInput, theirOutput, &complaints
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = theirInput, theirOutput, &stderr
 	askEnd, kill, err := process.StartTethered(cmd)
 	if err != nil {
 		_, _ = input.Close(), output.Close()
@@ -68,34 +68,34 @@ func (c *child) start(launch Launch, args []string, read func(line []byte)) erro
 	go func() {
 		waited <- cmd.Wait()
 		kill()
-		_ = output.SetReadDeadline(time.Now().Add(exitPatience)) // a child that left the group may hold the pipe
+		_ = output.SetReadDeadline(time.Now().Add(exitTimeout)) // a child that left the group may hold the pipe
 	}()
 	go func() {
 		lines := bufio.NewScanner(output)
-		lines.Buffer(nil, longestLine)
+		lines.Buffer(nil, maxLineBytes)
 		for lines.Scan() {
 			read(lines.Bytes())
 		}
 		askEnd()
 		ended := <-waited
 		_, _ = input.Close(), output.Close()
-		why := strings.TrimSpace(strings.ToValidUTF8(string(complaints), ""))
+		why := strings.TrimSpace(strings.ToValidUTF8(string(stderr), ""))
 		if why == "" {
 			why = cmp.Or(ended, errors.New("it gave no reason")).Error()
 		}
 		if errors.Is(lines.Err(), bufio.ErrTooLong) {
 			why = "it wrote a message of over 64 MB"
 		}
-		c.failure = errcode.Errorf(errcode.PlatformError, "%s has exited: %s", c.kind.Title, why)
-		c.tell(Exited{c.failure})
+		c.exitErr = errcode.Errorf(errcode.PlatformError, "%s has exited: %s", c.kind.Title, why)
+		c.emit(Exited{c.exitErr})
 		close(c.exited)
 	}()
 	return nil
 }
 
-func (c *child) tell(event Event) {
+func (c *child) emit(event Event) {
 	if !c.closing.Load() {
-		c.hear(event)
+		c.onEvent(event)
 	}
 }
 
@@ -116,7 +116,7 @@ func (c *child) send(message any) {
 func (c *child) Close() {
 	c.closing.Store(true)
 	_ = c.input.Close()
-	defer time.AfterFunc(exitPatience, c.askEnd).Stop()
+	defer time.AfterFunc(exitTimeout, c.askEnd).Stop()
 	<-c.exited
 }
 
@@ -125,7 +125,7 @@ type tail []byte
 
 func (t *tail) Write(more []byte) (int, error) {
 	*t = append(*t, more...)
-	*t = (*t)[max(len(*t)-keptErrors, 0):]
+	*t = (*t)[max(len(*t)-maxStderrBytes, 0):]
 	return len(more), nil
 }
 

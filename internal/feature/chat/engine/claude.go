@@ -42,7 +42,7 @@ func startClaude(_ context.Context, kind Kind, launch Launch) (Engine, error) {
 	}
 	// With these it keeps its plan in one list, which the timeline can show.
 	launch.Env = append([]string{"CLAUDE_CODE_ENABLE_TODO_TOOLS=1", "CLAUDE_CODE_ENABLE_TASKS=0"}, launch.Env...)
-	c := &claude{child: child{kind: kind, hear: launch.Hear}}
+	c := &claude{child: child{kind: kind, onEvent: launch.OnEvent}}
 	if err := c.start(launch, append(args, claudeFlags(launch)...), c.read); err != nil {
 		return nil, err
 	}
@@ -152,7 +152,7 @@ func (c *claude) read(data []byte) {
 		c.readSystem(&line)
 	case "stream_event":
 		if text := line.Event.Delta.Text; text != "" && line.Parent == "" {
-			c.tell(Said{ID: strconv.Itoa(c.passage), Text: text})
+			c.emit(Said{ID: strconv.Itoa(c.passage), Text: text})
 		}
 	case "assistant", "user":
 		c.signedOut = c.signedOut || line.Error == "authentication_failed"
@@ -169,10 +169,10 @@ func (c *claude) read(data []byte) {
 func (c *claude) readSystem(line *claudeLine) {
 	switch line.Subtype {
 	case "init":
-		c.tell(Began{Thread: line.SessionID, Model: line.Model})
+		c.emit(Began{Thread: line.SessionID, Model: line.Model})
 		for _, server := range line.Servers {
 			if server.Name == ServerName && server.Status == "failed" {
-				c.tell(Warned{"Claude Code could not start deckhand's tools; `deckhand doctor` may say why"})
+				c.emit(Warned{"Claude Code could not start deckhand's tools; `deckhand doctor` may say why"})
 			}
 		}
 	case "api_retry":
@@ -180,7 +180,7 @@ func (c *claude) readSystem(line *claudeLine) {
 		if why == "authentication_failed" {
 			why = "its login or key was refused"
 		}
-		c.tell(Warned{fmt.Sprintf("Claude Code cannot reach its model (%s), and tries again; this is attempt %d", why, line.Attempt)})
+		c.emit(Warned{fmt.Sprintf("Claude Code cannot reach its model (%s), and tries again; this is attempt %d", why, line.Attempt)})
 	}
 }
 
@@ -189,14 +189,14 @@ func (c *claude) readBlock(line *claudeLine, b claudeBlock) {
 	case "text":
 		// An error comes again as the result, and a sub-agent's words as its tool's.
 		if line.Type == "assistant" && line.Error == "" && line.Parent == "" {
-			c.tell(Said{ID: strconv.Itoa(c.passage), Text: b.Text, Whole: true})
+			c.emit(Said{ID: strconv.Itoa(c.passage), Text: b.Text, Whole: true})
 			c.passage++
 		}
 	case "tool_use":
-		c.tell(Called{claudeCall(b.ID, b.Name, b.Input, false)})
+		c.emit(Called{claudeCall(b.ID, b.Name, b.Input, false)})
 	case "tool_result":
 		output, images := outputOf(b.Content)
-		c.tell(Returned{ID: b.ToolUseID, Output: output, Images: images, Failed: b.IsError, Diff: patchOf(line.ToolResult.StructuredPatch)})
+		c.emit(Returned{ID: b.ToolUseID, Output: output, Images: images, Failed: b.IsError, Diff: patchOf(line.ToolResult.StructuredPatch)})
 	}
 }
 
@@ -209,7 +209,7 @@ func (c *claude) readRequest(line *claudeLine) {
 	}
 	c.asked.Store(line.RequestID, request.Input)
 	call := claudeCall(cmp.Or(request.ToolUseID, line.RequestID), request.ToolName, request.Input, true)
-	c.tell(Asked{Question: line.RequestID, Reason: request.Reason, Call: call})
+	c.emit(Asked{Question: line.RequestID, Reason: request.Reason, Call: call})
 }
 
 func (c *claude) readResult(line *claudeLine) {
@@ -230,5 +230,5 @@ func (c *claude) readResult(line *claudeLine) {
 	}
 	c.passage, c.signedOut, c.dollars = c.passage+1, false, max(line.Dollars, c.dollars)
 	c.asked.Clear()
-	c.tell(ended)
+	c.emit(ended)
 }

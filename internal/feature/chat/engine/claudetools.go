@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// largestCompared is the largest file that is read to show what a call would change in it.
-const largestCompared = 1 << 20
+// maxComparedBytes is the largest file that is read to show what a call would change in it.
+const maxComparedBytes = 1 << 20
 
 // claudeCall describes a call. While it waits for approval, its file is sure to be as it was.
 func claudeCall(id, name string, input json.RawMessage, waits bool) Call {
@@ -41,7 +41,7 @@ func claudeCall(id, name string, input json.RawMessage, waits bool) Call {
 		return Call{ID: id, Name: name, Class: Edit, Summary: given.Path, Diff: hunks(given.Old, given.New)}
 	}
 	call := Call{ID: id, Name: name, Class: Run}
-	call.Summary, call.Detail = gist(input)
+	call.Summary, call.Detail = summarize(input)
 	switch name {
 	case "EnterPlanMode", "ExitPlanMode", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet":
 		call.Class = Plan
@@ -55,7 +55,7 @@ func claudeCall(id, name string, input json.RawMessage, waits bool) Call {
 
 // contentOf is "" for what is no small file.
 func contentOf(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largestCompared {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxComparedBytes {
 		return ""
 	}
 	content, _ := os.ReadFile(path)

@@ -23,7 +23,7 @@ type codex struct {
 	awaited     map[int]func(result json.RawMessage, err error)
 	asked       map[string]codexQuestion
 	thread      string
-	turn        string
+	turnID      string
 	interrupted bool // before the turn had an id
 
 	// Only the reader uses these.
@@ -35,7 +35,7 @@ type codex struct {
 }
 
 func startCodex(ctx context.Context, kind Kind, launch Launch) (Engine, error) {
-	c := newCodex(kind, launch.Hear)
+	c := newCodex(kind, launch.OnEvent)
 	if err := c.start(launch, []string{"app-server"}, c.read); err != nil {
 		return nil, err
 	}
@@ -46,8 +46,8 @@ func startCodex(ctx context.Context, kind Kind, launch Launch) (Engine, error) {
 	return c, nil
 }
 
-func newCodex(kind Kind, hear func(Event)) *codex {
-	return &codex{child: child{kind: kind, hear: hear}, awaited: map[int]func(json.RawMessage, error){}, asked: map[string]codexQuestion{}}
+func newCodex(kind Kind, onEvent func(Event)) *codex {
+	return &codex{child: child{kind: kind, onEvent: onEvent}, awaited: map[int]func(json.RawMessage, error){}, asked: map[string]codexQuestion{}}
 }
 
 func (c *codex) open(ctx context.Context, launch Launch) error {
@@ -155,7 +155,7 @@ func (c *codex) await(ctx context.Context, method string, params object, take fu
 	case err := <-done:
 		return err
 	case <-c.exited:
-		return c.failure
+		return c.exitErr
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
@@ -180,22 +180,22 @@ func (c *codex) Send(message Message) {
 	}
 	c.state.Lock()
 	thread := c.thread
-	c.turn, c.interrupted = "", false
+	c.turnID, c.interrupted = "", false
 	c.state.Unlock()
 	c.request("turn/start", object{"threadId": thread, "input": input}, func(_ json.RawMessage, err error) {
 		if err != nil {
-			c.tell(Ended{Err: err})
+			c.emit(Ended{Err: err})
 		}
 	})
 }
 
 func (c *codex) Interrupt() {
 	c.state.Lock()
-	thread, turn := c.thread, c.turn
-	c.interrupted = turn == ""
+	thread, turnID := c.thread, c.turnID
+	c.interrupted = turnID == ""
 	c.state.Unlock()
-	if turn != "" {
-		c.request("turn/interrupt", object{"threadId": thread, "turnId": turn}, func(json.RawMessage, error) {})
+	if turnID != "" {
+		c.request("turn/interrupt", object{"threadId": thread, "turnId": turnID}, func(json.RawMessage, error) {})
 	}
 }
 
@@ -269,5 +269,5 @@ func (c *codex) readRequest(id json.RawMessage, method string, p *codexParams) {
 	c.state.Lock()
 	c.asked[asked.Question] = question
 	c.state.Unlock()
-	c.tell(asked)
+	c.emit(asked)
 }

@@ -76,19 +76,19 @@ func (c *codex) readNotification(method string, p *codexParams) {
 	switch method {
 	case "turn/started":
 		c.usage = Usage{}
-		c.tell(Began{Thread: p.ThreadID, Model: c.model}) // a thread with no turn cannot be resumed
+		c.emit(Began{Thread: p.ThreadID, Model: c.model}) // a thread with no turn cannot be resumed
 		c.state.Lock()
-		c.turn = p.Turn.ID
+		c.turnID = p.Turn.ID
 		interrupted := c.interrupted
 		c.state.Unlock()
 		if interrupted {
 			c.Interrupt()
 		}
 	case "item/agentMessage/delta":
-		c.tell(Said{ID: p.ItemID, Text: p.Delta})
+		c.emit(Said{ID: p.ItemID, Text: p.Delta})
 	case "item/started":
 		if call, is := p.Item.call(); is {
-			c.tell(Called{call})
+			c.emit(Called{call})
 		}
 		if p.Item.Type == "mcpToolCall" {
 			c.unasked = append(c.unasked, p.Item)
@@ -96,22 +96,22 @@ func (c *codex) readNotification(method string, p *codexParams) {
 	case "item/completed":
 		c.unasked = slices.DeleteFunc(c.unasked, func(item codexItem) bool { return item.ID == p.Item.ID })
 		if call, is := p.Item.call(); is {
-			c.tell(Called{call})
-			c.tell(p.Item.returned())
+			c.emit(Called{call})
+			c.emit(p.Item.returned())
 		} else if p.Item.Type == "agentMessage" && isOurs {
-			c.tell(Said{ID: p.Item.ID, Text: p.Item.Text, Whole: true})
+			c.emit(Said{ID: p.Item.ID, Text: p.Item.Text, Whole: true})
 		}
 	case "turn/plan/updated":
 		c.plans++
 		call := planCall(fmt.Sprint("plan ", c.plans), "plan", p.Plan)
-		c.tell(Called{call})
-		c.tell(Returned{ID: call.ID})
+		c.emit(Called{call})
+		c.emit(Returned{ID: call.ID})
 	case "thread/tokenUsage/updated":
 		c.usage.Input += p.TokenUsage.Last.InputTokens
 		c.usage.Output += p.TokenUsage.Last.OutputTokens
 	case "error":
 		if p.WillRetry {
-			c.tell(Warned{strings.TrimSpace("Codex cannot reach its model: " + p.Error.Message + " " + p.Error.AdditionalDetails)})
+			c.emit(Warned{strings.TrimSpace("Codex cannot reach its model: " + p.Error.Message + " " + p.Error.AdditionalDetails)})
 		}
 	case "turn/completed":
 		c.endTurn(p)
@@ -129,7 +129,7 @@ func (c *codex) endTurn(p *codexParams) {
 	c.state.Lock()
 	clear(c.asked)
 	c.state.Unlock()
-	c.tell(ended)
+	c.emit(ended)
 }
 
 // callAskedAbout finds the MCP call that a question is about, by its tool and its arguments, or returns "".
@@ -169,7 +169,7 @@ func (item *codexItem) call() (call Call, is bool) {
 		return Call{ID: item.ID, Name: "plan", Class: Plan, Detail: item.Text}, true
 	case "dynamicToolCall", "collabAgentToolCall", "imageGeneration":
 		call = Call{ID: item.ID, Name: cmp.Or(item.Tool, item.Type), Class: Run}
-		call.Summary, call.Detail = gist(item.Arguments)
+		call.Summary, call.Detail = summarize(item.Arguments)
 		return call, true
 	}
 	return Call{}, false

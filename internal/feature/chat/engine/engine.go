@@ -51,8 +51,8 @@ type Launch struct {
 	AcceptEdits bool
 	// Options are the engine's own, each NAME or NAME=VALUE.
 	Options []string
-	// Hear gets the events in order, from one goroutine.
-	Hear func(Event)
+	// OnEvent gets the events in order, from one goroutine.
+	OnEvent func(Event)
 }
 
 // Reach is which of its own tools an engine has.

@@ -122,19 +122,19 @@ func mcpCall(id, server, tool string, input json.RawMessage) Call {
 	if !call.Ours {
 		call.Name = server + ": " + tool
 	}
-	call.Summary, call.Detail = gist(input)
+	call.Summary, call.Detail = summarize(input)
 	return call
 }
 
-// gist picks the argument that says most about a call, and lays all of them out.
-func gist(input json.RawMessage) (summary, detail string) {
+// summarize picks the argument that says most about a call, and lays all of them out.
+func summarize(input json.RawMessage) (summary, detail string) {
 	var members map[string]json.RawMessage
 	var laidOut bytes.Buffer
 	if json.Unmarshal(input, &members) != nil || len(members) == 0 || json.Indent(&laidOut, input, "", "  ") != nil {
 		return "", ""
 	}
-	const mostTellingFirst = "command script url selector pattern query file_path notebook_path path index key text subject description"
-	for name := range strings.FieldsSeq(mostTellingFirst) {
+	const preferredNames = "command script url selector pattern query file_path notebook_path path index key text subject description"
+	for name := range strings.FieldsSeq(preferredNames) {
 		if value, has := members[name]; has {
 			if json.Unmarshal(value, &summary) != nil {
 				summary = name + " " + string(value)

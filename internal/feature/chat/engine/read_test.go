@@ -24,15 +24,15 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
-		hear := func(event Event) {
+		onEvent := func(event Event) {
 			if called, is := event.(Called); is && called.Class == "" {
 				t.Errorf("%+v has no class", called)
 			} else if is {
 				CountDiff(called.Diff)
 			}
 		}
-		(&claude{child: child{hear: hear, written: sent()}}).read(line)
-		c := newCodex(Kind{}, hear)
+		(&claude{child: child{onEvent: onEvent, written: sent()}}).read(line)
+		c := newCodex(Kind{}, onEvent)
 		c.written = sent()
 		c.read(line)
 	})

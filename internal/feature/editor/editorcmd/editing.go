@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	grant       = "edit"
-	largestEdit = 64 << 10
+	grant        = "edit"
+	maxEditBytes = 64 << 10
 )
 
 // A Toolset is the editor's commands, and where its changes go.
@@ -75,8 +75,8 @@ func (p setParams) Validate() error {
 		return errors.New("give a target: index, the element's number, or selector")
 	case p.Text == nil && p.Classes == nil && len(p.Styles) == 0 && p.DX == 0 && p.DY == 0 && p.Width == nil && p.Height == nil:
 		return errors.New("give something to change: text, classes, styles, dx, dy, width or height")
-	case len(*cmp.Or(p.Text, new("")))+len(*cmp.Or(p.Classes, new("")))+len(strings.Join(p.Styles, "")) > largestEdit:
-		return fmt.Errorf("an edit is at most %d KB", largestEdit>>10)
+	case len(*cmp.Or(p.Text, new("")))+len(*cmp.Or(p.Classes, new("")))+len(strings.Join(p.Styles, "")) > maxEditBytes:
+		return fmt.Errorf("an edit is at most %d KB", maxEditBytes>>10)
 	}
 	return nil
 }
@@ -105,11 +105,11 @@ func (t Toolset) tools() []*command.Command {
 			Summary: summary, Examples: []string{"edit " + name},
 		}
 	}
-	travel := func(name, summary string, back bool) *command.Command {
+	undoOrRedo := func(name, summary string, back bool) *command.Command {
 		run := func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
 			e, err := editorOf(call)
 			if err == nil {
-				err = e.Travel(ctx, back)
+				err = e.UndoOrRedo(ctx, back)
 			}
 			if err != nil {
 				return command.Told{}, err
@@ -124,8 +124,8 @@ func (t Toolset) tools() []*command.Command {
 	list := spec("changes", "List the page's edits, before and after, with their source files where known.", command.Read)
 	return []*command.Command{
 		command.Define(set, setElement),
-		travel("undo", "Undo the page's last edit.", true),
-		travel("redo", "Redo an edit that was undone.", false),
+		undoOrRedo("undo", "Undo the page's last edit.", true),
+		undoOrRedo("redo", "Redo an edit that was undone.", false),
 		command.Define(list, changes),
 		command.Define(spec("keep", "Keep the page's edits as a userscript. An agent's waits for a person's approval.", command.Write),
 			func(ctx context.Context, call *command.Call, p keepParams) (command.Told, error) {
@@ -173,7 +173,7 @@ func (t Toolset) keep(ctx context.Context, call *command.Call, e editor.Editor, 
 		return command.Told{}, err
 	}
 	call.Audit("userscript", script.ID)
-	warnings := append(t.retire(ctx, call, e, script), t.Userscripts.Spread(ctx)...)
+	warnings := append(t.removePrevious(ctx, call, e, script), t.Userscripts.Sync(ctx)...)
 	if !call.Client.Person {
 		warnings = append(warnings, "it runs once a person has approved it with "+command.Mention("userscript approve"))
 	}
@@ -181,8 +181,8 @@ func (t Toolset) keep(ctx context.Context, call *command.Call, e editor.Editor, 
 	return command.Tell(text, "id", script.ID, "status", script.Status(), "warning", strings.Join(warnings, "; ")), nil
 }
 
-// retire removes the userscript that was last saved from this document, since it would run before its successor.
-func (t Toolset) retire(ctx context.Context, call *command.Call, e editor.Editor, successor userscript.Script) (warnings []string) {
+// removePrevious removes the userscript that was last saved from this document, since it would run before its successor.
+func (t Toolset) removePrevious(ctx context.Context, call *command.Call, e editor.Editor, successor userscript.Script) (warnings []string) {
 	id, err := e.Kept(ctx, successor.ID)
 	if err != nil || id == "" {
 		return nil

@@ -60,7 +60,7 @@ func (t Toolset) personal() []*command.Command {
 
 func (t Toolset) show(ctx context.Context, call *command.Call, p tabParams, wanted func(open bool) bool) (command.Told, error) {
 	turn := session.Of(call)
-	isOnlyForThis := session.UsesExtension(turn.Settings()) && len(turn.Pages()) == 0
+	openedForEditor := session.UsesExtension(turn.Settings()) && len(turn.Pages()) == 0
 	e, err := p.editor(ctx, turn)
 	if err != nil {
 		return command.Told{}, err
@@ -72,7 +72,7 @@ func (t Toolset) show(ctx context.Context, call *command.Call, p tabParams, want
 		err = e.Close(ctx)
 	case !open && wanted(open):
 		if err = e.Open(ctx); err == nil {
-			go t.serve(e, *call.Client, turn.Session, isOnlyForThis)
+			go t.serve(e, *call.Client, turn.Session, openedForEditor)
 		}
 	}
 	open = wanted(open)
@@ -87,20 +87,20 @@ func (t Toolset) show(ctx context.Context, call *command.Call, p tabParams, want
 }
 
 // serve does what the person asks for in the overlay, as calls of theirs.
-func (t Toolset) serve(e editor.Editor, person command.Client, in *session.Session, isOnlyForThis bool) {
+func (t Toolset) serve(e editor.Editor, person command.Client, in *session.Session, openedForEditor bool) {
 	ctx := context.Background()
 	person.Settings.Session = in.Name
-	e.Listen(func(news editor.News) {
-		switch news.Kind {
+	e.Listen(func(event editor.OverlayEvent) {
+		switch event.Kind {
 		case "edited":
 			in.MarkUsed()
 		case "closed":
 			// Closing the session removes Chrome's debugging bar, but would also lose the undo history of any edits.
-			if isOnlyForThis && news.Changed == 0 && !t.Chat.Busy() {
+			if openedForEditor && event.Changed == 0 && !t.Chat.Busy() {
 				in.CloseIfOnly(e.Page)
 			}
 		default:
-			outcome, warning := t.applyFromOverlay(ctx, e, &person, news)
+			outcome, warning := t.applyFromOverlay(ctx, e, &person, event)
 			_ = e.Finished(ctx, outcome, warning) // it fails only if the page is gone
 		}
 	})
@@ -108,13 +108,13 @@ func (t Toolset) serve(e editor.Editor, person command.Client, in *session.Sessi
 
 // applyFromOverlay runs `edit apply` for a click on the overlay's Apply or Keep button.
 func (t Toolset) applyFromOverlay(
-	ctx context.Context, e editor.Editor, person *command.Client, news editor.News,
+	ctx context.Context, e editor.Editor, person *command.Client, event editor.OverlayEvent,
 ) (outcome, warning string) {
 	// An agent's clicks are trusted events too, and can reach the overlay.
 	if e.Page.Actions.IsActing() {
 		return "", "only a person can do this, and an agent is acting on the page"
 	}
-	args, _ := json.Marshal(applyParams{Note: news.Note, Userscript: news.Kind == "keep", tabParams: tabParams{e.Page.ID()}}) // strings
+	args, _ := json.Marshal(applyParams{Note: event.Note, Userscript: event.Kind == "keep", tabParams: tabParams{e.Page.ID()}}) // strings
 	reply := t.CallAs(ctx, person, command.Request{Name: "edit apply", Args: args, WantsData: true})
 	if reply.Err != nil {
 		return "", reply.Err.Message
@@ -153,9 +153,9 @@ func (t Toolset) apply(ctx context.Context, call *command.Call, p applyParams) (
 		return command.Tell(read.Text, "outcome", "kept", "id", report.ID, "warning", report.Warning), err
 	case err != nil || len(report.Elements) == 0:
 		return command.Told{}, cmp.Or(err, error(errUnchanged))
-	case len(read.Data)+len(p.Note) > chat.LongestMessage:
+	case len(read.Data)+len(p.Note) > chat.MaxMessageBytes:
 		return command.Told{}, errcode.Invalid("the changes are over the limit of %d KB; undo some, and apply them in parts",
-			chat.LongestMessage>>10)
+			chat.MaxMessageBytes>>10)
 	}
 	id, err := t.Chat.HandOver(ctx, call, &chat.Changes{Site: report.Site(), Note: p.Note, Report: read.Data})
 	if id == "" {

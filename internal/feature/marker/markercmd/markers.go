@@ -19,32 +19,32 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const usualPatience = 3 * time.Minute
+const defaultPickTimeout = 3 * time.Minute
 
-type picking struct {
+type pickerParams struct {
 	List    bool `json:"list" help:"take the similar elements too"`
 	XPath   bool `json:"xpath" help:"write the selector as XPath"`
 	Timeout int  `json:"timeout" min:"1" max:"600000" help:"how many milliseconds the picker stays; 180000 by default"`
 }
 
-func (p picking) Wait() time.Duration {
-	return cmp.Or(time.Duration(p.Timeout)*time.Millisecond, usualPatience)
+func (p pickerParams) Wait() time.Duration {
+	return cmp.Or(time.Duration(p.Timeout)*time.Millisecond, defaultPickTimeout)
 }
 
 type pickParams struct {
 	Prompt string `json:"prompt" help:"what the picker asks for"`
-	picking
+	pickerParams
 }
 
-type scope struct {
+type matchParam struct {
 	Match string `json:"match" enum:"exact,prefix,host" help:"this path alone, this path and those below (the default), or the whole site"`
 }
 
 type addParams struct {
 	Name     string `json:"name" help:"plain words; the picker asks if there is none"`
 	Selector string `json:"selector" help:"CSS or XPath; with none, the picker opens"`
-	scope
-	picking
+	matchParam
+	pickerParams
 }
 
 type idParams struct {
@@ -56,7 +56,7 @@ type updateParams struct {
 	Name     string `json:"name" help:"a new name"`
 	Selector string `json:"selector" help:"new CSS or XPath"`
 	List     *bool  `json:"list" help:"whether it stands for all that its selector matches"`
-	scope
+	matchParam
 }
 
 type listParams struct {
@@ -145,12 +145,12 @@ func typeOf(selector string) (kind, bare string) {
 func visit(ctx context.Context, call *command.Call, picks bool) (_ *driver.Tab, leave func(), _ error) {
 	turn := session.Of(call)
 	if picks && !turn.IsWatched() && call.Client.Front != command.UI { // which shows a picture of the tab
-		return nil, nil, marker.ErrUnseen
+		return nil, nil, marker.ErrNoWindow
 	}
 	return turn.Visit(ctx)
 }
 
-func pick(ctx context.Context, call *command.Call, tab *driver.Tab, request marker.Request, p picking) (marker.Picked, error) {
+func pick(ctx context.Context, call *command.Call, tab *driver.Tab, request marker.Request, p pickerParams) (marker.Picked, error) {
 	request.Shown = func() { call.Report(command.Progress{Message: "pick an element in " + textfmt.Shorten(tab.URL(), 60)}) }
 	ctx, cancel := context.WithTimeout(ctx, p.Wait())
 	defer cancel()
@@ -168,7 +168,7 @@ func pickTarget(ctx context.Context, call *command.Call, p pickParams) (command.
 		return command.Told{}, err
 	}
 	defer leave()
-	picked, err := pick(ctx, call, tab, marker.Request{Prompt: cmp.Or(p.Prompt, "Pick an element"), Instant: !p.List}, p.picking)
+	picked, err := pick(ctx, call, tab, marker.Request{Prompt: cmp.Or(p.Prompt, "Pick an element"), Instant: !p.List}, p.pickerParams)
 	if err != nil {
 		return command.Told{}, err
 	}
@@ -200,7 +200,7 @@ func add(ctx context.Context, call *command.Call, library *marker.Library, p add
 
 func choose(ctx context.Context, call *command.Call, tab *driver.Tab, p addParams) (picked marker.Picked, err error) {
 	if p.Selector == "" {
-		return pick(ctx, call, tab, marker.Request{Prompt: "Mark an element", AsksName: true, Name: p.Name}, p.picking)
+		return pick(ctx, call, tab, marker.Request{Prompt: "Mark an element", AsksName: true, Name: p.Name}, p.pickerParams)
 	}
 	picked.Name = p.Name
 	picked.SelectorType, picked.Selector = typeOf(p.Selector)

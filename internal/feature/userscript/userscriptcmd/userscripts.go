@@ -28,8 +28,8 @@ type Toolset struct {
 	Sessions *session.Manager
 }
 
-// Spread gives every browser the scripts as they are now. The notes say where that fell short.
-func (t Toolset) Spread(ctx context.Context) (notes []string) {
+// Sync gives every browser the scripts as they are now. The notes say where that fell short.
+func (t Toolset) Sync(ctx context.Context) (notes []string) {
 	t.Sessions.Preload(ctx)
 	// A browser that is not running reads them when it connects.
 	browser.EachExtension(ctx, t.Library.Home, func(ctx context.Context, extension *browser.Relayed) {
@@ -57,14 +57,14 @@ type idParams struct {
 	ID string `json:"id" is:"required" help:"the script's id or name"`
 }
 
-type source struct {
+type sourceParams struct {
 	File string `json:"file" help:"a .js or .css file, in place of script"`
 	userscript.Fields
 }
 
 type updateParams struct {
 	idParams
-	source
+	sourceParams
 }
 
 type approveParams struct {
@@ -99,7 +99,7 @@ func (t Toolset) changed(ctx context.Context, call *command.Call, verb string, s
 	}
 	call.Audit("userscript", s.ID)
 	call.Audit("revision", s.Revision())
-	call.Note(t.Spread(ctx)...)
+	call.Note(t.Sync(ctx)...)
 	text := fmt.Sprintf("%s %s; open pages follow when they load again", verb, s)
 	return command.Tell(text, "id", s.ID, "status", s.Status(), "revision", s.Revision()), nil
 }
@@ -121,7 +121,7 @@ func (t Toolset) editing() []*command.Command {
 		spec := write(name, "", summary, "", "userscript "+name)
 		return command.Define(spec, func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
 			err := t.Library.Switch(on)
-			call.Note(t.Spread(ctx)...)
+			call.Note(t.Sync(ctx)...)
 			return command.Tell("userscripts are "+name+"; open pages follow when they load again", "off", !on), err
 		})
 	}
@@ -154,7 +154,7 @@ func (t Toolset) editing() []*command.Command {
 	}
 }
 
-func (t Toolset) fields(call *command.Call, p source) (userscript.Fields, error) {
+func (t Toolset) fields(call *command.Call, p sourceParams) (userscript.Fields, error) {
 	if p.File == "" {
 		return p.Fields, nil
 	}
@@ -174,7 +174,7 @@ func (t Toolset) fields(call *command.Call, p source) (userscript.Fields, error)
 	return p.Fields, nil
 }
 
-func (t Toolset) create(ctx context.Context, call *command.Call, p source) (command.Told, error) {
+func (t Toolset) create(ctx context.Context, call *command.Call, p sourceParams) (command.Told, error) {
 	fields, err := t.fields(call, p)
 	if err != nil || fields.Script == nil {
 		return command.Told{}, cmp.Or(err, errcode.Invalid("give a file, or the source as script"))
@@ -191,7 +191,7 @@ func (t Toolset) create(ctx context.Context, call *command.Call, p source) (comm
 }
 
 func (t Toolset) update(ctx context.Context, call *command.Call, p updateParams) (command.Told, error) {
-	fields, err := t.fields(call, p.source)
+	fields, err := t.fields(call, p.sourceParams)
 	if err != nil {
 		return command.Told{}, err
 	}
@@ -224,7 +224,7 @@ func (t Toolset) reading() []*command.Command {
 		}, func(_ context.Context, _ *command.Call, p idParams) (command.Told, error) {
 			s, err := t.Library.Get(p.ID)
 			text := fmt.Sprintf("%s\nexcept on %q, at %s, in the %s world\n\n%s",
-				s, strings.Join(s.Excludes, " "), s.RunAt, s.World, userscript.Legible(s.Source))
+				s, strings.Join(s.Excludes, " "), s.RunAt, s.World, userscript.EscapeUnprintable(s.Source))
 			if s.Approved != s.Revision() {
 				text += fmt.Sprintf("\n\nto let this run by itself: deckhand userscript approve %s --revision %s", s.ID, s.Revision())
 			}

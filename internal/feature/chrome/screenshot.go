@@ -12,7 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/media"
 )
 
-const usualQuality = 70
+const defaultQuality = 70
 
 type screenshotParams struct {
 	Name        string `json:"name" help:"what the file's name begins with"`
@@ -24,12 +24,12 @@ type screenshotParams struct {
 	Height      int    `json:"height" min:"16" max:"10000" help:"and this height"`
 	Format      string `json:"format" is:"unlisted" enum:"png,jpeg" help:"png for a file, and jpeg in a reply, by default"`
 	Quality     int    `json:"quality" is:"unlisted" min:"1" max:"100" help:"of a JPEG; 70 by default"`
-	where
-	quietly
+	tabSelector
+	backgroundParam
 }
 
 func (j *job) screenshot(ctx context.Context, p screenshotParams) (done result, err error) {
-	if err := j.enter(ctx, p.where); err != nil {
+	if err := j.enter(ctx, p.tabSelector); err != nil {
 		return result{}, err
 	}
 	target, err := j.target(element{selection: selection{Selector: p.Selector}})
@@ -45,7 +45,7 @@ func (j *job) screenshot(ctx context.Context, p screenshotParams) (done result, 
 		return done, err
 	}
 	options.Format = cmp.Or(p.Format, "png")
-	shot, err := j.shoot(ctx, options, p.Width, p.Height)
+	shot, err := j.takeScreenshot(ctx, options, p.Width, p.Height)
 	if err != nil {
 		return result{}, err
 	}
@@ -61,9 +61,9 @@ func (j *job) save(name, extension string, data []byte) ([]any, error) {
 	return []any{"downloadId", nil, "filename", filepath.Base(path), "fullPath", path}, err
 }
 
-// shoot fits the picture into the width and the height that are given.
-func (j *job) shoot(ctx context.Context, options media.ScreenshotOptions, width, height int) (media.Screenshot, error) {
-	options.Timeout, options.Quality = j.turn.Timeout(nil), cmp.Or(options.Quality, usualQuality)
+// takeScreenshot fits the picture into the width and the height that are given.
+func (j *job) takeScreenshot(ctx context.Context, options media.ScreenshotOptions, width, height int) (media.Screenshot, error) {
+	options.Timeout, options.Quality = j.turn.Timeout(nil), cmp.Or(options.Quality, defaultQuality)
 	shot, err := j.page.Camera.Screenshot(ctx, options)
 	if err == nil && width+height > 0 {
 		fit := min(float64(cmp.Or(width, math.MaxInt32))/float64(shot.Width), float64(cmp.Or(height, math.MaxInt32))/float64(shot.Height))
@@ -79,7 +79,7 @@ func (j *job) shoot(ctx context.Context, options media.ScreenshotOptions, width,
 // picture answers with an image block, which models see, and with the same in base64, which mcp-chrome's callers read.
 func (j *job) picture(ctx context.Context, options media.ScreenshotOptions, width, height int) (result, error) {
 	options.ForModel = true
-	shot, err := j.shoot(ctx, options, width, height)
+	shot, err := j.takeScreenshot(ctx, options, width, height)
 	if err != nil {
 		return result{}, err
 	}

@@ -22,7 +22,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const longestSelection = 8000
+const maxSelectionLength = 8000
 
 func variablesOf(client *command.Client, kind engine.Kind) []string {
 	return slices.Concat([]string{"PATH"}, kind.Variables, client.Settings.ChatEnv)
@@ -81,15 +81,15 @@ func (t Toolset) server(name string, toolsets []string) (engine.Server, error) {
 	return server, err
 }
 
-// A place is the person's session and the tab in front.
-type place struct {
+// A location is the person's session and the tab in front.
+type location struct {
 	Session string    `json:"session"`
 	Tab     *chat.Tab `json:"tab"`
 	// Problem says why there is no tab.
 	Problem string `json:"problem,omitempty"`
 }
 
-func (p place) Text() string {
+func (p location) Text() string {
 	if p.Tab == nil {
 		return strings.TrimSpace(fmt.Sprintf("session %s\n%s", p.Session, p.Problem))
 	}
@@ -101,7 +101,7 @@ type tabParams struct {
 }
 
 // locate is a call of its own, so that the session is free again when the agent needs it.
-func (t Toolset) locate(ctx context.Context, client *command.Client, withTab bool) (at place, err error) {
+func (t Toolset) locate(ctx context.Context, client *command.Client, withTab bool) (at location, err error) {
 	person := *client
 	person.Settings.Session = cmp.Or(person.Settings.Session, session.DefaultName)
 	reply := t.CallAs(ctx, &person, command.Request{Name: "chat tab", Args: fmt.Appendf(nil, `{"unread":%t}`, !withTab), WantsData: true})
@@ -116,9 +116,9 @@ func tabCommand() *command.Command {
 	return command.Define(command.Spec{
 		Name: "chat tab", Scope: command.Browser, OwnChrome: true,
 		Summary: "Show the session that the agent would work in, and what --tab would send.", Examples: []string{"chat tab"},
-	}, func(ctx context.Context, call *command.Call, p tabParams) (place, error) {
+	}, func(ctx context.Context, call *command.Call, p tabParams) (location, error) {
 		turn := session.Of(call)
-		at := place{Session: turn.Name}
+		at := location{Session: turn.Name}
 		if p.Unread {
 			return at, nil
 		}
@@ -133,8 +133,8 @@ func tabCommand() *command.Command {
 			at.Problem = reply.Error(errcode.From(err))
 			return at, ctx.Err()
 		}
-		shorten := func(text string, most int) string { return textfmt.Shorten(call.Mask(text), most) }
-		at.Tab = &chat.Tab{URL: shorten(tab.URL, 2000), Title: shorten(tab.Title, 300), Selection: shorten(tab.Selection, longestSelection)}
+		shorten := func(text string, limit int) string { return textfmt.Shorten(call.Mask(text), limit) }
+		at.Tab = &chat.Tab{URL: shorten(tab.URL, 2000), Title: shorten(tab.Title, 300), Selection: shorten(tab.Selection, maxSelectionLength)}
 		return at, nil
 	})
 }
