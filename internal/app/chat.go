@@ -10,8 +10,8 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/chat"
 	"github.com/deckhand/deckhand/internal/feature/chat/chatcmd"
 	"github.com/deckhand/deckhand/internal/feature/chat/engine"
-	"github.com/deckhand/deckhand/internal/feature/editor/editorcmd"
-	"github.com/deckhand/deckhand/internal/feature/userscript/userscriptcmd"
+	"github.com/deckhand/deckhand/internal/feature/editor"
+	"github.com/deckhand/deckhand/internal/feature/userscript"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -25,8 +25,8 @@ func (a *App) newChat() []subsystem {
 		Service:  &chat.Service{Home: a.home, Logger: a.logger, ClassOf: classOf},
 		Registry: &a.registry, Sessions: a.sessions, CallAs: callAs, IsStandalone: func() bool { return a.standalone },
 	}
-	edits := editorcmd.Toolset{
-		Chat: conversations, Userscripts: userscriptcmd.Toolset{Library: &a.userscripts, Sessions: a.sessions}, CallAs: callAs,
+	edits := editor.Toolset{
+		Chat: conversations, Userscripts: userscript.Toolset{Library: &a.userscripts, Sessions: a.sessions}, CallAs: callAs,
 	}
 	return []subsystem{conversations, stateless(edits.Commands())}
 }

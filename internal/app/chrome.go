@@ -9,9 +9,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/feature/chrome"
 	"github.com/deckhand/deckhand/internal/feature/marker"
-	"github.com/deckhand/deckhand/internal/feature/marker/markercmd"
 	"github.com/deckhand/deckhand/internal/feature/userscript"
-	"github.com/deckhand/deckhand/internal/feature/userscript/userscriptcmd"
 )
 
 // additions are what a person has added to pages.
@@ -35,14 +33,14 @@ func (stateless) Busy() bool                     { return false }
 func (stateless) Close()                         {}
 
 func (a *App) newChrome() subsystem {
-	scripts := userscriptcmd.Toolset{Library: &a.userscripts, Sessions: a.sessions}
+	scripts := userscript.Toolset{Library: &a.userscripts, Sessions: a.sessions}
 	tools := &chrome.Toolset{
 		Home: a.home, Registry: &a.registry, Markers: &a.markers, Userscripts: scripts,
 		CallAs: func(ctx context.Context, client *command.Client, request command.Request, parent *command.Call, brief bool) command.Reply {
 			return (&connection{app: a, client: client}).call(ctx, request, parent, brief)
 		},
 	}
-	return stateless(slices.Concat(tools.Commands(), scripts.Commands(), markercmd.Commands(&a.markers)))
+	return stateless(slices.Concat(tools.Commands(), scripts.Commands(), marker.Commands(&a.markers)))
 }
 
 // userscriptsForBrowser is what the extension asks its host for.

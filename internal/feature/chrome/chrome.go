@@ -22,7 +22,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/feature/marker"
-	"github.com/deckhand/deckhand/internal/feature/userscript/userscriptcmd"
+	"github.com/deckhand/deckhand/internal/feature/userscript"
 	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/policy"
@@ -36,7 +36,7 @@ type Toolset struct {
 	Home        store.Home
 	Registry    *command.Registry
 	Markers     *marker.Library
-	Userscripts userscriptcmd.Toolset
+	Userscripts userscript.Toolset
 	// CallAs runs a command through the pipeline for a client, as a step of parent.
 	CallAs func(ctx context.Context, client *command.Client, request command.Request, parent *command.Call, brief bool) command.Reply
 }

@@ -1,5 +1,4 @@
-// Package userscriptcmd declares `deckhand userscript ...`, which only a person may run.
-package userscriptcmd
+package userscript
 
 import (
 	"cmp"
@@ -16,7 +15,6 @@ import (
 	"github.com/deckhand/deckhand/internal/command/files"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
-	"github.com/deckhand/deckhand/internal/feature/userscript"
 	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
@@ -24,7 +22,7 @@ import (
 
 // A Toolset is the library, and the browsers that its changes are synced to.
 type Toolset struct {
-	Library  *userscript.Library
+	Library  *Library
 	Sessions *session.Manager
 }
 
@@ -59,7 +57,7 @@ type idParams struct {
 
 type sourceParams struct {
 	File string `json:"file" help:"a .js or .css file, in place of script"`
-	userscript.Fields
+	Fields
 }
 
 type updateParams struct {
@@ -93,7 +91,7 @@ func (t Toolset) Commands() []*command.Command {
 }
 
 // changed ends a command that has changed a script.
-func (t Toolset) changed(ctx context.Context, call *command.Call, verb string, s userscript.Script, err error) (command.Told, error) {
+func (t Toolset) changed(ctx context.Context, call *command.Call, verb string, s Script, err error) (command.Told, error) {
 	if err != nil {
 		return command.Told{}, err
 	}
@@ -154,7 +152,7 @@ func (t Toolset) editing() []*command.Command {
 	}
 }
 
-func (t Toolset) fields(call *command.Call, p sourceParams) (userscript.Fields, error) {
+func (t Toolset) fields(call *command.Call, p sourceParams) (Fields, error) {
 	if p.File == "" {
 		return p.Fields, nil
 	}
@@ -165,11 +163,11 @@ func (t Toolset) fields(call *command.Call, p sourceParams) (userscript.Fields, 
 	if err != nil {
 		return p.Fields, err
 	}
-	text, err := textfile.Read(path, userscript.MaxBytes)
+	text, err := textfile.Read(path, MaxBytes)
 	if err != nil {
 		return p.Fields, errcode.Invalid("cannot read %q: %v", p.File, err)
 	}
-	kinds := map[string]string{".js": userscript.JS, ".css": userscript.CSS}
+	kinds := map[string]string{".js": JS, ".css": CSS}
 	p.Script, p.Kind = &text, cmp.Or(p.Kind, kinds[strings.ToLower(filepath.Ext(path))])
 	return p.Fields, nil
 }
@@ -179,7 +177,7 @@ func (t Toolset) create(ctx context.Context, call *command.Call, p sourceParams)
 	if err != nil || fields.Script == nil {
 		return command.Told{}, cmp.Or(err, errcode.Invalid("give a file, or the source as script"))
 	}
-	s, warnings, err := userscript.New(fields, true, "")
+	s, warnings, err := New(fields, true, "")
 	if s.Name == s.ID && p.File != "" {
 		s.Name, _, _ = strings.Cut(filepath.Base(p.File), ".")
 	}
@@ -205,7 +203,7 @@ func (t Toolset) reading() []*command.Command {
 		command.Define(command.Spec{
 			Name: "userscript list", Args: "[query]", Summary: "List the userscripts.",
 			Examples: []string{"userscript list", "userscript list --status pending"},
-		}, func(_ context.Context, call *command.Call, filter userscript.Filter) (command.Told, error) {
+		}, func(_ context.Context, call *command.Call, filter Filter) (command.Told, error) {
 			contents, err := t.Library.Read()
 			if contents.Off {
 				call.Note("all are switched off; " + command.Mention("userscript on") + " undoes that")
@@ -224,7 +222,7 @@ func (t Toolset) reading() []*command.Command {
 		}, func(_ context.Context, _ *command.Call, p idParams) (command.Told, error) {
 			s, err := t.Library.Get(p.ID)
 			text := fmt.Sprintf("%s\nexcept on %q, at %s, in the %s world\n\n%s",
-				s, strings.Join(s.Excludes, " "), s.RunAt, s.World, userscript.EscapeUnprintable(s.Source))
+				s, strings.Join(s.Excludes, " "), s.RunAt, s.World, EscapeUnprintable(s.Source))
 			if s.Approved != s.Revision() {
 				text += fmt.Sprintf("\n\nto let this run by itself: deckhand userscript approve %s --revision %s", s.ID, s.Revision())
 			}
@@ -253,7 +251,7 @@ func (t Toolset) inTab() []*command.Command {
 			Summary: summary, Details: details, Examples: examples,
 		}
 	}
-	find := func(ctx context.Context, call *command.Call, id string) (s userscript.Script, tab *driver.Tab, leave func(), err error) {
+	find := func(ctx context.Context, call *command.Call, id string) (s Script, tab *driver.Tab, leave func(), err error) {
 		s, err = t.Library.Get(id)
 		if err == nil {
 			err = t.CheckMayRun(session.Of(call))
@@ -289,7 +287,7 @@ func (t Toolset) inTab() []*command.Command {
 					return command.Told{}, err
 				}
 				defer leave()
-				result, err := s.Send(ctx, tab, p.Action, userscript.Payload(p.Payload))
+				result, err := s.Send(ctx, tab, p.Action, Payload(p.Payload))
 				return command.Tell(cmp.Or(string(result), "undefined"), "result", result), err
 			}),
 	}

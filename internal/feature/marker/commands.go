@@ -1,5 +1,4 @@
-// Package markercmd declares `deckhand marker ...`, which only a person may run.
-package markercmd
+package marker
 
 import (
 	"cmp"
@@ -15,7 +14,6 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/locator"
-	"github.com/deckhand/deckhand/internal/feature/marker"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -64,7 +62,7 @@ type listParams struct {
 }
 
 // Commands declares `deckhand marker ...`, which only a person may run.
-func Commands(library *marker.Library) []*command.Command {
+func Commands(library *Library) []*command.Command {
 	inTab := func(spec command.Spec) command.Spec {
 		spec.Scope, spec.OwnChrome = command.Browser, true
 		return spec
@@ -88,7 +86,7 @@ func Commands(library *marker.Library) []*command.Command {
 			Examples: []string{"marker list", "marker list shop.example"},
 		}, func(_ context.Context, _ *command.Call, p listParams) (command.Told, error) {
 			all, err := library.All()
-			all = slices.DeleteFunc(all, func(m marker.Marker) bool { return !strings.Contains(m.Origin+m.Path, p.Site) })
+			all = slices.DeleteFunc(all, func(m Marker) bool { return !strings.Contains(m.Origin+m.Path, p.Site) })
 			lines := make([]string, len(all))
 			for i, m := range all {
 				lines[i] = describe(m)
@@ -104,7 +102,7 @@ func Commands(library *marker.Library) []*command.Command {
 			Name: "marker update", Args: "marker", Effect: command.Write, Summary: "Change a marker.",
 			Examples: []string{"marker update Basket --name Cart --match host"},
 		}, func(_ context.Context, _ *command.Call, p updateParams) (command.Told, error) {
-			updated, err := library.Update(p.Marker, func(m *marker.Marker) {
+			updated, err := library.Update(p.Marker, func(m *Marker) {
 				m.Name, m.MatchType, m.ListMode = cmp.Or(p.Name, m.Name), cmp.Or(p.Match, m.MatchType), *cmp.Or(p.List, &m.ListMode)
 				if p.Selector != "" {
 					m.SelectorType, m.Selector = typeOf(p.Selector)
@@ -126,7 +124,7 @@ func Commands(library *marker.Library) []*command.Command {
 	return commands
 }
 
-func describe(m marker.Marker) string {
+func describe(m Marker) string {
 	text := fmt.Sprintf("%s %s on %s: %s", m.ID, textfmt.Quote(m.Name), m.Pages(), textfmt.Quote(m.Selector))
 	if m.ListMode {
 		text += " (a list)"
@@ -145,17 +143,17 @@ func typeOf(selector string) (kind, bare string) {
 func visit(ctx context.Context, call *command.Call, picks bool) (_ *driver.Tab, leave func(), _ error) {
 	turn := session.Of(call)
 	if picks && !turn.IsWatched() && call.Client.Front != command.UI { // which shows a picture of the tab
-		return nil, nil, marker.ErrNoWindow
+		return nil, nil, ErrNoWindow
 	}
 	return turn.Visit(ctx)
 }
 
-func pick(ctx context.Context, call *command.Call, tab *driver.Tab, request marker.Request, p pickerParams) (marker.Picked, error) {
+func pick(ctx context.Context, call *command.Call, tab *driver.Tab, request Request, p pickerParams) (Picked, error) {
 	request.Shown = func() { call.Report(command.Progress{Message: "pick an element in " + textfmt.Shorten(tab.URL(), 60)}) }
 	ctx, cancel := context.WithTimeout(ctx, p.Wait())
 	defer cancel()
-	request.Mode = marker.Mode{List: p.List, XPath: p.XPath}
-	picked, err := marker.Pick(ctx, tab, request)
+	request.Mode = Mode{List: p.List, XPath: p.XPath}
+	picked, err := Pick(ctx, tab, request)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = errcode.Errorf(errcode.Timeout, "nothing was picked in %s; --timeout gives longer", p.Wait())
 	}
@@ -168,7 +166,7 @@ func pickTarget(ctx context.Context, call *command.Call, p pickParams) (command.
 		return command.Told{}, err
 	}
 	defer leave()
-	picked, err := pick(ctx, call, tab, marker.Request{Prompt: cmp.Or(p.Prompt, "Pick an element"), Instant: !p.List}, p.pickerParams)
+	picked, err := pick(ctx, call, tab, Request{Prompt: cmp.Or(p.Prompt, "Pick an element"), Instant: !p.List}, p.pickerParams)
 	if err != nil {
 		return command.Told{}, err
 	}
@@ -177,8 +175,8 @@ func pickTarget(ctx context.Context, call *command.Call, p pickParams) (command.
 		"description", picked.Lasting, "index", picked.First.Ref, "url", tab.URL()), nil
 }
 
-func add(ctx context.Context, call *command.Call, library *marker.Library, p addParams) (command.Told, error) {
-	if err := marker.CheckName(p.Name); err != nil && p.Name+p.Selector != "" {
+func add(ctx context.Context, call *command.Call, library *Library, p addParams) (command.Told, error) {
+	if err := CheckName(p.Name); err != nil && p.Name+p.Selector != "" {
 		return command.Told{}, err
 	}
 	tab, leave, err := visit(ctx, call, p.Selector == "")
@@ -190,7 +188,7 @@ func add(ctx context.Context, call *command.Call, library *marker.Library, p add
 	if err != nil {
 		return command.Told{}, err
 	}
-	added, err := library.Add(marker.Marker{
+	added, err := library.Add(Marker{
 		Name: picked.Name, Selector: picked.Selector, SelectorType: picked.SelectorType, Frame: picked.Frame,
 		MatchType: p.Match, ListMode: p.List || p.Selector == "" && picked.Count > 1,
 	}, tab.URL())
@@ -198,9 +196,9 @@ func add(ctx context.Context, call *command.Call, library *marker.Library, p add
 	return command.Tell(text, "marker", added, "count", picked.Count), err
 }
 
-func choose(ctx context.Context, call *command.Call, tab *driver.Tab, p addParams) (picked marker.Picked, err error) {
+func choose(ctx context.Context, call *command.Call, tab *driver.Tab, p addParams) (picked Picked, err error) {
 	if p.Selector == "" {
-		return pick(ctx, call, tab, marker.Request{Prompt: "Mark an element", AsksName: true, Name: p.Name}, p.pickerParams)
+		return pick(ctx, call, tab, Request{Prompt: "Mark an element", AsksName: true, Name: p.Name}, p.pickerParams)
 	}
 	picked.Name = p.Name
 	picked.SelectorType, picked.Selector = typeOf(p.Selector)
@@ -214,7 +212,7 @@ func choose(ctx context.Context, call *command.Call, tab *driver.Tab, p addParam
 	return picked, err
 }
 
-func check(ctx context.Context, call *command.Call, library *marker.Library) (command.Told, error) {
+func check(ctx context.Context, call *command.Call, library *Library) (command.Told, error) {
 	tab, leave, err := visit(ctx, call, false)
 	if err != nil {
 		return command.Told{}, err

@@ -1,5 +1,4 @@
-// Package editorcmd declares the edit toolset, and the commands with which a person works the visual editor.
-package editorcmd
+package editor
 
 import (
 	"cmp"
@@ -15,9 +14,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/feature/chat/chatcmd"
-	"github.com/deckhand/deckhand/internal/feature/editor"
 	"github.com/deckhand/deckhand/internal/feature/userscript"
-	"github.com/deckhand/deckhand/internal/feature/userscript/userscriptcmd"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
 )
@@ -30,7 +27,7 @@ const (
 // A Toolset is the editor's commands, and where its changes go.
 type Toolset struct {
 	Chat        chatcmd.Toolset
-	Userscripts userscriptcmd.Toolset
+	Userscripts userscript.Toolset
 	// CallAs runs a command as a call of its own.
 	CallAs func(ctx context.Context, client *command.Client, request command.Request) command.Reply
 }
@@ -81,8 +78,8 @@ func (p setParams) Validate() error {
 	return nil
 }
 
-func (p setParams) edit() editor.Edit {
-	return editor.Edit{
+func (p setParams) edit() Edit {
+	return Edit{
 		Text: p.Text, Piece: p.Piece, Classes: p.Classes, Styles: p.Styles,
 		DX: p.DX, DY: p.DY, Width: p.Width, Height: p.Height,
 	}
@@ -93,9 +90,9 @@ type keepParams struct {
 }
 
 // editorOf refuses a page that holds a secret, since CSS can read a field's value out.
-func editorOf(call *command.Call) (editor.Editor, error) {
+func editorOf(call *command.Call) (Editor, error) {
 	turn := session.Of(call)
-	return editor.Editor{Page: turn.Page}, turn.RefuseWhileSecretIsHeld()
+	return Editor{Page: turn.Page}, turn.RefuseWhileSecretIsHeld()
 }
 
 func (t Toolset) tools() []*command.Command {
@@ -129,7 +126,7 @@ func (t Toolset) tools() []*command.Command {
 		command.Define(list, changes),
 		command.Define(spec("keep", "Keep the page's edits as a userscript. An agent's waits for a person's approval.", command.Write),
 			func(ctx context.Context, call *command.Call, p keepParams) (command.Told, error) {
-				return t.keep(ctx, call, editor.Editor{Page: session.Of(call).Page}, p.Name)
+				return t.keep(ctx, call, Editor{Page: session.Of(call).Page}, p.Name)
 			}),
 	}
 }
@@ -140,18 +137,18 @@ func setElement(ctx context.Context, call *command.Call, p setParams) (command.T
 		return command.Told{}, err
 	}
 	edited, err := e.Edit(ctx, p.target(), session.Of(call).Timeout(nil), p.edit())
-	text := fmt.Sprintf("%s\nit is %.0fx%.0f", editor.Report{Elements: edited.Changes}.Text(), edited.Width, edited.Height)
+	text := fmt.Sprintf("%s\nit is %.0fx%.0f", Report{Elements: edited.Changes}.Text(), edited.Width, edited.Height)
 	return command.Tell(paging.Cap(call, text), "changes", edited.Changes, "width", edited.Width, "height", edited.Height), err
 }
 
 func changes(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
-	report, err := editor.Editor{Page: session.Of(call).Page}.Report(ctx, false)
+	report, err := Editor{Page: session.Of(call).Page}.Report(ctx, false)
 	return command.Tell(paging.Cap(call, report.Text()), "url", report.URL, "viewport", report.Viewport, "elements", report.Elements), err
 }
 
 var errUnchanged = &errcode.Error{Code: errcode.NotFound, Message: "nothing in this page is changed; edits are lost when it reloads"}
 
-func (t Toolset) keep(ctx context.Context, call *command.Call, e editor.Editor, name string) (command.Told, error) {
+func (t Toolset) keep(ctx context.Context, call *command.Call, e Editor, name string) (command.Told, error) {
 	report, err := e.Report(ctx, false)
 	if err != nil || len(report.Elements) == 0 {
 		return command.Told{}, cmp.Or(err, error(errUnchanged))
@@ -182,7 +179,7 @@ func (t Toolset) keep(ctx context.Context, call *command.Call, e editor.Editor, 
 }
 
 // removePrevious removes the userscript that was last saved from this document, since it would run before its successor.
-func (t Toolset) removePrevious(ctx context.Context, call *command.Call, e editor.Editor, successor userscript.Script) (warnings []string) {
+func (t Toolset) removePrevious(ctx context.Context, call *command.Call, e Editor, successor userscript.Script) (warnings []string) {
 	id, err := e.Kept(ctx, successor.ID)
 	if err != nil || id == "" {
 		return nil

@@ -1,4 +1,4 @@
-package editorcmd
+package editor
 
 import (
 	"cmp"
@@ -10,7 +10,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/chat"
-	"github.com/deckhand/deckhand/internal/feature/editor"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -18,7 +17,7 @@ type tabParams struct {
 	Tab string `json:"tab_id" is:"unlisted" help:"the browser's own id of the tab; by default the one in front"`
 }
 
-func (p tabParams) editor(ctx context.Context, turn *session.Turn) (e editor.Editor, err error) {
+func (p tabParams) editor(ctx context.Context, turn *session.Turn) (e Editor, err error) {
 	if p.Tab != "" {
 		e.Page, err = turn.SwitchToID(ctx, p.Tab)
 	} else {
@@ -87,10 +86,10 @@ func (t Toolset) show(ctx context.Context, call *command.Call, p tabParams, want
 }
 
 // serve does what the person asks for in the overlay, as calls of theirs.
-func (t Toolset) serve(e editor.Editor, person command.Client, in *session.Session, openedForEditor bool) {
+func (t Toolset) serve(e Editor, person command.Client, in *session.Session, openedForEditor bool) {
 	ctx := context.Background()
 	person.Settings.Session = in.Name
-	e.Listen(func(event editor.OverlayEvent) {
+	e.Listen(func(event OverlayEvent) {
 		switch event.Kind {
 		case "edited":
 			in.MarkUsed()
@@ -108,7 +107,7 @@ func (t Toolset) serve(e editor.Editor, person command.Client, in *session.Sessi
 
 // applyFromOverlay runs `edit apply` for a click on the overlay's Apply or Keep button.
 func (t Toolset) applyFromOverlay(
-	ctx context.Context, e editor.Editor, person *command.Client, event editor.OverlayEvent,
+	ctx context.Context, e Editor, person *command.Client, event OverlayEvent,
 ) (outcome, warning string) {
 	// An agent's clicks are trusted events too, and can reach the overlay.
 	if e.Page.Actions.IsActing() {
@@ -144,7 +143,7 @@ func (t Toolset) apply(ctx context.Context, call *command.Call, p applyParams) (
 		return command.Told{}, read.Err
 	}
 	var report struct {
-		editor.Report
+		Report
 		ID, Warning string
 	}
 	err := json.Unmarshal(read.Data, &report)
