@@ -267,6 +267,7 @@ type scrollParams struct {
 
 func (p scrollParams) asComputer() computerParams {
 	return computerParams{
-		Action: "scroll", ScrollDirection: p.Direction, ScrollAmount: p.Amount / pixelsPerTick, element: p.element, tabSelector: p.tabSelector,
+		Action: "scroll", ScrollDirection: p.Direction, ScrollAmount: p.Amount / pixelsPerTick,
+		element: p.element, tabSelector: p.tabSelector,
 	}
 }

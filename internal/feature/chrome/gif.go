@@ -148,8 +148,9 @@ func (f *gifRecording) afterAction(ctx context.Context, p *driver.Tab, lastActio
 			frame.Label = textfmt.Shorten(lastAction.label, 60)
 		}
 		width, height, err := p.ViewportSize(ctx)
+		isDrawn := len(lastAction.points) == 1 && r.ClickIndicators != false || len(lastAction.points) > 1 && r.DragPaths != false
 		for _, at := range lastAction.points {
-			if err == nil && (len(lastAction.points) == 1 && r.ClickIndicators != false || len(lastAction.points) > 1 && r.DragPaths != false) {
+			if err == nil && isDrawn {
 				frame.Spots = append(frame.Spots, animation.Spot{X: at.X / width, Y: at.Y / height})
 			}
 		}

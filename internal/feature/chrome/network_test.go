@@ -19,6 +19,10 @@ console.log('loaded', {n: 1}); console.error('bad thing'); null.oops</script>`)
 	a.do("chrome_javascript", args{"code": "return 'é'.repeat(100)", "maxOutputBytes": 5}).is("result", "éé", "truncated", true)
 	a.do("chrome_javascript", args{"code": "return [document.cookie, {token: 'abc'}]"}).
 		is("result", `["sid=***",{"token":"***"}]`, "redacted", true)
+	a.do("chrome_javascript", args{"code": "return null"}).is("result", "null")
+	a.do("chrome_javascript", args{"code": "return undefined"}).is("result", "undefined")
+	_, thrown := a.Try("chrome_javascript", args{"code": "function () { JSON.parse('{') }"})
+	testkit.Contains(a.t, thrown, "runtime_error")
 	for kind, code := range map[string]string{
 		"syntax_error": "return (", "runtime_error": "JSON.parse('{')", "timeout": "await new Promise(() => {})",
 	} {

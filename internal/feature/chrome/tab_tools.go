@@ -199,7 +199,9 @@ func (j *job) updateTab(ctx context.Context, p updateParams) (result, error) {
 		}
 	}
 	if err == nil && p.URL != "" {
-		return j.navigate(ctx, navigateParams{URL: p.URL, tabSelector: tabSelector{TabID: &t.ID}, backgroundParam: backgroundParam{!p.Active}})
+		load := navigateParams{URL: p.URL}
+		load.TabID, load.Background = &t.ID, !p.Active
+		return j.navigate(ctx, load)
 	}
 	if err == nil && p.Active {
 		err = j.show(ctx, &t)

@@ -53,12 +53,14 @@ func (m Marker) Target() string { return m.SelectorType + "=" + m.Selector }
 
 // Pages says which pages it is for.
 func (m Marker) Pages() string {
-	return m.Origin + map[string]string{MatchExact: m.Path, MatchPrefix: strings.TrimSuffix(m.Path, "/") + "/**", MatchHost: "/**"}[m.MatchType]
+	paths := map[string]string{MatchExact: m.Path, MatchPrefix: strings.TrimSuffix(m.Path, "/") + "/**", MatchHost: "/**"}
+	return m.Origin + paths[m.MatchType]
 }
 
 func (m Marker) covers(address *url.URL) bool {
 	path := cmp.Or(address.EscapedPath(), "/")
-	return m.MatchType == MatchHost || path == m.Path || m.MatchType == MatchPrefix && strings.HasPrefix(path, strings.TrimSuffix(m.Path, "/")+"/")
+	isBelow := strings.HasPrefix(path, strings.TrimSuffix(m.Path, "/")+"/")
+	return m.MatchType == MatchHost || path == m.Path || m.MatchType == MatchPrefix && isBelow
 }
 
 // breadth is less for a marker that is for fewer pages.

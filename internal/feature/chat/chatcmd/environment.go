@@ -134,7 +134,9 @@ func tabCommand() *command.Command {
 			return at, ctx.Err()
 		}
 		shorten := func(text string, limit int) string { return textfmt.Shorten(call.Mask(text), limit) }
-		at.Tab = &chat.Tab{URL: shorten(tab.URL, 2000), Title: shorten(tab.Title, 300), Selection: shorten(tab.Selection, maxSelectionLength)}
+		at.Tab = &chat.Tab{
+			URL: shorten(tab.URL, 2000), Title: shorten(tab.Title, 300), Selection: shorten(tab.Selection, maxSelectionLength),
+		}
 		return at, nil
 	})
 }

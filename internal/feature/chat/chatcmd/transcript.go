@@ -80,7 +80,8 @@ func (t transcript) line(item chat.Item) (text string) {
 		}
 		text += ": " + tool.Status
 		if tool.Status == chat.Asking {
-			asked := userscript.EscapeUnprintable(strings.ReplaceAll(strings.TrimSpace(tool.Reason+"\n"+tool.Detail+tool.Diff), "\r\n", "\n"))
+			asked := strings.TrimSpace(tool.Reason + "\n" + tool.Detail + tool.Diff)
+			asked = userscript.EscapeUnprintable(strings.ReplaceAll(asked, "\r\n", "\n"))
 			text += fmt.Sprintf("\n%s\ndeckhand chat approve %s %d, or deckhand chat deny %[2]s %[3]d", asked, t.ID, item.ID)
 		}
 	default:

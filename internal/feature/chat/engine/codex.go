@@ -47,7 +47,10 @@ func startCodex(ctx context.Context, kind Kind, launch Launch) (Engine, error) {
 }
 
 func newCodex(kind Kind, onEvent func(Event)) *codex {
-	return &codex{child: child{kind: kind, onEvent: onEvent}, awaited: map[int]func(json.RawMessage, error){}, asked: map[string]codexQuestion{}}
+	return &codex{
+		child:   child{kind: kind, onEvent: onEvent},
+		awaited: map[int]func(json.RawMessage, error){}, asked: map[string]codexQuestion{},
+	}
 }
 
 func (c *codex) open(ctx context.Context, launch Launch) error {
