@@ -162,11 +162,12 @@ func (s *Scheduler) follow(ctx context.Context, name string, t Trigger, w *watch
 		fired = append(fired, now)
 		loops := len(fired) > maxInARow || len(fired) > maxPerMinute && now.Sub(fired[len(fired)-1-maxPerMinute]) < time.Minute
 		t.Next, _ = t.After(now)
-		if w.malformed != nil {
+		switch {
+		case w.malformed != nil:
 			t.Off = w.malformed.Error()
-		} else if loops {
+		case loops:
 			t.Off = "it fired so often that it may be setting itself off; add it again to turn it on"
-		} else if t.IsTimed() && t.Next.IsZero() || t.Appears+t.Disappears != "" && !t.Repeat {
+		case t.IsTimed() && t.Next.IsZero() || t.Appears+t.Disappears != "" && !t.Repeat:
 			t.Off = "it has fired"
 		}
 		// Stored first, so that a crash during the run does not fire it again.
