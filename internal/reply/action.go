@@ -27,7 +27,9 @@ func Action(reader Reader, result action.Result) string {
 	if result.DiffErr != nil {
 		events = append(events, "what changed is not known: "+Error(result.DiffErr))
 	} else if isQuiet && result.ExpectsChange && !result.DiffSkipped {
-		events = append(acceptedWrite(result), "nothing visible changed")
+		events = slices.Concat(acceptedWrite(result), sentMessage(result), []string{"nothing visible changed"})
+	} else if result.ExpectsChange && (result.Delivery.Unanswered || result.Delivery.Working) {
+		events = append(events, sentMessage(result)...)
 	}
 	return strings.TrimPrefix(strings.Join(append(steps(result.Steps), events...), "; ")+changes, "\n")
 }
@@ -107,6 +109,19 @@ func acceptedWrite(result action.Result) []string {
 		if request.Method != http.MethodGet && request.Status != 0 && strings.HasPrefix(request.URL, request.Origin+"/") {
 			return []string{fmt.Sprintf("%s %d", requestLabel(request.Method, request.URL, result.Origin), request.Status)}
 		}
+	}
+	return nil
+}
+
+// sentMessage tells of a WebSocket message, so that input which showed nothing is not taken for lost and sent again.
+func sentMessage(result action.Result) []string {
+	switch delivery := result.Delivery; {
+	case delivery.Unanswered:
+		return []string{"the page sent a WebSocket message, which is unanswered so far"}
+	case delivery.Working:
+		return []string{"the page sent a WebSocket message, and the server is still working on it"}
+	case delivery.Sent:
+		return []string{"the page sent a WebSocket message"}
 	}
 	return nil
 }

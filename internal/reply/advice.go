@@ -23,6 +23,7 @@ func adviceFor(remedy errcode.Remedy) advice {
 		errcode.ListTabs:         {"; %s lists the others", "tabs"},
 		errcode.SwitchTab:        {"; go there with %s", "switch-tab"},
 		errcode.WaitOrLeave:      {"; use %s, or go elsewhere", "wait"},
+		errcode.WaitForContent:   {"; %s can wait for its text", "wait"},
 		errcode.LeavePage:        {". %s leaves it", "goto"},
 		errcode.StopScript:       {"; %s stops it", "goto"},
 		errcode.UseScript:        {"; %s can still reach them", "eval"},

@@ -82,5 +82,8 @@ func newPage(reader Reader, s *snapshot.Snapshot) string {
 	if len(all)-len(fresh) >= minRepeated {
 		wanted, note = fresh, "\n(header and footer as before)"
 	}
+	if len(all) == 0 && s.URL != "about:blank" {
+		note = "\n(the page is still empty" + advise(errcode.WaitForContent) + ")"
+	}
 	return "\n" + header(s) + render(reader, s.Lines, wanted, fit(s.Lines, wanted, DefaultBudget, true), false) + note
 }

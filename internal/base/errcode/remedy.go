@@ -16,6 +16,7 @@ const (
 	ListTabs
 	SwitchTab
 	WaitOrLeave
+	WaitForContent
 	LeavePage
 	StopScript
 	UseScript

@@ -8,6 +8,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
 )
@@ -161,6 +162,7 @@ type Result struct {
 	Status      int
 	Navigation  *Navigation
 	Requests    []Request
+	Delivery    network.Delivery
 	// Dialog is the one that is open now.
 	Dialog        *page.Dialog
 	ChooserOpened bool

@@ -52,6 +52,13 @@ func (a *Action) settle(ctx context.Context) (last *report, err error) {
 			break
 		}
 		err = awaitEffects(ctx, a, seen, limit)
+		if err == nil && a.observer.activity() == before {
+			var waited bool
+			waited, err = awaitAnswer(ctx, a, limit)
+			if waited {
+				continue
+			}
+		}
 		if a.observer.activity() == before || time.Now().After(limit) && !a.observer.hasUnsettled() {
 			break
 		}
@@ -167,6 +174,7 @@ func (a *Action) watch(acted *page.Document) {
 		}
 	}
 	a.observer.requests.ResetRepeats()
+	a.observer.requests.ExpectMessages(acted)
 	for _, doc := range others {
 		doc.CallAsync("watch")
 	}

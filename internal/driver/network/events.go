@@ -17,7 +17,8 @@ type update struct {
 
 // onEvent takes a page's CDP event into the table, and tells the page's subscribers.
 func (t *Table) onEvent(p *page.Page, session *cdp.Session, event cdp.Event) {
-	if !strings.HasPrefix(event.Method, "Network.") || event.Method == protocol.EventNetworkResponseReceivedExtraInfo {
+	if !strings.HasPrefix(event.Method, "Network.") || event.Method == protocol.EventNetworkResponseReceivedExtraInfo ||
+		strings.HasPrefix(event.Method, "Network.webSocket") {
 		return
 	}
 	parsed := protocol.Parse(event)
@@ -56,7 +57,7 @@ func (t *Table) apply(event any, source Request) []update {
 	case protocol.NetworkResponseReceived:
 		return t.edit(e.RequestID, Responded, func(r *row) { r.Response = responseOf(e.Response) })
 	case protocol.NetworkDataReceived:
-		return t.edit(e.RequestID, DataReceived, func(*row) {})
+		return t.edit(e.RequestID, DataReceived, func(r *row) { r.chunk = e.DataLength })
 	case protocol.NetworkLoadingFinished:
 		return t.edit(e.RequestID, Ended, func(r *row) {
 			r.session, r.Size = source.session, int(e.EncodedDataLength) // a frame's document ends in the frame's own process

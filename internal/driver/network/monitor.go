@@ -68,6 +68,8 @@ type Monitor struct {
 	lastEnded time.Time
 	watch     *Watch // nil between actions
 	capture   *capture
+	channels  map[string]*channel
+	exchanges exchanges
 }
 
 // Attach puts a page that has not started under the traffic's rules, and into its table.
@@ -79,6 +81,7 @@ func (t *Traffic) Attach(p *page.Page) *Monitor {
 		Event: func(session *cdp.Session, event cdp.Event) {
 			t.intercept(session, event)
 			t.onEvent(p, session, event)
+			m.onChannelEvent(session, event)
 		},
 		Commit: m.onCommit,
 		Retire: m.onRetire,
@@ -88,7 +91,10 @@ func (t *Traffic) Attach(p *page.Page) *Monitor {
 }
 
 func newMonitor(t *Traffic, p *page.Page) *Monitor {
-	return &Monitor{Traffic: t, page: p, open: map[string]*Tracked{}, unprompted: map[string]int{}, pollEnded: map[string]time.Time{}}
+	return &Monitor{
+		Traffic: t, page: p, open: map[string]*Tracked{}, unprompted: map[string]int{}, pollEnded: map[string]time.Time{},
+		channels: map[string]*channel{},
+	}
 }
 
 // IsBusy reports whether the page is waiting for something that may change it.
@@ -121,6 +127,7 @@ func (m *Monitor) IdleAt() time.Time {
 func (m *Monitor) onRequest(stage Stage, request Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.followStream(stage, request)
 	r := m.open[request.id]
 	if r == nil {
 		if stage == Sent && request.Doc != nil {
@@ -156,6 +163,7 @@ func (m *Monitor) begin(r *Tracked) {
 	if len(m.open) < maxOpen {
 		m.open[r.id] = r
 		m.watch.add(r)
+		m.noteWrite(r)
 	}
 }
 
@@ -201,6 +209,8 @@ func (m *Monitor) onRetire(doc *page.Document) {
 	}
 	if doc.Frame.IsMain() {
 		clear(m.unprompted)
+		clear(m.channels)
+		m.exchanges = exchanges{}
 	}
 }
 

@@ -45,6 +45,8 @@ type Request struct {
 	redirected bool
 	// clock is the start on the browser's monotonic clock.
 	clock float64
+	// chunk is the size of the last data that came.
+	chunk int
 }
 
 // A Response has the status 0 until it has come.

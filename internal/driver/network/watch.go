@@ -22,6 +22,7 @@ type Watch struct {
 	// repeats counts the requests that have ended, by repeat key.
 	repeats  map[string]int
 	activity int
+	delivery Delivery
 }
 
 // Watch takes the requests that begin from now on for an action's, until Stop.
@@ -38,6 +39,7 @@ func (w *Watch) Stop() {
 	defer w.monitor.mu.Unlock()
 	if w.monitor.watch == w {
 		w.monitor.watch = nil
+		w.monitor.exchanges.current, w.monitor.exchanges.sessions = nil, nil
 	}
 }
 

@@ -1261,6 +1261,18 @@ func (c NetworkEnable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
 	return thenWithoutResult(session, c, fn)
 }
 
+// EventNetworkEventSourceMessageReceived is the method of [NetworkEventSourceMessageReceived].
+const EventNetworkEventSourceMessageReceived = "Network.eventSourceMessageReceived"
+
+// NetworkEventSourceMessageReceived is the event Network.eventSourceMessageReceived.
+type NetworkEventSourceMessageReceived struct {
+	RequestID string  `json:"requestId"`
+	Timestamp float64 `json:"timestamp"`
+	EventName string  `json:"eventName"`
+	EventID   string  `json:"eventId"`
+	Data      string  `json:"data"`
+}
+
 // NetworkGetAllCookies is the command Network.getAllCookies.
 type NetworkGetAllCookies struct{}
 
@@ -1569,6 +1581,15 @@ func (c NetworkSetExtraHTTPHeaders) Then(session *cdp.Session, fn func(error)) *
 	return thenWithoutResult(session, c, fn)
 }
 
+// EventNetworkWebSocketClosed is the method of [NetworkWebSocketClosed].
+const EventNetworkWebSocketClosed = "Network.webSocketClosed"
+
+// NetworkWebSocketClosed is the event Network.webSocketClosed.
+type NetworkWebSocketClosed struct {
+	RequestID string  `json:"requestId"`
+	Timestamp float64 `json:"timestamp"`
+}
+
 // EventNetworkWebSocketCreated is the method of [NetworkWebSocketCreated].
 const EventNetworkWebSocketCreated = "Network.webSocketCreated"
 
@@ -1577,6 +1598,26 @@ type NetworkWebSocketCreated struct {
 	RequestID string            `json:"requestId"`
 	URL       string            `json:"url"`
 	Initiator *NetworkInitiator `json:"initiator,omitzero"`
+}
+
+// EventNetworkWebSocketFrameReceived is the method of [NetworkWebSocketFrameReceived].
+const EventNetworkWebSocketFrameReceived = "Network.webSocketFrameReceived"
+
+// NetworkWebSocketFrameReceived is the event Network.webSocketFrameReceived.
+type NetworkWebSocketFrameReceived struct {
+	RequestID string                `json:"requestId"`
+	Timestamp float64               `json:"timestamp"`
+	Response  NetworkWebSocketFrame `json:"response"`
+}
+
+// EventNetworkWebSocketFrameSent is the method of [NetworkWebSocketFrameSent].
+const EventNetworkWebSocketFrameSent = "Network.webSocketFrameSent"
+
+// NetworkWebSocketFrameSent is the event Network.webSocketFrameSent.
+type NetworkWebSocketFrameSent struct {
+	RequestID string                `json:"requestId"`
+	Timestamp float64               `json:"timestamp"`
+	Response  NetworkWebSocketFrame `json:"response"`
 }
 
 // PageAddScriptToEvaluateOnNewDocument is the command Page.addScriptToEvaluateOnNewDocument.
@@ -3473,6 +3514,13 @@ type NetworkCookieParam struct {
 	PartitionKey *NetworkCookiePartitionKey `json:"partitionKey,omitzero"`
 }
 
+// NetworkWebSocketFrame is the type Network.WebSocketFrame.
+type NetworkWebSocketFrame struct {
+	Opcode      float64 `json:"opcode"`
+	Mask        bool    `json:"mask"`
+	PayloadData string  `json:"payloadData"`
+}
+
 // PageFrame is the type Page.Frame.
 type PageFrame struct {
 	ID                string `json:"id"`
@@ -3745,6 +3793,8 @@ func Parse(event cdp.Event) any {
 		return cdp.ParamsOf[InspectorTargetCrashed](event)
 	case EventNetworkDataReceived:
 		return cdp.ParamsOf[NetworkDataReceived](event)
+	case EventNetworkEventSourceMessageReceived:
+		return cdp.ParamsOf[NetworkEventSourceMessageReceived](event)
 	case EventNetworkLoadingFailed:
 		return cdp.ParamsOf[NetworkLoadingFailed](event)
 	case EventNetworkLoadingFinished:
@@ -3759,8 +3809,14 @@ func Parse(event cdp.Event) any {
 		return cdp.ParamsOf[NetworkResponseReceived](event)
 	case EventNetworkResponseReceivedExtraInfo:
 		return cdp.ParamsOf[NetworkResponseReceivedExtraInfo](event)
+	case EventNetworkWebSocketClosed:
+		return cdp.ParamsOf[NetworkWebSocketClosed](event)
 	case EventNetworkWebSocketCreated:
 		return cdp.ParamsOf[NetworkWebSocketCreated](event)
+	case EventNetworkWebSocketFrameReceived:
+		return cdp.ParamsOf[NetworkWebSocketFrameReceived](event)
+	case EventNetworkWebSocketFrameSent:
+		return cdp.ParamsOf[NetworkWebSocketFrameSent](event)
 	case EventPageFileChooserOpened:
 		return cdp.ParamsOf[PageFileChooserOpened](event)
 	case EventPageFrameAttached:

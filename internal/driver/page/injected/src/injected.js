@@ -22,6 +22,7 @@ import { serialize } from './lines.js';
 import { countSuspects, learn, listening, takeSuspects } from './listeners.js';
 import { located, readLocator } from './locator.js';
 import { request, webStorage } from './origin.js';
+import { isShell, progress } from './progress.js';
 import { concealed, isConcealed, isDisabled, isFileInput } from './roles.js';
 import { scrollPane, scrollRoom } from './scroll.js';
 import { locate, query } from './selectors.js';
@@ -102,7 +103,7 @@ export function install(channel) {
       return `${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
     },
     learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, stopMonitor, setOnWhite,
-    webStorage, request,
+    webStorage, request, progress, isShell,
     title: () => document.title,
     pixelRatio: () => devicePixelRatio,
     element: actedElement,

@@ -2,6 +2,7 @@
 
 import { forgetChanges, looksBusy, noteChanges, nothingChanged, refreshesSoon } from './busy.js';
 import { closestDrawn, focused, rootsOf } from './dom.js';
+import { forgetProgress, noteProgress } from './progress.js';
 
 /** The event name that timers.js answers to; set when the script is installed. */
 const timerChannel = { name: '' };
@@ -25,6 +26,7 @@ let restructured = false;
 const observer = new MutationObserver(records => {
   changes++;
   noteChanges(records);
+  noteProgress(records);
   restructured ||= records.some(record => record.type === 'attributes' || [...record.addedNodes].some(node => node instanceof Element));
 });
 const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -96,6 +98,7 @@ export async function drawn(el) {
 export function beginWatching(target) {
   restructured = false;
   forgetChanges();
+  forgetProgress();
   observer.observe(document, OBSERVED);
   const root = (target ?? focused())?.$getRootNode();
   if (root instanceof ShadowRoot) observer.observe(root, OBSERVED);
