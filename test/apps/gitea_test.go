@@ -2,7 +2,7 @@
 
 // Package gitea_test does a whole job in a real application, by reading deckhand's replies alone.
 // Gitea's API checks each result.
-package gitea_test
+package apps_test
 
 import (
 	"archive/zip"

@@ -1,6 +1,6 @@
 //go:build slow
 
-package gitea_test
+package apps_test
 
 import (
 	"testing"
