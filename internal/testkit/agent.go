@@ -17,12 +17,18 @@ type Args = map[string]any
 type Agent struct {
 	T testing.TB
 	*sdk.ClientSession
+	// Observer checks each action, if the agent is of a user from [NewObservedUser].
+	Observer *Observer
 }
 
 // Agent starts `deckhand mcp` with the flags given.
 func (u *User) Agent(flags ...string) *Agent {
 	u.T.Helper()
-	return Connect(u.T, &sdk.CommandTransport{Command: u.Command(append([]string{"mcp"}, flags...)...)}, nil)
+	agent := Connect(u.T, &sdk.CommandTransport{Command: u.Command(append([]string{"mcp"}, flags...)...)}, nil)
+	if u.isObserved {
+		agent.Observer = newObserver(u)
+	}
+	return agent
 }
 
 // Connect makes an agent that hangs up when the test ends.
@@ -38,7 +44,22 @@ func Connect(t testing.TB, transport sdk.Transport, options *sdk.ClientOptions) 
 }
 
 // Try calls a tool, and returns its result with the text of it.
-func (a *Agent) Try(tool string, args Args) (*sdk.CallToolResult, string) {
+func (a *Agent) Try(tool string, args Args) (result *sdk.CallToolResult, text string) {
+	a.T.Helper()
+	if a.Observer == nil {
+		return a.send(tool, args)
+	}
+	faults := a.Observer.Check(stepsOf(tool, args), func() string {
+		result, text = a.send(tool, args)
+		return text
+	})
+	for _, fault := range faults {
+		a.T.Errorf("%s %v: %s", tool, args, fault)
+	}
+	return result, text
+}
+
+func (a *Agent) send(tool string, args Args) (*sdk.CallToolResult, string) {
 	a.T.Helper()
 	result, err := a.CallTool(context.Background(), &sdk.CallToolParams{Name: tool, Arguments: args})
 	if err != nil {

@@ -56,6 +56,8 @@ type User struct {
 	Home    string // deckhand's
 	WorkDir string
 	Env     []string
+
+	isObserved bool
 }
 
 // NewUser makes a user whose daemon is stopped when the test ends. env is added to a bare environment.
