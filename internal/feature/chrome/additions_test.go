@@ -92,7 +92,7 @@ func TestUserscriptsRunInTabsThatNoAgentDrives(t *testing.T) {
 	settings := chrome.Open("chrome://extensions")
 	const allow = `chrome.developerPrivate.updateExtensionConfiguration({extensionId: new URL(%q).host, userScriptsAccess: true})`
 	settings.Eval(fmt.Sprintf(allow, relay.Origin))
-	chrome.Worker().Await(`chrome.userScripts?.getScripts().then(() => true, () => false)`) // its process hears of the switch later
+	chrome.Worker().Await(`chrome.userScripts?.getScripts().then(() => true, () => false)`) // its process learns of the switch later
 	created := user.Run("userscript", "create", "--script", "h1 { color: rgb(1, 2, 3) }", "--match", site.URL+"/*", "--name", "Ink")
 	testkit.Lacks(t, created, "Allow user scripts")
 	user.Run("daemon", "stop")

@@ -72,8 +72,11 @@ func windows(a agent) {
 	second.do("chrome_read_page", args{"tabId": kept})
 	isolated := agent{a.user.Agent("--tools", "chrome", "--isolated"), a.t, a.user, nil, "launched", a.called}
 	isolated.do("get_windows_and_tabs", nil).is("tabCount", 0)
+	// The person's Chrome cannot be confined, so this agent gets a launched browser, and none of their tabs or history.
 	confined := a.another("--allowed-domains", "shop.test")
-	testkit.Lacks(a.t, confined.do("get_windows_and_tabs", nil).text+confined.do("chrome_history", nil).text, "127.0.0.1")
+	confined.browser = "launched"
+	confined.do("get_windows_and_tabs", nil).is("tabCount", 0)
+	confined.fails("UNSUPPORTED", "chrome_history", nil)
 }
 
 func historyAndBookmarks(a agent) {

@@ -111,7 +111,8 @@ func (j *job) networkRequest(ctx context.Context, p requestParams) (result, erro
 func (j *job) describeResponse(got content.Response) result {
 	maskedHeaders := new(masker).headers(got.Headers, nil)
 	response := plain("status", got.Status, "statusText", got.StatusText, "headers", maskedHeaders, "url", redact.Credentials(got.URL))
-	switch text := paging.Cap(j.call, got.Body); {
+	text := paging.Cap(j.call, got.Body)
+	switch {
 	case got.Binary:
 		response = response.with("body", text, "base64Encoded", true)
 	case strings.Contains(got.Headers["content-type"], "json"):
