@@ -25,11 +25,12 @@ func harOf(ctx context.Context, exchanges []network.Request, withBodies bool) co
 		if withBodies && room > 0 {
 			body, err := x.Body(ctx)
 			room -= len(body)
-			if err != nil {
+			switch {
+			case err != nil:
 				content = append(content, command.Members("comment", err.Error())...)
-			} else if utf8.Valid(body) {
+			case utf8.Valid(body):
 				content = append(content, command.Members("text", string(body))...)
-			} else {
+			default:
 				content = append(content, command.Members("text", body, "encoding", "base64")...)
 			}
 		}
