@@ -23,6 +23,7 @@ import { countSuspects, learn, listening, takeSuspects } from './listeners.js';
 import { located, readLocator } from './locator.js';
 import { request, webStorage } from './origin.js';
 import { isShell, progress } from './progress.js';
+import { expectMove, missedMove, nextPrompts } from './prompt_queue.js';
 import { concealed, isConcealed, isDisabled, isFileInput } from './roles.js';
 import { scrollPane, scrollRoom } from './scroll.js';
 import { locate, query } from './selectors.js';
@@ -103,7 +104,7 @@ export function install(channel) {
       return `${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
     },
     learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, scrollRoom, metadataHTML, stopMonitor, setOnWhite,
-    webStorage, request, progress, isShell,
+    webStorage, request, progress, isShell, nextPrompts, expectMove, missedMove,
     title: () => document.title,
     pixelRatio: () => devicePixelRatio,
     element: actedElement,
