@@ -30,7 +30,7 @@ import { locate, query } from './selectors.js';
 import { drawn, nextChange, nextFrame, rest, useTimerChannel } from './settle.js';
 import { takeSnapshot } from './snapshot.js';
 import { extractTable, lastingSelector, leadsOn } from './table.js';
-import { detachedFileInput, receivedFiles, watchFiles } from './upload.js';
+import { detachedFileInput, folderArrived, receivedFiles, watchFiles, watchFolder } from './upload.js';
 import { addChunk, beginUpload, dispatchDrag, endFile, setInputFiles } from './upload_fallback.js';
 import { gatherRows } from './virtual_list.js';
 
@@ -201,7 +201,7 @@ export function install(channel) {
         multiple: !!input && isFileInput(input) && input.multiple, dropzone: !!((listening.get(el) ?? 0) & LISTENS_DROP),
       };
     },
-    beginUpload, addChunk, endFile, setInputFiles, detachedFileInput, watchFiles, receivedFiles,
+    beginUpload, addChunk, endFile, setInputFiles, detachedFileInput, watchFiles, receivedFiles, watchFolder, folderArrived,
     dragFiles: (/** @type {number} */ id, /** @type {string} */ type) => dispatchDrag(elementFor(id), type),
     /** @param {number} id @param {boolean} sideways @param {number} pixels @param {number} screens */
     scroll(id, sideways, pixels, screens) {
