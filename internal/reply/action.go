@@ -27,7 +27,7 @@ func Action(reader Reader, result action.Result) string {
 	if result.DiffErr != nil {
 		events = append(events, "what changed is not known: "+Error(result.DiffErr))
 	} else if isQuiet && result.ExpectsChange && !result.DiffSkipped {
-		events = slices.Concat(acceptedWrite(result), sentMessage(result), []string{"nothing visible changed"})
+		events = slices.Concat(acceptedWrite(result), sentMessage(result), repaint(result.Repaint))
 	} else if result.ExpectsChange && (result.Delivery.Unanswered || result.Delivery.Working) {
 		events = append(events, sentMessage(result)...)
 	}
@@ -55,6 +55,25 @@ func Rejection(result action.Result) string {
 	return fmt.Sprintf("%s answered with HTTP %d", requestLabel(rejection.Method, rejection.URL, result.Origin), rejection.Status)
 }
 
+// repaint words what changed although no line did.
+func repaint(r action.Repaint) (phrases []string) {
+	if r.Selection != nil {
+		phrases = append(phrases, either(*r.Selection == "", "nothing is selected now", "the selection is now "+textfmt.Quote(*r.Selection)))
+	}
+	if r.Focus != "" {
+		phrases = append(phrases, "the focus is on "+r.Focus)
+	}
+	if r.Box != nil {
+		phrases = append(phrases, "only the picture changed, at "+box(*r.Box)+either(r.Place == "", "", " in "+r.Place))
+	}
+	if phrases == nil {
+		return []string{"nothing visible changed"}
+	}
+	return phrases
+}
+
+func box(b page.Box) string { return fmt.Sprintf("%g,%g %gx%g", b.X, b.Y, b.Width, b.Height) }
+
 // eventsOf words what happened beside the changes to the page.
 func eventsOf(result action.Result) (events []string) {
 	if result.PopupRefusal != "" {
@@ -66,7 +85,6 @@ func eventsOf(result action.Result) (events []string) {
 			events = append(events, event)
 		}
 	}
-	events = append(events, prompts(result.Prompts)...)
 	if state := tabState(result); state != "" {
 		events = append(events, state)
 	}

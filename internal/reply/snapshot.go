@@ -9,6 +9,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
 )
 
@@ -63,6 +64,18 @@ func Snapshot(reader Reader, s *snapshot.Snapshot, options SnapshotOptions) (tex
 		shown = append(shown, s.Lines[i])
 	}
 	return text, shown, nil
+}
+
+// WithBoxes returns a snapshot whose controls end with their place and size.
+func WithBoxes(s *snapshot.Snapshot, boxes map[page.Element]page.Box) *snapshot.Snapshot {
+	marked := *s
+	marked.Lines = slices.Clone(s.Lines)
+	for i, line := range marked.Lines {
+		if b, known := boxes[line.Element]; known {
+			marked.Lines[i].Text += " at " + box(b)
+		}
+	}
+	return &marked
 }
 
 func header(s *snapshot.Snapshot) string {

@@ -44,11 +44,14 @@ func Step(step action.Step) string {
 	case action.Click, action.Hover, action.Mouse, action.Drag:
 		return mouseStep(step)
 	case action.Scroll:
-		return scrolling(step.Scroll)
+		return scrolling(step.Scroll, step.Target)
 	case action.Press:
-		return "pressed " + step.Key
+		return "pressed " + step.Key + either(step.Count > 1, fmt.Sprintf(" %d times", step.Count), "")
 	case action.Type:
-		return "typed " + textfmt.Count(step.Count, "character")
+		return "typed " + textfmt.Count(step.Count, "character") + either(step.Target != "", " into "+step.Target, "")
+	case action.SelectText:
+		which := either(step.Count > 1, fmt.Sprintf(" (the first of %d)", step.Count), "")
+		return fmt.Sprintf("selected the text %s%s in %s", quoteAll(step.Values, 60), which, step.Target)
 	case action.Fill, action.Blur, action.Clear, action.Select, action.Check:
 		return fieldStep(step)
 	case action.Submit:
@@ -65,6 +68,8 @@ func mouseStep(step action.Step) string {
 	switch {
 	case step.Kind == action.Hover:
 		return "hovering over " + step.Target
+	case step.Motion == action.MouseWheel:
+		return fmt.Sprintf("turned the wheel by %s at %s, on %s", point(step.By), point(step.At), cmp.Or(step.Target, "nothing"))
 	case step.Kind == action.Mouse:
 		verb := map[action.Motion]string{
 			action.MouseMove: "moved to", action.MouseDown: "pressed at", action.MouseUp: "released at",
@@ -73,6 +78,14 @@ func mouseStep(step action.Step) string {
 		return fmt.Sprintf("%s %s, on %s", verb, point(step.At), cmp.Or(step.Target, "nothing"))
 	case step.Kind == action.Drag && step.At != nil:
 		return fmt.Sprintf("dragged from %s to %s, on %s", point(step.At), point(step.To), cmp.Or(step.Goal, "nothing"))
+	case step.Kind == action.Drag && step.By != nil:
+		return fmt.Sprintf("dragged %s by %s", step.Target, point(step.By))
+	case step.Kind == action.Drag && step.Unchanged:
+		return fmt.Sprintf("%s was already %s %s", step.Target, step.Place, step.Goal)
+	case step.Kind == action.Drag && step.Place != "":
+		return fmt.Sprintf("dragged %s %s %s", step.Target, step.Place, step.Goal)
+	case step.Kind == action.Drag && step.To != nil:
+		return fmt.Sprintf("dragged %s to %s in %s", step.Target, point(step.To), step.Goal)
 	case step.Kind == action.Drag:
 		return fmt.Sprintf("dragged %s to %s", step.Target, step.Goal)
 	case step.Count == 2:
@@ -88,6 +101,12 @@ func mouseStep(step action.Step) string {
 func fieldStep(step action.Step) string {
 	state := either(step.Checked, "checked", "unchecked")
 	switch {
+	case step.Outcome == action.MaybeDone && step.Kind == action.Select:
+		return fmt.Sprintf("clicked %s in %s, but could not read it back", quoteAll(step.Values, 60), step.Target)
+	case step.Consumed && step.Holds.Length == 0:
+		return fmt.Sprintf("typed into %s, which passed the text on", step.Target)
+	case step.Consumed:
+		return fmt.Sprintf("typed into %s, which passed the text on and now holds %s", step.Target, step.Holds)
 	case step.Outcome == action.MaybeDone:
 		return either(step.Kind == action.Check, "clicked ", "typed into ") + step.Target + ", but could not read it back"
 	case step.Kind == action.Blur:
@@ -108,15 +127,19 @@ func fieldStep(step action.Step) string {
 	return "filled " + step.Target
 }
 
-func scrolling(s action.Scrolling) string {
+func scrolling(s action.Scrolling, pane string) string {
 	direction, end := either(s.Forward, "down", "up"), either(s.Forward, "bottom", "top")
 	if s.Sideways {
 		direction = either(s.Forward, "right", "left")
 		end = direction + " end"
 	}
 	switch moved := fmt.Sprintf("scrolled %s %d px", direction, s.Pixels); {
+	case s.Unmeasured:
+		return fmt.Sprintf("turned the wheel %s over %s", direction, cmp.Or(pane, "the page"))
 	case s.Room < 0:
 		return moved
+	case s.Pixels == 0 && s.Room > 1:
+		return "did not scroll: the page went back to where it was"
 	case s.Pixels == 0:
 		return "did not scroll: already at the " + end
 	case s.Room <= 1:

@@ -11,7 +11,6 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
-	"github.com/deckhand/deckhand/internal/driver/prompt"
 )
 
 // downloadTimeout is how long an action waits for a download that it began.
@@ -97,7 +96,7 @@ func follow(ctx context.Context, t *Turn, result action.Result, err error) (Outc
 		return outcome, err
 	}
 	for _, popup := range result.Popups {
-		if change := enterPopup(ctx, t, popup, &outcome.Result); change != nil {
+		if change := enterPopup(ctx, t, popup); change != nil {
 			outcome.Switches = append(outcome.Switches, *change)
 		}
 	}
@@ -111,8 +110,8 @@ func follow(ctx context.Context, t *Turn, result action.Result, err error) (Outc
 	return outcome, nil
 }
 
-// enterPopup makes a popup the current tab. It returns nil if that was only there to start a download or another app.
-func enterPopup(ctx context.Context, t *Turn, popup *page.Page, opening *action.Result) *TabSwitch {
+// enterPopup makes a popup the current tab. It returns nil if that was only there to start a download.
+func enterPopup(ctx context.Context, t *Turn, popup *page.Page) *TabSwitch {
 	isPopup := func(entry *tab) bool { return entry.page != nil && entry.page.Page == popup }
 	t.mu.Lock()
 	entry := t.tabOf(isPopup)
@@ -127,11 +126,6 @@ func enterPopup(ctx context.Context, t *Turn, popup *page.Page, opening *action.
 	case t.tabOf(isPopup) == nil:
 		return nil
 	case popup.HasDownloaded() && popup.URL() == "about:blank":
-		t.remove(entry)
-		return nil
-	case prompt.WasForApp(popup, slices.Concat(opening.Prompts, result.Prompts)):
-		opening.Prompts = prompt.WithClosedTab(opening.Prompts, popup, result.Prompts)
-		popup.BrowserTab().Discard()
 		t.remove(entry)
 		return nil
 	case popup.Ended() != nil:

@@ -32,6 +32,8 @@ type HistoryEntry struct {
 	// OpensDialog is set if it opened a dialog of any kind. Answered is the one that it answered.
 	OpensDialog bool
 	Answered    *page.Dialog
+	// Concealed is set if it typed into a field whose value is never shown.
+	Concealed bool
 	// Refused is set if the site answered it with an HTTP error.
 	Refused bool
 }
@@ -101,6 +103,7 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 			entry.To, entry.Tab = currentURL(s), s.CurrentNumber()
 			entry.Message = textfmt.Shorten(acted.Message, 2000)
 			entry.OpensDialog, entry.Refused = acted.OpensDialog(), acted.Rejection() != nil
+			entry.Concealed = acted.Concealed
 			if len(acted.Steps) > 0 {
 				entry.Answered = acted.Steps[0].Dialog
 			}

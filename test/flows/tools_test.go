@@ -65,7 +65,7 @@ func TestFlowsAsTools(t *testing.T) {
 
 func TestBrowserAndServerStepsMix(t *testing.T) {
 	user, server := newUser(t), sshtest.Start(t)
-	site := testkit.Page(t, `<h1>v1; $(echo it)</h1><label>Note <input oninput="report(value)"></label>`)
+	site := testkit.Page(t, `<h1>v1; $(echo it)</h1><label>Note <input oninput="if (value.endsWith(')')) report(value)"></label>`)
 	user.Write("../.deckhand/config.yaml", "ssh_hosts: ["+server.Entry("web", "")+"]\nsecurity: {allowlist_exact: [printf]}")
 	user.Write("mix.yaml", `version: 1
 steps:

@@ -45,7 +45,7 @@ func TestStaticTemplate(t *testing.T) {
 func TestDynamicTemplate(t *testing.T) {
 	site := testkit.Pages(t, map[string]string{
 		"index.html": "start",
-		"form.html":  `<input oninput="report(value)"><button onclick="textContent='Bought'">Buy</button>`,
+		"form.html":  `<input oninput="if (value.length == 6) report(value)"><button onclick="textContent='Bought'">Buy</button>`,
 	})
 	user := created(t, "dynamic", "--url", site.Named("shop.test"))
 	user.Run("shop", "navigate", "/form.html")

@@ -58,13 +58,19 @@ func (s surface) breaks(released surface) (found []string) {
 			}
 		}
 		for _, fact := range now {
-			if !slices.Contains(facts, fact) && strings.HasPrefix(fact, demand) {
+			if !slices.Contains(facts, fact) && strings.HasPrefix(fact, demand) && !limitsNewParameter(fact, facts) {
 				found = append(found, subject+" now "+fact)
 			}
 		}
 	}
 	slices.Sort(found)
 	return found
+}
+
+// limitsNewParameter reports whether a demand is the range of a parameter that no released program can have given.
+func limitsNewParameter(fact string, released []string) bool {
+	end := strings.IndexAny(fact, "<>")
+	return end > 0 && !slices.ContainsFunc(released, func(old string) bool { return strings.HasPrefix(old, fact[len(demand):end]+":") })
 }
 
 // keep compares a surface with its golden file, which -freeze can add to but never take from.
@@ -89,8 +95,8 @@ func keep(t *testing.T, name string, now surface) {
 
 func TestWhatCountsAsABreak(t *testing.T) {
 	released := parseSurface("click\tneeds:target count:integer\nhover\nfill\tneeds:value\n")
-	now := parseSurface("click\tneeds:target needs:button count:string force:boolean\nfill\ndrag\tneeds:to\n")
-	want := []string{"click has lost count:integer", "click now needs:button", "hover is gone"}
+	now := parseSurface("click\tneeds:target needs:button count:string force:boolean needs:force<=1 needs:count>=1\nfill\ndrag\tneeds:to\n")
+	want := []string{"click has lost count:integer", "click now needs:button", "click now needs:count>=1", "hover is gone"}
 	if got := now.breaks(released); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

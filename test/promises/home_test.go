@@ -17,7 +17,7 @@ import (
 
 const shop = `<title>Kettle shop</title><button id="cart" onclick="report('signed in')">Sign in</button>
 <p>We sell copper kettles and teapots.</p>
-	<input type="password" id="password" oninput="report(this.value)">`
+	<input type="password" id="password" oninput="if (value.length == 16) report(value)">`
 
 // moveIn gives a user a sample home, as if it had just been left in this place.
 // A release wrote each sample, so none is ever edited: a new format gets a new one.

@@ -18,6 +18,10 @@ type need struct {
 	Focus string `json:"focus,omitzero"`
 	Edit  bool   `json:"edit,omitzero"`
 	Force bool   `json:"force,omitzero"`
+	// At is the point to use, from the element's top left.
+	At *page.Point `json:"at,omitzero"`
+	// Keys is how many will be typed, during which the focus is kept in the element.
+	Keys int `json:"keys,omitzero"`
 }
 
 // An actionable element has passed its checks, and the injected script is watching its events.
@@ -26,7 +30,12 @@ type actionable struct {
 	page.Point
 	Title, Problem, Value string
 	Kind                  fieldKind
-	Passing, Concealed    bool
+	// Passing marks a problem that will end by itself, and Final one that will not.
+	Passing, Final bool
+	// Locked is set if it is disabled or read-only, and IsOption if it is part of a list that a field may have opened.
+	Concealed, Locked, IsOption bool
+	// Canvas is set if its document shows one.
+	Canvas bool
 }
 
 // find waits for a target and runs use on it, again from the start while use fails with a retryable error.
@@ -68,11 +77,15 @@ func (a *Action) prepare(ctx context.Context, found locator.Match, n need) (read
 			ready.Title += fmt.Sprintf(" (the first visible of %d matches)", found.Count)
 		}
 		a.watch(found.Doc)
+		if ready.Final {
+			return ready, errcode.Invalid("%s %s", ready.Title, ready.Problem)
+		}
 		if ready.Problem != "" {
 			break
 		}
 		ready.Point, ready.Problem, err = found.Doc.HitThroughFrames(ctx, ready.Point, !n.Force)
 		if err != nil || ready.Problem == "" {
+			a.noteCanvas(ctx, ready.Canvas)
 			return ready, err
 		}
 	}

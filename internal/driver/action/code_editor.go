@@ -43,7 +43,7 @@ func replaceSelection(ctx context.Context, a *Action, e textEdit, text string) e
 	}
 	var pasted bool
 	a.inputSent = true
-	if err := e.Call(ctx, &pasted, "paste", text); err != nil || pasted {
+	if err := e.Call(ctx, &pasted, "paste", text, ""); err != nil || pasted {
 		return err
 	}
 	return a.deliver(ctx, e.what, a.keyboard.InsertText(text))

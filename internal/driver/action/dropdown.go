@@ -75,7 +75,7 @@ func fillCombobox(ctx context.Context, a *Action, f field, entry Entry, options 
 		return "", nil
 	}
 	holds, err = fillText(ctx, a, f, entry, options)
-	if err != nil {
+	if err != nil || a.steps[len(a.steps)-1].Consumed {
 		return holds, err
 	}
 	found, err := f.findOption(ctx, entry.Value, false)
@@ -166,15 +166,14 @@ func seekOption(ctx context.Context, a *Action, f field, value string) (option, 
 }
 
 func typeSearch(ctx context.Context, a *Action, box field, text string) error {
-	ready, err := a.prepare(ctx, box.Match, need{Focus: "all", Edit: true, Force: true})
-	if err != nil {
+	edit := textEdit{field: box, what: "the search text", text: text, options: FillOptions{force: true}}
+	if err := focusForText(ctx, a, &edit); err != nil {
 		return err
 	}
-	edit := textEdit{field: box, what: "the search text", text: text, wanted: text, before: ready.Value}
 	if _, err := enterText(ctx, a, edit); err != nil {
 		return err
 	}
-	_, err = a.settle(ctx)
+	_, err := a.settle(ctx)
 	return err
 }
 

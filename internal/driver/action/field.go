@@ -18,9 +18,11 @@ const (
 	formatted      fieldKind = "format" // a date, a colour or the like
 	nativeSelect   fieldKind = "select"
 	customDropdown fieldKind = "dropdown"
+	choiceGroup    fieldKind = "choices" // an open listbox, or radio buttons
 	toggleField    fieldKind = "toggle"
 	sliderField    fieldKind = "slider"
 	fileInput      fieldKind = "file"
+	noField        fieldKind = "other"
 )
 
 func (k fieldKind) takesText() bool {
@@ -38,14 +40,16 @@ type field struct {
 	Suggests, Searches bool
 	// Clamps marks a number that the page brings within its range on blur.
 	Clamps, InForm bool
+	// IsSink marks an input that nobody sees, IsNative an input or a textarea, and IsSpinner a spinbutton.
+	IsSink, IsNative, IsSpinner bool
 	// Face is the choice, or the prompt, beside a field that Searches.
 	Face string
 }
 
 // A reading is a field's state when it is read back.
 type reading struct {
-	Value     string
-	Connected bool
+	Value              string
+	Connected, Focused bool
 	// Limit is its maxlength.
 	Limit int
 }
@@ -97,7 +101,7 @@ func readSettled(ctx context.Context, a *Action, f field, what string, before re
 func recordFill(a *Action, f field, wanted, before string, got reading) error {
 	step, holds := Step{Kind: Fill, Outcome: Done, Target: f.Title}, f.valueOf(got.Value)
 	switch verdict := judge(wanted, got.Value, before, f.Kind); {
-	case verdict == reformatted:
+	case verdict == reformatted, verdict == extended:
 		step.Holds = &holds
 	case verdict == lost && got.Limit > 0 && utf8.RuneCountInString(wanted) > got.Limit:
 		return notActionable(f.Title, "takes at most %d characters, and now holds %s", got.Limit, holds)

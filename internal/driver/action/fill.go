@@ -25,6 +25,10 @@ type FillOptions struct {
 	ByKeys bool
 	Delay  time.Duration
 	Submit bool
+	// HTML takes each value for markup, to be pasted into rich text.
+	HTML bool
+	// force types into a field that something covers.
+	force bool
 	// unattended is set when something follows in the same action, so that nobody can choose a suggestion in between.
 	unattended bool
 }
@@ -49,6 +53,7 @@ func (a *Action) Fill(ctx context.Context, entries []Entry, options FillOptions)
 			holds, err := enterValue(ctx, a, f, entry, options)
 			a.passwords.noteValue(last, holds)
 			if err != nil || holds == "" {
+				a.notePending(filledText{field: f})
 				return err
 			}
 			// A lone text field keeps the focus, since a blur would close its suggestions and keep Enter from reaching it.
@@ -56,6 +61,7 @@ func (a *Action) Fill(ctx context.Context, entries []Entry, options FillOptions)
 			if f.Kind == singleLine && (!isLast || f.Clamps || options.Submit && f.InForm) {
 				holds, err = blur(ctx, a, f, holds, isLast && !options.Submit)
 			}
+			a.notePending(filledText{f, holds})
 			if err == nil && holds != "" {
 				texts = slices.DeleteFunc(texts, func(text filledText) bool { return text.Element == f.Element })
 				texts = append(texts, filledText{f, holds})
@@ -97,8 +103,8 @@ func enterValue(ctx context.Context, a *Action, f field, entry Entry, options Fi
 	case f.Kind.takesText():
 		return fillText(ctx, a, f, entry, options)
 	case f.Kind == formatted:
-		return "", fillFormatted(ctx, a, f, entry.Value)
-	case f.Kind == nativeSelect, f.Kind == customDropdown:
+		return entry.Value, fillFormatted(ctx, a, f, entry.Value)
+	case f.Kind == nativeSelect, f.Kind == customDropdown, f.Kind == choiceGroup:
 		return "", selectOptions(ctx, a, f, []string{entry.Value})
 	case f.Kind == sliderField:
 		return "", slide(ctx, a, f, entry.Value)
@@ -125,8 +131,12 @@ func blur(ctx context.Context, a *Action, f field, holds string, refocus bool) (
 	}
 	switch judge(holds, got.Value, "", f.Kind) {
 	case lost:
+		if (filledText{f, holds}).correction(ctx, got) == nil && got.Connected {
+			a.start(0)
+			return "", nil // it has become a tag
+		}
 		return "", notActionable(f.Title, "did not keep that when it was left, and now holds %s", f.valueOf(got.Value))
-	case reformatted:
+	case reformatted, extended:
 		a.record(Step{Kind: Blur, Outcome: Done, Target: f.Title, Holds: new(f.valueOf(got.Value))})
 	default:
 		a.start(0)

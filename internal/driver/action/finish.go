@@ -49,6 +49,9 @@ func (a *Action) finish(ctx context.Context) (Result, error) {
 	if errcode.Of(result.DiffErr) == errcode.BrowserCrashed {
 		return a.failed(), result.DiffErr
 	}
+	if result.ExpectsChange && result.Diff != nil && result.Diff.IsEmpty() {
+		result.Repaint = a.repaint(ctx)
+	}
 	askedForMessage := false
 	if !hasOwnDiff {
 		result.Message, askedForMessage = a.firstMessage(ctx)
@@ -56,7 +59,7 @@ func (a *Action) finish(ctx context.Context) (Result, error) {
 		result.Message = result.Diff.FirstMessage()
 	}
 	a.addEvents(&result)
-	askedForMessage = askedForMessage && !result.Delivery.Sent && result.Prompts == nil
+	askedForMessage = askedForMessage && !result.Delivery.Sent
 	result.Ignored = askedForMessage && result.Message == "" && a.observer.activity() == 0 && result.Popups == nil && result.Downloads == 0
 	a.observer.requests.GiveUpOverdue()
 	return result, nil
@@ -104,7 +107,7 @@ func (a *Action) addEvents(result *Result) {
 	result.URL, result.Origin, result.Status = main.URL(), doc.Origin, doc.State().Status
 	result.Dialog, result.ChooserOpened = p.Dialog(), chooser != nil && chooser != a.chooser
 	result.Popups, result.PopupRefusal, result.Downloads = events.popups, events.popupRefusal, events.downloads
-	result.Delivery, result.Prompts = a.observer.requests.Delivery(), a.prompts.Take()
+	result.Delivery = a.observer.requests.Delivery()
 	result.TabClosed = errors.Is(p.Ended(), page.ErrTabClosed)
 	if navigation := main.Navigation(); navigation.Started {
 		result.Navigation = &Navigation{URL: navigation.URL, Pending: true}

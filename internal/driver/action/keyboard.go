@@ -6,110 +6,160 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/input"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
+// PressOptions say how to press a key.
+type PressOptions struct {
+	Hold time.Duration
+	// Count is how often, if more than once.
+	Count int
+}
+
 // Press presses a chord, on a target if there is one and else wherever the focus is.
-func (a *Action) Press(ctx context.Context, target locator.Target, name string, hold time.Duration) error {
+func (a *Action) Press(ctx context.Context, target locator.Target, name string, options PressOptions) error {
 	a.start(Press)
 	chord, err := input.ParseChord(name)
 	if err != nil {
 		return err
 	}
 	if target.IsZero() || target.Selector == "body" {
-		err = watchFocus(ctx, a)
+		_, err = watchFocus(ctx, a, 0)
 	} else {
 		_, err = a.awaitActionable(ctx, target, need{Focus: "only"})
 	}
 	if err != nil {
 		return err
 	}
-	seen, err := a.send(ctx, "the key", a.keyboard.PressChord(ctx, chord, hold)...)
+	seen, err := pressChord(ctx, a, chord, options)
 	if err != nil {
 		return err
 	}
 	if !chord.EndsWithEnter() {
 		a.passwords.NoteFocused(ctx, a.page)
+		refreshPending(ctx, a)
 	}
 	if seen != nil && !seen.Keyed {
 		return errcode.Suggest(errcode.CheckPage,
 			errcode.Errorf(errcode.OutcomeUnknown, "%s was sent, but the page was not seen to get it", name))
 	}
-	a.record(Step{Kind: Press, Outcome: Done, Key: name})
+	a.record(Step{Kind: Press, Outcome: Done, Key: name, Count: options.Count})
 	recordValidation(a, seen)
 	return nil
 }
 
-// Type types text at the caret, which must be in a field. The diff shows what the field then holds.
-func (a *Action) Type(ctx context.Context, text string, delay time.Duration) error {
+func pressChord(ctx context.Context, a *Action, chord input.Chord, options PressOptions) (seen *report, err error) {
+	var focused *filledText
+	if chord.EndsWithEnter() {
+		focused, err = checkPending(ctx, a)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if focused != nil {
+		if err := focused.Call(ctx, nil, "holdSubmit"); err != nil {
+			return nil, err
+		}
+	}
+	for n := 1; n < options.Count; n++ {
+		if err := a.deliver(ctx, "the key", a.keyboard.PressChord(ctx, chord, options.Hold)...); err != nil {
+			return nil, err
+		}
+		if a.page.Dialog() != nil || a.page.IsLoading() || a.acted.IsGone() {
+			return nil, errcode.Errorf(errcode.OutcomeUnknown,
+				"the key led to a dialog or another page after %d of %d presses", n, options.Count)
+		}
+	}
+	seen, err = a.send(ctx, "the key", a.keyboard.PressChord(ctx, chord, options.Hold)...)
+	if err == nil && seen != nil && seen.HeldSubmit && focused != nil {
+		return resumeSubmit(ctx, a, *focused)
+	}
+	return seen, err
+}
+
+// TypeOptions say how to type at the caret.
+type TypeOptions struct {
+	Delay time.Duration
+	// Whole inserts the text in one piece, as an input method does.
+	Whole bool
+	// OnlyInField refuses to send keys that a page could take for shortcuts.
+	OnlyInField bool
+}
+
+// Type types an entry's value into whatever has the focus. The diff shows what came of it.
+func (a *Action) Type(ctx context.Context, entry Entry, options TypeOptions) error {
+	const what = "the text"
 	a.start(Type)
-	if err := watchFocus(ctx, a); err != nil {
-		return err
+	text := strings.ReplaceAll(entry.Value, "\r\n", "\n")
+	length, keys := utf8.RuneCountInString(text), utf8.RuneCountInString(text)
+	if options.Whole {
+		keys = 0
 	}
-	if err := typeKeys(ctx, a, "the text", text, delay); err != nil {
-		return err
-	}
-	a.passwords.NoteFocused(ctx, a.page)
-	seen, err := a.send(ctx, "the text")
+	into, err := watchFocus(ctx, a, keys)
 	if err != nil {
 		return err
 	}
-	if seen != nil && !seen.Edited {
-		return errcode.Errorf(errcode.NotActionable,
-			"the keys were sent, but no field took them; click the field first, or give it as the target")
+	if !into.TakesText && (options.OnlyInField || entry.Secret != "") {
+		return notActionable("the focus", "is in no text field; click one first")
 	}
-	a.record(Step{Kind: Type, Outcome: Done, Count: utf8.RuneCountInString(text)})
+	if err := admitSecret(ctx, into.Element, entry); err != nil {
+		return err
+	}
+	a.concealed = a.concealed || into.Concealed
+	if options.Whole {
+		err = a.deliver(ctx, what, a.keyboard.InsertText(text))
+	} else {
+		_, err = typeKeys(ctx, a, what, text, options.Delay)
+	}
+	a.passwords.NoteFocused(ctx, a.page)
+	if err != nil {
+		return err
+	}
+	seen, err := a.send(ctx, what)
+	if err != nil {
+		return err
+	}
+	if err := into.checkTaken(ctx, text, seen); err != nil {
+		return err
+	}
+	refreshPending(ctx, a)
+	a.record(Step{Kind: Type, Outcome: Done, Target: into.Title, Count: length})
 	return nil
 }
 
-// The first notes the field that has the focus, and the second says whether typing has left it as it was.
-const (
-	noteFocus = `() => { let el = document.activeElement; while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
-		const read = () => el.value ?? el.textContent, isField = !!el?.matches(':read-write'), before = isField && read();
-		globalThis.ignored = text => isField && el.isConnected && read() === before && !before.includes(text);
-		return isField || el?.localName === 'iframe' }`
-	wasIgnored = `text => globalThis.ignored?.(text) ?? false`
-)
+// A focus is the element that has the keyboard focus. Its ID is 0 if none has.
+type focus struct {
+	page.Element `json:"-"`
+	FocusID      int `json:"id"`
+	Title, Value string
 
-// Insert puts text where the caret is: key by key, or else whole, as an input method does.
-func (a *Action) Insert(ctx context.Context, text string, byKeys bool, delay time.Duration) error {
-	const what = "the text"
-	a.start(Type)
-	if err := watchFocus(ctx, a); err != nil {
-		return err
+	IsFrame, TakesText, IsSink, Concealed, Canvas bool
+}
+
+// checkTaken fails if typing has had no effect at all.
+func (f focus) checkTaken(ctx context.Context, text string, seen *report) error {
+	switch {
+	case seen == nil || text == "" || f.IsSink:
+		return nil
+	case !f.TakesText && (seen.Edited || seen.Handled || f.Canvas):
+		return nil
+	case !f.TakesText:
+		return errcode.Errorf(errcode.NotActionable,
+			"the keys were sent, but no field took them; click the field first, or give it as the target")
 	}
-	var takesText, ignored bool
-	if err := a.page.MainDocument().Probe(ctx, page.Isolated, noteFocus, &takesText); err != nil {
-		return err
+	var now reading
+	var shown echo
+	if f.Call(ctx, &now, "read") != nil || f.Call(ctx, &shown, "echo") != nil || !now.Connected || !now.Focused {
+		return nil
 	}
-	if !takesText {
-		return notActionable("the focus", "is in no text field; click one first")
+	// A field that sends on Enter empties itself, and a selection may have been replaced by the same words.
+	if now.Value != f.Value || shown.Echo != "" && !shown.Refuses || strings.Contains(text, "\n") || strings.Contains(now.Value, text) {
+		return nil
 	}
-	var sent []*cdp.Pending
-	if !byKeys {
-		sent = append(sent, a.keyboard.InsertText(text))
-	} else if err := typeKeys(ctx, a, what, text, delay); err != nil {
-		return err
-	}
-	_, err := a.send(ctx, what, sent...)
-	a.passwords.NoteFocused(ctx, a.page)
-	if err != nil {
-		return err
-	}
-	// A field that sends on Enter empties itself.
-	if !strings.Contains(text, "\n") {
-		_ = a.page.MainDocument().Probe(ctx, page.Isolated, wasIgnored, &ignored, text) // a page that has gone cannot be asked
-	}
-	if ignored {
-		return notActionable("the field with the focus", "did not take the text")
-	}
-	a.record(Step{Kind: Type, Outcome: Done, Count: utf8.RuneCountInString(text)})
-	return nil
+	return notActionable(f.Title, "did not take the text")
 }
 
 // AppendRaw types at the end of a field: lead key by key, and then text whole. It reads nothing back,
@@ -121,7 +171,7 @@ func (a *Action) AppendRaw(ctx context.Context, target locator.Target, lead, tex
 		return err
 	}
 	what := "the text for " + ready.Title
-	if err := typeKeys(ctx, a, what, lead, 0); err != nil {
+	if _, err := typeKeys(ctx, a, what, lead, 0); err != nil {
 		return err
 	}
 	if _, err := a.send(ctx, what, a.keyboard.InsertText(text)); err != nil {
@@ -131,40 +181,26 @@ func (a *Action) AppendRaw(ctx context.Context, target locator.Target, lead, tex
 	return nil
 }
 
-// typeKeys types one key at a time, each after the page has taken the last.
-func typeKeys(ctx context.Context, a *Action, what, text string, delay time.Duration) error {
-	for _, r := range text {
-		if ctx.Err() != nil {
-			return afterInput("part of "+what, context.Cause(ctx))
-		}
-		if err := a.deliver(ctx, what, a.keyboard.TypeRune(r)...); err != nil {
-			return err
-		}
-		if delay > 0 {
-			_ = clock.Sleep(ctx, delay) // the next round checks ctx
-		}
-	}
-	return nil
-}
-
-// watchFocus watches the frame that has the keyboard focus.
-func watchFocus(ctx context.Context, a *Action) error {
+// watchFocus watches the frame that has the keyboard focus, and guards that many keys there.
+func watchFocus(ctx context.Context, a *Action, keys int) (focus, error) {
 	if err := a.awaitNavigation(ctx); err != nil {
-		return err
+		return focus{}, err
 	}
 	doc := a.page.MainDocument()
 	for {
-		var focusedFrame int
-		if err := doc.Call(ctx, &focusedFrame, "watch"); err != nil {
-			return err
+		var found focus
+		if err := doc.Call(ctx, &found, "watch", keys); err != nil {
+			return found, err
 		}
+		found.Element = doc.Element(found.FocusID)
 		var inner *page.Document
-		if focusedFrame != 0 {
-			inner = doc.Element(focusedFrame).ContentDocument(ctx)
+		if found.IsFrame {
+			inner = found.ContentDocument(ctx)
 		}
 		if inner == nil {
 			a.watch(doc)
-			return nil
+			a.noteCanvas(ctx, found.Canvas)
+			return found, nil
 		}
 		doc = inner
 	}

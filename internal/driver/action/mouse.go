@@ -20,6 +20,8 @@ type ClickOptions struct {
 	Modifiers []string
 	// Force clicks where the element is, whatever covers it.
 	Force bool
+	// At is a point from the element's top left, in place of its middle.
+	At *page.Point
 }
 
 // Click clicks a target.
@@ -29,7 +31,7 @@ func (a *Action) Click(ctx context.Context, target locator.Target, options Click
 	if err != nil {
 		return err
 	}
-	a.record(Step{Kind: Click, Outcome: Done, Target: ready.Title, Button: options.Button, Count: options.Count})
+	a.record(Step{Kind: Click, Outcome: Done, Target: ready.Title, Button: options.Button, Count: options.Count, At: options.At})
 	recordValidation(a, seen)
 	return nil
 }
@@ -48,7 +50,7 @@ func click(ctx context.Context, a *Action, found locator.Match, options ClickOpt
 	if err != nil {
 		return ready, nil, err
 	}
-	ready, err = a.prepare(ctx, found, need{Press: true, Force: options.Force})
+	ready, err = a.prepare(ctx, found, need{Press: true, Force: options.Force, At: options.At})
 	if err != nil {
 		return ready, nil, err
 	}
@@ -59,7 +61,10 @@ func click(ctx context.Context, a *Action, found locator.Match, options ClickOpt
 		}
 	}
 	sentBefore := a.inputSent
-	events := a.mouse.Click(ctx, ready.Point, options.Button, options.Count, options.Hold, modifiers)
+	events, err := sendClick(ctx, a, ready, options, modifiers)
+	if err != nil {
+		return ready, nil, err
+	}
 	seen, err = a.send(ctx, "the click on "+ready.Title, events...)
 	switch {
 	case err != nil || seen == nil || seen.Press == "hit" || options.Force:
@@ -70,6 +75,22 @@ func click(ctx context.Context, a *Action, found locator.Match, options ClickOpt
 	}
 	err = errcode.Errorf(errcode.OutcomeUnknown, "a click was sent to %s, but was not seen to arrive", ready.Title)
 	return ready, seen, errcode.Suggest(errcode.CheckBeforeRetry, err)
+}
+
+// sendClick sends a click, unless a field that was filled before it has corrected its value.
+func sendClick(ctx context.Context, a *Action, ready actionable, options ClickOptions, modifiers input.Modifiers) ([]*cdp.Pending, error) {
+	if !ready.IsOption && cmp.Or(options.Button, "left") == "left" {
+		focused, err := checkPending(ctx, a)
+		if err != nil {
+			return nil, err
+		}
+		if focused != nil && options.Count <= 1 && options.Hold == 0 && !options.Force {
+			return pressPastField(ctx, a, ready, *focused, modifiers)
+		}
+	} else if ready.IsOption {
+		a.pending = nil // a suggestion or a calendar's day is meant to change its field
+	}
+	return a.mouse.Click(ctx, ready.Point, options.Button, options.Count, options.Hold, modifiers), nil
 }
 
 // moveOnto moves the pointer onto an element, and checks that the element got the event.
@@ -84,15 +105,15 @@ func moveOnto(ctx context.Context, a *Action, ready actionable, modifiers input.
 	return locator.Retryable(notActionable(ready.Title, "does not get the pointer, though nothing in its own frame covers it"))
 }
 
-// Hover rests the pointer on a target.
-func (a *Action) Hover(ctx context.Context, target locator.Target, modifierNames []string) error {
+// Hover rests the pointer on a target, or on a point from its top left.
+func (a *Action) Hover(ctx context.Context, target locator.Target, at *page.Point, modifierNames []string) error {
 	a.start(Hover)
 	modifiers, err := input.ParseModifiers(modifierNames)
 	if err != nil {
 		return err
 	}
 	return a.find(ctx, target, locator.Any, func(found locator.Match) error {
-		ready, err := a.prepare(ctx, found, need{})
+		ready, err := a.prepare(ctx, found, need{At: at})
 		if err != nil {
 			return err
 		}
@@ -115,6 +136,7 @@ const (
 	MouseUp          Motion = "up"
 	MouseClick       Motion = "click"
 	MouseDoubleClick Motion = "dblclick"
+	MouseWheel       Motion = "wheel"
 )
 
 // MouseOptions describe raw mouse input at a point of the viewport.
@@ -122,6 +144,8 @@ type MouseOptions struct {
 	Motion Motion
 	At     page.Point
 	Button string
+	// By is how far the wheel turns.
+	By page.Point
 	// Steps is how many moves the way is made of.
 	Steps int
 	// Count and Modifiers are for a click.
@@ -142,6 +166,13 @@ func (a *Action) Mouse(ctx context.Context, options MouseOptions) error {
 	}
 	var sent []*cdp.Pending
 	switch options.Motion {
+	case MouseWheel:
+		if err := turnWheel(ctx, a, options.At, options.By); err != nil {
+			return err
+		}
+		a.scrolled = true
+		a.record(Step{Kind: Mouse, Outcome: Done, Motion: MouseWheel, At: &options.At, By: &options.By, Target: title})
+		return nil
 	case MouseMove:
 		if err := moveInSteps(ctx, a, options.At, options.Steps); err != nil {
 			return err
@@ -173,10 +204,12 @@ func watchPoint(ctx context.Context, a *Action, at page.Point) (title string, er
 	if err := doc.Call(ctx, &title, "titleAt", at.X, at.Y); err != nil {
 		return "", err
 	}
-	if err := doc.Call(ctx, nil, "watch"); err != nil {
+	var watched focus
+	if err := doc.Call(ctx, &watched, "watch"); err != nil {
 		return "", err
 	}
 	a.watch(doc)
+	a.noteCanvas(ctx, watched.Canvas)
 	return title, nil
 }
 
@@ -184,10 +217,8 @@ func watchPoint(ctx context.Context, a *Action, at page.Point) (title string, er
 func moveInSteps(ctx context.Context, a *Action, to page.Point, steps int) error {
 	from := a.mouse.Position()
 	steps = max(steps, 1)
-	for n := 1; n <= steps && ctx.Err() == nil; n++ {
-		share := float64(n) / float64(steps)
-		at := page.Point{X: from.X + (to.X-from.X)*share, Y: from.Y + (to.Y-from.Y)*share}
-		if err := a.deliver(ctx, "the mouse move", a.mouse.Move(at, 0)); err != nil {
+	for n := 1; n <= steps && ctx.Err() == nil && a.page.Dialog() == nil; n++ {
+		if err := a.deliver(ctx, "the mouse move", a.mouse.Move(between(from, to, float64(n)/float64(steps)), 0)); err != nil {
 			return err
 		}
 	}

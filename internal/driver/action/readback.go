@@ -12,6 +12,9 @@ type verdict int
 
 const (
 	lost verdict = iota
+	// extended is the text with more, such as a country code or a completion.
+	extended
+	// reformatted is the same digits and letters, number or date.
 	reformatted
 	kept
 )
@@ -30,6 +33,11 @@ func judge(wanted, got, before string, kind fieldKind) verdict {
 		return lost
 	}
 	wantedCore, gotCore := core(wanted), core(got)
+	if areDates, same := compareDates(wanted, got); same {
+		return reformatted
+	} else if areDates && !strings.HasPrefix(gotCore, wantedCore) {
+		return lost
+	}
 	// 12.5 and 125 have the same digits, and so have -5 and 5.
 	if number, err := strconv.ParseFloat(strings.TrimSpace(wanted), 64); err == nil && strings.Trim(gotCore, "0123456789") == "" {
 		if showsNumber(got, number) {
@@ -52,7 +60,7 @@ func judge(wanted, got, before string, kind fieldKind) verdict {
 		// The old text stayed, or a key was taken twice.
 		return lost
 	}
-	return reformatted // a prefix such as a country code, or a completion
+	return extended
 }
 
 // core is text without the case, spaces and punctuation that a field may change.

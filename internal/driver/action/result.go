@@ -10,7 +10,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
-	"github.com/deckhand/deckhand/internal/driver/prompt"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
 )
 
@@ -44,6 +43,7 @@ const (
 	Blur
 	Clear
 	Select
+	SelectText
 	Check
 	Submit
 	Upload
@@ -61,18 +61,23 @@ type Step struct {
 	// Unchanged is set if the target was as wanted already.
 	Unchanged bool
 
-	// Button and Count are a click's. For Type, Count is characters.
+	// Button and Count are a click's. Count is also Type's characters, Press's repeats and SelectText's matches.
 	Button string
 	Count  int
 	// Motion is what the mouse did at the point At. A drag between points goes from At to To.
 	Motion Motion
 	At, To *page.Point
-	Key    string
+	// By is the way of a drag by an offset, or of the wheel. Place is where beside its goal a drag ended.
+	By    *page.Point
+	Place Place
+	Key   string
 	// Values are the options that were chosen, or the names of the files.
 	Values  []string
 	Checked bool
 	// Holds is set if a field holds its text in another form than it was given.
 	Holds *FieldValue
+	// Consumed is set if the field passed the text on, and holds only what is left of it.
+	Consumed bool
 	// Unchosen is set if a field shows suggestions, and none has been taken.
 	Unchosen bool
 	// Invalid lists the fields for which the browser's validation stopped a form.
@@ -123,6 +128,8 @@ type Scrolling struct {
 	Pixels  int
 	// Room is the pixels that are left in that direction, or -1 if that is not known.
 	Room int
+	// Unmeasured is set if the wheel was turned over something that shows its effect only by what it draws.
+	Unmeasured bool
 }
 
 // A Request is an XHR or fetch that an action set off.
@@ -164,8 +171,6 @@ type Result struct {
 	Navigation  *Navigation
 	Requests    []Request
 	Delivery    network.Delivery
-	// Prompts are those of the browser's own that the page has asked for since the last result.
-	Prompts []prompt.Prompt
 	// Dialog is the one that is open now.
 	Dialog        *page.Dialog
 	ChooserOpened bool
@@ -179,6 +184,8 @@ type Result struct {
 	// Diff is nil if it was skipped, or the page could not be read. DiffErr is then why, unless the fields above show it.
 	Diff    *snapshot.Diff
 	DiffErr error
+	// Repaint is looked for only if the diff is empty and a change was expected.
+	Repaint Repaint
 	// DiffSkipped is set if the options left the diff to a later action.
 	DiffSkipped bool
 	// ExpectsChange is set if only a change to the page would show that the steps had an effect.

@@ -12,7 +12,6 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
-	"github.com/deckhand/deckhand/internal/driver/prompt"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
 )
 
@@ -38,7 +37,6 @@ type Runner struct {
 	mouse     *input.Mouse
 	keyboard  input.Keyboard
 	passwords Passwords
-	prompts   *prompt.Guard
 
 	// idle holds what lasts from one action to the next. An action takes it out, which is what makes it the only one.
 	idle    chan *carried
@@ -48,15 +46,15 @@ type Runner struct {
 type carried struct {
 	// watched lists the documents whose script is noting input and its effects. They outlast an action that a dialog interrupts.
 	watched []*page.Document
+	// pending lists the fields that were filled since the last press.
+	pending []filledText
 }
 
 // NewRunner makes the runner of the finder's page.
-func NewRunner(
-	finder *locator.Finder, baseline *snapshot.Baseline, monitor *network.Monitor, prompts *prompt.Guard, passwords Passwords,
-) *Runner {
+func NewRunner(finder *locator.Finder, baseline *snapshot.Baseline, monitor *network.Monitor, passwords Passwords) *Runner {
 	p := finder.Page
 	r := &Runner{
-		page: p, finder: finder, baseline: baseline, network: monitor, prompts: prompts, passwords: passwords,
+		page: p, finder: finder, baseline: baseline, network: monitor, passwords: passwords,
 		mouse: input.NewMouse(p.Session()), keyboard: input.Keyboard{Session: p.Session()}, idle: make(chan *carried, 1),
 	}
 	r.idle <- &carried{}
@@ -97,7 +95,6 @@ type Action struct {
 	mouse     *input.Mouse
 	keyboard  input.Keyboard
 	passwords Passwords
-	prompts   *prompt.Guard
 
 	options  Options
 	observer *observer
@@ -106,6 +103,8 @@ type Action struct {
 	chooser  *page.FileChooser // the one that was open before
 	// acted is the document that took the last input.
 	acted *page.Document
+	// picture is a PNG of the viewport before the first input, if a canvas is in it.
+	picture []byte
 
 	steps []Step
 	// running is the kind of a step that has begun and is not yet recorded. inputSent says whether the page has had its input.
@@ -165,7 +164,7 @@ func (r *Runner) AnswerDialog(ctx context.Context, options Options, accept bool,
 func (r *Runner) begin(ctx context.Context, options Options) (a *Action, end func(), err error) {
 	a = &Action{
 		page: r.page, finder: r.finder, baseline: r.baseline, network: r.network, mouse: r.mouse, keyboard: r.keyboard,
-		passwords: r.passwords, prompts: r.prompts, options: options,
+		passwords: r.passwords, options: options,
 	}
 	select {
 	case a.carried = <-r.idle:
@@ -179,9 +178,7 @@ func (r *Runner) begin(ctx context.Context, options Options) (a *Action, end fun
 	a.observer = observe(r.page, r.network)
 	r.current.Store(a.observer)
 	restoreChoosers := r.page.InterceptFileChoosers()
-	releasePrompts := r.prompts.Hold(a.observer.expectDownload)
 	return a, func() {
-		releasePrompts()
 		restoreChoosers()
 		a.observer.stop()
 		r.current.Store(nil)
@@ -190,9 +187,7 @@ func (r *Runner) begin(ctx context.Context, options Options) (a *Action, end fun
 }
 
 func (a *Action) run(ctx context.Context, steps Func) error {
-	dismissLoginPrompt(ctx, a)
 	err := a.page.Use(ctx, func(ctx context.Context) error { return steps(ctx, a) })
-	dismissLoginPrompt(ctx, a)
 	// While a dialog is open, the input's handler has yet to finish.
 	if a.page.Dialog() == nil {
 		for _, doc := range a.watched {

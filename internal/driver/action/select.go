@@ -16,7 +16,24 @@ func (a *Action) Select(ctx context.Context, target locator.Target, values []str
 }
 
 func selectOptions(ctx context.Context, a *Action, f field, values []string) error {
+	step := Step{Kind: Select, Outcome: Done, Target: f.Title, Values: values}
+	if f.Kind == toggleField || f.Kind == noField {
+		// A radio button, or a caption, stands for its group.
+		var group int
+		if err := f.Call(ctx, &group, "group"); err != nil {
+			return err
+		}
+		if group != 0 {
+			f.ID, f.Kind = group, choiceGroup
+		}
+	}
 	switch f.Kind {
+	case choiceGroup:
+		var err error
+		step.Outcome, err = selectChoices(ctx, a, f, values)
+		if err != nil {
+			return err
+		}
 	case toggleField, sliderField, fileInput, formatted, codeEditor:
 		return errcode.Suggest(errcode.UseFill, notActionable(f.Title, "is no list of options"))
 	case nativeSelect:
@@ -30,8 +47,8 @@ func selectOptions(ctx context.Context, a *Action, f field, values []string) err
 			return err
 		}
 	}
-	a.record(Step{Kind: Select, Outcome: Done, Target: f.Title, Values: values})
-	a.selfEvident = true
+	a.record(step)
+	a.selfEvident = step.Outcome == Done
 	return nil
 }
 

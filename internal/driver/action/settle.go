@@ -31,6 +31,8 @@ type report struct {
 	// Press is "", "hit", or why the hit-target check blocked the press.
 	Press                                                 string
 	Hovered, Keyed, Dropped, TakesDrop, Edited, Downloads bool
+	// Handled is set if the page cancelled a key or changed after one, and HeldSubmit if a form was kept from being sent.
+	Handled, HeldSubmit bool
 	// IgnoresBodies is set if the page is known to have read no response's body meanwhile.
 	IgnoresBodies bool
 	Invalid       []InvalidField

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/input"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/network"
 )
@@ -50,7 +51,8 @@ func sendSubmit(ctx context.Context, a *Action, f field, button int) (Step, *rep
 	if _, err := a.awaitActionable(ctx, locator.Of(f.Element), need{Focus: "end"}); err != nil {
 		return Step{}, nil, err
 	}
-	seen, err := a.send(ctx, "Enter", a.keyboard.Press("Enter")...)
+	enter, _ := input.ParseChord("Enter")
+	seen, err := pressChord(ctx, a, enter, PressOptions{})
 	return Step{Kind: Press, Outcome: Done, Key: "Enter"}, seen, err
 }
 

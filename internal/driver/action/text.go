@@ -3,46 +3,118 @@ package action
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
-// Typing more than this key by key, as a second try, would take many seconds.
-const maxRetyped = 400
+// maxTyped is the longest text that is typed. A longer one is inserted whole, as a person would paste it.
+const maxTyped = 200
 
-func fillText(ctx context.Context, a *Action, f field, entry Entry, options FillOptions) (holds string, err error) {
-	text := strings.ReplaceAll(entry.Value, "\r\n", "\n")
-	if f.Kind == singleLine && strings.Contains(text, "\n") {
-		return "", errcode.Invalid("%s takes one line, and the value has a line break; to press Enter after it, set submit", f.Title)
+// Rich text editors turn typed marks such as * and / into formats and menus, so they get keys only for plain words.
+var plainWords = regexp.MustCompile(`^[\pL\pN ,]{1,40}$`)
+
+// A method is a way to get text into a field. It is chosen before anything is sent, and never followed by another.
+type method int
+
+const (
+	byKeys method = iota
+	byInsertion
+	// byPaste falls back to lines with Shift+Enter between them if no script takes the paste, since then it does nothing.
+	byPaste
+)
+
+// A textEdit is text on its way into a field.
+type textEdit struct {
+	field
+	// what names the input in a failure's message.
+	what string
+	// text is what to send. before is what the field held, and wanted what it must hold.
+	text, before, wanted string
+	// html is the same text with its formats, or "".
+	html    string
+	method  method
+	options FillOptions
+}
+
+func chooseMethod(ctx context.Context, e textEdit) (method, error) {
+	hasLines := strings.Contains(e.text, "\n")
+	switch {
+	case e.Kind == codeEditor, e.html != "", e.Kind == richText && hasLines && !e.options.ByKeys:
+		return byPaste, nil
+	case e.options.ByKeys, e.IsSink:
+		return byKeys, nil
+	case hasLines, utf8.RuneCountInString(e.text) > maxTyped, e.Kind == richText && !plainWords.MatchString(e.text):
+		return byInsertion, nil
 	}
-	if entry.Secret != "" {
-		if err := admitSecret(ctx, f, entry); err != nil {
-			return "", err
-		}
+	// Only a listener can tell keys from an insertion, which is one event in place of dozens.
+	listens, err := e.Doc.HasListener(ctx, "keydown", "keypress", "keyup", "beforeinput", "textInput", "input")
+	if listens {
+		return byKeys, err
 	}
-	n := need{Focus: "all", Edit: true}
-	if options.Append {
+	return byInsertion, err
+}
+
+// focusForText chooses the method, and focuses the field under a guard that keeps the focus there.
+func focusForText(ctx context.Context, a *Action, e *textEdit) (err error) {
+	e.method, err = chooseMethod(ctx, *e)
+	if err != nil {
+		return err
+	}
+	n := need{Focus: "all", Edit: true, Force: e.options.force, Keys: 1}
+	if e.method == byKeys {
+		n.Keys = max(utf8.RuneCountInString(e.text), 1)
+	} else if e.method == byPaste {
+		n.Keys = 0
+	}
+	if e.options.Append {
 		n.Focus = "end"
 	}
-	ready, err := a.prepare(ctx, f.Match, n)
+	ready, err := a.prepare(ctx, e.Match, n)
 	if err != nil {
+		return err
+	}
+	e.Concealed, e.before, e.wanted = ready.Concealed, ready.Value, e.text
+	if e.options.Append {
+		e.wanted = e.before + e.text
+	}
+	if e.Kind == richText {
+		return e.Doc.NextFrame(ctx) // editors learn of the selection from a later event
+	}
+	return nil
+}
+
+func fillText(ctx context.Context, a *Action, f field, entry Entry, options FillOptions) (holds string, err error) {
+	edit := textEdit{field: f, what: "the text for " + f.Title, text: strings.ReplaceAll(entry.Value, "\r\n", "\n"), options: options}
+	if options.HTML {
+		if f.Kind != richText {
+			return "", errcode.Invalid("%s takes plain text, not HTML", f.Title)
+		}
+		edit.html, edit.text = cleanHTML(entry.Value)
+	}
+	if f.Kind == singleLine && strings.Contains(edit.text, "\n") {
+		return "", errcode.Invalid("%s takes one line, and the value has a line break; to press Enter after it, set submit", f.Title)
+	}
+	if err := admitSecret(ctx, f.Element, entry); err != nil {
 		return "", err
 	}
-	f.Concealed, a.concealed = ready.Concealed, a.concealed || ready.Concealed
-	edit := textEdit{field: f, what: "the text for " + f.Title, text: text, before: ready.Value, wanted: text, options: options}
-	if options.Append {
-		edit.wanted = ready.Value + text
+	if err := focusForText(ctx, a, &edit); err != nil {
+		return "", err
 	}
+	a.concealed = a.concealed || edit.Concealed
+	requestsBefore := len(a.observer.requests.List())
 	var got reading
+	var typed typing
 	if f.Kind == codeEditor {
 		edit.wanted, got, err = pasteCode(ctx, a, edit)
-	} else {
-		got, err = enterText(ctx, a, edit)
+	} else if typed, err = enterText(ctx, a, edit); err == nil {
+		got, err = edit.read(ctx)
 	}
 	if err == nil {
 		got, err = readSettled(ctx, a, f, edit.what, got)
@@ -55,73 +127,75 @@ func fillText(ctx context.Context, a *Action, f field, entry Entry, options Fill
 	if err != nil {
 		return "", err
 	}
-	return got.Value, recordFill(a, f, edit.wanted, edit.before, got)
+	isLost := judge(edit.wanted, got.Value, edit.before, f.Kind) == lost
+	if isLost && wasConsumed(ctx, edit, typed, got, a.observer.requests.List()[requestsBefore:]) {
+		a.record(Step{Kind: Fill, Outcome: Done, Target: f.Title, Consumed: true, Holds: new(edit.valueOf(got.Value))})
+		return "", nil
+	}
+	if typed.Moves < 2 { // otherwise no one field has the text
+		holds = got.Value
+	}
+	return holds, recordFill(a, edit.field, edit.wanted, edit.before, got)
 }
 
 // admitSecret lets a secret into a field only where its domain allows, and conceals the field from then on.
-func admitSecret(ctx context.Context, f field, entry Entry) error {
-	if !urlmatch.CoversURL(entry.Domains, f.Doc.Origin) {
+func admitSecret(ctx context.Context, into page.Element, entry Entry) error {
+	if entry.Secret == "" {
+		return nil
+	}
+	if !urlmatch.CoversURL(entry.Domains, into.Doc.Origin) {
 		return errcode.Errorf(errcode.SecurityDeny, "the secret %q is only for %s, and this field is in a frame of %s",
-			entry.Secret, strings.Join(entry.Domains, ", "), textfmt.Quote(f.Doc.Origin))
+			entry.Secret, strings.Join(entry.Domains, ", "), textfmt.Quote(into.Doc.Origin))
 	}
-	f.Doc.NoteSecret()
-	return f.Call(ctx, nil, "conceal")
+	into.Doc.NoteSecret()
+	return into.Call(ctx, nil, "conceal")
 }
 
-// A textEdit is text on its way into a focused field.
-type textEdit struct {
-	field
-	// what names the input in a failure's message.
-	what string
-	// text is what to send. before is what the field held, and wanted what it must hold.
-	text, before, wanted string
-	options              FillOptions
-}
-
-func (e textEdit) isLost(got reading) bool {
-	return judge(e.wanted, got.Value, e.before, e.Kind) == lost
-}
-
-// enterText inserts the text whole, which is fast, and types it key by key if the field loses it that way.
-func enterText(ctx context.Context, a *Action, e textEdit) (got reading, err error) {
+// enterText sends the text, once.
+func enterText(ctx context.Context, a *Action, e textEdit) (typed typing, err error) {
 	switch {
-	case e.text == "" && (e.before == "" || e.options.Append):
-	case e.text == "":
-		err = a.deliver(ctx, e.what, a.keyboard.Press("Backspace")...)
-	case e.options.ByKeys:
-		err = typeKeys(ctx, a, e.what, e.text, e.options.Delay)
-	default:
-		err = a.deliver(ctx, e.what, a.keyboard.InsertWithKey(e.text)...)
+	case e.text == "" && e.html == "" && (e.before == "" || e.options.Append):
+		return typed, nil
+	case e.text == "" && e.html == "":
+		return typed, a.deliver(ctx, e.what, a.keyboard.Press("Backspace")...)
+	case e.method == byKeys:
+		return typeKeys(ctx, a, e.what, e.text, e.options.Delay)
+	case e.method == byPaste:
+		return typed, pasteText(ctx, a, e)
 	}
-	if err != nil {
-		return got, err
+	if err := a.deliver(ctx, e.what, a.keyboard.InsertWithKey(e.text)...); err != nil {
+		return typed, err
 	}
-	got, err = e.read(ctx)
-	canRetype := !e.options.ByKeys && got.Connected && e.text != "" && utf8.RuneCountInString(e.wanted) <= maxRetyped &&
-		(e.Kind == singleLine || !strings.Contains(e.wanted, "\n"))
-	if err != nil || !canRetype || !e.isLost(got) {
-		return got, err
-	}
-	// An editor that draws its own text may do so only in a later animation frame.
-	got, err = readSettled(ctx, a, e.field, e.what, got)
-	if err != nil || !e.isLost(got) {
-		return got, err
-	}
-	return retype(ctx, a, e, got)
+	return afterKey(ctx, a, e.what, 1, 1)
 }
 
-func retype(ctx context.Context, a *Action, e textEdit, got reading) (reading, error) {
-	var problem string
-	if err := e.Call(ctx, &problem, "refocus", true); err != nil || problem != "" {
-		return got, err
+func pasteText(ctx context.Context, a *Action, e textEdit) error {
+	var pasted bool
+	a.inputSent = true
+	if err := e.Call(ctx, &pasted, "paste", e.text, e.html); err != nil || pasted {
+		return err
 	}
-	if got.Value != "" {
-		if err := a.deliver(ctx, e.what, a.keyboard.Press("Backspace")...); err != nil {
-			return got, err
+	if e.html != "" {
+		return notActionable(e.Title, "does not take pasted HTML")
+	}
+	// An editor that waits for the browser's own paste has moved the focus to catch it.
+	if err := e.Doc.NextFrame(ctx); err != nil {
+		return err
+	}
+	if err := e.Call(ctx, nil, "refocus", !e.options.Append); err != nil {
+		return err
+	}
+	for i, line := range strings.Split(e.text, "\n") {
+		var sent []*cdp.Pending
+		if i > 0 {
+			sent = a.keyboard.Press("Shift+Enter") // Enter alone sends a chat's message
+		}
+		if line != "" {
+			sent = append(sent, a.keyboard.InsertText(line))
+		}
+		if err := a.deliver(ctx, e.what, sent...); err != nil {
+			return err
 		}
 	}
-	if err := typeKeys(ctx, a, e.what, e.wanted, 0); err != nil {
-		return got, err
-	}
-	return e.read(ctx)
+	return nil
 }

@@ -46,10 +46,10 @@ func toggle(ctx context.Context, a *Action, f field, on bool) error {
 			return err
 		}
 		now, err := f.read(ctx)
-		if err != nil {
-			step.Outcome = MaybeDone
+		if err != nil || !now.Connected && now.Value != wanted {
+			step.Outcome = MaybeDone // a redraw has taken it away, with a state that means nothing
 		}
-		if err != nil || now.Value == wanted {
+		if step.Outcome == MaybeDone || now.Value == wanted {
 			a.record(step)
 			return nil
 		}

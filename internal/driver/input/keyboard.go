@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/deckhand/deckhand/internal/base/clock"
@@ -33,13 +34,12 @@ func (b Keyboard) Press(name string) []*cdp.Pending {
 	return b.press(chord, func() {})
 }
 
-// TypeRune presses the key for a character. One that has no key is inserted, as an input method would.
+// TypeRune presses a key that types a character. One that no keyboard types, such as an emoji or a tab, is inserted.
 func (b Keyboard) TypeRune(r rune) []*cdp.Pending {
-	k := keyTyping(r)
-	if k.code == "" {
-		return []*cdp.Pending{b.InsertText(k.text)}
+	if utf16.RuneLen(r) != 1 || r != '\n' && unicode.IsControl(r) {
+		return b.InsertWithKey(string(r))
 	}
-	return b.press(Chord{k}, func() {})
+	return b.press(Chord{keyTyping(r)}, func() {})
 }
 
 // InsertText puts text at the caret, with no key events.

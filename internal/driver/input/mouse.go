@@ -64,6 +64,22 @@ func (m *Mouse) Up(button string) *cdp.Pending {
 	return m.dispatch("mouseReleased", m.Position(), button, 1, 0)
 }
 
+// DownWith presses the left button while keys are held.
+func (m *Mouse) DownWith(modifiers Modifiers) *cdp.Pending {
+	return m.dispatch("mousePressed", m.Position(), "left", 1, modifiers)
+}
+
+// UpWith releases it.
+func (m *Mouse) UpWith(modifiers Modifiers) *cdp.Pending {
+	return m.dispatch("mouseReleased", m.Position(), "left", 1, modifiers)
+}
+
+// Wheel turns the wheel where the pointer is.
+func (m *Mouse) Wheel(by page.Point) *cdp.Pending {
+	at := m.Position()
+	return protocol.InputDispatchMouseEvent{Type: "mouseWheel", X: at.X, Y: at.Y, DeltaX: &by.X, DeltaY: &by.Y}.Send(m.session)
+}
+
 // Click writes every event at once: the press flushes the move, which alone would wait for an animation frame.
 func (m *Mouse) Click(
 	ctx context.Context, at page.Point, button string, count int, hold time.Duration, modifiers Modifiers,

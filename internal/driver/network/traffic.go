@@ -34,11 +34,9 @@ type Traffic struct {
 // rules are those that can change. A page that is open follows a change after [Monitor.Reroute].
 type rules struct {
 	suspects []string
-	// logins are the patterns of the requests whose HTTP authentication is cancelled.
-	logins  []string
-	routes  []Route
-	divert  func(Paused)
-	watcher *ResponseWatcher
+	routes   []Route
+	divert   func(Paused)
+	watcher  *ResponseWatcher
 }
 
 // A Route blocks the requests that fit a pattern, or answers them itself.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -106,19 +107,6 @@ func (d *Document) CallAsync(method string, args ...any) *cdp.Pending {
 	return running.call(method, args).Send(d.Session).Pending
 }
 
-// CallThen is CallAsync with a function that gets the result in its place among the events, unless the call fails.
-func (d *Document) CallThen(then func(result cdp.Raw), method string, args ...any) {
-	running := locked(d.Page, func() *script { return d.script })
-	if running == nil {
-		return
-	}
-	running.call(method, args).Then(d.Session, func(answer protocol.RuntimeCallFunctionOnResult, err error) {
-		if err == nil && answer.ExceptionDetails == nil {
-			then(answer.Result.Value)
-		}
-	})
-}
-
 // CallForHandle runs a method that returns an object. The handle is valid until the next Release.
 func (d *Document) CallForHandle(ctx context.Context, method string, args ...any) (Handle, error) {
 	object, err := invoke(ctx, d, method, args, func(call *protocol.RuntimeCallFunctionOn) {
@@ -212,4 +200,27 @@ func (d *Document) EventListeners(ctx context.Context) ([]protocol.DOMDebuggerEv
 	}
 	found, err := protocol.DOMDebuggerGetEventListeners{ObjectID: string(running.document), Depth: new(-1), Pierce: true}.Call(ctx, d.CDP())
 	return found.Listeners, d.goneIfRefused(ctx, err)
+}
+
+// HasListener reports whether the window or any node listens for one of those events.
+func (d *Document) HasListener(ctx context.Context, events ...string) (bool, error) {
+	running, err := d.injected(ctx)
+	if err != nil || running.document == "" {
+		return false, err
+	}
+	defer d.Release()
+	getWindow := protocol.RuntimeCallFunctionOn{
+		FunctionDeclaration: "function(){return window}", ObjectID: string(running.document), ObjectGroup: objectGroup(d),
+	}
+	isWanted := func(listener protocol.DOMDebuggerEventListener) bool { return slices.Contains(events, listener.Type) }
+	window, err := getWindow.Call(ctx, d.CDP())
+	if err != nil {
+		return false, d.goneIfRefused(ctx, err)
+	}
+	onWindow, err := protocol.DOMDebuggerGetEventListeners{ObjectID: window.Result.ObjectID}.Call(ctx, d.CDP())
+	if err != nil || slices.ContainsFunc(onWindow.Listeners, isWanted) {
+		return err == nil, d.goneIfRefused(ctx, err)
+	}
+	onNodes, err := d.EventListeners(ctx)
+	return slices.ContainsFunc(onNodes, isWanted), err
 }

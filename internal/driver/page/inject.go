@@ -61,10 +61,7 @@ func (d *Document) injected(ctx context.Context) (*script, error) {
 		if err != nil {
 			return nil, d.goneIfRefused(ctx, err)
 		}
-		d.Page.change(func() {
-			d.script = running
-			queueWith(d.Page, d, func(h *Hooks) func(*Document) { return h.Inject })
-		})
+		d.Page.change(func() { d.script = running })
 	}
 	if d.IsGone() {
 		return nil, d.Page.Explain(ErrGone)

@@ -41,6 +41,11 @@ type Diff struct {
 	Reordered     bool
 }
 
+// IsEmpty reports whether nothing differs.
+func (d *Diff) IsEmpty() bool {
+	return !d.NewPage && !d.HeaderChanged && !d.Reordered && d.Changes == nil && d.Removed == nil
+}
+
 // OpensDialog reports whether a dialog that the page draws has appeared.
 func (d *Diff) OpensDialog() bool {
 	return slices.ContainsFunc(d.Changes, func(change Change) bool {

@@ -3,6 +3,7 @@ package snapshot
 
 import (
 	"context"
+	"math"
 	"strconv"
 	"strings"
 
@@ -138,12 +139,7 @@ type Details struct {
 
 // DetailsOf reads the details of the controls among lines.
 func DetailsOf(ctx context.Context, lines []Line) (map[page.Element]Details, error) {
-	ids := map[*page.Document][]int{}
-	for _, line := range lines {
-		if line.IsControl() {
-			ids[line.Doc] = append(ids[line.Doc], line.ID)
-		}
-	}
+	ids := controlsByDocument(lines)
 	all := map[page.Element]Details{}
 	for doc := range ids {
 		var details []Details
@@ -155,4 +151,34 @@ func DetailsOf(ctx context.Context, lines []Line) (map[page.Element]Details, err
 		}
 	}
 	return all, nil
+}
+
+// BoxesOf measures the controls among lines, in the viewport.
+func BoxesOf(ctx context.Context, lines []Line) (map[page.Element]page.Box, error) {
+	all := map[page.Element]page.Box{}
+	for doc, ids := range controlsByDocument(lines) {
+		var boxes []page.Box
+		if err := doc.Call(ctx, &boxes, "boxes", ids); err != nil {
+			return nil, err
+		}
+		corner, err := doc.ToViewport(ctx, page.Point{})
+		if err != nil {
+			return nil, err
+		}
+		for i, box := range boxes {
+			box.X, box.Y = box.X+math.Round(corner.X), box.Y+math.Round(corner.Y)
+			all[doc.Element(ids[i])] = box
+		}
+	}
+	return all, nil
+}
+
+func controlsByDocument(lines []Line) map[*page.Document][]int {
+	ids := map[*page.Document][]int{}
+	for _, line := range lines {
+		if line.IsControl() {
+			ids[line.Doc] = append(ids[line.Doc], line.ID)
+		}
+	}
+	return ids
 }

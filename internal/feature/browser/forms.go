@@ -32,6 +32,7 @@ type fillParams struct {
 	Fields []entry  `json:"fields" is:"private" help:"several fields, each with a target and a value"`
 	More   []string `json:"more" is:"unlisted,private" help:"further targets and values, in turn"`
 	Submit bool     `json:"submit" help:"then submit the form; a submit that the page's validation stops is a failure"`
+	HTML   bool     `json:"html" is:"unlisted" help:"the value is HTML, to be pasted into rich text with its formats"`
 	Clear  *bool    `json:"clear" help:"false adds to the text that is there"`
 	timeoutParams
 }
@@ -73,8 +74,14 @@ func (p fillParams) Validate() error {
 	return nil
 }
 
-type typeParams struct {
+type selectTextParams struct {
 	requiredTarget
+	Text string `json:"text" is:"required" help:"the words to select"`
+}
+
+type typeParams struct {
+	targetParams
+	timeoutParams
 	Text  string `json:"text" alias:"v,value" is:"required,private" help:"what to type, or secret:NAME"`
 	Delay int    `json:"delay" min:"0" max:"5000" help:"milliseconds between keys"`
 }
@@ -111,8 +118,13 @@ type pressParams struct {
 	// Models press keys where the focus is, so the tool list leaves the target out.
 	Index    *int   `json:"index" is:"unlisted" min:"0" help:"the number of the element to focus first"`
 	Selector string `json:"selector" is:"unlisted" alias:"s" help:"a selector for it"`
+	Count    int    `json:"count" is:"unlisted" min:"1" max:"1000" help:"how many times to press it"`
 	Delay    int    `json:"delay" is:"unlisted" min:"0" max:"10000" help:"how many milliseconds to hold the key down"`
 	timeoutParams
+}
+
+func (p pressParams) Wait() time.Duration {
+	return p.timeoutParams.Wait() + time.Duration(p.Count*(p.Delay+20))*time.Millisecond
 }
 
 func (p pressParams) Validate() error {
@@ -151,18 +163,18 @@ func formCommands(home store.Home, secrets secret.Store) []*command.Command {
 		}, func(ctx context.Context, call *command.Call, p fillParams) (actionResult, error) {
 			entries := p.entries()
 			result, concealed, err := fill(ctx, call, secrets, entries, p.timeoutParams,
-				action.FillOptions{Append: p.Clear != nil && !*p.Clear, Submit: p.Submit})
+				action.FillOptions{Append: p.Clear != nil && !*p.Clear, Submit: p.Submit, HTML: p.HTML})
 			if concealed {
 				return result.with("selector", entries[0].name(), "value", redact.Mask, "concealed", true), err
 			}
 			return result.with("selector", entries[0].name(), "value", entries[0].Value), err
 		}),
 		command.Define(command.Spec{
-			Name: "type", Args: "index|selector text", Scope: command.Element, Effect: command.Write, Replay: command.Types,
-			Summary: "Type key by key, after the text that is there.", Examples: []string{"type Search kettle --delay 50"},
+			Name: "type", Args: "[index|selector] text", Scope: command.Element, Effect: command.Write, Replay: command.Types,
+			Summary:  "Type key by key: after a target's text, or into whatever has the focus.",
+			Examples: []string{"type Search kettle --delay 50", "type 'ls -l'"},
 		}, func(ctx context.Context, call *command.Call, p typeParams) (actionResult, error) {
-			options := action.FillOptions{Append: true, ByKeys: true, Delay: millis(&p.Delay, 0)}
-			result, concealed, err := fill(ctx, call, secrets, []entry{{p.targetParams, &p.Text}}, p.timeoutParams, options)
+			result, concealed, err := typeText(ctx, call, secrets, p)
 			result = result.with("selector", p.name())
 			if concealed {
 				result = result.with("concealed", true)
@@ -171,7 +183,7 @@ func formCommands(home store.Home, secrets secret.Store) []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Name: "select", Tool: "browser_select", Args: "index|selector value [values...]", Scope: command.Element, Effect: command.Write,
-			Summary: "Choose an option in a native or custom dropdown.", Examples: []string{"select Country Norway", "select 9 bug urgent"},
+			Summary: "Choose in a dropdown, list or radio group.", Examples: []string{"select Country Norway", "select 9 bug urgent"},
 		}, func(ctx context.Context, call *command.Call, p selectParams) (actionResult, error) {
 			options := p.options()
 			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
@@ -182,22 +194,32 @@ func formCommands(home store.Home, secrets secret.Store) []*command.Command {
 			}
 			return result.with("selector", p.name(), "value", options), err
 		}),
+		command.Define(command.Spec{
+			Name: "select-text", Args: "index|selector text", Scope: command.Element, Effect: command.Write,
+			Summary: "Select words in a field, an editor or a text.", Examples: []string{"select-text Body Saturday"},
+		}, func(ctx context.Context, call *command.Call, p selectTextParams) (actionResult, error) {
+			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
+				return a.SelectText(ctx, p.target(), p.Text)
+			})
+			return result.with("selector", p.name(), "text", p.Text), err
+		}),
 		toggle("check", true, "Turn a checkbox, radio button or switch on."),
 		toggle("uncheck", false, "Turn a checkbox or switch off."),
 		command.Define(command.Spec{
 			Name: "press", Tool: "browser_press_key", Args: "[index|selector] key", Scope: command.Element, Effect: command.Write,
 			Replay:  command.Presses,
-			Summary: "Press a key or chord.", Examples: []string{"press Enter", "press '#editor' Control+a"},
+			Summary: "Press a key or chord.", Examples: []string{"press Enter", "press '#editor' Control+a", "press ArrowDown --count 5"},
 		}, func(ctx context.Context, call *command.Call, p pressParams) (actionResult, error) {
 			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
-				return a.Press(ctx, targetParams{p.Index, p.Selector}.target(), p.Key, millis(&p.Delay, 0))
+				options := action.PressOptions{Hold: millis(&p.Delay, 0), Count: p.Count}
+				return a.Press(ctx, targetParams{p.Index, p.Selector}.target(), p.Key, options)
 			})
 			return result.with("key", p.Key), err
 		}),
 		command.Define(command.Spec{
 			Name: "upload", Tool: "browser_upload", Args: "[index|selector] files...", Scope: command.Element, Effect: command.Write,
 			Summary:  "Give files to a file input, chooser button or drop zone.",
-			Details:  "With no target, it answers the file chooser that a click has opened. Where the page asks for a folder, give one.",
+			Details:  "With no target, it answers the file chooser that a click has opened.",
 			Examples: []string{"upload 'Attach receipt' receipt.pdf", "upload 14 a.png b.png"},
 		}, func(ctx context.Context, call *command.Call, p uploadParams) (actionResult, error) {
 			return upload(ctx, call, files.Access{Home: home, Client: call.Client}, p)
@@ -210,13 +232,10 @@ func fill(
 ) (result actionResult, concealed bool, err error) {
 	entries, targets := make([]action.Entry, len(given)), make([]string, len(given))
 	for i, e := range given {
-		entries[i], targets[i] = action.Entry{Target: e.target(), Value: *e.Value}, e.name()
-		if name, isSecret := strings.CutPrefix(*e.Value, secret.Prefix); isSecret && secret.IsName(name) {
-			stored, err := secrets.Get(name)
-			if err != nil {
-				return result, false, err
-			}
-			entries[i].Value, entries[i].Secret, entries[i].Domains = stored.Value, name, stored.Domains
+		targets[i] = e.name()
+		entries[i], err = e.resolve(secrets)
+		if err != nil {
+			return result, false, err
 		}
 	}
 	if len(given) > 1 {
@@ -226,13 +245,40 @@ func fill(
 	return result, result.outcome.Concealed, err
 }
 
+func typeText(
+	ctx context.Context, call *command.Call, secrets secret.Store, p typeParams,
+) (result actionResult, concealed bool, err error) {
+	given, delay := entry{p.targetParams, &p.Text}, millis(&p.Delay, 0)
+	if !p.target().IsZero() {
+		return fill(ctx, call, secrets, []entry{given}, p.timeoutParams, action.FillOptions{Append: true, ByKeys: true, Delay: delay})
+	}
+	text, err := given.resolve(secrets)
+	if err != nil {
+		return result, false, err
+	}
+	result, err = act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
+		return a.Type(ctx, text, action.TypeOptions{Delay: delay})
+	})
+	return result, result.outcome.Concealed, err
+}
+
+// resolve puts a stored secret in place of its name.
+func (e entry) resolve(secrets secret.Store) (action.Entry, error) {
+	name, isSecret := strings.CutPrefix(*e.Value, secret.Prefix)
+	if !isSecret || !secret.IsName(name) {
+		return action.Entry{Target: e.target(), Value: *e.Value}, nil
+	}
+	stored, err := secrets.Get(name)
+	return action.Entry{Target: e.target(), Value: stored.Value, Secret: name, Domains: stored.Domains}, err
+}
+
 func upload(ctx context.Context, call *command.Call, access files.Access, p uploadParams) (_ actionResult, err error) {
 	if len(p.Files) == 0 {
 		return actionResult{}, errcode.Invalid("Invalid parameters: files is empty")
 	}
 	paths := make([]string, len(p.Files))
 	for i, given := range p.Files {
-		if paths[i], err = access.Uploadable(given); err != nil {
+		if paths[i], err = access.Readable(given); err != nil {
 			return actionResult{}, err
 		}
 	}

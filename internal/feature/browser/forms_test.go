@@ -14,7 +14,7 @@ async function draw(){await fetch('/delay?ms=150');list?.remove();list=document.
 for(const name of all.filter(n=>n.startsWith(q.value)).slice(0,5)){const o=list.appendChild(document.createElement('div'));
 o.role='option';o.textContent=name;
 o.onclick=()=>{report(name);shown.textContent=name;q.value='';list.remove()}}}
-q.onclick=q.oninput=draw;q.onkeydown=e=>e.key=='Escape'&&list.remove()</script>`
+q.onclick=q.oninput=draw;q.onkeydown=e=>{if(e.key=='Escape')list.remove()}</script>`
 
 // Like real code editors, it indents and closes brackets as one types, and takes a paste as it is.
 const codeEditor = `<div class="cm-editor"><div id=c class="cm-content" contenteditable style="white-space:pre;min-height:60px"></div></div>

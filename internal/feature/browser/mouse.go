@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -15,7 +18,44 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
+// A pair is two numbers of pixels, as in 40,-12.
+type pair string
+
+func (p pair) parse() (*page.Point, error) {
+	if p == "" {
+		return nil, nil
+	}
+	first, second, _ := strings.Cut(string(p), ",")
+	x, xErr := strconv.ParseFloat(strings.TrimSpace(first), 64)
+	y, yErr := strconv.ParseFloat(strings.TrimSpace(second), 64)
+	if isFinite := math.Abs(x)+math.Abs(y) < maxPixels; xErr != nil || yErr != nil || !isFinite {
+		return nil, fmt.Errorf("%s is not two numbers of pixels, such as 40,12", textfmt.Quote(textfmt.Shorten(string(p), 40)))
+	}
+	return &page.Point{X: x, Y: y}, nil
+}
+
+// point is nil for a pair that is not given. Validate has refused a bad one.
+func (p pair) point() *page.Point {
+	point, _ := p.parse()
+	return point
+}
+
+const maxPixels = 1e7
+
+type atParams struct {
+	At pair `json:"at" is:"unlisted" help:"X,Y: a place inside the target, in pixels from its top left"`
+}
+
+func (p atParams) check() error {
+	at, err := p.At.parse()
+	if at != nil && (at.X < 0 || at.Y < 0) {
+		return errors.New("at counts from the target's top left, so it cannot be negative")
+	}
+	return err
+}
+
 type buttonParams struct {
+	atParams
 	Button    string   `json:"button" enum:"left,right,middle" help:"left by default"`
 	Delay     int      `json:"delay" is:"unlisted" min:"0" max:"10000" help:"how many milliseconds to hold the button down"`
 	Modifiers []string `json:"modifiers" is:"unlisted" enum:"Alt,Control,Meta,Shift" help:"keys to hold meanwhile"`
@@ -33,8 +73,15 @@ type doubleClickParams struct {
 	buttonParams
 }
 
+func (p clickParams) Validate() error { return errors.Join(p.require(), p.check()) }
+
+func (p doubleClickParams) Validate() error { return errors.Join(p.require(), p.check()) }
+
+func (p hoverParams) Validate() error { return errors.Join(p.require(), p.check()) }
+
 type hoverParams struct {
 	requiredTarget
+	atParams
 	Modifiers []string `json:"modifiers" is:"unlisted" enum:"Alt,Control,Meta,Shift" help:"keys to hold meanwhile"`
 }
 
@@ -42,15 +89,22 @@ type dragParams struct {
 	requiredTarget
 	ToIndex    *int   `json:"to_index" min:"0" help:"the number of the element to drop on"`
 	ToSelector string `json:"to_selector" alias:"to" help:"a selector for it"`
+	At         pair   `json:"at" is:"unlisted" help:"X,Y: where to drop inside it, in pixels from its top left"`
+	Place      string `json:"place" is:"unlisted" enum:"before,after" help:"drop beside it, in its list"`
+	By         pair   `json:"by" is:"unlisted" help:"DX,DY: how many pixels to drag, in place of an element to drop on"`
 }
 
 func (p dragParams) goal() targetParams { return targetParams{p.ToIndex, p.ToSelector} }
 
 func (p dragParams) Validate() error {
-	if p.goal().target().IsZero() {
-		return errors.New("say where to drop: to_index or to_selector")
+	_, byErr := p.By.parse()
+	switch hasGoal := !p.goal().target().IsZero(); {
+	case hasGoal == (p.By != ""):
+		return errors.New("say where to drop, in one way: to_index, to_selector or by")
+	case p.At != "" && p.Place != "" || p.By != "" && (p.At != "" || p.Place != ""):
+		return errors.New("give only one of at, place and by")
 	}
-	return p.require()
+	return errors.Join(p.require(), byErr, atParams{p.At}.check())
 }
 
 type scrollParams struct {
@@ -71,19 +125,29 @@ type dialogParams struct {
 }
 
 type mouseParams struct {
-	Action    string   `json:"action" is:"required" enum:"move,down,up,click,dblclick" help:"what the mouse does"`
+	Action    string   `json:"action" is:"required" enum:"move,down,up,click,dblclick,wheel" help:"what the mouse does"`
 	X         float64  `json:"x" is:"required" help:"pixels from the viewport's left"`
 	Y         float64  `json:"y" is:"required" help:"pixels from its top"`
 	Button    string   `json:"button" enum:"left,right,middle" help:"left by default"`
+	By        pair     `json:"by" help:"DX,DY: how many pixels the wheel turns"`
 	Steps     int      `json:"steps" min:"1" max:"200" help:"how many moves the way is made of"`
 	Count     int      `json:"count" min:"1" max:"3" help:"of a click: 3 for a triple one"`
 	Modifiers []string `json:"modifiers" enum:"Alt,Control,Meta,Shift" help:"keys to hold during a click"`
+}
+
+func (p mouseParams) Validate() error {
+	if (p.Action == "wheel") != (p.By != "") {
+		return errors.New("the wheel needs by, such as 0,300, and no other action takes it")
+	}
+	_, err := p.By.parse()
+	return err
 }
 
 func click(ctx context.Context, call *command.Call, p clickParams) (actionResult, error) {
 	result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
 		return a.Click(ctx, p.target(), action.ClickOptions{
 			Button: p.Button, Count: p.Count, Hold: time.Duration(p.Delay) * time.Millisecond, Modifiers: p.Modifiers, Force: p.Force,
+			At: p.At.point(),
 		})
 	})
 	return result.with("selector", p.name()), err
@@ -95,7 +159,7 @@ func mouseCommands() []*command.Command {
 			Name: "click", Tool: "browser_click", Args: "index|selector", Scope: command.Element, Effect: command.Write,
 			Replay:  command.Clicks,
 			Summary: "Click.", Details: "It waits until the target would really get the click, and answers with what changed.",
-			Examples: []string{"click 12", "click 'Add to basket'", "click '#menu' --button right"},
+			Examples: []string{"click 12", "click 'Add to basket'", "click '#menu' --button right", "click 9 --at 40,12"},
 		}, click),
 		command.Define(command.Spec{
 			Name: "dblclick", Args: "index|selector", Scope: command.Element, Effect: command.Write, Replay: command.Presses,
@@ -108,16 +172,20 @@ func mouseCommands() []*command.Command {
 			Summary: "Hover.", Examples: []string{"hover Account"},
 		}, func(ctx context.Context, call *command.Call, p hoverParams) (actionResult, error) {
 			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
-				return a.Hover(ctx, p.target(), p.Modifiers)
+				return a.Hover(ctx, p.target(), p.At.point(), p.Modifiers)
 			})
 			return result.with("selector", p.name()), err
 		}),
 		command.Define(command.Spec{
-			Name: "drag", Tool: "browser_drag", Args: "index|selector to_index|to_selector", Scope: command.Element, Effect: command.Write,
-			Summary: "Drag onto another target.", Examples: []string{"drag 7 12", "drag 'Task card' '#done'"},
+			Name: "drag", Tool: "browser_drag", Args: "index|selector [to_index|to_selector]", Scope: command.Element,
+			Effect:   command.Write,
+			Summary:  "Drag onto another target.",
+			Examples: []string{"drag 7 12", "drag Cherry Apple --place after", "drag inject 31 --at 200,80", "drag 7 --by 120,-40"},
 		}, func(ctx context.Context, call *command.Call, p dragParams) (actionResult, error) {
 			result, err := act(ctx, call, p.timeoutParams, func(ctx context.Context, a *action.Action) error {
-				return a.Drag(ctx, p.target(), p.goal().target())
+				return a.Drag(ctx, p.target(), action.DragOptions{
+					Goal: p.goal().target(), At: p.At.point(), Place: action.Place(p.Place), By: p.By.point(),
+				})
 			})
 			return result.with("selector", p.name(), "to", p.goal().name()), err
 		}),
@@ -143,7 +211,7 @@ func mouseCommands() []*command.Command {
 		command.Define(command.Spec{
 			Name: "mouse", Args: "action x y", Scope: command.Page, Effect: command.Write,
 			Summary:  "Use the mouse at a point, whatever is there.",
-			Examples: []string{"mouse click 200 340", "mouse move 500 100 --steps 10"},
+			Examples: []string{"mouse click 200 340", "mouse move 500 100 --steps 10", "mouse wheel 640 360 --by 0,-120"},
 		}, mouse),
 		command.Define(command.Spec{
 			Name: "dialog", Tool: "browser_dialog", Args: "accept [text]", Scope: command.Browser, Effect: command.Write,
@@ -190,6 +258,9 @@ func mouse(ctx context.Context, call *command.Call, p mouseParams) (actionResult
 	options := action.MouseOptions{
 		Motion: action.Motion(p.Action), At: page.Point{X: p.X, Y: p.Y}, Button: p.Button, Steps: p.Steps, Count: p.Count,
 		Modifiers: p.Modifiers,
+	}
+	if by := p.By.point(); by != nil {
+		options.By = *by
 	}
 	result, err := act(ctx, call, timeoutParams{}, func(ctx context.Context, a *action.Action) error { return a.Mouse(ctx, options) })
 	return result.with("action", p.Action, "x", p.X, "y", p.Y), err

@@ -22,6 +22,7 @@ type snapshotParams struct {
 	MaxTokens       *int   `json:"max_tokens" hint:"0: all" min:"0" help:"about how long the reply may be; 0 shows the whole page"`
 	Offset          *int   `json:"offset" min:"0" help:"the line to start from, in place of those nearest the viewport"`
 	InteractiveOnly bool   `json:"interactiveOnly" is:"unlisted" alias:"i" help:"show only what can be acted on"`
+	Boxes           bool   `json:"boxes" is:"unlisted" help:"give each control's x, y, width and height in the viewport"`
 }
 
 // scopeParams is a target that the tool list leaves out, since a model rarely wants less than the page.

@@ -21,6 +21,7 @@ type element struct {
 	Role  string            `json:"role"`
 	Text  string            `json:"text"`
 	Attrs map[string]string `json:"attrs"`
+	Box   *page.Box         `json:"box,omitempty"`
 }
 
 func takeSnapshot(ctx context.Context, call *command.Call, p snapshotParams) (command.Told, error) {
@@ -40,16 +41,24 @@ func takeSnapshot(ctx context.Context, call *command.Call, p snapshotParams) (co
 		if err != nil {
 			return command.Told{}, err
 		}
+		var boxes map[page.Element]page.Box
+		if p.Boxes {
+			boxes, err = snapshot.BoxesOf(ctx, taken.Lines)
+			if err != nil {
+				return command.Told{}, err
+			}
+			taken = reply.WithBoxes(taken, boxes)
+		}
 		text, shown, err := reply.Snapshot(tab.Baseline, taken, options)
 		var elements []element
 		if err == nil && call.WantsData {
-			elements, err = elementsOf(ctx, tab.Finder.Refs, shown)
+			elements, err = elementsOf(ctx, tab.Finder.Refs, shown, boxes)
 		}
 		return command.Tell(text, "elements", elements), err
 	})
 }
 
-func elementsOf(ctx context.Context, refs *snapshot.Refs, lines []snapshot.Line) ([]element, error) {
+func elementsOf(ctx context.Context, refs *snapshot.Refs, lines []snapshot.Line, boxes map[page.Element]page.Box) ([]element, error) {
 	details, err := snapshot.DetailsOf(ctx, lines)
 	if err != nil {
 		return nil, err
@@ -61,6 +70,9 @@ func elementsOf(ctx context.Context, refs *snapshot.Refs, lines []snapshot.Line)
 		if line.IsControl() {
 			elements[i].Ref = "@" + strconv.Itoa(refs.Of(line.Element, line.Text))
 			elements[i].Tag, elements[i].Attrs = details[line.Element].Tag, details[line.Element].Attrs
+		}
+		if box, known := boxes[line.Element]; known {
+			elements[i].Box = &box
 		}
 	}
 	return elements, nil

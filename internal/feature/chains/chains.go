@@ -30,7 +30,10 @@ func Commands(registry *command.Registry) []*command.Command {
 		Name: name, Tool: "browser_run", Role: command.RunsChains, Toolset: "browser", Topic: "Act", Args: "script",
 		Scope: command.Browser, Effect: command.Write, History: command.NeverInHistory, Timeout: time.Hour,
 		Summary: "Run commands in one call, joined by && || ; as in a shell: " +
-			"goto URL && fill Email a@b.c && select Size M && check Terms && click 'Pay now' && press Enter && wait --text Paid && table",
+			"goto URL && fill Email a@b.c && select Size M && check Terms && click 'Pay now' && wait --text Paid && table. " +
+			"Also: type TEXT (at the focus), select-text T WORDS, fill T V --html, drag T --by DX,DY, " +
+			"drag T TO --at X,Y|--place before|after, click|hover T --at X,Y, press K --count N, " +
+			"mouse wheel X Y --by DX,DY, snapshot --boxes",
 		Details: "A comma, + and -> between spaces mean &&, and so does a line break. Parentheses group. " +
 			"If any command is wrong, none runs. " +
 			"What the steps changed is told once, at the end.",

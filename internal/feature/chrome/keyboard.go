@@ -135,5 +135,7 @@ func (j *job) typeText(ctx context.Context, target locator.Target, text string, 
 	case isSecret && secret.IsName(name):
 		return "", errcode.Invalid("a secret goes only into a field that is named; give its ref or selector")
 	}
-	return j.act(ctx, func(ctx context.Context, a *action.Action) error { return a.Type(ctx, text, millis(&delay, 0)) })
+	return j.act(ctx, func(ctx context.Context, a *action.Action) error {
+		return a.Type(ctx, action.Entry{Value: text}, action.TypeOptions{Delay: millis(&delay, 0)})
+	})
 }

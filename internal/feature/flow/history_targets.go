@@ -33,6 +33,8 @@ func describeTargets(step *Step, replay command.Replay, entry session.HistoryEnt
 		case !found && numbered:
 			return errcode.Errorf(errcode.Unsupported,
 				"the element that %s was given by its number left the page before it could be described", step.Command)
+		case !numbered && step.Args[prefix+"selector"] == nil && replay == command.Types:
+			seen.Concealed = entry.Concealed
 		case !numbered && (!found || replay == command.Waits || replay == command.ReadsTable):
 			// What was waited for may be any of several elements, and a table's selector matches its rows.
 			seen.Concealed = replay == command.Fills || replay == command.Types // an unknown field may be a password's

@@ -262,6 +262,8 @@ func (p playwright) calls(step *flow.Step) []string {
 			calls = append(calls, on("press", `"Enter"`)...)
 		}
 		return calls
+	case name == "type" && !hasTarget(args):
+		return []string{p.call("page.keyboard", "type", p.text(args["text"]))}
 	case name == "type":
 		return on("pressSequentially", p.text(args["text"]))
 	case name == "select":

@@ -49,22 +49,22 @@ func (t *tab) act(ctx context.Context, a *action.Action, op string, args pageArg
 			Modifiers: args.Modifiers, Force: args.Force,
 		})
 	case "hover":
-		return a.Hover(ctx, target, nil)
+		return a.Hover(ctx, target, nil, nil)
 	case "fill", "type":
 		return t.fill(ctx, a, op == "type", args)
 	case "insert":
 		if name, is := strings.CutPrefix(args.text(), secret.Prefix); is && secret.IsName(name) {
 			return errcode.Invalid("the keyboard types no secret; use fill")
 		}
-		return a.Insert(ctx, args.text(), args.On, millis(args.Delay))
+		return a.Type(ctx, action.Entry{Value: args.text()}, action.TypeOptions{Delay: millis(args.Delay), Whole: !args.On, OnlyInField: true})
 	case "press":
-		return a.Press(ctx, target, args.text(), millis(args.Delay))
+		return a.Press(ctx, target, args.text(), action.PressOptions{Hold: millis(args.Delay)})
 	case "check":
 		return a.Check(ctx, target, args.On)
 	case "select":
 		return a.Select(ctx, target, args.Values)
 	case "drag":
-		return a.Drag(ctx, target, args.To.target())
+		return a.Drag(ctx, target, action.DragOptions{Goal: args.To.target()})
 	case "upload":
 		return t.upload(ctx, a, target, args.Values)
 	case "mouse":

@@ -102,7 +102,9 @@ func (f *form) withOverlaysClosed(ctx context.Context, step string, run func() e
 	if errcode.Of(err) != errcode.NotActionable {
 		return err
 	}
-	pressEscape := func(ctx context.Context, a *action.Action) error { return a.Press(ctx, locator.Target{}, "Escape", 0) }
+	pressEscape := func(ctx context.Context, a *action.Action) error {
+		return a.Press(ctx, locator.Target{}, "Escape", action.PressOptions{})
+	}
 	if err := f.act(ctx, step, pressEscape); err != nil {
 		return err
 	}

@@ -122,7 +122,9 @@ func (t *tab) applyFilter(ctx context.Context, f filter, before []Card) ([]Card,
 	step, options := "choose the filter "+f.group+" "+f.option, fmt.Sprintf(selFilterOptions, f.group)
 	v, err := t.check(ctx, step, selFilterPanel)
 	if err == nil && !v.shows(selFilterPanel) {
-		hover := func(ctx context.Context, a *action.Action) error { return a.Hover(ctx, first(selFilterButton), nil) }
+		hover := func(ctx context.Context, a *action.Action) error {
+			return a.Hover(ctx, first(selFilterButton), nil, nil)
+		}
 		err = t.act(ctx, "open the filters", hover)
 	}
 	if err != nil {

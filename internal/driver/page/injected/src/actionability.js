@@ -7,24 +7,29 @@ import { codeEditorOf } from './editors.js';
 import { knownRole, titleOf } from './element_ids.js';
 import { labelsOf } from './names.js';
 import { controlRole, isField } from './roles.js';
+import { rangesOf } from './selection.js';
 import { isAnimated, nextFrame, noteScroll } from './settle.js';
-import { hasStandIn } from './stand_in.js';
+import { hasStandIn, hostOfSink, pictureOf } from './stand_in.js';
 
 /**
  * @typedef {{x: number, y: number}} Point
- * @typedef {{problem: string, passing?: boolean}} Problem passing means that it will end by itself.
+ * @typedef {{problem: string, passing?: boolean, final?: boolean}} Problem passing will end by itself, and final will not.
  */
 
 /** Fractions of a box to try, the middle first. */
 const SAMPLE_POINTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.5], [0.94, 0.5], [0.03, 0.1], [0.97, 0.9]];
+/** Fractions of an outline to try, and the pixels around each that may be inside a thin shape. */
+const OUTLINE_POINTS = [0.5, 0.3, 0.7, 0.15, 0.85, 0.4, 0.6];
+const NUDGES = [[0, 0], [2, 2], [-2, 2], [2, -2], [-2, -2]];
+const MAX_SHAPES = 6;
 /** Sticky bars cover one edge or another. @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ['center', 'end', 'start'];
 
 /** What a person would point at to use el. @param {Element} el @returns {Element} */
 export function surfaceOf(el) {
-  if (hasStandIn(el)) return labelsOf(el).find(isVisible) ?? (el.$getBoundingClientRect().width >= 3 ? el : drawnParent(el) ?? el);
+  if (hasStandIn(el)) return (el.$matches('[type=range]') ? null : labelsOf(el).find(isVisible)) ?? pictureOf(el);
   if (el.$matches(COMBOBOXES) && (el.$getBoundingClientRect().width < 20 || !isVisible(el))) return wrapperOf(el);
-  return isField(controlRole(el)) && codeEditorOf(el) || el;
+  return isField(controlRole(el)) && codeEditorOf(el) || el.$localName === 'textarea' && !isVisible(el) && hostOfSink(el) || el;
 }
 
 /** Transparent fields are used all the same, and so are buttons that fade in under the pointer. @param {Element} el */
@@ -55,6 +60,7 @@ export function reaches(el, hit, strictly = false) {
   if (el.$matches(COMBOBOXES) && holds(wrapperOf(el), hit) && !strictly) {
     return !closestDrawn(hit, outer => outer !== el && controlRole(outer) === 'button' && holds(wrapperOf(el), outer));
   }
+  if (isLabelOver(el, hit)) return true;
   if (!controlRole(el)) return hit === closestDrawn(el, controlRole);
   // A field may lie under its own placeholder or its own styled picture.
   const wrapper =
@@ -70,20 +76,57 @@ export function reaches(el, hit, strictly = false) {
   );
 }
 
-/** @param {Element} el @param {Element} surface @returns {{point?: Point, cover?: Element | null}} */
-function probe(el, surface) {
+/** A diagram's label lets clicks through to the shape that it names. @param {Element} el @param {Element} hit */
+function isLabelOver(el, hit) {
+  if (controlRole(el) || el.$checkVisibility() && getComputedStyle(el).pointerEvents !== 'none') return false;
+  const group = closestDrawn(el, outer => getComputedStyle(outer).pointerEvents !== 'none');
+  return group !== null && group !== document.body && holds(group, hit) && !hit.$matches('svg');
+}
+
+/** @typedef {{el: Element, words: string} | null} Aim */
+
+/** The words by which an element was last found, since a click on a text must land on them. @type {Aim} */
+let aim = null;
+
+/** @param {Aim} found */
+export function aimAt(found) {
+  aim = found;
+}
+
+/** Points on the outlines of a drawing, whose box is mostly not part of it. @param {Element} el @returns {Point[]} */
+function outlinePoints(el) {
+  const shapes = [el, ...el.$querySelectorAll('*')].filter(shape => shape instanceof SVGGeometryElement).filter(isVisible);
+  return shapes.slice(0, MAX_SHAPES).flatMap(shape => OUTLINE_POINTS.flatMap(share => {
+    const { x, y } = shape.getPointAtLength(shape.getTotalLength() * share).matrixTransform(shape.getScreenCTM() ?? undefined);
+    return NUDGES.map(([dx = 0, dy = 0]) => ({ x: Math.round(x) + dx, y: Math.round(y) + dy }));
+  }));
+}
+
+/** @param {Element} surface @param {Element} el @returns {Point[]} */
+function samplePoints(surface, el) {
   const content = new Range();
   content.selectNodeContents(surface);
-  const areas = [...surface.getClientRects(), ...content.getClientRects()].slice(0, 6).filter(rect => overlaps(rect, viewport()));
+  const words = aim?.el === el ? rangesOf(el, aim.words)[0] : undefined;
+  const areas = [...words?.getClientRects() ?? [...surface.getClientRects(), ...content.getClientRects()]].slice(0, 6);
+  return areas.filter(rect => overlaps(rect, viewport())).map(rect => intersect(rect, viewport())).flatMap(({ left, top, right, bottom }) =>
+    SAMPLE_POINTS.map(([x = 0, y = 0]) => ({ x: Math.floor(left + (right - left) * x), y: Math.floor(top + (bottom - top) * y) })));
+}
+
+/**
+ * @param {Element} el @param {Element} surface @param {Point} [at] the only point to try, from the surface's top left
+ * @returns {{point?: Point, cover?: Element | null}}
+ */
+export function probe(el, surface, at) {
+  const { left, top } = surface.$getBoundingClientRect();
+  const points = at ? [{ x: left + at.x, y: top + at.y }] : samplePoints(surface, el);
+  if (!at && surface instanceof SVGElement) points.push(...outlinePoints(surface));
   /** @type {Element | null} */
   let cover = null;
   for (const strictly of [true, false]) {
-    for (const { left, top, right, bottom } of areas.map(rect => intersect(rect, viewport()))) {
-      for (const [across = 0, down = 0] of SAMPLE_POINTS) {
-        const x = Math.floor(left + (right - left) * across), y = Math.floor(top + (bottom - top) * down), hit = elementAt(x, y);
-        if (reaches(el, hit, strictly)) return { point: { x, y } };
-        cover ??= hit;
-      }
+    for (const point of points) {
+      const hit = elementAt(point.x, point.y);
+      if (reaches(el, hit, strictly)) return { point };
+      cover ??= hit;
     }
   }
   return { cover };
@@ -110,9 +153,10 @@ function hasNotMoved(a, b) {
 /**
  * @param {import('./element_ids.js').Entry} entry
  * @param {number} attempt Above 0, scroll even if nothing in this frame is in the way.
+ * @param {Point} [at] from the element's top left
  * @returns {Promise<Point | Problem>}
  */
-export async function findClickPoint(entry, attempt) {
+export async function findClickPoint(entry, attempt, at) {
   const { el } = entry, surface = surfaceOf(el);
   if (!canBePointedAt(surface)) return { problem: 'is not visible', passing: isAnimated(surface) };
   if (isAnimated(surface)) return { problem: 'is still moving', passing: true };
@@ -126,7 +170,10 @@ export async function findClickPoint(entry, attempt) {
     const drift = Math.hypot(rect.left + rect.right - before.left - before.right, rect.top + rect.bottom - before.top - before.bottom) / 2;
     if (drift > 1 || !el.$isConnected) return { problem: 'is still moving' };
   }
-  let found = attempt ? {} : probe(el, surface);
+  if (at && (at.x > rect.width || at.y > rect.height)) {
+    return { problem: `is ${Math.round(rect.width)}x${Math.round(rect.height)}, so ${at.x},${at.y} is outside it`, final: true };
+  }
+  let found = attempt ? {} : probe(el, surface, at);
   for (let i = 0; !found.point && i < ALIGNMENTS.length; i++) {
     surface.scrollIntoView({
       block: ALIGNMENTS[(i + Math.max(attempt - 1, 0)) % ALIGNMENTS.length], inline: i ? 'center' : 'nearest', behavior: 'instant',
@@ -136,7 +183,7 @@ export async function findClickPoint(entry, attempt) {
     // Menus that close on scroll, and headers that appear on it, do so in the next frame.
     if (attempt || !hasNotMoved(before, rect)) await nextFrame();
     noteScroll();
-    found = probe(el, surface);
+    found = probe(el, surface, at);
   }
   entry.rect = surface.$getBoundingClientRect();
   return found.point ?? { problem: coverProblem(el, found.cover) };

@@ -223,11 +223,18 @@ export function isBlock({ display }) {
   return !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
 }
 
+/** A straight line's box has no height, but its stroke has. @param {Element} el */
+export function paintedRect(el) {
+  const rect = el.$getBoundingClientRect();
+  if (!(el instanceof SVGElement) || Math.min(rect.width, rect.height) > 2 || Math.max(rect.width, rect.height) < 2) return rect;
+  return new DOMRect(rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2);
+}
+
 /** Whether a person could see the element, perhaps after scrolling. @param {Element} el */
 export function isVisible(el) {
   const box = el.$isConnected ? boxOf(el) : null;
   if (!box?.shown) return false;
-  if (overlaps(el.$getBoundingClientRect(), box.clip)) return true;
+  if (overlaps(paintedRect(el), box.clip)) return true;
   // A wrapper of floated or positioned content has no size of its own.
   textRange.selectNodeContents(el);
   return overlaps(textRange.getBoundingClientRect(), box.clip);

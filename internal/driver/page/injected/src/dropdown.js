@@ -39,7 +39,7 @@ function optionLines(el) {
     line =>
       line.el !== el &&
       line.name &&
-      !/^(scrollable|img|combobox)$/.test(line.role) &&
+      !/^(scrollable|img|combobox|listbox|radiogroup)$/.test(line.role) &&
       !isTextControl(line.el) &&
       !(face && holds(face, line.el) && isCentredIn(line.rect, face.$getBoundingClientRect())),
   );
@@ -58,10 +58,9 @@ function leadingText(el) {
   return tidy(texts.currentNode.nodeValue ?? '');
 }
 
-/** @param {Element} el @param {string} wanted @param {boolean} loosely take a lone option that merely starts with it */
-export function findOption(el, wanted, loosely) {
-  const lines = optionLines(el), text = tidy(wanted), lower = text.toLowerCase();
-  seenOpen = new Set(lines.map(line => line.el));
+/** @param {Line[]} lines @param {string} wanted @param {boolean} loosely take a lone option that merely starts with it */
+export function matchOption(lines, wanted, loosely) {
+  const text = tidy(wanted), lower = text.toLowerCase();
   /** @type {((line: Line) => boolean)[]} */
   const tests = [
     line => line.name === text, line => line.name.toLowerCase() === lower,
@@ -71,6 +70,13 @@ export function findOption(el, wanted, loosely) {
   ];
   const found = tests.map(test => lines.filter(test)).find(group => group.length) ?? [];
   const option = found.length === 1 || found.every(line => line.name === found[0]?.name) ? found[0] : undefined;
+  return { option, listed: (found.length ? found : lines).slice(0, 20).map(line => quote(shorten(line.name, 40))).join(', ') };
+}
+
+/** @param {Element} el @param {string} wanted @param {boolean} loosely */
+export function findOption(el, wanted, loosely) {
+  const lines = optionLines(el), { option, listed } = matchOption(lines, wanted, loosely);
+  seenOpen = new Set(lines.map(line => line.el));
   const active = focused();
   const search =
     active &&
@@ -85,7 +91,7 @@ export function findOption(el, wanted, loosely) {
     label: option ? leadingText(option.el) || option.name : '',
     chosen: option ? isChosen(option.el) : false,
     search: search ? identify(search).id : 0,
-    listed: (found.length ? found : lines).slice(0, 20).map(line => quote(shorten(line.name, 40))).join(', '),
+    listed,
   };
 }
 

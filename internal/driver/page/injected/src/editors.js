@@ -9,6 +9,14 @@ export function codeEditorOf(el) {
   return el.$closest(CODE_EDITORS);
 }
 
+/** The EditContext through which an element takes text, if it has one. @param {Element} el */
+export function editContextOf(el) {
+  return /** @type {{text: string, updateSelection(start: number, end: number): void} | null} */ (Reflect.get(el, 'editContext') ?? null);
+}
+
+/** @param {Element} el */
+export const isRichText = el => el instanceof HTMLElement && (el.isContentEditable || editContextOf(el) !== null);
+
 /** Where a code editor takes its keys. @param {Element} editor */
 export function keyboardOf(editor) {
   for (const css of ['.native-edit-context', '.cm-content', 'textarea.inputarea', 'textarea', '[contenteditable=true]']) {
@@ -20,7 +28,7 @@ export function keyboardOf(editor) {
 
 /** The text that an editor shows. @param {Element} el */
 export function editorText(el) {
-  if (!el.$matches(CODE_EDITORS)) return richText(el);
+  if (!el.$matches(CODE_EDITORS)) return el.$matches('canvas') ? editContextOf(el)?.text ?? '' : richText(el);
   const lines = [...el.$querySelectorAll('.view-line,.cm-line,.CodeMirror-line,.ace_line')];
   return lines.sort((a, b) => a.$getBoundingClientRect().top - b.$getBoundingClientRect().top)
     .map(line => (line.$textContent ?? '').replaceAll('\u00a0', ' ').replaceAll('\u200b', '')).join('\n');
@@ -60,12 +68,14 @@ function clipboardEvent(editor, type, clipboardData) {
 
 /**
  * Pastes over the selection without touching the person's clipboard, and says whether the editor took it.
- * @param {Element} editor @param {string} text
+ * @param {Element} editor @param {string} text @param {string} html '' for plain text
  */
-export function pasteInto(editor, text) {
+export function pasteInto(editor, text, html) {
   const data = new DataTransfer();
   data.setData('text/plain', text);
-  return clipboardEvent(editor, 'paste', data);
+  if (html) data.setData('text/html', html);
+  // A script's paste event has no default action, and no other call edits as the browser does.
+  return clipboardEvent(editor, 'paste', data) || html !== '' && document.execCommand('insertHTML', false, html);
 }
 
 /** The selected text, as the editor's own model has it. @param {Element} editor */

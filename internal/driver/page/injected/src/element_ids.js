@@ -111,7 +111,7 @@ export function titleOf(el) {
 
 /** @param {Element} el @param {string} role @param {Element | null} row */
 function labelOf(el, role, row) {
-  if (!role || role === 'scrollable' || role === 'dropzone') return '';
+  if (!role || role === 'scrollable' || role === 'dropzone' || role === 'canvas') return '';
   const given = el.$getAttribute('aria-label');
   if (isField(role) || isToggle(role) && el.$localName === 'input') {
     const value = isToggle(role) ? el.$getAttribute('value') ?? '' : '';

@@ -1,28 +1,23 @@
 // Getting a field ready for input, and reading it back.
 
 import { isVisible } from './box.js';
+import { isChoiceGroup } from './choices.js';
 import { COMBOBOXES, isBacking, widgetFor } from './combobox.js';
 import { focused, holds, queryDeep, referenced } from './dom.js';
-import { codeEditorOf, editorText, keyboardOf } from './editors.js';
+import { codeEditorOf, editContextOf, editorText, isRichText, keyboardOf } from './editors.js';
 import { titleOf } from './element_ids.js';
-import { currentMonitor } from './hit_target.js';
 import { checkedState, CODE_EDITORS, controlRole, FORMATS, isFileInput, isTextControl, isToggle } from './roles.js';
 import { quote, shorten, tidy } from './text.js';
 
 const EDITABLE = `input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false]),${CODE_EDITORS}`;
+const FIELDS = `${EDITABLE},${COMBOBOXES},[role=slider],[role=spinbutton]`;
 
 /** The field that is meant by its label, its wrapper, or itself. @param {Element} el @returns {Element} */
 export function fieldOf(el) {
   const editor = codeEditorOf(el);
   if (editor) return editor;
   if (isBacking(el)) return widgetFor(el) ?? el;
-  if (
-    el.$matches(`${EDITABLE},${COMBOBOXES},[role=slider]`) ||
-    (el instanceof HTMLElement && el.isContentEditable) ||
-    isToggle(controlRole(el))
-  ) {
-    return el;
-  }
+  if (el.$matches(FIELDS) || isRichText(el) || isToggle(controlRole(el)) || isChoiceGroup(el)) return el;
   const control = el.$closest('label')?.control ?? el.$parentElement?.$closest(COMBOBOXES);
   if (control) return fieldOf(control);
   // A label that is tied to nothing means the one field in its group.
@@ -31,9 +26,7 @@ export function fieldOf(el) {
     group && group !== document.body && height < (el.$closest('label') ? 4 : 1);
     group = group.$parentElement, height++
   ) {
-    const fields = queryDeep(group, `${EDITABLE},${COMBOBOXES},[role=slider]`).filter(
-      field => field.$checkVisibility() && !isBacking(field),
-    );
+    const fields = queryDeep(group, FIELDS).filter(field => field.$checkVisibility() && !isBacking(field));
     const [first, second] = new Set(fields.map(field => codeEditorOf(field) ?? field.$parentElement?.$closest(COMBOBOXES) ?? field));
     if (first) return second ? el : first;
   }
@@ -45,53 +38,54 @@ export function kindOf(el) {
   if (el.$matches(CODE_EDITORS)) return 'code';
   if (el instanceof HTMLSelectElement) return 'select';
   if (isFileInput(el)) return 'file';
-  if (isTextControl(el)) return FORMATS[el.type] || el.type === 'range' ? 'format' : el.$localName === 'textarea' ? 'lines' : 'line';
-  if (el instanceof HTMLElement && el.isContentEditable) return 'rich';
+  if (isTextControl(el) && el.type === 'range') return 'slider';
+  if (isTextControl(el)) return FORMATS[el.type] ? 'format' : el.$localName === 'textarea' ? 'lines' : 'line';
+  if (isRichText(el)) return 'rich';
   const role = controlRole(el);
-  if (role === 'slider') return 'slider';
-  return isToggle(role) || el.$hasAttribute('aria-pressed')
-    ? 'toggle'
-    : role === 'combobox' || el.$hasAttribute('aria-haspopup')
-      ? 'dropdown'
-      : 'other';
+  if (role === 'slider' || role === 'spinbutton') return 'slider';
+  if (isToggle(role) || el.$hasAttribute('aria-pressed')) return 'toggle';
+  if (isChoiceGroup(el)) return 'choices';
+  return role === 'combobox' || el.$hasAttribute('aria-haspopup') ? 'dropdown' : 'other';
 }
 
 /** @param {Element} el */
 export function valueOf(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => option.index).join();
   if (isFileInput(el)) return [...el.files ?? []].map(file => file.name).join('\n');
-  if (kindOf(el) === 'slider') return el.$getAttribute('aria-valuenow') ?? '';
+  if (kindOf(el) === 'slider' && !isTextControl(el)) return el.$getAttribute('aria-valuenow') ?? '';
   if (kindOf(el) === 'toggle') return String(checkedState(el));
   return isTextControl(el) ? el.value : editorText(el);
 }
 
-/** The value, or for a code spread over one box a character, the values of all the boxes typed in. @param {Element} el */
-export function typedValue(el) {
-  const boxes = [...currentMonitor()?.edited ?? []].filter(isTextControl);
-  const spread = boxes.length > 1 && boxes[0] === el && boxes.every(box => box.value.length <= 4 && box.maxLength === boxes[0]?.maxLength);
-  return spread ? boxes.map(box => box.value).join('') : valueOf(el);
-}
-
 /**
- * Focuses a field and selects its text, or puts the caret at its end. Returns what is in the way, if anything.
- * @param {Element} el @param {boolean} selectAll
+ * Focuses a field and selects its text, or puts the caret at its end, or with 'only' leaves a selection alone.
+ * Returns what is in the way, if anything.
+ * @param {Element} el @param {'all' | 'end' | 'only'} caret
  */
-export function takeFocus(el, selectAll) {
+export function takeFocus(el, caret) {
+  const hadFocus = holds(el, focused());
   const input = el.$matches(CODE_EDITORS) ? keyboardOf(el) : el;
   if (input instanceof HTMLElement || input instanceof SVGElement) input.focus({ preventScroll: true });
   const active = focused();
   if (!active || !holds(el, active) && !(active instanceof HTMLElement && active.isContentEditable && holds(active, el))) {
     return active && active !== document.body ? `gives its focus away to ${titleOf(active)}` : 'does not take the keyboard focus';
   }
+  if (caret !== 'only' || !hadFocus) placeCaret(el, caret === 'all');
+  return '';
+}
+
+/** @param {Element} el @param {boolean} selectAll */
+export function placeCaret(el, selectAll) {
   if (isTextControl(el)) {
     if (selectAll) el.select();
     else if (el.selectionStart !== null) el.setSelectionRange(el.value.length, el.value.length);
     else getSelection()?.modify('move', 'forward', 'lineboundary');
   } else if (kindOf(el) === 'rich') {
+    const context = editContextOf(el);
+    context?.updateSelection(selectAll ? 0 : context.text.length, context.text.length);
     getSelection()?.selectAllChildren(el);
     if (!selectAll) getSelection()?.collapseToEnd();
   }
-  return '';
 }
 
 /** Checked after the focus, on which some fields stop being read-only. @param {Element} el */
@@ -106,15 +100,12 @@ function announceChange(el) {
 }
 
 /**
- * Sets a date, time, colour or range, whose keys differ by locale. Returns what is wrong with the value, if anything.
+ * Sets a date, time, colour or stepless range, whose keys differ by locale. Returns what is wrong with the value, if anything.
  * @param {HTMLInputElement} el @param {string} value
  */
 export function setFormatted(el, value) {
   const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
   trial.value = value;
-  if (el.type === 'range' && (!value.trim() || Number(trial.value) !== Number(value))) {
-    return `takes a number from ${Number(el.min || 0)} to ${Number(el.max || 100)} in steps of ${Number(el.step) || 1}`;
-  }
   if (value && !trial.value || el.type === 'color' && trial.value !== value.toLowerCase()) {
     return `takes a value of the form ${FORMATS[el.type] ?? ''}`;
   }

@@ -2,9 +2,14 @@
 
 import { coverProblem, reaches } from './actionability.js';
 import { descend } from './dom.js';
+import { editContextOf } from './editors.js';
 import { identify, titleOf } from './element_ids.js';
+import { forgetMutations, mutations } from './mutations.js';
+import { watchPicture } from './repaint.js';
+import { isTextControl } from './roles.js';
 import { beginWatching, ignoresBodies, stopWatching } from './settle.js';
 import { quote, shorten, tidy } from './text.js';
+import { Typing } from './typing.js';
 
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu'];
 
@@ -12,7 +17,8 @@ class InputMonitor {
   /** '' until a press arrives, then 'hit', or the reason that it was held back. */
   press = '';
   hovered = false;
-  keyed = false;
+  /** The last key that went down. @type {Event | null} */
+  key = null;
   submitted = false;
   dropped = false;
   downloads = false;
@@ -22,6 +28,12 @@ class InputMonitor {
   invalid = new Set();
   /** @type {Set<Element>} */
   edited = new Set();
+  /** @type {Typing | null} */
+  typing = null;
+  /** The field that the press took the focus from, with the value that it had then. @type {{field: Element, value: string} | null} */
+  left = null;
+  /** Sends the form that holdSubmit kept back. @type {(() => void) | null} */
+  resumeSubmit = null;
   #listeners = new AbortController();
 
   /** @param {Element | null} target @param {boolean} guards */
@@ -35,7 +47,21 @@ class InputMonitor {
     on(roots, 'invalid', event => this.invalid.add(/** @type {HTMLInputElement} */ (event.target)));
     on(roots, 'submit', () => this.submitted = true);
     on(roots, 'input', event => this.edited.add(/** @type {Element} */ (event.composedPath()[0])));
-    on([window], 'keydown', () => this.keyed = true);
+    on(roots, 'beforeinput', event => {
+      const field = /** @type {Element} */ (event.composedPath()[0]);
+      if (editContextOf(field)) this.edited.add(field); // it gets no input event
+    });
+    // The change event comes first, and only if the field was edited.
+    for (const type of ['change', 'blur']) {
+      on(roots, type, event => {
+        const field = /** @type {Element} */ (event.composedPath()[0]);
+        if (isTextControl(field)) this.left ??= { field, value: field.value };
+      });
+    }
+    // What came before the press is the effect of the pointer's arrival.
+    if (guards) addEventListener('pointerdown', forgetMutations, { capture: true, once: true, signal: this.#listeners.signal });
+    watchPicture(target, this.#listeners.signal);
+    on([window], 'keydown', event => this.key = event);
     on([window], 'drop', () => this.dropped = true);
     on([window], 'dragover', event => this.dragOver = event);
     // A file that nothing takes would be opened in the tab.
@@ -69,6 +95,34 @@ class InputMonitor {
     event.stopImmediatePropagation();
   }
 
+  /** @param {Element} field @param {ConstructorParameters<typeof Typing>[1]} plan @param {() => void} select */
+  guardTyping(field, plan, select) {
+    this.typing = new Typing(field, plan, select, this.#listeners.signal);
+  }
+
+  /** Blocks the rest of a press whose button is down, and tells the page that it came to nothing. @param {Element} target */
+  cancelPress(target) {
+    this.press = 'was held back';
+    target.dispatchEvent(new PointerEvent('pointercancel', { bubbles: true, composed: true, pointerId: 1, pointerType: 'mouse' }));
+  }
+
+  /** Keeps Enter from sending the form if the field changes its value on the way. @param {HTMLInputElement} field */
+  holdSubmit(field) {
+    const { value, form } = field;
+    /** @param {Event} event */
+    const hold = event => {
+      const button = event.composedPath()[0], isSubmit = event.type === 'submit' || Reflect.get(button ?? {}, 'form') === form;
+      if (!form || !event.isTrusted || !isSubmit || field.value === value || !field.value || this.resumeSubmit) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      this.resumeSubmit = () => HTMLFormElement.prototype.requestSubmit.call(form);
+      if (button instanceof HTMLElement && event.type === 'click') this.resumeSubmit = () => button.click();
+    };
+    for (const type of ['click', 'submit']) {
+      field.$getRootNode().addEventListener(type, hold, { capture: true, signal: this.#listeners.signal });
+    }
+  }
+
   end() {
     this.#listeners.abort();
   }
@@ -79,10 +133,11 @@ class InputMonitor {
     const invalid = !blocked ? [] : [...this.invalid].slice(0, 5).map(field => ({
       id: identify(field).id, title: titleOf(field), reason: quote(shorten(tidy(field.validationMessage), 150)),
     }));
-    const { press, hovered, keyed, dropped, downloads } = this;
+    const { press, hovered, key, dropped, downloads } = this;
     return {
-      press, hovered, keyed, dropped, downloads, ignoresBodies: ignoresBodies(), edited: this.edited.size > 0,
-      takesDrop: !!this.dragOver?.defaultPrevented, invalid,
+      press, hovered, dropped, downloads, ignoresBodies: ignoresBodies(), edited: this.edited.size > 0,
+      keyed: key !== null, handled: !!key?.defaultPrevented || mutations().length > 0,
+      takesDrop: !!this.dragOver?.defaultPrevented, heldSubmit: this.resumeSubmit !== null, invalid,
     };
   }
 }
@@ -101,6 +156,7 @@ export function startMonitor(target, guards) {
   monitor?.end();
   monitor = new InputMonitor(target, guards);
   beginWatching(target);
+  return monitor;
 }
 
 export const currentMonitor = () => monitor;

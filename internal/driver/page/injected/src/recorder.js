@@ -3,7 +3,7 @@
 import './clobbering.js';
 import { describeWithRivals } from './describe.js';
 import { closestDrawn, holds } from './dom.js';
-import { fieldOf, kindOf, typedValue } from './fields.js';
+import { fieldOf, kindOf, valueOf } from './fields.js';
 import { Reveals } from './reveal.js';
 import { controlRole, isConcealed } from './roles.js';
 import { takeSnapshot } from './snapshot.js';
@@ -113,7 +113,7 @@ function recordValues(send) {
     const field = fieldOf(el);
     if (!TYPED_KINDS.includes(kindOf(field))) return;
     if (typing?.el !== field) typing = { el: field, sighting: describeWithRivals(field) };
-    send('fill', typing.sighting, { value: typedValue(field) });
+    send('fill', typing.sighting, { value: valueOf(field) });
   };
 
   // A password stays one when its field is switched to show it, so it is looked at first.

@@ -3,7 +3,7 @@
 import { closestDrawn } from './dom.js';
 import { quote, shorten, tidy } from './text.js';
 
-const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'listbox']);
+const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'listbox', 'radiogroup']);
 const TOGGLE_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
 const ARIA_CONTROLS = new Set([
   'button', 'link', 'tab', 'option', 'menuitem', 'treeitem', 'textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', ...TOGGLE_ROLES,
@@ -48,7 +48,7 @@ export function controlRole(el, tag = el.$localName, aria = el.$getAttribute('ro
 
 /** @param {Element} el @param {string} tag */
 function isEditingHost(el, tag) {
-  if (tag === 'body' && document.designMode === 'on') return true;
+  if (tag === 'body' && document.designMode === 'on' || Reflect.get(el, 'editContext')) return true;
   return el.$hasAttribute('contenteditable') && el instanceof HTMLElement && el.isContentEditable && !el.$parentElement?.isContentEditable;
 }
 

@@ -1,13 +1,14 @@
 // Finds what a selector means in this frame. Each way of reading it has a rank, so that the best
 // reading wins across frames.
 
+import { aimAt } from './actionability.js';
 import { isVisible } from './box.js';
 import { LINE_BLOCKED, LINE_FIELD, LINE_FRAME } from './constants.js';
 import { deepText, queryCSS, splitOutside, unquote } from './css.js';
 import { drawnChildren, holds, queryDeep } from './dom.js';
 import { beginSnapshot, identify, ownTexts, titleOf } from './element_ids.js';
 import { givenName } from './names.js';
-import { isField, isToggle } from './roles.js';
+import { controlRole, isField, isToggle } from './roles.js';
 import { takeSnapshot } from './snapshot.js';
 import { quote, shorten, tidy } from './text.js';
 
@@ -49,6 +50,7 @@ export class Search {
       const prefer = better => { if (lines.some(better)) lines = lines.filter(better); };
       prefer(line => !(line.flags & LINE_BLOCKED));
       prefer(line => suits(line, this.intent));
+      prefer(line => !/^(hoverable|dropzone|canvas)$/.test(line.role));
       prefer(line => !lines.some(other => other !== line && holds(line.el, other.el)));
       // Links to one address are one choice.
       const href =
@@ -81,16 +83,14 @@ export class Search {
       this.controls(line => foldName(line.name) === folded && suits(line, this.intent)),
       this.controls(line => (line.state.includes(shown) || line.el.$getAttribute('placeholder') === name) && suits(line, this.intent)),
     ];
-    const others = [
-      this.controls(line => foldName(line.name) === folded),
-      this.texts(
-        text => text.toLowerCase().includes(folded), text => foldName(text) === folded,
-      ),
-    ];
-    // The label "Email" must not beat the field "Email address" that it stands beside.
-    return this.intent === 'fill' || this.intent === 'select'
-      ? [...named, this.controls(line => isField(line.role) && hasWords(line.name, folded)), ...others]
-      : [...named, ...others];
+    const control = this.controls(line => foldName(line.name) === folded);
+    const prose = this.texts(text => text.toLowerCase().includes(folded), text => foldName(text) === folded);
+    // The caption "Email" means the field "Email address" that it stands before.
+    const captioned = this.controls(line => {
+      const caption = isField(line.role) && hasWords(line.name, folded) ? this.lines[this.lines.indexOf(line) - 1] : undefined;
+      return this.intent === 'fill' && !!caption && !caption.role && foldName(caption.name) === folded;
+    });
+    return [...named, captioned, control, prose];
   }
 
   /** @param {string} name @returns {Reading[]} */
@@ -99,6 +99,7 @@ export class Search {
     /** @param {string} text */
     const has = text => hasWords(text, folded);
     return [
+      this.controls(line => has(line.name) && suits(line, this.intent)),
       this.controls(line => has(line.name) || line.state.includes(`="${name}"`)),
       this.texts(text => text.toLowerCase().includes(folded), has),
     ];
@@ -241,6 +242,8 @@ export function locate(selector, intent) {
     return { malformed: error.message.replace(/^Failed to execute '\w+' on '\w+': /, '') };
   }
   const { rank, found, byName } = best, firstVisible = byName ? found[0] : found.find(isVisible);
+  const words = unquote(selector.split(' >> ').at(-1)?.replace(/^text=/, '') ?? '');
+  aimAt(byName && firstVisible && !intent && !controlRole(firstVisible).match(/button|link/) ? { el: firstVisible, words } : null);
   const lines = byName && found.length > 1 ? best.lines() : [];
   const matches = (byName ? found.slice(0, MAX_CANDIDATES) : [firstVisible ?? found[0] ?? []].flat()).map(el => {
     const at = lines.findIndex(line => line.el === el);

@@ -2,6 +2,7 @@
 
 import { forgetChanges, looksBusy, noteChanges, nothingChanged, refreshesSoon } from './busy.js';
 import { closestDrawn, focused, rootsOf } from './dom.js';
+import { forgetMutations, noteMutations } from './mutations.js';
 import { forgetProgress, noteProgress } from './progress.js';
 
 /** The event name that timers.js answers to; set when the script is installed. */
@@ -25,11 +26,12 @@ let changes = 0;
 let restructured = false;
 const observer = new MutationObserver(records => {
   changes++;
+  noteMutations(records);
   noteChanges(records);
   noteProgress(records);
   restructured ||= records.some(record => record.type === 'attributes' || [...record.addedNodes].some(node => node instanceof Element));
 });
-const OBSERVED = { subtree: true, childList: true, attributes: true, characterData: true };
+const OBSERVED = { subtree: true, childList: true, attributes: true, attributeOldValue: true, characterData: true };
 
 /** @param {string} name */
 export function useTimerChannel(name) {
@@ -97,6 +99,7 @@ export async function drawn(el) {
 /** Call just before input is sent. @param {Element | null} target */
 export function beginWatching(target) {
   restructured = false;
+  forgetMutations();
   forgetChanges();
   forgetProgress();
   observer.observe(document, OBSERVED);
@@ -109,6 +112,9 @@ export function stopWatching() {
   observer.disconnect();
   askTimers('rest');
 }
+
+/** Waits for the short timers that the input has started. @param {number} least @param {number} limit both in ms */
+export const awaitTimers = (least, limit) => sleep(Math.max(least, Math.min((askTimers('ask')?.timer ?? -1) + 1, limit)));
 
 /** Scrolling wakes observers and listeners only in the next frame. */
 export function noteScroll() {
@@ -169,7 +175,7 @@ export async function rest(limit, loaded, pressed) {
 }
 
 /** @param {number} limit @param {boolean} loaded */
-async function waitUntilQuiet(limit, loaded) {
+export async function waitUntilQuiet(limit, loaded) {
   const deadline = performance.now() + limit;
   if (loaded) {
     if (!document.scripts.length && !document.body?.$hasAttribute('onload')) return;

@@ -15,6 +15,11 @@ const firstChange = new MutationObserver(() => {
   lastLines = [];
 });
 
+let hasCanvas = false;
+
+/** Whether the last snapshot of the whole page had a canvas in the viewport. */
+export const showsCanvas = () => hasCanvas;
+
 /** The lines around an element, from the last snapshot if that still holds. @param {Element} el */
 export function linesWith(el) {
   return el.$getRootNode() === document && lastLines.some(line => line.el === el) ? lastLines : takeSnapshot(null);
@@ -37,6 +42,7 @@ export function takeSnapshot(scope) {
   if (!scope) {
     if (builder.dialogs.length) markBlocked(lines, builder.dialogs);
     endSnapshot();
+    hasCanvas = builder.hasCanvas;
     lastLines = lines;
     firstChange.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   }

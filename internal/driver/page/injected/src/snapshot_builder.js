@@ -1,18 +1,20 @@
 // Builds a snapshot in one pass over what is drawn, giving a line for each text and each control.
 
-import { enter, isBlock, isOnWhite, isVisible, NOWHERE, overlaps, textRect } from './box.js';
+import { enter, isBlock, isOnWhite, isVisible, NOWHERE, overlaps, paintedRect, textRect } from './box.js';
+import { isChoiceGroup } from './choices.js';
 import { backingOf, COMBOBOXES, displayedTexts, isBacking, isCentredIn, wrapperOf } from './combobox.js';
 import {
   LINE_FIELD, LINE_FRAME, LINE_LIVE, LINE_ON_WHITE, LINE_SURROUND, LISTENS_CLICK, LISTENS_DROP, LISTENS_HOVER,
 } from './constants.js';
-import { looksLike, shadowOf } from './dom.js';
+import { focused, looksLike, shadowOf } from './dom.js';
 import { editorText } from './editors.js';
 import { identify } from './element_ids.js';
 import { Lines } from './lines.js';
 import { listening, suspect } from './listeners.js';
 import { fallbackName, givenName, iconName, labelsOf, tooltip } from './names.js';
 import { CODE_EDITORS, concealed, controlRole, isConcealed, isField, isTextControl, isToggle, stateOf, valueState } from './roles.js';
-import { hasStandIn } from './stand_in.js';
+import { formatState, selectionState } from './selection.js';
+import { hasStandIn, hostOfSink, pictureOf } from './stand_in.js';
 import { quote, shorten, tidy } from './text.js';
 
 /**
@@ -42,6 +44,7 @@ export class SnapshotBuilder {
   inControl = false;
   inMain = false;
   inert = false;
+  hasCanvas = false;
   // One search of a root is cheaper than asking each of its elements.
   hasRareElements = false;
   /** The element whose listener serves each of its children. @type {Element | null} */
@@ -120,7 +123,7 @@ export class SnapshotBuilder {
     else if (el === this.wrapped) this.drawn++;
     else if (role) this.control(box, tag, role);
     else {
-      const softRole = this.inControl ? '' : this.softRole(box, tag);
+      const softRole = this.inControl || aria === 'listbox' || aria === 'radiogroup' ? '' : this.softRole(box, tag);
       if (softRole) this.softControl(box, tag, aria, softRole);
       else this.content(box, tag, aria);
     }
@@ -144,6 +147,12 @@ export class SnapshotBuilder {
         !(hasStandIn(el) && labelsOf(el).length)
       ) {
         this.finish(this.out.add(controlRole(el), '', el, rect), tag, '');
+      }
+    } else if (tag === 'textarea') {
+      // A terminal takes its keys in a transparent field at the cursor.
+      const host = el.$checkVisibility({ visibilityProperty: true }) ? hostOfSink(el) : null;
+      if (host && (el === focused() || host.$querySelector('canvas') || el.$hasAttribute('aria-label'))) {
+        this.finish(this.out.add('textbox', '', el, host.$getBoundingClientRect()), tag, '');
       }
     } else if (run && !this.inControl && run.name.length < 60 && (run.el === parent.el || run.el === el.$previousElementSibling) &&
       !el.$hasAttribute('hidden') && el.$querySelector('a[href],button') &&
@@ -178,16 +187,16 @@ export class SnapshotBuilder {
 
   /** @param {Box} box @param {string} tag @param {string} role */
   control(box, tag, role) {
-    const { el } = box, { out, inControl } = this, rect = el.$getBoundingClientRect();
+    const { el } = box, { out, inControl } = this, rect = paintedRect(el);
     const inSight = overlaps(rect, box.clip), native = tag === 'input' || tag === 'textarea' || tag === 'select';
     this.drawn++;
     const hidden = native && !(inSight && rect.width >= 3 && rect.height >= 3) && hasStandIn(el);
-    if (hidden && labelsOf(el).length) {
+    if (hidden && labelsOf(el).length && role !== 'slider') {
       if (!labelsOf(el).some(isVisible) && inSight) this.finish(out.add(role, '', el, rect), tag, '');
       return;
     }
     if (native || role === 'textbox' || tag === 'video' || tag === 'audio') {
-      if (inSight || hidden && rect.height > 0 && el.$parentElement && isVisible(el.$parentElement)) {
+      if (inSight || hidden && rect.height > 0 && isVisible(pictureOf(el))) {
         this.finish(out.add(role, '', el, rect), tag, native || role !== 'textbox' ? '' : editorText(el));
       }
       return;
@@ -244,7 +253,7 @@ export class SnapshotBuilder {
 
   /** @param {Box} box @param {string} tag @param {string | null} aria @param {string} role */
   softControl(box, tag, aria, role) {
-    const { el } = box, { out, delegate, pointer } = this, rect = el.$getBoundingClientRect(), first = el.$firstElementChild;
+    const { el } = box, { out, delegate, pointer } = this, rect = paintedRect(el), first = el.$firstElementChild;
     const line = out.add(role, '', el, rect), start = out.all.length, ownSignal = delegate !== el.$parentElement || listening.has(el);
     const list =
       tag === 'table' ? el.$querySelector('tbody') : tag !== 'tr' && first && looksLike(first, first.$nextElementSibling) ? el : null;
@@ -296,6 +305,9 @@ export class SnapshotBuilder {
     }
     line.name = name;
     line.state = extra + stateOf(el, tag, role, name);
+    if (role === 'textbox' && !concealed.has(el) && !this.editors.has(el)) {
+      line.state += selectionState(el) + (native ? '' : formatState(el));
+    }
     if (this.inert && !line.state.includes(' disabled')) line.state += ' disabled';
     const entry = identify(el, role);
     entry.rect = /** @type {DOMRect} */ (line.rect);
@@ -321,6 +333,7 @@ export class SnapshotBuilder {
       case 'toolbar': return this.region(box, tag, LINE_SURROUND, out.voice);
       case 'main': case 'article': return this.mainContent(box, tag);
       case 'dialog': case 'alertdialog': return this.dialog(box, tag);
+      case 'listbox': case 'radiogroup': case 'fieldset': return this.choices(box, tag, aria);
       case 'label': return this.label(box, tag);
       case 'progress': case 'meter': case 'progressbar': return this.gauge(box, tag);
       default: return tag === 'iframe' ? this.frame(box) : this.children(box, tag);
@@ -366,10 +379,23 @@ export class SnapshotBuilder {
     }
   }
 
+  /** A named list that is always open is a field of its own. @param {Box} box @param {string} tag @param {string | null} aria */
+  choices(box, tag, aria) {
+    const { el } = box, legend = tag === 'fieldset' ? el.$querySelector(':scope>legend') : null;
+    const isPopup = aria === 'listbox' && !!el.id && !!document.$querySelector(`[aria-expanded][aria-controls~="${CSS.escape(el.id)}"]`);
+    if (!isPopup && !this.inControl && (legend || givenName(el, false)) && isChoiceGroup(el)) {
+      const line = this.out.add(aria === 'listbox' ? aria : 'radiogroup', '', el, el.$getBoundingClientRect());
+      this.finish(line, tag, '');
+      line.name ||= tidy(legend?.$textContent ?? '');
+      this.unnamed.delete(line);
+    }
+    this.children(box, tag);
+  }
+
   /** A checkbox or a file input is often hidden, and its label drawn in its place. @param {Box} box @param {string} tag */
   label(box, tag) {
     const control = /** @type {HTMLLabelElement} */ (box.el).control, rect = box.el.$getBoundingClientRect();
-    if (control && hasStandIn(control) && labelsOf(control).find(isVisible) === box.el) {
+    if (control && hasStandIn(control) && !control.$matches('[type=range]') && labelsOf(control).find(isVisible) === box.el) {
       this.finish(this.out.add(controlRole(control), '', control, rect), 'input', '');
     }
     this.children(box, tag);
@@ -380,6 +406,7 @@ export class SnapshotBuilder {
     const { el } = box, rect = el.$getBoundingClientRect();
     if (overlaps(rect, box.clip)) {
       this.drawn++;
+      this.hasCanvas ||= tag === 'canvas' && rect.top < innerHeight && rect.bottom > 0;
       const name = tidy(
         el.$getAttribute('alt') ??
           el.$getAttribute('aria-label') ??
@@ -388,7 +415,8 @@ export class SnapshotBuilder {
       );
       if (name && this.inControl) this.out.text(` ${name} `, el, rect);
       else if (name || tag === 'canvas' && rect.height > 99) {
-        this.out.add(tag === 'canvas' ? tag : 'img', shorten(name, SHORT_CONTENT), el, rect);
+        const line = this.out.add(tag === 'canvas' ? tag : 'img', shorten(name, SHORT_CONTENT), el, rect);
+        if (tag === 'canvas') line.id = identify(el, 'canvas').id;
       }
     }
     if (tag === 'svg' && (rect.width > 48 || el.$querySelector('text'))) this.children(box, tag);
