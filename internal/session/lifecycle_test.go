@@ -203,6 +203,17 @@ func TestAttaching(t *testing.T) {
 	testkit.Contains(t, user.Try("--session", "none", "--cdp", site.URL, "title").Err, "NETWORK", "chrome://inspect")
 }
 
+func TestNavigatingWhileTheRendererStarts(t *testing.T) {
+	t.Parallel()
+	site, user := testkit.Page(t, "arrived"), testkit.NewUser(t)
+	slow := user.Write("slow-start", "#!/bin/sh\nsleep 2\nexec \"$@\"\n")
+	if err := os.Chmod(slow, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	port := personsBrowser(t, t.TempDir(), "about:blank", "--renderer-cmd-prefix="+slow)
+	testkit.Contains(t, user.Run("--cdp", port, "--isolated", "goto", site.URL), "arrived")
+}
+
 // A hidden tab that nothing keeps drawing has one frame a second, so the script would time out.
 func TestATabBehindAnotherDraws(t *testing.T) {
 	t.Parallel()

@@ -62,6 +62,8 @@ type Context interface {
 type Tab struct {
 	ID      string
 	Session *cdp.Session
+	// IsNew marks one that NewTab opened. It has no page yet that could keep it from answering.
+	IsNew bool
 
 	context      *chromeContext // nil for a tab of the extension
 	disk         *gridSlot

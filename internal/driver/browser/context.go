@@ -29,12 +29,13 @@ func (c *chromeContext) NewTab(ctx context.Context, owner Owner) (*Tab, error) {
 	// Ignore cancellation: an abandoned tab would never be closed.
 	made, err := sent.Result(context.WithoutCancel(ctx))
 	tab := c.claim(made.TargetID)
-	switch {
-	case err != nil:
-		return nil, err
-	case tab == nil:
-		return c.Attach(ctx, made.TargetID, owner)
+	if err == nil && tab == nil {
+		tab, err = c.Attach(ctx, made.TargetID, owner)
 	}
+	if err != nil {
+		return nil, err
+	}
+	tab.IsNew = true
 	c.own(tab, ownership{owner, c})
 	return tab, nil
 }

@@ -68,7 +68,11 @@ func (c relayedContext) take(ctx context.Context, method string, params cdp.Para
 }
 
 func (c relayedContext) NewTab(ctx context.Context, owner Owner) (*Tab, error) {
-	return c.take(ctx, "Relay.open", cdp.Params{}, owner)
+	tab, err := c.take(ctx, "Relay.open", cdp.Params{}, owner)
+	if err == nil {
+		tab.IsNew = true
+	}
+	return tab, err
 }
 
 func (c relayedContext) Attach(ctx context.Context, id string, owner Owner) (*Tab, error) {

@@ -47,7 +47,10 @@ func setUp(p *Page, session *cdp.Session) (started *cdp.Pending) {
 			hooks.Attach(session)
 		}
 	}
-	protocol.RuntimeRunIfWaitingForDebugger{}.Send(session)
+	last := protocol.RuntimeRunIfWaitingForDebugger{}.Send(session)
+	if p.tab.IsNew {
+		return last
+	}
 	return started
 }
 

@@ -74,7 +74,11 @@ func (p *Page) Start() {
 }
 
 // AwaitStart waits until it is known what the tab shows, or for the timeout if it does not answer.
+// A new tab is only slow, and gets longer: its renderer crashes if a navigation commits while the setup commands are unanswered.
 func (p *Page) AwaitStart(ctx context.Context, timeout time.Duration) {
+	if p.tab.IsNew {
+		timeout = max(timeout, AnswerTimeout)
+	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	_ = locked(p, func() *cdp.Pending { return p.started }).Wait(ctx, nil) // the command that follows meets the same failure
