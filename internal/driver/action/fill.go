@@ -80,7 +80,7 @@ func (a *Action) Fill(ctx context.Context, entries []Entry, options FillOptions)
 			return notActionable(text.Title, "lost its value when a later field was filled; fill that one first")
 		}
 	}
-	if options.Submit {
+	if options.Submit && !wasSubmittedByChoice(ctx, a, last) {
 		return submit(ctx, a, last)
 	}
 	return nil

@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/input"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/network"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
 // submit clicks the one submit button of a field's form, or else presses Enter in the field.
@@ -38,6 +40,16 @@ func submit(ctx context.Context, a *Action, f field) error {
 		return errcode.Errorf(errcode.NotActionable, "the page did not accept the form: %s", strings.Join(complaints, ", "))
 	}
 	return nil
+}
+
+// wasSubmittedByChoice reports a field outside any form that went away when its suggestion was chosen, as a link's popover does.
+// Enter was the only other way to send it.
+func wasSubmittedByChoice(ctx context.Context, a *Action, f field) bool {
+	if !f.Suggests || f.InForm || len(a.steps) == 0 || a.steps[len(a.steps)-1].Kind != Select {
+		return false
+	}
+	now, err := f.read(ctx)
+	return errors.Is(err, page.ErrGone) || err == nil && !now.Connected
 }
 
 func sendSubmit(ctx context.Context, a *Action, f field, button int) (Step, *report, error) {

@@ -17,7 +17,7 @@ type step struct {
 	Do, Name, Role, Value, Key, File, To, URL, As, Ref string
 	Text                                               *string
 	Nth                                                int
-	Accept                                             bool
+	Accept, Submit                                     bool
 	MustFail                                           bool `json:"must_fail"`
 }
 
@@ -124,7 +124,7 @@ func (p player) play(s step) (failure string) {
 	case "dblclick":
 		tool, given["count"] = "browser_click", 2
 	case "fill":
-		tool, given["value"] = "browser_form_input_fill", s.Value
+		tool, given["value"], given["submit"] = "browser_form_input_fill", s.Value, s.Submit
 	case "select":
 		given["value"] = s.Value
 	case "press":
