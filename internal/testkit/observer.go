@@ -84,18 +84,18 @@ func (o *Observer) Check(steps []Step, call func() (reply string)) (faults []str
 		return nil
 	}
 	o.attach()
+	start := time.Now()
 	before := map[*observedTarget]picture{}
 	for _, target := range o.targets {
 		if shot, taken := o.capture(target); taken {
 			before[target] = shot
 		}
 	}
-	start := time.Now()
 	reply := call()
 	events := o.eventsSince(start)
 	faults = eventFaults(o.expect(steps), events)
 	o.noteNames(reply)
-	if !strings.Contains(reply, saysUnchanged) || scrolledToTarget(events) {
+	if !strings.Contains(reply, saysUnchanged) || changedBeforeInput(events) {
 		return faults
 	}
 	for target, shot := range before {
@@ -136,7 +136,8 @@ func (o *Observer) connect() {
 		o.user.T.Fatalf("the observer needs one browser with a port, and found %q", files)
 	}
 	content, _ := os.ReadFile(files[0]) // Dial reports an empty address
-	transport, err := cdp.Dial(context.Background(), http.DefaultClient, "ws://127.0.0.1:"+strings.Join(strings.Fields(string(content)), ""))
+	address := "ws://127.0.0.1:" + strings.Join(strings.Fields(string(content)), "")
+	transport, err := cdp.Dial(context.Background(), http.DefaultClient, address)
 	if err != nil {
 		o.user.T.Fatal("the observer cannot reach the browser:", err)
 	}
@@ -174,7 +175,8 @@ func (o *Observer) attach() {
 		protocol.PageEnable{}.Send(target.Session)
 		protocol.RuntimeEnable{}.Send(target.Session)
 		protocol.RuntimeAddBinding{Name: "observed", ExecutionContextName: observerWorld}.Send(target.Session)
-		o.call(target, protocol.PageAddScriptToEvaluateOnNewDocument{Source: observerScript, WorldName: observerWorld, RunImmediately: true}, nil)
+		listen := protocol.PageAddScriptToEvaluateOnNewDocument{Source: observerScript, WorldName: observerWorld, RunImmediately: true}
+		o.call(target, listen, nil)
 	}
 }
 

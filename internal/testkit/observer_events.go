@@ -179,7 +179,7 @@ func textFaults(e expectation, events []pageEvent) (faults []string) {
 	return faults
 }
 
-// scrolledToTarget reports a scroll before the first input. The driver has then moved the viewport, which is no effect of the action.
-func scrolledToTarget(events []pageEvent) bool {
-	return len(events) > 0 && events[0].Type == "scroll"
+// changedBeforeInput reports that the page was in motion, or was scrolled to the target. What differs then is no effect of the action.
+func changedBeforeInput(events []pageEvent) bool {
+	return len(events) > 0 && (events[0].Type == "motion" || events[0].Type == "scroll")
 }

@@ -36,7 +36,9 @@ func (o *Observer) capture(tab *observedTarget) (shot picture, taken bool) {
 	var screen protocol.PageCaptureScreenshotResult
 	taken = tab.isTab &&
 		o.call(tab, protocol.PageCreateIsolatedWorld{FrameID: tab.id, WorldName: observerWorld}, &world) &&
-		o.call(tab, protocol.RuntimeEvaluate{Expression: "observer.masks()", ContextID: world.ExecutionContextID, ReturnByValue: true}, &masks) &&
+		o.call(tab, protocol.RuntimeEvaluate{
+			Expression: "observer.prepare()", ContextID: world.ExecutionContextID, ReturnByValue: true,
+		}, &masks) &&
 		cdp.Decode(masks.Result.Value, &shot.masks) == nil &&
 		o.call(tab, protocol.PageCaptureScreenshot{OptimizeForSpeed: true}, &screen)
 	shot.png = screen.Data

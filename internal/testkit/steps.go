@@ -105,7 +105,8 @@ func stepsOf(tool string, args Args) []Step {
 }
 
 func (s Step) sendsInput() bool {
-	return slices.Contains(strings.Fields("click dblclick hover drag scroll mouse check uncheck upload press"), s.Command) || s.entersValues()
+	direct := strings.Fields("click dblclick hover drag scroll mouse check uncheck upload press")
+	return slices.Contains(direct, s.Command) || s.entersValues()
 }
 
 // entersValues reports whether the driver chooses the presses and keys, to suit the widget.
