@@ -9,16 +9,14 @@ import (
 )
 
 // replayElsewhere saves the job from its history, and runs it unedited on a fresh instance.
-func replayElsewhere(t *testing.T, person *testkit.User, j *job) {
-	t.Log(j.Call("flow_save", testkit.Args{"name": "job", "vars": map[string]string{"repo": "demo"}}))
-	saved := person.Run("flow", "show", "job")
+func replayElsewhere(t *testing.T, j *job) {
+	t.Log(j.agent.Call("flow_save", testkit.Args{"name": "job", "vars": map[string]string{"repo": "demo"}}))
+	saved := j.user.Run("flow", "show", "job")
 	testkit.Lacks(t, saved, password)
-	if testing.Verbose() {
-		t.Log(saved)
-	}
+	t.Log(saved)
 
 	fresh := startGitea(t)
-	said := person.Run("--session", "replay", "--isolated", "flow", "run", "job",
+	said := j.user.Run("--session", "replay", "--isolated", "flow", "run", "job",
 		"--var", "site="+fresh.url, "--var", "repo=kettle-works", "--var", "password="+password)
 	t.Logf("%.1500s", said)
 	testkit.Contains(t, said, "job succeeded", "Update Mirrors", "kettle-works-main.zip")

@@ -1,18 +1,12 @@
 //go:build slow
 
-// Package gitea_test does a whole job in a real application, by reading deckhand's replies alone.
-// Gitea's API checks each result.
 package apps_test
 
 import (
 	"archive/zip"
 	"encoding/json"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
-	"os"
-	"os/exec"
 	"os/user"
 	"path/filepath"
 	"regexp"
@@ -20,25 +14,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/deckhand/deckhand/internal/command/chain"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
-func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
-
 const (
-	maxCalls = 30
-	maxBytes = 18_000
-	password = "made-up-word-1"
-	python   = "def area(shape):\n    if shape:\n        return {\"w\": (1, 2)}\n    return None"
+	maxGiteaCalls = 30
+	maxGiteaBytes = 18_000
+	python        = "def area(shape):\n    if shape:\n        return {\"w\": (1, 2)}\n    return None"
 )
 
-const settings = `RUN_USER = %s
+const giteaSettings = `RUN_USER = %s
 I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
 [server]
 HTTP_ADDR = 127.0.0.1
-HTTP_PORT = %d
-ROOT_URL = http://127.0.0.1:%[2]d/
+HTTP_PORT = %s
+ROOT_URL = http://127.0.0.1:%[2]s/
 DISABLE_SSH = true
 OFFLINE_MODE = true
 [database]
@@ -49,126 +39,83 @@ INSTALL_LOCK = true
 ENABLED = false
 `
 
-type gitea struct {
-	t   *testing.T
-	url string
-}
+type gitea struct{ *app }
 
 func startGitea(t *testing.T) gitea {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	me, _ := user.Current()
-	if err != nil || listener.Close() != nil {
+	me, err := user.Current()
+	if err != nil {
 		t.Fatal(err)
 	}
-	dir, port := t.TempDir(), listener.Addr().(*net.TCPAddr).Port
-	if err := os.WriteFile(filepath.Join(dir, "app.ini"), fmt.Appendf(nil, settings, me.Username, port), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	cmd := exec.Command("gitea", "web", "--work-path", dir, "--config", filepath.Join(dir, "app.ini"))
-	cmd.Env = []string{"HOME=" + dir, "USER=" + me.Username, "PATH=" + os.Getenv("PATH")}
-	if err := cmd.Start(); err != nil {
-		t.Fatal("make test-all installs Gitea:", err)
-	}
-	t.Cleanup(func() {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-	})
-	g := gitea{t, fmt.Sprintf("http://127.0.0.1:%d", port)}
-	testkit.Eventually(t, "Gitea answers", func() bool { return strings.Contains(g.api("version", ""), "version") })
-	return g
+	a := newApp(t, "USER="+me.Username)
+	a.write("app.ini", fmt.Sprintf(giteaSettings, me.Username, a.port))
+	a.serve("gitea", "web", "--work-path", a.dir, "--config", filepath.Join(a.dir, "app.ini"))
+	return gitea{a}
 }
 
 // api gets a path, or posts to it if there is a body.
 func (g gitea) api(path, body string) string {
-	request, _ := http.NewRequest(map[bool]string{true: "GET", false: "POST"}[body == ""], g.url+"/api/v1/"+path, strings.NewReader(body))
+	method := http.MethodGet
+	if body != "" {
+		method = http.MethodPost
+	}
+	request, _ := http.NewRequest(method, g.url+"/api/v1/"+path, strings.NewReader(body))
 	request.Header.Set("Content-Type", "application/json")
-	if path != "version" {
-		request.SetBasicAuth("ann", password)
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return ""
-	}
-	defer response.Body.Close()
-	answer, _ := io.ReadAll(response.Body)
-	return string(answer)
+	request.SetBasicAuth("ann", password)
+	return send(request)
 }
 
-// A job counts what an agent pays. It may name only what a reply has shown it.
-type job struct {
-	*testkit.Agent
-	calls int
-	read  string
-}
+func TestGitea(t *testing.T) {
+	g := startGitea(t)
+	j := newJob(t, g.url, "--tools", "browser,flows")
+	j.user.Write("notes/leak.txt", "It leaks at the spout.\n")
 
-// run fills each %s in a chain with a target.
-func (j *job) run(script string, targets ...any) string {
-	j.T.Helper()
-	for i, target := range targets {
-		if name, isName := target.(string); isName && !strings.Contains(j.read, `"`+name) {
-			j.T.Fatalf("no reply has shown %q", name)
-		} else if isName {
-			targets[i] = chain.Quote(name)
-		}
-	}
-	for _, target := range targets {
-		script = strings.Replace(script, "%s", fmt.Sprint(target), 1)
-	}
-	reply := j.Run(script)
-	j.calls, j.read = j.calls+1, j.read+reply
-	j.T.Logf("> %s (%d bytes)\n%s", script, len(reply), reply)
-	return reply
-}
-
-func TestJob(t *testing.T) {
-	g, person := startGitea(t), testkit.NewUser(t)
-	person.Write("notes/leak.txt", "It leaks at the spout.\n")
-	j := &job{Agent: person.Agent("--tools", "browser,flows")}
-
-	j.run("goto " + g.url + " && snapshot --find register")
-	j.run("click %s", "Register")
-	testkit.Contains(t, j.run("fill %s ann %s ann@example.test %s 12345 %s 12345 --submit",
-		"Username", "Email Address", "Password", "Confirm Password"), "less than 8 characters")
-	j.run("fill %s "+password+" %s "+password+" --submit", "Password", "Confirm Password")
+	j.run("goto %s && snapshot --find register", g.url)
+	j.run("click Register")
+	j.run("fill Username ann 'Email Address' ann@example.test Password 12345 'Confirm Password' 12345 --submit")
+	testkit.Contains(t, j.last, "less than 8 characters")
+	j.run("fill Password %s 'Confirm Password' %s --submit", password, password)
 	testkit.Contains(t, g.api("user", ""), `"login":"ann"`)
 
-	j.run("click %s && clickable", "New Repository")
-	repo := j.run("fill %s demo %s Default %s MIT && click %s", "Repository Name", "Issue Labels", "License", "Create Repository")
+	j.run("click 'New Repository' && clickable")
+	repo := j.run("fill 'Repository Name' demo 'Issue Labels' Default License MIT && click 'Create Repository'")
 	testkit.Contains(t, g.api("repos/ann/demo/labels", ""), `"wontfix"`)
 	testkit.Contains(t, g.api("repos/ann/demo/raw/LICENSE", ""), "MIT License")
 
-	j.run("click %s", "Add File")
-	j.run("click %s", "New File")
-	file := j.run("fill %s area.py %s "+chain.Quote(python)+" && click %s && snapshot --find Issues",
-		"Name your file", "code editor", "Commit Changes")
+	j.run("click 'Add File'")
+	j.run("click 'New File'")
+	file := j.run("fill 'Name your file' area.py 'code editor' %s && click 'Commit Changes' && snapshot --find Issues", python)
 	if stored := g.api("repos/ann/demo/raw/area.py", ""); stored != python {
 		t.Errorf("the file holds %q", stored)
 	}
 
 	_, repoTabs, _ := strings.Cut(file, `link "Code"`)
 	j.run("click %s && snapshot --find 'new issue'", testkit.Number(t, repoTabs, `link "Issues"`))
-	j.run("click %s", "New Issue")
-	issue := j.run("fill %s 'Kettle leaks' && select %s bug && upload %s notes/leak.txt && click %s && snapshot --find 'Issues 1'",
-		"Title", "Labels", "Drop files", "Create Issue")
+	j.run("click 'New Issue'")
+	issue := j.run("fill Title 'Kettle leaks' && select Labels bug && upload 'Drop files' notes/leak.txt && " +
+		"click 'Create Issue' && snapshot --find 'Issues 1'")
 	testkit.Contains(t, g.api("repos/ann/demo/issues/1", ""), `"name":"bug"`, `"name":"leak.txt"`, `"size":23`)
 
 	for n := range 44 {
-		g.api("repos/ann/demo/issues", fmt.Sprintf(`{"title":"%s fault %d"}`, map[bool]string{true: "Kettle", false: "Teapot"}[n < 28], n))
+		thing := "Kettle"
+		if n >= 28 {
+			thing = "Teapot"
+		}
+		g.api("repos/ann/demo/issues", fmt.Sprintf(`{"title":"%s fault %d"}`, thing, n))
 	}
 	testkit.Eventually(t, "the issues are indexed", func() bool {
 		return strings.Count(g.api("repos/ann/demo/issues?q=kettle&limit=50", ""), `"title"`) == 29
 	})
 	j.run("click %s && snapshot --find search", testkit.Number(t, issue, "Issues 1"))
-	j.run("fill %s kettle --submit && snapshot --find next", "Search…")
-	hits := j.run("table --next %s", "Next")
+	j.run("fill Search… kettle --submit && snapshot --find next")
+	hits := j.run("table --next Next")
 	testkit.Contains(t, hits, "29 rows from 2 pages")
 	if strings.Count(hits, "Kettle") != 29 {
 		t.Error("the hits are not the 29 kettles")
 	}
 
-	j.run("click %s && clickable", "Site Administration")
-	j.run("click %s", "Monitoring")
-	tasks := j.run("click %s && table", "Cron Tasks")
+	j.run("click 'Site Administration' && clickable")
+	j.run("click Monitoring")
+	tasks := j.run("click 'Cron Tasks' && table")
 	var cron []struct{ Schedule string }
 	if err := json.Unmarshal([]byte(g.api("admin/cron?limit=50", "")), &cron); err != nil || len(cron) < 20 {
 		t.Fatal(cron, err)
@@ -180,27 +127,22 @@ func TestJob(t *testing.T) {
 	}
 
 	address := regexp.MustCompile(`http://\S+/demo\b`).FindString(repo)
-	j.run("goto " + address + ` && click 'button "Code"' && snapshot --find zip`)
-	saved := regexp.MustCompile(`to "(.*\.zip)"`).FindStringSubmatch(j.run("click %s", "Download ZIP"))
-	if saved == nil {
-		t.Fatal("no download was reported")
-	}
-	archive, err := zip.OpenReader(saved[1])
+	j.run(`goto %s && click 'button "Code"' && snapshot --find zip`, address)
+	j.run("click 'Download ZIP'")
+	saved := j.savedFile()
+	archive, err := zip.NewReader(strings.NewReader(saved), int64(len(saved)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer archive.Close()
 	if _, err := archive.Open("demo/area.py"); err != nil {
 		t.Error(err)
 	}
 
-	replayElsewhere(t, person, j)
+	replayElsewhere(t, j)
 
-	person.Run("daemon", "stop")
-	j.calls++
-	testkit.Contains(t, j.run("goto "+g.url+" && title"), "ann - Dashboard")
-	t.Logf("%d calls, %d bytes", j.calls, len(j.read))
-	if j.calls > maxCalls || len(j.read) > maxBytes {
-		t.Errorf("the job may take %d calls and %d bytes", maxCalls, maxBytes)
+	j.user.Run("daemon", "stop")
+	testkit.Contains(t, j.run("goto %s && title", g.url), "ann - Dashboard")
+	if j.calls > maxGiteaCalls || len(j.shown.replies) > maxGiteaBytes {
+		t.Errorf("the job may take %d calls and %d bytes", maxGiteaCalls, maxGiteaBytes)
 	}
 }
