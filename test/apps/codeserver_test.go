@@ -1,0 +1,69 @@
+//go:build slow
+
+package apps_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+const codeServerSettings = `{"workbench.startupEditor": "none", "files.autoSave": "off", "chat.disableAIFeatures": true,
+"telemetry.telemetryLevel": "off", "update.mode": "none", "extensions.autoCheckUpdates": false, "remote.autoForwardPorts": false}`
+
+func startCodeServer(t *testing.T) *app {
+	bin := installed(t, "code-server/bin")
+	a := newApp(t, "EXTENSIONS_GALLERY={}", "SHELL=/bin/sh", "PATH="+bin+":"+os.Getenv("PATH"))
+	a.write(".local/share/code-server/User/settings.json", codeServerSettings)
+	a.write("project/fees.py", fees())
+	a.write("project/report.py", feeReport)
+	a.serve(bin+"/code-server", "--bind-addr", "127.0.0.1:"+a.port, "--auth", "none",
+		"--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "project")
+	return a
+}
+
+const feeReport = `import fees
+
+with open("total.txt", "a") as total:
+    print(fees.berth_fee_75(2), fees.RATE, file=total)
+`
+
+// fees is a file of 300 lines.
+func fees() string {
+	var code strings.Builder
+	for n := 1; n < 100; n++ {
+		fmt.Fprintf(&code, "def berth_fee_%d(nights):\n    return nights * RATE + %[1]d\n\n", n)
+	}
+	return code.String() + "\n# Per night.\nRATE = 10\n"
+}
+
+func TestCodeServer(t *testing.T) {
+	a := startCodeServer(t)
+	j := newJob(t, a.url)
+	awaitFile := func(name, want string) {
+		t.Helper()
+		testkit.Eventually(t, name+" is written", func() bool { return a.read(name) == want })
+	}
+
+	j.run("goto %s && wait --text report.py --timeout 120000 && snapshot", a.url)
+	j.run("click fees.py")
+	edited := strings.NewReplacer("RATE + 75\n", "RATE + 1000\n", "RATE = 10", "RATE = 12").Replace(fees())
+	j.run("fill 'code editor' %s", edited)
+	j.run("press Control+s")
+	awaitFile("project/fees.py", edited)
+
+	j.run("click %s", j.ref(`tab "Search`))
+	j.run("fill 'Search: Type Search Term' RATE")
+	j.run("fill 'Replace: Type replace term' NIGHTLY && wait --text '101 results in 2 files'")
+	j.run("click 'Replace All'")
+	j.run("click %s", j.refAfter("dialog", `button "Replace"`))
+	awaitFile("project/fees.py", strings.ReplaceAll(edited, "RATE", "NIGHTLY"))
+	awaitFile("project/report.py", strings.ReplaceAll(feeReport, "RATE", "NIGHTLY"))
+
+	j.run("click 'Toggle Panel'")
+	j.run("type %s", "python3 report.py\n")
+	awaitFile("project/total.txt", "1024 12\n")
+}

@@ -1,0 +1,71 @@
+//go:build slow
+
+package apps_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+func startWagtail(t *testing.T) *app {
+	a := newApp(t)
+	a.run(installed(t, "apps-python/bin/wagtail"), "start", "harbour", ".")
+	a.env = append(a.env, "DJANGO_SETTINGS_MODULE=settings")
+	a.copyIn("testdata/wagtail")
+	a.write("lighthouse.png", picture(t))
+	python := installed(t, "apps-python/bin/python")
+	a.run(python, "set_up.py", password)
+	a.serve(python, "manage.py", "runserver", "--noreload", "127.0.0.1:"+a.port)
+	return a
+}
+
+const wagtailEvent = `from home.models import EventPage
+page = EventPage.objects.live().get(title="Spring regatta")
+print(page.day, page.doors_open, page.poster, page.related_page, page.body, sep="\n")`
+
+func TestWagtail(t *testing.T) {
+	a := startWagtail(t)
+	j := newJob(t, a.url+"/admin/")
+
+	j.run("goto %s", a.url+"/admin/")
+	j.run("fill Username ann Password %s --submit", password)
+	j.run("click Pages")
+	j.run("click 'Home English'")
+	j.run("click 'Add child page'")
+	day, doors, body := j.ref(`textbox "Day`), j.ref(`textbox "Doors open"`), j.refAfter(`clickable "Body"`, "textbox")
+	j.run("fill %s 'Spring regatta' %s 2031-04-02 %s '2031-04-17 18:30'", j.ref(`textbox "Title`), day, doors)
+	j.run("click %s", day)
+	j.run("click %s", j.ref(`clickable "17"`))
+	j.run("fill %s %s --html", body, "<h2>Race day</h2><p>Bring a <b>warm</b> coat.</p>")
+	j.run("type %s %s", body, "\nDogs are welcome.")
+	j.run("select-text %s welcome && press Control+i", body)
+	j.run("click 'Choose an image'")
+	j.run("click %s", j.ref(`link "Lighthouse`))
+	j.run("click 'Choose a page'")
+	j.run("fill %s 'Race 042'", j.refAfter("dialog", "Search term"))
+	j.run("click 'Race 042'")
+	j.run("click 'More actions'")
+	testkit.Contains(t, j.run("click Publish"), "has been published")
+
+	stored := a.run(installed(t, "apps-python/bin/python"), "manage.py", "shell", "--verbosity=0", "--command", wagtailEvent)
+	stored = regexp.MustCompile(` data-block-key="\w+"`).ReplaceAllString(stored, "")
+	want := "2031-04-17\n2031-04-17 18:30:00+00:00\nLighthouse\nRace 042\n" +
+		"<h2>Race day</h2><p>Bring a <b>warm</b> coat.</p><p>Dogs are <i>welcome</i>.</p>\n"
+	if stored != want {
+		t.Errorf("the page holds:\n%swant:\n%s", stored, want)
+	}
+
+	j.run("snapshot --find Next")
+	testkit.Contains(t, j.run("table --next Next --output events.csv"), "124 rows from 3 pages")
+	exported := j.savedFile()
+	testkit.Contains(t, exported, "Spring regatta,")
+	for n := 1; n <= 123; n++ {
+		if count := strings.Count(exported, fmt.Sprintf("Race %03d,", n)); count != 1 {
+			t.Errorf("race %d is in %d rows", n, count)
+		}
+	}
+}
