@@ -5,9 +5,10 @@
   const CONTROL = 'a[href], button, input, select, textarea, summary, [contenteditable]:not([contenteditable=false]), ' +
     'button link tab menuitem option checkbox radio switch textbox'.replace(/\w+/g, '[role=$&]').replaceAll(' ', ', ');
   const CHOICE = '[role=option], [role=checkbox], [role=radio], [role=switch], [type=checkbox], [type=radio]';
+  const isControl = element => element.matches(CONTROL) || element === document.body && element.isContentEditable;
   // A list's search box and the boxes of a one-time code rightly get text that was meant for the control as a whole.
   const SEARCH = '[type=search], [role=searchbox], [role=combobox], [aria-autocomplete]';
-  const isPart = element => element.matches(SEARCH) || element.offsetWidth < 2 * element.offsetHeight;
+  const isPart = element => element.matches(SEARCH) || element.offsetWidth < 80;
 
   const ids = new WeakMap();
   let lastID = 0;
@@ -34,7 +35,7 @@
 
   /** What the element that got an event is called. It is empty if the page does not say. */
   function labelsAlong(path) {
-    const control = path.findIndex(element => element.matches(CONTROL));
+    const control = path.findIndex(isControl);
     if (control >= 0) return labelsOf(path[control]).length ? path.slice(0, control + 1).flatMap(labelsOf) : [];
     const isCover = ['fixed', 'absolute'].includes(getComputedStyle(path[0]).position) && path[0].offsetWidth > innerWidth / 2;
     if (!isCover && (!labelsOf(path[0]).length || mayBeClosedHost(path[0]))) return [];
@@ -86,11 +87,11 @@
     return CSS.supports(`selector(${selector})`) ? [...root.querySelectorAll(selector)] : [];
   }
 
+  const grown = ({ left, top, right, bottom }) => [left - 6, top - 6, right + 6, bottom + 6].map(Math.round);
   const isEndless = animation => animation.effect.getTiming().iterations === Infinity;
 
   /** The boxes, as left, top, right and bottom, in which hover, the focus ring and endless animations are drawn. */
   function masks() {
-    const grown = ({ left, top, right, bottom }) => [left - 6, top - 6, right + 6, bottom + 6].map(Math.round);
     const looping = document.getAnimations().filter(isEndless);
     const animated = [...looping.map(animation => animation.effect.target), ...document.querySelectorAll('progress:indeterminate')];
     const boxes = [...hovered(document), ...animated].map(element => element.getBoundingClientRect());
@@ -102,7 +103,7 @@
       boxes.push({ left, right, top, bottom: top }, { left, right, top: bottom, bottom });
       boxes.push({ top, bottom, left, right: left }, { top, bottom, left: right, right });
     }
-    return boxes.map(grown);
+    return { masks: boxes.map(grown), field: focused?.matches('input, textarea') ? grown(focused.getBoundingClientRect()) : [0, 0, 0, 0] };
   }
 
   // On the document, and so after the listeners on the window that hold a press back from the page.

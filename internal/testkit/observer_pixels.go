@@ -27,7 +27,9 @@ const (
 // A picture is a tab's viewport, with the boxes in which hover, the focus ring and endless animations are drawn.
 type picture struct {
 	png   []byte
-	masks [][4]int
+	Masks [][4]int `json:"masks"`
+	// Field is the box of the field that has the focus.
+	Field [4]int `json:"field"`
 }
 
 func (o *Observer) capture(tab *observedTarget) (shot picture, taken bool) {
@@ -39,7 +41,7 @@ func (o *Observer) capture(tab *observedTarget) (shot picture, taken bool) {
 		o.call(tab, protocol.RuntimeEvaluate{
 			Expression: "observer.prepare()", ContextID: world.ExecutionContextID, ReturnByValue: true,
 		}, &masks) &&
-		cdp.Decode(masks.Result.Value, &shot.masks) == nil &&
+		cdp.Decode(masks.Result.Value, &shot) == nil &&
 		o.call(tab, protocol.PageCaptureScreenshot{OptimizeForSpeed: true}, &screen)
 	shot.png = screen.Data
 	return shot, taken
@@ -52,7 +54,11 @@ func (o *Observer) changeSince(tab *observedTarget, before picture) image.Rectan
 		return image.Rectangle{}
 	}
 	changed := o.differences(before, after)
-	for _, box := range slices.Concat(before.masks, after.masks) {
+	masks := slices.Concat(before.Masks, after.Masks)
+	if before.Field != after.Field {
+		masks = append(masks, before.Field) // its selection goes with its caret
+	}
+	for _, box := range masks {
 		changed = without(changed, image.Rect(box[0], box[1], box[2], box[3]))
 	}
 	for start, n := time.Now(), 0; !isCaret(changed) && (n < animationSamples || time.Since(start) < animationPeriod); n++ {
