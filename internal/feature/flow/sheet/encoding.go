@@ -8,10 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/wlynxg/chardet"
-	"github.com/wlynxg/chardet/consts"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"github.com/deckhand/deckhand/internal/base/textfile"
@@ -42,27 +39,10 @@ func decode(data []byte, encoding string, columns []string) (text string, detect
 	namesColumn := func(column string) bool {
 		return strings.ContainsFunc(column, isNonASCII) && strings.Contains(text, column)
 	}
-	if err == nil && (slices.ContainsFunc(columns, namesColumn) || isDetectedAsGBK(data)) {
+	if err == nil && (slices.ContainsFunc(columns, namesColumn) || textfile.LooksLikeGBK(data)) {
 		return text, true, nil
 	}
 	return "", false, fmt.Errorf("%w, or name its encoding with --encoding, such as %s", unicodeErr, examples)
 }
 
 func isNonASCII(r rune) bool { return r > unicode.MaxASCII }
-
-func isDetectedAsGBK(data []byte) bool {
-	// EUC-KR has the same byte ranges, so text that is also plain Korean is ambiguous whatever its statistics.
-	asKorean, err := textfile.DecodeAs(data, korean.EUCKR)
-	if err == nil && !strings.ContainsFunc(asKorean, func(r rune) bool { return isNonASCII(r) && !unicode.Is(unicode.Hangul, r) }) {
-		return false
-	}
-	// The detector is made for prose. ASCII cells would tip it towards Latin, and it gives no verdict on under four common characters.
-	const minCommonCharacters = 4
-	cells := bytes.FieldsFunc(data, func(r rune) bool { return r < '@' })
-	sample := bytes.Join(slices.DeleteFunc(cells, func(cell []byte) bool { return !bytes.ContainsFunc(cell, isNonASCII) }), []byte(" "))
-	const maxSample = 16 << 10
-	if len(sample) < maxSample {
-		sample = bytes.Repeat(append(sample, ' '), minCommonCharacters)
-	}
-	return chardet.Detect(sample[:min(len(sample), maxSample)]).Encoding == consts.GB2312
-}
