@@ -15,6 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/daemon/client"
 	"github.com/deckhand/deckhand/internal/feature/admin"
 	"github.com/deckhand/deckhand/internal/feature/browser"
+	"github.com/deckhand/deckhand/internal/feature/browser/document"
 	"github.com/deckhand/deckhand/internal/feature/chains"
 	"github.com/deckhand/deckhand/internal/feature/chrome"
 	"github.com/deckhand/deckhand/internal/feature/devtools"
@@ -42,6 +43,7 @@ type App struct {
 	logLevel   slog.LevelVar
 	logger     *slog.Logger
 	sessions   *session.Manager
+	documents  document.Reader
 	search     *search.Service
 	ui         *ui.Server
 	timeline   *live.Timeline
@@ -63,6 +65,7 @@ func New(home store.Home) (*App, error) {
 		OwnChromeToolset: chrome.Grant,
 	})
 	a.search = search.New(home, secrets, a.logger)
+	a.documents.CacheDir = home.Path("cache", "pdfium")
 	a.timeline = &live.Timeline{Sessions: a.sessions, Registry: &a.registry}
 	a.pipeline = middleware.Compose(command.Run,
 		middleware.Audit(home, a.logger),
@@ -86,7 +89,7 @@ func New(home store.Home) (*App, error) {
 		further = append(further, part.Commands()...)
 	}
 	return a, a.registry.Add(slices.Concat(
-		browser.Commands(home, secrets),
+		browser.Commands(home, secrets, &a.documents),
 		chains.Commands(&a.registry),
 		devtools.Commands(home),
 		further,
@@ -170,6 +173,7 @@ func (a *App) Close() {
 	a.closeOnce.Do(func() {
 		a.ui.Close()
 		a.sessions.Close()
+		a.documents.Close()
 		for _, part := range a.subsystems {
 			part.Close()
 		}

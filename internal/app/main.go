@@ -12,6 +12,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/browser/document"
 	"github.com/deckhand/deckhand/internal/feature/plugin/sandbox"
 	"github.com/deckhand/deckhand/internal/front/cli"
 )
@@ -20,6 +21,9 @@ import (
 func Main() int {
 	if len(os.Args) == 2 && os.Args[1] == sandbox.Argument {
 		return sandbox.Main()
+	}
+	if len(os.Args) == 3 && os.Args[1] == document.WorkerArgument {
+		return document.WorkerMain(os.Args[2])
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -38,7 +42,7 @@ func Main() int {
 	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], "chrome-extension://") {
 		return app.serveExtension(ctx, os.Args[1])
 	}
-	app.isolatePlugins()
+	app.useWorkers()
 	workDir, _ := os.Getwd() // without one, only absolute paths work
 	return cli.Run(ctx, cli.Process{
 		Args: os.Args[1:], Getenv: os.Getenv, WorkDir: workDir,

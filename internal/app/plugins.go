@@ -12,9 +12,10 @@ func (a *App) newPlugins() *plugincmd.Toolset {
 	})
 }
 
-// isolatePlugins is for deckhand's own program. One that embeds it cannot be started as a worker.
-func (a *App) isolatePlugins() {
-	program, _ := os.Executable() // without it, plugins run in this process
+// useWorkers is for deckhand's own program. One that embeds it cannot be started as a worker.
+func (a *App) useWorkers() {
+	program, _ := os.Executable() // without it, plugins and documents run in this process
+	a.documents.Program = program
 	for _, part := range a.subsystems {
 		if toolset, is := part.(*plugincmd.Toolset); is {
 			toolset.Isolate(program)

@@ -163,5 +163,8 @@ type None struct{}
 // A Validator is a parameter struct with rules that tags cannot express.
 type Validator interface{ Validate() error }
 
+// A Scoper is a parameter struct with which a command may need less than its [Spec] says, such as no page to read a file.
+type Scoper interface{ Scope(declared Scope) Scope }
+
 // A Waiter is a parameter struct that asks to wait, and so lengthens the command's time-out.
 type Waiter interface{ Wait() time.Duration }

@@ -36,6 +36,9 @@ func adviceFor(remedy errcode.Remedy) advice {
 		errcode.GiveFiles:        {"; give it files with %s", "upload"},
 		errcode.SeeChanges:       {"; %s shows them", "snapshot"},
 		errcode.SeeMore:          {"for more, give %s an offset or find", "snapshot"},
+		errcode.ReadFile:         {"; to read it, give %s its name as file", "text"},
+		errcode.ReadFileRows:     {"; to read it, give %s its name as file", "table"},
+		errcode.ReadPDF:          {"%s reads the PDF", "text"},
 		errcode.StartTrace:       {"; begin one with %s", "trace start"},
 		errcode.StopTrace:        {"; end it with %s", "trace stop"},
 	}[remedy]

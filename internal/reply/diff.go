@@ -2,6 +2,7 @@ package reply
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -84,6 +85,9 @@ func newPage(reader Reader, s *snapshot.Snapshot) string {
 	}
 	if len(all) == 0 && s.URL != "about:blank" {
 		note = "\n(the page is still empty" + advise(errcode.WaitForContent) + ")"
+	}
+	if slices.ContainsFunc(s.Lines, snapshot.Line.IsPDF) {
+		note += "\n" + advise(errcode.ReadPDF)
 	}
 	return "\n" + header(s) + render(reader, s.Lines, wanted, fit(s.Lines, wanted, DefaultBudget, true), false) + note
 }

@@ -3,9 +3,11 @@ package reply
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/session"
@@ -21,9 +23,22 @@ func Outcome(outcome session.Outcome, err error) (string, error) {
 		parts = append(parts, tabSwitch(change))
 	}
 	for _, download := range outcome.Files {
-		parts = append(parts, download.String())
+		parts = append(parts, download.String()+howToRead(download))
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n"), nil
+}
+
+func howToRead(download session.Download) string {
+	var remedy errcode.Remedy
+	switch strings.ToLower(filepath.Ext(download.Path)) {
+	case ".pdf", ".docx", ".txt", ".md", ".json", ".xml", ".log":
+		remedy = errcode.ReadFile
+	case ".xlsx", ".xlsm", ".csv", ".tsv":
+		remedy = errcode.ReadFileRows
+	default:
+		return ""
+	}
+	return advise(remedy)
 }
 
 func tabSwitch(change session.TabSwitch) string {

@@ -118,7 +118,8 @@ func (t *Turn) meetScope(ctx context.Context) (err error) {
 	cmd := t.call.Command
 	hadPage := t.Current() != nil
 	closed := t.prune()
-	if cmd.Scope == command.Browser {
+	scoper, narrows := t.call.Params.(command.Scoper)
+	if cmd.Scope == command.Browser || narrows && scoper.Scope(cmd.Scope) == command.Browser {
 		t.LostTab = closed
 		if closed != nil {
 			t.call.Note(closed.Error())

@@ -29,6 +29,9 @@ const (
 	GiveFiles
 	StartTrace
 	StopTrace
+	ReadFile
+	ReadFileRows
+	ReadPDF
 )
 
 // Suggest returns err with a remedy.

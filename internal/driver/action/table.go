@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 )
 
@@ -40,12 +41,28 @@ type extraction struct {
 	Header []string
 	Rows   [][]string
 	// Keys name the columns of repeated rows by where in a row they stand.
-	Keys  []string
-	Score float64
+	Keys []string
 	// Signature finds the same table or rows on the following pages.
 	Signature string
-	// Partial says why the page has rows that were not read.
+	// Partial says why the page has rows or columns that were not read.
 	Partial string
+	// StatedRows and StatedPages are the totals that the page gives, or 0.
+	StatedRows, StatedPages int
+	// More is the name of a control beside the rows that leads to others.
+	More string
+}
+
+// shortfall compares what was read with what the last page says there is.
+func (e extraction) shortfall(table Table, followedNext bool) error {
+	switch {
+	case e.StatedRows > len(table.Rows):
+		return fmt.Errorf("the page counts %d", e.StatedRows)
+	case e.StatedPages > table.Pages:
+		return fmt.Errorf("the page is one of %d", e.StatedPages)
+	case e.More != "" && !followedNext:
+		return fmt.Errorf("the page offers %s; give that as next", textfmt.Quote(e.More))
+	}
+	return nil
 }
 
 // Table reads a table or repeated rows, across pages.
@@ -54,7 +71,9 @@ func (a *Action) Table(ctx context.Context, options TableOptions) (table Table, 
 	if err != nil {
 		return table, err
 	}
-	last, err := extract(ctx, a, options.Target, "")
+	pointer := a.mouse.Position()
+	defer restorePointer(a, pointer)
+	last, err := extract(ctx, a, options.Target, "", options.MaxRows)
 	if err != nil {
 		return table, err
 	}
@@ -80,10 +99,16 @@ func (a *Action) Table(ctx context.Context, options TableOptions) (table Table, 
 		}
 		last = *next
 	}
-	if len(all.Rows) > options.MaxRows {
-		all.Rows, table.Incomplete = all.Rows[:options.MaxRows], errRowLimit
-	}
 	table.Header, table.Rows = all.Header, all.Rows
+	if len(all.Rows) > options.MaxRows {
+		table.Rows, table.Incomplete = all.Rows[:options.MaxRows], errRowLimit
+	}
+	switch short := last.shortfall(table, !options.Next.IsZero()); {
+	case table.Incomplete == nil:
+		table.Incomplete = short
+	case short != nil && last.StatedRows > len(table.Rows):
+		table.Incomplete = fmt.Errorf("%w, and %w", short, table.Incomplete)
+	}
 	return table, nil
 }
 
@@ -95,7 +120,7 @@ func nextExtraction(ctx context.Context, a *Action, options TableOptions, last e
 	if turned, err := clickNext(ctx, a, options, pages, rows); !turned {
 		return nil, err
 	}
-	next, err := extract(ctx, a, options.Target, last.Signature)
+	next, err := extract(ctx, a, options.Target, last.Signature, options.MaxRows)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the next page could not be read: %w", err)
@@ -145,30 +170,6 @@ func lastingTarget(ctx context.Context, finder *locator.Finder, target locator.T
 		err = found.Call(ctx, &selector, "lastingSelector")
 	}
 	return locator.Target{Selector: selector}, finder.StaleIfGone(ctx, target, err)
-}
-
-func extract(ctx context.Context, a *Action, target locator.Target, signature string) (best extraction, err error) {
-	now, err := a.finder.Snapshots.Take(ctx, a.page.ScopeFrame().Document().Root())
-	if err != nil {
-		return best, err
-	}
-	if !target.IsZero() {
-		scope, err := a.finder.Scope(ctx, target, a.options.Timeout)
-		if err == nil {
-			err = scope.Call(ctx, &best, "table", a.finder.Expand(target.Selector), "")
-		}
-		return best, a.finder.StaleIfGone(ctx, target, err)
-	}
-	for _, doc := range now.Documents() {
-		var found extraction
-		if err := doc.Root().Call(ctx, &found, "table", "", signature); err != nil {
-			return best, err
-		}
-		if found.Score > best.Score {
-			best = found
-		}
-	}
-	return best, nil
 }
 
 // clickNext turns the page, unless the control is gone or disabled, which marks the last one.

@@ -22,7 +22,9 @@ type Document struct {
 	Origin  string
 	// IsErrorPage marks the browser's own page for an address that did not load.
 	IsErrorPage bool
-	Created     time.Time
+	// IsPDF marks the empty page in which the browser shows its PDF viewer.
+	IsPDF   bool
+	Created time.Time
 
 	world     string
 	alive     context.Context
@@ -50,6 +52,7 @@ type DocumentState struct {
 func newDocument(f *Frame, session *cdp.Session, info protocol.PageFrame) *Document {
 	d := &Document{
 		Page: f.page, Frame: f, Session: session, Origin: info.SecurityOrigin, IsErrorPage: info.UnreachableURL != "", Created: time.Now(),
+		IsPDF: info.MimeType == pdfType,
 		world: worldOf(f), injecting: make(chan struct{}, 1), state: DocumentState{Loader: info.LoaderID},
 	}
 	d.alive, d.cancel = context.WithCancel(context.Background())

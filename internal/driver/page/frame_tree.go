@@ -105,7 +105,11 @@ func (t *frameTree) commit(f *Frame, session *cdp.Session, info protocol.PageFra
 
 // renew gives a frame a new Document for the same load, after its handles have died with no event.
 func (t *frameTree) renew(f *Frame, session *cdp.Session) {
-	t.commit(f, session, protocol.PageFrame{LoaderID: f.doc.state.Loader, Name: f.name, URL: f.url, SecurityOrigin: f.doc.Origin})
+	info := protocol.PageFrame{LoaderID: f.doc.state.Loader, Name: f.name, URL: f.url, SecurityOrigin: f.doc.Origin}
+	if f.doc.IsPDF {
+		info.MimeType = pdfType
+	}
+	t.commit(f, session, info)
 }
 
 // retire ends a document, with the frames that it held.

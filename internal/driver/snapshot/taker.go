@@ -79,6 +79,9 @@ func (t *Taker) linesOf(ctx context.Context, scope page.Element) (title string, 
 	}
 	head, body, _ := strings.Cut(text, "\n")
 	_, title, _ = strings.Cut(head, " ")
+	if scope.Doc.IsPDF {
+		return title, t.pdfLines(ctx, scope.Doc), context.Cause(ctx)
+	}
 	return title, t.spliceFrames(ctx, parseLines(scope.Doc, body)), context.Cause(ctx)
 }
 

@@ -25,6 +25,9 @@ const CellSeparator = " | "
 // Content is what a person can see in scope, with each frame's content in its place.
 // A snapshot must come first, since that finds the closed shadow roots.
 func Content(ctx context.Context, scope page.Element, format Format) (string, error) {
+	if scope.Doc.IsPDF {
+		return "", nil // the viewer's toolbar is not content
+	}
 	var text string
 	if err := scope.Call(ctx, &text, "content", format); err != nil {
 		return "", err

@@ -14,6 +14,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/feature/browser/document"
 	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
@@ -23,11 +24,12 @@ import (
 const Toolset = "browser"
 
 // Commands declares both toolsets.
-func Commands(home store.Home, secrets secret.Store) []*command.Command {
+func Commands(home store.Home, secrets secret.Store, reader *document.Reader) []*command.Command {
+	docs := documents{home, reader}
 	return slices.Concat(
 		under("Go", navigation(), waiting()),
 		under("Act", mouseCommands(), formCommands(home, secrets)),
-		under("Read", reading(), tables(home), screenshotCommands(home), scripting()),
+		under("Read", reading(docs), tables(docs), screenshotCommands(docs), scripting()),
 		under("Tabs", tabs(), resources()),
 		under("Vision", vision()),
 	)

@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/content"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/feature/browser/article"
+	"github.com/deckhand/deckhand/internal/feature/browser/document"
 	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
@@ -50,6 +51,13 @@ func (p textParams) explainEmpty(call *command.Call, told command.Told) command.
 	return told
 }
 
+type readParams struct {
+	textParams
+	fileParams
+}
+
+func (p readParams) Validate() error { return p.refuseTarget(p.target()) }
+
 type htmlParams struct {
 	textParams
 	Clean bool `json:"clean" help:"leave out scripts and styles"`
@@ -65,7 +73,7 @@ type structureParams struct {
 	Depth *int `json:"depth" min:"0" max:"50" help:"5 by default"`
 }
 
-func reading() []*command.Command {
+func reading(docs documents) []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Name: "snapshot", Tool: "browser_snapshot", Args: "[index|selector]", Scope: command.Page,
@@ -73,12 +81,12 @@ func reading() []*command.Command {
 			Summary:      "Show the page or a target as lines of text and numbered controls.",
 			Details:      "By default it fits 8 KB, nearest the viewport first, and says what it left out.",
 			Examples:     []string{"snapshot", "snapshot --find price", "snapshot main --max-tokens 0"},
-		}, takeSnapshot),
+		}, docs.takeSnapshot),
 		command.Define(command.Spec{
 			Name: "clickable", Tool: "browser_get_clickable_elements", Scope: command.Page,
 			Summary: "List only the controls.", Examples: []string{"clickable"},
 		}, func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
-			return takeSnapshot(ctx, call, snapshotParams{InteractiveOnly: true})
+			return docs.takeSnapshot(ctx, call, snapshotParams{InteractiveOnly: true})
 		}),
 		command.Define(command.Spec{
 			Name: "title", Aliases: []string{"queryTitle"}, Scope: command.Page, Summary: "Print the page's title.",
@@ -96,18 +104,15 @@ func reading() []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Name: "text", Tool: "browser_get_text", Args: "[index|selector]", Scope: command.Page,
-			Summary: "Get the visible text.", Examples: []string{"text", "text --selector h1"},
-		}, func(ctx context.Context, call *command.Call, p textParams) (command.Told, error) {
-			turn := session.Of(call)
-			text, err := turn.Page.Content.Text(ctx, p.target(), turn.Timeout(nil))
-			told, err := p.Tell(call, "text", text, err)
-			return p.explainEmpty(call, told), err
-		}),
+			Summary:  "Get the visible text.",
+			Details:  "It also reads a PDF that the tab or a frame shows, and with --file, a PDF, XLSX, DOCX, CSV or text file.",
+			Examples: []string{"text", "text --selector h1", "text --file invoice.pdf --pages 2-5"},
+		}, docs.text),
 		command.Define(command.Spec{
 			Name: "markdown", Tool: "browser_get_markdown", Args: "[index|selector]", Scope: command.Page,
 			Summary: "Get the main article as Markdown.", Details: "Where there is no article, it gives all of the page.",
-			Examples: []string{"markdown", "markdown --max-tokens 2000 --offset 6000"},
-		}, markdown),
+			Examples: []string{"markdown", "markdown --max-tokens 2000 --offset 6000", "markdown --file report.docx"},
+		}, docs.markdown),
 		command.Define(command.Spec{
 			Name: "html", Args: "[index|selector]", Scope: command.Page,
 			Summary: "Print the document's HTML, or what is inside a target.", Examples: []string{"html --clean", "html --selector nav"},
@@ -137,15 +142,33 @@ func reading() []*command.Command {
 	}
 }
 
-func markdown(ctx context.Context, call *command.Call, p textParams) (command.Told, error) {
+func (d documents) text(ctx context.Context, call *command.Call, p readParams) (command.Told, error) {
+	if p.File != "" {
+		return d.tellFile(ctx, call, p, "text", (*document.Document).Text)
+	}
 	turn := session.Of(call)
-	document, err := turn.Page.Content.Document(ctx, p.target(), turn.Timeout(nil))
+	text, err := turn.Page.Content.Text(ctx, p.target(), turn.Timeout(nil))
 	if err != nil {
 		return command.Told{}, err
 	}
-	read, err := article.Read(document.URL, document.Head, document.Body, p.target().IsZero())
-	told, err := p.Tell(call, "markdown", read.String(), err)
-	return p.explainEmpty(call, told).With("title", read.Title, "byline", read.Byline, "excerpt", read.Excerpt,
+	return d.tellPage(ctx, call, p, "text", text, (*document.Document).Text)
+}
+
+func (d documents) markdown(ctx context.Context, call *command.Call, p readParams) (command.Told, error) {
+	if p.File != "" {
+		return d.tellFile(ctx, call, p, "markdown", (*document.Document).Markdown)
+	}
+	turn := session.Of(call)
+	html, err := turn.Page.Content.Document(ctx, p.target(), turn.Timeout(nil))
+	if err != nil {
+		return command.Told{}, err
+	}
+	read, err := article.Read(html.URL, html.Head, html.Body, p.target().IsZero())
+	if err != nil {
+		return command.Told{}, err
+	}
+	told, err := d.tellPage(ctx, call, p, "markdown", read.String(), (*document.Document).Markdown)
+	return told.With("title", read.Title, "byline", read.Byline, "excerpt", read.Excerpt,
 		"siteName", read.SiteName, "publishedTime", read.Time, "image", read.Image), err
 }
 

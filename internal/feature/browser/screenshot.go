@@ -8,16 +8,21 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/media"
+	"github.com/deckhand/deckhand/internal/feature/browser/document"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const defaultQuality = 80
+const (
+	defaultQuality = 80
+	// pageSide is the pixels along a PDF page's longer side, which is about 135 dpi on A4.
+	pageSide = 1568
+)
 
 type screenshotParams struct {
 	targetParams
@@ -28,6 +33,8 @@ type screenshotParams struct {
 	Height    int    `json:"height" min:"50" max:"10000" help:"with width"`
 	Type      string `json:"type" is:"unlisted" enum:"png,jpeg" help:"png by default, or what the output's name ends in"`
 	Quality   int    `json:"quality" is:"unlisted" min:"1" max:"100" help:"of a JPEG; 80 by default"`
+	File      string `json:"file" is:"unlisted" help:"show pages of a PDF: a download's name, or a path"`
+	Pages     string `json:"pages" is:"unlisted" help:"of that PDF, or of the one in the tab, such as 3 or 2-4; the first by default"`
 	files.Destination
 }
 
@@ -35,7 +42,16 @@ func (p screenshotParams) Validate() error {
 	if p.FullPage && !p.target().IsZero() {
 		return errors.New("give a target or fullPage, not both")
 	}
+	if p.showsPDF() && (p.FullPage || p.Highlight || p.Width+p.Height > 0 || !p.target().IsZero()) {
+		return errors.New("a PDF's page is shown whole, so give no target, fullPage, highlight, width or height")
+	}
 	return nil
+}
+
+func (p screenshotParams) showsPDF() bool { return p.File != "" || p.Pages != "" }
+
+func (p screenshotParams) Scope(declared command.Scope) command.Scope {
+	return fileParams{File: p.File}.Scope(declared)
 }
 
 func (p screenshotParams) format() string {
@@ -52,16 +68,20 @@ type imageResult struct {
 
 func (p imageResult) Images() []command.Image { return p.images }
 
-func screenshotCommands(home store.Home) []*command.Command {
+func screenshotCommands(docs documents) []*command.Command {
 	return []*command.Command{command.Define(command.Spec{
 		Name: "screenshot", Tool: "browser_screenshot", Args: "[output]", Scope: command.Page,
 		Summary: "Take a screenshot.",
 		Details: "An agent gets an image of at most 2,000 pixels a side. " +
 			"At the command line it goes to a file, by default in the downloads folder, " +
 			"or with --json and no file, into the data as base64.",
-		Examples: []string{"screenshot --output page.png --full-page", "screenshot --selector '#chart'", "screenshot --highlight"},
+		Examples: []string{"screenshot --output page.png --full-page", "screenshot --selector '#chart'", "screenshot --highlight",
+			"screenshot --file scan.pdf --pages 2"},
 	}, func(ctx context.Context, call *command.Call, p screenshotParams) (imageResult, error) {
-		return screenshot(ctx, call, files.Access{Home: home, Client: call.Client}, p)
+		if p.showsPDF() {
+			return docs.showPages(ctx, call, p)
+		}
+		return screenshot(ctx, call, docs.access(call), p)
 	})}
 }
 
@@ -77,23 +97,50 @@ func screenshot(ctx context.Context, call *command.Call, access files.Access, p 
 	if err != nil {
 		return imageResult{}, err
 	}
-	image, text := command.Image{MIME: "image/" + format, Data: shot.Data}, describeScreenshot(shot)
+	return deliver(call, access, p, command.Image{MIME: "image/" + format, Data: shot.Data}, describeScreenshot(shot))
+}
+
+// deliver gives a picture to an agent, or saves it.
+func deliver(call *command.Call, access files.Access, p screenshotParams, image command.Image, text string) (_ imageResult, err error) {
 	if p.Name != "" {
-		turn.Screenshots.Keep(session.Screenshot{Name: p.Name, Image: image})
+		session.Of(call).Screenshots.Keep(session.Screenshot{Name: p.Name, Image: image})
 	}
-	var path string
+	format, size, path := p.format(), len(image.Data), ""
 	switch {
 	case p.Output != "":
-		path, err = access.Save(p.Output, shot.Data, p.Overwrite)
+		path, err = access.Save(p.Output, image.Data, p.Overwrite)
 	case !call.Client.Person:
-		return imageResult{command.Tell(text, "format", format, "size", len(shot.Data)), []command.Image{image}}, nil
+		return imageResult{command.Tell(text, "format", format, "size", size), []command.Image{image}}, nil
 	case call.AsksForData():
-		return imageResult{Told: command.Tell(text, "data", shot.Data, "format", format, "size", len(shot.Data))}, nil
+		return imageResult{Told: command.Tell(text, "data", image.Data, "format", format, "size", size)}, nil
 	default:
-		path, err = access.SaveAsNew("screenshot."+format, shot.Data)
+		path, err = access.SaveAsNew("screenshot."+format, image.Data)
 	}
-	return imageResult{Told: command.Tell(text+", saved to "+textfmt.Quote(path),
-		"output", path, "format", format, "size", len(shot.Data))}, err
+	return imageResult{Told: command.Tell(text+", saved to "+textfmt.Quote(path), "output", path, "format", format, "size", size)}, err
+}
+
+func (d documents) showPages(ctx context.Context, call *command.Call, p screenshotParams) (all imageResult, err error) {
+	request := document.Request{Pages: p.Pages, Side: pageSide}
+	if p.format() == "jpeg" {
+		request.Quality = cmp.Or(p.Quality, defaultQuality)
+	}
+	doc, err := d.readFileOrTab(ctx, call, p.File, request)
+	if err != nil {
+		return all, err
+	}
+	if len(doc.Pages) > 1 && (p.Output != "" || p.Name != "" || call.AsksForData()) {
+		return all, errcode.Invalid("output, name and --json each take one picture, so ask for one page")
+	}
+	for _, page := range doc.Pages {
+		image := command.Image{MIME: "image/" + p.format(), Data: page.Picture}
+		one, err := deliver(call, d.access(call), p, image, fmt.Sprintf("page %d of %d", page.Number, doc.PageCount))
+		if err != nil {
+			return all, err
+		}
+		all = imageResult{command.Told{Words: strings.TrimSpace(all.Words + "\n" + one.Words), Members: one.Members},
+			append(all.images, one.images...)}
+	}
+	return all, nil
 }
 
 func describeScreenshot(shot media.Screenshot) string {

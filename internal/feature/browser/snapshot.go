@@ -24,7 +24,7 @@ type element struct {
 	Box   *page.Box         `json:"box,omitempty"`
 }
 
-func takeSnapshot(ctx context.Context, call *command.Call, p snapshotParams) (command.Told, error) {
+func (d documents) takeSnapshot(ctx context.Context, call *command.Call, p snapshotParams) (command.Told, error) {
 	turn := session.Of(call)
 	tab := turn.Page
 	if dialog := tab.Dialog(); dialog != nil {
@@ -48,6 +48,9 @@ func takeSnapshot(ctx context.Context, call *command.Call, p snapshotParams) (co
 				return command.Told{}, err
 			}
 			taken = reply.WithBoxes(taken, boxes)
+		}
+		if !p.InteractiveOnly {
+			taken = d.withPDFText(ctx, taken)
 		}
 		text, shown, err := reply.Snapshot(tab.Baseline, taken, options)
 		var elements []element

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -11,11 +12,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
 	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/feature/browser/document"
+	"github.com/deckhand/deckhand/internal/feature/browser/document/office"
 	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
@@ -25,60 +28,120 @@ const (
 	defaultPages = 10
 	defaultRows  = 5000
 	timePerPage  = 3 * time.Second
+	// scrollTime is added for a list that has to be scrolled through, and for a long file.
+	scrollTime = 20 * time.Second
 )
 
 type tableParams struct {
 	targetParams
 	Next     string `json:"next" hint:"selector to follow pages" help:"the target that leads to the following page"`
 	MaxPages int    `json:"max_pages" min:"1" max:"1000" help:"10 by default"`
-	Limit    int    `json:"limit" alias:"max_rows" is:"unlisted" min:"1" help:"the most rows; 5000 by default"`
-	Format   string `json:"format" enum:"tsv,json,csv" help:"tsv by default, or what the output's name ends in"`
+	Limit    int    `json:"limit" alias:"max_rows" is:"unlisted" min:"1" help:"the most rows; 5000 of a page by default, and all of a file"`
+	Offset   int    `json:"offset" is:"unlisted" min:"0" help:"how many rows to skip"`
+	Format   string `json:"format" enum:"tsv,json,csv" help:"tsv by default, or what the output's name ends in, which may also be .xlsx"`
+	fileParams
 	files.Destination
+}
+
+func (p tableParams) Validate() error {
+	if p.File != "" && p.Next != "" {
+		return errors.New("give file or next, not both")
+	}
+	if p.isWorkbook() && p.Format != "" {
+		return errors.New("an output that ends in .xlsx is a workbook, so give no format")
+	}
+	return p.refuseTarget(p.target())
 }
 
 func (p tableParams) Wait() time.Duration {
 	if p.Next == "" {
-		return 0
+		return scrollTime
 	}
 	return time.Duration(cmp.Or(p.MaxPages, defaultPages)) * timePerPage
 }
 
-func tables(home store.Home) []*command.Command {
+func (p tableParams) format() string {
+	return cmp.Or(p.Format, strings.TrimPrefix(strings.ToLower(filepath.Ext(p.Output)), "."))
+}
+
+func (p tableParams) isWorkbook() bool { return strings.EqualFold(filepath.Ext(p.Output), ".xlsx") }
+
+func tables(docs documents) []*command.Command {
 	return []*command.Command{command.Define(command.Spec{
 		Name: "table", Tool: "browser_table", Args: "[index|selector]", Scope: command.Element, Effect: command.Write,
 		Replay:  command.ReadsTable,
 		Summary: "Extract a table or repeated rows; the main ones by default.",
-		Details: "The target is a table, what holds one, or a selector that matches each row. In TSV and CSV, a cell that a spreadsheet " +
-			"would run as a formula gets an apostrophe in front.",
-		Examples: []string{"table", "table .result --next Next --max-pages 5", "table '#orders' --output orders.csv"},
-	}, func(ctx context.Context, call *command.Call, p tableParams) (any, error) {
-		table, err := readTable(ctx, call, p)
-		if err != nil {
-			return command.Told{}, err
-		}
-		text, err := formatTable(table, cmp.Or(p.Format, strings.TrimPrefix(strings.ToLower(filepath.Ext(p.Output)), ".")))
-		if err != nil {
-			return command.Told{}, err
-		}
-		count := textfmt.Count(len(table.Rows), "row")
-		if table.Pages > 1 {
-			count += fmt.Sprintf(" from %d pages", table.Pages)
-		}
-		if table.Incomplete != nil {
-			count += "; there may be more: " + reply.Error(table.Incomplete)
-		}
-		data := []any{"header", table.Header,
-			"rows", table.Rows, "count", len(table.Rows), "pages", table.Pages, "complete", table.Incomplete == nil}
-		if p.Output == "" {
-			told := command.Tell(paging.Cap(call, text)+"\n"+count, data...)
-			if p.Format == "csv" || p.Format == "json" {
-				return tableFile{told, text, count}, nil
-			}
-			return told, nil
-		}
-		path, err := files.Access{Home: home, Client: call.Client}.Save(p.Output, []byte(text+"\n"), p.Overwrite)
+		Details: "The target is a table, what holds one, or a selector that matches each row. A list that draws or loads its rows as " +
+			"it is scrolled is scrolled through. In TSV and CSV, a cell that a spreadsheet would run as a formula gets an apostrophe " +
+			"in front.",
+		Examples: []string{
+			"table", "table .result --next Next --max-pages 5", "table '#orders' --output orders.xlsx",
+			"table --file statement.xlsx --sheet April",
+		},
+	}, docs.table)}
+}
+
+func (d documents) table(ctx context.Context, call *command.Call, p tableParams) (any, error) {
+	table, notes, err := d.readTable(ctx, call, p)
+	if err != nil {
+		return command.Told{}, err
+	}
+	if p.Offset > 0 && p.Offset >= len(table.Rows) {
+		return command.Told{}, errcode.Invalid("offset %d is past the end; there are %s", p.Offset, textfmt.Count(len(table.Rows), "row"))
+	}
+	table.Rows = table.Rows[p.Offset:]
+	count := textfmt.Count(len(table.Rows), "row")
+	if table.Pages > 1 {
+		count += fmt.Sprintf(" from %d pages", table.Pages)
+	}
+	if table.Incomplete != nil {
+		count += "; there may be more: " + reply.Error(table.Incomplete)
+	}
+	count = strings.Join(append([]string{count}, notes...), "\n")
+	data := []any{"header", table.Header,
+		"rows", table.Rows, "count", len(table.Rows), "pages", table.Pages, "complete", table.Incomplete == nil}
+	if notes != nil {
+		data = append(data, "notes", notes)
+	}
+	if p.Output != "" {
+		path, err := saveTable(d.access(call), table, p)
 		return command.Tell(fmt.Sprintf("saved %s: %s", textfmt.Quote(path), count), data...).With("output", path), err
-	})}
+	}
+	text, err := formatTable(table, p.format())
+	told := command.Tell(fitRows(call, table, p, text)+"\n"+count, data...)
+	if p.Format == "csv" || p.Format == "json" {
+		return tableFile{told, text, count}, err
+	}
+	return told, err
+}
+
+func saveTable(access files.Access, table action.Table, p tableParams) (string, error) {
+	if p.isWorkbook() {
+		workbook, err := office.WriteWorkbook(table.Header, table.Rows)
+		if err != nil {
+			return "", errcode.Invalid("%v; save it as CSV", err)
+		}
+		return access.Save(p.Output, workbook, p.Overwrite)
+	}
+	text, err := formatTable(table, p.format())
+	if err != nil {
+		return "", err
+	}
+	return access.Save(p.Output, []byte(text+"\n"), p.Overwrite)
+}
+
+// fitRows gives an agent as many whole rows of the text as a reply holds, and says how to get the rest.
+func fitRows(call *command.Call, table action.Table, p tableParams, text string) string {
+	shown := table
+	for !call.Client.Person && len(text) > reply.MaxBudget && len(shown.Rows) > 1 {
+		shown.Rows = shown.Rows[:max(len(shown.Rows)*reply.MaxBudget/len(text)*9/10, 1)]
+		text, _ = formatTable(shown, p.format()) // the whole table could be formatted
+	}
+	text = paging.Cap(call, text)
+	if left := len(table.Rows) - len(shown.Rows); left > 0 {
+		text += fmt.Sprintf("\n… %d more rows (offset=%d)", left, p.Offset+len(shown.Rows))
+	}
+	return text
 }
 
 // A tableFile is a table whose text a shell may pass to another program.
@@ -89,7 +152,26 @@ type tableFile struct {
 
 func (t tableFile) Split() (out, aside string) { return t.text, t.count }
 
-func readTable(ctx context.Context, call *command.Call, p tableParams) (table action.Table, err error) {
+// readTable reads a file or the page. A PDF comes first where it is the page, and last where a frame shows it.
+func (d documents) readTable(ctx context.Context, call *command.Call, p tableParams) (table action.Table, notes []string, err error) {
+	tab := session.Of(call).Page
+	if p.File == "" && p.Pages == "" && p.Sheet == "" && !tab.ScopeFrame().Document().IsPDF {
+		table, err = readPageTable(ctx, call, p)
+		if errcode.Of(err) != errcode.NotFound {
+			return table, nil, err
+		}
+		if shown, _ := tab.Content.PDFs(ctx, p.target(), session.Of(call).Timeout(nil)); shown == nil { // then the first error stands
+			return table, nil, err
+		}
+	}
+	doc, err := d.readFileOrTab(ctx, call, p.File, document.Request{Pages: p.Pages, Sheet: p.Sheet})
+	if err != nil {
+		return table, nil, err
+	}
+	return documentTable(doc, p)
+}
+
+func readPageTable(ctx context.Context, call *command.Call, p tableParams) (table action.Table, err error) {
 	turn, next := session.Of(call), targetParams{Selector: p.Next}
 	if strings.Trim(p.Next, "0123456789") == "" && p.Next != "" {
 		next.Selector = "@" + p.Next
@@ -97,7 +179,8 @@ func readTable(ctx context.Context, call *command.Call, p tableParams) (table ac
 	options := action.Options{Timeout: turn.Timeout(nil), SkipDiff: true}
 	_, err = turn.Page.Actions.Do(ctx, options, func(ctx context.Context, a *action.Action) (err error) {
 		table, err = a.Table(ctx, action.TableOptions{
-			Target: p.target(), Next: next.target(), MaxPages: cmp.Or(p.MaxPages, defaultPages), MaxRows: cmp.Or(p.Limit, defaultRows),
+			Target: p.target(), Next: next.target(), MaxPages: cmp.Or(p.MaxPages, defaultPages),
+			MaxRows: p.Offset + cmp.Or(p.Limit, defaultRows),
 			Progress: func(pages, rows int) {
 				call.Report(command.Progress{Done: float64(pages), Message: textfmt.Count(rows, "row")})
 			},
@@ -152,9 +235,9 @@ func formatTable(table action.Table, format string) (string, error) {
 		case format == "csv":
 			_ = writer.Write(cells) // a builder takes every write
 		default:
-			// Cells hold no tabs or line breaks, but a quote at the start of one would swallow them.
+			// A file's cell may hold tabs and line breaks, and a quote at the start of one would swallow those after it.
 			for i, cell := range cells {
-				if strings.HasPrefix(cell, `"`) {
+				if strings.HasPrefix(cell, `"`) || strings.ContainsAny(cell, "\t\n") {
 					cells[i] = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 				}
 			}

@@ -33,6 +33,21 @@ var Recorder string
 //go:embed dist/extract_text.js
 var ExtractText string
 
+// PDFViewerState is function(timeout), for the own world of the browser's PDF viewer. It waits for the file to load.
+//
+//go:embed dist/pdf_viewer_state.js
+var PDFViewerState string
+
+// PDFViewerBlock is function(offset, size), for the same world. It returns a block of the file, in base64.
+//
+//go:embed dist/pdf_viewer_block.js
+var PDFViewerBlock string
+
+// FetchShown is function(maxSize). It returns the file at the document's own address, in base64.
+//
+//go:embed dist/fetch_shown.js
+var FetchShown string
+
 // ReadDatabases is function(). It resolves to the origin's IndexedDB databases.
 //
 //go:embed dist/read_databases.js

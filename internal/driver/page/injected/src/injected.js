@@ -9,7 +9,7 @@ import { displayedTexts, wrapperOf } from './combobox.js';
 import { LISTENS_DROP } from './constants.js';
 import { metadataHTML, outline, sourceHTML, visibleContent } from './content.js';
 import { candidatesFor, describeWithRivals, listed } from './describe.js';
-import { adoptRoots, elementAt, focused } from './dom.js';
+import { adoptRoots, elementAt, focused, holds } from './dom.js';
 import { dropPoint, misplacement } from './drag.js';
 import { beforeOpening, findOption, holdsChoice, isOpen, matchOption, scrollOptions, showsChoice } from './dropdown.js';
 import { copyFrom, isRichText, pasteInto } from './editors.js';
@@ -33,11 +33,11 @@ import { locate, query } from './selectors.js';
 import { awaitTimers, drawn, nextChange, nextFrame, rest, useTimerChannel, waitUntilQuiet } from './settle.js';
 import { approach, rangeOf, trackOf } from './slider.js';
 import { showsCanvas, takeSnapshot } from './snapshot.js';
-import { extractTable, lastingSelector, leadsOn } from './table.js';
+import { findTable, lastingSelector, leadsOn } from './table.js';
 import { echoOf, isKeySink } from './typing.js';
 import { detachedFileInput, receivedFiles, watchFiles } from './upload.js';
 import { addChunk, beginUpload, dispatchDrag, endFile, setInputFiles } from './upload_fallback.js';
-import { gatherRows } from './virtual_list.js';
+import { beginSweep, continueSweep, endSweep } from './virtual_list.js';
 
 /** @typedef {import('./actionability.js').Point} Point */
 
@@ -300,13 +300,16 @@ export function install(channel) {
         el instanceof HTMLAnchorElement && el.href && el.$hasAttribute('href') ? [{ text: name, href: el.href }] : [],
       ),
     /** @param {number} id @param {string} rows a selector that may match each row @param {string} signature */
-    table(id, rows, signature) {
+    beginSweep(id, rows, signature) {
       const scope = id ? elementFor(id) : document.documentElement;
-      return gatherRows(() => {
+      return beginSweep(findTable(() => {
         const matched = rows ? query(rows, '') : null;
-        return extractTable(matched && !matched.byName && matched.found.length > 1 ? matched.found : [scope], signature);
-      });
+        return matched && !matched.byName && matched.found.length > 1 ? matched.found : [scope];
+      }, signature));
     },
+    continueSweep, endSweep,
+    /** @param {number} owner a frame's element @param {number} id */
+    showsFrame: (owner, id) => isVisible(elementFor(owner)) && (!id || holds(elementFor(id), elementFor(owner))),
     candidatesFor, firstNewLine, listed, located, readLocator,
     facts: (/** @type {number[]} */ ids, /** @type {boolean} */ withSelectors) => ids.map(id => factsOf(actedElement(id), withSelectors)),
     /** @param {string} selector @param {number} limit */

@@ -1,101 +1,21 @@
-// Tables, and lists of look-alike rows, as cells.
+// Finds the page's data: a table, or a list of look-alike rows.
 
 import { boxOf, enter, isBlock, isVisible, textRect } from './box.js';
 import { iconText, plainText } from './content.js';
 import { closestDrawn, drawnChildren, looksLike } from './dom.js';
 import { isDisabled } from './roles.js';
+import { TABLES, boxesMatching, childBoxes, fallbackTable, readTable } from './table_cells.js';
 import { tidy } from './text.js';
 
 /**
  * @typedef {import('./box.js').Box} Box
- * @typedef {{header: string[], rows: string[][], keys?: string[], elements?: Element[]}} Table The elements are those of the rows.
+ * @typedef {import('./table_cells.js').Table} Table
+ * @typedef {{score: number, signature?: string, read: () => Table}} Found Each call of read gives the rows that are drawn then.
  */
 
-const TABLES = 'table:not([role=presentation],[role=none]),[role=table],[role=grid],[role=treegrid]';
 const MAX_COLUMNS = 40;
-
-/** The visible child boxes, looking through slots and other elements that draw no box. @param {Box} box @returns {Box[]} */
-function childBoxes(box) {
-  return [...drawnChildren(box.el)].flatMap(node => {
-    const child = node instanceof Element ? enter(node, box) : null;
-    return !child ? [] : child.display === 'contents' && !child.el.$matches('tr,td,th,[role]') ? childBoxes(child) : [child];
-  });
-}
-
-/** The outermost boxes below this one that match. @param {Box} box @param {string} css @returns {Box[]} */
-function boxesMatching(box, css) {
-  return childBoxes(box).flatMap(child => child.el.$matches(css) ? [child] : boxesMatching(child, css));
-}
-
-/** @param {Box} table @returns {Table} */
-function readTable(table) {
-  /** @type {string[][]} */
-  const grid = [];
-  const rows = rowsOf(table);
-  let headerRows = 0;
-  for (const [y, { el, cells }] of rows.entries()) {
-    const line = grid[y] ??= [];
-    const isHeader = el.$closest('thead') || cells.length > 0 && cells.every(cell => cell.el.$matches('th,[role=columnheader]'));
-    if (y === headerRows && isHeader) headerRows++;
-    let x = 0;
-    for (const cell of cells) {
-      const text = tidy(plainText(cell, true)), { colSpan = 1, rowSpan = 1 } = cell.el instanceof HTMLTableCellElement ? cell.el : {};
-      x = Math.max(x, Math.min(placeOf(cell.el, 'col'), 10 * MAX_COLUMNS) - 1);
-      while (line[x] !== undefined) x++;
-      // A spanning cell is repeated down, and across in a header, so that each row stands alone.
-      for (let down = 0; down < Math.min(rowSpan || rows.length, rows.length - y); down++) {
-        for (let across = 0; across < Math.min(colSpan, MAX_COLUMNS); across++) {
-          (grid[y + down] ??= [])[x + across] = across && y >= headerRows ? '' : text;
-        }
-      }
-    }
-  }
-  const width = grid.reduce((widest, line) => Math.max(widest, line.length), 0);
-  const full = grid.map(line => Array.from({ length: width }, (_, x) => line[x] ?? ''));
-  const header = headerRows
-    ? Array.from({ length: width }, (_, x) => tidy([...new Set(full.slice(0, headerRows).map(line => line[x]))].join(' ')))
-    : [];
-  const kept = [...full.keys()].filter(y => y >= headerRows && full[y]?.some(Boolean));
-  return {
-    header: headerRows ? header : headerAbove(table, width), rows: kept.map(y => full[y] ?? []),
-    elements: kept.flatMap(y => rows[y]?.el ?? []),
-  };
-}
-
-/** @param {Element} el @param {'row' | 'col'} axis */
-const placeOf = (el, axis) => Number(el.$getAttribute(`aria-${axis}index`));
-
-/** A grid draws a row in parts where columns are pinned, and in any order. @param {Box} table */
-function rowsOf(table) {
-  /** @type {Map<number | Element, {el: Element, cells: Box[]}>} */
-  const rows = new Map();
-  for (const row of boxesMatching(table, 'tr,[role=row]').filter(one => one.shown && one.el.$getAttribute('aria-hidden') !== 'true')) {
-    const key = placeOf(row.el, 'row') || row.el;
-    const cells = [...rows.get(key)?.cells ?? [], ...boxesMatching(row, 'td,th,[role$=cell],[role$=header]')];
-    if (cells.length) {
-      rows.set(key, {
-        el: row.el,
-        cells: cells.every(cell => placeOf(cell.el, 'col')) ? cells.sort((a, b) => placeOf(a.el, 'col') - placeOf(b.el, 'col')) : cells,
-      });
-    }
-  }
-  const all = [...rows.values()];
-  return all.every(row => placeOf(row.el, 'row')) ? all.sort((a, b) => placeOf(a.el, 'row') - placeOf(b.el, 'row')) : all;
-}
-
-/**
- * A header that stays put while the rows scroll is often a table of its own.
- * @param {Box} table @param {number} width @returns {string[]}
- */
-function headerAbove(table, width) {
-  for (let outer = table.parent, height = 0; outer && height < 6; outer = outer.parent, height++) {
-    const [other] = boxesMatching(outer, TABLES).filter(box => box.el !== table.el);
-    if (!other) continue;
-    const { header, rows } = other.el.$querySelector('td') ? { header: [], rows: [] } : readTable({ ...other, parent: null });
-    return rows.length === 0 && header.length >= width ? header.slice(0, width) : [];
-  }
-  return [];
-}
+const MENUS = 'nav,[role=navigation],[role=menu],[role=menubar],[role=tablist],[role=toolbar],[role=banner],[role=contentinfo]';
+const MAX_MENU_ITEM_LENGTH = 25;
 
 /**
  * A row's pieces of text, each under a key that says where in the row it stands.
@@ -160,8 +80,12 @@ function bestIn(root, signature) {
     const size =
       sizes.reduce((sum, one) => sum + one, 0) +
       [...drawnChildren(box.el)].reduce((sum, node) => sum + (node instanceof Text ? node.data.trim().length : 0), 0);
-    const weight =
-      closestDrawn(box.el, el => el.$matches('nav,header,footer,aside,[role=navigation],[role=menu]')) && box !== root ? 0.1 : 1;
+    const weight = box !== root && closestDrawn(box.el, el => el.$matches(`header,footer,aside,${MENUS}`)) ? 0.1 : 1;
+    const fallback = fallbackTable(box);
+    if (fallback && (!signature || signatureOf(fallback.el) === signature)) {
+      const score = 4 * weight * Math.sqrt(fallback.el.$textContent?.length ?? 0) * fallback.el.$querySelectorAll('tr,[role=row]').length;
+      if (score > best.score) best = { table: fallback, rows: [], score };
+    }
     if (signature) {
       const rows = children.filter(child => signatureOf(child.el) === signature), [first] = rows;
       if (first && size > best.score) {
@@ -175,7 +99,8 @@ function bestIn(root, signature) {
       const alike = children.map((child, i) => model && looksLike(model, child.el) ? i : -1).filter(i => i >= 0);
       const lengths = alike.map(i => sizes[i] ?? 0).sort((a, b) => a - b), typical = lengths[(lengths.length - 1) >> 1] ?? 0;
       const score = weight * Math.sqrt(Math.min(typical, 300) * alike.length) * (alike.length - 1);
-      if (score > best.score) best = { table: null, rows: children.filter((_, i) => alike.includes(i)), score };
+      const rows = score > best.score ? alike.flatMap(i => children[i] ?? []) : [];
+      if (rows.length && (root.el !== document.documentElement || !isMenu(box, rows, typical))) best = { table: null, rows, score };
     }
     return size;
   };
@@ -184,19 +109,43 @@ function bestIn(root, signature) {
 }
 
 /**
- * @param {Element[]} targets Several are the rows themselves. One is a table, or what holds a table or rows.
- * @param {string} signature that of the rows on the page before, if any
- * @returns {Table & {score: number, signature?: string}}
+ * Whether look-alikes are the page's furniture: by their place, by their roles, or as a strip of short labels.
+ * @param {Box} parent @param {Box[]} items @param {number} typicalLength
  */
-export function extractTable(targets, signature) {
-  const boxes = targets.flatMap(el => boxOf(el) ?? []), [first] = boxes;
-  if (!first) return { header: [], rows: [], score: 0 };
-  if (first.el.$matches(TABLES)) return { ...readTable(first), score: 1, signature: signatureOf(first.el) };
-  if (boxes.length > 1) return { ...readRows(boxes), score: 1 };
-  const { table, rows, score } = bestIn(first, signature), model = table ?? rows[0];
+function isMenu(parent, items, typicalLength) {
+  const isFurniture = (/** @type {Element} */ el) => el.$matches(MENUS) || el.$matches('header,footer') && !el.$closest('main,article');
+  if (closestDrawn(parent.el, isFurniture) || items.some(({ el }) => el.$matches(MENUS) || el.$querySelector(MENUS))) return true;
+  if (items.every(({ el }) => el.$matches('button,[role=button],[role=tab],[role^=menuitem]') && typicalLength <= MAX_MENU_ITEM_LENGTH)) {
+    return items.every(item => piecesOf(item).size <= 1);
+  }
+  const lineEnd = items[0]?.el.$getBoundingClientRect().bottom ?? 0;
+  return typicalLength <= MAX_MENU_ITEM_LENGTH &&
+    items.every(item => item.el.$getBoundingClientRect().top < lineEnd - 1 && piecesOf(item).size <= 1);
+}
+
+/**
+ * @param {() => Element[]} targets Several are the rows themselves. One is a table, or what holds a table or rows.
+ * @param {string} signature that of the rows on the page before, if any
+ * @returns {Found}
+ */
+export function findTable(targets, signature) {
+  const shown = () => targets().flatMap(el => boxOf(el) ?? []), boxes = shown(), [first] = boxes;
+  if (!first) return { score: 0, read: () => readRows([]) };
+  if (boxes.length > 1 && !first.el.$matches(TABLES)) return { score: 1, read: () => readRows(shown()) };
+  const { table, rows, score } = first.el.$matches(TABLES) ? { table: first, rows: [], score: 1 } : bestIn(first, signature);
+  const model = table ?? rows[rows.length >> 1];
+  if (!model) return { score, read: () => readRows(first.el === document.documentElement ? [] : shown()) };
+  const found = { score, signature: signatureOf(model.el) }, holder = table ? table.el.$closest('canvas') ?? table.el : model.parent?.el;
   return {
-    ...(table ? readTable(table) : readRows(model || first.el === document.documentElement ? rows : boxes)), score,
-    signature: model && signatureOf(model.el),
+    ...found,
+    read() {
+      const box = holder?.$isConnected ? boxOf(holder) : null;
+      if (box && table) return readTable(fallbackTable(box) ?? box);
+      if (box) return readRows(childBoxes(box).filter(child => looksLike(model.el, child.el)));
+      // The page has drawn it anew.
+      const page = boxOf(document.documentElement), again = page && bestIn(page, found.signature);
+      return again?.table ? readTable(again.table) : readRows(again?.rows ?? []);
+    },
   };
 }
 

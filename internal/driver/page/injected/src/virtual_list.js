@@ -1,78 +1,201 @@
-// A long list may draw only the rows near its scroll position. The others are read by scrolling.
+// A table may draw only the rows and columns in view, or load more as its end comes into view. A sweep scrolls through it
+// and collects them. Whenever the view stays unfilled, the sweep hands over to Go, which also knows the page's requests.
 
-import { drawnParent } from './dom.js';
 import { nextFrame } from './settle.js';
+import { placeOf } from './table_cells.js';
+import { Collector } from './table_collector.js';
+import { statedSize } from './table_count.js';
+import { paneOf } from './table_pane.js';
 
-/** @typedef {import('./table.js').Table} Table */
+/**
+ * @typedef {import('./table_cells.js').Table} Table
+ * @typedef {import('./table_pane.js').Pane} Pane
+ * @typedef {AsyncGenerator<'waiting' | 'working', void, void>} Steps
+ */
 
-/** Shorter than the time after which Go reports the page as hung. */
-const GATHER_TIMEOUT = 9000;
-const FRAMES_TO_DRAW = 12;
+/** Well short of the time after which Go reports the page as hung. */
+const TURN_TIMEOUT = 1000;
+const MAX_FRAMES_TO_DRAW = 8;
+/** The share of the view that is scrolled at least, and the share that is shown again. */
+const MIN_STEP = 0.6, OVERLAP = 0.1;
+/** The pixels between cells, or after the last one, that still leave no room for another. */
+const MAX_GAP = 24;
+/** After this many steps with no new row, the sweep tries the end of the pane. */
+const MAX_IDLE_STEPS = 2;
 
-/** The pane that has room for more rows than are drawn. @param {Element[]} rows */
-function virtualPane(rows) {
-  const rects = rows.map(row => row.$getBoundingClientRect());
-  const drawn =
-    rects.reduce((sum, rect) => Math.max(sum, rect.bottom), -Infinity) - rects.reduce((sum, rect) => Math.min(sum, rect.top), Infinity);
-  for (let el = rows[0] ?? null, height = 0; el && el !== document.body && height < 5; el = drawnParent(el), height++) {
-    if (el.scrollHeight <= el.clientHeight + 1 || !/auto|scroll/.test(getComputedStyle(el).overflowY)) continue;
-    return el.scrollHeight > drawn + 0.9 * drawn / rows.length ? el : null;
+/** @type {Sweep | null} */
+let current = null;
+
+/** Waits for a frame in which the page changed nothing. @param {Node} root */
+async function untilDrawn(root) {
+  let changed = true;
+  const observer = new MutationObserver(() => changed = true);
+  observer.observe(root, { subtree: true, childList: true, characterData: true });
+  await nextFrame();
+  for (let frames = 0; frames < MAX_FRAMES_TO_DRAW && (changed || !frames); frames++) {
+    changed = false;
+    await nextFrame();
   }
-  return null;
-}
-
-/** The spare room may hold only a header or a footer. @param {Element} pane @param {() => Table} read */
-async function redraws(pane, read) {
-  const start = pane.scrollTop, before = String(read().rows);
-  for (const top of [0, pane.scrollHeight]) {
-    pane.scrollTo({ top, behavior: 'instant' });
-    for (let frames = 0; frames < 3; frames++) await nextFrame();
-    if (String(read().rows) !== before) return true;
-  }
-  pane.scrollTo({ top: start, behavior: 'instant' });
-  return false;
+  observer.disconnect();
 }
 
 /**
- * @template {Table} T
- * @param {() => T} read
- * @returns {Promise<T & {partial?: string}>}
+ * How far the elements reach without a hole, from the start of the view. A grid also draws what is pinned or focused, far from the rest.
+ * @param {Pane} pane @param {Element[]} elements @param {number} maxGap
  */
-export async function gatherRows(read) {
-  const first = read(), pane = virtualPane(first.elements ?? []);
-  const start = pane?.scrollTop ?? 0, deadline = performance.now() + GATHER_TIMEOUT;
-  if (!pane || !await redraws(pane, read)) return { ...first, elements: undefined };
-  /** The rows by how far down the pane they lie. @type {Map<number, {cells: string[], keys?: string[]}>} */
-  const rows = new Map();
-  /** Notes the rows that are drawn, and says whether they reach to the bottom of the pane. */
-  const note = () => {
-    const { rows: lines, elements = [], keys } = read(), area = pane.$getBoundingClientRect();
-    const rects = elements.map(el => el.$getBoundingClientRect());
-    for (const [i, rect] of rects.entries()) {
-      const top = Math.round(rect.top - area.top + pane.scrollTop);
-      rows.set([top - 1, top + 1].find(near => rows.has(near)) ?? top, { cells: lines[i] ?? [], keys });
-    }
-    return (
-      rects.some(rect => rect.bottom + rect.height >= area.top + pane.clientHeight) &&
-      rects.some(rect => rect.top - rect.height <= area.top + 60)
-    );
-  };
-  let done = false;
-  for (let top = 0; !done && performance.now() < deadline; top = pane.scrollTop + 0.8 * pane.clientHeight) {
-    pane.scrollTo({ top, behavior: 'instant' });
-    for (let frames = 0; frames < FRAMES_TO_DRAW; frames++) {
-      await nextFrame();
-      if (frames > 0 && note()) break;
-    }
-    done = pane.scrollTop + pane.clientHeight >= pane.scrollHeight - 1;
+function reach(pane, elements, maxGap) {
+  let end = pane.offset;
+  for (const span of elements.map(pane.ruler()).sort((a, b) => a.start - b.start)) {
+    // A header may take the start of the view.
+    const allowed = end === pane.offset && pane.isVertical ? Math.max(pane.size / 2, maxGap) : maxGap;
+    if (span.start <= end + allowed) end = Math.max(end, span.end);
   }
-  pane.scrollTo({ top: start, behavior: 'instant' });
-  await nextFrame();
-  const ordered = [...rows].sort(([a], [b]) => a - b).map(([, row]) => row), keys = [...new Set(ordered.flatMap(row => row.keys ?? []))];
-  const lines = ordered.map(row => row.keys ? keys.map(key => row.cells[row.keys?.indexOf(key) ?? -1] ?? '') : row.cells);
-  const aligned = ordered.every(row => row.keys);
-  return {
-    ...first, elements: undefined, keys: aligned ? keys : undefined, rows: lines,
-    partial: done ? '' : 'the list draws only the rows in view, and was too long to scroll through',
-  };
+  return end;
+}
+
+/** @param {Table} table @param {number} y */
+const cellsOf = (table, y) => table.cells?.at(y)?.flatMap(cell => cell ?? []) ?? [];
+
+/**
+ * Whether the cells leave no room in the pane for others. A wide, empty one may only hold their place.
+ * @param {Pane} pane @param {Element[]} cells
+ */
+function spansAll(pane, cells) {
+  const spans = cells.filter(cell => cell.$textContent || cell.$getBoundingClientRect().width < pane.size / 4).map(pane.ruler());
+  return spans.reduce((sum, { start, end }) => sum + end - start, 0) >= pane.extent - MAX_GAP * 2;
+}
+
+class Sweep {
+  /** @param {import('./table.js').Found} found */
+  constructor({ read, signature }) {
+    this.read = read;
+    this.signature = signature;
+    this.first = this.last = read();
+    const { elements } = this.first;
+    this.isCanvas = !!elements[0]?.$closest('canvas');
+    this.down = paneOf(elements.slice(0, 1), 'y');
+    this.across = paneOf(cellsOf(this.first, elements.length >> 1), 'x');
+    this.panes = [this.down, this.across].flatMap(pane => pane ?? []);
+    const isDrawnWhole = !this.across || !this.isCanvas && spansAll(this.across, cellsOf(this.first, elements.length >> 1));
+    // A header that scrolls apart from the rows is clipped.
+    const hasUnseenHeading = this.first.headings?.some((cell, x) => cell?.$textContent?.trim() && !this.first.header[x]);
+    if (isDrawnWhole && !hasUnseenHeading) this.across = null;
+    this.collector = new Collector(this.down, isDrawnWhole ? null : this.across);
+    /** Set once something that was drawn no longer is. Until then, the last reading is the whole table. */
+    this.isVirtual = false;
+    this.isFinished = false;
+    this.maxRows = Infinity;
+    this.steps = this.sweepDown();
+  }
+
+  get rowCount() { return this.isVirtual ? this.collector.rows.size : this.last.rows.length; }
+
+  /** @param {Pane} pane */
+  reachDown(pane) {
+    const { elements } = this.last;
+    return reach(pane, elements, elements.every(el => placeOf(el, 'row')) && this.isVirtual ? MAX_GAP : Infinity);
+  }
+
+  /** The least that the header and the first and last rows reach. @param {Pane} pane */
+  reachAcross(pane) {
+    const lines = [cellsOf(this.last, 0), cellsOf(this.last, -1), this.last.headings?.flatMap(cell => cell ?? []) ?? []];
+    return Math.min(...lines.filter(cells => cells.length).map(cells => reach(pane, cells, MAX_GAP)));
+  }
+
+  /** Whether rows with content are drawn to the far edges of the view. */
+  isFilled() {
+    const { down, across, last: { rows, el } } = this, tail = rows.slice(-3).map(String);
+    const arePlaceholders = tail.length === 3 && new Set(tail).size === 1 || el?.$matches('[aria-busy=true]');
+    return !this.isCanvas && !arePlaceholders &&
+      (!down || this.reachDown(down) >= Math.min(down.offset + down.size, down.extent) - MAX_GAP) &&
+      (!across || this.reachAcross(across) >= Math.min(across.offset + across.size, across.extent) - MAX_GAP);
+  }
+
+  /** Reads what is drawn after a scroll, once it is there. @param {boolean} [mayLoad] @returns {Steps} */
+  async *look(mayLoad = false) {
+    const before = this.last;
+    await untilDrawn(before.el ?? before.elements[0]?.$parentElement ?? document);
+    this.last = this.read();
+    const isFilled = !mayLoad && this.isFilled();
+    yield isFilled ? 'working' : 'waiting';
+    if (!isFilled) this.last = this.read();
+    const start = (/** @type {Table} */ { rows, header }) => String([rows[0], header]);
+    this.isVirtual ||= this.last.rows.length > 0 && start(this.last) !== start(before) || this.last.rows.length < before.rows.length - 1;
+    this.collector.add(this.last);
+  }
+
+  /** @returns {Steps} */
+  async *sweepAcross() {
+    const { across } = this;
+    if (!across) return;
+    // Every column has to come into view, since what is drawn beside it may be clipped.
+    while (across.scrollTo(across.offset + (1 - 2 * OVERLAP) * across.size)) yield* this.look();
+    // A table that is merely wide draws the same wherever it is scrolled.
+    if (!this.isVirtual) this.across = null;
+  }
+
+  /** Scrolls to the start of a line of the view, and reads along it. Reports whether it moved. @param {number} top */
+  async *visit(top) {
+    const { down } = this, moved = !!down?.scrollTo(top);
+    if (!moved) return false;
+    this.across?.scrollTo(0);
+    yield* this.look(down?.isAtEnd);
+    yield* this.sweepAcross();
+    return true;
+  }
+
+  /** @returns {Steps} */
+  async *sweepDown() {
+    const { down, across, collector } = this;
+    this.last = this.read(); // the pointer may have left since
+    if ([down?.scrollTo(0), across?.scrollTo(0)].includes(true)) yield* this.look();
+    else collector.add(this.last);
+    yield* this.sweepAcross();
+    for (let idle = 0; down && this.rowCount <= this.maxRows;) {
+      const before = collector.changes, isPastRows = idle >= MAX_IDLE_STEPS && (down.isPage || !this.isVirtual);
+      const next = Math.max(this.reachDown(down) - OVERLAP * down.size, down.offset + MIN_STEP * down.size);
+      if (!(yield* this.visit(isPastRows ? down.extent : next))) break;
+      idle = collector.changes > before ? 0 : idle + 1;
+    }
+    this.isFinished = true;
+  }
+
+  async end() {
+    const { last, collector } = this, table = this.isVirtual ? collector.table() : last;
+    const drawnNow = last.headings?.filter((cell, x) => cell ?? last.cells?.some(row => row[x])).length;
+    const drawn = this.isVirtual ? collector.columns.size : drawnNow;
+    const statedColumns = Number(last.el?.$getAttribute('aria-colcount'));
+    let partial = '';
+    if (!this.isFinished) partial = 'time ran out while the list was scrolled';
+    else if (statedColumns > Number(drawn)) partial = `only ${drawn} of its ${statedColumns} columns were drawn`;
+    else if (this.isVirtual && collector.hasGaps) partial = 'some rows stayed blank';
+    const stated = statedSize(last, table.rows.length);
+    if (this.panes.map(pane => pane.scrollTo(pane.original)).includes(true)) await untilDrawn(last.el ?? document);
+    return { header: table.header, rows: table.rows, keys: table.keys, signature: this.signature, partial, ...stated };
+  }
+}
+
+/** Changes nothing yet, since Go chooses among the frames first. @param {import('./table.js').Found} found */
+export function beginSweep(found) {
+  current = new Sweep(found);
+  const { elements, el } = current.first, around = el ?? elements[0]?.$parentElement;
+  return { score: found.score, hovered: !!around?.$matches(':hover') };
+}
+
+/** @param {number} maxRows @returns {Promise<'done' | 'waiting' | 'working'>} */
+export async function continueSweep(maxRows) {
+  const sweep = current, deadline = performance.now() + TURN_TIMEOUT;
+  if (!sweep) return 'done';
+  sweep.maxRows = maxRows;
+  for (;;) {
+    const { value } = await sweep.steps.next();
+    if (value !== 'working' || performance.now() > deadline) return value ?? 'done';
+  }
+}
+
+/** Scrolls back, and returns the rows. */
+export function endSweep() {
+  const sweep = current;
+  current = null;
+  return sweep?.end();
 }
