@@ -36,11 +36,12 @@ func (t *Taker) pdfLines(ctx context.Context, doc *page.Document) []Line {
 	return lines
 }
 
-// downloadButton goes by the element's id, since its name is in the browser's language.
+// downloadButton goes by the element's id, since its name is in the browser's language. The button that saves to
+// Google Drive has the same id, and comes before it.
 func (t *Taker) downloadButton(ctx context.Context, viewer *page.Document) []Line {
 	_, lines, _ := t.linesOf(ctx, viewer.Root())
 	details, _ := DetailsOf(ctx, lines) // the PDF can be read without the button
-	for _, line := range lines {
+	for _, line := range slices.Backward(lines) {
 		if id := details[line.Element].Attrs["id"]; id == "save" || id == "download" {
 			return []Line{line}
 		}

@@ -124,3 +124,13 @@ func TestFlowDownloadsAStatement(t *testing.T) {
 	testkit.Contains(t, got, "Skua")
 	testkit.Lacks(t, got, "Tern")
 }
+
+func TestPDFFromAViewerThatCannotBeAsked(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t)
+	user.Run("goto", testkit.Pages(t, map[string]string{"invoice.pdf": testkit.PDF("Total due")}).URL+"/invoice.pdf")
+	user.Run("frame", "1")
+	user.Run("eval", "document.querySelector('pdf-viewer').currentController.getSaveDataBlock = null")
+	user.Run("frame", "0")
+	equal(t, user.Run("text"), "[page 1 of 1]\nTotal due")
+}

@@ -31,6 +31,12 @@ func TestTablesHoldOnlyData(t *testing.T) {
 			equal(t, agent.Call("browser_table", nil), twoPosts)
 			testkit.Contains(t, agent.Call("browser_snapshot", nil), "Trash")
 		},
+		"a table that shows only under the pointer": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<style>table {display:none} div:hover table {display:table}</style>
+<div><button>Posts</button><table><tr><th>Title<th>Author<tr><td><a href=#>One</a><td>ann<tr><td>Two<td>bob</table></div>`).URL)
+			agent.Run("hover Posts && hover One")
+			equal(t, agent.Call("browser_table", nil), twoPosts)
+		},
 		"boxes that select, and boxes that are data": func(t *testing.T, agent *testkit.Agent) {
 			equal(t, tableOn(t, agent, `<table><thead><tr><td><input type=checkbox><th>Title<th>Paid<tbody>
 <tr><th><input type=checkbox checked><td>One<td><input type=checkbox checked>
@@ -92,8 +98,8 @@ func TestTablesAreWholeOrSaySo(t *testing.T) {
 		"a grid with indices":    readsGrid(true),
 		"a grid without indices": readsGrid(false),
 		"a table that grows at its end": func(t *testing.T, agent *testkit.Agent) {
-			got := tableOn(t, agent, fmt.Sprintf(growingTable, 150))
-			testkit.Contains(t, got, "150\titem-150\n150 rows")
+			got := tableOn(t, agent, fmt.Sprintf(growingTable, 350))
+			testkit.Contains(t, got, "350\titem-350\n350 rows")
 			testkit.Lacks(t, got, "more")
 			equal(t, agent.Call("browser_evaluate", args{"script": "scrollY"}), "0")
 			agent.Open(testkit.Page(t, fmt.Sprintf(growingTable, 1_000_000)).URL)

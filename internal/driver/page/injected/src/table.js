@@ -114,7 +114,10 @@ function bestIn(root, signature) {
  */
 function isMenu(parent, items, typicalLength) {
   const isFurniture = (/** @type {Element} */ el) => el.$matches(MENUS) || el.$matches('header,footer') && !el.$closest('main,article');
-  if (closestDrawn(parent.el, isFurniture) || items.some(({ el }) => el.$matches(MENUS) || el.$querySelector(MENUS))) return true;
+  if (closestDrawn(parent.el, isFurniture) || items.some(({ el }) => el.$matches(MENUS))) return true;
+  // The parts of a page's layout look alike too, but only some hold its navigation.
+  const withNavigation = items.filter(({ el }) => el.$querySelector('nav,[role=navigation],[role=menubar]')).length;
+  if (withNavigation > 0 && withNavigation < items.length) return true;
   if (items.every(({ el }) => el.$matches('button,[role=button],[role=tab],[role^=menuitem]') && typicalLength <= MAX_MENU_ITEM_LENGTH)) {
     return items.every(item => piecesOf(item).size <= 1);
   }

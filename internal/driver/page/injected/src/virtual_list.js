@@ -22,6 +22,8 @@ const MIN_STEP = 0.6, OVERLAP = 0.1;
 const MAX_GAP = 24;
 /** After this many steps with no new row, the sweep tries the end of the pane. */
 const MAX_IDLE_STEPS = 2;
+/** More than a virtual list draws at once. */
+const MANY_ROWS = 200;
 
 /** @type {Sweep | null} */
 let current = null;
@@ -68,10 +70,11 @@ function spansAll(pane, cells) {
 class Sweep {
   /** @param {import('./table.js').Found} found */
   constructor({ read, signature }) {
-    this.read = read;
+    this.readAnew = read;
     this.signature = signature;
     this.first = this.last = read();
     const { elements } = this.first;
+    this.wasHovered = !!(this.first.el ?? elements[0]?.$parentElement)?.$matches(':hover');
     this.isCanvas = !!elements[0]?.$closest('canvas');
     this.down = paneOf(elements.slice(0, 1), 'y');
     this.across = paneOf(cellsOf(this.first, elements.length >> 1), 'x');
@@ -85,7 +88,16 @@ class Sweep {
     this.isVirtual = false;
     this.isFinished = false;
     this.maxRows = Infinity;
+    this.hasChanged = false;
+    this.observer = new MutationObserver(() => this.hasChanged = true);
     this.steps = this.sweepDown();
+  }
+
+  /** A long table is slow to read, and is not read again while nothing changes. */
+  read() {
+    if (this.last.rows.length > MANY_ROWS && !this.hasChanged && !this.across) return this.last;
+    this.hasChanged = false;
+    return this.readAnew();
   }
 
   get rowCount() { return this.isVirtual ? this.collector.rows.size : this.last.rows.length; }
@@ -147,7 +159,13 @@ class Sweep {
   /** @returns {Steps} */
   async *sweepDown() {
     const { down, across, collector } = this;
-    this.last = this.read(); // the pointer may have left since
+    const root = this.first.elements[0]?.$getRootNode() ?? document;
+    this.observer.observe(root, { subtree: true, childList: true, characterData: true });
+    const withoutPointer = this.wasHovered ? this.readAnew() : this.first;
+    // A table in a pop-up may have gone with the pointer.
+    this.isFinished = !withoutPointer.rows.length;
+    if (this.isFinished) return;
+    this.last = withoutPointer;
     if ([down?.scrollTo(0), across?.scrollTo(0)].includes(true)) yield* this.look();
     else collector.add(this.last);
     yield* this.sweepAcross();
@@ -161,6 +179,7 @@ class Sweep {
   }
 
   async end() {
+    this.observer.disconnect();
     const { last, collector } = this, table = this.isVirtual ? collector.table() : last;
     const drawnNow = last.headings?.filter((cell, x) => cell ?? last.cells?.some(row => row[x])).length;
     const drawn = this.isVirtual ? collector.columns.size : drawnNow;
@@ -178,8 +197,7 @@ class Sweep {
 /** Changes nothing yet, since Go chooses among the frames first. @param {import('./table.js').Found} found */
 export function beginSweep(found) {
   current = new Sweep(found);
-  const { elements, el } = current.first, around = el ?? elements[0]?.$parentElement;
-  return { score: found.score, hovered: !!around?.$matches(':hover') };
+  return { score: found.score, hovered: current.wasHovered };
 }
 
 /** @param {number} maxRows @returns {Promise<'done' | 'waiting' | 'working'>} */
