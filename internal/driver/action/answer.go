@@ -14,7 +14,7 @@ const (
 	// progressInterval is how often the page is asked what it shows, while an answer is awaited.
 	progressInterval = 100 * time.Millisecond
 	// firstContentTimeout is how long a new page may take to get its content over a WebSocket or an event stream.
-	firstContentTimeout = 3 * time.Second
+	firstContentTimeout = 5 * time.Second
 )
 
 // awaitAnswer waits for what a WebSocket or an event stream brings in answer to the input, or to fill a new page.
@@ -37,13 +37,13 @@ func awaitMessages(ctx context.Context, a *Action, limit time.Time) error {
 	defer func() { requests.EndAnswer(shown) }()
 	for !a.page.MainFrame().Navigation().Requested {
 		var seen struct {
-			SinceChange float64
-			Busy        bool
+			SinceChange   float64
+			Busy, Working bool
 		}
 		if err := a.acted.Call(ctx, &seen, "progress"); err != nil {
 			return err
 		}
-		shown.Busy, shown.Changed = seen.Busy, time.Time{}
+		shown.Busy, shown.Working, shown.Changed = seen.Busy, seen.Working, time.Time{}
 		if seen.SinceChange >= 0 {
 			shown.Changed = time.Now().Add(-time.Duration(seen.SinceChange * float64(time.Millisecond)))
 		}

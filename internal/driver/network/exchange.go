@@ -45,7 +45,8 @@ var (
 type Progress struct {
 	// Changed is when its content last changed, or the zero time.
 	Changed time.Time
-	Busy    bool
+	// Busy is set for what looks like a spinner, and Working if the page states that its server is at work.
+	Busy, Working bool
 	// Evident is set if the input is its own effect, as typing is.
 	Evident bool
 }
@@ -191,7 +192,7 @@ func (x *exchanges) deadline(shown Progress) (deadline time.Time, isAnswered boo
 	deadline = clock.Later(e.began, e.lastAnswer).Add(timeout)
 	isAnswered = !e.firstAnswer.IsZero() && shown.Changed.After(e.firstAnswer.Add(-eventDelay))
 	switch {
-	case e.working:
+	case e.working, shown.Working && len(e.questions) > 0:
 		deadline = e.began.Add(answerTimeout)
 	case isAnswered && len(e.questions)+len(e.writes)+len(e.opened) == 0: // its stream has ended
 		deadline = time.Time{}
@@ -270,7 +271,7 @@ func (w *Watch) EndAnswer(shown Progress) {
 	}
 	w.delivery = Delivery{}
 	if len(e.questions) > 0 {
-		w.delivery = Delivery{Sent: true, Unanswered: e.firstAnswer.IsZero() && isOwed, Working: e.working}
+		w.delivery = Delivery{Sent: true, Unanswered: e.firstAnswer.IsZero() && isOwed, Working: e.working || shown.Working}
 	}
 	if isAnswered {
 		clear(x.misses)

@@ -88,11 +88,13 @@ func TestAnswersOnChannels(t *testing.T) {
 		"a silent ack":       {onClick: `live.send('0 {"id":1}|1200 =placed')`},
 		"a shown ack":        {onClick: `live.send('0 =received|1200 =placed')`},
 		"busy and then idle": {onClick: `live.send('0 {"execution_state":"busy"}|0 =[*]|2500 =placed|0 {"execution_state":"idle"}')`},
-		"behind a spinner":   {onClick: `said.append('Sending…'); live.send('1800 =placed')`},
-		"after a timer":      {onClick: `setTimeout(() => live.send('300 =placed'), 200)`},
-		"among tickers":      {onClick: `live.send('1500 =placed')`, rest: tickers},
-		"a write's":          {onClick: `fetch('/order?script=600 =placed', {method: 'POST'})`, rest: stream},
-		"a new stream's":     {onClick: `const s = new EventSource('/events?script=600 =placed'); s.onmessage = e => show(e.data)`},
+		"a state attribute": {onClick: `said.dataset.runState = 'running'; live.send('0 =one|2500 =placed');
+			live.addEventListener('message', e => e.data == '=placed' && (said.dataset.runState = 'idle'))`},
+		"behind a spinner": {onClick: `said.append('Sending…'); live.send('1800 =placed')`},
+		"after a timer":    {onClick: `setTimeout(() => live.send('300 =placed'), 200)`},
+		"among tickers":    {onClick: `live.send('1500 =placed')`, rest: tickers},
+		"a write's":        {onClick: `fetch('/order?script=600 =placed', {method: 'POST'})`, rest: stream},
+		"a new stream's":   {onClick: `const s = new EventSource('/events?script=600 =placed'); s.onmessage = e => show(e.data)`},
 		"a fetched stream's": {onClick: `fetch('/events?script=600 one|200 placed', {method: 'POST'}).then(async r => {
 			for await (const text of r.body.pipeThrough(new TextDecoderStream)) said.append(text) })`},
 	}
