@@ -16,6 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/media"
 	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/prompt"
 	"github.com/deckhand/deckhand/internal/driver/recorder"
 	"github.com/deckhand/deckhand/internal/driver/remote"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
@@ -28,6 +29,7 @@ type Options struct {
 	Refs      *snapshot.Refs
 	Traffic   *network.Traffic
 	Emulation Emulation
+	Prompts   *prompt.Lease
 	// The rest may be nil.
 	Console   *console.Log
 	Recorder  *recorder.Recorder
@@ -71,7 +73,9 @@ func NewTab(from *browser.Tab, options Options) *Tab {
 	t.Finder = &locator.Finder{
 		Page: p, Snapshots: snapshot.NewTaker(p, options.Additions.Labels), Refs: options.Refs, IsBusy: t.Network.IsBusy,
 	}
-	t.Actions = action.NewRunner(t.Finder, t.Baseline, t.Network, passwords)
+	prompts := prompt.Attach(p, options.Options, options.Prompts)
+	t.Network.DismissesPrompts = prompts.Dismisses
+	t.Actions = action.NewRunner(t.Finder, t.Baseline, t.Network, prompts, passwords)
 	t.Content = content.Reader{Finder: t.Finder, Baseline: t.Baseline}
 	t.Camera = media.NewCamera(t.Finder)
 	t.Emulator = newEmulator(p, options.Emulation)

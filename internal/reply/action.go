@@ -85,6 +85,7 @@ func eventsOf(result action.Result) (events []string) {
 			events = append(events, event)
 		}
 	}
+	events = append(events, prompts(result.Prompts)...)
 	if state := tabState(result); state != "" {
 		events = append(events, state)
 	}

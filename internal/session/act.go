@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/prompt"
 )
 
 // downloadTimeout is how long an action waits for a download that it began.
@@ -96,7 +97,7 @@ func follow(ctx context.Context, t *Turn, result action.Result, err error) (Outc
 		return outcome, err
 	}
 	for _, popup := range result.Popups {
-		if change := enterPopup(ctx, t, popup); change != nil {
+		if change := enterPopup(ctx, t, popup, &outcome.Result); change != nil {
 			outcome.Switches = append(outcome.Switches, *change)
 		}
 	}
@@ -110,8 +111,8 @@ func follow(ctx context.Context, t *Turn, result action.Result, err error) (Outc
 	return outcome, nil
 }
 
-// enterPopup makes a popup the current tab. It returns nil if that was only there to start a download.
-func enterPopup(ctx context.Context, t *Turn, popup *page.Page) *TabSwitch {
+// enterPopup makes a popup the current tab. It returns nil if that was only there to start a download or another app.
+func enterPopup(ctx context.Context, t *Turn, popup *page.Page, opening *action.Result) *TabSwitch {
 	isPopup := func(entry *tab) bool { return entry.page != nil && entry.page.Page == popup }
 	t.mu.Lock()
 	entry := t.tabOf(isPopup)
@@ -126,6 +127,10 @@ func enterPopup(ctx context.Context, t *Turn, popup *page.Page) *TabSwitch {
 	case t.tabOf(isPopup) == nil:
 		return nil
 	case popup.HasDownloaded() && popup.URL() == "about:blank":
+		t.remove(entry)
+		return nil
+	case prompt.WasForApp(popup, slices.Concat(opening.Prompts, result.Prompts)):
+		opening.Prompts = prompt.WithClosedTab(opening.Prompts, popup, result.Prompts)
 		t.remove(entry)
 		return nil
 	case popup.Ended() != nil:

@@ -16,6 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/console"
 	"github.com/deckhand/deckhand/internal/driver/network"
+	"github.com/deckhand/deckhand/internal/driver/prompt"
 	"github.com/deckhand/deckhand/internal/driver/recorder"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
 	"github.com/deckhand/deckhand/internal/session/policy"
@@ -45,6 +46,7 @@ type Session struct {
 	numbers  snapshot.Refs
 	console  console.Log
 	recorder recorder.Recorder
+	prompts  prompt.Lease
 	scratch  atomic.Bool
 	notices
 

@@ -43,7 +43,7 @@ func (t *Turn) Traffic() (*network.Traffic, error) {
 // drive makes a page of a browser's tab. It runs under the lock.
 func (s *Session) drive(held *lease, from *browser.Tab) *driver.Tab {
 	options := driver.Options{
-		Refs: &s.numbers, Emulation: s.emulation,
+		Refs: &s.numbers, Emulation: s.emulation, Prompts: &s.prompts,
 		Options: page.Options{TrackTimers: s.Settings().TrackTimers, Shared: s.IsWatched()},
 		Traffic: held.traffic, Console: &s.console, Recorder: &s.recorder, Additions: s.manager.Additions, Redactor: s.redactor,
 	}

@@ -21,6 +21,7 @@ func (t *Takeover) Pause() error {
 		return errcode.Errorf(errcode.Unsupported, "this tab is a site's, whose calls cannot be paused; it takes your input all the same")
 	}
 	t.paused.Store(true)
+	t.session.prompts.Yield()
 	return nil
 }
 

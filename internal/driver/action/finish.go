@@ -59,7 +59,7 @@ func (a *Action) finish(ctx context.Context) (Result, error) {
 		result.Message = result.Diff.FirstMessage()
 	}
 	a.addEvents(&result)
-	askedForMessage = askedForMessage && !result.Delivery.Sent
+	askedForMessage = askedForMessage && !result.Delivery.Sent && result.Prompts == nil
 	result.Ignored = askedForMessage && result.Message == "" && a.observer.activity() == 0 && result.Popups == nil && result.Downloads == 0
 	a.observer.requests.GiveUpOverdue()
 	return result, nil
@@ -107,7 +107,7 @@ func (a *Action) addEvents(result *Result) {
 	result.URL, result.Origin, result.Status = main.URL(), doc.Origin, doc.State().Status
 	result.Dialog, result.ChooserOpened = p.Dialog(), chooser != nil && chooser != a.chooser
 	result.Popups, result.PopupRefusal, result.Downloads = events.popups, events.popupRefusal, events.downloads
-	result.Delivery = a.observer.requests.Delivery()
+	result.Delivery, result.Prompts = a.observer.requests.Delivery(), a.prompts.Take()
 	result.TabClosed = errors.Is(p.Ended(), page.ErrTabClosed)
 	if navigation := main.Navigation(); navigation.Started {
 		result.Navigation = &Navigation{URL: navigation.URL, Pending: true}

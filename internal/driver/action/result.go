@@ -10,6 +10,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/prompt"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
 )
 
@@ -171,6 +172,8 @@ type Result struct {
 	Navigation  *Navigation
 	Requests    []Request
 	Delivery    network.Delivery
+	// Prompts are those of the browser's own that the page has asked for since the last result.
+	Prompts []prompt.Prompt
 	// Dialog is the one that is open now.
 	Dialog        *page.Dialog
 	ChooserOpened bool

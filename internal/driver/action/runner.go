@@ -12,6 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/driver/prompt"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
 )
 
@@ -37,6 +38,7 @@ type Runner struct {
 	mouse     *input.Mouse
 	keyboard  input.Keyboard
 	passwords Passwords
+	prompts   *prompt.Guard
 
 	// idle holds what lasts from one action to the next. An action takes it out, which is what makes it the only one.
 	idle    chan *carried
@@ -51,10 +53,12 @@ type carried struct {
 }
 
 // NewRunner makes the runner of the finder's page.
-func NewRunner(finder *locator.Finder, baseline *snapshot.Baseline, monitor *network.Monitor, passwords Passwords) *Runner {
+func NewRunner(
+	finder *locator.Finder, baseline *snapshot.Baseline, monitor *network.Monitor, prompts *prompt.Guard, passwords Passwords,
+) *Runner {
 	p := finder.Page
 	r := &Runner{
-		page: p, finder: finder, baseline: baseline, network: monitor, passwords: passwords,
+		page: p, finder: finder, baseline: baseline, network: monitor, prompts: prompts, passwords: passwords,
 		mouse: input.NewMouse(p.Session()), keyboard: input.Keyboard{Session: p.Session()}, idle: make(chan *carried, 1),
 	}
 	r.idle <- &carried{}
@@ -95,6 +99,7 @@ type Action struct {
 	mouse     *input.Mouse
 	keyboard  input.Keyboard
 	passwords Passwords
+	prompts   *prompt.Guard
 
 	options  Options
 	observer *observer
@@ -164,7 +169,7 @@ func (r *Runner) AnswerDialog(ctx context.Context, options Options, accept bool,
 func (r *Runner) begin(ctx context.Context, options Options) (a *Action, end func(), err error) {
 	a = &Action{
 		page: r.page, finder: r.finder, baseline: r.baseline, network: r.network, mouse: r.mouse, keyboard: r.keyboard,
-		passwords: r.passwords, options: options,
+		passwords: r.passwords, prompts: r.prompts, options: options,
 	}
 	select {
 	case a.carried = <-r.idle:
@@ -178,7 +183,9 @@ func (r *Runner) begin(ctx context.Context, options Options) (a *Action, end fun
 	a.observer = observe(r.page, r.network)
 	r.current.Store(a.observer)
 	restoreChoosers := r.page.InterceptFileChoosers()
+	releasePrompts := r.prompts.Hold(a.observer.expectDownload)
 	return a, func() {
+		releasePrompts()
 		restoreChoosers()
 		a.observer.stop()
 		r.current.Store(nil)
@@ -187,7 +194,9 @@ func (r *Runner) begin(ctx context.Context, options Options) (a *Action, end fun
 }
 
 func (a *Action) run(ctx context.Context, steps Func) error {
+	dismissLoginPrompt(ctx, a)
 	err := a.page.Use(ctx, func(ctx context.Context) error { return steps(ctx, a) })
+	dismissLoginPrompt(ctx, a)
 	// While a dialog is open, the input's handler has yet to finish.
 	if a.page.Dialog() == nil {
 		for _, doc := range a.watched {

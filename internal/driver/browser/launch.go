@@ -53,6 +53,12 @@ func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (Br
 	if err != nil {
 		return nil, fmt.Errorf("the browser needs a temporary folder: %w", err)
 	}
+	if !options.Headed {
+		if err := blockAppLinks(dataDir); err != nil {
+			_ = os.RemoveAll(dataDir)
+			return nil, fmt.Errorf("cannot write the browser's preferences: %w", err)
+		}
+	}
 	var output tail
 	cmd := exec.Command(program, flags(options, dataDir)...)
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = environment(options), &output, exitTimeout
@@ -149,6 +155,7 @@ func flags(options LaunchOptions, dataDir string) []string {
 	enabled := "CDPScreenshotNewSurface"
 	if !options.Headed {
 		args = append(args, "--headless", "--disable-gpu", "--hide-scrollbars", "--mute-audio", "--window-size=1280,807",
+			"--deny-permission-prompts",
 			// With no mouse, pages would take the browser for a phone and never show what needs a hover.
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}

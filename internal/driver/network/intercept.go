@@ -30,12 +30,12 @@ func (m *Monitor) Reroute(ctx context.Context) error {
 }
 
 // enableInterception pauses as few requests as it can, since each pause costs a round trip.
-// With again, it also undoes what is no longer needed. It returns nil if it sent nothing.
+// With again, it also undoes what is no longer needed.
 func (t *Traffic) enableInterception(session *cdp.Session, again bool) *cdp.Pending {
 	rules := t.currentRules()
 	isRouted := len(rules.routes) > 0 || rules.divert != nil
 	var patterns []protocol.FetchRequestPattern
-	for _, pattern := range slices.Concat(t.Suspects, rules.suspects) {
+	for _, pattern := range slices.Concat(t.Suspects, rules.suspects, rules.logins) {
 		patterns = append(patterns, protocol.FetchRequestPattern{URLPattern: pattern})
 	}
 	if t.Awaited != nil {
@@ -46,6 +46,8 @@ func (t *Traffic) enableInterception(session *cdp.Session, again bool) *cdp.Pend
 	if isRouted || t.ProxyUser != "" {
 		patterns = []protocol.FetchRequestPattern{{URLPattern: "*"}}
 	}
+	// A redirect to another app can only be stopped before the browser has seen it.
+	patterns = append(patterns, protocol.FetchRequestPattern{ResourceType: "Document", RequestStage: "Response"})
 	if rules.watcher != nil {
 		for _, pattern := range rules.watcher.bodiesOf {
 			patterns = append(patterns, protocol.FetchRequestPattern{URLPattern: pattern, RequestStage: "Response"})
@@ -56,35 +58,44 @@ func (t *Traffic) enableInterception(session *cdp.Session, again bool) *cdp.Pend
 		protocol.NetworkSetCacheDisabled{CacheDisabled: isRouted}.Send(session)
 		protocol.NetworkSetBypassServiceWorker{Bypass: isRouted}.Send(session)
 	}
-	switch {
-	case len(patterns) > 0:
-		return protocol.FetchEnable{Patterns: patterns, HandleAuthRequests: t.ProxyUser != ""}.Send(session)
-	case again:
-		return protocol.FetchDisable{}.Send(session)
-	}
-	return nil
+	return protocol.FetchEnable{Patterns: patterns, HandleAuthRequests: t.ProxyUser != "" || rules.logins != nil}.Send(session)
 }
 
-func (t *Traffic) intercept(session *cdp.Session, event cdp.Event) {
+func (m *Monitor) intercept(session *cdp.Session, event cdp.Event) {
+	t := m.Traffic
 	switch event.Method {
 	case protocol.EventFetchAuthRequired:
 		e := cdp.ParamsOf[protocol.FetchAuthRequired](event)
 		answer := protocol.FetchAuthChallengeResponse{Response: "Default"}
 		if e.AuthChallenge.Source == "Proxy" {
 			answer = protocol.FetchAuthChallengeResponse{Response: "ProvideCredentials", Username: t.ProxyUser, Password: t.ProxyPassword}
+		} else if m.DismissesPrompts() {
+			answer.Response = "CancelAuth"
 		}
 		protocol.FetchContinueWithAuth{RequestID: e.RequestID, AuthChallengeResponse: answer}.Send(session)
 	case protocol.EventFetchRequestPaused:
-		t.onPaused(session, cdp.ParamsOf[protocol.FetchRequestPaused](event))
+		e := cdp.ParamsOf[protocol.FetchRequestPaused](event)
+		if e.ResponseStatusCode != 0 || e.ResponseErrorReason != "" {
+			m.onResponsePaused(session, e)
+		} else {
+			t.onPaused(session, e)
+		}
+	}
+}
+
+func (m *Monitor) onResponsePaused(session *cdp.Session, e protocol.FetchRequestPaused) {
+	switch watcher := m.Traffic.currentRules().watcher; {
+	case AppRedirect(e) != "" && m.DismissesPrompts():
+		protocol.FetchFailRequest{RequestID: e.RequestID, ErrorReason: "Aborted"}.Send(session)
+	case watcher != nil && e.ResourceType != "Document":
+		watcher.readBody(session, e)
+	default:
+		protocol.FetchContinueRequest{RequestID: e.RequestID}.Send(session)
 	}
 }
 
 func (t *Traffic) onPaused(session *cdp.Session, e protocol.FetchRequestPaused) {
 	rules := t.currentRules()
-	if isResponse := e.ResponseStatusCode != 0 || e.ResponseErrorReason != ""; isResponse && rules.watcher != nil {
-		rules.watcher.readBody(session, e)
-		return
-	}
 	paused := Paused{
 		Outgoing: Outgoing{e.Request.URL, e.Request.Method, e.Request.PostData, e.Request.Headers},
 		Type:     e.ResourceType, traffic: t, session: session, id: e.RequestID,

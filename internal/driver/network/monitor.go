@@ -57,7 +57,9 @@ func withoutNumbers(text string, minDigits int) string {
 type Monitor struct {
 	// Traffic is that of the page's session.
 	Traffic *Traffic
-	page    *page.Page
+	// DismissesPrompts reports whether the browser's prompts are to be prevented now. Set it before the page starts.
+	DismissesPrompts func() bool
+	page             *page.Page
 
 	mu   sync.Mutex
 	open map[string]*Tracked
@@ -70,6 +72,8 @@ type Monitor struct {
 	capture   *capture
 	channels  map[string]*channel
 	exchanges exchanges
+	// silent holds the requests of any type that have had no response.
+	silent map[string]silentRequest
 }
 
 // Attach puts a page that has not started under the traffic's rules, and into its table.
@@ -79,7 +83,7 @@ func (t *Traffic) Attach(p *page.Page) *Monitor {
 	p.Observe(page.Hooks{
 		Attach: func(session *cdp.Session) { t.enableInterception(session, false) },
 		Event: func(session *cdp.Session, event cdp.Event) {
-			t.intercept(session, event)
+			m.intercept(session, event)
 			t.onEvent(p, session, event)
 			m.onChannelEvent(session, event)
 		},
@@ -93,7 +97,7 @@ func (t *Traffic) Attach(p *page.Page) *Monitor {
 func newMonitor(t *Traffic, p *page.Page) *Monitor {
 	return &Monitor{
 		Traffic: t, page: p, open: map[string]*Tracked{}, unprompted: map[string]int{}, pollEnded: map[string]time.Time{},
-		channels: map[string]*channel{},
+		channels: map[string]*channel{}, silent: map[string]silentRequest{},
 	}
 }
 
@@ -128,6 +132,7 @@ func (m *Monitor) onRequest(stage Stage, request Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.followStream(stage, request)
+	m.followSilent(stage, request)
 	r := m.open[request.id]
 	if r == nil {
 		if stage == Sent && request.Doc != nil {
@@ -210,6 +215,7 @@ func (m *Monitor) onRetire(doc *page.Document) {
 	if doc.Frame.IsMain() {
 		clear(m.unprompted)
 		clear(m.channels)
+		clear(m.silent)
 		m.exchanges = exchanges{}
 	}
 }

@@ -34,9 +34,11 @@ type Traffic struct {
 // rules are those that can change. A page that is open follows a change after [Monitor.Reroute].
 type rules struct {
 	suspects []string
-	routes   []Route
-	divert   func(Paused)
-	watcher  *ResponseWatcher
+	// logins are the patterns of the requests whose HTTP authentication is cancelled.
+	logins  []string
+	routes  []Route
+	divert  func(Paused)
+	watcher *ResponseWatcher
 }
 
 // A Route blocks the requests that fit a pattern, or answers them itself.

@@ -107,6 +107,19 @@ func (d *Document) CallAsync(method string, args ...any) *cdp.Pending {
 	return running.call(method, args).Send(d.Session).Pending
 }
 
+// CallThen is CallAsync with a function that gets the result in its place among the events, unless the call fails.
+func (d *Document) CallThen(then func(result cdp.Raw), method string, args ...any) {
+	running := locked(d.Page, func() *script { return d.script })
+	if running == nil {
+		return
+	}
+	running.call(method, args).Then(d.Session, func(answer protocol.RuntimeCallFunctionOnResult, err error) {
+		if err == nil && answer.ExceptionDetails == nil {
+			then(answer.Result.Value)
+		}
+	})
+}
+
 // CallForHandle runs a method that returns an object. The handle is valid until the next Release.
 func (d *Document) CallForHandle(ctx context.Context, method string, args ...any) (Handle, error) {
 	object, err := invoke(ctx, d, method, args, func(call *protocol.RuntimeCallFunctionOn) {

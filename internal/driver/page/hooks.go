@@ -17,6 +17,8 @@ type Hooks struct {
 	Navigate func()
 	// Commit and Retire are called for a document that has come, and for one that has gone.
 	Commit, Retire func(*Document)
+	// Inject is called once a document's injected script runs.
+	Inject func(*Document)
 	// Popup is called when the page asks for a new tab, and PopupRefused when the extension has closed one.
 	Popup        func()
 	PopupRefused func(reason string)

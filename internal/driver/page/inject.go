@@ -61,7 +61,10 @@ func (d *Document) injected(ctx context.Context) (*script, error) {
 		if err != nil {
 			return nil, d.goneIfRefused(ctx, err)
 		}
-		d.Page.change(func() { d.script = running })
+		d.Page.change(func() {
+			d.script = running
+			queueWith(d.Page, d, func(h *Hooks) func(*Document) { return h.Inject })
+		})
 	}
 	if d.IsGone() {
 		return nil, d.Page.Explain(ErrGone)

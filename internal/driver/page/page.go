@@ -21,6 +21,7 @@ var ErrTabClosed = errcode.Suggest(errcode.ListTabs, errcode.Errorf(errcode.NotF
 // Options are fixed for the life of a page.
 type Options struct {
 	// TrackTimers wraps setTimeout and Response's readers in the page, so that an action can wait for the timers it starts.
+	// It also lets package prompt wrap the functions that open prompts.
 	TrackTimers bool
 	// Shared means that a person uses the browser too.
 	Shared bool

@@ -137,6 +137,9 @@ func (p player) play(s step) (failure string) {
 		given["accept"], given["text"] = s.Accept, s.Text
 	case "goto":
 		tool, given["url"] = "browser_navigate", p.site.URL+"/"+s.URL
+		if path, isOther := strings.CutPrefix(s.URL, "{{OTHER}}"); isOther {
+			given["url"] = p.site.Other + path
+		}
 	case "back":
 		tool = "browser_go_back"
 	case "wait":

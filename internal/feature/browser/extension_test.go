@@ -9,7 +9,8 @@ import (
 // These lean hardest on what the extension does in other ways.
 func TestSomeCasesThroughTheExtension(t *testing.T) {
 	playThroughExtension(t, []string{"dialog-confirm-prompt",
-		"frame-cross-site", "hover-menu", "http-error-and-download", "link-to-nowhere", "new-tab", "pdf-link", "upload-chooser"})
+		"frame-cross-site", "hover-menu", "http-error-and-download", "link-to-nowhere", "new-tab", "pdf-link", "upload-chooser",
+		"file-picker-api"})
 }
 
 // playThroughExtension plays each case in a background tab of one browser, whose own tab must stay in front.

@@ -736,27 +736,6 @@ func (c FetchContinueWithAuth) Then(session *cdp.Session, fn func(error)) *cdp.P
 	return thenWithoutResult(session, c, fn)
 }
 
-// FetchDisable is the command Fetch.disable.
-type FetchDisable struct{}
-
-// CommandName implements [Command].
-func (FetchDisable) CommandName() string { return "Fetch.disable" }
-
-// Call sends the command and waits until it is done.
-func (c FetchDisable) Call(ctx context.Context, caller Caller) error {
-	return caller.Call(ctx, c.CommandName(), c, nil)
-}
-
-// Send writes the command without waiting.
-func (c FetchDisable) Send(session *cdp.Session) *cdp.Pending {
-	return Send(session, c)
-}
-
-// Then writes the command, and calls fn in order with the events.
-func (c FetchDisable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
-	return thenWithoutResult(session, c, fn)
-}
-
 // FetchEnable is the command Fetch.enable.
 type FetchEnable struct {
 	Patterns           []FetchRequestPattern `json:"patterns,omitzero"`
@@ -3235,6 +3214,29 @@ type TracingTracingComplete struct {
 	TraceFormat string `json:"traceFormat,omitzero"`
 	// One of: none gzip
 	StreamCompression string `json:"streamCompression,omitzero"`
+}
+
+// WebAuthnEnable is the command WebAuthn.enable.
+type WebAuthnEnable struct {
+	EnableUI bool `json:"enableUI,omitzero"`
+}
+
+// CommandName implements [Command].
+func (WebAuthnEnable) CommandName() string { return "WebAuthn.enable" }
+
+// Call sends the command and waits until it is done.
+func (c WebAuthnEnable) Call(ctx context.Context, caller Caller) error {
+	return caller.Call(ctx, c.CommandName(), c, nil)
+}
+
+// Send writes the command without waiting.
+func (c WebAuthnEnable) Send(session *cdp.Session) *cdp.Pending {
+	return Send(session, c)
+}
+
+// Then writes the command, and calls fn in order with the events.
+func (c WebAuthnEnable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
 }
 
 // BrowserPermissionDescriptor is the type Browser.PermissionDescriptor.

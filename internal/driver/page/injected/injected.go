@@ -18,10 +18,15 @@ import (
 //go:embed dist/main.js
 var Main string
 
-// Timers is function(timerChannel). It is the only script that runs in the page's own world.
+// Timers is function(timerChannel). It runs in the page's own world, as only Prompts does too.
 //
 //go:embed dist/timers.js
 var Timers string
+
+// Prompts is function(options). It dismisses the browser's prompts.
+//
+//go:embed dist/prompts.js
+var Prompts string
 
 // Recorder is function(bindingName). It reports what a person does in the document to that binding.
 //
@@ -59,7 +64,7 @@ var ReadDatabases string
 var RestoreStorage string
 
 // Call returns an expression that calls a bundle with one argument.
-func Call[T string | int](bundle string, argument T) string {
-	literal, _ := json.Marshal(argument) // cannot fail for a string or an int
+func Call[T string | int | map[string]any](bundle string, argument T) string {
+	literal, _ := json.Marshal(argument) // cannot fail for plain values
 	return "(" + bundle + ")(" + string(literal) + ")"
 }

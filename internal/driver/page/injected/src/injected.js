@@ -25,6 +25,7 @@ import { countSuspects, learn, listening, takeSuspects } from './listeners.js';
 import { located, readLocator } from './locator.js';
 import { request, webStorage } from './origin.js';
 import { isShell, progress } from './progress.js';
+import { expectMove, missedMove, nextPrompts } from './prompt_queue.js';
 import { canvasBoxes, repaint, roundBox } from './repaint.js';
 import { concealed, isConcealed, isDisabled, isFileInput, isTextControl } from './roles.js';
 import { beginScroll, endScroll, scrollEnded } from './scroll.js';
@@ -152,7 +153,7 @@ export function install(channel) {
     },
     learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, endScroll, metadataHTML, setOnWhite,
     afterKey, afterBlur, pointIfMoved, scrollEnded, awaitTimers, repaint, canvasBoxes, selectedText, read: readField,
-    webStorage, request, progress, isShell,
+    webStorage, request, progress, isShell, nextPrompts, expectMove, missedMove,
     title: () => document.title,
     pixelRatio: () => devicePixelRatio,
     element: actedElement,

@@ -1,5 +1,5 @@
-// The one script that runs in the page's own world. Nothing else can see that a click started a
-// timer, as every debounced search does, or that an answer is being read. It adds no global, and leaves the callbacks untouched.
+// Runs in the page's own world, since nothing else can see that a click started a timer, as every debounced search does,
+// or that an answer is being read. It adds no global, and leaves the callbacks untouched.
 
 /** @param {string} channel the event name that settle.js asks on */
 export function trackTimers(channel) {
