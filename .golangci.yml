@@ -82,10 +82,14 @@ linters:
             - *network
             - *snapshot
             - &locator github.com/deckhand/deckhand/internal/driver/locator
+        driver-prompt:
+          <<: *internal
+          files: ["**/internal/driver/prompt/**", "!$test"]
+          allow: [*base, *cdp, *browser, *page, *network, &prompt github.com/deckhand/deckhand/internal/driver/prompt]
         driver-action:
           <<: *internal
           files: ["**/internal/driver/action/**", "!$test"]
-          allow: [*base, *cdp, *browser, *page, *input, *network, *snapshot, *locator]
+          allow: [*base, *cdp, *browser, *page, *input, *network, *snapshot, *locator, *prompt]
         # A feature imports another only where its list names it.
         feature-admin:
           <<: *internal

@@ -131,6 +131,7 @@ func enterPopup(ctx context.Context, t *Turn, popup *page.Page, opening *action.
 		return nil
 	case prompt.WasForApp(popup, slices.Concat(opening.Prompts, result.Prompts)):
 		opening.Prompts = prompt.WithClosedTab(opening.Prompts, popup, result.Prompts)
+		popup.BrowserTab().Discard()
 		t.remove(entry)
 		return nil
 	case popup.Ended() != nil:

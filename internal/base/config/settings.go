@@ -26,7 +26,7 @@ type Settings struct {
 	ProxyBypass    []string      `json:"proxy_bypass,omitempty" session:"" help:"domains that are reached without the proxy"`
 	Via            string        `json:"via,omitempty" session:"" help:"send the browser's traffic through this SSH host, to what its forward_allow lists"`
 	AllowedDomains []string      `json:"allowed_domains,omitempty" session:"" kind:"domains" help:"confine a session to these domains and their subdomains"`
-	TrackTimers    bool          `json:"track_timers,omitempty" session:"" default:"true" help:"wait for timers that an action starts; this wraps setTimeout and Response's readers in the page, which a page can notice"`
+	TrackTimers    bool          `json:"track_timers,omitempty" session:"" default:"true" help:"wait for timers that an action starts; this wraps setTimeout, Response's readers and the functions that open the browser's prompts, which a page can notice"`
 	FileRoots      []string      `json:"file_roots,omitempty" kind:"paths" help:"folders that agents may upload from and save to"`
 	Downloads      string        `json:"downloads,omitempty" session:"" kind:"path" alias:"output-dir" help:"where downloads and saved files go; by default downloads/ in the home"`
 	MaxDownloadMB  int           `json:"max_download_mb,omitempty" session:"" default:"10240" help:"stop a download that grows past this, except in your own browser; 0 never does"`

@@ -111,7 +111,7 @@ func answerChooser(ctx context.Context, a *Action, title string, files stagedFil
 	}
 	if !chooser.HasInput() {
 		return errcode.Errorf(errcode.Unsupported,
-			"%s uses the File System Access picker, which the browser lets no program answer; try a drop zone", title)
+			"%s uses the File System Access picker, which needs track_timers and a page loaded since; try a drop zone", title)
 	}
 	if err := chooser.Doc.Call(ctx, nil, "watch"); err != nil {
 		return err
@@ -125,6 +125,9 @@ func answerChooser(ctx context.Context, a *Action, title string, files stagedFil
 }
 
 func setFiles(ctx context.Context, a *Action, doc *page.Document, input page.Handle, title string, multiple bool, files stagedFiles) error {
+	if files.hasFolder() {
+		return setFolder(ctx, a, doc, input, title, files)
+	}
 	if len(files) > 1 && !multiple {
 		return errcode.Invalid("%s takes one file at a time", title)
 	}

@@ -23,6 +23,7 @@ const chunkSize = 4 << 20
 type stagedFile struct {
 	name, path string
 	size       int64
+	isFolder   bool
 }
 
 type stagedFiles []stagedFile
@@ -44,7 +45,10 @@ func stageFiles(ctx context.Context, p *page.Page, paths []string) (stagedFiles,
 		if err != nil {
 			return nil, err
 		}
-		files[i] = stagedFile{filepath.Base(path), reachable[i], info.Size()}
+		if info.IsDir() && p.BrowserTab().ReadsNoFiles() {
+			return nil, errcode.Errorf(errcode.Unsupported, "to give a folder, turn on \"Allow access to file URLs\" for the extension")
+		}
+		files[i] = stagedFile{filepath.Base(path), reachable[i], info.Size(), info.IsDir()}
 	}
 	return files, nil
 }
@@ -75,6 +79,9 @@ func (files stagedFiles) firstMissing(received []receivedFile) *stagedFile {
 
 // prepare makes sure that a document can have the files, before the page is told of any.
 func (files stagedFiles) prepare(ctx context.Context, doc *page.Document) error {
+	if files.hasFolder() {
+		return nil
+	}
 	if doc.Page.BrowserTab().ReadsNoFiles() {
 		return files.copyInto(ctx, doc)
 	}

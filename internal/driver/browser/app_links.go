@@ -5,9 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/deckhand/deckhand/internal/driver/page/injected"
 )
+
+// WebSchemes lists the schemes that the browser opens itself. Any other belongs to another app.
+const WebSchemes = "http https about data blob file filesystem javascript view-source ws wss devtools " +
+	"chrome chrome-error chrome-extension chrome-search chrome-untrusted edge brave"
 
 // blockAppLinks writes the preferences of a new profile, so that no link can raise the prompt for another app, or start one.
 // Package prompt stops most such links before this does, since here they end on an error page.
@@ -17,7 +19,7 @@ func blockAppLinks(dataDir string) error {
 		return nil
 	}
 	var allowed []string
-	for scheme := range strings.FieldsSeq(injected.WebSchemes) {
+	for scheme := range strings.FieldsSeq(WebSchemes) {
 		allowed = append(allowed, scheme+":*")
 	}
 	preferences, err := json.Marshal(map[string]any{"policy": map[string][]string{"url_blocklist": {"*"}, "url_allowlist": allowed}})

@@ -13,7 +13,8 @@ type FileChooser struct {
 	node     int
 }
 
-// HasInput is false for the File System Access picker, which the browser lets no program answer.
+// HasInput is false for the File System Access picker where package prompt has not replaced it: the browser lets
+// no program answer it.
 func (c *FileChooser) HasInput() bool { return c.node != 0 }
 
 // Input is the chooser's element, which is valid until the document's next Release.

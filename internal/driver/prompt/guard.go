@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/driver/network"
@@ -123,7 +124,7 @@ func (g *Guard) Note(prompt Prompt) {
 }
 
 func (g *Guard) setUp(session *cdp.Session) {
-	options := map[string]any{"channel": g.channel, "shared": g.options.Shared, "wraps": g.options.TrackTimers}
+	options := map[string]any{"channel": g.channel, "shared": g.options.Shared, "wraps": g.options.TrackTimers, "schemes": browser.WebSchemes}
 	protocol.PageAddScriptToEvaluateOnNewDocument{Source: injected.Call(injected.Prompts, options), RunImmediately: true}.Send(session)
 	switch {
 	case g.options.Shared && g.lease.isHeld():

@@ -219,7 +219,7 @@ func formCommands(home store.Home, secrets secret.Store) []*command.Command {
 		command.Define(command.Spec{
 			Name: "upload", Tool: "browser_upload", Args: "[index|selector] files...", Scope: command.Element, Effect: command.Write,
 			Summary:  "Give files to a file input, chooser button or drop zone.",
-			Details:  "With no target, it answers the file chooser that a click has opened.",
+			Details:  "With no target, it answers the file chooser that a click has opened. Where the page asks for a folder, give one.",
 			Examples: []string{"upload 'Attach receipt' receipt.pdf", "upload 14 a.png b.png"},
 		}, func(ctx context.Context, call *command.Call, p uploadParams) (actionResult, error) {
 			return upload(ctx, call, files.Access{Home: home, Client: call.Client}, p)
@@ -278,7 +278,7 @@ func upload(ctx context.Context, call *command.Call, access files.Access, p uplo
 	}
 	paths := make([]string, len(p.Files))
 	for i, given := range p.Files {
-		if paths[i], err = access.Readable(given); err != nil {
+		if paths[i], err = access.Uploadable(given); err != nil {
 			return actionResult{}, err
 		}
 	}

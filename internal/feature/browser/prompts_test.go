@@ -62,9 +62,13 @@ func promptCases() map[string]promptCase {
 func (c promptCase) play(t *testing.T, agent *testkit.Agent) {
 	site := promptSite(t, c.script)
 	agent.Open(site.Other) // passkeys need a host with a name
+	tabs := agent.Run("tabs")
 	testkit.Contains(t, agent.Run("click Ask"), c.says...)
 	testkit.Lacks(t, agent.Run("click Next"), "asked")
 	site.Expect("next")
+	if now := agent.Run("tabs"); now != tabs {
+		t.Errorf("the tabs were\n%s\nand are\n%s", tabs, now)
+	}
 }
 
 func TestPromptsAreDismissed(t *testing.T) {
@@ -132,4 +136,39 @@ func TestFilePickers(t *testing.T) {
 	if got, err := os.ReadFile(filepath.Join(user.Home, "downloads", "plan.csv")); string(got) != "A,b,c,d" {
 		t.Errorf("the file holds %q: %v", got, err)
 	}
+}
+
+func TestFolderPicker(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t)
+	for _, folder := range []string{"trip/days", "linked"} {
+		if err := os.MkdirAll(filepath.Join(user.WorkDir, folder), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	user.Write("trip/plan.txt", "go")
+	user.Write("trip/days/one.txt", "arrive")
+	if err := os.Symlink(user.Write("../private.txt", "x"), filepath.Join(user.WorkDir, "linked", "link.txt")); err != nil {
+		t.Fatal(err)
+	}
+	user.Env = append(user.Env, "DECKHAND_FILE_ROOTS="+user.WorkDir)
+	user.Run("goto", promptSite(t, `{ const folder = await showDirectoryPicker(), days = await folder.getDirectoryHandle('days');
+		const file = await (await days.getFileHandle('one.txt')).getFile();
+		return [folder.name, (await Array.fromAsync(folder.keys())).sort(), await file.text()] }`).URL)
+	testkit.Contains(t, user.Try("upload", "Ask", "linked").Err, "SECURITY_DENY", "link.txt")
+	user.Run("upload", "Ask", "trip")
+	user.Run("wait", "--text", "got trip,days,plan.txt,arrive")
+
+	user.Run("goto", testkit.Page(t, uploadPage).URL)
+	testkit.Contains(t, user.Try("upload", "Picture", "trip").Err, "takes files, not a folder")
+	testkit.Contains(t, user.Run("upload", "Folder", "trip"), `gave "trip"`)
+}
+
+func TestEmulatedLocationIsNoPrompt(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t)
+	user.Run("goto", promptSite(t, `new Promise(done => navigator.geolocation.getCurrentPosition(at => done(at.coords.latitude)))`).URL)
+	user.Run("emulate", "--latitude", "48.5", "--longitude", "2.25")
+	testkit.Lacks(t, user.Run("click", "Ask"), "asked")
+	user.Run("wait", "--text", "got 48.5")
 }

@@ -23,9 +23,5 @@ const (
 	ListensAll = 1<<iota - 1
 )
 
-// WebSchemes lists the schemes that the browser opens itself. Any other belongs to another app.
-const WebSchemes = "http https about data blob file filesystem javascript view-source ws wss devtools " +
-	"chrome chrome-error chrome-extension chrome-search chrome-untrusted edge brave"
-
 // FrameMarker stands on both sides of a frame's element id in extracted text and HTML.
 const FrameMarker = "\x00"

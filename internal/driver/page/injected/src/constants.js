@@ -13,4 +13,3 @@ export const LISTENS_CLICK = 1;
 export const LISTENS_DROP = 4;
 export const LISTENS_HOVER = 2;
 export const LISTENS_WHEEL = 8;
-export const WEB_SCHEMES = "http https about data blob file filesystem javascript view-source ws wss devtools chrome chrome-error chrome-extension chrome-search chrome-untrusted edge brave";

@@ -43,7 +43,7 @@ function mayPick() {
   }
 }
 
-/** @param {Partial<HTMLInputElement>} settings @returns {Promise<File[]>} */
+/** @param {{multiple?: boolean, webkitdirectory?: boolean}} settings @returns {Promise<File[]>} */
 function choose(settings) {
   return new Promise((resolve, reject) => {
     const input = Object.assign(document.createElement('input'), { type: 'file' }, settings);
@@ -59,7 +59,8 @@ function choose(settings) {
  */
 function handle(prototype, members) {
   const granted = () => Promise.resolve('granted');
-  const common = { queryPermission: granted, requestPermission: granted, isSameEntry: (/** @type {unknown} */ to) => Promise.resolve(to === made) };
+  const isSameEntry = (/** @type {unknown} */ other) => Promise.resolve(other === made);
+  const common = { queryPermission: granted, requestPermission: granted, isSameEntry };
   const shared = /** @type {object} */ (Object.create(prototype, Object.getOwnPropertyDescriptors({ ...common, ...members })));
   const made = /** @type {T} */ (Object.create(shared));
   return made;

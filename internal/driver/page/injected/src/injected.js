@@ -36,7 +36,7 @@ import { approach, rangeOf, trackOf } from './slider.js';
 import { showsCanvas, takeSnapshot } from './snapshot.js';
 import { findTable, lastingSelector, leadsOn } from './table.js';
 import { echoOf, isKeySink } from './typing.js';
-import { detachedFileInput, receivedFiles, watchFiles } from './upload.js';
+import { detachedFileInput, folderArrived, receivedFiles, watchFiles, watchFolder } from './upload.js';
 import { addChunk, beginUpload, dispatchDrag, endFile, setInputFiles } from './upload_fallback.js';
 import { beginSweep, continueSweep, endSweep } from './virtual_list.js';
 
@@ -283,7 +283,7 @@ export function install(channel) {
         multiple: !!input && isFileInput(input) && input.multiple, dropzone: !!((listening.get(el) ?? 0) & LISTENS_DROP),
       };
     },
-    beginUpload, addChunk, endFile, setInputFiles, detachedFileInput, watchFiles, receivedFiles,
+    beginUpload, addChunk, endFile, setInputFiles, detachedFileInput, watchFiles, receivedFiles, watchFolder, folderArrived,
     dragFiles: (/** @type {number} */ id, /** @type {string} */ type) => dispatchDrag(elementFor(id), type),
     /** @param {number} id @param {boolean} sideways @param {number} pixels @param {number} screens */
     beginScroll(id, sideways, pixels, screens) {

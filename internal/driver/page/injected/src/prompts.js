@@ -1,7 +1,6 @@
 // Runs in the page's own world, and dismisses the browser's prompts before they open, as a person would with Cancel.
 // CDP neither tells of them nor closes them, and while a modal one is open the browser drops all input to the tab.
 
-import { WEB_SCHEMES } from './constants.js';
 import { replacePickers } from './file_pickers.js';
 
 // A page that asks again at once must not spin, and an action waits for a timer this short.
@@ -9,13 +8,13 @@ const DISMISS_DELAY = 50;
 const MAX_QUEUED = 20;
 
 /**
- * @typedef {(native: () => unknown, args: any[], self: unknown) => unknown} Handler
+ * @typedef {(native: () => unknown, args: unknown[]) => unknown} Handler
  * @typedef {(holder: string, name: string, handler: Handler) => void} Intercept
  * @typedef {(kind: string, detail?: string) => void} Tell
- * @param {{channel: string, shared: boolean, wraps: boolean}} options
+ * @param {{channel: string, shared: boolean, wraps: boolean, schemes: string}} options
  * In a shared browser, prompts are dismissed only while Go keeps renewing a lease. Without wraps, no function is replaced.
  */
-export function dismissPrompts({ channel, shared, wraps }) {
+export function dismissPrompts({ channel, shared, wraps, schemes }) {
   const { apply, get, set } = Reflect, Message = CustomEvent, Failure = DOMException, clock = performance, later = setTimeout;
   const now = clock.now.bind(clock), dispatch = clock.dispatchEvent.bind(clock);
   let leaseEnds = shared ? 0 : Infinity, queued = '', count = 0;
@@ -24,7 +23,8 @@ export function dismissPrompts({ channel, shared, wraps }) {
   // The isolated world may start later than the page asks, so it takes the queue when it is ready.
   /** @type {Tell} */
   const tell = (kind, detail = '') => {
-    if (count++ < MAX_QUEUED) queued += `${kind} ${detail}\n`;
+    if (count < MAX_QUEUED) queued += `${kind} ${detail}\n`;
+    count++;
     dispatch(new Message(channel + ' asked'));
   };
   clock.addEventListener(channel + ' take', () => {
@@ -34,7 +34,7 @@ export function dismissPrompts({ channel, shared, wraps }) {
   });
   clock.addEventListener(channel + ' lease', event => leaseEnds = now() + Number(/** @type {CustomEvent} */ (event).detail));
 
-  const webSchemes = WEB_SCHEMES.split(' ');
+  const webSchemes = schemes.split(' ');
   /** @type {EventTarget | undefined} */ (get(window, 'navigation'))?.addEventListener('navigate', event => {
     const { url } = /** @type {{url: string}} */ (get(event, 'destination'));
     if (!isOurs() || webSchemes.includes(url.slice(0, url.indexOf(':')))) return;
@@ -51,7 +51,7 @@ export function dismissPrompts({ channel, shared, wraps }) {
     set(target, name, new Proxy(/** @type {() => unknown} */ (get(target, name)), {
       apply(original, self, args) {
         const native = () => /** @type {unknown} */ (apply(original, self, args));
-        return isOurs() ? handler(native, args, self) : native();
+        return isOurs() ? handler(native, args) : native();
       },
     }));
   };
@@ -64,7 +64,7 @@ export function dismissPrompts({ channel, shared, wraps }) {
     throw new Failure(message, errorName);
   };
   interceptSheets(intercept, refuse, tell);
-  interceptPermissions(intercept, tell, pause);
+  interceptPermissions(intercept, tell, pause, shared);
   replacePickers(intercept, tell);
   intercept('window', 'print', native => {
     tell('print');
@@ -81,8 +81,9 @@ function interceptSheets(intercept, refuse, tell) {
       const options = /** @type {Record<string, unknown> | undefined} */ (args[0]);
       // These two show nothing modal, and a conditional request stays open for as long as its sign-in form.
       if (options?.mediation === 'conditional' || options?.mediation === 'silent') return native();
-      const kind = options?.publicKey ? (name === 'get' ? 'passkey' : 'new-passkey') : (options?.identity || options?.digital) && 'identity';
-      return kind ? refuse(kind, 'NotAllowedError', 'The operation either timed out or was not allowed.') : native();
+      if (!options?.publicKey && !options?.identity && !options?.digital) return native();
+      const kind = !options.publicKey ? 'identity' : name === 'get' ? 'passkey' : 'new-passkey';
+      return refuse(kind, 'NotAllowedError', 'The operation either timed out or was not allowed.');
     });
   }
   intercept('MediaDevices', 'getDisplayMedia', () => refuse('screen', 'NotAllowedError', 'Permission denied'));
@@ -99,8 +100,11 @@ function interceptSheets(intercept, refuse, tell) {
   });
 }
 
-/** A permission that is granted or denied already brings no prompt. @param {Intercept} intercept @param {Tell} tell @param {() => Promise<unknown>} pause */
-function interceptPermissions(intercept, tell, pause) {
+/**
+ * A permission that is granted or denied already brings no prompt.
+ * @param {Intercept} intercept @param {Tell} tell @param {() => Promise<unknown>} pause @param {boolean} shared
+ */
+function interceptPermissions(intercept, tell, pause, shared) {
   const query = navigator.permissions?.query.bind(navigator.permissions);
   /** @param {string[]} names */
   const dismissed = async names => {
@@ -137,9 +141,14 @@ function interceptPermissions(intercept, tell, pause) {
   intercept('Geolocation', 'getCurrentPosition', (native, args) => {
     void dismissed(['geolocation']).then(was => was ? denyPosition(args[1]) : native());
   });
-  // Its id is due at once, so the browser gets the call. One with no window denies it, and no bubble blocks input.
-  intercept('Geolocation', 'watchPosition', native => {
-    void dismissed(['geolocation']);
-    return native();
+  // Its id is due at once, so the browser gets the call. One that is not shared denies it by itself.
+  intercept('Geolocation', 'watchPosition', (native, args) => {
+    const id = Number(native());
+    void dismissed(['geolocation']).then(was => {
+      if (!was || !shared) return;
+      navigator.geolocation.clearWatch(id);
+      denyPosition(args[1]);
+    });
+    return id;
   });
 }

@@ -28,3 +28,18 @@ export function receivedFiles() {
 function isReadable(file) {
   return (file.size ? file.slice(0, 1) : file).arrayBuffer().then(() => true, () => false);
 }
+
+const FOLDER_TIMEOUT = 3000;
+let folderArrival = Promise.resolve(false);
+
+/** Returns whether the input takes a folder. @param {HTMLInputElement} input */
+export function watchFolder(input) {
+  folderArrival = new Promise(resolve => {
+    input.addEventListener('input', () => resolve(true), { capture: true, once: true });
+    // The same folder as before brings no event.
+    setTimeout(() => resolve(!!input.files?.length), FOLDER_TIMEOUT);
+  });
+  return input.webkitdirectory;
+}
+
+export const folderArrived = () => folderArrival;
