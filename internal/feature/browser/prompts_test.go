@@ -172,3 +172,15 @@ func TestEmulatedLocationIsNoPrompt(t *testing.T) {
 	testkit.Lacks(t, user.Run("click", "Ask"), "asked")
 	user.Run("wait", "--text", "got 48.5")
 }
+
+func TestAPauseGivesPasskeysBack(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t, "DECKHAND_CDP=extension")
+	chrome := user.Chrome()
+	user.Run("goto", promptSite(t, getPasskey).Other+"/?mine")
+	view := chrome.Find("/?mine")
+	testkit.Contains(t, user.Run("click", "Ask"), "asked for a passkey")
+	user.Run("live", "pause")
+	// Only the browser itself checks for a challenge.
+	testkit.Contains(t, view.Eval(`navigator.credentials.get({publicKey: {}}).catch(e => e.name)`), "TypeError")
+}
