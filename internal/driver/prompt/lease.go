@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -30,15 +31,21 @@ type Lease struct {
 	yields int
 }
 
-// Yield gives the prompts back to the person at once.
+// Yield gives the prompts back to the person, and waits until the pages know.
 func (l *Lease) Yield() {
 	l.mu.Lock()
 	l.ends = time.Time{}
 	l.yields++
 	guards := slices.Collect(maps.Keys(l.guards))
 	l.mu.Unlock()
+	var sent []*cdp.Pending
 	for _, g := range guards {
-		g.grantAll(0)
+		sent = append(sent, g.grantAll(0)...)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), page.FrameTimeout)
+	defer cancel()
+	for _, pending := range sent {
+		_ = pending.Wait(ctx, nil) // in a page that does not answer, the lease runs out
 	}
 }
 
@@ -96,18 +103,19 @@ func (l *Lease) renew(g *Guard, yields int) {
 	}
 }
 
-func (g *Guard) grantAll(duration time.Duration) {
+func (g *Guard) grantAll(duration time.Duration) (sent []*cdp.Pending) {
 	for _, session := range g.page.Sessions() {
-		g.grant(session, duration)
+		sent = append(sent, g.grant(session, duration))
 	}
+	return sent
 }
 
 // grant gives the lease to a session's documents, and to those that come before the next renewal is due.
 // A script for new documents is the one way to reach every frame without Runtime.enable.
-func (g *Guard) grant(session *cdp.Session, duration time.Duration) {
+func (g *Guard) grant(session *cdp.Session, duration time.Duration) *cdp.Pending {
 	source := fmt.Sprintf("performance.dispatchEvent(new CustomEvent('%s lease', {detail: %d}))", g.channel, duration.Milliseconds())
 	add := protocol.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: page.WorldPrefix + "prompts", RunImmediately: true}
-	add.Then(session, func(added protocol.PageAddScriptToEvaluateOnNewDocumentResult, err error) {
+	return add.Then(session, func(added protocol.PageAddScriptToEvaluateOnNewDocumentResult, err error) {
 		if err == nil {
 			remove := protocol.PageRemoveScriptToEvaluateOnNewDocument{Identifier: added.Identifier}
 			time.AfterFunc(scriptTime, func() { remove.Send(session) })
