@@ -77,14 +77,14 @@ func (s *Service) Exec(ctx context.Context, client *command.Client, order ExecRe
 	if err != nil {
 		return Outcome{}, err
 	}
-	job := remote.Job{Words: request.Words(), Dir: request.Dir, Env: request.Env, PTY: request.PTY}
+	cmd := remote.Command{Words: request.Words(), Dir: request.Dir, Env: request.Env, PTY: request.PTY}
 	if t.Group.IgnoresStdin(request) {
 		opts.Stdin = nil
 	}
 	verdict := t.Group.Judge(request)
 	refusal, counted := verdict.Refusal, false
 	if refusal == nil {
-		confined := job
+		confined := cmd
 		confined.Confined = verdict.Confinement
 		confined.Commit = func() error { return opts.BeforeSend(false) }
 		confined.Stdin, err = t.stdinFor(ctx, opts, t.Group.JudgeStdin(request))
@@ -110,14 +110,14 @@ func (s *Service) Exec(ctx context.Context, client *command.Client, order ExecRe
 	case !covered:
 		return Outcome{}, denial
 	}
-	job.Stdin, err = t.stdinFor(ctx, opts, &policy.Refusal{
+	cmd.Stdin, err = t.stdinFor(ctx, opts, &policy.Refusal{
 		Rule: refusal.Rule, Reason: "the approval covers the command line, and no standard input; only the policy can allow that",
 	})
 	if err != nil {
 		return Outcome{}, err
 	}
 	// An approval is not spent on a host that cannot be reached.
-	job.Commit = func() error {
+	cmd.Commit = func() error {
 		if used, err := s.approvals.Use(subject); !used {
 			return cmp.Or(err, denial)
 		}
@@ -127,7 +127,7 @@ func (s *Service) Exec(ctx context.Context, client *command.Client, order ExecRe
 	if counted {
 		run = s.run
 	}
-	outcome, err := run(ctx, t, job, opts)
+	outcome, err := run(ctx, t, cmd, opts)
 	outcome.Approved = true
 	return outcome, err
 }
@@ -154,21 +154,21 @@ func (t target) count() error {
 	return nil
 }
 
-func (s *Service) countAndRun(ctx context.Context, t target, job remote.Job, opts ExecOptions) (Outcome, error) {
+func (s *Service) countAndRun(ctx context.Context, t target, cmd remote.Command, opts ExecOptions) (Outcome, error) {
 	if err := t.count(); err != nil {
 		return Outcome{}, err
 	}
-	return s.run(ctx, t, job, opts)
+	return s.run(ctx, t, cmd, opts)
 }
 
-func (s *Service) run(ctx context.Context, t target, job remote.Job, opts ExecOptions) (outcome Outcome, err error) {
-	prefix := t.Group.Sudo.Prefix(job.Words[0])
-	job.Words = slices.Concat(prefix, job.Words)
-	job.MergeStderr, job.Report, job.Raw = opts.MergeStderr, opts.Report, opts.Raw
-	job.Timeout = inventory.Seconds(cmp.Or(opts.TimeoutSec, t.inv.Server.RequestTimeoutSec))
-	job.Arrived, job.MaxOutput, job.Secrets = time.Now(), t.Group.MaxOutputBytes, t.inv.Secrets
+func (s *Service) run(ctx context.Context, t target, cmd remote.Command, opts ExecOptions) (outcome Outcome, err error) {
+	prefix := t.Group.Sudo.Prefix(cmd.Words[0])
+	cmd.Words = slices.Concat(prefix, cmd.Words)
+	cmd.MergeStderr, cmd.Report, cmd.Raw = opts.MergeStderr, opts.Report, opts.Raw
+	cmd.Timeout = inventory.Seconds(cmp.Or(opts.TimeoutSec, t.inv.Server.RequestTimeoutSec))
+	cmd.Arrived, cmd.MaxOutput, cmd.Secrets = time.Now(), t.Group.MaxOutputBytes, t.inv.Secrets
 	if !t.HasShell() {
-		job.Verbatim, err = consoleLine(t, job)
+		cmd.Verbatim, err = consoleLine(t, cmd)
 		if err != nil {
 			return outcome, err
 		}
@@ -182,23 +182,23 @@ func (s *Service) run(ctx context.Context, t target, job remote.Job, opts ExecOp
 		return outcome, err
 	}
 	defer s.running.leave()
-	result, err := s.pool.Run(ctx, t.Endpoint, &job)
-	return Outcome{Result: result, Host: t.Host, Words: job.Words, Elevated: prefix != nil}, err
+	result, err := s.pool.Run(ctx, t.Endpoint, &cmd)
+	return Outcome{Result: result, Host: t.Host, Words: cmd.Words, Elevated: prefix != nil}, err
 }
 
 // consoleLine writes a command for a host whose quoting is not a shell's, from words that need none.
-func consoleLine(t target, job remote.Job) (string, error) {
-	if job.Dir != "" || len(job.Env) > 0 || len(job.Confined.Files.Paths) > 0 {
+func consoleLine(t target, cmd remote.Command) (string, error) {
+	if cmd.Dir != "" || len(cmd.Env) > 0 || len(cmd.Confined.Files.Paths) > 0 {
 		return "", errcode.Invalid("%s is a %s host, which has no working directory, variables or paths that could be checked",
 			t.ID, t.Type)
 	}
-	for _, word := range job.Words {
+	for _, word := range cmd.Words {
 		if !shell.IsPlain(word) {
 			return "", errcode.Invalid("%s is a %s host, where a word may hold only letters, digits and _-+.,:/=@%%; %.80q does not",
 				t.ID, t.Type, word)
 		}
 	}
-	return strings.Join(job.Words, " "), nil
+	return strings.Join(cmd.Words, " "), nil
 }
 
 // Test makes a round trip to a host.

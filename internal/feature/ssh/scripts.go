@@ -38,7 +38,7 @@ func (s *Service) Script(
 	if err != nil {
 		return Outcome{}, nil, err
 	}
-	job, err := scriptJob(t, found, order, values)
+	cmd, err := scriptCommand(t, found, order, values)
 	if err != nil {
 		return Outcome{}, nil, err
 	}
@@ -46,12 +46,12 @@ func (s *Service) Script(
 	if limit := found.TimeoutSec; limit > 0 && (opts.TimeoutSec == 0 || opts.TimeoutSec > limit) {
 		opts.TimeoutSec = limit
 	}
-	job.Commit = func() error { return opts.BeforeSend(false) }
-	job.Stdin, err = t.stdinFor(ctx, opts, judgeScriptStdin(found, order))
+	cmd.Commit = func() error { return opts.BeforeSend(false) }
+	cmd.Stdin, err = t.stdinFor(ctx, opts, judgeScriptStdin(found, order))
 	if err != nil {
 		return Outcome{}, nil, err
 	}
-	outcome, err := s.countAndRun(ctx, t, job, opts)
+	outcome, err := s.countAndRun(ctx, t, cmd, opts)
 	return outcome, values, err
 }
 
@@ -64,16 +64,16 @@ func judgeScriptStdin(found *script.Script, order ScriptRequest) *policy.Refusal
 	}
 }
 
-func scriptJob(t target, found *script.Script, order ScriptRequest, values map[string]any) (remote.Job, error) {
+func scriptCommand(t target, found *script.Script, order ScriptRequest, values map[string]any) (remote.Command, error) {
 	if found.UseShell && !t.HasShell() {
-		return remote.Job{}, errcode.Invalid("%s needs a shell, and %s is a %s host", found.Name, t.ID, t.Type)
+		return remote.Command{}, errcode.Invalid("%s needs a shell, and %s is a %s host", found.Name, t.ID, t.Type)
 	}
 	words, err := found.Render(values)
 	if err != nil {
-		return remote.Job{}, err
+		return remote.Command{}, err
 	}
 	if err := (policy.Request{Command: words[0], Args: words[1:]}).CheckShape(); err != nil {
-		return remote.Job{}, err
+		return remote.Command{}, err
 	}
 	var given []string
 	for _, name := range slices.Sorted(maps.Keys(order.Parameters)) {
@@ -84,7 +84,7 @@ func scriptJob(t target, found *script.Script, order ScriptRequest, values map[s
 		program = ""
 	}
 	if refusal := t.Group.JudgeScript(program, given, order.PTY); refusal != nil {
-		return remote.Job{}, refusal.Err()
+		return remote.Command{}, refusal.Err()
 	}
-	return remote.Job{Words: words, Dir: found.WorkingDir, PTY: order.PTY}, nil
+	return remote.Command{Words: words, Dir: found.WorkingDir, PTY: order.PTY}, nil
 }

@@ -25,8 +25,8 @@ type stream struct {
 	pending string // the start of a character or of a secret, whose rest may follow
 }
 
-func newOutput(j *Job) *output {
-	o := &output{room: j.MaxOutput, raw: j.Raw, secrets: j.Secrets, report: j.Report}
+func newOutput(c *Command) *output {
+	o := &output{room: c.MaxOutput, raw: c.Raw, secrets: c.Secrets, report: c.Report}
 	o.stdout.output, o.stderr.output = o, o
 	return o
 }

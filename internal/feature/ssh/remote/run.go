@@ -12,8 +12,8 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
 )
 
-// A Job is a command that may run.
-type Job struct {
+// A Command is what the policy has let run.
+type Command struct {
 	Words []string
 	// Verbatim is sent in place of the words, to a host that has no POSIX shell.
 	Verbatim         string
@@ -29,7 +29,7 @@ type Job struct {
 	MaxOutput int
 	Secrets   []string          // never split between reports, nor by truncation
 	Report    func(text string) // gets the output as it comes; may be nil
-	// Commit is called once the channel is open, just before the command is sent. An error stops the job. May be nil.
+	// Commit is called once the channel is open, just before the command is sent. An error stops the command. May be nil.
 	Commit func() error
 }
 
@@ -53,13 +53,13 @@ func (e *OutsideError) Error() string { return e.Err().Error() }
 // Unwrap gives the error its code.
 func (e *OutsideError) Unwrap() error { return e.Err() }
 
-// Run runs a job to its end, or stops it. A command that may have started is never sent again.
-func (p *Pool) Run(ctx context.Context, e *Endpoint, j *Job) (Result, error) {
+// Run runs a command to its end, or stops it. A command that may have started is never sent again.
+func (p *Pool) Run(ctx context.Context, e *Endpoint, c *Command) (Result, error) {
 	token := ""
-	if j.Verbatim == "" {
+	if c.Verbatim == "" {
 		token = rand.Text()
 	}
-	line, input, err := j.delivery(token)
+	line, input, err := c.delivery(token)
 	if err != nil {
 		return Result{}, err
 	}
@@ -68,28 +68,28 @@ func (p *Pool) Run(ctx context.Context, e *Endpoint, j *Job) (Result, error) {
 		return Result{}, err
 	}
 	defer leave()
-	s, err := p.awaitSession(ctx, e, j)
+	s, err := p.awaitSession(ctx, e, c)
 	if err != nil {
 		return Result{}, err
 	}
 	defer s.close()
-	out := newOutput(j)
+	out := newOutput(c)
 	s.watch(token, &out.stdout, &out.stderr)
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
-	if j.Commit != nil {
-		if err := j.Commit(); err != nil {
+	if c.Commit != nil {
+		if err := c.Commit(); err != nil {
 			return Result{}, err
 		}
 	}
 
 	began := time.Now()
-	ctx, cancel := context.WithTimeout(ctx, j.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	sent, fed := make(chan error, 1), make(chan error, 1)
-	stdinOpen := j.Stdin != nil
-	go func() { sent <- s.start(line, input, j.PTY) }()
+	stdinOpen := c.Stdin != nil
+	go func() { sent <- s.start(line, input, c.PTY) }()
 	for {
 		select {
 		case err := <-sent:
@@ -97,44 +97,44 @@ func (p *Pool) Run(ctx context.Context, e *Endpoint, j *Job) (Result, error) {
 				return Result{}, errcode.Errorf(errcode.SSHSession, "%s: %v; nothing ran", e.Name, err)
 			}
 			sent = nil
-			if j.Stdin != nil {
-				go func() { fed <- s.feed(ctx, j) }()
-			} else if j.Verbatim != "" {
+			if c.Stdin != nil {
+				go func() { fed <- s.feed(ctx, c) }()
+			} else if c.Verbatim != "" {
 				go func() { _ = s.channel.CloseWrite() }()
 			}
 		case err := <-fed:
 			if err == nil {
 				stdinOpen = false
 			} else if ctx.Err() == nil {
-				stopped := p.stop(e, s, j, sent)
+				stopped := p.stop(e, s, c, sent)
 				return stoppedBy(errcode.From(err), out.finish(), stopped)
 			}
 		case <-s.ended:
 			result := out.finish()
 			result.ExitCode, result.Duration = s.exitCode, time.Since(began)
-			return result, s.outcome(e, j, result)
+			return result, s.outcome(e, c, result)
 		case <-ctx.Done():
 			lingering := isClosed(s.exited)
-			stopped := p.stop(e, s, j, sent)
-			return stoppedBy(interruption(ctx.Err(), j, lingering, stdinOpen), out.finish(), stopped)
+			stopped := p.stop(e, s, c, sent)
+			return stoppedBy(interruption(ctx.Err(), c, lingering, stdinOpen), out.finish(), stopped)
 		}
 	}
 }
 
 // outcome judges a session that has ended by itself.
-func (s *session) outcome(e *Endpoint, j *Job, result Result) error {
-	files := j.Confined.Files
+func (s *session) outcome(e *Endpoint, c *Command, result Result) error {
+	files := c.Confined.Files
 	switch {
 	case s.report == reportDirOutside:
-		return &OutsideError{j.Confined.Dir.Refuse(j.Dir)}
+		return &OutsideError{c.Confined.Dir.Refuse(c.Dir)}
 	case s.report == reportFileOutside && s.number >= 0 && s.number < len(files.Paths):
 		return &OutsideError{files.Refuse(files.Paths[s.number])}
 	case s.report == reportNoDir:
-		return errcode.Invalid("the working directory %.200q does not exist on %s, or cannot be entered; nothing ran", j.Dir, e.Name)
+		return errcode.Invalid("the working directory %.200q does not exist on %s, or cannot be entered; nothing ran", c.Dir, e.Name)
 	case !isClosed(s.exited):
 		return errorWithOutput(errcode.SSHSession, result, "the session on "+e.Name+" was lost in mid-command. "+
 			"The command may have run, in whole or in part, and was not sent again; check before repeating it")
-	case s.report != reportStarted && j.Verbatim == "":
+	case s.report != reportStarted && c.Verbatim == "":
 		return errcode.Errorf(errcode.SSHSession,
 			"the login on %s did not start /bin/sh, so the command did not run; it exited with %d and said %.300q",
 			e.Name, s.exitCode, strings.TrimSpace(s.preamble+result.Stderr))
@@ -142,10 +142,10 @@ func (s *session) outcome(e *Endpoint, j *Job, result Result) error {
 	return nil
 }
 
-func interruption(cause error, j *Job, lingering, stdinOpen bool) *errcode.Error {
+func interruption(cause error, c *Command, lingering, stdinOpen bool) *errcode.Error {
 	code, message := errcode.Cancelled, "the call was cancelled"
 	if errors.Is(cause, context.DeadlineExceeded) {
-		code, message = errcode.Timeout, fmt.Sprintf("the time-out of %v passed (timeout_sec)", j.Timeout)
+		code, message = errcode.Timeout, fmt.Sprintf("the time-out of %v passed (timeout_sec)", c.Timeout)
 	}
 	if lingering {
 		message += "; the command had exited, but a child kept its output open"

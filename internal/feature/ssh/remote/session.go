@@ -64,15 +64,15 @@ func openSession(ctx context.Context, conn *connection) (*session, error) {
 }
 
 // awaitSession waits for a free channel, on a new connection if the kept one is dead. Only the dialling
-// counts against the job's time-out; waiting for one's turn does not.
-func (p *Pool) awaitSession(ctx context.Context, e *Endpoint, j *Job) (*session, error) {
+// counts against the command's time-out; waiting for one's turn does not.
+func (p *Pool) awaitSession(ctx context.Context, e *Endpoint, c *Command) (*session, error) {
 	lost, lastBusy := 0, time.Now()
 	for pause := slotPoll; ; pause = min(2*pause, 10*slotPoll) {
-		dialling, cancel := context.WithTimeout(ctx, j.Timeout)
-		conn, err := p.acquire(dialling, e, j.Arrived)
+		dialling, cancel := context.WithTimeout(ctx, c.Timeout)
+		conn, err := p.acquire(dialling, e, c.Arrived)
 		cancel()
 		if errors.Is(err, context.DeadlineExceeded) {
-			return nil, errcode.Errorf(errcode.Timeout, "%s did not answer within the time-out of %v; nothing ran", e.Name, j.Timeout)
+			return nil, errcode.Errorf(errcode.Timeout, "%s did not answer within the time-out of %v; nothing ran", e.Name, c.Timeout)
 		}
 		if err != nil {
 			return nil, err
@@ -137,10 +137,10 @@ func (s *session) start(line, input string, pty bool) error {
 	return nil
 }
 
-// feed copies the job's input to the command. It sends the end of the input only after all of it,
+// feed copies the command's input to the command. It sends the end of the input only after all of it,
 // so that the command cannot take a part for the whole.
-func (s *session) feed(ctx context.Context, j *Job) error {
-	if j.Verbatim != "" {
+func (s *session) feed(ctx context.Context, c *Command) error {
+	if c.Verbatim != "" {
 		_ = s.channel.CloseWrite() // a console gets no input, and does not finish before its end
 	} else {
 		// Until the wrapper reports, /bin/sh may read ahead and take the input for more of its script.
@@ -150,9 +150,9 @@ func (s *session) feed(ctx context.Context, j *Job) error {
 		}
 	}
 	for {
-		chunk, err := j.Stdin(ctx)
+		chunk, err := c.Stdin(ctx)
 		if errors.Is(err, io.EOF) {
-			if j.Verbatim == "" && !j.PTY {
+			if c.Verbatim == "" && !c.PTY {
 				_ = s.channel.CloseWrite() // fails only if the session has ended, which Run sees too
 			}
 			return nil

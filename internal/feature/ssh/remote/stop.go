@@ -18,12 +18,12 @@ const (
 // stop ends a command with its children, and reports whether the host confirmed it. No one way
 // works everywhere: closing stdin needs a wrapper that watches it, a second channel needs a free slot and a live
 // connection, and older servers refuse signals for root. sending is nil once the command was sent.
-func (p *Pool) stop(e *Endpoint, s *session, j *Job, sending <-chan error) bool {
+func (p *Pool) stop(e *Endpoint, s *session, c *Command, sending <-chan error) bool {
 	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 	defer cancel()
 	var ways []func()
-	if j.Verbatim == "" {
-		if !j.PTY && j.Stdin == nil && !isClosed(s.exited) {
+	if c.Verbatim == "" {
+		if !c.PTY && c.Stdin == nil && !isClosed(s.exited) {
 			ways = append(ways, func() {
 				if sending != nil {
 					<-sending // the library allows no write beside another
@@ -46,7 +46,7 @@ func (p *Pool) stop(e *Endpoint, s *session, j *Job, sending <-chan error) bool 
 	for i, way := range ways {
 		go way()
 		next := time.After(stopStep)
-		if i == len(ways)-1 && j.Verbatim == "" {
+		if i == len(ways)-1 && c.Verbatim == "" {
 			next = nil
 		}
 		select {

@@ -49,7 +49,7 @@ func killTree(leader, group string) string {
 }
 
 // wrapper is one compound command, so that nothing runs unless all of it arrived.
-func (j *Job) wrapper(token string) string {
+func (c *Command) wrapper(token string) string {
 	var w strings.Builder
 	report := func(what string, number any) string { return fmt.Sprintf(`echo "%s %s %v"`, token, what, number) }
 	refuse := func(what string, number any) string { return "{ " + report(what, number) + "; exit; }\n" }
@@ -57,36 +57,36 @@ func (j *Job) wrapper(token string) string {
 	// The shell's own remarks, such as "Killed", are not the command's output.
 	w.WriteString("{ exec 4>&2 2>/dev/null\n")
 	dirRoots, fileRoots := "", ""
-	if j.Confined.Dir.Paths != nil || j.Confined.Files.Paths != nil {
+	if c.Confined.Dir.Paths != nil || c.Confined.Files.Paths != nil {
 		w.WriteString(pathFunctions)
-		dirRoots, fileRoots = resolveRoots(&w, "dh_dir", j.Confined.Dir), resolveRoots(&w, "dh_file", j.Confined.Files)
+		dirRoots, fileRoots = resolveRoots(&w, "dh_dir", c.Confined.Dir), resolveRoots(&w, "dh_file", c.Confined.Files)
 	}
-	if dir := shell.Quote(j.Dir); j.Confined.Dir.Paths != nil {
+	if dir := shell.Quote(c.Dir); c.Confined.Dir.Paths != nil {
 		// Checked from inside, a link cannot be swapped between the check and the use.
 		w.WriteString("if cd -P -- " + dir + "; then dh_inside ." + dirRoots + " || " + refuse(reportDirOutside, 0))
 		w.WriteString("else dh_inside " + dir + dirRoots + " || " + refuse(reportDirOutside, 0) + refuse(reportNoDir, 0) + "fi\n")
-	} else if j.Dir != "" {
-		w.WriteString("cd -P -- " + fromHome(j.Dir) + " || " + refuse(reportNoDir, 0))
+	} else if c.Dir != "" {
+		w.WriteString("cd -P -- " + fromHome(c.Dir) + " || " + refuse(reportNoDir, 0))
 	}
-	if files := j.Confined.Files.Paths; files != nil {
+	if files := c.Confined.Files.Paths; files != nil {
 		w.WriteString("dh_index=0; for dh_file in " + shell.QuoteAll(files) + "; do\n")
 		w.WriteString(`dh_inside "$dh_file"` + fileRoots + " || " + refuse(reportFileOutside, "$dh_index"))
 		w.WriteString("dh_index=$((dh_index + 1)); done\n")
 	}
 
 	run := "exec 2>&4 3<&- 4>&-; "
-	if j.MergeStderr {
+	if c.MergeStderr {
 		run = "exec 2>&1 3<&- 4>&-; "
 	}
-	for _, key := range slices.Sorted(maps.Keys(j.Env)) {
-		run += "export " + shell.Quote(key+"="+j.Env[key]) + "; "
+	for _, key := range slices.Sorted(maps.Keys(c.Env)) {
+		run += "export " + shell.Quote(key+"="+c.Env[key]) + "; "
 	}
-	run += "exec " + shell.QuoteAll(j.Words) // with exec, no word is taken for a builtin
-	if j.PTY {
+	run += "exec " + shell.QuoteAll(c.Words) // with exec, no word is taken for a builtin
+	if c.PTY {
 		w.WriteString(report(reportStarted, "$$") + "\n" + run + "\n}\n")
 		return w.String()
 	}
-	if j.Stdin == nil {
+	if c.Stdin == nil {
 		// The watcher acts when our end of standard input closes: on a time-out, and also if we die.
 		w.WriteString("exec 3<&0 </dev/null\n{ read -r dh_line <&3; " + killTree("$$", "0") + "; } >/dev/null 4>&- &\n")
 	} else {
@@ -119,15 +119,15 @@ func fromHome(path string) string {
 }
 
 // delivery returns the line for the login shell, and what to send on standard input.
-func (j *Job) delivery(token string) (line, input string, err error) {
+func (c *Command) delivery(token string) (line, input string, err error) {
 	switch {
-	case j.Verbatim != "":
-		return j.Verbatim, "", nil
-	case !j.PTY:
-		return "exec /bin/sh", j.wrapper(token), nil
+	case c.Verbatim != "":
+		return c.Verbatim, "", nil
+	case !c.PTY:
+		return "exec /bin/sh", c.wrapper(token), nil
 	}
 	// A terminal would echo and edit the wrapper, so it goes in the line.
-	line = portableLine(j.wrapper(token))
+	line = portableLine(c.wrapper(token))
 	if len(line) > policy.MaxLineBytes {
 		return "", "", errcode.Invalid("the command line is too long to run on a terminal; run it without one")
 	}
