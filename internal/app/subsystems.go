@@ -24,7 +24,7 @@ type subsystem interface {
 
 func (a *App) newSubsystems() []subsystem {
 	return []subsystem{
-		sshcmd.Toolset{Service: ssh.New(a.home, &a.redactor, os.Stderr), Home: a.home},
+		sshcmd.Toolset{Service: ssh.New(a.home, &a.redactor, os.Stderr), Home: a.home, Registry: &a.registry, Logger: a.logger},
 		a.newSites(),
 		a.newFlows(),
 		searchcmd.Toolset{Service: a.search, Home: a.home},

@@ -35,6 +35,8 @@ type Client struct {
 	Conversation string `json:"-"`
 	// DomainsFromGrant marks allowed domains that a plugin's grant has set, and not the user. They hold as far as the browser lets them.
 	DomainsFromGrant bool `json:"-"`
+	// Command is what the command line was started to run. It is known only in that process.
+	Command *Command `json:"-"`
 	// SettingsErr is why Settings is incomplete, for a command that runs regardless.
 	SettingsErr error `json:"-"`
 }
@@ -106,6 +108,8 @@ type Progress struct {
 	// Data and Image are an event for a program, such as the UI.
 	Data  json.RawMessage `json:"data,omitempty"`
 	Image *Image          `json:"image,omitempty"`
+	// Raw is output that the command line prints at once. Its handler has masked it, and leaves it out of the reply.
+	Raw *RawOutput `json:"raw,omitempty"`
 }
 
 // A Terminal is the calling process's streams. Only local commands run from the CLI have one.

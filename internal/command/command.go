@@ -148,6 +148,13 @@ func Define[P, R any](spec Spec, run func(context.Context, *Call, P) (R, error))
 	}
 }
 
+// Through returns the command with a stage of its own around its handler.
+func (c *Command) Through(stage Middleware) *Command {
+	wrapped := *c
+	wrapped.run = stage(c.run)
+	return &wrapped
+}
+
 // Params lists the command's parameters in the order of their declaration.
 func (c *Command) Params() []Param { return c.params() }
 

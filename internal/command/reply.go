@@ -19,7 +19,7 @@ type Reply struct {
 	// Aside is for the command line's standard error.
 	Aside string `json:"aside,omitempty"`
 	// Raw takes the place of Text on the command line's standard output.
-	Raw *RawOutput `json:"raw,omitempty"`
+	Raw *RawOutput `json:"raw,omitzero"`
 	// Result is what the handler returned, for a caller in the same process that needs its fields. It is not masked.
 	Result any `json:"-"`
 	// Notices are about the daemon rather than the call. Only the command line gets them apart from the text.

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"go.yaml.in/yaml/v4"
+
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/base/textfile"
@@ -18,6 +20,7 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/setup/install"
 	"github.com/deckhand/deckhand/internal/feature/ssh/inventory"
 	"github.com/deckhand/deckhand/internal/feature/ssh/openssh"
+	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
 	"github.com/deckhand/deckhand/internal/feature/ssh/script"
 	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
 	"github.com/deckhand/deckhand/internal/session/profile"
@@ -94,6 +97,45 @@ func FuzzShellWords(f *testing.F) {
 	})
 }
 
+// FuzzPipelines holds that the words read from a line are literal, and that no stage which the starter policy allows
+// names a file outside its folders.
+func FuzzPipelines(f *testing.F) {
+	var starter struct{ Security []*policy.Group }
+	if err := yaml.Unmarshal([]byte(policy.Starter), &starter); err != nil {
+		f.Fatal(err)
+	}
+	seed(f, `grep -h "a b" /var/log/*.log | tail -n 5 && ls /var/log/\[a]`, "cat $(a) `b` >c; d", "sort -o /a|uniq - /b", "cat /etc/a")
+	f.Fuzz(func(t *testing.T, line string) {
+		steps, _ := shell.ParseLine(line)
+		for _, step := range steps {
+			for i, stage := range step {
+				var words []string
+				for _, word := range stage {
+					words = append(words, word.Text)
+					shell.Matcher(word.Glob)
+				}
+				again, err := shell.ParseLine(shell.QuoteAll(words))
+				isLiteral := func(word shell.Word, text string) bool { return word == shell.Word{Text: text} }
+				if len(shell.QuoteAll(words)) < 32<<10 && (err != nil || !slices.EqualFunc(again[0][0], words, isLiteral)) {
+					t.Fatalf("%q, quoted and read again, is %q, %v", words, again, err)
+				}
+				request := policy.Request{Command: words[0], Args: words[1:], Dir: "/var/log"}
+				if request.CheckShape() != nil {
+					continue
+				}
+				verdict := starter.Security[0].JudgeStage(policy.Stage{Request: request, IsFed: i > 0})
+				if verdict.Refusal != nil || verdict.BySpelling() != nil {
+					continue
+				}
+				readsOutside := slices.Contains([]string{"cat", "zcat", "head", "tail", "wc"}, words[0]) && slices.Contains(words, "/etc/a")
+				if readsOutside || verdict.Written.Paths != nil || !slices.Contains(starter.Security[0].AllowExact, words[0]) {
+					t.Fatalf("%q is allowed", words)
+				}
+			}
+		}
+	})
+}
+
 func FuzzScriptTemplates(f *testing.F) {
 	const value = "x; $(y) 'z'"
 	seed(f, `echo "{{.a}}" '{{.a}}' $(b {{.a}})`, "cat <<E\n{{.a}}\nE", "{{if .a}}b{{end}} # {{.a}}", "{{$}}")
@@ -116,6 +158,7 @@ type oneFile string
 
 func (f oneFile) Read(string) (string, error) { return string(f), nil }
 func (oneFile) Glob(pattern string) []string  { return []string{pattern} }
+func (oneFile) Variable(string) string        { return "" }
 
 func FuzzOpenSSHConfig(f *testing.F) {
 	seed(f, "Host web !db\n HostName=%h.test\n Port \"22\"\nMatch all\n ProxyJump a@b:1,c", "Include config")

@@ -320,3 +320,13 @@ func (k rule) prefixAtEnd(text string) int {
 	}
 	return 0
 }
+
+// Values lists the texts that are masked, for a caller that must not split one.
+func (r *Redactor) Values() (values []string) {
+	for _, known := range r.rules() {
+		if !known.inQuery {
+			values = append(values, known.before+known.text+known.after)
+		}
+	}
+	return values
+}

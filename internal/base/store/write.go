@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,7 +23,32 @@ func WriteFile(path string, data []byte) error { return write(path, data, os.Ren
 // CreateFile is WriteFile for a file that must be new. Of several callers one succeeds, and the others get [fs.ErrExist].
 func CreateFile(path string, data []byte) error { return write(path, data, renameNoReplace) }
 
+// WriteStream is WriteFile, or without replace CreateFile, for content that is too large to hold.
+func WriteStream(path string, replace bool, mode fs.FileMode, fill func(io.Writer) error) error {
+	commit := renameNoReplace
+	if replace {
+		commit = os.Rename
+	}
+	return writeWith(path, commit, func(temp *os.File) error {
+		if err := fill(temp); err != nil {
+			return err
+		}
+		_ = temp.Chmod(mode) // some file systems have no modes
+		if !replace {
+			return nil // a crash would lose nothing that was there, and a sync takes as long as the copy
+		}
+		return temp.Sync()
+	})
+}
+
 func write(path string, data []byte, commit func(from, to string) error) error {
+	return writeWith(path, commit, func(temp *os.File) error {
+		_, err := temp.Write(data)
+		return errors.Join(err, temp.Sync())
+	})
+}
+
+func writeWith(path string, commit func(from, to string) error, fill func(*os.File) error) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
@@ -32,8 +58,7 @@ func write(path string, data []byte, commit func(from, to string) error) error {
 		return err
 	}
 	defer os.Remove(temp.Name()) //nolint:errcheck // a rename has taken it away
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+	if err := errors.Join(fill(temp), temp.Close()); err != nil {
 		return err
 	}
 	return commit(temp.Name(), path)

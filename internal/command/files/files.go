@@ -47,9 +47,14 @@ func (a Access) SaveAsNew(name string, data []byte) (string, error) {
 	return path, store.WriteFile(path, data)
 }
 
+// ReadablePath returns the real path of a file or a folder, if it lies where the client may read. It need not exist.
+func (a Access) ReadablePath(path string) (string, error) {
+	return a.confine(path, config.AbsPath(path, a.Client.WorkDir), a.readRoots())
+}
+
 // Readable returns the real path of a file that the client may read.
 func (a Access) Readable(path string) (string, error) {
-	resolved, err := a.confine(path, config.AbsPath(path, a.Client.WorkDir), a.readRoots())
+	resolved, err := a.ReadablePath(path)
 	if err != nil {
 		return "", err
 	}
@@ -69,14 +74,19 @@ func (a Access) Readable(path string) (string, error) {
 	return resolved, file.Close()
 }
 
-// Save writes a file where the client may, and returns its absolute path. A person's relative
+// Writable returns the real path of a file that the client may write. A person's relative
 // path starts from their working folder; an agent's, from the first folder that it may write to.
-func (a Access) Save(path string, data []byte, overwrite bool) (string, error) {
+func (a Access) Writable(path string) (string, error) {
 	roots, base := a.writeRoots(), a.Client.WorkDir
 	if !a.Client.Person && !withinAny(roots, realPath(base)) {
 		base = roots[0]
 	}
-	resolved, err := a.confine(path, config.AbsPath(path, base), roots)
+	return a.confine(path, config.AbsPath(path, base), roots)
+}
+
+// Save writes a file that is [Access.Writable], and returns its absolute path.
+func (a Access) Save(path string, data []byte, overwrite bool) (string, error) {
+	resolved, err := a.Writable(path)
 	if err != nil {
 		return "", err
 	}

@@ -30,17 +30,42 @@ type deniedCall struct {
 	at           time.Time
 }
 
+func (t target) account() string { return t.Endpoint.User + "@" + t.Endpoint.Addr }
+
+// resolveSubject makes an order the same request that its tool would look for an approval of.
+func (s *Service) resolveSubject(client *command.Client, order ExecRequest) (target, policy.Request, error) {
+	t, request, err := s.resolve(client, order)
+	if err != nil {
+		return t, request, err
+	}
+	switch request.Kind {
+	case policy.RunsPipeline:
+		_, err = parseLine(request)
+	case policy.Uploads:
+		var sources *plan
+		sources, err = s.listLocal(client, request.Command)
+		if err == nil {
+			err = sources.bind(&request)
+		}
+	default:
+	}
+	return t, request, err
+}
+
 func (t target) subject(request policy.Request) approval.Subject {
-	return approval.Subject{HostID: t.ID, Account: t.Endpoint.User + "@" + t.Endpoint.Addr, Request: request}
+	return approval.Subject{HostID: t.ID, Account: t.account(), Request: request}
 }
 
 func (t target) denial(client *command.Client, request policy.Request, refusal *policy.Refusal) error {
 	t.state.lastRefused.Store(&deniedCall{client.Conversation, request, time.Now()})
-	way := "ssh ask"
+	way, how := command.Mention("ssh ask"), " with tool "
 	if client.Person {
-		way = "ssh approve"
+		way, how = command.Mention("ssh approve"), " with --tool "
 	}
-	return fmt.Errorf("%w. A person can make an exception, through %s", refusal.Err(), command.Mention(way))
+	if request.Kind != policy.RunsCommand {
+		way += how + string(request.Kind)
+	}
+	return fmt.Errorf("%w. A person can make an exception, through %s", refusal.Err(), way)
 }
 
 // Approvals is where the approvals are kept.
@@ -48,7 +73,7 @@ func (s *Service) Approvals() approval.Store { return s.approvals }
 
 // Approve stores an approval. Only a command that no agent can reach may call it.
 func (s *Service) Approve(client *command.Client, order ExecRequest, terms Terms) (approval.Approval, error) {
-	t, request, err := s.resolve(client, order)
+	t, request, err := s.resolveSubject(client, order)
 	if err != nil {
 		return approval.Approval{}, err
 	}
@@ -68,7 +93,7 @@ func (s *Service) Ask(call *command.Call, order ExecRequest, terms Terms) (appro
 	if err != nil {
 		return approval.Approval{}, err
 	}
-	t, request, err := s.resolve(call.Client, order)
+	t, request, err := s.resolveSubject(call.Client, order)
 	if err != nil {
 		return approval.Approval{}, err
 	}
@@ -100,11 +125,11 @@ func (s *Service) completeOrder(client *command.Client, order ExecRequest) (Exec
 		return order, err
 	}
 	var latest time.Time
-	bare := order.Equal(policy.Request{Command: order.Command, Args: order.Args})
+	bare := order.Equal(policy.Request{Kind: order.Kind, Command: order.Command, Args: order.Args})
 	for _, host := range inv.Hosts {
 		last := s.stateOf(host.ID).lastRefused.Load()
 		if last != nil && last.conversation == client.Conversation && last.at.After(latest) &&
-			slices.Equal(last.request.Words(), order.Words()) {
+			last.request.Kind == order.Kind && slices.Equal(last.request.Words(), order.Words()) {
 			latest, order.HostID = last.at, host.ID
 			if bare {
 				order.Request, order.ShellGiven = last.request, true
@@ -123,10 +148,8 @@ func (s *Service) completeOrder(client *command.Client, order ExecRequest) (Exec
 
 func questionOf(t target, request policy.Request, terms Terms) string {
 	text := fmt.Sprintf("Let the agent run this on %s (as %s)?\n\n%s\n\n", t.ID, t.Endpoint.User, request)
-	if prefix := t.Group.Sudo.Prefix(request.Command); prefix != nil {
-		text += "It will run under " + shell.Show(prefix...) + ".\n"
-	}
-	if verdict := t.Group.Judge(request); verdict.Refusal != nil {
+	text += t.sudoNotice(request)
+	if verdict := t.judge(request); verdict.Refusal != nil {
 		text += "It is refused by " + verdict.Refusal.Rule + ".\n"
 	} else {
 		text += "It may then reach outside the allowed folders.\n"
@@ -138,11 +161,33 @@ func questionOf(t target, request policy.Request, terms Terms) string {
 	return text
 }
 
+func (t target) sudoNotice(request policy.Request) (notice string) {
+	if prefix := t.Group.Sudo.Prefix(request.Command); prefix != nil && request.Kind == policy.RunsCommand {
+		return "It will run under " + shell.Show(prefix...) + ".\n"
+	}
+	if request.Kind != policy.RunsPipeline {
+		return ""
+	}
+	steps, _ := parseLine(request) // it has been read before
+	for _, stage := range slices.Concat(steps...) {
+		if prefix := t.Group.Sudo.Prefix(stage[0].Text); prefix != nil {
+			notice += stage[0].Text + " will run under " + shell.Show(prefix...) + ".\n"
+		}
+	}
+	return notice
+}
+
 // approveLine is safe to paste into a shell.
 func approveLine(client *command.Client, t target, request policy.Request) string {
 	words := []string{"deckhand", "ssh", "approve", t.ID}
 	if client.Settings.ConfigFile != "" {
 		words = append(words, "--config", "FILE")
+	}
+	if request.Kind != policy.RunsCommand {
+		words = append(words, "--tool", string(request.Kind))
+	}
+	if request.Overwrite {
+		words = append(words, "--overwrite")
 	}
 	if request.Dir != "" {
 		words = append(words, "--working-dir", request.Dir)

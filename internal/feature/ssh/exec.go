@@ -3,14 +3,12 @@ package ssh
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/ssh/inventory"
 	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
@@ -30,7 +28,9 @@ type ExecRequest struct {
 type ExecOptions struct {
 	TimeoutSec  float64 // zero means the default
 	MergeStderr bool
-	Report      func(text string) // gets the output as it comes; may be nil
+	Report      func(text string, isStderr bool) //  gets the output as it comes; may be nil
+	// Redactor knows what will be masked, and so must not be split between two reports.
+	Redactor *redact.Redactor
 	// Stdin is what was piped to the command line, or nil. IsStep is whether other steps share it.
 	Stdin  *command.Input
 	IsStep bool
@@ -55,7 +55,7 @@ func (s *Service) resolve(client *command.Client, order ExecRequest) (target, po
 		return t, order.Request, err
 	}
 	request := order.Request
-	if !order.ShellGiven {
+	if !order.ShellGiven && request.Kind == policy.RunsCommand {
 		request.Shell = t.Group.DefaultShell && slices.Contains(t.Group.AllowShellFor, request.Command)
 	}
 	return t, request, request.CheckShape()
@@ -63,142 +63,136 @@ func (s *Service) resolve(client *command.Client, order ExecRequest) (target, po
 
 // Judge applies the rules to an order without connecting. approved is whether a person has allowed it.
 func (s *Service) Judge(client *command.Client, order ExecRequest) (verdict policy.Verdict, approved bool, err error) {
-	t, request, err := s.resolve(client, order)
+	t, request, err := s.resolveSubject(client, order)
 	if err != nil {
 		return verdict, false, err
 	}
 	approved, err = s.approvals.Covers(t.subject(request))
-	return t.Group.Judge(request), approved, err
+	return t.judge(request), approved, err
+}
+
+// judge takes a request of any kind, which resolveSubject has checked.
+func (t target) judge(request policy.Request) policy.Verdict {
+	switch request.Kind {
+	case policy.RunsCommand:
+		return t.Group.Judge(request)
+	case policy.RunsPipeline:
+		steps, _ := parseLine(request)
+		return judgeLine(t.Group, steps, request.Dir)
+	default:
+		return t.Group.JudgeFile(request)
+	}
 }
 
 // Exec runs a command if the policy or a person allows it.
-func (s *Service) Exec(ctx context.Context, client *command.Client, order ExecRequest, opts ExecOptions) (Outcome, error) {
+func (s *Service) Exec(ctx context.Context, client *command.Client, order ExecRequest, opts ExecOptions) (outcome Outcome, _ error) {
 	t, request, err := s.resolve(client, order)
 	if err != nil {
-		return Outcome{}, err
+		return outcome, err
 	}
-	cmd := remote.Command{Words: request.Words(), Dir: request.Dir, Env: request.Env, PTY: request.PTY}
 	if t.Group.IgnoresStdin(request) {
 		opts.Stdin = nil
 	}
 	verdict := t.Group.Judge(request)
-	refusal, counted := verdict.Refusal, false
-	if refusal == nil {
-		confined := cmd
-		confined.Confined = verdict.Confinement
-		confined.Commit = func() error { return opts.BeforeSend(false) }
-		confined.Stdin, err = t.stdinFor(ctx, opts, t.Group.JudgeStdin(request))
+	call := guardedCall{client: client, request: request, verdict: verdict, beforeSend: opts.BeforeSend}
+	approved, err := s.guard(t, call, func(p permit) (err error) {
+		cmd := t.command(request)
+		cmd.Commit = p.commit
+		if p.lifted == nil {
+			cmd.Confined = verdict.Confinement
+		}
+		cmd.Stdin, err = t.stdinFor(ctx, opts, p.judgeStdin(t, request))
 		if err != nil {
-			return Outcome{}, err
+			return err
 		}
-		outcome, err := s.countAndRun(ctx, t, confined, opts)
-		refusal = refusalOf(err, verdict)
-		if refusal == nil {
-			return outcome, err
+		if err := p.count(); err != nil {
+			return err
 		}
-		counted = errcode.Of(err) != errcode.RateLimited
-	}
-
-	subject := t.subject(request)
-	denial := t.denial(client, request, refusal)
-	covered, err := s.approvals.Covers(subject)
-	switch {
-	case err != nil:
-		return Outcome{}, err
-	case !covered && !client.Person && s.requests.takeRefusal(subject):
-		return Outcome{}, fmt.Errorf("%w. It was %s", errRefused(), refusal.Err().Error())
-	case !covered:
-		return Outcome{}, denial
-	}
-	cmd.Stdin, err = t.stdinFor(ctx, opts, &policy.Refusal{
-		Rule: refusal.Rule, Reason: "the approval covers the command line, and no standard input; only the policy can allow that",
+		outcome, err = s.run(ctx, t, cmd, opts)
+		return err
 	})
-	if err != nil {
-		return Outcome{}, err
-	}
-	// An approval is not spent on a host that cannot be reached.
-	cmd.Commit = func() error {
-		if used, err := s.approvals.Use(subject); !used {
-			return cmp.Or(err, denial)
-		}
-		return opts.BeforeSend(true)
-	}
-	run := s.countAndRun
-	if counted {
-		run = s.run
-	}
-	outcome, err := run(ctx, t, cmd, opts)
-	outcome.Approved = true
+	outcome.Approved = approved
 	return outcome, err
 }
 
-// refusalOf finds the refusal behind a failure. Where the host could not be asked about a path that
-// is spelt as outside, the spelling decides.
-func refusalOf(err error, verdict policy.Verdict) *policy.Refusal {
-	if outside, ok := errors.AsType[*remote.OutsideError](err); ok {
-		return outside.Refusal
-	}
-	switch errcode.Of(err) {
-	case errcode.SSHConnect, errcode.SSHAuth, errcode.SSHHostKey, errcode.RateLimited:
-		return verdict.BySpelling()
-	default:
-		return nil
+func (t target) command(request policy.Request) remote.Command {
+	return remote.Command{
+		Stages: []remote.Stage{t.stage(request.Words())}, Dir: request.Dir, Env: request.Env, PTY: request.PTY,
+		MaxOutput: t.Group.MaxOutputBytes,
 	}
 }
 
-func (t target) count() error {
-	if wait := t.state.calls.admit(t.Group.RatePerMin); wait > 0 {
-		return errcode.Errorf(errcode.RateLimited, "rate_limit_per_min allows %d calls a minute to %s; try again in %.0f s",
-			t.Group.RatePerMin, t.ID, math.Ceil(wait.Seconds()))
+// stage puts sudo in front of a command that the policy lists for it.
+func (t target) stage(words []string) remote.Stage {
+	prefix := t.Group.Sudo.Prefix(words[0])
+	return remote.Stage{Words: slices.Concat(prefix, words), Elevated: prefix != nil}
+}
+
+func (t target) sudo(elevated bool) (remote.Sudo, error) {
+	if !elevated {
+		return remote.Sudo{}, nil
+	}
+	rules := t.Group.Sudo
+	sudo := remote.Sudo{Password: rules.Password}
+	if kill := t.stage([]string{"kill"}); kill.Elevated {
+		sudo.Kill = kill.Words
+	}
+	if rules.PasswordErr != nil {
+		return sudo, errcode.Errorf(errcode.SSHAuth, "nothing ran, since sudo on %s has no password: %v", t.ID, rules.PasswordErr)
+	}
+	return sudo, nil
+}
+
+func (t target) timeout(seconds float64) time.Duration {
+	return inventory.Seconds(cmp.Or(seconds, t.inv.Server.RequestTimeoutSec))
+}
+
+func (t target) needShell(what string) error {
+	if !t.HasShell() {
+		return errcode.Invalid("%s is a %s host, which has no %s", t.ID, t.Type, what)
 	}
 	return nil
 }
 
-func (s *Service) countAndRun(ctx context.Context, t target, cmd remote.Command, opts ExecOptions) (Outcome, error) {
-	if err := t.count(); err != nil {
-		return Outcome{}, err
+func (s *Service) run(ctx context.Context, t target, cmd remote.Command, opts ExecOptions) (outcome Outcome, err error) {
+	outcome.Host = t.Host
+	for _, stage := range cmd.Stages {
+		outcome.Words, outcome.Elevated = stage.Words, outcome.Elevated || stage.Elevated
 	}
-	return s.run(ctx, t, cmd, opts)
+	cmd.MergeStderr, cmd.Report, cmd.Raw = opts.MergeStderr, opts.Report, opts.Raw
+	cmd.Arrived, cmd.Timeout, cmd.Secrets = time.Now(), t.timeout(opts.TimeoutSec), opts.Redactor.Values()
+	cmd.Sudo, err = t.sudo(outcome.Elevated)
+	if err == nil && !t.HasShell() {
+		cmd.Verbatim, err = consoleLine(t, cmd)
+	}
+	if err != nil {
+		return outcome, err
+	}
+	outcome.Result, err = s.send(ctx, t, cmd)
+	return outcome, err
 }
 
-func (s *Service) run(ctx context.Context, t target, cmd remote.Command, opts ExecOptions) (outcome Outcome, err error) {
-	prefix := t.Group.Sudo.Prefix(cmd.Words[0])
-	cmd.Words = slices.Concat(prefix, cmd.Words)
-	cmd.MergeStderr, cmd.Report, cmd.Raw = opts.MergeStderr, opts.Report, opts.Raw
-	cmd.Timeout = inventory.Seconds(cmp.Or(opts.TimeoutSec, t.inv.Server.RequestTimeoutSec))
-	cmd.Arrived, cmd.MaxOutput, cmd.Secrets = time.Now(), t.Group.MaxOutputBytes, t.inv.Secrets
-	if !t.HasShell() {
-		cmd.Verbatim, err = consoleLine(t, cmd)
-		if err != nil {
-			return outcome, err
-		}
-	}
-	// Take the host's semaphore before the global one, so that a queue for one host holds up no other.
-	if err := t.state.sessions.enter(ctx, t.MaxSessions); err != nil {
-		return outcome, err
-	}
-	defer t.state.sessions.leave()
-	if err := s.running.enter(ctx, t.inv.Server.MaxConcurrent); err != nil {
-		return outcome, err
-	}
-	defer s.running.leave()
-	result, err := s.pool.Run(ctx, t.Endpoint, &cmd)
-	return Outcome{Result: result, Host: t.Host, Words: cmd.Words, Elevated: prefix != nil}, err
+func (s *Service) send(ctx context.Context, t target, cmd remote.Command) (result remote.Result, err error) {
+	err = s.inSlot(ctx, t, func() (err error) {
+		result, err = s.pool.Run(ctx, t.Endpoint, &cmd)
+		return err
+	})
+	return result, err
 }
 
 // consoleLine writes a command for a host whose quoting is not a shell's, from words that need none.
 func consoleLine(t target, cmd remote.Command) (string, error) {
-	if cmd.Dir != "" || len(cmd.Env) > 0 || len(cmd.Confined.Files.Paths) > 0 {
+	if cmd.Dir != "" || len(cmd.Env) > 0 || len(cmd.Confined.Rules()) > 0 {
 		return "", errcode.Invalid("%s is a %s host, which has no working directory, variables or paths that could be checked",
 			t.ID, t.Type)
 	}
-	for _, word := range cmd.Words {
+	for _, word := range cmd.Stages[0].Words {
 		if !shell.IsPlain(word) {
 			return "", errcode.Invalid("%s is a %s host, where a word may hold only letters, digits and _-+.,:/=@%%; %.80q does not",
 				t.ID, t.Type, word)
 		}
 	}
-	return strings.Join(cmd.Words, " "), nil
+	return strings.Join(cmd.Stages[0].Words, " "), nil
 }
 
 // Test makes a round trip to a host.
@@ -229,7 +223,10 @@ func (s *Service) Trust(
 		}
 		key, err := s.pool.Scan(ctx, hop)
 		if err == nil && !key.Known {
-			err = accept(hop, key)
+			err = key.CheckStorable()
+			if err == nil {
+				err = accept(hop, key)
+			}
 			if err == nil {
 				err = key.Trust()
 			}

@@ -12,9 +12,10 @@ const rateWindow = time.Minute
 
 // hostState is what outlives an edit of the configuration. Limits are therefore given with each use.
 type hostState struct {
-	sessions    semaphore
-	calls       rateLimiter
-	lastRefused atomic.Pointer[deniedCall]
+	sessions      semaphore
+	edits, starts semaphore
+	calls         rateLimiter
+	lastRefused   atomic.Pointer[deniedCall]
 }
 
 // A semaphore admits callers in the order of their arrival.

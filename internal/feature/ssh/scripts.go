@@ -51,7 +51,10 @@ func (s *Service) Script(
 	if err != nil {
 		return Outcome{}, nil, err
 	}
-	outcome, err := s.countAndRun(ctx, t, cmd, opts)
+	if err := t.count(); err != nil {
+		return Outcome{}, nil, err
+	}
+	outcome, err := s.run(ctx, t, cmd, opts)
 	return outcome, values, err
 }
 
@@ -86,5 +89,5 @@ func scriptCommand(t target, found *script.Script, order ScriptRequest, values m
 	if refusal := t.Group.JudgeScript(program, given, order.PTY); refusal != nil {
 		return remote.Command{}, refusal.Err()
 	}
-	return remote.Command{Words: words, Dir: found.WorkingDir, PTY: order.PTY}, nil
+	return t.command(policy.Request{Command: words[0], Args: words[1:], Dir: found.WorkingDir, PTY: order.PTY}), nil
 }

@@ -3,7 +3,6 @@
 package ssh
 
 import (
-	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -15,7 +14,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
-	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/ssh/approval"
 	"github.com/deckhand/deckhand/internal/feature/ssh/inventory"
@@ -31,6 +29,7 @@ type Service struct {
 	redactor  *redact.Redactor
 	warnings  io.Writer
 	approvals approval.Store
+	jobs      jobStore
 	questions command.Questions
 	requests  requests
 	pool      remote.Pool
@@ -47,8 +46,8 @@ type Service struct {
 func New(home store.Home, redactor *redact.Redactor, warnings io.Writer) *Service {
 	return &Service{
 		home: home, redactor: redactor, warnings: warnings, approvals: approval.Store{Home: home},
-		requests: requests{approvals: approval.Store{Home: home}},
-		loaded:   map[string]*inventory.Inventory{}, hosts: map[string]*hostState{}, warned: map[string]bool{},
+		jobs: jobStore{home}, requests: requests{approvals: approval.Store{Home: home}},
+		loaded: map[string]*inventory.Inventory{}, hosts: map[string]*hostState{}, warned: map[string]bool{},
 	}
 }
 
@@ -77,12 +76,7 @@ func (s *Service) Check(client *command.Client) error {
 		return nil
 	}
 	s.redactor.Add(inv.Secrets...)
-	if granted || client.Person {
-		for _, host := range inv.Hosts {
-			s.warn(host.Warning())
-		}
-		s.warn(inv.Warnings...)
-	}
+	s.showWarnings(client, inv)
 	if len(inv.Hosts) == 0 && slices.Contains(client.Settings.Tools, Toolset) {
 		s.warn("the ssh toolset has no hosts; list them under ssh_hosts")
 	}
@@ -91,17 +85,6 @@ func (s *Service) Check(client *command.Client) error {
 
 func isGranted(client *command.Client) bool {
 	return slices.Contains(client.Settings.Tools, Toolset) || slices.Contains(client.Settings.Tools, command.AllToolsets)
-}
-
-func (s *Service) warn(warnings ...string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, warning := range warnings {
-		if warning != "" && !s.warned[warning] {
-			s.warned[warning] = true
-			fmt.Fprintln(s.warnings, "warning:", textfmt.ForTerminal(s.redactor.Text(warning)))
-		}
-	}
 }
 
 // Inventory returns the configuration as it is now, and as this client's variables complete it.
@@ -155,6 +138,9 @@ func (s *Service) target(client *command.Client, id string) (target, error) {
 	}
 	if host := inv.Host(id); host != nil {
 		return target{host, inv, s.stateOf(id)}, nil
+	}
+	if strings.ContainsAny(id, ",*") {
+		return target{}, errcode.Invalid("this takes one host, and %.80q is a list or a pattern; choose from %s", id, hostIDs(inv))
 	}
 	if len(inv.Hosts) == 0 {
 		return target{}, errcode.Invalid("there is no host %.80q, nor any other; a person can list them under ssh_hosts in config.yaml", id)

@@ -3,18 +3,14 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/term"
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/store"
-	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 )
 
@@ -69,17 +65,21 @@ func Run(ctx context.Context, process Process, app App) int {
 	began := time.Now()
 	line, err := parse(process, app.Registry())
 	var reply command.Reply
+	live := &liveOutput{output: output{process.Terminal, line.format, process.Stdout, process.Stderr}}
 	if err == nil {
-		reply, err = call(ctx, process, app, line)
+		reply, err = call(ctx, process, app, line, live)
 	}
 	if err != nil {
 		reply = command.Failed(err)
 		reply.Err.Message = app.Registry().Word(reply.Err.Message, command.CLI)
 	}
-	return output{process.Terminal, line.format, process.Stdout, process.Stderr}.print(line.command, reply, time.Since(began))
+	if err := live.finish(reply.Err != nil); err != nil {
+		reply = command.Failed(errcode.Errorf(errcode.OutputTruncated, "cannot write the output: %v", err))
+	}
+	return live.print(line.command, reply, time.Since(began))
 }
 
-func call(ctx context.Context, process Process, app App, line commandLine) (command.Reply, error) {
+func call(ctx context.Context, process Process, app App, line commandLine, live *liveOutput) (command.Reply, error) {
 	settings, err := config.Load(config.Sources{
 		Home: app.Home(), WorkDir: process.WorkDir, Getenv: process.Getenv,
 		Flags: line.settings, Overlay: line.overlay, Sections: app.Sections(),
@@ -88,6 +88,7 @@ func call(ctx context.Context, process Process, app App, line commandLine) (comm
 		return command.Reply{}, errcode.Invalid("%v", err)
 	}
 	person := command.Client{Front: command.CLI, Person: true, WorkDir: process.WorkDir, Settings: settings, SettingsErr: err}
+	person.Command = line.command
 	connection, err := app.Open(person, line.command.Local, line.standalone || line.overlay != "")
 	if err != nil {
 		return command.Reply{}, err
@@ -100,19 +101,8 @@ func call(ctx context.Context, process Process, app App, line commandLine) (comm
 	if process.Redirected {
 		request.Stdin = command.InputFrom(process.Terminal.In)
 	}
-	if process.Stderr == command.ToTerminal && !line.command.Local {
-		const clearLine = "\r\x1b[K"
-		defer fmt.Fprint(process.Terminal.Err, clearLine)
-		request.Progress = func(progress command.Progress) {
-			fmt.Fprintf(process.Terminal.Err, "%s%.70s", clearLine, strings.Map(withoutControls, progress.Message))
-		}
+	if !line.command.Local {
+		request.Progress = live.show
 	}
 	return connection.Call(ctx, request), nil
-}
-
-func withoutControls(r rune) rune {
-	if unicode.IsControl(r) || textfmt.IsControl(r) {
-		return ' '
-	}
-	return r
 }

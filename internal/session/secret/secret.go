@@ -22,6 +22,9 @@ const (
 	formatVersion = 1
 )
 
+// Path is the file that holds them.
+func Path(home store.Home) string { return home.Path(fileName) }
+
 // IsName reports whether text could name a secret. Other text after the prefix is an ordinary value.
 func IsName(text string) bool { return config.CheckName(text) == nil }
 

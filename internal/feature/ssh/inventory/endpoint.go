@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,20 +55,49 @@ func (l *loader) locate(h *Host, e *remote.Endpoint) (entry *openssh.Entry, err 
 	e.User = cmp.Or(h.User, entry.Get("user"), l.sources.Variable("USER"), l.sources.Variable("USERNAME"))
 	e.ConnectTimeout = Seconds(cmp.Or(h.ConnectTimeoutSec, positive(entry.Get("connecttimeout")), 10))
 	e.KeepAlive = Seconds(cmp.Or(h.KeepAliveSec, positive(entry.Get("serveraliveinterval")), 30))
-	e.KnownHosts = l.expandAll(entry.All("userknownhostsfile"), h, e)
-	switch {
-	case h.KnownHosts != "":
-		e.KnownHosts = []string{l.sources.path(h.KnownHosts, h.dir)}
-	case e.KnownHosts == nil:
-		e.KnownHosts = []string{filepath.Join(l.sources.UserHome(), ".ssh", "known_hosts")}
-	}
+	e.KnownHosts = l.knownHosts(h, entry, e)
 	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
 		return entry, fmt.Errorf("%q is not a port", port)
 	}
 	if proxy := entry.Get("proxycommand"); proxy != "" && proxy != "none" && h.ProxyJump == "" {
-		return entry, errors.New("~/.ssh/config reaches it by ProxyCommand, which deckhand does not run; set proxy_jump")
+		e.Proxy = l.proxy(proxy, h, e)
 	}
 	return entry, nil
+}
+
+// knownHosts lists the user's files and then the system's, unless the host names its own.
+func (l *loader) knownHosts(h *Host, entry *openssh.Entry, e *remote.Endpoint) (files []string) {
+	if h.KnownHosts != "" {
+		return []string{l.sources.path(h.KnownHosts, h.dir)}
+	}
+	add := func(keyword string, defaults ...string) {
+		switch entry.Get(keyword) {
+		case "":
+			files = append(files, l.expandAll(defaults, h, e)...)
+		case "none", "/dev/null":
+			files = append(files, "/dev/null")
+		default:
+			files = append(files, l.expandAll(entry.All(keyword), h, e)...)
+		}
+	}
+	add("userknownhostsfile", "~/.ssh/known_hosts", "~/.ssh/known_hosts2")
+	add("globalknownhostsfile", filepath.Join(openssh.SystemDir(), "ssh_known_hosts"), filepath.Join(openssh.SystemDir(), "ssh_known_hosts2"))
+	return files
+}
+
+// proxy passes on the client's variables that such programs commonly need, and those that the line names.
+func (l *loader) proxy(line string, h *Host, e *remote.Endpoint) *remote.Proxy {
+	proxy := &remote.Proxy{Line: l.tokens(h, e).Replace(line)}
+	names := strings.Fields("PATH HOME USER SSH_AUTH_SOCK AWS_PROFILE AWS_REGION KUBECONFIG")
+	for _, reference := range regexp.MustCompile(`\$\{?(\w+)`).FindAllStringSubmatch(line, -1) {
+		names = append(names, reference[1])
+	}
+	for _, name := range names {
+		if value := l.sources.Variable(name); value != "" {
+			proxy.Env = append(proxy.Env, name+"="+value)
+		}
+	}
+	return proxy
 }
 
 // SplitAddr reads a host with or without a port.
@@ -116,17 +146,24 @@ func (l *loader) route(jumps string, e *remote.Endpoint, depth int) error {
 }
 
 func (l *loader) login(h *Host, entry *openssh.Entry, e *remote.Endpoint) error {
-	// Both are read whatever the method, so that both are masked.
-	password, passwordErr := l.secret("password", h.Password, h.PasswordEnv, h.PasswordFile, h.dir)
-	passphrase, passphraseErr := l.secret("passphrase", h.Passphrase, h.PassphraseEnv, h.PassphraseFile, h.dir)
+	// All are read whatever the method, so that all are masked.
+	password, passwordErr := l.secret(secretSource{"password", h.Password, h.PasswordEnv, h.PasswordFile, h.PasswordSecret}, h.dir)
+	passphrase, passphraseErr := l.secret(secretSource{"passphrase", h.Passphrase, h.PassphraseEnv, h.PassphraseFile, ""}, h.dir)
+	totpKey, err := l.secret(secretSource{"totp", "", h.TOTPEnv, h.TOTPFile, h.TOTPSecret}, h.dir)
+	if err != nil {
+		return err
+	}
+	e.Password, e.TOTP, e.CertificateFiles = password, totpKey, l.expandAll(entry.All("certificatefile"), h, e)
+	if h.CertificatePath != "" {
+		e.CertificateFiles = []string{l.sources.path(h.CertificatePath, h.dir)}
+	}
 	if e.User == "" {
 		return errors.New("it has no user")
 	}
 	switch h.AuthMethod {
 	case "password":
-		e.Password = password
-		if password == "" {
-			return cmp.Or(passwordErr, errors.New("none of password, password_env and password_file is set"))
+		if password == "" && (totpKey == "" || passwordErr != nil) {
+			return cmp.Or(passwordErr, errors.New("none of password, password_env, password_file and password_secret is set"))
 		}
 		return nil
 	case "agent":
@@ -160,38 +197,18 @@ func (l *loader) agentSocket(h *Host, entry *openssh.Entry, e *remote.Endpoint) 
 	}
 }
 
-// secret takes the first of the three that has a value.
-func (l *loader) secret(name, value, variable, file, dir string) (_ string, err error) {
-	if value == "" && variable != "" {
-		value = l.sources.Variable(variable)
-		err = fmt.Errorf("%s_env names %s, which was not set when this client started", name, variable)
-	}
-	if value == "" && file != "" {
-		value, err = l.sources.Read(l.sources.path(file, dir))
-		if err == nil {
-			value, err = strings.TrimRight(value, "\n"), errors.New("it is empty")
-		}
-		err = fmt.Errorf("cannot use %s_file: %w", name, err)
-	}
-	if value == "" {
-		return "", err
-	}
-	l.addSecret(value)
-	return value, nil
-}
-
-// expandAll resolves paths from ~/.ssh/config, with the tokens that are common in them.
+// expandAll resolves paths from ~/.ssh/config, with their variables and the tokens that are common in them.
 func (l *loader) expandAll(paths []string, h *Host, e *remote.Endpoint) []string {
-	if paths == nil {
-		return nil
-	}
-	host, port := SplitAddr(e.Addr)
-	home := l.sources.UserHome()
-	tokens := strings.NewReplacer("%%", "%", "%d", home, "%h", host, "%p", port, "%r", e.User, "%n", cmp.Or(h.Alias, h.ID), "%u",
-		l.sources.Variable("USER"))
 	paths = slices.Clone(paths)
 	for i, path := range paths {
-		paths[i] = l.sources.path(tokens.Replace(path), home)
+		paths[i] = l.sources.path(openssh.ExpandVariables(l.tokens(h, e).Replace(path), l.sources), l.sources.UserHome())
 	}
 	return paths
+}
+
+func (l *loader) tokens(h *Host, e *remote.Endpoint) *strings.Replacer {
+	host, port := SplitAddr(e.Addr)
+	alias := cmp.Or(h.Alias, h.ID)
+	return strings.NewReplacer("%%", "%", "%d", l.sources.UserHome(), "%h", host, "%p", port, "%r", e.User, "%n", alias,
+		"%k", cmp.Or(e.HostKeyAlias, alias), "%u", l.sources.Variable("USER"))
 }

@@ -21,14 +21,19 @@ type Host struct {
 	Type        string `yaml:"type"`
 	Description string `yaml:"description"`
 
-	AuthMethod     string `yaml:"auth_method"`
-	PrivateKeyPath string `yaml:"private_key_path"`
-	Passphrase     string `yaml:"passphrase"`
-	PassphraseEnv  string `yaml:"passphrase_env"`
-	PassphraseFile string `yaml:"passphrase_file"`
-	Password       string `yaml:"password"`
-	PasswordEnv    string `yaml:"password_env"`
-	PasswordFile   string `yaml:"password_file"`
+	AuthMethod      string `yaml:"auth_method"`
+	PrivateKeyPath  string `yaml:"private_key_path"`
+	Passphrase      string `yaml:"passphrase"`
+	PassphraseEnv   string `yaml:"passphrase_env"`
+	PassphraseFile  string `yaml:"passphrase_file"`
+	Password        string `yaml:"password"`
+	PasswordEnv     string `yaml:"password_env"`
+	PasswordFile    string `yaml:"password_file"`
+	PasswordSecret  string `yaml:"password_secret"`
+	TOTPEnv         string `yaml:"totp_env"`
+	TOTPFile        string `yaml:"totp_file"`
+	TOTPSecret      string `yaml:"totp_secret"`
+	CertificatePath string `yaml:"certificate_path"`
 
 	KnownHosts       string `yaml:"known_hosts"`
 	SkipHostKeyCheck bool   `yaml:"insecure_skip_host_key_check"`
@@ -57,7 +62,7 @@ func (h *Host) complete() error {
 	}
 	if h.AuthMethod == "" {
 		h.AuthMethod = "private_key"
-		if h.PrivateKeyPath == "" && h.Password+h.PasswordEnv+h.PasswordFile != "" {
+		if h.PrivateKeyPath == "" && h.Password+h.PasswordEnv+h.PasswordFile+h.PasswordSecret != "" {
 			h.AuthMethod = "password"
 		}
 	}

@@ -60,7 +60,7 @@ func Load(home store.Home, overlay string, sources *Sources) (*Inventory, error)
 		return nil, err
 	}
 	inv := &Inventory{sources: sources}
-	l := &loader{Inventory: inv, files: files}
+	l := &loader{Inventory: inv, home: home, files: files}
 	for _, step := range []func() error{l.server, l.logging, l.groups, l.hosts, l.scripts} {
 		if err := step(); err != nil {
 			return nil, err
@@ -97,6 +97,7 @@ func find[T any](items []*T, wanted func(*T) bool) *T {
 
 type loader struct {
 	*Inventory
+	home  store.Home
 	files []*config.File
 }
 
@@ -154,7 +155,7 @@ func (l *loader) logging() error {
 }
 
 func (l *loader) groups() error {
-	err := each(l, "security", func(group *policy.Group, _ string) error {
+	err := each(l, "security", func(group *policy.Group, file string) error {
 		if group.Name == "" && len(l.Groups) > 0 {
 			return errors.New("every security group but the first needs a name in `group`")
 		}
@@ -163,6 +164,7 @@ func (l *loader) groups() error {
 			return fmt.Errorf("the security group %q is defined twice", group.Name)
 		}
 		l.Groups = append(l.Groups, group)
+		l.sudoPassword(group, filepath.Dir(file))
 		for _, warning := range group.Warnings() {
 			l.warn("security group %s: %s", group.Name, warning)
 		}

@@ -50,7 +50,7 @@ func (s *Sources) Glob(pattern string) []string {
 	return s.globs[pattern]
 }
 
-// Variable reads one of the client's variables.
+// Variable implements openssh.Files. It reads one of the client's variables.
 func (s *Sources) Variable(name string) string {
 	s.Env[name] = s.getenv(name)
 	return s.Env[name]

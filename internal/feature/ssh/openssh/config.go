@@ -9,18 +9,22 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 )
 
 const deepestInclude = 16
 
-// Files gives the lookup its view of the disk.
+// Files gives the lookup its view of the disk and the environment.
 type Files interface {
 	Read(path string) (string, error)
 	Glob(pattern string) []string
+	Variable(name string) string
 }
 
 // An Entry is what the file says about one alias.
@@ -50,15 +54,44 @@ func (e *Entry) HostName() string {
 	return strings.ReplaceAll(cmp.Or(e.Get("hostname"), e.alias), "%h", e.alias)
 }
 
-// Lookup reads the config in the user's home. As in OpenSSH, the first value of a keyword wins.
+// SetsLogin reports whether the file says anything about reaching the host or logging in to it.
+func (e *Entry) SetsLogin() bool {
+	keywords := strings.Fields("user port identityfile identityagent certificatefile proxyjump proxycommand userknownhostsfile")
+	return e.Named || slices.ContainsFunc(keywords, func(keyword string) bool { return e.Get(keyword) != "" })
+}
+
+// Lookup reads the config in the user's home, and then the system's. As in OpenSSH, the first value of a keyword wins.
 func Lookup(files Files, home, alias string) (*Entry, error) {
-	l := lookup{files: files, home: home, entry: &Entry{alias: alias, values: map[string][]string{}}}
-	return l.entry, l.read(filepath.Join(home, ".ssh", "config"), 0)
+	l := lookup{files: files, home: home, dir: filepath.Join(home, ".ssh"), entry: &Entry{alias: alias, values: map[string][]string{}}}
+	if err := l.read(filepath.Join(l.dir, "config"), 0); err != nil {
+		return l.entry, err
+	}
+	l.dir = SystemDir()
+	skipped := l.entry.Skipped
+	_ = l.read(filepath.Join(l.dir, "ssh_config"), 0) // the user could not mend it
+	l.entry.Skipped = skipped
+	return l.entry, nil
+}
+
+// SystemDir holds the system's ssh_config and known hosts.
+func SystemDir() string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(cmp.Or(os.Getenv("ProgramData"), `C:\ProgramData`), "ssh")
+	}
+	return "/etc/ssh"
+}
+
+// ExpandVariables replaces each ${NAME}.
+func ExpandVariables(text string, files Files) string {
+	return regexp.MustCompile(`\$\{\w+\}`).ReplaceAllStringFunc(text, func(reference string) string {
+		return files.Variable(reference[2 : len(reference)-1])
+	})
 }
 
 type lookup struct {
 	files Files
 	home  string
+	dir   string // where relative Include paths start
 	entry *Entry
 }
 
@@ -88,9 +121,9 @@ func (l lookup) read(file string, depth int) error {
 			if err := l.include(args, depth); err != nil {
 				return err
 			}
-		case keyword == "identityfile":
+		case keyword == "identityfile" || keyword == "certificatefile":
 			l.entry.values[keyword] = append(l.entry.values[keyword], args[0])
-		case strings.HasPrefix(keyword, "proxy") && (l.entry.Get("proxyjump") != "" || l.entry.Get("proxycommand") != ""):
+		case (keyword == "proxyjump" || keyword == "proxycommand") && (l.entry.Get("proxyjump") != "" || l.entry.Get("proxycommand") != ""):
 			// Of ProxyJump and ProxyCommand, the first wins too.
 		case l.entry.values[keyword] == nil:
 			l.entry.values[keyword] = args
@@ -101,10 +134,11 @@ func (l lookup) read(file string, depth int) error {
 
 func (l lookup) include(patterns []string, depth int) error {
 	for _, pattern := range patterns {
+		pattern = ExpandVariables(pattern, l.files)
 		if rest, fromHome := strings.CutPrefix(pattern, "~/"); fromHome {
 			pattern = filepath.Join(l.home, rest)
 		} else if !filepath.IsAbs(pattern) {
-			pattern = filepath.Join(l.home, ".ssh", pattern)
+			pattern = filepath.Join(l.dir, pattern)
 		}
 		for _, file := range l.files.Glob(pattern) {
 			if err := l.read(file, depth+1); err != nil {
@@ -156,16 +190,36 @@ func split(line string) (keyword string, args []string) {
 		return "", nil
 	}
 	rest := strings.TrimLeft(line[end:], " \t=")
+	keyword = strings.ToLower(line[:end])
+	if keyword == "proxycommand" && rest != "" {
+		return keyword, []string{rest} // which is for a shell to read
+	}
 	for rest != "" && rest[0] != '#' {
 		var arg string
-		if quote := rest[:1]; quote == `"` || quote == "'" {
-			arg, rest, _ = strings.Cut(rest[1:], quote)
-		} else if space := strings.IndexAny(rest, " \t"); space >= 0 {
-			arg, rest = rest[:space], rest[space:]
-		} else {
-			arg, rest = rest, ""
-		}
+		arg, rest = cutWord(rest)
 		args, rest = append(args, arg), strings.TrimLeft(rest, " \t")
 	}
-	return strings.ToLower(line[:end]), args
+	return keyword, args
+}
+
+// cutWord reads a word as OpenSSH does: a backslash escapes only a quote, itself, or an unquoted space.
+func cutWord(text string) (word, rest string) {
+	var out strings.Builder
+	var quote byte
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && i+1 < len(text) && (strings.IndexByte(`'"\`, text[i+1]) >= 0 || quote == 0 && text[i+1] == ' '):
+			i++
+			out.WriteByte(text[i])
+		case quote == 0 && (c == ' ' || c == '\t'):
+			return out.String(), text[i:]
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		case quote != 0 && c == quote:
+			quote = 0
+		default:
+			out.WriteByte(c)
+		}
+	}
+	return out.String(), ""
 }

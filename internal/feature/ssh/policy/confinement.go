@@ -9,8 +9,9 @@ import (
 // A Confinement lists the paths that must prove to lie in allowed folders once the host has
 // resolved their links.
 type Confinement struct {
-	Dir   PathRule // the working directory, if one was given
-	Files PathRule // relative paths start at the working directory
+	Dir     PathRule // the working directory, if one was given
+	Files   PathRule // relative paths start at the working directory
+	Written PathRule // likewise
 }
 
 // A PathRule holds paths to the folders of one rule.
@@ -19,9 +20,18 @@ type PathRule struct {
 	Roots, Paths []string
 }
 
+// For returns the rule with these paths.
+func (f PathRule) For(paths ...string) PathRule {
+	f.Paths = nil
+	if len(paths) > 0 {
+		f.Paths = paths
+	}
+	return f
+}
+
 // Refuse is the refusal for a path that lies outside.
 func (f PathRule) Refuse(outside string) *Refusal {
-	if outside == "." {
+	if outside == "." && f.Rule == "path_allow" {
 		return refuse(f.Rule, "with no file named, the working directory is read, and it lies outside the allowed folders: %s",
 			list(f.Roots))
 	}
@@ -43,20 +53,34 @@ func (c *Confinement) confineDir(g *Group, dir string) *Refusal {
 }
 
 func (c *Confinement) confineFiles(g *Group, r Request) *Refusal {
-	files, err := filesRead(path.Base(r.Command), r.Args)
+	read, written, err := filesOpened(path.Base(r.Command), r.Args)
 	if err != nil {
 		return refuse("path_allow", "%v", err)
 	}
-	c.Files = PathRule{"path_allow", g.PathAllow, files}
-	if len(files) > 0 && len(g.PathAllow) == 0 {
-		return c.Files.Refuse(files[0])
+	c.Files, c.Written = g.Readable().For(read...), g.Writable().For(written...)
+	return c.withoutRoots()
+}
+
+// withoutRoots refuses the paths of a rule that allows no folder, for which the host need not be asked.
+func (c Confinement) withoutRoots() *Refusal {
+	for _, rule := range c.Rules() {
+		if len(rule.Roots) == 0 {
+			return rule.Refuse(rule.Paths[0])
+		}
 	}
 	return nil
 }
 
+// Add takes in the paths of another command that has the same group and working directory.
+func (c *Confinement) Add(other Confinement) {
+	c.Dir = other.Dir
+	c.Files = other.Files.For(slices.Concat(c.Files.Paths, other.Files.Paths)...)
+	c.Written = other.Written.For(slices.Concat(c.Written.Paths, other.Written.Paths)...)
+}
+
 // BySpelling returns the refusal that the host will give unless a link says otherwise, or nil.
 func (c Confinement) BySpelling() *Refusal {
-	for _, rule := range []PathRule{c.Dir, c.Files} {
+	for _, rule := range []PathRule{c.Dir, c.Files, c.Written} {
 		for _, given := range rule.Paths {
 			whole := given
 			if !path.IsAbs(given) && c.Dir.Paths != nil {

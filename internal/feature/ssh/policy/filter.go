@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
 )
 
 // A Refusal names the rule that stops a command, and what is allowed instead.
@@ -51,10 +52,30 @@ func (g *Group) Judge(r Request) Verdict {
 			if earlier := verdict.BySpelling(); earlier != nil {
 				refusal = earlier
 			}
+			refusal.Reason += g.Advice(r)
 			return Verdict{Refusal: refusal}
 		}
 	}
 	return verdict
+}
+
+// Advice names the way to do what a refused caller seems to have meant.
+func (g *Group) Advice(r Request) string {
+	switch {
+	case path.Base(r.Command) == "sudo" && g.Sudo.Enabled:
+		return ". Leave sudo out: it is put in front of " + list(slices.Concat(g.Sudo.Commands, g.Sudo.CommandRegex.Strings()))
+	case path.Base(r.Command) == "sudo":
+		return ". Leave sudo out: it is put in front of the commands that a person lists under sudo.commands"
+	case r.Command == "cd":
+		return ". In place of cd, give working_dir"
+	case slices.ContainsFunc(r.Args, func(arg string) bool { return arg == "|" || arg == "&&" || r.Shell && strings.Contains(arg, "|") }):
+		return ". " + pipelineAdvice()
+	}
+	return ""
+}
+
+func pipelineAdvice() string {
+	return "For |, && or globs, give the whole line to " + command.Mention("ssh run")
 }
 
 // JudgeScript applies the rules that hold for a script too. Its text is the owner's, so it needs

@@ -3,6 +3,7 @@
 package policy
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -34,6 +35,7 @@ type Group struct {
 	Programs        map[string]Program `yaml:"programs"`
 	WorkingDirAllow []string           `yaml:"working_dir_allow"`
 	PathAllow       []string           `yaml:"path_allow"`
+	WriteAllow      []string           `yaml:"write_allow"`
 	EnvAllowKeys    []string           `yaml:"env_allow_keys"`
 	StdinAllow      []string           `yaml:"stdin_allow"`
 	MaxOutputBytes  int                `yaml:"max_output_bytes"`
@@ -55,6 +57,9 @@ func (g *Group) Complete() error {
 	}
 	if g.PathAllow == nil {
 		g.PathAllow = g.WorkingDirAllow
+	}
+	if slices.Contains(g.WriteAllow, "") {
+		return errors.New("write_allow has an empty entry")
 	}
 	for _, key := range g.EnvAllowKeys {
 		if !shell.IsName(key) {
@@ -98,6 +103,11 @@ func (g *Group) Warnings() []string {
 			warnings = append(warnings, fmt.Sprintf("`programs` has rules for %s, which is not allowed; did you mean %q?", name, nearest))
 		}
 	}
+	for _, root := range g.WriteAllow {
+		if slices.Contains([]string{"/", "~", ".", "/etc", "/home", "/root"}, path.Clean(root)) {
+			warnings = append(warnings, fmt.Sprintf("write_allow has %s, where a file can make the host run any program", root))
+		}
+	}
 	if g.Sudo.Enabled {
 		warnings = append(warnings, "sudo is enabled, so the commands that it lists run as root")
 	}
@@ -113,6 +123,13 @@ type Sudo struct {
 	Args           []string `yaml:"args"`
 	NonInteractive *bool    `yaml:"non_interactive"`
 	PreserveEnv    bool     `yaml:"preserve_env"`
+
+	PasswordEnv    string `yaml:"password_env"`
+	PasswordFile   string `yaml:"password_file"`
+	PasswordSecret string `yaml:"password_secret"`
+	// Password is what the first of those holds. PasswordErr says why none could be read.
+	Password    string `yaml:"-"`
+	PasswordErr error  `yaml:"-"`
 }
 
 // Prefix returns the words that go in front of command, or nil.
@@ -124,7 +141,7 @@ func (s *Sudo) Prefix(command string) []string {
 	if s.Binary != "" {
 		words[0] = s.Binary
 	}
-	if (s.NonInteractive == nil || *s.NonInteractive) && !slices.Contains(s.Args, "-n") {
+	if s.Password == "" && (s.NonInteractive == nil || *s.NonInteractive) && !slices.Contains(s.Args, "-n") {
 		words = append(words, "-n")
 	}
 	if s.PreserveEnv && !slices.Contains(s.Args, "-E") {

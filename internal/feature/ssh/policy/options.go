@@ -10,8 +10,9 @@ const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 // An option is one that a command line gave.
 type option struct {
-	name, value string
-	separate    bool // the value was a word of its own
+	name, value  string
+	separate     bool // the value was a word of its own
+	afterOperand bool
 }
 
 // An unknownOption is one that is not on the list.
@@ -42,7 +43,7 @@ func parseOptions(known, args []string) (options []option, operands []string, er
 			if i == len(args) {
 				return nil, nil, fmt.Errorf("the option %s needs a value", last.name)
 			}
-			last.value, last.separate = args[i], true
+			last.value, last.separate, last.afterOperand = args[i], true, operands != nil
 		}
 		options = append(options, found...)
 	}

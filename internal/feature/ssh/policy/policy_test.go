@@ -86,6 +86,7 @@ func TestTheStarterPolicyOnlyReads(t *testing.T) {
 	for line := range strings.SplitSeq(
 		`uname -a; uptime; whoami; id -un; df -h /; free -m; ps; ps aux; ps -ef; ps -eo pid,%cpu,comm --sort=-%cpu;
 		tail -n 20 /var/log/syslog; grep -rin error /var/log; grep -e-x /var/log/a; ls -la /var/log; du -sh /var/log; stat -c %s /var/log/a;
+		tail -f /var/log/a; tail -2 /var/log/a; head -20 /var/log/a; zgrep -i x /var/log/a.gz; journalctl -fu ssh; sort -rn; uniq -c;
 		systemctl status nginx.service --no-pager; systemctl list-units --failed; journalctl -u ssh -n20 --since '1 hour ago' --until=-1h`,
 		";") {
 		if rule := refusingRule(g, request(t, line)); rule != "" {
@@ -95,9 +96,11 @@ func TestTheStarterPolicyOnlyReads(t *testing.T) {
 	for line := range strings.SplitSeq(
 		`rm x; /sbin/mkfs.ext4 x; sh -c id; env; ps e; ps auxe; ps -ex; ps -eo pid,environ; ps '-e --sort=pid';
 		cat /etc/shadow; cat /var/log/../../etc/shadow; cat /var/log-old/a; grep -R x /var/log; grep -f /etc/shadow /var/log/a;
-		wc --files0-from=/var/log/a; du -L /var/log; ls -RL /var/log; tail -f /var/log/a; df /dev/sda; uname x;
+		wc --files0-from=/var/log/a; du -L /var/log; ls -RL /var/log; zgrep x /etc/shadow; df /dev/sda; uname x;
 		systemctl; systemctl restart nginx; systemctl -H other status; systemctl -n status restart x; systemctl stat;
-		journalctl --vacuum-size=1; journalctl --vac=1; journalctl -n --rotate; journalctl -fu ssh; journalctl /bin/x`, ";") {
+		journalctl --vacuum-size=1; journalctl --vac=1; journalctl -n --rotate; journalctl /bin/x;
+		zgrep -f /etc/shadow /var/log/a; zgrep /var/log/a -e /etc/shadow; zcat /etc/a.gz; sort /etc/shadow; sort -o /var/log/a /var/log/b;
+		sort --compress-program=sh; uniq /var/log/a /var/log/b; cut -c1- /etc/shadow; tail -5c /etc/shadow; tail -f /etc/shadow`, ";") {
 		if refusingRule(g, request(t, line)) == "" {
 			t.Errorf("%s is allowed", line)
 		}

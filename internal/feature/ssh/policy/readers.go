@@ -10,9 +10,10 @@ import (
 // Its options leave out those that follow links out of a folder (grep -R, ls -L, du -L), that take
 // names from a file (--files0-from), and that need a value on some systems only (ls -I, -T, -w).
 type reader struct {
-	short       string // as for getopt: a colon follows a letter that takes a value
-	long        string
-	fileOptions []string // their values are files
+	short         string // as for getopt: a colon follows a letter that takes a value
+	long          string
+	fileOptions   []string // their values are files
+	outputOptions []string // their values are files that it writes
 }
 
 func readerNamed(name string) (reader, bool) {
@@ -43,7 +44,36 @@ func readerNamed(name string) (reader, bool) {
 				group-directories-first no-group human-readable si hide= inode ignore= numeric-uid-gid literal quote-name
 				quoting-style= reverse recursive size sort= time= time-style= width= context`,
 		}, true
-	case "grep":
+	case "zgrep", "zegrep", "zfgrep":
+		// A script reads these before grep does, and the two disagree about most options that take a value.
+		return reader{
+			short: "aA:bB:cC:e:EFGhHiIlLm:noPqsvwx",
+			long: `extended-regexp fixed-strings perl-regexp ignore-case word-regexp line-regexp invert-match line-number line-buffered
+				with-filename no-filename only-matching count color`,
+		}, true
+	case "zcat":
+		return reader{short: "fq", long: "force quiet"}, true
+	case "tac":
+		return reader{short: "brs:", long: "before regex separator="}, true
+	case "nl":
+		return reader{short: "b:n:s:v:w:"}, true
+	case "cut":
+		return reader{
+			short: "b:c:d:f:nsz", long: "bytes= characters= delimiter= fields= complement only-delimited output-delimiter= zero-terminated",
+		}, true
+	case "sort":
+		return reader{
+			short: "bcCdfghik:mMno:rRsS:t:uVz", outputOptions: []string{"-o", "--output"},
+			long: `ignore-leading-blanks dictionary-order ignore-case general-numeric-sort month-sort human-numeric-sort numeric-sort
+				random-sort reverse sort= version-sort check key= merge output= stable buffer-size= field-separator= parallel= unique
+				zero-terminated`,
+		}, true
+	case "uniq":
+		return reader{
+			short: "cdDf:is:uw:z",
+			long:  "count repeated all-repeated skip-fields= group ignore-case skip-chars= unique zero-terminated check-chars=",
+		}, true
+	case "grep", "egrep", "fgrep":
 		return reader{
 			short: "aA:bB:cC:d:D:e:Ef:FGhHiIlLm:noPqrsTUvwxzZ" + digits, fileOptions: []string{"-f", "--file", "--exclude-from"},
 			long: `extended-regexp fixed-strings basic-regexp perl-regexp regexp= file= ignore-case no-ignore-case word-regexp
@@ -71,30 +101,48 @@ func (r reader) options() []string {
 	return known
 }
 
-// filesRead lists the paths that a file-reading program would open. "." is the working directory.
-func filesRead(program string, args []string) ([]string, error) {
+func isGrep(program string) bool { return strings.HasSuffix(program, "grep") }
+
+func isGzip(program string) bool { return strings.HasPrefix(program, "z") }
+
+// filesOpened lists the paths that a file-reading program would open. "." is the working directory.
+func filesOpened(program string, args []string) (read, written []string, _ error) {
 	syntax, isReader := readerNamed(program)
 	if !isReader {
-		return nil, nil
+		return nil, nil, nil
+	}
+	// Before gzip 1.12, zgrep let a file's name of several lines write any file (CVE-2022-1271).
+	if isGzip(program) && strings.Contains(strings.Join(args, ""), "\n") {
+		return nil, nil, fmt.Errorf("an argument of %s may not hold a newline", program)
 	}
 	options, operands, err := parseOptions(syntax.options(), args)
 	if err != nil {
-		return nil, fmt.Errorf("%w, since %s could then read files that cannot be checked; allowed: %s",
+		return nil, nil, fmt.Errorf("%w, since %s could then read files that cannot be checked; allowed: %s",
 			err, program, strings.Join(syntax.options(), " "))
 	}
 	gave := func(names ...string) bool {
 		return slices.ContainsFunc(options, func(o option) bool { return slices.Contains(names, o.name) })
 	}
-	if program == "grep" && len(operands) > 0 && !gave("-e", "--regexp", "-f", "--file") {
+	if isGrep(program) && len(operands) > 0 && !gave("-e", "--regexp", "-f", "--file") {
 		operands = operands[1:] // the pattern
 	}
+	if program == "uniq" && len(operands) > 1 {
+		written = slices.Clone(operands[1:]) // they stay among the read, since GNU's uniq takes +N for an option
+	}
 	lists := program == "ls" || program == "du"
-	walks := lists || program == "grep" && gave("-r", "--recursive", "-d", "--directories")
+	walks := lists || isGrep(program) && gave("-r", "--recursive", "-d", "--directories")
 	if len(operands) == 0 && walks && !gave("--help", "--version") {
 		operands = []string{"."}
 	}
 	for _, given := range options {
 		if slices.Contains(syntax.fileOptions, given.name) {
+			operands = append(operands, given.value)
+		}
+		if slices.Contains(syntax.outputOptions, given.name) {
+			written = append(written, given.value)
+		}
+		// On BSD, these take no option after an operand.
+		if given.separate && given.afterOperand && (isGzip(program) || program == "cut" || program == "nl") && !isCount(given.value) {
 			operands = append(operands, given.value)
 		}
 		// In `head -5c FILE`, and on BSD after an operand, what looks like a value is a file.
@@ -105,5 +153,5 @@ func filesRead(program string, args []string) ([]string, error) {
 	if !lists {
 		operands = slices.DeleteFunc(operands, func(operand string) bool { return operand == "-" }) // standard input
 	}
-	return operands, nil
+	return operands, written, nil
 }

@@ -2,13 +2,15 @@
 # `deckhand ssh check HOST -- COMMAND...` shows which rule decides a command.
 security:
   - group: default
-    allowlist_exact: [uname, uptime, whoami, id, df, free, ps, cat, head, tail, grep, ls, wc, stat, du, systemctl, journalctl]
+    allowlist_exact: [uname, uptime, whoami, id, df, free, ps, cat, zcat, head, tail, grep, zgrep, ls, wc, stat, du, sort, uniq, cut,
+      systemctl, journalctl]
     denylist_exact: [rm, dd, mkfs, shutdown, reboot, halt, poweroff, chmod, chown]
     denylist_regex: ['^mkfs\.']
     arg_deny_regex: ['^--no-preserve-root', '^--recursive', '^--force', '/dev/sd']
     max_output_bytes: 32768 # more than this, and agents' clients refuse the reply
     working_dir_allow: [/var/log]
     path_allow: [/var/log]
+    write_allow: [] # where files may be uploaded and edited
     # Only what is listed is allowed. An option that ends with = takes a value.
     programs:
       uname: {options: [-a, -s, -n, -r, -v, -m, -p, -i, -o, --all]}
@@ -25,11 +27,21 @@ security:
           - '^(-f )?-p \d+$'
           - '^(-eo|-e -o|-p \d+ -o|-o) pid(,(ppid|user|stat|etime|time|%cpu|%mem|pcpu|pmem|rss|vsz|comm|cmd|args))*( --sort=-?(%cpu|%mem|pcpu|pmem|rss|pid|time))?$'
       cat: {options: [-n, -b, -s, -A, -v], operands: '.'}
-      head: {options: [-n=, -c=, -q, -v, --lines=, --bytes=], operands: '.'}
-      tail: {options: [-n=, -c=, -q, -v, --lines=, --bytes=], operands: '.'}
+      zcat: {options: [-f], operands: '.'}
+      head:
+        options: [-n=, -c=, -q, -v, --lines=, --bytes=, '-0', '-1', '-2', '-3', '-4', '-5', '-6', '-7', '-8', '-9']
+        operands: '.'
+      tail:
+        options: [-n=, -c=, -f, -F, -q, -v, --lines=, --bytes=, --follow, '-0', '-1', '-2', '-3', '-4', '-5', '-6', '-7', '-8', '-9']
+        operands: '.'
       grep:
-        options: [-a, -c, -E, -F, -h, -H, -i, -I, -l, -L, -n, -o, -q, -r, -s, -v, -w, -x, -e=, -m=, -A=, -B=, -C=, --include=, --exclude=]
+        options: [-a, -c, -E, -F, -h, -H, -i, -I, -l, -L, -n, -o, -P, -q, -r, -s, -v, -w, -x, -e=, -m=, -A=, -B=, -C=,
+          --include=, --exclude=, --line-buffered]
         operands: '^'
+      zgrep: {options: [-a, -c, -E, -F, -h, -H, -i, -l, -L, -n, -o, -q, -s, -v, -w, -x, -e=, -m=, -A=, -B=, -C=], operands: '^'}
+      sort: {options: [-b, -f, -h, -n, -r, -s, -u, -V, -k=, -t=], operands: '.'}
+      uniq: {options: [-c, -d, -i, -u], operands: '.'}
+      cut: {options: [-s, -b=, -c=, -d=, -f=], operands: '.'}
       ls: {options: ['-1', -a, -A, -d, -F, -h, -i, -l, -n, -r, -s, -S, -t], operands: '.'}
       wc: {options: [-c, -l, -m, -w], operands: '.'}
       stat: {options: [-t, -c=, --format=], operands: '.'}
@@ -39,4 +51,4 @@ security:
         options: [-a, -l, -n=, -t=, --all, --full, --failed, --lines=, --type=, --state=, --no-pager, --no-legend, --plain]
         operands: '^[\w@*][\w@*:.\\-]*$'
       journalctl:
-        options: [-u=, -n=, -p=, --unit=, --lines=, --priority=, --since=, --until=, --no-pager]
+        options: [-b, -e, -f, -k, -r, -x, -u=, -n=, -p=, --follow, --unit=, --lines=, --priority=, --since=, --until=, --no-pager]

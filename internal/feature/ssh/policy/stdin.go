@@ -15,7 +15,7 @@ const (
 		true false sleep mkdir touch ss`
 	// These treat it as data.
 	dataFilters = `cat tee head tail grep wc sort uniq cut tr base64 md5sum sha1sum sha256sum sha512sum cmp diff
-		gzip gunzip zcat bzip2 xz zstd`
+		egrep fgrep zgrep zegrep zfgrep tac nl gzip gunzip zcat bzip2 xz zstd`
 	// These run it as code or commands, or start any program with it. A version after the name is ignored.
 	interpreters = `sh ash bash dash ksh mksh zsh csh tcsh fish rbash pwsh busybox python pypy ipython perl ruby irb node nodejs deno bun
 		php lua luajit tclsh expect guile r rscript julia jshell awk gawk mawk sed ed ex vi vim nvim emacs make gdb
@@ -40,8 +40,8 @@ func (g *Group) IgnoresStdin(r Request) bool {
 		return true
 	}
 	name := path.Base(r.Command)
-	files, _ := filesRead(name, r.Args) // none if the options are unknown
-	if name == "grep" && slices.ContainsFunc(r.Args, mayBeFileOption) {
+	files, _, _ := filesOpened(name, r.Args) // none if the options are unknown
+	if isGrep(name) && slices.ContainsFunc(r.Args, mayBeFileOption) {
 		return false // the files may be those of its patterns
 	}
 	return len(files) > 0 && !slices.Equal(files, []string{"."})

@@ -46,7 +46,7 @@ func (p *Pool) dial(ctx context.Context, e *Endpoint) (*ssh.Client, error) {
 	// x/crypto/ssh has no error type for failed authentication: it is any failure after the host key passed, other than a lost connection.
 	_, isNetwork := errors.AsType[net.Error](err)
 	if verified.Load() && ctx.Err() == nil && !isNetwork && !errors.Is(err, io.EOF) {
-		return nil, errcode.Errorf(errcode.SSHAuth, "%s refused the login of %s (%v); a person must check the user and the key or password",
+		return nil, errcode.Errorf(errcode.SSHAuth, "%s refused the login of %s (%v); a person must check the user and the key, password or code",
 			e.Name, e.User, err)
 	}
 	return nil, connectFailure(ctx, e, err)
@@ -72,10 +72,13 @@ func connectFailure(ctx context.Context, e *Endpoint, err error) error {
 func (p *Pool) handshake(ctx context.Context, e *Endpoint, config *ssh.ClientConfig) (*ssh.Client, error) {
 	var socket net.Conn
 	var err error
-	if e.Jump == nil {
-		socket, err = new(net.Dialer).DialContext(ctx, "tcp", e.Addr)
-	} else {
+	switch {
+	case e.Jump != nil:
 		socket, err = p.Forward(ctx, e.Jump, e.Addr)
+	case e.Proxy != nil:
+		socket, err = e.Proxy.start()
+	default:
+		socket, err = new(net.Dialer).DialContext(ctx, "tcp", e.Addr)
 	}
 	if err != nil {
 		return nil, err
@@ -85,6 +88,9 @@ func (p *Pool) handshake(ctx context.Context, e *Endpoint, config *ssh.ClientCon
 	conn, channels, requests, err := ssh.NewClientConn(socket, e.Addr, config)
 	if !stop() && err == nil {
 		err = ctx.Err()
+	}
+	if proxy, isProxied := socket.(*proxyConn); isProxied && err != nil {
+		return nil, proxy.explain(err)
 	}
 	if err != nil {
 		return nil, err

@@ -25,6 +25,7 @@ type Endpoint struct {
 
 	ConnectTimeout, KeepAlive time.Duration
 	Jump                      *Endpoint
+	Proxy                     *Proxy
 
 	// ConfigErr is why the endpoint cannot be used. A bad host fails its own calls, not the start.
 	ConfigErr *errcode.Error
@@ -32,9 +33,11 @@ type Endpoint struct {
 
 // A Login is the ways to prove who the user is.
 type Login struct {
-	Password   string
-	KeyFiles   []string
-	Passphrase string
+	Password         string
+	TOTP             string   // a base32 key
+	CertificateFiles []string // beside each key's KEY-cert.pub
+	KeyFiles         []string
+	Passphrase       string
 	// KeysOptional skips key files that are missing or locked, as OpenSSH does.
 	KeysOptional bool
 	AgentSocket  string
@@ -59,7 +62,7 @@ func (e *Endpoint) identity() string {
 func (e *Endpoint) stamp() string {
 	var stamp []byte
 	for _, hop := range e.Hops() {
-		for _, file := range slices.Concat(hop.KnownHosts, hop.KeyFiles) {
+		for _, file := range slices.Concat(hop.KnownHosts, hop.KeyFiles, hop.CertificateFiles) {
 			if info, err := os.Stat(file); err == nil {
 				stamp = fmt.Appendln(stamp, info.Size(), info.ModTime().UnixNano())
 			}

@@ -30,7 +30,7 @@ func readKnownKeys(e *Endpoint) (*knownKeys, error) {
 	var files []string
 	for _, file := range e.KnownHosts {
 		data, err := os.ReadFile(file)
-		if errors.Is(err, os.ErrNotExist) {
+		if errors.Is(err, os.ErrNotExist) || isNull(file) {
 			continue
 		}
 		if err != nil {
@@ -146,6 +146,18 @@ type HostKey struct {
 
 	endpoint *Endpoint
 	key      ssh.PublicKey
+}
+
+func isNull(file string) bool { return file == "/dev/null" || strings.EqualFold(file, os.DevNull) }
+
+// CheckStorable refuses to go on with a key that would be thrown away.
+func (h HostKey) CheckStorable() error {
+	if file := h.endpoint.KnownHosts[0]; isNull(file) {
+		return errcode.Errorf(errcode.SSHHostKey,
+			"the known_hosts file of %s is %s, so its key (%s) cannot be stored; name a file in the host's known_hosts",
+			h.endpoint.Name, file, h.Fingerprint)
+	}
+	return nil
 }
 
 // Trust adds the key to the endpoint's first known_hosts file.

@@ -21,36 +21,14 @@ const maxKeyFileBytes = 1 << 20
 
 // configure sets up the login. What it opens is closed when ctx ends.
 func (l Login) configure(ctx context.Context, config *ssh.ClientConfig) error {
-	if l.Password != "" {
-		config.AuthCallback = l.passwordOnce
+	auth := &authenticator{Login: l}
+	config.AuthCallback = auth.next
+	if l.KeyFiles == nil && !l.AnyAgentKey {
 		return nil
 	}
 	signers, err := l.signers(ctx)
-	config.Auth = []ssh.AuthMethod{ssh.PublicKeys(signers...)}
+	auth.signers = l.withCertificates(signers)
 	return err
-}
-
-// passwordOnce tries one method only, since servers punish each failed attempt.
-func (l Login) passwordOnce(state *ssh.ClientAuthContext) (ssh.AuthMethod, error) {
-	tried := slices.Concat(state.TriedMethods, state.PartialSuccessMethods)
-	switch {
-	case slices.Contains(tried, "password") || slices.Contains(tried, "keyboard-interactive"):
-	case slices.Contains(state.AllowedMethods, "password"):
-		return ssh.Password(l.Password), nil
-	case slices.Contains(state.AllowedMethods, "keyboard-interactive"):
-		answered := false
-		return ssh.KeyboardInteractive(func(_, _ string, questions []string, _ []bool) ([]string, error) {
-			if len(questions) == 0 {
-				return nil, nil
-			}
-			if answered || len(questions) > 1 {
-				return nil, errors.New("the host asks for more than a password")
-			}
-			answered = true
-			return []string{l.Password}, nil
-		}), nil
-	}
-	return nil, nil
 }
 
 func (l Login) signers(ctx context.Context) ([]ssh.Signer, error) {

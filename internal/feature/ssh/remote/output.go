@@ -14,7 +14,7 @@ type output struct {
 	raw       bool
 	replaced  bool
 	secrets   []string
-	report    func(text string)
+	report    func(text string, isStderr bool)
 	stdout    stream
 	stderr    stream
 }
@@ -55,7 +55,7 @@ func (s *stream) keep(text string) {
 	s.room -= len(text)
 	s.kept.WriteString(text)
 	if s.report != nil && text != "" {
-		s.report(text)
+		s.report(text, s == &s.stderr)
 	}
 }
 

@@ -14,7 +14,11 @@ import (
 
 // A Command is what the policy has let run.
 type Command struct {
-	Words []string
+	// Stages are joined by pipes. With none and no Script, only the paths are checked.
+	Stages []Stage
+	// Script is deckhand's own shell text, which runs in place of the stages.
+	Script string
+	Sudo   Sudo
 	// Verbatim is sent in place of the words, to a host that has no POSIX shell.
 	Verbatim         string
 	Dir              string
@@ -26,11 +30,18 @@ type Command struct {
 
 	Arrived   time.Time // when the call came in
 	Timeout   time.Duration
+	Elapsed   time.Duration // the part of Timeout that earlier commands of the call have used
 	MaxOutput int
-	Secrets   []string          // never split between reports, nor by truncation
-	Report    func(text string) // gets the output as it comes; may be nil
+	Secrets   []string                         // never split between reports, nor by truncation
+	Report    func(text string, isStderr bool) // gets the output as it comes; may be nil
 	// Commit is called once the channel is open, just before the command is sent. An error stops the command. May be nil.
 	Commit func() error
+}
+
+// A Stage is a program with its arguments.
+type Stage struct {
+	Words    []string
+	Elevated bool // the words begin with sudo
 }
 
 // Stdin returns the next chunk of a command's input, and io.EOF at its end. Any other error stops the command.
@@ -68,7 +79,7 @@ func (p *Pool) Run(ctx context.Context, e *Endpoint, c *Command) (Result, error)
 		return Result{}, err
 	}
 	defer leave()
-	s, err := p.awaitSession(ctx, e, c)
+	s, err := p.awaitSession(ctx, e, c.Arrived, c.Timeout)
 	if err != nil {
 		return Result{}, err
 	}
@@ -85,7 +96,7 @@ func (p *Pool) Run(ctx context.Context, e *Endpoint, c *Command) (Result, error)
 	}
 
 	began := time.Now()
-	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, c.Timeout-c.Elapsed)
 	defer cancel()
 	sent, fed := make(chan error, 1), make(chan error, 1)
 	stdinOpen := c.Stdin != nil
@@ -106,8 +117,8 @@ func (p *Pool) Run(ctx context.Context, e *Endpoint, c *Command) (Result, error)
 			if err == nil {
 				stdinOpen = false
 			} else if ctx.Err() == nil {
-				stopped := p.stop(e, s, c, sent)
-				return stoppedBy(errcode.From(err), out.finish(), stopped)
+				fate := p.stop(e, s, c, sent)
+				return stoppedBy(errcode.From(err), out.finish(), fate)
 			}
 		case <-s.ended:
 			result := out.finish()
@@ -115,20 +126,22 @@ func (p *Pool) Run(ctx context.Context, e *Endpoint, c *Command) (Result, error)
 			return result, s.outcome(e, c, result)
 		case <-ctx.Done():
 			lingering := isClosed(s.exited)
-			stopped := p.stop(e, s, c, sent)
-			return stoppedBy(interruption(ctx.Err(), c, lingering, stdinOpen), out.finish(), stopped)
+			fate := p.stop(e, s, c, sent)
+			return stoppedBy(interruption(ctx.Err(), c, lingering, stdinOpen), out.finish(), fate)
 		}
 	}
 }
 
 // outcome judges a session that has ended by itself.
 func (s *session) outcome(e *Endpoint, c *Command, result Result) error {
-	files := c.Confined.Files
+	files, written := c.Confined.Files, c.Confined.Written
 	switch {
 	case s.report == reportDirOutside:
 		return &OutsideError{c.Confined.Dir.Refuse(c.Dir)}
 	case s.report == reportFileOutside && s.number >= 0 && s.number < len(files.Paths):
 		return &OutsideError{files.Refuse(files.Paths[s.number])}
+	case s.report == reportWrittenOutside && s.number >= 0 && s.number < len(written.Paths):
+		return &OutsideError{written.Refuse(written.Paths[s.number])}
 	case s.report == reportNoDir:
 		return errcode.Invalid("the working directory %.200q does not exist on %s, or cannot be entered; nothing ran", c.Dir, e.Name)
 	case !isClosed(s.exited):
@@ -155,12 +168,8 @@ func interruption(cause error, c *Command, lingering, stdinOpen bool) *errcode.E
 	return &errcode.Error{Code: code, Message: message}
 }
 
-func stoppedBy(cause *errcode.Error, result Result, confirmed bool) (Result, error) {
-	if confirmed {
-		return result, errorWithOutput(cause.Code, result, cause.Message+"; its processes were killed")
-	}
-	const unconfirmed = "; the host did not confirm the end of its processes, so they may still be running"
-	return result, errorWithOutput(cause.Code, result, cause.Message+unconfirmed)
+func stoppedBy(cause *errcode.Error, result Result, fate string) (Result, error) {
+	return result, errorWithOutput(cause.Code, result, cause.Message+"; "+fate)
 }
 
 func errorWithOutput(code errcode.Code, result Result, message string) error {

@@ -65,14 +65,14 @@ func openSession(ctx context.Context, conn *connection) (*session, error) {
 
 // awaitSession waits for a free channel, on a new connection if the kept one is dead. Only the dialling
 // counts against the command's time-out; waiting for one's turn does not.
-func (p *Pool) awaitSession(ctx context.Context, e *Endpoint, c *Command) (*session, error) {
+func (p *Pool) awaitSession(ctx context.Context, e *Endpoint, arrived time.Time, timeout time.Duration) (*session, error) {
 	lost, lastBusy := 0, time.Now()
 	for pause := slotPoll; ; pause = min(2*pause, 10*slotPoll) {
-		dialling, cancel := context.WithTimeout(ctx, c.Timeout)
-		conn, err := p.acquire(dialling, e, c.Arrived)
+		dialling, cancel := context.WithTimeout(ctx, timeout)
+		conn, err := p.acquire(dialling, e, arrived)
 		cancel()
 		if errors.Is(err, context.DeadlineExceeded) {
-			return nil, errcode.Errorf(errcode.Timeout, "%s did not answer within the time-out of %v; nothing ran", e.Name, c.Timeout)
+			return nil, errcode.Errorf(errcode.Timeout, "%s did not answer within the time-out of %v; nothing ran", e.Name, timeout)
 		}
 		if err != nil {
 			return nil, err

@@ -15,10 +15,27 @@ const (
 	stopStep = 600 * time.Millisecond
 )
 
-// stop ends a command with its children, and reports whether the host confirmed it. No one way
+// What became of a command that was stopped.
+const (
+	fateKilled  = "its processes were killed"
+	fateUnknown = "the host did not confirm the end of its processes, so they may still be running"
+)
+
+// stop ends a command, and says what became of it. sending is nil once the command was sent.
+func (p *Pool) stop(e *Endpoint, s *session, c *Command, sending <-chan error) (fate string) {
+	switch {
+	case c.Verbatim == "" && c.isElevated():
+		return p.stopElevated(e, s, c)
+	case p.kill(e, s, c, sending):
+		return fateKilled
+	}
+	return fateUnknown
+}
+
+// kill ends a command with its children, and reports whether the host confirmed it. No one way
 // works everywhere: closing stdin needs a wrapper that watches it, a second channel needs a free slot and a live
-// connection, and older servers refuse signals for root. sending is nil once the command was sent.
-func (p *Pool) stop(e *Endpoint, s *session, c *Command, sending <-chan error) bool {
+// connection, and older servers refuse signals for root.
+func (p *Pool) kill(e *Endpoint, s *session, c *Command, sending <-chan error) bool {
 	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 	defer cancel()
 	var ways []func()

@@ -10,6 +10,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/ssh"
 	"github.com/deckhand/deckhand/internal/feature/ssh/approval"
+	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
 	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
 )
 
@@ -27,14 +28,14 @@ func (p termsParams) terms() ssh.Terms {
 
 type askParams struct {
 	HostID string `json:"host_id" alias:"host" help:"the id of a host; by default the one that refused this command"`
-	lineParams
+	subjectParams
 	termsParams
 	TimeoutSec float64 `json:"timeout_sec" is:"unlisted" help:"accepted so that a refused call can be repeated here; an approval holds for any time-out"`
 }
 
 type approveParams struct {
 	hostParam
-	lineParams
+	subjectParams
 	termsParams
 }
 
@@ -84,8 +85,10 @@ func (t Toolset) approvalCommands() []*command.Command {
 		}), t.ask),
 		command.Define(personal(command.Spec{
 			Name: "ssh approve", Effect: command.Write, Args: lineArgs,
-			Summary:  "Allow one exact command line on one host, for a limited time and number of uses.",
-			Examples: []string{"ssh approve web --max-uses 2 -- systemctl restart nginx"},
+			Summary: "Allow one exact command line on one host, for a limited time and number of uses.",
+			Examples: []string{
+				"ssh approve web --max-uses 2 -- systemctl restart nginx", "ssh approve web --tool read_file -- /etc/hosts",
+			},
 		}), func(_ context.Context, call *command.Call, p approveParams) (approved, error) {
 			p.audit(call)
 			granted, err := t.Approve(call.Client, p.order(p.HostID), p.terms())
@@ -113,7 +116,7 @@ func (t Toolset) approvalCommands() []*command.Command {
 
 func (t Toolset) ask(_ context.Context, call *command.Call, p askParams) (approved, error) {
 	// ExecMCP's tool has no args, so its callers put the whole line in command.
-	if words, err := shell.Split(p.Command); err == nil && len(p.Args) == 0 {
+	if words, err := shell.Split(p.Command); err == nil && len(p.Args) == 0 && p.order("").Kind == policy.RunsCommand {
 		p.Command, p.Args = words[0], words[1:]
 	}
 	p.audit(call)

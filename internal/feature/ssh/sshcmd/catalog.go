@@ -24,6 +24,7 @@ type groupEntry struct {
 	AllowShellFor   []string          `json:"allow_shell_for"`
 	WorkingDirAllow []string          `json:"working_dir_allow"`
 	PathAllow       []string          `json:"path_allow"`
+	WriteAllow      []string          `json:"write_allow"`
 	EnvAllowKeys    []string          `json:"env_allow_keys,omitempty"`
 	Programs        map[string]string `json:"programs,omitempty"`
 	DefaultShell    bool              `json:"default_shell"`
@@ -35,7 +36,7 @@ func entryOf(g *policy.Group) groupEntry {
 	entry := groupEntry{
 		Group: g.Name, AllowExact: orEmpty(g.AllowExact), AllowRegex: g.AllowRegex.Strings(), DenyExact: orEmpty(g.DenyExact),
 		AllowShellFor: orEmpty(g.AllowShellFor), WorkingDirAllow: orEmpty(g.WorkingDirAllow), PathAllow: orEmpty(g.PathAllow),
-		EnvAllowKeys: g.EnvAllowKeys, Programs: map[string]string{},
+		WriteAllow: orEmpty(g.WriteAllow), EnvAllowKeys: g.EnvAllowKeys, Programs: map[string]string{},
 		DefaultShell: g.DefaultShell, EnablePTY: g.EnablePTY, RateLimitPerMin: g.RatePerMin,
 	}
 	for name, program := range g.Programs {

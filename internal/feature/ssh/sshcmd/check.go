@@ -11,7 +11,7 @@ import (
 
 type checkParams struct {
 	hostParam
-	lineParams
+	subjectParams
 }
 
 type decision struct {
@@ -38,8 +38,7 @@ func (t Toolset) check() *command.Command {
 			"the host resolves their links.",
 		Examples: []string{"ssh check web -- systemctl restart nginx"},
 	}), func(_ context.Context, call *command.Call, p checkParams) (decision, error) {
-		// A misspelt key changes the verdict, and a local command has not been through Check.
-		if err := t.Check(call.Client); err != nil {
+		if err := t.Check(call.Client); err != nil { // a misspelt key changes the verdict, and a local command has not been checked
 			return decision{}, err
 		}
 		order := p.order(p.HostID)
@@ -57,7 +56,7 @@ func (t Toolset) check() *command.Command {
 			return decision{Decision: "refused", Rule: refusal.Rule}, refusal.Err()
 		case order.Dir == "" && slices.ContainsFunc(verdict.Files.Paths, relative):
 			return decision{"undecided", verdict.Files.Rule, "it reads from the login directory, which only the host knows"}, nil
-		case len(verdict.Dir.Paths)+len(verdict.Files.Paths) > 0:
+		case len(verdict.Dir.Paths)+len(verdict.Rules()) > 0:
 			return decision{"allowed", verdict.AllowedBy, "the host will check that no link leads out of the allowed folders"}, nil
 		}
 		return decision{Decision: "allowed", Rule: verdict.AllowedBy}, nil

@@ -45,7 +45,9 @@ audit_logging: {enabled: true}
 	for _, tool := range tools.Tools {
 		names = append(names, tool.Name)
 	}
-	if got := strings.Join(names, " "); got != "approve_command exec_command exec_script list_commands list_hosts test_connection" {
+	const want = "approve_command download_file edit_file exec_command exec_pipeline exec_script get_job list_commands list_hosts " +
+		"list_jobs read_file start_job stop_job test_connection upload_file"
+	if got := strings.Join(names, " "); got != want {
 		t.Errorf("the tools are %s", got)
 	}
 	f.prints("hi\n", line("sh", "-c", "echo hi"))

@@ -3,10 +3,16 @@ package sshcmd
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/ssh"
 	"github.com/deckhand/deckhand/internal/feature/ssh/inventory"
+	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
+	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
 )
 
 type timeoutParam struct {
@@ -14,7 +20,7 @@ type timeoutParam struct {
 }
 
 type execParams struct {
-	hostParam
+	hostsParam
 	lineParams
 	timeoutParam
 }
@@ -46,28 +52,25 @@ type execResult struct {
 	Approved         bool     `json:"approved,omitempty"`
 }
 
-func streamTo(call *command.Call) func(string) {
-	if call.Progress == nil {
-		return nil
-	}
-	sent := 0
-	return func(text string) {
-		sent += len(text)
-		call.Report(command.Progress{Done: float64(sent), Message: text})
+// beforeSend puts a call on record before it does anything.
+func beforeSend(call *command.Call) func(approved bool) error {
+	return func(approved bool) error {
+		if approved {
+			call.Audit("approved", true)
+		}
+		return call.AuditStart()
 	}
 }
 
-func execOptionsOf(call *command.Call, timeoutSec float64) ssh.ExecOptions {
-	return ssh.ExecOptions{
-		TimeoutSec: timeoutSec, Report: streamTo(call), Raw: printsRaw(call),
-		Stdin: call.Root().Stdin, IsStep: call.Parent != nil,
-		BeforeSend: func(approved bool) error {
-			if approved {
-				call.Audit("approved", true)
-			}
-			return call.AuditStart()
-		},
+func (s *stream) execOptions(timeoutSec float64) ssh.ExecOptions {
+	opts := ssh.ExecOptions{
+		TimeoutSec: timeoutSec, Raw: printsRaw(s.call), Redactor: s.call.Redactor,
+		Stdin: s.call.Root().Stdin, IsStep: s.call.Parent != nil, BeforeSend: beforeSend(s.call),
 	}
+	if s.call.Progress != nil {
+		opts.Report = s.report
+	}
+	return opts
 }
 
 func (t Toolset) execCommand() *command.Command {
@@ -76,14 +79,15 @@ func (t Toolset) execCommand() *command.Command {
 		Summary: "Run an allowed program on a host. Arguments are literal: no pipes, globs or variables.",
 		Details: "A non-zero exit is a normal result for the tool, and a failure at the command line and in a chain.\n" +
 			"The command line passes its standard input on, and keeps redirected output byte for byte or fails.",
-		Examples: []string{"ssh exec web -- tail -n 20 /var/log/syslog"},
+		Examples: []string{"ssh exec web -- tail -n 20 /var/log/syslog", "ssh exec 'web*' -- uptime"},
 	}), func(ctx context.Context, call *command.Call, p execParams) (execResult, error) {
 		p.audit(call)
 		call.Audit("host_id", p.HostID)
 		call.Audit("exit_code", nil)
-		opts := execOptionsOf(call, cmp.Or(p.TimeoutSec, p.Options.TimeoutSec))
+		out := &stream{call: call}
+		opts := out.execOptions(cmp.Or(p.TimeoutSec, p.Options.TimeoutSec))
 		opts.MergeStderr = p.Options.MergeStderr
-		if p.Options.Stream != nil && !*p.Options.Stream {
+		if p.Options.Stream != nil && !*p.Options.Stream && !printsRaw(call) {
 			opts.Report = nil
 		}
 		outcome, err := t.Exec(ctx, call.Client, p.order(p.HostID), opts)
@@ -91,15 +95,64 @@ func (t Toolset) execCommand() *command.Command {
 			call.Audit("approved", true)
 		}
 		if err != nil {
-			return execResult{}, err
+			return execResult{}, out.failure(err)
 		}
-		result, err := finished(call, outcome)
+		result, err := out.finished(outcome)
 		return execResult{result, p.Command, orEmpty(p.Args), outcome.Words[0], outcome.Words[1:], outcome.Approved}, err
 	})
 }
 
+type pipelineParams struct {
+	hostsParam
+	Line        string `json:"line" is:"required" alias:"command,pipeline" help:"commands joined by | and &&, quoted as for a shell"`
+	WorkingDir  string `json:"working_dir" alias:"cwd" help:"an absolute path; by default the login directory"`
+	MergeStderr bool   `json:"merge_stderr" help:"put stderr into stdout"`
+	timeoutParam
+}
+
+type pipelineResult struct {
+	runResult
+	Line     string `json:"line"`
+	Approved bool   `json:"approved,omitempty"`
+}
+
+func (t Toolset) execPipeline() *command.Command {
+	return command.Define(tool(command.Spec{
+		Name: "ssh run", Tool: "exec_pipeline", Effect: command.Destructive, Args: "host_id line",
+		Summary:  "Run a line of allowed programs with |, && and globs. No variables, substitutions or redirections.",
+		Details:  "The line is parsed here, and every stage must pass the policy. As in a shell, the exit code is the last stage's.",
+		Examples: []string{"ssh run web 'grep -h error /var/log/*.log | tail -n 5'"},
+	}), func(ctx context.Context, call *command.Call, p pipelineParams) (pipelineResult, error) {
+		call.Audit("line", auditedLine(p.Line))
+		call.Audit("exit_code", nil)
+		out := &stream{call: call}
+		opts := out.execOptions(p.TimeoutSec)
+		opts.MergeStderr = p.MergeStderr
+		order := ssh.ExecRequest{HostID: p.HostID, Request: policy.Request{Kind: policy.RunsPipeline, Command: p.Line, Dir: p.WorkingDir}}
+		outcome, err := t.Pipeline(ctx, call.Client, order, opts)
+		if err != nil {
+			return pipelineResult{}, out.failure(err)
+		}
+		result, err := out.finished(outcome)
+		return pipelineResult{result, p.Line, outcome.Approved}, err
+	})
+}
+
+// auditedLine is the line without the values of options such as --password.
+func auditedLine(line string) string {
+	steps, _ := shell.ParseLine(line) // one that cannot be read is logged as it is
+	for _, stage := range slices.Concat(steps...) {
+		for i, word := range stage[1:] {
+			if takesSecret(stage[i].Text) && word.Text != "" {
+				line = strings.ReplaceAll(line, word.Text, redact.Mask)
+			}
+		}
+	}
+	return textfmt.Shorten(line, policy.MaxLineBytes)
+}
+
 type scriptParams struct {
-	hostParam
+	hostsParam
 	ScriptName string         `json:"script_name" is:"required" help:"the name of a script in the configuration"`
 	Parameters map[string]any `json:"parameters" help:"its parameters, as a JSON object"`
 	timeoutParam
@@ -123,11 +176,12 @@ func (t Toolset) execScript() *command.Command {
 		call.Audit("args", []string{})
 		call.Audit("exit_code", nil)
 		order := ssh.ScriptRequest{HostID: p.HostID, Name: p.ScriptName, Parameters: p.Parameters, PTY: p.EnablePTY}
-		outcome, values, err := t.Script(ctx, call.Client, order, execOptionsOf(call, p.TimeoutSec))
+		out := &stream{call: call}
+		outcome, values, err := t.Script(ctx, call.Client, order, out.execOptions(p.TimeoutSec))
 		if err != nil {
-			return scriptResult{}, err
+			return scriptResult{}, out.failure(err)
 		}
-		result, err := finished(call, outcome)
+		result, err := out.finished(outcome)
 		return scriptResult{result, p.ScriptName, values}, err
 	})
 }

@@ -32,14 +32,12 @@ type hostEntry struct {
 type hostList struct {
 	Hosts []hostEntry `json:"hosts"`
 	Count int         `json:"count"`
-
-	warnings []string
 }
 
 func (l hostList) Print() string {
 	var out strings.Builder
 	if l.Count == 0 {
-		out.WriteString("there are no hosts; list them under ssh_hosts in config.yaml\n")
+		out.WriteString("there are no hosts; add one with `deckhand ssh add`\n")
 	}
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, host := range l.Hosts {
@@ -47,9 +45,6 @@ func (l hostList) Print() string {
 			strings.TrimSpace(fmt.Sprintf("%s\t%s@%s\t%s\t%s", host.ID, host.User, host.addr, host.SecurityGroup, host.Description)))
 	}
 	_ = table.Flush() // into memory
-	for _, warning := range l.warnings {
-		fmt.Fprintln(&out, "warning:", warning)
-	}
 	return strings.TrimSpace(out.String())
 }
 
@@ -62,7 +57,7 @@ func (t Toolset) listHosts() *command.Command {
 		if err != nil {
 			return hostList{}, err
 		}
-		list := hostList{Hosts: []hostEntry{}, Count: len(inv.Hosts), warnings: inv.Warnings}
+		list := hostList{Hosts: []hostEntry{}, Count: len(inv.Hosts)}
 		for _, host := range inv.Hosts {
 			e := host.Endpoint
 			list.Hosts = append(list.Hosts, hostEntry{
@@ -91,7 +86,7 @@ func (t Toolset) testConnection() *command.Command {
 	return command.Define(tool(command.Spec{
 		Name: "ssh test", Tool: "test_connection", Args: "host_id",
 		Summary: "Log in to a host and make a round trip.", Examples: []string{"ssh test web"},
-	}), func(ctx context.Context, call *command.Call, p hostParam) (tested, error) {
+	}), func(ctx context.Context, call *command.Call, p hostsParam) (tested, error) {
 		host, err := t.Test(ctx, call.Client, p.HostID)
 		if err != nil {
 			return tested{}, err

@@ -231,7 +231,8 @@ func TestHostsComeFromSSHConfigThroughAJumpHost(t *testing.T) {
 		return fmt.Sprintf("Host %s\n  HostName 127.0.0.1\n  Port=%s # comment\n  IdentityFile \"%s\"\n", alias, port, s.Key.Path)
 	}
 	f.user.Write("../.ssh/config", "\ufeffInclude conf.d/*\r\nMatch exec false\n  Port 1\n"+block("web", f.Server)+
-		"  ProxyJump semaphore\nHost proxied\n  ProxyCommand nc %h %p\nHost * !web\n  ProxyJump none\nHost *\n  Port 2\n  User "+f.User)
+		"  ProxyJump semaphore\nHost proxied\n  ProxyCommand no-such-proxy %h %p\n  IdentityFile "+f.Key.Path+"\n"+
+		"Host * !web\n  ProxyJump none\nHost *\n  Port 2\n  User "+f.User)
 	f.user.Write("../.ssh/conf.d/semaphore", block("semaphore", bastion))
 	f.configure("ssh_hosts: [{id: web}, {id: absent}, {id: proxied}, %s, %s]\nsecurity: {allowlist_exact: [printenv]}",
 		bastion.Entry("bastion", ""), f.Entry("direct", "proxy_jump: bastion"))
@@ -250,5 +251,5 @@ func TestHostsComeFromSSHConfigThroughAJumpHost(t *testing.T) {
 		}
 	}
 	f.reaches("absent", "~/.ssh/config has no such host")
-	f.reaches("proxied", "ProxyCommand")
+	f.reaches("proxied", "no-such-proxy: not found")
 }

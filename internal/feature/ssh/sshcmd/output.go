@@ -27,11 +27,14 @@ type runResult struct {
 }
 
 // printsRaw reports whether the call's output goes straight to the command line's own streams.
-func printsRaw(call *command.Call) bool { return call.Stdout != "" && !call.WantsData }
+func printsRaw(call *command.Call) bool {
+	return call.Stdout != "" && !call.WantsData && call.Progress != nil
+}
 
 // finished also completes the call's audit line. The error makes a chain or a shell's && stop; an agent
 // that calls the tool reads exit_code and code itself.
-func finished(call *command.Call, outcome ssh.Outcome) (runResult, error) {
+func (s *stream) finished(outcome ssh.Outcome) (runResult, error) {
+	call := s.call
 	call.Audit("exit_code", outcome.ExitCode)
 	result := runResult{
 		Success: outcome.ExitCode == 0, ExitCode: outcome.ExitCode, Stdout: outcome.Stdout, Stderr: outcome.Stderr,
@@ -45,7 +48,7 @@ func finished(call *command.Call, outcome ssh.Outcome) (runResult, error) {
 	var altered string
 	switch {
 	case printsRaw(call):
-		result.raw, altered = rawOutput(call, outcome)
+		result.raw, altered = &command.RawOutput{}, s.altered // it has been printed
 	case outcome.Replaced:
 		altered = "the output is not UTF-8, and bytes were replaced; run the command alone and without --json to get them"
 	}
@@ -79,23 +82,6 @@ func finished(call *command.Call, outcome ssh.Outcome) (runResult, error) {
 	}
 	result.failed = true
 	return result, failure
-}
-
-// rawOutput leaves what goes to a file as it is. A pipe may lead to a reader or to a program, so
-// there a secret is masked, and altered says so.
-func rawOutput(call *command.Call, outcome ssh.Outcome) (raw *command.RawOutput, altered string) {
-	bytesFor := func(sink command.Sink, text string) []byte {
-		if sink == command.ToFile {
-			return []byte(text)
-		}
-		masked := call.Mask(text)
-		if masked != text && sink == command.ToPipe {
-			altered = "a secret in the output was masked; redirect it to a file to get the exact bytes"
-		}
-		return []byte(masked)
-	}
-	raw = &command.RawOutput{Stdout: bytesFor(call.Stdout, outcome.Stdout), Stderr: bytesFor(call.Stderr, outcome.Stderr)}
-	return raw, altered
 }
 
 // RawOutput implements command.RawResult.

@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/ssh"
 	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
+	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
 )
 
 const (
@@ -21,6 +22,39 @@ const (
 
 type hostParam struct {
 	HostID string `json:"host_id" is:"required" alias:"host" help:"the id of a host"`
+}
+
+// hostsParam is for the commands that can run on several hosts.
+type hostsParam struct {
+	HostID string `json:"host_id" is:"required" alias:"host" hint:"or several: a,b or web*" help:"the id of a host, or several: web1,web2 or a pattern such as web*"`
+}
+
+// subjectParams describe a call of any tool, to approve or to check.
+type subjectParams struct {
+	lineParams
+	Tool      string `json:"tool" enum:"exec_command,start_job,exec_pipeline,read_file,download_file,upload_file,edit_file" hint:"command and args are then: line; path; local, remote; or path, old, new" help:"the tool, if not exec_command; the words are then LINE, PATH, LOCAL REMOTE, or PATH OLD NEW"`
+	Overwrite bool   `json:"overwrite" help:"for upload_file: it may replace what is there"`
+}
+
+func (p subjectParams) order(hostID string) ssh.ExecRequest {
+	order := p.lineParams.order(hostID)
+	switch p.Tool {
+	case "":
+		if p.isPipeline() {
+			order.Kind = policy.RunsPipeline
+		}
+	case "exec_command", "start_job":
+	default:
+		order.Kind = policy.Kind(p.Tool)
+	}
+	order.Overwrite = p.Overwrite && order.Kind == policy.Uploads
+	return order
+}
+
+// isPipeline reports whether command is a whole line of several commands, which only exec_pipeline could run.
+func (p subjectParams) isPipeline() bool {
+	steps, err := shell.ParseLine(p.Command)
+	return len(p.Args) == 0 && err == nil && len(slices.Concat(steps...)) > 1
 }
 
 // lineParams describe a command. Running, checking and approving take the same ones.
@@ -75,7 +109,7 @@ func (p lineParams) audit(call *command.Call) {
 	args := orEmpty(p.Args)
 	for i, arg := range p.Args {
 		before := p.Args[max(i-1, 0)]
-		if i > 0 && strings.HasPrefix(before, "-") && !strings.Contains(before, "=") && redact.IsSensitive(before) {
+		if i > 0 && takesSecret(before) {
 			args[i] = redact.Mask
 		} else if len(arg) > policy.MaxLineBytes {
 			args[i] = fmt.Sprintf("%.*s... (%d bytes)", maxAuditedWordLength, arg, len(arg))
@@ -89,4 +123,8 @@ func (p lineParams) audit(call *command.Call) {
 			"use_shell": p.Options.UseShell, "allocate_pty": p.Options.AllocatePTY,
 		})
 	}
+}
+
+func takesSecret(option string) bool {
+	return strings.HasPrefix(option, "-") && !strings.Contains(option, "=") && redact.IsSensitive(option)
 }

@@ -2,6 +2,7 @@
 package sshcmd
 
 import (
+	"log/slog"
 	"slices"
 
 	"github.com/deckhand/deckhand/internal/base/store"
@@ -14,15 +15,20 @@ const topic = "Servers"
 // A Toolset is the SSH service with its commands.
 type Toolset struct {
 	*ssh.Service
-	Home store.Home
+	Home     store.Home
+	Registry *command.Registry
+	Logger   *slog.Logger
 }
 
 // Commands declares the tools, and then what only a person may run.
 func (t Toolset) Commands() []*command.Command {
 	return slices.Concat(
-		[]*command.Command{t.execCommand(), t.execScript(), t.listCommands(), t.listHosts(), t.testConnection()},
+		t.onSeveralHosts(t.execCommand(), t.execPipeline(), t.execScript()),
+		[]*command.Command{t.listCommands(), t.listHosts()},
+		t.onSeveralHosts(t.testConnection(), t.download(), t.upload(), t.readFile(), t.editFile(), t.startJob()),
+		[]*command.Command{t.listJobs(), t.jobLogs(), t.stopJob()},
 		t.approvalCommands(), t.requestCommands(),
-		[]*command.Command{t.check(), t.trust(), t.initPolicy()},
+		[]*command.Command{t.check(), t.addHost(), t.trust(), t.initPolicy()},
 	)
 }
 

@@ -42,7 +42,7 @@ func (s starter) Print() string {
 	if s.Path == "" {
 		return strings.TrimSpace(s.Policy)
 	}
-	return "wrote a read-only policy to " + s.Path + "\nnext: list your hosts there under ssh_hosts, and run `deckhand ssh trust HOST`"
+	return "wrote a read-only policy to " + s.Path + "\nnext: `deckhand ssh add ID USER@HOST`"
 }
 
 func (t Toolset) initPolicy() *command.Command {

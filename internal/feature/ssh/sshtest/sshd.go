@@ -109,7 +109,7 @@ func Start(t testing.TB, settings ...string) *Server {
 		"AuthorizedKeysFile "+s.Write("authorized_keys", string(ssh.MarshalAuthorizedKey(s.Key.PublicKey()))),
 		fmt.Sprintf("SetEnv HOME=%s PATH=%[1]s/bin:/usr/bin:/bin", dir),
 		"StrictModes no", "UsePAM no", "PasswordAuthentication no", "KbdInteractiveAuthentication no", "PermitUserRC no",
-		"LogLevel VERBOSE",
+		"LogLevel VERBOSE", "Subsystem sftp internal-sftp -d "+dir,
 	), "\n")+"\n")
 	accepting := make(chan struct{})
 	go func() {
