@@ -8,16 +8,16 @@ import (
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
-func startStreamlit(t *testing.T) *app {
+func startStreamlit(t *testing.T, script string) *app {
 	a := newApp(t)
 	a.copyIn("testdata/streamlit")
-	a.serve(installed(t, "apps-python/bin/streamlit"), "run", "app.py", "--server.address=127.0.0.1", "--server.port="+a.port,
+	a.serve(installed(t, "apps-python/bin/streamlit"), "run", script, "--server.address=127.0.0.1", "--server.port="+a.port,
 		"--server.headless=true", "--server.fileWatcherType=none", "--browser.gatherUsageStats=false", "--", password)
 	return a
 }
 
 func TestStreamlit(t *testing.T) {
-	a := startStreamlit(t)
+	a := startStreamlit(t, "app.py")
 	j := newJob(t, a.url)
 
 	j.run("goto %s && wait --text Password && snapshot", a.url)

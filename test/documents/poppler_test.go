@@ -34,7 +34,8 @@ func run(t *testing.T, user *testkit.User, program string, args ...string) strin
 func paragraphs(count int, more ...string) []string {
 	random := rand.New(rand.NewPCG(1, 2))
 	words := append(strings.Fields(`the harbour office opens at eight and handles moorings, fuel (diesel) winter lift for every boat
-		official finance efficient statement 1,284.50 balance transferred afterwards notwithstanding international responsibility`), more...)
+		official finance efficient statement 1,284.50 balance transferred afterwards notwithstanding
+		international responsibility`), more...)
 	all := make([]string, count)
 	for i := range all {
 		all[i] = fmt.Sprintf("Clause%d", i)

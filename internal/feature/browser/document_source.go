@@ -62,7 +62,9 @@ func (d documents) access(call *command.Call) files.Access {
 }
 
 // readFileOrTab reads the file, or with none, the first PDF that the tab shows.
-func (d documents) readFileOrTab(ctx context.Context, call *command.Call, file string, request document.Request) (*document.Document, error) {
+func (d documents) readFileOrTab(
+	ctx context.Context, call *command.Call, file string, request document.Request,
+) (*document.Document, error) {
 	if file != "" {
 		return d.readFile(ctx, call, file, request)
 	}

@@ -28,7 +28,8 @@ func TestDocuments(t *testing.T) {
 	together(t, map[string]func(*testing.T, *testkit.Agent){
 		"a PDF in the tab": func(t *testing.T, agent *testkit.Agent) {
 			site := testkit.Pages(t, map[string]string{"invoice.pdf": invoice, "statement.pdf": sampleDocument(t, "ruled.pdf")})
-			testkit.Contains(t, agent.Open(site.URL+"/invoice.pdf"), "\nPDF of 2 pages\nbutton \"Download\"", "browser_get_text reads the PDF")
+			testkit.Contains(t, agent.Open(site.URL+"/invoice.pdf"),
+				"\nPDF of 2 pages\nbutton \"Download\"", "browser_get_text reads the PDF")
 			equal(t, agent.Call("browser_get_text", nil), text)
 			equal(t, agent.Call("browser_get_markdown", args{"pages": "2"}), "[page 2 of 2]\nPay by May")
 			testkit.Contains(t, agent.Call("browser_snapshot", args{"find": "due"}), `"Total due 418 crowns"`)

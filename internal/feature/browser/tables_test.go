@@ -105,6 +105,16 @@ func TestTablesAreWholeOrSaySo(t *testing.T) {
 			agent.Open(testkit.Page(t, fmt.Sprintf(growingTable, 1_000_000)).URL)
 			testkit.Contains(t, agent.Call("browser_table", args{"limit": 120}), "item-120\n120 rows; there may be more: the limit")
 		},
+		"a list that draws only once scrolling has paused": func(t *testing.T, agent *testkit.Agent) {
+			got := tableOn(t, agent, `<div id=pane style="height:300px;overflow:auto"><div id=list style="position:relative;height:1200px">
+</div></div><script>let last = 0, drawn;
+const draw = () => { const from = Math.floor(pane.scrollTop / 30);
+  if (from !== drawn) list.innerHTML = Array.from({length: Math.min(11, 40 - from)}, (_, i) =>
+    '<div style="position:absolute;height:30px;top:' + (from + i) * 30 + 'px">Berth ' + (from + i) + '</div>').join('');
+  drawn = from };
+pane.onscroll = () => last = Date.now(); setInterval(() => Date.now() - last > 200 && draw(), 50); draw()</script>`)
+			testkit.Contains(t, got, "Berth 0\nBerth 1\n", "Berth 39\n40 rows")
+		},
 		"a feed of cards that the page's own scrolling draws": func(t *testing.T, agent *testkit.Agent) {
 			got := tableOn(t, agent, `<h1>Feed</h1><div id=feed style="position:relative;height:5000px"></div><script>
 const draw = () => { const from = Math.max(Math.floor(scrollY / 50) - 3, 0);

@@ -114,7 +114,7 @@ func TestPDF(t *testing.T) {
 	t.Run("refusals", func(t *testing.T) {
 		mustFail(t, engines, sample(t, "encrypted.pdf"), "encrypted")
 		request := sample(t, "ruled.pdf")
-		for pages, want := range map[string]string{"4": "no page 4, only 3 pages", "3-2": "must be like", "0": "must be like", ",": "must be"} {
+		for pages, want := range map[string]string{"4": "no page 4, only 3 pages", "3-2": "must be", "0": "must be", ",": "must be"} {
 			request.Pages = pages
 			mustFail(t, engines, request, want)
 		}
@@ -250,7 +250,8 @@ func TestReaderWithoutAProgram(t *testing.T) {
 }
 
 func FuzzOffice(f *testing.F) {
-	f.Add(`<row><c r="B1" s="1"><v>4</v></c></row>`, `<document><tbl><tr><tc><vMerge/><p><pPr><numId val="1"/></pPr></p></tc></tr></tbl></document>`)
+	f.Add(`<row><c r="B1" s="1"><v>4</v></c></row>`,
+		`<document><tbl><tr><tc><vMerge/><p><pPr><numId val="1"/></pPr></p></tc></tr></tbl></document>`)
 	f.Fuzz(func(t *testing.T, rows, body string) {
 		for _, request := range []Request{
 			workbook(rows, "a"), archive(map[string]string{"word/document.xml": body}), {Name: "a.csv", Data: []byte("a" + body)},

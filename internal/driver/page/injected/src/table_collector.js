@@ -109,10 +109,14 @@ export class Collector {
     };
   }
 
-  /** Whether the indices of the rows skip any. */
+  /** Whether the indices of the rows skip any, or a row was not seen in all of the columns. */
   get hasGaps() {
     const places = [...this.rows.keys()].sort((a, b) => a - b);
-    return this.isIndexed && Number(places.at(-1)) - Number(places[0]) >= places.length;
+    const headed = [...this.columns].filter(([, heading]) => heading).map(([column]) => column);
+    // A row that only names a group has no cell in most columns.
+    const isCut = (/** @type {Row} */ { cells }) => cells.size > 1 && headed.some(column => !cells.has(column));
+    return this.isIndexed && Number(places.at(-1)) - Number(places[0]) >= places.length ||
+      !!this.across && [...this.rows.values()].some(isCut);
   }
 
   /** @returns {{header: string[], rows: string[][], keys?: string[]}} */

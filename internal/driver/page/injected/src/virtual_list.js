@@ -15,6 +15,7 @@ import { paneOf } from './table_pane.js';
 
 /** Well short of the time after which Go reports the page as hung. */
 const TURN_TIMEOUT = 1000;
+const DEBOUNCE_TIMEOUT = 1000;
 const MAX_FRAMES_TO_DRAW = 8;
 /** The share of the view that is scrolled at least, and the share that is shown again. */
 const MIN_STEP = 0.6, OVERLAP = 0.1;
@@ -65,6 +66,12 @@ const cellsOf = (table, y) => table.cells?.at(y)?.flatMap(cell => cell ?? []) ??
 function spansAll(pane, cells) {
   const spans = cells.filter(cell => cell.$textContent || cell.$getBoundingClientRect().width < pane.size / 4).map(pane.ruler());
   return spans.reduce((sum, { start, end }) => sum + end - start, 0) >= pane.extent - MAX_GAP * 2;
+}
+
+/** Whether the box of the rows has room for more of them. @param {Table} table */
+function hasRoomBelow({ elements }) {
+  const row = elements.at(-1), rect = row?.$getBoundingClientRect();
+  return !!rect && Number(row?.$parentElement?.$getBoundingClientRect().bottom) > rect.bottom + 3 * rect.height + MAX_GAP;
 }
 
 class Sweep {
@@ -130,10 +137,28 @@ class Sweep {
     this.last = this.read();
     const isFilled = !mayLoad && this.isFilled();
     yield isFilled ? 'working' : 'waiting';
-    if (!isFilled) this.last = this.read();
+    if (!isFilled) await this.readAfterDebounce(before);
     const start = (/** @type {Table} */ { rows, header }) => String([rows[0], header]);
     this.isVirtual ||= this.last.rows.length > 0 && start(this.last) !== start(before) || this.last.rows.length < before.rows.length - 1;
     this.collector.add(this.last);
+  }
+
+  /** A grid may draw only once scrolling has paused, by a timer that Go takes for a repeating one. @param {Table} before */
+  async readAfterDebounce(before) {
+    const content = (/** @type {Table} */ { header, rows }) => String([header, rows]);
+    const isDue = () => this.isCanvas
+      ? content(this.last) === content(before)
+      : (this.isVirtual || hasRoomBelow(before)) && !this.down?.isAtEnd && !this.isFilled() && !this.isPastRows();
+    this.last = this.read();
+    for (const deadline = performance.now() + DEBOUNCE_TIMEOUT; isDue() && performance.now() < deadline; this.last = this.read()) {
+      await nextFrame();
+    }
+  }
+
+  /** Whether the view has reached the end of the box that holds the rows, below which other content may follow. */
+  isPastRows() {
+    const { down, last } = this, holder = last.elements.at(-1)?.$parentElement;
+    return !!down && !!holder && !hasRoomBelow(last) && down.isPage && down.ruler()(holder).end < down.offset + down.size;
   }
 
   /** @returns {Steps} */
@@ -170,9 +195,9 @@ class Sweep {
     else collector.add(this.last);
     yield* this.sweepAcross();
     for (let idle = 0; down && this.rowCount <= this.maxRows;) {
-      const before = collector.changes, isPastRows = idle >= MAX_IDLE_STEPS && (down.isPage || !this.isVirtual);
+      const before = collector.changes, triesEnd = idle >= MAX_IDLE_STEPS && (down.isPage || !this.isVirtual);
       const next = Math.max(this.reachDown(down) - OVERLAP * down.size, down.offset + MIN_STEP * down.size);
-      if (!(yield* this.visit(isPastRows ? down.extent : next))) break;
+      if (!(yield* this.visit(triesEnd ? down.extent : next))) break;
       idle = collector.changes > before ? 0 : idle + 1;
     }
     this.isFinished = true;
@@ -187,9 +212,12 @@ class Sweep {
     let partial = '';
     if (!this.isFinished) partial = 'time ran out while the list was scrolled';
     else if (statedColumns > Number(drawn)) partial = `only ${drawn} of its ${statedColumns} columns were drawn`;
-    else if (this.isVirtual && collector.hasGaps) partial = 'some rows stayed blank';
+    else if (this.isVirtual && collector.hasGaps) partial = 'some rows or cells stayed blank';
     const stated = statedSize(last, table.rows.length);
-    if (this.panes.map(pane => pane.scrollTo(pane.original)).includes(true)) await untilDrawn(last.el ?? document);
+    if (this.panes.map(pane => pane.scrollTo(pane.original)).includes(true)) {
+      await untilDrawn(last.el ?? document);
+      if (this.isCanvas) await this.readAfterDebounce(last);
+    }
     return { header: table.header, rows: table.rows, keys: table.keys, signature: this.signature, partial, ...stated };
   }
 }

@@ -75,7 +75,8 @@ func withLine(columns []Box, above []line, l line) (widened []Box, fits bool) {
 			return overlaps
 		})
 		spanned := before - len(widened)
-		if spanned > 1 && (len(l.fragments) == 1 || slices.ContainsFunc(above, func(other line) bool { return other.cellsIn(merged) > 1 })) {
+		hasTwoCells := func(other line) bool { return other.cellsIn(merged) > 1 }
+		if spanned > 1 && (len(l.fragments) == 1 || slices.ContainsFunc(above, hasTwoCells)) {
 			return nil, false
 		}
 		widened, shared = append(widened, merged), shared+spanned
