@@ -57,7 +57,8 @@ func sendSubmit(ctx context.Context, a *Action, f field, button int) (Step, *rep
 		ready, seen, err := clickTarget(ctx, a, locator.Of(f.Doc.Element(button)), ClickOptions{})
 		return Step{Kind: Click, Outcome: Done, Target: ready.Title}, seen, err
 	}
-	if f.Kind != singleLine && f.Kind != formatted {
+	isTerminal := f.Kind == multiLine && f.IsSink
+	if f.Kind != singleLine && f.Kind != formatted && !isTerminal {
 		return Step{}, nil, notActionable(f.Title, "is in no form with one submit button; click the one that sends it")
 	}
 	if _, err := a.awaitActionable(ctx, locator.Of(f.Element), need{Focus: "end"}); err != nil {

@@ -129,7 +129,8 @@ func fillText(ctx context.Context, a *Action, f field, entry Entry, options Fill
 	}
 	isLost := judge(edit.wanted, got.Value, edit.before, f.Kind) == lost
 	if isLost && wasConsumed(ctx, edit, typed, got, a.observer.requests.List()[requestsBefore:]) {
-		a.record(Step{Kind: Fill, Outcome: Done, Target: f.Title, Consumed: true, Holds: new(edit.valueOf(got.Value))})
+		left := edit.valueOf(strings.TrimSpace(got.Value))
+		a.record(Step{Kind: Fill, Outcome: Done, Target: f.Title, Consumed: true, Holds: &left})
 		return "", nil
 	}
 	if typed.Moves < 2 { // otherwise no one field has the text
