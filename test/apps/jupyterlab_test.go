@@ -1,0 +1,68 @@
+//go:build slow
+
+package apps_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+func startJupyterLab(t *testing.T) *app {
+	a := newApp(t, "SHELL=/bin/sh")
+	a.write("work/readme.txt", "Tide readings.\n")
+	a.serve(installed(t, "apps-python/bin/jupyter-lab"), "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port="+a.port,
+		"--ServerApp.root_dir=work", "--IdentityProvider.token=", "--LabApp.news_url=", "--LabApp.extension_manager=readonly",
+		"--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
+	return a
+}
+
+func TestJupyterLab(t *testing.T) {
+	const readings = "hour,height\n6,1.2\n12,3.4\n"
+	a := startJupyterLab(t)
+	j := newJob(t, a.url)
+	j.user.Write("tides.csv", readings)
+	cells := []string{python, "print(area(1))", "area()"}
+
+	j.run("goto %s && wait --text ipykernel && snapshot", a.url)
+	j.run("click %s && wait --text Idle && snapshot", j.refAfter(`heading "Notebook"`, "Python 3"))
+	j.run("fill 'code editor' %s && press Shift+Enter", cells[0])
+	j.run("fill %s %s && press Shift+Enter", j.ref(`textbox "code editor"`), cells[1])
+	testkit.Contains(t, j.last, "{'w': (1, 2)}")
+	j.run("fill %s %s && press Shift+Enter && wait --text TypeError && snapshot --find TypeError", j.ref(`textbox "code editor"`), cells[2])
+	testkit.Contains(t, j.last, "missing 1 required positional argument")
+
+	j.run("click %s --button right", j.ref(`tab "Untitled.ipynb"`))
+	j.run("click 'Rename Notebook'")
+	j.run("fill 'New Name' tides.ipynb --submit")
+	j.run("press Control+s")
+	var notebook struct {
+		Cells []struct {
+			Source []string
+			Count  int `json:"execution_count"`
+		}
+	}
+	if err := json.Unmarshal([]byte(a.read("work/tides.ipynb")), &notebook); err != nil || len(notebook.Cells) != len(cells)+1 {
+		t.Fatalf("the notebook is not three cells and an empty one: %+v, %v", notebook, err)
+	}
+	for i, want := range cells {
+		if cell := notebook.Cells[i]; strings.Join(cell.Source, "") != want || cell.Count != i+1 {
+			t.Errorf("cell %d holds %q, and was run number %d", i+1, cell.Source, cell.Count)
+		}
+	}
+
+	j.run("upload 'Upload Files' tides.csv")
+	if stored := a.read("work/tides.csv"); stored != readings {
+		t.Errorf("the upload holds %q", stored)
+	}
+
+	j.run("click %s", j.ref(`button "New Launcher (`))
+	j.run(`click 'button "Terminal"'`)
+	j.run("fill 'Terminal input' %s --submit", "ls ~/work >> ~/listing.txt")
+	testkit.Eventually(t, "the shell has run ls", func() bool { return a.read("listing.txt") != "" })
+	if listing := a.read("listing.txt"); listing != "readme.txt\ntides.csv\ntides.ipynb\n" {
+		t.Errorf("ls wrote %q", listing)
+	}
+}
