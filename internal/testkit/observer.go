@@ -95,7 +95,10 @@ func (o *Observer) Check(steps []Step, call func() (reply string)) (faults []str
 	events := o.eventsSince(start)
 	faults = eventFaults(o.expect(steps), events)
 	o.noteNames(reply)
-	if !strings.Contains(reply, saysUnchanged) || changedBeforeInput(events) {
+	// The words are about the last action, so they do not deny that an earlier one filled a field.
+	inputs := slices.DeleteFunc(slices.Clone(steps), func(step Step) bool { return !step.sendsInput() })
+	filledFirst := slices.ContainsFunc(inputs[:len(inputs)-1], Step.entersValues)
+	if !strings.Contains(reply, saysUnchanged) || filledFirst || changedBeforeInput(events) {
 		return faults
 	}
 	for target, shot := range before {

@@ -25,13 +25,14 @@ type expectation struct {
 	// names are what the targets are called, or nil if one is given by CSS, the focus or coordinates.
 	names []string
 	// entersValues is set if the driver may press and use keys as a widget needs.
-	entersValues, opensLists bool
+	entersValues, opensLists, turnsPages bool
 }
 
 func (o *Observer) expect(steps []Step) expectation {
 	var e expectation
 	allNamed := true
 	for _, step := range steps {
+		e.turnsPages = e.turnsPages || step.Flags["next"] != ""
 		if !step.sendsInput() {
 			continue
 		}
@@ -108,7 +109,7 @@ func eventFaults(e expectation, events []pageEvent) []string {
 }
 
 func pressFaults(e expectation, events []pageEvent) (faults []string) {
-	presses, choices := 0, map[string]int{}
+	presses, choices, isCounted := 0, map[string]int{}, !e.entersValues && !e.turnsPages
 	for _, event := range events {
 		if event.Type != "pointerdown" {
 			continue
@@ -118,11 +119,11 @@ func pressFaults(e expectation, events []pageEvent) (faults []string) {
 		if event.Choice != "" && choices[event.Choice] > max(e.presses, 1) {
 			faults = append(faults, fmt.Sprintf("the choice %.80q was pressed twice", event.Labels))
 		}
-		if !e.entersValues && e.isElsewhere(event) {
+		if isCounted && e.isElsewhere(event) {
 			faults = append(faults, fmt.Sprintf("a press for %q arrived at another element, %.80q", e.names, event.Labels))
 		}
 	}
-	if !e.entersValues && presses > e.presses {
+	if isCounted && presses > e.presses {
 		faults = append(faults, fmt.Sprintf("%d presses arrived, for %d that were asked for", presses, e.presses))
 	}
 	return faults
@@ -161,7 +162,7 @@ func textFaults(e expectation, events []pageEvent) (faults []string) {
 		case event.Type == "keydown" && !event.IsShortcut && utf8.RuneCountInString(event.Key) == 1:
 			text, lastKey = event.Key, event.Key
 		case event.Type == "beforeinput" && event.InputType == "insertText":
-			text, lastKey = strings.TrimPrefix(event.Text, lastKey), ""
+			text, lastKey = strings.Replace(event.Text, lastKey, "", 1), "" // the key before it has carried it
 		case event.Type == "paste" && e.keys == 0:
 			text = event.Text
 		}

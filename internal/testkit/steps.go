@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -101,6 +102,13 @@ func stepsOf(tool string, args Args) []Step {
 		}
 	}
 	step.assign(nil)
+	var fields []Args
+	if encoded, err := json.Marshal(args["fields"]); err == nil && json.Unmarshal(encoded, &fields) == nil {
+		for _, field := range fields {
+			one := stepsOf(tool, field)[0]
+			step.Targets, step.Values = append(step.Targets, one.Targets...), append(step.Values, one.Values...)
+		}
+	}
 	return []Step{step}
 }
 

@@ -32,7 +32,7 @@ func open(t *testing.T, files, html string) (agent *testkit.Agent, shown string,
 	}
 	site := testkit.Page(t, head+"<script>const countries=['Austria','Niger','Nigeria','Norway']</script>"+html)
 	site.Handle("/lib/", http.StripPrefix("/lib/", http.FileServer(http.Dir("node_modules"))))
-	agent = testkit.NewUser(t).Agent()
+	agent = testkit.NewObservedUser(t).Agent()
 	return agent, agent.Open(site.URL), func() string { return agent.Call("browser_evaluate", args{"script": "state()"}) }
 }
 

@@ -23,7 +23,7 @@ type step struct {
 
 func TestCases(t *testing.T) {
 	t.Parallel()
-	user := testkit.NewUser(t, "DECKHAND_FILE_ROOTS="+casesRoot(t))
+	user := testkit.NewObservedUser(t, "DECKHAND_FILE_ROOTS="+casesRoot(t))
 	for _, name := range caseNames(t) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -15,7 +15,7 @@ func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 // A refusal comes after one second of waiting, not five.
 func together(t *testing.T, tests map[string]func(*testing.T, *testkit.Agent)) {
 	t.Parallel()
-	user := testkit.NewUser(t, "DECKHAND_ACTION_TIMEOUT=1s")
+	user := testkit.NewObservedUser(t, "DECKHAND_ACTION_TIMEOUT=1s")
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
