@@ -148,12 +148,14 @@ func (c fileCall) edit(edit Edit) (Edited, error) {
 	at := strings.Index(before.Data, edit.Old)
 	switch {
 	case len(before.Data) > maxEditBytes:
-		return Edited{}, errcode.Invalid("%.200q is over the %d MB that can be edited; download it, and upload it again", edit.Path, maxEditBytes>>20)
+		return Edited{}, errcode.Invalid("%.200q is over the %d MB that can be edited; download it, and upload it again",
+			edit.Path, maxEditBytes>>20)
 	case at < 0:
 		return Edited{}, errcode.Errorf(errcode.NotFound,
 			"the old text is not in %.200q, which was left as it is; spaces and line endings must match too", edit.Path)
 	case strings.Contains(before.Data[at+1:], edit.Old):
-		return Edited{}, errcode.Errorf(errcode.Ambiguous, "the old text is in %.200q %d times, so it was left as it is; give more of its lines",
+		return Edited{}, errcode.Errorf(errcode.Ambiguous,
+			"the old text is in %.200q %d times, so it was left as it is; give more of its lines",
 			edit.Path, max(strings.Count(before.Data, edit.Old), 2))
 	}
 	info, err := c.Stat(c.path)

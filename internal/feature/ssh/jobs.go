@@ -44,11 +44,14 @@ func (s *Service) StartJob(ctx context.Context, client *command.Client, order Ex
 		return Job{}, errcode.Invalid("a job has no terminal; start it without one")
 	}
 	stage := t.stage(request.Words())
-	job := Job{ID: "j" + strings.ToLower(rand.Text()[:9]), HostID: t.ID, Account: t.account(), Line: request.String(), Elevated: stage.Elevated}
+	job := Job{
+		ID: "j" + strings.ToLower(rand.Text()[:9]), HostID: t.ID, Account: t.account(), Line: request.String(), Elevated: stage.Elevated,
+	}
 	verdict := t.Group.Judge(request)
 	_, err = s.guard(t, guardedCall{client: client, request: request, verdict: verdict, beforeSend: opts.BeforeSend}, func(p permit) error {
 		if !t.Group.IgnoresStdin(request) {
-			if _, err := t.stdinFor(ctx, opts, &policy.Refusal{Rule: "the rule for jobs", Reason: "a job gets no standard input"}); err != nil {
+			refusal := &policy.Refusal{Rule: "the rule for jobs", Reason: "a job gets no standard input"}
+			if _, err := t.stdinFor(ctx, opts, refusal); err != nil {
 				return err
 			}
 		}
@@ -236,6 +239,7 @@ func (s *Service) JobLog(ctx context.Context, client *command.Client, id string,
 		if err != nil {
 			return err
 		}
+		log.HoldBack(span.Redactor.Values())
 		part := LogPart{JobState: JobState{Job: job, JobStatus: log.JobStatus}, Part: span.cut(log.Window), Incomplete: log.Incomplete}
 		part.Limit = span.Limit
 		if span.Offset >= 0 {

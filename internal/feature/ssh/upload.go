@@ -125,7 +125,8 @@ func (c fileCall) placeUpload(sources *plan, order TransferRequest) (err error) 
 		return err
 	}
 	if parent == nil || !parent.IsDir() {
-		return errcode.Errorf(errcode.NotFound, "there is no folder %.200q on %s, so nothing was copied", path.Dir(top.remote), order.HostID)
+		return errcode.Errorf(errcode.NotFound, "there is no folder %.200q on %s, so nothing was copied",
+			path.Dir(top.remote), order.HostID)
 	}
 	folders := map[string]string{}
 	for _, e := range sources.entries {
@@ -188,5 +189,6 @@ func (c fileCall) upload(e *entry, counted *meter) error {
 		}
 		return counted.cancelled()
 	}
-	return c.Store(e.remote, remote.Replacement{Content: io.TeeReader(file, observer), Mode: newMode(e.info), Old: e.existing, Verify: verify})
+	content := io.TeeReader(file, observer)
+	return c.Store(e.remote, remote.Replacement{Content: content, Mode: newMode(e.info), Old: e.existing, Verify: verify})
 }

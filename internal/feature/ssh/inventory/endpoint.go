@@ -81,7 +81,8 @@ func (l *loader) knownHosts(h *Host, entry *openssh.Entry, e *remote.Endpoint) (
 		}
 	}
 	add("userknownhostsfile", "~/.ssh/known_hosts", "~/.ssh/known_hosts2")
-	add("globalknownhostsfile", filepath.Join(openssh.SystemDir(), "ssh_known_hosts"), filepath.Join(openssh.SystemDir(), "ssh_known_hosts2"))
+	system := filepath.Join(openssh.SystemDir(), "ssh_known_hosts")
+	add("globalknownhostsfile", system, system+"2")
 	return files
 }
 

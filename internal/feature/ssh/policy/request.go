@@ -99,7 +99,9 @@ func (r Request) CheckShape() error {
 }
 
 func (r Request) checkOperands() error {
-	names := map[Kind]string{RunsPipeline: "LINE", Reads: "PATH", Downloads: "REMOTE", Uploads: "LOCAL REMOTE", Edits: "PATH OLD NEW"}[r.Kind]
+	names := map[Kind]string{
+		RunsPipeline: "LINE", Reads: "PATH", Downloads: "REMOTE", Uploads: "LOCAL REMOTE", Edits: "PATH OLD NEW",
+	}[r.Kind]
 	switch {
 	case len(r.Words()) != len(strings.Fields(names)) || r.Command == "":
 		return errcode.Invalid("%s takes %s", r.Kind, names)

@@ -95,7 +95,8 @@ type Replacement struct {
 // Store writes a temporary file beside file and renames it, so that a reader sees the old content or the new.
 func (f *Files) Store(file string, r Replacement) error {
 	if _, has := f.client.HasExtension("posix-rename@openssh.com"); !has && r.Old != nil {
-		return errcode.Errorf(errcode.Unsupported, "the SFTP server of %s cannot replace a file in one step, so it was left as it is", f.host)
+		return errcode.Errorf(errcode.Unsupported,
+			"the SFTP server of %s cannot replace a file in one step, so it was left as it is", f.host)
 	}
 	temp := path.Join(path.Dir(file), ".deckhand-"+rand.Text()[:12]+".part")
 	opened, err := f.client.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL)

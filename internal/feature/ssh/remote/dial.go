@@ -46,7 +46,8 @@ func (p *Pool) dial(ctx context.Context, e *Endpoint) (*ssh.Client, error) {
 	// x/crypto/ssh has no error type for failed authentication: it is any failure after the host key passed, other than a lost connection.
 	_, isNetwork := errors.AsType[net.Error](err)
 	if verified.Load() && ctx.Err() == nil && !isNetwork && !errors.Is(err, io.EOF) {
-		return nil, errcode.Errorf(errcode.SSHAuth, "%s refused the login of %s (%v); a person must check the user and the key, password or code",
+		return nil, errcode.Errorf(errcode.SSHAuth,
+			"%s refused the login of %s (%v); a person must check the user and the key, password or code",
 			e.Name, e.User, err)
 	}
 	return nil, connectFailure(ctx, e, err)

@@ -45,10 +45,10 @@ dh_collector() {
 		command -p awk -v mark="deckhand-job-$1;" '$3 == "/bin/sh" && $5 == ":" && $6 == mark { print $1, $2 }'
 }
 dh_state() {
-	dh_is=lost; dh_code=$(command -p cat "$dh_jobs/$1/exit")
+	dh_is=lost; dh_code=; [ ! -s "$dh_jobs/$1/exit" ] || read -r dh_code <"$dh_jobs/$1/exit"
 	[ -z "$dh_code" ] || dh_is=exited
 	[ ! -e "$dh_jobs/$1/stopped" ] || dh_is=stopped
-	[ -z "$(dh_collector "$1")" ] || dh_is=running
+	case $dh_all in *"deckhand-job-$1;"*) [ -z "$(dh_collector "$1")" ] || dh_is=running;; esac
 	echo "$1 $dh_is $dh_code"
 }
 `
@@ -142,6 +142,14 @@ func ParseJobLog(id, output string) (log JobLog, _ error) {
 		}
 	}
 	return log, errcode.Errorf(errcode.SSHSession, "the host's answer about the job cannot be read: %.100q", output)
+}
+
+// HoldBack leaves out the start of a character or of a secret whose rest a running job has yet to write.
+func (l *JobLog) HoldBack(secrets []string) {
+	if l.State == JobRunning && l.Start+int64(len(l.Data)) == l.Size {
+		l.Data = l.Data[:(&output{secrets: secrets}).cut(l.Data, len(l.Data))]
+		l.Size = l.Start + int64(len(l.Data))
+	}
 }
 
 // StopJobScript prints what [ParseJobStop] reads. The collector is spared, so that it keeps the job's last words.

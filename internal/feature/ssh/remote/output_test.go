@@ -24,7 +24,8 @@ func TestOutputIsNeverCutInsideACharacterOrASecret(t *testing.T) {
 		whole := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"a", "界", "😀", "p", secret})).Draw(t, "text"), "")
 		limit := rapid.IntRange(1, 80).Draw(t, "limit")
 		var reports []string
-		out := newOutput(&Command{MaxOutput: limit, Secrets: []string{secret}, Report: func(text string, _ bool) { reports = append(reports, text) }})
+		report := func(text string, _ bool) { reports = append(reports, text) }
+		out := newOutput(&Command{MaxOutput: limit, Secrets: []string{secret}, Report: report})
 		for rest := whole; rest != ""; {
 			n := rapid.IntRange(1, len(rest)).Draw(t, "chunk")
 			_, _ = out.stdout.Write([]byte(rest[:n]))

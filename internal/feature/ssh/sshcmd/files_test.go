@@ -241,9 +241,13 @@ func TestEachToolCanBeApprovedForExactlyOneCall(t *testing.T) {
 	}{
 		{"read_file", onWeb("path", path), onWeb("path", f.KnownHosts), []string{"--", path}},
 		{"download_file", onWeb("remote", path), onWeb("remote", f.Path("etc")), []string{"--", path}},
-		{"edit_file", onWeb("path", path, "old", "one", "new", "1"), onWeb("path", path, "old", "one", "new", "2"), []string{"--", path, "one", "1"}},
 		{
-			"upload_file", onWeb("local", "new", "remote", path, "overwrite", true), onWeb("local", "new", "remote", path+"2", "overwrite", true),
+			"edit_file", onWeb("path", path, "old", "one", "new", "1"), onWeb("path", path, "old", "one", "new", "2"),
+			[]string{"--", path, "one", "1"},
+		},
+		{
+			"upload_file", onWeb("local", "new", "remote", path, "overwrite", true),
+			onWeb("local", "new", "remote", path+"2", "overwrite", true),
 			[]string{"--overwrite", "--", "new", path},
 		},
 		{"exec_pipeline", onWeb("line", "cat etc/* | wc -l"), onWeb("line", "cat etc/*"), []string{"--", "cat etc/* | wc -l"}},

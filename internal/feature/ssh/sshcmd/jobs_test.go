@@ -3,12 +3,14 @@
 package sshcmd_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/deckhand/deckhand/internal/feature/ssh/remote"
 	"github.com/deckhand/deckhand/internal/feature/ssh/sshtest"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
@@ -43,6 +45,20 @@ func TestAJobOutlivesTheConnectionAndTheDaemon(t *testing.T) {
 	testkit.Contains(t, f.agent.Call("list_jobs", nil), `"state":"lost"`)
 }
 
+func TestFollowingSplitsNoCharacterAndNoSecret(t *testing.T) {
+	f := newFixture(t).rules("allowlist_exact: [sh]")
+	f.user.Pipe("hunter2-hunter3", "secret", "set", "db", "--domain", "example.com")
+	const wait = "; until [ -e ~/%s ]; do sleep 0.01; done; "
+	id := f.startJob(fmt.Sprintf(`printf '1 \303'`+wait+`printf '\251 hunter2-'`+wait+"echo hunter3", "a", "b"))
+	cmd, output := f.follow("ssh", "logs", id, "--follow")
+	testkit.Eventually(t, "the first part is printed", func() bool { return output() == "1 " })
+	f.Write("a", "")
+	testkit.Eventually(t, "the second part is printed", func() bool { return output() == "1 é " })
+	f.Write("b", "")
+	_ = cmd.Wait()
+	equal(t, "the output", output(), "1 é ***\n")
+}
+
 func TestAJobsOutputIsBounded(t *testing.T) {
 	f := newFixture(t).allow("allowlist_exact: [sh]")
 	id := f.startJob("seq 1000000 2999999") // eight bytes a line
@@ -72,8 +88,8 @@ func TestStoppingAJobEndsItsWholeTree(t *testing.T) {
 	equal(t, "the jobs", strings.Count(f.agent.Call("list_jobs", nil), "job_id"), 2)
 }
 
-func TestRunningJobsAreLimited(t *testing.T) {
-	f := newFixture(t).allow("allowlist_exact: [sh]")
+func TestJobsAreLimited(t *testing.T) {
+	f := newFixture(t).allow("allowlist_exact: [sh], rate_limit_per_min: 100000")
 	wait := line("sh", "-c", "while [ -e ~/hold ]; do sleep 1; done")
 	f.Write("hold", "")
 	for range 16 {
@@ -81,7 +97,19 @@ func TestRunningJobsAreLimited(t *testing.T) {
 	}
 	testkit.Contains(t, f.agent.Fails("BUSY", "start_job", wait), "16 jobs")
 	sshtest.Must(t, os.Remove(f.Path("hold")))
-	testkit.Eventually(t, "they have ended", func() bool { return !strings.Contains(f.agent.Call("list_jobs", nil), "running") })
+	for _, count := range []int{12, 12, 11, 1} {
+		f.awaitJobs()
+		for range count {
+			f.agent.Call("start_job", wait)
+		}
+	}
+	f.awaitJobs()
+	equal(t, "the jobs that are listed", strings.Count(f.agent.Call("list_jobs", nil), "job_id"), 51)
+	equal(t, "the folders on the host", len(strings.Fields(f.names(f.Path(".deckhand-jobs")))), 51)
+}
+
+func (f *fixture) awaitJobs() {
+	testkit.Eventually(f.t, "the jobs have ended", func() bool { return !strings.Contains(f.agent.Call("list_jobs", nil), "running") })
 }
 
 // askingSudo takes its password as sudo -A does, unless the file nopasswd exists.
@@ -105,6 +133,12 @@ func TestSudoTakesItsPasswordFromASecret(t *testing.T) {
 			t.Errorf("the folder of %s is left", fifo)
 		}
 	}
+}
+
+// A test cannot become another account, so only the answer to processes that survive is checked here.
+func TestWhatSurvivesAStopIsNamed(t *testing.T) {
+	_, err := remote.ParseJobStop("j1", "left 12 13 \nj1 running \n", remote.Sudo{})
+	testkit.Contains(t, fmt.Sprint(err), "still runs, as process 12, 13", "add kill to sudo.commands")
 }
 
 func TestATimeOutStopsACommandUnderSudo(t *testing.T) {

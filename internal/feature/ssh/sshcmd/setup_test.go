@@ -25,7 +25,9 @@ func TestAProxyCommandACertificateAndTheirSpellings(t *testing.T) {
 	trusted := filepath.Join(t.TempDir(), "ca.pub")
 	sshtest.Must(t, os.WriteFile(trusted, ssh.MarshalAuthorizedKey(authority.PublicKey()), 0o600))
 	f, bastion := newFixture(t, "TrustedUserCAKeys "+trusted), sshtest.Start(t)
-	certificate := &ssh.Certificate{Key: key.PublicKey(), CertType: ssh.UserCert, ValidPrincipals: []string{f.User}, ValidBefore: ssh.CertTimeInfinity}
+	certificate := &ssh.Certificate{
+		Key: key.PublicKey(), CertType: ssh.UserCert, ValidPrincipals: []string{f.User}, ValidBefore: ssh.CertTimeInfinity,
+	}
 	sshtest.Must(t, certificate.SignCert(rand.Reader, authority))
 	f.user.Write("../my keys/id", contentOf(t, key.Path))
 	f.user.Write("../my keys/id-cert.pub", string(ssh.MarshalAuthorizedKey(certificate)))

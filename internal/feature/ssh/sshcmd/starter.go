@@ -17,17 +17,7 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
 )
 
-const (
-	maxConfigBytes = 4 << 20
-	hostsExample   = `
-# List your hosts. One that ~/.ssh/config describes needs only its alias, as the id.
-# ssh_hosts:
-#   - id: web
-#     addr: web.example.com:22
-#     user: observer
-#     private_key_path: ~/.ssh/id_ed25519
-`
-)
+const maxConfigBytes = 4 << 20
 
 type initParams struct {
 	Print bool `json:"print" help:"print the policy, and write nothing"`
@@ -82,9 +72,6 @@ func appendStarter(path string) error {
 		text += "\n\n"
 	}
 	text += policy.Starter
-	if before["ssh_hosts"] == nil && before["ssh_hosts_includes"] == nil {
-		text += hostsExample
-	}
 	if yaml.Unmarshal([]byte(text), &after) != nil || after["security"] == nil {
 		return errcode.Invalid("%s is laid out so that nothing can be added at its end; paste in what `deckhand ssh init --print` shows",
 			path)
