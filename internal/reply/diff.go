@@ -13,6 +13,7 @@ import (
 const (
 	diffBudget  = 4 << 10
 	maxRemovals = 4
+	maxRowNote  = 50
 	// With fewer repeated lines than this, the note would be as long as they are.
 	minRepeated = 4
 )
@@ -29,24 +30,57 @@ func diff(reader Reader, d *snapshot.Diff) string {
 	if d.Reordered {
 		out.WriteString("\nthe order changed")
 	}
-	for _, line := range d.Removed[:min(len(d.Removed), maxRemovals)] {
+	removed := slices.DeleteFunc(slices.Clone(d.Removed), func(line snapshot.Line) bool { return line.IsControl() && line.Name() == "" })
+	removed = removed[:min(len(removed), maxRemovals)]
+	for _, line := range removed {
 		out.WriteString("\n- " + shortTitle(line))
 	}
-	if more := len(d.Removed) - maxRemovals; more > 0 {
+	if more := len(d.Removed) - len(removed); more > 0 && len(removed) > 0 {
 		fmt.Fprintf(&out, "\n- and %d more", more)
+	} else if more > 0 {
+		fmt.Fprintf(&out, "\n- %s", textfmt.Count(more, "unnamed control"))
 	}
-	changed, marks := make([]int, len(d.Changes)), map[int]string{}
-	for i, change := range d.Changes {
-		changed[i], marks[change.Index] = change.Index, markOf(change.Kind)
+	var changed []int
+	marks, messages := map[int]string{}, map[string]bool{}
+	for _, change := range d.Changes {
+		// Pages put one message into several live regions.
+		if line := d.After.Lines[change.Index]; !line.Has(snapshot.Live) || line.IsControl() || !messages[line.Name()] {
+			changed, marks[change.Index], messages[line.Name()] = append(changed, change.Index), markOf(change.Kind), !line.IsControl()
+		}
 	}
 	shown := fit(d.After.Lines, changed, diffBudget, true)
 	for _, i := range shown {
-		writeLine(&out, reader, marks[i], d.After.Lines[i])
+		line := d.After.Lines[i]
+		line.Text += rowNote(d.After, i, marks)
+		writeLine(&out, reader, marks[i], line)
 	}
 	if more := len(changed) - len(shown); more > 0 {
 		fmt.Fprintf(&out, "\n… and %d more%s", more, advise(errcode.SeeChanges))
 	}
 	return out.String()
+}
+
+// rowNote names the row of a changed control, unless its name or an earlier line of the diff does.
+func rowNote(s *snapshot.Snapshot, index int, changed map[int]string) string {
+	from, to := s.UnitOf(index)
+	for i := from; i < to && s.Lines[index].IsControl(); i++ {
+		line := s.Lines[i]
+		_, isShown := changed[i]
+		if isShown && i < index {
+			return ""
+		}
+		role, _, _ := line.Parts()
+		words := strings.TrimLeft(line.Name(), snapshot.CellSeparator)
+		if words == "" || role == "button" || line.Has(snapshot.Field) {
+			continue
+		}
+		firstCell, _, _ := strings.Cut(words, snapshot.CellSeparator)
+		if isShown || strings.Contains(s.Lines[index].Name(), firstCell) {
+			return ""
+		}
+		return " in " + textfmt.Quote(textfmt.Shorten(words, maxRowNote))
+	}
+	return ""
 }
 
 func markOf(kind snapshot.ChangeKind) string {

@@ -52,7 +52,7 @@ func Snapshot(reader Reader, s *snapshot.Snapshot, options SnapshotOptions) (tex
 	if offset := options.Offset; offset != nil && *offset > 0 && *offset >= len(s.Lines) {
 		return "", nil, errcode.Invalid("offset %d is past the end; the page has %s", *offset, textfmt.Count(len(s.Lines), "line"))
 	}
-	wanted := wantedLines(s.Lines, options)
+	wanted := wantedLines(s, options)
 	fitting := fit(s.Lines, wanted, options.Budget, options.Offset == nil && options.Find == "")
 	text = header(s) + render(reader, s.Lines, wanted, fitting, options.Find != "")
 	if len(wanted) == 0 && options.Find != "" {
@@ -95,7 +95,8 @@ func header(s *snapshot.Snapshot) string {
 	return text
 }
 
-func wantedLines(lines []snapshot.Line, options SnapshotOptions) (wanted []int) {
+func wantedLines(s *snapshot.Snapshot, options SnapshotOptions) (wanted []int) {
+	lines := s.Lines
 	find, from := strings.ToLower(strings.Trim(textfmt.Quote(options.Find), `"`)), 0
 	if options.Offset != nil {
 		from = *options.Offset
@@ -108,12 +109,28 @@ func wantedLines(lines []snapshot.Line, options SnapshotOptions) (wanted []int) 
 				wanted = append(wanted, i)
 			}
 		case strings.Contains(strings.ToLower(line.Text), find):
-			for near := max(i-findContext, from); near <= min(i+findContext, len(lines)-1); near++ {
+			first, end := around(s, i)
+			for near := max(first, from); near < end; near++ {
 				wanted, from = append(wanted, near), near+1
 			}
 		}
 	}
 	return wanted
+}
+
+// around is a line's row or card, or else its neighbours, up to the first that belongs to a row.
+func around(s *snapshot.Snapshot, index int) (from, to int) {
+	from, to = s.UnitOf(index)
+	if s.Lines[index].Unit != 0 {
+		return from, to
+	}
+	for from > max(index-findContext, 0) && s.Lines[from-1].Unit == 0 {
+		from--
+	}
+	for to <= min(index+findContext, len(s.Lines)-1) && s.Lines[to].Unit == 0 {
+		to++
+	}
+	return from, to
 }
 
 func sizeOf(line snapshot.Line) int {

@@ -16,6 +16,7 @@ type need struct {
 	Press bool `json:"press,omitzero"`
 	// Focus is "all" to select the text, "end" to put the caret after it, or "only".
 	Focus string `json:"focus,omitzero"`
+	Hover bool   `json:"hover,omitzero"`
 	Edit  bool   `json:"edit,omitzero"`
 	Force bool   `json:"force,omitzero"`
 	// At is the point to use, from the element's top left.

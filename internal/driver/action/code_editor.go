@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/driver/input"
@@ -61,20 +62,43 @@ func copyAll(ctx context.Context, p *page.Page, editor page.Element, what string
 	return text, err
 }
 
-// ReadCodeEditor returns the whole text of an element, if that is a code editor which takes the focus.
-func ReadCodeEditor(ctx context.Context, element page.Element) (text string, isEditor bool, err error) {
+// readModel asks the editors that keep their object on their element, or in a global.
+const readModel = `function () {
+	const content = this.querySelector('.cm-content'), view = (content?.cmTile?.root ?? content?.cmView?.rootView ?? content?.cmView)?.view;
+	const editor = this.CodeMirror ?? this.env?.editor ?? window.monaco?.editor?.getEditors?.().find(one => one.getDomNode() === this);
+	return {text: view?.state.doc.toString() ?? editor?.getValue(), undoesSelection: this.matches('.monaco-editor')};
+}`
+
+// ReadField returns the whole text of a field, and leaves its cursor where it is.
+func ReadField(ctx context.Context, element page.Element) (text string, isCodeEditor bool, err error) {
 	f, err := fieldOf(ctx, locator.Match{Element: element})
-	if err != nil || f.Kind != codeEditor || f.Element != element {
-		return "", false, nil
+	if err != nil || f.Element != element || f.Concealed || !f.Kind.takesText() {
+		return "", false, err
 	}
+	if f.Kind != codeEditor {
+		err = f.Call(ctx, &text, "wholeValue")
+		return text, false, err
+	}
+	var model struct {
+		Text            *string
+		UndoesSelection bool
+	}
+	if err := element.CallInPageWorld(ctx, readModel, &model); err == nil && model.Text != nil {
+		return *model.Text, true, nil
+	}
+	var focused int
 	var problem string
-	if element.Call(ctx, &problem, "refocus", true) != nil || problem != "" {
-		return "", false, nil
+	if err := errors.Join(f.Doc.Call(ctx, &focused, "focusedID"), f.Call(ctx, &problem, "refocus", true)); err != nil || problem != "" {
+		return "", false, err
 	}
-	p := element.Doc.Page
+	p, key := element.Doc.Page, "ArrowRight"
 	text, err = copyAll(ctx, p, element, "Control+a")
 	if err != nil {
 		return "", true, err
 	}
-	return text, true, awaitInput(ctx, p, "ArrowRight", input.Keyboard{Session: p.Session()}.Press("ArrowRight")...)
+	if model.UndoesSelection {
+		key = "ControlOrMeta+u"
+	}
+	err = awaitInput(ctx, p, key, input.Keyboard{Session: p.Session()}.Press(key)...)
+	return text, true, errors.Join(err, f.Doc.Call(ctx, nil, "focus", focused))
 }

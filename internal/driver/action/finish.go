@@ -85,7 +85,7 @@ func (a *Action) diff(ctx context.Context) (*snapshot.Diff, error) {
 		if a.scrolled {
 			a.baseline.ForgetUnshown(now)
 		}
-		return a.baseline.Advance(now), nil
+		return a.baseline.Advance(now, a.hovered), nil
 	})
 }
 

@@ -61,6 +61,7 @@ func click(ctx context.Context, a *Action, found locator.Match, options ClickOpt
 		}
 	}
 	sentBefore := a.inputSent
+	a.hovered = false
 	events, err := sendClick(ctx, a, ready, options, modifiers)
 	if err != nil {
 		return ready, nil, err
@@ -113,13 +114,14 @@ func (a *Action) Hover(ctx context.Context, target locator.Target, at *page.Poin
 		return err
 	}
 	return a.find(ctx, target, locator.Any, func(found locator.Match) error {
-		ready, err := a.prepare(ctx, found, need{At: at})
+		ready, err := a.prepare(ctx, found, need{Hover: true, At: at})
 		if err != nil {
 			return err
 		}
 		if err := moveOnto(ctx, a, ready, modifiers); err != nil {
 			return err
 		}
+		a.hovered = true
 		a.record(Step{Kind: Hover, Outcome: Done, Target: ready.Title})
 		_, err = a.settle(ctx)
 		return err

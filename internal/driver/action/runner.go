@@ -50,6 +50,8 @@ type carried struct {
 	watched []*page.Document
 	// pending lists the fields that were filled since the last press.
 	pending []filledText
+	// hovered is set from a hover until the next click.
+	hovered bool
 }
 
 // NewRunner makes the runner of the finder's page.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
@@ -30,15 +31,46 @@ func (r Reader) snapshotOf(ctx context.Context, scope page.Element) (*snapshot.S
 	return taken, err
 }
 
+// WithWholeValues returns a snapshot in which each field that shows only a part of its text is followed by all its lines.
+func WithWholeValues(ctx context.Context, s *snapshot.Snapshot) (*snapshot.Snapshot, error) {
+	whole := *s
+	whole.Lines = nil
+	for _, line := range s.Lines {
+		whole.Lines = append(whole.Lines, line)
+		if !line.Has(snapshot.Partial) {
+			continue
+		}
+		text, _, err := action.ReadField(ctx, line.Element)
+		if err != nil {
+			return nil, err
+		}
+		for row := range strings.Lines(text) {
+			whole.Lines = append(whole.Lines, snapshot.Line{
+				Element: line.Doc.Root(), Flags: line.Flags & snapshot.Blocked, Distance: line.Distance, Depth: line.Depth + 1,
+				Text: textfmt.Quote(strings.TrimRight(row, "\r\n")),
+			})
+		}
+	}
+	return &whole, nil
+}
+
 // Text is the visible text of a target, or of the page.
 func (r Reader) Text(ctx context.Context, target locator.Target, timeout locator.Timeout) (string, error) {
 	return locator.Read(ctx, r.Finder, target, timeout, func(ctx context.Context, scope page.Element) (string, error) {
-		if _, err := r.Finder.Snapshots.Take(ctx, scope); err != nil {
+		taken, err := r.Finder.Snapshots.Take(ctx, scope)
+		if err != nil {
 			return "", err
 		}
-		if scope.ID != 0 {
-			if text, isEditor, err := action.ReadCodeEditor(ctx, scope); isEditor {
+		for _, line := range taken.Lines {
+			if line.Element != scope && !line.Has(snapshot.Partial) || !line.Has(snapshot.Field) {
+				continue
+			}
+			text, isCodeEditor, err := action.ReadField(ctx, line.Element)
+			if isCodeEditor && line.Element == scope || err != nil {
 				return text, err
+			}
+			if isCodeEditor {
+				line.Doc.CallAsync("useWholeText", line.ID, text)
 			}
 		}
 		text, err := snapshot.Content(ctx, scope, snapshot.PlainText)

@@ -41,13 +41,38 @@ func (b *Baseline) set(s *Snapshot) {
 	b.refs.prune(s)
 }
 
-// Advance diffs s against the baseline, and makes it the new one.
-func (b *Baseline) Advance(s *Snapshot) *Diff {
+// Advance diffs s against the baseline, and makes it the new one. It leaves out the controls that have only come
+// because the pointer rests on their row, unless that is what was asked for.
+func (b *Baseline) Advance(s *Snapshot, withHovered bool) *Diff {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	diff := Compare(b.last, s, b.filled)
+	if !withHovered && slices.ContainsFunc(s.Lines, func(line Line) bool { return line.Has(Hovered) }) {
+		s.Lines = slices.DeleteFunc(s.Lines, func(line Line) bool { return line.Has(Hovered) && line.IsControl() && !b.had(line) })
+	}
+	diff := Compare(b.withoutUnshownBehindDialog(s), s, b.filled)
 	b.set(s)
 	return diff
+}
+
+func (b *Baseline) had(line Line) bool {
+	return b.last != nil && slices.ContainsFunc(b.last.Lines, func(old Line) bool { return old.Element == line.Element })
+}
+
+// withoutUnshownBehindDialog makes a page new when the dialog closes that has hidden it from the start.
+// Of a page that was partly shown, it drops the lines in view that were not, so that the diff adds them.
+func (b *Baseline) withoutUnshownBehindDialog(now *Snapshot) *Snapshot {
+	isBlocked := func(line Line) bool { return line.Has(Blocked) }
+	if b.last == nil || !slices.ContainsFunc(b.last.Lines, isBlocked) || slices.ContainsFunc(now.Lines, isBlocked) {
+		return b.last
+	}
+	if !slices.ContainsFunc(b.last.Lines, func(line Line) bool { return isBlocked(line) && b.shown[line.key()] }) {
+		return nil
+	}
+	rest := *b.last
+	rest.Lines = slices.DeleteFunc(slices.Clone(rest.Lines), func(line Line) bool {
+		return isBlocked(line) && line.InViewport() && !b.shown[line.key()] && !line.Has(Surround)
+	})
+	return &rest
 }
 
 // Reset makes the next diff a new page.

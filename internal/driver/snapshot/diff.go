@@ -138,7 +138,7 @@ func compareLines(before, after []Line, filled []page.Element) *Diff {
 func removedLines(before []Line, kept []bool) (removed []Line) {
 	for i := 0; i < len(before); i++ {
 		line := before[i]
-		if kept[i] || line.Has(Blocked) {
+		if kept[i] || line.Has(Blocked|Hovered) {
 			continue
 		}
 		removed = append(removed, line)

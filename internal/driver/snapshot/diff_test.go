@@ -98,7 +98,7 @@ func TestScrollingRevealsOnlyLinesThatWereNeverShown(t *testing.T) {
 	baseline.Show(first.Lines[0])
 	scrolled := snapshotOf(doc, text("top"), text("below"))
 	baseline.ForgetUnshown(scrolled)
-	if got := summary(baseline.Advance(scrolled)); !slices.Equal(got, []string{`+ "below"`}) {
+	if got := summary(baseline.Advance(scrolled, false)); !slices.Equal(got, []string{`+ "below"`}) {
 		t.Errorf("the diff is %q", got)
 	}
 }

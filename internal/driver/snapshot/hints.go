@@ -40,7 +40,10 @@ func (t *Taker) FindListeners(ctx context.Context, doc *page.Document) error {
 			kinds[listener.BackendNodeID] |= kind
 		}
 	}
-	added := t.unknownListeners(doc, kinds)
+	added, gone := t.compareListeners(doc, kinds)
+	if gone != nil {
+		doc.CallAsync("unlearn", gone)
+	}
 	if len(added) == 0 {
 		return nil
 	}
@@ -58,8 +61,8 @@ func (t *Taker) FindListeners(ctx context.Context, doc *page.Document) error {
 	return nil
 }
 
-// unknownListeners returns the part of kinds that the script has not been told, and forgets nodes that no longer listen.
-func (t *Taker) unknownListeners(doc *page.Document, kinds map[int]int) map[int]int {
+// compareListeners returns the part of kinds that the script has not been told, and the nodes that no longer listen, which it forgets.
+func (t *Taker) compareListeners(doc *page.Document, kinds map[int]int) (added map[int]int, gone []int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.listeners[doc] == nil && !doc.IsGone() {
@@ -71,8 +74,13 @@ func (t *Taker) unknownListeners(doc *page.Document, kinds map[int]int) map[int]
 			added[node] = kind
 		}
 	}
-	maps.DeleteFunc(known, func(node, _ int) bool { return kinds[node] == 0 })
-	return added
+	for node := range known {
+		if kinds[node] == 0 {
+			delete(known, node)
+			gone = append(gone, node)
+		}
+	}
+	return added, gone
 }
 
 func (t *Taker) forgetListeners(doc *page.Document) {
@@ -112,11 +120,11 @@ func hintArguments(ctx context.Context, doc *page.Document, kindsByNode map[int]
 	if err != nil {
 		return nil, err
 	}
-	kinds, objects := []int{}, []any{}
+	kinds, ids, objects := []int{}, []int{}, []any{}
 	for i, handle := range handles {
 		if handle != "" {
-			kinds, objects = append(kinds, kindsByNode[nodes[i]]), append(objects, handle)
+			kinds, ids, objects = append(kinds, kindsByNode[nodes[i]]), append(ids, nodes[i]), append(objects, handle)
 		}
 	}
-	return append([]any{kinds}, objects...), nil
+	return append([]any{kinds, ids}, objects...), nil
 }

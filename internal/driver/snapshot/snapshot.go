@@ -33,6 +33,20 @@ func (s *Snapshot) Documents() []*page.Document {
 	return documents
 }
 
+// UnitOf returns the bounds of the row or card that a line is in. They hold only the line if there is none.
+func (s *Snapshot) UnitOf(index int) (from, to int) {
+	line := s.Lines[index]
+	isIn := func(i int) bool { return line.Unit != 0 && s.Lines[i].Unit == line.Unit && s.Lines[i].Doc == line.Doc }
+	from, to = index, index+1
+	for from > 0 && isIn(from-1) {
+		from--
+	}
+	for to < len(s.Lines) && isIn(to) {
+		to++
+	}
+	return from, to
+}
+
 // Flags say what a line is.
 type Flags int
 
@@ -43,6 +57,8 @@ const (
 	Blocked  Flags = injected.LineBlocked // behind a modal dialog
 	Live     Flags = injected.LineLive
 	Modal    Flags = injected.LineModal
+	Partial  Flags = injected.LinePartial // a field that shows only a part of its value
+	Hovered  Flags = injected.LineHovered // in a row, and shown only while the pointer is over that
 
 	frameOwner Flags = injected.LineFrame
 	onWhite    Flags = injected.LineOnWhite
@@ -55,6 +71,8 @@ type Line struct {
 	// Distance is the pixels above (negative) or below the viewport.
 	Distance int
 	Depth    int
+	// Unit is the same for the lines of one row or card in a document, and 0 for any other.
+	Unit int
 	// Text is the role, the quoted name and the state.
 	Text string
 	// Repeats marks a line with which the site's previous page began too.
@@ -113,11 +131,11 @@ func (l Line) key() lineKey {
 	return lineKey{text: l.Text}
 }
 
-// parseLines reads the injected script's format: flags, id, distance, depth and text, with spaces between.
+// parseLines reads the injected script's format: flags, id, distance, depth, unit and text, with spaces between.
 func parseLines(doc *page.Document, text string) []Line {
 	lines := make([]Line, 0, strings.Count(text, "\n"))
 	for row := range strings.Lines(text) {
-		var numbers [4]int
+		var numbers [5]int
 		for i := range numbers {
 			var digits string
 			digits, row, _ = strings.Cut(row, " ")
@@ -125,7 +143,8 @@ func parseLines(doc *page.Document, text string) []Line {
 		}
 		lines = append(lines, Line{
 			Element: page.Element{Doc: doc, ID: numbers[1]},
-			Flags:   Flags(numbers[0]), Distance: numbers[2], Depth: numbers[3], Text: strings.TrimSuffix(row, "\n"),
+			Flags:   Flags(numbers[0]), Distance: numbers[2], Depth: numbers[3], Unit: numbers[4],
+			Text: strings.TrimSuffix(row, "\n"),
 		})
 	}
 	return lines

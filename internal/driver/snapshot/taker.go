@@ -85,7 +85,8 @@ func (t *Taker) linesOf(ctx context.Context, scope page.Element) (title string, 
 	return title, t.spliceFrames(ctx, parseLines(scope.Doc, body)), context.Cause(ctx)
 }
 
-// serialize runs the script again for as long as closed shadow roots turn up. Its text begins with the count of suspected hosts.
+// serialize runs the script again for as long as closed shadow roots or terminals turn up.
+// Its text begins with the count of the elements that may be such.
 func (t *Taker) serialize(ctx context.Context, scope page.Element) (text string, err error) {
 	var labels any // null for the script, if the document has none
 	own := slices.DeleteFunc(t.Labels(), func(label Label) bool { return label.Frame != scope.Doc.Frame.Path() })
@@ -96,7 +97,8 @@ func (t *Taker) serialize(ctx context.Context, scope page.Element) (text string,
 		if err := scope.Call(ctx, &text, "snapshot", labels); err != nil || strings.HasPrefix(text, "0 ") {
 			return text, err
 		}
-		if found, err := findClosedRoots(ctx, scope.Doc); err != nil || !found {
+		linked := linkTerminals(ctx, scope.Doc)
+		if found, err := findClosedRoots(ctx, scope.Doc); err != nil || !found && !linked {
 			return text, err
 		}
 	}

@@ -17,7 +17,7 @@ type step struct {
 	Do, Name, Role, Value, Key, File, To, URL, As, Ref string
 	Text                                               *string
 	Nth                                                int
-	Accept, Submit                                     bool
+	Accept, Submit, Shortest                           bool
 	MustFail                                           bool `json:"must_fail"`
 }
 
@@ -86,7 +86,11 @@ func (p player) number(s step, name string) int {
 	}
 	fields := strings.Fields("textbox searchbox combobox spinbutton slider listbox")
 	var ranks [3][]int
-	for line := range strings.Lines(p.snapshot()) {
+	lines := slices.Collect(strings.Lines(p.snapshot()))
+	if s.Shortest {
+		slices.SortStableFunc(lines, func(a, b string) int { return len(a) - len(b) })
+	}
+	for _, line := range lines {
 		number, numbered := testkit.NumberOf(line)
 		switch role := strings.Fields(line)[0]; {
 		case !numbered || !strings.Contains(line, name) || !strings.Contains(line, s.Role):

@@ -19,7 +19,7 @@ import (
 
 type snapshotParams struct {
 	targetParams
-	Find            string `json:"find" hint:"only lines with this text" help:"show only the lines that hold this text, with their neighbours"`
+	Find            string `json:"find" hint:"only lines with this text" help:"show only the rows, cards or lines that hold this text"`
 	MaxTokens       *int   `json:"max_tokens" hint:"0: all" min:"0" help:"about how long the reply may be; 0 shows the whole page"`
 	Offset          *int   `json:"offset" min:"0" help:"the line to start from, in place of those nearest the viewport"`
 	InteractiveOnly bool   `json:"interactiveOnly" is:"unlisted" alias:"i" help:"show only what can be acted on"`

@@ -7,6 +7,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/content"
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
 	"github.com/deckhand/deckhand/internal/reply"
@@ -40,6 +41,12 @@ func (d documents) takeSnapshot(ctx context.Context, call *command.Call, p snaps
 		taken, err := tab.Content.Snapshot(ctx, p.target(), turn.Timeout(nil))
 		if err != nil {
 			return command.Told{}, err
+		}
+		if p.Find != "" || p.MaxTokens != nil && *p.MaxTokens == 0 {
+			taken, err = content.WithWholeValues(ctx, taken)
+			if err != nil {
+				return command.Told{}, err
+			}
 		}
 		var boxes map[page.Element]page.Box
 		if p.Boxes {

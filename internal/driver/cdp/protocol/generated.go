@@ -2536,6 +2536,41 @@ type RuntimeExceptionThrown struct {
 	ExceptionDetails RuntimeExceptionDetails `json:"exceptionDetails"`
 }
 
+// RuntimeGetProperties is the command Runtime.getProperties.
+type RuntimeGetProperties struct {
+	ObjectID                 string `json:"objectId"`
+	OwnProperties            bool   `json:"ownProperties,omitzero"`
+	AccessorPropertiesOnly   bool   `json:"accessorPropertiesOnly,omitzero"`
+	GeneratePreview          bool   `json:"generatePreview,omitzero"`
+	NonIndexedPropertiesOnly bool   `json:"nonIndexedPropertiesOnly,omitzero"`
+}
+
+// CommandName implements [Command].
+func (RuntimeGetProperties) CommandName() string { return "Runtime.getProperties" }
+
+// Call sends the command and waits for its result.
+func (c RuntimeGetProperties) Call(ctx context.Context, caller Caller) (RuntimeGetPropertiesResult, error) {
+	return call[RuntimeGetPropertiesResult](ctx, caller, c)
+}
+
+// Send writes the command without waiting.
+func (c RuntimeGetProperties) Send(session *cdp.Session) Pending[RuntimeGetPropertiesResult] {
+	return Pending[RuntimeGetPropertiesResult]{Send(session, c)}
+}
+
+// Then writes the command, and calls fn in order with the events.
+func (c RuntimeGetProperties) Then(session *cdp.Session, fn func(RuntimeGetPropertiesResult, error)) *cdp.Pending {
+	return then(session, c, fn)
+}
+
+// RuntimeGetPropertiesResult is the answer to Runtime.getProperties.
+type RuntimeGetPropertiesResult struct {
+	Result             []RuntimePropertyDescriptor         `json:"result"`
+	InternalProperties []RuntimeInternalPropertyDescriptor `json:"internalProperties,omitzero"`
+	PrivateProperties  []RuntimePrivatePropertyDescriptor  `json:"privateProperties,omitzero"`
+	ExceptionDetails   *RuntimeExceptionDetails            `json:"exceptionDetails,omitzero"`
+}
+
 // RuntimeReleaseObject is the command Runtime.releaseObject.
 type RuntimeReleaseObject struct {
 	ObjectID string `json:"objectId"`
@@ -3313,13 +3348,14 @@ type RuntimeRemoteObject struct {
 
 // DOMDebuggerEventListener is the type DOMDebugger.EventListener.
 type DOMDebuggerEventListener struct {
-	Type          string `json:"type"`
-	UseCapture    bool   `json:"useCapture"`
-	Passive       bool   `json:"passive"`
-	Once          bool   `json:"once"`
-	LineNumber    int    `json:"lineNumber"`
-	ColumnNumber  int    `json:"columnNumber"`
-	BackendNodeID int    `json:"backendNodeId,omitzero"`
+	Type          string               `json:"type"`
+	UseCapture    bool                 `json:"useCapture"`
+	Passive       bool                 `json:"passive"`
+	Once          bool                 `json:"once"`
+	LineNumber    int                  `json:"lineNumber"`
+	ColumnNumber  int                  `json:"columnNumber"`
+	Handler       *RuntimeRemoteObject `json:"handler,omitzero"`
+	BackendNodeID int                  `json:"backendNodeId,omitzero"`
 }
 
 // DOMStorageStorageID is the type DOMStorage.StorageId.
@@ -3639,6 +3675,34 @@ type RuntimeStackTrace struct {
 	CallFrames  []RuntimeCallFrame   `json:"callFrames"`
 	Parent      *RuntimeStackTrace   `json:"parent,omitzero"`
 	ParentID    *RuntimeStackTraceID `json:"parentId,omitzero"`
+}
+
+// RuntimePropertyDescriptor is the type Runtime.PropertyDescriptor.
+type RuntimePropertyDescriptor struct {
+	Name         string               `json:"name"`
+	Value        *RuntimeRemoteObject `json:"value,omitzero"`
+	Writable     bool                 `json:"writable,omitzero"`
+	Get          *RuntimeRemoteObject `json:"get,omitzero"`
+	Set          *RuntimeRemoteObject `json:"set,omitzero"`
+	Configurable bool                 `json:"configurable"`
+	Enumerable   bool                 `json:"enumerable"`
+	WasThrown    bool                 `json:"wasThrown,omitzero"`
+	IsOwn        bool                 `json:"isOwn,omitzero"`
+	Symbol       *RuntimeRemoteObject `json:"symbol,omitzero"`
+}
+
+// RuntimeInternalPropertyDescriptor is the type Runtime.InternalPropertyDescriptor.
+type RuntimeInternalPropertyDescriptor struct {
+	Name  string               `json:"name"`
+	Value *RuntimeRemoteObject `json:"value,omitzero"`
+}
+
+// RuntimePrivatePropertyDescriptor is the type Runtime.PrivatePropertyDescriptor.
+type RuntimePrivatePropertyDescriptor struct {
+	Name  string               `json:"name"`
+	Value *RuntimeRemoteObject `json:"value,omitzero"`
+	Get   *RuntimeRemoteObject `json:"get,omitzero"`
+	Set   *RuntimeRemoteObject `json:"set,omitzero"`
 }
 
 // ServiceWorkerServiceWorkerVersion is the type ServiceWorker.ServiceWorkerVersion.

@@ -12,6 +12,8 @@ const (
 	LineLive
 	LineModal
 	LineOnWhite // a frame that is drawn on plain white
+	LinePartial // a field whose line shows only a part of its value
+	LineHovered // in a row, and shown only while the pointer is over that
 )
 
 // The bit flags for the kinds of event listener that an element has.
@@ -25,3 +27,6 @@ const (
 
 // FrameMarker stands on both sides of a frame's element id in extracted text and HTML.
 const FrameMarker = "\x00"
+
+// TerminalEvent asks a terminal for its screen. The answer is an event of this name with "!" after it.
+const TerminalEvent = "screenrequest"

@@ -4,8 +4,9 @@ import { boxOf, intersect, isVisible, overlaps, viewport } from './box.js';
 import { COMBOBOXES, wrapperOf } from './combobox.js';
 import { closestDrawn, drawnParent, elementAt, holds } from './dom.js';
 import { codeEditorOf } from './editors.js';
-import { knownRole, titleOf } from './element_ids.js';
+import { entryOf, knownRole, titleOf } from './element_ids.js';
 import { labelsOf } from './names.js';
+import { areaRect, imageOf } from './pictures.js';
 import { controlRole, isField } from './roles.js';
 import { rangesOf } from './selection.js';
 import { isAnimated, nextFrame, noteScroll } from './settle.js';
@@ -27,6 +28,7 @@ const ALIGNMENTS = ['center', 'end', 'start'];
 
 /** What a person would point at to use el. @param {Element} el @returns {Element} */
 export function surfaceOf(el) {
+  if (el.$localName === 'area') return imageOf(el) ?? el;
   if (hasStandIn(el)) return (el.$matches('[type=range]') ? null : labelsOf(el).find(isVisible)) ?? pictureOf(el);
   if (el.$matches(COMBOBOXES) && (el.$getBoundingClientRect().width < 20 || !isVisible(el))) return wrapperOf(el);
   return isField(controlRole(el)) && codeEditorOf(el) || el.$localName === 'textarea' && !isVisible(el) && hostOfSink(el) || el;
@@ -35,13 +37,9 @@ export function surfaceOf(el) {
 /** Transparent fields are used all the same, and so are buttons that fade in under the pointer. @param {Element} el */
 function canBePointedAt(el) {
   if (isVisible(el)) return true;
-  const parent = drawnParent(el), box = parent && boxOf(parent);
-  return (
-    !!box &&
-    el.$matches('input,select') &&
-    el.$checkVisibility({ visibilityProperty: true }) &&
-    overlaps(el.$getBoundingClientRect(), box.clip)
-  );
+  const painted = closestDrawn(drawnParent(el), boxOf), clip = painted && boxOf(painted)?.clip;
+  const isOffered = el.$matches('input,select') || !!entryOf(el)?.line?.isTransparent;
+  return !!clip && isOffered && el.$checkVisibility({ visibilityProperty: true }) && overlaps(el.$getBoundingClientRect(), clip);
 }
 
 /**
@@ -50,7 +48,7 @@ function canBePointedAt(el) {
  * @param {boolean} [strictly] A control inside el does not count, as a row's Delete button must not.
  */
 export function reaches(el, hit, strictly = false) {
-  if (!hit) return false;
+  if (!hit || el.$localName === 'area') return hit === el;
   const surface = surfaceOf(el), label = hit.$closest('label');
   const owner = holds(el, hit) ? el : holds(surface, hit) ? surface : label?.control === el ? label : null;
   if (owner) {
@@ -107,7 +105,8 @@ function samplePoints(surface, el) {
   const content = new Range();
   content.selectNodeContents(surface);
   const words = aim?.el === el ? rangesOf(el, aim.words)[0] : undefined;
-  const areas = [...words?.getClientRects() ?? [...surface.getClientRects(), ...content.getClientRects()]].slice(0, 6);
+  const own = el instanceof HTMLAreaElement ? [areaRect(el, surface)] : words?.getClientRects();
+  const areas = [...own ?? [...surface.getClientRects(), ...content.getClientRects()]].slice(0, 6);
   return areas.filter(rect => overlaps(rect, viewport())).map(rect => intersect(rect, viewport())).flatMap(({ left, top, right, bottom }) =>
     SAMPLE_POINTS.map(([x = 0, y = 0]) => ({ x: Math.floor(left + (right - left) * x), y: Math.floor(top + (bottom - top) * y) })));
 }

@@ -1,6 +1,10 @@
 // What a person can see. Snapshots, text, tables and articles all descend the page through `enter`.
 
+import { colorsIn } from './color.js';
+import { coverOf } from './covers.js';
 import { drawnParent } from './dom.js';
+import { isLegible } from './legibility.js';
+import { generatedText } from './stylesheets.js';
 
 /**
  * @typedef {{left: number, top: number, right: number, bottom: number}} Area
@@ -13,14 +17,20 @@ import { drawnParent } from './dom.js';
  * @property {Area} clip Where content can be seen, or be scrolled into sight.
  * @property {Area} absoluteClip The same for absolutely positioned content.
  * @property {boolean} scrolls
- * @property {string} [paint] The nearest background colour, once it is known.
+ * @property {number} opacity With that of its ancestors.
+ * @property {number} blur In pixels.
+ * @property {boolean} positioned
+ * @property {boolean} movesApart Its content scrolls, or it stays while its parent's does.
+ * @property {boolean} sunk It is in a negative z-index.
+ * @property {boolean} [keepsLines] Whether its line breaks are drawn, once that is known.
+ * @property {import('./color.js').Color | null} [backdrop] The colour behind it, once it is known.
  * @property {boolean} [showsText] Whether its own text could be read, once that is known.
  * @property {DOMRect} [textAt] Where its own text is, if that is known.
  */
 
 const MIN_OPACITY = 0.05;
-const WHITE = 'rgb(255, 255, 255)';
-const TRANSPARENT = 'rgba(0, 0, 0, 0)';
+const MIN_TEXT_HEIGHT = 5;
+const MIN_LETTER_AREA = 8;
 const VISIBILITY = { checkVisibilityCSS: true };
 const UNSKIPPED = { ...VISIBILITY, contentVisibilityAuto: true };
 /** @type {Area} */
@@ -28,17 +38,6 @@ export const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 /** Elements that scroll by script, on the wheel. @type {WeakSet<Element>} */
 export const wheeled = new WeakSet();
 const textRange = new Range();
-let defaultColor = '';
-/** Whether the page is drawn on plain white. A frame is transparent, so it must be told. */
-let onWhite = window === window.top;
-
-/** @param {boolean} white */
-export function setOnWhite(white) {
-  onWhite = white || window === window.top;
-}
-
-/** @param {Box} box */
-export const isOnWhite = box => paintOf(box) === WHITE && isPlainBehind(box);
 
 /** @returns {Area} */
 export function viewport() {
@@ -67,9 +66,10 @@ export function pageBox() {
   const clip = {
     left, top: -scrollY, right: left + Math.max(scrollWidth, innerWidth), bottom: Math.max(scrollHeight, innerHeight) - scrollY,
   };
-  defaultColor = bodyStyle.color;
-  channels.clear();
-  return { el, parent: null, style, display: 'block', shown: true, clip, absoluteClip: clip, scrolls: false };
+  return {
+    el, parent: null, style, display: 'block', shown: true, clip, absoluteClip: clip, scrolls: false, opacity: 1, blur: 0,
+    positioned: false, movesApart: false, sunk: false,
+  };
 }
 
 /**
@@ -92,30 +92,81 @@ export function enter(el, parent) {
     if (!el.$checkVisibility()) return null;
     shown = el.$checkVisibility(VISIBILITY);
   }
-  const opacity = style.opacity;
-  if (opacity !== '1' && Number(opacity) < MIN_OPACITY) return null;
   /** @type {Box} */
   const box = {
-    el, parent, style, display, shown, clip: parent.clip, absoluteClip: parent.absoluteClip, scrolls: false, paint: undefined,
-    showsText: undefined, textAt: undefined,
+    el, parent, style, display, shown, clip: parent.clip, absoluteClip: parent.absoluteClip, scrolls: false,
+    opacity: parent.opacity * Number(style.opacity), blur: parent.blur, positioned: false, movesApart: false, sunk: parent.sunk,
+    keepsLines: undefined, backdrop: undefined, showsText: undefined, textAt: undefined,
   };
-  if (display !== 'inline' && display !== 'contents') applyClips(box);
+  if (display === 'contents') return box;
+  applyEffects(box);
+  if (box.opacity < MIN_OPACITY) return null;
+  if (display !== 'inline') applyClips(box);
   return box;
+}
+
+/** @param {Box} box */
+function applyEffects(box) {
+  const { filter, maskImage } = box.style;
+  if (filter !== 'none') {
+    for (const [, name, amount] of filter.matchAll(/(opacity|blur)\(([\d.e-]+)/g)) {
+      if (name === 'blur') box.blur += Number(amount);
+      else box.opacity *= Number(amount);
+    }
+  }
+  if (maskImage !== 'none' && !maskImage.includes('url(')) box.opacity *= Math.max(0, ...colorsIn(maskImage).map(color => color[3]));
+}
+
+/** Whether a card that has been turned over shows its other side. @param {Box} box */
+function facesAway(box) {
+  let matrix = new DOMMatrix();
+  for (let /** @type {Box | null} */ outer = box; outer;
+    outer = outer.parent?.style.transformStyle === 'preserve-3d' ? outer.parent : null) {
+    const { transform, rotate } = outer.style, [, axis, angle] = /^([xy]) (.+)$/.exec(rotate) ?? [];
+    matrix = new DOMMatrix(axis ? `rotate${axis}(${angle})` : 'none').multiply(new DOMMatrix(transform)).multiply(matrix);
+  }
+  return matrix.m33 < 0;
+}
+
+/**
+ * The box around what a clip-path leaves, or null if that is not known.
+ * @param {string} path @param {DOMRect} rect @returns {Area | null}
+ */
+function clipPathArea(path, rect) {
+  const [, shape, list = ''] = /^(inset|circle|ellipse|polygon)\(([^()]*?)(?: (?:round|at) [^()]*)?\)/.exec(path) ?? [];
+  const lengths = list.match(/-?[\d.]+(px|%)/g) ?? [];
+  /** @param {string | undefined} length @param {number} whole */
+  const pixels = (length, whole) => parseFloat(length ?? '0') * (length?.endsWith('%') ? whole / 100 : 1);
+  if (shape === 'inset') {
+    const [top, right = top, bottom = top, left = right] = lengths;
+    return {
+      left: rect.left + pixels(left, rect.width), top: rect.top + pixels(top, rect.height),
+      right: rect.right - pixels(right, rect.width), bottom: rect.bottom - pixels(bottom, rect.height),
+    };
+  }
+  if (shape !== 'polygon') return lengths.some(radius => pixels(radius, rect.height) < 2) ? NOWHERE : null;
+  const xs = lengths.filter((_, i) => i % 2 === 0).map(x => rect.left + pixels(x, rect.width));
+  const ys = lengths.filter((_, i) => i % 2).map(y => rect.top + pixels(y, rect.height));
+  return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
 }
 
 /** @param {Box} box */
 function applyClips(box) {
   const { el, style } = box, position = style.position;
+  box.positioned = position !== 'static';
+  box.movesApart = position === 'fixed' || position === 'sticky';
+  if (box.positioned && style.zIndex.startsWith('-')) box.sunk = true;
   if (position === 'absolute' || position === 'fixed') {
     // A fixed element has an offset parent only inside a transform, where it moves with the page.
     box.clip = position === 'fixed' && !(el instanceof HTMLElement && el.offsetParent) ? viewport() : box.absoluteClip;
-    if (/^rect\((\dpx)(, \1){3}\)$/.test(style.getPropertyValue('clip'))) box.clip = NOWHERE;
+    const [top = 0, right = Infinity, bottom = Infinity, left = 0] =
+      style.getPropertyValue('clip').match(/-?[\d.]+|auto(?=[,)])/g)?.map(Number) ?? [];
+    if (right - left < 2 || bottom - top < 2) box.clip = NOWHERE;
   }
-  if (style.filter === 'opacity(0)') box.clip = NOWHERE;
+  if (style.backfaceVisibility === 'hidden' && facesAway(box)) box.clip = NOWHERE;
   const clipPath = style.clipPath, overflow = style.overflow;
-  if (clipPath !== 'none' && /^(inset\((5\d|[6-9]\d|100)%\)|circle\(0(px|%)?[ )]|polygon\((0px 0px,? ?)+\))/.test(clipPath)) {
-    box.clip = NOWHERE;
-  }
+  const area = clipPath === 'none' ? null : clipPathArea(clipPath, el.$getBoundingClientRect());
+  if (area) box.clip = overlaps(area, box.clip) ? intersect(area, box.clip) : NOWHERE;
   // A field or a picture clips only itself. The body's overflow is the viewport's, unless the body really scrolls.
   if (
     overflow !== 'visible' &&
@@ -138,7 +189,8 @@ function clipToOverflow(box) {
   /** @param {string} overflow */
   const scrolls = overflow => overflow === 'auto' || overflow === 'scroll' || overflow === 'hidden' && wheeled.has(el);
   // A reversed box scrolls backwards from its end, so the slack goes both ways.
-  if (scrolls(x)) {
+  // A grid's header is scrolled by a script, to follow its body.
+  if (scrolls(x) || x === 'hidden' && el.scrollWidth > el.clientWidth + 20 && el.$querySelector('th,[role=columnheader]')) {
     const slack = el.scrollWidth - el.clientWidth;
     [clip.left, clip.right] = [rect.left - slack, rect.right + slack];
   } else if (x !== 'visible') [clip.left, clip.right] = [Math.max(clip.left, rect.left), Math.min(clip.right, rect.right)];
@@ -146,76 +198,47 @@ function clipToOverflow(box) {
     const slack = el.scrollHeight - el.clientHeight;
     [clip.top, clip.bottom] = [rect.top - slack, rect.bottom + slack];
     box.scrolls = slack > 20;
+    box.movesApart ||= box.scrolls;
   } else if (y !== 'visible') [clip.top, clip.bottom] = [Math.max(clip.top, rect.top), Math.min(clip.bottom, rect.bottom)];
   box.clip = clip;
 }
 
 /**
- * Where a text is drawn, or null if nobody could read it.
+ * Where a text is drawn, or null if nobody could read it. It may still be under a cover.
  * @param {Text} node @param {Box} box
  * @param {DOMRect} [rect] where it is, if that is known: measuring is the slowest part of a snapshot
  */
-export function textRect(node, box, rect) {
+export function placeOfText(node, box, rect) {
   if (!box.shown || box.clip === NOWHERE) return null;
   if (!rect) textRange.selectNodeContents(node);
   rect ??= textRange.getBoundingClientRect();
-  if (rect.height < 3 || !overlaps(rect, box.clip)) return null;
-  box.showsText ??= showsText(box);
+  if (rect.height < MIN_TEXT_HEIGHT || !overlaps(rect, box.clip)) return null;
+  const area = rect.width * rect.height;
+  if (area < MIN_LETTER_AREA * node.length && area < MIN_LETTER_AREA * node.data.replace(/\s+|\p{C}|\p{M}/gu, '').length) return null;
+  box.showsText ??= !(box.display !== 'inline' && isFolded(box)) && isLegible(box, rect);
   return box.showsText ? rect : null;
 }
 
-/** @param {Box} box */
-function showsText(box) {
-  if (box.display !== 'inline' && isFolded(box)) return false;
-  const color = box.style.color;
-  return color === defaultColor || isLegible(color, box);
+/** Where a text is seen, or null. @param {Text} node @param {Box} box */
+export function textRect(node, box) {
+  const rect = placeOfText(node, box);
+  return rect && !coverOf(node, rect) ? rect : null;
+}
+
+/** The words that CSS draws before or after an element. @param {Box} box @param {string} part @param {boolean} isName */
+export function pseudoText(box, part, isName) {
+  const style = getComputedStyle(box.el, part), { drawn, spoken } = generatedText(style), text = isName ? spoken : drawn;
+  if (!/[\p{L}\p{N}]/u.test(text) || style.visibility !== 'visible' || parseFloat(style.fontSize) < MIN_TEXT_HEIGHT) return '';
+  const rect = box.el.$getBoundingClientRect(), opacity = box.opacity * Number(style.opacity);
+  const isAway = style.position === 'absolute' && (parseFloat(style.left) < -999 || parseFloat(style.width) < 2) ||
+    style.transform.startsWith('matrix(0, 0');
+  if (isAway || !overlaps(rect, box.clip) || !isLegible({ ...box, parent: box, style, opacity, backdrop: undefined }, rect)) return '';
+  return style.display === 'inline' && text === drawn ? text : ` ${text} `;
 }
 
 /** Text under content-visibility: hidden is laid out when asked for its size. @param {Box} box */
 function isFolded({ el, style }) {
   return el instanceof HTMLDetailsElement ? !el.open : style.contentVisibility === 'hidden';
-}
-
-/** @param {string} color @param {Box} box */
-function isLegible(color, box) {
-  if (!/^rgba\(.*, 0(\.0[0-4]\d*)?\)$/.test(color) && (!isAlike(color, paintOf(box)) || !isPlainBehind(box))) return true;
-  for (let /** @type {Box | null} */ outer = box; outer; outer = outer.parent) {
-    if (outer.style.backgroundClip === 'text') return true;
-  }
-  return box.el instanceof SVGElement || box.style.textShadow !== 'none' || box.style.webkitTextStrokeWidth !== '0px';
-}
-
-/** A page has few colours, and much text in each. @type {Map<string, number[]>} */
-const channels = new Map();
-
-/** @param {string} color */
-function channelsOf(color) {
-  let known = channels.get(color);
-  if (!known) channels.set(color, known = color.slice(4, -1).split(',').map(Number));
-  return known;
-}
-
-/** Whether the eye could not tell two opaque colours apart. @param {string} a @param {string} b */
-function isAlike(a, b) {
-  if (a === b) return true;
-  if (!a.startsWith('rgb(') || !b.startsWith('rgb(')) return false;
-  const mine = channelsOf(a), others = channelsOf(b);
-  return mine.every((channel, i) => Math.abs(channel - (others[i] ?? 0)) < 6);
-}
-
-/** The nearest background colour. @param {Box} box @returns {string} */
-function paintOf(box) {
-  if (box.paint !== undefined) return box.paint;
-  const color = box.style.backgroundColor;
-  return box.paint = color !== TRANSPARENT ? color : box.parent ? paintOf(box.parent) : WHITE;
-}
-
-/** Whether nothing could put a picture or another box between a text and that colour. @param {Box} box @returns {boolean} */
-function isPlainBehind({ style, parent, display }) {
-  if (style.backgroundImage !== 'none' || style.position !== 'static') return false;
-  if (style.backgroundColor !== TRANSPARENT) return true;
-  if (!parent) return style.colorScheme === 'normal' && onWhite;
-  return !display.endsWith('grid') && style.transform === 'none' && !style.marginTop.startsWith('-') && isPlainBehind(parent);
 }
 
 /** @param {Box} box */

@@ -1,6 +1,7 @@
 // Rich text and code editors. A code editor draws only the lines in view, and "helps" with typed
 // text by indenting it and closing its brackets, so text goes in as a paste and comes out as a copy.
 
+import { boxOf, textRect } from './box.js';
 import { focused, holds } from './dom.js';
 import { CODE_EDITORS } from './roles.js';
 
@@ -26,20 +27,35 @@ export function keyboardOf(editor) {
   return null;
 }
 
-/** The text that an editor shows. @param {Element} el */
-export function editorText(el) {
-  if (!el.$matches(CODE_EDITORS)) return el.$matches('canvas') ? editContextOf(el)?.text ?? '' : richText(el);
-  const lines = [...el.$querySelectorAll('.view-line,.cm-line,.CodeMirror-line,.ace_line')];
+const CODE_LINES = '.view-line,.cm-line,.CodeMirror-line,.ace_line';
+
+/** Whether a code editor has more lines than it has drawn. @param {Element} editor */
+export function isPartlyDrawn(editor) {
+  const lines = [...editor.$querySelectorAll(CODE_LINES)], rects = lines.map(line => line.$getBoundingClientRect());
+  const top = Math.min(...rects.map(rect => rect.top)), bottom = Math.max(...rects.map(rect => rect.bottom));
+  for (let outer = lines[0]?.$parentElement; outer && outer !== editor; outer = outer.$parentElement) {
+    const sheet = outer.$getBoundingClientRect(), fillsView = bottom >= Math.min(editor.$getBoundingClientRect().bottom, innerHeight) - 2;
+    if (top - sheet.top > 40 || sheet.bottom - bottom > 40 && fillsView) return true;
+  }
+  return false;
+}
+
+/** The text that an editor shows. @param {Element} el @param {boolean} [onlyLegible] */
+export function editorText(el, onlyLegible = false) {
+  if (!el.$matches(CODE_EDITORS)) return el.$matches('canvas') ? editContextOf(el)?.text ?? '' : richText(el, onlyLegible);
+  const lines = [...el.$querySelectorAll(CODE_LINES)];
   return lines.sort((a, b) => a.$getBoundingClientRect().top - b.$getBoundingClientRect().top)
     .map(line => (line.$textContent ?? '').replaceAll('\u00a0', ' ').replaceAll('\u200b', '')).join('\n');
 }
 
-/** One line for each paragraph, where innerText would give two. @param {Element} el */
-function richText(el) {
+/** One line for each paragraph, where innerText would give two. @param {Element} el @param {boolean} onlyLegible */
+function richText(el, onlyLegible) {
   let text = '', breaks = false;
   /** @param {Element} parent */
   const read = parent => {
+    const box = onlyLegible ? boxOf(parent) : null;
     for (const node of parent.$childNodes) {
+      if (onlyLegible && node instanceof Text && node.data.trim() && !(box && textRect(node, box))) continue;
       if (
         node instanceof Text &&
         (node.data.trim() || !node.data.includes('\n') || getComputedStyle(parent).whiteSpace.startsWith('pre'))

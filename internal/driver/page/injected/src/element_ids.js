@@ -1,6 +1,6 @@
 // Ids for elements, to which Go maps refs. An id goes stale when its element leaves the page, or is reused to show something else.
 
-import { looksLike } from './dom.js';
+import { closestDrawn, looksLike } from './dom.js';
 import { lineTitle } from './lines.js';
 import { forgetLabels, labelsOf } from './names.js';
 import { concealed, controlRole, isField, isToggle } from './roles.js';
@@ -17,7 +17,8 @@ import { quote, shorten, tidy } from './text.js';
  * @property {string} rowText
  * @property {import('./lines.js').Line | null} line As it was last shown.
  * @property {DOMRect | null} rect
- * @property {number} lastSeen The last snapshot that had it.
+ * @property {string} identity What a redrawn element must equal to take its id, or ''.
+ * @property {boolean} isNew No snapshot of the whole page has ended since it was made.
  */
 
 const COUNTER = /\(\s*\d+\s*\)|\b\d+\s?s(ec(onds?)?)?\b|\b\d+:\d\d\b/g;
@@ -32,13 +33,11 @@ const rowCache = new Map();
 /** @type {Map<Element, string>} */
 const rowTextCache = new Map();
 let lastId = 0;
-let currentSnapshot = 0;
 /** The target of the last action, which may relabel itself. @type {Entry | null} */
 let actedOn = null;
 
 /** Call before each snapshot or query, which may have changed since the last. */
 export function beginSnapshot() {
-  currentSnapshot++;
   rowCache.clear();
   rowTextCache.clear();
   forgetLabels();
@@ -46,9 +45,31 @@ export function beginSnapshot() {
 
 /** Call after a snapshot of the whole page. */
 export function endSnapshot() {
+  for (const [id, entry] of entryById) {
+    entry.isNew = false;
+    if (entry.el.$isConnected) continue;
+    entry.identity = '';
+    if (entry !== actedOn) entryById.delete(id);
+  }
   actedOn = null;
-  for (const entry of entryById.values()) {
-    if (entry.lastSeen !== currentSnapshot && !entry.el.$isConnected) entryById.delete(entry.id);
+}
+
+/** @param {Element} el */
+export const entryOf = el => entryByElement.get(el);
+
+/** Where one control has gone and one with its identity has come, gives the new element the old one's id. */
+export function inheritIds() {
+  const gone = [...entryById].filter(([id, entry]) => id === entry.id && entry.identity && !entry.el.$isConnected);
+  /** @type {Map<string, Entry[]>} */
+  const groups = new Map(gone.map(([, entry]) => [entry.identity, []]));
+  for (const [id, entry] of gone.length ? entryById : []) if (id === entry.id) groups.get(entry.identity)?.push(entry);
+  for (const [old, heir, third] of groups.values()) {
+    if (!old || !heir?.isNew || third || old.el.$isConnected || !heir.el.$isConnected || !heir.line) continue;
+    if (concealed.has(old.el)) concealed.add(heir.el);
+    // Go may already know the new element by its own id.
+    entryById.set(heir.id, old);
+    entryByElement.set(heir.el, Object.assign(old, heir, { id: old.id }));
+    heir.line.id = old.id;
   }
 }
 
@@ -67,13 +88,15 @@ export function identify(el, role) {
     entryById.delete(entry.id);
     entry = undefined;
   }
-  if (!entry) entryByElement.set(el, entry = { id: ++lastId, el, role, label, href, row, rowText, line: null, rect: null, lastSeen: 0 });
+  if (!entry) {
+    entry = { id: ++lastId, el, role, label, href, row, rowText, line: null, rect: null, identity: '', isNew: true };
+    entryByElement.set(el, entry);
+  }
   entry.role = role;
   entry.label = label;
   entry.href = href;
   entry.row = row;
   entry.rowText = rowText;
-  entry.lastSeen = currentSnapshot;
   entryById.set(entry.id, entry);
   return entry;
 }
@@ -100,13 +123,22 @@ export function lastKnown(id) {
 export function titleOf(el) {
   const line = entryByElement.get(el)?.line;
   if (line?.name) return lineTitle({ ...line, name: shorten(line.name, 60) });
+  if (line) return line.role + (/^ hint="[^"]*"/.exec(line.state)?.[0] ?? '');
   const shown =
     el instanceof HTMLElement && !el.isContentEditable && el.$localName !== 'select' && !concealed.has(el)
       ? el.innerText.trim().split('\n')[0]
       : '';
   const text = shorten(tidy(el.$getAttribute('aria-label') || shown || el.$getAttribute('name') || ''), 60);
   const hint = el.$getAttribute('id') ? '#' + el.$getAttribute('id') : el.$classList[0] ? '.' + el.$classList[0] : '';
-  return (line?.role || controlRole(el) || el.$localName) + (text || hint ? ' ' + quote(text || shorten(hint, 40)) : '');
+  return (controlRole(el) || el.$localName) + (text || hint ? ' ' + quote(text || shorten(hint, 40)) : '');
+}
+
+/** Names a target as a snapshot does: by its own line, by that of the control that shows it, or as a text. @param {Element} el */
+export function titleOfTarget(el) {
+  const words = el instanceof HTMLElement ? tidy(el.innerText) : tidy(el.$textContent);
+  if (entryByElement.get(el)?.line || controlRole(el) || !words || concealed.has(el)) return titleOf(el);
+  const control = closestDrawn(el, outer => entryByElement.get(outer)?.line?.name === words);
+  return control ? titleOf(control) : `text ${quote(shorten(words, 60))}`;
 }
 
 /** @param {Element} el @param {string} role @param {Element | null} row */

@@ -5,7 +5,7 @@ import { isChoiceGroup } from './choices.js';
 import { COMBOBOXES, isBacking, widgetFor } from './combobox.js';
 import { focused, holds, queryDeep, referenced } from './dom.js';
 import { codeEditorOf, editContextOf, editorText, isRichText, keyboardOf } from './editors.js';
-import { titleOf } from './element_ids.js';
+import { knownRole, titleOf } from './element_ids.js';
 import { checkedState, CODE_EDITORS, controlRole, FORMATS, isFileInput, isTextControl, isToggle } from './roles.js';
 import { quote, shorten, tidy } from './text.js';
 
@@ -17,7 +17,7 @@ export function fieldOf(el) {
   const editor = codeEditorOf(el);
   if (editor) return editor;
   if (isBacking(el)) return widgetFor(el) ?? el;
-  if (el.$matches(FIELDS) || isRichText(el) || isToggle(controlRole(el)) || isChoiceGroup(el)) return el;
+  if (el.$matches(FIELDS) || isRichText(el) || isToggle(knownRole(el)) || isChoiceGroup(el)) return el;
   const control = el.$closest('label')?.control ?? el.$parentElement?.$closest(COMBOBOXES);
   if (control) return fieldOf(control);
   // A label that is tied to nothing means the one field in its group.
@@ -41,7 +41,7 @@ export function kindOf(el) {
   if (isTextControl(el) && el.type === 'range') return 'slider';
   if (isTextControl(el)) return FORMATS[el.type] ? 'format' : el.$localName === 'textarea' ? 'lines' : 'line';
   if (isRichText(el)) return 'rich';
-  const role = controlRole(el);
+  const role = knownRole(el);
   if (role === 'slider' || role === 'spinbutton') return 'slider';
   if (isToggle(role) || el.$hasAttribute('aria-pressed')) return 'toggle';
   if (isChoiceGroup(el)) return 'choices';

@@ -151,8 +151,14 @@ function hitTargetOf(event) {
 /** @type {InputMonitor | null} */
 let monitor = null;
 
-/** @param {Element | null} target @param {boolean} guards */
-export function startMonitor(target, guards) {
+let hasHovered = false;
+
+/** Whether the pointer only lies where the last press left it. */
+export const isPointerAtRest = () => !hasHovered;
+
+/** @param {Element | null} target @param {boolean} guards @param {boolean} [hovers] */
+export function startMonitor(target, guards, hovers = false) {
+  hasHovered = hovers;
   monitor?.end();
   monitor = new InputMonitor(target, guards);
   beginWatching(target);

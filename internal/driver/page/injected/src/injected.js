@@ -2,26 +2,28 @@
 
 import './clobbering.js';
 import { aimAt, coverProblem, findClickPoint, outOfFrame, probe, surfaceOf } from './actionability.js';
-import { isVisible, setOnWhite } from './box.js';
+import { isVisible } from './box.js';
 import { firstNewLine } from './busy.js';
+import { countUnlinked, takeUnlinked } from './canvas.js';
 import { choicesIn, groupOf, scrollChoices } from './choices.js';
 import { displayedTexts, wrapperOf } from './combobox.js';
 import { LISTENS_DROP } from './constants.js';
-import { metadataHTML, outline, sourceHTML, visibleContent } from './content.js';
+import { metadataHTML, outline, sourceHTML, visibleContent, wholeTexts } from './content.js';
 import { candidatesFor, describeWithRivals, listed } from './describe.js';
 import { adoptRoots, elementAt, focused, holds } from './dom.js';
 import { dropPoint, misplacement } from './drag.js';
 import { beforeOpening, findOption, holdsChoice, isOpen, matchOption, scrollOptions, showsChoice } from './dropdown.js';
 import { copyFrom, isRichText, pasteInto } from './editors.js';
-import { identify, lastKnown, liveEntry, noteAction, titleOf } from './element_ids.js';
+import { identify, lastKnown, liveEntry, noteAction, titleOf, titleOfTarget } from './element_ids.js';
 import {
   chooseOptions, complaintsAbout, fieldOf, fileInputOf, isReadOnly, kindOf, placeCaret, setFormatted, submitButtonOf, takeFocus, valueOf,
 } from './fields.js';
 import { highlight } from './highlight.js';
 import { currentMonitor, startMonitor, stopMonitor } from './hit_target.js';
 import { cssOf, factsOf, kindSelector, outerOf, showMarkers, xpathOf, xpathTag } from './inspect.js';
+import { setOnWhite } from './legibility.js';
 import { serialize } from './lines.js';
-import { countSuspects, learn, listening, takeSuspects } from './listeners.js';
+import { countSuspects, learn, listening, takeSuspects, unlearn } from './listeners.js';
 import { located, readLocator } from './locator.js';
 import { request, webStorage } from './origin.js';
 import { isShell, progress } from './progress.js';
@@ -35,6 +37,7 @@ import { awaitTimers, drawn, nextChange, nextFrame, rest, useTimerChannel, waitU
 import { approach, rangeOf, trackOf } from './slider.js';
 import { showsCanvas, takeSnapshot } from './snapshot.js';
 import { findTable, lastingSelector, leadsOn } from './table.js';
+import { tidy, withoutUnseen } from './text.js';
 import { echoOf, isKeySink } from './typing.js';
 import { detachedFileInput, folderArrived, receivedFiles, watchFiles, watchFolder } from './upload.js';
 import { addChunk, beginUpload, dispatchDrag, endFile, setInputFiles } from './upload_fallback.js';
@@ -47,8 +50,14 @@ const GONE = 'the element is gone';
 /** How long a page may take, in ms, to move the focus after a key or to correct a field after a blur. */
 const KEY_TIMEOUT = 300;
 
+/** A snapshot hands the id of an element that has been redrawn to its successor. @param {number} id */
+function followRedraw(id) {
+  if (lastKnown(id)?.$isConnected === false) takeSnapshot(null);
+}
+
 /** @param {number} id */
 function entryFor(id) {
+  followRedraw(id);
   const entry = liveEntry(id);
   if (!entry) throw GONE;
   return entry;
@@ -67,11 +76,12 @@ function actedElement(id) {
 /**
  * Checks an element for input and starts to watch it.
  * @param {number} id
- * @param {{press?: boolean, focus?: 'all' | 'end' | 'only', edit?: boolean, force?: boolean, at?: Point, keys?: number}} need
+ * @param {{press?: boolean, focus?: 'all' | 'end' | 'only', edit?: boolean, force?: boolean, hover?: boolean}
+ *   & {at?: Point, keys?: number}} need
  * @param {number} attempt
  */
 async function prepare(id, need, attempt) {
-  const entry = entryFor(id), { el } = entry, title = titleOf(el);
+  const entry = entryFor(id), { el } = entry, title = titleOfTarget(el);
   if ((need.press || need.focus) && !need.force && isDisabled(el)) return { title, problem: 'is disabled' };
   let point = await findClickPoint(entry, attempt, need.at);
   entryFor(id);
@@ -81,7 +91,7 @@ async function prepare(id, need, attempt) {
   }
   if ('problem' in point) return { title, ...point };
   noteAction(entry);
-  const monitor = startMonitor(el, !!need.press && !need.force);
+  const monitor = startMonitor(el, !!need.press && !need.force, need.hover);
   const problem =
     need.focus && (takeFocus(el, need.focus) || (need.edit && isReadOnly(el) && 'is read-only; if it has a picker, click it'));
   if (problem) return { title, problem };
@@ -94,7 +104,9 @@ async function prepare(id, need, attempt) {
 
 /** A field's state, or that of the boxes that its text was spread over. @param {number} id */
 function readField(id) {
-  const el = actedElement(id), typing = currentMonitor()?.typing, receivers = typing?.visited[0] === el ? typing.receivers : [el];
+  const old = actedElement(id);
+  followRedraw(id);
+  const el = lastKnown(id) ?? old, typing = currentMonitor()?.typing, receivers = typing?.visited[0] === el ? typing.receivers : [el];
   return {
     value: receivers.map(valueOf).join(''), connected: receivers.every(field => field.$isConnected), focused: el === focused(),
     limit: receivers.length > 1 ? 0 : Number(el.$getAttribute('maxlength')),
@@ -149,8 +161,9 @@ export function install(channel) {
     snapshot(scope, markers) {
       const lines = takeSnapshot(scope ? elementFor(scope) : null);
       if (markers) showMarkers(lines, markers);
-      return `${countSuspects()} ${document.title.replace(/\s+/g, ' ')}\n${serialize(lines)}`;
+      return `${countSuspects() + countUnlinked()} ${tidy(document.title)}\n${serialize(lines)}`;
     },
+    takeUnlinked, unlearn,
     learn, takeSuspects, locate, prepare, nextChange, nextFrame, highlight, endScroll, metadataHTML, setOnWhite,
     afterKey, afterBlur, pointIfMoved, scrollEnded, awaitTimers, repaint, canvasBoxes, selectedText, read: readField,
     webStorage, request, progress, isShell, nextPrompts, expectMove, missedMove,
@@ -185,6 +198,11 @@ export function install(channel) {
     cancelPress: (/** @type {number} */ id) => currentMonitor()?.cancelPress(actedElement(id)),
     holdSubmit: (/** @type {number} */ id) => currentMonitor()?.holdSubmit(/** @type {HTMLInputElement} */ (actedElement(id))),
     resumeSubmit: () => currentMonitor()?.resumeSubmit?.(),
+    wholeValue: (/** @type {number} */ id) => withoutUnseen(valueOf(elementFor(id))),
+    useWholeText: (/** @type {number} */ id, /** @type {string} */ text) => void wholeTexts.set(elementFor(id), withoutUnseen(text)),
+    /** The id of the element that has the focus, to give it back. */
+    focusedID: () => identify(focused() ?? document.documentElement).id,
+    focus: (/** @type {number} */ id) => /** @type {HTMLElement} */ (actedElement(id)).focus({ preventScroll: true }),
     echo: (/** @type {number} */ id) => echoOf(actedElement(id)),
     boxes: (/** @type {number[]} */ ids) => ids.map(id => roundBox(surfaceOf(actedElement(id)).$getBoundingClientRect())),
     selectWords: (/** @type {number} */ id, /** @type {string} */ words) => selectWords(actedElement(id), words),

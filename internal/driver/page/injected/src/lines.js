@@ -1,6 +1,6 @@
 // Collects the lines of a snapshot, joining the pieces of text that a person reads as one.
 
-import { quote, shorten, tidy } from './text.js';
+import { quote, shorten, tidy, withoutUnseen } from './text.js';
 
 const MAX_TEXT_LENGTH = 1000;
 const MAX_NAME_LENGTH = 200;
@@ -17,6 +17,10 @@ const ONLY_PUNCTUATION = /^[\s.,;:|·•/()[\]{}"'’“”–—、，。；：
  * @property {number} depth
  * @property {Element} el
  * @property {Area} rect
+ * @property {number} unit The same for the lines of one row or card, and 0 for any other.
+ * @property {boolean} [isTransparent] It is used through what is painted at its place.
+ * @property {boolean} [isSoft] It only behaves like a control.
+ * @property {{column: number, text: string}[]} [cells] Those of a table's row.
  */
 
 export class Lines {
@@ -30,15 +34,20 @@ export class Lines {
   joiner = ' | ';
   /** The text being read. @type {Line | null} */
   run = null;
+  /** Counts the pieces of text. */
+  texts = 0;
+  /** Whether the run is preformatted, so that its spaces count. */
+  #keepsSpaces = false;
   /** @type {Area | null} */
   #lastRect = null;
-  /** What stands between the run and the next text: '', ' ', 'cell' or 'block'. */
+  /** What stands between the run and the next text: '', ' ' or 'block'. */
   #gap = '';
 
   /** @param {string} role @param {string} name @param {Element} el @param {Area} rect */
   add(role, name, el, rect) {
     this.flush();
-    const line = { role, name, state: '', id: 0, flags: this.flags, depth: this.depth, el, rect };
+    /** @type {Line} */
+    const line = { role, name, state: '', id: 0, flags: this.flags, depth: this.depth, el, rect, unit: 0 };
     this.all.push(line);
     return line;
   }
@@ -48,22 +57,53 @@ export class Lines {
     const last = this.#lastRect;
     if (this.#gap === 'block' && !(last && Math.abs(rect.bottom - last.bottom) < 6 && rect.left >= last.right - 1)) this.flush();
     if (this.run) this.run.name += (this.#gap.length > 1 ? this.joiner : this.#gap) + text;
-    else this.run = { role: this.voice, name: text, state: '', id: 0, flags: this.flags, depth: this.depth, el, rect };
+    else this.run = { role: this.voice, name: text, state: '', id: 0, flags: this.flags, depth: this.depth, el, rect, unit: 0 };
     this.#gap = '';
     this.#lastRect = rect;
+    this.texts++;
   }
 
-  /** @param {' ' | 'cell' | 'block'} gap */
+  /** A text whose line breaks are drawn. @param {string} text @param {Element} el @param {Area} rect */
+  preformatted(text, el, rect) {
+    for (const [i, piece] of text.split('\n').entries()) {
+      if (i) this.lineBreak(true);
+      if (!piece) continue;
+      this.text(piece, el, rect.bottom || !this.#lastRect ? rect : this.#lastRect);
+      this.#keepsSpaces ||= i > 0;
+    }
+  }
+
+  /** @param {boolean} endsLine */
+  lineBreak(endsLine) {
+    if (endsLine) this.flush();
+    else this.separate(' ');
+  }
+
+  /** Returns the text that a part of the walk gives, in place of adding it. @param {() => void} read */
+  aside(read) {
+    const { run, all, texts } = this, gap = this.#gap, start = all.length;
+    this.run = null;
+    read();
+    this.flush();
+    const inner = all.splice(start);
+    all.push(...inner.filter(line => line.id));
+    [this.run, this.#gap, this.texts] = [run, gap, texts];
+    return inner.filter(line => !line.id).map(line => line.name).join(' ');
+  }
+
+  /** @param {' ' | 'block'} gap */
   separate(gap) {
-    if (gap === 'cell' || this.#gap === '' || this.#gap === ' ') this.#gap = gap;
+    if (this.#gap !== 'block') this.#gap = gap;
   }
 
   flush() {
     const run = this.run;
     if (!run) return;
     this.run = null;
-    run.name = tidy(run.name);
-    if (run.name.length < 6 && ONLY_PUNCTUATION.test(run.name) && this.joiner !== ' ' || !run.name) return;
+    const isCode = this.#keepsSpaces;
+    this.#keepsSpaces = false;
+    run.name = isCode ? withoutUnseen(run.name).trimEnd() : tidy(run.name);
+    if (run.name.length < 6 && ONLY_PUNCTUATION.test(run.name) && this.joiner !== ' ' && !isCode || !run.name) return;
     while (run.name.length > MAX_TEXT_LENGTH) {
       const space = run.name.lastIndexOf(' ', MAX_TEXT_LENGTH);
       const end = space > MAX_TEXT_LENGTH / 2 ? space : shorten(run.name, MAX_TEXT_LENGTH).length - 1;
@@ -101,7 +141,7 @@ export function lineTitle({ role, name }) {
 }
 
 /**
- * One row of text a line: flags, id, pixels from the viewport and depth, then what is shown.
+ * One row of text a line: flags, id, pixels from the viewport, depth and unit, then what is shown.
  * @param {Line[]} lines
  */
 export function serialize(lines) {
@@ -110,7 +150,7 @@ export function serialize(lines) {
   for (const line of lines) {
     const { top, bottom } = line.rect;
     const distance = top >= height ? Math.ceil(top - height) + 1 : bottom < 0 ? Math.floor(bottom) : 0;
-    out += `${line.flags} ${line.id} ${distance} ${line.depth} ${lineTitle(line)}${line.state}\n`;
+    out += `${line.flags} ${line.id} ${distance} ${line.depth} ${line.unit} ${lineTitle(line)}${line.state}\n`;
   }
   return out;
 }

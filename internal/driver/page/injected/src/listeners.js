@@ -9,6 +9,8 @@ const HOSTS = /^(div|span|section|article|aside|p|header|footer|main|nav|body|bl
 
 /** @type {WeakMap<Element, number>} */
 export const listening = new WeakMap();
+/** The elements that listen, by backend node id. @type {Map<number, WeakRef<Element>>} */
+const listeners = new Map();
 /** The height that each element had when it was probed: one that gains a root changes size. @type {WeakMap<Element, number>} */
 const probed = new WeakMap();
 /** @type {Element[]} */
@@ -16,9 +18,9 @@ let suspects = [];
 
 /**
  * Records listeners and roots, and says whether the last snapshot would have been different.
- * @param {number[]} kinds @param {Node[]} nodes
+ * @param {number[]} kinds @param {number[]} ids the backend's @param {Node[]} nodes
  */
-export function learn(kinds, ...nodes) {
+export function learn(kinds, ids, ...nodes) {
   let matters = false;
   for (const [i, node] of nodes.entries()) {
     if (node.$ownerDocument !== document) continue;
@@ -28,10 +30,21 @@ export function learn(kinds, ...nodes) {
     // A framework's root listens for everything, on behalf of what is in it.
     const kind = kinds[i] === LISTENS_ALL ? 0 : kinds[i] ?? 0;
     listening.set(node, kind);
+    listeners.set(ids[i] ?? 0, new WeakRef(node));
     if (kind & LISTENS_WHEEL) wheeled.add(node);
     if (kind && !controlRole(node)) matters = true;
   }
   return matters;
+}
+
+/** Forgets the listeners of nodes that have none left. @param {number[]} ids the backend's */
+export function unlearn(ids) {
+  for (const id of ids) {
+    const el = listeners.get(id)?.deref();
+    listeners.delete(id);
+    if (el) listening.delete(el);
+    if (el) wheeled.delete(el);
+  }
 }
 
 /**

@@ -1,7 +1,22 @@
-// What an element is called, where its visible content does not say.
+// Accessible names, by the W3C's accname and HTML-AAM.
 
 import { drawnChildren, referenced } from './dom.js';
-import { shorten, tidy } from './text.js';
+import { controlRole, isConcealed, isTextControl } from './roles.js';
+import { generatedText } from './stylesheets.js';
+import { tidy } from './text.js';
+
+/**
+ * @typedef {object} Traversal
+ * @property {Set<Element>} visited
+ * @property {boolean} inReference It is inside aria-labelledby, which is followed only once.
+ * @property {boolean} withHidden What was referred to is hidden, so hidden parts count.
+ */
+
+const LABELABLE = 'input,select,textarea,button,meter,progress,output';
+/** @type {Record<string, string | undefined>} */
+const CAPTIONS = { fieldset: 'legend', table: 'caption', figure: 'figcaption' };
+/** @type {Record<string, string | undefined>} */
+const BUTTON_DEFAULTS = { submit: 'Submit', reset: 'Reset' };
 
 /** el.labels searches the whole document each time. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
 const labelsByRoot = new Map();
@@ -25,33 +40,90 @@ export function labelsOf(el) {
   return labels.get(el) ?? [];
 }
 
-/**
- * The content as a screen reader would say it, without the values of fields inside.
- * @param {Element} el @returns {string}
- */
-export function spokenText(el) {
-  let text = '';
-  for (const node of drawnChildren(el)) {
-    if (node instanceof Text) text += node.data;
-    if (!(node instanceof Element) || node.$matches('select,textarea,input,script,style,[aria-hidden=true]')) continue;
-    const style = getComputedStyle(node);
-    if (node instanceof SVGTitleElement) text += node.$textContent;
-    else if (style.display !== 'none' && style.visibility === 'visible') {
-      const inner = node.$getAttribute('aria-label') || node.$getAttribute('alt') || spokenText(node);
-      text += style.display === 'inline' ? inner : ` ${inner} `;
-    }
-  }
-  return text;
+/** @param {Element} el */
+function isHidden(el) {
+  const { display, visibility } = getComputedStyle(el);
+  return visibility !== 'visible' || display !== 'contents' && !el.$checkVisibility() || el.$closest('[aria-hidden=true]') !== null;
 }
 
-/** The name that the page's author gave on purpose. @param {Element} el @param {boolean} labelable */
-export function givenName(el, labelable) {
-  if (el.$hasAttribute('aria-labelledby')) {
-    const name = tidy(referenced(el, 'aria-labelledby').map(label => label.$getAttribute('aria-label') || spokenText(label)).join(' '));
-    if (name) return name;
+/** @param {Element} el @param {Traversal} walk */
+function referencedName(el, walk) {
+  if (walk.inReference || !el.$hasAttribute('aria-labelledby')) return '';
+  return tidy(referenced(el, 'aria-labelledby').map(label => {
+    const inner = { visited: new Set(walk.visited), inReference: true, withHidden: isHidden(label) };
+    const text = label === el ? ownName(el, inner) || contentOf(el, inner) : partOf(label, inner);
+    walk.visited.add(label);
+    return text;
+  }).join(' '));
+}
+
+/** The name from aria-label or from the host language. @param {Element} el @param {Traversal} walk @returns {string} */
+function ownName(el, walk) {
+  const label = tidy(el.$getAttribute('aria-label') ?? ''), tag = el.$localName;
+  if (label && tag !== 'slot') return label;
+  const caption = CAPTIONS[tag] ?? (el instanceof SVGElement ? 'title' : '');
+  const sources = caption ? [el.$querySelector(':scope>' + caption) ?? []].flat() : el.$matches(LABELABLE) ? labelsOf(el) : [];
+  const labelled = tidy(sources.filter(source => !walk.visited.has(source)).map(source =>
+    source instanceof SVGTitleElement ? source.$textContent : partOf(source, { ...walk, withHidden: isHidden(source) })).join(' '));
+  if (labelled) return labelled;
+  if (el instanceof HTMLInputElement && /^(submit|reset|button|image)$/.test(el.type)) {
+    return tidy(el.type === 'image' && el.alt || el.value || (el.$hasAttribute('value') ? '' : BUTTON_DEFAULTS[el.type] ?? ''));
   }
-  const label = tidy(el.$getAttribute('aria-label') ?? '');
-  return label || !labelable ? label : tidy(labelsOf(el).map(spokenText).join(' '));
+  const isPresentational = /^(none|presentation)$/.test(el.$getAttribute('role') ?? '');
+  return tidy((tag === 'img' || tag === 'area') && !isPresentational && el.$getAttribute('alt') || el.$getAttribute('xlink:title') || '');
+}
+
+/** A field inside another's label stands there for its value. @param {Element} el @param {Traversal} walk @returns {string | null} */
+function embeddedValue(el, walk) {
+  const role = el.$getAttribute('role') === 'listbox' ? 'listbox' : controlRole(el);
+  if (role === 'slider' || role === 'spinbutton') {
+    return el.$getAttribute('aria-valuetext') ?? el.$getAttribute('aria-valuenow') ?? (isTextControl(el) ? el.value : '');
+  }
+  if (isTextControl(el)) return isConcealed(el) ? '' : el.value;
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => option.label).join(' ');
+  if (role !== 'combobox' && role !== 'listbox') return role === 'textbox' ? isConcealed(el) ? '' : el.$textContent : null;
+  const chosen = [el, ...referenced(el, 'aria-owns')].flatMap(list => [...list.$querySelectorAll('[role=option][aria-selected=true]')]);
+  if (chosen.length || role === 'listbox') return chosen.map(option => partOf(option, { ...walk, withHidden: true })).join(' ');
+  return contentOf(el, walk);
+}
+
+/** What an element adds to another's name. @param {Element} el @param {Traversal} walk @returns {string} */
+function partOf(el, walk) {
+  if (walk.visited.has(el) || el.$matches('script,style,template,noscript,title,desc')) return '';
+  walk.visited.add(el);
+  const style = getComputedStyle(el);
+  if (!walk.withHidden && (style.display === 'none' || el.$getAttribute('aria-hidden') === 'true')) return '';
+  if (!walk.withHidden && style.visibility !== 'visible') return contentOf(el, walk);
+  if (el.$localName === 'br') return ' ';
+  const given = referencedName(el, walk) || (embeddedValue(el, walk) ?? ownName(el, walk));
+  if (given || el.$matches('input,textarea,select,[role=listbox],[role=menu],img[alt=""]')) return ` ${given} `;
+  const content = contentOf(el, walk), text = content.trim() ? content : el.$getAttribute('title') ?? content;
+  return style.display === 'inline' || style.display === 'contents' ? text : ` ${text} `;
+}
+
+/** @param {Element} el @param {Traversal} walk @returns {string} */
+function contentOf(el, walk) {
+  const isShown = walk.withHidden || getComputedStyle(el).visibility === 'visible';
+  const [before, after] = ['::before', '::after'].map(part => {
+    const style = getComputedStyle(el, part), { drawn, spoken } = generatedText(style);
+    return !isShown || !spoken ? '' : style.display === 'inline' && spoken === drawn ? spoken : ` ${spoken} `;
+  });
+  const children = [...drawnChildren(el), ...referenced(el, 'aria-owns')]
+    .map(node => node instanceof Element ? partOf(node, walk) : node instanceof Text && isShown ? node.data : '');
+  return before + children.join('') + after;
+}
+
+/** @param {Element} el @returns {Traversal} */
+const startAt = el => ({ visited: new Set([el]), inReference: false, withHidden: false });
+
+/** The content as a screen reader would say it. @param {Element} el */
+export const spokenText = el => tidy(contentOf(el, startAt(el)));
+
+/** The name that the page's author gave on purpose. @param {Element} el @param {boolean} withLabels those of the host language */
+export function givenName(el, withLabels) {
+  if (!withLabels && !el.$hasAttribute('aria-labelledby')) return tidy(el.$getAttribute('aria-label') ?? '');
+  const walk = startAt(el);
+  return referencedName(el, walk) || (withLabels ? ownName(el, walk) : tidy(el.$getAttribute('aria-label') ?? ''));
 }
 
 /** @param {Element} el */
@@ -60,27 +132,4 @@ export function tooltip(el) {
     .$getAttributeNames()
     .find(name => /^(title|alt|data-(original-title|tooltip|tooltip-content|tip|title))$/.test(name) && el.$getAttribute(name));
   return attribute ? tidy(el.$getAttribute(attribute) ?? '') : '';
-}
-
-const ICON_SETS = 'octicon|fa|bi|mdi|lucide|glyphicon|anticon|el-icon|icon|ti|ri|feather|codicon';
-const ICON_CLASS = new RegExp(String.raw`(?:^|\s)(?:${ICON_SETS})-(?!(?:solid|regular|light|brands|fw|lg|sm|\dx)\b)([a-z][\w-]*)`);
-
-/** What an icon with no label shows, as far as its class or its file tells. @param {Element} el */
-export function iconName(el) {
-  for (const icon of [el, ...el.$querySelectorAll('svg,use,i,span,img')]) {
-    const name = icon.$getAttribute('data-icon') || ICON_CLASS.exec(icon.$getAttribute('class') ?? '')?.[1] ||
-      icon.$localName === 'use' && (icon.$getAttribute('href') ?? icon.$getAttribute('xlink:href'))?.split('#')[1];
-    if (name) return shorten(name, 30);
-  }
-  return '';
-}
-
-/** A name for a control that shows no text. @param {Element} el */
-export function fallbackName(el) {
-  if (el instanceof HTMLInputElement && /^(submit|reset|button|image)$/.test(el.type)) {
-    return tidy(el.alt || el.value) || tooltip(el) || { submit: 'Submit', reset: 'Reset' }[el.type] || '';
-  }
-  const titled = el.$querySelector('[title]');
-  const drawn = ['::before', '::after'].map(part => /^"(.*)"$/.exec(getComputedStyle(el, part).content)?.[1] ?? '').join('');
-  return shorten(tidy(spokenText(el)), 100) || tooltip(el) || (titled ? tooltip(titled) : '') || tidy(drawn.replace(/\p{Co}/gu, ''));
 }

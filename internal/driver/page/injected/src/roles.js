@@ -1,7 +1,8 @@
 // What kind of thing an element is, and what state it is in.
 
 import { closestDrawn } from './dom.js';
-import { quote, shorten, tidy } from './text.js';
+import { drawnToggleRole, looksChecked, looksDisabled } from './hints.js';
+import { quote, shorten, tidy, withoutUnseen } from './text.js';
 
 const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'listbox', 'radiogroup']);
 const TOGGLE_ROLES = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
@@ -18,7 +19,7 @@ export const FORMATS = {
   date: 'YYYY-MM-DD', time: 'HH:MM', 'datetime-local': 'YYYY-MM-DDTHH:MM', month: 'YYYY-MM', week: 'YYYY-Www', color: '#rrggbb',
 };
 export const CODE_EDITORS = '.monaco-editor,.cm-editor,.CodeMirror,.ace_editor';
-const MAX_VALUE_LENGTH = 200;
+export const MAX_VALUE_LENGTH = 200;
 const MAX_OPTIONS = 12;
 
 /** Fields that hold a password or a secret, even after the page reveals it. @type {WeakSet<Element>} */
@@ -35,8 +36,11 @@ export const isToggle = role => TOGGLE_ROLES.has(role);
  */
 export function controlRole(el, tag = el.$localName, aria = el.$getAttribute('role')) {
   if (aria && ARIA_CONTROLS.has(aria)) return aria;
+  if (aria && /[\sA-Z]/.test(aria)) {
+    return controlRole(el, tag, aria.toLowerCase().split(/\s+/).find(one => ARIA_CONTROLS.has(one)) ?? null);
+  }
   switch (tag) {
-    case 'a': return el.$hasAttribute('href') || el.$hasAttribute('xlink:href') ? 'link' : '';
+    case 'a': case 'area': return el.$hasAttribute('href') || el.$hasAttribute('xlink:href') ? 'link' : '';
     case 'button': case 'summary': return 'button';
     case 'textarea': return 'textbox';
     case 'input': return INPUT_ROLES[/** @type {HTMLInputElement} */ (el).type] ?? 'textbox';
@@ -71,9 +75,8 @@ export function isConcealed(el) {
 
 /** @param {Element} el */
 export function isDisabled(el) {
-  return closestDrawn(el, outer => outer.$matches(outer === el
-    ? ':disabled,[aria-disabled=true],[inert]'
-    : 'button:disabled,[aria-disabled=true][role],[inert]')) !== null;
+  return el.$matches(':disabled') || looksDisabled(el) ||
+    closestDrawn(el, outer => outer.$matches('button:disabled,[aria-disabled=true],[inert]')) !== null;
 }
 
 /** @param {Element} el @returns {boolean | 'mixed'} */
@@ -82,13 +85,15 @@ export function checkedState(el) {
     return el.indeterminate ? 'mixed' : el.checked;
   }
   const state = el.$getAttribute('aria-checked') ?? el.$getAttribute('aria-pressed');
+  if (state === null && !controlRole(el) && drawnToggleRole(el)) return looksChecked(el);
   return state === 'mixed' ? state : state === 'true';
 }
 
 /** @param {string} value */
 export function valueState(value) {
   if (!value) return '';
-  return ` value=${quote(shorten(value, MAX_VALUE_LENGTH))}` + (value.length > MAX_VALUE_LENGTH ? ` length=${value.length}` : '');
+  return ` value=${quote(withoutUnseen(shorten(value, MAX_VALUE_LENGTH)))}` +
+    (value.length > MAX_VALUE_LENGTH ? ` length=${value.length}` : '');
 }
 
 /** @param {HTMLSelectElement} select */
@@ -123,7 +128,10 @@ export function stateOf(el, tag, role, name) {
     else if (isTextControl(el)) state = textState(el, name);
     if (field.required) state += ' required';
   }
-  if (tag !== 'a' && el.$matches(':disabled')) state += ' disabled';
+  if (isToggle(role) && tag !== 'input' && !el.$hasAttribute('role')) {
+    state += { true: ' checked', false: '', mixed: ' mixed' }[`${checkedState(el)}`];
+  }
+  if (tag !== 'a' && el.$matches(':disabled') || looksDisabled(el)) state += ' disabled';
   if (tag === 'summary') return state + (el.$parentElement?.$hasAttribute('open') ? ' expanded' : ' collapsed');
   for (const attribute of el.$getAttributeNames()) {
     if (!attribute.startsWith('aria-')) continue;
@@ -139,7 +147,7 @@ function ariaState(el, attribute) {
   switch (word) {
     case 'checked': case 'pressed': case 'selected': case 'disabled': case 'invalid': case 'required': case 'readonly':
       return value === 'true' ? ' ' + word : value === 'mixed' ? ' mixed' : '';
-    case 'expanded': return value === 'true' ? ' expanded' : '';
+    case 'expanded': return value === 'true' ? ' expanded' : value === 'false' ? ' collapsed' : '';
     case 'current': return value && value !== 'false' ? ' current' : '';
     case 'valuenow': return el instanceof HTMLInputElement ? '' : valueState(el.$getAttribute('aria-valuetext') ?? value ?? '');
     default: return '';

@@ -3,10 +3,11 @@
 
 import { aimAt } from './actionability.js';
 import { isVisible } from './box.js';
-import { LINE_BLOCKED, LINE_FIELD, LINE_FRAME } from './constants.js';
+import { LINE_BLOCKED, LINE_FIELD, LINE_FRAME, LINE_HOVERED } from './constants.js';
 import { deepText, queryCSS, splitOutside, unquote } from './css.js';
 import { drawnChildren, holds, queryDeep } from './dom.js';
 import { beginSnapshot, identify, ownTexts, titleOf } from './element_ids.js';
+import { isPointerAtRest } from './hit_target.js';
 import { givenName } from './names.js';
 import { controlRole, isField, isToggle } from './roles.js';
 import { takeSnapshot } from './snapshot.js';
@@ -18,6 +19,8 @@ import { quote, shorten, tidy } from './text.js';
  */
 
 const MAX_CANDIDATES = 8;
+const AS_IN_SNAPSHOT =
+  /^(button|link|textbox|searchbox|combobox|checkbox|radio|tab|option|menuitem|clickable|row|switch|slider|treeitem) ".*"$/s;
 /** @type {Record<string, string | undefined>} */
 export const ROLE_TAGS = {
   heading: 'h1,h2,h3,h4,h5,h6', table: 'table', row: 'tr', cell: 'td', columnheader: 'th', list: 'ul,ol', listitem: 'li', img: 'img',
@@ -50,6 +53,7 @@ export class Search {
       const prefer = better => { if (lines.some(better)) lines = lines.filter(better); };
       prefer(line => !(line.flags & LINE_BLOCKED));
       prefer(line => suits(line, this.intent));
+      if (isPointerAtRest()) prefer(line => !(line.flags & LINE_HOVERED) && !line.isTransparent);
       prefer(line => !/^(hoverable|dropzone|canvas)$/.test(line.role));
       prefer(line => !lines.some(other => other !== line && holds(line.el, other.el)));
       // Links to one address are one choice.
@@ -102,6 +106,7 @@ export class Search {
       this.controls(line => has(line.name) && suits(line, this.intent)),
       this.controls(line => has(line.name) || line.state.includes(`="${name}"`)),
       this.texts(text => text.toLowerCase().includes(folded), has),
+      this.controls(line => has(/^ hint="([^"]*)"/.exec(line.state)?.[1] ?? '')),
     ];
   }
 
@@ -168,9 +173,7 @@ export class Search {
     }
     if (/^(\(*\.?\/\/|\/html)/.test(selector)) return [this.xpath(selector)];
     if (/^".*"$/s.test(selector)) return this.text(selector);
-    if (/^(button|link|textbox|searchbox|combobox|checkbox|radio|tab|option|menuitem|clickable) ".*"$/s.test(selector)) {
-      return this.role(selector);
-    }
+    if (AS_IN_SNAPSHOT.test(selector)) return this.role(selector);
     if (/^[#.[*:]|^\w+[[#]|:(has-text|text|nth-\w+)/.test(selector)) return [this.css(selector), ...this.exactly(selector)];
     return [
       ...this.exactly(selector), this.css('#' + CSS.escape(selector)), this.css(selector), this.titled(selector), ...this.partly(selector),
