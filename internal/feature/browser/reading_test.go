@@ -137,7 +137,7 @@ content="Harbour News">
 		"a table with spans, icons, shadow DOM and formulas": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t,
 				`<nav><a href=#>One</a><a href=#>Two</a></nav><table><thead><tr><th>Task<th>When<th>State<th>Note</thead>
-<tr><td rowspan=2>Backup<td><x-time></x-time><td><svg aria-label=done width=9 height=9></svg><td>=1+1
+<tr><td rowspan=2>Backup<td><x-time></x-time><td><svg aria-label=done width=9 height=9><circle r=4 /></svg><td>=1+1
 <tr><td>never<td><i class="fa fa-times"></i><td>-5</table>
 <script>document.querySelector('x-time').attachShadow({mode:'open'}).textContent='9 April'</script>`).URL)
 			equal(t, agent.Call("browser_table", nil),

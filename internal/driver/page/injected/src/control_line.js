@@ -2,7 +2,7 @@
 
 import { LINE_FIELD, LINE_PARTIAL } from './constants.js';
 import { isPartlyDrawn } from './editors.js';
-import { hintFor, looksCurrent } from './hints.js';
+import { hintFor, iconName, looksCurrent } from './hints.js';
 import { givenName, labelsOf, spokenText, tooltip } from './names.js';
 import { concealed, isField, isToggle, MAX_VALUE_LENGTH, stateOf, valueState } from './roles.js';
 import { formatState, selectionState } from './selection.js';
@@ -71,9 +71,10 @@ function nameOther(line, tag, { content, aside = '' }) {
   }
   if (text && !line.name.toLowerCase().includes(text.toLowerCase())) line.state = ` text=${quote(text)}`;
   if (hasWords(line.name + text)) return;
-  const hint = hintFor(el), href = el.$getAttribute('href');
-  if (href && !href.startsWith('#') && !href.startsWith('javascript:') && !line.name) line.state = ` href=${quote(shorten(href, 50))}`;
-  if (hint && (!line.name || !href)) line.state = ` hint=${quote(hint)}` + line.state;
+  const href = el.$getAttribute('href') ?? '', hasAddress = !/^(#|javascript:|$)/.test(href);
+  const hint = hasAddress ? iconName(el) : hintFor(el);
+  if (hint) line.state = ` hint=${quote(hint)}`;
+  else if (hasAddress && !line.name) line.state = ` href=${quote(shorten(href, 50))}`;
 }
 
 /** Returns false for a field that has yet to be paired with a label. @param {Line} line @param {string} tag @param {Seen} seen */

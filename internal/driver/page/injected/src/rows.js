@@ -76,7 +76,7 @@ function inFlow(cells) {
   const lines = [];
   for (const [first, ...rest] of cells.map(cell => cell.lines)) {
     const last = lines.at(-1), joins = last && first && !last.role && !first.role && last.name.length + first.name.length < MAX_CELL_LENGTH;
-    if (joins && last.name && first.name) last.name += CELL_SEPARATOR + first.name;
+    if (joins && last.name && first.name && !last.cells && !first.cells) last.name += CELL_SEPARATOR + first.name;
     else if (first) lines.push(first);
     lines.push(...rest);
   }
@@ -105,7 +105,7 @@ export function addRow(builder, box, tag, hasRef) {
   const texts = cells.map(textOf), name = joinCells(texts);
   nameFields(builder, cells);
   if (name) {
-    out.add(out.voice, name, el, el.$getBoundingClientRect()).cells =
+    out.add(out.voice, name, el, /** @type {Line} */ (inCells[0]).rect).cells =
       cells.map((cell, i) => ({ column: Number(cell.el.$getAttribute('aria-colindex')), text: texts[i] ?? '' }));
   }
   out.all.push(...inCells.filter(line => line.id || line.state));

@@ -95,7 +95,7 @@ export class SnapshotBuilder {
   children(box, tag) {
     const el = box.el, shadow = shadowOf(el), drawnBefore = this.drawn;
     const assigned = tag === 'slot' && el instanceof HTMLSlotElement ? el.assignedNodes() : null;
-    const mayGenerate = this.generated.has(el) || this.hasUnknownStyles && !!this.control;
+    const mayGenerate = this.generated.has(el) || this.hasUnknownStyles && !!this.control && el.$hasAttribute('class');
     if (shadow) this.survey(shadow);
     if (mayGenerate) this.pseudo(box, '::before');
     const isReordered = this.hasRareElements && el.$firstElementChild?.$hasAttribute('aria-rowindex');
@@ -232,7 +232,7 @@ export class SnapshotBuilder {
     this.pointer = true;
     out.joiner = ' ';
     out.voice = '';
-    if (isInSight && box.display === 'inline') box.textAt = rect;
+    if (isInSight) box.textAt = rect;
     if (isInSight || el.$firstElementChild) this.children(box, tag);
     out.flush();
     this.control = outer;
