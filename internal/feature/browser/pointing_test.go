@@ -88,7 +88,8 @@ func TestPointing(t *testing.T) {
 			site := testkit.Page(t, `<body style=margin:0><button style="width:100px;height:40px;display:block">Node</button>
 <canvas aria-label=Board width=400 height=300 style=display:block></canvas><script>onmouseup=e=>report(e.x+','+e.y)</script>`)
 			agent.Open(site.URL)
-			testkit.Contains(t, run(agent, "snapshot --boxes"), `button "Node" at 0,0 100x40 [1]`, `(needs a screenshot) at 0,40 400x300 [2]`)
+			testkit.Contains(t, run(agent, "snapshot --boxes"),
+				`button "Node" at 0,0 100x40 [1]`, `(needs a screenshot) at 0,40 400x300 [2]`)
 			run(agent, "drag 1 --by 120,15 && drag 1 2 --at 200,80 && click 2 --at 7,9")
 			site.Expect("170,35", "200,120", "7,49")
 			testkit.Contains(t, agent.Fails("INVALID_ARGUMENT", "browser_run", args{"script": "click 2 --at 500,9"}), "400x300")

@@ -37,7 +37,8 @@ func TestRows(t *testing.T) {
 		"refs outlive a redraw, but not their row or the address": func(t *testing.T, agent *testkit.Agent) {
 			site := testkit.Page(t, redrawnList)
 			agent.Open(site.URL)
-			equal(t, agent.Call("browser_click", args{"index": 3}), "clicked checkbox \"Done\"\n~ checkbox \"Done\" checked in \"Birch\" [3]")
+			equal(t, agent.Call("browser_click", args{"index": 3}),
+				"clicked checkbox \"Done\"\n~ checkbox \"Done\" checked in \"Birch\" [3]")
 			run(agent, "click 2 && click 6")
 			agent.Fails("STALE_REF", "browser_click", args{"index": 2})
 			agent.Call("browser_click", args{"index": 7})
@@ -57,7 +58,8 @@ func TestRows(t *testing.T) {
 		"a table's checkbox takes its row's words, and a field its column's": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, `<table><tr><th><th>Boat<th>Berth<th>Fee<tr><td><input type=checkbox><td>Tern<td><td><input>
 <tr><td><input type=checkbox><td><a href=/skua>Skua</a><td>B4<td><input></table>`).URL)
-			equal(t, body(run(agent, "snapshot --find B4")), "\" | Skua | B4\"\ncheckbox \"Skua\" [3]\nlink \"Skua\" [4]\ntextbox \"Fee\" [5]")
+			equal(t, body(run(agent, "snapshot --find B4")),
+				"\" | Skua | B4\"\ncheckbox \"Skua\" [3]\nlink \"Skua\" [4]\ntextbox \"Fee\" [5]")
 		},
 		"find gives a whole card, and no neighbour's button": func(t *testing.T, agent *testkit.Agent) {
 			card := `<div class=card><div class=name>%s</div><div>Daily</div><div>May</div><div><button>Delete</button></div></div>`
@@ -69,7 +71,8 @@ func TestRows(t *testing.T) {
 <button onclick="report('all')">Delete</button><ul><li>Alder <input type=checkbox aria-label=One><button onclick="report('Alder')">Delete
 </button><li>Birch <input type=checkbox aria-label=Two><button>Delete</button></ul>`)
 			agent.Open(site.URL)
-			equal(t, agent.Call("browser_click", args{"selector": "One"}), "clicked checkbox \"One\"\n~ checkbox \"One\" checked in \"Alder\" [2]")
+			equal(t, agent.Call("browser_click", args{"selector": "One"}),
+				"clicked checkbox \"One\"\n~ checkbox \"One\" checked in \"Alder\" [2]")
 			agent.Call("browser_click", args{"selector": "Delete"})
 			testkit.Contains(t, agent.Call("browser_hover", args{"selector": "Alder"}), `+ button "Delete" in "Alder"`)
 			site.Expect("all")
@@ -107,7 +110,8 @@ func TestWhatASnapshotReaches(t *testing.T) {
 			reply := agent.Open(testkit.Page(t, `<svg width=400 height=90><rect width=20 height=60 aria-label="May: 41"/>
 <g transform=translate(100,20)><rect width=120 height=30 fill=tan onmousedown=1 /><text x=20 y=20>inject</text>
 <rect x=115 y=10 width=10 height=10 onmousedown=1 /></g></svg><canvas></canvas>`).URL)
-			equal(t, body(reply), "\"May: 41\"\nclickable \"inject\" [1]\nclickable \"inject right port\" [2]\ncanvas (needs a screenshot) [3]")
+			equal(t, body(reply),
+				"\"May: 41\"\nclickable \"inject\" [1]\nclickable \"inject right port\" [2]\ncanvas (needs a screenshot) [3]")
 		},
 	})
 }
