@@ -9,7 +9,7 @@ const ICON_CLASS = new RegExp(String.raw`(?:^|\s)(?:${ICON_SETS})-(?!(?:solid|re
 const PURPOSE_ATTRIBUTES = /^data-(action|command|cmd|testid|test-id|test|qa|cy|role|name|id)$/;
 /** Generated names, utility classes, and words that fit any control. */
 const SAYS_NOTHING =
-  /\d|[:[/]|^(css|sc|jsx|st|svelte)-|^_|^.{1,2}(-|$)|^(btn|button|icon|link|item|flex|inline|block|relative|absolute|active)$/i;
+  /\d|[:[/]|^(css|sc|jsx|st|svelte)-|^_|^.{1,2}(-|$)|^(btn|button|icon|link|item|flex|inline|block|relative|absolute|active|hide|show)$/i;
 
 /** What an icon shows, as far as its class or its symbol tells. @param {Element} el */
 export function iconName(el) {

@@ -3,7 +3,7 @@
 import { LINE_FIELD } from './constants.js';
 import { holds, referenced } from './dom.js';
 import { labelsOf } from './names.js';
-import { isToggle } from './roles.js';
+import { CODE_EDITORS, isToggle } from './roles.js';
 import { CELL_SEPARATOR, isContent } from './rows.js';
 import { shorten } from './text.js';
 
@@ -69,7 +69,7 @@ function rowLabel(field, near) {
 
 /** @param {Line} field @param {Line | undefined} before @param {Line | undefined} after */
 function nearbyLabel(field, before, after) {
-  const placeholder = field.el.$getAttribute('placeholder');
+  const placeholder = field.el.$getAttribute('placeholder') || field.el.$matches(CODE_EDITORS);
   for (const text of isToggle(field.role) ? [after, before] : [before]) {
     const isLabel = isPlainText(text) || text?.isSoft && isToggle(field.role) && text === after;
     if (!text || !isLabel || !text.name || isToggle(field.role) && text.unit !== field.unit || !standsBeside(text, field, text === after)) {

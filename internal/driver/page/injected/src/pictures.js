@@ -56,7 +56,7 @@ function addCanvas(builder, el, rect, name, hasRef) {
   if (!name && !rows.length && (rect.height < MIN_CANVAS_HEIGHT || isLayer)) return;
   const line = hasRef && last ? last : out.add('canvas', shorten(name, MAX_NAME_LENGTH), el, rect);
   if (hasRef) line.role = 'canvas';
-  else line.id = identify(el, 'canvas').id;
+  else line.id = Object.assign(identify(el, 'canvas'), { line }).id;
   line.state = rows.length ? '' : NEEDS_SCREENSHOT;
   for (const cells of rows) out.add('', cells.join(CELL_SEPARATOR), el, rect);
 }

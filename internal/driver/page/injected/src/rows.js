@@ -140,6 +140,13 @@ function holdsList(lines) {
   return shapes.some((shape, i) => shape === shapes[i + 1]);
 }
 
+/**
+ * An application's panes are plain divs side by side too, but each has an id and a shape of its own.
+ * @param {Element} el @param {Element | null} other
+ */
+const isBuiltLike = (el, other) => looksLike(el, other) &&
+  (el.$hasAttribute('class') || el.$firstElementChild?.$localName === other?.$firstElementChild?.$localName && !/^\D+$/.test(el.id));
+
 export class Units {
   #count = 0;
   /** The first line of each row, by the row's parent. @type {Map<Element | null, {el: Element, line: Line}[]>} */
@@ -153,7 +160,7 @@ export class Units {
     const added = out.all.length - start;
     const isMarked = tag === 'li' || tag === 'tr' || tag === 'article' || aria === 'row' || aria === 'listitem';
     if (added < 1 || added > MAX_UNIT_LINES || tag === 'td' || tag === 'th') return;
-    if (!isMarked && !looksLike(el, el.$nextElementSibling) && !looksLike(el, el.$previousElementSibling)) return;
+    if (!isMarked && !isBuiltLike(el, el.$nextElementSibling) && !isBuiltLike(el, el.$previousElementSibling)) return;
     const isOwn = (/** @type {Line} */ line) => el.$contains(line.el) || line.el.$getRootNode() !== el.$getRootNode();
     const before = out.all.slice(start).filter(isOwn), first = before[0];
     if (!first || before.length < 2 && !out.run && !first.cells && !first.isSoft ||
@@ -162,7 +169,7 @@ export class Units {
     }
     out.flush();
     const lines = out.all.slice(start).filter(isOwn), head = lines.find(isContent);
-    if (!head || holdsList(lines)) return;
+    if (!head || holdsList(lines) || lines.some(line => line.role === 'scrollable')) return;
     this.#count++;
     for (const line of lines) line.unit = this.#count;
     if (!lines.some(line => line.isSoft || line.cells || isToggle(line.role)) || el.$querySelector('th,[role=columnheader]')) return;

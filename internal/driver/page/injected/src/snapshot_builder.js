@@ -318,7 +318,7 @@ export class SnapshotBuilder {
     const { el } = box, { out } = this;
     if (box.scrolls && !this.control && el.clientHeight >= 60) {
       const line = out.add('scrollable', tidy(el.$getAttribute('aria-label') ?? ''), el, el.$getBoundingClientRect());
-      line.id = identify(el, 'scrollable').id;
+      line.id = Object.assign(identify(el, 'scrollable'), { line }).id;
     }
     if (!this.control && (aria === 'row' || tag === 'tr' || box.display === 'table-row')) return addRow(this, box, tag, hasRef);
     if (el instanceof SVGGeometryElement) return this.control || hasRef ? void this.drawn++ : addMark(this, box);
