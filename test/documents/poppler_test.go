@@ -75,7 +75,7 @@ func shareFound(want, got []string) float64 {
 }
 
 func TestAgainstPoppler(t *testing.T) {
-	const count = 660
+	const count = 760
 	user := testkit.NewUser(t)
 	body := "<p>" + strings.Join(paragraphs(count, "港务处办理泊位", "Müller"), "<p>")
 	user.Run("goto", testkit.Page(t, `<div style="columns:2; text-align:justify; font-size:14px">`+body).URL)

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"image/jpeg"
 	"image/png"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,9 +25,10 @@ const (
 	MaxPages = 2000
 	// MaxPictures bounds the pages that one call draws.
 	MaxPictures = 5
-	// Above this many pages, two instances share the work.
-	maxSerialPages = 16
-	maxHeading     = 120
+	// Each instance of PDFium uses one core, and is worth starting for this many pages.
+	pagesPerInstance = 8
+	maxInstances     = 4
+	maxHeading       = 120
 )
 
 func readPDF(ctx context.Context, engine *pdfium.Engine, request Request, maxPages int) (*Document, error) {
@@ -48,35 +51,43 @@ func readPDF(ctx context.Context, engine *pdfium.Engine, request Request, maxPag
 	if request.Side != 0 {
 		return doc, drawPages(file, doc.Pages, request)
 	}
-	blocks, half := make([][]layout.Block, len(numbers)), len(numbers)
+	work := pageWork{pages: doc.Pages, blocks: make([][]layout.Block, len(numbers))}
 	var group errgroup.Group
-	if len(numbers) > maxSerialPages {
-		half /= 2
+	for range min(len(numbers)/pagesPerInstance, runtime.GOMAXPROCS(0), maxInstances) - 1 {
 		group.Go(func() error {
-			second, err := engine.Open(ctx, request.Data)
+			other, err := engine.Open(ctx, request.Data)
 			if err != nil {
 				return err
 			}
-			defer second.Close()
-			return layOut(second, doc.Pages[half:], blocks[half:])
+			defer other.Close()
+			return work.layOut(other)
 		})
 	}
-	group.Go(func() error { return layOut(file, doc.Pages[:half], blocks) })
+	group.Go(func() error { return work.layOut(file) })
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	doc.setBlocks(blocks)
-	doc.Tables = joinTables(numbers, blocks)
+	doc.setBlocks(work.blocks)
+	doc.Tables = joinTables(numbers, work.blocks)
 	return doc, nil
 }
 
-func layOut(file *pdfium.Document, pages []Page, blocks [][]layout.Block) error {
-	for i, page := range pages {
-		content, err := file.Content(page.Number)
+// A pageWork hands each page to the first instance that is free.
+type pageWork struct {
+	pages  []Page
+	blocks [][]layout.Block
+	taken  atomic.Int64
+}
+
+func (w *pageWork) layOut(file *pdfium.Document) error {
+	count := int64(len(w.pages))
+	for i := w.taken.Add(1) - 1; i < count; i = w.taken.Add(1) - 1 {
+		content, err := file.Content(w.pages[i].Number)
 		if err != nil {
-			return fmt.Errorf("%w (at page %d)", err, page.Number)
+			w.taken.Store(count)
+			return fmt.Errorf("%w (at page %d)", err, w.pages[i].Number)
 		}
-		pages[i].HasImage, blocks[i] = content.HasImage, content.Blocks()
+		w.pages[i].HasImage, w.blocks[i] = content.HasImage, content.Blocks()
 	}
 	return nil
 }

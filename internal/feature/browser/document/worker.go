@@ -21,6 +21,9 @@ const WorkerArgument = "(document)"
 const (
 	maxMemory       = 3 << 30
 	exitOutOfMemory = 75
+	gcPercent       = 300
+	// prepareDelay keeps compiling from competing with the rest of the job that read the first PDF.
+	prepareDelay = 15 * time.Second
 )
 
 // An answer is a document, or why there is none.
@@ -33,6 +36,8 @@ type answer struct {
 // WorkerMain is a worker's process. It ends with its parent, whatever it is doing.
 func WorkerMain(cacheDir string) int {
 	debug.SetMemoryLimit(maxMemory / 2) // so that garbage alone never reaches the bound
+	// Compiled WebAssembly cannot be preempted, so each collection holds up the other instances.
+	debug.SetGCPercent(gcPercent)
 	go exitPastMemoryBound()
 	serve(context.Background(), os.Stdin, os.Stdout, pdfium.Options{CacheDir: cacheDir}, func() { os.Exit(0) })
 	return 0
@@ -76,7 +81,7 @@ func serve(ctx context.Context, in io.Reader, out io.Writer, options pdfium.Opti
 			return
 		}
 		if !options.Cancellable { // compiling cannot be stopped, but a process can
-			go engines.prepare()
+			time.AfterFunc(prepareDelay, engines.prepare)
 		}
 	}
 }
