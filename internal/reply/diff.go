@@ -120,7 +120,7 @@ func newPage(reader Reader, s *snapshot.Snapshot) string {
 	if len(all) == 0 && s.URL != "about:blank" {
 		note = "\n(the page is still empty" + advise(errcode.WaitForContent) + ")"
 	}
-	if slices.ContainsFunc(s.Lines, snapshot.Line.IsPDF) {
+	if slices.ContainsFunc(s.Lines, func(line snapshot.Line) bool { return line.IsPDF() && !strings.HasSuffix(line.Text, ")") }) {
 		note += "\n" + advise(errcode.ReadPDF)
 	}
 	return "\n" + header(s) + render(reader, s.Lines, wanted, fit(s.Lines, wanted, DefaultBudget, true), false) + note

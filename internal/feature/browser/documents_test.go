@@ -51,6 +51,12 @@ func TestDocuments(t *testing.T) {
 			equal(t, agent.Call("browser_get_text", nil), text)
 			equal(t, fmt.Sprint(requests.Load()), "1")
 		},
+		"a blob in the tab": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Pages(t, map[string]string{"invoice.pdf": invoice, "index.html": `<button
+onclick="fetch('invoice.pdf').then(r => r.blob()).then(blob => location = window.URL.createObjectURL(blob))">View</button>`}).URL)
+			agent.Run("click View && wait --url 'blob:*'")
+			equal(t, agent.Call("browser_get_text", nil), text)
+		},
 		"a revoked blob in a frame, and a hidden frame": func(t *testing.T, agent *testkit.Agent) {
 			site := testkit.Pages(t, map[string]string{"invoice.pdf": invoice, "other.pdf": testkit.PDF("Unseen"), "index.html": `
 <h1>Your invoice</h1><iframe id=shown width=600 height=400></iframe><iframe src=other.pdf style="visibility:hidden"></iframe>

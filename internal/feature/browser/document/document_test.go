@@ -84,6 +84,19 @@ func TestPDF(t *testing.T) {
 		doc := mustParse(t, engines, sample(t, "columns.pdf"))
 		equal(t, regexp.MustCompile(`P\d|\t`).FindAllString(doc.Text(), -1), strings.Fields("P0 P1 P2 P3 P4 P5 P6 P7"))
 	})
+	t.Run("LaTeX's accents, headings and tables", func(t *testing.T) {
+		doc := mustParse(t, engines, sample(t, "latex.pdf"))
+		equal(t, regexp.MustCompile(`Müller|René|(?m:^#+ .*)`).FindAllString(doc.Markdown(), -1),
+			[]string{"# On “Moorings”", "Müller", "René", "## Contents", "## 1 Fees"})
+		var tables []string
+		for _, table := range doc.Tables[1:] { // after the table of contents
+			tables = append(tables, fmt.Sprint(table.Header, table.Rows))
+		}
+		equal(t, tables, []string{
+			"[Boat Length Fee] [[Tern II 7.5 40.00] [Skua 11 1,055.00] [Grey Gull 9 ]]",
+			"[Day Open] [[Mon 8] [Tue 9] [Wed 10]]", "[Name Port] [[Tern Leith] [Skua Oban] [Gull Wick]]",
+		})
+	})
 	for _, name := range []string{"ruled.pdf", "unruled.pdf"} {
 		t.Run(name, func(t *testing.T) {
 			var want [][]string

@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -20,6 +21,9 @@ var listMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // alignedTable reads a table without rules from the first of lines, and returns how many of them it has, or 0.
 func alignedTable(lines []line) (table Block, taken int) {
 	if !lines[0].hasCells() && (len(lines) == 1 || !lines[1].hasCells() || !lines[1].straddles(lines[0])) {
+		return Block{}, 0
+	}
+	if len(lines) > 1 && lines[0].isNumberedHeading(lines[1]) {
 		return Block{}, 0
 	}
 	var columns []Box
@@ -54,6 +58,13 @@ func (l line) widestGap() (widest float64) {
 
 func (l line) hasCells() bool {
 	return len(l.fragments) > 2 || len(l.fragments) == 2 && (!listMarker().MatchString(l.fragments[0].text) || l.fragments[1].isFigure())
+}
+
+// isNumberedHeading reports whether a line is like "2.1  Rates", and the table's first row is the one below it.
+func (l line) isNumberedHeading(below line) bool {
+	first := l.fragments[0]
+	return len(l.fragments) == 2 && strings.Trim(first.text, "0123456789.") == "" && !l.fragments[1].isFigure() &&
+		(len(below.fragments) > 2 || first.size > 1.1*below.fragments[0].size)
 }
 
 // straddles reports whether the line overlaps the one above, as in a row whose cells are centred beside a wrapped one.

@@ -22,7 +22,7 @@ func blocksOf(lines []line) (blocks []Block) {
 		case last >= 0 && blocks[last].Rows == nil && continuesParagraph(lines[at-1], current):
 			blocks[last].Text = appendLine(blocks[last].Text, current.text())
 		default:
-			blocks = append(blocks, Block{Text: current.text(), Size: current.Height()})
+			blocks = append(blocks, Block{Text: current.text(), Size: current.fragments[0].size})
 		}
 		at += max(taken, 1)
 	}
@@ -38,8 +38,9 @@ func isJustified(lines []line, at int) bool {
 }
 
 func continuesParagraph(above, below line) bool {
-	return below.Top-above.Bottom < paragraphGap*below.Height() && math.Abs(above.Height()-below.Height()) < 0.25*below.Height() ||
-		strings.HasSuffix(above.text(), "-") && below.Top-above.Bottom < 1.5*below.Height()
+	gap, size := below.Top-above.Bottom, below.fragments[0].size
+	return gap < paragraphGap*size && math.Abs(above.fragments[0].size-size) < 0.2*size ||
+		gap < 1.5*size && strings.HasSuffix(above.text(), "-")
 }
 
 // appendLine keeps the line break, after the end of a hyphenated word.

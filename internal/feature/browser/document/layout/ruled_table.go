@@ -14,6 +14,8 @@ const (
 	maxRules = 2000
 	// A cell with more lines than this is a frame around a part of the page.
 	maxCellLines = 15
+	// Those of a header, a body and a total.
+	maxBandsWithoutRowRules = 3
 )
 
 // A grid is rules that meet.
@@ -141,7 +143,7 @@ func (g grid) table(words []fragment) *Block {
 		for x, inCell := range band {
 			cells[x] = linesOf(fragmentsOf(inCell))
 		}
-		rows, isFrame := bandRows(cells)
+		rows, isFrame := bandRows(cells, len(bands) <= maxBandsWithoutRowRules)
 		if isFrame {
 			return nil
 		}
@@ -154,16 +156,18 @@ func (g grid) table(words []fragment) *Block {
 }
 
 // bandRows reads the cells between two horizontal rules. That is one row, unless the table rules only its columns: then
-// each line with a figure in a column of figures begins a row.
-func bandRows(cells [][]line) (rows [][]string, isFrame bool) {
+// each line with a figure in a column of figures begins a row, or each line if all cells have equally many.
+func bandRows(cells [][]line, mayLackRules bool) (rows [][]string, isFrame bool) {
 	var starts []float64
 	tall := 0
+	isEven := mayLackRules && !slices.ContainsFunc(cells, func(lines []line) bool { return len(lines) < 3 || len(lines) != len(cells[0]) })
 	for _, lines := range cells {
 		if len(lines) < 2 {
 			continue
 		}
 		tall++
-		if len(lines) > len(starts) && !slices.ContainsFunc(lines, func(l line) bool { return !isFigure(l.text()) || l.isCutShort() }) {
+		areFigures := !slices.ContainsFunc(lines, func(l line) bool { return !isFigure(l.text()) || l.isCutShort() })
+		if len(lines) > len(starts) && (areFigures || isEven) {
 			starts = starts[:0]
 			for _, l := range lines {
 				starts = append(starts, l.Top)

@@ -22,6 +22,8 @@ const (
 type fragment struct {
 	Box
 	text string
+	// size is the height of its first character, which a superscript further on does not change.
+	size float64
 	gap  Gap
 	// order is its place among what is drawn.
 	order int
@@ -50,18 +52,37 @@ func writeRune(out *strings.Builder, r rune) {
 
 func inDrawnOrder(chars []Char) string {
 	var text strings.Builder
-	for i, char := range chars {
+	for i := 0; i < len(chars); i++ {
+		char := chars[i]
 		if i > 0 && char.Gap != NoGap {
 			text.WriteByte(' ')
+		}
+		if i+1 < len(chars) && char.gapX(chars[i+1].Box) < -char.Width()/2 && char.midY() < chars[i+1].Bottom {
+			if accented := withAccent(char.Rune, chars[i+1].Rune); accented != "" {
+				text.WriteString(accented)
+				i++
+				continue
+			}
 		}
 		writeRune(&text, char.Rune)
 	}
 	return text.String()
 }
 
+// withAccent composes a letter with the accent that TeX draws over it as a character of its own. It is "" for any other pair.
+func withAccent(first, second rune) string {
+	const spacing, combining = "`´ˆ˜¯˘˙¨˚˝ˇ¸", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+	for _, pair := range [][2]rune{{first, second}, {second, first}} {
+		if at := slices.Index([]rune(spacing), pair[0]); at >= 0 && unicode.IsLetter(pair[1]) {
+			return norm.NFC.String(strings.Replace(string(pair[1]), "ı", "i", 1) + string([]rune(combining)[at]))
+		}
+	}
+	return ""
+}
+
 func wordsOf(chars []Char) (words []fragment) {
 	for start := 0; start < len(chars); {
-		word, end := fragment{Box: chars[start].Box, gap: chars[start].Gap, order: len(words)}, start+1
+		word, end := fragment{Box: chars[start].Box, size: chars[start].Height(), gap: chars[start].Gap, order: len(words)}, start+1
 		for end < len(chars) && continuesWord(word.Box, chars[end]) {
 			word.Box = word.Union(chars[end].Box)
 			end++
