@@ -146,9 +146,13 @@ class Sweep {
   /** A grid may draw only once scrolling has paused, by a timer that Go takes for a repeating one. @param {Table} before */
   async readAfterDebounce(before) {
     const content = (/** @type {Table} */ { header, rows }) => String([header, rows]);
-    const isDue = () => this.isCanvas
-      ? content(this.last) === content(before)
-      : (this.isVirtual || hasRoomBelow(before)) && !this.down?.isAtEnd && !this.isFilled() && !this.isPastRows();
+    const isDue = () => {
+      const { down } = this, isUnchanged = content(this.last) === content(before);
+      if (this.isCanvas) return isUnchanged;
+      if (!this.isVirtual && !hasRoomBelow(before) || this.isPastRows()) return false;
+      // At the end, the room that is left may be a footer's.
+      return down?.isAtEnd ? isUnchanged && this.reachDown(down) < down.extent - 2 : !this.isFilled();
+    };
     this.last = this.read();
     for (const deadline = performance.now() + DEBOUNCE_TIMEOUT; isDue() && performance.now() < deadline; this.last = this.read()) {
       await nextFrame();
