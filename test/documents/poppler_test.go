@@ -124,7 +124,11 @@ func TestLibreOfficeOpensOurWorkbook(t *testing.T) {
 	// The filter's options are: commas, quotes, UTF-8, and quotes around every cell that is text.
 	run(t, user, "soffice", "--headless", "--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,true", "book.xlsx")
 	got, err := os.ReadFile(filepath.Join(user.WorkDir, "book.csv"))
-	want := `"Code","Count","Note"` + "\n" + `"007",3,"=1+1"` + "\n" + `"4111111111111111",-2.5,"2031-04-09"` + "\n" + `"1.50",,"港务处"` + "\n"
+	const want = `"Code","Count","Note"
+"007",3,"=1+1"
+"4111111111111111",-2.5,"2031-04-09"
+"1.50",,"港务处"
+`
 	if err != nil || string(got) != want {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
