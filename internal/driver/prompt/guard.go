@@ -71,8 +71,9 @@ type Guard struct {
 // Attach guards a page that has not started. lease is that of the page's session.
 func Attach(p *page.Page, options page.Options, lease *Lease) *Guard {
 	g := &Guard{page: p, options: options, lease: lease, channel: rand.Text()}
-	p.Observe(page.Hooks{Attach: g.setUp, Inject: g.listen, Event: g.onEvent, End: func() { lease.remove(g) }})
+	p.Observe(page.Hooks{Attach: g.setUp, Inject: g.listen, Event: g.onEvent})
 	if options.Shared {
+		p.Observe(page.Hooks{End: func() { lease.remove(g) }})
 		lease.add(g)
 	}
 	return g
