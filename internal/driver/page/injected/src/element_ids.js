@@ -51,7 +51,8 @@ export function endSnapshot() {
     entry.identity = '';
     if (entry !== actedOn) entryById.delete(id);
   }
-  actedOn = null;
+  // A target that has left the page is kept until the next action, since the read-back may ask for it again.
+  if (actedOn?.el.$isConnected) actedOn = null;
 }
 
 /** @param {Element} el */
