@@ -49,7 +49,7 @@ func TestCodeServer(t *testing.T) {
 	}
 
 	j.run("goto %s && wait --text report.py --timeout 120000 && snapshot", a.url)
-	j.run("click fees.py")
+	j.run("click %s", j.ref("fees.py"))
 	edited := strings.NewReplacer("RATE + 75\n", "RATE + 1000\n", "RATE = 10", "RATE = 12").Replace(fees())
 	j.run("fill 'code editor' %s", edited)
 	j.run("press Control+s")

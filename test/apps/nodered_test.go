@@ -6,9 +6,6 @@ import (
 	"encoding/json"
 	"image"
 	"reflect"
-	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/testkit"
@@ -35,13 +32,11 @@ func TestNodeRED(t *testing.T) {
 	j.run("drag inject %s --at 150,100", sheet)
 	j.run("drag %s %s --at 350,200", j.ref(`clickable "function"`), sheet)
 	j.run("drag debug %s --at 550,100", sheet)
-	j.run("snapshot %s --boxes", sheet)
-	button, ports := partsOfNodes(j)
-	j.run("drag %s %s", ports[0], ports[1])
-	j.run("drag %s %s", ports[2], ports[3])
+	j.run("drag 'timestamp output' 'function 1 input'")
+	j.run("drag 'function 1 output' 'debug 1 input'")
 
-	j.run("dblclick 'text=function 1'")
-	j.run("fill Name Answer 'code editor' %s && click Done", function)
+	j.run(`dblclick 'clickable "function 1"'`)
+	j.run("fill Name Answer %s %s && click Done", j.ref("return msg;"), function)
 	testkit.Contains(t, j.run("click Deploy"), "Successfully deployed")
 	type node struct {
 		ID, Type, Name, Func string
@@ -67,24 +62,6 @@ func TestNodeRED(t *testing.T) {
 		}
 	}
 
-	j.run("click %s", j.ref(`icon="bug"`))
-	testkit.Contains(t, j.run("click %s", button), "msg.payload : number", `"42"`)
-}
-
-// partsOfNodes tells the nodes' nameless parts apart by their boxes: the leftmost is the inject button, and the small squares are ports.
-func partsOfNodes(j *job) (button int, ports []int) {
-	j.t.Helper()
-	box := func(ref int) image.Rectangle { return j.shown.box(strconv.Itoa(ref)) }
-	var parts []int
-	for line := range strings.Lines(j.last) {
-		if ref, has := testkit.NumberOf(line); has && box(ref).Dx() < 30 {
-			parts = append(parts, ref)
-		}
-	}
-	slices.SortFunc(parts, func(a, b int) int { return box(a).Min.X - box(b).Min.X })
-	ports = slices.DeleteFunc(slices.Clone(parts), func(ref int) bool { return box(ref).Dx() != box(ref).Dy() })
-	if len(ports) != 4 {
-		j.t.Fatal("the three nodes should have four ports, not", len(ports))
-	}
-	return parts[0], ports
+	j.run("click %s", j.ref(`hint="bug"`))
+	testkit.Contains(t, j.run("click 'timestamp button'"), "msg.payload : number", `"42"`)
 }
