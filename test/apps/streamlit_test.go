@@ -32,7 +32,7 @@ func TestStreamlit(t *testing.T) {
 	j.run("fill 'Units — start' 35 'Units — end' 70")
 	j.run("select Currency Pound")
 	j.run("select Channel Web")
-	j.run("check 'Include tax'")
+	j.run("check 'Include tax' && wait --text 'Pound, with tax'")
 
 	j.run("click 'Download sales'")
 	if rows := j.savedFile(); rows != "region,product,units\nSouth,Paint,65\n" {

@@ -41,6 +41,7 @@ sales = pd.DataFrame(
 sales = sales[(sales.region == chosen["region"]) & sales["product"].isin(chosen["products"] or PRODUCTS)]
 sales = sales[sales.units.between(*chosen["units"])]
 st.dataframe(sales, hide_index=True)
+st.caption(f"Prices in {chosen['currency']}, {'with' if chosen['tax'] else 'without'} tax.")
 st.download_button("Download sales", sales.to_csv(index=False), "sales.csv")
 
 if st.button("Save"):
