@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/deckhand/deckhand/internal/base/keychain"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
@@ -58,11 +59,12 @@ func New(home store.Home) (*App, error) {
 	a := &App{home: home}
 	log := &store.Log{Path: home.Path("deckhand.log"), Limit: maxLogSize}
 	a.logger = slog.New(slog.NewJSONHandler(log, &slog.HandlerOptions{Level: &a.logLevel, ReplaceAttr: a.redactor.Attr}))
+	vault := &keychain.Vault{Home: home}
 	secrets := secret.NewStore(home, &a.redactor)
 	a.secrets = secrets
 	a.sessions = session.NewManager(session.Options{
-		Home: home, Logger: a.logger, Secrets: secrets, Redactor: &a.redactor, Via: a.via, Additions: a.newAdditions(),
-		OwnChromeToolset: chrome.Grant,
+		Home: home, Logger: a.logger, Vault: vault, Secrets: secrets, Redactor: &a.redactor, Via: a.via,
+		Additions: a.newAdditions(), OwnChromeToolset: chrome.Grant,
 	})
 	a.search = search.New(home, secrets, a.logger)
 	a.documents.CacheDir = home.Path("cache", "pdfium")
@@ -96,7 +98,7 @@ func New(home store.Home) (*App, error) {
 		admin.Sessions(a.sessions),
 		admin.Profiles(a.sessions, a.search.ForgetProfile),
 		admin.Secrets(secrets),
-		[]*command.Command{mcp.Command(&a.registry, a.reach), a.serveCommand(), a.doctorCommand()},
+		[]*command.Command{mcp.Command(&a.registry, a.reach), a.serveCommand(), a.doctorCommand(), admin.Login(a.sessions, a.reachDaemon)},
 		a.uiCommands(),
 		admin.Config(home),
 		setup.Install(home, &a.registry),

@@ -19,13 +19,15 @@ func (a *App) newUI() *ui.Server {
 }
 
 func (a *App) uiCommands() []*command.Command {
-	opening := ui.Commands(a.ui, func(person command.Client) (command.Connection, error) {
-		if a.standalone {
-			return nil, errcode.Invalid("the UI shows the daemon's sessions, so it cannot run with --standalone or --config")
-		}
-		return a.reach(person)
-	})
-	return append(opening, livecmd.Commands(a.sessions, a.timeline)...)
+	return append(ui.Commands(a.ui, a.reachDaemon), livecmd.Commands(a.sessions, a.timeline)...)
+}
+
+// reachDaemon is for a local command that works with the daemon's sessions.
+func (a *App) reachDaemon(person command.Client) (command.Connection, error) {
+	if a.standalone {
+		return nil, errcode.Invalid("this needs the daemon's sessions, so it cannot run with --standalone or --config")
+	}
+	return a.reach(person)
 }
 
 // withPanel lets the host give a page of the extension a link of its own, on which it calls the daemon as the person.

@@ -75,6 +75,10 @@ func (s *Session) acquireLease(ctx context.Context) (*lease, error) {
 	if closed {
 		return nil, errClosed
 	}
+	if current == taken && shared.CopyReason != "" {
+		s.announce("this session has a copy of the profile %q, since %s. It saves its logins there, "+
+			"but goes without non-extractable keys and storage inside other sites' frames", s.Profile, shared.CopyReason)
+	}
 	return current, nil
 }
 

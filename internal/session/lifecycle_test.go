@@ -39,11 +39,11 @@ func TestKilledDaemon(t *testing.T) {
 	agent.Open(site.URL)
 	agent.Call("browser_click", args{"selector": "Sign in"})
 	daemon := user.DaemonPID()
-	if len(testkit.BrowserProcesses(daemon, "")) < 3 {
+	if len(user.BrowserProcesses(daemon, "")) < 3 {
 		t.Fatal("the browser's processes were not found")
 	}
 	kill(t, daemon)
-	testkit.Eventually(t, "the browser has exited", func() bool { return len(testkit.BrowserProcesses(daemon, "")) == 0 })
+	testkit.Eventually(t, "the browser has exited", func() bool { return len(user.BrowserProcesses(daemon, "")) == 0 })
 	testkit.Contains(t, agent.Open(site.URL), "cookie yes", "item yes")
 }
 
@@ -67,8 +67,8 @@ func TestOneLaunchAndNoSharedTabs(t *testing.T) {
 			t.Errorf("agent %d has the tabs:\n%s", i, tabs)
 		}
 	}
-	if launched := testkit.BrowserProcesses(user.DaemonPID(), "main"); len(launched) != 1 {
-		t.Errorf("%d browsers were launched", len(launched))
+	if launched := user.BrowserProcesses(user.DaemonPID(), "main"); len(launched) != 2 {
+		t.Errorf("%d browsers were launched, and not one for the profile and one for isolated sessions", len(launched))
 	}
 	testkit.Contains(t, user.Run("tabs"), "no tab is open")
 	_ = agents[0].Close()
@@ -103,7 +103,7 @@ func TestCrashes(t *testing.T) {
 	agent.Run("goto " + site.URL + " && click 'Sign in'")
 	for mark, news := range map[string]string{"--type=renderer": "had crashed", "main": "starts afresh"} {
 		answered := hangingCall(t.Context(), site, agent, "/until-"+strings.Trim(mark, "-"))
-		kill(t, testkit.BrowserProcesses(user.DaemonPID(), mark)...)
+		kill(t, user.BrowserProcesses(user.DaemonPID(), mark)...)
 		testkit.Contains(t, <-answered, "BROWSER_CRASHED")
 		testkit.Contains(t, agent.Open(site.URL), news, "cookie yes")
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/keychain"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
@@ -30,6 +31,7 @@ const DefaultName = "default"
 type Options struct {
 	Home    store.Home
 	Logger  *slog.Logger
+	Vault   *keychain.Vault
 	Secrets secret.Store
 	// Redactor masks the secrets that hold for every session.
 	Redactor *redact.Redactor
@@ -56,7 +58,7 @@ type Manager struct {
 
 // NewManager makes a manager with no sessions.
 func NewManager(options Options) *Manager {
-	return &Manager{Options: options, sessions: map[string]*Session{}, Pools: pool.New(options.Home, options.Logger)}
+	return &Manager{Options: options, sessions: map[string]*Session{}, Pools: pool.New(options.Vault, options.Logger)}
 }
 
 // NameOf is the name of a client's session, or "" if that is private.

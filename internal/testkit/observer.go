@@ -135,6 +135,8 @@ func (o *Observer) connect() {
 		return
 	}
 	files, _ := filepath.Glob(fmt.Sprintf("/tmp/deckhand-browser-%d-*/DevToolsActivePort", o.user.DaemonPID()))
+	inProfiles, _ := filepath.Glob(filepath.Join(o.user.Home, "profiles", "*", "DevToolsActivePort"))
+	files = append(files, inProfiles...)
 	if len(files) != 1 {
 		o.user.T.Fatalf("the observer needs one browser with a port, and found %q", files)
 	}

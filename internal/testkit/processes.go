@@ -22,14 +22,15 @@ func (u *User) DaemonPID() int {
 }
 
 // BrowserProcesses lists those of a daemon's browsers whose command line holds mark, or with "main", their first processes.
-func BrowserProcesses(daemon int, mark string) (pids []int) {
+func (u *User) BrowserProcesses(daemon int, mark string) (pids []int) {
 	paths, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	for _, path := range paths {
 		data, _ := os.ReadFile(path)
 		line := string(data)
 		isMain := !strings.Contains(line, "--type=") && strings.Contains(line, "--remote-debugging-pipe")
 		isMarked := mark == "main" && isMain || mark != "main" && strings.Contains(line, mark)
-		if isMarked && strings.Contains(line, fmt.Sprintf("deckhand-browser-%d-", daemon)) {
+		isOurs := strings.Contains(line, fmt.Sprintf("deckhand-browser-%d-", daemon)) || strings.Contains(line, "--user-data-dir="+u.Home)
+		if isMarked && isOurs {
 			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
 			pids = append(pids, pid)
 		}

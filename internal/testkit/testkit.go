@@ -72,7 +72,8 @@ func NewUser(t testing.TB, env ...string) *User {
 		"PATH=" + pathWithoutAgents(t, root), "HOME=" + root, "LANG=C.UTF-8",
 		"DECKHAND_BROWSER=" + os.Getenv("DECKHAND_BROWSER"),
 		"DECKHAND_BROWSER_ARGS=--host-resolver-rules=" + resolverRules,
-		"DECKHAND_LOG_LEVEL=debug", // for the CDP trace of a test that fails
+		"DECKHAND_LOG_LEVEL=debug",           // for the CDP trace of a test that fails
+		"DBUS_SESSION_BUS_ADDRESS=disabled:", // keeps tests out of the developer's keychain
 		RaceOptions(),
 	}
 	user.Env = append(user.Env, env...)

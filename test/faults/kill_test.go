@@ -99,7 +99,7 @@ func TestKilledInMidCall(t *testing.T) {
 				note, daemon := fmt.Sprint("n", round), user.DaemonPID()
 				daemons[daemon] = true
 				pids := map[string][]int{
-					"renderer": testkit.BrowserProcesses(daemon, "--type=renderer"), "browser": testkit.BrowserProcesses(daemon, "main"),
+					"renderer": user.BrowserProcesses(daemon, "--type=renderer"), "browser": user.BrowserProcesses(daemon, "main"),
 					"daemon": {daemon}, "client": {client.Process.Pid},
 				}[victim]
 				killed := make(chan struct{})
@@ -133,7 +133,7 @@ func TestKilledInMidCall(t *testing.T) {
 			user.Run("daemon", "stop")
 			checkFiles(t, user.Home)
 			for daemon := range daemons {
-				testkit.Eventually(t, "no browser is left", func() bool { return testkit.BrowserProcesses(daemon, "") == nil })
+				testkit.Eventually(t, "no browser is left", func() bool { return user.BrowserProcesses(daemon, "") == nil })
 			}
 			if left, _ := filepath.Glob(temp + "/*"); left != nil {
 				t.Errorf("these were left behind: %q", left)
@@ -181,7 +181,7 @@ func TestTenClientsStartAtOnce(t *testing.T) {
 			})
 		}
 		all.Wait()
-		if browsers := testkit.BrowserProcesses(user.DaemonPID(), "main"); len(browsers) != 1 {
+		if browsers := user.BrowserProcesses(user.DaemonPID(), "main"); len(browsers) != 1 {
 			t.Errorf("%d browsers were launched", len(browsers))
 		}
 		user.Run("daemon", "stop")

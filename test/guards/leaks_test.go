@@ -95,6 +95,9 @@ func TestPlantedCredentialsShowNowhere(t *testing.T) {
 	var holders []string
 	err := filepath.WalkDir(user.Home, func(path string, _ fs.DirEntry, err error) error {
 		name, _ := filepath.Rel(user.Home, path)
+		if strings.HasPrefix(name, "profiles/default.browser/Default/Local Storage/") {
+			return err // the site's own token
+		}
 		if data, _ := os.ReadFile(path); name != "secrets.json" && name != "profiles/default.json" {
 			check(name, string(data))
 		} else if strings.Contains(string(data), planted) {

@@ -35,6 +35,8 @@ type Settings struct {
 	DaemonIdle     time.Duration `json:"daemon_idle,omitempty" default:"1m" help:"the daemon exits after this long with no client and no session; 0 never does"`
 	LogLevel       string        `json:"log_level,omitempty" kind:"level" default:"info" help:"debug, info, warn or error, for deckhand.log in the home"`
 
+	TrustCertificate []string `json:"trust_certificate,omitempty" session:"" kind:"paths" help:"PEM or DER files of certificates or authorities that a launched browser trusts too"`
+
 	AllowPrivateMedia bool          `json:"allow_private_media,omitempty" help:"let a site's tools download media from loopback and private addresses"`
 	XHSDomain         string        `json:"xhs_domain,omitempty" kind:"domains" default:"xiaohongshu.com" help:"where the Xiaohongshu account lives: xiaohongshu.com or rednote.com"`
 	XHSWriteGap       time.Duration `json:"xhs_write_gap,omitempty" default:"20s" help:"the least time between Xiaohongshu writes; 0 turns all pacing off"`

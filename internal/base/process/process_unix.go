@@ -15,7 +15,7 @@ func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true
 // StartTree starts cmd with two extra pipes, and returns what kills it with all its children.
 // The child finds the pipes at descriptors 3 and 4, so pipeFlag is not needed here.
 func StartTree(cmd *exec.Cmd, reads, writes *os.File, _ string) (kill func(), err error) {
-	cmd.ExtraFiles = []*os.File{reads, writes}
+	cmd.ExtraFiles = append([]*os.File{reads, writes}, cmd.ExtraFiles...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := cmd.Start(); err != nil {
 		return nil, err
@@ -25,3 +25,11 @@ func StartTree(cmd *exec.Cmd, reads, writes *os.File, _ string) (kill func(), er
 
 // IsAlive reports whether a process with that id exists.
 func IsAlive(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }
+
+// IsLockedElsewhere takes a file's lock, unless another process has it. The lock lasts while any process has inherited the file.
+func IsLockedElsewhere(file *os.File) bool {
+	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+}
+
+// Inherit has cmd hold a file open while it runs.
+func Inherit(cmd *exec.Cmd, file *os.File) { cmd.ExtraFiles = append(cmd.ExtraFiles, file) }

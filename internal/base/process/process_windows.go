@@ -66,3 +66,9 @@ func IsAlive(pid int) bool {
 	}
 	return windows.CloseHandle(handle) == nil
 }
+
+// IsLockedElsewhere is false, since no child that [StartTree] started outlives its parent here.
+func IsLockedElsewhere(*os.File) bool { return false }
+
+// Inherit has nothing to do, for the same reason.
+func Inherit(*exec.Cmd, *os.File) {}

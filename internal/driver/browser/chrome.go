@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path/filepath"
@@ -73,7 +74,12 @@ func (b *chrome) NewContext(ctx context.Context, options ContextOptions) (Contex
 	if err != nil {
 		return nil, err
 	}
-	c := &chromeContext{chrome: b, id: made.BrowserContextID, downloadsDir: options.Downloads, unclaimed: map[string]*Tab{}}
+	return b.addContext(made.BrowserContextID, options), nil
+}
+
+// addContext takes "" for the default context of a browser that we launched.
+func (b *chrome) addContext(id string, options ContextOptions) *chromeContext {
+	c := &chromeContext{chrome: b, id: id, downloadsDir: options.Downloads, unclaimed: map[string]*Tab{}}
 	b.mu.Lock()
 	b.contexts[c.id] = c
 	b.mu.Unlock()
@@ -86,7 +92,7 @@ func (b *chrome) NewContext(ctx context.Context, options ContextOptions) (Contex
 	protocol.BrowserSetDownloadBehavior{
 		BrowserContextID: c.id, Behavior: behavior, DownloadPath: options.Downloads, EventsEnabled: true,
 	}.Send(b.root)
-	return c, nil
+	return c
 }
 
 func (b *chrome) UserContext(ctx context.Context) (Context, error) {
@@ -94,7 +100,7 @@ func (b *chrome) UserContext(ctx context.Context) (Context, error) {
 	if cdp.IsRefusal(err) {
 		err = nil // Electron and WebViews have tabs, but tell of no downloads
 	}
-	return &chromeContext{chrome: b, unclaimed: map[string]*Tab{}}, err
+	return &chromeContext{chrome: b, isPersons: true, unclaimed: map[string]*Tab{}}, err
 }
 
 func (b *chrome) onEvent(event cdp.Event) {
@@ -123,7 +129,7 @@ func (b *chrome) onEvent(event cdp.Event) {
 func (b *chrome) assign(tab *Tab, info protocol.TargetTargetInfo) {
 	b.mu.Lock()
 	owned, known := b.owners[info.OpenerID]
-	if c := b.contexts[info.BrowserContextID]; c != nil && isTab(info) {
+	if c := cmp.Or(b.contexts[info.BrowserContextID], b.contexts[""]); c != nil && isTab(info) {
 		c.front = "" // a page's tab may open in front or behind
 		if !known && c.creating > 0 {
 			c.unclaimed[tab.ID], c.front = tab, tab.ID
@@ -189,7 +195,7 @@ func (b *chrome) beginDownload(began protocol.BrowserDownloadWillBegin) {
 			if dir := candidate.context.downloadsDir; dir != "" {
 				progress.FilePath = filepath.Join(dir, progress.GUID)
 			}
-			if progress.State == InProgress && candidate.context.id != "" {
+			if progress.State == InProgress && !candidate.context.isPersons {
 				progress.Cancel = func() {
 					protocol.BrowserCancelDownload{BrowserContextID: candidate.context.id, GUID: progress.GUID}.Send(b.root)
 				}

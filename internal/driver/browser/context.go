@@ -10,7 +10,8 @@ import (
 
 type chromeContext struct {
 	*chrome
-	id           string // "" for the person's own
+	id           string // "" for the browser's default one
+	isPersons    bool
 	downloadsDir string
 
 	// Guarded by chrome.mu. A new tab is announced before the answer that says who asked for it.
@@ -25,7 +26,7 @@ func (c *chromeContext) NewTab(ctx context.Context, owner Owner) (*Tab, error) {
 	c.creating++
 	c.mu.Unlock()
 	// A context of ours has no window yet in which a tab could be in the background.
-	sent := protocol.TargetCreateTarget{BrowserContextID: c.id, URL: "about:blank", Background: c.id == ""}.Send(c.root)
+	sent := protocol.TargetCreateTarget{BrowserContextID: c.id, URL: "about:blank", Background: c.isPersons}.Send(c.root)
 	// Ignore cancellation: an abandoned tab would never be closed.
 	made, err := sent.Result(context.WithoutCancel(ctx))
 	tab := c.claim(made.TargetID)
@@ -57,7 +58,7 @@ func (c *chromeContext) claim(id string) *Tab {
 }
 
 func (c *chromeContext) Unowned(ctx context.Context) ([]TabInfo, error) {
-	if c.id != "" {
+	if !c.isPersons {
 		return nil, nil
 	}
 	answer, err := protocol.TargetGetTargets{}.Call(ctx, c.root)
@@ -101,7 +102,7 @@ func (c *chromeContext) CloseTab(ctx context.Context, id string) error {
 func (c *chromeContext) mayHide(id string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.id == "" {
+	if c.isPersons {
 		return true
 	}
 	if c.front == id {

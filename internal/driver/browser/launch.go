@@ -18,6 +18,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/process"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
 const (
@@ -36,52 +37,94 @@ type LaunchOptions struct {
 	NoDirectUDP bool
 	// Display holds the variables that a window needs.
 	Display []string
+	Trust   Trust
+	// Folder is "" for a temporary one. Route is the proxy of its own context.
+	Folder Folder
+	Route  ContextOptions
 }
 
+// HasDisplay reports whether a window can be opened with a client's display variables.
+func HasDisplay(variables []string) bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" ||
+		slices.ContainsFunc(variables, func(v string) bool { return strings.Contains(v, "DISPLAY=") })
+}
+
+// Launched is a browser that we started.
+type Launched struct {
+	*chrome
+	exited chan struct{}
+	// exitErr is set before exited is closed.
+	exitErr error
+}
+
+// Shutdown asks the browser to write its folder and exit, and reports whether it did.
+func (b *Launched) Shutdown() bool {
+	wasRunning := b.root.Err() == nil
+	protocol.BrowserClose{}.Send(b.root)
+	select {
+	case <-b.exited:
+	case <-time.After(shutdownTimeout):
+	}
+	b.Close()
+	return wasRunning && b.exitErr == nil
+}
+
+// OwnContext is the one whose cookies and storage are in the browser's folder.
+func (b *Launched) OwnContext(options ContextOptions) Context { return b.addContext("", options) }
+
 // Launch starts a browser on a pipe. It exits when the pipe closes, so it cannot outlive us.
-func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (Browser, error) {
+func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (*Launched, error) {
 	program, err := Find(options.Program)
 	if err != nil {
 		return nil, err
 	}
-	hasDisplay := slices.ContainsFunc(options.Display, func(v string) bool { return strings.Contains(v, "DISPLAY=") })
-	if options.Headed && runtime.GOOS == "linux" && !hasDisplay {
+	if options.Headed && !HasDisplay(options.Display) {
 		return nil, errcode.Errorf(errcode.Unsupported, "there is no display for a window; set DISPLAY, or leave out --headed")
 	}
 	go sweep()
-	dataDir, err := os.MkdirTemp("", fmt.Sprintf(dataPattern, os.Getpid()))
+	tempDir, err := os.MkdirTemp("", fmt.Sprintf(dataPattern, os.Getpid()))
 	if err != nil {
 		return nil, fmt.Errorf("the browser needs a temporary folder: %w", err)
 	}
-	if !options.Headed {
-		if err := blockAppLinks(dataDir); err != nil {
-			_ = os.RemoveAll(dataDir)
-			return nil, fmt.Errorf("cannot write the browser's preferences: %w", err)
-		}
+	folder := cmp.Or(options.Folder, Folder(tempDir))
+	lock, err := folder.take(ctx, options)
+	if err != nil {
+		_ = os.RemoveAll(tempDir)
+		return nil, err
 	}
 	var output tail
-	cmd := exec.Command(program, flags(options, dataDir)...)
+	// Responses may echo a secret, so the HTTP cache is never kept.
+	cmd := exec.Command(program, append(flags(options, string(folder)), "--disk-cache-dir="+filepath.Join(tempDir, "cache"))...)
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = environment(options), &output, exitTimeout
+	process.Inherit(cmd, lock)
 	conn, kill, err := StartOnPipes(cmd, logger)
 	if err != nil {
-		_ = os.RemoveAll(dataDir)
+		_, _ = lock.Close(), os.RemoveAll(tempDir)
 		return nil, errcode.Errorf(errcode.BrowserCrashed,
 			"cannot start the browser %q: %v; set DECKHAND_BROWSER to another", program, errors.Unwrap(err))
 	}
-	exited := make(chan struct{})
+	launched := &Launched{exited: make(chan struct{})}
 	go func() {
-		defer close(exited)
+		defer close(launched.exited)
 		<-conn.Root().Done()
-		// Its profile is thrown away, so a browser has nothing to finish.
+		if options.Folder == "" {
+			kill() // it has nothing to finish
+		}
+		overdue := time.AfterFunc(shutdownTimeout, kill)
+		launched.exitErr = cmd.Wait()
+		overdue.Stop()
 		kill()
-		_ = cmd.Wait()
-		removeData(dataDir)
+		folder.clean()
+		folder.trimCaches()
+		_ = lock.Close()
+		removeData(tempDir)
 		sweep() // at the start, a browser that had lost its deckhand may still have been writing
 	}()
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
-	launched, err := newChrome(ctx, conn, true, func() { conn.Close(); <-exited })
+	launched.chrome, err = newChrome(ctx, conn, true, func() { conn.Close(); <-launched.exited })
 	if err != nil {
+		kill()
 		launched.Close()
 		return nil, launchFailure(program, err, output.String())
 	}
@@ -137,52 +180,6 @@ func StartOnPipes(cmd *exec.Cmd, logger *slog.Logger) (conn *cdp.Conn, kill func
 	return cdp.NewConn(transport, logger), kill, nil
 }
 
-func flags(options LaunchOptions, dataDir string) []string {
-	args := []string{
-		"--remote-debugging-pipe", "--user-data-dir=" + dataDir, "--no-first-run", "--no-default-browser-check", "--no-startup-window",
-		// No connection that the user did not ask for.
-		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad", "--no-pings",
-		"--disable-default-apps", "--disable-component-extensions-with-background-pages", "--disable-field-trial-config",
-		"--password-store=basic", "--use-mock-keychain", "--disable-search-engine-choice-screen",
-		// A tab that nobody looks at must still run, and take input at once.
-		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
-		"--disable-hang-monitor", "--disable-ipc-flooding-protection", "--allow-pre-commit-input", "--disable-back-forward-cache",
-	}
-	// The first three are hidden pages that each window loads. RenderDocument builds a new widget for each page.
-	disabled := "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,RenderDocument,PaintHolding,Translate,MediaRouter," +
-		"OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable"
-	// A screenshot then waits for one frame, not for two.
-	enabled := "CDPScreenshotNewSurface"
-	if !options.Headed {
-		args = append(args, "--headless", "--disable-gpu", "--hide-scrollbars", "--mute-audio", "--window-size=1280,807",
-			"--deny-permission-prompts",
-			// With no mouse, pages would take the browser for a phone and never show what needs a hover.
-			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
-	}
-	if options.NoSandbox || os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox")
-	}
-	if !slices.ContainsFunc(options.Args, func(arg string) bool { return strings.HasPrefix(arg, "--load-extension") }) {
-		args = append(args, "--disable-extensions")
-	}
-	for _, arg := range options.Args {
-		// The browser reads only the last of a repeated flag.
-		if more, is := strings.CutPrefix(arg, "--disable-features="); is {
-			disabled += "," + more
-		} else if more, is := strings.CutPrefix(arg, "--enable-features="); is {
-			enabled += "," + more
-		} else {
-			args = append(args, arg)
-		}
-	}
-	if options.NoDirectUDP {
-		// Chrome reads the first, and the headless shell the second.
-		args = append(args,
-			"--webrtc-ip-handling-policy=disable_non_proxied_udp", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
-	}
-	return append(args, "--enable-features="+enabled, "--disable-features="+disabled)
-}
-
 // sweep removes the folders of browsers whose deckhand was killed.
 func sweep() {
 	entries, _ := os.ReadDir(os.TempDir())
@@ -194,14 +191,18 @@ func sweep() {
 	}
 }
 
-// removeData also removes the folder for a socket, which a browser that is killed leaves beside its data.
 func removeData(dataDir string) {
+	removeSocket(dataDir)
+	_ = os.RemoveAll(dataDir)
+}
+
+// removeSocket removes the folder for a socket, which a browser that is killed leaves outside its data.
+func removeSocket(dataDir string) {
 	if socket, err := os.Readlink(filepath.Join(dataDir, "SingletonSocket")); err == nil && filepath.Base(socket) == "SingletonSocket" {
 		for _, path := range []string{socket, filepath.Join(filepath.Dir(socket), "SingletonCookie"), filepath.Dir(socket)} {
 			_ = os.Remove(path)
 		}
 	}
-	_ = os.RemoveAll(dataDir)
 }
 
 // tail keeps the end of what a browser wrote.

@@ -30,7 +30,7 @@ type exportParams struct {
 
 type importParams struct {
 	profileParams
-	File  string `json:"file" is:"required" help:"a Playwright storage state, or a JSON list of cookies"`
+	File  string `json:"file" is:"required" help:"a Playwright storage state, a JSON list of cookies, or a Netscape cookies.txt"`
 	Force bool   `json:"force" help:"replace a profile that holds logins"`
 }
 
@@ -58,7 +58,7 @@ func Profiles(manager *session.Manager, forgetPages func(profile string) (int, e
 		command.Define(spec("list", "", "List the stored profiles.", "", command.Read), p.list),
 		command.Define(spec("export", "name [output]", "Write a profile's logins as a Playwright storage state.", " work work.json",
 			command.Write), p.export),
-		command.Define(spec("import", "name file", "Make a profile from a Playwright storage state.", " work work.json", command.Write),
+		command.Define(spec("import", "name file", "Make a profile from a storage state or cookies.", " work work.json", command.Write),
 			p.load),
 		command.Define(spec("delete", "name", "Delete a profile, and so sign out of everything in it.", " work", command.Destructive),
 			p.remove),
@@ -71,10 +71,10 @@ type profiles struct {
 }
 
 func (p profiles) list(context.Context, *command.Call, command.None) (command.Told, error) {
-	names, err := profile.Names(p.Home)
+	names, err := p.Pools.Profiles.Names()
 	list, lines := make([]profileInfo, len(names)), make([]string, len(names))
 	for i, name := range names {
-		state, _, err := profile.Read(p.Home, name)
+		state, _, err := p.Pools.Profiles.Read(name)
 		list[i], lines[i] = profileInfo{Name: name, Cookies: len(state.Cookies), Origins: len(state.Origins)}, name+": "+contentOf(state)
 		if err != nil {
 			list[i].Problem, lines[i] = err.Error(), name+": "+err.Error()
@@ -91,7 +91,7 @@ func (p profiles) export(ctx context.Context, call *command.Call, params exportP
 	if err := p.Pools.SaveLogins(ctx); err != nil {
 		return nil, err
 	}
-	state, found, err := profile.Read(p.Home, params.Name)
+	state, found, err := p.Pools.Profiles.Read(params.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +111,7 @@ func (p profiles) inUse(name string) bool {
 	return slices.ContainsFunc(p.All(), func(s *session.Session) bool { return s.Profile == name })
 }
 
-func (p profiles) load(_ context.Context, call *command.Call, params importParams) (command.Told, error) {
+func (p profiles) load(ctx context.Context, call *command.Call, params importParams) (command.Told, error) {
 	path, err := files.Access{Home: p.Home, Client: call.Client}.Readable(params.File)
 	if err != nil {
 		return command.Told{}, err
@@ -124,12 +124,13 @@ func (p profiles) load(_ context.Context, call *command.Call, params importParam
 	if err != nil {
 		return command.Told{}, errcode.Invalid("cannot import %s: %v", params.File, err)
 	}
-	locked, err := profile.Lock(p.Home, params.Name)
+	locked, err := p.Pools.Profiles.Lock(params.Name)
 	if err != nil {
 		return command.Told{}, err
 	}
 	defer locked.Close()
-	if old, _, err := profile.Read(p.Home, params.Name); !params.Force && (err != nil || len(old.Cookies)+len(old.Origins) > 0) {
+	old, _, err := p.Pools.Profiles.Read(params.Name)
+	if !params.Force && (err != nil || len(old.Cookies)+len(old.Origins) > 0 || locked.Folder.HasSiteData()) {
 		return command.Told{}, errcode.Invalid("the profile %q exists; add --force to replace it, or choose another name", params.Name)
 	}
 	told := command.Tell(fmt.Sprintf("imported %s into %q", contentOf(state), params.Name), "ok", true, "name", params.Name,
@@ -137,11 +138,11 @@ func (p profiles) load(_ context.Context, call *command.Call, params importParam
 	if expired := state.Expired(); expired > 0 {
 		told.Words += fmt.Sprintf("; %d of the cookies had expired", expired)
 	}
-	return told, locked.Replace(state)
+	return told, locked.Replace(ctx, state)
 }
 
-func (p profiles) remove(_ context.Context, _ *command.Call, params profileParams) (command.Told, error) {
-	locked, err := profile.Lock(p.Home, params.Name)
+func (p profiles) remove(ctx context.Context, _ *command.Call, params profileParams) (command.Told, error) {
+	locked, err := p.Pools.Profiles.Lock(params.Name)
 	if err != nil {
 		return command.Told{}, err
 	}
@@ -150,7 +151,7 @@ func (p profiles) remove(_ context.Context, _ *command.Call, params profileParam
 	if err != nil {
 		return command.Told{}, err
 	}
-	found, err := locked.Delete()
+	found, err := locked.Delete(ctx)
 	if !found && forgotten == 0 {
 		err = missingProfile(params.Name)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/session"
-	"github.com/deckhand/deckhand/internal/session/profile"
 	"github.com/deckhand/deckhand/internal/session/queue"
 )
 
@@ -45,12 +44,12 @@ func (a *Account) Path(name string) string { return a.Home().Path("sites", a.Pro
 func (a *Account) SignOut() (wasStored bool, err error) {
 	a.Lease().Release()
 	a.sessions.CloseWarmContext(a.Profile)
-	stored, err := profile.Lock(a.Home(), a.Profile)
+	stored, err := a.sessions.Pools.Profiles.Lock(a.Profile)
 	if err != nil {
 		return false, err
 	}
 	defer stored.Close()
-	return stored.Delete()
+	return stored.Delete(context.Background())
 }
 
 // clock is a time that stands still while a call is being paced.

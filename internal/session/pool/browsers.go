@@ -5,11 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/keychain"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/driver/browser"
+	"github.com/deckhand/deckhand/internal/session/profile"
 )
 
 const (
@@ -21,16 +25,21 @@ const (
 
 // Pools are those of one process. Making them starts nothing.
 type Pools struct {
-	home     store.Home
-	logger   *slog.Logger
-	browsers pool[runningBrowser]
-	contexts pool[*SharedContext]
-	profiles pool[openProfile]
+	Profiles profile.Store
+
+	encryptOnce sync.Once
+	home        store.Home
+	logger      *slog.Logger
+	browsers    pool[runningBrowser]
+	contexts    pool[*SharedContext]
+	profiles    pool[*openProfile]
 }
 
 // New makes empty pools.
-func New(home store.Home, logger *slog.Logger) *Pools {
-	return &Pools{home: home, logger: logger, browsers: pool[runningBrowser]{linger: browserLinger}}
+func New(vault *keychain.Vault, logger *slog.Logger) *Pools {
+	return &Pools{
+		Profiles: profile.Store{Vault: vault}, home: vault.Home, logger: logger, browsers: pool[runningBrowser]{linger: browserLinger},
+	}
 }
 
 type runningBrowser struct{ browser.Browser }
@@ -48,10 +57,14 @@ func (b runningBrowser) isAlive() bool {
 
 // acquireBrowser launches or attaches to the browser that the settings name, unless it is running.
 func (p *Pools) acquireBrowser(ctx context.Context, settings *config.Settings) (runningBrowser, func(), error) {
+	options, err := launchOptions(settings)
+	if err != nil {
+		return runningBrowser{}, nil, err
+	}
 	switch {
 	case settings.Grid != "":
 		// Each context on a Grid has a browser of its own, whose slot is free as soon as it closes.
-		remote, err := browser.FromGrid(ctx, settings.Grid, launchOptions(settings), p.logger)
+		remote, err := browser.FromGrid(ctx, settings.Grid, options, p.logger)
 		if err != nil {
 			return runningBrowser{}, nil, err
 		}
@@ -63,28 +76,34 @@ func (p *Pools) acquireBrowser(ctx context.Context, settings *config.Settings) (
 		if settings.CDP != "" {
 			running.Browser, err = browser.Attach(ctx, settings.CDP, p.logger)
 		} else {
-			running.Browser, err = browser.Launch(ctx, launchOptions(settings), p.logger)
+			running.Browser, err = browser.Launch(ctx, options, p.logger)
 		}
 		return running, err
 	})
 }
 
-func launchOptions(settings *config.Settings) browser.LaunchOptions {
-	options := browser.LaunchOptions{
+func launchOptions(settings *config.Settings) (options browser.LaunchOptions, err error) {
+	options = browser.LaunchOptions{
 		Program: settings.Browser, Args: settings.BrowserArgs, Headed: settings.Headed, NoSandbox: settings.NoSandbox,
 		NoDirectUDP: len(settings.AllowedDomains) > 0,
 	}
 	if settings.Headed {
 		options.Display = settings.Display
 	}
-	return options
+	if len(settings.TrustCertificate) > 0 && settings.CDP+settings.Grid != "" {
+		return options, errcode.Errorf(errcode.Unsupported,
+			"trust_certificate needs a browser that deckhand launches; install the certificate in that browser, or leave out --cdp and --grid")
+	}
+	options.Trust, err = browser.LoadTrust(settings.TrustCertificate)
+	return options, err
 }
 
 func browserKey(settings *config.Settings) string {
 	if settings.CDP != "" {
 		return settings.CDP
 	}
-	return fmt.Sprintf("%#v", launchOptions(settings))
+	options, err := launchOptions(settings)
+	return fmt.Sprintf("%#v %v", options, err)
 }
 
 // Extension returns the person's own browser, and what gives it back. If no running browser has the
@@ -132,7 +151,13 @@ func (p *Pools) Probe(ctx context.Context, settings *config.Settings) error {
 // BrowserVersions asks each running browser for its version, which is "" for one that does not answer.
 func (p *Pools) BrowserVersions(ctx context.Context) []string {
 	versions := []string{}
-	for _, running := range p.browsers.values() {
+	all := p.browsers.values()
+	for _, shared := range p.contexts.values() {
+		if shared.inFolder {
+			all = append(all, runningBrowser{shared.Browser})
+		}
+	}
+	for _, running := range all {
 		version, _ := running.Version(ctx)
 		versions = append(versions, version)
 	}

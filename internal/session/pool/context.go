@@ -16,11 +16,6 @@ import (
 
 const closeTimeout = 10 * time.Second
 
-type openProfile struct{ *profile.Profile }
-
-func (p openProfile) close()      { p.Close() }
-func (openProfile) isAlive() bool { return true }
-
 // A Request describes the context that a session needs.
 type Request struct {
 	policy.Network
@@ -52,6 +47,10 @@ type SharedContext struct {
 	Keeper *profile.Keeper
 	Proxy  *proxy.Server
 
+	// CopyReason says why the context has only a copy of its profile, if so.
+	CopyReason string
+
+	inFolder  bool
 	cleanups  []func()
 	restoring sync.Mutex
 
@@ -87,36 +86,38 @@ func (p *Pools) ContextCount() int { return len(p.contexts.values()) }
 
 // open takes the profile first, so that one that is in use or damaged costs no launch.
 func (p *Pools) open(ctx context.Context, shared *SharedContext, request Request) error {
-	if request.Profile == "" {
-		return p.openContext(ctx, shared, request.Network)
-	}
-	logins, release, err := p.profiles.acquire(ctx, request.Profile, func() (openProfile, error) {
-		opened, err := profile.Open(p.home, request.Profile)
-		return openProfile{opened}, err
-	})
-	if err != nil {
-		return err
-	}
-	shared.cleanups = append(shared.cleanups, release)
-	if err := p.openContext(ctx, shared, request.Network); err != nil {
-		return err
-	}
-	shared.Keeper, err = logins.Keep(ctx, shared.Context)
-	if err != nil {
-		return err
-	}
-	shared.cleanups = append(shared.cleanups, shared.saveRegularly(p.logger))
-	return nil
-}
-
-func (p *Pools) openContext(ctx context.Context, shared *SharedContext, network policy.Network) error {
-	options, server, err := network.Route()
+	route, server, err := request.Route()
 	if err != nil {
 		return err
 	}
 	if server != nil {
 		shared.Proxy, shared.cleanups = server, append(shared.cleanups, server.Close)
 	}
+	if request.Profile == "" {
+		return p.openContext(ctx, shared, request.Network, route)
+	}
+	logins, release, err := p.acquireProfile(ctx, request.Profile)
+	if err != nil {
+		return err
+	}
+	shared.cleanups = append(shared.cleanups, release)
+	if err := p.openFolder(ctx, shared, logins, request, route); err != nil {
+		return err
+	}
+	if !shared.inFolder {
+		if err := p.openContext(ctx, shared, request.Network, route); err != nil {
+			return err
+		}
+		shared.Keeper, err = logins.Keep(ctx, shared.Context)
+		if err != nil {
+			return err
+		}
+	}
+	shared.cleanups = append(shared.cleanups, shared.saveRegularly(p.logger))
+	return nil
+}
+
+func (p *Pools) openContext(ctx context.Context, shared *SharedContext, network policy.Network, options browser.ContextOptions) error {
 	running, release, err := p.acquireBrowser(ctx, network.Settings)
 	if err != nil {
 		return err

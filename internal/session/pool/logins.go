@@ -95,27 +95,28 @@ func (c *SharedContext) RestoreStorage(ctx context.Context, address string) erro
 		if !strings.HasPrefix(address, origin+"/") {
 			continue
 		}
-		state, err := c.Keeper.Stored(origin)
-		if err != nil {
-			return err
-		}
-		defer c.Keeper.Restored(origin)
-		return c.inBlankPage(ctx, origin, func(blank *driver.Tab) error { return storage.Restore(ctx, blank.Page, origin, state) })
+		return c.Keeper.Restore(origin, func(patch json.RawMessage) error {
+			return c.inBlankPage(ctx, origin, func(blank *driver.Tab) error { return storage.Restore(ctx, blank.Page, origin, patch) })
+		})
 	}
 	return nil
 }
 
 // inBlankPage runs work in an empty page of an origin, for which no request leaves the browser.
 func (c *SharedContext) inBlankPage(ctx context.Context, origin string, work func(*driver.Tab) error) error {
+	traffic := &network.Traffic{}
+	traffic.SetRoutes([]network.Route{{Pattern: "*", Status: 200, ContentType: "text/html", Body: "<title></title>"}})
+	return c.inPage(ctx, origin+"/", traffic, work)
+}
+
+func (c *SharedContext) inPage(ctx context.Context, address string, traffic *network.Traffic, work func(*driver.Tab) error) error {
 	tab, err := c.Context.NewTab(ctx, browser.NoOwner{})
 	if err != nil {
 		return err
 	}
 	defer c.Context.CloseTab(context.WithoutCancel(ctx), tab.ID) //nolint:errcheck // it also ends with its context
-	traffic := &network.Traffic{}
-	traffic.SetRoutes([]network.Route{{Pattern: "*", Status: 200, ContentType: "text/html", Body: "<title></title>"}})
 	blank := driver.NewTab(tab, driver.Options{Refs: &snapshot.Refs{}, Traffic: traffic})
-	navigate := func(ctx context.Context, a *action.Action) error { return a.Navigate(ctx, origin+"/", "") }
+	navigate := func(ctx context.Context, a *action.Action) error { return a.Navigate(ctx, address, "") }
 	if _, err := blank.Actions.Do(ctx, action.Options{SkipDiff: true}, navigate); err != nil {
 		return err
 	}

@@ -17,6 +17,8 @@ import (
 type Keeper struct {
 	profile *Profile
 	context browser.Context
+	// inFolder is false for a context in memory, which has a copy.
+	inFolder bool
 
 	saving  sync.Mutex
 	cookies map[cookieKey]browser.Cookie // as the context last had them
@@ -43,15 +45,18 @@ func (p *Profile) Keep(ctx context.Context, into browser.Context) (*Keeper, erro
 	if len(cookies) == 0 {
 		return k, nil
 	}
-	if err := into.SetCookies(ctx, cookies); browser.IsRefusal(err) {
+	return k, k.setCookies(ctx, cookies)
+}
+
+func (k *Keeper) setCookies(ctx context.Context, cookies []browser.Cookie) (err error) {
+	if err := k.context.SetCookies(ctx, cookies); browser.IsRefusal(err) {
 		// One that the browser dislikes must not cost the others. It stays in the profile.
 		for _, cookie := range cookies {
-			_ = into.SetCookies(ctx, []browser.Cookie{cookie})
+			_ = k.context.SetCookies(ctx, []browser.Cookie{cookie})
 		}
 	}
-	var err error
 	k.cookies, err = k.current(ctx)
-	return k, err
+	return err
 }
 
 func (k *Keeper) current(ctx context.Context) (map[cookieKey]browser.Cookie, error) {
@@ -90,21 +95,40 @@ func (k *Keeper) Awaited() []string {
 	return slices.Clone(k.awaited)
 }
 
-// Stored is an origin's part of the state, as JSON.
-func (k *Keeper) Stored(origin string) (json.RawMessage, error) {
-	k.profile.mu.Lock()
-	defer k.profile.mu.Unlock()
-	return json.Marshal(k.profile.state.origin(origin))
+// Restore has write give the context what it lacks of an origin's storage. The origin is not awaited again, even if that fails.
+func (k *Keeper) Restore(origin string, write func(patch json.RawMessage) error) error {
+	defer func() {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		k.awaited = slices.DeleteFunc(k.awaited, func(other string) bool { return other == origin })
+	}()
+	var missing patch
+	var behind *backlog
+	k.profile.edit(func(state *State) bool {
+		if k.inFolder {
+			behind = k.backlogOf(origin)
+		} else {
+			behind = wholeBacklog(state.origin(origin))
+		}
+		missing, behind.applied = behind.patchFrom(state.origin(origin)), true
+		return false
+	})
+	data, err := json.Marshal(missing)
+	if err == nil {
+		err = write(data)
+	}
+	k.profile.edit(func(*State) bool {
+		behind.applied = behind.applied && err == nil
+		if behind.applied {
+			// IndexedDB is on the disk at once, and must not be set back after a kill.
+			behind.Unvisited, behind.Databases = false, nil
+		}
+		return k.inFolder
+	})
+	return err
 }
 
-// Restored notes that the context now has an origin's storage.
-func (k *Keeper) Restored(origin string) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.awaited = slices.DeleteFunc(k.awaited, func(other string) bool { return other == origin })
-}
-
-// ItemChanged implements page.StorageWatcher.
+// ItemChanged implements [storage.Watcher].
 func (k *Keeper) ItemChanged(origin, key string, value *string) {
 	k.profile.edit(func(state *State) bool {
 		stored := state.origin(origin)
@@ -115,22 +139,25 @@ func (k *Keeper) ItemChanged(origin, key string, value *string) {
 			stored.LocalStorage = append(stored.LocalStorage, Item{key, *value})
 		case value != nil && stored.LocalStorage[at].Value != *value:
 			stored.LocalStorage[at].Value = *value
+		case value == nil: // the folder may hold an item that the file never got
 		default:
 			return false
 		}
+		k.backlogOf(origin).noteItem(key)
 		return true
 	})
 }
 
-// ItemsCleared implements page.StorageWatcher.
+// ItemsCleared implements [storage.Watcher].
 func (k *Keeper) ItemsCleared(origin string) {
 	k.profile.edit(func(state *State) bool {
 		state.origin(origin).LocalStorage = []Item{}
+		k.backlogOf(origin).noteCleared()
 		return true
 	})
 }
 
-// DatabasesChanged implements page.StorageWatcher.
+// DatabasesChanged implements [storage.Watcher].
 func (k *Keeper) DatabasesChanged(origin string) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -155,7 +182,11 @@ func (k *Keeper) SaveDatabases(read func(origin string) (json.RawMessage, error)
 		k.profile.edit(func(state *State) bool {
 			stored, before := state.origin(origin), state.origin(origin).IndexedDB
 			stored.IndexedDB = orNone(databases)
-			return !bytes.Equal(before, stored.IndexedDB)
+			changed := !bytes.Equal(before, stored.IndexedDB)
+			if changed && !k.inFolder {
+				k.backlogOf(origin).noteDatabases(before, stored.IndexedDB)
+			}
+			return changed
 		})
 	}
 }

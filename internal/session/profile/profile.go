@@ -1,15 +1,16 @@
-// Package profile stores logins: cookies, local storage and IndexedDB, in the form of Playwright's
-// storage state.
+// Package profile stores logins. A profile is a browser's own folder, and a file with its cookies, local storage and IndexedDB
+// in the form of Playwright's storage state. The file outlasts a kill, and serves the browsers that cannot have the folder.
 package profile
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -19,13 +20,14 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/keychain"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 )
 
 const (
-	formatVersion = 1
+	formatVersion = 2
 	folder        = "profiles"
 )
 
@@ -51,96 +53,154 @@ type Item struct {
 type file struct {
 	Version int `json:"version"`
 	State
+	Backlogs   map[string]*backlog `json:"backlogs,omitempty"`
+	WindowUsed bool                `json:"windowUsed,omitempty"`
 }
 
 // A Profile is open in one process at a time.
 type Profile struct {
-	path string
-	lock *flock.Flock
+	Folder browser.Folder
+
+	path  string
+	vault *keychain.Vault
+	lock  *flock.Flock
 
 	writing sync.Mutex // keeps the events that change the state from waiting for the disk
 	mu      sync.Mutex
 	state   State
 	unsaved bool
+	// backlogs are by origin, and only kept once there is a folder.
+	backlogs   map[string]*backlog
+	hasFolder  bool
+	windowUsed bool
 }
 
-func pathOf(home store.Home, name string) string { return home.Path(folder, name+".json") }
+// A Store is the profiles of one home.
+type Store struct{ Vault *keychain.Vault }
+
+func (s Store) path(name string) string { return s.Vault.Home.Path(folder, name) }
 
 // Open takes a profile's lock and loads it. One that does not exist starts empty.
-func Open(home store.Home, name string) (*Profile, error) {
-	p, err := Lock(home, name)
+func (s Store) Open(name string) (*Profile, error) {
+	p, err := s.Lock(name)
 	if err != nil {
 		return nil, err
 	}
-	p.state, _, err = Read(home, name)
-	if err != nil {
+	if err := s.load(p, name); err != nil {
 		p.Close()
 		return nil, err
 	}
 	return p, nil
 }
 
+func (s Store) load(p *Profile, name string) error {
+	stored, found, encrypted, err := s.read(name)
+	if err != nil {
+		return err
+	}
+	encrypts, err := s.Vault.Encrypts()
+	if err != nil {
+		return fmt.Errorf("the profile %q could not be saved: %w", name, err)
+	}
+	p.state, p.backlogs, p.windowUsed, p.hasFolder = stored.State, stored.Backlogs, stored.WindowUsed, p.Folder.Exists()
+	p.unsaved = found && encrypts && !encrypted
+	return p.flush()
+}
+
+// EncryptAll rewrites the files that date from before there was a keychain. One that is in use or damaged is left for its next Open.
+func (s Store) EncryptAll() {
+	names, _ := s.Names() // then there is nothing to encrypt
+	for _, name := range names {
+		if encrypts, _ := s.Vault.Encrypts(); !encrypts || keychain.IsEncrypted(s.path(name+".json")) {
+			continue
+		}
+		if p, err := s.Open(name); err == nil {
+			p.Close()
+		}
+	}
+}
+
 // Lock is Open without the loading, for a profile that is about to be replaced or deleted.
-func Lock(home store.Home, name string) (*Profile, error) {
+func (s Store) Lock(name string) (*Profile, error) {
 	if err := config.CheckName(name); err != nil {
 		return nil, errcode.Invalid("%v", err)
 	}
-	if _, err := home.Dir(folder); err != nil {
+	if _, err := s.Vault.Home.Dir(folder); err != nil {
 		return nil, err
 	}
-	p := &Profile{path: pathOf(home, name), lock: flock.New(home.Path(folder, name+".lock"))}
+	p := &Profile{
+		Folder: browser.Folder(s.path(name + ".browser")), path: s.path(name + ".json"), vault: s.Vault, lock: flock.New(s.path(name + ".lock")),
+	}
 	if locked, err := p.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
 		return nil, errcode.Errorf(errcode.Busy, "the profile %q is in use; "+
-			"close its sessions, stop the deckhand that has it with `deckhand daemon stop`, or use another --profile", name)
+			"close its sessions or its login window, stop the deckhand that has it with `deckhand daemon stop`, "+
+			"or use another --profile", name)
 	}
 	store.RemoveTemps(p.path)
 	return p, nil
 }
 
-// Read loads what is on the disk, without the lock.
-func Read(home store.Home, name string) (state State, found bool, err error) {
+// Read loads what is in the file, without the lock.
+func (s Store) Read(name string) (state State, found bool, err error) {
+	stored, found, _, err := s.read(name)
+	return stored.State, found || err == nil && browser.Folder(s.path(name+".browser")).Exists(), err
+}
+
+func (s Store) read(name string) (stored file, found, encrypted bool, err error) {
 	if err := config.CheckName(name); err != nil {
-		return state, false, errcode.Invalid("%v", err)
+		return stored, false, false, errcode.Invalid("%v", err)
 	}
-	stored := file{State: State{Cookies: []browser.Cookie{}, Origins: []Origin{}}}
-	found, err = store.ReadJSON(pathOf(home, name), formatVersion, &stored)
+	stored = file{State: State{Cookies: []browser.Cookie{}, Origins: []Origin{}}, Backlogs: map[string]*backlog{}}
+	found, encrypted, err = s.Vault.Read(s.path(name+".json"), formatVersion, &stored)
 	if err != nil {
-		return state, found, fmt.Errorf("the profile %q cannot be opened, and is left as it is: %w", name, err)
+		return file{}, found, encrypted, fmt.Errorf("the profile %q cannot be opened, and is left as it is: %w", name, err)
 	}
-	return stored.State, found, nil
+	return stored, found, encrypted, nil
 }
 
 // Names lists the stored profiles.
-func Names(home store.Home) ([]string, error) {
-	entries, err := os.ReadDir(home.Path(folder))
+func (s Store) Names() ([]string, error) {
+	entries, err := os.ReadDir(s.path(""))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	var names []string
 	for _, entry := range entries {
-		if name, is := strings.CutSuffix(entry.Name(), ".json"); is && config.CheckName(name) == nil {
+		kind := filepath.Ext(entry.Name())
+		if name := strings.TrimSuffix(entry.Name(), kind); (kind == ".json" || kind == ".browser") && config.CheckName(name) == nil {
 			names = append(names, name)
 		}
 	}
-	return names, err
+	slices.Sort(names)
+	return slices.Compact(names), err
 }
 
 // Close gives up the lock.
 func (p *Profile) Close() { _ = p.lock.Close() }
 
 // Delete removes the profile from the disk, and reports whether it was there.
-func (p *Profile) Delete() (bool, error) {
+func (p *Profile) Delete(ctx context.Context) (bool, error) {
+	hadFolder := p.Folder.Exists()
+	if err := p.Folder.Remove(ctx); err != nil {
+		return true, err
+	}
 	err := os.Remove(p.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
+		return hadFolder, nil
 	}
 	return true, err
 }
 
-// Replace stores a state in place of the profile's.
-func (p *Profile) Replace(state State) error {
+// Replace stores a state in place of all that the profile holds.
+func (p *Profile) Replace(ctx context.Context, state State) error {
+	if _, err := p.vault.Encrypts(); err != nil { // before anything is deleted
+		return err
+	}
+	if err := p.Folder.Remove(ctx); err != nil {
+		return err
+	}
 	p.edit(func(old *State) bool { *old = state; return true })
 	return p.flush()
 }
@@ -161,11 +221,11 @@ func (p *Profile) flush() error {
 	}
 	p.state.Cookies = slices.DeleteFunc(p.state.Cookies, hasExpired)
 	p.state.Origins = slices.DeleteFunc(p.state.Origins, func(o Origin) bool { return len(o.LocalStorage) == 0 && o.IndexedDB == nil })
-	data, err := textfmt.JSON(file{formatVersion, p.state})
+	data, err := textfmt.JSON(file{formatVersion, p.state, p.backlogs, p.windowUsed})
 	p.unsaved = false
 	p.mu.Unlock()
 	if err == nil {
-		err = store.WriteFile(p.path, data)
+		err = p.vault.Write(p.path, formatVersion, data)
 	}
 	if err != nil {
 		p.edit(func(*State) bool { return true })
@@ -183,64 +243,6 @@ func (s *State) origin(name string) *Origin {
 		at, s.Origins = len(s.Origins), append(s.Origins, Origin{Origin: name, LocalStorage: []Item{}})
 	}
 	return &s.Origins[at]
-}
-
-// Parse reads a storage state, or the bare list of cookies that other tools export.
-func Parse(text string) (State, error) {
-	var given struct {
-		Cookies []struct {
-			browser.Cookie
-			ExpirationDate float64 // as browser extensions write it
-			PartitionKey   any     `json:"partitionKey"`
-		}
-		Origins []Origin
-	}
-	var into any = &given
-	if strings.HasPrefix(strings.TrimSpace(text), "[") {
-		into = &given.Cookies
-	}
-	if err := json.Unmarshal([]byte(text), into); err != nil {
-		if syntax, is := errors.AsType[*json.SyntaxError](err); is {
-			return State{}, fmt.Errorf("it is not JSON: the fault is in line %d", 1+strings.Count(text[:syntax.Offset], "\n"))
-		}
-		return State{}, fmt.Errorf("it is not a storage state: %w", err)
-	}
-	if given.Cookies == nil && given.Origins == nil {
-		return State{}, errors.New(`it is not a storage state: it has neither "cookies" nor "origins"`)
-	}
-	state := State{Cookies: []browser.Cookie{}, Origins: []Origin{}}
-	for i, entry := range given.Cookies {
-		cookie := entry.Cookie
-		cookie.PartitionKey, _ = entry.PartitionKey.(string)
-		if cookie.Domain == "" || cookie.Name+cookie.Value == "" {
-			return State{}, fmt.Errorf("cookie %d lacks a name or a domain", i+1)
-		}
-		cookie.Expires = max(cookie.Expires, entry.ExpirationDate)
-		if cookie.Expires <= 0 {
-			cookie.Expires = -1
-		}
-		sameSite, known := map[string]string{
-			"strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None",
-		}[strings.ToLower(cookie.SameSite)]
-		// Some browsers write None for a cookie that says nothing, which Chrome would refuse unless it is secure.
-		cookie.SameSite = sameSite
-		if !known || sameSite == "None" && !cookie.Secure {
-			cookie.SameSite, cookie.SameSiteUnset = "Lax", true
-		}
-		if cookie.Path == "" {
-			cookie.Path = "/"
-		}
-		state.Cookies = append(state.Cookies, cookie)
-	}
-	for _, origin := range given.Origins {
-		address, err := url.Parse(origin.Origin)
-		if err != nil || address.Host == "" || !strings.HasPrefix(address.Scheme, "http") {
-			return State{}, fmt.Errorf("%q is not an http or https origin", origin.Origin)
-		}
-		kept := state.origin(address.Scheme + "://" + strings.ToLower(address.Host))
-		kept.LocalStorage, kept.IndexedDB = append(kept.LocalStorage, origin.LocalStorage...), orNone(origin.IndexedDB)
-	}
-	return state, nil
 }
 
 func orNone(databases json.RawMessage) json.RawMessage {

@@ -20,6 +20,9 @@ import (
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 )
 
+// OwnHost gets an empty page from the proxy itself, by which a browser can learn the password.
+const OwnHost = "deckhand-proxy.invalid"
+
 // A DialFunc connects to a host and port.
 type DialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
@@ -110,12 +113,16 @@ func basic(user, password string) string {
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	host := r.URL.Hostname()
-	if err := s.route.Refuse(host); err != nil {
+	if err := s.route.Refuse(host); err != nil && host != OwnHost {
 		s.fail(host, err)
 	}
 	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Proxy-Authorization")), []byte(basic(s.User, s.Password))) != 1 {
 		w.Header().Set("Proxy-Authenticate", `Basic realm="deckhand"`)
 		w.WriteHeader(http.StatusProxyAuthRequired)
+		return
+	}
+	if host == OwnHost {
+		w.Header().Set("Content-Type", "text/html")
 		return
 	}
 	if r.Method == http.MethodConnect {

@@ -80,22 +80,31 @@ function savedKeyPath({ name, keyPath }) {
   return Array.isArray(keyPath) ? { name, keyPathArray: keyPath } : keyPath === null ? { name } : { name, keyPath };
 }
 
+/** @param {IDBObjectStore} store @returns {Promise<[IDBValidKey[], unknown[]]>} */
+async function entriesOf(store) {
+  if (await answerTo(store.count()) > MAX_RECORDS) return [[], []];
+  return Promise.all([answerTo(store.getAllKeys()), answerTo(/** @type {IDBRequest<unknown[]>} */ (store.getAll()))]);
+}
+
+/** @param {unknown} value @returns {SavedRecord | null} */
+function savedValue(value) {
+  try {
+    return isJSON(value) ? { value } : { valueEncoded: encode(value) };
+  } catch {
+    return null;
+  }
+}
+
 /** @param {IDBObjectStore} store @returns {Promise<SavedStore>} */
 async function readStore(store) {
   const indexes = [...store.indexNames]
     .map(name => store.index(name))
     .map(index => ({ ...savedKeyPath(index), multiEntry: index.multiEntry, unique: index.unique }));
-  const isCache = await answerTo(store.count()) > MAX_RECORDS;
-  const [keys, values] = isCache
-    ? [[], []]
-    : await Promise.all([answerTo(store.getAllKeys()), answerTo(/** @type {IDBRequest<unknown[]>} */ (store.getAll()))]);
+  const [keys, values] = await entriesOf(store);
   const records = values.flatMap((value, i) => {
     const key = store.keyPath !== null ? {} : isJSON(keys[i]) ? { key: keys[i] } : { keyEncoded: encode(keys[i]) };
-    try {
-      return [{ ...key, ...isJSON(value) ? { value } : { valueEncoded: encode(value) } }];
-    } catch {
-      return [];
-    }
+    const saved = savedValue(value);
+    return saved ? [{ ...key, ...saved }] : [];
   });
   return { ...savedKeyPath(store), autoIncrement: store.autoIncrement, indexes, records };
 }
@@ -117,25 +126,62 @@ export async function readDatabases() {
   return saved;
 }
 
-/** @param {{localStorage: {name: string, value: string}[], indexedDB?: SavedDatabase[]}} state */
-export async function restoreStorage(state) {
-  for (const { name, value } of state.localStorage) localStorage.setItem(name, value);
-  for (const { name, version, stores } of state.indexedDB ?? []) {
-    const opening = indexedDB.open(name, version);
-    opening.onupgradeneeded = () => {
-      for (const saved of stores) {
-        const store = opening.result.createObjectStore(saved.name, {
-          autoIncrement: saved.autoIncrement, keyPath: saved.keyPathArray ?? saved.keyPath,
-        });
-        for (const index of saved.indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? '', index);
-        for (const record of saved.records) {
-          store.put(
-            'value' in record ? record.value : decode(record.valueEncoded),
-            /** @type {IDBValidKey} */ (record.key ?? decode(record.keyEncoded)),
-          );
-        }
-      }
-    };
-    (await answerTo(opening)).close();
+/** @param {IDBOpenDBRequest} opening @param {SavedStore[]} stores */
+function upgrade({ result: database, transaction }, stores) {
+  for (const saved of stores) {
+    const store = transaction && database.objectStoreNames.contains(saved.name)
+      ? transaction.objectStore(saved.name)
+      : database.createObjectStore(saved.name, { autoIncrement: saved.autoIncrement, keyPath: saved.keyPathArray ?? saved.keyPath });
+    for (const index of saved.indexes) {
+      if (!store.indexNames.contains(index.name)) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? '', index);
+    }
+  }
+}
+
+/** Replaces the records that `readStore` would save, and leaves the others. @param {IDBObjectStore} store @param {SavedRecord[]} records */
+async function writeStore(store, records) {
+  const [keys, values] = await entriesOf(store);
+  keys.forEach((key, i) => {
+    if (savedValue(values[i])) store.delete(key);
+  });
+  for (const record of records) {
+    store.put(
+      'value' in record ? record.value : decode(record.valueEncoded),
+      /** @type {IDBValidKey} */ (record.key ?? decode(record.keyEncoded)),
+    );
+  }
+}
+
+/** @param {SavedDatabase} saved @param {number} existingVersion */
+async function writeDatabase({ name, version, stores }, existingVersion) {
+  const opening = indexedDB.open(name, Math.max(version, existingVersion));
+  opening.onupgradeneeded = () => upgrade(opening, stores);
+  const database = await answerTo(opening);
+  try {
+    const present = stores.filter(store => database.objectStoreNames.contains(store.name));
+    if (!present.length) return;
+    const transaction = database.transaction(present.map(store => store.name), 'readwrite');
+    const committed = new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = () => reject(transaction.error ?? new Error('the transaction failed'));
+    });
+    await Promise.all([committed, ...present.map(store => writeStore(transaction.objectStore(store.name), store.records))]);
+  } finally {
+    database.close();
+  }
+}
+
+/**
+ * @param {{localStorage: {name: string, value: string}[], indexedDB?: SavedDatabase[], clear?: boolean, removedItems?: string[],
+ *   removedDatabases?: string[]}} patch
+ */
+export async function restoreStorage(patch) {
+  if (patch.clear) localStorage.clear();
+  for (const name of patch.removedItems ?? []) localStorage.removeItem(name);
+  for (const { name, value } of patch.localStorage) localStorage.setItem(name, value);
+  for (const name of patch.removedDatabases ?? []) await answerTo(indexedDB.deleteDatabase(name));
+  for (const saved of patch.indexedDB ?? []) {
+    const existing = (await indexedDB.databases()).find(database => database.name === saved.name);
+    await writeDatabase(saved, existing?.version ?? 0);
   }
 }
