@@ -40,7 +40,7 @@ type App struct {
 	registry   command.Registry
 	pipeline   command.Handler
 	redactor   redact.Redactor
-	secrets    secret.Store
+	secrets    *secret.Store
 	logLevel   slog.LevelVar
 	logger     *slog.Logger
 	sessions   *session.Manager
@@ -60,7 +60,7 @@ func New(home store.Home) (*App, error) {
 	log := &store.Log{Path: home.Path("deckhand.log"), Limit: maxLogSize}
 	a.logger = slog.New(slog.NewJSONHandler(log, &slog.HandlerOptions{Level: &a.logLevel, ReplaceAttr: a.redactor.Attr}))
 	vault := &keychain.Vault{Home: home}
-	secrets := secret.NewStore(home, &a.redactor)
+	secrets := secret.NewStore(vault, &a.redactor)
 	a.secrets = secrets
 	a.sessions = session.NewManager(session.Options{
 		Home: home, Logger: a.logger, Vault: vault, Secrets: secrets, Redactor: &a.redactor, Via: a.via,

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,9 +20,21 @@ const daemonTimeout = 40 * time.Second
 
 func (a *App) doctorCommand() *command.Command {
 	return setup.Doctor{Home: a.home, Extension: extensionBundle(), Reach: a.reach, Further: []setup.Check{
+		{Name: "keychain", Run: a.checkKeychain},
 		{Name: "servers", Run: a.checkServers},
 		{Name: "daemon", Run: a.checkDaemon},
 	}}.Command()
+}
+
+// checkKeychain also encrypts what an earlier version has left, so that what it says is true of every file.
+func (a *App) checkKeychain(context.Context, *command.Client) setup.Finding {
+	protection, err := a.secrets.Protection()
+	if err != nil {
+		detail, remedy, _ := strings.Cut(err.Error(), "; ")
+		return setup.Finding{Detail: detail, Remedy: cmp.Or(remedy, "repair keychain.json in deckhand's home")}
+	}
+	a.sessions.Pools.Profiles.EncryptAll()
+	return setup.Finding{Detail: "secrets and saved cookies are " + protection}
 }
 
 func (a *App) checkServers(_ context.Context, person *command.Client) setup.Finding {

@@ -105,6 +105,8 @@ type Progress struct {
 	Done    float64 `json:"done,omitempty"`
 	Total   float64 `json:"total,omitempty"`
 	Message string  `json:"message,omitempty"`
+	// Question is for a front that can ask a person. The call goes on waiting meanwhile.
+	Question *errcode.Question `json:"question,omitempty"`
 	// Data and Image are an event for a program, such as the UI.
 	Data  json.RawMessage `json:"data,omitempty"`
 	Image *Image          `json:"image,omitempty"`

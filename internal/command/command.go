@@ -98,6 +98,8 @@ type Spec struct {
 	OwnChrome bool
 	// WhilePaused lets it run in a session that a person has paused.
 	WhilePaused bool
+	// AsksPerson marks one that reports a [Progress.Question] while it waits, and may be called again with the answer.
+	AsksPerson bool
 	// AlwaysAudited gives every call a line in the audit log, although the command only reads.
 	AlwaysAudited bool
 	// Unaudited keeps a stream of small writes, such as a person's keystrokes, out of it, unless one is refused.

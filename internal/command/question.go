@@ -13,8 +13,9 @@ const questionTTL = 10 * time.Minute
 
 // An Answer is what the person said to the [Question] with that ID.
 type Answer struct {
-	ID  string `json:"id"`
-	Yes bool   `json:"yes"`
+	ID   string `json:"id"`
+	Yes  bool   `json:"yes"`
+	Note string `json:"note,omitempty"`
 	// Dismissed is a no from a person who closed the dialog without choosing.
 	Dismissed bool `json:"dismissed,omitempty"`
 }

@@ -58,11 +58,15 @@ func (s *Session) acquireLease(ctx context.Context) (*lease, error) {
 	if taken := s.currentLease(); taken != nil {
 		return taken, nil
 	}
+	if err := s.credentials.check(); err != nil {
+		return nil, err
+	}
 	shared, release, err := s.manager.Pools.Context(ctx, s.manager.contextRequest(&s.client, s.Profile, s.ID))
 	if err != nil {
 		return nil, err
 	}
 	taken := &lease{SharedContext: shared, traffic: newTraffic(shared, s.rules, &s.notices), giveBack: release}
+	taken.traffic.Credentials = s.credentials
 	s.mu.Lock()
 	if !s.closed && s.lease == nil {
 		s.lease = taken

@@ -32,7 +32,7 @@ type Options struct {
 	Home    store.Home
 	Logger  *slog.Logger
 	Vault   *keychain.Vault
-	Secrets secret.Store
+	Secrets *secret.Store
 	// Redactor masks the secrets that hold for every session.
 	Redactor *redact.Redactor
 	// Additions are the userscripts and markers that every page gets.

@@ -50,6 +50,8 @@ type Session struct {
 	scratch  atomic.Bool
 	notices
 
+	credentials *credentials
+
 	mu sync.Mutex // guards the rest
 	tabList
 	closed      bool
@@ -69,7 +71,7 @@ func newSession(m *Manager, key, name string, client command.Client) *Session {
 		manager: m, key: key, client: client, rules: policy.Rules{AllowedDomains: settings.AllowedDomains, Own: &m.listeners},
 		queue: queue.New(), redactor: redact.Including(m.Redactor), emulation: defaultEmulation(settings), changed: make(chan struct{}),
 	}
-	s.Takeover.session, s.recorder.Console = s, &s.console
+	s.Takeover.session, s.recorder.Console, s.credentials = s, &s.console, newCredentials(s)
 	if slices.Contains(settings.Tools, "devtools") {
 		s.console.TurnOn()
 	}
@@ -167,6 +169,7 @@ func (s *Session) Close() {
 	s.closed = true
 	s.mu.Unlock()
 	s.idle.stop()
+	s.Takeover.abandon()
 	s.Reset()
 }
 

@@ -22,6 +22,8 @@ type Turn struct {
 	LostTab error
 	call    *command.Call
 	acted   bool
+	// inherited is set for a step, whose chain or flow holds the queue.
+	inherited bool
 }
 
 // Named is a parameter struct that can name another session than the client's own.
@@ -61,6 +63,9 @@ func (m *Manager) Stage(next command.Handler) command.Handler {
 			return nil, err
 		}
 		result, err := next(ctx, call)
+		if err != nil && turn.Exclusive {
+			call.Note(turn.takeNotices()...) // they may hold the cause
+		}
 		if err == nil && call.Parent != nil && !turn.acted {
 			turn.told()
 		}
@@ -77,7 +82,7 @@ func (m *Manager) Stage(next command.Handler) command.Handler {
 func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func(), error) {
 	if call.Parent != nil {
 		if held, is := call.Parent.Session.(*Turn); is && !held.IsClosed() {
-			return &Turn{Session: held.Session, Exclusive: true, call: call}, func() {}, nil
+			return &Turn{Session: held.Session, Exclusive: true, call: call, inherited: true}, func() {}, nil
 		}
 	}
 	client := *call.Client
@@ -115,6 +120,7 @@ func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func
 
 // meetScope makes sure that what a command needs exists.
 func (t *Turn) meetScope(ctx context.Context) (err error) {
+	t.credentials.watchLogins(ctx)
 	cmd := t.call.Command
 	hadPage := t.Current() != nil
 	closed := t.prune()

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"reflect"
@@ -79,17 +80,18 @@ func (k Key) Value(s *Settings) any { return k.in(s).Interface() }
 // Format writes the setting's value in s as a flag would give it.
 func (k Key) Format(s *Settings) string {
 	items, isList := k.Value(s).([]string)
-	switch {
-	case !isList:
+	if !isList {
 		return fmt.Sprint(k.Value(s))
-	case k.kind == "words":
-		return strings.Join(items, " ")
-	case k.kind == "paths":
-		return strings.Join(items, string(filepath.ListSeparator))
-	default:
-		return strings.Join(items, ",")
 	}
+	return strings.Join(items, k.separator())
 }
+
+func (k Key) separator() string {
+	return cmp.Or(map[string]string{"words": " ", "paths": string(filepath.ListSeparator), "headers": "\n"}[k.kind], ",")
+}
+
+// addsUp reports whether a second flag adds to the first, and does not replace it.
+func (k Key) addsUp() bool { return k.kind == "headers" || k.kind == "paths" }
 
 func (k Key) in(s *Settings) reflect.Value {
 	return reflect.ValueOf(s).Elem().FieldByIndex(k.field.Index)

@@ -66,7 +66,12 @@ func Load(from Sources) (Settings, error) {
 			}
 		}
 	}
+	given := map[string]string{}
 	for _, flag := range from.Flags {
+		if earlier := given[flag.Key.Name]; earlier != "" && flag.Key.addsUp() {
+			flag.Value = earlier + flag.Key.separator() + flag.Value
+		}
+		given[flag.Key.Name] = flag.Value
 		if err := settings.setExplicitly(flag.Key, flag.Value, from.WorkDir); err != nil {
 			return settings, fmt.Errorf("%s: %w", flag.Key.Flag(), err)
 		}

@@ -65,6 +65,8 @@ func (k Key) split(text string) []string {
 	switch k.kind {
 	case "words":
 		return splitFlags(text)
+	case "headers":
+		return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 	case "paths":
 		return slices.DeleteFunc(filepath.SplitList(text), func(path string) bool { return path == "" })
 	default:
@@ -96,6 +98,9 @@ func (k Key) parseItem(text, dir string) (string, error) {
 		return text, err
 	case "domains":
 		return urlmatch.Parse(text)
+	case "headers":
+		_, err := ParseHeader(text)
+		return text, err
 	case "proxy":
 		return parseProxy(text)
 	case "grid":

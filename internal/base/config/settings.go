@@ -35,6 +35,7 @@ type Settings struct {
 	DaemonIdle     time.Duration `json:"daemon_idle,omitempty" default:"1m" help:"the daemon exits after this long with no client and no session; 0 never does"`
 	LogLevel       string        `json:"log_level,omitempty" kind:"level" default:"info" help:"debug, info, warn or error, for deckhand.log in the home"`
 
+	Header           []string `json:"header,omitempty" session:"" kind:"headers" help:"a header for one domain, as 'DOMAIN=Name: value'; the value may end with secret:NAME"`
 	TrustCertificate []string `json:"trust_certificate,omitempty" session:"" kind:"paths" help:"PEM or DER files of certificates or authorities that a launched browser trusts too"`
 
 	AllowPrivateMedia bool          `json:"allow_private_media,omitempty" help:"let a site's tools download media from loopback and private addresses"`

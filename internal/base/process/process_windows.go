@@ -1,6 +1,7 @@
 package process
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -72,3 +73,10 @@ func IsLockedElsewhere(*os.File) bool { return false }
 
 // Inherit has nothing to do, for the same reason.
 func Inherit(*exec.Cmd, *os.File) {}
+
+// Shell runs a command line as the system's shell does, which has its own rules for quotes.
+func Shell(ctx context.Context, line string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "cmd.exe")
+	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`, HideWindow: true}
+	return cmd
+}

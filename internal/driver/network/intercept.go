@@ -38,6 +38,11 @@ func (t *Traffic) enableInterception(session *cdp.Session, again bool) *cdp.Pend
 	for _, pattern := range slices.Concat(t.Suspects, rules.suspects, rules.logins) {
 		patterns = append(patterns, protocol.FetchRequestPattern{URLPattern: pattern})
 	}
+	headerDomains, loginDomains := t.credentialDomains()
+	for _, domain := range slices.Concat(headerDomains, loginDomains) {
+		// This fits more than the domain, so the host is checked for each request.
+		patterns = append(patterns, protocol.FetchRequestPattern{URLPattern: "*" + strings.TrimLeft(domain, "*.") + "*"})
+	}
 	if t.Awaited != nil {
 		for _, origin := range t.Awaited() {
 			patterns = append(patterns, protocol.FetchRequestPattern{URLPattern: origin + "/*", ResourceType: "Document"})
@@ -53,26 +58,20 @@ func (t *Traffic) enableInterception(session *cdp.Session, again bool) *cdp.Pend
 			patterns = append(patterns, protocol.FetchRequestPattern{URLPattern: pattern, RequestStage: "Response"})
 		}
 	}
-	if isRouted || again {
+	if isRouted || again || headerDomains != nil {
 		// A cached response, or a service worker's, would pass a route by.
 		protocol.NetworkSetCacheDisabled{CacheDisabled: isRouted}.Send(session)
-		protocol.NetworkSetBypassServiceWorker{Bypass: isRouted}.Send(session)
+		protocol.NetworkSetBypassServiceWorker{Bypass: isRouted || headerDomains != nil}.Send(session)
 	}
-	return protocol.FetchEnable{Patterns: patterns, HandleAuthRequests: t.ProxyUser != "" || rules.logins != nil}.Send(session)
+	hasLogins := t.ProxyUser != "" || rules.logins != nil || loginDomains != nil
+	return protocol.FetchEnable{Patterns: patterns, HandleAuthRequests: hasLogins}.Send(session)
 }
 
 func (m *Monitor) intercept(session *cdp.Session, event cdp.Event) {
 	t := m.Traffic
 	switch event.Method {
 	case protocol.EventFetchAuthRequired:
-		e := cdp.ParamsOf[protocol.FetchAuthRequired](event)
-		answer := protocol.FetchAuthChallengeResponse{Response: "Default"}
-		if e.AuthChallenge.Source == "Proxy" {
-			answer = protocol.FetchAuthChallengeResponse{Response: "ProvideCredentials", Username: t.ProxyUser, Password: t.ProxyPassword}
-		} else if m.DismissesPrompts() {
-			answer.Response = "CancelAuth"
-		}
-		protocol.FetchContinueWithAuth{RequestID: e.RequestID, AuthChallengeResponse: answer}.Send(session)
+		m.onChallenge(session, cdp.ParamsOf[protocol.FetchAuthRequired](event))
 	case protocol.EventFetchRequestPaused:
 		e := cdp.ParamsOf[protocol.FetchRequestPaused](event)
 		if e.ResponseStatusCode != 0 || e.ResponseErrorReason != "" {
@@ -174,14 +173,26 @@ func (r Paused) Continue(overrides Overrides) {
 		RequestID: r.id, Method: overrides.Method, Headers: overrides.Headers, PostData: overrides.Body,
 	}
 	isAwaited := func(origin string) bool { return strings.HasPrefix(r.URL, origin+"/") }
-	if r.Type != "Document" || t.Visit == nil || !slices.ContainsFunc(t.Awaited(), isAwaited) {
+	visits := r.Type == "Document" && t.Visit != nil && slices.ContainsFunc(t.Awaited(), isAwaited)
+	getsHeaders := t.Credentials != nil && urlmatch.CoversURL(t.Credentials.HeaderDomains(), r.URL)
+	if !visits && !getsHeaders {
 		command.Send(r.session)
 		return
 	}
 	go func() {
 		ctx, cancel := context.WithTimeout(context.Background(), page.NavigationTimeout)
 		defer cancel()
-		t.Visit(ctx, r.URL)
+		if visits {
+			t.Visit(ctx, r.URL)
+		}
+		if getsHeaders {
+			headers, err := r.withHeaders(ctx, command.Headers)
+			if err != nil {
+				r.Fail("BlockedByClient")
+				return
+			}
+			command.Headers = headers
+		}
 		command.Send(r.session)
 	}()
 }

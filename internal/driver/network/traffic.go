@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -27,8 +28,13 @@ type Traffic struct {
 	// ProxyRefusal says why the proxy did not reach an address, if it knows.
 	ProxyRefusal func(address string) error
 
+	// Credentials may be nil.
+	Credentials Credentials
+
 	rulesMu sync.Mutex
 	rules   rules
+	// answered are the latest requests whose challenge has had an answer.
+	answered []string
 }
 
 // rules are those that can change. A page that is open follows a change after [Monitor.Reroute].
@@ -94,6 +100,9 @@ func (t *Traffic) LoadError(address string, state page.DocumentState) error {
 			return err
 		}
 	}
+	if state.Failure == Unanswered && t.Credentials != nil {
+		return t.Credentials.Explain(address)
+	}
 	reason := state.Failure
 	switch hint := netErrorHint(reason); {
 	case state.Status >= 400:
@@ -107,12 +116,14 @@ func (t *Traffic) LoadError(address string, state page.DocumentState) error {
 }
 
 func netErrorHint(netError string) string {
+	if strings.HasPrefix(netError, "net::ERR_CERT_") {
+		return "its certificate is not trusted. A person can trust it, or its authority, with --trust-certificate FILE in a new session"
+	}
 	return map[string]string{
 		"net::ERR_NAME_NOT_RESOLVED":        "check the host's name",
 		"net::ERR_CONNECTION_REFUSED":       "nothing listens at that port",
 		"net::ERR_SSL_PROTOCOL_ERROR":       "the server may speak only http://",
 		"net::ERR_BLOCKED_BY_CLIENT":        "a rule of this session blocks it",
-		"net::ERR_CERT_AUTHORITY_INVALID":   "its certificate is not trusted",
 		"net::ERR_PROXY_CONNECTION_FAILED":  "check the proxy setting",
 		"net::ERR_INTERNET_DISCONNECTED":    "the browser is offline",
 		"net::ERR_INVALID_AUTH_CREDENTIALS": "it asks for HTTP authentication",

@@ -13,6 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
 const topic = "Manage"
@@ -65,7 +66,19 @@ func (l settingList) Text() string {
 }
 
 func shown(key config.Key, settings *config.Settings) string {
-	return redact.Credentials(key.Format(settings))
+	if key.Name != "header" {
+		return redact.Credentials(key.Format(settings))
+	}
+	var headers []string
+	for _, text := range settings.Header {
+		header, _ := config.ParseHeader(text) // checked when it was loaded
+		value := "***"                        // any might be a token
+		if _, name := secret.Split(header.Value); name != "" {
+			value = header.Value
+		}
+		headers = append(headers, header.Domain+"="+header.Name+": "+value)
+	}
+	return strings.Join(headers, "; ")
 }
 
 // Config declares `deckhand config ...`.

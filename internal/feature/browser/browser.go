@@ -24,10 +24,10 @@ import (
 const Toolset = "browser"
 
 // Commands declares both toolsets.
-func Commands(home store.Home, secrets secret.Store, reader *document.Reader) []*command.Command {
+func Commands(home store.Home, secrets *secret.Store, reader *document.Reader) []*command.Command {
 	docs := documents{home, reader}
 	return slices.Concat(
-		under("Go", navigation(), waiting()),
+		under("Go", navigation(), waiting(), asking()),
 		under("Act", mouseCommands(), formCommands(home, secrets)),
 		under("Read", reading(docs), tables(docs), screenshotCommands(docs), scripting()),
 		under("Tabs", tabs(), resources()),

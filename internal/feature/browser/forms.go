@@ -138,7 +138,7 @@ type uploadParams struct {
 	timeoutParams
 }
 
-func formCommands(home store.Home, secrets secret.Store) []*command.Command {
+func formCommands(home store.Home, secrets *secret.Store) []*command.Command {
 	toggle := func(name string, on bool, summary string) *command.Command {
 		return command.Define(command.Spec{
 			Name: name, Args: "index|selector", Scope: command.Element, Effect: command.Write, Summary: summary,
@@ -228,12 +228,12 @@ func formCommands(home store.Home, secrets secret.Store) []*command.Command {
 }
 
 func fill(
-	ctx context.Context, call *command.Call, secrets secret.Store, given []entry, wait timeoutParams, options action.FillOptions,
+	ctx context.Context, call *command.Call, secrets *secret.Store, given []entry, wait timeoutParams, options action.FillOptions,
 ) (result actionResult, concealed bool, err error) {
 	entries, targets := make([]action.Entry, len(given)), make([]string, len(given))
 	for i, e := range given {
 		targets[i] = e.name()
-		entries[i], err = e.resolve(secrets)
+		entries[i], err = e.resolve(ctx, secrets)
 		if err != nil {
 			return result, false, err
 		}
@@ -246,13 +246,13 @@ func fill(
 }
 
 func typeText(
-	ctx context.Context, call *command.Call, secrets secret.Store, p typeParams,
+	ctx context.Context, call *command.Call, secrets *secret.Store, p typeParams,
 ) (result actionResult, concealed bool, err error) {
 	given, delay := entry{p.targetParams, &p.Text}, millis(&p.Delay, 0)
 	if !p.target().IsZero() {
 		return fill(ctx, call, secrets, []entry{given}, p.timeoutParams, action.FillOptions{Append: true, ByKeys: true, Delay: delay})
 	}
-	text, err := given.resolve(secrets)
+	text, err := given.resolve(ctx, secrets)
 	if err != nil {
 		return result, false, err
 	}
@@ -263,12 +263,12 @@ func typeText(
 }
 
 // resolve puts a stored secret in place of its name.
-func (e entry) resolve(secrets secret.Store) (action.Entry, error) {
+func (e entry) resolve(ctx context.Context, secrets *secret.Store) (action.Entry, error) {
 	name, isSecret := strings.CutPrefix(*e.Value, secret.Prefix)
 	if !isSecret || !secret.IsName(name) {
 		return action.Entry{Target: e.target(), Value: *e.Value}, nil
 	}
-	stored, err := secrets.Get(name)
+	stored, err := secrets.Resolve(ctx, name)
 	return action.Entry{Target: e.target(), Value: stored.Value, Secret: name, Domains: stored.Domains}, err
 }
 

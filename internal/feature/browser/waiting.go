@@ -43,7 +43,7 @@ func waiting() []*command.Command {
 		command.Define(command.Spec{
 			Name: "wait", Aliases: []string{"waitForSelector", "wait-for"}, Tool: "browser_wait_for", Args: "[index|selector]",
 			Scope:  command.Page,
-			Replay: command.Waits, History: command.AlwaysInHistory,
+			Replay: command.Waits, History: command.AlwaysInHistory, WhilePaused: true,
 			Summary:  "Wait for text, a target, a URL or an idle network.",
 			Details:  "Actions already wait for what they set off. This is for what takes longer, or comes by itself.",
 			Examples: []string{"wait --text 'Order placed'", "wait .spinner --state hidden", "wait --url '*/done' --timeout 60000"},

@@ -45,7 +45,7 @@ type Host struct {
 	Mask func(string) string
 	Hide func(values ...string)
 	// Secrets holds those that variables may name.
-	Secrets secret.Store
+	Secrets *secret.Store
 	// CheckTimeout is how long a check waits for the page, unless its step has a timeout.
 	CheckTimeout time.Duration
 	// SlowMo is a pause before each command.

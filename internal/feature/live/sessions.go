@@ -24,9 +24,11 @@ type Session struct {
 	Front   command.Front `json:"front"`
 	Profile string        `json:"profile,omitempty"`
 	// Browser is headless, window, attached or extension.
-	Browser   string `json:"browser"`
-	IsSites   bool   `json:"is_sites,omitempty"`
-	Paused    bool   `json:"paused,omitempty"`
+	Browser string `json:"browser"`
+	IsSites bool   `json:"is_sites,omitempty"`
+	Paused  bool   `json:"paused,omitempty"`
+	// Reason is why its agent is waiting for a person.
+	Reason    string `json:"reason,omitempty"`
 	Recording bool   `json:"recording,omitempty"`
 	Gestures  int    `json:"gestures,omitempty"`
 	Tabs      []Tab  `json:"tabs"`
@@ -36,6 +38,8 @@ type Session struct {
 type Tab struct {
 	session.TabInfo
 	Dialog *Dialog `json:"dialog,omitempty"`
+	// Challenged is set while its page asks for HTTP authentication.
+	Challenged bool `json:"challenged,omitempty"`
 }
 
 // A Dialog is an alert, confirm or prompt, which no picture shows.
@@ -65,11 +69,12 @@ func (o *Monitor) List(ctx context.Context) []Session {
 		seen := Session{
 			ID: s.ID, Name: s.Name, Folder: s.Agent().Folder, Front: s.Front(), Profile: s.Profile, Browser: browserOf(s),
 			IsSites: s.IsScratch(), Paused: s.Takeover.IsPaused(), Recording: !began.IsZero(), Gestures: len(gestures), Tabs: []Tab{},
+			Reason: s.Redactor().Text(s.Takeover.Reason()),
 		}
 		for _, driven := range s.DrivenTabs() {
 			titles[driven.Page] = o.titleOf(ctx, driven.Page)
 			mask := s.Redactor().Text
-			tab := Tab{TabInfo: session.TabInfo{
+			tab := Tab{Challenged: session.IsChallenged(driven.Page), TabInfo: session.TabInfo{
 				Index: driven.Number, Active: driven.Page == s.Current(), Title: mask(titles[driven.Page].text),
 				URL: mask(driven.Page.URL()),
 			}}

@@ -23,7 +23,7 @@ const expiryInterval = time.Hour
 // A Service is the search of one process. Making one starts nothing.
 type Service struct {
 	home     store.Home
-	secrets  secret.Store
+	secrets  *secret.Store
 	logger   *slog.Logger
 	memory   memory.Store
 	lifetime context.Context
@@ -38,7 +38,7 @@ type Service struct {
 }
 
 // New makes a service that indexes no session yet.
-func New(home store.Home, secrets secret.Store, logger *slog.Logger) *Service {
+func New(home store.Home, secrets *secret.Store, logger *slog.Logger) *Service {
 	s := &Service{
 		home: home, secrets: secrets, logger: logger, memory: memory.Store{Home: home},
 		indexers: map[*session.Session]*tabIndexer{}, embedders: map[string]*embedder{},

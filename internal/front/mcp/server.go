@@ -96,7 +96,7 @@ func (f *front) unlistedTools(next sdk.MethodHandler) sdk.MethodHandler {
 // typed adds the resultType that the protocol demands since 2026-07-28. The SDK adds it only
 // for the tools that it lists, and lets others set it only through JSON.
 func typed(session *sdk.ServerSession, result *sdk.CallToolResult) (*sdk.CallToolResult, error) {
-	if agreed := session.InitializeParams(); agreed != nil && agreed.ProtocolVersion < "2026-07-28" {
+	if takesRequests(session) {
 		return result, nil
 	}
 	complete := &sdk.CallToolResult{}
@@ -116,6 +116,9 @@ func (f *front) callTool(ctx context.Context, call *sdk.CallToolRequest) (*sdk.C
 		return resultOf(name, command.Failed(err)), nil
 	}
 	request := command.Request{Name: name, Args: call.Params.Arguments, Answer: answerOf(call), Progress: progressOf(ctx, call)}
+	if f.listsAs(name) && f.registry.Named(name).AsksPerson && showsForms(call.ClientCapabilities()) {
+		return callAsking(ctx, call, caller, request), nil
+	}
 	reply := caller.Call(ctx, request)
 	if asking := elicitation(call, reply); asking != nil && f.listsAs(name) {
 		return asking, nil

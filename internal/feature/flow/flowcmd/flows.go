@@ -28,7 +28,7 @@ type Options struct {
 	Registry *command.Registry
 	Logger   *slog.Logger
 	Sessions *session.Manager
-	Secrets  secret.Store
+	Secrets  *secret.Store
 	// CallAs runs a command through the pipeline for a client, as a step of parent unless that is nil.
 	CallAs func(ctx context.Context, client *command.Client, request command.Request, parent *command.Call, brief bool) command.Reply
 }

@@ -45,6 +45,12 @@ type dialogParams struct {
 	Text   *string `json:"text" is:"private" help:"for a prompt"`
 }
 
+type authParams struct {
+	tabParams
+	Username string `json:"username" help:"the user name"`
+	Password string `json:"password" is:"private" help:"the password"`
+}
+
 type takeParams struct {
 	TabID int `json:"tab_id" is:"required" help:"the browser's id of the tab"`
 }
@@ -69,6 +75,17 @@ func (t toolset) steering() []*command.Command {
 			return sent.With("picker", picker), err
 		}),
 		t.chooseCommand(),
+		command.Define(command.Spec{
+			Name: "live auth", Args: "[id]", Effect: command.Write, Summary: "For the UI: answer a tab's HTTP Basic or Digest challenge.",
+			Examples: []string{"live auth work --username ann --password made-up"},
+		}, func(ctx context.Context, call *command.Call, p authParams) (command.Told, error) {
+			s, tab, err := t.findTab(call, p.tabParams)
+			if err != nil {
+				return command.Told{}, err
+			}
+			s.Takeover.NoteInput()
+			return command.Tell("signed in", "ok", true), s.AnswerChallenge(ctx, tab, p.Username, p.Password)
+		}),
 		command.Define(command.Spec{
 			Name: "live go", Args: "id to", Effect: command.Write,
 			Summary:  "For the UI: use a tab's address bar, also while its session is paused.",

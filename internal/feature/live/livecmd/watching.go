@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -19,7 +20,10 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const pollInterval = 200 * time.Millisecond
+const (
+	pollInterval = 200 * time.Millisecond
+	maxNote      = 2000
+)
 
 type toolset struct {
 	sessions *session.Manager
@@ -28,6 +32,19 @@ type toolset struct {
 
 type sessionParams struct {
 	ID string `json:"id" help:"a session's name, or its id from live list; this client's own by default"`
+}
+
+type resumeParams struct {
+	sessionParams
+	Note   string `json:"note" is:"private" help:"what the agent should know"`
+	Refuse bool   `json:"refuse" help:"turn down what the agent asked for"`
+}
+
+func (p resumeParams) Validate() error {
+	if utf8.RuneCountInString(p.Note) > maxNote {
+		return errcode.Invalid("a note has at most %d characters", maxNote)
+	}
+	return nil
 }
 
 type news struct {
@@ -65,13 +82,14 @@ func (t toolset) holding() []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Name: "live resume", Args: "[id]", Effect: command.Write, Summary: "Hand a paused session back, and save its logins.",
-			Examples: []string{"live resume work"},
-		}, func(ctx context.Context, call *command.Call, p sessionParams) (command.Told, error) {
-			s, err := t.find(call, p)
+			Examples: []string{"live resume work", "live resume --note 'Take the blue one'", "live resume --refuse"},
+			Details:  "With no id, it also finds the one session that is asking for a person.",
+		}, func(ctx context.Context, call *command.Call, p resumeParams) (command.Told, error) {
+			s, err := t.findPaused(call, p.sessionParams)
 			if err != nil {
 				return command.Told{}, err
 			}
-			if err := s.Takeover.Resume(ctx); err != nil {
+			if err := s.Takeover.Resume(ctx, session.HandBack{Note: p.Note, Refused: p.Refuse}); err != nil {
 				return command.Told{}, fmt.Errorf("the session is handed back, but its logins were not saved: %w", err)
 			}
 			return command.Tell("handed back", "ok", true), nil
@@ -103,6 +121,19 @@ func (t toolset) find(call *command.Call, p sessionParams) (*session.Session, er
 	return nil, errcode.Errorf(errcode.NotFound, "no session %.60q is open; %s lists them", wanted, command.Mention("live list"))
 }
 
+// findPaused prefers the only session that asks for a person to a client's own that is not paused.
+func (t toolset) findPaused(call *command.Call, p sessionParams) (*session.Session, error) {
+	own, err := t.find(call, p)
+	asking := slices.DeleteFunc(t.sessions.All(), func(s *session.Session) bool { return s.Takeover.Reason() == "" })
+	switch {
+	case p.ID != "" || call.Client.Settings.Session != "" || len(asking) == 0 || err == nil && own.Takeover.IsPaused():
+		return own, err
+	case len(asking) > 1:
+		return nil, errcode.Errorf(errcode.Ambiguous, "%d sessions are asking; give an id from %s", len(asking), command.Mention("live list"))
+	}
+	return asking[0], nil
+}
+
 func (t toolset) list(ctx context.Context, _ *command.Call, _ command.None) (command.Told, error) {
 	all := (&live.Monitor{Sessions: t.sessions}).List(ctx)
 	var lines []string
@@ -113,6 +144,9 @@ func (t toolset) list(ctx context.Context, _ *command.Call, _ command.None) (com
 		}
 		if at := slices.IndexFunc(s.Tabs, func(tab live.Tab) bool { return tab.Active }); at >= 0 {
 			line += " " + redact.Credentials(s.Tabs[at].URL)
+		}
+		if s.Reason != "" {
+			line += "\n  asks for a person: " + textfmt.Quote(s.Reason)
 		}
 		lines = append(lines, line)
 	}

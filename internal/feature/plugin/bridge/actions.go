@@ -86,7 +86,7 @@ func (t *tab) act(ctx context.Context, a *action.Action, op string, args pageArg
 func (t *tab) fill(ctx context.Context, a *action.Action, byKeys bool, args pageArgs) error {
 	entry := action.Entry{Target: args.Locator.target(), Value: args.text()}
 	if name, is := strings.CutPrefix(entry.Value, secret.Prefix); is && secret.IsName(name) {
-		stored, err := t.secret(name)
+		stored, err := t.secret(ctx, name)
 		if err != nil {
 			return err
 		}

@@ -39,7 +39,7 @@ type Bridge struct {
 	Plugin    string
 	Grants    manifest.Grants
 	Operation *site.Operation
-	Secrets   secret.Store
+	Secrets   *secret.Store
 	// Via returns what connects from an SSH host.
 	Via func(client *command.Client, host string) (proxy.DialFunc, error)
 
@@ -205,11 +205,11 @@ func (b *Bridge) howToGrant() string {
 }
 
 // secret returns a stored secret that the plugin was granted.
-func (b *Bridge) secret(name string) (secret.Secret, error) {
+func (b *Bridge) secret(ctx context.Context, name string) (secret.Secret, error) {
 	if !slices.Contains(b.Grants.Secrets, name) {
 		return secret.Secret{}, b.notGranted("the secret "+name, fmt.Sprintf("secrets: [%q]", name))
 	}
-	stored, err := b.Secrets.Get(name)
+	stored, err := b.Secrets.Resolve(ctx, name)
 	b.used.Add(stored.Value)
 	return stored, err
 }

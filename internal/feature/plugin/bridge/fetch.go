@@ -171,10 +171,8 @@ func fetchFailure(method, name string, sent bool, err error) error {
 
 // secretIn is the name of the secret with which a header's value ends, or "".
 func secretIn(value string) string {
-	if name, is := strings.CutPrefix(value[strings.LastIndexByte(value, ' ')+1:], secret.Prefix); is && secret.IsName(name) {
-		return name
-	}
-	return ""
+	_, name := secret.Split(value)
+	return name
 }
 
 // A grantTransport sees every hop of a request, so a redirect is held to the grants too, and takes no secret along.
@@ -191,7 +189,7 @@ func (g grantTransport) RoundTrip(hop *http.Request) (*http.Response, error) {
 		if name == "" {
 			continue
 		}
-		stored, err := g.secret(name)
+		stored, err := g.secret(hop.Context(), name)
 		switch {
 		case err != nil:
 			return nil, err

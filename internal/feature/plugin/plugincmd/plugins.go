@@ -22,7 +22,7 @@ import (
 type Options struct {
 	Registry *command.Registry
 	Sessions *session.Manager
-	Secrets  secret.Store
+	Secrets  *secret.Store
 	Logger   *slog.Logger
 }
 

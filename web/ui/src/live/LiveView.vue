@@ -10,6 +10,8 @@ import { call } from '../client/client';
 import BrowserFrame from './BrowserFrame.vue';
 import CallTimeline from './CallTimeline.vue';
 import { sessions, titleOf } from './feed';
+import HelpRequest from './HelpRequest.vue';
+import HttpLogin from './HttpLogin.vue';
 import PendingApprovals from './PendingApprovals.vue';
 import SessionControls from './SessionControls.vue';
 
@@ -27,7 +29,10 @@ const t = words({
 
 /** The id of the session that takes the person's input. */
 const steered = ref<string>();
-const current = computed(() => sessions.value?.find(session => session.id === (route.value[1] ?? steered.value)) ?? sessions.value?.[0]);
+const asking = computed(() => sessions.value?.filter(session => session.reason) ?? []);
+const current = computed(() =>
+  sessions.value?.find(session => session.id === (route.value[1] ?? steered.value)) ?? asking.value[0] ?? sessions.value?.[0]);
+const challenged = computed(() => current.value?.tabs.filter(tab => tab.challenged) ?? []);
 const steering = computed({
   get: () => current.value !== undefined && current.value.id === steered.value,
   set: on => { steered.value = on ? current.value?.id : undefined; },
@@ -36,6 +41,10 @@ const steering = computed({
 watch(() => sessions.value?.find(session => session.id === steered.value)?.paused, (paused, before) => {
   if (before && !paused) steered.value = undefined;
 });
+// A session that asks for a person is paused already, so its page takes their input at once.
+watch(() => current.value?.reason && current.value.id, id => {
+  if (id) steered.value = id;
+}, { immediate: true });
 
 const address = ref('');
 const { busy, error, attempt } = useAttempt();
@@ -45,6 +54,7 @@ const { busy, error, attempt } = useAttempt();
   <div class="page live">
     <h1 class="unseen">{{ t('title') }}</h1>
     <div class="stack">
+      <HelpRequest v-for="session in asking" :key="session.id" :session="session" :shown="session === current" />
       <PendingApprovals />
       <nav v-if="sessions && sessions.length > 1" class="row wrap" :aria-label="t('sessions')">
         <a
@@ -54,6 +64,7 @@ const { busy, error, attempt } = useAttempt();
       </nav>
       <template v-if="current">
         <SessionControls v-model="steering" :session="current" />
+        <HttpLogin v-for="tab in steering ? challenged : []" :key="tab.index" :session="current" :tab="tab" />
         <BrowserFrame :key="current.id" :session="current" :interactive="steering" />
       </template>
       <div v-else-if="sessions" class="card">

@@ -64,7 +64,7 @@ async function close(): Promise<void> {
       </div>
       <p class="muted small">
         {{ t(session.browser) }}<template v-if="session.profile"> · {{ t('logins', { profile: session.profile }) }}</template>
-        <template v-if="session.paused && running"> · {{ t('finishing', { command: running.command }) }}</template>
+        <template v-if="session.paused && running && !session.reason"> · {{ t('finishing', { command: running.command }) }}</template>
       </p>
     </div>
     <div class="row">

@@ -10,6 +10,8 @@ export interface Tab {
   title: string;
   url: string;
   dialog?: { type: string; message: string; default?: string };
+  /** Set while its page asks for HTTP authentication. */
+  challenged?: boolean;
 }
 
 export interface Session {
@@ -21,6 +23,8 @@ export interface Session {
   browser: 'headless' | 'window' | 'attached' | 'extension';
   is_sites?: boolean;
   paused?: boolean;
+  /** Why its agent is waiting for a person. */
+  reason?: string;
   recording?: boolean;
   gestures?: number;
   tabs: Tab[];
