@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/keychain"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
 	"github.com/deckhand/deckhand/internal/session/secret"
@@ -42,9 +44,14 @@ func (l *loader) secret(from secretSource, dir string) (_ string, err error) {
 
 func (l *loader) storedSecret(name string) (string, error) {
 	_, _ = l.sources.Read(secret.Path(l.home)) // so that a change to it is noticed
-	stored, err := secret.NewStore(l.home, &redact.Redactor{}).Get(name)
-	if err != nil {
+	stored, err := secret.NewStore(&keychain.Vault{Home: l.home}, &redact.Redactor{}).Get(name)
+	switch {
+	case errcode.Of(err) == errcode.Unsupported: // the keychain, or a damaged file
+		return "", err
+	case err != nil:
 		return "", fmt.Errorf("the secret %q cannot be read; a person can store it with `deckhand secret set`", name)
+	case stored.Command != nil:
+		return "", fmt.Errorf("the secret %q comes from a command, and servers need a stored value", name)
 	}
 	return stored.Value, nil
 }
