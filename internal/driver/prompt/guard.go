@@ -68,7 +68,7 @@ type Guard struct {
 	onDownload func()
 }
 
-// Attach guards a page that has not started. lease is that of the page's session.
+// Attach guards a page that has not started. lease is that of the page's session, and only needed in a shared browser.
 func Attach(p *page.Page, options page.Options, lease *Lease) *Guard {
 	g := &Guard{page: p, options: options, lease: lease, channel: rand.Text()}
 	p.Observe(page.Hooks{Attach: g.setUp, Inject: g.listen, Event: g.onEvent})
