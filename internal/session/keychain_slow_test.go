@@ -83,7 +83,7 @@ func (k *keyring) lock() {
 }
 
 func TestKeychain(t *testing.T) {
-	site := testkit.Page(t, `<input aria-label=Word oninput="report(this.value+' '+document.cookie)">`)
+	site := testkit.Page(t, `<input aria-label=Word onchange="report(this.value+' '+document.cookie)">`)
 	k, stripped := startKeyring(t), testkit.NewUser(t)
 	desktop := stripped.In(t)
 	desktop.Env = append(slices.Clone(stripped.Env), "DBUS_SESSION_BUS_ADDRESS="+k.bus)
@@ -103,7 +103,7 @@ func TestKeychain(t *testing.T) {
 	}
 	use := func(user *testkit.User) {
 		t.Helper()
-		user.Run("goto " + site.URL + " && fill Word secret:shop")
+		user.Run("goto " + site.URL + " && fill Word secret:shop && press Tab")
 		user.Run("daemon", "stop")
 		site.Expect("made-up-word sid=crumb")
 	}
