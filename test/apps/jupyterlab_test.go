@@ -58,7 +58,7 @@ func TestJupyterLab(t *testing.T) {
 		t.Errorf("the upload holds %q", stored)
 	}
 
-	j.run("click %s", j.ref(`"New Launcher (`))
+	j.run("click 'New Launcher (Ctrl+Shift+L)'")
 	j.run(`click 'button "Terminal"'`)
 	j.run("fill 'Terminal input' %s --submit", "ls ~/work >> ~/listing.txt")
 	testkit.Eventually(t, "the shell has run ls", func() bool { return a.read("listing.txt") != "" })
