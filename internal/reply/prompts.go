@@ -21,7 +21,8 @@ func prompts(asked []prompt.Prompt) (events []string) {
 		case p.Kind == prompt.App:
 			events = append(events, "the page asked to open "+address+" in another app (dismissed)")
 		case p.Kind == prompt.Login:
-			events = append(events, address+" asked for HTTP authentication (dismissed), which a person can store with `deckhand secret set --username`")
+			events = append(events, address+" asked for HTTP authentication (dismissed), "+
+				"which a person can store with `deckhand secret set --username`")
 		case p.Kind == prompt.Save:
 			events = append(events, "the page asked where to save a file; what it writes will be a download")
 		case wish != "":

@@ -96,7 +96,8 @@ func (t *Takeover) join(call *command.Call, reason string, timeout time.Duration
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		if t.held {
-			r.end("", errcode.Errorf(errcode.Timeout, "a person has taken over, but did not hand back within %s; ask again to wait on", timeout))
+			r.end("", errcode.Errorf(errcode.Timeout,
+				"a person has taken over, but did not hand back within %s; ask again to wait on", timeout))
 		}
 		r.end("", errcode.Errorf(errcode.Timeout, "no person answered within %s", timeout))
 	})

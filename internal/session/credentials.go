@@ -68,7 +68,8 @@ func (c *credentials) check() error {
 func (c *credentials) secretFor(name, host string) (secret.Secret, error) {
 	stored, err := c.session.manager.Secrets.Get(name)
 	if err == nil && !urlmatch.Covers(stored.Domains, host) {
-		err = errcode.Errorf(errcode.SecurityDeny, "the secret %q is only for %s, and not for %s", name, strings.Join(stored.Domains, ", "), host)
+		err = errcode.Errorf(errcode.SecurityDeny,
+			"the secret %q is only for %s, and not for %s", name, strings.Join(stored.Domains, ", "), host)
 	}
 	return stored, err
 }
@@ -182,7 +183,8 @@ func (c *credentials) Explain(address string) error {
 		cause = fmt.Sprintf("did not let the secret %q in", name)
 	}
 	return errcode.Errorf(errcode.AuthRequired, "%s %s (HTTP 401). A person can store a login with "+
-		"`deckhand secret set NAME --domain %[1]s --username USER`, or type it in Live; %[3]s asks them", host, cause, command.Mention("ask-person"))
+		"`deckhand secret set NAME --domain %[1]s --username USER`, or type it in Live; %[3]s asks them",
+		host, cause, command.Mention("ask-person"))
 }
 
 // watchLogins has the open pages follow a login that has been stored or typed since the last call.

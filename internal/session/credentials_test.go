@@ -129,7 +129,8 @@ func TestHeadersStayWithTheirDomain(t *testing.T) {
 	site, user := testkit.Page(t, "here"), testkit.NewUser(t)
 	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		token := r.Header.Get("Authorization")
-		fmt.Fprintf(w, "<!doctype html>right %t [%s] [%s] [%s]", token == "Bearer made-up-token", token, r.Header.Get("X-Stage"), r.Header.Get("Cookie"))
+		fmt.Fprintf(w, "<!doctype html>right %t [%s] [%s] [%s]",
+			token == "Bearer made-up-token", token, r.Header.Get("X-Stage"), r.Header.Get("Cookie"))
 	})
 	setSecret := []string{"secret", "set", "token", "made-up-token", "--domain", "shop.test"}
 	flags := []string{"--header", "shop.test=Authorization: Bearer secret:token", "--header", "shop.test=X-Stage: a=b, c"}

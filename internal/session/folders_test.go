@@ -13,7 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
-// sealedSite keeps a login under a key that cannot be exported, and a count of visits that any session can change.
+// sealedSite keeps a login under a key that cannot be exported, and a note that any session can change.
 const sealedSite = `<p id=state></p><button id=enter>Sign in</button><button id=note>Note</button><script>
 const answer=r=>new Promise(done=>r.onsuccess=()=>done(r.result)),opening=indexedDB.open('auth');
 opening.onupgradeneeded=()=>opening.result.createObjectStore('keys');
@@ -95,6 +95,21 @@ navigator.serviceWorker.ready.then(()=>document.body.append('ready'))</script><b
 	defer proxy.Close()
 	withLogin := strings.Replace(proxy.URL, "//", "//ann:made-up@", 1)
 	testkit.Contains(t, user.Run("--proxy", withLogin, "--allowed-domains", "127.0.0.1", "goto", site.URL+"/next.html"), "arrived")
+}
+
+func TestFolderMakesNoConnectionOfItsOwn(t *testing.T) {
+	t.Parallel()
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Host != "shop.test" {
+			t.Errorf("the browser asked for %s", r.Host)
+		}
+		fmt.Fprint(w, `<!doctype html><form><input name=user aria-label=User>
+<input type=password aria-label=Word><button>Go</button></form>`)
+	}))
+	defer proxy.Close()
+	user := testkit.NewUser(t)
+	user.Run("--proxy", proxy.URL, "goto http://shop.test && fill User ann Word made-up-word --submit")
+	user.Run("session", "close")
 }
 
 func TestProfileOfFormat1MovesIntoAFolder(t *testing.T) {

@@ -86,7 +86,8 @@ func (t *Takeover) admit(call *command.Call) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.request.isOpen() {
-		return errcode.Errorf(errcode.Busy, "this session is waiting for a person, so the call did not run; %s waits on, and %s ends the wait",
+		return errcode.Errorf(errcode.Busy,
+			"this session is waiting for a person, so the call did not run; %s waits on, and %s ends the wait",
 			command.Mention("ask-person"), command.Mention("live resume"))
 	}
 	if t.held {

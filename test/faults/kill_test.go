@@ -176,7 +176,7 @@ func TestTenClientsStartAtOnce(t *testing.T) {
 		var all sync.WaitGroup
 		for i := range 10 {
 			all.Go(func() {
-				outcome := user.Try("--session", fmt.Sprint("s", i), "goto", site.URL)
+				outcome := user.Try("--session", fmt.Sprint("s", i), "--profile", "shared", "goto", site.URL)
 				testkit.Contains(t, outcome.Out+outcome.Err, `"Hello"`)
 			})
 		}

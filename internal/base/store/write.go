@@ -108,7 +108,7 @@ func (h Home) Sweep() {
 		if err != nil {
 			return nil //nolint:nilerr // an unreadable folder must not end the walk
 		}
-		if entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == ".git") {
+		if entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == ".git" || filepath.Ext(path) == ".browser") {
 			return filepath.SkipDir
 		}
 		if match := pattern.FindStringSubmatch(entry.Name()); match != nil && entry.Type().IsRegular() {

@@ -14,6 +14,8 @@ func flags(options LaunchOptions, dataDir string) []string {
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad", "--no-pings",
 		"--disable-default-apps", "--disable-component-extensions-with-background-pages", "--disable-field-trial-config",
 		"--password-store=basic", "--use-mock-keychain", "--disable-search-engine-choice-screen",
+		// No flag stops the check for Google accounts, or every component's update. Browsers refuse port 9 without connecting.
+		"--gaia-url=http://127.0.0.1:9", "--component-updater=url-source=http://127.0.0.1:9",
 		// A tab that nobody looks at must still run, and take input at once.
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-hang-monitor", "--disable-ipc-flooding-protection", "--allow-pre-commit-input", "--disable-back-forward-cache",
@@ -31,7 +33,8 @@ func flags(options LaunchOptions, dataDir string) []string {
 	}
 	if options.Folder != "" {
 		// Local storage reaches the disk after one second, not five. The folder stays loaded with no window.
-		args = append(args, "--enable-aggressive-domstorage-flushing", "--restore-last-session", fmt.Sprint("--disk-cache-size=", maxHTTPCache))
+		args = append(args, "--enable-aggressive-domstorage-flushing", "--restore-last-session",
+			fmt.Sprint("--disk-cache-size=", maxHTTPCache))
 		disabled += ",DestroyProfileOnBrowserClose"
 	}
 	if len(options.Trust.Keys) > 0 {

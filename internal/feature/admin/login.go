@@ -145,6 +145,7 @@ func (l login) throughLive(ctx context.Context, call *command.Call, address stri
 	if link.Err != nil {
 		return command.Told{}, link.Err
 	}
-	return command.Tell(fmt.Sprintf("there is no display, so the page is open in the session %q. That browser is being debugged, which some "+
-		"sites refuse. Sign in through Live; this link works once:\n%s", session.NameOf(call.Client), link.Text), "url", link.Text), nil
+	return command.Tell(fmt.Sprintf("there is no display, so the page is open in the session %q. "+
+		"That browser is being debugged, which some sites refuse. Sign in through Live; this link works once:\n%s",
+		session.NameOf(call.Client), link.Text), "url", link.Text), nil
 }

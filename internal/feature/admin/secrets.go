@@ -69,7 +69,8 @@ func Secrets(secrets *secret.Store) []*command.Command {
 				all, err := secrets.Load()
 				lines, list := []string{}, []command.Object{}
 				for _, name := range slices.Sorted(maps.Keys(all)) {
-					lines = append(lines, name+": "+strings.Join(append([]string{strings.Join(all[name].Domains, ", ")}, all[name].Traits()...), "; "))
+					about := append([]string{strings.Join(all[name].Domains, ", ")}, all[name].Traits()...)
+					lines = append(lines, name+": "+strings.Join(about, "; "))
 					list = append(list, command.Members("name", name, "domains", all[name].Domains))
 				}
 				return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no secret is stored"), "secrets", list), err
@@ -107,7 +108,8 @@ func setSecret(secrets *secret.Store, call *command.Call, p setSecretParams) (co
 	if stored.Username != "" {
 		use = "it answers the HTTP authentication of " + domains
 	}
-	return command.Tell(fmt.Sprintf("stored; %s\nsecrets are %s", use, protection), "ok", true, "name", p.Name, "domains", stored.Domains), err
+	return command.Tell(fmt.Sprintf("stored; %s\nsecrets are %s", use, protection),
+		"ok", true, "name", p.Name, "domains", stored.Domains), err
 }
 
 func (p setSecretParams) secret(call *command.Call) (stored secret.Secret, err error) {

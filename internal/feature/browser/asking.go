@@ -32,11 +32,12 @@ func asking() []*command.Command {
 	return []*command.Command{command.Define(command.Spec{
 		Name: "ask-person", Tool: "browser_ask_person", Args: "reason", Scope: command.Browser, Turn: command.Ahead, Timeout: -1,
 		WhilePaused: true, AsksPerson: true, AlwaysAudited: true, History: command.AlwaysInHistory,
-		Summary: "Wait for a person: CAPTCHA, code, decision.",
-		Details: "The session is paused, and Live shows the reason. The call returns when the person hands back, with their note and what " +
-			"changed, and fails if they refuse or the time is up. A second call joins the request that is open.",
-		Instructions: "At a CAPTCHA, a code sent to the user, or a decision that is theirs, call browser_ask_person.",
-		Examples:     []string{"ask-person 'Enter the code from the text message'", "ask-person 'Pay 40 euros?' --timeout 60000"},
+		Summary: "Wait for a person.",
+		Details: "For a CAPTCHA, a text-message code or a decision. " +
+			"The session is paused, and Live shows the reason. The call returns when the person hands back, " +
+			"with their note and what changed, and fails if they refuse or the time is up. " +
+			"A second call joins the request that is open.",
+		Examples: []string{"ask-person 'Enter the code from the text message'", "ask-person 'Pay 40 euros?' --timeout 60000"},
 	}, func(ctx context.Context, call *command.Call, p askParams) (result actionResult, err error) {
 		note, outcome, err := session.Of(call).AskPerson(ctx, p.Reason, millis(p.Timeout, defaultPersonTimeout))
 		if err == nil && outcome.Tab != nil {

@@ -92,7 +92,8 @@ func launchOptions(settings *config.Settings) (options browser.LaunchOptions, er
 	}
 	if len(settings.TrustCertificate) > 0 && settings.CDP+settings.Grid != "" {
 		return options, errcode.Errorf(errcode.Unsupported,
-			"trust_certificate needs a browser that deckhand launches; install the certificate in that browser, or leave out --cdp and --grid")
+			"trust_certificate needs a browser that deckhand launches; "+
+				"install the certificate in that browser, or leave out --cdp and --grid")
 	}
 	options.Trust, err = browser.LoadTrust(settings.TrustCertificate)
 	return options, err

@@ -42,7 +42,9 @@ func (p *Pools) acquireProfile(ctx context.Context, name string) (*openProfile, 
 }
 
 // openFolder starts a browser in the profile's folder. If it cannot have that, it only sets shared.CopyReason.
-func (p *Pools) openFolder(ctx context.Context, shared *SharedContext, logins *openProfile, request Request, route browser.ContextOptions) error {
+func (p *Pools) openFolder(
+	ctx context.Context, shared *SharedContext, logins *openProfile, request Request, route browser.ContextOptions,
+) error {
 	if request.Settings.Grid != "" || request.Settings.CDP != "" {
 		shared.CopyReason = "deckhand did not launch this browser"
 		return nil

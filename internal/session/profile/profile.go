@@ -129,7 +129,8 @@ func (s Store) Lock(name string) (*Profile, error) {
 		return nil, err
 	}
 	p := &Profile{
-		Folder: browser.Folder(s.path(name + ".browser")), path: s.path(name + ".json"), vault: s.Vault, lock: flock.New(s.path(name + ".lock")),
+		Folder: browser.Folder(s.path(name + ".browser")), path: s.path(name + ".json"),
+		vault: s.Vault, lock: flock.New(s.path(name + ".lock")),
 	}
 	if locked, err := p.lock.TryLock(); err != nil {
 		return nil, err

@@ -82,7 +82,8 @@ func (c *Command) run(ctx context.Context) (string, error) {
 		if value != "" {
 			said = strings.ReplaceAll(said, value, "***")
 		}
-		return "", errcode.Errorf(errcode.AuthRequired, "its command failed (%v), saying %s", err, textfmt.Quote(textfmt.Shorten(said, 300)))
+		return "", errcode.Errorf(errcode.AuthRequired,
+			"its command failed (%v), saying %s", err, textfmt.Quote(textfmt.Shorten(said, 300)))
 	case len(value) < MinLength || output.kept.Len() > MaxLength:
 		return "", errcode.Invalid("its command must print between %d bytes and %d KB", MinLength, MaxLength>>10)
 	}

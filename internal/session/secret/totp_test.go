@@ -47,7 +47,8 @@ func TestCodeThatIsAboutToExpire(t *testing.T) {
 func TestSeedsThatGiveNoCode(t *testing.T) {
 	for _, value := range []string{
 		"not base32!", "otpauth://totp/a", "otpauth://hotp/a?secret=GEZDGNBV", "otpauth://totp/a?secret=GEZDGNBV&period=0",
-		"otpauth://totp/a?secret=GEZDGNBV&digits=99", "otpauth://totp/a?secret=GEZDGNBV&algorithm=MD4", "otpauth://totp/%zz?secret=GEZDGNBV",
+		"otpauth://totp/a?secret=GEZDGNBV&digits=99", "otpauth://totp/a?secret=GEZDGNBV&algorithm=MD4",
+		"otpauth://totp/%zz?secret=GEZDGNBV",
 	} {
 		if err := (Secret{Value: value, TOTP: true}).Validate(); err == nil || strings.Contains(err.Error(), "GEZD") {
 			t.Errorf("%s: %v", value, err)

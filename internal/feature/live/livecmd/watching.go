@@ -129,7 +129,8 @@ func (t toolset) findPaused(call *command.Call, p sessionParams) (*session.Sessi
 	case p.ID != "" || call.Client.Settings.Session != "" || len(asking) == 0 || err == nil && own.Takeover.IsPaused():
 		return own, err
 	case len(asking) > 1:
-		return nil, errcode.Errorf(errcode.Ambiguous, "%d sessions are asking; give an id from %s", len(asking), command.Mention("live list"))
+		return nil, errcode.Errorf(errcode.Ambiguous,
+			"%d sessions are asking; give an id from %s", len(asking), command.Mention("live list"))
 	}
 	return asking[0], nil
 }
