@@ -37,7 +37,7 @@ func main() {
 }
 
 func release(folder string, targets []string) error {
-	manual, err := collect(os.DirFS("."), "LICENSE", "README*.md", "docs/*")
+	manual, err := collect(os.DirFS("."), "LICENSE", "README*.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs/*")
 	if err != nil {
 		return err
 	}

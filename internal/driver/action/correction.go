@@ -69,7 +69,11 @@ func pressPastField(ctx context.Context, a *Action, ready actionable, text fille
 		ValueWhenLeft string
 	}
 	// A value that differs before the blur was put there by the press itself, as by a stepper or a suggestion.
-	if text.Doc.Call(ctx, &blurred, "afterBlur", text.ID) != nil || !blurred.Left || blurred.ValueWhenLeft != text.holds {
+	if text.Call(ctx, &blurred, "afterBlur") != nil || blurred.Left && blurred.ValueWhenLeft != text.holds {
+		return release(), nil
+	}
+	if !blurred.Left {
+		a.pending = []filledText{text}
 		return release(), nil
 	}
 	if a.observer.activity() != requestsBefore {
@@ -110,10 +114,11 @@ func resumeSubmit(ctx context.Context, a *Action, text filledText) (*report, err
 	return a.send(ctx, "Enter", text.Doc.CallAsync("resumeSubmit"))
 }
 
-// refreshPending takes what a key has made of the focused field for what it was given.
-func refreshPending(ctx context.Context, a *Action) {
+// refreshPending takes what input has made of the field with the focus for what it was given.
+// With all, it does so for any: a click that kept the focus in a field may have been on its picker.
+func refreshPending(ctx context.Context, a *Action, all bool) {
 	for i, text := range a.pending {
-		if now, err := text.read(ctx); err == nil && now.Focused {
+		if now, err := text.read(ctx); err == nil && (now.Focused || all) {
 			a.pending[i].holds = now.Value
 		}
 	}

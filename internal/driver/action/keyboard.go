@@ -40,7 +40,7 @@ func (a *Action) Press(ctx context.Context, target locator.Target, name string, 
 	}
 	if !chord.EndsWithEnter() {
 		a.passwords.NoteFocused(ctx, a.page)
-		refreshPending(ctx, a)
+		refreshPending(ctx, a, false)
 	}
 	if seen != nil && !seen.Keyed {
 		return errcode.Suggest(errcode.CheckPage,
@@ -125,7 +125,7 @@ func (a *Action) Type(ctx context.Context, entry Entry, options TypeOptions) err
 	if err := into.checkTaken(ctx, text, seen); err != nil {
 		return err
 	}
-	refreshPending(ctx, a)
+	refreshPending(ctx, a, false)
 	a.record(Step{Kind: Type, Outcome: Done, Target: into.Title, Count: length})
 	return nil
 }

@@ -67,6 +67,7 @@ func click(ctx context.Context, a *Action, found locator.Match, options ClickOpt
 		return ready, nil, err
 	}
 	seen, err = a.send(ctx, "the click on "+ready.Title, events...)
+	refreshPending(ctx, a, true)
 	switch {
 	case err != nil || seen == nil || seen.Press == "hit" || options.Force:
 		return ready, seen, err

@@ -122,6 +122,7 @@ func TestAFieldThatCorrectsItself(t *testing.T) {
 		"by the server":         holdsBack(`onchange="fetch('/delay?ms=200').then(()=>value=24)"`, "click Order"),
 		"under Enter":           holdsBack(`onchange="value=24"`, "press Enter"),
 		"before another field":  holdsBack(`onblur="value=24"`, "fill Note x && click Order"),
+		"after a click in it":   holdsBack(`onblur="value=24"`, "click Quantity && click Order"),
 		"a format on blur":      goesOn(`onblur="value=(+value).toFixed(2)"`, "click Order", "60.00"),
 		"a format under Enter":  goesOn(`onchange="value=(+value).toFixed(2)"`, "press Enter", "60.00"),
 		"a key that edits it":   goesOn(``, "press Backspace && click Order", "6"),
