@@ -18,11 +18,11 @@ type echo struct {
 
 // wasConsumed reports whether a field that no longer holds its text has passed it on, as tags, codes and terminals do.
 func wasConsumed(ctx context.Context, e textEdit, typed typing, got reading, requests []network.Tracked) bool {
-	if e.Kind == codeEditor || core(e.text) == "" {
+	if e.Kind == codeEditor || core(e.text) == "" || !e.IsSink && core(got.Value) == core(e.wanted) {
 		return false
 	}
 	isEmpty := core(got.Value) == ""
-	if e.IsSink && (isEmpty || e.Kind == multiLine) || typed.Moves > 1 && isEmpty {
+	if e.IsSink && (isEmpty || e.Kind == multiLine) || typed.Moves > 1 && (isEmpty || !got.Connected) {
 		return true
 	}
 	var seen echo

@@ -91,9 +91,9 @@ func pressPastField(ctx context.Context, a *Action, ready actionable, text fille
 		a.inputSent = false
 		return nil, errors.Join(correction, err)
 	}
-	// A message that came or went with the blur may have moved the target from under the pointer.
+	// A message that came or went with the blur may have moved the target from under the pointer, or a redraw replaced it.
 	var moved *page.Point
-	if ready.Call(ctx, &moved, "pointIfMoved") == nil && moved != nil {
+	if ready.Call(ctx, &moved, "followTarget") == nil && moved != nil {
 		if at, err := ready.Doc.ToViewport(ctx, *moved); err == nil {
 			return append([]*cdp.Pending{a.mouse.Move(at, modifiers)}, release()...), nil
 		}

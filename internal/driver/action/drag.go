@@ -14,7 +14,7 @@ import (
 const (
 	// Libraries start a drag only after the pointer has gone some way, and many only after it has been held still.
 	dragThreshold = 12
-	minHold       = 300 * time.Millisecond
+	minHold       = 600 * time.Millisecond
 	maxHold       = time.Second
 	dragSteps     = 5
 )

@@ -42,6 +42,8 @@ type field struct {
 	Clamps, InForm bool
 	// IsSink marks an input that nobody sees, IsNative an input or a textarea, and IsSpinner a spinbutton.
 	IsSink, IsNative, IsSpinner bool
+	// IsMultiline is set by aria-multiline.
+	IsMultiline bool
 	// Face is the choice, or the prompt, beside a field that Searches.
 	Face string
 }

@@ -2,6 +2,7 @@ package action
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -27,15 +28,15 @@ func judge(wanted, got, before string, kind fieldKind) verdict {
 	wanted = strings.ReplaceAll(wanted, "\r\n", "\n")
 	got = strings.ReplaceAll(got, "\r\n", "\n")
 	switch {
-	case got == wanted, kind == richText && strings.Join(strings.Fields(got), " ") == strings.Join(strings.Fields(wanted), " "):
+	case got == wanted, kind == richText && slices.Equal(linesOf(got), linesOf(wanted)):
 		return kept
-	case kind == codeEditor:
+	case kind == codeEditor, kind != singleLine && len(linesOf(got)) < len(linesOf(wanted)):
 		return lost
 	}
 	wantedCore, gotCore := core(wanted), core(got)
 	if areDates, same := compareDates(wanted, got); same {
 		return reformatted
-	} else if areDates && !strings.HasPrefix(gotCore, wantedCore) {
+	} else if areDates && (gotCore == wantedCore || !strings.HasPrefix(gotCore, wantedCore)) {
 		return lost
 	}
 	// 12.5 and 125 have the same digits, and so have -5 and 5.
@@ -61,6 +62,16 @@ func judge(wanted, got, before string, kind fieldKind) verdict {
 		return lost
 	}
 	return extended
+}
+
+// linesOf lists those with words, whatever spaces stand between them.
+func linesOf(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		if words := strings.Fields(line); len(words) > 0 {
+			lines = append(lines, strings.Join(words, " "))
+		}
+	}
+	return lines
 }
 
 // core is text without the case, spaces and punctuation that a field may change.

@@ -35,6 +35,8 @@ type slider struct {
 	action *Action
 	what   string
 	keys   int
+	// follows is set once the value has moved with the pointer.
+	follows bool
 }
 
 // slide gives a slider or a spinbutton a number, or a text that it shows for one.
@@ -231,14 +233,24 @@ func (s *slider) seekByPointer(ctx context.Context, wanted float64) (err error) 
 	if _, err := s.await(ctx, mouse.Move(start, 0), mouse.Down("left")); err != nil {
 		return err
 	}
-	// The limits of one thumb of two may be the other's value, so the first aim can be far off. Bisection mends that.
+	dragTo := func(at page.Point) []*cdp.Pending { return []*cdp.Pending{mouse.Move(at, 0)} }
+	dragErr := s.bisect(ctx, wanted, low, high, dragTo)
+	if _, err := s.await(ctx, mouse.Up("left")); err != nil || dragErr != nil || s.isAt(wanted) || s.follows {
+		return errors.Join(dragErr, err)
+	}
+	// Its thumb is only a picture, and its track takes clicks.
+	return s.bisect(ctx, wanted, low, high, func(at page.Point) []*cdp.Pending { return mouse.Click(ctx, at, "left", 1, 0, 0) })
+}
+
+// bisect sends input to points of the track. The first aim can be far off: one thumb's limit may be the other's value.
+func (s *slider) bisect(ctx context.Context, wanted float64, low, high page.Point, send func(page.Point) []*cdp.Pending) error {
 	const overshoot = 0.05
-	from, to := -overshoot, 1+overshoot
-	for n, hasMoved := 0, false; n < maxSliderMoves && !s.isAt(wanted); n++ {
-		moved, err := s.await(ctx, mouse.Move(between(low, high, share), 0))
-		hasMoved = hasMoved || moved != 0
-		if err != nil || !hasMoved && n == 0 { // it may show its value only once it is let go
-			break
+	from, to, share := -overshoot, 1+overshoot, min(max((wanted-s.Min)/(s.Max-s.Min), 0.002), 0.998)
+	for n := 0; n < maxSliderMoves && !s.isAt(wanted); n++ {
+		moved, err := s.await(ctx, send(between(low, high, share))...)
+		s.follows = s.follows || moved != 0
+		if err != nil || !s.follows { // it may show its value only once it is let go
+			return err
 		}
 		if s.Now < wanted {
 			from = share
@@ -247,8 +259,7 @@ func (s *slider) seekByPointer(ctx context.Context, wanted float64) (err error) 
 		}
 		share = (from + to) / 2
 	}
-	_, err = s.await(ctx, mouse.Up("left"))
-	return err
+	return nil
 }
 
 func between(from, to page.Point, share float64) page.Point {

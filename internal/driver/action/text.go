@@ -10,7 +10,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
-	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -127,6 +126,9 @@ func fillText(ctx context.Context, a *Action, f field, entry Entry, options Fill
 	if err != nil {
 		return "", err
 	}
+	if edit.html != "" && core(got.Value) == core(edit.wanted) {
+		edit.wanted = got.Value // the editor decides where markup breaks its lines
+	}
 	isLost := judge(edit.wanted, got.Value, edit.before, f.Kind) == lost
 	if isLost && wasConsumed(ctx, edit, typed, got, a.observer.requests.List()[requestsBefore:]) {
 		left := edit.valueOf(strings.TrimSpace(got.Value))
@@ -187,16 +189,32 @@ func pasteText(ctx context.Context, a *Action, e textEdit) error {
 		return err
 	}
 	for i, line := range strings.Split(e.text, "\n") {
-		var sent []*cdp.Pending
 		if i > 0 {
-			sent = a.keyboard.Press("Shift+Enter") // Enter alone sends a chat's message
+			if err := breakLine(ctx, a, e); err != nil {
+				return err
+			}
 		}
-		if line != "" {
-			sent = append(sent, a.keyboard.InsertText(line))
+		if line == "" {
+			continue
 		}
-		if err := a.deliver(ctx, e.what, sent...); err != nil {
+		if err := a.deliver(ctx, e.what, a.keyboard.InsertText(line)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// breakLine presses Shift+Enter, since Enter alone sends a chat's message. An editor of several lines that ignores that gets Enter.
+func breakLine(ctx context.Context, a *Action, e textEdit) error {
+	var before, after string
+	if err := e.Call(ctx, &before, "markup"); err != nil {
+		return err
+	}
+	if err := a.deliver(ctx, e.what, a.keyboard.Press("Shift+Enter")...); err != nil || !e.IsMultiline {
+		return err
+	}
+	if err := e.Call(ctx, &after, "markup"); err != nil || after != before {
+		return err
+	}
+	return a.deliver(ctx, e.what, a.keyboard.Press("Enter")...)
 }

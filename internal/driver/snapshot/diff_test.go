@@ -14,7 +14,7 @@ func snapshotOf(doc *page.Document, rows ...string) *Snapshot {
 	return &Snapshot{Doc: doc, URL: "http://shop.test/", Lines: parseLines(doc, strings.Join(rows, "\n"))}
 }
 
-func text(words string) string { return fmt.Sprintf("0 0 0 0 %q", words) }
+func text(words string) string { return fmt.Sprintf("0 0 0 0 0 %q", words) }
 
 func control(id int, line string) string { return fmt.Sprintf("0 %d 0 0 %s", id, line) }
 

@@ -2,7 +2,7 @@
 
 import { boxOf, intersect, isVisible, overlaps, viewport } from './box.js';
 import { COMBOBOXES, wrapperOf } from './combobox.js';
-import { closestDrawn, drawnParent, elementAt, holds } from './dom.js';
+import { closestDrawn, drawnParent, elementAt, focused, holds } from './dom.js';
 import { codeEditorOf } from './editors.js';
 import { entryOf, knownRole, titleOf } from './element_ids.js';
 import { labelsOf } from './names.js';
@@ -31,7 +31,8 @@ export function surfaceOf(el) {
   if (el.$localName === 'area') return imageOf(el) ?? el;
   if (hasStandIn(el)) return (el.$matches('[type=range]') ? null : labelsOf(el).find(isVisible)) ?? pictureOf(el);
   if (el.$matches(COMBOBOXES) && (el.$getBoundingClientRect().width < 20 || !isVisible(el))) return wrapperOf(el);
-  return isField(controlRole(el)) && codeEditorOf(el) || el.$localName === 'textarea' && !isVisible(el) && hostOfSink(el) || el;
+  const mayBeSink = el.$localName === 'textarea' || el.$localName === 'input' && el === focused();
+  return isField(controlRole(el)) && codeEditorOf(el) || mayBeSink && !isVisible(el) && hostOfSink(el) || el;
 }
 
 /** Transparent fields are used all the same, and so are buttons that fade in under the pointer. @param {Element} el */

@@ -5,13 +5,14 @@ import { choicesIn, groupOf, scrollChoices } from './choices.js';
 import { displayedTexts, wrapperOf } from './combobox.js';
 import { focused } from './dom.js';
 import { beforeOpening, findOption, holdsChoice, isOpen, matchOption, scrollOptions, showsChoice } from './dropdown.js';
-import { copyFrom, pasteInto } from './editors.js';
+import { copyFrom, editContextOf, pasteInto } from './editors.js';
 import { identify, lastKnown, titleOf } from './element_ids.js';
 import { chooseOptions, complaintsAbout, fieldOf, isReadOnly, kindOf, setFormatted, submitButtonOf, takeFocus, valueOf } from './fields.js';
 import { currentMonitor } from './hit_target.js';
 import { actedElement, elementFor, followRedraw } from './lookup.js';
 import { concealed, isConcealed, isTextControl } from './roles.js';
 import { endsOf, selectedText, selectWords } from './selection.js';
+import { nextFrame } from './settle.js';
 import { approach, rangeOf, trackOf } from './slider.js';
 import { withoutUnseen } from './text.js';
 import { echoOf, isKeySink } from './typing.js';
@@ -39,6 +40,7 @@ export const fieldMethods = {
       clamps: el.$getAttribute('role') === 'spinbutton', kind: suggests && (isReadOnly(el) || !isVisible(el)) ? 'dropdown' : kindOf(el),
       title: titleOf(el), concealed: isConcealed(el), value: kindOf(el) === 'toggle' ? valueOf(el) : '',
       isSink: !suggests && isKeySink(el), isNative: isTextControl(el), isSpinner: entry.role === 'spinbutton',
+      isMultiline: el.$getAttribute('aria-multiline') === 'true',
     };
   },
   leave: (/** @type {number} */ id) => /** @type {HTMLElement} */ (actedElement(id)).blur(),
@@ -52,6 +54,7 @@ export const fieldMethods = {
   paste: (/** @type {number} */ id, /** @type {string} */ text, /** @type {string} */ html) =>
     pasteInto(actedElement(id), text, html),
   copy: (/** @type {number} */ id) => copyFrom(actedElement(id)),
+  markup: (/** @type {number} */ id) => nextFrame().then(() => actedElement(id).innerHTML + (editContextOf(actedElement(id))?.text ?? '')),
   echo: (/** @type {number} */ id) => echoOf(actedElement(id)),
   wholeValue: (/** @type {number} */ id) => withoutUnseen(valueOf(elementFor(id))),
   selectWords: (/** @type {number} */ id, /** @type {string} */ words) => selectWords(actedElement(id), words),

@@ -1,13 +1,13 @@
 // Monitors the input that we send: checks the hit target of a press, and notes validation, edits, drops and downloads.
 
-import { coverProblem, reaches } from './actionability.js';
+import { coverProblem, reaches, surfaceOf } from './actionability.js';
 import { descend } from './dom.js';
 import { editContextOf } from './editors.js';
 import { identify, titleOf } from './element_ids.js';
 import { forgetMutations, mutations } from './mutations.js';
 import { watchPicture } from './repaint.js';
 import { isTextControl } from './roles.js';
-import { beginWatching, ignoresBodies, stopWatching } from './settle.js';
+import { beginWatching, ignoresBodies, nextTask, stopWatching } from './settle.js';
 import { quote, shorten, tidy } from './text.js';
 import { Typing } from './typing.js';
 
@@ -38,6 +38,8 @@ class InputMonitor {
 
   /** @param {Element | null} target @param {boolean} guards */
   constructor(target, guards) {
+    this.target = target;
+    this.place = target && surfaceOf(target).$getBoundingClientRect();
     // Events of forms do not leave a shadow root.
     const roots = new Set([window, target?.$getRootNode() instanceof ShadowRoot ? target.$getRootNode() : window]);
     /** @param {Iterable<EventTarget>} sources @param {string} type @param {(event: Event) => void} listener */
@@ -104,6 +106,14 @@ class InputMonitor {
   cancelPress(target) {
     this.press = 'was held back';
     target.dispatchEvent(new PointerEvent('pointercancel', { bubbles: true, composed: true, pointerId: 1, pointerType: 'mouse' }));
+  }
+
+  /** The browser makes no click of a press whose element has been replaced. @param {HTMLElement} successor */
+  completeClickOn(successor) {
+    let clicked = false;
+    const options = { capture: true, once: true, signal: this.#listeners.signal };
+    successor.addEventListener('click', () => clicked = true, options);
+    addEventListener('mouseup', () => void nextTask().then(() => clicked || successor.click()), options);
   }
 
   /** Keeps Enter from sending the form if the field changes its value on the way. @param {HTMLInputElement} field */

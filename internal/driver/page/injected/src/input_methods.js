@@ -73,14 +73,15 @@ async function afterBlur(id) {
   return { left: true, valueWhenLeft: left.value };
 }
 
-/** A new point to click, if an element has moved since it was prepared. @param {number} id */
-function pointIfMoved(id) {
-  const { el, rect } = entryFor(id), { x, y } = surfaceOf(el).$getBoundingClientRect();
-  return rect && (rect.x !== x || rect.y !== y) ? probe(el, surfaceOf(el)).point : null;
+/** With the button down, returns a new point if the target has moved or been redrawn since it was prepared. @param {number} id */
+function followTarget(id) {
+  const { el } = entryFor(id), monitor = currentMonitor(), { x, y } = surfaceOf(el).$getBoundingClientRect();
+  if (el !== monitor?.target && el instanceof HTMLElement) monitor?.completeClickOn(el);
+  return monitor?.place && (monitor.place.x !== x || monitor.place.y !== y) ? probe(el, surfaceOf(el)).point : null;
 }
 
 export const inputMethods = {
-  prepare, afterKey, afterBlur, pointIfMoved, awaitTimers, nextChange, nextFrame, progress, isShell, repaint, canvasBoxes,
+  prepare, afterKey, afterBlur, followTarget, awaitTimers, nextChange, nextFrame, progress, isShell, repaint, canvasBoxes,
   nextPrompts, expectMove, missedMove, scrollEnded, endScroll,
   /** Starts to watch input that has no target of its own. @param {number} [keys] how many will be typed */
   watch(keys) {

@@ -11,6 +11,7 @@ const MAX_THEFTS = 3;
 const MAX_PART_LENGTH = 6;
 const MAX_PART_WIDTH = 100;
 const MAX_GROUP_HEIGHT = 4;
+const MIN_CODE_LENGTH = 4;
 const ERROR_WORDS = /\b(invalid|error|not|cannot|only|must|required)\b|n't\b|无效|错误|不能|只能|必须/i;
 
 /** One box of a code, a date or a card number. @param {Element} el @returns {el is HTMLInputElement} */
@@ -19,13 +20,21 @@ function isPart(el) {
     (el.maxLength > 0 && el.maxLength <= MAX_PART_LENGTH || el.$getBoundingClientRect().width < MAX_PART_WIDTH);
 }
 
-/** @param {Element} from @param {Element} to */
-function isNextPart(from, to) {
-  if (!isPart(from) || !from.value || !isPart(to) || from.compareDocumentPosition(to) & Node.DOCUMENT_POSITION_PRECEDING) return false;
-  const a = from.$getBoundingClientRect(), b = to.$getBoundingClientRect();
-  let group = from.$parentElement;
-  for (let height = 1; group && !group.$contains(to); height++) group = height < MAX_GROUP_HEIGHT ? group.$parentElement : null;
-  return a.top < b.bottom && b.top < a.bottom || group !== null && group !== document.body && from.maxLength === to.maxLength;
+/** The inputs that stand in one group with another. @param {Element} el */
+function groupAround(el) {
+  let group = el.$parentElement;
+  for (let height = 1; group && height < MAX_GROUP_HEIGHT && group.$querySelectorAll('input').length < 2; height++) group =
+    group.$parentElement;
+  return [...group?.$querySelectorAll('input') ?? []].filter(input => input.$checkVisibility());
+}
+
+/** Whether the focus has gone on to the next box of one value. @param {Element} from @param {Element} to @param {boolean} byKey */
+function isNextPart(from, to, byKey) {
+  const boxes = groupAround(from), width = from.$getBoundingClientRect().width;
+  if (!(from instanceof HTMLInputElement) || !from.value || boxes[boxes.indexOf(from) + 1] !== to) return false;
+  const equals = boxes.filter(box => Math.abs(box.$getBoundingClientRect().width - width) < 2).length;
+  if (!isPart(from) || !isPart(to)) return byKey && from.value.length === 1 && equals >= MIN_CODE_LENGTH;
+  return byKey || from.value.length === from.maxLength || equals >= MIN_CODE_LENGTH - 1;
 }
 
 export class Typing {
@@ -126,18 +135,21 @@ export class Typing {
     if (isRichText(field) && isRichText(active) && (holds(active, field) || byKey || afterEnter)) return true;
     const isReplacement = (!field.$isConnected || !field.$checkVisibility({ visibilityProperty: true })) &&
       (isTextControl(active) || isRichText(active)) && overlaps(active.$getBoundingClientRect(), this.#place);
-    return isReplacement || this.keys > 0 && isNextPart(field, active);
+    const { top, bottom, left, width } = active.$getBoundingClientRect();
+    const isRedrawnPart = !field.$isConnected && isPart(active) && Math.abs(width - this.#place.width) < 2 &&
+      top < this.#place.bottom && bottom > this.#place.top && left > this.#place.left;
+    return isReplacement || this.keys > 0 && (isRedrawnPart || isNextPart(field, active, byKey));
   }
 
   /** Whether the page may need a moment after each key to move the focus on. */
   get hasParts() {
-    const field = this.#field, inputs = field.$parentElement?.$parentElement?.$querySelectorAll('input') ?? [];
-    return isPart(field) && [...inputs].some(other => other !== field && isPart(other)) || this.visited.length > 1;
+    const field = this.#field;
+    return isPart(field) && groupAround(field).some(other => other !== field && isPart(other)) || this.visited.length > 1;
   }
 
   /** What the text went into: the boxes of a code, or else the field as it is now. */
   get receivers() {
-    return this.visited.length > 1 && this.visited.every(el => el.$isConnected && isPart(el)) ? this.visited : [this.#field];
+    return this.visited.every(el => el.$isConnected && el instanceof HTMLInputElement) ? this.visited : [this.#field];
   }
 }
 

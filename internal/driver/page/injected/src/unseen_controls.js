@@ -48,7 +48,7 @@ function addIfUsed(builder, el, root, parent) {
   const role = controlRole(el), tag = el.$localName;
   if (!role || el === builder.wrapped || isBacking(el) || !el.$checkVisibility({ visibilityProperty: true })) return;
   if (hasStandIn(el) && labelsOf(el).length && role !== 'slider') return; // its label has the line
-  const hasFocus = el === focused(), host = tag === 'textarea' ? hostOfSink(el) : null;
+  const hasFocus = el === focused(), host = tag === 'textarea' || hasFocus && role === 'textbox' ? hostOfSink(el) : null;
   // A terminal takes its keys in a field at the cursor.
   const isSink = !!host && (hasFocus || !!host.$querySelector('canvas') || el.$hasAttribute('aria-label'));
   const rect = (isSink ? host : el).$getBoundingClientRect(), content = isField(role) ? '' : tidy(el.$textContent);
