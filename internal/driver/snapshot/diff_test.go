@@ -16,7 +16,7 @@ func snapshotOf(doc *page.Document, rows ...string) *Snapshot {
 
 func text(words string) string { return fmt.Sprintf("0 0 0 0 0 %q", words) }
 
-func control(id int, line string) string { return fmt.Sprintf("0 %d 0 0 %s", id, line) }
+func control(id int, line string) string { return fmt.Sprintf("0 %d 0 0 0 %s", id, line) }
 
 func summary(d *Diff) (lines []string) {
 	for _, line := range d.Removed {
@@ -31,7 +31,7 @@ func summary(d *Diff) (lines []string) {
 
 func TestCompare(t *testing.T) {
 	save, cancel := control(1, `button "Save"`), control(2, `button "Cancel"`)
-	modal := fmt.Sprintf(`%d 0 0 0 dialog "Sure?"`, Modal)
+	modal := fmt.Sprintf(`%d 0 0 0 0 dialog "Sure?"`, Modal)
 	for name, c := range map[string]struct{ before, after, want []string }{
 		"nothing":          {[]string{save, text("a")}, []string{save, text("a")}, nil},
 		"an added text":    {[]string{save}, []string{save, text("Saved")}, []string{`+ "Saved"`}},
@@ -44,10 +44,10 @@ func TestCompare(t *testing.T) {
 			[]string{text("a"), save, text("a"), cancel}, []string{text("a"), save, cancel}, []string{`- "a"`},
 		},
 		"a modal that opens": {
-			[]string{save}, []string{fmt.Sprintf(`%d 1 0 0 button "Save"`, Blocked), modal, `0 3 0 1 button "Yes"`},
+			[]string{save}, []string{fmt.Sprintf(`%d 1 0 0 0 button "Save"`, Blocked), modal, `0 3 0 1 0 button "Yes"`},
 			[]string{`! dialog "Sure?"`, `! button "Yes"`},
 		},
-		"a modal that closes": {[]string{save, modal, `0 3 0 1 button "Yes"`}, []string{save}, []string{`- dialog "Sure?"`}},
+		"a modal that closes": {[]string{save, modal, `0 3 0 1 0 button "Yes"`}, []string{save}, []string{`- dialog "Sure?"`}},
 	} {
 		doc := &page.Document{}
 		diff := Compare(snapshotOf(doc, c.before...), snapshotOf(doc, c.after...), nil)
@@ -85,7 +85,7 @@ func TestAnotherDocumentOrMostlyNewContentIsANewPage(t *testing.T) {
 
 func TestFirstMessagePassesOverControls(t *testing.T) {
 	doc := &page.Document{}
-	diff := Compare(snapshotOf(doc), snapshotOf(doc, control(1, `link "Undo"`), `0 0 0 0 status "Order \"7\" placed"`), nil)
+	diff := Compare(snapshotOf(doc), snapshotOf(doc, control(1, `link "Undo"`), `0 0 0 0 0 status "Order \"7\" placed"`), nil)
 	if got := diff.FirstMessage(); got != `Order "7" placed` {
 		t.Errorf("the message is %q", got)
 	}
@@ -93,7 +93,7 @@ func TestFirstMessagePassesOverControls(t *testing.T) {
 
 func TestScrollingRevealsOnlyLinesThatWereNeverShown(t *testing.T) {
 	doc, baseline := &page.Document{}, NewBaseline(&Refs{})
-	first := snapshotOf(doc, text("top"), `0 0 900 0 "below"`)
+	first := snapshotOf(doc, text("top"), `0 0 900 0 0 "below"`)
 	baseline.Set(first)
 	baseline.Show(first.Lines[0])
 	scrolled := snapshotOf(doc, text("top"), text("below"))

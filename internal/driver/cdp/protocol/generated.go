@@ -1623,9 +1623,7 @@ func (c PageAddScriptToEvaluateOnNewDocument) Send(session *cdp.Session) Pending
 }
 
 // Then writes the command, and calls fn in order with the events.
-func (c PageAddScriptToEvaluateOnNewDocument) Then(
-	session *cdp.Session, fn func(PageAddScriptToEvaluateOnNewDocumentResult, error),
-) *cdp.Pending {
+func (c PageAddScriptToEvaluateOnNewDocument) Then(session *cdp.Session, fn func(PageAddScriptToEvaluateOnNewDocumentResult, error)) *cdp.Pending {
 	return then(session, c, fn)
 }
 

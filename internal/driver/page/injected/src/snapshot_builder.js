@@ -316,7 +316,7 @@ export class SnapshotBuilder {
   /** @param {Box} box @param {string} tag @param {string | null} aria @param {boolean} hasRef It is a soft control, whose line is open. */
   content(box, tag, aria, hasRef) {
     const { el } = box, { out } = this;
-    if (box.scrolls && !this.control && el.clientHeight >= 60) {
+    if (box.scrolls && !this.control && el.clientHeight >= 60 && aria !== 'listbox' && aria !== 'radiogroup') {
       const line = out.add('scrollable', tidy(el.$getAttribute('aria-label') ?? ''), el, el.$getBoundingClientRect());
       line.id = Object.assign(identify(el, 'scrollable'), { line }).id;
     }
@@ -403,7 +403,7 @@ export class SnapshotBuilder {
   choices(box, tag, aria) {
     const { el } = box, legend = tag === 'fieldset' ? el.$querySelector(':scope>legend') : null;
     const isPopup = aria === 'listbox' && !!el.id && !!document.$querySelector(`[aria-expanded][aria-controls~="${CSS.escape(el.id)}"]`);
-    if (!isPopup && !this.control && (legend || givenName(el, false)) && isChoiceGroup(el)) {
+    if (!isPopup && !this.control && (legend || givenName(el, false) || el.$matches('[tabindex="0"]')) && isChoiceGroup(el)) {
       const line = this.out.add(aria === 'listbox' ? aria : 'radiogroup', '', el, el.$getBoundingClientRect());
       this.finish(line, tag, { content: '' });
     }
