@@ -8,7 +8,8 @@
   const isControl = element => element.matches(CONTROL) || element === document.body && element.isContentEditable;
   // A list's search box and the boxes of a one-time code rightly get text that was meant for the control as a whole.
   const SEARCH = '[type=search], [role=searchbox], [role=combobox], [aria-autocomplete]';
-  const isPart = element => element.matches(SEARCH) || element.maxLength === 1 || element.offsetWidth < 80;
+  const isPart = element => element.matches(SEARCH + ', [autocomplete=one-time-code]') || element.maxLength === 1 ||
+    element.offsetWidth < 80;
 
   const ids = new WeakMap();
   let lastID = 0;
