@@ -27,7 +27,7 @@ export const hasWords = text => /[\p{L}\p{N}]/u.test(text);
 function labelOfBacking(editor) {
   for (let outer = editor.$parentElement, height = 0; outer && height < MAX_EDITOR_DEPTH; outer = outer.$parentElement, height++) {
     if (outer === document.body || outer.$querySelectorAll('[contenteditable=true],[contenteditable=""]').length > 1) break;
-    const backing = [...outer.$querySelectorAll('input[id],textarea[id]')].find(field => !field.$checkVisibility());
+    const backing = [...outer.$querySelectorAll('input[id][type=hidden],textarea[id]')].find(field => !field.$checkVisibility());
     const label = backing && (labelsOf(backing)[0] ?? document.$querySelector(`label[for="${CSS.escape(backing.id)}"]`));
     if (label) return spokenText(label);
   }

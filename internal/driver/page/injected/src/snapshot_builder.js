@@ -1,27 +1,23 @@
 // Builds a snapshot in one pass over what is drawn, giving a line for each text and each control.
 
-import { enter, isBlock, isVisible, NOWHERE, overlaps, paintedRect, placeOfText, pseudoText } from './box.js';
+import { enter, isBlock, NOWHERE, placeOfText, pseudoText } from './box.js';
 import { TERMINALS } from './canvas.js';
-import { isChoiceGroup } from './choices.js';
-import { backingOf, COMBOBOXES, displayedTexts, isCentredIn, wrapperOf } from './combobox.js';
-import { LINE_FRAME, LINE_LIVE, LINE_ON_WHITE, LINE_SURROUND } from './constants.js';
-import { describeControl, hasWords, MAX_NAME_LENGTH } from './control_line.js';
+import { COMBOBOXES, wrapperOf } from './combobox.js';
+import { describeControl } from './control_line.js';
+import { addControl, addDropdown, addField, addPartOfControl, isNative } from './controls.js';
 import { coverOf, CoverSearch } from './covers.js';
-import { focused, shadowOf } from './dom.js';
-import { editorText } from './editors.js';
+import { shadowOf } from './dom.js';
 import { identify } from './element_ids.js';
-import { isLegible, isOnWhite, paintsAnything } from './legibility.js';
 import { Lines } from './lines.js';
 import { suspect } from './listeners.js';
-import { givenName, labelsOf, spokenText, tooltip } from './names.js';
-import { addMark, addPicture, addTerminal, nameNode } from './pictures.js';
-import { CODE_EDITORS, controlRole, isConcealed, isField, isTextControl, valueState } from './roles.js';
-import { addRow, joinPinned, Units } from './rows.js';
-import { addSoftControl, isIcon, softRole } from './soft_controls.js';
-import { hasStandIn, pictureOf } from './stand_in.js';
+import { addTerminal, nameNode } from './pictures.js';
+import { addContent } from './regions.js';
+import { CODE_EDITORS, controlRole } from './roles.js';
+import { Units } from './rows.js';
+import { addSoftControl, softRole } from './soft_controls.js';
 import { styledIn } from './stylesheets.js';
-import { quote, shorten, tidy } from './text.js';
-import { addTransparentControls, isOverPicture } from './unseen_controls.js';
+import { tidy } from './text.js';
+import { addTransparentControls } from './unseen_controls.js';
 
 /**
  * @typedef {import('./box.js').Box} Box
@@ -33,8 +29,6 @@ const BLANK = /^\s*$/;
 const RARE_ELEMENTS = `${CODE_EDITORS},${COMBOBOXES},${TERMINALS},[aria-rowindex],[inert],[draggable],[aria-disabled=true]`;
 const FOCUSABLE = '[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded][tabindex],[role^=menu]>[tabindex]';
 const CELL_ROLES = /^((grid)?cell|(column|row)header)$/;
-/** A button under a cover may only be waiting for a spinner. With more words than a label has, it is hidden text. */
-const MAX_COVERED_LABEL = 30;
 
 export class SnapshotBuilder {
   out = new Lines();
@@ -180,15 +174,15 @@ export class SnapshotBuilder {
     const { el } = box, role = this.editors.size && this.editors.has(el) ? 'textbox' : controlRole(el, tag, aria);
     const wrapped = this.wrappers.size ? this.wrappers.get(el) : undefined;
     if (!box.shown || el === this.wrapped && tag !== 'input') this.children(box, tag);
-    else if (wrapped) this.dropdown(box, tag, wrapped);
+    else if (wrapped) addDropdown(this, box, tag, wrapped);
     else if (el === this.wrapped) this.drawn++;
-    else if (role && (role === 'textbox' || isNative(tag) || tag === 'video' || tag === 'audio')) this.field(box, tag, role);
-    else if (role) this.labelledControl(box, tag, role);
+    else if (role && (role === 'textbox' || isNative(tag) || tag === 'video' || tag === 'audio')) addField(this, box, tag, role);
+    else if (role) addControl(this, box, tag, role);
     else if (!this.terminals.size || !this.terminals.has(el) || !addTerminal(this, box)) {
       const soft = softRole(this, box, tag, aria);
       if (soft) addSoftControl(this, box, tag, aria, soft);
-      else if (this.control) this.partOfControl(box, tag, aria, this.control);
-      else this.content(box, tag, aria, false);
+      else if (this.control) addPartOfControl(this, box, tag, aria, this.control);
+      else addContent(this, box, tag, aria, false);
     }
   }
 
@@ -206,99 +200,6 @@ export class SnapshotBuilder {
     }
   }
 
-  /** A control whose content is its value, or is the browser's. @param {Box} box @param {string} tag @param {string} role */
-  field(box, tag, role) {
-    const { el } = box, rect = el.$getBoundingClientRect(), isInSight = overlaps(rect, box.clip);
-    const isHidden = !(isInSight && rect.width >= 3 && rect.height >= 3) && hasStandIn(el);
-    this.drawn++;
-    if (isHidden && labelsOf(el).length && role !== 'slider') {
-      if (labelsOf(el).some(isVisible) || !isInSight) return; // its label has the line
-    } else if (!isInSight && !(isHidden && rect.height > 0 && isVisible(pictureOf(el)))) {
-      if (el === focused() || tag === 'textarea') addTransparentControls(this, el, box.parent ?? box);
-      return;
-    }
-    const isCodeEditor = this.editors.has(el), content = isNative(tag) || role !== 'textbox' ? '' : editorText(el, !isCodeEditor);
-    const hidesValue = isTextControl(el) && el.value !== '' && el.type !== 'range' && el.type !== 'color' && !isLegible(box, rect);
-    this.finish(this.out.add(role, '', el, rect), tag, { content, hidesValue, isCodeEditor });
-  }
-
-  /** A control whose content is its name. @param {Box} box @param {string} tag @param {string} role */
-  labelledControl(box, tag, role) {
-    const { el } = box, { out, control: outer } = this, rect = paintedRect(el), isInSight = overlaps(rect, box.clip);
-    const line = out.add(role, '', el, rect), start = out.all.length, { joiner, voice } = out, drawnBefore = ++this.drawn;
-    /** @type {OpenControl} */
-    const control = { role, aside: '' };
-    this.control = role === 'combobox' ? null : control;
-    this.pointer = true;
-    out.joiner = ' ';
-    out.voice = '';
-    if (isInSight) box.textAt = rect;
-    if (isInSight || el.$firstElementChild) this.children(box, tag);
-    out.flush();
-    this.control = outer;
-    out.joiner = joiner;
-    out.voice = voice;
-    const hasField = out.all.length > start + 1 && out.all.slice(start).some(inner => isField(inner.role));
-    const taken = out.takeText(start), content = hasField && taken ? spokenText(el) : taken, aside = tidy(control.aside);
-    // A link around floated content has no size itself.
-    const isDrawn = isInSight || this.drawn > drawnBefore && box.clip !== NOWHERE;
-    const isBlank = !content && !aside && out.all.length === start && !isField(role) && isDrawn && !isPaintedControl(box, rect);
-    const isCovered = control.cover &&
-      (content.length > MAX_COVERED_LABEL || role === 'link' && getComputedStyle(control.cover).position !== 'fixed');
-    if (isDrawn && !isBlank && !isCovered) this.finish(line, tag, { content, aside });
-    else out.all.length = start - 1;
-  }
-
-  /** @param {Box} box @param {string} tag @param {string | null} aria @param {OpenControl} control */
-  partOfControl(box, tag, aria, control) {
-    const { el } = box, { out } = this, isPicture = tag === 'img' || tag === 'svg';
-    const isHidden = el.$getAttribute('aria-hidden') === 'true', label = isHidden || isPicture ? '' : givenName(el, false);
-    if (!isHidden && !label) {
-      const textsBefore = out.texts;
-      this.content(box, tag, aria, false);
-      const title = out.texts === textsBefore && !isPicture && el.$getAttribute('title');
-      if (title && paintsAnything(el)) out.text(` ${title} `, el, el.$getBoundingClientRect());
-      return;
-    }
-    const words = isPicture && !el.$querySelector('text') ? '' : out.aside(() => this.children(box, tag));
-    if (label && (words || paintsAnything(el))) out.text(` ${label} `, el, el.$getBoundingClientRect());
-    if (!label.includes(words)) control.aside += ' ' + words;
-  }
-
-  /**
-   * One line for all that a combobox's wrapper displays, except its buttons. An open list keeps its own.
-   * @param {Box} box @param {string} tag @param {Element} field
-   */
-  dropdown(box, tag, field) {
-    const { out, wrapped } = this, rect = box.el.$getBoundingClientRect();
-    if (!overlaps(rect, box.clip)) return;
-    const line = out.add('combobox', '', field, rect), start = out.all.length;
-    const face = shorten(displayedTexts(box.el).join(', '), MAX_NAME_LENGTH);
-    this.wrapped = field;
-    this.children(box, tag);
-    out.flush();
-    this.wrapped = wrapped;
-    out.all.push(
-      ...out.all.splice(start).filter(inner => inner.role === 'button' || inner.el.$closest('label') || !isCentredIn(inner.rect, rect)),
-    );
-    this.finish(line, field.$localName, { content: '' });
-    const backing = backingOf(box.el);
-    const name =
-      (backing && givenName(backing, true)) || tidy(face && line.name.endsWith(face) ? line.name.slice(0, -face.length) : line.name);
-    line.name = name;
-    if (!name) this.unnamed.set(line, '');
-    else if (backing) this.unnamed.delete(line);
-    // Beside an input, it may be a choice or a prompt.
-    if (face) line.state = ` ${field.$localName === 'input' ? 'text' : 'value'}=${quote(face)}${line.state}`;
-    // In ARIA 1.1 the role is on a wrapper, and the value in a plain input inside it.
-    const typed = face
-      ? undefined
-      : [...field.$querySelectorAll('input')].find(input => isTextControl(input) && input.value && isVisible(input));
-    if (typed) line.state = (isConcealed(typed) ? ' filled' : valueState(typed.value)) + line.state;
-    line.state = line.state.replace(' readonly', '').replace(' collapsed', '');
-    identify(field).rect = null;
-  }
-
   /** Names a control's line and gives it its id. @param {Line} line @param {string} tag @param {import('./control_line.js').Seen} seen */
   finish(line, tag, seen) {
     const note = line.state;
@@ -312,129 +213,6 @@ export class SnapshotBuilder {
     line.id = entry.id;
     this.drawn++;
   }
-
-  /** @param {Box} box @param {string} tag @param {string | null} aria @param {boolean} hasRef It is a soft control, whose line is open. */
-  content(box, tag, aria, hasRef) {
-    const { el } = box, { out } = this;
-    if (box.scrolls && !this.control && el.clientHeight >= 60 && aria !== 'listbox' && aria !== 'radiogroup') {
-      const line = out.add('scrollable', tidy(el.$getAttribute('aria-label') ?? ''), el, el.$getBoundingClientRect());
-      line.id = Object.assign(identify(el, 'scrollable'), { line }).id;
-    }
-    if (!this.control && (aria === 'row' || tag === 'tr' || box.display === 'table-row')) return addRow(this, box, tag, hasRef);
-    if (el instanceof SVGGeometryElement) return this.control || hasRef ? void this.drawn++ : addMark(this, box);
-    switch (aria && aria !== 'none' && aria !== 'presentation' && aria !== 'group' && tag !== 'canvas' && tag !== 'svg' ? aria : tag) {
-      case 'img': case 'svg': case 'canvas': return addPicture(this, box, tag, hasRef);
-      case 'iframe': case 'frame': return this.frame(box);
-      case 'h1': case 'h2': case 'h3': case 'h4': case 'h5': case 'h6': case 'heading': return this.region(box, tag, 0, 'heading');
-      case 'alert': case 'status': return this.region(box, tag, LINE_LIVE, aria ?? '');
-      case 'header': case 'footer': case 'nav': case 'banner': case 'contentinfo': case 'navigation':
-        return this.region(box, tag, this.inMain ? 0 : LINE_SURROUND, out.voice);
-      case 'toolbar': return this.region(box, tag, LINE_SURROUND, out.voice);
-      case 'main': case 'article': return this.mainContent(box, tag);
-      case 'dialog': case 'alertdialog': return this.dialog(box, tag);
-      case 'grid': case 'treegrid': case 'table': return this.table(box, tag);
-      case 'listbox': case 'radiogroup': case 'fieldset': return this.choices(box, tag, aria);
-      case 'label': return this.label(box, tag);
-      case 'progress': case 'meter': case 'progressbar': return this.gauge(box, tag);
-      default: return tag === 'iframe' ? this.frame(box) : this.plain(box, tag, hasRef);
-    }
-  }
-
-  /** An icon says what it means in its title. @param {Box} box @param {string} tag @param {boolean} hasRef */
-  plain(box, tag, hasRef) {
-    const { el } = box, { out } = this, textsBefore = out.texts, linesBefore = out.all.length;
-    this.children(box, tag);
-    if (hasRef || this.control || out.texts !== textsBefore || out.all.length !== linesBefore || !el.$hasAttribute('title')) return;
-    const title = shorten(tooltip(el), MAX_NAME_LENGTH), rect = el.$getBoundingClientRect();
-    if (hasWords(title) && isIcon(el) && overlaps(rect, box.clip) && paintsAnything(el)) out.add('img', title, el, rect);
-  }
-
-  /** @param {Box} box @param {string} tag */
-  table(box, tag) {
-    const { out } = this;
-    out.flush();
-    const start = out.all.length;
-    this.children(box, tag);
-    out.flush();
-    if (!this.hasRareElements || !box.el.$querySelector('[aria-rowindex]')) return;
-    for (const line of joinPinned(out.all.splice(start))) out.all.push(line);
-  }
-
-  /** @param {Box} box @param {string} tag @param {number} flag @param {string} voice */
-  region(box, tag, flag, voice) {
-    const { out } = this, before = out.voice, flags = out.flags;
-    out.flush();
-    out.voice = voice;
-    out.flags |= flag;
-    this.children(box, tag);
-    out.flush();
-    out.voice = before;
-    out.flags = flags;
-  }
-
-  /** @param {Box} box @param {string} tag */
-  mainContent(box, tag) {
-    const inMain = this.inMain;
-    this.inMain = true;
-    this.children(box, tag);
-    this.inMain = inMain;
-  }
-
-  /** @param {Box} box @param {string} tag */
-  dialog(box, tag) {
-    const { out } = this, line = out.add('dialog', shorten(givenName(box.el, false), 100), box.el, box.el.$getBoundingClientRect());
-    const start = out.all.length, flags = out.flags;
-    line.flags = out.flags = 0;
-    out.depth++;
-    this.mainContent(box, tag);
-    out.flush();
-    out.depth--;
-    out.flags = flags;
-    const first = out.all[start];
-    if (!first) out.all.pop();
-    else this.dialogs.push(line);
-    if (first && !first.id && (first.name === line.name || !line.name && first.role === 'heading')) {
-      line.name = first.name;
-      out.all.splice(start, 1);
-    }
-  }
-
-  /** A named list that is always open is a field of its own. @param {Box} box @param {string} tag @param {string | null} aria */
-  choices(box, tag, aria) {
-    const { el } = box, legend = tag === 'fieldset' ? el.$querySelector(':scope>legend') : null;
-    const isPopup = aria === 'listbox' && !!el.id && !!document.$querySelector(`[aria-expanded][aria-controls~="${CSS.escape(el.id)}"]`);
-    if (!isPopup && !this.control && (legend || givenName(el, false) || el.$matches('[tabindex="0"]')) && isChoiceGroup(el)) {
-      const line = this.out.add(aria === 'listbox' ? aria : 'radiogroup', '', el, el.$getBoundingClientRect());
-      this.finish(line, tag, { content: '' });
-    }
-    this.children(box, tag);
-  }
-
-  /** A checkbox or a file input is often hidden, and its label drawn in its place. @param {Box} box @param {string} tag */
-  label(box, tag) {
-    const control = /** @type {HTMLLabelElement} */ (box.el).control, rect = box.el.$getBoundingClientRect();
-    if (control && hasStandIn(control) && !control.$matches('[type=range]') && labelsOf(control).find(isVisible) === box.el) {
-      this.finish(this.out.add(controlRole(control), '', control, rect), 'input', { content: '' });
-    }
-    this.children(box, tag);
-  }
-
-  /** @param {Box} box @param {string} tag */
-  gauge(box, tag) {
-    const { el } = box, value = el.$getAttribute('aria-valuenow') ?? el.$getAttribute('value'), rect = el.$getBoundingClientRect();
-    if (overlaps(rect, box.clip)) this.out.add('progress', givenName(el, true), el, rect).state = valueState(value ?? '');
-    this.children(box, tag);
-  }
-
-  /** @param {Box} box */
-  frame(box) {
-    const { el, clip } = box, rect = el.$getBoundingClientRect();
-    if (!overlaps(rect, clip)) return;
-    this.drawn++;
-    const line = this.out.add('frame', shorten(tidy(el.$getAttribute('title') ?? ''), 60), el, rect);
-    line.flags |= LINE_FRAME | (isOnWhite(box) ? LINE_ON_WHITE : 0);
-    line.id = identify(el, '').id;
-  }
 }
 
 /** A grid that reuses its rows leaves them in any order. @param {Element} el */
@@ -442,18 +220,4 @@ function inRowOrder(el) {
   return [...el.$querySelectorAll(':scope>*')].sort(
     (a, b) => Number(a.$getAttribute('aria-rowindex')) - Number(b.$getAttribute('aria-rowindex')),
   );
-}
-
-/** @param {string} tag */
-const isNative = tag => tag === 'input' || tag === 'textarea' || tag === 'select';
-
-/**
- * Whether a control with no words is seen all the same. One with no label either has nothing to hide.
- * @param {Box} box @param {DOMRect} rect
- */
-function isPaintedControl({ el, positioned }, rect) {
-  if (paintsAnything(el) || el === focused() || !el.$textContent.trim() && (positioned || !givenName(el, true) && !tooltip(el))) {
-    return true;
-  }
-  return isOverPicture(el, rect);
 }

@@ -8,6 +8,7 @@ import { drawnToggleRole } from './hints.js';
 import { paintsAnything } from './legibility.js';
 import { listening } from './listeners.js';
 import { givenName, tooltip } from './names.js';
+import { addContent } from './regions.js';
 import { isCalendarRow } from './rows.js';
 import { shorten } from './text.js';
 
@@ -99,7 +100,7 @@ export function addSoftControl(builder, box, tag, aria, role) {
   const hasOwnSignal = delegate !== el.$parentElement || !!listens;
   line.isSoft = true;
   if (role === 'clickable' && hasOwnSignal || listens) builder.delegate = delegatedList(el, tag, pointer) ?? delegate;
-  builder.content(box, tag, aria, true);
+  addContent(builder, box, tag, aria, true);
   out.flush();
   builder.delegate = delegate;
   const inner = out.all.slice(start), isList = inner.filter(other => other.id && other.el.$parentElement === el).length > 1;
