@@ -56,6 +56,9 @@ func (a *Agent) Try(tool string, args Args) (result *sdk.CallToolResult, text st
 	for _, fault := range faults {
 		a.T.Errorf("%s %v: %s", tool, args, fault)
 	}
+	if a.Observer.verdict != nil {
+		a.Observer.verdict.add(a.Observer.Judge())
+	}
 	return result, text
 }
 

@@ -51,6 +51,7 @@ type Observer struct {
 	contexts map[string]bool // the browser contexts of those tabs
 	names    map[string]string
 	targets  map[string]*observedTarget
+	verdict  *Verdict // set by JudgeEachPage
 
 	mu     sync.Mutex
 	events []pageEvent

@@ -27,8 +27,7 @@ func startCodeServer(t *testing.T) *app {
 
 const feeReport = `import fees
 
-with open("total.txt", "a") as total:
-    print(fees.berth_fee_75(2), fees.RATE, file=total)
+print(fees.berth_fee_75(2), fees.RATE)
 `
 
 // fees is a file of 300 lines.
@@ -43,27 +42,31 @@ func fees() string {
 func TestCodeServer(t *testing.T) {
 	a := startCodeServer(t)
 	j := newJob(t, a.url)
+	j.limit(11)
 	awaitFile := func(name, want string) {
 		t.Helper()
 		testkit.Eventually(t, name+" is written", func() bool { return a.read(name) == want })
 	}
 
 	j.run("goto %s && wait --text report.py --timeout 120000 && snapshot", a.url)
-	j.run("click %s", j.ref("fees.py"))
+	j.run("click fees.py")
+	testkit.Contains(t, j.last, " partial")
+	// The cursor is on the third line while the whole file is searched, and what is typed next must land there.
+	testkit.Contains(t, j.run("click 'code editor' && press Control+Home && press ArrowDown --count 2 && snapshot --find 'RATE + 75'"),
+		"return nights * RATE + 75")
+	j.run("type %s && press Control+s", "# Berths.")
+	awaitFile("project/fees.py", strings.Replace(fees(), "\n\n", "\n# Berths.\n", 1))
 	edited := strings.NewReplacer("RATE + 75\n", "RATE + 1000\n", "RATE = 10", "RATE = 12").Replace(fees())
-	j.run("fill 'code editor' %s", edited)
-	j.run("press Control+s")
+	j.run("fill 'code editor' %s && press Control+s", edited)
 	awaitFile("project/fees.py", edited)
 
 	j.run("click %s", j.ref(`tab "Search`))
-	j.run("fill 'Search: Type Search Term' RATE")
-	j.run("fill 'Replace: Type replace term' NIGHTLY && wait --text '101 results in 2 files'")
-	j.run("click 'Replace All'")
+	j.run("fill 'Search: Type Search Term' RATE 'Replace: Type replace term' NIGHTLY && wait --text '101 results in 2 files' && " +
+		"click 'Replace All'")
 	j.run("click %s", j.refAfter("dialog", `button "Replace"`))
 	awaitFile("project/fees.py", strings.ReplaceAll(edited, "RATE", "NIGHTLY"))
 	awaitFile("project/report.py", strings.ReplaceAll(feeReport, "RATE", "NIGHTLY"))
 
 	j.run("click 'Toggle Panel'")
-	j.run("type %s", "python3 report.py\n")
-	awaitFile("project/total.txt", "1024 12\n")
+	testkit.Contains(t, j.run("type %s", "python3 report.py\n"), `"1024 12"`)
 }

@@ -13,7 +13,10 @@ import (
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
-// A job is a scripted agent. It is held to the rule, its actions are observed, and what it pays is counted.
+// maxDisputes is how many lines of one job's snapshots the judges may dispute.
+const maxDisputes = 3
+
+// A job is a scripted agent. It is held to the rule, its actions are observed, its pages are judged, and what it pays is counted.
 type job struct {
 	t     *testing.T
 	user  *testkit.User
@@ -28,8 +31,18 @@ type job struct {
 func newJob(t *testing.T, address string, flags ...string) *job {
 	user := testkit.NewObservedUser(t)
 	j := &job{t: t, user: user, agent: user.Agent(flags...), shown: shown{address: address}}
+	j.agent.Observer.JudgeEachPage(maxDisputes)
 	t.Cleanup(func() { t.Logf("%d calls, %d failed, %d bytes", j.calls, j.failed, len(j.shown.replies)) })
 	return j
+}
+
+// limit fails the test if the job has taken more calls by its end.
+func (j *job) limit(maxCalls int) {
+	j.t.Cleanup(func() {
+		if j.calls > maxCalls {
+			j.t.Errorf("the job may take %d calls", maxCalls)
+		}
+	})
 }
 
 // run runs a chain that must succeed. Each %s in it stands for one word.

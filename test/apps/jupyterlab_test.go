@@ -23,6 +23,7 @@ func TestJupyterLab(t *testing.T) {
 	const readings = "hour,height\n6,1.2\n12,3.4\n"
 	a := startJupyterLab(t)
 	j := newJob(t, a.url)
+	j.limit(18)
 	j.user.Write("tides.csv", readings)
 	cells := []string{python, "print(area(1))", "area()"}
 
@@ -54,15 +55,16 @@ func TestJupyterLab(t *testing.T) {
 	}
 
 	j.run("upload 'Upload Files' tides.csv")
+	file := j.ref(`button "tides.csv"`)
 	if stored := a.read("work/tides.csv"); stored != readings {
 		t.Errorf("the upload holds %q", stored)
 	}
 
 	j.run("click 'New Launcher (Ctrl+Shift+L)'")
 	j.run(`click 'button "Terminal"'`)
-	j.run("fill 'Terminal input' %s --submit", "ls ~/work >> ~/listing.txt")
-	testkit.Eventually(t, "the shell has run ls", func() bool { return a.read("listing.txt") != "" })
-	if listing := a.read("listing.txt"); listing != "readme.txt\ntides.csv\ntides.ipynb\n" {
-		t.Errorf("ls wrote %q", listing)
-	}
+	testkit.Contains(t, j.run("fill 'Terminal input' %s --submit", "ls -1 ~/work"), `"readme.txt"`, `"tides.ipynb"`)
+	testkit.Contains(t, j.run("fill 'Terminal input' %s --submit", "cat ~/work/tides.csv"), `"12,3.4"`)
+	testkit.Lacks(t, j.last, "readme.txt")
+	testkit.Contains(t, j.run("text"), readings)
+	testkit.Contains(t, j.run("dblclick %s", file), "needs a screenshot")
 }

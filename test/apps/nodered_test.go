@@ -26,17 +26,15 @@ func TestNodeRED(t *testing.T) {
 	const function = "if (msg.payload) {\n    msg.payload = 6 * 7;\n}\nreturn msg;"
 	a := startNodeRED(t)
 	j := newJob(t, a.url)
+	j.limit(12)
 
 	j.run("goto %s && wait --text inject && snapshot --boxes", a.url)
 	sheet := j.refAfter(`link "Flow 1"`, "scrollable")
-	j.run("drag inject %s --at 150,100", sheet)
-	j.run("drag %s %s --at 350,200", j.ref(`clickable "function"`), sheet)
-	j.run("drag debug %s --at 550,100", sheet)
-	j.run("drag 'timestamp output' 'function 1 input'")
-	j.run("drag 'function 1 output' 'debug 1 input'")
-
-	j.run(`dblclick 'clickable "function 1"'`)
-	j.run("fill Name Answer %s %s && click Done", j.ref("return msg;"), function)
+	j.run("drag inject %s --at 150,100 && drag %s %s --at 350,200 && drag debug %s --at 550,100",
+		sheet, j.ref(`clickable "function"`), sheet, sheet)
+	j.run("drag 'timestamp output' 'function 1 input' && drag 'function 1 output' 'debug 1 input'")
+	j.run("dblclick %s", j.ref(`clickable "function 1" `))
+	j.run("fill Name Answer 'code editor' %s && click Done", function)
 	testkit.Contains(t, j.run("click Deploy"), "Successfully deployed")
 	type node struct {
 		ID, Type, Name, Func string

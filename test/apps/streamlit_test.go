@@ -19,6 +19,7 @@ func startStreamlit(t *testing.T, script string) *app {
 func TestStreamlit(t *testing.T) {
 	a := startStreamlit(t, "app.py")
 	j := newJob(t, a.url)
+	j.limit(21)
 
 	j.run("goto %s && wait --text Password && snapshot", a.url)
 	testkit.Contains(t, j.run("fill User ann Password wrong --submit"), "That password is wrong.")
@@ -32,7 +33,8 @@ func TestStreamlit(t *testing.T) {
 	j.run("fill 'Units — start' 35 'Units — end' 70")
 	j.run("select Currency Pound")
 	j.run("select Channel Web")
-	j.run("check 'Include tax' && wait --text 'Pound, with tax'")
+	j.run("check 'Include tax'")
+	testkit.Contains(t, j.run("snapshot --find Paint"), `"South | Paint | 65"`)
 
 	j.run("click 'Download sales'")
 	if rows := j.savedFile(); rows != "region,product,units\nSouth,Paint,65\n" {

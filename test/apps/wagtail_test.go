@@ -30,6 +30,7 @@ print(page.day, page.doors_open, page.poster, page.related_page, page.body, sep=
 func TestWagtail(t *testing.T) {
 	a := startWagtail(t)
 	j := newJob(t, a.url+"/admin/")
+	j.limit(13)
 
 	j.run("goto %s", a.url+"/admin/")
 	j.run("fill Username ann Password %s --submit", password)
@@ -37,18 +38,12 @@ func TestWagtail(t *testing.T) {
 	j.run("click 'Home English'")
 	j.run("click 'Add child page'")
 	day, doors, body := j.ref(`textbox "Day`), j.ref(`textbox "Doors open"`), j.refAfter(`clickable "Body"`, "textbox")
-	j.run("fill %s 'Spring regatta' %s 2031-04-02 %s '2031-04-17 18:30'", j.ref(`textbox "Title`), day, doors)
-	j.run("click %s", day)
-	j.run("click %s", j.ref(`clickable "17"`))
-	j.run("fill %s %s --html", body, "<h2>Race day</h2><p>Bring a <b>warm</b> coat.</p>")
-	j.run("type %s %s", body, "\nDogs are welcome.")
-	j.run("select-text %s welcome && press Control+i", body)
-	j.run("click 'Choose an image'")
-	j.run("click %s", j.ref(`link "Lighthouse`))
-	j.run("click 'Choose a page'")
+	j.run("fill %s 'Spring regatta' %s 2031-04-02 %s '2031-04-17 18:30' && click %s", j.ref(`textbox "Title`), day, doors, day)
+	j.run("click %s && fill %s %s --html && type %s %s && select-text %s welcome && press Control+i && click 'Choose an image'",
+		j.ref(`clickable "17"`), body, "<h2>Race day</h2><p>Bring a <b>warm</b> coat.</p>", body, "\nDogs are welcome.", body)
+	j.run("click %s && click 'Choose a page'", j.ref(`link "Lighthouse`))
 	j.run("fill %s 'Race 042'", j.refAfter("dialog", "Search term"))
-	j.run("click 'Race 042'")
-	j.run("click 'More actions'")
+	j.run("click 'Race 042' && click 'More actions'")
 	testkit.Contains(t, j.run("click Publish"), "has been published")
 
 	stored := a.run(installed(t, "apps-python/bin/python"), "manage.py", "shell", "--verbosity=0", "--command", wagtailEvent)

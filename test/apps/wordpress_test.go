@@ -48,6 +48,7 @@ func (w wordPress) query(query string) string {
 func TestWordPress(t *testing.T) {
 	w := startWordPress(t)
 	j := newJob(t, w.url+"/wp-admin/")
+	j.limit(25)
 	j.user.Write("boat.png", picture(t))
 
 	j.run("goto %s", w.url+"/wp-admin/")

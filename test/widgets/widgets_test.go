@@ -14,6 +14,9 @@ import (
 
 type args = testkit.Args
 
+// maxDisputes is how many lines of one page's snapshots the judges may dispute.
+const maxDisputes = 1
+
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
 // open loads the files from node_modules before the page, which must define state().
@@ -33,6 +36,7 @@ func open(t *testing.T, files, html string) (agent *testkit.Agent, shown string,
 	site := testkit.Page(t, head+"<script>const countries=['Austria','Niger','Nigeria','Norway']</script>"+html)
 	site.Handle("/lib/", http.StripPrefix("/lib/", http.FileServer(http.Dir("node_modules"))))
 	agent = testkit.NewObservedUser(t).Agent()
+	agent.Observer.JudgeEachPage(maxDisputes)
 	return agent, agent.Open(site.URL), func() string { return agent.Call("browser_evaluate", args{"script": "state()"}) }
 }
 
