@@ -60,6 +60,9 @@ func diff(reader Reader, d *snapshot.Diff) string {
 	return out.String()
 }
 
+// The names of these say what can be done in a row, and not which row it is.
+var actionRoles = []string{"button", "checkbox", "radio", "switch", "menuitem", "tab"}
+
 // rowNote names the row of a changed control, unless its name or an earlier line of the diff does.
 func rowNote(s *snapshot.Snapshot, index int, changed map[int]string) string {
 	from, to := s.UnitOf(index)
@@ -71,7 +74,7 @@ func rowNote(s *snapshot.Snapshot, index int, changed map[int]string) string {
 		}
 		role, _, _ := line.Parts()
 		words := strings.TrimLeft(line.Name(), snapshot.CellSeparator)
-		if words == "" || role == "button" || line.Has(snapshot.Field) {
+		if words == "" || slices.Contains(actionRoles, role) || line.Has(snapshot.Field) {
 			continue
 		}
 		firstCell, _, _ := strings.Cut(words, snapshot.CellSeparator)

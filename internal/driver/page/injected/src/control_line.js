@@ -62,11 +62,13 @@ function nameOther(line, tag, { content, aside = '' }) {
   if (given) {
     text = tidy(`${content} ${text}`);
     line.name = text.toLowerCase().includes(given.toLowerCase()) ? text : given;
+    if (hasWords(text)) line.words = text;
   } else if (hasWords(content)) line.name = content;
   else {
     // Words that nobody sees count only here, for a control that shows none.
     const titled = el.$querySelector('[title]'), spoken = line.isSoft ? '' : shorten(spokenText(el), MAX_NAME_LENGTH / 2);
     line.name = spoken || content || tooltip(el) || (titled ? tooltip(titled) : '') || aside;
+    if (text) line.words = text;
     if (!hasWords(line.name) && tooltip(el) !== line.name) text ||= tooltip(el);
   }
   if (text && !line.name.toLowerCase().includes(text.toLowerCase())) line.state = ` text=${quote(text)}`;

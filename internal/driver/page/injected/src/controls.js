@@ -1,10 +1,11 @@
 // The lines of elements that are controls by their tag or their role.
 
-import { isVisible, NOWHERE, overlaps, paintedRect } from './box.js';
+import { boxOf, isVisible, NOWHERE, overlaps, paintedRect } from './box.js';
 import { isChoiceGroup } from './choices.js';
 import { backingOf, displayedTexts, isCentredIn } from './combobox.js';
-import { MAX_NAME_LENGTH } from './control_line.js';
-import { focused } from './dom.js';
+import { plainText } from './content.js';
+import { hasWords, MAX_NAME_LENGTH } from './control_line.js';
+import { focused, referenced } from './dom.js';
 import { editorText } from './editors.js';
 import { identify } from './element_ids.js';
 import { isLegible, paintsAnything } from './legibility.js';
@@ -43,12 +44,22 @@ export function addField(builder, box, tag, role) {
   builder.finish(builder.out.add(role, '', el, rect), tag, { content, hidesValue, isCodeEditor });
 }
 
+/**
+ * Adds the visible words that a control owns from elsewhere. A popup or a subtree is no part of a name.
+ * @param {Element} el @param {string} role @param {string} content
+ */
+function withOwned(el, role, content) {
+  if (!el.$hasAttribute('aria-owns') || isField(role) || el.$matches('[aria-haspopup],[aria-expanded]')) return content;
+  const owned = referenced(el, 'aria-owns').filter(other => !el.$contains(other) && !other.$matches('[role],[aria-hidden=true]'));
+  return shorten(tidy([content, ...owned.map(boxOf).map(box => box ? plainText(box) : '')].join(' ')), MAX_NAME_LENGTH);
+}
+
 /** A control whose content is its name. @param {SnapshotBuilder} builder @param {Box} box @param {string} tag @param {string} role */
 export function addControl(builder, box, tag, role) {
   const { el } = box, { out, control: outer } = builder, rect = paintedRect(el), isInSight = overlaps(rect, box.clip);
   const line = out.add(role, '', el, rect), start = out.all.length, { joiner, voice } = out, drawnBefore = ++builder.drawn;
   /** @type {OpenControl} */
-  const control = { role, aside: '' };
+  const control = { role, aside: '', hasLabel: !!el.$getAttribute('aria-label') };
   builder.control = role === 'combobox' ? null : control;
   builder.pointer = true;
   out.joiner = ' ';
@@ -60,7 +71,8 @@ export function addControl(builder, box, tag, role) {
   out.joiner = joiner;
   out.voice = voice;
   const hasField = out.all.length > start + 1 && out.all.slice(start).some(inner => isField(inner.role));
-  const taken = out.takeText(start), content = hasField && taken ? spokenText(el) : taken, aside = tidy(control.aside);
+  const taken = out.takeText(start), aside = tidy(control.aside);
+  const content = hasField && taken ? spokenText(el) : withOwned(el, role, taken);
   // A link around floated content has no size itself.
   const isDrawn = isInSight || builder.drawn > drawnBefore && box.clip !== NOWHERE;
   const isBlank = !content && !aside && out.all.length === start && !isField(role) && isDrawn && !isPaintedControl(box, rect);
@@ -73,7 +85,10 @@ export function addControl(builder, box, tag, role) {
 /** @param {SnapshotBuilder} builder @param {Box} box @param {string} tag @param {string | null} aria @param {OpenControl} control */
 export function addPartOfControl(builder, box, tag, aria, control) {
   const { el } = box, { out } = builder, isPicture = tag === 'img' || tag === 'svg';
-  const isHidden = el.$getAttribute('aria-hidden') === 'true', label = isHidden || isPicture ? '' : givenName(el, false);
+  const isHidden = el.$getAttribute('aria-hidden') === 'true';
+  // A control with a label of its own takes no name from its parts, so their visible words are all that matters.
+  const isOverruled = control.hasLabel && el.$hasAttribute('aria-label') && hasWords(el.$textContent);
+  const label = isHidden || isPicture || tag === 'slot' || isOverruled ? '' : givenName(el, false);
   if (!isHidden && !label) {
     const textsBefore = out.texts;
     addContent(builder, box, tag, aria, false);
@@ -127,7 +142,9 @@ export function addDropdown(builder, box, tag, field) {
 export function addChoices(builder, box, tag, aria) {
   const { el } = box, legend = tag === 'fieldset' ? el.$querySelector(':scope>legend') : null;
   const isPopup = aria === 'listbox' && !!el.id && !!document.$querySelector(`[aria-expanded][aria-controls~="${CSS.escape(el.id)}"]`);
-  if (!isPopup && !builder.control && (legend || givenName(el, false) || el.$matches('[tabindex="0"]')) && isChoiceGroup(el)) {
+  const wrapsGroup = !!legend && !!el.$querySelector('[role=radiogroup][aria-label],[role=radiogroup][aria-labelledby]');
+  const isOwnField = legend || givenName(el, false) || el.$matches('[tabindex="0"]');
+  if (!isPopup && !wrapsGroup && !builder.control && isOwnField && isChoiceGroup(el)) {
     const line = builder.out.add(aria === 'listbox' ? aria : 'radiogroup', '', el, el.$getBoundingClientRect());
     builder.finish(line, tag, { content: '' });
   }

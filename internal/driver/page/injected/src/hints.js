@@ -59,8 +59,8 @@ export function looksDisabled(el) {
 
 /** The one item of a bar or a list that a class sets apart. @param {Element} el */
 export function looksCurrent(el) {
-  const item = hasClass(el, CURRENT) ? el : el.$parentElement?.$localName === 'li' && hasClass(el.$parentElement, CURRENT) &&
-    el.$parentElement;
+  const parent = el.$parentElement, isWrapped = parent?.$matches('li:not([role=tab],[role=option],[role=treeitem])');
+  const item = hasClass(el, CURRENT) ? el : parent && isWrapped && hasClass(parent, CURRENT) && parent;
   return !!item && [item.$previousElementSibling, item.$nextElementSibling]
     .some(other => other?.$localName === item.$localName && !hasClass(other, CURRENT));
 }

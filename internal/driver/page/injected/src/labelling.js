@@ -5,7 +5,7 @@ import { holds, referenced } from './dom.js';
 import { labelsOf } from './names.js';
 import { CODE_EDITORS, isToggle } from './roles.js';
 import { CELL_SEPARATOR, isContent } from './rows.js';
-import { shorten } from './text.js';
+import { quote, shorten } from './text.js';
 
 /** @typedef {import('./lines.js').Line} Line */
 
@@ -43,6 +43,8 @@ export function pairLabels(lines, unnamed) {
     const near = lines.slice(Math.max(i - NEARBY_LINES, 0), i + NEARBY_LINES + 1);
     if (fallback !== undefined) field.name = nearbyLabel(field, before, after) || rowLabel(field, near) || fallback;
     const name = bareLabel(field.name);
+    // A slider shows its value on its thumb.
+    if (after && isPlainText(after) && field.role === 'slider' && field.state.includes(` value=${quote(after.name)}`)) after.name = '';
     if (!name) continue;
     if (before?.role === 'clickable' && bareLabel(before.name) === name && field.role === 'combobox') {
       Object.assign(before, { role: '', name: '', id: 0 });

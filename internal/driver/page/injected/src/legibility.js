@@ -142,12 +142,13 @@ export function isLegible(box, rect) {
   return isDrawnOtherwise(box, backdrop ?? WHITE) || hasInk && !shape && hasOtherBackdrop(box, rect, [ink[0], ink[1], ink[2], 1]);
 }
 
-/** Whether an element with no words draws anything: a picture, a border, a background or a glyph. @param {Element} el */
+/** Whether an element with no words draws a picture, a border, a background or a glyph. @param {Element} el @returns {boolean} */
 export function paintsAnything(el) {
   /** @param {CSSStyleDeclaration} style */
   const isDecorated = style => style.backgroundImage !== 'none' || parseColor(style.backgroundColor)[3] > 0 || style.boxShadow !== 'none' ||
     style.borderWidth !== '0px' && colorsIn(style.borderColor).some(color => color[3] > 0) || style.content.includes('url(');
   return [el, ...el.$querySelectorAll('*')].slice(0, MAX_SHAPES_BEHIND * 3).some(inner => {
+    if (inner instanceof HTMLSlotElement) return inner.assignedElements({ flatten: true }).some(paintsAnything);
     if (!inner.$checkVisibility({ visibilityProperty: true })) return false;
     if (inner.$matches(PICTURES) && (inner.$localName !== 'svg' || inner.$querySelector(':not(title,desc,g,defs)')) || inner.$shadowRoot) {
       return true;

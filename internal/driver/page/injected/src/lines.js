@@ -4,6 +4,7 @@ import { quote, shorten, tidy, withoutUnseen } from './text.js';
 
 const MAX_TEXT_LENGTH = 1000;
 const MAX_NAME_LENGTH = 200;
+const MIN_WORD_GAP = 4;
 const ONLY_PUNCTUATION = /^[\s.,;:|·•/()[\]{}"'’“”–—、，。；：-]*$/;
 
 /**
@@ -18,6 +19,7 @@ const ONLY_PUNCTUATION = /^[\s.,;:|·•/()[\]{}"'’“”–—、，。；：
  * @property {Element} el
  * @property {Area} rect
  * @property {number} unit The same for the lines of one row or card, and 0 for any other.
+ * @property {string} [words] A control's visible words, if its name is another.
  * @property {boolean} [isTransparent] It is used through what is painted at its place.
  * @property {boolean} [isSoft] It only behaves like a control.
  * @property {{column: number, text: string}[]} [cells] Those of a table's row.
@@ -56,6 +58,9 @@ export class Lines {
   text(text, el, rect) {
     const last = this.#lastRect;
     if (this.#gap === 'block' && !(last && Math.abs(rect.bottom - last.bottom) < 6 && rect.left >= last.right - 1)) this.flush();
+    // A margin parts two words as a space does. In a control's name, the standard decides.
+    const isApart = !this.#gap && this.joiner !== ' ' && !!last && rect.left - last.right >= MIN_WORD_GAP;
+    if (isApart && /^\p{L}{2}$/u.test(`${this.run?.name.at(-1) ?? ''}${text[0] ?? ''}`)) this.#gap = ' ';
     if (this.run) this.run.name += (this.#gap.length > 1 ? this.joiner : this.#gap) + text;
     else this.run = { role: this.voice, name: text, state: '', id: 0, flags: this.flags, depth: this.depth, el, rect, unit: 0 };
     this.#gap = '';
@@ -127,7 +132,7 @@ export class Lines {
       plain = !line.id && (length += line.name.length) <= MAX_NAME_LENGTH;
     }
     if (plain && inner.length === start + 1) return /** @type {Line} */ (inner.pop()).name;
-    if (plain) return inner.splice(start).map(line => line.name).join(' ');
+    if (plain) return inner.splice(start).map(line => line.name).filter(Boolean).join(' ');
     const first = /** @type {Line} */ (inner[start]);
     if (first.id) return '';
     if (first.name.length <= MAX_NAME_LENGTH) inner.splice(start, 1);

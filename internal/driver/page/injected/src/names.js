@@ -49,12 +49,13 @@ function isHidden(el) {
 /** @param {Element} el @param {Traversal} walk */
 function referencedName(el, walk) {
   if (walk.inReference || !el.$hasAttribute('aria-labelledby')) return '';
-  return tidy(referenced(el, 'aria-labelledby').map(label => {
+  const labels = el.ariaLabelledByElements ?? referenced(el, 'aria-labelledby');
+  const texts = labels.map(label => {
     const inner = { visited: new Set(walk.visited), inReference: true, withHidden: isHidden(label) };
-    const text = label === el ? ownName(el, inner) || contentOf(el, inner) : partOf(label, inner);
-    walk.visited.add(label);
-    return text;
-  }).join(' '));
+    return label === el ? ownName(el, inner) || contentOf(el, inner) : partOf(label, inner);
+  });
+  for (const label of labels) walk.visited.add(label);
+  return tidy(texts.join(' '));
 }
 
 /** The name from aria-label or from the host language. @param {Element} el @param {Traversal} walk @returns {string} */

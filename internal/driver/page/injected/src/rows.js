@@ -4,7 +4,7 @@ import { LINE_FIELD, LINE_FRAME } from './constants.js';
 import { hasWords } from './control_line.js';
 import { looksLike } from './dom.js';
 import { textNodesIn } from './mutations.js';
-import { isToggle } from './roles.js';
+import { CODE_EDITORS, isToggle } from './roles.js';
 import { shorten, tidy } from './text.js';
 
 /**
@@ -22,6 +22,9 @@ const MAX_CELL_LINKS = 2;
 const MAX_UNIT_LINES = 24;
 const MAX_LABEL_LENGTH = 60;
 const COMPARED_TEXTS = 3;
+/** Of the viewport's height. */
+const MAX_CARD_SHARE = 0.75;
+const MAX_BOLD_ROW_HEIGHT = 120;
 const BOLD = 600;
 
 /** A calendar's days are controls each. @param {Element} row */
@@ -34,7 +37,7 @@ export const isContent = line => !!line.name && !(line.flags & LINE_FIELD) && !/
   !isToggle(line.role) && !(line.id && !line.el.$textContent.trim());
 
 /** @param {Cell} cell */
-const textOf = ({ lines }) => lines.filter(isContent).map(line => line.name.replaceAll(CELL_SEPARATOR, ' ')).join(' ');
+const textOf = ({ lines }) => lines.filter(isContent).map(line => (line.words ?? line.name).replaceAll(CELL_SEPARATOR, ' ')).join(' ');
 
 /** Whether a row holds data. Tables also lay out pages and forms. @param {Element} el @param {OpenRow} row */
 function isData(el, { cells, holdsRows }) {
@@ -147,6 +150,9 @@ function holdsList(lines) {
 const isBuiltLike = (el, other) => looksLike(el, other) &&
   (el.$hasAttribute('class') || el.$firstElementChild?.$localName === other?.$firstElementChild?.$localName && !/^\D+$/.test(el.id));
 
+/** Code and what a person has typed are bold for reasons of their own. @param {Text} node */
+const isProse = node => !!node.data.trim() && !node.$parentElement?.$closest(`pre,code,[contenteditable],${CODE_EDITORS}`);
+
 export class Units {
   #count = 0;
   /** The first line of each row, by the row's parent. @type {Map<Element | null, {el: Element, line: Line}[]>} */
@@ -167,6 +173,8 @@ export class Units {
       tag === 'p' && before.every(line => !line.id || line.role === 'link')) {
       return;
     }
+    // The panes of tabs are built alike too.
+    if (!isMarked && el.clientHeight > MAX_CARD_SHARE * innerHeight) return;
     out.flush();
     const lines = out.all.slice(start).filter(isOwn), head = lines.find(isContent);
     if (!head || holdsList(lines) || lines.some(line => line.role === 'scrollable')) return;
@@ -181,7 +189,8 @@ export class Units {
   /** Marks the rows that are bold where others of their list are not, as unread mail is. */
   markBold() {
     for (const rows of this.#lists.values()) {
-      const weights = rows.length < 2 ? [] : rows.map(({ el }) => textNodesIn(el).filter(node => node.data.trim()).slice(0, COMPARED_TEXTS)
+      const isList = rows.length > 1 && rows.every(({ el }) => el.clientHeight <= MAX_BOLD_ROW_HEIGHT);
+      const weights = !isList ? [] : rows.map(({ el }) => textNodesIn(el).filter(isProse).slice(0, COMPARED_TEXTS)
         .map(({ $parentElement: parent }) => !!parent && Number(getComputedStyle(parent).fontWeight) >= BOLD));
       const isPlainSomewhere = Array.from({ length: COMPARED_TEXTS }, (_, at) => weights.some(row => row[at] === false));
       for (const [i, row] of weights.entries()) {

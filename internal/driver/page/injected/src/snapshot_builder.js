@@ -14,7 +14,7 @@ import { addTerminal, nameNode } from './pictures.js';
 import { addContent } from './regions.js';
 import { CODE_EDITORS, controlRole } from './roles.js';
 import { Units } from './rows.js';
-import { addSoftControl, softRole } from './soft_controls.js';
+import { addSoftControl, rovingItems, softRole } from './soft_controls.js';
 import { styledIn } from './stylesheets.js';
 import { tidy } from './text.js';
 import { addTransparentControls } from './unseen_controls.js';
@@ -22,7 +22,11 @@ import { addTransparentControls } from './unseen_controls.js';
 /**
  * @typedef {import('./box.js').Box} Box
  * @typedef {import('./lines.js').Line} Line
- * @typedef {{role: string, aside: string, cover?: Element}} OpenControl aside is its visible text that is no part of its name.
+ * @typedef {object} OpenControl
+ * @property {string} role
+ * @property {string} aside Its visible text that is no part of its name.
+ * @property {boolean} hasLabel
+ * @property {Element} [cover]
  */
 
 const BLANK = /^\s*$/;
@@ -44,6 +48,8 @@ export class SnapshotBuilder {
   terminals = new Set();
   /** Elements with no role that say that they open something. @type {Set<Element>} */
   focusable = new Set();
+  /** The items of a list that have no role until they have the focus. @type {Map<Element, string>} */
+  roving = new Map();
   /** Those for which CSS may generate words. @type {Set<Element>} */
   generated = new Set();
   /** Those that show because the pointer is over an ancestor. @type {Element[]} */
@@ -74,6 +80,7 @@ export class SnapshotBuilder {
     const { generated, hovered, unreadable } = styledIn(root);
     for (const el of generated) this.generated.add(el);
     for (const el of root.$querySelectorAll(FOCUSABLE)) this.focusable.add(el);
+    for (const [el, role] of rovingItems(root)) this.roving.set(el, role);
     this.hovered.push(...hovered);
     this.hasUnknownStyles ||= unreadable;
     if (!root.$querySelector(RARE_ELEMENTS)) return;

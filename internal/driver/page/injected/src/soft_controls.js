@@ -9,6 +9,7 @@ import { paintsAnything } from './legibility.js';
 import { listening } from './listeners.js';
 import { givenName, tooltip } from './names.js';
 import { addContent } from './regions.js';
+import { controlRole } from './roles.js';
 import { isCalendarRow } from './rows.js';
 import { shorten } from './text.js';
 
@@ -18,6 +19,8 @@ import { shorten } from './text.js';
  * @typedef {import('./snapshot_builder.js').SnapshotBuilder} SnapshotBuilder
  */
 
+const BARS = '[role=toolbar],[role=tablist],[role=menubar]';
+const ROWS = 'li,tr,[role=row],[role=listitem]';
 const MAX_ICON_SIZE = 48;
 const MAX_CONTROLS_IN_DROPZONE = 12;
 
@@ -33,6 +36,17 @@ function isOwnPart(el, inTab) {
   const acts = (listening.get(el) ?? 0) & LISTENS_CLICK || el.$hasAttribute('data-action');
   const label = `${el.$getAttribute('title') ?? ''} ${el.$getAttribute('aria-label') ?? ''} ${el.$getAttribute('class') ?? ''}`;
   return (!!acts || /close|remove|delete|dismiss|关闭|删除/i.test(label) || inTab && el.$hasAttribute('title')) && isIcon(el);
+}
+
+/**
+ * Some lists give a role only to the item that Tab stops at. Finds the other items, each with that role.
+ * @param {Document | ShadowRoot} root @returns {[Element, string][]}
+ */
+export function rovingItems(root) {
+  return [...root.$querySelectorAll('li [tabindex="0"][role][class],li[tabindex="0"][role]')].flatMap(stop => {
+    const role = controlRole(stop), others = stop.$closest('li')?.$parentElement?.$querySelectorAll('[tabindex="-1"]:not([role])') ?? [];
+    return role ? [...others].filter(other => looksLike(stop, other)).map(other => /** @type {[Element, string]} */ ([other, role])) : [];
+  });
 }
 
 /** @param {Element} row one with the role */
@@ -65,6 +79,7 @@ export function softRole(builder, { el, style, parent }, tag, aria) {
   if (builder.delegate && builder.delegate === parent?.el) return 'clickable';
   if (inherited && tag === 'a') return 'link';
   if (inherited && el.$hasAttribute('class') && (drawnToggleRole(el) || isOwnPart(el, false))) return drawnToggleRole(el) || 'clickable';
+  if (builder.roving.has(el)) return builder.roving.get(el) ?? '';
   if (builder.focusable.has(el)) return el.$parentElement?.$matches('[role^=menu]') ? 'menuitem' : 'clickable';
   // An element with a tooltip listens only to show it.
   const opensOnHover = listens & LISTENS_HOVER && !inherited && !/^t[rdh]$/.test(tag) &&
@@ -86,9 +101,15 @@ function deservesLine({ el, role, rect }, inner, isDeliberate) {
   if (role === 'dropzone' && controls) {
     // A whole pane takes drops too, but its first words are no name for it.
     const isPane = controls > MAX_CONTROLS_IN_DROPZONE || rect.bottom - rect.top > 0.9 * innerHeight;
-    return !isPane || inner[0]?.role === 'heading' || givenName(el, false) !== '';
+    const isList = inner.some(other => other.role === 'draggable');
+    return !isPane && (hasText || isList) || inner[0]?.role === 'heading' || givenName(el, false) !== '';
   }
   if (controls) return isDeliberate && hasText;
+  if (!inner.length && el.$matches(BARS)) return false;
+  // Such as a splitter that is switched off.
+  if (!inner.length && !givenName(el, false) && !tooltip(el) && getComputedStyle(el).pointerEvents === 'none' && !el.$firstElementChild) {
+    return false;
+  }
   if (!inner.length) return role !== 'hoverable' && (paintsAnything(el) || isDeliberate && !givenName(el, false) && !tooltip(el));
   return isDeliberate || role === 'dropzone' || inner.reduce((sum, other) => sum + other.name.length, 0) <= MAX_NAME_LENGTH;
 }
@@ -103,7 +124,8 @@ export function addSoftControl(builder, box, tag, aria, role) {
   addContent(builder, box, tag, aria, true);
   out.flush();
   builder.delegate = delegate;
-  const inner = out.all.slice(start), isList = inner.filter(other => other.id && other.el.$parentElement === el).length > 1;
+  const inner = out.all.slice(start).filter(other => other.role || other.name);
+  const isList = inner.filter(other => other.id && other.el.$parentElement === el).length > 1;
   const isDeliberate = pointer || role === 'draggable' || role === 'row' || el.$matches('[aria-haspopup],[tabindex="0"]') ||
     role === 'clickable' && (tag === 'tr' || tag === 'li' && hasOwnSignal);
   if (!overlaps(rect, box.clip) || !deservesLine(line, inner, isDeliberate)) {
@@ -111,13 +133,16 @@ export function addSoftControl(builder, box, tag, aria, role) {
     return;
   }
   if (inner[0]?.cells) {
-    out.all.splice(start, 1);
+    out.all.splice(out.all.indexOf(inner[0], start), 1);
     line.cells = inner[0].cells;
     builder.finish(line, tag, { content: inner[0].name });
     return;
   }
   // A row may begin with a checkbox, and say what it is only after that.
-  const name = out.takeText(start), text = name || isList && role === 'dropzone' ? undefined : inner.find(other => !other.id && other.name);
+  const first = inner.find(other => !other.id && other.name), row = first?.el.$closest(ROWS);
+  // The words of a row in a drop zone are the row's.
+  const isOfRow = role === 'dropzone' && !!row && row !== el && el.$contains(row);
+  const name = isOfRow ? '' : out.takeText(start), text = name || isOfRow || isList && role === 'dropzone' ? undefined : first;
   builder.finish(line, tag, { content: name || shorten(text?.name ?? '', MAX_NAME_LENGTH) });
   if (text && !text.role && text.name === line.name) text.name = '';
 }

@@ -54,9 +54,10 @@ export function styledIn(root) {
 }
 
 /** The text that a pseudo-element draws, and the one that it gives screen readers. @param {CSSStyleDeclaration} style */
-export function generatedText({ content, display }) {
-  const parts = [''];
-  for (const [token, text] of display === 'none' ? [] : content.matchAll(STRING)) {
+export function generatedText(style) {
+  const { content } = style, parts = [''];
+  if (content === 'none' || style.display === 'none') return { drawn: '', spoken: '' };
+  for (const [token, text] of content.matchAll(STRING)) {
     if (token === '/') parts.push('');
     else parts[parts.length - 1] += (text ?? '').replace(/\\([\da-f]+ ?|.)/gs, (_, escaped) => /^[\da-f]/.test(escaped) ? ' ' : escaped);
   }
