@@ -65,6 +65,9 @@ var actionRoles = []string{"button", "checkbox", "radio", "switch", "menuitem", 
 
 // rowNote names the row of a changed control, unless its name or an earlier line of the diff does.
 func rowNote(s *snapshot.Snapshot, index int, changed map[int]string) string {
+	if role, _, _ := s.Lines[index].Parts(); role == "tab" || role == "treeitem" {
+		return "" // it is the row
+	}
 	from, to := s.UnitOf(index)
 	for i := from; i < to && s.Lines[index].IsControl(); i++ {
 		line := s.Lines[i]

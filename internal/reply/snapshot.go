@@ -110,12 +110,27 @@ func wantedLines(s *snapshot.Snapshot, options SnapshotOptions) (wanted []int) {
 			}
 		case strings.Contains(strings.ToLower(line.Text), find):
 			first, end := around(s, i)
+			if field := fieldAbove(lines, i); field >= from && field < first {
+				wanted = append(wanted, field)
+			}
 			for near := max(first, from); near < end; near++ {
 				wanted, from = append(wanted, near), near+1
 			}
 		}
 	}
 	return wanted
+}
+
+// fieldAbove is the field whose value a line is a part of, or -1.
+func fieldAbove(lines []snapshot.Line, index int) int {
+	at := index
+	for at > 0 && lines[index].Depth > 0 && lines[at].Depth >= lines[index].Depth {
+		at--
+	}
+	if !lines[at].Has(snapshot.Partial) {
+		return -1
+	}
+	return at
 }
 
 // around is a line's row or card, or else its neighbours, up to the first that belongs to a row.

@@ -74,6 +74,7 @@ const MAY_DIFFER_IN_NAME = {
     [...el.querySelectorAll('*')].some(inner => lineOf(inner) || inner.checkVisibility() && !isRendered(inner) && inner.textContent.trim()),
   'a dropdown gives its choice as a value, and not again in its name': ({ line, name }) =>
     line.role === 'combobox' && name.includes(fold(line.name)) && / (value|text)=/.test(line.state),
+  'a bar parts texts that stand side by side': ({ line, name }) => fold(line.name.replaceAll(' | ', ' ')) === name,
   'quotation marks that CSS draws say nothing': ({ line, name }) => fold(line.name) === name.replace(/[“”‘’]/g, ''),
   'the title of a part with no words counts, as the standard says, whatever its role': ({ el, line, name }) =>
     [...el.querySelectorAll('[title]')].reduce((rest, part) => rest.replace(squash(part.title), ''), squash(line.name)) === squash(name),
@@ -136,7 +137,7 @@ const [still, transparent] = [
   '*{-webkit-text-fill-color:transparent!important;text-shadow:none!important}text,tspan{fill:transparent!important}',
 ].map(css => {
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync(css);
+  sheet.replaceSync(`@layer judges{${css}}`); // in a layer, !important beats the page's
   return sheet;
 });
 

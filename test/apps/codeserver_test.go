@@ -52,9 +52,9 @@ func TestCodeServer(t *testing.T) {
 	j.run("click fees.py")
 	testkit.Contains(t, j.last, " partial")
 	// The cursor is on the third line while the whole file is searched, and what is typed next must land there.
-	testkit.Contains(t, j.run("click 'code editor' && press Control+Home && press ArrowDown --count 2 && snapshot --find 'RATE + 75'"),
-		"return nights * RATE + 75")
-	j.run("type %s && press Control+s", "# Berths.")
+	j.run("click 'code editor' && press Control+Home && press ArrowDown --count 2")
+	testkit.Contains(t, j.run("snapshot --find 'RATE + 75'"), `textbox "code editor"`, "return nights * RATE + 75")
+	testkit.Contains(t, j.run("type %s && press Control+s", "# Berths."), `into textbox "code editor"`)
 	awaitFile("project/fees.py", strings.Replace(fees(), "\n\n", "\n# Berths.\n", 1))
 	edited := strings.NewReplacer("RATE + 75\n", "RATE + 1000\n", "RATE = 10", "RATE = 12").Replace(fees())
 	j.run("fill 'code editor' %s && press Control+s", edited)

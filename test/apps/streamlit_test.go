@@ -33,7 +33,7 @@ func TestStreamlit(t *testing.T) {
 	j.run("fill 'Units — start' 35 'Units — end' 70")
 	j.run("select Currency Pound")
 	j.run("select Channel Web")
-	j.run("check 'Include tax'")
+	j.run("check 'Include tax' && wait --text 'Pound, with tax'")
 	testkit.Contains(t, j.run("snapshot --find Paint"), `"South | Paint | 65"`)
 
 	j.run("click 'Download sales'")

@@ -37,12 +37,12 @@ func TestWagtail(t *testing.T) {
 	j.run("click Pages")
 	j.run("click 'Home English'")
 	j.run("click 'Add child page'")
-	day, doors, body := j.ref(`textbox "Day`), j.ref(`textbox "Doors open"`), j.refAfter(`clickable "Body"`, "textbox")
+	day, doors, body := j.ref(`textbox "Day`), j.ref(`textbox "Doors open"`), j.ref(`textbox "Body"`)
 	j.run("fill %s 'Spring regatta' %s 2031-04-02 %s '2031-04-17 18:30' && click %s", j.ref(`textbox "Title`), day, doors, day)
 	j.run("click %s && fill %s %s --html && type %s %s && select-text %s welcome && press Control+i && click 'Choose an image'",
 		j.ref(`clickable "17"`), body, "<h2>Race day</h2><p>Bring a <b>warm</b> coat.</p>", body, "\nDogs are welcome.", body)
 	j.run("click %s && click 'Choose a page'", j.ref(`link "Lighthouse`))
-	j.run("fill %s 'Race 042'", j.refAfter("dialog", "Search term"))
+	j.run("fill %s 'Race 042'", j.refAfter("Choose a page Page", "Search term"))
 	j.run("click 'Race 042' && click 'More actions'")
 	testkit.Contains(t, j.run("click Publish"), "has been published")
 

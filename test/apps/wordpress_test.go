@@ -54,7 +54,7 @@ func TestWordPress(t *testing.T) {
 	j.run("goto %s", w.url+"/wp-admin/")
 	j.run("fill Username ann Password %s --submit", password)
 	j.run("click Posts")
-	j.run("click %s", j.ref(`link "Add New"`))
+	j.run("click %s && wait --text 'Welcome to the block editor' --timeout 60000 && snapshot", j.ref(`link "Add New"`))
 	j.run("click 'Close dialog' && clickable")
 	writePost(j)
 	j.run("click %s", j.ref(`button "Post"`))

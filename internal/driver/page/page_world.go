@@ -47,23 +47,25 @@ func (e Element) CallInPageWorld(ctx context.Context, function string, result an
 	return e.Doc.callOn(ctx, this, function, result)
 }
 
-// SearchClosures runs a function on the scopes of each of a node's event listeners, until it returns true.
-// It gets the scopes as this, each with its variables in `object`, and the node before args.
+// SearchClosures runs a function on what each event listener in the top of a node's tree holds on to, until it returns true.
+// Its this is a bound listener's own, or else the list of scopes, each with its variables in `object`. It gets the node before args.
 func (d *Document) SearchClosures(ctx context.Context, node int, function string, args ...any) (found bool, err error) {
 	target, err := d.inPageWorld(ctx, node)
 	if err != nil {
 		return false, err
 	}
-	attached, err := protocol.DOMDebuggerGetEventListeners{ObjectID: string(target)}.Call(ctx, d.CDP())
+	depth := 3 // the node is the first level
+	attached, err := protocol.DOMDebuggerGetEventListeners{ObjectID: string(target), Depth: &depth}.Call(ctx, d.CDP())
 	for i := 0; err == nil && !found && i < len(attached.Listeners); i++ {
-		handler := attached.Listeners[i].Handler
+		handler := attached.Listeners[i].OriginalHandler // the protocol's other handler has been unbound
 		if handler == nil {
 			continue
 		}
 		var members protocol.RuntimeGetPropertiesResult
 		members, err = protocol.RuntimeGetProperties{ObjectID: handler.ObjectID, OwnProperties: true}.Call(ctx, d.CDP())
 		for _, member := range members.InternalProperties {
-			if member.Name == "[[Scopes]]" && member.Value != nil {
+			isHolder := member.Name == "[[Scopes]]" || member.Name == "[[BoundThis]]"
+			if isHolder && member.Value != nil && member.Value.ObjectID != "" {
 				err = d.callOn(ctx, Handle(member.Value.ObjectID), function, &found, append([]any{target}, args...)...)
 			}
 		}

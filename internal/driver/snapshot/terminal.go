@@ -7,16 +7,20 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/page/injected"
 )
 
-// xterm.js may draw on a canvas, and leaves no way from its element to its buffer but the closures of its listeners.
-// linkTerminal finds the terminal there, and has the element answer an event with the lines on the screen.
+// xterm.js may draw on a canvas, and leaves no way from its element to its buffer but what its listeners hold on to: the terminal,
+// or a part of it that has the buffer's service. linkTerminal finds that, and has the element answer an event with the screen's lines.
 const linkTerminal = `function (element, event) {
-	const variables = Array.from(this).slice(0, 2).flatMap(scope => Object.values(scope.object));
-	const terminal = variables.find(value => value?.element === element && value.buffer?.lines && value.rows);
+	const valuesOf = object => Object.values(Object.getOwnPropertyDescriptors(object)).map(property => property.value);
+	const held = this[0]?.object ? Array.from(this).slice(0, 2).flatMap(scope => valuesOf(scope.object)) : [this];
+	const terminal = held.filter(value => value && typeof value === 'object' && !(value instanceof Node)).map(valuesOf)
+		.filter(values => values.some(value => value instanceof Element && element.contains(value)))
+		.flat().find(value => value?.rows && value.buffer?.lines);
 	if (terminal) element.addEventListener(event, () => {
-		const {lines, ydisp} = terminal.buffer;
+		const {lines, ydisp} = terminal.buffer, end = Math.min(ydisp + terminal.rows, lines.length);
 		let screen = '';
-		for (let y = ydisp; y < ydisp + terminal.rows && y < lines.length; y++) {
-			screen += (y > ydisp && !lines.get(y).isWrapped ? '\n' : '') + lines.get(y).translateToString(true);
+		for (let y = ydisp; y < end; y++) {
+			const goesOn = y + 1 < end && lines.get(y + 1).isWrapped;
+			screen += lines.get(y).translateToString(!goesOn) + (goesOn ? '' : '\n');
 		}
 		element.dispatchEvent(new CustomEvent(event + '!', {detail: screen}));
 	});

@@ -3348,14 +3348,14 @@ type RuntimeRemoteObject struct {
 
 // DOMDebuggerEventListener is the type DOMDebugger.EventListener.
 type DOMDebuggerEventListener struct {
-	Type          string               `json:"type"`
-	UseCapture    bool                 `json:"useCapture"`
-	Passive       bool                 `json:"passive"`
-	Once          bool                 `json:"once"`
-	LineNumber    int                  `json:"lineNumber"`
-	ColumnNumber  int                  `json:"columnNumber"`
-	Handler       *RuntimeRemoteObject `json:"handler,omitzero"`
-	BackendNodeID int                  `json:"backendNodeId,omitzero"`
+	Type            string               `json:"type"`
+	UseCapture      bool                 `json:"useCapture"`
+	Passive         bool                 `json:"passive"`
+	Once            bool                 `json:"once"`
+	LineNumber      int                  `json:"lineNumber"`
+	ColumnNumber    int                  `json:"columnNumber"`
+	OriginalHandler *RuntimeRemoteObject `json:"originalHandler,omitzero"`
+	BackendNodeID   int                  `json:"backendNodeId,omitzero"`
 }
 
 // DOMStorageStorageID is the type DOMStorage.StorageId.

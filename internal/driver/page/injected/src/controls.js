@@ -59,7 +59,7 @@ export function addControl(builder, box, tag, role) {
   const { el } = box, { out, control: outer } = builder, rect = paintedRect(el), isInSight = overlaps(rect, box.clip);
   const line = out.add(role, '', el, rect), start = out.all.length, { joiner, voice } = out, drawnBefore = ++builder.drawn;
   /** @type {OpenControl} */
-  const control = { role, aside: '', hasLabel: !!el.$getAttribute('aria-label') };
+  const control = { role, aside: '', label: tidy(el.$getAttribute('aria-label') ?? '') };
   builder.control = role === 'combobox' ? null : control;
   builder.pointer = true;
   out.joiner = ' ';
@@ -87,7 +87,8 @@ export function addPartOfControl(builder, box, tag, aria, control) {
   const { el } = box, { out } = builder, isPicture = tag === 'img' || tag === 'svg';
   const isHidden = el.$getAttribute('aria-hidden') === 'true';
   // A control with a label of its own takes no name from its parts, so their visible words are all that matters.
-  const isOverruled = control.hasLabel && el.$hasAttribute('aria-label') && hasWords(el.$textContent);
+  const isOverruled = !!control.label && el.$hasAttribute('aria-label') &&
+    (hasWords(el.$textContent) || !!el.$querySelector('a,button,[role=button]'));
   const label = isHidden || isPicture || tag === 'slot' || isOverruled ? '' : givenName(el, false);
   if (!isHidden && !label) {
     const textsBefore = out.texts;
@@ -97,7 +98,8 @@ export function addPartOfControl(builder, box, tag, aria, control) {
     return;
   }
   const words = isPicture && !el.$querySelector('text') ? '' : out.aside(() => builder.children(box, tag));
-  if (label && (words || paintsAnything(el))) out.text(` ${label} `, el, el.$getBoundingClientRect());
+  // An icon often repeats the label of its control.
+  if (label && label !== control.label && (words || paintsAnything(el))) out.text(` ${label} `, el, el.$getBoundingClientRect());
   if (!label.includes(words)) control.aside += ' ' + words;
 }
 

@@ -3,7 +3,7 @@
 import { closestDrawn, looksLike } from './dom.js';
 import { lineTitle } from './lines.js';
 import { forgetLabels, labelsOf } from './names.js';
-import { concealed, controlRole, isField, isToggle } from './roles.js';
+import { CODE_EDITORS, concealed, controlRole, isField, isToggle } from './roles.js';
 import { quote, shorten, tidy } from './text.js';
 
 /**
@@ -122,7 +122,8 @@ export function lastKnown(id) {
 
 /** Names any element for a message. @param {Element} el */
 export function titleOf(el) {
-  const line = entryByElement.get(el)?.line;
+  // A code editor takes its keys in an element that has no line.
+  const line = entryByElement.get(el)?.line ?? entryByElement.get(el.$closest(CODE_EDITORS) ?? el)?.line;
   if (line?.name) return lineTitle({ ...line, name: shorten(line.name, 60) });
   if (line) return line.role + (/^ hint="[^"]*"/.exec(line.state)?.[0] ?? '');
   const shown =

@@ -151,7 +151,8 @@ const isBuiltLike = (el, other) => looksLike(el, other) &&
   (el.$hasAttribute('class') || el.$firstElementChild?.$localName === other?.$firstElementChild?.$localName && !/^\D+$/.test(el.id));
 
 /** Code and what a person has typed are bold for reasons of their own. @param {Text} node */
-const isProse = node => !!node.data.trim() && !node.$parentElement?.$closest(`pre,code,[contenteditable],${CODE_EDITORS}`);
+const isProse = node => !!node.data.trim() && !!node.$parentElement?.$checkVisibility() &&
+  !node.$parentElement.$closest(`pre,code,[contenteditable],${CODE_EDITORS}`);
 
 export class Units {
   #count = 0;
@@ -181,6 +182,7 @@ export class Units {
     this.#count++;
     for (const line of lines) line.unit = this.#count;
     if (!lines.some(line => line.isSoft || line.cells || isToggle(line.role)) || el.$querySelector('th,[role=columnheader]')) return;
+    if (lines.some(line => line.flags & LINE_FIELD && !isToggle(line.role) && !line.el.$closest('tr,[role=row]'))) return; // a form
     const rows = this.#lists.get(el.$parentElement) ?? [];
     rows.push({ el, line: head });
     this.#lists.set(el.$parentElement, rows);

@@ -25,7 +25,7 @@ import { addTransparentControls } from './unseen_controls.js';
  * @typedef {object} OpenControl
  * @property {string} role
  * @property {string} aside Its visible text that is no part of its name.
- * @property {boolean} hasLabel
+ * @property {string} label Its aria-label.
  * @property {Element} [cover]
  */
 
