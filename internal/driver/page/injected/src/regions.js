@@ -19,7 +19,8 @@ import { shorten, tidy } from './text.js';
  */
 
 /**
- * @param {SnapshotBuilder} builder @param {Box} box @param {string} tag @param {string | null} aria @param {boolean} hasRef It is a soft control, whose line is open.
+ * @param {SnapshotBuilder} builder @param {Box} box @param {string} tag @param {string | null} aria
+ * @param {boolean} hasRef It is a soft control, whose line is open.
  */
 export function addContent(builder, box, tag, aria, hasRef) {
   const { el } = box, { out } = builder;
