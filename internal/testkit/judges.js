@@ -73,7 +73,7 @@ const MAY_DIFFER_IN_NAME = {
     hasWords(line.name) && fold(line.name).split(' ').every(word => name.includes(word)) &&
     [...el.querySelectorAll('*')].some(inner => lineOf(inner) || inner.checkVisibility() && !isRendered(inner) && inner.textContent.trim()),
   'a dropdown gives its choice as a value, and not again in its name': ({ line, name }) =>
-    line.role === 'combobox' && name.includes(fold(line.name)) && / (value|text)=/.test(line.state),
+    line.role === 'combobox' && / (value|text)=/.test(line.state) && (name.includes(fold(line.name)) || fold(line.state).includes(name)),
   'a bar parts texts that stand side by side': ({ line, name }) => fold(line.name.replaceAll(' | ', ' ')) === name,
   'quotation marks that CSS draws say nothing': ({ line, name }) => fold(line.name) === name.replace(/[“”‘’]/g, ''),
   'the title of a part with no words counts, as the standard says, whatever its role': ({ el, line, name }) =>

@@ -56,7 +56,7 @@ item('Bags',h(InputNumber,{max:10})),item('Day',h(DatePicker)),item('Volume',h(S
 h(Button,{htmlType:'submit'},'Save')),
 h(Table,{scroll:{y:200},dataSource:Array.from({length:23},(_,key)=>({key,name:'Guest '+key})),
 columns:[{title:'Guest',dataIndex:'name'},{title:'Room',dataIndex:'key'}]})))</script>`)
-	testkit.Contains(t, shown, "combobox \"Home\" [2]\ncombobox \"Trips\" text=\"Norway\" [3]\n")
+	testkit.Contains(t, shown, "combobox \"Home :\" [2]\ncombobox \"Trips :\" text=\"Norway\" [3]\n", `slider "Volume"`)
 	for script, why := range map[string]string{
 		"fill Name '' --submit": "did not accept the form", "fill Name x Bags 50 --submit": `now holds "10"`,
 		"fill Name x Day 15/03/2031 --submit": `now holds ""`,

@@ -54,6 +54,10 @@ func TestLines(t *testing.T) {
 <label><input type=radio> M</label></div></fieldset>`,
 			"slider \"Discount\" range=0..100 value=\"5\" [1]\nradiogroup \"Size\" [2]\nradio \"S\" [3]\nradio \"M\" [4]",
 		},
+		"a field takes the label before a wrapper that has no line": {
+			`Volume <span style=cursor:pointer><span role=slider aria-valuenow=3 style="padding:0 9px;background:red"></span></span>`,
+			`slider "Volume" value="3" [1]`,
+		},
 		"a margin parts words": {`Size<span style="margin-left:4px">Default</span> sail<b>ing</b>`, `"Size Default sailing"`},
 		"code and hidden text make no row bold": {
 			`<ul><li onclick=0>Run <code><b>def</b></code> it<li onclick=0>Log <b hidden>in</b> out<li onclick=0>See <i>it</i> too</ul>`,

@@ -32,10 +32,11 @@ function standsBeside({ rect: text, el }, { rect: field }, after) {
 }
 
 /**
- * @param {Line[]} lines
+ * @param {Line[]} all
  * @param {Map<Line, string>} unnamed The fields that have no label, each with the name to fall back on.
  */
-export function pairLabels(lines, unnamed) {
+export function pairLabels(all, unnamed) {
+  const lines = all.filter(line => line.role || line.name);
   for (let i = 0; i < lines.length; i++) {
     const field = /** @type {Line} */ (lines[i]);
     if (!(field.flags & LINE_FIELD)) continue;

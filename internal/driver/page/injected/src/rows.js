@@ -197,7 +197,7 @@ export class Units {
       const isPlainSomewhere = Array.from({ length: COMPARED_TEXTS }, (_, at) => weights.some(row => row[at] === false));
       for (const [i, row] of weights.entries()) {
         const line = rows[i]?.line;
-        if (line && row.some((isBold, at) => isBold && isPlainSomewhere[at]) && !line.state.endsWith(' bold')) line.state += ' bold';
+        if (line && row.some((isBold, at) => isBold && isPlainSomewhere[at]) && !/ (bold|current)$/.test(line.state)) line.state += ' bold';
       }
     }
   }
