@@ -84,7 +84,8 @@ const MAY_DIFFER_IN_NAME = {
 /** The words that a line must have. It may have more, for a state that only the look carries. */
 function statesOf(node, el, line) {
   const has = Object.fromEntries((node.properties ?? []).map(({ name, value }) => [name, String(value.value)]));
-  const value = String(node.value.value ?? ''), hasValue = value.trim() && el.matches('input:not([type=file]),textarea,select');
+  const value = String(node.value.value ?? ''), isField = el.matches('input:not([type=file]),textarea,select');
+  const hasValue = isField && value.trim() && el.value; // Chrome gives an empty spinbutton a number
   return [
     ...['checked', 'pressed', 'disabled', 'expanded'].filter(state => has[state] === 'true'),
     // Chrome also calls the item with the focus selected.

@@ -68,5 +68,5 @@ func TestCodeServer(t *testing.T) {
 	awaitFile("project/report.py", strings.ReplaceAll(feeReport, "RATE", "NIGHTLY"))
 
 	j.run("click 'Toggle Panel'")
-	testkit.Contains(t, j.run("type %s", "python3 report.py\n"), `"1024 12"`)
+	testkit.Contains(t, j.run("type %s", "python3 report.py\n"), `+ "1024 12"`)
 }

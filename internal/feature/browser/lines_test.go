@@ -82,7 +82,8 @@ func TestLines(t *testing.T) {
 }
 
 // canvasTerminal keeps its buffer as xterm.js does, where only a listener leads to it. LISTEN adds that listener.
-const canvasTerminal = `<div class=xterm><div><canvas width=300 height=120></canvas></div><textarea aria-label=Shell></textarea></div>
+const canvasTerminal = `<div ` + takesDrops + `>
+<div class=xterm><div><canvas width=300 height=120></canvas></div><textarea aria-label=Shell></textarea></div></div>
 <script>(() => {
 	const element = document.querySelector('.xterm'), rows = ['old', 'one long ', 'line', '$ '];
 	const get = y => ({isWrapped: y == 2, translateToString: trims => trims ? rows[y].trimEnd() : rows[y]});
@@ -100,7 +101,7 @@ func TestTerminalOnACanvas(t *testing.T) {
 		tests[name] = func(t *testing.T, agent *testkit.Agent) {
 			shown := agent.Open(testkit.Page(t, strings.Replace(canvasTerminal, "LISTEN", listen, 1)).URL)
 			testkit.Contains(t, shown, "\n\"one long line\"\n\"$\"\n")
-			testkit.Lacks(t, shown, "old", "screenshot")
+			testkit.Lacks(t, shown, "old", "screenshot", "dropzone")
 			testkit.Contains(t, agent.Run("press Enter"), `+ "tides.csv"`)
 			equal(t, agent.Run("text"), "one long line\n$\ntides.csv")
 		}

@@ -1,6 +1,7 @@
 // Elements that have no role, and only behave like controls.
 
 import { overlaps, paintedRect } from './box.js';
+import { TERMINALS } from './canvas.js';
 import { LISTENS_CLICK, LISTENS_DROP, LISTENS_HOVER } from './constants.js';
 import { hasWords, MAX_NAME_LENGTH } from './control_line.js';
 import { looksLike } from './dom.js';
@@ -95,9 +96,15 @@ function delegatedList(el, tag, hasPointer) {
   return !hasPointer || /^(ul|ol|tbody|table)$/.test(tag) ? list : null;
 }
 
+/** The first text that may name what holds the lines. A terminal's and an inner drop zone's may not. @param {Line[]} lines */
+function ownText(lines) {
+  const zones = lines.filter(line => line.role === 'dropzone');
+  return lines.find(({ id, name, el }) => !id && name && !el.$matches(TERMINALS) && !zones.some(zone => zone.el.$contains(el)));
+}
+
 /** @param {Line} line @param {Line[]} inner @param {boolean} isDeliberate Its author has marked it as a control. */
 function deservesLine({ el, role, rect }, inner, isDeliberate) {
-  const controls = inner.filter(other => other.id).length, hasText = inner.some(other => !other.id && other.name);
+  const controls = inner.filter(other => other.id).length, hasText = !!ownText(inner);
   if (role === 'dropzone' && controls) {
     // A whole pane takes drops too, but its first words are no name for it.
     const isPane = controls > MAX_CONTROLS_IN_DROPZONE || rect.bottom - rect.top > 0.9 * innerHeight;
@@ -139,10 +146,11 @@ export function addSoftControl(builder, box, tag, aria, role) {
     return;
   }
   // A row may begin with a checkbox, and say what it is only after that.
-  const first = inner.find(other => !other.id && other.name), row = first?.el.$closest(ROWS);
+  const first = ownText(inner), row = first?.el.$closest(ROWS);
   // The words of a row in a drop zone are the row's.
   const isOfRow = role === 'dropzone' && !!row && row !== el && el.$contains(row);
-  const name = isOfRow ? '' : out.takeText(start), text = name || isOfRow || isList && role === 'dropzone' ? undefined : first;
+  const name = isOfRow || !first ? '' : out.takeText(start);
+  const text = name || isOfRow || isList && role === 'dropzone' ? undefined : first;
   builder.finish(line, tag, { content: name || shorten(text?.name ?? '', MAX_NAME_LENGTH) });
   if (text && !text.role && text.name === line.name) text.name = '';
 }
