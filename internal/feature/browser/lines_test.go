@@ -78,6 +78,11 @@ func TestLines(t *testing.T) {
 <ul><li><span role=radio>Shop</span> <span role=radio onclick="ariaChecked=true">Phone</span></ul>`).URL)
 		testkit.Contains(t, agent.Run("click Web && click Phone"), `~ radio "Web" checked [2]`, `~ radio "Phone" checked [4]`)
 	}
+	tests["a row stays one line under the pointer"] = func(t *testing.T, agent *testkit.Agent) {
+		agent.Open(testkit.Page(t, `<style>.more{visibility:hidden} tr:hover .more{visibility:visible}</style><table><tr>
+<td><a href=/1>Fees</a><div class=more><a href=/edit>Edit</a> <a href=/trash>Trash</a></div><td>ann<td>today</table>`).URL)
+		testkit.Contains(t, agent.Run("hover Fees && snapshot"), `"Fees | ann | today"`, `link "Trash"`)
+	}
 	together(t, tests)
 }
 

@@ -52,6 +52,12 @@ function isData(el, { cells, holdsRows }) {
   return hasText && !isForm && (cells.length > 2 || !lines.some(line => line.id && isContent(line)) || el.$hasAttribute('role'));
 }
 
+/** The links that the pointer brings out beside a cell's words are no part of the row. @param {Cell} cell @param {Element[]} hovered */
+function withoutHovered(cell, hovered) {
+  const lines = cell.lines.filter(line => !line.id || !hovered.some(el => el.$contains(line.el)));
+  return lines.some(isContent) ? { ...cell, lines } : cell;
+}
+
 /** @param {string[]} texts */
 const joinCells = texts => texts.slice(0, texts.findLastIndex(Boolean) + 1).join(CELL_SEPARATOR);
 
@@ -101,11 +107,12 @@ export function addRow(builder, box, tag, hasRef) {
   const { cells } = row, inCells = cells.flatMap(cell => cell.lines);
   if (!cells.length || inCells.length !== out.all.length - start) return;
   out.all.length = start;
-  if (!isData(el, row)) {
+  const resting = builder.hovered.length ? cells.map(cell => withoutHovered(cell, builder.hovered)) : cells;
+  if (!isData(el, { ...row, cells: resting })) {
     for (const line of inFlow(cells)) out.all.push(line);
     return;
   }
-  const texts = cells.map(textOf), name = joinCells(texts);
+  const texts = resting.map(textOf), name = joinCells(texts);
   nameFields(builder, cells);
   if (name) {
     out.add(out.voice, name, el, /** @type {Line} */ (inCells[0]).rect).cells =
