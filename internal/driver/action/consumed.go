@@ -39,12 +39,23 @@ func wasConsumed(ctx context.Context, e textEdit, typed typing, got reading, req
 	return heldWhole && isEmpty && (seen.Echo != "" && !seen.Refuses || slices.ContainsFunc(requests, carriesText))
 }
 
-// repeats reports whether every part of a text is now in the echo or in what is left in the field.
+// repeats reports whether the text, apart from an end that is left in the field, now stands in the echo as whole words.
 func (e echo) repeats(text, left string) bool {
-	parts := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;，；、", r) })
-	echoed, kept := core(e.Echo), core(left)
-	isComplaint := e.Refuses && len(echoed) > len(core(text))
-	return echoed != "" && !isComplaint && !slices.ContainsFunc(parts, func(part string) bool {
-		return !strings.Contains(echoed, core(part)) && !strings.Contains(kept, core(part))
-	})
+	passed, isEnd := strings.CutSuffix(core(text), core(left))
+	if passed == "" || e.Refuses && len(core(e.Echo)) > len(passed) {
+		return false
+	}
+	words, shown, kept := wordsOf(text), wordsOf(e.Echo), wordsOf(left)
+	// A paste of several paragraphs leaves its first in the field, where tags leave their last.
+	isStart := len(kept) < len(words) && slices.Equal(words[:len(kept)], kept)
+	return (isEnd || isStart) && !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.Contains(shown, word) && !slices.Contains(kept, word)
+	}) && (len(words) > 1 || len(shown) <= maxEchoWords || strings.ContainsFunc(text, unicode.IsLetter))
+}
+
+// A lone number among more words than this is more likely in a message or a total than a tag.
+const maxEchoWords = 2
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

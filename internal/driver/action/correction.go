@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/deckhand/deckhand/internal/driver/cdp"
@@ -60,16 +61,22 @@ func checkPending(ctx context.Context, a *Action) (focused *filledText, err erro
 // pressPastField clicks with a pause after the button goes down, in which the field that loses the focus may correct itself.
 func pressPastField(ctx context.Context, a *Action, ready actionable, text filledText, modifiers input.Modifiers) ([]*cdp.Pending, error) {
 	what, requestsBefore := "the click on "+ready.Title, a.observer.activity()
+	release := func() []*cdp.Pending { return []*cdp.Pending{a.mouse.UpWith(modifiers)} }
 	if err := a.deliver(ctx, what, a.mouse.Move(ready.Point, modifiers), a.mouse.DownWith(modifiers)); err != nil {
+		release()
 		return nil, err
 	}
-	release := func() []*cdp.Pending { return []*cdp.Pending{a.mouse.UpWith(modifiers)} }
 	var blurred struct {
 		Left          bool
 		ValueWhenLeft string
 	}
 	// A value that differs before the blur was put there by the press itself, as by a stepper or a suggestion.
-	if text.Call(ctx, &blurred, "afterBlur") != nil || blurred.Left && blurred.ValueWhenLeft != text.holds {
+	failure := text.Call(ctx, &blurred, "afterBlur")
+	if dialog := a.page.Dialog(); dialog != nil {
+		release()
+		return nil, fmt.Errorf("%s was cut short while its button was down: %w", what, dialog.Err())
+	}
+	if failure != nil || blurred.Left && blurred.ValueWhenLeft != text.holds {
 		return release(), nil
 	}
 	if !blurred.Left {
@@ -118,7 +125,8 @@ func resumeSubmit(ctx context.Context, a *Action, text filledText) (*report, err
 // With all, it does so for any: a click that kept the focus in a field may have been on its picker.
 func refreshPending(ctx context.Context, a *Action, all bool) {
 	for i, text := range a.pending {
-		if now, err := text.read(ctx); err == nil && (now.Focused || all) {
+		// Whether a text has become a tag can be told only now, while the echo is known.
+		if now, err := text.read(ctx); err == nil && (now.Focused || all || text.correction(ctx, now) == nil) {
 			a.pending[i].holds = now.Value
 		}
 	}

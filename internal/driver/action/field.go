@@ -42,16 +42,16 @@ type field struct {
 	Clamps, InForm bool
 	// IsSink marks an input that nobody sees, IsNative an input or a textarea, and IsSpinner a spinbutton.
 	IsSink, IsNative, IsSpinner bool
-	// IsMultiline is set by aria-multiline.
-	IsMultiline bool
+	// IsMultiline is set by aria-multiline, and IsRadio for a native radio button.
+	IsMultiline, IsRadio bool
 	// Face is the choice, or the prompt, beside a field that Searches.
 	Face string
 }
 
 // A reading is a field's state when it is read back.
 type reading struct {
-	Value              string
-	Connected, Focused bool
+	Value                         string
+	Connected, Focused, Concealed bool
 	// Limit is its maxlength.
 	Limit int
 }

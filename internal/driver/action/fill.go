@@ -73,6 +73,9 @@ func (a *Action) Fill(ctx context.Context, entries []Entry, options FillOptions)
 		}
 		a.filledCount++
 	}
+	if len(a.pending) > len(texts) { // those of earlier actions, which this one may have left
+		refreshPending(ctx, a, false)
+	}
 	// One field's change often resets another.
 	for _, text := range texts {
 		if text.Element != last.Element && text.isLost(ctx) {

@@ -53,13 +53,15 @@ func (a *Action) Press(ctx context.Context, target locator.Target, name string, 
 
 func pressChord(ctx context.Context, a *Action, chord input.Chord, options PressOptions) (seen *report, err error) {
 	var focused *filledText
-	if chord.EndsWithEnter() {
+	if chord.EndsWithEnter() || chord.IsSpace() {
 		focused, err = checkPending(ctx, a)
 		if err != nil {
 			return nil, err
 		}
 	}
-	if focused != nil {
+	if focused != nil && chord.IsSpace() {
+		a.pending = []filledText{*focused} // in a field it is no press
+	} else if focused != nil {
 		if err := focused.Call(ctx, nil, "holdSubmit"); err != nil {
 			return nil, err
 		}
@@ -109,6 +111,9 @@ func (a *Action) Type(ctx context.Context, entry Entry, options TypeOptions) err
 		return err
 	}
 	a.concealed = a.concealed || into.Concealed
+	if firstLine, _, submits := strings.Cut(text, "\n"); submits { // after Enter the field may be gone
+		a.passwords.noteValue(field{Concealed: into.Concealed}, into.Value+firstLine)
+	}
 	if options.Whole {
 		err = a.deliver(ctx, what, a.keyboard.InsertText(text))
 	} else {

@@ -187,9 +187,14 @@ func (a *Action) Mouse(ctx context.Context, options MouseOptions) error {
 	case MouseDoubleClick:
 		sent = a.mouse.Click(ctx, options.At, options.Button, cmp.Or(options.Count, 2), 0, modifiers)
 	default:
-		sent = a.mouse.Click(ctx, options.At, options.Button, options.Count, 0, modifiers)
+		at := actionable{Element: a.acted.Root(), Point: options.At, Title: title}
+		sent, err = sendClick(ctx, a, at, ClickOptions{Button: options.Button, Count: options.Count}, modifiers)
+		if err != nil {
+			return err
+		}
 	}
 	seen, err := a.send(ctx, "the mouse input", sent...)
+	refreshPending(ctx, a, options.Motion != MouseMove)
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,9 @@ const (
 )
 
 // A mask that groups digits, as in a phone number, never leaves them looking like this.
-var plainDecimal = regexp.MustCompile(`^\d+(\.\d\d?)?$`)
+var amount = regexp.MustCompile(`^[\s\p{Sc}]*[-−]?[\s\p{Sc}]*\d+([.,]\d\d?)?[\s\p{Sc}%]*$`)
+
+var decimalComma = regexp.MustCompile(`^-?\d+,\d\d?$`)
 
 // judge compares the text that was wanted with what a field holds now and held before.
 func judge(wanted, got, before string, kind fieldKind) verdict {
@@ -44,9 +46,15 @@ func judge(wanted, got, before string, kind fieldKind) verdict {
 		if showsNumber(got, number) {
 			return reformatted
 		}
-		if strings.ContainsAny(wanted, ".-") || plainDecimal.MatchString(got) {
+		if strings.ContainsAny(wanted, ".-") || amount.MatchString(got) {
 			return lost
 		}
+	} else if decimalComma.MatchString(wanted) && amount.MatchString(got) {
+		number, _ := strconv.ParseFloat(strings.Replace(wanted, ",", ".", 1), 64)
+		if showsNumber(got, number) {
+			return reformatted
+		}
+		return lost
 	}
 	switch extra := strings.Replace(gotCore, wantedCore, "", 1); {
 	case wantedCore == "":

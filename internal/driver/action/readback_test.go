@@ -25,6 +25,11 @@ func TestJudge(t *testing.T) {
 		{"", "(___) ___", "(555) 014", reformatted},
 		{"12.5", "125", "", lost},
 		{"-5", "5", "", lost},
+		{"5", "-5", "", lost},
+		{"125", "$1.25", "", lost},
+		{"125", "1,25", "", lost},
+		{"1,5", "15", "", lost},
+		{"1,5", "1,50 €", "", reformatted},
 		{"12", "120", "", lost},
 		{"12", "0.12", "", lost},
 		{"kettle", "kett", "", lost},
@@ -35,6 +40,25 @@ func TestJudge(t *testing.T) {
 	} {
 		if got := judge(c.wanted, c.got, c.before, "line"); got != c.verdict {
 			t.Errorf("%q read back as %q is %d, not %d", c.wanted, c.got, got, c.verdict)
+		}
+	}
+}
+
+func TestEcho(t *testing.T) {
+	for _, c := range []struct {
+		text, left, echo string
+		repeats          bool
+	}{
+		{"red, green", " green", "#RED ×", true},
+		{"One\n\nTwo", "One", "Two", true},
+		{"4012", "", "4012", true},
+		{"60", "24", "Total $360", false},
+		{"60", "", "60 is too many", false},
+		{"red,green,", "", "red", false},
+		{"tan", "", "Standard", false},
+	} {
+		if got := (echo{Echo: c.echo}).repeats(c.text, c.left); got != c.repeats {
+			t.Errorf("%q, with %q left and %q shown: %t", c.text, c.left, c.echo, got)
 		}
 	}
 }

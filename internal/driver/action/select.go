@@ -24,7 +24,11 @@ func selectOptions(ctx context.Context, a *Action, f field, values []string) err
 			return err
 		}
 		if group != 0 {
-			f.ID, f.Kind = group, choiceGroup
+			f.Kind = choiceGroup
+			if f.IsRadio {
+				group = f.ID // its name tells its question from others in the same container
+			}
+			f.ID = group
 		}
 	}
 	switch f.Kind {

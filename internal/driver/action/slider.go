@@ -76,7 +76,7 @@ func slide(ctx context.Context, a *Action, f field, value string) error {
 	if byText {
 		got = s.Text
 	}
-	if byText && core(got) != core(value) || !byText && !s.isAt(wanted) {
+	if byText && !s.shows(value) || !byText && !s.isAt(wanted) {
 		return notActionable(f.Title, "does not go to %s, and now holds %s", textfmt.Quote(value), textfmt.Quote(got))
 	}
 	return recordFill(a, f, value, "", reading{Value: value})
@@ -86,6 +86,10 @@ func (s *slider) refresh(ctx context.Context) error { return s.Call(ctx, &s.slid
 
 func (s *slider) isAt(wanted float64) bool {
 	return math.Abs(s.Now-wanted) < 1e-9*max(1, math.Abs(wanted))
+}
+
+func (s *slider) shows(text string) bool {
+	return strings.EqualFold(strings.Join(strings.Fields(s.Text), ""), strings.Join(strings.Fields(text), ""))
 }
 
 // await waits for input, and returns how far it moved the value.
@@ -195,8 +199,12 @@ func (s *slider) stepWith(ctx context.Context, keys *[2]string, wanted float64, 
 
 // seekText goes up through the steps and then down, until the slider shows a text.
 func (s *slider) seekText(ctx context.Context, text string) error {
-	for _, key := range []string{"ArrowRight", "ArrowLeft"} {
-		for moved := 1.0; moved != 0 && core(s.Text) != core(text) && s.keys < maxSliderKeys; {
+	keys := []string{"ArrowRight", "ArrowLeft"}
+	if s.IsSpinner {
+		keys = []string{"ArrowUp", "ArrowDown"}
+	}
+	for _, key := range keys {
+		for moved := 1.0; moved != 0 && !s.shows(text) && s.keys < maxSliderKeys; {
 			var err error
 			moved, err = s.press(ctx, key)
 			if err != nil {
@@ -231,6 +239,7 @@ func (s *slider) seekByPointer(ctx context.Context, wanted float64) (err error) 
 		start = between(low, high, min(max(share, 0.01), 0.99))
 	}
 	if _, err := s.await(ctx, mouse.Move(start, 0), mouse.Down("left")); err != nil {
+		mouse.Up("left")
 		return err
 	}
 	dragTo := func(at page.Point) []*cdp.Pending { return []*cdp.Pending{mouse.Move(at, 0)} }

@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"errors"
+	"math"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -112,8 +113,15 @@ func fillText(ctx context.Context, a *Action, f field, entry Entry, options Fill
 	var typed typing
 	if f.Kind == codeEditor {
 		edit.wanted, got, err = pasteCode(ctx, a, edit)
-	} else if typed, err = enterText(ctx, a, edit); err == nil {
-		got, err = edit.read(ctx)
+	} else {
+		typed, err = enterText(ctx, a, edit)
+		if err == nil {
+			got, err = edit.read(ctx)
+		}
+	}
+	if got.Concealed && !edit.Concealed { // a field that hides its text by CSS shows that only once it has some
+		edit.Concealed, a.concealed = true, true
+		a.passwords.noteValue(edit.field, edit.text)
 	}
 	if err == nil {
 		got, err = readSettled(ctx, a, f, edit.what, got)
@@ -185,9 +193,15 @@ func pasteText(ctx context.Context, a *Action, e textEdit) error {
 	if err := e.Doc.NextFrame(ctx); err != nil {
 		return err
 	}
-	if err := e.Call(ctx, nil, "refocus", !e.options.Append); err != nil {
-		return err
+	// No count of keys ends the guard, so that it holds to the last line.
+	n := need{Focus: "all", Force: true, Keys: math.MaxInt32}
+	if e.options.Append {
+		n.Focus = "end"
 	}
+	if _, err := a.prepare(ctx, e.Match, n); err != nil {
+		return final(err)
+	}
+	defer e.Doc.CallAsync("endTyping")
 	for i, line := range strings.Split(e.text, "\n") {
 		if i > 0 {
 			if err := breakLine(ctx, a, e); err != nil {
@@ -201,7 +215,8 @@ func pasteText(ctx context.Context, a *Action, e textEdit) error {
 			return err
 		}
 	}
-	return nil
+	_, err := afterKey(ctx, a, e.what, 1, 1)
+	return err
 }
 
 // breakLine presses Shift+Enter, since Enter alone sends a chat's message. An editor of several lines that ignores that gets Enter.

@@ -144,6 +144,9 @@ type Chord []key
 // EndsWithEnter reports whether the last key is Enter.
 func (c Chord) EndsWithEnter() bool { return c[len(c)-1].code == "Enter" }
 
+// IsSpace reports whether it is the space bar alone, which presses a button that has the focus.
+func (c Chord) IsSpace() bool { return len(c) == 1 && c[0].code == "Space" }
+
 // ParseChord reads a key name, a character, or several joined by +.
 func ParseChord(text string) (Chord, error) {
 	names := strings.Split(text, "+")

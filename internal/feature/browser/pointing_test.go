@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/testkit"
@@ -31,6 +32,13 @@ func TestChoosing(t *testing.T) {
 			testkit.Contains(t, run(agent, "select Size Large"), `radio "Large" checked`)
 			testkit.Contains(t, agent.Fails("NOT_FOUND", "browser_select", fill("Size", "Huge")), `"Small", "Large"`)
 			site.Expect("l")
+		},
+		"two questions in one container": func(t *testing.T, agent *testkit.Agent) {
+			pair := `<label><input type=radio name=%s checked> Yes</label><label><input type=radio name=%[1]s> No</label>`
+			site := testkit.Page(t, `<form onchange="report(event.target.name)">`+fmt.Sprintf(pair, "a")+fmt.Sprintf(pair, "b"))
+			agent.Open(site.URL)
+			run(agent, "select 3 No")
+			site.Expect("b")
 		},
 		"an open list keeps no other option": func(t *testing.T, agent *testkit.Agent) {
 			site := testkit.Page(t, `<ul id=l role=listbox aria-label=Trees aria-multiselectable=true
@@ -125,9 +133,11 @@ func TestPointing(t *testing.T) {
 		"changes to the picture alone": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, `<button onclick="classList.toggle('has-focus')">Idle</button>
 <button onclick="note.style.textDecoration='underline'">Underline</button><p id=note>Doors open.</p><svg id=plan></svg>
+<button onclick="theme.textContent='html{background:#999}'">Dark</button><style id=theme></style>
 <button onclick="plan.innerHTML='<path d=\'M0 0L90 50\' stroke=red />'">Connect</button>`).URL)
 			testkit.Contains(t, run(agent, "click Idle"), "nothing visible changed")
 			testkit.Contains(t, run(agent, "click Underline"), "only the picture changed", "Doors open.")
+			testkit.Contains(t, run(agent, "click Dark"), "only the picture changed")
 			testkit.Contains(t, run(agent, "click Connect"), "only the picture changed", "90x50")
 		},
 	})

@@ -40,6 +40,25 @@ oninput="if(value.length==5){basket.innerHTML+='<li>Oat milk';value=''}"><ul id=
 oninput="if(value.length==3){note.textContent=value+' is not a number';value=''}"><p id=note></p>`).URL)
 			testkit.Contains(t, agent.Fails("NOT_ACTIONABLE", fillTool, fill("Count", "abc")), "did not keep")
 		},
+		"a clamped number has not been consumed": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t,
+				`<input aria-label=Count oninput="if(value>24)value=24;sum.textContent='$'+15*value"><p id=sum>`).URL)
+			testkit.Contains(t, agent.Fails("NOT_ACTIONABLE", fillTool, fill("Count", "60")), `now holds "24"`)
+		},
+		"hidden text stays hidden, in every box": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t,
+				`<p oninput="event.target.nextElementSibling?.focus()"><input type=password aria-label=Code maxlength=1>
+<input aria-label=Next maxlength=1></p><input aria-label=PIN maxlength=2 style="-webkit-text-security:disc">`).URL)
+			testkit.Contains(t, agent.Call(fillTool, fill("Code", "58")), `"Next" filled`)
+			testkit.Contains(t, agent.Fails("NOT_ACTIONABLE", fillTool, fill("PIN", "979")), "now holds 2 characters")
+		},
+		"lines and long text keep to their field": func(t *testing.T, agent *testkit.Agent) {
+			site := testkit.Page(t, `<div id=e contenteditable aria-label=Body oninput="q.focus()"></div><input id=q aria-label=Search>
+<textarea id=a aria-label=Note onkeydown="q.focus()"></textarea><button onclick="report([e.innerText,a.value,q.value])">Save</button>`)
+			agent.Open(site.URL)
+			run(agent, "fill Body 'a\nb' && fill Note 'c\nd' && click Save")
+			site.Expect("a\nb,c\nd,")
+		},
 		"a focus that is stolen in mid-word is taken back": func(t *testing.T, agent *testkit.Agent) {
 			site := testkit.Page(t, `<input id=a aria-label=Town oninput="value=='Li'&&b.focus()"><input id=b aria-label=Search>
 <button onclick="report(a.value+'|'+b.value)">Save</button>`)
@@ -123,6 +142,9 @@ func TestAFieldThatCorrectsItself(t *testing.T) {
 		"under Enter":           holdsBack(`onchange="value=24"`, "press Enter"),
 		"before another field":  holdsBack(`onblur="value=24"`, "fill Note x && click Order"),
 		"after a click in it":   holdsBack(`onblur="value=24"`, "click Quantity && click Order"),
+		"before Space":          holdsBack(`onblur="value=24"`, "press Order Space"),
+		"before a raw click":    holdsBack(`onblur="value=24"`, "mouse click 30 55"),
+		"a tag on Tab":          goesOn(`onblur="hint.textContent=value;value=''"`, "press Tab && click Order", ""),
 		"a format on blur":      goesOn(`onblur="value=(+value).toFixed(2)"`, "click Order", "60.00"),
 		"a format under Enter":  goesOn(`onchange="value=(+value).toFixed(2)"`, "press Enter", "60.00"),
 		"a key that edits it":   goesOn(``, "press Backspace && click Order", "6"),

@@ -11,7 +11,10 @@ const RADIOS = 'input[type=radio],[role=radio]';
 const OTHER_FIELDS = 'input:not([type=radio],[type=hidden]),select,textarea,[role=combobox]';
 
 /** @param {Element} el */
-const holdsOnlyRadios = el => queryDeep(el, RADIOS).length > 1 && !el.$querySelector(OTHER_FIELDS);
+function holdsOnlyRadios(el) {
+  const radios = queryDeep(el, RADIOS);
+  return radios.length > 1 && new Set(radios.map(radio => radio.$getAttribute('name'))).size === 1 && !el.$querySelector(OTHER_FIELDS);
+}
 
 /** @param {Element} el */
 export const isChoiceGroup = el => el.$matches(GROUPS) || el.$matches('fieldset,[role=group]') && holdsOnlyRadios(el);
@@ -26,9 +29,12 @@ export function groupOf(el) {
   return labelled ?? near.find(other => other && other !== document.body && (other.$matches(GROUPS) || holdsOnlyRadios(other))) ?? null;
 }
 
-/** @param {Element} group */
+/** @param {Element} group or a native radio button, which stands for those of its name */
 export function choicesIn(group) {
-  const lines = takeSnapshot(null).filter(line => /^(option|radio)$/.test(line.role) && holds(group, line.el));
+  const isMember = group instanceof HTMLInputElement
+    ? (/** @type {Element} */ el) => el instanceof HTMLInputElement && el.name === group.name && el.form === group.form
+    : (/** @type {Element} */ el) => holds(group, el);
+  const lines = takeSnapshot(null).filter(line => /^(option|radio)$/.test(line.role) && isMember(line.el));
   const isStated = lines.some(({ el }) => el.$matches('input,[aria-selected],[aria-checked]'));
   const active = referenced(group, 'aria-activedescendant')[0];
   return {

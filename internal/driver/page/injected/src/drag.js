@@ -61,14 +61,21 @@ export function dropPoint(source, goal, place) {
   return pointIn(over ?? items.to, direction * NEAR_EDGE, left + width / 2);
 }
 
+/** The item of a list that an element is, or is the title or the handle of. @param {Element} el */
+function cardOf(el) {
+  const repeats = (/** @type {Element} */ item) =>
+    [item.$nextElementSibling, item.$previousElementSibling].some(other => looksLike(item, other));
+  return el.$closest('[draggable=true],li,tr') ?? closestDrawn(el, repeats) ?? el;
+}
+
 /** Says how the source fails to be at its place, or returns ''. @param {Element} source @param {Element} goal @param {Place} place */
 export function misplacement(source, goal, place) {
-  const items = itemsOf(source, goal), from = items?.from ?? source, to = items?.to ?? goal;
+  const items = itemsOf(source, goal), from = items?.from ?? cardOf(source), to = items?.to ?? cardOf(goal);
   const [first, second] = (place === 'before' ? [from, to] : [to, from]).map(el => el.$getBoundingClientRect());
   if (!first || !second) return '';
   // A list may sort by transforms, so the boxes decide and not the document's order.
   const gap = isInRow(to) ? second.left - first.right : second.top - first.bottom;
   const size = isInRow(to) ? Math.min(first.width, second.width) : Math.min(first.height, second.height);
   const isInLine = isInRow(to) || first.left < second.right && second.left < first.right;
-  return isInLine && gap > -size / 2 && (gap < size || !items) ? '' : `is not right ${place} ${titleOf(goal)}`;
+  return isInLine && gap > -size / 2 && gap < size ? '' : `is not right ${place} ${titleOf(goal)}`;
 }

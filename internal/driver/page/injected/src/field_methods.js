@@ -24,7 +24,7 @@ function readField(id) {
   const el = lastKnown(id) ?? old, typing = currentMonitor()?.typing, receivers = typing?.visited[0] === el ? typing.receivers : [el];
   return {
     value: receivers.map(valueOf).join(''), connected: receivers.every(field => field.$isConnected), focused: el === focused(),
-    limit: receivers.length > 1 ? 0 : Number(el.$getAttribute('maxlength')),
+    concealed: isConcealed(el), limit: receivers.length > 1 ? 0 : Number(el.$getAttribute('maxlength')),
   };
 }
 
@@ -40,7 +40,7 @@ export const fieldMethods = {
       clamps: el.$getAttribute('role') === 'spinbutton', kind: suggests && (isReadOnly(el) || !isVisible(el)) ? 'dropdown' : kindOf(el),
       title: titleOf(el), concealed: isConcealed(el), value: kindOf(el) === 'toggle' ? valueOf(el) : '',
       isSink: !suggests && isKeySink(el), isNative: isTextControl(el), isSpinner: entry.role === 'spinbutton',
-      isMultiline: el.$getAttribute('aria-multiline') === 'true',
+      isRadio: el.$matches('input[type=radio][name]'), isMultiline: el.$getAttribute('aria-multiline') === 'true',
     };
   },
   leave: (/** @type {number} */ id) => /** @type {HTMLElement} */ (actedElement(id)).blur(),

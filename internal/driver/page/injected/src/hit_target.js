@@ -105,6 +105,8 @@ class InputMonitor {
   /** Blocks the rest of a press whose button is down, and tells the page that it came to nothing. @param {Element} target */
   cancelPress(target) {
     this.press = 'was held back';
+    for (const type of PRESS_EVENTS) addEventListener(type, event => this.#guard(target, event),
+      { capture: true, signal: this.#listeners.signal });
     target.dispatchEvent(new PointerEvent('pointercancel', { bubbles: true, composed: true, pointerId: 1, pointerType: 'mouse' }));
   }
 

@@ -2,7 +2,7 @@
 
 import { aimAt, coverProblem, findClickPoint, outOfFrame, probe, surfaceOf } from './actionability.js';
 import { LISTENS_DROP } from './constants.js';
-import { elementAt, focused } from './dom.js';
+import { elementAt, focused, holds, referenced } from './dom.js';
 import { dropPoint, misplacement } from './drag.js';
 import { isRichText } from './editors.js';
 import { identify, lastKnown, noteAction, titleOf, titleOfTarget } from './element_ids.js';
@@ -50,9 +50,17 @@ async function prepare(id, need, attempt) {
   if (problem) return { title, problem };
   if (need.keys) monitor.guardTyping(el, { keys: need.keys }, () => isTextControl(el) && need.focus === 'all' && placeCaret(el, true));
   const kind = kindOf(el), value = kind === 'other' || kind === 'dropdown' || kind === 'choices' ? '' : valueOf(el);
-  const isOption = el.$closest('[role=option],[role=listbox],[role^=menu],[role=gridcell]') !== null;
+  const isOption = !!need.press && isSuggestion(el);
   const locked = isDisabled(el) || isReadOnly(el);
   return { title, ...point, kind, value, concealed: isConcealed(el), isOption, locked, canvas: showsCanvas() };
+}
+
+/** Whether an element is in a list or a calendar that the field with the focus may have opened. @param {Element} el */
+function isSuggestion(el) {
+  const field = focused();
+  if (!field || !isTextControl(field)) return false;
+  const lists = [...referenced(field, 'aria-controls'), ...referenced(field, 'aria-owns')];
+  return lists.some(list => holds(list, el)) || el.$closest('[role=option]') !== null;
 }
 
 /** Lets the page react to a key, and says whether it needs that after each one. @param {boolean} isLast */
@@ -108,7 +116,8 @@ export const inputMethods = {
     }
     return currentMonitor()?.report();
   },
-  cancelPress: (/** @type {number} */ id) => currentMonitor()?.cancelPress(actedElement(id)),
+  endTyping: () => currentMonitor()?.typing?.end(),
+  cancelPress: (/** @type {number} */ id) => currentMonitor()?.cancelPress(id ? actedElement(id) : document.documentElement),
   holdSubmit: (/** @type {number} */ id) => currentMonitor()?.holdSubmit(/** @type {HTMLInputElement} */ (actedElement(id))),
   resumeSubmit: () => currentMonitor()?.resumeSubmit?.(),
   /** @param {number} id @param {Point} point @param {boolean} check */

@@ -8,8 +8,9 @@ import { selectedText } from './selection.js';
 import { shorten, tidy } from './text.js';
 
 const MAX_ELEMENTS = 60;
-const UNPAINTED = /^(aria-|id$|tabindex$|title$|role$|name$|for$|href$|value$|spellcheck$|autocomplete$)/;
-const FROM_POINTER = /focus|hover|ripple|pressed|mouse/i;
+const UNPAINTED = /^(aria-|id$|tabindex$|title$|role$|name$|for$|value$|spellcheck$|autocomplete$)/;
+const FROM_POINTER = /focus(?!-?mode)|hover|ripple|pressed|mouse/i;
+const STYLE_SHEETS = 'style,link[rel~=stylesheet]';
 
 /** @type {{selection: string, focus: Element | null, scrolled: Set<Element>, target: Element | null}} */
 const before = { selection: '', focus: null, scrolled: new Set(), target: null };
@@ -32,6 +33,7 @@ function restyled() {
   return mutations().flatMap(({ target, attributeName: name, oldValue }) => {
     const names = seen.get(target) ?? new Set();
     if (!name || names.has(name) || !(target instanceof Element) || UNPAINTED.test(name) || FROM_POINTER.test(name)) return [];
+    if (name === 'href' && target.$matches('a,area')) return [];
     seen.set(target, names.add(name));
     const now = target.$getAttribute(name);
     const isSame = name === 'class' ? lasting(now) === lasting(oldValue) : now === oldValue || name === 'style' && !now && !oldValue;
@@ -76,6 +78,8 @@ export const roundBox = ({ left, top, right, bottom }) =>
 
 export function repaint() {
   const changed = [...new Set([...rebuilt(), ...restyled(), ...before.scrolled])].slice(0, MAX_ELEMENTS).filter(el => !isRipple(el));
+  // A library adds the rules for a pressed state with the state, so a new sheet counts only where nothing else has changed.
+  if (changed.length && changed.every(el => el.$matches(STYLE_SHEETS))) changed.push(document.documentElement);
   const painted = changed.flatMap(el => {
     const box = paintedBox(el);
     return box ? [{ el, box }] : [];

@@ -5,7 +5,7 @@ import { focused, holds } from './dom.js';
 import { isRichText } from './editors.js';
 import { titleOf } from './element_ids.js';
 import { newTexts } from './mutations.js';
-import { isTextControl } from './roles.js';
+import { concealed, isConcealed, isTextControl } from './roles.js';
 
 const MAX_THEFTS = 3;
 const MAX_PART_LENGTH = 6;
@@ -93,7 +93,12 @@ export class Typing {
     // A mask moves the caret in a timer after the focus.
     if (type === 'keydown' && this.keys === 1) this.#select();
     if (type === 'input' && isTextControl(this.#field)) this.lastValue = this.#field.value;
-    this.#finished ||= this.keys >= this.#plan.keys && (type !== 'keydown' || /** @type {KeyboardEvent} */ (event).key !== 'Unidentified');
+    this.#finished ||= this.keys >= this.#plan.keys && type !== 'keydown';
+  }
+
+  /** Lets the focus go where the page likes. */
+  end() {
+    this.#finished = true;
   }
 
   /** An event from a closed shadow root has the host as its target. @param {EventTarget | null | undefined} el */
@@ -109,9 +114,12 @@ export class Typing {
 
   /** @param {boolean} byKey The focus moved while the page was handling a key. */
   keepFocus(byKey) {
-    const active = focused(), field = this.#field;
+    const active = focused(), field = this.#field, key = this.#event;
+    // A page that takes the last key for itself, or for Enter, may move on. One that leaves it to the browser has yet to get its text.
+    this.#finished ||= this.keys >= this.#plan.keys && key instanceof KeyboardEvent && (key.defaultPrevented || key.key === 'Enter');
     if (this.#finished || this.lostTo || active && holds(field, active)) return;
     if (active && this.#isMeant(active, byKey)) {
+      if (isConcealed(field)) concealed.add(active);
       this.#field = active;
       this.#place = active.$getBoundingClientRect();
       this.visited.push(active);
