@@ -104,8 +104,10 @@ func FuzzPipelines(f *testing.F) {
 	if err := yaml.Unmarshal([]byte(policy.Starter), &starter); err != nil {
 		f.Fatal(err)
 	}
-	seed(f, `grep -h "a b" /var/log/*.log | tail -n 5 && ls /var/log/\[a]`, "cat $(a) `b` >c; d", "sort -o /a|uniq - /b", "cat /etc/a")
+	seed(f, `grep -h "a b" /var/log/*.log | tail -n 5 && ls /var/log/\[a]`, "cat $(a) `b` >c; d", "sort -o /a|uniq - /b", "cat /etc/a",
+		"grep -i a /etc/a | zgrep a /etc/a | sort -r /etc/a | uniq -c /etc/a | cut -f 1 /etc/a", "grep /etc/a b | sort -t /etc/a b")
 	f.Fuzz(func(t *testing.T, line string) {
+		shell.ReplaceArgs(line, func(_, arg string) string { return arg + "x" })
 		steps, _ := shell.ParseLine(line)
 		for _, step := range steps {
 			for i, stage := range step {
@@ -127,13 +129,32 @@ func FuzzPipelines(f *testing.F) {
 				if verdict.Refusal != nil || verdict.BySpelling() != nil {
 					continue
 				}
-				readsOutside := slices.Contains([]string{"cat", "zcat", "head", "tail", "wc"}, words[0]) && slices.Contains(words, "/etc/a")
+				readsOutside := slices.Contains(certainFiles(words), "/etc/a")
 				if readsOutside || verdict.Written.Paths != nil || !slices.Contains(starter.Security[0].AllowExact, words[0]) {
 					t.Fatalf("%q is allowed", words)
 				}
 			}
 		}
 	})
+}
+
+// certainFiles lists the arguments that a reader takes for files beyond doubt, without the policy's own parser.
+func certainFiles(words []string) (files []string) {
+	if slices.Contains([]string{"cat", "zcat", "head", "tail", "wc", "uniq"}, words[0]) {
+		return words[1:]
+	}
+	valueLetters, isReader := map[string]string{"grep": "emABC", "zgrep": "emABC", "sort": "kt", "cut": "bcdf"}[words[0]]
+	for i, word := range words[1:] {
+		previous := words[i]
+		mayBeValue := strings.HasPrefix(previous, "--") || strings.HasPrefix(previous, "-") && strings.ContainsAny(previous, valueLetters)
+		if isReader && !mayBeValue && !strings.HasPrefix(word, "-") {
+			files = append(files, word)
+		}
+	}
+	if strings.HasSuffix(words[0], "grep") && len(files) > 0 {
+		return files[1:] // the first may be the pattern
+	}
+	return files
 }
 
 func FuzzScriptTemplates(f *testing.F) {

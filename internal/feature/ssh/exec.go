@@ -22,6 +22,8 @@ type ExecRequest struct {
 	policy.Request
 	// ShellGiven is whether the caller chose Shell; default_shell decides otherwise.
 	ShellGiven bool
+	// IsJob asks [Service.Judge] about the command as a job.
+	IsJob bool
 }
 
 // ExecOptions concern the call rather than the command.
@@ -68,6 +70,9 @@ func (s *Service) Judge(client *command.Client, order ExecRequest) (verdict poli
 		return verdict, false, err
 	}
 	approved, err = s.approvals.Covers(t.subject(request))
+	if order.IsJob {
+		return t.Group.JudgeJob(request), approved, err
+	}
 	return t.judge(request), approved, err
 }
 

@@ -45,9 +45,10 @@ func (s *Service) StartJob(ctx context.Context, client *command.Client, order Ex
 	}
 	stage := t.stage(request.Words())
 	job := Job{
-		ID: "j" + strings.ToLower(rand.Text()[:9]), HostID: t.ID, Account: t.account(), Line: request.String(), Elevated: stage.Elevated,
+		ID: "j" + strings.ToLower(rand.Text()[:9]), HostID: t.ID, Account: t.account(), Elevated: stage.Elevated,
+		Line: request.Masked(opts.Redactor).String(),
 	}
-	verdict := t.Group.Judge(request)
+	verdict := t.Group.JudgeJob(request)
 	_, err = s.guard(t, guardedCall{client: client, request: request, verdict: verdict, beforeSend: opts.BeforeSend}, func(p permit) error {
 		if !t.Group.IgnoresStdin(request) {
 			refusal := &policy.Refusal{Rule: "the rule for jobs", Reason: "a job gets no standard input"}
@@ -59,6 +60,7 @@ func (s *Service) StartJob(ctx context.Context, client *command.Client, order Ex
 		if p.lifted == nil {
 			cmd.Confined = verdict.Confinement
 		}
+		job.Private = client.Person && p.lifted != nil
 		job.StartedAt = time.Now().UTC().Truncate(time.Second)
 		return s.launch(ctx, t, job, cmd, p)
 	})
@@ -95,7 +97,10 @@ func (s *Service) launch(ctx context.Context, t target, job Job, cmd remote.Comm
 	case err == nil || !recorded:
 		return err
 	case code == errcode.SecurityDeny || code == errcode.InvalidArgument || code == errcode.SSHCommandFailed:
-		return cmp.Or(s.jobs.remove(job.ID), err)
+		if err := s.jobs.remove(job.ID); err != nil {
+			return err
+		}
+		return err
 	default:
 		return errcode.Errorf(errcode.OutcomeUnknown, "the job %s may have started, and %s says whether: %s",
 			job.ID, command.Mention("ssh jobs"), errcode.From(err).Message)
@@ -181,6 +186,7 @@ func (s *Service) jobsOn(ctx context.Context, client *command.Client, hostID str
 		return nil, err
 	}
 	jobs, err := s.jobs.on(t)
+	jobs = slices.DeleteFunc(jobs, func(job Job) bool { return job.Private && !client.Person })
 	if err != nil || len(jobs) == 0 {
 		return nil, err
 	}
@@ -203,6 +209,10 @@ func (s *Service) findJob(client *command.Client, id string) (target, Job, error
 	i := slices.IndexFunc(jobs, func(job Job) bool { return job.ID == id })
 	if i < 0 {
 		return target{}, Job{}, errcode.Errorf(errcode.NotFound, "there is no job %.40q; %s lists them", id, command.Mention("ssh jobs"))
+	}
+	if jobs[i].Private && !client.Person {
+		return target{}, Job{}, errcode.Errorf(errcode.SecurityDeny,
+			"a person started the job %s under an approval, so only a person can read or stop it", id)
 	}
 	t, err := s.target(client, jobs[i].HostID)
 	switch {

@@ -18,9 +18,11 @@ type Job struct {
 	HostID string `json:"host_id"`
 	// Account is user@address, since two config files can give one id to different hosts.
 	Account   string    `json:"account"`
-	Line      string    `json:"command_line"`
+	Line      string    `json:"command_line"` // masked
 	Elevated  bool      `json:"elevated,omitempty"`
 	StartedAt time.Time `json:"started_at"`
+	// Private marks a job that a person started under an approval. The policy does not let an agent see its output.
+	Private bool `json:"private,omitempty"`
 }
 
 // A jobStore is the jobs that were started from one home, oldest first. No other process on a host can be read or stopped.

@@ -111,17 +111,26 @@ func (r pipelineRun) run(ctx context.Context) (Outcome, error) {
 		}
 		whole.append(outcome)
 		if err != nil && i > 0 {
-			return whole, &errcode.Error{
-				Code:    errcode.Of(err),
-				Message: fmt.Sprintf("the line ran as far as && number %d, and then: %s", i, errcode.From(err).Message),
-				Fields:  map[string]any{"stdout": whole.Stdout, "stderr": whole.Stderr, "truncated": whole.Truncated},
-			}
+			return whole, ranInPart(whole, i, errcode.From(err))
 		}
 		if err != nil || outcome.ExitCode != 0 {
 			return whole, err
 		}
 	}
 	return whole, nil
+}
+
+// ranInPart is the failure of a line whose first steps have run. The cause's own code could say that nothing was sent,
+// and a flow would then repeat them. A timeout and a cancellation never say so.
+func ranInPart(whole Outcome, steps int, cause *errcode.Error) error {
+	code, why := cause.Code, cause.Message
+	if code != errcode.Timeout && code != errcode.Cancelled {
+		code, why = errcode.OutcomeUnknown, fmt.Sprintf("%s: %s", cause.Code, cause.Message)
+	}
+	return &errcode.Error{
+		Code: code, Message: fmt.Sprintf("the line ran as far as && number %d, and then: %s", steps, why),
+		Fields: map[string]any{"stdout": whole.Stdout, "stderr": whole.Stderr, "truncated": whole.Truncated},
+	}
 }
 
 func (o *Outcome) append(next Outcome) {

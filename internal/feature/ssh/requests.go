@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/ssh/approval"
 )
@@ -31,6 +32,11 @@ type Request struct {
 	state       requestState
 	granted     approval.Approval
 	unreported  bool // it was refused, and the agent has not been told
+}
+
+// MaskedLine is what was asked for, as it may be logged.
+func (r Request) MaskedLine(redactor *redact.Redactor) string {
+	return r.subject.Request.Masked(redactor).String()
 }
 
 type requestState int

@@ -40,6 +40,9 @@ func (g *Group) JudgeStage(s Stage) Verdict {
 	return verdict
 }
 
+// JudgeJob holds a job to the rules of a first stage, so that `tee FILE` cannot empty a file outside write_allow.
+func (g *Group) JudgeJob(r Request) Verdict { return g.JudgeStage(Stage{Request: r}) }
+
 // deniedPipe is stricter than the rule for a person's input, because here an agent chooses the data,
 // and an unknown program may store it or run it.
 func (g *Group) deniedPipe(s Stage) *Refusal {

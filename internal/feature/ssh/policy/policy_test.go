@@ -122,6 +122,7 @@ func TestEveryFileThatAReaderOpensIsFound(t *testing.T) {
 	}
 	for _, line := range []string{
 		"grep -iR p a", "grep --deref p a", "grep --fil=x a", "wc --files0 x", "du --files0-from=x", "ls -lL a", "cat -n=x",
+		"grep -r -D read p a", "grep -rDread p a", "grep -r --devices=read p a",
 	} {
 		if rule := refusingRule(g, request(t, line)); rule != "path_allow" {
 			t.Errorf("%s is refused by %q", line, rule)

@@ -8,7 +8,8 @@ import (
 
 // A reader is the syntax of a program that reads files, as far as is needed to find them.
 // Its options leave out those that follow links out of a folder (grep -R, ls -L, du -L), that take
-// names from a file (--files0-from), and that need a value on some systems only (ls -I, -T, -w).
+// names from a file (--files0-from), that open the FIFOs in a folder (grep -D), and that need a value on
+// some systems only (ls -I, -T, -w).
 type reader struct {
 	short         string // as for getopt: a colon follows a letter that takes a value
 	long          string
@@ -75,10 +76,10 @@ func readerNamed(name string) (reader, bool) {
 		}, true
 	case "grep", "egrep", "fgrep":
 		return reader{
-			short: "aA:bB:cC:d:D:e:Ef:FGhHiIlLm:noPqrsTUvwxzZ" + digits, fileOptions: []string{"-f", "--file", "--exclude-from"},
+			short: "aA:bB:cC:d:e:Ef:FGhHiIlLm:noPqrsTUvwxzZ" + digits, fileOptions: []string{"-f", "--file", "--exclude-from"},
 			long: `extended-regexp fixed-strings basic-regexp perl-regexp regexp= file= ignore-case no-ignore-case word-regexp
 				line-regexp null-data no-messages invert-match max-count= byte-offset line-number line-buffered with-filename
-				no-filename label= only-matching quiet silent binary-files= text directories= devices= recursive include= exclude=
+				no-filename label= only-matching quiet silent binary-files= text directories= recursive include= exclude=
 				exclude-from= exclude-dir= files-without-match files-with-matches count initial-tab null before-context=
 				after-context= context= group-separator= no-group-separator color colour binary`,
 		}, true

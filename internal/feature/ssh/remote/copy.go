@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -105,7 +104,10 @@ func (f *Files) Store(file string, r Replacement) error {
 	}
 	f.temp = temp
 	err = f.fill(opened, file, r)
-	err = cmp.Or(err, opened.Close())
+	closeErr := opened.Close()
+	if err == nil {
+		err = closeErr
+	}
 	if err == nil {
 		err = r.Verify()
 	}

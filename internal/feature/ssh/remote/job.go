@@ -14,7 +14,7 @@ import (
 //
 //	log      a line with the offset of the first byte that is kept, and then stdout and stderr
 //	exit     the exit code, once there is one
-//	stopped  empty; there if the job was told to stop
+//	stopped  empty; there if the job was stopped
 //
 // A collector copies the output into the log, and ends after the last process that could write any. So a job
 // runs for as long as its collector does. That is found by its arguments, since a process id may be reused.
@@ -161,6 +161,7 @@ if [ "${2:-0}" -gt 1 ]; then
 dh_group=$2; dh_spared=$(dh_collector "$dh_id" | command -p awk '{ printf "%s ", $1 }'); : >"$dh_jobs/$dh_id/stopped"
 ` + stopScript(sudo, jobStopGrace) + `
 dh_ticks=20; while dh_collectors && [ $dh_ticks -gt 0 ]; do command -p sleep 0.05; dh_ticks=$((dh_ticks - 1)); done
+if [ -n "$dh_pids" ] || [ -n "$(dh_collector "$dh_id")" ]; then command -p rm -f "$dh_jobs/$dh_id/stopped"; fi
 else echo "left "; fi
 dh_state "$dh_id"`
 }

@@ -140,3 +140,19 @@ func TestARefusalReachesAnAgentWhoseClientCannotAsk(t *testing.T) {
 		testkit.Contains(t, f.agent.Fails(deny, next, line("echo", next)), "the person did not approve")
 	}
 }
+
+func TestApprovalsAreAuditedWithoutTheirSecrets(t *testing.T) {
+	f := newFixture(t).allow("")
+	for tool, words := range map[string][]string{
+		"edit_file": {"/srv/conf", "hunter2", "hunter3"}, "exec_pipeline": {"db --password hunter2 | cat"},
+		"exec_command": {"db", "--password", "hunter2"},
+	} {
+		f.user.Try(append([]string{"ssh", "check", "web", "--tool", tool, "--"}, words...)...)
+		f.agent.Fails(deny, "approve_command", with(line(words[0], words[1:]...), "tool", tool))
+		f.answer("yes")
+		f.user.Run(append([]string{"ssh", "approve", "web", "--tool", tool, "--"}, words...)...)
+	}
+	logged := strings.Join(f.audit(), "\n")
+	testkit.Contains(t, logged, `"args":["7 bytes","7 bytes"]`, `"command_line":"edit_file: /srv/conf`, "db --password '***' | cat")
+	testkit.Lacks(t, logged, "hunter")
+}

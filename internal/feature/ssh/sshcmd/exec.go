@@ -3,16 +3,12 @@ package sshcmd
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
-	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/ssh"
 	"github.com/deckhand/deckhand/internal/feature/ssh/inventory"
 	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
-	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
 )
 
 type timeoutParam struct {
@@ -123,12 +119,12 @@ func (t Toolset) execPipeline() *command.Command {
 		Details:  "The line is parsed here, and every stage must pass the policy. As in a shell, the exit code is the last stage's.",
 		Examples: []string{"ssh run web 'grep -h error /var/log/*.log | tail -n 5'"},
 	}), func(ctx context.Context, call *command.Call, p pipelineParams) (pipelineResult, error) {
-		call.Audit("line", auditedLine(p.Line))
+		order := ssh.ExecRequest{HostID: p.HostID, Request: policy.Request{Kind: policy.RunsPipeline, Command: p.Line, Dir: p.WorkingDir}}
+		call.Audit("line", textfmt.Shorten(order.Masked(call.Redactor).Command, policy.MaxLineBytes))
 		call.Audit("exit_code", nil)
 		out := &stream{call: call}
 		opts := out.execOptions(p.TimeoutSec)
 		opts.MergeStderr = p.MergeStderr
-		order := ssh.ExecRequest{HostID: p.HostID, Request: policy.Request{Kind: policy.RunsPipeline, Command: p.Line, Dir: p.WorkingDir}}
 		outcome, err := t.Pipeline(ctx, call.Client, order, opts)
 		if err != nil {
 			return pipelineResult{}, out.failure(err)
@@ -136,19 +132,6 @@ func (t Toolset) execPipeline() *command.Command {
 		result, err := out.finished(outcome)
 		return pipelineResult{result, p.Line, outcome.Approved}, err
 	})
-}
-
-// auditedLine is the line without the values of options such as --password.
-func auditedLine(line string) string {
-	steps, _ := shell.ParseLine(line) // one that cannot be read is logged as it is
-	for _, stage := range slices.Concat(steps...) {
-		for i, word := range stage[1:] {
-			if takesSecret(stage[i].Text) && word.Text != "" {
-				line = strings.ReplaceAll(line, word.Text, redact.Mask)
-			}
-		}
-	}
-	return textfmt.Shorten(line, policy.MaxLineBytes)
 }
 
 type scriptParams struct {

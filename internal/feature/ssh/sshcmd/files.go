@@ -1,6 +1,7 @@
 package sshcmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -18,13 +19,13 @@ import (
 const defaultPartBytes = 16 << 10
 
 type spanParams struct {
-	Offset int64 `json:"offset" hint:"bytes; negative counts from the end" help:"the byte to start at; a negative one counts from the end"`
-	Limit  int64 `json:"limit" min:"0" help:"how many bytes, up to max_output_bytes; for a tool, 16384 by default"`
+	Offset *int64 `json:"offset" hint:"bytes; negative counts from the end" help:"the byte to start at; a negative one counts from the end"`
+	Limit  int64  `json:"limit" min:"0" help:"how many bytes, up to max_output_bytes; for a tool, 16384 by default"`
 }
 
 func (p spanParams) span(call *command.Call) ssh.Span {
 	const maxOffset = 1 << 53 // so that sums cannot overflow
-	span := ssh.Span{Offset: min(max(p.Offset, -maxOffset), maxOffset), Limit: p.Limit, Redactor: call.Redactor}
+	span := ssh.Span{Offset: min(max(*cmp.Or(p.Offset, new(int64)), -maxOffset), maxOffset), Limit: p.Limit, Redactor: call.Redactor}
 	if p.Limit == 0 && call.Client.Front != command.CLI {
 		span.Limit = defaultPartBytes
 	}
@@ -94,7 +95,11 @@ func (t Toolset) readFile() *command.Command {
 		Summary:  "Read a part of a file on a host, within path_allow.",
 		Examples: []string{"ssh read web /var/log/syslog --offset=-2000"},
 	}), func(ctx context.Context, call *command.Call, p readParams) (fileText, error) {
-		part, err := t.Read(ctx, call.Client, p.HostID, p.Path, p.span(call), fileOptions(call))
+		span, whole := p.span(call), p.Offset == nil && p.Limit == 0 && feedsAProgram(call)
+		if whole {
+			span.Limit = 0
+		}
+		part, err := t.Read(ctx, call.Client, p.HostID, p.Path, span, fileOptions(call))
 		if err != nil {
 			return fileText{}, err
 		}
@@ -104,8 +109,24 @@ func (t Toolset) readFile() *command.Command {
 		if read.printed {
 			out.report(part.Data, false)
 		}
+		switch {
+		case whole && read.Truncated:
+			return read, errcode.Errorf(errcode.OutputTruncated,
+				"the file was cut after %d of %d bytes; copy it with %s, or go on with --offset %[1]d",
+				read.NextOffset, read.Size, command.Mention("ssh get"))
+		case whole && read.Code != "" && !read.printed:
+			return read, errcode.Errorf(errcode.OutputAltered, "the file is not UTF-8; copy it with %s", command.Mention("ssh get"))
+		}
 		return read, out.alteredFailure()
 	})
+}
+
+// feedsAProgram reports whether the result goes to a file, a pipe or a later step, which would take a part for the whole.
+func feedsAProgram(call *command.Call) bool {
+	if call.Parent != nil && call.Parent.Command == call.Command { // one of several hosts
+		call = call.Parent
+	}
+	return call.Parent != nil || call.Stdout == command.ToFile || call.Stdout == command.ToPipe
 }
 
 type editParams struct {

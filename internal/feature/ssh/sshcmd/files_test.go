@@ -3,6 +3,7 @@
 package sshcmd_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -12,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/deckhand/deckhand/internal/feature/ssh/sshtest"
 	"github.com/deckhand/deckhand/internal/testkit"
@@ -200,8 +203,58 @@ func TestAFileIsReadInParts(t *testing.T) {
 
 	got := f.user.Try("ssh", "read", "web", f.Write("srv/long", strings.Repeat("x", 50_000)))
 	equal(t, "the first part", got.Out, strings.Repeat("x", 1000))
-	testkit.Contains(t, got.Err, "of 50000", "--offset 1000")
+	testkit.Contains(t, got.Err, "OUTPUT_TRUNCATED", "of 50000", "--offset 1000")
 	f.agent.Fails("NOT_FOUND", "read_file", onWeb("path", f.Path("srv/none")))
+}
+
+func TestAReadForAProgramIsWholeOrFails(t *testing.T) {
+	f := newFixture(t).allow(fileRules + ", max_output_bytes: 20000")
+	fits, long := f.Write("srv/fits", strings.Repeat("x", 20_000)), f.Write("srv/long", strings.Repeat("x", 20_001))
+	equal(t, "the exit status", f.user.Try("ssh", "read", "web", long).Code, 1)
+	for _, words := range [][]string{{fits}, {long, "--offset", "0"}, {long, "--limit", "20000"}} {
+		equal(t, "the bytes", len(f.user.Run(append([]string{"ssh", "read", "web"}, words...)...)), 20_000)
+	}
+	for _, hosts := range []string{"web", "web*"} {
+		got := f.agent.Call("read_file", args{"host_id": hosts, "path": long})
+		testkit.Contains(t, got, `"next_offset":16384`, `"truncated":true`)
+	}
+	for path, want := range map[string]string{
+		fits: `"next": 20000`, long: "OUTPUT_TRUNCATED", f.Write("srv/binary", "\xff"): "OUTPUT_ALTERED",
+	} {
+		flow := f.user.Write("read.yaml",
+			"version: 1\nsteps: [{read_file: {host_id: web, path: "+path+"}, save: file}]\noutputs: {next: '${file.next_offset}'}\n")
+		got := f.user.Try("flow", "run", flow, "--json")
+		testkit.Contains(t, got.Out+got.Err, want)
+	}
+}
+
+func TestATransferReportsItsProgress(t *testing.T) {
+	f := newFixture(t).rules("write_allow: [$DIR]")
+	news := make(chan *sdk.ProgressNotificationParams, 1000)
+	f.connect(&sdk.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) {
+		news <- r.Params
+	}}, "")
+	const size = 3 << 20
+	f.user.Write("up", string(randomBytes(size)))
+	for _, call := range []*sdk.CallToolParams{
+		{Name: "upload_file", Arguments: onWeb("local", "up", "remote", f.Path("copy"))},
+		{Name: "download_file", Arguments: onWeb("remote", f.Path("copy"), "local", "down")},
+	} {
+		call.SetProgressToken(call.Name)
+		_, err := f.agent.CallTool(t.Context(), call)
+		sshtest.Must(t, err)
+		var got *sdk.ProgressNotificationParams
+		testkit.Eventually(t, call.Name+" has reported", func() bool {
+			for len(news) > 0 {
+				got = <-news
+			}
+			return got != nil && got.ProgressToken == call.Name
+		})
+		if got.Total != size || got.Progress <= 0 || got.Progress > size {
+			t.Errorf("%s reported %+v", call.Name, got)
+		}
+		testkit.Contains(t, got.Message, fmt.Sprintf("] %d%% of 3.0 MB", 100*int(got.Progress)/size))
+	}
 }
 
 func TestAnEditReplacesOneMatchAndKeepsModeAndOwner(t *testing.T) {

@@ -88,6 +88,52 @@ func TestStoppingAJobEndsItsWholeTree(t *testing.T) {
 	equal(t, "the jobs", strings.Count(f.agent.Call("list_jobs", nil), "job_id"), 2)
 }
 
+func TestAJobThatSurvivedAStopIsNotCalledStopped(t *testing.T) {
+	f := newFixture(t).allow("allowlist_exact: [sh]")
+	f.Write("hold", "")
+	id := f.startJob(`(setsid sh -c 'echo > ~/began; while [ -e ~/hold ]; do sleep 0.05; done' &); echo > ~/left`)
+	testkit.Eventually(t, "a process has left the group", func() bool { return f.Read("began") != "" && f.Read("left") != "" })
+	testkit.Contains(t, f.agent.Fails("SSH_SESSION_ERROR", "stop_job", args{"job_id": id}), "still runs")
+	sshtest.Must(t, os.Remove(f.Path("hold")))
+	testkit.Contains(t, f.agent.Call("get_job", args{"job_id": id, "follow": true}), `"state":"exited"`)
+}
+
+func TestAJobIsStoredWithoutItsSecrets(t *testing.T) {
+	f := newFixture(t).allow("allowlist_exact: [echo], env_allow_keys: [DB]")
+	call := line("echo", "--password", "hunter2", "--token=hunter3 hunter4", "https://me:hunter5@db/", "plain")
+	f.agent.Call("start_job", with(call, "options", args{"env": args{"DB": "hunter6"}}))
+	for _, text := range []string{f.agent.Call("list_jobs", nil), contentOf(t, f.user.Home, "ssh-jobs.json")} {
+		testkit.Contains(t, text, "--password", "plain", "DB=***")
+		testkit.Lacks(t, text, "hunter")
+	}
+}
+
+func TestAPersonsApprovedJobIsClosedToAgents(t *testing.T) {
+	f := newFixture(t).allow("allowlist_exact: [echo]")
+	f.user.Run("ssh", "approve", "web", "--max-uses", "2", "--", "sh", "-c", "exec sleep 100")
+	private, allowed := f.startJob("exec sleep 100"), f.user.Run("ssh", "start", "web", "--", "echo")
+	f.agent.Fails(deny, "get_job", args{"job_id": private})
+	f.agent.Fails(deny, "stop_job", args{"job_id": private})
+	testkit.Lacks(t, f.agent.Call("list_jobs", nil), private)
+	testkit.Contains(t, f.user.Run("ssh", "jobs"), private+"  web  running")
+	f.agent.Call("get_job", args{"job_id": allowed})
+
+	own := regexp.MustCompile(`"job_id":"(\w+)"`).FindStringSubmatch(f.agent.Call("start_job", line("sh", "-c", "exec sleep 100")))[1]
+	testkit.Contains(t, f.agent.Call("stop_job", args{"job_id": own}), `"state":"stopped"`)
+}
+
+func TestAJobsTeeWritesOnlyWithinWriteAllow(t *testing.T) {
+	f := newFixture(t).allow("allowlist_exact: [tee], write_allow: [$DIR/out]")
+	outside, inside := f.Write("conf", "kept"), f.Write("out/a", "old")
+	f.link("out/link", outside)
+	for _, file := range []string{outside, f.Path("out/link")} {
+		testkit.Contains(t, f.agent.Fails(deny, "start_job", line("tee", file)), "write_allow")
+	}
+	testkit.Contains(t, f.user.Try("ssh", "check", "web", "--tool", "start_job", "--", "tee", outside).Err, "write_allow")
+	f.user.Run("ssh", "logs", f.user.Run("ssh", "start", "web", "--", "tee", inside), "--follow")
+	equal(t, "the files", f.Read("conf")+f.Read("out/a"), "kept")
+}
+
 func TestJobsAreLimited(t *testing.T) {
 	f := newFixture(t).allow("allowlist_exact: [sh], rate_limit_per_min: 100000")
 	wait := line("sh", "-c", "while [ -e ~/hold ]; do sleep 1; done")

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/ssh"
 	"github.com/deckhand/deckhand/internal/feature/ssh/policy"
@@ -43,7 +41,9 @@ func (p subjectParams) order(hostID string) ssh.ExecRequest {
 		if p.isPipeline() {
 			order.Kind = policy.RunsPipeline
 		}
-	case "exec_command", "start_job":
+	case "exec_command":
+	case "start_job":
+		order.IsJob = true
 	default:
 		order.Kind = policy.Kind(p.Tool)
 	}
@@ -104,18 +104,20 @@ func (p lineParams) order(hostID string) ssh.ExecRequest {
 	}}
 }
 
-// audit records the line without the values of variables, or of options such as --password.
-func (p lineParams) audit(call *command.Call) {
-	args := orEmpty(p.Args)
-	for i, arg := range p.Args {
-		before := p.Args[max(i-1, 0)]
-		if i > 0 && takesSecret(before) {
-			args[i] = redact.Mask
-		} else if len(arg) > policy.MaxLineBytes {
+func (p lineParams) audit(call *command.Call) { p.auditAs(call, p.order("").Request) }
+
+func (p subjectParams) audit(call *command.Call) { p.auditAs(call, p.order("").Request) }
+
+// auditAs records the masked request in place of the parameters that it came from.
+func (p lineParams) auditAs(call *command.Call, request policy.Request) {
+	masked := request.Masked(call.Redactor)
+	args := orEmpty(masked.Args)
+	for i, arg := range args {
+		if len(arg) > policy.MaxLineBytes {
 			args[i] = fmt.Sprintf("%.*s... (%d bytes)", maxAuditedWordLength, arg, len(arg))
 		}
 	}
-	call.Audit("command", fmt.Sprintf("%.*s", maxAuditedWordLength, p.Command))
+	call.Audit("command", fmt.Sprintf("%.*s", maxAuditedWordLength, masked.Command))
 	call.Audit("args", args)
 	if _, given := call.Loggable()["options"]; given {
 		call.Audit("options", map[string]any{
@@ -123,8 +125,4 @@ func (p lineParams) audit(call *command.Call) {
 			"use_shell": p.Options.UseShell, "allocate_pty": p.Options.AllocatePTY,
 		})
 	}
-}
-
-func takesSecret(option string) bool {
-	return strings.HasPrefix(option, "-") && !strings.Contains(option, "=") && redact.IsSensitive(option)
 }

@@ -75,8 +75,9 @@ func TestAPipelineDoesNoMoreThanItsStagesMay(t *testing.T) {
 			t.Errorf("%s ran in part", text)
 		}
 	}
-	late := f.agent.Fails(deny, "exec_pipeline", onWeb("line", "ln -s "+secret+" new && cat new", "working_dir", f.Path("logs")))
-	testkit.Contains(t, late, "ran as far as")
+	linked := onWeb("line", "ln -s "+secret+" new && cat new", "working_dir", f.Path("logs"))
+	late := f.agent.Fails("OUTCOME_UNKNOWN", "exec_pipeline", linked)
+	testkit.Contains(t, late, "ran as far as", deny)
 	testkit.Lacks(t, late, "TOP SECRET")
 	f.fails(deny, line("cat", "a.log", "|", "grep", "x"), "exec_pipeline")
 	f.fails("INVALID_ARGUMENT", line("cat a.log | grep x"), "exec_pipeline")
@@ -152,4 +153,32 @@ steps:
 outputs: {lines: "${lines.stdout}", log: "${log.output}"}
 `, "DIR", f.Dir))
 	testkit.Contains(t, f.user.Run("flow", "run", flow, "--json"), `"lines": "3\n"`, `"log": "done\n"`)
+}
+
+func TestAFlowDoesNotRepeatALineThatRanInPart(t *testing.T) {
+	f := newFixture(t).rules("allowlist_exact: [once, cat]")
+	f.Stub("once", `echo ran >> ~/runs; ln -sf `+f.user.Write("outside", "")+` ~/link`)
+	flow := f.user.Write("part.yaml",
+		"version: 1\nsteps:\n  - ssh run: {host_id: web, line: once && cat "+f.Path("link")+"}\n    retries: 1\n")
+	got := f.user.Try("flow", "run", flow)
+	testkit.Contains(t, got.Out+got.Err, "ran as far as", "not tried again")
+	equal(t, "the runs", f.Read("runs"), "ran\n")
+}
+
+func TestTheAuditLogMasksOneWordOfALine(t *testing.T) {
+	f := newFixture(t).allow("allowlist_exact: [echo]")
+	for text, want := range map[string]string{
+		`echo --password 'cat x' && cat x`: `echo --password '***' && cat x`,
+		`echo --password hunter\ 2 | id`:   `echo --password '***' | id`,
+		`echo --password='hunter 2' a`:     `echo '--password=***' a`,
+		`echo --token "hun"ter2; id`:       `echo --token '***'; id`,
+		`echo token=hunter2|id`:            `echo 'token=***' |id`,
+		`echo token=|id`:                   `echo token= |id`,
+	} {
+		f.agent.Try("exec_pipeline", onWeb("line", text))
+		var logged struct{ Line string }
+		lines := f.audit()
+		sshtest.Must(t, json.Unmarshal([]byte(lines[len(lines)-1]), &logged))
+		equal(t, text, logged.Line, want)
+	}
 }

@@ -37,7 +37,7 @@ func (t Toolset) requestCommands() []*command.Command {
 		}, func(_ context.Context, call *command.Call, p answerParams) (command.Told, error) {
 			request, err := t.Answer(p.ID, p.Answer == "yes")
 			call.Audit("host_id", request.HostID)
-			call.Audit("question", request.Question)
+			call.Audit("command_line", request.MaskedLine(call.Redactor))
 			if p.Answer == "yes" {
 				return command.Tell("approved; the agent can run it now", "approved", true), err
 			}
