@@ -129,11 +129,11 @@ export async function readDatabases() {
 /** @param {IDBOpenDBRequest} opening @param {SavedStore[]} stores */
 function upgrade({ result: database, transaction }, stores) {
   for (const saved of stores) {
-    const store = transaction && database.objectStoreNames.contains(saved.name)
+    const store = transaction && [...database.objectStoreNames].includes(saved.name)
       ? transaction.objectStore(saved.name)
       : database.createObjectStore(saved.name, { autoIncrement: saved.autoIncrement, keyPath: saved.keyPathArray ?? saved.keyPath });
     for (const index of saved.indexes) {
-      if (!store.indexNames.contains(index.name)) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? '', index);
+      if (![...store.indexNames].includes(index.name)) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? '', index);
     }
   }
 }
@@ -158,7 +158,7 @@ async function writeDatabase({ name, version, stores }, existingVersion) {
   opening.onupgradeneeded = () => upgrade(opening, stores);
   const database = await answerTo(opening);
   try {
-    const present = stores.filter(store => database.objectStoreNames.contains(store.name));
+    const present = stores.filter(store => [...database.objectStoreNames].includes(store.name));
     if (!present.length) return;
     const transaction = database.transaction(present.map(store => store.name), 'readwrite');
     const committed = new Promise((resolve, reject) => {
