@@ -24,6 +24,8 @@ const (
 	AnswersDialog
 	// ReadsTable takes a selector for rows and `next`, and its result is an output of a saved flow.
 	ReadsTable
+	// ReadsText has its result under its own name, which is an output of a saved flow. With `file` it is not saved.
+	ReadsText
 	// CallsFunction takes `args` as JSON.
 	CallsFunction
 	// SetsCookie has a `value` that is never saved.

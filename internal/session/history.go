@@ -3,8 +3,10 @@ package session
 import (
 	"context"
 	"encoding/json"
+	"net/url"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
@@ -21,9 +23,10 @@ type HistoryEntry struct {
 	Args    json.RawMessage
 	// Seen describes its targets, by selector or by "@" and the number.
 	Seen map[string]locator.Described
-	// Failed is set on a fill that stopped after Filled fields. Other failures are not kept.
-	Failed bool
-	Filled int
+	// Failed is set on a fill that stopped after Filled fields, and with Unsure on a call that failed after the page had had
+	// its input. Other failures are not kept.
+	Failed, Unsure bool
+	Filled         int
 	// From and To are the current tab's address before and after, and FromTab and Tab its number.
 	From, To     string
 	FromTab, Tab int
@@ -36,6 +39,18 @@ type HistoryEntry struct {
 	Concealed bool
 	// Refused is set if the site answered it with an HTTP error.
 	Refused bool
+	// Notices are the short texts that it brought.
+	Notices []string
+	// Effects came while it ran, and Ambient are the writes that the pages sent by themselves since the entry before.
+	Effects
+	Ambient []Write
+	// Sent is set if it sent a message over a socket, and Pending if the answer to anything was still to come.
+	Sent, Pending bool
+	// Loaded is set if it brought a new document.
+	Loaded bool
+	// After names what parts it from the entry before, such as "a close". Replayed is set on a step of a flow run.
+	After    string
+	Replayed bool
 }
 
 // A History is a session's entries, and the flow run that last used it. The zero value is ready to use.
@@ -44,12 +59,16 @@ type History struct {
 	entries []HistoryEntry
 	dropped int
 	lastRun string
+	running bool
+	after   string    // for the next entry
+	ended   time.Time // of the last entry
 }
 
 func (h *History) add(entry HistoryEntry) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.entries = append(h.entries, entry)
+	entry.After, entry.Replayed = h.after, h.running
+	h.entries, h.after, h.ended = append(h.entries, entry), "", time.Now()
 	if len(h.entries) > maxHistory {
 		h.entries = slices.Delete(h.entries, 0, 1)
 		h.dropped++
@@ -70,18 +89,36 @@ func (h *History) Clear() {
 	h.entries, h.dropped = nil, 0
 }
 
-// LastRun is the id that SetLastRun last gave, or "".
+// LastRun is the id that BeginRun was last given, or "".
 func (h *History) LastRun() string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.lastRun
 }
 
-// SetLastRun records that a flow run has the session now.
-func (h *History) SetLastRun(id string) {
+// BeginRun records that a flow run has the session, until end is called.
+func (h *History) BeginRun(id string) (end func()) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.lastRun = id
+	h.lastRun, h.running = id, true
+	return func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.running, h.after = false, "a flow run"
+	}
+}
+
+// Mark notes that what follows may be another job, since something such as "a close" came between.
+func (h *History) Mark(what string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.after = what
+}
+
+func (h *History) lastEnded() time.Time {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.ended
 }
 
 // Remember is the stage after [Manager.Stage] that writes a session's history.
@@ -92,24 +129,44 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 			return next(ctx, call)
 		}
 		entry := HistoryEntry{Command: call.Command, Args: call.Args, From: currentURL(s), FromTab: s.CurrentNumber()}
+		entry.Ambient = s.EffectsSince(s.History.lastEnded()).Writes
+		began := time.Now()
 		ctx, log := locator.WithLog(ctx)
 		result, err := next(ctx, call)
 		var acted action.Result
 		if outcome, ok := result.(Acted); ok {
 			acted = outcome.Outcome().Result
 		}
-		if err == nil || acted.Filled > 0 {
-			entry.Seen, entry.Filled, entry.Failed = log.Described, acted.Filled, err != nil
-			entry.To, entry.Tab = currentURL(s), s.CurrentNumber()
-			entry.Message = textfmt.Shorten(acted.Message, 2000)
-			entry.OpensDialog, entry.Refused = acted.OpensDialog(), acted.Rejection() != nil
-			entry.Concealed = acted.Concealed
-			if len(acted.Steps) > 0 {
-				entry.Answered = acted.Steps[0].Dialog
-			}
-			s.History.add(entry)
+		entry.Failed, entry.Unsure = err != nil, acted.FailedAfterInput() != nil && call.Command.Replay != command.Navigates
+		if entry.Failed && !entry.Unsure && acted.Filled == 0 {
+			return result, err
 		}
+		if call.Command.Replay == command.Clicks && err == nil && acted.Dialog == nil && acted.Navigation == nil {
+			log.NoteToggles(ctx)
+		}
+		entry.Seen, entry.To, entry.Tab, entry.Effects = log.Described, currentURL(s), s.CurrentNumber(), s.EffectsSince(began)
+		entry.noteResult(acted)
+		s.History.add(entry)
 		return result, err
+	}
+}
+
+func (e *HistoryEntry) noteResult(acted action.Result) {
+	e.Filled, e.Concealed = acted.Filled, acted.Concealed
+	if failed := acted.FailedAfterInput(); failed != nil && failed.Kind == action.Fill {
+		e.Filled++
+	}
+	e.Message, e.Notices = textfmt.Shorten(acted.Message, 2000), acted.Notices
+	e.OpensDialog, e.Refused, e.Loaded = acted.OpensDialog(), acted.Rejection() != nil, acted.Navigation != nil
+	e.Sent, e.Pending = acted.Delivery.Sent, acted.Delivery.Unanswered || acted.Delivery.Working
+	for _, request := range acted.Requests {
+		if address, err := url.Parse(request.URL); err == nil && request.Background {
+			e.Ambient = append(e.Ambient, Write{Method: request.Method, Path: address.Path})
+		}
+		e.Pending = e.Pending || !request.Background && request.Status == 0 && !request.Ended
+	}
+	if len(acted.Steps) > 0 {
+		e.Answered = acted.Steps[0].Dialog
 	}
 }
 

@@ -175,6 +175,7 @@ func (s *Session) Close() {
 
 // Reset is Close for a caller who may go on: the numbers that it has seen are not given out again.
 func (s *Session) Reset() {
+	s.History.Mark("a close")
 	s.mu.Lock()
 	held, tabs := s.lease, s.tabs
 	s.lease, s.tabs, s.current, s.downloads, s.hasDriven = nil, nil, nil, nil, false

@@ -35,12 +35,8 @@ func (a *Action) finish(ctx context.Context) (Result, error) {
 		Steps: a.steps, Filled: a.filledCount, Concealed: a.concealed, DiffSkipped: a.options.SkipDiff,
 		ExpectsChange: !a.selfEvident && (a.filled == nil || a.submitted),
 	}
-	// A diff that holds earlier actions' changes cannot say which line is this one's.
-	hasOwnDiff := !a.options.SkipDiff && !a.baseline.IsBehind()
 	a.baseline.NoteFilled(a.filled)
-	if a.options.SkipDiff {
-		a.baseline.NoteSkippedDiff()
-	} else if p.Dialog() == nil && p.Ended() == nil && !p.IsLoading() {
+	if !a.options.SkipDiff && p.Dialog() == nil && p.Ended() == nil && !p.IsLoading() {
 		result.Diff, result.DiffErr = a.diff(ctx)
 	}
 	if page.IsInterruption(result.DiffErr) {
@@ -52,14 +48,14 @@ func (a *Action) finish(ctx context.Context) (Result, error) {
 	if result.ExpectsChange && result.Diff != nil && result.Diff.IsEmpty() {
 		result.Repaint = a.repaint(ctx)
 	}
+	// The diff also holds what came by itself before the input, so only the injected script knows which lines are this action's.
 	askedForMessage := false
-	if !hasOwnDiff {
+	if result.Diff == nil || !result.Diff.IsEmpty() {
 		result.Message, askedForMessage = a.firstMessage(ctx)
-	} else if result.Diff != nil {
-		result.Message = result.Diff.FirstMessage()
+		result.Notices = a.notices(ctx)
 	}
 	a.addEvents(&result)
-	askedForMessage = askedForMessage && !result.Delivery.Sent && result.Prompts == nil
+	askedForMessage = askedForMessage && a.options.SkipDiff && !result.Delivery.Sent && result.Prompts == nil
 	result.Ignored = askedForMessage && result.Message == "" && a.observer.activity() == 0 && result.Popups == nil && result.Downloads == 0
 	a.observer.requests.GiveUpOverdue()
 	return result, nil
@@ -98,6 +94,24 @@ func (a *Action) firstMessage(ctx context.Context) (line string, asked bool) {
 	defer cancel()
 	err := a.acted.Call(ctx, &line, "firstNewLine") // a document that has gone has none
 	return line, err == nil
+}
+
+// notices asks for the short texts that a press added, or for the alerts of the page that it led to.
+func (a *Action) notices(ctx context.Context) (texts []string) {
+	doc, loaded := a.acted, a.page.MainDocument().Created.After(a.began)
+	if doc == nil && len(a.steps) > 0 && a.steps[0].Kind == AnswerDialog {
+		doc = a.page.MainDocument()
+	}
+	if doc == nil || a.filled != nil && !a.submitted || a.page.Dialog() != nil || a.page.IsLoading() {
+		return nil
+	}
+	if loaded {
+		doc = a.page.MainDocument()
+	}
+	ctx, cancel := context.WithTimeout(ctx, firstMessageTimeout)
+	defer cancel()
+	_ = doc.Call(ctx, &texts, "newNotices", loaded) // a document that has gone has none
+	return texts
 }
 
 // addEvents adds what happened beside the changes to the page.

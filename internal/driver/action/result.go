@@ -195,6 +195,8 @@ type Result struct {
 	ExpectsChange bool
 	// Message is the first line of text that this action added to the page, or "".
 	Message string
+	// Notices are the short texts that it added, or the alerts of the page that it led to.
+	Notices []string
 	// Ignored is set for a press that brought no line, request, page, tab or download. It is known only if the diff was skipped.
 	Ignored bool
 }
@@ -232,6 +234,14 @@ func (r Result) Setback() error {
 		if step.Invalid != nil {
 			return ValidationError(step.Invalid)
 		}
+	}
+	return nil
+}
+
+// FailedAfterInput returns the step that ended the action after the page had had its input, or nil.
+func (r Result) FailedAfterInput() *Step {
+	if at := len(r.Steps) - 1; at >= 0 && r.Steps[at].Failed && r.Steps[at].Outcome == MaybeDone {
+		return &r.Steps[at]
 	}
 	return nil
 }

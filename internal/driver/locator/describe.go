@@ -23,11 +23,13 @@ type candidate struct {
 
 // A Sighting is an element among those that it could be mistaken for, as the injected script reports it.
 type Sighting struct {
-	Key        int
-	CSS        string
-	Concealed  bool
-	Checked    *bool
-	Candidates []candidate
+	Key          int
+	CSS          string
+	Concealed    bool
+	Checked      *bool
+	Words, State string
+	InDialog     bool
+	Candidates   []candidate
 }
 
 // A Described is an element that was acted on.
@@ -39,6 +41,10 @@ type Described struct {
 	Checked *bool
 	// Card holds the texts in the row or card of a button, link or toggle, which say what it acts on.
 	Card []string
+	// State is how a control that a click toggles stood before, and Reached how it stood afterwards, if that differs.
+	State, Reached string
+	// InDialog marks a control of a dialog that the page draws.
+	InDialog bool
 }
 
 // Describe keeps only what tells the element from the others that are there now.
@@ -46,7 +52,7 @@ func (s Sighting) Describe(frame string) Described {
 	const maxNot = 4
 	at := slices.IndexFunc(s.Candidates, func(c candidate) bool { return c.Key == s.Key })
 	if at < 0 {
-		return Described{Description: Description{CSS: s.CSS, Frame: frame}, Concealed: s.Concealed, Checked: s.Checked}
+		return Described{Description: Description{CSS: s.CSS, Frame: frame, Words: s.Words}, Concealed: s.Concealed, Checked: s.Checked}
 	}
 	self, others := s.Candidates[at], slices.Delete(slices.Clone(s.Candidates), at, at+1)
 	unique := func(trait func(candidate) string) string {
@@ -59,6 +65,15 @@ func (s Sighting) Describe(frame string) Described {
 		Role: self.Role, Name: self.Name, Href: self.Href, CSS: s.CSS, Frame: frame,
 		TestID: unique(func(c candidate) string { return c.TestID }), ID: unique(func(c candidate) string { return c.ID }),
 		Field: unique(func(c candidate) string { return c.Field }),
+	}
+	if foldName(s.Words) != foldName(self.Name) {
+		d.Words = s.Words
+	}
+	if unique(func(c candidate) string { return foldName(stableName(c.Name)) }) != "" {
+		d.Name = stableName(self.Name)
+	}
+	if VolatileAt(d.TestID) >= 0 {
+		d.TestID = ""
 	}
 	if hasDigit(d.ID) || strings.Contains(d.ID, ":") {
 		d.ID = "" // made by a framework, or by the place in a list
@@ -81,6 +96,7 @@ func (s Sighting) Describe(frame string) Described {
 	if len(d.Not) > maxNot {
 		d.Not, d.Exact = nil, true
 	}
+	self = self.withoutVolatileContext(twins)
 	tells := func(text string) bool {
 		return !slices.ContainsFunc(twins, func(twin candidate) bool { return holdsText(twin.Own, text) })
 	}
@@ -104,7 +120,7 @@ func (s Sighting) Describe(frame string) Described {
 			d.Under = self.Under[0]
 		}
 	}
-	described := Described{Description: d, Concealed: s.Concealed, Checked: s.Checked}
+	described := Described{Description: d, Concealed: s.Concealed, Checked: s.Checked, State: s.State, InDialog: s.InDialog}
 	if kindOfRole(self.Role) != "field" {
 		described.Card = self.Card
 	}

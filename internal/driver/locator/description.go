@@ -15,6 +15,8 @@ const DescribedPrefix = "described="
 type Description struct {
 	Role string `json:"role,omitempty"`
 	Name string `json:"name,omitempty"`
+	// Words are those of its text on which a click must land.
+	Words string `json:"words,omitempty"`
 	// Within is text that must stand with the element, as a row's title does with its buttons. " | " parts several.
 	Within string `json:"within,omitempty"`
 	// Column heads the cell that holds the first of those texts.

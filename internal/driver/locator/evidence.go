@@ -24,7 +24,7 @@ const (
 
 func (d Description) evidenceOf(c candidate) (e evidence) {
 	for i, agrees := range []bool{
-		d.Name != "" && foldName(d.Name) == foldName(c.Name),
+		d.Name != "" && holdsText([]string{c.Name, stableName(c.Name)}, d.Name),
 		d.Role == c.Role && d.Role != "" || d.Role == "" && (c.Placed || d.CSS == "" && c.Role != ""),
 		d.TestID != "" && d.TestID == c.TestID, d.ID != "" && d.ID == c.ID, d.Field != "" && d.Field == c.Field,
 		d.Href != "" && d.Href == c.Href, d.Placeholder != "" && d.Placeholder == c.Placeholder,

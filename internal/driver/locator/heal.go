@@ -50,6 +50,12 @@ func (f *Finder) heal(ctx context.Context, wanted Description, log *Log, key str
 	if len(best) > 1 {
 		return found, f.severalFit(wanted, best)
 	}
+	if wanted.Words != "" {
+		var holdsWords bool
+		if err := found.Call(ctx, &holdsWords, "aimAtWords", wanted.Words); err != nil || !holdsWords {
+			return Match{}, Retryable(errcode.Errorf(errcode.SelectorNotFound, "%s does not show %s", wanted, textfmt.Quote(wanted.Words)))
+		}
+	}
 	delete(log.healed, key)
 	if changed != nil {
 		log.healed[key] = Healed{Wanted: wanted, Changed: changed, Found: best[0].title()}

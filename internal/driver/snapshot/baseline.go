@@ -16,7 +16,6 @@ type Baseline struct {
 	mu       sync.Mutex
 	last     *Snapshot
 	filled   []page.Element
-	behind   bool
 	shown    map[lineKey]bool // of the last snapshot's document
 	surround map[string]bool  // by origin and text
 }
@@ -37,7 +36,7 @@ func (b *Baseline) set(s *Snapshot) {
 	if b.last == nil || b.last.Doc != s.Doc || len(b.shown) > maxRefs {
 		clear(b.shown)
 	}
-	b.last, b.filled, b.behind = s, nil, false
+	b.last, b.filled = s, nil
 	b.refs.prune(s)
 }
 
@@ -105,20 +104,6 @@ func (b *Baseline) NoteFilled(fields []page.Element) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.filled = append(b.filled, fields...)
-}
-
-// NoteSkippedDiff records that an action took no diff, so that the next one holds its changes too.
-func (b *Baseline) NoteSkippedDiff() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.behind = true
-}
-
-// IsBehind reports whether a diff has been skipped since the baseline was set.
-func (b *Baseline) IsBehind() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.behind
 }
 
 // VisibleDocuments lists the documents that had a line in the viewport.

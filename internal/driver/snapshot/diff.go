@@ -54,19 +54,6 @@ func (d *Diff) OpensDialog() bool {
 	})
 }
 
-// FirstMessage is the first new or changed text, heading, status or alert, or "".
-func (d *Diff) FirstMessage() string {
-	for _, change := range d.Changes {
-		line := d.After.Lines[change.Index]
-		role, _, state := line.Parts()
-		isMessage := slices.Contains([]string{"", "heading", "status", "alert"}, role) && state == "" && !line.IsControl()
-		if isMessage && change.Kind != InNewModal {
-			return line.Name()
-		}
-	}
-	return ""
-}
-
 // Compare diffs two snapshots, of which before may be nil. It leaves out the new values of the fields in filled.
 func Compare(before, after *Snapshot, filled []page.Element) *Diff {
 	if before == nil || before.Doc != after.Doc {

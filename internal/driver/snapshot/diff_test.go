@@ -83,14 +83,6 @@ func TestAnotherDocumentOrMostlyNewContentIsANewPage(t *testing.T) {
 	}
 }
 
-func TestFirstMessagePassesOverControls(t *testing.T) {
-	doc := &page.Document{}
-	diff := Compare(snapshotOf(doc), snapshotOf(doc, control(1, `link "Undo"`), `0 0 0 0 0 status "Order \"7\" placed"`), nil)
-	if got := diff.FirstMessage(); got != `Order "7" placed` {
-		t.Errorf("the message is %q", got)
-	}
-}
-
 func TestScrollingRevealsOnlyLinesThatWereNeverShown(t *testing.T) {
 	doc, baseline := &page.Document{}, NewBaseline(&Refs{})
 	first := snapshotOf(doc, text("top"), `0 0 900 0 0 "below"`)

@@ -104,12 +104,14 @@ func reading(docs documents) []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Name: "text", Tool: "browser_get_text", Args: "[index|selector]", Scope: command.Page,
+			Replay: command.ReadsText, History: command.AlwaysInHistory,
 			Summary:  "Get the visible text.",
 			Details:  "It also reads a PDF that the tab or a frame shows, and with --file, a PDF, XLSX, DOCX, CSV or text file.",
 			Examples: []string{"text", "text --selector h1", "text --file invoice.pdf --pages 2-5"},
 		}, docs.text),
 		command.Define(command.Spec{
 			Name: "markdown", Tool: "browser_get_markdown", Args: "[index|selector]", Scope: command.Page,
+			Replay: command.ReadsText, History: command.AlwaysInHistory,
 			Summary: "Get the main article as Markdown.", Details: "Where there is no article, it gives all of the page.",
 			Examples: []string{"markdown", "markdown --max-tokens 2000 --offset 6000", "markdown --file report.docx"},
 		}, docs.markdown),

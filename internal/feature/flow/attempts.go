@@ -30,7 +30,7 @@ func (d *drafter) dropAttempts(step *Step) {
 		kept := slices.DeleteFunc(slices.Clone(d.flow.Steps[i+1:]), func(later *Step) bool { return !d.is(later, command.Fills) })
 		for _, later := range kept {
 			delete(later.Args, "submit")
-			later.Expect, later.Save = nil, ""
+			later.Expect, later.Save, later.AllowErrors = nil, "", false
 		}
 		d.flow.Steps = append(d.flow.Steps[:i], kept...)
 		return
@@ -61,5 +61,6 @@ func (d *drafter) repeatsValues(from int) bool {
 func isRefusal(entry session.HistoryEntry, effect *Condition) bool {
 	complaint := regexp.MustCompile(`(?i)\b(invalid|incorrect|wrong|required|must|not (a )?(valid|right)|already (taken|exists))\b|` +
 		`错误|无效|不正确|不能为空|已存在`)
-	return entry.Refused || effect != nil && complaint.MatchString(Text(effect.Message))
+	return entry.Refused || slices.ContainsFunc(entry.Notices, complaint.MatchString) ||
+		effect != nil && complaint.MatchString(Text(effect.Message))
 }

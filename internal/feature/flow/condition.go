@@ -26,6 +26,9 @@ type Condition struct {
 	// Path is the whole path of the address, in which * stands for one piece, and # for one with a number.
 	Path string `json:"path,omitempty"`
 
+	// Request is a method and a Path, of a write that the step must set off and the site must take. Download is a file that it must bring.
+	Request  string `json:"request,omitempty"`
+	Download bool   `json:"download,omitempty"`
 	// Value alone must be true, or not empty.
 	Value    any    `json:"value,omitempty"`
 	Equals   any    `json:"equals,omitempty"`
@@ -51,7 +54,9 @@ func (c *Condition) check(depth int) error {
 	case depth > maxDepth:
 		return fmt.Errorf("it is nested deeper than the limit of %d", maxDepth)
 	case c == nil || reflect.ValueOf(*c).IsZero():
-		return errors.New("it is empty; give text, message, visible, hidden, url, path, value, not, all or any")
+		return errors.New("it is empty; give text, message, visible, hidden, url, path, request, download, value, not, all or any")
+	case c.Request != "" && !requestForm.MatchString(c.Request):
+		return errors.New("request is POST, PUT, PATCH or DELETE and a path, as in POST /orders/#")
 	case c.Value == nil && (c.Equals != nil || c.Contains != nil || c.Matches != "" || c.Above != nil || c.Below != nil):
 		return errors.New("it compares, but has no value")
 	}
@@ -71,7 +76,7 @@ func (c *Condition) check(depth int) error {
 
 func (c *Condition) readsPage() bool {
 	return c != nil && (c.Text != nil || c.Message != nil || c.Visible != nil || c.Hidden != nil || c.URL != "" || c.Path != "" ||
-		slices.ContainsFunc(c.inner(), (*Condition).readsPage))
+		c.Request != "" || c.Download || slices.ContainsFunc(c.inner(), (*Condition).readsPage))
 }
 
 // generic is the condition as JSON values.

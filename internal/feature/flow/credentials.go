@@ -99,8 +99,14 @@ func (f *Flow) mask(hide func(string) string, isChosen func(key string) bool) {
 			return text, nil
 		})
 		step.Args = args.(map[string]any)
-		if step.Expect != nil && hide(Text(step.Expect.Message)+step.Expect.Path) != Text(step.Expect.Message)+step.Expect.Path {
-			step.Expect = nil
+		if step.Expect == nil {
+			continue
+		}
+		if message := Text(step.Expect.Message); hide(message) != message {
+			step.Expect.Message = hide(message) // it is cut there
+		}
+		if paths := step.Expect.Path + step.Expect.Request; hide(paths) != paths {
+			step.Expect.Path, step.Expect.Request = "", ""
 		}
 	}
 }

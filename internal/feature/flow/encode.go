@@ -15,7 +15,7 @@ import (
 )
 
 // keyOrder is the order in which a reader wants parameters and traits; the others follow by the alphabet.
-const keyOrder = "target selector role name within exact not test_id id field href placeholder near among frame css type url path " +
+const keyOrder = "target selector role name words within exact not test_id id field href placeholder near among frame css type url path " +
 	"value text"
 
 // Encode writes a flow as YAML that [Parse] reads back.
@@ -82,6 +82,7 @@ func encodeSteps(steps []*Step) (list []any) {
 			action = nonZero(s.Kind, items, "as", s.As, "steps", encodeSteps(s.Body))
 		}
 		list = append(list, slices.Concat(nonZero("id", s.ID, "if", s.If.generic()), action, nonZero(
+			"state", s.State, "allow_errors", s.AllowErrors,
 			"expect", s.Expect.generic(), "save", s.Save, "timeout", durationText(s.Timeout), "retries", s.Retries,
 			"retry_delay", durationText(s.RetryDelay), "repeatable", s.Repeatable, "on_error", s.OnError, "next", s.Next,
 		)))

@@ -102,7 +102,8 @@ func (f *fakeSite) host(t *testing.T) Host {
 	return Host{
 		Registry: testRegistry(t), Store: Store{Home: store.Home(t.TempDir())}, Step: f.step,
 		Tab: func() *driver.Tab { return nil }, TabNumber: func() int { return -1 },
-		Progress: func(command.Progress) {}, OnStart: func(string) {}, Mask: func(text string) string { return text },
+		Progress: func(command.Progress) {}, OnStart: func(string) func() { return func() {} },
+		Effects: func(time.Time) session.Effects { return session.Effects{} }, Mask: func(text string) string { return text },
 		FinishDownloads: func(context.Context, time.Time, time.Duration) ([]session.Download, error) { return nil, nil },
 	}
 }

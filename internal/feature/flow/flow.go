@@ -26,6 +26,8 @@ const (
 // The commands that flows write as steps, or run for a condition, by themselves.
 const (
 	gotoCommand    = "goto"
+	clickCommand   = "click"
+	dialogCommand  = "dialog"
 	waitCommand    = "wait"
 	selectCommand  = "select"
 	checkCommand   = "check"
@@ -76,6 +78,10 @@ type Step struct {
 	RetryDelay        time.Duration
 	// Repeatable lets a write be tried again although it may have happened.
 	Repeatable bool
+	// AllowErrors lets the step go on after an error message, or a failure once its input was sent.
+	AllowErrors bool `json:",omitempty"`
+	// State is what a click must bring its toggle to. If it is there already, nothing is clicked.
+	State string `json:",omitempty"`
 }
 
 // All yields steps and those inside them, in the order in which they are written.

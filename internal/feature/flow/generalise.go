@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
@@ -34,7 +35,7 @@ func (d *drafter) generalise(variables []Variable) error {
 	isAddress := func(v Variable) bool { return strings.Contains(Text(v.Default), "://") }
 	first := slices.IndexFunc(f.Steps, func(s *Step) bool { return d.is(s, command.Navigates) })
 	if first >= 0 && !slices.ContainsFunc(variables, isAddress) {
-		completeAddress(f.Steps[first], variables)
+		d.completeAddress(f.Steps[first], variables)
 		f.addSiteVariable(Text(f.Steps[first].Args["url"]))
 	}
 	byLength := func(a, b Variable) int { return len(Text(b.Default)) - len(Text(a.Default)) }
@@ -72,14 +73,18 @@ func (f *Flow) addSiteVariable(address string) {
 	}
 }
 
-// completeAddress gives a goto the scheme that it was opened with, unless a variable stands for part of its host.
-func completeAddress(step *Step, variables []Variable) {
+// completeAddress gives a goto the scheme that it was opened with, unless a variable stands for its host, or a label of it.
+func (d *drafter) completeAddress(step *Step, variables []Variable) {
 	typed := Text(step.Args["url"])
 	host, _, _ := strings.Cut(typed, "/")
-	overlaps := func(v Variable) bool {
-		return strings.Contains(host, Text(v.Default)) || strings.Contains(Text(v.Default), host)
-	}
-	if address, err := policy.Address(&command.Client{}, typed); err == nil && !slices.ContainsFunc(variables, overlaps) {
+	at := slices.IndexFunc(variables, func(v Variable) bool {
+		value := Text(v.Default)
+		isLabel := strings.ContainsFunc(value, unicode.IsLetter) && replaceWord(host, value, "") != host
+		return strings.HasPrefix(value, host) || isLabel && !slices.Contains(d.typed(), value)
+	})
+	if at >= 0 && !strings.Contains(typed, "://") {
+		d.notes = append(d.notes, variables[at].Name+" is part of the first address, so the flow has no variable site")
+	} else if address, err := policy.Address(&command.Client{}, typed); err == nil {
 		step.Args["url"] = address
 	}
 }
@@ -112,14 +117,15 @@ func (s *Step) substitute(variable Variable) (uses int) {
 	isSmallFigure := len(value) < minFigureLength && isNumber(value)
 	args, _ := mapTexts("", s.Args, func(key, text string) (any, error) {
 		switch key {
-		case "role", "id", "field", "css", "not", "key", "placeholder", "column":
+		case "role", "id", "field", "css", "not", "key", "placeholder", "column", "count", "at", "by", "place", "button", "delay", "timeout":
 		case "url", "frame":
 			return replace(replace(replace(text, value), url.PathEscape(value)), url.QueryEscape(value)), nil
 		case "within":
 			if !isSmallFigure || slices.Contains(strings.Split(text, locator.WithinSeparator), value) {
 				return replace(text, value), nil
 			}
-		case "name", "under", "near", "href", "test_id", "selector", "text", "value", "message", "output":
+		case "name", "under", "near", "href", "test_id", "selector", "text", "value", "message", "output", "words", "values", "files",
+			"to_selector", "body":
 			if !isSmallFigure {
 				return replace(text, value), nil
 			}
@@ -139,15 +145,22 @@ func (s *Step) substitute(variable Variable) (uses int) {
 	if s.Expect.Message != nil {
 		s.Expect.Message = replace(Text(s.Expect.Message), value)
 	}
-	// A site makes its own slug of a value, so that piece of the path becomes a wildcard.
-	pieces := strings.Split(s.Expect.Path, "/")
+	s.Expect.Path = withoutSlug(s.Expect.Path, value)
+	if method, path, has := strings.Cut(s.Expect.Request, " "); has {
+		s.Expect.Request = method + " " + withoutSlug(path, value)
+	}
+	return uses
+}
+
+// withoutSlug puts a wildcard for each piece of a path that holds a value, of which a site makes its own slug.
+func withoutSlug(path, value string) string {
+	pieces := strings.Split(path, "/")
 	for i, piece := range pieces {
 		if plain := withoutMarks(value); plain != "" && strings.Contains(withoutMarks(piece), plain) {
 			pieces[i] = "*"
 		}
 	}
-	s.Expect.Path = strings.Join(pieces, "/")
-	return uses
+	return strings.Join(pieces, "/")
 }
 
 func withoutMarks(text string) string {

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,10 @@ type drafter struct {
 	tabs  []int
 	facts map[*Step]stepFacts
 	mask  func(string) string
+	// ambient holds the shapes of the writes that prove nothing.
+	ambient map[string]bool
+	// pressed is set if a step has pressed anything since the page loaded.
+	pressed bool
 }
 
 // stepFacts are what the history says of a step, beyond what the flow keeps.
@@ -28,6 +33,8 @@ type stepFacts struct {
 	replay command.Replay
 	// stayed is set if it did not leave its page, and refused if the page turned it down.
 	stayed, refused bool
+	// sent is set if a write or a message went to the site.
+	sent bool
 	// card holds the texts in its target's row or card.
 	card []string
 }
@@ -37,8 +44,11 @@ func (d *drafter) is(step *Step, replay command.Replay) bool { return d.facts[st
 // FromHistory makes a flow of what a session did. Each of variables takes the place of its default,
 // wherever that occurs. mask hides known secrets. The notes say what a reader should know of the result.
 func FromHistory(entries []session.HistoryEntry, variables []Variable, mask func(string) string) (f *Flow, notes []string, err error) {
-	d := drafter{flow: &Flow{}, facts: map[*Step]stepFacts{}, mask: mask}
-	for _, entry := range entries {
+	d := drafter{flow: &Flow{}, facts: map[*Step]stepFacts{}, mask: mask, ambient: ambientWrites(entries)}
+	if note := spanNote(entries); note != "" {
+		d.notes = append(d.notes, note)
+	}
+	for _, entry := range needed(entries) {
 		if err := d.add(entry); err != nil {
 			return nil, nil, err
 		}
@@ -51,6 +61,8 @@ func FromHistory(entries []session.HistoryEntry, variables []Variable, mask func
 	}
 	d.hideCredentials()
 	d.flow.mask(mask, func(key string) bool { return !isSent(key) })
+	d.trimMessages(variables)
+	d.noteUnchecked()
 	return d.flow, d.notes, nil
 }
 
@@ -81,13 +93,19 @@ func (d *drafter) add(entry session.HistoryEntry) error {
 			}
 		}
 		if isLast && !entry.Failed {
-			step.Expect = effectOf(entry, step, facts.replay)
+			step.Expect = d.effectOf(entry, step, facts.replay)
+			step.AllowErrors, facts.sent = firstError(entry.Notices, d.typed()) != "", entry.Sent || entry.Writes != nil
 			facts.refused = cmd.Scope == command.Element && isRefusal(entry, step.Expect)
 			if entry.Refused {
 				step.Save = cmp.Or(step.Save, refusedAnswer) // with save, the same HTTP error does not stop a run
 			}
 		}
+		if isLast && entry.Unsure {
+			step.AllowErrors = true
+			d.notes = append(d.notes, step.Label()+" failed after the page had had its input, and was kept; remove it if it had no effect")
+		}
 		d.facts[step] = facts
+		d.makeOptional(step, entry)
 		d.markCredentials(step, hostOf(entry.From))
 		d.dropAttempts(step)
 		d.flow.Steps = append(d.flow.Steps, step)
@@ -119,11 +137,15 @@ func (d *drafter) stepsFor(entry session.HistoryEntry) ([]*Step, error) {
 			if *described.Checked {
 				step.Command = uncheckCommand
 			}
+		} else if len(step.Args) == 1 {
+			step.State = described.Reached
 		}
 	case command.AnswersDialog:
 		keepDialogMessage(step, entry)
 	case command.ReadsTable:
 		d.keepTable(step, entry)
+	case command.ReadsText:
+		d.keepOutput(step, "."+step.Command)
 	case command.Navigates:
 		if last := d.last(); d.is(last, command.Navigates) && Text(last.Args["url"]) == Text(step.Args["url"]) {
 			return nil, nil
@@ -188,7 +210,7 @@ func splitFill(args map[string]any, entry session.HistoryEntry) (steps []*Step) 
 		fields = append(fields, members)
 	}
 	for _, field := range fields[:min(len(fields), entry.Filled)] {
-		field["clear"], field["timeout"] = args["clear"], args["timeout"]
+		field["clear"], field["timeout"], field["html"] = args["clear"], args["timeout"], args["html"]
 		steps = append(steps, &Step{Command: entry.Command.Name, Args: Canonical(entry.Command, field)})
 	}
 	if submits, _ := strconv.ParseBool(Text(args["submit"])); submits && !entry.Failed && steps != nil {
@@ -224,9 +246,37 @@ func (d *drafter) keepTable(step *Step, entry session.HistoryEntry) {
 	if seen, found := entry.Seen["@"+strings.TrimPrefix(Text(step.Args["next"]), "@")]; found {
 		step.Args["next"] = Escape(cmp.Or(seen.Name, seen.CSS))
 	}
-	step.Save = "table"
-	if d.flow.Outputs != nil {
-		step.Save = fmt.Sprintf("table_%d", len(d.flow.Outputs)+1)
+	d.keepOutput(step, "")
+}
+
+// keepOutput makes an output of a step's result, or of the member at a path in it.
+func (d *drafter) keepOutput(step *Step, path string) {
+	step.Save = step.Command
+	if slices.ContainsFunc(d.flow.Outputs, func(output command.Member) bool { return output.Name == step.Save }) {
+		step.Save = fmt.Sprintf("%s_%d", step.Command, len(d.flow.Outputs)+1)
 	}
-	d.flow.Outputs = append(d.flow.Outputs, command.Member{Name: step.Save, Value: Reference(step.Save)})
+	d.flow.Outputs = append(d.flow.Outputs, command.Member{Name: step.Save, Value: Reference(step.Save + path)})
+}
+
+// typed lists the texts that the steps so far have entered.
+func (d *drafter) typed() (texts []string) {
+	for _, step := range d.flow.Steps {
+		texts = append(texts, Text(step.Args["value"]), Text(step.Args["text"]))
+	}
+	return texts
+}
+
+var acknowledgement = regexp.MustCompile(`(?i)^(ok(ay)?|get started|(accept|allow|reject|decline)( all)?( cookies)?)[.!]?$`)
+
+// makeOptional has a click that put away a notice, which came with the page, run only where the notice comes.
+func (d *drafter) makeOptional(step *Step, entry session.HistoryEntry) {
+	replay := d.facts[step].replay
+	for _, seen := range entry.Seen {
+		putsAway := dismissal.MatchString(seen.Name) || acknowledgement.MatchString(seen.Name)
+		if replay == command.Clicks && !d.pressed && seen.InDialog && putsAway && !entry.Loaded && step.Args["target"] != nil {
+			step.If, step.Expect = &Condition{Visible: step.Args["target"]}, nil
+			return
+		}
+	}
+	d.pressed = !entry.Loaded && (d.pressed || presses(step, replay))
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -35,10 +36,12 @@ func describeTargets(step *Step, replay command.Replay, entry session.HistoryEnt
 				"the element that %s was given by its number left the page before it could be described", step.Command)
 		case !numbered && step.Args[prefix+"selector"] == nil && replay == command.Types:
 			seen.Concealed = entry.Concealed
-		case !numbered && (!found || replay == command.Waits || replay == command.ReadsTable):
+		case !numbered && (!found || replay == command.Waits || replay == command.ReadsTable || replay == command.ReadsText):
 			// What was waited for may be any of several elements, and a table's selector matches its rows.
 			seen.Concealed = replay == command.Fills || replay == command.Types // an unknown field may be a password's
-		case replay == command.ReadsTable:
+		case replay == command.ReadsText && seen.ID != "":
+			step.Args["selector"] = "css=" + Escape(fmt.Sprintf("[id=%q]", seen.ID))
+		case replay == command.ReadsTable || replay == command.ReadsText: // its name is what will have changed
 			step.Args["selector"] = "css=" + Escape(seen.CSS)
 		default:
 			step.Args[prefix+"target"] = escapeAll(Target(seen.Description))

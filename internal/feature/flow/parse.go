@@ -30,7 +30,7 @@ const maxFlowSteps = 10_000
 
 const (
 	flowKeys  = "version description variables outputs max_steps timeout steps"
-	stepKeys  = "id if expect save timeout retries retry_delay repeatable on_error next"
+	stepKeys  = "id if expect save timeout retries retry_delay repeatable allow_errors state on_error next"
 	kindKeys  = "set assert then for_each while flow"
 	ownedKeys = "else as steps with"
 )
@@ -199,6 +199,13 @@ func (p *parser) count(m pair, limit int) int {
 		p.fail(m.line, "%s must be a whole number up to %d", m.key, limit)
 	}
 	return count
+}
+
+func (p *parser) truth(m pair) bool {
+	if m.value.Value != "true" && m.value.Value != "false" {
+		p.fail(m.line, "%s must be true or false", m.key)
+	}
+	return m.value.Value == "true"
 }
 
 func (p *parser) duration(m pair) time.Duration {

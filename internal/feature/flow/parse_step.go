@@ -66,6 +66,8 @@ func (p *parser) step(node *yaml.Node) *Step {
 		p.fail(s.Line, "%s needs steps", s.Kind)
 	case s.Kind == KindBranch && s.If == nil:
 		p.fail(s.Line, "then needs an if")
+	case s.State != "" && s.Command != clickCommand:
+		p.fail(s.Line, "only a click has a state")
 	case s.Retries > 0 && s.Kind != "" && s.Kind != KindAssert:
 		p.fail(s.Line, "only a command or an assert has retries")
 	case s.Save != "" && s.Kind != "" && s.Kind != KindFlow && !loops:
@@ -101,9 +103,13 @@ func (p *parser) option(s *Step, m pair) bool {
 	case "retry_delay":
 		s.RetryDelay = p.duration(m)
 	case "repeatable":
-		s.Repeatable = m.value.Value == "true"
-		if !s.Repeatable && m.value.Value != "false" {
-			p.fail(m.line, "repeatable must be true or false")
+		s.Repeatable = p.truth(m)
+	case "allow_errors":
+		s.AllowErrors = p.truth(m)
+	case "state":
+		s.State = p.text(m)
+		if !slices.Contains(toggleStates, s.State) {
+			p.fail(m.line, "state must be one of %s", strings.Join(toggleStates, ", "))
 		}
 	default:
 		return false

@@ -51,6 +51,8 @@ type Place struct {
 	Values    Values `json:"values,omitempty"`
 	// StaleMessage is a digest of lines that were there before the step, and must not pass for its expected message.
 	StaleMessage string `json:"leftover,omitempty"`
+	// Started is when the last command here was sent.
+	Started time.Time `json:"started,omitzero"`
 	// StepDigest identifies the step that this place belongs to, and RanDigest the steps around it that have run.
 	StepDigest string `json:"step_digest,omitempty"`
 	RanDigest  string `json:"ran_digest,omitempty"`
@@ -92,6 +94,8 @@ type Record struct {
 	// Places is where it stopped, outermost first, and Digest stands for the steps before that.
 	Places []*Place `json:"places,omitempty"`
 	Digest string   `json:"digest,omitempty"`
+	// Wrote is set once a step may have changed something on a site.
+	Wrote bool `json:"wrote,omitempty"`
 	// Tabs are the session's numbers for those that the run has come to.
 	Tabs []int `json:"tabs,omitempty"`
 }

@@ -39,8 +39,10 @@ type Host struct {
 	FinishDownloads func(ctx context.Context, since time.Time, stallTimeout time.Duration) ([]session.Download, error)
 	// OnEntry receives each log entry, and may be nil.
 	OnEntry func(Entry)
-	// OnStart receives the run's id as it begins.
-	OnStart func(id string)
+	// OnStart receives the run's id as it begins, and returns what is called at its end.
+	OnStart func(id string) (end func())
+	// Effects lists the writes and downloads of the session's pages since a time.
+	Effects func(since time.Time) session.Effects
 	// Mask hides stored secrets, and Hide adds to them.
 	Mask func(string) string
 	Hide func(values ...string)
@@ -78,6 +80,13 @@ type runner struct {
 	resuming Resumption
 	// first is the first failure that KeepGoing passed over.
 	first *failure
+	// sent is when the last command that changes something began, and pressed whether one has pressed since the page loaded.
+	sent    time.Time
+	pressed bool
+	// typed holds the texts that were entered and read like an error, such as the title "Fix failed login".
+	typed []string
+	// answersDialog is set while the step after the current one is a dialog's answer.
+	answersDialog bool
 }
 
 // A failure is an error that knows its step.
@@ -107,7 +116,7 @@ func (r *runner) run(ctx context.Context, values Values) error {
 		return err
 	}
 	defer release()
-	r.OnStart(r.record.ID)
+	defer r.OnStart(r.record.ID)()
 	r.began = time.Now()
 	outputs, err := r.runFlow(ctx, r.program.Flow, values)
 	r.places = nil
@@ -219,6 +228,7 @@ func (r *runner) runSteps(ctx context.Context, s *scope, steps []*Step, values V
 	defer func() { r.places = r.places[:depth] }()
 	for ; place.Step < len(steps); resumed = false {
 		step := steps[place.Step]
+		r.answersDialog = place.Step+1 < len(steps) && steps[place.Step+1].Command == dialogCommand
 		ran, err := r.runStep(ctx, s, step, place, resumed)
 		next := step.Next
 		if !ran {

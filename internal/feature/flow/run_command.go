@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -22,6 +23,8 @@ type stepResult struct {
 	data    any
 	text    string
 	outcome session.Outcome
+	// needless is set for a click whose toggle was in its state already.
+	needless bool
 }
 
 // unsentCodes are the errors that a command gives only before it has sent anything.
@@ -35,7 +38,13 @@ func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (
 	if err := clock.Sleep(ctx, r.SlowMo); err != nil {
 		return stepResult{}, err
 	}
-	if cmd := r.Registry.Named(step.Command); cmd.Effect != command.Read {
+	if reached, err := r.hasState(ctx, s, step); reached || err != nil {
+		return stepResult{text: "it is " + step.State + " already", needless: true}, err
+	}
+	cmd := r.Registry.Named(step.Command)
+	if cmd.Effect != command.Read {
+		r.sent = time.Now()
+		place.Started = r.sent
 		if cmd.Replay != command.Navigates {
 			place.Stage = Unknown
 		}
@@ -46,9 +55,22 @@ func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (
 		}
 	}
 	result, err := r.call(ctx, s, step)
+	if isUnreached(result, err) && r.dismissNotice(ctx, s) {
+		result, err = r.call(ctx, s, step)
+	}
+	if err != nil && step.AllowErrors && result.outcome.FailedAfterInput() != nil && ctx.Err() == nil {
+		r.notes, err = append(r.notes, "went on, as allow_errors says, after: "+err.Error()), nil
+	}
 	if slices.Contains(unsentCodes, errcode.Of(err)) {
 		place.Stage = Unsent
 	}
+	if err == nil {
+		err = r.passDialog(ctx, s, cmd, &result)
+	}
+	if err == nil {
+		err = r.refuseErrorMessage(s, step, result.outcome)
+	}
+	r.pressed = result.outcome.Navigation == nil && (r.pressed || presses(step, cmd.Replay))
 	for _, healed := range result.outcome.Healed {
 		r.notes = append(r.notes, reply.Healed(healed))
 	}
@@ -82,6 +104,11 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result stepRes
 		var cancel func()
 		ctx, cancel = context.WithTimeout(ctx, step.Timeout)
 		defer cancel()
+	}
+	for _, key := range []string{"value", "text"} {
+		if text := Text(args[key]); cmd.Effect != command.Read && errorWords.MatchString(text) && !slices.Contains(r.typed, text) {
+			r.typed = append(r.typed, text)
+		}
 	}
 	data, err := textfmt.JSON(args)
 	if err != nil {

@@ -20,6 +20,9 @@ func (r *runner) unmet(ctx context.Context, s *scope, c *Condition, timeout time
 			return why, err
 		}
 	}
+	if why, err := r.unmetEffects(ctx, s, c, timeout); why != "" || err != nil {
+		return why, err
+	}
 	for _, args := range c.waits() {
 		args["timeout"] = timeout.Milliseconds()
 		_, err := r.call(ctx, s, &Step{Command: waitCommand, Args: args})

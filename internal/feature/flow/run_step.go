@@ -65,12 +65,19 @@ func (r *runner) attemptWithRetries(ctx context.Context, s *scope, step *Step, p
 func (r *runner) attempt(ctx context.Context, s *scope, step *Step, place *Place) error {
 	began := time.Now()
 	var result stepResult
+	if !place.Started.IsZero() {
+		r.sent = place.Started
+	}
 	if place.Stage != Done {
 		before := r.expectedLines(ctx, s, step)
 		var err error
 		result, err = r.act(ctx, s, step, place)
 		if err != nil {
 			return err
+		}
+		if result.needless {
+			r.log(s, step, Succeeded, result.text, time.Since(began))
+			return nil
 		}
 		place.StaleMessage = ""
 		if result.outcome.Ignored {

@@ -27,6 +27,7 @@ func Schema(registry *command.Registry) command.Object {
 	step := object(
 		"id", scalar, "next", scalar, "on_error", scalar, "if", ref("condition"), "expect", ref("condition"), "save", text,
 		"timeout", duration, "retries", count, "retry_delay", duration, "repeatable", of("boolean"),
+		"allow_errors", of("boolean"), "state", object("enum", toggleStates),
 		"set", of("object"), "assert", ref("condition"), "then", listOf("step"), "else", listOf("step"), "while", ref("condition"),
 		"for_each", object("anyOf", []any{text, of("array"), closed(object("elements", text))}), "as", text, "steps", listOf("step"),
 		"flow", text, "with", of("object"),
@@ -73,7 +74,7 @@ func Schema(registry *command.Registry) command.Object {
 			"target", closed(traits),
 			"condition", closed(object(
 				"text", scalar, "message", scalar, "visible", target, "hidden", target, "url", text, "path", text, "value", anything,
-				"equals", anything, "contains", anything,
+				"request", text, "download", of("boolean"), "equals", anything, "contains", anything,
 				"matches", text, "above", scalar, "below", scalar, "not", ref("condition"), "all", listOf("condition"), "any",
 				listOf("condition"),
 			)),

@@ -59,10 +59,10 @@ func (t *Toolset) host(call *command.Call, client *command.Client, p pace) flow.
 	return flow.Host{
 		Registry: t.Registry, Store: t.store, Tab: session.Of(call).Current, TabNumber: session.Of(call).CurrentNumber,
 		Progress: call.Report, Mask: call.Mask,
-		OnStart: session.Of(call).History.SetLastRun, Hide: session.Of(call).Redactor().Add, Secrets: t.Secrets,
+		OnStart: session.Of(call).History.BeginRun, Hide: session.Of(call).Redactor().Add, Secrets: t.Secrets,
 		CheckTimeout: 2 * client.Settings.ActionTimeout, SlowMo: time.Duration(p.SlowMo) * time.Millisecond, KeepGoing: p.KeepGoing,
 		Exact:           p.Exact,
-		FinishDownloads: session.Of(call).FinishDownloads,
+		FinishDownloads: session.Of(call).FinishDownloads, Effects: session.Of(call).EffectsSince,
 		OnEntry: func(entry flow.Entry) {
 			if call.Client.Front == command.UI {
 				call.Emit(entry)

@@ -34,7 +34,7 @@ func (t *Toolset) saving() []*command.Command {
 		command.Define(command.Spec{
 			Name: "flow save", Tool: "flow_save", Args: "name", Scope: command.Browser, Effect: command.Write,
 			Summary: "Save what this session did as a flow. vars names the typed values that may vary, as in {\"city\": \"Oslo\"}.",
-			Details: "Failed and read-only commands are left out, elements are described so that they are found again, " +
+			Details: "Commands that did nothing are left out, elements are described so that they are found again, " +
 				"and steps check their effects. " +
 				"The first site becomes the variable site. A password becomes a reference to a stored secret.",
 			Examples: []string{"flow save order", "flow save order --var item=Kettle --last 6 --overwrite"},
@@ -53,7 +53,11 @@ func (t *Toolset) saving() []*command.Command {
 			if err != nil {
 				return command.Told{}, err
 			}
-			return t.keep(call, p.Name, text, p.Overwrite)
+			told, err := t.keep(call, p.Name, text, p.Overwrite)
+			if err == nil {
+				session.Of(call).History.Mark("the saving of " + p.Name)
+			}
+			return told, err
 		}),
 		command.Define(command.Spec{
 			Name: "flow begin", Tool: "flow_begin", Scope: command.Browser,

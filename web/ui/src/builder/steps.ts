@@ -3,7 +3,8 @@ import { type Document, isMap, isScalar, isSeq, type Node, type YAMLSeq } from '
 import { nodeOf, type Path, put, shown, textNode } from './draft';
 
 const besideAction = [
-  'id', 'if', 'expect', 'save', 'timeout', 'retries', 'retry_delay', 'repeatable', 'on_error', 'next', 'else', 'as', 'steps', 'with',
+  'id', 'if', 'expect', 'save', 'timeout', 'retries', 'retry_delay', 'repeatable', 'allow_errors', 'state', 'on_error', 'next',
+  'else', 'as', 'steps', 'with',
 ];
 
 /** What a new step of each kind that is no command starts as. */

@@ -92,6 +92,9 @@ export function aimAt(found) {
   aim = found;
 }
 
+/** @param {Element} el */
+export const aimedWords = el => (aim?.el === el && rangesOf(el, aim.words).length ? aim.words : '');
+
 /** Points on the outlines of a drawing, whose box is mostly not part of it. @param {Element} el @returns {Point[]} */
 function outlinePoints(el) {
   const shapes = [el, ...el.$querySelectorAll('*')].filter(shape => shape instanceof SVGGeometryElement).filter(isVisible);

@@ -10,6 +10,8 @@ const BUSY_WORDS = /\b(loading|please wait|one moment|redirecting)\b|ing\b.{0,30
 const MAX_CHANGED = 40;
 const SHORT_TEXT = 80;
 const SOON_SECONDS = 3;
+const HOLDS_DATA = 'tr,pre,textarea,select,[contenteditable],[role=row],[role=option],[role=menuitem],[role=treeitem],[role=log]';
+const NOT_NOTICES = HOLDS_DATA + ',a[href],button,code,[aria-hidden=true]';
 
 /** The elements that changed since the input. @type {Set<Element>} */
 const changed = new Set();
@@ -40,11 +42,27 @@ export function firstNewLine() {
     const text =
       el instanceof HTMLElement && el.$textContent.length < 4 * SHORT_TEXT && isVisible(el) ? el.innerText.trim().split('\n')[0] : '';
     const block = text && closestDrawn(el, outer => getComputedStyle(outer).display !== 'inline');
+    /** A toast that a click dismisses is a control. @param {import('./lines.js').Line} line */
+    const isMessage = ({ id, role, name }) => (!id || role === 'clickable' && floats(el)) && name.includes(text);
     const line =
-      block && block.$textContent.length < 50 * SHORT_TEXT && takeSnapshot(block).find(({ id, name }) => !id && name.includes(text));
+      block && block.$textContent.length < 50 * SHORT_TEXT && takeSnapshot(block).find(isMessage);
     if (line) return line.name;
   }
   return '';
+}
+
+/** @param {Element} el */
+const floats = el => !!closestDrawn(el, outer => getComputedStyle(outer).position === 'fixed');
+
+/** The short texts that the input brought, apart from data and choices. A new document has only its alerts. @param {boolean} loaded */
+export function newNotices(loaded) {
+  /** @param {Element} el */
+  const isNotice = el =>
+    el.$textContent.length < 8 * SHORT_TEXT && !el.$closest(NOT_NOTICES) && !el.$querySelector(HOLDS_DATA) && isVisible(el);
+  return [...loaded ? document.$querySelectorAll('[role=alert]') : reworded]
+    .flatMap(el => (el instanceof HTMLElement && isNotice(el) ? el.innerText.split('\n') : []))
+    .map(text => text.trim())
+    .filter(Boolean);
 }
 
 /** @param {Element} el */

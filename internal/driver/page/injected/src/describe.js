@@ -1,6 +1,7 @@
 // Describes an element so that it can be found after a reload, and lists the elements that may fit such a
 // description. Go picks among them.
 
+import { aimedWords } from './actionability.js';
 import { isVisible } from './box.js';
 import { LINE_BLOCKED, LINE_FRAME } from './constants.js';
 import { drawnParent, holds, looksLike, queryDeep } from './dom.js';
@@ -241,6 +242,16 @@ export function candidatesFor(wanted) {
   return { candidates: describeAll([...subjectsLike(wanted, lines).values()], lines, wanted.css ?? '', () => true) };
 }
 
+/** How a control that a click turns on and off stands, or ''. @param {Element} el */
+export function toggleState(el) {
+  const details = el.$matches('summary') && el.$closest('details');
+  const expanded = details ? String(details.$matches('[open]')) : el.$getAttribute('aria-expanded');
+  if (expanded === 'true' || expanded === 'false') return expanded === 'true' ? 'expanded' : 'collapsed';
+  const pressed = el.$getAttribute('aria-pressed');
+  if (pressed === 'true' || pressed === 'false') return pressed === 'true' ? 'pressed' : 'unpressed';
+  return '';
+}
+
 /** An element, and those that it could be mistaken for. @param {Element} el */
 export function describeWithRivals(el) {
   const lines = linesWith(el), subject = subjectOf(el, lines), css = structureOf(el);
@@ -250,7 +261,8 @@ export function describeWithRivals(el) {
   const nearby = [...subjects.values()].filter(other => subjects.size < NEARBY_LINES || Math.abs(other.at - subject.at) < NEARBY_LINES);
   const candidates = describeAll(nearby, lines, css, other => other.name.toLowerCase() === subject.name.toLowerCase(), el);
   return {
-    key: identify(el).id, css, concealed: isConcealed(el),
+    key: identify(el).id, css, concealed: isConcealed(el), words: aimedWords(el), state: toggleState(el),
+    inDialog: !!el.$closest('dialog,[role=dialog],[role=alertdialog]'),
     checked: /^(checkbox|switch)$/.test(subject.role) ? checkedState(el) === true : null, candidates,
   };
 }

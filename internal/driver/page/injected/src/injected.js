@@ -1,12 +1,12 @@
 // The injected script: the methods that Go calls in a document. It runs in an isolated world, which the page cannot reach.
 
 import './clobbering.js';
-import { surfaceOf } from './actionability.js';
+import { aimAt, surfaceOf } from './actionability.js';
 import { isVisible } from './box.js';
-import { firstNewLine } from './busy.js';
+import { firstNewLine, newNotices } from './busy.js';
 import { countUnlinked, takeUnlinked } from './canvas.js';
 import { metadataHTML, outline, sourceHTML, visibleContent, wholeTexts } from './content.js';
-import { candidatesFor, describeWithRivals, listed } from './describe.js';
+import { candidatesFor, describeWithRivals, listed, toggleState } from './describe.js';
 import { adoptRoots, elementAt, holds } from './dom.js';
 import { identify, lastKnown } from './element_ids.js';
 import { fieldMethods } from './field_methods.js';
@@ -21,6 +21,7 @@ import { actedElement, elementFor, entryFor } from './lookup.js';
 import { request, webStorage } from './origin.js';
 import { roundBox } from './repaint.js';
 import { isConcealed, isDisabled } from './roles.js';
+import { rangesOf } from './selection.js';
 import { locate, query } from './selectors.js';
 import { drawn, useTimerChannel } from './settle.js';
 import { takeSnapshot } from './snapshot.js';
@@ -97,7 +98,7 @@ export function install(channel) {
     continueSweep, endSweep,
     /** @param {number} owner a frame's element @param {number} id */
     showsFrame: (owner, id) => isVisible(elementFor(owner)) && (!id || holds(elementFor(id), elementFor(owner))),
-    candidatesFor, firstNewLine, listed, located, readLocator,
+    candidatesFor, firstNewLine, listed, located, newNotices, readLocator,
     facts: (/** @type {number[]} */ ids, /** @type {boolean} */ withSelectors) => ids.map(id => factsOf(actedElement(id), withSelectors)),
     /** @param {string} selector @param {number} limit */
     keysOf: (selector, limit) => query(selector, '').found.slice(0, limit).map(el => identify(el).id),
@@ -109,6 +110,12 @@ export function install(channel) {
     // For scripts that Probe runs beside this one.
     kit: { cssOf, elementAt, identify, kindSelector, outerOf, query, xpathOf, xpathTag },
     sighting: (/** @type {number} */ id) => describeWithRivals(elementFor(id)),
+    toggleState: (/** @type {number} */ id) => toggleState(elementFor(id)),
+    /** @param {number} id @param {string} words */
+    aimAtWords(id, words) {
+      aimAt({ el: elementFor(id), words });
+      return rangesOf(elementFor(id), words).length > 0;
+    },
     leadsOn: (/** @type {number} */ id) => leadsOn(elementFor(id)),
     lastingSelector: (/** @type {number} */ id) => lastingSelector(entryFor(id)),
   };

@@ -1,0 +1,52 @@
+package session
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/deckhand/deckhand/internal/base/urlmatch"
+)
+
+// A Write is a request by which a page changes something on its own site. Status is 0 until it is answered.
+type Write struct {
+	Method, Path string
+	Status       int
+	Failure      string
+}
+
+// Succeeded reports whether the site took it. A form is usually answered with a redirect.
+func (w Write) Succeeded() bool { return w.Status >= 200 && w.Status < 400 }
+
+// Effects are what a session's pages have done beside changing what they show.
+type Effects struct {
+	Writes    []Write
+	Downloads int
+}
+
+// EffectsSince lists those that began after a time.
+func (s *Session) EffectsSince(since time.Time) (effects Effects) {
+	s.mu.Lock()
+	held := s.lease
+	for _, download := range s.downloads {
+		if !download.CreatedAt.Before(since) {
+			effects.Downloads++
+		}
+	}
+	s.mu.Unlock()
+	if held == nil {
+		return effects
+	}
+	requests, _ := held.traffic.RequestsAfter(0)
+	for _, r := range requests {
+		if r.Began.Before(since) || slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method) {
+			continue
+		}
+		isOwn := r.Type == "Document" || r.IsData() && r.Doc != nil && urlmatch.SameSite(r.URL, r.Doc.Origin)
+		if address, err := url.Parse(r.URL); err == nil && isOwn {
+			effects.Writes = append(effects.Writes, Write{r.Method, address.Path, r.Status, r.Failure})
+		}
+	}
+	return effects
+}
