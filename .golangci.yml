@@ -134,7 +134,9 @@ linters:
         feature-flow:
           <<: *internal
           files: ["**/internal/feature/flow/**", "!$test"]
-          allow: [*base, *driver, *command, *session, *reply, github.com/deckhand/deckhand/internal/feature/flow]
+          allow: [*base, *driver, *command, *session, *reply,
+            github.com/deckhand/deckhand/internal/feature/flow,
+            github.com/deckhand/deckhand/internal/feature/browser/document/office]
         feature-live:
           <<: *internal
           files: ["**/internal/feature/live/**", "!$test"]

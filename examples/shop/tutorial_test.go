@@ -49,6 +49,7 @@ func TestTheTutorialGetsTheRepliesThatItQuotes(t *testing.T) {
 		shell := exec.Command("sh", "-c", `deckhand() { "$BINARY" "$@"; }; `+want.line)
 		shell.Env, shell.Dir = user.Env, user.WorkDir
 		got, err := shell.CombinedOutput()
+		got = regexp.MustCompile(`\d{8}-\d{9}-\w{4}`).ReplaceAll(got, []byte("20260105-093000123-abcd"))
 		if err != nil || string(got) != want.reply {
 			t.Fatalf("$ %s\n%s\nerror: %v\nthe tutorial quotes:\n%s", want.line, got, err, want.reply)
 		}

@@ -25,7 +25,7 @@ func Commands(home store.Home, backend Backend, logger *slog.Logger) []*command.
 			Summary: summary, Examples: []string{name},
 		}
 	}
-	return []*command.Command{
+	return append([]*command.Command{
 		command.Define(spec("start", "Start the daemon. Any command that needs it does this by itself."),
 			func(ctx context.Context, call *command.Call, _ command.None) (status, error) {
 				conn, found, err := client.Start(ctx, home, call.Client.Settings)
@@ -54,7 +54,7 @@ func Commands(home store.Home, backend Backend, logger *slog.Logger) []*command.
 					fmt.Fprintln(call.Terminal.Out, wire.Ready)
 				})
 			}),
-	}
+	}, serviceCommands(home)...)
 }
 
 type runParams struct {

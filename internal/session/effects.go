@@ -38,9 +38,8 @@ func (s *Session) EffectsSince(since time.Time) (effects Effects) {
 	if held == nil {
 		return effects
 	}
-	requests, _ := held.traffic.RequestsAfter(0)
-	for _, r := range requests {
-		if r.Began.Before(since) || slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method) {
+	for _, r := range held.traffic.RequestsSince(since) {
+		if slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method) {
 			continue
 		}
 		isOwn := r.Type == "Document" || r.IsData() && r.Doc != nil && urlmatch.SameSite(r.URL, r.Doc.Origin)

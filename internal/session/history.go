@@ -46,6 +46,8 @@ type HistoryEntry struct {
 	Ambient []Write
 	// Sent is set if it sent a message over a socket, and Pending if the answer to anything was still to come.
 	Sent, Pending bool
+	// Asked is set if it set off any request for data.
+	Asked bool
 	// Loaded is set if it brought a new document.
 	Loaded bool
 	// After names what parts it from the entry before, such as "a close". Replayed is set on a step of a flow run.
@@ -163,6 +165,7 @@ func (e *HistoryEntry) noteResult(acted action.Result) {
 		if address, err := url.Parse(request.URL); err == nil && request.Background {
 			e.Ambient = append(e.Ambient, Write{Method: request.Method, Path: address.Path})
 		}
+		e.Asked = e.Asked || !request.Background
 		e.Pending = e.Pending || !request.Background && request.Status == 0 && !request.Ended
 	}
 	if len(acted.Steps) > 0 {

@@ -61,7 +61,7 @@ func (s *Session) acquireLease(ctx context.Context) (*lease, error) {
 	if err := s.credentials.check(); err != nil {
 		return nil, err
 	}
-	shared, release, err := s.manager.Pools.Context(ctx, s.manager.contextRequest(&s.client, s.Profile, s.ID))
+	shared, release, err := s.manager.Pools.Context(ctx, s.manager.contextRequest(&s.client, s.Profile, s.contextID))
 	if err != nil {
 		return nil, err
 	}

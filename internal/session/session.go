@@ -36,18 +36,20 @@ type Session struct {
 	Screenshots Screenshots
 	Takeover    Takeover
 
-	manager  *Manager
-	key      string
-	client   command.Client // the one that opened it
-	rules    policy.Rules
-	queue    *queue.Queue
-	idle     *idleTimer
-	redactor *redact.Redactor
-	numbers  snapshot.Refs
-	console  console.Log
-	recorder recorder.Recorder
-	prompts  prompt.Lease
-	scratch  atomic.Bool
+	manager *Manager
+	key     string
+	// contextID is shared by the sessions that share a context without a profile.
+	contextID string
+	client    command.Client // the one that opened it
+	rules     policy.Rules
+	queue     *queue.Queue
+	idle      *idleTimer
+	redactor  *redact.Redactor
+	numbers   snapshot.Refs
+	console   console.Log
+	recorder  recorder.Recorder
+	prompts   prompt.Lease
+	scratch   atomic.Bool
 	notices
 
 	credentials *credentials
@@ -71,6 +73,7 @@ func newSession(m *Manager, key, name string, client command.Client) *Session {
 		manager: m, key: key, client: client, rules: policy.Rules{AllowedDomains: settings.AllowedDomains, Own: &m.listeners},
 		queue: queue.New(), redactor: redact.Including(m.Redactor), emulation: defaultEmulation(settings), changed: make(chan struct{}),
 	}
+	s.contextID = s.ID
 	s.Takeover.session, s.recorder.Console, s.credentials = s, &s.console, newCredentials(s)
 	if slices.Contains(settings.Tools, "devtools") {
 		s.console.TurnOn()

@@ -144,7 +144,7 @@ func TestResumeAndRows(t *testing.T) {
 	rows, _ := simplifiedchinese.GBK.NewEncoder().String("订单表;\r\n;\r\nTree;Customer\r\nAlder;\"张三; ${site}\"\r\nElm;Bo\r\nCedar;李四\r\n")
 	user.Write("rows.csv", rows)
 	testkit.Contains(t, fails(t, user, "flow", "run", "order", "--data", "rows.csv"), "row 1: order succeeded", "row 2: step 2",
-		"--from-row 3")
+		"1 row did not run, from row 3 on")
 	s.expect(t, "add Alder", "order Alder for 张三; ${site}, Large, gift on")
 	testkit.Contains(t, fails(t, user, "flow", "run", "order", "--data", "rows.csv", "--from-row", "2", "--keep-going"),
 		"1 of 2 rows failed: 2")

@@ -56,6 +56,7 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 		save   = `<button onclick="send('save')">Save</button>`
 		notice = `<dialog id=d aria-label=Welcome><p>New here?</p><button onclick="d.close()">Got it</button></dialog>
 			<script>d.showModal()</script>`
+		polled = `<p id=n></p><script>setInterval(() => n.textContent += "", 20)</script>`
 		asks   = `<script>onbeforeunload = e => e.preventDefault()</script>`
 		leave  = `<a href="/delay?body=Next" onclick="send('left')">Leave</a>`
 		folder = `<details %s><summary>More</summary>` + save + `</details>`
@@ -87,7 +88,7 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 			saveVar: "event=Old event 007", runVar: "event=Winter concert", want: "Winter concert",
 		},
 		{
-			name: "a message that came by itself", recorded: `<p id=n></p>` + save, replayed: `<p id=n></p>` + save, want: "save",
+			name: "a message that came by itself", recorded: polled + save, replayed: polled + save, want: "save",
 			job: `eval "void setTimeout(() => n.textContent = 'Autosave is paused', 700)"` + "\nsleep 900\nflow begin\nclick Save",
 		},
 		{name: "words of a text", recorded: words, job: "dblclick text=Saturday", replayed: words, want: "Saturday"},

@@ -49,14 +49,14 @@ func (a *Action) finish(ctx context.Context) (Result, error) {
 		result.Repaint = a.repaint(ctx)
 	}
 	// The diff also holds what came by itself before the input, so only the injected script knows which lines are this action's.
-	askedForMessage := false
+	wasSilent := false
 	if result.Diff == nil || !result.Diff.IsEmpty() {
-		result.Message, askedForMessage = a.firstMessage(ctx)
+		result.Message, wasSilent = a.firstMessage(ctx)
 		result.Notices = a.notices(ctx)
 	}
 	a.addEvents(&result)
-	askedForMessage = askedForMessage && a.options.SkipDiff && !result.Delivery.Sent && result.Prompts == nil
-	result.Ignored = askedForMessage && result.Message == "" && a.observer.activity() == 0 && result.Popups == nil && result.Downloads == 0
+	wasSilent = wasSilent && a.options.SkipDiff && !result.Delivery.Sent && result.Prompts == nil
+	result.Ignored = wasSilent && a.observer.activity() == 0 && result.Popups == nil && result.Downloads == 0
 	a.observer.requests.GiveUpOverdue()
 	return result, nil
 }
@@ -85,15 +85,19 @@ func (a *Action) diff(ctx context.Context) (*snapshot.Diff, error) {
 	})
 }
 
-// firstMessage asks the injected script for the first line that a press added.
-func (a *Action) firstMessage(ctx context.Context) (line string, asked bool) {
+// firstMessage asks the injected script for the first line that a press added. A page that only wrote a line again is not silent.
+func (a *Action) firstMessage(ctx context.Context) (line string, wasSilent bool) {
 	if a.acted == nil || a.filled != nil && !a.submitted || a.page.Dialog() != nil || a.page.IsLoading() {
 		return "", false
 	}
 	ctx, cancel := context.WithTimeout(ctx, firstMessageTimeout)
 	defer cancel()
-	err := a.acted.Call(ctx, &line, "firstNewLine") // a document that has gone has none
-	return line, err == nil
+	var first struct {
+		Line    string
+		Repeats bool
+	}
+	err := a.acted.Call(ctx, &first, "firstNewLine") // a document that has gone has none
+	return first.Line, err == nil && first.Line == "" && !first.Repeats
 }
 
 // notices asks for the short texts that a press added, or for the alerts of the page that it led to.

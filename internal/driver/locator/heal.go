@@ -3,7 +3,6 @@ package locator
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -68,11 +67,7 @@ func (c candidate) element() page.Element { return c.doc.Element(c.Key) }
 func (f *Finder) severalFit(wanted Description, fitting []candidate) error {
 	var listed []string
 	for _, c := range fitting[:min(len(fitting), maxListed)] {
-		entry := fmt.Sprintf("%d is %s", f.Refs.Of(c.element(), c.title()), c.title())
-		if len(c.Near) > 0 {
-			entry += " near " + textfmt.Quote(c.Near[0])
-		}
-		listed = append(listed, entry)
+		listed = append(listed, f.entryFor(c))
 	}
 	return errcode.Errorf(errcode.Ambiguous,
 		"%s fits %d elements, so none was chosen: %s", wanted, len(fitting), strings.Join(listed, "; "))

@@ -158,6 +158,18 @@ func (t *Table) RequestsAfter(count int) (requests []Request, total int) {
 	return requests, t.count
 }
 
+// RequestsSince lists the logged requests that began at a time or later.
+func (t *Table) RequestsSince(since time.Time) (requests []Request) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, r := range t.log {
+		if !r.Began.Before(since) {
+			requests = append(requests, r.Request)
+		}
+	}
+	return requests
+}
+
 // ClearLog forgets the requests so far.
 func (t *Table) ClearLog() {
 	t.mu.Lock()

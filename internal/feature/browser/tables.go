@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -205,19 +204,6 @@ func withoutEmptyColumns(table action.Table) action.Table {
 	return table
 }
 
-var (
-	formulaStart = regexp.MustCompile(`^"*\s*[=+\-@＝＋－＠]`)
-	plainNumber  = regexp.MustCompile(`^[+-]?[\d.,]*%?$`)
-)
-
-func asText(cell string) string {
-	cell = paging.Printable(cell)
-	if formulaStart.MatchString(cell) && !plainNumber.MatchString(cell) {
-		return "'" + cell
-	}
-	return cell
-}
-
 func formatTable(table action.Table, format string) (string, error) {
 	if format == "json" {
 		text, err := textfmt.JSON(asRecords(table))
@@ -228,7 +214,7 @@ func formatTable(table action.Table, format string) (string, error) {
 	for _, line := range append([][]string{table.Header}, table.Rows...) {
 		cells := make([]string, len(line))
 		for i, cell := range line {
-			cells[i] = asText(cell)
+			cells[i] = textfmt.InertCell(paging.Printable(cell))
 		}
 		switch {
 		case len(cells) == 0:

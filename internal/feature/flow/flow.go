@@ -57,6 +57,7 @@ type Flow struct {
 // A Step is a command, or else of a Kind.
 type Step struct {
 	Line    int `json:"-"`
+	column  int
 	Command string
 	Kind    string
 	// Args are the command's parameters, the values that set assigns, or a sub-flow's variables.

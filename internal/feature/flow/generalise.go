@@ -14,7 +14,8 @@ import (
 	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
-const siteVariable = "site"
+// SiteVariable stands for the first site of a saved flow.
+const SiteVariable = "site"
 
 // A shorter figure inside other words is more often chance than a variable's value.
 const minFigureLength = 3
@@ -68,7 +69,7 @@ func (d *drafter) generalise(variables []Variable) error {
 func (f *Flow) addSiteVariable(address string) {
 	parsed, err := url.Parse(address)
 	if err == nil && parsed.Host != "" && parsed.User == nil && strings.HasPrefix(address, "http") {
-		site := Variable{Name: f.FreeName(siteVariable), Type: String, Default: parsed.Scheme + "://" + parsed.Host}
+		site := Variable{Name: f.FreeName(SiteVariable), Type: String, Default: parsed.Scheme + "://" + parsed.Host}
 		f.Variables = slices.Insert(f.Variables, 0, site)
 	}
 }
@@ -143,7 +144,7 @@ func (s *Step) substitute(variable Variable) (uses int) {
 		return uses
 	}
 	if s.Expect.Message != nil {
-		s.Expect.Message = replace(Text(s.Expect.Message), value)
+		s.Expect.Message = replaceWord(Text(s.Expect.Message), value, reference) // an echo is no use of the value
 	}
 	s.Expect.Path = withoutSlug(s.Expect.Path, value)
 	if method, path, has := strings.Cut(s.Expect.Request, " "); has {
@@ -174,7 +175,7 @@ func replaceWord(text, word, reference string) string {
 	var out strings.Builder
 	for _, part := range parts {
 		if part.Path != nil {
-			out.WriteString(Reference(part.Path[0]))
+			out.WriteString(Reference(strings.Join(part.Path, ".")))
 		}
 		from, literal := 0, part.Literal
 		for at := 0; at < len(literal); at++ {

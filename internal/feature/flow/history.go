@@ -35,6 +35,8 @@ type stepFacts struct {
 	stayed, refused bool
 	// sent is set if a write or a message went to the site.
 	sent bool
+	// asked is set if any request did.
+	asked bool
 	// card holds the texts in its target's row or card.
 	card []string
 }
@@ -83,7 +85,7 @@ func (d *drafter) add(entry session.HistoryEntry) error {
 		isLast := i == len(steps)-1
 		facts := stepFacts{stayed: !isLast || pathOf(entry.From) == pathOf(entry.To)}
 		if step.Command == cmd.Name {
-			facts.replay = cmd.Replay
+			facts.replay, facts.asked = cmd.Replay, entry.Asked
 		}
 		if takesTargets(cmd) {
 			described, _ := describedTarget(step.Args, "", entry)

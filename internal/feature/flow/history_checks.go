@@ -77,16 +77,27 @@ func ambientWrites(entries []session.HistoryEntry) map[string]bool {
 
 var transient = regexp.MustCompile(`(?i)^\w+ing$|…$|\.{3}$|^(loading|please wait)|正在|中$`)
 
+var confirmation = regexp.MustCompile(`(?i)\b(saved|added|created|updated|deleted|removed|sent|done|thank|success\w*)\b|已|成功`)
+
+// endsJob reports whether the steps after this one only wait and read.
+func (d *drafter) endsJob(index int) bool {
+	return !slices.ContainsFunc(d.flow.Steps[index+1:], func(s *Step) bool {
+		return !d.is(s, command.Waits) && !d.is(s, command.ReadsTable) && !d.is(s, command.ReadsText)
+	})
+}
+
 // trimMessages cuts each expected message to the part that every run will show.
 func (d *drafter) trimMessages(variables []Variable) {
 	const minLength, maxLength = 4, 80
-	for _, step := range d.flow.Steps {
+	for i, step := range d.flow.Steps {
 		if step.Expect == nil || step.Expect.Message == nil {
 			continue
 		}
 		phrase := stablePhrase(Text(step.Expect.Message), variables)
 		step.Expect.Message = phrase
-		if len(phrase) < minLength || len(phrase) > maxLength || transient.MatchString(phrase) {
+		// What a step on the way shows without asking the site, such as a menu, is checked by the next step's target.
+		isResult := d.facts[step].sent || d.facts[step].asked || d.endsJob(i) || confirmation.MatchString(phrase)
+		if !isResult || len(phrase) < minLength || len(phrase) > maxLength || transient.MatchString(phrase) {
 			step.Expect.Message = nil
 		}
 		step.Expect = step.Expect.orNil()
@@ -169,15 +180,11 @@ func pathShape(path string) string {
 func (d *drafter) noteUnchecked() {
 	var unchecked []string
 	steps := d.flow.Steps
-	isAction := func(s *Step) bool {
-		return !d.is(s, command.Waits) && !d.is(s, command.ReadsTable) && !d.is(s, command.ReadsText)
-	}
 	for i, step := range steps {
 		facts := d.facts[step]
 		isAwaited := i+1 < len(steps) && steps[i+1].Command == waitCommand
-		isLast := !slices.ContainsFunc(steps[i+1:], isAction)
 		mayWrite := presses(step, facts.replay) || facts.replay == command.Types || facts.replay == command.AnswersDialog
-		if mayWrite && (facts.sent || isLast) && step.Expect == nil && step.If == nil && !isAwaited {
+		if mayWrite && (facts.sent || d.endsJob(i)) && step.Expect == nil && step.If == nil && !isAwaited {
 			unchecked = append(unchecked, fmt.Sprintf("%d (%s)", i+1, step.Label()))
 		}
 	}

@@ -28,7 +28,7 @@ func (p *parser) steps(m pair) (steps []*Step) {
 }
 
 func (p *parser) step(node *yaml.Node) *Step {
-	s := &Step{Line: node.Line}
+	s := &Step{Line: node.Line, column: node.Column}
 	p.stepCount++
 	if p.stepCount > maxFlowSteps {
 		p.fail(node.Line, "the flow has more than the limit of %d steps", maxFlowSteps)

@@ -33,8 +33,18 @@ func (a Approved) Load(name string, registry *command.Registry) (*Program, error
 // Parameters lists the variables of the copy that its caller may set.
 func (a Approved) Parameters(p *Program) []Variable {
 	return slices.DeleteFunc(slices.Clone(p.Variables), func(v Variable) bool {
-		return v.Name == siteVariable && v.Default != nil && v.Enum == nil && !a.AnySite
+		return v.Name == SiteVariable && v.Default != nil && v.Enum == nil && !a.AnySite
 	})
+}
+
+// HasChanged reports whether a stored flow differs from the copy of it, or has gone.
+func (s Store) HasChanged(a Approved) bool {
+	for name, text := range a.Sources {
+		if now, err := s.Source(name); err != nil || now != text {
+			return true
+		}
+	}
+	return false
 }
 
 // ToolName is what a published flow is called.

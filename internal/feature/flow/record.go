@@ -94,6 +94,9 @@ type Record struct {
 	// Places is where it stopped, outermost first, and Digest stands for the steps before that.
 	Places []*Place `json:"places,omitempty"`
 	Digest string   `json:"digest,omitempty"`
+	// Batch is set for a run over the rows of a file, and PartOf names that run in the record of one of its rows.
+	Batch  *Batch `json:"batch,omitempty"`
+	PartOf string `json:"part_of,omitempty"`
 	// Wrote is set once a step may have changed something on a site.
 	Wrote bool `json:"wrote,omitempty"`
 	// Tabs are the session's numbers for those that the run has come to.
@@ -126,6 +129,15 @@ func (r *Record) finish(outputs command.Object, err error, mask func(string) str
 		r.Status, r.Error = Failed, errcode.From(err)
 		r.Error.Message = mask(r.Error.Message)
 	}
+}
+
+// MaskedOutputs are the outputs with mask applied to their texts.
+func (r *Record) MaskedOutputs(mask func(string) string) json.RawMessage {
+	if r.Outputs == nil {
+		return nil
+	}
+	outputs, _ := masked(r.Outputs, mask) // it is JSON already
+	return outputs
 }
 
 // masked is a value as JSON, with mask applied inside its strings and not to its names, its structure or some members.

@@ -31,6 +31,9 @@ func (h Host) Resume(ctx context.Context, program *Program, record *Record, secr
 	if err := program.checkResumable(record, how); err != nil {
 		return err
 	}
+	if h.Mend != nil && how != Repeat && record.Places[len(record.Places)-1].Stage != Unsent {
+		return errcode.Invalid("the step at which the run stopped was sent already; to do it on another element too, add repeat")
+	}
 	for _, place := range record.Places {
 		for name, value := range place.Values {
 			if strings.Contains(Text(value), redact.Mask) && !program.hasSecret(name) {

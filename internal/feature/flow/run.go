@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,6 +57,10 @@ type Host struct {
 	KeepGoing bool
 	// Exact takes no element whose name has changed.
 	Exact bool
+	// Mend is for a run that is resumed, and may be nil.
+	Mend *Mend
+	// BeforeWrite is set for a row of a batch, whose journal notes its writes. Such a run has a record only if it fails.
+	BeforeWrite func() error
 }
 
 // A scope is a running flow or sub-flow, with its own values.
@@ -78,6 +83,7 @@ type runner struct {
 	// ahead holds the stored places that a resumed run has yet to re-enter.
 	ahead    []*Place
 	resuming Resumption
+	replaced *replacement
 	// first is the first failure that KeepGoing passed over.
 	first *failure
 	// sent is when the last command that changes something began, and pressed whether one has pressed since the page loaded.
@@ -104,18 +110,22 @@ var errEnd = errors.New("end")
 
 // Run runs a program to its end, and stores a record of it. The error is the record's.
 func (h Host) Run(ctx context.Context, program *Program, values Values, record *Record) error {
-	if err := h.checkSecrets(program.Flow, values); err != nil {
+	if err := CheckSecrets(h.Secrets, program, values); err != nil {
 		return err
 	}
 	return (&runner{Host: h, program: program, record: record}).run(ctx, values)
 }
 
 func (r *runner) run(ctx context.Context, values Values) error {
-	release, err := r.Store.begin(r.record)
-	if err != nil {
-		return err
+	r.record.Status = Running
+	if r.BeforeWrite == nil {
+		release, err := r.Store.begin(r.record)
+		if err != nil {
+			r.record.Status = ""
+			return err
+		}
+		defer release()
 	}
-	defer release()
 	defer r.OnStart(r.record.ID)()
 	r.began = time.Now()
 	outputs, err := r.runFlow(ctx, r.program.Flow, values)
@@ -127,6 +137,11 @@ func (r *runner) run(ctx context.Context, values Values) error {
 		r.saveScreenshot(ctx)
 	}
 	r.record.finish(outputs, err, r.secrets.Text)
+	if err == nil && r.BeforeWrite != nil {
+		return nil
+	}
+	isUnrefused := func(write session.Write) bool { return write.Status/100 != 4 }
+	r.record.Wrote = r.record.Wrote || slices.ContainsFunc(r.Effects(r.began).Writes, isUnrefused)
 	saveErr := r.save()
 	switch {
 	case r.record.Error != nil:
@@ -148,14 +163,32 @@ func (r *runner) conceal(value string) {
 	}
 }
 
-// checkSecrets fails before the first step if a variable names a secret that is not stored.
-func (h Host) checkSecrets(f *Flow, values Values) error {
-	for _, variable := range f.Variables {
-		name, is := strings.CutPrefix(Text(values[variable.Name]), secret.Prefix)
-		if is && variable.Type == Secret && secret.IsName(name) {
-			if _, err := h.Secrets.Get(name); err != nil {
-				return fmt.Errorf("the variable %s: %w. Nothing ran", variable.Name, err)
-			}
+// CheckSecrets fails if a variable, or a step that always runs, names a secret that is not stored.
+func CheckSecrets(secrets *secret.Store, p *Program, values Values) error {
+	check := func(what string, value any) error {
+		name, is := strings.CutPrefix(Text(value), secret.Prefix)
+		if !is || !secret.IsName(name) {
+			return nil
+		}
+		if _, err := secrets.Get(name); err != nil {
+			return fmt.Errorf("%s: %w. Nothing ran", what, err)
+		}
+		return nil
+	}
+	for _, variable := range p.Variables {
+		if variable.Type != Secret {
+			continue
+		}
+		if err := check("the variable "+variable.Name, values[variable.Name]); err != nil {
+			return err
+		}
+	}
+	for _, step := range p.Steps {
+		if step.If != nil || step.OnError != "" || step.Kind != "" {
+			continue
+		}
+		if err := check(fmt.Sprintf("line %d", step.Line), step.Args["value"]); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -165,9 +198,7 @@ func (r *runner) save() error {
 	r.program.stamp(r.record, r.places)
 	// Stored secrets are masked in what is a log, and not in the values with which a resumed run goes on.
 	stored := *r.record
-	if stored.Outputs != nil {
-		stored.Outputs, _ = masked(stored.Outputs, r.mask) // it is JSON already
-	}
+	stored.Outputs = stored.MaskedOutputs(r.mask)
 	if stored.Error != nil {
 		stored.Error = new(*stored.Error)
 		stored.Error.Message = r.mask(stored.Error.Message)

@@ -12,6 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
@@ -39,7 +40,7 @@ func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (
 		return stepResult{}, err
 	}
 	if reached, err := r.hasState(ctx, s, step); reached || err != nil {
-		return stepResult{text: "it is " + step.State + " already", needless: true}, err
+		return stepResult{text: "it is " + step.State + " already", needless: true}, r.withLikeliest(ctx, s, step, err)
 	}
 	cmd := r.Registry.Named(step.Command)
 	if cmd.Effect != command.Read {
@@ -49,7 +50,7 @@ func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (
 			place.Stage = Unknown
 		}
 		r.record.At = r.name(s, step)
-		if err := r.save(); err != nil {
+		if err := r.noteWrite(step, cmd); err != nil {
 			place.Stage = Unsent
 			return stepResult{}, fmt.Errorf("the run's record cannot be stored: %w", err)
 		}
@@ -64,6 +65,7 @@ func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (
 	if slices.Contains(unsentCodes, errcode.Of(err)) {
 		place.Stage = Unsent
 	}
+	r.record.Wrote = r.record.Wrote || place.Stage != Unsent && mayHaveWritten(step, cmd, result.outcome)
 	if err == nil {
 		err = r.passDialog(ctx, s, cmd, &result)
 	}
@@ -79,12 +81,33 @@ func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (
 			r.notes = append(r.notes, download.String())
 		}
 	}
-	return result, err
+	return result, r.withLikeliest(ctx, s, step, err)
+}
+
+// noteWrite puts a write on disk: in the run's record, or for a row, in its batch's journal.
+func (r *runner) noteWrite(step *Step, cmd *command.Command) error {
+	switch {
+	case r.BeforeWrite == nil:
+		return r.save()
+	case cmd.Replay == command.Navigates, cmd.Replay == command.Fills && step.Args["submit"] == nil:
+		return nil // the row can start again
+	}
+	return r.BeforeWrite()
+}
+
+// mayHaveWritten looks for the signs of a write that the session's log of writes does not hold.
+func mayHaveWritten(step *Step, cmd *command.Command, outcome session.Outcome) bool {
+	if cmd.Effect == command.Read || cmd.Replay == command.Navigates {
+		return false
+	}
+	isOpaque := len(outcome.Steps) == 0 // a script, a request or a command on a server
+	asked := slices.ContainsFunc(outcome.Requests, func(r action.Request) bool { return !r.Background && r.Status/100 != 4 })
+	return isOpaque || canWrite(cmd, step) && (asked || outcome.Delivery.Sent || outcome.FailedAfterInput() != nil)
 }
 
 func (r *runner) call(ctx context.Context, s *scope, step *Step) (result stepResult, err error) {
 	cmd := r.Registry.Named(step.Command)
-	args, err := s.arguments(cmd, step.Args, r.Exact)
+	args, err := s.arguments(cmd, r.argsOf(step), r.Exact)
 	if err != nil {
 		return result, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/page"
@@ -34,6 +35,25 @@ func (r *runner) passDialog(ctx context.Context, s *scope, cmd *command.Command,
 		r.notes, result.outcome = append(r.notes, "accepted "+dialog.String()), answered.outcome
 	}
 	return nil
+}
+
+// Recover clears away what a failed run left in the tab: an open dialog, and a page that the next run's goto might not load anew.
+func (h Host) Recover(ctx context.Context, next *Program) {
+	// Errors are dropped: the next run meets the same cause, and reports it.
+	step := func(name string, args ...any) {
+		data, _ := textfmt.JSON(command.Members(args...))
+		h.Step(ctx, command.Request{Name: name, Args: data}, true)
+	}
+	hasDialog := func() bool { return h.Tab() != nil && h.Tab().Dialog() != nil }
+	if hasDialog() {
+		step(dialogCommand, "accept", false)
+	}
+	if h.Tab() != nil && len(next.Steps) > 0 && next.Steps[0].Command == gotoCommand && next.Steps[0].If == nil {
+		step(gotoCommand, "url", "about:blank")
+		if hasDialog() {
+			step(dialogCommand, "accept", h.Tab().Dialog().Type == leaveQuestion)
+		}
+	}
 }
 
 func isGreeting(dialog *page.Dialog, after command.Replay) bool {

@@ -129,7 +129,7 @@ func (r *runner) hasState(ctx context.Context, s *scope, step *Step) (bool, erro
 	if step.State == "" || tab == nil {
 		return false, nil
 	}
-	args, err := s.arguments(r.Registry.Named(step.Command), step.Args, r.Exact)
+	args, err := s.arguments(r.Registry.Named(step.Command), r.argsOf(step), r.Exact)
 	if err != nil {
 		return false, err
 	}

@@ -30,6 +30,11 @@ func (r *runner) runStep(ctx context.Context, s *scope, step *Step, place *Place
 			return true, nil
 		}
 	}
+	if resumed && len(r.ahead) == 0 && r.Mend != nil {
+		if err := r.replaceTarget(ctx, s, step); err != nil {
+			return false, err
+		}
+	}
 	if step.If != nil && len(r.ahead) == 0 && place.Stage == Unsent {
 		why, err := r.unmet(ctx, s, step.If, 0)
 		place.Otherwise = why != ""
@@ -76,6 +81,7 @@ func (r *runner) attempt(ctx context.Context, s *scope, step *Step, place *Place
 			return err
 		}
 		if result.needless {
+			r.confirmReplacement(s, step)
 			r.log(s, step, Succeeded, result.text, time.Since(began))
 			return nil
 		}
@@ -102,6 +108,8 @@ func (r *runner) attempt(ctx context.Context, s *scope, step *Step, place *Place
 		place.Stage, r.record.At = Unknown, r.name(s, step)
 		return err
 	}
+	r.confirmReplacement(s, step)
+	r.record.Wrote = r.record.Wrote || step.Expect != nil && step.Expect.Message != nil && step.Kind == ""
 	if step.Kind == "" || step.Kind == KindAssert {
 		r.log(s, step, Succeeded, result.text, time.Since(began))
 	}

@@ -27,13 +27,24 @@ func (s Store) begin(record *Record) (release func(), err error) {
 		return nil, errcode.Errorf(errcode.Busy, "the run %s is still going", record.ID)
 	}
 	record.Status = Running
-	ids := s.RunIDs()
+	ids := slices.DeleteFunc(s.RunIDs(), func(id string) bool { return id == record.ID })
 	for _, old := range ids[min(len(ids), maxRecords):] {
-		for _, suffix := range []string{".json", ".png", ".lock"} {
+		for _, suffix := range []string{".json", ".png", ".rows", ".lock"} {
 			_ = os.Remove(s.runPath(old, suffix)) // most have only the first
 		}
 	}
 	return func() { _, _ = lock.Close(), os.Remove(lock.Path()) }, nil
+}
+
+// SaveUnstarted stores the record of a run that could not begin.
+func (s Store) SaveUnstarted(record *Record, cause error, mask func(string) string) error {
+	release, err := s.begin(record)
+	if err != nil {
+		return err
+	}
+	defer release()
+	record.finish(nil, cause, mask)
+	return s.saveRecord(record, mask)
 }
 
 func (s Store) saveRecord(record *Record, mask func(string) string) error {

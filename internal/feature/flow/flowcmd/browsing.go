@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/flow"
@@ -51,8 +50,8 @@ func (t *Toolset) browsing() []*command.Command {
 			Examples: []string{"flow runs", "flow runs order"},
 		}, t.runs),
 		command.Define(command.Spec{
-			Name: "flow delete", Args: "name", Local: true, Effect: command.Destructive, Summary: "Delete a flow that is not published.",
-			Examples: []string{"flow delete order"},
+			Name: "flow delete", Args: "name", Effect: command.Destructive, Summary: "Delete a flow that no trigger, tool or flow uses.",
+			Examples: []string{"flow delete order", "flow delete order --force"},
 		}, t.remove),
 		command.Define(command.Spec{
 			Name: "flow schema", Local: true, Summary: "Print the JSON schema of flows, for an editor.", Examples: []string{"flow schema"},
@@ -81,7 +80,7 @@ func (t *Toolset) list(_ context.Context, call *command.Call, _ command.None) (c
 		if isTool {
 			line += "; published as " + flow.ToolName(name)
 		}
-		changed := isTool && flow.Text(approved.Sources) != flow.Text(program.Sources)
+		changed := isTool && t.store.HasChanged(approved)
 		if changed {
 			line += ", before its last change"
 		}
@@ -116,6 +115,9 @@ func (t *Toolset) runs(_ context.Context, call *command.Call, p runsParams) (com
 		if record.Row > 0 {
 			line += fmt.Sprintf(" (row %d)", record.Row)
 		}
+		if record.Batch != nil {
+			line += " (the rows of " + filepath.Base(record.Batch.Data) + ")"
+		}
 		if record.Status == flow.Interrupted && record.At != "" {
 			line += " at or after " + record.At
 		}
@@ -123,7 +125,8 @@ func (t *Toolset) runs(_ context.Context, call *command.Call, p runsParams) (com
 			line += " (trigger " + record.Trigger + ")"
 		}
 		if record.Error != nil {
-			line += ": " + record.Error.Message
+			cause, _, _ := strings.Cut(record.Error.Message, "\n")
+			line += ": " + cause
 		}
 		records, lines = append(records, shown(call, record)), append(lines, line)
 		for _, entry := range record.Entries {
@@ -134,18 +137,4 @@ func (t *Toolset) runs(_ context.Context, call *command.Call, p runsParams) (com
 		}
 	}
 	return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no run is on record"), "runs", records), nil
-}
-
-func (t *Toolset) remove(_ context.Context, _ *command.Call, p nameParams) (command.Told, error) {
-	if _, err := t.store.Source(p.Name); errcode.Of(err) == errcode.NotFound || flow.CheckName(p.Name) != nil {
-		return command.Told{}, err
-	}
-	published, err := t.store.Published()
-	if _, isTool := published[p.Name]; isTool {
-		err = errcode.Invalid("%s is published; withdraw it first with %s", p.Name, command.Mention("flow unpublish"))
-	}
-	if err == nil {
-		err = os.Remove(t.store.Path(p.Name))
-	}
-	return command.Tell("deleted the flow "+p.Name, "ok", true, "name", p.Name), err
 }

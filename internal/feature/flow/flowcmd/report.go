@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/flow"
@@ -14,8 +15,9 @@ import (
 
 // A report is one run, or one for each row.
 type report struct {
-	runs   []flow.Record
-	rows   bool
+	runs []flow.Record
+	// batch is the id of a run over rows.
+	batch  string
 	lines  []string
 	images []command.Image
 }
@@ -25,7 +27,7 @@ func shown(call *command.Call, record *flow.Record) flow.Record {
 	public := *record
 	public.Places, public.Digest, public.Tabs = nil, "", nil
 	if !call.Client.Person {
-		public.Screenshot, public.File = "", ""
+		public.Screenshot, public.File, public.Batch = "", "", nil
 	}
 	return public
 }
@@ -34,7 +36,7 @@ func shown(call *command.Call, record *flow.Record) flow.Record {
 func (r *report) add(call *command.Call, record *flow.Record, reported int) {
 	r.runs = append(r.runs, shown(call, record))
 	prefix := ""
-	if r.rows {
+	if r.batch != "" {
 		prefix = fmt.Sprintf("row %d: ", record.Row)
 	}
 	for i, entry := range record.Entries {
@@ -51,7 +53,7 @@ func (r *report) add(call *command.Call, record *flow.Record, reported int) {
 	}
 	if record.Status == flow.Succeeded {
 		r.lines = append(r.lines, fmt.Sprintf("%s%s succeeded, in %s", prefix, record.Flow, textfmt.Count(record.StepsRun, "step")))
-	} else if r.rows && record.Error != nil {
+	} else if r.batch != "" && record.Error != nil {
 		r.lines = append(r.lines, fmt.Sprintf("%s%s (run %s)", prefix, record.Error.Message, record.ID))
 	}
 	if record.Outputs != nil {
@@ -78,6 +80,10 @@ func withAdvice(call *command.Call, record *flow.Record, err error) error {
 	if record.Screenshot != "" && call.Client.Person {
 		err = fmt.Errorf("%w\nthe page as it was: %s", err, record.Screenshot)
 	}
+	if code := errcode.Of(err); record.Places != nil && (code == errcode.SelectorNotFound || code == errcode.Ambiguous) {
+		return fmt.Errorf("%w\nto go on at that step, give %s the run %s, with use set to the right element, and keep to mend the flow",
+			err, command.Mention("flow resume"), record.ID)
+	}
 	if record.Places != nil {
 		err = fmt.Errorf("%w\nto go on at that step, give %s the run %s", err, command.Mention("flow resume"), record.ID)
 	}
@@ -89,7 +95,10 @@ func (r *report) Images() []command.Image { return r.images }
 func (r *report) Text() string            { return strings.Join(r.lines, "\n") }
 
 func (r *report) MarshalJSON() ([]byte, error) {
-	if r.rows || r.runs == nil {
+	if r.batch != "" {
+		return command.Members("id", r.batch, "runs", r.runs).MarshalJSON()
+	}
+	if r.runs == nil {
 		return command.Members("runs", r.runs).MarshalJSON()
 	}
 	return json.Marshal(r.runs[0])

@@ -1,11 +1,9 @@
 package flowcmd
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/spelling"
@@ -15,48 +13,13 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/flow/sheet"
 )
 
-// runRows checks every row before it runs the first.
-func (t *Toolset) runRows(
-	ctx context.Context, call *command.Call, program *flow.Program, given map[string]any, p runParams,
-) (*report, error) {
-	rows, err := t.readRows(call, program, given, p)
-	if err != nil {
-		return &report{}, err
-	}
-	r, failed := &report{rows: true}, []string{}
-	host := t.host(call, call.Client, pace{SlowMo: p.SlowMo, Exact: p.Exact})
-	host.Progress = func(command.Progress) {}
-	var failure error
-	for i := max(p.FromRow, 1) - 1; i < len(rows); i++ {
-		call.Report(command.Progress{Done: float64(i), Total: float64(len(rows)), Message: fmt.Sprintf("row %d", i+1)})
-		record := newRecord(call, program)
-		record.Row = i + 1
-		err := host.Run(ctx, program, rows[i], record)
-		if record.Status == "" {
-			return r, fmt.Errorf("row %d: %w", i+1, err)
-		}
-		r.add(call, record, 0)
-		if err == nil {
-			continue
-		}
-		failed, failure = append(failed, fmt.Sprint(i+1)), err
-		if p.KeepGoing && ctx.Err() == nil {
-			continue
-		}
-		err = fmt.Errorf("row %d: %w", i+1, withAdvice(call, record, err))
-		if i+1 < len(rows) {
-			err = fmt.Errorf("%w\n%s did not run; --from-row %d runs them", err, textfmt.Count(len(rows)-i-1, "later row"), i+2)
-		}
-		return r, err
-	}
-	if failure != nil {
-		return r, errcode.Errorf(errcode.Of(failure), "%d of %s failed: %s", len(failed), textfmt.Count(len(r.runs), "row"),
-			strings.Join(failed, ", "))
-	}
-	return r, nil
+// rows are the checked contents of a data file.
+type rows struct {
+	sheet.Sheet
+	values []flow.Values
 }
 
-func (t *Toolset) readRows(call *command.Call, program *flow.Program, given map[string]any, p runParams) (rows []flow.Values, err error) {
+func (t *Toolset) readRows(call *command.Call, program *flow.Program, given map[string]any, p *flow.Batch) (*rows, error) {
 	if program.Variables == nil {
 		return nil, errcode.Invalid("the flow %s has no variables for the columns to fill", program.Name)
 	}
@@ -76,8 +39,11 @@ func (t *Toolset) readRows(call *command.Call, program *flow.Program, given map[
 			return nil, errcode.Invalid("%s has the column %.40q, and the flow the variable %s; rename it, or give that variable. "+
 				"Nothing ran", p.Data, slip, variable.Name)
 		}
-		read.Notes = append(read.Notes, fmt.Sprintf("no column is called %s, so each row has its default", variable.Name))
+		if variable.Name != flow.SiteVariable { // which every saved flow has
+			read.Notes = append(read.Notes, fmt.Sprintf("no column is called %s, so each row has its default", variable.Name))
+		}
 	}
+	checked := &rows{Sheet: read}
 	for _, row := range read.Rows {
 		cells := maps.Clone(given)
 		for _, name := range slices.Sorted(maps.Keys(row.Cells)) {
@@ -95,13 +61,13 @@ func (t *Toolset) readRows(call *command.Call, program *flow.Program, given map[
 		if err != nil {
 			return nil, fmt.Errorf("%s, line %d: %w. Nothing ran", p.Data, row.Line, err)
 		}
-		rows = append(rows, values)
+		if err := flow.CheckSecrets(t.Secrets, program, values); err != nil {
+			return nil, err
+		}
+		checked.values = append(checked.values, values)
 	}
-	if p.FromRow > len(rows) {
-		return nil, errcode.Invalid("%s has only %s", p.Data, textfmt.Count(len(rows), "row"))
+	if p.FromRow > len(read.Rows) {
+		return nil, errcode.Invalid("%s has only %s", p.Data, textfmt.Count(len(read.Rows), "row"))
 	}
-	for _, note := range read.Notes {
-		call.Note(p.Data + ": " + note)
-	}
-	return rows, nil
+	return checked, nil
 }

@@ -20,9 +20,12 @@ type pace struct {
 type runParams struct {
 	Name string `json:"name" is:"required" help:"a stored flow, or a file"`
 	assignments
-	Data     string `json:"data" hint:"CSV file: a run per row" help:"a CSV file whose columns are variables: one run for each row"`
-	Encoding string `json:"encoding" is:"unlisted" help:"of the CSV file, if it is not UTF-8, UTF-16 or GBK"`
-	FromRow  int    `json:"from_row" is:"unlisted" min:"1" help:"leave out the rows before this one; the first below the header is 1"`
+	Data      string `json:"data" hint:"CSV or XLSX file: a run per row" help:"a CSV or XLSX file whose columns are variables: one run for each row"`
+	Encoding  string `json:"encoding" is:"unlisted" help:"of the CSV file, if it is not UTF-8, UTF-16 or GBK"`
+	FromRow   int    `json:"from_row" is:"unlisted" min:"1" help:"leave out the rows before this one; the first below the header is 1"`
+	Output    string `json:"output" hint:"file for the rows' results" help:"with data, a CSV or XLSX file for each row's outcome and outputs"`
+	Overwrite bool   `json:"overwrite" is:"unlisted" help:"replace the output if it exists"`
+	Parallel  int    `json:"parallel" is:"unlisted" min:"1" max:"32" help:"with data, how many rows to run at once"`
 	pace
 }
 
@@ -38,6 +41,7 @@ func (t *Toolset) running() []*command.Command {
 			Name: "flow run", Tool: "flow_run", Args: "name", Summary: "Run a saved flow.",
 			Details: "Nothing runs if the flow, a variable or a row has a mistake. A failure names its step and keeps a screenshot.",
 			Examples: []string{"flow run order --var item=Teapot", "flow run order --data orders.csv --keep-going",
+				"flow run order --data orders.xlsx --output results.xlsx --parallel 4",
 				"flow run ./order.yaml --slow-mo 500"},
 		}), func(ctx context.Context, call *command.Call, p runParams) (*report, error) {
 			program, err := t.load(call.Client, p.Name)
@@ -48,8 +52,10 @@ func (t *Toolset) running() []*command.Command {
 		}),
 		command.Define(runSpec(command.Spec{
 			Name: "flow resume", Tool: "flow_resume", Args: "run", Summary: "Go on with a run at the step where it stopped.",
-			Details:  "It uses the session as it is now. A step that may have had its effect is done again only with --repeat.",
-			Examples: []string{"flow resume 20260105-093000123-abcd", "flow resume 20260105-093000123-abcd --skip"},
+			Details: "It uses the session as it is now. A step that may have had its effect is done again only with --repeat. " +
+				"For a run with --data, it does the rows that are not done.",
+			Examples: []string{"flow resume 20260105-093000123-abcd", "flow resume 20260105-093000123-abcd --skip",
+				"flow resume 20260105-093000123-abcd --use 14 --keep"},
 		}), t.resume),
 	}
 }
@@ -86,8 +92,8 @@ func (t *Toolset) run(ctx context.Context, call *command.Call, program *flow.Pro
 	if p.Data != "" {
 		return t.runRows(ctx, call, program, given, p)
 	}
-	if p.FromRow > 0 || p.Encoding != "" {
-		return &report{}, errcode.Invalid("from_row and encoding go with data")
+	if p.FromRow > 0 || p.Encoding != "" || p.Output != "" || p.Parallel > 0 {
+		return &report{}, errcode.Invalid("from_row, encoding, output and parallel go with data")
 	}
 	return runOnce(ctx, call, t.host(call, call.Client, p.pace), program, given, newRecord(call, program))
 }

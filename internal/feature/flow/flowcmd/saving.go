@@ -103,6 +103,7 @@ func (t *Toolset) keep(call *command.Call, name, text string, overwrite bool) (c
 	if err != nil {
 		return command.Told{}, err
 	}
+	t.noteCopies(call, name)
 	told := command.Tell(fmt.Sprintf("saved the flow %s, with %s%s", name, textfmt.Count(len(program.Steps), "step"),
 		describeVariables(program.Flow)),
 		"name", name, "steps", len(program.Steps), "variables", program.VariableNames())

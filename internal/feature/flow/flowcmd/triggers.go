@@ -3,15 +3,14 @@ package flowcmd
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/feature/flow"
@@ -34,7 +33,8 @@ type addTriggerParams struct {
 	Flow string `json:"flow" is:"required" help:"the stored flow to run, as it is now"`
 	trigger.Cause
 	assignments
-	Overwrite bool `json:"overwrite" help:"replace a trigger of that name"`
+	Notify    string `json:"notify" is:"private" help:"a URL to post to, or desktop, when runs begin to fail, recover or give other outputs"`
+	Overwrite bool   `json:"overwrite" help:"replace a trigger of that name"`
 }
 
 func (t *Toolset) triggering() []*command.Command {
@@ -54,9 +54,12 @@ func (t *Toolset) triggering() []*command.Command {
 			Name: "trigger remove", Args: "name", Effect: command.Write, Summary: "Remove a trigger.",
 			Examples: []string{"trigger remove morning"},
 		}, func(ctx context.Context, _ *command.Call, p triggerParams) (command.Told, error) {
-			defer t.refreshExtensions(ctx)
-			return command.Tell("removed the trigger "+p.Name, "ok", true), t.scheduler.Set(p.Name, nil, false)
+			return command.Tell("removed the trigger "+p.Name, "ok", true), t.removeTrigger(ctx, p.Name)
 		}),
+		command.Define(command.Spec{
+			Name: "trigger update", Args: "name", Effect: command.Write, Summary: "Have a trigger run its flow as that is now.",
+			Examples: []string{"trigger update morning"},
+		}, t.updateTrigger),
 		command.Define(runSpec(command.Spec{
 			Name: "trigger fire", Args: "name", Summary: "Run a trigger's flow now, in this session.",
 			Examples: []string{"trigger fire morning"},
@@ -79,7 +82,7 @@ func (t *Toolset) addTrigger(ctx context.Context, call *command.Call, p addTrigg
 	if err := p.Check(time.Now()); err != nil {
 		return command.Told{}, err
 	}
-	if _, err := program.Bind(values); err != nil {
+	if err := errors.Join(trigger.CheckNotify(p.Notify), t.checkStart(program, values)); err != nil {
 		return command.Told{}, err
 	}
 	for name, value := range values {
@@ -89,7 +92,7 @@ func (t *Toolset) addTrigger(ctx context.Context, call *command.Call, p addTrigg
 		}
 	}
 	added := trigger.Trigger{Cause: p.Cause, Flow: p.Flow, Approved: flow.Approve(program), Vars: values, Settings: call.Client.Settings,
-		WorkDir: call.Client.WorkDir}
+		WorkDir: call.Client.WorkDir, Notify: p.Notify}
 	settings := &added.Settings
 	if p.IsInBrowser() {
 		choosesBrowser := slices.ContainsFunc([]string{"session", "profile", "isolated", "grid"}, settings.IsExplicit)
@@ -101,7 +104,7 @@ func (t *Toolset) addTrigger(ctx context.Context, call *command.Call, p addTrigg
 	}
 	defer t.refreshExtensions(ctx)
 	if settings.Session == "" && p.IsTimed() {
-		settings.Session = "trigger-" + p.Name
+		settings.Session = ownSession(p.Name)
 		if !settings.Isolated && !session.UsesExtension(settings) {
 			settings.Profile = cmp.Or(settings.Profile, session.DefaultName)
 		}
@@ -112,6 +115,53 @@ func (t *Toolset) addTrigger(ctx context.Context, call *command.Call, p addTrigg
 	added.Next, _ = p.After(time.Now()) // checked above
 	return command.Tell("added "+describeTrigger(p.Name, added), "ok", true, "next", added.Next),
 		t.scheduler.Set(p.Name, &added, p.Overwrite)
+}
+
+func ownSession(triggerName string) string { return "trigger-" + triggerName }
+
+// checkStart refuses a flow that would fail before its first step.
+func (t *Toolset) checkStart(program *flow.Program, given map[string]any) error {
+	values, err := program.Bind(given)
+	if err != nil {
+		return err
+	}
+	return flow.CheckSecrets(t.Secrets, program, values)
+}
+
+func (t *Toolset) findTrigger(name string) (trigger.Trigger, error) {
+	triggers, err := trigger.Load(t.Home)
+	found, exists := triggers[name]
+	if err == nil && !exists {
+		err = errcode.Errorf(errcode.NotFound, "there is no trigger %q", name)
+	}
+	return found, err
+}
+
+func (t *Toolset) updateTrigger(_ context.Context, _ *command.Call, p triggerParams) (command.Told, error) {
+	renewed, err := t.findTrigger(p.Name)
+	if err != nil {
+		return command.Told{}, err
+	}
+	if !t.store.HasChanged(renewed.Approved) {
+		return command.Tell(p.Name+" runs its flow as it is now already", "ok", true, "changed", false), nil
+	}
+	program, err := flow.Load(renewed.Flow, t.store.Source, t.Registry)
+	if err == nil {
+		err = t.checkStart(program, renewed.Vars)
+	}
+	if err != nil {
+		return command.Told{}, err
+	}
+	renewed.Approved = flow.Approve(program)
+	return command.Tell("updated "+describeTrigger(p.Name, renewed), "ok", true, "changed", true), t.scheduler.Set(p.Name, &renewed, true)
+}
+
+func (t *Toolset) removeTrigger(ctx context.Context, name string) error {
+	defer t.refreshExtensions(ctx)
+	if err := t.scheduler.Set(name, nil, false); err != nil {
+		return err
+	}
+	return trigger.SetOutcome(t.Home, name, nil)
 }
 
 // refreshExtensions brings their context menus up to date. One that is not connected reads the triggers when it next connects.
@@ -132,52 +182,39 @@ func describeTrigger(name string, t trigger.Trigger) string {
 	return line
 }
 
+func describeOutcome(last trigger.Outcome) string {
+	words := fmt.Sprintf("; its last run, %s, %s", last.Run, last.Status)
+	if cause, _, _ := strings.Cut(last.Error, "\n"); cause != "" {
+		words += ": " + cause
+	}
+	if last.Undelivered != "" {
+		words += "; the notification failed: " + last.Undelivered
+	}
+	return words
+}
+
 func (t *Toolset) listTriggers(context.Context, *command.Call, command.None) (command.Told, error) {
 	triggers, err := trigger.Load(t.Home)
+	outcomes, unread := trigger.Outcomes(t.Home)
 	var lines []string
 	listed := []command.Object{}
 	for _, name := range slices.Sorted(maps.Keys(triggers)) {
 		one := triggers[name]
-		lines = append(lines, describeTrigger(name, one))
-		listed = append(listed, command.Members("name", name, "flow", one.Flow, "cause", one.Cause, "session", one.Settings.Session,
-			"next", one.Next, "off", one.Off))
-	}
-	return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no trigger is set"), "triggers", listed), err
-}
-
-// fire sends a trigger's run down the pipeline, as the person who added it.
-func (t *Toolset) fire(ctx context.Context, name string, fired trigger.Trigger) error {
-	args, _ := textfmt.JSON(triggerParams{name}) // a string always can be
-	client := &command.Client{Front: command.CLI, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings}
-	if reply := t.CallAs(ctx, client, command.Request{Name: "trigger fire", Args: args}, nil, false); reply.Err != nil {
-		return reply.Err
-	}
-	return nil
-}
-
-func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p fireParams) (*report, error) {
-	triggers, err := trigger.Load(t.Home)
-	if err != nil {
-		return &report{}, err
-	}
-	fired, found := triggers[p.Name]
-	if !found {
-		return &report{}, errcode.Errorf(errcode.NotFound, "there is no trigger %q", p.Name)
-	}
-	program, err := fired.Approved.Load(fired.Flow, t.Registry)
-	if err != nil {
-		return &report{}, err
-	}
-	values, err := program.Bind(fired.Vars)
-	if err != nil {
-		return &report{}, err
-	}
-	if p.Tab != 0 {
-		if _, err := session.Of(call).SwitchToID(ctx, strconv.Itoa(p.Tab)); err != nil {
-			return &report{}, err
+		line, changed := describeTrigger(name, one), t.store.HasChanged(one.Approved)
+		members := command.Members("name", name, "flow", one.Flow, "cause", one.Cause, "session", one.Settings.Session,
+			"next", one.Next, "off", one.Off, "changed", changed)
+		if changed {
+			line += "; " + staleCopyNote()
 		}
+		if last, has := outcomes[name]; has {
+			last.Known = ""
+			line, members = line+describeOutcome(last), append(members, command.Member{Name: "last", Value: last})
+		}
+		lines, listed = append(lines, line), append(listed, members)
 	}
-	record := newRecord(call, program)
-	record.Trigger = p.Name
-	return conclude(call, record, 0, t.host(call, call.Client, pace{}).Run(ctx, program, values, record))
+	return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no trigger is set"), "triggers", listed), errors.Join(err, unread)
+}
+
+func staleCopyNote() string {
+	return "its flow has changed, and it runs the old copy until " + command.Mention("trigger update")
 }

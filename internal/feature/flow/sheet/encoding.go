@@ -16,8 +16,8 @@ import (
 
 // decode takes Unicode, the encoding that is named, or GBK, which Chinese Excel saves by default.
 func decode(data []byte, encoding string, columns []string) (text string, detected bool, err error) {
-	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
-		return "", false, errors.New("it is a workbook; save it as CSV UTF-8")
+	if bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
+		return "", false, errors.New("it is an old or encrypted workbook; save it as XLSX with no password, or as CSV")
 	}
 	const examples = "gbk, big5, euc-kr, shift_jis or windows-1252"
 	if encoding != "" {

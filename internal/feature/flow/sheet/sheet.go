@@ -1,7 +1,8 @@
-// Package sheet reads CSV as spreadsheets really save it.
+// Package sheet reads CSV and XLSX as spreadsheets really save it.
 package sheet
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -19,12 +20,16 @@ const maxTitleRows = 20
 type Row struct {
 	Line  int
 	Cells map[string]string
+	// All has a cell for each of the sheet's headings.
+	All []string
 }
 
 // A Sheet is the rows of a file, and what its reader should be told of how they were read.
 type Sheet struct {
 	Rows  []Row
 	Notes []string
+	// Header holds every heading, and Columns the wanted column that each names, or "".
+	Header, Columns []string
 	// Unused are the headings that name no wanted column.
 	Unused []string
 
@@ -41,8 +46,19 @@ type record struct {
 	cells []string
 }
 
+func (r record) countNamed(columns []string) int {
+	return len(slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return columnOf(cell, columns) == "" }))
+}
+
+func errNoHeader(columns []string) error {
+	return fmt.Errorf("no row near its top names any of the columns %s", strings.Join(columns, ", "))
+}
+
 // Read finds the header that names the most of columns, and returns the rows below it. encoding may be "".
 func Read(data []byte, encoding string, columns []string) (sheet Sheet, err error) {
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		return readWorkbook(data, columns)
+	}
 	text, detected, err := decode(data, encoding, columns)
 	if err != nil {
 		return sheet, err
@@ -60,7 +76,7 @@ func Read(data []byte, encoding string, columns []string) (sheet Sheet, err erro
 	for _, separator := range separators {
 		records, err := split(text, separator)
 		for i, r := range records[:min(len(records), maxTitleRows)] {
-			named := len(slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return columnOf(cell, columns) == "" }))
+			named := r.countNamed(columns)
 			if named > bestNamed || named == bestNamed && named > 0 && i == 0 && len(r.cells) > bestWidth {
 				best, bestErr, bestNamed, bestWidth = records[i:], err, named, len(r.cells)
 				sheet.separator = separator
@@ -71,7 +87,7 @@ func Read(data []byte, encoding string, columns []string) (sheet Sheet, err erro
 	case strings.TrimSpace(text) == "":
 		return sheet, errors.New("it is empty")
 	case best == nil:
-		return sheet, fmt.Errorf("no row near its top names any of the columns %s", strings.Join(columns, ", "))
+		return sheet, errNoHeader(columns)
 	case bestErr != nil:
 		return sheet, bestErr
 	}
@@ -90,6 +106,7 @@ func (s *Sheet) fill(header record, records []record, columns []string) error {
 			s.Notes = append(s.Notes, fmt.Sprintf("the column %.40q is no variable, and was not used", cell))
 		}
 	}
+	s.Header, s.Columns = header.cells, names
 	for at, r := range records {
 		switch extra := r.cells[min(len(r.cells), len(names)):]; {
 		case slices.Equal(r.cells, header.cells):
@@ -105,7 +122,8 @@ func (s *Sheet) fill(header record, records []record, columns []string) error {
 		case len(r.cells) < len(names) && !isBlank(strings.Join(header.cells[len(r.cells):], "")):
 			return fmt.Errorf("line %d has only %d of the header's %d cells", r.line, len(r.cells), len(names))
 		}
-		row := Row{r.line, map[string]string{}}
+		row := Row{r.line, map[string]string{}, make([]string, len(names))}
+		copy(row.All, r.cells)
 		for i, name := range names {
 			if name == "" {
 				continue

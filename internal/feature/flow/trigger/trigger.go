@@ -148,6 +148,8 @@ type Trigger struct {
 	Settings config.Settings `json:"settings"`
 	WorkDir  string          `json:"work_dir"`
 	Next     time.Time       `json:"next,omitzero"`
+	// Notify is a URL, or Desktop, that is told when the runs take a turn.
+	Notify string `json:"notify,omitempty"`
 	// Off says why it no longer fires.
 	Off string `json:"off,omitempty"`
 }

@@ -10,8 +10,9 @@ const BUSY_WORDS = /\b(loading|please wait|one moment|redirecting)\b|ing\b.{0,30
 const MAX_CHANGED = 40;
 const SHORT_TEXT = 80;
 const SOON_SECONDS = 3;
+const CONTROLS = 'a[href],button,[role=button],[role=tab],[role=option],[role=menuitem],[role=treeitem],[role=textbox],[role=code]';
 const HOLDS_DATA = 'tr,pre,textarea,select,[contenteditable],[role=row],[role=option],[role=menuitem],[role=treeitem],[role=log]';
-const NOT_NOTICES = HOLDS_DATA + ',a[href],button,code,[aria-hidden=true]';
+const NOT_NOTICES = `${HOLDS_DATA},${CONTROLS},code,[aria-hidden=true]`;
 
 /** The elements that changed since the input. @type {Set<Element>} */
 const changed = new Set();
@@ -19,26 +20,38 @@ const changed = new Set();
 /** Of those, the ones that got new text or were unhidden. @type {Set<Element>} */
 const reworded = new Set();
 
+/** Of those, the ones that only got the text that they had, as from a poll. @type {Set<Element>} */
+const repeated = new Set();
+
 export const nothingChanged = () => changed.size === 0;
 export function forgetChanges() {
   changed.clear();
   reworded.clear();
+  repeated.clear();
 }
 
 /** @param {MutationRecord[]} records */
 export function noteChanges(records) {
-  for (const { target, addedNodes, attributeName } of records.slice(0, MAX_CHANGED)) {
+  /** @param {NodeList} nodes */
+  const textOf = nodes => (nodes.length === 1 ? nodes[0]?.$textContent : null);
+  for (const { target, addedNodes, removedNodes, attributeName } of records.slice(0, MAX_CHANGED)) {
+    const repeats = addedNodes[0] instanceof Text && !!textOf(removedNodes) && textOf(removedNodes) === textOf(addedNodes);
     for (const node of addedNodes.length ? addedNodes : [target]) {
       const el = node instanceof Element ? node : node.$parentElement;
       if (el && changed.size < MAX_CHANGED) changed.add(el);
-      if (el && reworded.size < MAX_CHANGED && (!attributeName || attributeName === 'hidden')) reworded.add(el);
+      if (!el || reworded.size >= MAX_CHANGED || attributeName && attributeName !== 'hidden') continue;
+      if (!repeats) repeated.delete(el);
+      else if (!reworded.has(el)) repeated.add(el);
+      reworded.add(el);
     }
   }
 }
 
 /** The first line that the input brought, if it stands alone as a message does. It costs far less than a snapshot. */
 export function firstNewLine() {
+  let repeats = false;
   for (const el of reworded) {
+    if (el instanceof HTMLElement && el.isContentEditable || el.$closest(CONTROLS)) continue; // the page's snapshot has no line for it
     const text =
       el instanceof HTMLElement && el.$textContent.length < 4 * SHORT_TEXT && isVisible(el) ? el.innerText.trim().split('\n')[0] : '';
     const block = text && closestDrawn(el, outer => getComputedStyle(outer).display !== 'inline');
@@ -46,9 +59,10 @@ export function firstNewLine() {
     const isMessage = ({ id, role, name }) => (!id || role === 'clickable' && floats(el)) && name.includes(text);
     const line =
       block && block.$textContent.length < 50 * SHORT_TEXT && takeSnapshot(block).find(isMessage);
-    if (line) return line.name;
+    if (line && !repeated.has(el)) return { line: line.name };
+    repeats ||= !!line;
   }
-  return '';
+  return { repeats };
 }
 
 /** @param {Element} el */
@@ -58,7 +72,8 @@ const floats = el => !!closestDrawn(el, outer => getComputedStyle(outer).positio
 export function newNotices(loaded) {
   /** @param {Element} el */
   const isNotice = el =>
-    el.$textContent.length < 8 * SHORT_TEXT && !el.$closest(NOT_NOTICES) && !el.$querySelector(HOLDS_DATA) && isVisible(el);
+    el.$textContent.length < 8 * SHORT_TEXT && !repeated.has(el) && !el.$closest(NOT_NOTICES) &&
+    !el.$querySelector(HOLDS_DATA) && isVisible(el);
   return [...loaded ? document.$querySelectorAll('[role=alert]') : reworded]
     .flatMap(el => (el instanceof HTMLElement && isNotice(el) ? el.innerText.split('\n') : []))
     .map(text => text.trim())

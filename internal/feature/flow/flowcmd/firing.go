@@ -1,0 +1,84 @@
+package flowcmd
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/feature/flow"
+	"github.com/deckhand/deckhand/internal/feature/flow/trigger"
+	"github.com/deckhand/deckhand/internal/session"
+)
+
+// fire sends a trigger's run down the pipeline, as the person who added it.
+func (t *Toolset) fire(ctx context.Context, name string, fired trigger.Trigger) error {
+	args, _ := textfmt.JSON(triggerParams{name}) // a string always can be
+	client := &command.Client{Front: command.CLI, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings}
+	reply := t.CallAs(ctx, client, command.Request{Name: "trigger fire", Args: args}, nil, false)
+	if reply.Err == nil {
+		return nil
+	}
+	if _, wasHandled := reply.Result.(*report); !wasHandled && ctx.Err() == nil { // its session could not be had
+		record := flow.NewRecord(fired.Flow)
+		record.Trigger, record.Session = name, fired.Settings.Session
+		t.concludeFiring(ctx, fired, record, reply.Err, func(masked string) string { return masked })
+	}
+	return reply.Err
+}
+
+func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p fireParams) (*report, error) {
+	fired, err := t.findTrigger(p.Name)
+	if err != nil {
+		return &report{}, err
+	}
+	record := flow.NewRecord(fired.Flow)
+	record.Trigger, record.Session = p.Name, session.NameOf(call.Client)
+	err = t.runCopy(ctx, call, fired, record, p)
+	t.concludeFiring(ctx, fired, record, err, call.Mask)
+	r, err := conclude(call, record, 0, err)
+	if t.store.HasChanged(fired.Approved) {
+		r.lines = append(r.lines, p.Name+": "+staleCopyNote())
+	}
+	return r, err
+}
+
+func (t *Toolset) runCopy(ctx context.Context, call *command.Call, fired trigger.Trigger, record *flow.Record, p fireParams) error {
+	program, err := fired.Approved.Load(fired.Flow, t.Registry)
+	if err != nil {
+		return err
+	}
+	values, err := program.Bind(fired.Vars)
+	if err != nil {
+		return err
+	}
+	turn, host := session.Of(call), t.host(call, call.Client, pace{})
+	if p.Tab != 0 {
+		if _, err := turn.SwitchToID(ctx, strconv.Itoa(p.Tab)); err != nil {
+			return err
+		}
+	}
+	if turn.Name == ownSession(p.Name) && hasDialog(turn) { // nobody else would ever answer it
+		host.Recover(ctx, program)
+	}
+	return host.Run(ctx, program, values, record)
+}
+
+// concludeFiring puts a firing on record, also one that could not start, and notifies of it.
+func (t *Toolset) concludeFiring(ctx context.Context, fired trigger.Trigger, record *flow.Record, failure error, mask func(string) string) {
+	var err error
+	if record.Status == "" {
+		err = t.store.SaveUnstarted(record, failure, mask)
+	}
+	event := trigger.Event{Trigger: record.Trigger, Run: record.ID, Outcome: flow.Succeeded, Outputs: record.MaskedOutputs(mask)}
+	if failure != nil {
+		event.Outcome, event.Error = flow.Failed, mask(t.Registry.Word(failure.Error(), command.CLI))
+	}
+	if ctx.Err() == nil { // otherwise the trigger was removed, or the daemon is stopping
+		err = errors.Join(err, fired.Conclude(ctx, t.Home, event))
+	}
+	if err != nil {
+		t.Logger.Error("a trigger's outcome was not stored", "trigger", record.Trigger, "error", err)
+	}
+}
