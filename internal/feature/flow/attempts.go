@@ -44,8 +44,10 @@ func (d *drafter) submits(step *Step) bool {
 func sameField(a, b *Step) bool {
 	was, described := DescriptionOf(a.Args["target"])
 	now, _ := DescriptionOf(b.Args["target"])
+	// A complaint that appears beside a field moves it in the document.
+	isOnlyOne := was.Name != "" && was.Among == 0 && was.Near == now.Near
 	return described && was.Name == now.Name && was.Field == now.Field && was.ID == now.ID &&
-		was.Within == now.Within && was.Frame == now.Frame && (was.CSS == now.CSS || was.Field+was.ID != "")
+		was.Within == now.Within && was.Frame == now.Frame && (was.CSS == now.CSS || was.Field+was.ID != "" || isOnlyOne)
 }
 
 // repeatsValues reports whether each step from there on enters what a step before did.
