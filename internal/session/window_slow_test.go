@@ -40,6 +40,7 @@ state.textContent=['found',document.cookie,localStorage.token].join()</script>`)
 
 	done := make(chan testkit.Outcome)
 	go func() { done <- user.Try("login", site.URL+"/?in", "--close-sessions") }()
+	testkit.Eventually(t, "the window has loaded its page", func() bool { return len(site.Reports()) > 0 }) // after two launches
 	site.Expect("debugged false, here")
 	agent.Fails("BUSY", "browser_navigate", args{"url": site.URL})
 	closeWindow := exec.Command("xdotool", "search", "--sync", "--onlyvisible", "--name", "Door", "windowfocus", "--sync", "key", "ctrl+w")
