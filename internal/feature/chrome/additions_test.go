@@ -69,7 +69,7 @@ func markers(a agent) {
 	a.do("chrome_get_web_content", args{"selector": "Prices >> nth=2"}).is("textContent", "30")
 
 	// They hold in a launched browser too, on the pages that they are for.
-	testkit.Contains(a.t, a.user.Run("goto", site.URL+"/shop/list.html"), `button "🛒" marker="Basket" [`)
+	testkit.Contains(a.t, a.user.Run("goto", site.URL+"/shop/list.html"), `button "🛒" hint="cart" marker="Basket" [`)
 	a.user.Run("click", "Basket")
 	site.Expect("cart", "frame", "cart")
 	if shown := a.user.Run("goto", site.URL+"/other.html"); strings.Contains(shown, "Basket") ||

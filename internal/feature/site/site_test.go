@@ -11,6 +11,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/keychain"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/session"
@@ -19,7 +20,8 @@ import (
 // These tests run on synctest's clock, and open no page. Package xiaohongshu tests the rest, with a browser.
 
 func manager(t *testing.T) *session.Manager {
-	return session.NewManager(session.Options{Home: store.Home(t.TempDir())})
+	home := store.Home(t.TempDir())
+	return session.NewManager(session.Options{Home: home, Vault: &keychain.Vault{Home: home}})
 }
 
 // shop hosts a site with one command, which has a time-out of 15 seconds.
