@@ -125,6 +125,16 @@ state=()=>editor.getValue()</script>`)
 	if text := agent.Run("text 'code editor'"); text != strings.Repeat("line\n", 500)+"last" {
 		t.Errorf("the editor's text is %.100q", text)
 	}
+	findsWithoutMovingTheCursor(t, agent, state)
+}
+
+// findsWithoutMovingTheCursor needs an editor whose first of many lines is "line", and whose last is "last".
+func findsWithoutMovingTheCursor(t *testing.T, agent *testkit.Agent, state func() string) {
+	t.Helper()
+	agent.Run("click 'code editor' && press Control+Home && press ArrowRight --count 2")
+	testkit.Contains(t, agent.Run("snapshot --find last"), " partial", `"last"`)
+	agent.Run("type X")
+	testkit.Contains(t, state(), `"liXne\nline\n`)
 }
 
 func TestCodeMirror6(t *testing.T) {
@@ -134,7 +144,10 @@ func TestCodeMirror6(t *testing.T) {
 "@marijn/find-cluster-break":"/lib/@marijn/find-cluster-break/src/index.js"}}</script><body>
 <script type=module>import {EditorView} from '/lib/@codemirror/view/dist/index.js';
 const view=new EditorView({doc:'old',parent:document.body});
-window.state=()=>view.state.doc.toString()</script>`)
+window.view=view;window.state=()=>view.state.doc.toString()</script>`)
 	agent.Call("browser_form_input_fill", args{"selector": "code editor", "value": code})
 	testkit.Contains(t, state(), `"def f(x):\n\tif x:\n\t\treturn {\"a\": (1,\n  2)}\n"`)
+	agent.Call("browser_evaluate",
+		args{"script": "view.dispatch({changes: {from: 0, to: view.state.doc.length, insert: 'line\\n'.repeat(500) + 'last'}})"})
+	findsWithoutMovingTheCursor(t, agent, state)
 }
