@@ -49,7 +49,7 @@ func TestCodeServer(t *testing.T) {
 	}
 
 	j.run("goto %s && wait --text report.py --timeout 120000 && snapshot", a.url)
-	j.run("click fees.py")
+	j.run("click fees.py && wait --text berth_fee_1 --timeout 60000")
 	testkit.Contains(t, j.last, " partial")
 	// The cursor is on the third line while the whole file is searched, and what is typed next must land there.
 	j.run("click 'code editor' && press Control+Home && press ArrowDown --count 2")
@@ -68,5 +68,5 @@ func TestCodeServer(t *testing.T) {
 	awaitFile("project/report.py", strings.ReplaceAll(feeReport, "RATE", "NIGHTLY"))
 
 	j.run("click 'Toggle Panel'")
-	testkit.Contains(t, j.run("type %s", "python3 report.py\n"), `+ "1024 12"`)
+	testkit.Contains(t, j.run("type %s && wait --text '1024 12'", "python3 report.py\n"), `+ "1024 12"`)
 }
