@@ -6,7 +6,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/input"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/page"
@@ -75,11 +77,25 @@ func pressChord(ctx context.Context, a *Action, chord input.Chord, options Press
 				"the key led to a dialog or another page after %d of %d presses", n, options.Count)
 		}
 	}
-	seen, err = a.send(ctx, "the key", a.keyboard.PressChord(ctx, chord, options.Hold)...)
+	whileDown := func([]*cdp.Pending) { _ = clock.Sleep(ctx, options.Hold) } // the keys are released either way
+	if chord.EndsWithEnter() && options.Hold == 0 {
+		whileDown = func(down []*cdp.Pending) { awaitSubmission(ctx, a, down) }
+	}
+	seen, err = a.send(ctx, "the key", a.keyboard.PressAround(chord, whileDown)...)
 	if err == nil && seen != nil && seen.HeldSubmit && focused != nil {
 		return resumeSubmit(ctx, a, *focused)
 	}
 	return seen, err
+}
+
+// awaitSubmission lets a form begin to leave before Enter comes up. Pages that take any keyup for an edit would ask whether to leave.
+func awaitSubmission(ctx context.Context, a *Action, down []*cdp.Pending) {
+	const keyDownTime = 100 * time.Millisecond
+	ctx, cancel := context.WithTimeout(ctx, keyDownTime)
+	defer cancel()
+	if down[len(down)-1].Wait(ctx, nil) == nil && !a.page.MainFrame().Navigation().Requested {
+		_ = a.acted.Call(ctx, nil, "nextTask")
+	}
 }
 
 // TypeOptions say how to type at the caret.

@@ -18,7 +18,7 @@ type Keyboard struct{ Session *cdp.Session }
 
 // PressChord presses the keys in order, and releases them in reverse.
 func (b Keyboard) PressChord(ctx context.Context, chord Chord, hold time.Duration) []*cdp.Pending {
-	return b.press(chord, func() {
+	return b.PressAround(chord, func([]*cdp.Pending) {
 		if hold > 0 {
 			_ = clock.Sleep(ctx, hold) // the keys are released either way
 		}
@@ -31,7 +31,7 @@ func (b Keyboard) Press(name string) []*cdp.Pending {
 	if err != nil {
 		panic(err)
 	}
-	return b.press(chord, func() {})
+	return b.PressAround(chord, func([]*cdp.Pending) {})
 }
 
 // TypeRune presses a key that types a character. One that no keyboard types, such as an emoji or a tab, is inserted.
@@ -39,7 +39,7 @@ func (b Keyboard) TypeRune(r rune) []*cdp.Pending {
 	if utf16.RuneLen(r) != 1 || r != '\n' && unicode.IsControl(r) {
 		return b.InsertWithKey(string(r))
 	}
-	return b.press(Chord{keyTyping(r)}, func() {})
+	return b.PressAround(Chord{keyTyping(r)}, func([]*cdp.Pending) {})
 }
 
 // InsertText puts text at the caret, with no key events.
@@ -59,7 +59,8 @@ func (b Keyboard) InsertWithKey(text string) []*cdp.Pending {
 	return []*cdp.Pending{b.dispatch("rawKeyDown", k, 0), b.InsertText(text), b.dispatch("keyUp", k, 0)}
 }
 
-func (b Keyboard) press(chord Chord, whileDown func()) (sent []*cdp.Pending) {
+// PressAround calls whileDown between the presses, which it gets, and the releases.
+func (b Keyboard) PressAround(chord Chord, whileDown func(down []*cdp.Pending)) (sent []*cdp.Pending) {
 	chord = slices.Clone(chord)
 	var modifiers Modifiers
 	for i, k := range chord {
@@ -69,7 +70,7 @@ func (b Keyboard) press(chord Chord, whileDown func()) (sent []*cdp.Pending) {
 		modifiers |= k.modifier
 		sent = append(sent, b.dispatch("keyDown", chord[i], modifiers))
 	}
-	whileDown()
+	whileDown(sent)
 	for _, k := range slices.Backward(chord) {
 		modifiers &^= k.modifier
 		sent = append(sent, b.dispatch("keyUp", k, modifiers))

@@ -81,6 +81,11 @@ oninput="if(value.length==3){note.textContent=value+' is not a number';value=''}
 			run(agent, "fill Name 'Zoë 李😀' && click Save")
 			site.Expect("6Zoë 李😀")
 		},
+		"Enter comes up after its form has begun to leave": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<form action=/delay onkeyup="window.dirty=1" onsubmit="dirty=0"><input aria-label=Code></form>
+<script>onbeforeunload=e=>{if(window.dirty)e.preventDefault()}</script>`).URL)
+			testkit.Contains(t, run(agent, "fill Code 44 --submit"), "/delay?")
+		},
 		"type goes to the focus, and press repeats": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, `<button onclick=a.focus()>Edit</button><input id=a aria-label=Note>`).URL)
 			agent.Fails("NOT_ACTIONABLE", "browser_run", args{"script": "type abc"})

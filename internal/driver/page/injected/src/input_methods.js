@@ -15,7 +15,7 @@ import { expectMove, missedMove, nextPrompts } from './prompt_queue.js';
 import { canvasBoxes, repaint } from './repaint.js';
 import { isConcealed, isDisabled, isFileInput, isTextControl } from './roles.js';
 import { beginScroll, endScroll, scrollEnded } from './scroll.js';
-import { awaitTimers, nextChange, nextFrame, rest, waitUntilQuiet } from './settle.js';
+import { awaitTimers, nextChange, nextFrame, nextTask, rest, waitUntilQuiet } from './settle.js';
 import { showsCanvas } from './snapshot.js';
 import { isKeySink } from './typing.js';
 import { detachedFileInput, folderArrived, receivedFiles, watchFiles, watchFolder } from './upload.js';
@@ -89,7 +89,7 @@ function followTarget(id) {
 }
 
 export const inputMethods = {
-  prepare, afterKey, afterBlur, followTarget, awaitTimers, nextChange, nextFrame, progress, isShell, repaint, canvasBoxes,
+  prepare, afterKey, afterBlur, followTarget, awaitTimers, nextChange, nextFrame, nextTask, progress, isShell, repaint, canvasBoxes,
   nextPrompts, expectMove, missedMove, scrollEnded, endScroll,
   /** Starts to watch input that has no target of its own. @param {number} [keys] how many will be typed */
   watch(keys) {
