@@ -32,7 +32,8 @@ func Main(m *testing.M) int {
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, "deckhand")
 	output, err := exec.Command("go", "build", "-o", binary, "github.com/deckhand/deckhand/cmd/deckhand").CombinedOutput()
-	if err = errors.Join(err, os.Setenv(binaryVariable, binary)); err != nil {
+	err = errors.Join(err, os.Setenv(binaryVariable, binary))
+	if err != nil {
 		fmt.Fprintf(os.Stderr, "cannot build deckhand: %v\n%s", err, output)
 		return 1
 	}

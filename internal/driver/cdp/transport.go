@@ -45,7 +45,8 @@ func Pipe(in io.ReadCloser, out io.WriteCloser) Transport {
 func (p *pipe) Read() (message []byte, err error) {
 	for size := 0; ; {
 		piece, err := p.reader.ReadSlice(0)
-		if size += len(piece); size <= maxAnswerSize {
+		size += len(piece)
+		if size <= maxAnswerSize {
 			message = append(message, piece...)
 		}
 		switch {

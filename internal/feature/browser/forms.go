@@ -278,7 +278,8 @@ func upload(ctx context.Context, call *command.Call, access files.Access, p uplo
 	}
 	paths := make([]string, len(p.Files))
 	for i, given := range p.Files {
-		if paths[i], err = access.Uploadable(given); err != nil {
+		paths[i], err = access.Uploadable(given)
+		if err != nil {
 			return actionResult{}, err
 		}
 	}

@@ -128,7 +128,8 @@ func (j *job) closeTabs(ctx context.Context, p closeParams) (result, error) {
 		if err != nil || !p.selects(t) {
 			continue
 		}
-		if err = j.close(ctx, t); err == nil {
+		err = j.close(ctx, t)
+		if err == nil {
 			closed = append(closed, t.ID)
 		}
 	}
@@ -193,7 +194,8 @@ func (j *job) updateTab(ctx context.Context, p updateParams) (result, error) {
 	t, err := j.find(ctx, p.tabSelector)
 	for name, value := range map[string]*bool{"pinned": p.Pinned, "muted": p.Muted} {
 		if err == nil && value != nil {
-			if err = j.need("a tab that is " + name); err == nil {
+			err = j.need("a tab that is " + name)
+			if err == nil {
 				err = j.extension.API(ctx, "tabs.update", &t, t.ID, query{name: *value})
 			}
 		}

@@ -55,7 +55,8 @@ func (j *job) load(ctx context.Context, s source) (name string, content []byte, 
 		if err != nil || address.Scheme != "http" && address.Scheme != "https" {
 			return "", nil, errcode.Invalid("fileUrl is an http or https address; for a file of this machine, give filePath")
 		}
-		if err = j.turn.MayOpen(s.FileURL); err == nil {
+		err = j.turn.MayOpen(s.FileURL)
+		if err == nil {
 			content, err = mediafile.Fetch(ctx, &j.call.Client.Settings, s.FileURL, maxMegabytes)
 		}
 		return strings.Trim(path.Base(address.Path), "/."), content, err

@@ -70,7 +70,8 @@ func (t Toolset) show(ctx context.Context, call *command.Call, p tabParams, want
 	case open && !wanted(open):
 		err = e.Close(ctx)
 	case !open && wanted(open):
-		if err = e.Open(ctx); err == nil {
+		err = e.Open(ctx)
+		if err == nil {
 			go t.serve(e, *call.Client, turn.Session, openedForEditor)
 		}
 	}

@@ -33,7 +33,8 @@ func startClaude(_ context.Context, kind Kind, launch Launch) (Engine, error) {
 	// In files, since any user can read a command line.
 	servers, instructions := filepath.Join(launch.Scratch, "mcp.json"), filepath.Join(launch.Scratch, "instructions.txt")
 	config, err := json.Marshal(object{"mcpServers": object{ServerName: launch.Server}})
-	if err = errors.Join(err, store.WriteFile(servers, config), store.WriteFile(instructions, []byte(launch.Instructions))); err != nil {
+	err = errors.Join(err, store.WriteFile(servers, config), store.WriteFile(instructions, []byte(launch.Instructions)))
+	if err != nil {
 		return nil, err
 	}
 	args := []string{

@@ -69,7 +69,8 @@ func gridsOf(rules []Box) (grids []grid) {
 func joinCollinear(rules []Box, quarters int) (joined []Box) {
 	var level []Box
 	for _, rule := range rules {
-		if rule = rule.turned(quarters); rule.Width() > rule.Height() {
+		rule = rule.turned(quarters)
+		if rule.Width() > rule.Height() {
 			level = append(level, rule)
 		}
 	}
