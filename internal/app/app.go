@@ -64,7 +64,7 @@ func New(home store.Home) (*App, error) {
 	a.secrets = secrets
 	a.sessions = session.NewManager(session.Options{
 		Home: home, Logger: a.logger, Vault: vault, Secrets: secrets, Redactor: &a.redactor, Via: a.via,
-		Additions: a.newAdditions(), OwnChromeToolset: chrome.Grant,
+		Additions: a.newAdditions(), OwnChromeToolset: chrome.Grant, Describe: reply.Error,
 	})
 	a.search = search.New(home, secrets, a.logger)
 	a.documents.CacheDir = home.Path("cache", "pdfium")

@@ -12,6 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser/relay"
 	"github.com/deckhand/deckhand/internal/feature/flow/trigger"
+	"github.com/deckhand/deckhand/internal/reply"
 )
 
 // serveExtension is what the program does when a browser starts it, with the caller's origin as its argument.
@@ -22,6 +23,7 @@ func (a *App) serveExtension(ctx context.Context, origin string) int {
 			Home: a.home, Greeting: a.greeting, Services: map[string]relay.Service{
 				"fire": a.fireFromBrowser, "edit": a.editFromBrowser, "userscripts": a.userscriptsForBrowser,
 			},
+			Describe: func(err error) string { return a.registry.Word(reply.Error(err), command.CLI) },
 		}
 		err = a.withPanel(host).Run(ctx, os.Stdin, os.Stdout)
 	}

@@ -41,6 +41,20 @@ func adviceFor(remedy errcode.Remedy) advice {
 		errcode.ReadPDF:          {"%s reads the PDF", "text"},
 		errcode.StartTrace:       {"; begin one with %s", "trace start"},
 		errcode.StopTrace:        {"; end it with %s", "trace stop"},
+
+		errcode.OpenPage:           {"; open one with %s", "goto"},
+		errcode.ReopenPage:         {"; open it again with %s", "goto"},
+		errcode.SeeTabs:            {"; %s lists them", "tabs"},
+		errcode.CloseTabs:          {"; close some with %s", "close-tab"},
+		errcode.CloseSession:       {"; close it with %s, or choose another with --session", "session close"},
+		errcode.RunAsScript:        {"; run it with %s", "eval"},
+		errcode.AskForLogin:        {"; %s asks them", "ask-person"},
+		errcode.WaitForPerson:      {"; %s waits on, and " + command.Mention("live resume") + " ends the wait", "ask-person"},
+		errcode.AddSecret:          {"; a person can add it with %s", "secret set"},
+		errcode.RepairSecrets:      {", or delete it and use %s again", "secret set"},
+		errcode.InstallExtension:   {", or set it up with %s", "extension install"},
+		errcode.UpdateExtension:    {"; a person can update it with %s", "extension install"},
+		errcode.ReinstallExtension: {"; run %s", "extension install"},
 	}[remedy]
 }
 

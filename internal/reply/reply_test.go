@@ -83,7 +83,7 @@ func TestAFailureKeepsItsCodeAndGetsItsAdviceOnce(t *testing.T) {
 }
 
 func TestEveryRemedyHasAdvice(t *testing.T) {
-	for remedy := errcode.TakeSnapshot; remedy <= errcode.StopTrace; remedy++ {
+	for remedy := errcode.TakeSnapshot; remedy <= errcode.ReinstallExtension; remedy++ {
 		if adviceFor(remedy).command == "" {
 			t.Errorf("remedy %d has none", remedy)
 		}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/locator"
@@ -91,7 +90,7 @@ func follow(ctx context.Context, t *Turn, result action.Result, err error) (Outc
 		defer t.mu.Unlock()
 		for _, entry := range t.tabs {
 			if entry.page != nil && slices.Contains(result.Popups, entry.page.Page) {
-				t.announce("tab %d has opened meanwhile; go there with %s", entry.number, command.Mention("switch-tab"))
+				t.announceTab(entry.number)
 			}
 		}
 		return outcome, err

@@ -14,7 +14,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
-	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/session/secret"
@@ -111,7 +110,8 @@ func (c *credentials) Headers(ctx context.Context, address string) (headers []ne
 				err = errcode.Invalid("the secret %q has more than one line", name)
 			}
 			if err != nil {
-				c.session.announce("a request to %s was not sent, for lack of its header %s: %v", header.Domain, header.Name, err)
+				c.session.announce("a request to %s was not sent, for lack of its header %s: %s",
+					header.Domain, header.Name, c.session.manager.Describe(err))
 				return nil, err
 			}
 			value += stored.Value
@@ -172,7 +172,7 @@ func (c *credentials) Login(ctx context.Context, address string) (user, password
 	}
 	stored, err := c.resolve(ctx, name, address)
 	if err != nil {
-		c.session.announce("%v", err)
+		c.session.announce("%s", c.session.manager.Describe(err))
 	}
 	return stored.Username, stored.Value, err == nil
 }
@@ -182,9 +182,8 @@ func (c *credentials) Explain(address string) error {
 	if name := c.secretAt(address); name != "" {
 		cause = fmt.Sprintf("did not let the secret %q in", name)
 	}
-	return errcode.Errorf(errcode.AuthRequired, "%s %s (HTTP 401). A person can store a login with "+
-		"`deckhand secret set NAME --domain %[1]s --username USER`, or type it in Live; %[3]s asks them",
-		host, cause, command.Mention("ask-person"))
+	return errcode.Suggest(errcode.AskForLogin, errcode.Errorf(errcode.AuthRequired, "%s %s (HTTP 401). A person can store a login with "+
+		"`deckhand secret set NAME --domain %[1]s --username USER`, or type it in Live", host, cause))
 }
 
 // watchLogins has the open pages follow a login that has been stored or typed since the last call.

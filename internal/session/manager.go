@@ -39,6 +39,8 @@ type Options struct {
 	Additions driver.Additions
 	// OwnChromeToolset is the toolset that, granted by name, sends a client to the person's Chrome.
 	OwnChromeToolset string
+	// Describe words a failure with its remedy, for a notice.
+	Describe func(error) string
 	// Via returns what connects from an SSH host.
 	Via func(client *command.Client, host string) (proxy.DialFunc, error)
 }
@@ -87,9 +89,8 @@ func (m *Manager) For(client *command.Client) (*Session, error) {
 	key := keyOf(name, client.Conversation)
 	if s := m.sessions[key]; s != nil {
 		if setting, differs := client.Settings.Conflict(&s.client.Settings); differs {
-			return nil, errcode.Invalid(
-				"the session %q is open with another %s setting; close it with %s, or choose another with --session", name, setting.Name,
-				command.Mention("session close"))
+			return nil, errcode.Suggest(errcode.CloseSession,
+				errcode.Invalid("the session %q is open with another %s setting", name, setting.Name))
 		}
 		return s, nil
 	}

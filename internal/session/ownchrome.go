@@ -74,8 +74,7 @@ func (t *Turn) InFront(ctx context.Context) (*driver.Tab, error) {
 	case t.IsPersons():
 		return t.firstTab(ctx)
 	}
-	return nil, errcode.Errorf(errcode.NotFound,
-		"no page is open, and no browser with the extension; open one with %s", command.Mention("goto"))
+	return nil, errcode.Suggest(errcode.OpenPage, errcode.Errorf(errcode.NotFound, "no page is open, and no browser with the extension"))
 }
 
 // idInFront is "" without the extension.

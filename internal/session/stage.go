@@ -150,10 +150,10 @@ func (t *Turn) meetScope(ctx context.Context) (err error) {
 	case closed != nil:
 		t.Page, err = t.OpenTab(ctx)
 	case t.Page == nil && cmd.Scope == command.Element && hadPage:
-		return errcode.Errorf(errcode.BrowserCrashed,
-			"the page was lost in a crash, so nothing was done; open it again with %s", command.Mention("goto"))
+		return errcode.Suggest(errcode.ReopenPage,
+			errcode.Errorf(errcode.BrowserCrashed, "the page was lost in a crash, so nothing was done"))
 	case t.Page == nil && cmd.Scope == command.Element && t.client.Settings.CDP == "":
-		return errcode.Errorf(errcode.NotFound, "no page is open; open one with %s", command.Mention("goto"))
+		return errcode.Suggest(errcode.OpenPage, errcode.Errorf(errcode.NotFound, "no page is open"))
 	case t.Page == nil:
 		t.Page, err = t.firstTab(ctx)
 	}

@@ -2,10 +2,10 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/network"
@@ -71,8 +71,12 @@ func (s *Session) Opened(popup *browser.Tab, openerID string) {
 	t := s.addTab(&tab{page: s.drive(s.lease, popup), opener: opener})
 	isPartOfAction := opener != nil && opener.page.Actions.NotePopup(t.page.Page)
 	if !isPartOfAction {
-		s.announce("tab %d has opened meanwhile; go there with %s", t.number, command.Mention("switch-tab"))
+		s.announceTab(t.number)
 	}
+}
+
+func (s *Session) announceTab(number int) {
+	s.announce("%s", s.manager.Describe(errcode.Suggest(errcode.SwitchTab, fmt.Errorf("tab %d has opened meanwhile", number))))
 }
 
 // OpenTab opens a blank tab, and makes it the current one.
@@ -82,8 +86,7 @@ func (t *Turn) OpenTab(ctx context.Context) (*driver.Tab, error) {
 		return nil, err
 	}
 	if len(t.Pages()) >= maxTabs {
-		return nil, errcode.Errorf(errcode.Busy,
-			"the session has %d tabs, which is its limit; close some with %s", maxTabs, command.Mention("close-tab"))
+		return nil, errcode.Suggest(errcode.CloseTabs, errcode.Errorf(errcode.Busy, "the session has %d tabs, which is its limit", maxTabs))
 	}
 	if UsesExtension(t.Settings()) {
 		// The person's tabs are older, and so have the lower numbers.
@@ -204,7 +207,7 @@ func (t *Turn) numbered(number int) (*tab, tab, *lease, error) {
 	defer t.mu.Unlock()
 	entry := t.tabByNumber(number)
 	if entry == nil {
-		return nil, tab{}, nil, errcode.Errorf(errcode.NotFound, "there is no tab %d; %s lists them", number, command.Mention("tabs"))
+		return nil, tab{}, nil, errcode.Suggest(errcode.SeeTabs, errcode.Errorf(errcode.NotFound, "there is no tab %d", number))
 	}
 	return entry, *entry, t.lease, nil
 }
@@ -215,7 +218,7 @@ func (t *Turn) Switch(ctx context.Context, number int) (*driver.Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	gone := errcode.Errorf(errcode.NotFound, "tab %d has been closed; %s lists the others", number, command.Mention("tabs"))
+	gone := errcode.Suggest(errcode.ListTabs, errcode.Errorf(errcode.NotFound, "tab %d has been closed", number))
 	if known.page == nil {
 		attached, err := held.Context.Attach(ctx, known.listed.ID, t.Session)
 		if code := errcode.Of(err); code == errcode.SecurityDeny || code == errcode.Busy || code == errcode.Unsupported {

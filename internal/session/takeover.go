@@ -86,9 +86,8 @@ func (t *Takeover) admit(call *command.Call) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.request.isOpen() {
-		return errcode.Errorf(errcode.Busy,
-			"this session is waiting for a person, so the call did not run; %s waits on, and %s ends the wait",
-			command.Mention("ask-person"), command.Mention("live resume"))
+		return errcode.Suggest(errcode.WaitForPerson,
+			errcode.Errorf(errcode.Busy, "this session is waiting for a person, so the call did not run"))
 	}
 	if t.held {
 		return errcode.Errorf(errcode.Busy, "a person has paused this session, and may be using its tabs, so the call did not run. "+

@@ -32,6 +32,19 @@ const (
 	ReadFile
 	ReadFileRows
 	ReadPDF
+	OpenPage
+	ReopenPage
+	SeeTabs
+	CloseTabs
+	CloseSession
+	RunAsScript
+	AskForLogin
+	WaitForPerson
+	AddSecret
+	RepairSecrets
+	InstallExtension
+	UpdateExtension
+	ReinstallExtension
 )
 
 // Suggest returns err with a remedy.

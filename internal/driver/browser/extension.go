@@ -36,7 +36,8 @@ type Extension interface {
 // ErrNoExtension means that no running browser has the extension.
 var ErrNoExtension = &errcode.Error{
 	Code:    errcode.NotFound,
-	Message: "no browser with deckhand's extension is running; a person can open it, or set it up with `deckhand extension install`",
+	Message: "no browser with deckhand's extension is running; a person can open it",
+	Remedy:  errcode.InstallExtension,
 }
 
 // ExtensionState is what an extension says of itself.
@@ -68,8 +69,8 @@ func Connect(ctx context.Context, home store.Home, logger *slog.Logger) (*Relaye
 		}
 		if err == nil && b.State().Protocol != relayProtocol {
 			b.Close()
-			return nil, errcode.Errorf(errcode.Unsupported,
-				"the extension is of another version than this deckhand; a person can update it with `deckhand extension install`")
+			return nil, errcode.Suggest(errcode.UpdateExtension,
+				errcode.Errorf(errcode.Unsupported, "the extension is of another version than this deckhand"))
 		}
 		return b, err
 	}

@@ -112,7 +112,8 @@ func (p player) number(s step, name string) int {
 func (p player) play(s step) (failure string) {
 	tool, given := "browser_"+s.Do, args{}
 	if s.Name != "" || s.Ref != "" {
-		if given["index"] = p.number(s, s.Name); given["index"] == 0 {
+		given["index"] = p.number(s, s.Name)
+		if given["index"] == 0 {
 			return "no line offers it:\n" + p.snapshot()
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session/policy"
 )
 
@@ -20,7 +21,7 @@ func (p gotoParams) Wait() time.Duration { return millis(p.Timeout, 0) }
 // Validate spares a malformed address the start of a browser.
 func (p gotoParams) Validate() error {
 	_, err := policy.Address(&command.Client{Person: true}, p.URL)
-	return err
+	return reply.WithAdvice(err) // parameters are also checked outside the pipeline
 }
 
 func navigation() []*command.Command {

@@ -14,6 +14,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/media"
+	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
@@ -171,7 +172,7 @@ func CheckSecrets(secrets *secret.Store, p *Program, values Values) error {
 			return nil
 		}
 		if _, err := secrets.Get(name); err != nil {
-			return fmt.Errorf("%s: %w. Nothing ran", what, err)
+			return fmt.Errorf("%s: %w. Nothing ran", what, reply.WithAdvice(err))
 		}
 		return nil
 	}

@@ -92,6 +92,8 @@ func (d Doctor) checkExtension(ctx context.Context, client *command.Client) Find
 			Remedy: "open your browser; on its page of extensions, turn deckhand on, " +
 				"or load " + extension.Folder(d.Home) + ` with "Load unpacked"`,
 		}
+	case err != nil && errcode.From(err).Remedy == errcode.UpdateExtension:
+		return Finding{Detail: err.Error(), Remedy: "a person can update it with `deckhand extension install`"}
 	case err != nil:
 		return findingOf(err.Error(), "reload it on the browser's page of extensions")
 	}

@@ -80,7 +80,7 @@ func withoutRemedy(err error) error {
 		return nil
 	}
 	failure := errcode.From(err)
-	if failure.Remedy == 0 {
+	if failure.Remedy == 0 || failure.Remedy == errcode.RepairSecrets { // that one needs no tab
 		return err
 	}
 	failure.Remedy = 0

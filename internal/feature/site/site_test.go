@@ -21,7 +21,7 @@ import (
 
 func manager(t *testing.T) *session.Manager {
 	home := store.Home(t.TempDir())
-	return session.NewManager(session.Options{Home: home, Vault: &keychain.Vault{Home: home}})
+	return session.NewManager(session.Options{Home: home, Vault: &keychain.Vault{Home: home}, Describe: error.Error})
 }
 
 // shop hosts a site with one command, which has a time-out of 15 seconds.

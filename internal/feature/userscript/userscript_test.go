@@ -113,7 +113,8 @@ func TestOnlyWhatAPersonApprovedRuns(t *testing.T) {
 	runs(1, "an agent's description", err)
 	_, _, err = library.Update(s.ID, Fields{Matches: []string{"<all_urls>"}}, nil, false)
 	runs(0, "an agent's wider pattern", err)
-	if _, _, err = library.Update(s.ID, Fields{Matches: []string{"shop"}}, nil, true); err == nil {
+	_, _, err = library.Update(s.ID, Fields{Matches: []string{"shop"}}, nil, true)
+	if err == nil {
 		t.Error("a malformed pattern was taken")
 	}
 	if kept, _ := library.Get(s.ID); !slices.Equal(kept.Matches, []string{"<all_urls>"}) {

@@ -40,7 +40,7 @@ func Address(client *command.Client, given string) (string, error) {
 		address = scheme + "://" + address
 	case scheme == "http" || scheme == "https":
 	case scheme == "javascript":
-		return "", errcode.Invalid("a javascript: address is a script; run it with %s", command.Mention("eval"))
+		return "", errcode.Suggest(errcode.RunAsScript, errcode.Invalid("a javascript: address is a script"))
 	case scheme == "data", address == "about:blank":
 		return address, nil
 	case !isBrowserScheme(scheme):

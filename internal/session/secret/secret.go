@@ -16,7 +16,6 @@ import (
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/base/textfile"
-	"github.com/deckhand/deckhand/internal/command"
 )
 
 // Prefix marks a value as the name of a secret.
@@ -126,10 +125,9 @@ func (s *Store) read() (_ map[string]Secret, isPlain bool, _ error) {
 		return nil, false, fmt.Errorf("the secrets cannot be read: %w", err)
 	}
 	if err != nil {
-		return nil, false, errcode.Errorf(errcode.Unsupported,
-			"the secrets cannot be read, so they could not be masked: %v. "+
-				"A person can repair %s in deckhand's home, or delete it and use %s again",
-			textfile.Cause(err), fileName, command.Mention("secret set"))
+		return nil, false, errcode.Suggest(errcode.RepairSecrets, errcode.Errorf(errcode.Unsupported,
+			"the secrets cannot be read, so they could not be masked: %v. A person can repair %s in deckhand's home",
+			textfile.Cause(err), fileName))
 	}
 	s.last = stored.Secrets
 	s.mask()
@@ -182,8 +180,8 @@ func (s *Store) Get(name string) (Secret, error) {
 	secrets, err := s.Load()
 	secret, found := secrets[name]
 	if err == nil && !found {
-		err = errcode.Errorf(errcode.NotFound, "there is no secret %q among %q; a person can add it with %s", name,
-			slices.Sorted(maps.Keys(secrets)), command.Mention("secret set"))
+		err = errcode.Suggest(errcode.AddSecret,
+			errcode.Errorf(errcode.NotFound, "there is no secret %q among %q", name, slices.Sorted(maps.Keys(secrets))))
 	}
 	return secret, err
 }

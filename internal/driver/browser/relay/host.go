@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/store"
 )
 
@@ -33,6 +34,8 @@ type Host struct {
 	// Greeting is sent first, and again whenever the extension asks.
 	Greeting func() any
 	Services map[string]Service
+	// Describe words a failure with its remedy, for the extension to show.
+	Describe func(error) string
 
 	writing sync.Mutex
 	browser io.Writer
@@ -154,12 +157,12 @@ func (h *Host) serve(ctx context.Context, message []byte) {
 	case request.Method == "greet":
 		h.tell(h.Greeting())
 	case service == nil:
-		err = fmt.Errorf("this deckhand does not offer %q; run `deckhand extension install`", request.Method)
+		err = errcode.Suggest(errcode.ReinstallExtension, fmt.Errorf("this deckhand does not offer %q", request.Method))
 	default:
 		result, err = service(ctx, request.Params)
 	}
 	if err != nil {
-		h.tell(map[string]any{"id": request.ID, "error": map[string]string{"message": err.Error()}})
+		h.tell(map[string]any{"id": request.ID, "error": map[string]string{"message": h.Describe(err)}})
 		return
 	}
 	h.tell(map[string]any{"id": request.ID, "result": result})
