@@ -130,7 +130,8 @@ func serviceCommands(home store.Home) []*command.Command {
 					return command.Tell("wrote "+item.path+", but systemd is not running here, so nothing reads it; "+
 						"have your system run `deckhand daemon start` at login", "ok", true, "path", item.path, "active", false), nil
 				}
-				return command.Tell("the daemon will start at each login, by "+item.path, "ok", true, "path", item.path, "active", true), nil
+				return command.Tell("the daemon will start at each login, by "+item.path,
+					"ok", true, "path", item.path, "active", true), nil
 			}),
 		command.Define(spec("service uninstall", "Stop starting the daemon at login. One that is running goes on."),
 			func(context.Context, *command.Call, command.None) (command.Told, error) {

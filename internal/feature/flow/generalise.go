@@ -118,7 +118,8 @@ func (s *Step) substitute(variable Variable) (uses int) {
 	isSmallFigure := len(value) < minFigureLength && isNumber(value)
 	args, _ := mapTexts("", s.Args, func(key, text string) (any, error) {
 		switch key {
-		case "role", "id", "field", "css", "not", "key", "placeholder", "column", "count", "at", "by", "place", "button", "delay", "timeout":
+		case "role", "id", "field", "css", "not", "key", "placeholder", "column", "count", "at", "by", "place",
+			"button", "delay", "timeout":
 		case "url", "frame":
 			return replace(replace(replace(text, value), url.PathEscape(value)), url.QueryEscape(value)), nil
 		case "within":

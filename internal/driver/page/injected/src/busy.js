@@ -56,7 +56,7 @@ export function firstNewLine() {
       el instanceof HTMLElement && el.$textContent.length < 4 * SHORT_TEXT && isVisible(el) ? el.innerText.trim().split('\n')[0] : '';
     const block = text && closestDrawn(el, outer => getComputedStyle(outer).display !== 'inline');
     /** A toast that a click dismisses is a control. @param {import('./lines.js').Line} line */
-    const isMessage = ({ id, role, name }) => (!id || role === 'clickable' && floats(el)) && name.includes(text);
+    const isMessage = ({ id, role, name }) => (!id || role === 'clickable' && floats(el)) && name.includes(/** @type {string} */ (text));
     const line =
       block && block.$textContent.length < 50 * SHORT_TEXT && takeSnapshot(block).find(isMessage);
     if (line && !repeated.has(el)) return { line: line.name };
