@@ -119,11 +119,12 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result stepRes
 	}
 	// A command that waits for a target says best what it was waiting for, so it gets the timeout itself.
 	takesTimeout := cmd.Scope >= command.Page && command.FindParam(cmd.Params(), "timeout") != nil && args["timeout"] == nil
-	if step.Timeout > 0 && cmd.AsksPerson && args["timeout"] == nil {
+	switch {
+	case step.Timeout > 0 && cmd.AsksPerson && args["timeout"] == nil:
 		args["timeout"] = step.Timeout.Milliseconds()
-	} else if step.Timeout > 0 && takesTimeout {
+	case step.Timeout > 0 && takesTimeout:
 		args["timeout"] = min(step.Timeout, maxWait).Milliseconds()
-	} else if step.Timeout > 0 {
+	case step.Timeout > 0:
 		var cancel func()
 		ctx, cancel = context.WithTimeout(ctx, step.Timeout)
 		defer cancel()
