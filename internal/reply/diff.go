@@ -76,7 +76,7 @@ func rowNote(s *snapshot.Snapshot, index int, changed map[int]string) string {
 			return ""
 		}
 		role, _, _ := line.Parts()
-		words := strings.TrimLeft(line.Name(), snapshot.CellSeparator)
+		words := strings.TrimLeft(line.Name(), " |") // empty cells
 		if words == "" || slices.Contains(actionRoles, role) || line.Has(snapshot.Field) {
 			continue
 		}
