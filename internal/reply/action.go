@@ -24,11 +24,12 @@ func Action(reader Reader, result action.Result) string {
 		changes = diff(reader, result.Diff)
 	}
 	isQuiet := changes == "" && events == nil && result.Popups == nil && result.Downloads == 0
-	if result.DiffErr != nil {
+	switch {
+	case result.DiffErr != nil:
 		events = append(events, "what changed is not known: "+Error(result.DiffErr))
-	} else if isQuiet && result.ExpectsChange && !result.DiffSkipped {
+	case isQuiet && result.ExpectsChange && !result.DiffSkipped:
 		events = slices.Concat(acceptedWrite(result), sentMessage(result), repaint(result.Repaint))
-	} else if result.ExpectsChange && (result.Delivery.Unanswered || result.Delivery.Working) {
+	case result.ExpectsChange && (result.Delivery.Unanswered || result.Delivery.Working):
 		events = append(events, sentMessage(result)...)
 	}
 	return strings.TrimPrefix(strings.Join(append(steps(result.Steps), events...), "; ")+changes, "\n")
@@ -58,7 +59,8 @@ func Rejection(result action.Result) string {
 // repaint words what changed although no line did.
 func repaint(r action.Repaint) (phrases []string) {
 	if r.Selection != nil {
-		phrases = append(phrases, either(*r.Selection == "", "nothing is selected now", "the selection is now "+textfmt.Quote(*r.Selection)))
+		selected := "the selection is now " + textfmt.Quote(*r.Selection)
+		phrases = append(phrases, either(*r.Selection == "", "nothing is selected now", selected))
 	}
 	if r.Focus != "" {
 		phrases = append(phrases, "the focus is on "+r.Focus)

@@ -67,12 +67,8 @@ func focusForText(ctx context.Context, a *Action, e *textEdit) (err error) {
 	if err != nil {
 		return err
 	}
-	n := need{Focus: "all", Edit: true, Force: e.options.force, Keys: 1}
-	if e.method == byKeys {
-		n.Keys = max(utf8.RuneCountInString(e.text), 1)
-	} else if e.method == byPaste {
-		n.Keys = 0
-	}
+	keys := map[method]int{byKeys: max(utf8.RuneCountInString(e.text), 1), byInsertion: 1, byPaste: 0}[e.method]
+	n := need{Focus: "all", Edit: true, Force: e.options.force, Keys: keys}
 	if e.options.Append {
 		n.Focus = "end"
 	}

@@ -125,7 +125,9 @@ func (g *Guard) Note(prompt Prompt) {
 }
 
 func (g *Guard) setUp(session *cdp.Session) {
-	options := map[string]any{"channel": g.channel, "shared": g.options.Shared, "wraps": g.options.TrackTimers, "schemes": browser.WebSchemes}
+	options := map[string]any{
+		"channel": g.channel, "shared": g.options.Shared, "wraps": g.options.TrackTimers, "schemes": browser.WebSchemes,
+	}
 	protocol.PageAddScriptToEvaluateOnNewDocument{Source: injected.Call(injected.Prompts, options), RunImmediately: true}.Send(session)
 	switch {
 	case g.options.Shared && g.lease.isHeld():

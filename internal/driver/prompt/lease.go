@@ -117,7 +117,7 @@ func (g *Guard) grant(session *cdp.Session, duration time.Duration) *cdp.Pending
 	add := protocol.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: page.WorldPrefix + "prompts", RunImmediately: true}
 	return add.Then(session, func(added protocol.PageAddScriptToEvaluateOnNewDocumentResult, err error) {
 		if err == nil {
-			remove := protocol.PageRemoveScriptToEvaluateOnNewDocument{Identifier: added.Identifier}
+			remove := protocol.PageRemoveScriptToEvaluateOnNewDocument(added)
 			time.AfterFunc(scriptTime, func() { remove.Send(session) })
 		}
 	})

@@ -80,7 +80,7 @@ func TestPromptsAreDismissed(t *testing.T) {
 			testkit.Contains(t, agent.Run("click Ask"), "got 401")
 		},
 		"autofill is no prompt": func(t *testing.T, agent *testkit.Agent) {
-			agent.Open(promptSite(t, `navigator.credentials.get({mediation: 'conditional', publicKey: {challenge: new Uint8Array(9)}})`).Other)
+			agent.Open(promptSite(t, `navigator.credentials.get({mediation:'conditional',publicKey:{challenge:new Uint8Array(9)}})`).Other)
 			testkit.Lacks(t, agent.Run("click Ask"), "passkey")
 			agent.Run("click Next")
 		},

@@ -56,7 +56,8 @@ func (t *tab) act(ctx context.Context, a *action.Action, op string, args pageArg
 		if name, is := strings.CutPrefix(args.text(), secret.Prefix); is && secret.IsName(name) {
 			return errcode.Invalid("the keyboard types no secret; use fill")
 		}
-		return a.Type(ctx, action.Entry{Value: args.text()}, action.TypeOptions{Delay: millis(args.Delay), Whole: !args.On, OnlyInField: true})
+		options := action.TypeOptions{Delay: millis(args.Delay), Whole: !args.On, OnlyInField: true}
+		return a.Type(ctx, action.Entry{Value: args.text()}, options)
 	case "press":
 		return a.Press(ctx, target, args.text(), action.PressOptions{Hold: millis(args.Delay)})
 	case "check":
