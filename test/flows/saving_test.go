@@ -91,6 +91,12 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 			name: "a message that came by itself", recorded: polled + save, replayed: polled + save, want: "save",
 			job: `eval "void setTimeout(() => n.textContent = 'Autosave is paused', 700)"` + "\nsleep 900\nflow begin\nclick Save",
 		},
+		{
+			name: "a choice that reads like an error", recorded: `<select aria-label=Label><option>none<option>bad</select>` + save,
+			replayed: `<select aria-label=Label onchange="n.textContent = 'Marks it invalid'"><option>none<option>bad</select>` +
+				`<p id=n></p>` + save,
+			job: "select Label bad\nclick Save", want: "save",
+		},
 		{name: "words of a text", recorded: words, job: "dblclick text=Saturday", replayed: words, want: "Saturday"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

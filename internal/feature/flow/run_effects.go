@@ -73,7 +73,7 @@ var (
 		`forbidden|unauthori[sz]ed|not (be |been )?(saved|sent|allowed|permitted|valid)|invalid|incorrect|is wrong|timed out|` +
 		`already (taken|exists|in use)|try again|is required)\b|错误|失败|无法|无效|不正确|不能为空|已存在`)
 	harmless = regexp.MustCompile(`(?i)\b(0|no|zero|without|any) (errors?|failed|failures?)\b|\b(errors?|failed):? 0\b|` +
-		`(can ?not|can['’]t) be (undone|reversed|recovered|changed later)|无法(撤销|恢复)`)
+		`(can ?not|can['’]t) be (undone|reversed|recovered|changed later)|, (invalid|failed|error),|无法(撤销|恢复)`)
 )
 
 // firstError is the first notice that reads as an error, leaving aside the given values, which a page may echo.
@@ -95,6 +95,10 @@ func firstError(notices, values []string) string {
 // refuseErrorMessage fails a step that brought an error message, unless the flow is ready for one.
 func (r *runner) refuseErrorMessage(s *scope, step *Step, outcome session.Outcome) error {
 	if step.AllowErrors || step.Save != "" || outcome.Notices == nil {
+		return nil
+	}
+	// A choice that asked the site nothing only shows itself, whatever its words are.
+	if step.Command == selectCommand && outcome.Requests == nil && !outcome.Delivery.Sent && outcome.Navigation == nil {
 		return nil
 	}
 	values := slices.Clone(r.typed)
