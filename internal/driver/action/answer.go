@@ -15,6 +15,8 @@ const (
 	progressInterval = 100 * time.Millisecond
 	// firstContentTimeout is how long a new page may take to get its content over a WebSocket or an event stream.
 	firstContentTimeout = 5 * time.Second
+	// furtherContentTimeout applies instead if the page has content at the first look, since its channel may be merely busy.
+	furtherContentTimeout = 1500 * time.Millisecond
 )
 
 // awaitAnswer waits for what a WebSocket or an event stream brings in answer to the input, or to fill a new page.
@@ -60,21 +62,26 @@ func awaitMessages(ctx context.Context, a *Action, limit time.Time) error {
 
 func awaitFirstContent(ctx context.Context, a *Action, doc *page.Document, limit time.Time) (waited bool, err error) {
 	for time.Now().Before(limit) && !a.page.MainFrame().Navigation().Requested {
-		last, hasChannels := a.network.LastMessage()
-		if !hasChannels {
-			break
+		if _, hasChannels := a.network.LastMessage(); !hasChannels {
+			return waited, nil
 		}
 		var isShell bool
 		if err := doc.Call(ctx, &isShell, "isShell"); err != nil {
 			return waited, err
 		}
-		if !isShell && (!waited || time.Since(last) > network.MessageGap) {
-			break
+		// Read after the call, so that it counts the message whose content the call saw.
+		last, _ := a.network.LastMessage()
+		if !isShell && time.Since(last) > network.MessageGap {
+			return waited, nil
+		}
+		if !isShell && !waited {
+			limit = clock.Earlier(limit, time.Now().Add(furtherContentTimeout))
 		}
 		waited = true
 		if err := a.page.WaitFor(ctx, progressInterval, a.page.IsLoading); err != nil {
 			return waited, err
 		}
 	}
-	return waited, nil
+	// A channel that never falls silent earns no further round.
+	return waited && a.page.MainFrame().Navigation().Requested, nil
 }
