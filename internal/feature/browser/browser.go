@@ -31,7 +31,7 @@ func Commands(home store.Home, secrets *secret.Store, reader *document.Reader) [
 		under("Act", mouseCommands(), formCommands(home, secrets)),
 		under("Read", reading(docs), tables(docs), screenshotCommands(docs), scripting()),
 		under("Tabs", tabs(), resources()),
-		under("Vision", vision()),
+		under("Act", vision()),
 	)
 }
 

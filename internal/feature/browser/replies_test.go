@@ -199,7 +199,7 @@ func TestToolListIsSmall(t *testing.T) {
 			t.Errorf("%s lacks annotations or a description", tool.Name)
 		}
 	}
-	if len(names) != 27 || size > 7500 {
+	if len(names) != 28 || size > 7500 {
 		t.Errorf("%d tools in %d bytes: %s", len(names), size, names)
 	}
 	testkit.Contains(t, user.Run("daemon", "status"), "not running")

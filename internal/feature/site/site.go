@@ -18,7 +18,7 @@ import (
 type Site struct {
 	// Name is its toolset, its profile, and the first word of its commands.
 	Name string
-	// Title is its heading in the help.
+	// Title is its heading in the help, which the built-in sites share.
 	Title    string
 	Commands []Command
 

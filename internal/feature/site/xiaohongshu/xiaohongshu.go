@@ -30,7 +30,7 @@ type service struct {
 func New() site.Site {
 	s := &service{}
 	return site.Site{
-		Name: name, Title: "Xiaohongshu", Pace: pace, Health: s.health,
+		Name: name, Title: "Sites", Pace: pace, Health: s.health,
 		Commands: slices.Concat(s.loginCommands(), s.browseCommands(), s.publishCommands(), s.commentCommands(), s.toggleCommands()),
 	}
 }
