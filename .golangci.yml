@@ -86,10 +86,14 @@ linters:
           <<: *internal
           files: ["**/internal/driver/prompt/**", "!$test"]
           allow: [*base, *cdp, *browser, *page, *network, &prompt github.com/deckhand/deckhand/internal/driver/prompt]
+        driver-webmcp:
+          <<: *internal
+          files: ["**/internal/driver/webmcp/**", "!$test"]
+          allow: [*base, *cdp, *page, &webmcp github.com/deckhand/deckhand/internal/driver/webmcp]
         driver-action:
           <<: *internal
           files: ["**/internal/driver/action/**", "!$test"]
-          allow: [*base, *cdp, *browser, *page, *input, *network, *snapshot, *locator, *prompt]
+          allow: [*base, *cdp, *browser, *page, *input, *network, *snapshot, *locator, *prompt, *webmcp]
         # A feature imports another only where its list names it.
         feature-admin:
           <<: *internal

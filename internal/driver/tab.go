@@ -21,6 +21,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/remote"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
 	"github.com/deckhand/deckhand/internal/driver/storage"
+	"github.com/deckhand/deckhand/internal/driver/webmcp"
 )
 
 // Options are what the tabs of one session have in common.
@@ -59,6 +60,7 @@ type Tab struct {
 	Remote    remote.Control
 	Emulator  *Emulator
 	Preloader *Preloader
+	PageTools *webmcp.Registry
 	// Console is nil if the options have no log.
 	Console *console.Listener
 }
@@ -78,6 +80,7 @@ func NewTab(from *browser.Tab, options Options) *Tab {
 	t.Actions = action.NewRunner(t.Finder, t.Baseline, t.Network, prompts, passwords)
 	t.Content = content.Reader{Finder: t.Finder, Baseline: t.Baseline}
 	t.Camera = media.NewCamera(t.Finder)
+	t.PageTools = webmcp.Attach(p)
 	t.Emulator = newEmulator(p, options.Emulation)
 	if options.Storage != nil {
 		storage.Watch(p, options.Storage)

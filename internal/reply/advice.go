@@ -39,6 +39,9 @@ func adviceFor(remedy errcode.Remedy) advice {
 		errcode.ReadFile:         {"; to read it, give %s its name as file", "text"},
 		errcode.ReadFileRows:     {"; to read it, give %s its name as file", "table"},
 		errcode.ReadPDF:          {"%s reads the PDF", "text"},
+		errcode.SeePageTools:     {"; %s lists them", "page-tools"},
+		errcode.CallPageTool:     {"call one with %s: its name, then its input as JSON", "page-tool"},
+		errcode.EnterFrame:       {"; choose one with %s", "frame"},
 		errcode.StartTrace:       {"; begin one with %s", "trace start"},
 		errcode.StopTrace:        {"; end it with %s", "trace stop"},
 

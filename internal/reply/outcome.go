@@ -18,7 +18,7 @@ func Outcome(outcome session.Outcome, err error) (string, error) {
 	if err != nil || outcome.Tab == nil {
 		return "", Failure(outcome.Result, err)
 	}
-	parts := []string{Action(outcome.Tab.Baseline, outcome.Result)}
+	parts := []string{Action(outcome.Tab.Baseline, outcome.Result), OffersTools(outcome.Tab.PageTools.TakeNew())}
 	for _, change := range outcome.Switches {
 		parts = append(parts, tabSwitch(change))
 	}
@@ -50,7 +50,7 @@ func tabSwitch(change session.TabSwitch) string {
 	if change.Err != nil {
 		shown = Error(change.Err)
 	} else {
-		shown = Action(change.Tab.Baseline, change.Result)
+		shown = Action(change.Tab.Baseline, change.Result) + "\n" + OffersTools(change.Tab.PageTools.TakeNew())
 	}
 	return strings.TrimSpace(fmt.Sprintf("tab %d %s\n%s", change.Number, news, shown))
 }

@@ -58,6 +58,8 @@ func Step(step action.Step) string {
 		return action.ValidationError(step.Invalid).Error()
 	case action.Upload:
 		return fmt.Sprintf("gave %s to %s", quoteAll(step.Values, 255), step.Target)
+	case action.CallTool:
+		return toolStep(step)
 	case action.Wait:
 		return fmt.Sprintf("the condition holds, after %d ms", step.Waited.Milliseconds())
 	}

@@ -32,6 +32,9 @@ const (
 	ReadFile
 	ReadFileRows
 	ReadPDF
+	SeePageTools
+	CallPageTool
+	EnterFrame
 	OpenPage
 	ReopenPage
 	SeeTabs

@@ -49,6 +49,8 @@ const (
 	Submit
 	Upload
 	Wait
+	// CallTool calls a WebMCP tool, whose name is the step's target.
+	CallTool
 )
 
 // A Step is one thing that an action did, or failed to do. Its kind says which fields are set.
@@ -81,6 +83,8 @@ type Step struct {
 	Consumed bool
 	// Unchosen is set if a field shows suggestions, and none has been taken.
 	Unchosen bool
+	// OnlyFilled is set if a tool has filled its form, and not sent it.
+	OnlyFilled bool
 	// Invalid lists the fields for which the browser's validation stopped a form.
 	Invalid []InvalidField
 	Scroll  Scrolling

@@ -23,8 +23,8 @@ func flags(options LaunchOptions, dataDir string) []string {
 	// The first three are hidden pages that each window loads. RenderDocument builds a new widget for each page.
 	disabled := "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,RenderDocument,PaintHolding,Translate,MediaRouter," +
 		"OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable"
-	// A screenshot then waits for one frame, not for two.
-	enabled := "CDPScreenshotNewSurface"
+	// With the first, a screenshot waits for one frame, not for two.
+	enabled := "CDPScreenshotNewSurface,WebMCP"
 	if !options.Headed {
 		args = append(args, "--headless", "--disable-gpu", "--hide-scrollbars", "--mute-audio", "--window-size=1280,807",
 			"--deny-permission-prompts",

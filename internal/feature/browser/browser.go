@@ -28,7 +28,7 @@ func Commands(home store.Home, secrets *secret.Store, reader *document.Reader) [
 	docs := documents{home, reader}
 	return slices.Concat(
 		under("Go", navigation(), waiting(), asking()),
-		under("Act", mouseCommands(), formCommands(home, secrets)),
+		under("Act", mouseCommands(), formCommands(home, secrets), pageTools()),
 		under("Read", reading(docs), tables(docs), screenshotCommands(docs), scripting()),
 		under("Tabs", tabs(), resources()),
 		under("Act", vision()),

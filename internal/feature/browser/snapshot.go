@@ -60,6 +60,9 @@ func (d documents) takeSnapshot(ctx context.Context, call *command.Call, p snaps
 			taken = d.withPDFText(ctx, taken)
 		}
 		text, shown, err := reply.Snapshot(tab.Baseline, taken, options)
+		if offer := reply.OffersTools(len(tab.PageTools.List())); offer != "" {
+			text += "\n" + offer
+		}
 		var elements []element
 		if err == nil && call.WantsData {
 			elements, err = elementsOf(ctx, tab.Finder.Refs, shown, boxes)

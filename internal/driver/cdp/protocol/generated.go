@@ -3274,6 +3274,110 @@ func (c WebAuthnEnable) Then(session *cdp.Session, fn func(error)) *cdp.Pending 
 	return thenWithoutResult(session, c, fn)
 }
 
+// WebMCPCancelInvocation is the command WebMCP.cancelInvocation.
+type WebMCPCancelInvocation struct {
+	InvocationID string `json:"invocationId"`
+}
+
+// CommandName implements [Command].
+func (WebMCPCancelInvocation) CommandName() string { return "WebMCP.cancelInvocation" }
+
+// Call sends the command and waits until it is done.
+func (c WebMCPCancelInvocation) Call(ctx context.Context, caller Caller) error {
+	return caller.Call(ctx, c.CommandName(), c, nil)
+}
+
+// Send writes the command without waiting.
+func (c WebMCPCancelInvocation) Send(session *cdp.Session) *cdp.Pending {
+	return Send(session, c)
+}
+
+// Then writes the command, and calls fn in order with the events.
+func (c WebMCPCancelInvocation) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
+}
+
+// WebMCPEnable is the command WebMCP.enable.
+type WebMCPEnable struct{}
+
+// CommandName implements [Command].
+func (WebMCPEnable) CommandName() string { return "WebMCP.enable" }
+
+// Call sends the command and waits until it is done.
+func (c WebMCPEnable) Call(ctx context.Context, caller Caller) error {
+	return caller.Call(ctx, c.CommandName(), c, nil)
+}
+
+// Send writes the command without waiting.
+func (c WebMCPEnable) Send(session *cdp.Session) *cdp.Pending {
+	return Send(session, c)
+}
+
+// Then writes the command, and calls fn in order with the events.
+func (c WebMCPEnable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
+}
+
+// WebMCPInvokeTool is the command WebMCP.invokeTool.
+type WebMCPInvokeTool struct {
+	FrameID  string         `json:"frameId"`
+	ToolID   string         `json:"toolId,omitzero"`
+	ToolName string         `json:"toolName,omitzero"`
+	Input    map[string]any `json:"input"`
+}
+
+// CommandName implements [Command].
+func (WebMCPInvokeTool) CommandName() string { return "WebMCP.invokeTool" }
+
+// Call sends the command and waits for its result.
+func (c WebMCPInvokeTool) Call(ctx context.Context, caller Caller) (WebMCPInvokeToolResult, error) {
+	return call[WebMCPInvokeToolResult](ctx, caller, c)
+}
+
+// Send writes the command without waiting.
+func (c WebMCPInvokeTool) Send(session *cdp.Session) Pending[WebMCPInvokeToolResult] {
+	return Pending[WebMCPInvokeToolResult]{Send(session, c)}
+}
+
+// Then writes the command, and calls fn in order with the events.
+func (c WebMCPInvokeTool) Then(session *cdp.Session, fn func(WebMCPInvokeToolResult, error)) *cdp.Pending {
+	return then(session, c, fn)
+}
+
+// WebMCPInvokeToolResult is the answer to WebMCP.invokeTool.
+type WebMCPInvokeToolResult struct {
+	InvocationID string `json:"invocationId"`
+}
+
+// EventWebMCPToolResponded is the method of [WebMCPToolResponded].
+const EventWebMCPToolResponded = "WebMCP.toolResponded"
+
+// WebMCPToolResponded is the event WebMCP.toolResponded.
+type WebMCPToolResponded struct {
+	InvocationID string `json:"invocationId"`
+	// One of: Completed Canceled Error
+	Status    string               `json:"status"`
+	Output    cdp.Raw              `json:"output,omitzero"`
+	ErrorText string               `json:"errorText,omitzero"`
+	Exception *RuntimeRemoteObject `json:"exception,omitzero"`
+}
+
+// EventWebMCPToolsAdded is the method of [WebMCPToolsAdded].
+const EventWebMCPToolsAdded = "WebMCP.toolsAdded"
+
+// WebMCPToolsAdded is the event WebMCP.toolsAdded.
+type WebMCPToolsAdded struct {
+	Tools []WebMCPTool `json:"tools"`
+}
+
+// EventWebMCPToolsRemoved is the method of [WebMCPToolsRemoved].
+const EventWebMCPToolsRemoved = "WebMCP.toolsRemoved"
+
+// WebMCPToolsRemoved is the event WebMCP.toolsRemoved.
+type WebMCPToolsRemoved struct {
+	Tools []WebMCPRemovedTool `json:"tools"`
+}
+
 // BrowserPermissionDescriptor is the type Browser.PermissionDescriptor.
 type BrowserPermissionDescriptor struct {
 	Name                     string `json:"name"`
@@ -3758,6 +3862,24 @@ type TracingTraceConfig struct {
 	MemoryDumpConfig     map[string]any `json:"memoryDumpConfig,omitzero"`
 }
 
+// WebMCPTool is the type WebMCP.Tool.
+type WebMCPTool struct {
+	ToolID        string            `json:"toolId"`
+	Name          string            `json:"name"`
+	Description   string            `json:"description"`
+	InputSchema   map[string]any    `json:"inputSchema,omitzero"`
+	Annotations   *WebMCPAnnotation `json:"annotations,omitzero"`
+	FrameID       string            `json:"frameId"`
+	BackendNodeID int               `json:"backendNodeId,omitzero"`
+}
+
+// WebMCPRemovedTool is the type WebMCP.RemovedTool.
+type WebMCPRemovedTool struct {
+	ToolID  string `json:"toolId"`
+	Name    string `json:"name"`
+	FrameID string `json:"frameId"`
+}
+
 // DOMBackendNode is the type DOM.BackendNode.
 type DOMBackendNode struct {
 	NodeType      int    `json:"nodeType"`
@@ -3814,6 +3936,15 @@ type RuntimeCallFrame struct {
 type RuntimeStackTraceID struct {
 	ID         string `json:"id"`
 	DebuggerID string `json:"debuggerId,omitzero"`
+}
+
+// WebMCPAnnotation is the type WebMCP.Annotation.
+type WebMCPAnnotation struct {
+	ReadOnly         bool `json:"readOnly,omitzero"`
+	UntrustedContent bool `json:"untrustedContent,omitzero"`
+	Consequential    bool `json:"consequential,omitzero"`
+	Debugging        bool `json:"debugging,omitzero"`
+	Autosubmit       bool `json:"autosubmit,omitzero"`
 }
 
 // RuntimePropertyPreview is the type Runtime.PropertyPreview.
@@ -3929,6 +4060,12 @@ func Parse(event cdp.Event) any {
 		return cdp.ParamsOf[TargetTargetCreated](event)
 	case EventTracingTracingComplete:
 		return cdp.ParamsOf[TracingTracingComplete](event)
+	case EventWebMCPToolResponded:
+		return cdp.ParamsOf[WebMCPToolResponded](event)
+	case EventWebMCPToolsAdded:
+		return cdp.ParamsOf[WebMCPToolsAdded](event)
+	case EventWebMCPToolsRemoved:
+		return cdp.ParamsOf[WebMCPToolsRemoved](event)
 	}
 	return nil
 }
