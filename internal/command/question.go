@@ -16,6 +16,8 @@ type Answer struct {
 	ID   string `json:"id"`
 	Yes  bool   `json:"yes"`
 	Note string `json:"note,omitempty"`
+	// Choice is one of the question's, if it has any and the person chose one.
+	Choice string `json:"choice,omitempty"`
 	// Dismissed is a no from a person who closed the dialog without choosing.
 	Dismissed bool `json:"dismissed,omitempty"`
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/deckhand/deckhand/internal/session/policy"
 	"github.com/deckhand/deckhand/internal/session/pool"
 	"github.com/deckhand/deckhand/internal/session/secret"
+	"github.com/deckhand/deckhand/internal/session/writes"
 )
 
 // DefaultName is the session of the command line, and the profile of agents.
@@ -49,6 +50,8 @@ type Options struct {
 type Manager struct {
 	Options
 	Pools *pool.Pools
+	// Questions are the writes that wait for a person.
+	Questions *writes.Questions
 
 	listeners policy.Listeners
 	closing   sync.WaitGroup
@@ -60,7 +63,10 @@ type Manager struct {
 
 // NewManager makes a manager with no sessions.
 func NewManager(options Options) *Manager {
-	return &Manager{Options: options, sessions: map[string]*Session{}, Pools: pool.New(options.Vault, options.Logger)}
+	return &Manager{
+		Options: options, sessions: map[string]*Session{}, Pools: pool.New(options.Vault, options.Logger),
+		Questions: &writes.Questions{Home: options.Home, Logger: options.Logger},
+	}
 }
 
 // NameOf is the name of a client's session, or "" if that is private.

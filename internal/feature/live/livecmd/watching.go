@@ -18,6 +18,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/live"
 	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/writes"
 )
 
 const (
@@ -49,6 +50,8 @@ func (p resumeParams) Validate() error {
 
 type news struct {
 	Sessions []live.Session `json:"sessions"`
+	// Requests are the writes that wait for an answer, in any session.
+	Requests []writes.Question `json:"requests"`
 	// Calls are those that have begun or ended since the last event.
 	Calls []live.Entry `json:"calls,omitempty"`
 }
@@ -56,7 +59,7 @@ type news struct {
 // Commands declares them.
 func Commands(sessions *session.Manager, timeline *live.Timeline) []*command.Command {
 	t := toolset{sessions, timeline}
-	commands := slices.Concat(t.holding(), t.steering())
+	commands := slices.Concat(t.holding(), t.steering(), t.answering())
 	for _, cmd := range commands {
 		cmd.Topic = "Serve"
 	}
@@ -163,16 +166,17 @@ func needsUI(call *command.Call) error {
 
 func (t toolset) follow(ctx context.Context, call *command.Call, _ command.None) (command.Silent, error) {
 	monitor := &live.Monitor{Sessions: t.sessions}
-	var told []live.Session
+	var told news
 	for revision, err := 0, needsUI(call); ; err = clock.Sleep(ctx, pollInterval) {
 		if err != nil {
 			return command.Silent{}, err
 		}
 		now := news{Sessions: monitor.List(ctx)}
+		now.Requests, _ = t.sessions.Questions.List()
 		now.Calls, revision = t.timeline.Since(revision)
-		if now.Calls != nil || !reflect.DeepEqual(told, now.Sessions) {
+		if now.Calls != nil || !reflect.DeepEqual(told, now) {
 			call.Emit(now)
 		}
-		told = now.Sessions
+		told = news{Sessions: now.Sessions, Requests: now.Requests}
 	}
 }
