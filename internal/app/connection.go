@@ -51,6 +51,7 @@ func (c *connection) call(ctx context.Context, request command.Request, parent *
 	c.app.logger.Debug("call", "command", cmd.Name, "ms", time.Since(began).Milliseconds(), "result", string(errcode.Of(err)))
 	rendered := c.app.render(call, result, err)
 	rendered.Result = result
+	c.app.sessions.NoteReading(call, rendered.Text)
 	return rendered
 }
 

@@ -4,7 +4,10 @@ package command
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"reflect"
+	"strconv"
 	"sync"
 	"time"
 )
@@ -90,6 +93,8 @@ type Spec struct {
 	History  History
 	Timeout  time.Duration // zero means DefaultTimeout; negative, none
 	Local    bool          // runs in the calling process, never in the daemon
+	// InDaemonWith names a boolean parameter with which a local command runs in the daemon after all.
+	InDaemonWith string
 	// AlsoInUI lets the UI run a local command in the daemon, where it has no Terminal.
 	AlsoInUI bool
 	// IgnoresSettings lets a command run although the settings are broken, as those that mend them must.
@@ -155,6 +160,17 @@ func (c *Command) Through(stage Middleware) *Command {
 	wrapped := *c
 	wrapped.run = stage(c.run)
 	return &wrapped
+}
+
+// IsLocal reports whether a call with these arguments runs in the calling process.
+func (c *Command) IsLocal(args json.RawMessage) bool {
+	if !c.Local || c.InDaemonWith == "" {
+		return c.Local
+	}
+	var given map[string]any
+	_ = json.Unmarshal(args, &given) // malformed ones are refused wherever the call runs
+	isSet, _ := strconv.ParseBool(fmt.Sprint(given[c.InDaemonWith]))
+	return !isSet
 }
 
 // Params lists the command's parameters in the order of their declaration.

@@ -21,6 +21,7 @@ const maxHistory = 2000
 type HistoryEntry struct {
 	Command *command.Command
 	Args    json.RawMessage
+	Began   time.Time
 	// Seen describes its targets, by selector or by "@" and the number.
 	Seen map[string]locator.Described
 	// Failed is set on a fill that stopped after Filled fields, and with Unsure on a call that failed after the page had had
@@ -64,6 +65,9 @@ type History struct {
 	running bool
 	after   string    // for the next entry
 	ended   time.Time // of the last entry
+
+	readings      []Reading
+	readingsBytes int
 }
 
 func (h *History) add(entry HistoryEntry) {
@@ -88,7 +92,7 @@ func (h *History) Entries() (entries []HistoryEntry, dropped int) {
 func (h *History) Clear() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.entries, h.dropped = nil, 0
+	h.entries, h.dropped, h.readings, h.readingsBytes = nil, 0, nil, 0
 }
 
 // LastRun is the id that BeginRun was last given, or "".
@@ -132,7 +136,7 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 		}
 		entry := HistoryEntry{Command: call.Command, Args: call.Args, From: currentURL(s), FromTab: s.CurrentNumber()}
 		entry.Ambient = s.EffectsSince(s.History.lastEnded()).Writes
-		began := time.Now()
+		entry.Began = time.Now()
 		ctx, log := locator.WithLog(ctx)
 		result, err := next(ctx, call)
 		var acted action.Result
@@ -146,7 +150,7 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 		if call.Command.Replay == command.Clicks && err == nil && acted.Dialog == nil && acted.Navigation == nil {
 			log.NoteToggles(ctx)
 		}
-		entry.Seen, entry.To, entry.Tab, entry.Effects = log.Described, currentURL(s), s.CurrentNumber(), s.EffectsSince(began)
+		entry.Seen, entry.To, entry.Tab, entry.Effects = log.Described, currentURL(s), s.CurrentNumber(), s.EffectsSince(entry.Began)
 		entry.noteResult(acted)
 		s.History.add(entry)
 		return result, err

@@ -67,6 +67,7 @@ func (s *Session) acquireLease(ctx context.Context) (*lease, error) {
 	}
 	taken := &lease{SharedContext: shared, traffic: newTraffic(shared, s.rules, &s.notices), giveBack: release}
 	taken.traffic.Credentials = s.credentials
+	taken.traffic.KeepsAnswers = !s.IsScratch()
 	s.mu.Lock()
 	if !s.closed && s.lease == nil {
 		s.lease = taken

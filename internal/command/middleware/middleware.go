@@ -50,7 +50,7 @@ func Permit(next command.Handler) command.Handler {
 		if err := call.Client.Permit(call.Command, call.Parent != nil); err != nil {
 			return nil, err
 		}
-		if call.Command.Local && call.Terminal == nil && (!call.Command.AlsoInUI || call.Client.Front != command.UI) {
+		if call.Command.IsLocal(call.Args) && call.Terminal == nil && (!call.Command.AlsoInUI || call.Client.Front != command.UI) {
 			return nil, errcode.Errorf(errcode.Unsupported, "%s runs only at the command line", command.Mention(call.Command.Name))
 		}
 		return next(ctx, call)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/base64"
 	"time"
+
+	"github.com/deckhand/deckhand/internal/base/errcode"
 )
 
 // A Request is one to send from the page.
@@ -45,4 +47,25 @@ func (r Reader) FetchBytes(ctx context.Context, request Request, body []byte, ti
 		return doc.CallSlow(ctx, &response, "request", request.URL, request.Method, request.Headers, encoded, true, timeout.Milliseconds())
 	})
 	return response, err
+}
+
+// A Hop is the answer to [Reader.Send]. Its status is 0 for a redirect, and if there is a Problem.
+type Hop struct {
+	Status  int
+	Headers map[string]string
+	Body    []byte
+	Cut     bool
+	Problem string
+}
+
+// Send sends a request to the page's own origin, and follows no redirect. It waits for as long as ctx lasts.
+func (r Reader) Send(ctx context.Context, request Request, body []byte) (hop Hop, err error) {
+	p := r.Finder.Page
+	err = p.Use(ctx, func(ctx context.Context) error {
+		return p.MainDocument().CallSlow(ctx, &hop, "send", request.URL, request.Method, request.Headers, body)
+	})
+	if err == nil && hop.Cut {
+		err = errcode.Invalid("the answer is larger than the 10 MB that can be read through the browser")
+	}
+	return hop, err
 }

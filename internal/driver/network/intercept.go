@@ -153,6 +153,9 @@ type Overrides struct {
 	Body    []byte
 }
 
+// IsFrom reports whether a page's main process made the request.
+func (r Paused) IsFrom(p *page.Page) bool { return r.session == p.Session() }
+
 // Fail ends the request with one of CDP's Network.ErrorReason values.
 func (r Paused) Fail(reason string) {
 	protocol.FetchFailRequest{RequestID: r.id, ErrorReason: reason}.Send(r.session)

@@ -80,6 +80,7 @@ type Monitor struct {
 func (t *Traffic) Attach(p *page.Page) *Monitor {
 	m := newMonitor(t, p)
 	t.Subscribe(p, m.onRequest)
+	t.Subscribe(p, t.keepAnswer)
 	p.Observe(page.Hooks{
 		Attach: func(session *cdp.Session) { t.enableInterception(session, false) },
 		Event: func(session *cdp.Session, event cdp.Event) {

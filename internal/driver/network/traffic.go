@@ -30,6 +30,10 @@ type Traffic struct {
 
 	// Credentials may be nil.
 	Credentials Credentials
+	// KeepsAnswers has the bodies of JSON responses read as they come.
+	KeepsAnswers bool
+
+	answers answers
 
 	rulesMu sync.Mutex
 	rules   rules

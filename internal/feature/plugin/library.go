@@ -174,10 +174,12 @@ func (l *Library) edit(change func(*index) error) error {
 
 // save stores a record with its script. Call it in an edit.
 func (l *Library) save(in *index, record *Record, bundle string) error {
-	record.Digest = fmt.Sprintf("%.16x", sha256.Sum256([]byte(bundle)))
+	record.Digest = digestOf(bundle)
 	in.put(record)
 	return store.WriteFile(l.Home.Path(folder, bundleFolder, record.Digest+".js"), []byte(bundle))
 }
+
+func digestOf(bundle string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(bundle))) }
 
 // Bundle is the script that a plugin was compiled to.
 func (l *Library) Bundle(record *Record) (string, error) {

@@ -89,7 +89,7 @@ func call(ctx context.Context, process Process, app App, line commandLine, live 
 	}
 	person := command.Client{Front: command.CLI, Person: true, WorkDir: process.WorkDir, Settings: settings, SettingsErr: err}
 	person.Command = line.command
-	connection, err := app.Open(person, line.command.Local, line.standalone || line.overlay != "")
+	connection, err := app.Open(person, line.command.IsLocal(line.args), line.standalone || line.overlay != "")
 	if err != nil {
 		return command.Reply{}, err
 	}
@@ -101,7 +101,7 @@ func call(ctx context.Context, process Process, app App, line commandLine, live 
 	if process.Redirected {
 		request.Stdin = command.InputFrom(process.Terminal.In)
 	}
-	if !line.command.Local {
+	if !line.command.IsLocal(line.args) {
 		request.Progress = live.show
 	}
 	return connection.Call(ctx, request), nil

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/browser/proxy"
 	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
+	"github.com/deckhand/deckhand/internal/feature/plugin/recording"
 	"github.com/deckhand/deckhand/internal/feature/plugin/sandbox"
 	"github.com/deckhand/deckhand/internal/feature/site"
 	"github.com/deckhand/deckhand/internal/session/secret"
@@ -43,6 +45,9 @@ type Bridge struct {
 	// Via returns what connects from an SSH host.
 	Via func(client *command.Client, host string) (proxy.DialFunc, error)
 
+	// Player is nil unless the plugin is being tested.
+	Player *recording.Player
+
 	// Log is the end of what the script wrote to its console, and Warnings what it may have overlooked.
 	// Read them after Serve.
 	Log, Warnings []string
@@ -59,8 +64,10 @@ type Bridge struct {
 }
 
 type request struct {
-	op     string
-	args   json.RawMessage
+	op   string
+	args json.RawMessage
+	// hop takes their place for page.request.
+	hop    *http.Request
 	answer func(any, error)
 }
 
@@ -76,7 +83,7 @@ func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox
 	work.Go(func() {
 		defer ended()
 		err = script(running, func(op string, args json.RawMessage, answer func(any, error)) {
-			b.dispatch(running, &work, request{op, args, answer})
+			b.dispatch(running, &work, request{op: op, args: args, answer: answer})
 		})
 	})
 	// The page has one user at a time, so its requests run here, in order.
@@ -106,11 +113,7 @@ func (b *Bridge) dispatch(ctx context.Context, work *sync.WaitGroup, r request) 
 	}
 	switch kind {
 	case "page":
-		select {
-		case b.forPage <- request{op, r.args, r.answer}:
-		default:
-			r.answer(nil, errcode.Errorf(errcode.Busy, "%d requests are waiting for the page already", maxQueued))
-		}
+		b.enqueue(request{op: op, args: r.args, answer: r.answer})
 	case "fetch":
 		work.Go(b.prepareFetch(ctx, r))
 	case "route":
@@ -129,6 +132,14 @@ func (b *Bridge) dispatch(ctx context.Context, work *sync.WaitGroup, r request) 
 		b.Operation.Report(command.Progress{Message: textfmt.Shorten(b.Credentials.Scrub(text), 500)})
 	default:
 		r.answer(nil, errcode.Errorf(errcode.Unsupported, "%.40q is not supported", r.op))
+	}
+}
+
+func (b *Bridge) enqueue(r request) {
+	select {
+	case b.forPage <- r:
+	default:
+		r.answer(nil, errcode.Errorf(errcode.Busy, "%d requests are waiting for the page already", maxQueued))
 	}
 }
 
@@ -157,9 +168,16 @@ func (b *Bridge) servePage(ctx, running context.Context, first request) error {
 		served, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(running, cancel)()
-		w := newWindow(b, driverTab)
+		w, err := newWindow(served, b, driverTab)
+		if err != nil {
+			return err
+		}
 		for r := first; ; {
-			r.answer(w.reply(served, r.op, r.args))
+			if r.hop != nil {
+				r.answer(w.send(r.hop)) //nolint:bodyclose // the client that asked closes it
+			} else {
+				r.answer(w.reply(served, r.op, r.args))
+			}
 			select {
 			case r = <-b.forPage:
 			case <-running.Done():

@@ -55,6 +55,10 @@ type fetchArgs struct {
 	URL, Method, Redirect string
 	Headers               [][2]string
 	Body                  []byte
+	// The rest is for page.request. A Timeout of 0 is none.
+	FromPage     bool
+	MaxRedirects int
+	Timeout      float64
 }
 
 // prepareFetch makes a request known at once, so that it can be aborted, and returns what sends it.
@@ -102,13 +106,25 @@ func (b *Bridge) newTransport() (*http.Transport, error) {
 }
 
 func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
+	if args.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, millis(args.Timeout))
+		defer cancel()
+	}
 	var sent atomic.Bool
 	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }})
 	request, err := http.NewRequestWithContext(traced, args.Method, args.URL, bytes.NewReader(args.Body))
 	if err != nil || request.URL.Hostname() == "" || request.URL.Scheme != "http" && request.URL.Scheme != "https" {
 		return nil, errcode.Invalid("fetch takes a method and a whole http or https address, such as https://shop.example/api")
 	}
-	request.Header.Set("User-Agent", cmp.Or(b.Operation.Settings().UserAgent, "deckhand/"+version.Number))
+	var transport http.RoundTripper = browserTransport{b}
+	if !args.FromPage {
+		transport = b.fetches.transport
+		request.Header.Set("User-Agent", cmp.Or(b.Operation.Settings().UserAgent, "deckhand/"+version.Number))
+	}
+	if b.Player != nil {
+		transport = playerTransport{b.Player, transport}
+	}
 	for _, header := range args.Headers {
 		request.Header.Set(header[0], header[1])
 		b.Credentials.addHeader(header[0], header[1])
@@ -116,11 +132,11 @@ func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 	request.Header.Del("Accept-Encoding") // the transport unpacks only what it asked for itself
 	// The query may hold credentials.
 	name := request.URL.Host + request.URL.Path
-	client := http.Client{Transport: grantTransport{b}, CheckRedirect: func(_ *http.Request, before []*http.Request) error {
+	client := http.Client{Transport: grantTransport{b, transport}, CheckRedirect: func(_ *http.Request, before []*http.Request) error {
 		switch {
 		case args.Redirect == "manual":
 			return http.ErrUseLastResponse
-		case args.Redirect == "error", len(before) > maxRedirects:
+		case args.Redirect == "error", len(before) > cmp.Or(args.MaxRedirects, maxRedirects):
 			return errcode.Errorf(errcode.Network, "%.200s redirects more often than is allowed", name)
 		}
 		return nil
@@ -163,6 +179,8 @@ func fetchFailure(method, name string, sent bool, err error) error {
 	switch {
 	case sent && method != http.MethodGet && method != http.MethodHead:
 		return errcode.Errorf(errcode.OutcomeUnknown, "%s %.200s was sent and may have taken effect, but: %v", method, name, err)
+	case errors.Is(err, context.DeadlineExceeded):
+		return errcode.Errorf(errcode.Timeout, "%.200s did not answer in time", name)
 	case isCoded:
 		return coded
 	}
@@ -176,7 +194,10 @@ func secretIn(value string) string {
 }
 
 // A grantTransport sees every hop of a request, so a redirect is held to the grants too, and takes no secret along.
-type grantTransport struct{ *Bridge }
+type grantTransport struct {
+	*Bridge
+	next http.RoundTripper
+}
 
 func (g grantTransport) RoundTrip(hop *http.Request) (*http.Response, error) {
 	host, isRedirect := hop.URL.Hostname(), hop.Response != nil
@@ -201,5 +222,5 @@ func (g grantTransport) RoundTrip(hop *http.Request) (*http.Response, error) {
 			return nil, errcode.Errorf(errcode.SecurityDeny, "the secret %q is only for %q, and not for %q", name, stored.Domains, host)
 		}
 	}
-	return g.fetches.transport.RoundTrip(hop)
+	return g.next.RoundTrip(hop)
 }

@@ -10,13 +10,17 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/media"
 )
 
-const maxHandles = 100_000
+const (
+	maxHandles   = 100_000
+	maxTableRows = 5000
+)
 
 // A tab is one of the call's pages.
 type tab struct {
@@ -94,6 +98,8 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 		return t.maskTyped(html), err
 	case "read", "hold":
 		return t.read(ctx, op, args)
+	case "table":
+		return t.table(ctx, args)
 	case "evaluate":
 		return t.evaluate(ctx, args)
 	case "screenshot":
@@ -135,6 +141,25 @@ func (t *tab) read(ctx context.Context, op string, args pageArgs) (any, error) {
 		}
 	}
 	return values, err
+}
+
+// table reads rows as the table command does, from one page.
+func (t *tab) table(ctx context.Context, args pageArgs) (any, error) {
+	var table action.Table
+	_, err := t.driver.Actions.Do(ctx, action.Options{Timeout: t.timeout(args), SkipDiff: true},
+		func(ctx context.Context, a *action.Action) (err error) {
+			table, err = a.Table(ctx, action.TableOptions{
+				Target: locator.Target{Selector: args.text()}, MaxPages: 1, MaxRows: maxTableRows, Progress: func(int, int) {},
+			})
+			return err
+		})
+	for _, row := range table.Rows {
+		for i, cell := range row {
+			row[i] = t.maskTyped(cell)
+		}
+	}
+	header, rows := append([]string{}, table.Header...), append([][]string{}, table.Rows...)
+	return command.Members("header", header, "rows", rows, "complete", table.Incomplete == nil), err
 }
 
 // holdHandles keeps a handle to each match, and returns the numbers by which the script refers to them.

@@ -29,18 +29,22 @@ type routeArgs struct {
 	Body    []byte
 }
 
-func (w *window) intercept(ctx context.Context, on bool) error {
-	var take func(network.Paused)
-	if on {
-		take = func(paused network.Paused) {
+// intercept hands the pages' requests to the script's routes, or else straight to the player.
+func (w *window) intercept(ctx context.Context, isRouted bool) error {
+	w.traffic.Divert(func(paused network.Paused) {
+		switch own := w.sending.Load(); {
+		case own != nil && paused.IsFrom(own.Page):
+			paused.Continue(network.Overrides{})
+		case !isRouted:
+			w.release(paused, network.Overrides{})
+		default:
 			select {
 			case w.routes.arrived <- paused:
 			default:
 				paused.Fail("Failed")
 			}
 		}
-	}
-	w.traffic.Divert(take)
+	})
 	for _, driverTab := range w.openTabs() {
 		if err := driverTab.Network.Reroute(ctx); err != nil {
 			return err
@@ -78,7 +82,7 @@ func (b *Bridge) route(ctx context.Context, op string, raw json.RawMessage) (any
 	case "fulfill":
 		paused.Fulfill(args.Status, headers, args.Body)
 	case "continue":
-		paused.Continue(network.Overrides{Method: args.Method, Headers: headers, Body: args.Body})
+		b.release(paused, network.Overrides{Method: args.Method, Headers: headers, Body: args.Body})
 	default:
 		paused.Fail("Failed")
 	}

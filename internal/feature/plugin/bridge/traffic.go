@@ -17,7 +17,7 @@ func (w *window) newTraffic() (events []command.Object) {
 	for _, x := range exchanges {
 		wasAnswered, wasSent := w.reported[x.Number]
 		isAnswered := x.Ended && x.Status != 0
-		if wasSent && (wasAnswered || !isAnswered) {
+		if wasSent && (wasAnswered || !isAnswered) || w.isOwnRequest(x) {
 			continue
 		}
 		w.reported[x.Number] = isAnswered

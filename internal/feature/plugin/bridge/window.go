@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -15,6 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/network"
+	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -29,12 +31,27 @@ type window struct {
 	reported map[int]bool
 	// scripted is set once a script has run in a page, where it could read cookies.
 	scripted bool
+
+	// sender is the tab from which page.request sends. The script never sees it.
+	sender         *driver.Tab
+	senderOrigin   string
+	senderDocument *page.Document
+	// sending is the sender again, for the goroutine that reads the connection.
+	sending atomic.Pointer[driver.Tab]
 }
 
-func newWindow(b *Bridge, first *driver.Tab) *window {
+func newWindow(ctx context.Context, b *Bridge, first *driver.Tab) (*window, error) {
 	w := &window{Bridge: b, traffic: first.Network.Traffic, reported: map[int]bool{}}
-	w.tabs = []*tab{{window: w, driver: first}}
-	return w
+	err := w.add(ctx, &tab{window: w, driver: first})
+	if err == nil && b.Player != nil {
+		err = w.intercept(ctx, false)
+	}
+	return w, err
+}
+
+func (w *window) add(ctx context.Context, t *tab) error {
+	w.tabs = append(w.tabs, t)
+	return w.startPlayback(ctx, t.driver)
 }
 
 // reply runs a request, and returns its result or error together with the state of every tab.
@@ -58,7 +75,7 @@ func (w *window) reply(ctx context.Context, op string, raw json.RawMessage) (any
 		w.newTraffic()
 	}
 	value, err := w.tabs[args.Tab].do(ctx, op, args)
-	reply := command.Members("value", value, "tabs", w.describeTabs(), "downloads", w.Operation.Scratch().Downloads(ctx, 0))
+	reply := command.Members("value", value, "tabs", w.describeTabs(ctx), "downloads", w.Operation.Scratch().Downloads(ctx, 0))
 	if args.Listening {
 		reply = append(reply, command.Member{Name: "traffic", Value: w.newTraffic()})
 	}
@@ -72,11 +89,11 @@ func (w *window) numberOf(driverTab *driver.Tab) int {
 	return slices.IndexFunc(w.tabs, func(t *tab) bool { return t.driver == driverTab })
 }
 
-func (w *window) describeTabs() (states []command.Object) {
+func (w *window) describeTabs(ctx context.Context) (states []command.Object) {
 	open, openers := w.Operation.Scratch().Tabs()
 	for i, driverTab := range open {
-		if w.numberOf(driverTab) < 0 {
-			w.tabs = append(w.tabs, &tab{window: w, driver: driverTab, opener: openers[i], isNewPopup: true})
+		if w.numberOf(driverTab) < 0 && driverTab != w.sender {
+			_ = w.add(ctx, &tab{window: w, driver: driverTab, opener: openers[i], isNewPopup: true}) // it may have closed again
 		}
 	}
 	for _, t := range w.tabs {
@@ -94,8 +111,8 @@ func (w *window) open(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	w.tabs = append(w.tabs, &tab{window: w, driver: driverTab})
-	return len(w.tabs) - 1, nil
+	err = w.add(ctx, &tab{window: w, driver: driverTab})
+	return len(w.tabs) - 1, err
 }
 
 // openTabs lists the tabs that have not ended.
@@ -133,6 +150,7 @@ func (b *Bridge) refuseDownload() error {
 
 // finish adds warnings about refused hosts and about downloads, once the script has ended.
 func (w *window) finish(ctx context.Context) {
+	w.endPlayback(ctx)
 	if hosts := w.refusedHosts(); hosts != nil {
 		listed := strings.Join(hosts[:min(len(hosts), 5)], ", ")
 		warning := fmt.Sprintf("the page was kept from %s, which the plugin was not granted; %s", listed, w.howToGrant())

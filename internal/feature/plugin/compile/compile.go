@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,6 +60,18 @@ func Entry(path string) (string, error) {
 		}
 	}
 	return "", errors.New("it has no index.ts or index.js, and no package.json whose main names a file")
+}
+
+// IsForXbrowser reports whether the plugin at path was written for xbrowser. The compiled script cannot tell,
+// since it has lost the imports of types.
+func IsForXbrowser(path string) bool {
+	entry, _ := Entry(path) // it has been compiled
+	text, _ := textfile.Read(entry, maxFileSize)
+	if regexp.MustCompile(`(from|require\()\s*['"]deckhand['"]`).MatchString(text) {
+		return false
+	}
+	return regexp.MustCompile(`xcli-core|XCLIAPI|\bscope:\s*['"](project|browser|page|element)['"]`).MatchString(text) ||
+		regexp.MustCompile(`/\.(xcli|xbrowser)/plugins/`).MatchString(filepath.ToSlash(entry))
 }
 
 // Bundle compiles the plugin at path, with a source map so that errors name its own lines.

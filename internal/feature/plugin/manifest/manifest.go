@@ -37,6 +37,8 @@ type Site struct {
 	URL         string    `json:"url,omitempty"`
 	Description string    `json:"description,omitempty"`
 	Commands    []Command `json:"commands"`
+	// ChecksResults makes a result that does not fit its schema an error. It is not set for xbrowser's plugins.
+	ChecksResults bool `json:"checks_results,omitempty"`
 }
 
 // Profile is a name that neither a session nor another site can have by chance.

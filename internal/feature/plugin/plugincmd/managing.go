@@ -2,12 +2,10 @@ package plugincmd
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/term"
@@ -17,17 +15,8 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/plugin"
 	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
-	"github.com/deckhand/deckhand/internal/feature/plugin/scaffold"
 	"github.com/deckhand/deckhand/internal/feature/plugin/source"
-	"github.com/deckhand/deckhand/internal/session/policy"
 )
-
-type createParams struct {
-	Name     string `json:"name" is:"required" help:"of the folder, the plugin and its site"`
-	Template string `json:"template" alias:"t" enum:"static,dynamic,login,api" help:"what to start from; static by default"`
-	URL      string `json:"url" help:"the site's address; http://localhost:8000 by default"`
-	Force    bool   `json:"force" help:"replace the files of a folder that is not empty"`
-}
 
 type approval struct {
 	Domain []string `json:"domain" help:"grant this domain too, although the plugin does not ask for it"`
@@ -66,9 +55,18 @@ func (t *Toolset) Commands() []*command.Command {
 	}
 	list := spec("plugin list", "", "List the plugins, with their commands and grants.", "", "plugin list")
 	list.Effect = command.Read
+	create := spec("create", "name", "Write a new plugin from a template or a session, in a folder of that name.",
+		"With --from-session it writes a command for each JSON answer that held text which the session read, or else from its steps, "+
+			"and a masked recording. The plugin's profile gets the session's login for that site.",
+		"create shop --from-session", "create shop --url https://shop.example", "create shop --template login --url https://shop.example")
+	create.InDaemonWith = "from_session"
+	test := spec("plugin test", "name", "Run the examples of a plugin's read commands against its recording, offline.",
+		"It tests the files as they are now, and the plugin need not be installed. It exits with 1 on a difference.",
+		"plugin test shop", "plugin test shop --live", "plugin test shop --record")
+	test.Local = false
 	return []*command.Command{
-		command.Define(spec("create", "name", "Write a new plugin from a template, in a folder of that name.", "",
-			"create shop --url https://shop.example", "create shop --template login --url https://shop.example"), t.create),
+		command.Define(create, t.create),
+		command.Define(test, t.test),
 		command.Define(spec("plugin install", "source", "Add a plugin, once you have agreed to what it asks for.",
 			"A folder or a file is used where it is. No install script runs, and no dependency is fetched.",
 			"plugin install ./shop", "plugin install https://git.example/shop.git --yes", "plugin install shop-plugin@1.2.0"), t.install),
@@ -89,25 +87,6 @@ func (t *Toolset) Commands() []*command.Command {
 		command.Define(spec("plugin uninstall", "name", "Remove a plugin. Its logins and storage stay.", "",
 			"plugin uninstall shop"), t.uninstall),
 	}
-}
-
-func (t *Toolset) create(_ context.Context, call *command.Call, p createParams) (_ command.Told, err error) {
-	if err := manifest.CheckName(p.Name); err != nil {
-		return command.Told{}, errcode.Invalid("%v", err)
-	}
-	if t.Registry.Reserves(p.Name) {
-		return command.Told{}, errcode.Invalid("%q is the name of a built-in command or toolset; choose another", p.Name)
-	}
-	plan := scaffold.Plan{Name: p.Name, Template: cmp.Or(p.Template, "static"), Force: p.Force}
-	dir := filepath.Join(call.Client.WorkDir, p.Name)
-	if p.URL != "" {
-		plan.URL, err = policy.Address(&command.Client{}, p.URL)
-		if err != nil {
-			return command.Told{}, err
-		}
-	}
-	words := fmt.Sprintf("wrote %s; next: deckhand plugin install ./%s", filepath.Join(p.Name, "index.ts"), p.Name)
-	return command.Tell(words, "ok", true, "name", p.Name, "template", plan.Template, "path", dir), plan.Write(dir)
 }
 
 func (t *Toolset) install(ctx context.Context, call *command.Call, p installParams) (command.Told, error) {
@@ -135,7 +114,7 @@ func (t *Toolset) askApproval(ctx context.Context, call *command.Call, record *p
 	request := fmt.Sprintf("the plugin %s, from %s, adds %s\n%s",
 		record.Name, record.Source, commandsOf(record), grantsOf("and asks to", asked))
 	if sites := t.library.Inherited(record); sites != nil {
-		request += "\n  take over the logins and storage that an earlier plugin left for " + strings.Join(sites, ", ")
+		request += "\n  take over the logins and storage that a session or an earlier plugin left for " + strings.Join(sites, ", ")
 	}
 	if in, is := call.Terminal.In.(*os.File); !is || !term.IsTerminal(int(in.Fd())) {
 		return errcode.Errorf(errcode.SecurityDeny, "%s\nnothing was changed; to agree, run this again with --yes", request)

@@ -120,16 +120,7 @@ func untrusted(folders []plugin.Folder, records []*plugin.Record) []plugin.Folde
 func (t *Toolset) declare(record *plugin.Record, declared manifest.Site) []*command.Command {
 	added := site.Site{Name: declared.Name, Title: "Plugins", Profile: declared.Profile()}
 	for _, cmd := range declared.Commands {
-		effect, named := map[string]command.Effect{"read": command.Read, "destructive": command.Destructive}[cmd.Effect]
-		if !named {
-			effect = command.Write
-		}
-		spec := command.Spec{
-			Name: cmd.Name, Folder: record.Project, Effect: effect, Timeout: cmd.Timeout() + timeToReply,
-			Args: manifest.Positionals(cmd.Params), Examples: cmd.Examples,
-			Summary: cmp.Or(cmd.Description, fmt.Sprintf("Run %s on %s.", cmd.Name, declared.Name)),
-		}
-		run := runner{t, record, declared.Name, cmd}.run
+		spec, run := specOf(record, declared, cmd), runner{Toolset: t, record: record, site: declared, command: cmd}.run
 		added.Commands = append(added.Commands, site.DefineFor(site.Spec{Spec: spec}, manifest.Struct(cmd.Params), run))
 	}
 	commands := t.sites.Install(added)
@@ -137,4 +128,16 @@ func (t *Toolset) declare(record *plugin.Record, declared manifest.Site) []*comm
 		cmd.Tool = manifest.ToolWord(declared.Name) + "_" + declared.Commands[i].Tool()
 	}
 	return commands
+}
+
+func specOf(record *plugin.Record, declared manifest.Site, cmd manifest.Command) command.Spec {
+	effect, named := map[string]command.Effect{"read": command.Read, "destructive": command.Destructive}[cmd.Effect]
+	if !named {
+		effect = command.Write
+	}
+	return command.Spec{
+		Name: cmd.Name, Folder: record.Project, Effect: effect, Timeout: cmd.Timeout() + timeToReply,
+		Args: manifest.Positionals(cmd.Params), Examples: cmd.Examples,
+		Summary: cmp.Or(cmd.Description, fmt.Sprintf("Run %s on %s.", cmd.Name, declared.Name)),
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/plugin"
 	"github.com/deckhand/deckhand/internal/feature/plugin/bridge"
 	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
+	"github.com/deckhand/deckhand/internal/feature/plugin/recording"
 	"github.com/deckhand/deckhand/internal/feature/plugin/sandbox"
 	"github.com/deckhand/deckhand/internal/feature/site"
 	"github.com/deckhand/deckhand/internal/reply"
@@ -30,8 +31,16 @@ const (
 type runner struct {
 	*Toolset
 	record  *plugin.Record
-	site    string
+	site    manifest.Site
 	command manifest.Command
+	// test is nil unless `plugin test` runs it.
+	test *trial
+}
+
+// A trial runs a script that is not installed. Its player is nil if the requests go straight to the site.
+type trial struct {
+	bundle string
+	player *recording.Player
 }
 
 // outcome is what js/main.ts makes of a handler's value.
@@ -40,11 +49,16 @@ type outcome struct {
 	Code    string
 	Data    json.RawMessage
 	Tips    []string
+	// Misfits say where the data departs from the command's schema.
+	Misfits []string
 }
 
 func (r runner) run(ctx context.Context, op *site.Operation) (result, error) {
 	pluginBridge := &bridge.Bridge{
 		Plugin: r.record.Name, Grants: r.record.Granted, Operation: op, Secrets: r.Secrets, Via: r.Sessions.Via,
+	}
+	if r.test != nil {
+		pluginBridge.Player = r.test.player
 	}
 	credentials := &pluginBridge.Credentials
 	got, err := r.call(ctx, op, pluginBridge)
@@ -54,6 +68,12 @@ func (r runner) run(ctx context.Context, op *site.Operation) (result, error) {
 		r.Logger.Debug("a plugin's console", "plugin", r.record.Name, "line", log[i])
 	}
 	mask := func(text string) string { return op.Mask(credentials.Mask(text)) }
+	if err == nil && len(got.Misfits) > 0 && !r.site.ChecksResults {
+		got.Tips, got.Misfits = append([]string{misfitWords(got.Misfits)}, got.Tips...), nil
+	}
+	if err == nil && len(got.Misfits) > 0 && r.test == nil {
+		err = r.misfit(mask(misfitWords(got.Misfits)))
+	}
 	tips := slices.Concat(got.Tips[:min(len(got.Tips), maxTips)], last(pluginBridge.Warnings, maxTips))
 	for i, tip := range tips {
 		tips[i] = textfmt.Shorten(strings.Join(strings.Fields(mask(tip)), " "), 500)
@@ -65,13 +85,33 @@ func (r runner) run(ctx context.Context, op *site.Operation) (result, error) {
 		_, err = op.Account().SignOut()
 	}
 	if err == nil {
-		return result{data: got.Data, tips: tips, log: log, mask: op.Mask}, nil
+		return result{data: got.Data, tips: tips, log: log, misfits: got.Misfits, mask: op.Mask}, nil
 	}
 	failure := errcode.From(err)
 	message := []string{credentials.Scrub(failure.Message)}
 	lines := slices.Concat(message, prefixed("tip: ", tips), prefixed("console: ", last(log, logLinesInFailure)))
 	failure.Message = strings.Join(lines, "\n")
 	return result{tips: tips}, failure
+}
+
+func misfitWords(misfits []string) string {
+	words := "the result does not fit its schema: " + strings.Join(misfits[:min(len(misfits), maxDifferences)], "; ")
+	return textfmt.Shorten(words, 1000)
+}
+
+func (r runner) misfit(words string) error {
+	if r.command.Effect != "read" {
+		return errcode.Errorf(errcode.OutcomeUnknown, "the command ran and may have taken effect, but %s", words)
+	}
+	return errcode.Errorf(errcode.PlatformError, "%s. The site may have changed; `deckhand plugin test %s --live` checks all its commands",
+		words, r.record.Name)
+}
+
+func (r runner) bundle() (string, error) {
+	if r.test != nil {
+		return r.test.bundle, nil
+	}
+	return r.library.Bundle(r.record)
 }
 
 func last(lines []string, count int) []string { return lines[max(len(lines)-count, 0):] }
@@ -85,7 +125,7 @@ func (r runner) call(ctx context.Context, op *site.Operation, pluginBridge *brid
 	if left <= 0 {
 		return got, errcode.Errorf(errcode.Timeout, "the call ran out of time while it waited for earlier ones, and did not run")
 	}
-	bundle, err := r.library.Bundle(r.record)
+	bundle, err := r.bundle()
 	if err != nil {
 		return got, err
 	}
@@ -96,8 +136,9 @@ func (r runner) call(ctx context.Context, op *site.Operation, pluginBridge *brid
 	defer r.workers.release(r.record.Digest, worker)
 	settings := op.Settings()
 	call := sandbox.Call{
-		Site: r.site, Command: r.command.Name, Params: params, Account: op.Account().Profile, WorkDir: op.Client.WorkDir,
+		Site: r.site.Name, Command: r.command.Name, Params: params, Account: op.Account().Profile, WorkDir: op.Client.WorkDir,
 		Headed: settings.Headed || settings.CDP != "", Millis: left.Milliseconds(), ActionTimeout: settings.ActionTimeout.Milliseconds(),
+		Replayed: pluginBridge.Player != nil && pluginBridge.Player.IsOffline(),
 	}
 	err = pluginBridge.Serve(ctx, func(ctx context.Context, serve sandbox.Handler) error {
 		value, err := worker.Run(ctx, bundle, call, serve)
@@ -120,7 +161,9 @@ func prefixed(prefix string, lines []string) (out []string) {
 type result struct {
 	data      json.RawMessage
 	tips, log []string
-	mask      func(string) string
+	// misfits are an error, except in a test.
+	misfits []string
+	mask    func(string) string
 }
 
 func (r result) MarshalJSON() ([]byte, error) { return textfmt.JSON(r.data) }

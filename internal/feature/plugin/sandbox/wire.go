@@ -39,6 +39,8 @@ type Call struct {
 	Account string          `json:"account"`
 	WorkDir string          `json:"cwd"`
 	Headed  bool            `json:"headed"`
+	// Replayed is set if the requests are answered from a recording, so that there is no login to check.
+	Replayed bool `json:"replayed"`
 	// Millis is how long the call may take, and Patience how long it waits for an element.
 	Millis        int64 `json:"millis"`
 	ActionTimeout int64 `json:"actionTimeout"`

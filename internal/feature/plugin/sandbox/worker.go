@@ -11,6 +11,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/feature/plugin/compile"
 	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
 )
 
@@ -123,6 +124,10 @@ func Inspect(ctx context.Context, program, path string) (compiled Compiled, err 
 	}
 	if err != nil {
 		return compiled, errcode.Errorf(errcode.ScriptError, "%v", err)
+	}
+	isForXbrowser := compile.IsForXbrowser(path)
+	for i := range compiled.Manifest.Sites {
+		compiled.Manifest.Sites[i].ChecksResults = !isForXbrowser
 	}
 	return compiled, nil
 }

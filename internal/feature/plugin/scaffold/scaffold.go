@@ -27,7 +27,7 @@ const packageJSON = `{
   "version": "0.1.0",
   "type": "module",
   "main": "index.ts",
-  "files": ["index.ts"]
+  "files": ["*.ts", "recording.har"]
 }
 `
 
@@ -36,6 +36,8 @@ type Plan struct {
 	Name, Template string
 	// URL is the site's. With none, the plugin is for a server on this machine.
 	URL string
+	// Source takes the place of the template's index.ts, and may import helpers.ts.
+	Source string
 	// Force replaces the files of a folder that is not empty.
 	Force bool
 }
@@ -77,6 +79,9 @@ func (p Plan) files() (map[string][]byte, error) {
 	}
 	files := map[string][]byte{"package.json": fmt.Appendf(nil, packageJSON, p.Name)}
 	sources := map[string]string{"index.ts": p.Template + ".ts", "deckhand.d.ts": "deckhand.d.ts", "tsconfig.json": "tsconfig.json"}
+	if p.Source != "" {
+		sources["helpers.ts"] = "helpers.ts"
+	}
 	for name, template := range sources {
 		files[name], err = templates.ReadFile("templates/" + template)
 		if err != nil {
@@ -86,6 +91,9 @@ func (p Plan) files() (map[string][]byte, error) {
 	inQuotes := strings.NewReplacer(`'`, "%27", `\`, "%5C").Replace(address.String())
 	placeholders := strings.NewReplacer("{{name}}", p.Name, "{{url}}", inQuotes, "{{host}}", host, "/*domains*/", further)
 	files["index.ts"] = []byte(placeholders.Replace(string(files["index.ts"])))
+	if p.Source != "" {
+		files["index.ts"], files["helpers.ts"] = []byte(p.Source), []byte(placeholders.Replace(string(files["helpers.ts"])))
+	}
 	types, err := zod.Types()
 	if err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ import { serialize } from './lines.js';
 import { countSuspects, learn, takeSuspects, unlearn } from './listeners.js';
 import { located, readLocator } from './locator.js';
 import { actedElement, elementFor, entryFor } from './lookup.js';
-import { request, webStorage } from './origin.js';
+import { request, send, webStorage } from './origin.js';
 import { roundBox } from './repaint.js';
 import { isConcealed, isDisabled } from './roles.js';
 import { rangesOf } from './selection.js';
@@ -56,7 +56,7 @@ export function install(channel) {
       return `${countSuspects() + countUnlinked()} ${tidy(document.title)}\n${serialize(lines)}`;
     },
     ...inputMethods, ...fieldMethods,
-    learn, unlearn, takeSuspects, takeUnlinked, setOnWhite, locate, highlight, metadataHTML, webStorage, request,
+    learn, unlearn, takeSuspects, takeUnlinked, setOnWhite, locate, highlight, metadataHTML, webStorage, request, send,
     title: () => document.title,
     pixelRatio: () => devicePixelRatio,
     element: actedElement,

@@ -53,3 +53,20 @@ export async function request(address, method, headers, text, inBase64, timeout 
     return { problem: String(error) };
   }
 }
+
+/**
+ * Sends one hop of a request, and returns the bytes of its answer. A redirect has the status 0.
+ * @param {string} address @param {string} method @param {Record<string, string>} headers @param {string | null} encoded
+ */
+export async function send(address, method, headers, encoded) {
+  try {
+    const body = encoded ? Uint8Array.from(atob(encoded), c => c.charCodeAt(0)) : null;
+    const response = await fetch(address, { method, headers, body, redirect: 'manual', cache: 'no-store', referrer: '/' });
+    const bytes = new Uint8Array(await (await startOf(response)).arrayBuffer());
+    let text = '';
+    for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
+    return { status: response.status, headers: Object.fromEntries(response.headers), body: btoa(text), cut: bytes.length > MAX_BODY_SIZE };
+  } catch (error) {
+    return { problem: String(error) };
+  }
+}

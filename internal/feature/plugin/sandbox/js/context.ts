@@ -12,7 +12,7 @@ import { Tabs } from './tabs';
 /** See Call in wire.go. */
 export interface Call {
   site: string; command: string; params: Record<string, unknown>; account: string; cwd: string; headed: boolean; millis: number;
-  actionTimeout: number;
+  actionTimeout: number; replayed: boolean;
 }
 
 export const storage: api.Store = {

@@ -27,7 +27,9 @@ export class FetchHeaders {
   [Symbol.iterator]() { return this.entries(); }
 }
 
-interface Fetched { status: number; statusText: string; url: string; redirected: boolean; headers: [string, string][]; body: string }
+export interface Fetched {
+  status: number; statusText: string; url: string; redirected: boolean; headers: [string, string][] | null; body: string;
+}
 
 export function parseJSON(text: string, from: string) {
   try {
@@ -68,12 +70,13 @@ function encodeBody(body: unknown, headers: FetchHeaders): string | undefined {
 }
 
 let lastNumber = 0;
+export const nextNumber = () => ++lastNumber;
 
 export async function fetch(address: string | URL, init: RequestInit = {}) {
   init.signal?.throwIfAborted();
   const headers = new FetchHeaders(init.headers as Record<string, string> | undefined), body = encodeBody(init.body, headers);
   const request = {
-    number: ++lastNumber, url: String(address), method: (init.method ?? 'GET').toUpperCase(), headers: [...headers], body,
+    number: nextNumber(), url: String(address), method: (init.method ?? 'GET').toUpperCase(), headers: [...headers], body,
     redirect: init.redirect,
   };
   const send = () => callHost<Fetched>('fetch', request, { signal: init.signal });

@@ -7,7 +7,7 @@ import { installGlobals } from './globals';
 import { changesDone, coded, strict } from './host';
 import { checkParams, zod } from './params';
 import { Plugin } from './plugin';
-import { type Remarks, outcomeOf, writeOutcome } from './result';
+import { type Remarks, misfitsOf, outcomeOf, writeOutcome } from './result';
 import { Site, TOKEN_KEY } from './site';
 
 export { deliver, waitingAt } from './host';
@@ -55,7 +55,8 @@ async function run(request: Call) {
   if (!declared || !definition) throw coded('NOT_FOUND', 'the plugin did not declare this command when it was loaded just now');
   const params = await checkParams(definition.parameters, request.params), remarks: Remarks = { tips: [], errors: [] };
   const context = declared.context = contextFor(request, new Site(declared), declared.options, remarks);
-  if ((definition.requiresLogin || definition.loginRequired === 'required') && !await declared.isSignedIn()) throw declared.notSignedIn();
+  const needsLogin = definition.requiresLogin || definition.loginRequired === 'required';
+  if (needsLogin && !request.replayed && !await declared.isSignedIn()) throw declared.notSignedIn();
   const announce = (type: string) =>
     Promise.all(plugin.events.emit(type, { type, cwd: request.cwd, args: { site: request.site, command: request.command } }));
   let value: unknown;
@@ -76,7 +77,8 @@ async function run(request: Call) {
   }
   if (definition.role === 'logout') await storage.delete(TOKEN_KEY);
   if (definition.role) outcome.data ??= { loggedIn: definition.role === 'login' };
-  return writeOutcome({ ...outcome, tips: [...outcome.tips, ...definition.tips ?? []] });
+  const misfits = await misfitsOf(definition.result, outcome.data);
+  return writeOutcome({ ...outcome, misfits, tips: [...outcome.tips, ...definition.tips ?? []] });
 }
 
 export async function call(json: string) {

@@ -4,6 +4,7 @@ import type * as api from 'deckhand';
 import { frameOf, waitForValue, withSelectors } from './frame';
 import { change, coded, only, sleep, strict } from './host';
 import { Finder, Locator, screenshot, textOf } from './locator';
+import { newRequest } from './request';
 import type { Tab } from './tab';
 import type { Tabs } from './tabs';
 import { fitsURL } from './traffic';
@@ -17,7 +18,7 @@ export function newContext(tabs: Tabs): api.BrowserContext {
     pages: () => tabs.all.filter(tab => !tab.state.closed).map(tab => tab.page),
     newPage: async () => (tabs.all[await first.send<number>('open')] as Tab).page,
     waitForEvent: (name, options) => first.waitForEvent(events, name, options),
-    on: events.on, once: events.once, off: events.off, route, unroute,
+    on: events.on, once: events.once, off: events.off, route, unroute, request: newRequest(tabs.start),
   });
 }
 
@@ -31,6 +32,8 @@ class Page extends Finder implements api.Tab {
   removeListener = this.off;
   route: api.Routing['route'] = (...args) => this.tab.tabs.routes.route(...args);
   unroute: api.Routing['unroute'] = (...args) => this.tab.tabs.routes.unroute(...args);
+
+  request = newRequest(this.tab.tabs.start);
 
   keyboard = strict<api.Tab['keyboard']>('page.keyboard', {
     press: (key, options) => this.tab.act('press', { ...only(options, 'delay'), text: textOf('press', key) }),
@@ -77,6 +80,7 @@ class Page extends Finder implements api.Tab {
   url() { return this.tab.url; }
   title() { return this.tab.read<string>('title'); }
   content() { return this.tab.read<string>('content'); }
+  table(selector = '') { return this.tab.read<api.Table>('table', { text: textOf('table', selector) }); }
   context() { return newContext(this.tab.tabs); }
   screenshot(options?: api.ScreenshotOptions) { return screenshot(this.tab, options); }
   setDefaultTimeout(millis: number) { this.tab.defaultTimeout = millis; }

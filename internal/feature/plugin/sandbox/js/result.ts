@@ -1,12 +1,13 @@
 // What a handler returned, as the host reads it. See outcome in the plugin toolset.
 
+import type { z } from 'zod';
 import { toBase64 } from './bytes';
 import { coded } from './host';
 import { Finder } from './locator';
 
 /** What a handler says beside its result. */
 export interface Remarks { tips: string[]; errors: string[] }
-export interface Outcome { failure?: string; code?: string; data: unknown; tips: string[] }
+export interface Outcome { failure?: string; code?: string; data: unknown; tips: string[]; misfits?: string[] }
 interface Returned { success?: unknown; ok?: unknown; data?: unknown; message?: unknown; error?: unknown; code?: unknown; tips?: unknown }
 
 const wordsOf = (part: unknown) => typeof part === 'string' ? part : String((part as Returned | null)?.message ?? JSON.stringify(part));
@@ -30,6 +31,20 @@ export function outcomeOf(value: unknown, { tips, errors }: Remarks): Outcome {
     data: failed ? null : (isWrapped ? returned.data : value) ?? null,
     tips: [...ownTips, ...tips].map(wordsOf),
   };
+}
+
+const typeOf = (value: unknown) => value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
+
+/** Says where data departs from its command's schema, once for all the items of a list. */
+export async function misfitsOf(schema: z.ZodType | undefined, data: unknown): Promise<string[]> {
+  if (typeof schema?.safeParseAsync !== 'function') return [];
+  const { error } = await schema.safeParseAsync(data, { reportInput: true });
+  return [...new Set(error?.issues.map(issue => {
+    const path = issue.path.map(key => typeof key === 'number' ? '[]' : `.${String(key)}`).join('').replace(/^\./, '') || 'the result';
+    if (issue.input === undefined) return `${path} is missing`;
+    if (issue.code !== 'invalid_type') return `${path}: ${issue.message}`;
+    return `${path} changed type from ${issue.expected} to ${typeOf(issue.input)}`;
+  }))];
 }
 
 /** JSON would write each of these as {}, or refuse it. */

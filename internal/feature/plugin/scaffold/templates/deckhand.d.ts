@@ -67,13 +67,15 @@ export interface Command<Schema extends z.ZodType> {
   requiresLogin?: boolean;
   /** In milliseconds; 50,000 unless given, and 300,000 for login. */
   timeout?: number;
+  /** Such as { cmd: 'shop search kettle' }. `deckhand plugin test` runs those of a "read" command. */
   examples?: { cmd: string; description?: string }[];
   /** Shown after every success. */
   tips?: string[];
   /** false keeps the first command of this name. */
   override?: boolean;
-  /** Accepted for xbrowser's sake. A browser starts only when the page is used, and results are not checked. */
+  /** Accepted for xbrowser's sake. A browser starts only when the page is used. */
   scope?: 'project' | 'browser' | 'page' | 'element';
+  /** What the data must look like. A call whose data does not fit fails, and names the fields. */
   result?: z.ZodType;
   handler(params: z.output<Schema>, ctx: Context): unknown;
 }
@@ -272,6 +274,9 @@ export interface Tab extends Scripted, Routing, Emitter<PageEvents> {
   waitForRequest(match: string | RegExp | Test<PageRequest>, options?: Timed): Promise<PageRequest>;
   waitForResponse(match: string | RegExp | Test<PageResponse>, options?: Timed): Promise<PageResponse>;
   context(): BrowserContext;
+  request: APIRequestContext;
+  /** Reads a table or repeated rows as `deckhand table` does; the main ones by default. */
+  table(selector?: string): Promise<Table>;
   keyboard: {
     press(key: string, options?: TypeOptions): Promise<void>;
     type(text: string, options?: TypeOptions): Promise<void>;
@@ -285,6 +290,34 @@ export interface Tab extends Scripted, Routing, Emitter<PageEvents> {
     up(): Promise<void>;
     wheel(deltaX: number, deltaY: number): Promise<void>;
   };
+}
+
+export interface Table { header: string[]; rows: string[][]; complete: boolean }
+
+/** Sends with the page's cookies, to any granted domain, and loads no page. A relative address starts from the site's url. */
+export interface APIRequestContext extends Record<'get' | 'head' | 'post' | 'put' | 'patch' | 'delete', Send> {
+  fetch(url: string, options?: RequestOptions & { method?: string }): Promise<APIResponse>;
+}
+export type Send = (url: string, options?: RequestOptions) => Promise<APIResponse>;
+export type Pairs = Record<string, string | number | boolean | undefined> | URLSearchParams;
+/** A request waits 30 s, and follows 20 redirects. */
+export interface RequestOptions extends Timed {
+  params?: Pairs | string;
+  /** A value may end in "secret:NAME". */
+  headers?: Record<string, string>;
+  /** Text and bytes are sent as they are, and anything else as JSON. */
+  data?: unknown;
+  form?: Pairs;
+  multipart?: Record<string, string | number | boolean | { name: string; mimeType: string; buffer: Uint8Array }>;
+  /** Throws PLATFORM_ERROR for a status of 400 or more. */
+  failOnStatusCode?: boolean;
+  /** With 0, a redirect is the response. */
+  maxRedirects?: number;
+}
+export interface APIResponse extends Omit<PageResponse, 'request'> {
+  statusText(): string;
+  headersArray(): { name: string; value: string }[];
+  dispose(): Promise<void>;
 }
 
 export type Test<T> = (value: T) => boolean | Promise<boolean>;
@@ -372,6 +405,7 @@ export interface BrowserContext extends Routing, Emitter<{ page: Page }> {
   /** The call's own tabs, which close when it ends. */
   pages(): Page[];
   newPage(): Promise<Page>;
+  request: APIRequestContext;
 }
 /** There is one context, with the account's logins. */
 export interface Browser { contexts(): BrowserContext[]; newPage(): Promise<Page> }
