@@ -54,7 +54,7 @@ func measure(rounds int, alone bool) error {
 }
 
 func findTools(root string, alone bool) ([]tool, error) {
-	chrome, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
+	chrome, err := browser.Find(os.Getenv("DECKHAND_BROWSER"), "", false)
 	modules, ours := filepath.Join(root, "bench", "node_modules"), deckhand(filepath.Join(root, "bin", "deckhand"), chrome)
 	if err != nil || alone {
 		return []tool{ours}, err

@@ -3,9 +3,7 @@ package app
 import (
 	"context"
 	"encoding/json"
-	"os"
 
-	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/chat"
 	"github.com/deckhand/deckhand/internal/feature/chat/chatcmd"
@@ -33,12 +31,12 @@ func (a *App) newChat() []subsystem {
 
 // editFromBrowser toggles the visual editor in a tab, in the session that the side panel's chat works in.
 func (a *App) editFromBrowser(ctx context.Context, params json.RawMessage) (any, error) {
-	workDir, _ := os.UserHomeDir() // without one, only absolute paths work
-	settings, err := config.Load(config.Sources{Home: a.home, WorkDir: workDir, Getenv: os.Getenv, Sections: a.Sections()})
+	person, err := a.personInBrowser(ctx)
 	if err != nil {
 		return nil, err
 	}
-	daemon, err := a.reach(command.Client{Front: command.UI, Person: true, WorkDir: workDir, Settings: session.InOwnChrome(settings)})
+	person.Front, person.Settings = command.UI, session.InOwnChrome(person.Settings)
+	daemon, err := a.reach(person)
 	if err != nil {
 		return nil, err
 	}

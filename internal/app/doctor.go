@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/content"
 	"github.com/deckhand/deckhand/internal/feature/setup"
 	"github.com/deckhand/deckhand/internal/feature/setup/extension"
+	"github.com/deckhand/deckhand/internal/feature/ssh/inventory"
 )
 
 const daemonTimeout = 40 * time.Second
@@ -48,6 +51,13 @@ func (a *App) checkServers(_ context.Context, person *command.Client) setup.Find
 		}
 	}
 	return setup.Finding{Detail: fmt.Sprintf("hosts: %d", len(servers.Hosts))}
+}
+
+// serverVariables names the variables that the SSH configuration reads, such as each password_env.
+func (a *App) serverVariables(person *command.Client) []string {
+	sources := inventory.NewSources(os.Getenv)
+	_, _ = inventory.Load(a.home, person.Settings.ConfigFile, sources) // a broken one is reported where it is used
+	return slices.Sorted(maps.Keys(sources.Env))
 }
 
 // checkDaemon asks for a command that does not exist: only a daemon that works says that it is unknown.

@@ -8,8 +8,10 @@ import (
 	"os"
 	"slices"
 
+	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/browser/relay"
 	"github.com/deckhand/deckhand/internal/feature/flow/trigger"
 	"github.com/deckhand/deckhand/internal/reply"
@@ -33,6 +35,14 @@ func (a *App) serveExtension(ctx context.Context, origin string) int {
 		return 1
 	}
 	return 0
+}
+
+// personInBrowser is the client for whom this host's extension speaks.
+func (a *App) personInBrowser(ctx context.Context) (command.Client, error) {
+	workDir, _ := os.UserHomeDir() // without one, only absolute paths work
+	settings, err := config.Load(config.Sources{Home: a.home, WorkDir: workDir, Getenv: os.Getenv, Sections: a.Sections()})
+	settings.OwnBrowser = browser.HostedExtension(ctx, a.home)
+	return command.Client{Person: true, WorkDir: workDir, Settings: settings}, err
 }
 
 // greeting lists the triggers that the extension offers to the person.
@@ -67,6 +77,7 @@ func (a *App) fireFromBrowser(ctx context.Context, params json.RawMessage) (any,
 	if !fired.IsInBrowser() {
 		return nil, errcode.Errorf(errcode.NotFound, "no shortcut or menu item has the trigger %q", asked.Name)
 	}
+	fired.Settings.CDP = browser.ExtensionSetting(browser.HostedExtension(ctx, a.home))
 	// With this front the session is private, so the person has their tab back when the connection closes.
 	daemon, err := a.reach(command.Client{Front: command.REST, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings})
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/deckhand/deckhand/internal/base/process"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/browser/document"
@@ -19,6 +20,12 @@ import (
 
 // Main runs the program and returns its exit code.
 func Main() int {
+	if isMiddle, err := process.Respawn(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	} else if isMiddle {
+		return 0
+	}
 	if len(os.Args) == 2 && os.Args[1] == sandbox.Argument {
 		return sandbox.Main()
 	}

@@ -3,9 +3,7 @@ package app
 import (
 	"context"
 	"encoding/json"
-	"os"
 
-	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser/relay"
@@ -36,12 +34,11 @@ func (a *App) withPanel(host *relay.Host) *relay.Host {
 		host.Services = map[string]relay.Service{}
 	}
 	host.Services["ui"] = func(ctx context.Context, _ json.RawMessage) (any, error) {
-		workDir, _ := os.UserHomeDir() // without one, only absolute paths work
-		settings, err := config.Load(config.Sources{Home: a.home, WorkDir: workDir, Getenv: os.Getenv, Sections: a.Sections()})
+		person, err := a.personInBrowser(ctx)
 		if err != nil {
 			return nil, err
 		}
-		link := &ui.Link{Person: command.Client{Person: true, WorkDir: workDir, Settings: settings}, Connect: a.reach}
+		link := &ui.Link{Person: person, Connect: a.reach}
 		return host.Join(ctx, link.Port(ctx)), nil
 	}
 	return host

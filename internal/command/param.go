@@ -15,6 +15,7 @@ import (
 //	help     what it means, for the help and the reference
 //	hint     the few words that a model needs in the tool list; most names need none
 //	enum     the allowed values, separated by commas
+//	type     the JSON type that the schema gives a field which takes any value; some clients drop a tool that has none
 //	min max  bounds of a number
 //	alias    other accepted names, separated by commas; one letter is a short flag
 //	is       any of: required; unlisted (accepted, but left out of the tool list);
@@ -28,7 +29,8 @@ type Param struct {
 	OneWord                             bool
 	Type                                reflect.Type // with pointers removed
 
-	index []int
+	index      []int
+	schemaType string
 }
 
 // ParamsOf reads the parameters that a struct type declares.
@@ -49,7 +51,7 @@ func ParamsOf(t reflect.Type) []Param {
 			Private:  slices.Contains(is, "private"),
 			OrList:   slices.Contains(is, "orlist"),
 			OneWord:  slices.Contains(is, "oneword"),
-			Type:     deref(field.Type), index: field.Index,
+			Type:     deref(field.Type), index: field.Index, schemaType: field.Tag.Get("type"),
 		})
 	}
 	return params

@@ -60,6 +60,9 @@ func ObjectSchema(params []Param, detail Detail) Object {
 // Schema is the JSON schema of the parameter's value.
 func (param Param) Schema(detail Detail) Object {
 	schema := TypeSchema(param.Type, detail)
+	if param.schemaType != "" && detail == Terse {
+		schema = Members("type", param.schemaType)
+	}
 	if param.Enum != nil && param.Type.Kind() == reflect.String {
 		schema = append(schema, Member{Name: "enum", Value: param.Enum})
 	}

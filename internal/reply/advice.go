@@ -56,6 +56,7 @@ func adviceFor(remedy errcode.Remedy) advice {
 		errcode.AddSecret:          {"; a person can add it with %s", "secret set"},
 		errcode.RepairSecrets:      {", or delete it and use %s again", "secret set"},
 		errcode.InstallExtension:   {", or set it up with %s", "extension install"},
+		errcode.ListExtensions:     {"; %s shows a person which is which", "extension list"},
 		errcode.UpdateExtension:    {"; a person can update it with %s", "extension install"},
 		errcode.ReinstallExtension: {"; run %s", "extension install"},
 	}[remedy]

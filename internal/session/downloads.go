@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
@@ -39,7 +40,7 @@ func (d Download) String() string {
 	name := textfmt.Quote(textfmt.Shorten(d.SuggestedFilename, 100))
 	switch {
 	case d.State == browser.Completed:
-		return fmt.Sprintf("downloaded %s, %s, to %s", name, textfmt.Count(int(d.Bytes), "byte"), textfmt.Quote(d.Path))
+		return fmt.Sprintf("downloaded %s, %s, to %s", name, textfmt.Count(int(d.Bytes), "byte"), textfmt.QuotePath(d.Path))
 	case d.State == browser.Cancelled && d.overMB > 0:
 		return fmt.Sprintf("the download of %s was stopped, since it is over max_download_mb, %d", name, d.overMB)
 	case d.State == browser.Cancelled:
@@ -104,7 +105,7 @@ func renameDownload(path, suggested string) string {
 	if err != nil {
 		return path
 	}
-	if err := os.Rename(path, named); err != nil {
+	if err := store.Rename(path, named); err != nil {
 		_ = os.Remove(named)
 		return path
 	}

@@ -14,7 +14,10 @@ import (
 )
 
 // UsesExtension reports whether sessions with these settings work through the extension.
-func UsesExtension(settings *config.Settings) bool { return settings.CDP == browser.ThroughExtension }
+func UsesExtension(settings *config.Settings) bool {
+	_, isExtension := browser.ExtensionName(settings.CDP)
+	return isExtension
+}
 
 // Agent names the session to the person whose browser it works in.
 func (s *Session) Agent() browser.Agent {

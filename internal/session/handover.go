@@ -30,8 +30,11 @@ func (t *Turn) OthersTabs() map[string]OthersTab {
 		return nil
 	}
 	tabs := map[string]OthersTab{}
+	own := t.currentLease()
 	for _, other := range t.manager.All() {
-		if other == t.Session || !UsesExtension(other.Settings()) {
+		// Another browser's tabs can have the same ids.
+		held := other.currentLease()
+		if other == t.Session || held == nil || !UsesExtension(other.Settings()) || own != nil && held.Browser != own.Browser {
 			continue
 		}
 		other.mu.Lock()

@@ -154,7 +154,7 @@ func TestNoBrowser(t *testing.T) {
 // personsBrowser starts a browser as its user would, with one tab, and returns its port.
 func personsBrowser(t *testing.T, dataDir, address string, flags ...string) string {
 	t.Helper()
-	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
+	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"), "", false)
 	if err != nil {
 		t.Fatal(err)
 	}

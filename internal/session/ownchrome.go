@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -19,8 +20,16 @@ const ownChromeSuffix = "-chrome"
 
 // InOwnChrome returns the settings for the session that the command line has in the person's Chrome.
 func InOwnChrome(settings config.Settings) config.Settings {
-	settings.Session, settings.CDP, settings.Isolated = DefaultName+ownChromeSuffix, browser.ThroughExtension, false
+	useOwnChrome(&settings, DefaultName)
 	return settings
+}
+
+// useOwnChrome turns the settings of a session, whose name is "" if it is private, to its twin in the person's Chrome.
+func useOwnChrome(s *config.Settings, name string) {
+	s.CDP, s.Isolated = browser.ExtensionSetting(s.OwnBrowser), false
+	if name != "" {
+		s.Session = strings.TrimSuffix(name+ownChromeSuffix+"-"+s.OwnBrowser, "-")
+	}
 }
 
 // turnToOwnChrome gives a client that has chosen no browser the one that the extension is connected to.
@@ -36,17 +45,14 @@ func (m *Manager) turnToOwnChrome(ctx context.Context, client *command.Client, c
 	if name != "" && open != nil && (open.IsWatched() || open.Settings().Isolated || cmd.Toolset == "" && open.Current() != nil) {
 		return
 	}
-	_, release, err := m.Pools.Extension(ctx)
+	_, release, err := m.Pools.Extension(ctx, s.OwnBrowser)
 	if errors.Is(err, browser.ErrNoExtension) {
 		return
 	}
 	if err == nil { // otherwise the session meets the same failure, and tells of it
 		release()
 	}
-	if name != "" {
-		s.Session = name + ownChromeSuffix
-	}
-	s.CDP, s.Isolated = browser.ThroughExtension, false
+	useOwnChrome(s, name)
 	client.Conversation += ownChromeSuffix
 }
 

@@ -34,6 +34,8 @@ type Chrome struct {
 	dataDir string
 	flags   []string
 	quit    func()
+	// others are the hosts of the user's browsers that were running before.
+	others []relay.Record
 }
 
 // Chrome installs the extension as a user would, and returns once it can be reached. The browser
@@ -42,6 +44,10 @@ func (u *User) Chrome(flags ...string) *Chrome {
 	u.T.Helper()
 	root := filepath.Dir(u.Home)
 	c := &Chrome{T: u.T, user: u, dataDir: filepath.Join(root, "chrome"), Downloads: filepath.Join(root, "Downloads"), flags: flags}
+	c.others = relay.Records(store.Home(u.Home))
+	if c.others != nil {
+		c.dataDir += fmt.Sprint("-", len(c.others))
+	}
 	u.Run("extension", "install", "--user-data-dir", c.dataDir)
 	preferences := cdp.Params{
 		"download":   cdp.Params{"default_directory": c.Downloads},
@@ -74,7 +80,7 @@ func (c *Chrome) check(err error) {
 // Start starts the browser again after Quit, with the profile that it had.
 func (c *Chrome) Start() {
 	c.T.Helper()
-	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
+	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"), "", false)
 	c.check(err)
 	args := []string{
 		"--remote-debugging-pipe", "--enable-unsafe-extension-debugging", "--user-data-dir=" + c.dataDir,
@@ -95,7 +101,7 @@ func (c *Chrome) Start() {
 	conn, kill, err := browser.StartOnPipes(cmd, nil)
 	c.check(err)
 	c.Root, c.quit = conn.Root(), sync.OnceFunc(func() {
-		hosts := relay.Records(store.Home(c.user.Home))
+		hosts := slices.DeleteFunc(relay.Records(store.Home(c.user.Home)), func(r relay.Record) bool { return slices.Contains(c.others, r) })
 		defer time.AfterFunc(10*time.Second, kill).Stop()
 		protocol.BrowserClose{}.Send(conn.Root())
 		_ = cmd.Wait()
@@ -122,11 +128,8 @@ func (c *Chrome) Quit() {
 func (c *Chrome) AwaitExtension() {
 	c.T.Helper()
 	Eventually(c.T, "the extension has connected", func() bool {
-		connected, err := browser.Connect(context.Background(), store.Home(c.user.Home), nil)
-		if err == nil {
-			connected.Close()
-		}
-		return err == nil
+		running := browser.RunningExtensions(context.Background(), store.Home(c.user.Home))
+		return slices.ContainsFunc(running, func(r browser.RunningExtension) bool { return r.Name != "" && !slices.Contains(c.others, r.Host) })
 	})
 }
 

@@ -92,7 +92,7 @@ func TestRecordedBrowsing(t *testing.T) {
 		browsingRound(r)
 		laterRound(r)
 		if engine == "claude" {
-			testkit.Contains(t, r.log(), `"--tools="`, `"--strict-mcp-config"`, `"--permission-mode=manual"`, `"--resume=`, "for-claude")
+			testkit.Contains(t, r.log(), `"--tools="`, `"--strict-mcp-config"`, `"--permission-mode=default"`, `"--resume=`, "for-claude")
 			testkit.Lacks(t, r.log(), "for-codex", "for-nobody")
 		} else {
 			testkit.Contains(t, r.log(), `"features.shell_tool":false`, `"sandbox":"read-only"`, `"own":{"enabled":false}`,

@@ -32,7 +32,7 @@ func forbid(popup *testkit.View, typed string) {
 }
 
 func (d desk) extension(t *testing.T) browser.Extension {
-	connected, err := browser.Connect(t.Context(), store.Home(d.Home), nil)
+	connected, err := browser.Connect(t.Context(), store.Home(d.Home), "", nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,7 +15,7 @@ type Settings struct {
 	Isolated       bool          `json:"isolated,omitempty" session:"" help:"use no stored logins, and keep none"`
 	Tools          []string      `json:"tools,omitempty" default:"browser" help:"the toolsets that an agent is granted"`
 	Headed         bool          `json:"headed,omitempty" session:"" alias:"showWindow" help:"show the browser's window"`
-	CDP            string        `json:"cdp,omitempty" session:"" help:"attach to a running browser: a URL, a port, auto, or extension for your own"`
+	CDP            string        `json:"cdp,omitempty" session:"" help:"attach to a running browser: a URL, a port, auto, or extension[:NAME] for your own"`
 	Grid           string        `json:"grid,omitempty" session:"" kind:"grid" help:"take each session's browser from the Selenium Grid at this URL"`
 	Browser        string        `json:"browser,omitempty" session:"" kind:"program" alias:"browser.executablePath,executable-path" help:"the browser to launch; found by itself otherwise"`
 	BrowserArgs    []string      `json:"browser_args,omitempty" session:"" kind:"words" help:"extra flags for a launched browser"`
@@ -57,6 +57,8 @@ type Settings struct {
 	ConfigFile string `json:"config_file,omitempty" internal:""`
 	// Explicit lists the keys set by a flag or a variable. They are honoured or refused, never ignored.
 	Explicit []string `json:"explicit,omitempty" internal:""`
+	// OwnBrowser names the browser profile from whose extension the client calls, if the extension runs in several.
+	OwnBrowser string `json:"own_browser,omitempty" internal:""`
 	// Display holds the variables that a browser needs to open a window on the client's screen.
 	Display []string `json:"display,omitempty" internal:""`
 }

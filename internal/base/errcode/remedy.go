@@ -48,6 +48,7 @@ const (
 	InstallExtension
 	UpdateExtension
 	ReinstallExtension
+	ListExtensions
 )
 
 // Suggest returns err with a remedy.

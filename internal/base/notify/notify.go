@@ -37,5 +37,6 @@ func Send(title, body string, display []string) error {
 		cmd = exec.CommandContext(ctx, "notify-send", "--app-name=deckhand", "--", title, markup)
 	}
 	cmd.Env = slices.Concat(process.CleanEnv(os.Environ()), display, []string{"NOTIFY_TITLE=" + title, "NOTIFY_BODY=" + body})
+	process.HideConsole(cmd)
 	return cmd.Run()
 }

@@ -7,11 +7,25 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"os/user"
+	"runtime"
 	"syscall"
 )
 
-// Detach makes cmd outlive its parent's terminal and process group.
-func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+// Command is [exec.Command]. Only on Windows does a script need more.
+func Command(program string, args ...string) *exec.Cmd { return exec.Command(program, args...) }
+
+// systemEnv is the least that a login would have set.
+func systemEnv() []string {
+	env := []string{"PATH=/usr/local/bin:/usr/bin:/bin"}
+	if runtime.GOOS == "darwin" {
+		env[0] += ":/opt/homebrew/bin"
+	}
+	if me, err := user.Current(); err == nil {
+		env = append(env, "HOME="+me.HomeDir, "USER="+me.Username)
+	}
+	return env
+}
 
 // StartTree starts cmd with two extra pipes, and returns what kills it with all its children.
 // The child finds the pipes at descriptors 3 and 4, so pipeFlag is not needed here.

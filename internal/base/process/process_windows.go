@@ -1,11 +1,14 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"runtime"
 	"sync"
 	"syscall"
 	"unsafe"
@@ -13,9 +16,32 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Detach makes cmd outlive its parent's console.
-func Detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
+// Command is [exec.Command] for a program that may be a batch file.
+func Command(program string, args ...string) *exec.Cmd {
+	if !isBatchFile(runtime.GOOS, program) {
+		return exec.Command(program, args...)
+	}
+	cmd := exec.Command(interpreter())
+	line, err := batchLine(program, args)
+	attributes(cmd).CmdLine, cmd.Err = line, cmp.Or(err, cmd.Err)
+	return cmd
+}
+
+// interpreter is cmd.exe, which a client's PATH may not lead to.
+func interpreter() string {
+	dir, _ := windows.GetSystemDirectory() // without it, the PATH is searched
+	return filepath.Join(dir, "cmd.exe")
+}
+
+// systemEnv is what the user's programs get at login.
+func systemEnv() []string {
+	var token windows.Token
+	if windows.OpenProcessToken(windows.CurrentProcess(), windows.TOKEN_QUERY|windows.TOKEN_DUPLICATE, &token) != nil {
+		return nil
+	}
+	defer token.Close()
+	env, _ := token.Environ(false) // without it, the client's variables must do
+	return env
 }
 
 // StartTree starts cmd with two extra pipes, and returns what kills it with all its children.
@@ -28,7 +54,8 @@ func StartTree(cmd *exec.Cmd, reads, writes *os.File, pipeFlag string) (kill fun
 		}
 	}
 	cmd.Args = append(cmd.Args, fmt.Sprintf("%s=%d,%d", pipeFlag, handles[0], handles[1]))
-	cmd.SysProcAttr = &syscall.SysProcAttr{AdditionalInheritedHandles: handles}
+	attributes(cmd).AdditionalInheritedHandles = handles
+	HideConsole(cmd)
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -65,7 +92,11 @@ func IsAlive(pid int) bool {
 	if err != nil {
 		return errors.Is(err, windows.ERROR_ACCESS_DENIED)
 	}
-	return windows.CloseHandle(handle) == nil
+	defer windows.CloseHandle(handle) //nolint:errcheck // it was only read
+	// One that has exited keeps its id while anyone holds a handle to it.
+	const stillActive = 259
+	var code uint32
+	return windows.GetExitCodeProcess(handle, &code) != nil || code == stillActive
 }
 
 // IsLockedElsewhere is false, since no child that [StartTree] started outlives its parent here.
@@ -76,7 +107,7 @@ func Inherit(*exec.Cmd, *os.File) {}
 
 // Shell runs a command line as the system's shell does, which has its own rules for quotes.
 func Shell(ctx context.Context, line string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "cmd.exe")
+	cmd := exec.CommandContext(ctx, interpreter())
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`, HideWindow: true}
 	return cmd
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os/exec"
 	"sync"
-	"syscall"
 
 	"golang.org/x/sys/windows"
 )
@@ -12,7 +11,7 @@ import (
 // StartTethered starts cmd so that neither it nor its children outlive this process, even if that is
 // killed. Windows has no way to request an end, so ask and kill both end them.
 func StartTethered(cmd *exec.Cmd) (ask, kill func(), err error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+	HideConsole(cmd)
 	if err := cmd.Start(); err != nil {
 		return nil, nil, err
 	}

@@ -39,8 +39,12 @@ func (h Home) Path(names ...string) string {
 // Dir makes a private folder in the home, and the home itself, and returns its path.
 func (h Home) Dir(names ...string) (string, error) {
 	path := h.Path(names...)
+	_, missing := os.Stat(string(h))
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return "", fmt.Errorf("cannot write to deckhand's home (%w); set DECKHAND_HOME to a folder of yours", textfile.Cause(err))
+	}
+	if missing != nil {
+		_ = h.MakePrivate() // Windows takes no mode. Some file systems keep no permissions, which doctor reports
 	}
 	return path, nil
 }
@@ -71,7 +75,7 @@ func WriteJSON(path string, value any) error {
 // ReadJSON loads what WriteJSON stored, and reports whether the file was there.
 // It refuses a version above newest, which this program would damage by rewriting it.
 func ReadJSON(path string, newest int, value any) (found bool, err error) {
-	data, err := os.ReadFile(path)
+	data, err := readFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}

@@ -18,7 +18,7 @@ import (
 const maxTempStem = 200
 
 // WriteFile replaces a file by rename, so that a crash leaves the old content or the new.
-func WriteFile(path string, data []byte) error { return write(path, data, os.Rename) }
+func WriteFile(path string, data []byte) error { return write(path, data, Rename) }
 
 // CreateFile is WriteFile for a file that must be new. Of several callers one succeeds, and the others get [fs.ErrExist].
 func CreateFile(path string, data []byte) error { return write(path, data, renameNoReplace) }
@@ -27,7 +27,7 @@ func CreateFile(path string, data []byte) error { return write(path, data, renam
 func WriteStream(path string, replace bool, mode fs.FileMode, fill func(io.Writer) error) error {
 	commit := renameNoReplace
 	if replace {
-		commit = os.Rename
+		commit = Rename
 	}
 	return writeWith(path, commit, func(temp *os.File) error {
 		if err := fill(temp); err != nil {
@@ -74,7 +74,7 @@ func renameNoReplace(from, to string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(claim.Close(), os.Rename(from, to)); err != nil {
+	if err := errors.Join(claim.Close(), Rename(from, to)); err != nil {
 		return errors.Join(err, os.Remove(to))
 	}
 	return nil

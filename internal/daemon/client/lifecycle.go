@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"os/exec"
 	"strings"
@@ -36,7 +35,7 @@ func Dial(home store.Home) (*wire.Conn, wire.Record) {
 	if found, err := store.ReadJSON(wire.RecordPath(home), wire.RecordVersion, &record); !found || err != nil {
 		return nil, record
 	}
-	socket, err := net.Dial("unix", record.Socket)
+	socket, err := store.Dial(context.Background(), record.Socket)
 	if err != nil {
 		return nil, record
 	}
@@ -125,13 +124,11 @@ func spawn(ctx context.Context, home store.Home, settings config.Settings) error
 	daemon := exec.Command(self, "daemon", "run", "--detached",
 		"--daemon-idle", settings.DaemonIdle.String(), "--log-level", settings.LogLevel)
 	daemon.Dir = string(home)
-	daemon.Env = append(process.CleanEnv(os.Environ()), "DECKHAND_HOME="+string(home))
+	daemon.Env = append(process.DaemonEnv(os.Environ()), "DECKHAND_HOME="+string(home))
 	daemon.Stdout, daemon.Stderr = input, input
-	process.Detach(daemon)
-	if err := errors.Join(daemon.Start(), input.Close()); err != nil {
+	if err := errors.Join(process.StartDaemon(daemon), input.Close()); err != nil {
 		return err
 	}
-	go func() { _ = daemon.Wait() }() // a long-lived client would otherwise keep a zombie
 
 	defer context.AfterFunc(ctx, func() { _ = output.Close() })()
 	said := bufio.NewReader(output)

@@ -12,7 +12,7 @@ const WebSchemes = "http https about data blob file filesystem javascript view-s
 // Package prompt stops most such links before this does, since here they end on an error page.
 func appLinkPolicy(options LaunchOptions) map[string][]string {
 	// An administrator's list would take the place of ours, and our exceptions would then weaken it.
-	if options.Headed || hasManagedBlocklist() {
+	if options.Headed || hasManagedPolicy("URLBlocklist") {
 		return map[string][]string{}
 	}
 	var allowed []string

@@ -3,13 +3,16 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
+	"io/fs"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -27,7 +30,13 @@ const (
 // Attach connects to a running browser. The endpoint is a URL, a port, or "auto".
 func Attach(ctx context.Context, endpoint string, logger *slog.Logger) (Browser, error) {
 	client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
-	addresses, err := addressesOf(endpoint)
+	var addresses []*url.URL
+	var err, unreadable error
+	if endpoint == "auto" {
+		addresses, unreadable = announcedAddresses(runtime.GOOS, userDataDirs(), os.ReadFile)
+	} else {
+		addresses, err = addressesOf(endpoint)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -49,24 +58,36 @@ func Attach(ctx context.Context, endpoint string, logger *slog.Logger) (Browser,
 		return nil, errcode.Errorf(errcode.Timeout,
 			"the browser did not accept the connection in time; it may be asking its user to allow it")
 	}
+	if unreadable != nil {
+		return nil, unreadable
+	}
 	return nil, errcode.Errorf(errcode.Network, "no browser accepts a connection at %q; %s", redact.Credentials(endpoint), attachRemedy)
 }
 
-func addressesOf(endpoint string) ([]*url.URL, error) {
-	local := func(scheme, port, path string) *url.URL {
-		return &url.URL{Scheme: scheme, Host: net.JoinHostPort("127.0.0.1", port), Path: path}
+func local(scheme, port, path string) *url.URL {
+	return &url.URL{Scheme: scheme, Host: net.JoinHostPort("127.0.0.1", port), Path: path}
+}
+
+// announcedAddresses lists where the browsers with these folders may listen. unreadable tells of a folder that is closed to us.
+func announcedAddresses(system string, dirs []string, read func(string) ([]byte, error)) (addresses []*url.URL, unreadable error) {
+	remedy := "give the browser's port instead, or use --cdp extension"
+	if system == "darwin" {
+		remedy = "give the program that runs deckhand Full Disk Access in System Settings and run `deckhand daemon stop`, or " + remedy
 	}
-	if endpoint == "auto" {
-		var addresses []*url.URL
-		for _, dir := range userDataDirs() {
-			// The route through chrome://inspect has no /json pages; only this file tells the address.
-			content, _ := os.ReadFile(filepath.Join(dir, "DevToolsActivePort"))
-			if lines := strings.Fields(string(content)); len(lines) == 2 {
-				addresses = append(addresses, local("ws", lines[0], lines[1]))
-			}
+	for _, dir := range dirs {
+		// The route through chrome://inspect has no /json pages; only this file tells the address.
+		content, err := read(filepath.Join(dir, "DevToolsActivePort"))
+		if lines := strings.Fields(string(content)); len(lines) == 2 {
+			addresses = append(addresses, local("ws", lines[0], lines[1]))
 		}
-		return append(addresses, local("http", defaultPort, "")), nil
+		if errors.Is(err, fs.ErrPermission) && unreadable == nil {
+			unreadable = errcode.Errorf(errcode.Network, "cannot learn the browser's address (%v); %s", err, remedy)
+		}
 	}
+	return append(addresses, local("http", defaultPort, "")), unreadable
+}
+
+func addressesOf(endpoint string) ([]*url.URL, error) {
 	if _, err := strconv.ParseUint(endpoint, 10, 16); err == nil {
 		return []*url.URL{local("http", endpoint, "")}, nil
 	}
@@ -75,7 +96,8 @@ func addressesOf(endpoint string) ([]*url.URL, error) {
 	}
 	address, err := url.Parse(endpoint)
 	if err != nil || address.Host == "" || !strings.HasPrefix(address.Scheme, "http") && !strings.HasPrefix(address.Scheme, "ws") {
-		return nil, errcode.Invalid("cdp must be an http or ws URL, a port, auto or extension, not %q", redact.Credentials(endpoint))
+		return nil, errcode.Invalid(
+			"cdp must be an http or ws URL, a port, auto, extension or extension:NAME, not %q", redact.Credentials(endpoint))
 	}
 	return []*url.URL{address}, nil
 }

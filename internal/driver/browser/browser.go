@@ -66,7 +66,7 @@ type Tab struct {
 	IsNew bool
 
 	context      *chromeContext // nil for a tab of the extension
-	disk         *gridSlot
+	disk         otherDisk
 	mainFrame    string
 	readsNoFiles bool
 	withdrawn    atomic.Pointer[error]

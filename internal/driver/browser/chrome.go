@@ -19,8 +19,8 @@ type chrome struct {
 	// ours is whether every tab is ours to attach to. A person's tabs are left alone until asked for.
 	ours  bool
 	close func()
-	// disk is set if the browser has another disk than ours.
-	disk *gridSlot
+	// disk is set if the browser does not see our folders.
+	disk otherDisk
 	downloads
 
 	mu        sync.Mutex
@@ -28,6 +28,8 @@ type chrome struct {
 	owners    map[string]ownership // by tab
 	drivers   map[string]string    // the owner's protocol session, by tab
 	attaching map[string]bool
+	// guestContexts are those that a program made through an [Endpoint]. Their tabs are nobody's here.
+	guestContexts map[string]bool
 }
 
 type ownership struct {
@@ -42,7 +44,7 @@ func isTab(target protocol.TargetTargetInfo) bool {
 func newChrome(ctx context.Context, conn *cdp.Conn, ours bool, end func()) (*chrome, error) {
 	b := &chrome{
 		root: conn.Root(), ours: ours, close: sync.OnceFunc(end), contexts: map[string]*chromeContext{},
-		owners: map[string]ownership{}, drivers: map[string]string{}, attaching: map[string]bool{},
+		owners: map[string]ownership{}, drivers: map[string]string{}, attaching: map[string]bool{}, guestContexts: map[string]bool{},
 	}
 	b.root.Listen(b.onEvent)
 	onlyTabs := []protocol.TargetFilterEntry{{Type: "page"}}
@@ -83,16 +85,30 @@ func (b *chrome) addContext(id string, options ContextOptions) *chromeContext {
 	b.mu.Lock()
 	b.contexts[c.id] = c
 	b.mu.Unlock()
-	behavior := "allowAndName"
-	if options.Downloads == "" {
-		behavior = "deny"
-	} else if b.disk != nil {
-		options.Downloads = b.disk.inDownloads()
-	}
-	protocol.BrowserSetDownloadBehavior{
-		BrowserContextID: c.id, Behavior: behavior, DownloadPath: options.Downloads, EventsEnabled: true,
-	}.Send(b.root)
+	c.downloadBehavior().Send(b.root)
 	return c
+}
+
+func (c *chromeContext) downloadBehavior() protocol.BrowserSetDownloadBehavior {
+	behavior := protocol.BrowserSetDownloadBehavior{
+		BrowserContextID: c.id, Behavior: "allowAndName", DownloadPath: c.downloadsDir, EventsEnabled: true,
+	}
+	if c.downloadsDir == "" {
+		behavior.Behavior = "deny"
+	} else if c.disk != nil {
+		behavior.DownloadPath = c.disk.inDownloads()
+	}
+	return behavior
+}
+
+// downloadBehaviors are those of the contexts that we made.
+func (b *chrome) downloadBehaviors() (all []protocol.BrowserSetDownloadBehavior) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, c := range b.contexts {
+		all = append(all, c.downloadBehavior())
+	}
+	return all
 }
 
 func (b *chrome) UserContext(ctx context.Context) (Context, error) {
@@ -129,7 +145,7 @@ func (b *chrome) onEvent(event cdp.Event) {
 func (b *chrome) assign(tab *Tab, info protocol.TargetTargetInfo) {
 	b.mu.Lock()
 	owned, known := b.owners[info.OpenerID]
-	if c := cmp.Or(b.contexts[info.BrowserContextID], b.contexts[""]); c != nil && isTab(info) {
+	if c := cmp.Or(b.contexts[info.BrowserContextID], b.contexts[""]); c != nil && isTab(info) && !b.guestContexts[info.BrowserContextID] {
 		c.front = "" // a page's tab may open in front or behind
 		if !known && c.creating > 0 {
 			c.unclaimed[tab.ID], c.front = tab, tab.ID

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/store"
@@ -17,7 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
 
-// ThroughExtension is the value of the cdp setting that picks the person's own browser.
+// ThroughExtension is the value of the cdp setting that picks the person's own browser. A colon and a name may follow.
 const ThroughExtension = "extension"
 
 // relayProtocol is protocolVersion in the extension.
@@ -43,6 +42,7 @@ var ErrNoExtension = &errcode.Error{
 // ExtensionState is what an extension says of itself.
 type ExtensionState struct {
 	Protocol   int
+	Name       string
 	Product    string
 	FileAccess bool
 	Stopped    bool
@@ -60,26 +60,29 @@ type Relayed struct {
 	owners map[string]Owner // by tab
 }
 
-// Connect reaches the extension in the browser that was started last. It does not wait for one.
-func Connect(ctx context.Context, home store.Home, logger *slog.Logger) (*Relayed, error) {
-	for _, host := range relay.Records(home) {
-		b, err := connectTo(ctx, host, logger)
-		if errors.Is(err, ErrNoExtension) {
-			continue
-		}
-		if err == nil && b.State().Protocol != relayProtocol {
-			b.Close()
-			return nil, errcode.Suggest(errcode.UpdateExtension,
-				errcode.Errorf(errcode.Unsupported, "the extension is of another version than this deckhand"))
-		}
-		return b, err
+// Connect reaches the extension that [FindExtension] finds. It does not wait for one.
+func Connect(ctx context.Context, home store.Home, name string, logger *slog.Logger) (*Relayed, error) {
+	host, err := FindExtension(ctx, home, name)
+	if err != nil {
+		return nil, err
 	}
-	return nil, ErrNoExtension
+	return ConnectTo(ctx, host, logger)
+}
+
+// ConnectTo reaches the extension of one host.
+func ConnectTo(ctx context.Context, host relay.Record, logger *slog.Logger) (*Relayed, error) {
+	b, err := connectTo(ctx, host, logger)
+	if err == nil && b.State().Protocol != relayProtocol {
+		b.Close()
+		return nil, errcode.Suggest(errcode.UpdateExtension,
+			errcode.Errorf(errcode.Unsupported, "the extension is of another version than this deckhand"))
+	}
+	return b, err
 }
 
 // EachExtension visits the extension in every browser that runs it, whatever its version, and counts them.
 func EachExtension(ctx context.Context, home store.Home, visit func(context.Context, *Relayed)) (count int) {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, helloTimeout)
 	defer cancel()
 	for _, host := range relay.Records(home) {
 		if running, err := connectTo(ctx, host, nil); err == nil {

@@ -16,6 +16,8 @@ func flags(options LaunchOptions, dataDir string) []string {
 		"--password-store=basic", "--use-mock-keychain", "--disable-search-engine-choice-screen",
 		// No flag stops the check for Google accounts, or every component's update. Browsers refuse port 9 without connecting.
 		"--gaia-url=http://127.0.0.1:9", "--component-updater=url-source=http://127.0.0.1:9",
+		// On Windows, Chrome and Edge would start themselves anew from an Administrator's terminal, and lose the pipe.
+		"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch",
 		// A tab that nobody looks at must still run, and take input at once.
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-hang-monitor", "--disable-ipc-flooding-protection", "--allow-pre-commit-input", "--disable-back-forward-cache",
@@ -23,6 +25,8 @@ func flags(options LaunchOptions, dataDir string) []string {
 	// The first three are hidden pages that each window loads. RenderDocument builds a new widget for each page.
 	disabled := "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,RenderDocument,PaintHolding,Translate,MediaRouter," +
 		"OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable"
+	// On macOS, a browser that is killed would leave a clone of its bundle.
+	disabled += ",MacAppCodeSignClone"
 	// With the first, a screenshot waits for one frame, not for two.
 	enabled := "CDPScreenshotNewSurface,WebMCP"
 	if !options.Headed {

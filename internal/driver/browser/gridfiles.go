@@ -26,23 +26,15 @@ type gridSlot struct {
 	profileDir string
 }
 
-// Reachable returns paths by which the tab's browser can read these files, copying them to its
-// disk if that is not ours.
-func (t *Tab) Reachable(ctx context.Context, paths []string) ([]string, error) {
-	if t.disk == nil {
-		return paths, nil
+func (s *gridSlot) reachable(ctx context.Context, path string) (copied string, err error) {
+	archive, err := zipped(path)
+	if err == nil {
+		err = s.ask(ctx, http.MethodPost, "se/file", map[string]any{"file": archive}, &copied)
 	}
-	copies := make([]string, len(paths))
-	for i, path := range paths {
-		archive, err := zipped(path)
-		if err == nil {
-			err = t.disk.ask(ctx, http.MethodPost, "se/file", map[string]any{"file": archive}, &copies[i])
-		}
-		if err != nil {
-			return nil, fmt.Errorf("cannot copy %q to the Grid's node: %w", filepath.Base(path), textfile.Cause(err))
-		}
+	if err != nil {
+		return "", fmt.Errorf("cannot copy %q to the Grid's node: %w", filepath.Base(path), textfile.Cause(err))
 	}
-	return copies, nil
+	return copied, nil
 }
 
 func zipped(path string) ([]byte, error) {
@@ -70,7 +62,6 @@ func (s *gridSlot) inDownloads(names ...string) string {
 	return strings.Join(append([]string{s.profileDir, "deckhand-downloads"}, names...), separator)
 }
 
-// deliver reports a finished download only once it lies on our disk, where its FilePath says.
 func (s *gridSlot) deliver(download Download, notify func(Download)) {
 	if err := s.fetch(context.Background(), s.inDownloads(download.GUID), download.FilePath, int64(download.ReceivedBytes)); err != nil {
 		_ = os.Remove(download.FilePath)

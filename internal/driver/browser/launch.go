@@ -12,11 +12,12 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/process"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 )
@@ -29,7 +30,9 @@ const (
 
 // LaunchOptions say which browser to start, and how.
 type LaunchOptions struct {
-	Program   string // found by itself if empty
+	Program string // found by itself if empty
+	// Home may hold a browser that was downloaded.
+	Home      store.Home
 	Args      []string
 	Headed    bool
 	NoSandbox bool
@@ -74,15 +77,19 @@ func (b *Launched) OwnContext(options ContextOptions) Context { return b.addCont
 
 // Launch starts a browser on a pipe. It exits when the pipe closes, so it cannot outlive us.
 func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (*Launched, error) {
-	program, err := Find(options.Program)
+	program, err := Find(options.Program, options.Home, options.Headed)
 	if err != nil {
 		return nil, err
 	}
 	if options.Headed && !HasDisplay(options.Display) {
-		return nil, errcode.Errorf(errcode.Unsupported, "there is no display for a window; set DISPLAY, or leave out --headed")
+		return nil, errcode.Errorf(errcode.Unsupported,
+			"there is no display for a window; set DISPLAY, for an agent in deckhand's entry among its MCP servers, or leave out --headed")
 	}
-	go sweep()
-	tempDir, err := os.MkdirTemp("", fmt.Sprintf(dataPattern, os.Getpid()))
+	confined := snapOf(program)
+	if err := options.Folder.checkVisible(confined); err != nil {
+		return nil, err
+	}
+	tempDir, err := makeTempDir(confined)
 	if err != nil {
 		return nil, fmt.Errorf("the browser needs a temporary folder: %w", err)
 	}
@@ -92,25 +99,30 @@ func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (*L
 		_ = os.RemoveAll(tempDir)
 		return nil, err
 	}
-	var output tail
-	// Responses may echo a secret, so the HTTP cache is never kept.
-	cmd := exec.Command(program, append(flags(options, string(folder)), "--disk-cache-dir="+filepath.Join(tempDir, "cache"))...)
+	go sweep(filepath.Dir(tempDir))
+	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
+	defer cancel()
+	output := startupOutput{onRefusal: cancel}
+	args := flags(options, string(folder))
+	// Responses may echo a secret, so a folder that is kept gets no HTTP cache, or loses it at the exit. The headless shell
+	// would give this one to all its contexts, and each but the first would wait for it without end.
+	if options.Folder != "" && !IsHeadlessShell(program) {
+		args = append(args, "--disk-cache-dir="+filepath.Join(tempDir, "cache"))
+	}
+	cmd := exec.Command(program, args...)
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = environment(options), &output, exitTimeout
 	process.Inherit(cmd, lock)
 	conn, kill, err := StartOnPipes(cmd, logger)
 	if err != nil {
 		_, _ = lock.Close(), os.RemoveAll(tempDir)
 		return nil, errcode.Errorf(errcode.BrowserCrashed,
-			"cannot start the browser %q: %v; set DECKHAND_BROWSER to another", program, errors.Unwrap(err))
+			"cannot start the browser %s: %v; set DECKHAND_BROWSER to another", textfmt.QuotePath(program), errors.Unwrap(err))
 	}
 	launched := &Launched{exited: make(chan struct{})}
 	go func() {
 		defer close(launched.exited)
 		<-conn.Root().Done()
-		if options.Folder == "" {
-			kill() // it has nothing to finish
-		}
-		overdue := time.AfterFunc(shutdownTimeout, kill)
+		overdue := time.AfterFunc(exitGrace(runtime.GOOS, options.Folder), kill)
 		launched.exitErr = cmd.Wait()
 		overdue.Stop()
 		kill()
@@ -118,17 +130,41 @@ func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (*L
 		folder.trimCaches()
 		_ = lock.Close()
 		removeData(tempDir)
-		sweep() // at the start, a browser that had lost its deckhand may still have been writing
+		sweep(filepath.Dir(tempDir)) // at the start, a browser that had lost its deckhand may still have been writing
 	}()
-	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
-	defer cancel()
 	launched.chrome, err = newChrome(ctx, conn, true, func() { conn.Close(); <-launched.exited })
 	if err != nil {
 		kill()
 		launched.Close()
-		return nil, launchFailure(program, err, output.String())
+		return nil, launchFailure(program, err, output.String(), hasManagedPolicy)
+	}
+	if confined != nil {
+		launched.disk = snapDisk{confined, tempDir}
 	}
 	return launched, nil
+}
+
+// makeTempDir makes a folder that the browser can use. confined may be nil.
+func makeTempDir(confined *snap) (string, error) {
+	root := os.TempDir()
+	if confined != nil {
+		root = confined.tempRoot()
+		if err := os.MkdirAll(root, 0o700); err != nil {
+			return "", err
+		}
+	}
+	return os.MkdirTemp(root, fmt.Sprintf(dataPattern, os.Getpid()))
+}
+
+// exitGrace is how long a browser whose pipe has closed may take to exit by itself.
+func exitGrace(system string, folder Folder) time.Duration {
+	switch {
+	case folder != "":
+		return shutdownTimeout
+	case system == "darwin":
+		return exitTimeout // it cleans up outside its folder
+	}
+	return 0
 }
 
 // environment gives the browser a UTF-8 locale. On Linux it converts file names with the C library's, so with none, or with
@@ -141,22 +177,6 @@ func environment(options LaunchOptions) []string {
 	// The browser takes its language from the first of these, so LANGUAGE keeps it as it was.
 	language := cmp.Or(os.Getenv("LANGUAGE"), os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"), "C")
 	return append(env, "LANGUAGE="+language, "LC_ALL=C.UTF-8")
-}
-
-func launchFailure(program string, err error, output string) error {
-	what, remedy := "exited at once", "check that it is Chrome, Chromium or Edge 120 or later, or set DECKHAND_BROWSER to one"
-	switch {
-	case errors.Is(err, context.Canceled):
-		return err
-	case errors.Is(err, context.DeadlineExceeded):
-		what = "did not answer in time"
-	case strings.Contains(output, "sandbox"):
-		remedy = "where the system offers it no sandbox, as in most containers, set DECKHAND_NO_SANDBOX=true"
-	}
-	if output != "" {
-		what += fmt.Sprintf(", saying %q", output)
-	}
-	return errcode.Errorf(errcode.BrowserCrashed, "the browser %q %s; %s", program, what, remedy)
 }
 
 // StartOnPipes starts a browser that was given --remote-debugging-pipe, and returns what kills it with its children.
@@ -181,12 +201,12 @@ func StartOnPipes(cmd *exec.Cmd, logger *slog.Logger) (conn *cdp.Conn, kill func
 }
 
 // sweep removes the folders of browsers whose deckhand was killed.
-func sweep() {
-	entries, _ := os.ReadDir(os.TempDir())
+func sweep(root string) {
+	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
 		var pid int
 		if _, err := fmt.Sscanf(entry.Name(), dataPattern, &pid); err == nil && pid > 0 && !process.IsAlive(pid) {
-			removeData(filepath.Join(os.TempDir(), entry.Name()))
+			removeData(filepath.Join(root, entry.Name()))
 		}
 	}
 }
@@ -203,25 +223,4 @@ func removeSocket(dataDir string) {
 			_ = os.Remove(path)
 		}
 	}
-}
-
-// tail keeps the end of what a browser wrote.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(data []byte) (int, error) {
-	const kept = 500
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, data...)
-	t.text = t.text[max(len(t.text)-kept, 0):]
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.ToValidUTF8(strings.TrimSpace(string(t.text)), "")
 }

@@ -97,7 +97,7 @@ func readDownload(uri, path string) (resource, error) {
 		return resource{}, errcode.Errorf(errcode.NotFound, "the downloaded file has been moved or deleted")
 	} else if info.Size() > maxResourceSize {
 		return resource{},
-			errcode.Errorf(errcode.Unsupported, "the file is over %d MB; read it from %s", maxResourceSize>>20, textfmt.Quote(path))
+			errcode.Errorf(errcode.Unsupported, "the file is over %d MB; read it from %s", maxResourceSize>>20, textfmt.QuotePath(path))
 	}
 	content, err := os.ReadFile(path)
 	kind := mime.TypeByExtension(filepath.Ext(path))

@@ -116,7 +116,7 @@ func deliver(call *command.Call, access files.Access, p screenshotParams, image 
 	default:
 		path, err = access.SaveAsNew("screenshot."+format, image.Data)
 	}
-	return imageResult{Told: command.Tell(text+", saved to "+textfmt.Quote(path), "output", path, "format", format, "size", size)}, err
+	return imageResult{Told: command.Tell(text+", saved to "+textfmt.QuotePath(path), "output", path, "format", format, "size", size)}, err
 }
 
 func (d documents) showPages(ctx context.Context, call *command.Call, p screenshotParams) (all imageResult, err error) {

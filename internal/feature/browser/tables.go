@@ -104,7 +104,7 @@ func (d documents) table(ctx context.Context, call *command.Call, p tableParams)
 	}
 	if p.Output != "" {
 		path, err := saveTable(d.access(call), table, p)
-		return command.Tell(fmt.Sprintf("saved %s: %s", textfmt.Quote(path), count), data...).With("output", path), err
+		return command.Tell(fmt.Sprintf("saved %s: %s", textfmt.QuotePath(path), count), data...).With("output", path), err
 	}
 	text, err := formatTable(table, p.format())
 	told := command.Tell(fitRows(call, table, p, text)+"\n"+count, data...)

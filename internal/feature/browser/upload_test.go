@@ -27,7 +27,7 @@ func TestUploadReadsBackWhatThePageReceived(t *testing.T) {
 // In the C locale, Chromium on Linux cannot open a file with a non-ASCII name, and CDP does not say so.
 func TestUploadOfAFileThatTheBrowserCannotRead(t *testing.T) {
 	t.Parallel()
-	chromium, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
+	chromium, err := browser.Find(os.Getenv("DECKHAND_BROWSER"), "", false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -94,7 +94,7 @@ func (j *job) click(
 }
 
 type fillParams struct {
-	Value any `json:"value" is:"required,private" hint:"text, an option, or true/false" help:"text, a number, an option, true or false, or secret:NAME"`
+	Value any `json:"value" type:"string" is:"required,private" hint:"text, an option, or true/false" help:"text, a number, an option, true or false, or secret:NAME"`
 	element
 	tabSelector
 }

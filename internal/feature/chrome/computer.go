@@ -20,7 +20,7 @@ const pixelsPerTick = 100
 
 type formField struct {
 	Ref   string `json:"ref" is:"required"`
-	Value any    `json:"value" is:"required"`
+	Value any    `json:"value" type:"string" is:"required"`
 }
 
 type region struct {
@@ -41,7 +41,7 @@ type computerParams struct {
 	ScrollAmount     float64      `json:"scrollAmount" hint:"ticks of 100 px" min:"0.01" max:"1000" help:"in ticks of 100 pixels; 3 by default"`
 	Text             string       `json:"text" is:"private" hint:"for key: chords separated by spaces" help:"what to type or wait for; for key, chords separated by spaces"`
 	Repeat           int          `json:"repeat" min:"1" max:"100" help:"how many times to press the keys"`
-	Value            any          `json:"value" is:"private" help:"for fill"`
+	Value            any          `json:"value" type:"string" is:"private" help:"for fill"`
 	Elements         []formField  `json:"elements" is:"private" help:"for fill_form: each a ref and a value"`
 	Duration         float64      `json:"duration" hint:"seconds" min:"0" max:"30" help:"how many seconds to wait"`
 	Appear           *bool        `json:"appear" help:"false waits for the text to go"`

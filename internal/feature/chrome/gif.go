@@ -26,9 +26,9 @@ type actionMark struct {
 }
 
 type rendering struct {
-	ClickIndicators any  `json:"clickIndicators"`
-	DragPaths       any  `json:"dragPaths"`
-	Labels          any  `json:"labels"`
+	ClickIndicators any  `json:"clickIndicators" type:"boolean"`
+	DragPaths       any  `json:"dragPaths" type:"boolean"`
+	Labels          any  `json:"labels" type:"boolean"`
 	DurationMs      *int `json:"durationMs" min:"0" max:"60000"`
 }
 

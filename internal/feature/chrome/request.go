@@ -44,7 +44,7 @@ type requestParams struct {
 	URL      string         `json:"url" is:"required" help:"absolute, or relative to the page"`
 	Method   string         `json:"method" help:"GET by default, or POST if there is a body"`
 	Headers  map[string]any `json:"headers" is:"private" help:"a JSON object"`
-	Body     any            `json:"body" is:"private" help:"text, or a value to send as JSON"`
+	Body     any            `json:"body" type:"string" is:"private" help:"text, or a value to send as JSON"`
 	Timeout  *int           `json:"timeout" hint:"ms" min:"1" max:"600000" help:"in milliseconds; 30000 by default"`
 	FormData *formData      `json:"formData" is:"private" help:"fields and files to send as multipart/form-data"`
 	tabSelector

@@ -98,7 +98,7 @@ func kindOfFailure(failure *errcode.Error, code string) string {
 type injectParams struct {
 	Type     string `json:"type" enum:"ISOLATED,MAIN" alias:"world" help:"MAIN sees the page's variables; ISOLATED by default"`
 	JSScript string `json:"jsScript" alias:"script" is:"required" help:"the script"`
-	Args     any    `json:"args" is:"private" help:"a value that the script reads as args"`
+	Args     any    `json:"args" type:"object" is:"private" help:"a value that the script reads as args"`
 	URL      string `json:"url" help:"use the tab that is at this address, or a new one"`
 	tabSelector
 	backgroundParam
@@ -137,7 +137,7 @@ func (j *job) injectScript(ctx context.Context, p injectParams) (result, error) 
 
 type commandParams struct {
 	EventName string `json:"eventName" alias:"command" is:"required" help:"the action that the script hears"`
-	Payload   any    `json:"payload" is:"private" help:"what goes with it"`
+	Payload   any    `json:"payload" type:"string" is:"private" help:"what goes with it"`
 	tabSelector
 }
 

@@ -98,7 +98,7 @@ func (d destination) save(home store.Home, call *command.Call, defaultName strin
 		path, err = access.Save(d.Output, data, d.Overwrite)
 	}
 	call.Audit("saved", path)
-	return command.Tell(fmt.Sprintf("saved %s, %s", textfmt.Quote(path), textfmt.Count(len(data), "byte")), "output", path,
+	return command.Tell(fmt.Sprintf("saved %s, %s", textfmt.QuotePath(path), textfmt.Count(len(data), "byte")), "output", path,
 		"size", len(data)), err
 }
 

@@ -78,7 +78,7 @@ func (d Doctor) checks(client *command.Client) []Check {
 		return append(checks, Check{"clients", checkClients})
 	}
 	checks = slices.Concat(checks, d.Further, d.extensionChecks(client))
-	return append(checks, Check{"browser", checkBrowser}, Check{"call", d.checkCall}, Check{"clients", checkClients})
+	return append(checks, Check{"browser", d.checkBrowser}, Check{"call", d.checkCall}, Check{"clients", checkClients})
 }
 
 // The statuses of a check.

@@ -24,7 +24,11 @@ func TestDoctorPassesASoundMachineAndLeavesNoSession(t *testing.T) {
 	user := testkit.NewUser(t, "DECKHAND_PROXY=http://ann:hunter2@127.0.0.1:1", "DECKHAND_ALLOWED_DOMAINS=shop.test",
 		"DECKHAND_USER_AGENT=Mine", "DECKHAND_SESSION=work")
 	report := user.Run("doctor")
-	testkit.Contains(t, report, "## deckhand ", "**daemon**, ok", "**call**, ok: opened a page in Chrome ", "~/.deckhand is writable")
+	testkit.Contains(t, report, "## deckhand ", "**daemon**, ok", "**call**, ok: opened a page in Chrome ", "~/.deckhand is writable",
+		"an upload and a download came through whole")
+	if left, _ := os.ReadDir(filepath.Join(user.Home, "downloads")); len(left) > 0 {
+		t.Errorf("it has left %v", left)
+	}
 	testkit.Lacks(t, report, "FAULT", "hunter2", user.Home)
 	user.Env = append(user.Env, "DECKHAND_SESSION=")
 	user.Serve("--tools", "ssh") // it displaces only a daemon with no session
@@ -36,6 +40,7 @@ func TestDoctorGivesARemedyForEachFault(t *testing.T) {
 		{"DECKHAND_BROWSER=/no/such/browser", "", "browser", "DECKHAND_BROWSER"},
 		{"DECKHAND_BROWSER=false", "", "call", "exited at once"},
 		{"DECKHAND_GRID=http://ann:hunter2@127.0.0.1:1", "", "call", "cannot reach the Grid"},
+		{"DECKHAND_DOWNLOADS=/dev/null/downloads", "", "call", "download"},
 		{"DECKHAND_VIEWPORT=big", "", "settings", "DECKHAND_VIEWPORT: expected a size"},
 		{"DECKHAND_HOME=/dev/null/home", "", "home", "DECKHAND_HOME"},
 		{"", "\ufeffheaded: false\r\nveiwport: 1x1\r\n", "settings", `line 2: there is no setting "veiwport"`},

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -51,6 +53,10 @@ func Extension(home store.Home, bundle extension.Bundle) []*command.Command {
 			}
 			result, err := installExtension(ctx, home, bundle, p.registrations(machine, true))
 			call.Audit("files", result.Wrote)
+			result.pickerHint = pickerHint(machine.OS, result.Running == 0 && call.Stdout == command.ToTerminal && copyPath(result.Folder))
+			if machine.OS == "linux" && exists(filepath.Join(machine.UserHome, "snap", "chromium")) {
+				call.Note("note: Chromium's snap can neither see the extension's folder nor start deckhand; use Chrome or Edge from its .deb")
+			}
 			return result, err
 		}),
 		command.Define(command.Spec{
@@ -103,8 +109,9 @@ type installed struct {
 	// Running counts the browsers that have the extension loaded already.
 	Running int `json:"running"`
 
-	pages    []string
-	reloaded bool
+	pages      []string
+	reloaded   bool
+	pickerHint string
 }
 
 func installExtension(
@@ -179,9 +186,33 @@ func (i installed) Text() string {
 	return text + fmt.Sprintf(`Now, in your browser:
   1. Open %s
   2. Turn on "Developer mode"
-  3. Click "Load unpacked" and choose %s
+  3. Click "Load unpacked" and choose %s%s
 
-Then try it: deckhand --cdp extension --session mine tabs`, strings.Join(i.pages, " or "), i.Folder)
+Then try it: deckhand --cdp extension --session mine tabs`, strings.Join(i.pages, " or "), i.Folder, i.pickerHint)
+}
+
+// pickerHint says how to reach the folder in a file picker that hides those whose names start with a dot.
+func pickerHint(system string, isCopied bool) string {
+	const start = "\n     The file picker hides it, so press "
+	switch {
+	case system == "windows":
+		return ""
+	case system != "darwin":
+		return start + "Ctrl+L there and paste the path"
+	case isCopied:
+		return start + "Cmd+Shift+G there and paste the path, which is on the clipboard"
+	}
+	return start + "Cmd+Shift+G there and paste the path"
+}
+
+// copyPath puts a path on the clipboard of macOS, and reports whether it did.
+func copyPath(path string) bool {
+	if runtime.GOOS != "darwin" || path == "" {
+		return false
+	}
+	cmd := exec.Command("/usr/bin/pbcopy")
+	cmd.Stdin, cmd.Env = strings.NewReader(path), []string{"LANG=en_US.UTF-8"}
+	return cmd.Run() == nil
 }
 
 type uninstalled struct {

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -12,6 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/feature/setup/extension"
+	"github.com/deckhand/deckhand/internal/session"
 )
 
 const (
@@ -21,7 +23,7 @@ const (
 
 // extensionChecks test the unpacked files, the host's registration and the connection. If the extension is unused, they print one line.
 func (d Doctor) extensionChecks(client *command.Client) []Check {
-	if client.Settings.CDP != browser.ThroughExtension && !exists(extension.Folder(d.Home)) {
+	if !session.UsesExtension(&client.Settings) && !exists(extension.Folder(d.Home)) {
 		return []Check{{"extension", func(context.Context, *command.Client) Finding {
 			return Finding{Detail: "not installed; only --cdp extension needs it"}
 		}}}
@@ -82,16 +84,24 @@ func (d Doctor) startsThisProgram(host string) bool {
 func (d Doctor) checkExtension(ctx context.Context, client *command.Client) Finding {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
-	running, err := browser.Connect(ctx, d.Home, nil)
+	name, isUsed := browser.ExtensionName(client.Settings.CDP)
+	if !isUsed {
+		name = ""
+	}
+	running, err := browser.Connect(ctx, d.Home, name, nil)
 	switch {
-	case errcode.Of(err) == errcode.NotFound && client.Settings.CDP != browser.ThroughExtension:
+	case errcode.Of(err) == errcode.Ambiguous && !isUsed:
+		return Finding{Detail: "it runs in several browser profiles, which `deckhand extension list` shows"}
+	case errcode.Of(err) == errcode.NotFound && !isUsed:
 		return Finding{Detail: "no browser with it is running"}
-	case errcode.Of(err) == errcode.NotFound:
+	case errors.Is(err, browser.ErrNoExtension):
 		return Finding{
 			Detail: "no browser with it is running",
 			Remedy: "open your browser; on its page of extensions, turn deckhand on, " +
 				"or load " + extension.Folder(d.Home) + ` with "Load unpacked"`,
 		}
+	case err != nil && errcode.From(err).Remedy == errcode.ListExtensions:
+		return Finding{Detail: err.Error(), Remedy: "choose one of those that `deckhand extension list` shows"}
 	case err != nil && errcode.From(err).Remedy == errcode.UpdateExtension:
 		return Finding{Detail: err.Error(), Remedy: "a person can update it with `deckhand extension install`"}
 	case err != nil:

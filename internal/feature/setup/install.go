@@ -3,7 +3,6 @@ package setup
 
 import (
 	"context"
-	_ "embed"
 	"fmt"
 	"os"
 	"os/exec"
@@ -23,21 +22,23 @@ import (
 
 const topic = "Set up"
 
-//go:embed SKILL.md
-var skillText string
-
 type installParams struct {
 	Client  string `json:"client" help:"claude-code, claude-desktop, codex, cursor, vscode, gemini or opencode"`
 	Project bool   `json:"project" help:"use the project's file in this folder, not the user's"`
 	DryRun  bool   `json:"dry_run" help:"show the change, and make none"`
+	NoSkill bool   `json:"no_skill" help:"leave the skill alone, which teaches the command line"`
 }
 
-// Install declares install, uninstall and skill.
-func Install(home store.Home, registry *command.Registry) []*command.Command {
+// desktopVariables lead to the person's screen, keychain, ssh-agent and proxy.
+const desktopVariables = `SSH_AUTH_SOCK DISPLAY WAYLAND_DISPLAY XAUTHORITY XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS
+	HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy`
+
+// Install declares install, uninstall and skill. variables names those that a client's configuration reads.
+func Install(home store.Home, registry *command.Registry, variables func(*command.Client) []string) []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Name: "install", Args: "client", Topic: topic, Local: true,
-			Summary: "Register deckhand as an MCP server with an agent program.",
+			Summary: "Register deckhand as an MCP server with an agent program, and give that the skill.",
 			Details: "Settings given as flags, such as --tools, go into the entry. The rest of the file stays as it is, " +
 				"and a backup is kept.",
 			Examples: []string{"install claude-code", "install codex --tools browser,ssh --dry-run", "install vscode --project"},
@@ -51,6 +52,10 @@ func Install(home store.Home, registry *command.Registry) []*command.Command {
 			launch, err := launchOf(home, call)
 			if err != nil {
 				return change{}, err
+			}
+			launch.Variables = append(strings.Fields(desktopVariables), variables(call.Client)...)
+			if isInNpxCache(launch.Program) {
+				call.Note("note: this program is in npx's cache, so the entry stops working when that is cleared; `npm install -g` lasts")
 			}
 			words := strings.Join(launch.Args, " ")
 			if p.Project && redact.Credentials(words) != words {
@@ -75,10 +80,6 @@ func Install(home store.Home, registry *command.Registry) []*command.Command {
 		}, func(context.Context, *command.Call, command.None) (skill, error) { return skill(skillText), nil }),
 	}
 }
-
-type skill string
-
-func (s skill) Text() string { return strings.TrimSpace(string(s)) }
 
 func thisMachine(workDir string) (install.Machine, error) {
 	userHome, err := os.UserHomeDir()
@@ -128,7 +129,22 @@ func (p installParams) edit(call *command.Call, installs bool, apply func(*insta
 		call.Audit("file", path)
 		result.Backup, err = edit.Save()
 	}
-	return result, err
+	skillFile := client.SkillFile(machine, p.Project)
+	if err != nil || skillFile == "" || p.NoSkill {
+		return result, err
+	}
+	if installs {
+		result.Skill, err = p.addSkill(skillFile)
+	} else {
+		result.Skill, err = p.removeSkill(skillFile)
+	}
+	if err != nil {
+		return result, fmt.Errorf("%s is as it should be, but %w", path, err)
+	}
+	if result.Skill != nil && result.Skill.Changed && !p.DryRun {
+		call.Audit("skill", skillFile)
+	}
+	return result, nil
 }
 
 // launchOf builds the server's command line from our flags. It leaves out environment variables, which may be set only in this shell.
@@ -178,12 +194,13 @@ func sameFile(a, b string) bool {
 }
 
 type change struct {
-	Client  string `json:"client"`
-	File    string `json:"file"`
-	Changed bool   `json:"changed"`
-	DryRun  bool   `json:"dry_run,omitempty"`
-	Diff    string `json:"diff,omitempty"`
-	Backup  string `json:"backup,omitempty"`
+	Client  string       `json:"client"`
+	File    string       `json:"file"`
+	Changed bool         `json:"changed"`
+	DryRun  bool         `json:"dry_run,omitempty"`
+	Diff    string       `json:"diff,omitempty"`
+	Backup  string       `json:"backup,omitempty"`
+	Skill   *skillChange `json:"skill,omitempty"`
 
 	title    string
 	installs bool
@@ -191,6 +208,13 @@ type change struct {
 }
 
 func (c change) Text() string {
+	if c.Skill == nil || c.Skill.words == "" {
+		return c.entryText()
+	}
+	return strings.TrimSuffix(c.entryText(), "; nothing changed") + "\n" + c.Skill.words
+}
+
+func (c change) entryText() string {
 	switch {
 	case !c.Changed && c.installs:
 		return "deckhand is already in " + c.File + "; nothing changed"

@@ -91,3 +91,41 @@ func TestADryRunOfAFileOnOneLineShowsOnlyTheChange(t *testing.T) {
 	testkit.Contains(t, shown, `"deckhand"`, testkit.Binary())
 	testkit.Lacks(t, shown, "planted-value")
 }
+
+func TestEachClientGetsTheSkill(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t, "PATH=/nowhere")
+	skill := user.Run("skill")
+	for client, folders := range map[string][2]string{
+		"claude-code": {".claude", ".claude"}, "codex": {".agents", ".agents"}, "cursor": {".cursor", ".cursor"},
+		"vscode": {".copilot", ".github"}, "gemini": {".gemini", ".gemini"}, "opencode": {".config/opencode", ".opencode"},
+	} {
+		own := filepath.Join(filepath.Dir(user.Home), folders[0], "skills/deckhand/SKILL.md")
+		testkit.Contains(t, user.Run("install", client, "--dry-run"), "would write the skill "+own)
+		user.Run("install", client, "--no-skill")
+		testkit.Lacks(t, read(own), "deckhand")
+		testkit.Lacks(t, user.Run("install", client), "nothing changed")
+		testkit.Contains(t, read(own), skill, "In its place, run: "+testkit.Binary())
+		testkit.Contains(t, user.Run("uninstall", client), "removed the skill "+own)
+		testkit.Lacks(t, read(own), "deckhand")
+
+		user.Run("install", client, "--project")
+		if shared := read(filepath.Join(user.WorkDir, folders[1], "skills/deckhand/SKILL.md")); shared != skill+"\n" {
+			t.Errorf("%s: the project has %q", client, shared)
+		}
+	}
+	edited := user.Write(".claude/skills/deckhand/SKILL.md", skill+"\nMy own advice.\n")
+	testkit.Contains(t, user.Run("uninstall", "claude-code", "--project"), "left the skill")
+	user.Run("install", "claude-code", "--project")
+	testkit.Contains(t, read(edited+".deckhand-backup"), "My own advice.")
+}
+
+func TestCodexIsToldWhichVariablesToPassOn(t *testing.T) {
+	t.Parallel()
+	user := testkit.NewUser(t, "WEB_PASSWORD=hunter2")
+	user.Write("../.deckhand/config.yaml", "ssh_hosts: [{id: web, addr: '127.0.0.1:1', user: ann, auth_method: password, password_env: WEB_PASSWORD}]")
+	file := user.Write("../.codex/config.toml", "[mcp_servers.deckhand]\ncommand = 'old'\nenv_vars = ['MINE', 'DISPLAY']\n")
+	user.Run("install", "codex")
+	testkit.Contains(t, read(file), `env_vars = ["MINE","DISPLAY","SSH_AUTH_SOCK",`, `"WEB_PASSWORD"`)
+	testkit.Lacks(t, read(file), "hunter2")
+}

@@ -78,7 +78,7 @@ type exportParams struct {
 type sendParams struct {
 	idParams
 	Action  string `json:"action" is:"required" help:"the handler's first argument"`
-	Payload any    `json:"payload" is:"private" help:"its second; a word that is JSON is read as JSON"`
+	Payload any    `json:"payload" type:"string" is:"private" help:"its second; a word that is JSON is read as JSON"`
 }
 
 // Commands declares `deckhand userscript ...`, which only a person may run.
@@ -241,7 +241,7 @@ func (t Toolset) export(_ context.Context, call *command.Call, p exportParams) (
 		return command.Tell(paging.Printable(text), "data", text), err
 	}
 	path, err := files.Access{Home: t.Library.Home, Client: call.Client}.Save(p.Output, []byte(text), p.Overwrite)
-	return command.Tell("saved "+textfmt.Quote(path), "output", path), err
+	return command.Tell("saved "+textfmt.QuotePath(path), "output", path), err
 }
 
 func (t Toolset) inTab() []*command.Command {

@@ -58,7 +58,7 @@ func (s shopper) submit(field, value string) {
 
 // wrapBrowser has the user's browser open a port beside deckhand's pipe. The log starts with its process id.
 func wrapBrowser(t *testing.T, user *testkit.User) (log string) {
-	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
+	program, err := browser.Find(os.Getenv("DECKHAND_BROWSER"), "", false)
 	log = filepath.Join(user.WorkDir, "browser.log")
 	wrapper := user.Write("browser",
 		fmt.Sprintf("#!/bin/sh\nexec 2>'%s'\necho $$ >&2\nexec '%s' --remote-debugging-port=0 \"$@\"\n", log, program))

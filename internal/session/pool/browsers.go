@@ -2,7 +2,6 @@ package pool
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -61,7 +60,8 @@ func (p *Pools) acquireBrowser(ctx context.Context, settings *config.Settings) (
 	if err != nil {
 		return runningBrowser{}, nil, err
 	}
-	switch {
+	options.Home = p.home
+	switch name, isExtension := browser.ExtensionName(settings.CDP); {
 	case settings.Grid != "":
 		// Each context on a Grid has a browser of its own, whose slot is free as soon as it closes.
 		remote, err := browser.FromGrid(ctx, settings.Grid, options, p.logger)
@@ -69,8 +69,8 @@ func (p *Pools) acquireBrowser(ctx context.Context, settings *config.Settings) (
 			return runningBrowser{}, nil, err
 		}
 		return runningBrowser{remote}, remote.Close, nil
-	case settings.CDP == browser.ThroughExtension:
-		return p.awaitExtension(ctx)
+	case isExtension:
+		return p.awaitExtension(ctx, name)
 	}
 	return p.browsers.acquire(ctx, browserKey(settings), func() (running runningBrowser, err error) {
 		if settings.CDP != "" {
@@ -107,11 +107,15 @@ func browserKey(settings *config.Settings) string {
 	return fmt.Sprintf("%#v %v", options, err)
 }
 
-// Extension returns the person's own browser, and what gives it back. If no running browser has the
-// extension, it fails at once with [browser.ErrNoExtension].
-func (p *Pools) Extension(ctx context.Context) (_ browser.Extension, release func(), _ error) {
-	running, release, err := p.browsers.acquire(ctx, browser.ThroughExtension, func() (runningBrowser, error) {
-		connected, err := browser.Connect(ctx, p.home, p.logger)
+// Extension returns the person's own browser of that name, or for "" their only one, and what gives it back.
+// If no running browser has the extension, it fails at once with [browser.ErrNoExtension].
+func (p *Pools) Extension(ctx context.Context, name string) (_ browser.Extension, release func(), _ error) {
+	host, err := browser.FindExtension(ctx, p.home, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	running, release, err := p.browsers.acquire(ctx, host.Socket, func() (runningBrowser, error) {
+		connected, err := browser.ConnectTo(ctx, host, p.logger)
 		return runningBrowser{connected}, err
 	})
 	if err != nil {
@@ -120,11 +124,11 @@ func (p *Pools) Extension(ctx context.Context) (_ browser.Extension, release fun
 	return running.Browser.(browser.Extension), release, nil
 }
 
-func (p *Pools) awaitExtension(ctx context.Context) (runningBrowser, func(), error) {
+func (p *Pools) awaitExtension(ctx context.Context, name string) (runningBrowser, func(), error) {
 	deadline := time.Now().Add(extensionTimeout)
 	for {
-		connected, release, err := p.Extension(ctx)
-		if !errors.Is(err, browser.ErrNoExtension) || time.Now().After(deadline) {
+		connected, release, err := p.Extension(ctx, name)
+		if errcode.Of(err) != errcode.NotFound || time.Now().After(deadline) {
 			return runningBrowser{connected}, release, err
 		}
 		select {

@@ -69,10 +69,14 @@ func (p *Pools) openFolder(
 	if logins.WindowUsed() {
 		visited = logins.Folder.VisitedOrigins()
 	}
-	options.Folder, options.Route = logins.Folder, route
+	options.Home, options.Folder, options.Route = p.home, logins.Folder, route
 	launched, err := browser.Launch(ctx, options, p.logger)
+	if errors.Is(err, browser.ErrSnap) {
+		shared.CopyReason = "the browser is a snap, which cannot see deckhand's home"
+		return nil
+	}
 	if errcode.Of(err) == errcode.BrowserCrashed && ctx.Err() == nil && !logins.WindowUsed() {
-		// A browser in a snap may not write there. Any other fault shows again at the next launch.
+		// A confined browser may not write there. Any other fault shows again at the next launch.
 		p.logger.Warn("the browser did not start in the profile's folder", "profile", request.Profile, "error", err)
 		shared.CopyReason = "the browser did not start in its folder"
 		return nil
@@ -165,7 +169,7 @@ func (p *Pools) ShowWindow(ctx context.Context, request Request, address string,
 	if err := logins.NoteWindow(); err != nil {
 		return err
 	}
-	options.Folder, options.Route, options.Display = logins.Folder, route, request.Settings.Display
+	options.Home, options.Folder, options.Route, options.Display = p.home, logins.Folder, route, request.Settings.Display
 	onOpen()
 	shown := browser.OpenWindow(ctx, options, address)
 	if err := p.syncFolder(context.WithoutCancel(ctx), request); err != nil {

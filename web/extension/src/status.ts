@@ -14,6 +14,8 @@ export interface Status {
   /** Whether the deckhand program answers. If not, problem has the browser's reason. */
   host: 'connecting' | 'ready' | 'missing';
   problem: string;
+  /** What tells this browser profile from others that have the extension. */
+  name: string;
   stopped: boolean;
   offLimits: string[];
   agents: (Agent & { tabs: { id: number; title: string }[] })[];
@@ -23,4 +25,5 @@ export interface Status {
 
 export type Order =
   | { order: 'stop' | 'resume' | 'reconnect' }
+  | { order: 'rename'; name: string }
   | { order: 'forbid' | 'allow'; site: string };

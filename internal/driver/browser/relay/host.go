@@ -9,7 +9,6 @@ import (
 	"io"
 	"net"
 	"os"
-	"path/filepath"
 	"strconv"
 	"sync"
 	"time"
@@ -68,17 +67,13 @@ func (h *Host) Run(ctx context.Context, in io.Reader, out io.Writer) error {
 
 func (h *Host) listen() (net.Listener, Record, error) {
 	name := strconv.Itoa(os.Getpid())
-	dir, err := h.Home.SocketDir(folder, name)
+	listener, err := h.Home.Listen(folder, name)
 	if err != nil {
 		return nil, Record{}, err
 	}
 	record := Record{
-		Version: recordVersion, PID: os.Getpid(), Socket: filepath.Join(dir, store.SocketName), StartedAt: time.Now().UTC(),
+		Version: recordVersion, PID: os.Getpid(), Socket: listener.Addr().String(), StartedAt: time.Now().UTC(),
 		path: h.Home.Path(folder, name+".json"),
-	}
-	listener, err := store.Listen(dir)
-	if err != nil {
-		return nil, record, err
 	}
 	if err := store.WriteJSON(record.path, record); err != nil {
 		return nil, record, errors.Join(err, listener.Close())

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"net"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -59,7 +58,7 @@ func Records(home store.Home) (records []Record) {
 
 // Dial connects to a host. Messages on the connection end with a zero byte, as on a browser's pipe.
 func (r Record) Dial(ctx context.Context) (net.Conn, error) {
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", r.Socket)
+	conn, err := store.Dial(ctx, r.Socket)
 	if errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, os.ErrNotExist) || err != nil && !process.IsAlive(r.PID) {
 		r.remove()
 	}
@@ -68,6 +67,5 @@ func (r Record) Dial(ctx context.Context) (net.Conn, error) {
 
 func (r Record) remove() {
 	_ = os.Remove(r.path)
-	_ = os.Remove(r.Socket)
-	_ = os.Remove(filepath.Dir(r.Socket))
+	store.RemoveSocket(r.Socket)
 }

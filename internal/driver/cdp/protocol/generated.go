@@ -2877,6 +2877,32 @@ func (c TargetActivateTarget) Then(session *cdp.Session, fn func(error)) *cdp.Pe
 	return thenWithoutResult(session, c, fn)
 }
 
+// TargetAttachToBrowserTarget is the command Target.attachToBrowserTarget.
+type TargetAttachToBrowserTarget struct{}
+
+// CommandName implements [Command].
+func (TargetAttachToBrowserTarget) CommandName() string { return "Target.attachToBrowserTarget" }
+
+// Call sends the command and waits for its result.
+func (c TargetAttachToBrowserTarget) Call(ctx context.Context, caller Caller) (TargetAttachToBrowserTargetResult, error) {
+	return call[TargetAttachToBrowserTargetResult](ctx, caller, c)
+}
+
+// Send writes the command without waiting.
+func (c TargetAttachToBrowserTarget) Send(session *cdp.Session) Pending[TargetAttachToBrowserTargetResult] {
+	return Pending[TargetAttachToBrowserTargetResult]{Send(session, c)}
+}
+
+// Then writes the command, and calls fn in order with the events.
+func (c TargetAttachToBrowserTarget) Then(session *cdp.Session, fn func(TargetAttachToBrowserTargetResult, error)) *cdp.Pending {
+	return then(session, c, fn)
+}
+
+// TargetAttachToBrowserTargetResult is the answer to Target.attachToBrowserTarget.
+type TargetAttachToBrowserTargetResult struct {
+	SessionID string `json:"sessionId"`
+}
+
 // TargetAttachToTarget is the command Target.attachToTarget.
 type TargetAttachToTarget struct {
 	TargetID string `json:"targetId"`

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/process"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/feature/browser/document/pdfium"
 )
@@ -127,6 +128,7 @@ func (r *Reader) Close() {
 
 func (r *Reader) startProcess() (*worker, error) {
 	cmd := exec.Command(r.Program, WorkerArgument, r.CacheDir)
+	process.HideConsole(cmd)
 	// Windows needs the one to start a program, and the race detector the other.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")

@@ -217,7 +217,7 @@ func (t Toolset) image(_ context.Context, call *command.Call, p imageParams) (pi
 		return picture{image, fmt.Sprintf("%s, %d bytes; save it with --output", image.MIME, len(image.Data))}, err
 	}
 	path, err := files.Access{Home: t.Home, Client: call.Client}.Save(p.Output, image.Data, p.Overwrite)
-	return picture{image, "saved " + textfmt.Quote(path)}, err
+	return picture{image, "saved " + textfmt.QuotePath(path)}, err
 }
 
 func engines(_ context.Context, call *command.Call, _ command.None) (command.Told, error) {

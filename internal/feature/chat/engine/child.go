@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -54,8 +54,10 @@ func (c *child) start(launch Launch, args []string, read func(line []byte)) erro
 	}
 	defer theirOutput.Close()
 	var stderr tail
-	cmd := exec.Command(launch.Program, args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = launch.Dir, launch.Env, time.Second
+	cmd := process.Command(launch.Program, args...)
+	// What npm installs needs the node beside it, and a browser starts its native host with only the system's PATH.
+	cmd.Env = process.Complete(launch.Env, "PATH="+filepath.Dir(launch.Program))
+	cmd.Dir, cmd.WaitDelay = launch.Dir, time.Second
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = theirInput, theirOutput, &stderr
 	askEnd, kill, err := process.StartTethered(cmd)
 	if err != nil {

@@ -22,6 +22,8 @@ type claude struct {
 	child
 	asked      sync.Map // each open question's input
 	interrupts atomic.Int64
+	// lacksSettings is set if it was started without its settings files.
+	lacksSettings bool
 
 	// Only the reader uses these.
 	passage   int // counts passages of text
@@ -43,7 +45,7 @@ func startClaude(_ context.Context, kind Kind, launch Launch) (Engine, error) {
 	}
 	// With these it keeps its plan in one list, which the timeline can show.
 	launch.Env = append([]string{"CLAUDE_CODE_ENABLE_TODO_TOOLS=1", "CLAUDE_CODE_ENABLE_TASKS=0"}, launch.Env...)
-	c := &claude{child: child{kind: kind, onEvent: launch.OnEvent}}
+	c := &claude{child: child{kind: kind, onEvent: launch.OnEvent}, lacksSettings: launch.Reach != Everything}
 	if err := c.start(launch, append(args, claudeFlags(launch)...), c.read); err != nil {
 		return nil, err
 	}
@@ -52,7 +54,7 @@ func startClaude(_ context.Context, kind Kind, launch Launch) (Engine, error) {
 
 // claudeFlags puts the person's options last, where they win.
 func claudeFlags(launch Launch) (flags []string) {
-	flags = []string{"--permission-mode=manual"}
+	flags = []string{"--permission-mode=default"}
 	if launch.AcceptEdits {
 		flags = []string{"--permission-mode=acceptEdits"}
 	}
@@ -224,6 +226,8 @@ func (c *claude) readResult(line *claudeLine) {
 	}
 	switch {
 	case ended.Interrupted || !line.IsError:
+	case c.signedOut && c.lacksSettings:
+		ended.Err = fmt.Errorf("%w. If the key is in its settings.json, add `--option setting-sources=user`", c.kind.signedOut())
 	case c.signedOut:
 		ended.Err = c.kind.signedOut()
 	default:

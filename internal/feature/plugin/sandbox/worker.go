@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/process"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/feature/plugin/compile"
 	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
@@ -56,6 +57,7 @@ func Start(program string) (*Worker, error) {
 
 func (w *Worker) startProcess(program string) (io.Reader, func() error, error) {
 	cmd := exec.Command(program, Argument)
+	process.HideConsole(cmd)
 	cmd.Env = workerEnviron(cmd.Environ())
 	out, inErr := cmd.StdinPipe()
 	in, outErr := cmd.StdoutPipe()

@@ -24,6 +24,8 @@ type Launch struct {
 	Program string
 	Args    []string
 	Home    string // DECKHAND_HOME, if it is not the default
+	// Variables names those that the server needs beside the usual ones, for a client that passes on only what is listed.
+	Variables []string
 }
 
 // A Client is an agent program.
@@ -36,6 +38,11 @@ type Client struct {
 	project []string
 	servers string // the key that holds the servers
 	kind    string // the entry's "type", if the client wants one
+	// passedOn is the key in the entry that lists the variables to pass on, if the client has one.
+	passedOn string
+	// The folders of skills. A client that has none takes skills only through its own window.
+	userSkills    func(Machine) []string
+	projectSkills string
 }
 
 // Clients lists the agent programs that deckhand can register with.
@@ -48,20 +55,26 @@ func Clients() []Client {
 	}
 	return []Client{
 		{Name: "claude-code", Title: "Claude Code", aliases: []string{"claude"}, servers: "mcpServers", kind: "stdio",
-			user: in("CLAUDE_CONFIG_DIR", "", ".claude.json"), project: []string{".mcp.json"}},
+			user: in("CLAUDE_CONFIG_DIR", "", ".claude.json"), project: []string{".mcp.json"},
+			userSkills: in("CLAUDE_CONFIG_DIR", ".claude", "skills"), projectSkills: ".claude/skills"},
 		{Name: "claude-desktop", Title: "Claude Desktop", servers: "mcpServers", user: claudeDesktopFiles},
-		{Name: "codex", Title: "Codex", servers: "mcp_servers",
-			user: in("CODEX_HOME", ".codex", "config.toml"), project: []string{".codex/config.toml"}},
+		{Name: "codex", Title: "Codex", servers: "mcp_servers", passedOn: "env_vars",
+			user: in("CODEX_HOME", ".codex", "config.toml"), project: []string{".codex/config.toml"},
+			userSkills: in("", ".agents", "skills"), projectSkills: ".agents/skills"},
 		{Name: "cursor", Title: "Cursor", servers: "mcpServers",
-			user: in("", ".cursor", "mcp.json"), project: []string{".cursor/mcp.json"}},
+			user: in("", ".cursor", "mcp.json"), project: []string{".cursor/mcp.json"},
+			userSkills: in("", ".cursor", "skills"), projectSkills: ".cursor/skills"},
 		{Name: "vscode", Title: "VS Code", aliases: []string{"code"}, servers: "servers", kind: "stdio",
-			user:    func(m Machine) []string { return joinEach(m.appData(), []string{"Code/User/mcp.json"}) },
-			project: []string{".vscode/mcp.json"}},
+			user:       func(m Machine) []string { return joinEach(m.appData(), []string{"Code/User/mcp.json"}) },
+			project:    []string{".vscode/mcp.json"},
+			userSkills: in("", ".copilot", "skills"), projectSkills: ".github/skills"},
 		{Name: "gemini", Title: "Gemini CLI", aliases: []string{"gemini-cli"}, servers: "mcpServers",
-			user: in("GEMINI_CLI_HOME", "", ".gemini/settings.json"), project: []string{".gemini/settings.json"}},
+			user: in("GEMINI_CLI_HOME", "", ".gemini/settings.json"), project: []string{".gemini/settings.json"},
+			userSkills: in("GEMINI_CLI_HOME", "", ".gemini/skills"), projectSkills: ".gemini/skills"},
 		{Name: "opencode", Title: "OpenCode", servers: "mcp", kind: "local",
-			user:    in("XDG_CONFIG_HOME", ".config", "opencode/opencode.jsonc", "opencode/opencode.json"),
-			project: []string{"opencode.jsonc", "opencode.json"}},
+			user:       in("XDG_CONFIG_HOME", ".config", "opencode/opencode.jsonc", "opencode/opencode.json"),
+			project:    []string{"opencode.jsonc", "opencode.json"},
+			userSkills: in("XDG_CONFIG_HOME", ".config", "opencode/skills"), projectSkills: ".opencode/skills"},
 	}
 }
 

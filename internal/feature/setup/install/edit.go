@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -104,7 +105,7 @@ func (e *Edit) Add(launch Launch) error {
 		return e.refusal(fmt.Errorf(
 			"it has a server named deckhand that is no local program; rename that, or run `deckhand uninstall %s` first", e.client.Name))
 	}
-	for _, setting := range e.client.settings(launch) {
+	for _, setting := range append(e.client.settings(launch), e.passOn(launch.Variables)...) {
 		if sameValue(e.valueAt(setting.path...), setting.value) {
 			continue
 		}
@@ -116,6 +117,26 @@ func (e *Edit) Add(launch Launch) error {
 		}
 	}
 	return nil
+}
+
+// passOn adds variables to the entry's list of them. A list that holds tables is the user's to keep.
+func (e *Edit) passOn(variables []string) []setting {
+	if e.client.passedOn == "" || len(variables) == 0 {
+		return nil
+	}
+	path := append(e.entryPath(), e.client.passedOn)
+	names, _ := e.valueAt(path...).([]any)
+	for _, name := range names {
+		if _, isName := name.(string); !isName {
+			return nil
+		}
+	}
+	for _, name := range variables {
+		if !slices.Contains(names, any(name)) {
+			names = append(names, name)
+		}
+	}
+	return []setting{{path, names}}
 }
 
 // Remove takes deckhand's entry out.
@@ -180,7 +201,7 @@ func (e *Edit) Save() (backup string, err error) {
 		return "", e.refusal(errors.New("it is read-only"))
 	}
 	if e.exists {
-		backup, err = e.backUp()
+		backup, err = backUp(e.Path, e.saved)
 		if err != nil {
 			return "", e.refusal(fmt.Errorf("no backup could be written beside it: %w", textfile.Cause(err)))
 		}
@@ -207,9 +228,9 @@ func (e *Edit) encoded() []byte {
 }
 
 // backUp never replaces an earlier backup, which may be the only copy from before deckhand.
-func (e *Edit) backUp() (string, error) {
+func backUp(original string, content []byte) (string, error) {
 	for n := 1; ; n++ {
-		path := e.Path + ".deckhand-backup"
+		path := original + ".deckhand-backup"
 		if n > 1 {
 			path = fmt.Sprintf("%s-%d", path, n)
 		}
@@ -220,7 +241,7 @@ func (e *Edit) backUp() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		_, err = file.Write(e.saved)
+		_, err = file.Write(content)
 		return path, errors.Join(err, file.Sync(), file.Close())
 	}
 }

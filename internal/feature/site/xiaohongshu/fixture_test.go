@@ -115,7 +115,7 @@ type world struct {
 func newWorld(t *testing.T, env ...string) *world {
 	t.Helper()
 	t.Parallel()
-	chromium, err := browser.Find(os.Getenv("DECKHAND_BROWSER"))
+	chromium, err := browser.Find(os.Getenv("DECKHAND_BROWSER"), "", false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"net"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -191,11 +192,23 @@ func (l *loader) agentSocket(h *Host, entry *openssh.Entry, e *remote.Endpoint) 
 	switch socket := cmp.Or(entry.Get("identityagent"), "SSH_AUTH_SOCK"); {
 	case socket == "none":
 		return ""
-	case socket == "SSH_AUTH_SOCK" || strings.HasPrefix(socket, "$") && !strings.Contains(socket, "/"):
+	case socket == "SSH_AUTH_SOCK":
+		return defaultAgent(runtime.GOOS, l.sources.Variable(socket))
+	case strings.HasPrefix(strings.ReplaceAll(socket, "/", `\`), `\\.\pipe\`):
+		return strings.ReplaceAll(socket, "/", `\`)
+	case strings.HasPrefix(socket, "$") && !strings.Contains(socket, "/"):
 		return l.sources.Variable(strings.Trim(socket, "${}"))
 	default:
 		return l.expandAll([]string{socket}, h, e)[0]
 	}
+}
+
+// defaultAgent is where OpenSSH looks for its agent, given SSH_AUTH_SOCK.
+func defaultAgent(system, variable string) string {
+	if system == "windows" {
+		return cmp.Or(variable, `\\.\pipe\openssh-ssh-agent`)
+	}
+	return variable
 }
 
 // expandAll resolves paths from ~/.ssh/config, with their variables and the tokens that are common in them.

@@ -105,6 +105,9 @@ func (l Login) agentKeys(ctx context.Context) ([]ssh.Signer, error) {
 		return nil, errors.New("SSH_AUTH_SOCK is not set, so there is no ssh-agent")
 	case strings.HasPrefix(l.AgentSocket, `\\.\pipe\`):
 		socket, err = os.OpenFile(l.AgentSocket, os.O_RDWR, 0)
+		if err != nil {
+			return nil, fmt.Errorf("no ssh-agent answers at %s; start the OpenSSH Authentication Agent service", l.AgentSocket)
+		}
 	default:
 		socket, err = new(net.Dialer).DialContext(ctx, "unix", l.AgentSocket)
 	}

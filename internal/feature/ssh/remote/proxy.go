@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -34,7 +35,7 @@ type proxyConn struct {
 func (p *Proxy) start() (*proxyConn, error) {
 	cmd := exec.Command("/bin/sh", "-c", "exec "+p.Line)
 	if runtime.GOOS == "windows" {
-		cmd = exec.Command("cmd", "/c", p.Line)
+		cmd = process.Shell(context.Background(), p.Line)
 	}
 	ours, theirs := net.Pipe()
 	conn := &proxyConn{Conn: ours, exited: make(chan struct{})}

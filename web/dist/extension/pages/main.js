@@ -1,4 +1,5 @@
 import { say } from './dom.js';
+import { nameCard } from './name.js';
 import { offLimitsCard } from './off-limits.js';
 import { stateCard } from './state.js';
 import { watchStatus } from './worker.js';
@@ -14,6 +15,7 @@ const give = (order) => { send(order); };
 const cards = [
     stateCard(document.getElementById('state'), give),
     offLimitsCard(document.getElementById('off-limits'), give, front?.url ?? ''),
+    nameCard(document.getElementById('name'), give),
 ];
 const send = watchStatus(status => {
     for (const update of cards)

@@ -1,15 +1,27 @@
+import { isName } from '../name.js';
 import { siteOf } from '../sites.js';
 import { Code, Refusal } from './protocol.js';
 const storageVersion = 1;
 const reachable = /^(https?:|file:|data:|blob:(https?:|null)|about:(blank|srcdoc)|$)/i;
 const ownUI = /^https?:\/\/[^/]+\/deckhand-ui\//i;
 export class Policy {
+    name = '';
     stopped = false;
     offLimits = [];
     async load() {
-        const { policy } = await chrome.storage.local.get('policy');
+        const { policy, name } = await chrome.storage.local.get(['policy', 'name']);
         this.stopped = policy?.stopped ?? false;
         this.offLimits = policy?.offLimits ?? [];
+        if (name)
+            this.name = name;
+        else
+            await this.rename(`profile-${crypto.randomUUID().slice(0, 4)}`);
+    }
+    async rename(name) {
+        if (!isName(name))
+            throw new Refusal(Code.invalid, 'a name has up to 40 letters, digits, - and _, and starts with a letter or digit');
+        await chrome.storage.local.set({ name });
+        this.name = name;
     }
     async save() {
         const policy = { version: storageVersion, stopped: this.stopped, offLimits: this.offLimits };

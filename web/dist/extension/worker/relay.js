@@ -12,7 +12,8 @@ export class Relay {
     downloads;
     focus;
     userscripts;
-    constructor(host, policy, blocker, tabs, downloads, focus, userscripts) {
+    changed;
+    constructor(host, policy, blocker, tabs, downloads, focus, userscripts, changed) {
         this.host = host;
         this.policy = policy;
         this.blocker = blocker;
@@ -20,6 +21,7 @@ export class Relay {
         this.downloads = downloads;
         this.focus = focus;
         this.userscripts = userscripts;
+        this.changed = changed;
     }
     async answer(link, request) {
         const { id } = request;
@@ -64,6 +66,10 @@ export class Relay {
             case 'Relay.reload':
                 setTimeout(() => { chrome.runtime.reload(); });
                 return {};
+            case 'Relay.rename':
+                await this.policy.rename(params.name);
+                this.changed();
+                return {};
             case 'Relay.refresh':
                 return this.host.ask('greet', {});
             case 'Relay.userscripts':
@@ -103,6 +109,7 @@ export class Relay {
     async hello() {
         return {
             protocol: protocolVersion,
+            name: this.policy.name,
             product: /(Edg|\w*Chrome)\/[\d.]+(?!.*Edg)/.exec(navigator.userAgent)?.[0],
             fileAccess: await chrome.extension.isAllowedFileSchemeAccess(),
             stopped: this.policy.stopped,

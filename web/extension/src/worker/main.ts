@@ -30,7 +30,7 @@ const host: Host = new Host({
 const tabs = new Tabs(host, policy, blocker, changed);
 const downloads = new Downloads(host);
 const userscripts = new Userscripts(host);
-const relay = new Relay(host, policy, blocker, tabs, downloads, focus, userscripts);
+const relay = new Relay(host, policy, blocker, tabs, downloads, focus, userscripts, changed);
 const triggers = new Triggers(host, policy, changed);
 const panel = new Panel(host, policy, tabs, triggers);
 

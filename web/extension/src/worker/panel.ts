@@ -32,6 +32,9 @@ export class Panel {
       case 'reconnect':
         this.host.connect();
         return;
+      case 'rename':
+        await policy.rename(order.name);
+        break;
       case 'stop':
       case 'resume':
         policy.stopped = order.order === 'stop';
@@ -63,8 +66,8 @@ export class Panel {
       const tab = this.ports.size > 0 ? await chrome.tabs.get(tabId).catch(ignore) : undefined;
       agents.set(agent.id, { ...agent, tabs: [...agents.get(agent.id)?.tabs ?? [], { id: tabId, title: tab?.title ?? '' }] });
     }
-    const { host: { state, problem }, policy: { stopped, offLimits } } = this;
-    return { host: state, problem, stopped, offLimits, agents: [...agents.values()], lastRun: this.triggers.lastRun };
+    const { host: { state, problem }, policy: { name, stopped, offLimits } } = this;
+    return { host: state, problem, name, stopped, offLimits, agents: [...agents.values()], lastRun: this.triggers.lastRun };
   }
 }
 

@@ -1,3 +1,4 @@
+import { isName } from '../name.js';
 import { siteOf } from '../sites.js';
 import { Code, Refusal } from './protocol.js';
 
@@ -14,13 +15,24 @@ interface Stored {
 
 /** What the person allows. Only the extension's own pages change it, and no engine can reach those. */
 export class Policy {
+  /** What --cdp extension:NAME chooses this browser profile by. `deckhand extension rename` may change it too. */
+  name = '';
   stopped = false;
   offLimits: string[] = [];
 
   async load(): Promise<void> {
-    const { policy } = await chrome.storage.local.get<{ policy?: Stored }>('policy');
+    const { policy, name } = await chrome.storage.local.get<{ policy?: Stored; name?: string }>(['policy', 'name']);
     this.stopped = policy?.stopped ?? false;
     this.offLimits = policy?.offLimits ?? [];
+    // The browser does not tell an extension the profile's own name.
+    if (name) this.name = name;
+    else await this.rename(`profile-${crypto.randomUUID().slice(0, 4)}`);
+  }
+
+  async rename(name: string): Promise<void> {
+    if (!isName(name)) throw new Refusal(Code.invalid, 'a name has up to 40 letters, digits, - and _, and starts with a letter or digit');
+    await chrome.storage.local.set({ name });
+    this.name = name;
   }
 
   async save(): Promise<void> {

@@ -21,6 +21,7 @@ export class Relay {
     private readonly downloads: Downloads,
     private readonly focus: Focus,
     private readonly userscripts: Userscripts,
+    private readonly changed: () => void,
   ) {}
 
   async answer(link: number, request: Request): Promise<void> {
@@ -64,6 +65,10 @@ export class Relay {
       case 'Relay.reload':
         setTimeout(() => { chrome.runtime.reload(); }); // after the answer
         return {};
+      case 'Relay.rename':
+        await this.policy.rename(params.name as string);
+        this.changed();
+        return {};
       case 'Relay.refresh':
         return this.host.ask('greet', {});
       case 'Relay.userscripts':
@@ -103,6 +108,7 @@ export class Relay {
   private async hello(): Promise<object> {
     return {
       protocol: protocolVersion,
+      name: this.policy.name,
       product: /(Edg|\w*Chrome)\/[\d.]+(?!.*Edg)/.exec(navigator.userAgent)?.[0],
       fileAccess: await chrome.extension.isAllowedFileSchemeAccess(),
       stopped: this.policy.stopped,
