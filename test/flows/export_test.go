@@ -46,7 +46,8 @@ func TestExportsRun(t *testing.T) {
 		}
 	}
 
-	user.Run("convert", "order", "order.json")
+	converted := user.Try("convert", "order", "order.json")
+	testkit.Contains(t, converted.Out+converted.Err, "wrote ", "does not check the request", `"Place order"`)
 	run("node", "--input-type=module", "-e", `import {parse} from '@puppeteer/replay'; import fs from 'node:fs';
 		if (parse(JSON.parse(fs.readFileSync('order.json', 'utf8'))).steps.length !== 9) throw new Error('steps are missing')`)
 	user.Run("replay", "order.json")

@@ -189,6 +189,9 @@ func (t *Toolset) convert(_ context.Context, call *command.Call, p convertParams
 	if err := reportLosses(call, lost, p.Partial); err != nil {
 		return command.Told{}, err
 	}
+	if steps := foreign.OmittedChecks(program, extension); steps != nil {
+		call.Note("it does not check the request, download or state of:\n- " + strings.Join(steps, "\n- "))
+	}
 	path, err := t.write(call, p.File, p.Output, text)
 	if err == nil && extension != ".json" {
 		err = os.Chmod(path, 0o755)

@@ -40,6 +40,16 @@ func Export(program *flow.Program, extension string) (text string, lost []string
 	return text, e.lost, err
 }
 
+// OmittedChecks names the steps whose checks for a request, a download or a state only deckhand itself can make.
+func OmittedChecks(program *flow.Program, extension string) (steps []string) {
+	for _, step := range program.Steps {
+		if extension != ".sh" && (step.State != "" || step.Expect != nil && (step.Expect.Request != "" || step.Expect.Download)) {
+			steps = append(steps, fmt.Sprintf("line %d, %s", step.Line, step.Label()))
+		}
+	}
+	return steps
+}
+
 func (e *exporter) lose(why string) {
 	if entry := fmt.Sprintf("line %d, %s, %s", e.at.Line, e.at.Label(), why); !slices.Contains(e.lost, entry) {
 		e.lost = append(e.lost, entry)
