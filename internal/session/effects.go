@@ -14,6 +14,8 @@ type Write struct {
 	Method, Path string
 	Status       int
 	Failure      string
+	// OnLoad is set if a script sent it from a page that has loaded meanwhile.
+	OnLoad bool
 }
 
 // Succeeded reports whether the site took it. A form is usually answered with a redirect.
@@ -44,7 +46,8 @@ func (s *Session) EffectsSince(since time.Time) (effects Effects) {
 		}
 		isOwn := r.Type == "Document" || r.IsData() && r.Doc != nil && urlmatch.SameSite(r.URL, r.Doc.Origin)
 		if address, err := url.Parse(r.URL); err == nil && isOwn {
-			effects.Writes = append(effects.Writes, Write{r.Method, address.Path, r.Status, r.Failure})
+			onLoad := r.IsData() && r.Doc.Created.After(since)
+			effects.Writes = append(effects.Writes, Write{r.Method, address.Path, r.Status, r.Failure, onLoad})
 		}
 	}
 	return effects

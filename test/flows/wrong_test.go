@@ -31,6 +31,12 @@ func card(title string) string {
 	return fmt.Sprintf(`<div><h3>%s</h3><p>project</p><button onclick="w('%[1]s')">Delete</button></div>`, title)
 }
 
+// editor is a table's row that holds a long form, with some names before its last field.
+func editor(names string) string {
+	return "<table><tr><td>" + strings.Repeat(`<p><button>More</button></p>`, 12) + "<div>" + strings.ReplaceAll(names, " ", "</div><div>") +
+		`</div><select aria-label="Status" onchange="w(value)"><option>Live<option>Draft</select></table>`
+}
+
 // Each job is saved on one page and run on another, where a careless replay would do something else and call it done.
 func TestReplayDoesNotGuess(t *testing.T) {
 	user := newUser(t)
@@ -42,7 +48,9 @@ func TestReplayDoesNotGuess(t *testing.T) {
 		asks   = `<button onclick="confirm('%s') && w('yes')">Go</button>`
 		users  = `<form onsubmit="w(who.value); return false"><label>User <input id="who"></label>
 			<label>Password <input type="password"></label><button>Add</button></form>`
-		joins = `<label>Email <input id="to"></label><p id="out"></p>
+		next   = `<a href="/shop?next">Next</a>`
+		drafts = `<input aria-label="Title" on%s="fetch('/answer?code=%d', {method: 'POST'})"><button onclick="w('apply')">Apply</button>`
+		joins  = `<label>Email <input id="to"></label><p id="out"></p>
 			<button onclick="w(to.value); out.textContent = to.value.includes('@') ? 'Welcome' : 'That address is invalid'">Join</button>`
 	)
 	for _, c := range []struct{ name, before, job, after, flags, stops, does string }{
@@ -95,6 +103,22 @@ func TestReplayDoesNotGuess(t *testing.T) {
 		},
 		{name: "write refused", before: fmt.Sprintf(posts, 200), job: "click Apply", after: fmt.Sprintf(posts, 500), stops: "HTTP 500"},
 		{name: "refused both times", before: fmt.Sprintf(posts, 404), job: "click Apply", after: fmt.Sprintf(posts, 404)},
+		{
+			name: "a refused autosave", before: fmt.Sprintf(drafts, "input", 404), job: "fill Title Regatta && click Apply",
+			after: fmt.Sprintf(drafts, "blur", 404), does: "apply",
+		},
+		{
+			name: "an autosave that breaks", before: fmt.Sprintf(drafts, "input", 404), job: "fill Title Regatta && click Apply",
+			after: fmt.Sprintf(drafts, "input", 500), stops: "HTTP 500",
+		},
+		{
+			name:   "a write of the next page",
+			before: next + `<script>location.search && fetch('/answer?code=200', {method: 'POST'})</script>`,
+			job:    "click Next", after: next,
+		},
+		{
+			name: "a form in a row", before: editor("Ann Bob"), job: "select Status Draft", after: editor("Cy Di"), does: "Draft",
+		},
 		{name: "error page", before: fmt.Sprintf(submit, 200), job: "click Apply", after: fmt.Sprintf(submit, 500), stops: "HTTP 500"},
 		{
 			name: "another question", before: fmt.Sprintf(asks, "Sure?"), job: "click Go && dialog true",

@@ -16,6 +16,8 @@ type candidate struct {
 	Near, Own, Item, Titles, Under, Card     []string
 	Columns                                  []string // of the texts in Item
 	Placed, Blocked, InRow                   bool
+	// LongItem is set if its row begins before the texts in Item do.
+	LongItem bool
 
 	doc   *page.Document
 	frame string
@@ -101,8 +103,10 @@ func (s Sighting) Describe(frame string) Described {
 		return !slices.ContainsFunc(twins, func(twin candidate) bool { return holdsText(twin.Own, text) })
 	}
 	marked := d.Field != "" && kindOfRole(self.Role) == "field" || d.ID != "" || d.TestID != "" && !hasDigit(d.TestID)
+	// A form that stands in a row, as an inline editor does, has no title near its fields.
+	inForm := self.LongItem && self.Name != "" && kindOfRole(self.Role) == "field"
 	switch {
-	case self.Item != nil && (twins != nil || !marked && (self.InRow || self.Role != "link")):
+	case self.Item != nil && (twins != nil || !marked && !inForm && (self.InRow || self.Role != "link")):
 		texts := self.rowTexts(twins)
 		d.Within = strings.Join(texts, WithinSeparator)
 		if texts != nil {

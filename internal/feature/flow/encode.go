@@ -30,7 +30,7 @@ func (f *Flow) Encode() (string, error) {
 	}
 	return YAML(nonZero(
 		"version", Version, "description", f.Description, "variables", variables, "outputs", f.Outputs,
-		"max_steps", f.MaxSteps, "timeout", durationText(f.Timeout), "steps", encodeSteps(f.Steps),
+		"max_steps", f.MaxSteps, "timeout", durationText(f.Timeout), "allow_responses", f.AllowResponses, "steps", encodeSteps(f.Steps),
 	))
 }
 

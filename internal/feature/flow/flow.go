@@ -28,6 +28,7 @@ const (
 	gotoCommand    = "goto"
 	clickCommand   = "click"
 	dialogCommand  = "dialog"
+	pressCommand   = "press"
 	waitCommand    = "wait"
 	selectCommand  = "select"
 	checkCommand   = "check"
@@ -50,6 +51,8 @@ type Flow struct {
 	MaxSteps    int
 	Timeout     time.Duration
 	Steps       []*Step
+	// AllowResponses lists the HTTP errors that fail no step, each as "METHOD /path STATUS".
+	AllowResponses []string `json:",omitempty"`
 
 	outputsLine int
 }
@@ -115,6 +118,9 @@ func (s *Step) Label() string {
 	}
 	if selector, given := s.Args["selector"]; given {
 		return fmt.Sprintf("%s %q", s.Command, Text(selector))
+	}
+	if key, given := s.Args["key"]; given && s.Command == pressCommand {
+		return s.Command + " " + Text(key)
 	}
 	return s.Command
 }

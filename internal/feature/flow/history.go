@@ -19,11 +19,10 @@ type drafter struct {
 	flow  *Flow
 	notes []string
 	// tabs are the session's tab numbers, in the order in which the entries first used them.
-	tabs  []int
-	facts map[*Step]stepFacts
-	mask  func(string) string
-	// ambient holds the shapes of the writes that prove nothing.
-	ambient map[string]bool
+	tabs    []int
+	facts   map[*Step]stepFacts
+	mask    func(string) string
+	ambient ambientWrites
 	// pressed is set if a step has pressed anything since the page loaded.
 	pressed bool
 }
@@ -46,7 +45,8 @@ func (d *drafter) is(step *Step, replay command.Replay) bool { return d.facts[st
 // FromHistory makes a flow of what a session did. Each of variables takes the place of its default,
 // wherever that occurs. mask hides known secrets. The notes say what a reader should know of the result.
 func FromHistory(entries []session.HistoryEntry, variables []Variable, mask func(string) string) (f *Flow, notes []string, err error) {
-	d := drafter{flow: &Flow{}, facts: map[*Step]stepFacts{}, mask: mask, ambient: ambientWrites(entries)}
+	d := drafter{flow: &Flow{}, facts: map[*Step]stepFacts{}, mask: mask, ambient: ambientWritesOf(entries)}
+	d.flow.AllowResponses = d.ambient.refused
 	if note := spanNote(entries); note != "" {
 		d.notes = append(d.notes, note)
 	}
@@ -95,6 +95,7 @@ func (d *drafter) add(entry session.HistoryEntry) error {
 			}
 		}
 		if isLast && !entry.Failed {
+			entry.Refused = entry.Refused && !d.ambient.explains(entry)
 			step.Expect = d.effectOf(entry, step, facts.replay)
 			step.AllowErrors, facts.sent = firstError(entry.Notices, d.typed()) != "", entry.Sent || entry.Writes != nil
 			facts.refused = cmd.Scope == command.Element && isRefusal(entry, step.Expect)

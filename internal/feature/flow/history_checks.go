@@ -24,7 +24,8 @@ func (d *drafter) effectOf(entry session.HistoryEntry, step *Step, replay comman
 	}
 	effect := Condition{Download: entry.Downloads > 0}
 	for _, write := range entry.Writes {
-		if shape := shapeOf(write); effect.Request == "" && write.Succeeded() && !d.ambient[shape] && requestForm.MatchString(shape) {
+		shape := shapeOf(write)
+		if effect.Request == "" && write.Succeeded() && !write.OnLoad && !d.ambient.shapes[shape] && requestForm.MatchString(shape) {
 			effect.Request = shape
 		}
 	}
@@ -54,25 +55,6 @@ func (c Condition) orNil() *Condition {
 		return nil
 	}
 	return &c
-}
-
-func shapeOf(write session.Write) string { return write.Method + " " + pathShape(write.Path) }
-
-// ambientWrites are those that the pages also sent with no press, as a heartbeat or an autosave is, and so prove nothing.
-func ambientWrites(entries []session.HistoryEntry) map[string]bool {
-	ambient := map[string]bool{}
-	for _, entry := range entries {
-		writes := entry.Ambient
-		var given struct{ Submit any }
-		_ = FromJSON(entry.Args, &given) // the command has read them already
-		if !canWrite(entry.Command, &Step{Args: map[string]any{"submit": given.Submit}}) {
-			writes = slices.Concat(writes, entry.Writes)
-		}
-		for _, write := range writes {
-			ambient[shapeOf(write)] = true
-		}
-	}
-	return ambient
 }
 
 var transient = regexp.MustCompile(`(?i)^\w+ing$|…$|\.{3}$|^(loading|please wait)|正在|中$`)
@@ -184,7 +166,7 @@ func (d *drafter) noteUnchecked() {
 		facts := d.facts[step]
 		isAwaited := i+1 < len(steps) && steps[i+1].Command == waitCommand
 		mayWrite := presses(step, facts.replay) || facts.replay == command.Types || facts.replay == command.AnswersDialog
-		if mayWrite && (facts.sent || d.endsJob(i)) && step.Expect == nil && step.If == nil && !isAwaited {
+		if mayWrite && (facts.sent || d.endsJob(i)) && step.Expect == nil && step.If == nil && !isAwaited && !onlyMoves(step) {
 			unchecked = append(unchecked, fmt.Sprintf("%d (%s)", i+1, step.Label()))
 		}
 	}
@@ -192,4 +174,12 @@ func (d *drafter) noteUnchecked() {
 		d.notes = append(d.notes, fmt.Sprintf("nothing proves the effect of step %s, so a run cannot tell if that fails; "+
 			"wait for a sign of it before you save, or give the step an expect", strings.Join(unchecked, ", ")))
 	}
+}
+
+var caretKey = regexp.MustCompile(`(^|\+)(Arrow\w+|Home|End|Page(Up|Down))$`)
+
+// onlyMoves reports whether a step moves the caret or opens a section, which some pages tell their server too.
+func onlyMoves(step *Step) bool {
+	target, _ := DescriptionOf(step.Args["target"])
+	return step.State == "expanded" || step.Command == clickCommand && target.Role == "textbox" || caretKey.MatchString(Text(step.Args["key"]))
 }

@@ -29,7 +29,7 @@ const maxDepth = 32
 const maxFlowSteps = 10_000
 
 const (
-	flowKeys  = "version description variables outputs max_steps timeout steps"
+	flowKeys  = "version description variables outputs max_steps timeout allow_responses steps"
 	stepKeys  = "id if expect save timeout retries retry_delay repeatable allow_errors state on_error next"
 	kindKeys  = "set assert then for_each while flow"
 	ownedKeys = "else as steps with"
@@ -96,6 +96,8 @@ func Parse(name, text string, registry *command.Registry) (*Flow, error) {
 			f.MaxSteps = p.count(m, 1_000_000)
 		case "timeout":
 			f.Timeout = p.duration(m)
+		case "allow_responses":
+			f.AllowResponses = p.responses(m)
 		case "steps":
 			f.Steps = p.steps(m)
 		default:
@@ -231,4 +233,12 @@ func strictly(value, into any) error {
 		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return nil
+}
+
+func (p *parser) responses(m pair) (responses []string) {
+	isMalformed := func(response string) bool { return !responseForm.MatchString(response) }
+	if m.value.Decode(&responses) != nil || slices.ContainsFunc(responses, isMalformed) {
+		p.fail(m.line, "allow_responses is a list of a method, a path and an error's status each, such as POST /drafts/* 400")
+	}
+	return responses
 }

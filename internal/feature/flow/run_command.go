@@ -159,7 +159,8 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result stepRes
 		r.secrets.Add(Text(args["value"]))
 	}
 	// An HTTP error fails the step, unless the flow saves the result or checks the error page itself.
-	if fields["refused"] != nil && step.Save == "" && (cmd.Replay != command.Navigates || step.Expect == nil) {
+	isRefused := fields["refused"] != nil && !s.flow.allowsRejection(result.outcome.Result)
+	if isRefused && step.Save == "" && (cmd.Replay != command.Navigates || step.Expect == nil) {
 		return result, errcode.Errorf(errcode.Network, "%s; a step that may go on after that needs save", fields["refused"])
 	}
 	return result, nil

@@ -66,6 +66,7 @@ func Schema(registry *command.Registry) command.Object {
 		"version", object("const", Version), "description", text,
 		"variables", object("type", "object", "additionalProperties", object("anyOf", []any{object("not", of("object")), variable})),
 		"outputs", of("object"), "max_steps", count, "timeout", duration, "steps", listOf("step"),
+		"allow_responses", object("type", "array", "items", object("type", "string", "pattern", responseForm.String())),
 	))
 	return append(append(object("$schema", "https://json-schema.org/draft/2020-12/schema", "title", "deckhand flow"), whole...), object(
 		"required", []string{"version", "steps"},

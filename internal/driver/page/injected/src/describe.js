@@ -173,7 +173,8 @@ class Namesakes {
         context.under.push(...texts);
       }
     }
-    return { ...context, columns: columnsOf(item, context.item) };
+    const earlier = this.lines[at - CONTEXT_LINES - 1];
+    return { ...context, columns: columnsOf(item, context.item), longItem: !!item && !!earlier && holds(item, earlier.el) };
   }
 }
 
