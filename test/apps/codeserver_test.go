@@ -5,6 +5,7 @@ package apps_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,7 +21,9 @@ func startCodeServer(t *testing.T) *app {
 	a.write(".local/share/code-server/User/settings.json", codeServerSettings)
 	a.write("project/fees.py", fees())
 	a.write("project/report.py", feeReport)
-	a.serve(bin+"/code-server", "--bind-addr", "127.0.0.1:"+a.port, "--auth", "none",
+	// In a user namespace of its own, not even root may write to a read-only file.
+	a.serve("unshare", "--user", "--map-user=1000", "--map-group=1000", bin+"/code-server",
+		"--bind-addr", "127.0.0.1:"+a.port, "--auth", "none",
 		"--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "project")
 	return a
 }
@@ -41,7 +44,7 @@ func fees() string {
 
 func TestCodeServer(t *testing.T) {
 	a := startCodeServer(t)
-	j := newJob(t, a.url)
+	j := newJob(t, a.url, "--tools", "browser,flows")
 	j.limit(11)
 	awaitFile := func(name, want string) {
 		t.Helper()
@@ -69,4 +72,18 @@ func TestCodeServer(t *testing.T) {
 
 	j.run("click 'Toggle Panel'")
 	testkit.Contains(t, j.run("type %s && wait --text '1024 12'", "python3 report.py\n"), `+ "1024 12"`)
+
+	saved := saveJob(j, map[string]string{"name": "NIGHTLY"})
+	for _, name := range []string{"NIGHTLY", "TARIFF"} {
+		a = startCodeServer(t)
+		saved.runOn(a, true, "name="+name)
+		awaitFile("project/fees.py", strings.ReplaceAll(edited, "RATE", name))
+		awaitFile("project/report.py", strings.ReplaceAll(feeReport, "RATE", name))
+	}
+
+	a = startCodeServer(t)
+	if err := os.Chmod(filepath.Join(a.dir, "project/fees.py"), 0o400); err != nil {
+		t.Fatal(err)
+	}
+	testkit.Contains(t, saved.runOn(a, false), "press Control+s) failed")
 }

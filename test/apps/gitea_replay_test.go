@@ -8,22 +8,22 @@ import (
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
-// replayElsewhere saves the job from its history, and runs it unedited on a fresh instance.
+// replayElsewhere saves the job from its history, and runs it unedited on fresh instances.
 func replayElsewhere(t *testing.T, j *job) {
-	t.Log(j.agent.Call("flow_save", testkit.Args{"name": "job", "vars": map[string]string{"repo": "demo"}}))
-	saved := j.user.Run("flow", "show", "job")
-	testkit.Lacks(t, saved, password)
-	t.Log(saved)
+	saved := saveJob(j, map[string]string{"repo": "demo"})
+	for _, repo := range []string{"demo", "kettle-works"} {
+		fresh := startGitea(t)
+		testkit.Contains(t, saved.runOn(fresh.app, true, "repo="+repo, "password="+password), "Update Mirrors", repo+"-main.zip")
+		path := "repos/ann/" + repo
+		testkit.Contains(t, fresh.api(path+"/labels", ""), `"wontfix"`)
+		testkit.Contains(t, fresh.api(path+"/raw/LICENSE", ""), "MIT License")
+		testkit.Contains(t, fresh.api(path+"/issues/1", ""), `"name":"bug"`, `"name":"leak.txt"`)
+		if stored := fresh.api(path+"/raw/area.py", ""); stored != python {
+			t.Errorf("the file holds %q", stored)
+		}
+	}
 
 	fresh := startGitea(t)
-	said := j.user.Run("--session", "replay", "--isolated", "flow", "run", "job",
-		"--var", "site="+fresh.url, "--var", "repo=kettle-works", "--var", "password="+password)
-	t.Logf("%.1500s", said)
-	testkit.Contains(t, said, "job succeeded", "Update Mirrors", "kettle-works-main.zip")
-	testkit.Contains(t, fresh.api("repos/ann/kettle-works/labels", ""), `"wontfix"`)
-	testkit.Contains(t, fresh.api("repos/ann/kettle-works/raw/LICENSE", ""), "MIT License")
-	testkit.Contains(t, fresh.api("repos/ann/kettle-works/issues/1", ""), `"name":"bug"`, `"name":"leak.txt"`)
-	if stored := fresh.api("repos/ann/kettle-works/raw/area.py", ""); stored != python {
-		t.Errorf("the file holds %q", stored)
-	}
+	fresh.block("data/gitea-repositories/ann/demo.git")
+	testkit.Contains(t, saved.runOn(fresh.app, false, "password="+password), `"Create Repository") failed`)
 }

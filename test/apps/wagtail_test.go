@@ -24,12 +24,12 @@ func startWagtail(t *testing.T) *app {
 }
 
 const wagtailEvent = `from home.models import EventPage
-page = EventPage.objects.live().get(title="Spring regatta")
+page = EventPage.objects.live().get(title=%q)
 print(page.day, page.doors_open, page.poster, page.related_page, page.body, sep="\n")`
 
 func TestWagtail(t *testing.T) {
 	a := startWagtail(t)
-	j := newJob(t, a.url+"/admin/")
+	j := newJob(t, a.url+"/admin/", "--tools", "browser,flows")
 	j.limit(13)
 
 	j.run("goto %s", a.url+"/admin/")
@@ -46,13 +46,7 @@ func TestWagtail(t *testing.T) {
 	j.run("click 'Race 042' && click 'More actions'")
 	testkit.Contains(t, j.run("click Publish"), "has been published")
 
-	stored := a.run(installed(t, "apps-python/bin/python"), "manage.py", "shell", "--verbosity=0", "--command", wagtailEvent)
-	stored = regexp.MustCompile(` data-block-key="\w+"`).ReplaceAllString(stored, "")
-	want := "2031-04-17\n2031-04-17 18:30:00+00:00\nLighthouse\nRace 042\n" +
-		"<h2>Race day</h2><p>Bring a <b>warm</b> coat.</p><p>Dogs are <i>welcome</i>.</p>\n"
-	if stored != want {
-		t.Errorf("the page holds:\n%swant:\n%s", stored, want)
-	}
+	checkEvent(a, "Spring regatta", "Race 042")
 
 	j.run("snapshot --find Next")
 	testkit.Contains(t, j.run("table --next Next --output events.csv"), "124 rows from 3 pages")
@@ -62,5 +56,27 @@ func TestWagtail(t *testing.T) {
 		if count := strings.Count(exported, fmt.Sprintf("Race %03d,", n)); count != 1 {
 			t.Errorf("race %d is in %d rows", n, count)
 		}
+	}
+
+	saved := saveJob(j, map[string]string{"title": "Spring regatta", "race": "Race 042"})
+	fresh := startWagtail(t)
+	saved.runOn(fresh, true, "password="+password)
+	checkEvent(fresh, "Spring regatta", "Race 042")
+	saved.runOn(fresh, true, "password="+password, "title=Autumn cup", "race=Race 107")
+	checkEvent(fresh, "Autumn cup", "Race 107")
+
+	// Its slug is taken now.
+	testkit.Contains(t, saved.runOn(fresh, false, "password="+password), `"Publish") failed`)
+}
+
+func checkEvent(a *app, title, related string) {
+	t := a.t
+	stored := a.run(installed(t, "apps-python/bin/python"), "manage.py", "shell", "--verbosity=0",
+		"--command", fmt.Sprintf(wagtailEvent, title))
+	stored = regexp.MustCompile(` data-block-key="\w+"`).ReplaceAllString(stored, "")
+	want := "2031-04-17\n2031-04-17 18:30:00+00:00\nLighthouse\n" + related + "\n" +
+		"<h2>Race day</h2><p>Bring a <b>warm</b> coat.</p><p>Dogs are <i>welcome</i>.</p>\n"
+	if stored != want {
+		t.Errorf("the page holds:\n%swant:\n%s", stored, want)
 	}
 }

@@ -47,7 +47,7 @@ func (w wordPress) query(query string) string {
 
 func TestWordPress(t *testing.T) {
 	w := startWordPress(t)
-	j := newJob(t, w.url+"/wp-admin/")
+	j := newJob(t, w.url+"/wp-admin/", "--tools", "browser,flows")
 	j.limit(25)
 	j.user.Write("boat.png", picture(t))
 
@@ -62,23 +62,47 @@ func TestWordPress(t *testing.T) {
 	j.run("check Events && fill 'Add New Tag' sailing,spring,")
 	j.run("click %s", j.ref(`button "Publish"`))
 	j.run("click %s", j.refAfter(`+ button "Publish"`, "Publish"))
-
-	post := w.query("select post_content from wp_posts where post_title = 'Spring regatta' and post_status = 'publish'")
-	blocks := strings.Join(regexp.MustCompile(`<!-- wp:[\w-]+`).FindAllString(post, -1), "")
-	if want := "heading paragraph paragraph list list-item list-item image"; strings.ReplaceAll(blocks, "<!-- wp:", " ") != " "+want {
-		t.Errorf("the blocks are not %s:\n%s", want, post)
-	}
-	testkit.Contains(t, post, "<h2>Race day</h2>", "<p>The fleet sails on <strong>Saturday</strong> at noon.</p>",
-		`<p>Watch from the <a href="https://example.test/pier"`, ">north pier</a>.</p>",
-		"<li>Oars</li>", "<li>Flags</li>", "/boat.png")
-	if terms := w.termsOf("Spring regatta"); terms != "Events,sailing,spring" {
-		t.Errorf("the post's category and tags are %q", terms)
-	}
+	w.checkPost("Spring regatta", "Saturday")
 
 	j.run("click 'View Posts'")
 	j.run("check 'Select Tide tables' && check 'Select Mooring fees' && check 'Select Winter hours' && select %s Edit && click %s",
 		j.refAfter("Select bulk action", "combobox"), j.refAfter("Select bulk action", "Apply"))
 	j.run("check %s && select %s Draft && click %s", j.ref(`checkbox "Events"`), j.ref(`combobox "Status"`), j.ref(`button "Update"`))
+	w.checkDrafts()
+
+	saved := saveJob(j, map[string]string{"title": "Spring regatta", "day": "Saturday"})
+	fresh := startWordPress(t)
+	saved.runOn(fresh.app, true, "password="+password)
+	fresh.checkPost("Spring regatta", "Saturday")
+	fresh.checkDrafts()
+	// This time there is no welcome, and the editor's panels are open.
+	saved.runOn(fresh.app, true, "password="+password, "title=Autumn cup", "day=Friday")
+	fresh.checkPost("Autumn cup", "Friday")
+
+	fresh.write("wp-content/mu-plugins/refuse.php", refusesToPublish)
+	testkit.Contains(t, saved.runOn(fresh.app, false, "password="+password), `"Publish") failed`)
+}
+
+const refusesToPublish = `<?php add_filter('rest_pre_insert_post',
+	fn($post) => ($post->post_status ?? '') == 'publish' ? new WP_Error('full', 'The disk is full.', ['status' => 507]) : $post);`
+
+func (w wordPress) checkPost(title, day string) {
+	t := w.t
+	post := w.query("select post_content from wp_posts where post_title = '" + title + "' and post_status = 'publish'")
+	blocks := strings.Join(regexp.MustCompile(`<!-- wp:[\w-]+`).FindAllString(post, -1), "")
+	if want := "heading paragraph paragraph list list-item list-item image"; strings.ReplaceAll(blocks, "<!-- wp:", " ") != " "+want {
+		t.Errorf("the blocks are not %s:\n%s", want, post)
+	}
+	testkit.Contains(t, post, "<h2>Race day</h2>", "<p>The fleet sails on <strong>"+day+"</strong> at noon.</p>",
+		`<p>Watch from the <a href="https://example.test/pier"`, ">north pier</a>.</p>",
+		"<li>Oars</li>", "<li>Flags</li>", "/boat.png")
+	if terms := w.termsOf(title); terms != "Events,sailing,spring" {
+		t.Errorf("the post's category and tags are %q", terms)
+	}
+}
+
+func (w wordPress) checkDrafts() {
+	t := w.t
 	drafts := w.query("select group_concat(post_title order by 1) from wp_posts where post_type = 'post' and post_status = 'draft'")
 	if terms := w.termsOf("Mooring fees"); drafts != "Mooring fees,Tide tables,Winter hours" || terms != "Events,Uncategorized" {
 		t.Errorf("the drafts are %q, and one's categories are %q", drafts, terms)
