@@ -68,7 +68,7 @@ func New(home store.Home) (*App, error) {
 	})
 	a.search = search.New(home, secrets, a.logger)
 	a.documents.CacheDir = home.Path("cache", "pdfium")
-	a.timeline = &live.Timeline{Sessions: a.sessions, Registry: &a.registry}
+	a.timeline = &live.Timeline{Sessions: a.sessions}
 	a.pipeline = middleware.Compose(command.Run,
 		middleware.Audit(home, a.logger),
 		middleware.RecoverPanics(a.logger),

@@ -33,6 +33,8 @@ type Client struct {
 	Env map[string]string `json:"env,omitempty"`
 	// Conversation identifies the private session used when the settings name none.
 	Conversation string `json:"-"`
+	// SessionID has a person work in an open session that may have no name, such as an agent's own.
+	SessionID string `json:"session_id,omitempty"`
 	// DomainsFromGrant marks allowed domains that a plugin's grant has set, and not the user. They hold as far as the browser lets them.
 	DomainsFromGrant bool `json:"-"`
 	// Command is what the command line was started to run. It is known only in that process.

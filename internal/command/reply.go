@@ -3,7 +3,6 @@ package command
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 )
@@ -53,42 +52,6 @@ type Tipper interface{ Tips() []string }
 
 // A Partial is a result that is shown even beside an error, if the call got anywhere.
 type Partial interface{ GotSomewhere() bool }
-
-// Page text has its control characters escaped, so it cannot hold this one.
-const mentionMark = "\x1a"
-
-// Mention stands for a command in a message, until [Registry.Word] knows the reader's front.
-func Mention(name string) string { return mentionMark + name + mentionMark }
-
-// Word replaces each [Mention] in text by what a user of that front would type.
-func (r *Registry) Word(text string, front Front) string {
-	if !strings.Contains(text, mentionMark) {
-		return text
-	}
-	parts := strings.Split(text, mentionMark)
-	for i := 1; i < len(parts); i += 2 {
-		switch cmd := r.Named(parts[i]); {
-		case cmd == nil || i == len(parts)-1:
-			// The mark is a program's own output, so the next one may begin a mention.
-			parts[i] = mentionMark + parts[i]
-			i--
-		case front == CLI || cmd.Toolset == "":
-			parts[i] = "`deckhand " + cmd.Name + "`"
-		case front == MCP && cmd.Tool == "":
-			parts[i] = "`" + cmd.Name + "` in " + r.chainTool()
-		default:
-			parts[i] = cmd.Label(front)
-		}
-	}
-	return strings.Join(parts, "")
-}
-
-func (r *Registry) chainTool() string {
-	if cmd := r.WithRole(RunsChains); cmd != nil {
-		return cmd.Tool
-	}
-	return "a chain"
-}
 
 // Silent is the result of a command that has already written all that it had to say.
 type Silent struct{}

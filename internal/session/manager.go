@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/config"
@@ -55,6 +56,7 @@ type Manager struct {
 
 	listeners policy.Listeners
 	closing   sync.WaitGroup
+	unnamed   atomic.Int64 // how many private sessions there have been
 
 	mu       sync.Mutex
 	sessions map[string]*Session
@@ -71,10 +73,26 @@ func NewManager(options Options) *Manager {
 
 // NameOf is the name of a client's session, or "" if that is private.
 func NameOf(client *command.Client) string {
+	if isGuest(client) {
+		return ""
+	}
 	if client.Front == command.CLI || client.Front == command.UI {
 		return cmp.Or(client.Settings.Session, DefaultName)
 	}
 	return client.Settings.Session
+}
+
+// isGuest reports whether a person has chosen another client's session, by its id.
+func isGuest(client *command.Client) bool { return client.Person && client.SessionID != "" }
+
+// withID needs the lock, and may return nil.
+func (m *Manager) withID(id string) *Session {
+	for _, s := range m.sessions {
+		if s.ID == id {
+			return s
+		}
+	}
+	return nil
 }
 
 func keyOf(name, conversation string) string {
@@ -91,6 +109,12 @@ func (m *Manager) For(client *command.Client) (*Session, error) {
 	defer m.mu.Unlock()
 	if m.closed {
 		return nil, errcode.Errorf(errcode.Busy, "deckhand is shutting down; try again")
+	}
+	if isGuest(client) {
+		if s := m.withID(client.SessionID); s != nil {
+			return s, nil
+		}
+		return nil, errcode.Errorf(errcode.NotFound, "that session has been closed")
 	}
 	key := keyOf(name, client.Conversation)
 	if s := m.sessions[key]; s != nil {
@@ -121,6 +145,9 @@ func (m *Manager) Serving(call *command.Call) *Session {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if isGuest(call.Client) {
+		return m.withID(call.Client.SessionID)
+	}
 	return m.sessions[keyOf(NameOf(call.Client), call.Client.Conversation)]
 }
 

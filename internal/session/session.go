@@ -29,6 +29,7 @@ const closeTimeout = 10 * time.Second
 type Session struct {
 	ID      string
 	Name    string // "" if it is private
+	Number  int    // tells private sessions apart for a reader
 	Profile string
 	Created time.Time
 
@@ -74,6 +75,9 @@ func newSession(m *Manager, key, name string, client command.Client) *Session {
 		queue: queue.New(), redactor: redact.Including(m.Redactor), emulation: defaultEmulation(settings), changed: make(chan struct{}),
 	}
 	s.contextID = s.ID
+	if name == "" {
+		s.Number = int(m.unnamed.Add(1))
+	}
 	s.Takeover.session, s.recorder.Console, s.credentials = s, &s.console, newCredentials(s)
 	if slices.Contains(settings.Tools, "devtools") {
 		s.console.TurnOn()

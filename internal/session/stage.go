@@ -54,7 +54,9 @@ func (m *Manager) Stage(next command.Handler) command.Handler {
 		if err := turn.Takeover.admit(call); err != nil {
 			return nil, err
 		}
-		if turn.Exclusive {
+		// What has happened in the session is news for its own client, which a guest who only looks must not use up.
+		hearsNews := turn.Exclusive && (!isGuest(call.Client) || call.Command.Scope > command.Browser)
+		if hearsNews {
 			err = turn.meetScope(ctx)
 			call.Note(turn.takeNotices()...)
 		}
@@ -63,7 +65,7 @@ func (m *Manager) Stage(next command.Handler) command.Handler {
 			return nil, err
 		}
 		result, err := next(ctx, call)
-		if err != nil && turn.Exclusive {
+		if err != nil && hearsNews {
 			call.Note(turn.takeNotices()...) // they may hold the cause
 		}
 		if err == nil && call.Parent != nil && !turn.acted {
@@ -90,7 +92,7 @@ func (m *Manager) takeTurn(ctx context.Context, call *command.Call) (*Turn, func
 		client.Settings.Session = named.SessionName()
 	}
 	asChromeTool := call.Command.AlsoIn == m.OwnChromeToolset && slices.Contains(client.Settings.Tools, m.OwnChromeToolset)
-	if call.Command.OwnChrome || asChromeTool {
+	if (call.Command.OwnChrome || asChromeTool) && !isGuest(&client) {
 		m.turnToOwnChrome(ctx, &client, call.Command)
 	}
 	for {

@@ -3,30 +3,15 @@
 package session_test
 
 import (
-	"bufio"
 	"fmt"
-	"os"
 	"os/exec"
-	"strings"
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
-// display starts an X server, and returns the variable that names it.
-func display(t *testing.T) string {
-	cmd := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp")
-	output, _ := cmd.StdoutPipe()
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _, _ = cmd.Process.Signal(os.Interrupt), cmd.Wait() })
-	number, _ := bufio.NewReader(output).ReadString('\n')
-	return "DISPLAY=:" + strings.TrimSpace(number)
-}
-
 func TestLoginWindow(t *testing.T) {
-	screen := display(t)
+	screen := testkit.Display(t)
 	site := testkit.Page(t, `<title>Door</title><p id=state></p><script>
 if (location.search) { document.cookie='sid=1'; localStorage.token='kept'; report('debugged '+navigator.webdriver+', '+localStorage.old) }
 state.textContent=['found',document.cookie,localStorage.token].join()</script>`)

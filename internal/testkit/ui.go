@@ -119,6 +119,17 @@ func (u UI) Click(name string) {
 	u.ClickAt(u.Place(name))
 }
 
+// DoubleClick sends the second click only once `between` has returned, as it comes after the page has answered the first.
+func (u UI) DoubleClick(name string, between func()) {
+	u.chrome.T.Helper()
+	at := u.Place(name)
+	u.ClickAt(at)
+	between()
+	for _, kind := range []string{"mousePressed", "mouseReleased"} {
+		u.Do(protocol.InputDispatchMouseEvent{Type: kind, X: at.X, Y: at.Y, Button: "left", ClickCount: 2})
+	}
+}
+
 // Drag moves the mouse from one place to another with its button held.
 func (u UI) Drag(from, to Point) {
 	u.chrome.T.Helper()
@@ -150,7 +161,7 @@ func (u UI) Upload(name, path string) {
 	u.Do(protocol.DOMSetFileInputFiles{ObjectID: input.Result.ObjectID, Files: []string{path}})
 }
 
-// Dismiss closes the notices, which may cover something.
+// Dismiss closes the notices.
 func (u UI) Dismiss() {
 	u.chrome.T.Helper()
 	u.Eval(`document.querySelectorAll('.notices button').forEach(button => button.click())`)
@@ -194,6 +205,19 @@ func (u UI) Sees(texts ...string) {
 	for _, text := range texts {
 		u.until("the page shows "+text, `document.body.innerText.includes(`+literal(text)+`)`)
 	}
+}
+
+// Text is all that the page shows.
+func (u UI) Text() string {
+	u.chrome.T.Helper()
+	return u.Eval(`document.body.innerText`)
+}
+
+// Value is what a field holds.
+func (u UI) Value(name string) string {
+	u.chrome.T.Helper()
+	u.Place("field=" + name)
+	return u.Eval(findElement + "(" + literal("field="+name) + ").value")
 }
 
 // Inspect fails the test if axe-core finds anything serious or the view is wider than the window, in either

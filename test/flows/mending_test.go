@@ -15,7 +15,7 @@ func TestAFlowIsMendedWithAnotherElement(t *testing.T) {
 	s.change(t, `class="add" onclick`, `onclick`, ">Add<", ">Buy now<")
 
 	failure := fails(t, user, "flow", "run", "order", "--var", "tree=Cedar")
-	testkit.Contains(t, failure, "step 2", "it looked for", `"within":"Cedar"`, "the likeliest: ", "with use set to")
+	testkit.Contains(t, failure, "step 2", "it looked for", `"within":"Cedar"`, "the likeliest: ", "set to the right element")
 	first := regexp.MustCompile(`the likeliest: (\d+) is button "Buy now"`).FindStringSubmatch(failure)
 	if first == nil {
 		t.Fatal("the renamed button is not the likeliest:", failure)

@@ -56,3 +56,56 @@ func reported(t *testing.T, site *testkit.Site, count int) {
 	t.Helper()
 	testkit.Eventually(t, fmt.Sprintf("the page has made %d reports", count), func() bool { return len(site.Reports()) >= count })
 }
+
+// A desk is a person with the application open in a tab.
+type desk struct {
+	*testing.T
+	user   *testkit.User
+	chrome *testkit.Chrome
+	ui     testkit.UI
+}
+
+// A scene is a test that can share its daemon and its browsers with others.
+type scene struct {
+	name string
+	play func(desk)
+}
+
+// play runs scenes one after another, each in a new tab.
+func play(t *testing.T, user *testkit.User, scenes ...scene) {
+	t.Helper()
+	chrome := user.Chrome()
+	for _, one := range scenes {
+		t.Run(one.name, func(t *testing.T) {
+			d := desk{T: t, user: user.In(t), chrome: chrome.In(t)}
+			d.ui = d.chrome.UI()
+			defer d.ui.Close()
+			one.play(d)
+		})
+	}
+}
+
+// visit follows an address of the application, such as flows/runs.
+func (d desk) visit(address string) { d.ui.Eval(fmt.Sprintf("location.hash = %q", "#/"+address)) }
+
+// lacks waits until the page no longer shows a text.
+func (d desk) lacks(text string) {
+	d.Helper()
+	d.ui.Await(fmt.Sprintf("!document.body.innerText.includes(%q)", text))
+}
+
+// settled returns once no button waits for deckhand.
+func (d desk) settled() {
+	d.Helper()
+	d.ui.Await(`!document.querySelector('[aria-busy=true]')`)
+}
+
+// run starts a flow from its list.
+func (d desk) run(flow string) {
+	d.Helper()
+	d.visit("flows")
+	d.ui.Click("Run " + flow)
+	d.ui.Click("Start the run")
+}
+
+const everywhere = `position:fixed;inset:0;width:100%;height:100%`

@@ -86,7 +86,6 @@ func TestAPauseStopsAChainBetweenItsSteps(t *testing.T) {
 
 func TestSignInThroughAnotherSitesPopup(t *testing.T) {
 	t.Parallel()
-	const everywhere = `position:fixed;inset:0;width:100%`
 	user, site := testkit.NewUser(t), testkit.Pages(t, map[string]string{
 		"index.html": `<title>Welcome</title>`,
 		"shop.html":  `<title>Shop</title><a href="/login.html" target="_blank" style="` + everywhere + `">Sign in</a>`,

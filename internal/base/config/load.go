@@ -166,6 +166,16 @@ func (f *File) apply(settings *Settings, sections []string) error {
 	return nil
 }
 
+// ApplyKey reads one setting, if the file has it.
+func (f *File) ApplyKey(name string, settings *Settings) error {
+	for written, value := range f.entries() {
+		if key, known := FindKey(written.Value); known && key.Name == name {
+			return key.setNode(settings, value, filepath.Dir(f.Path))
+		}
+	}
+	return nil
+}
+
 func (k Key) setNode(settings *Settings, node *yaml.Node, dir string) error {
 	if node.Alias != nil {
 		node = node.Alias

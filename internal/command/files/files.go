@@ -96,7 +96,7 @@ func (a Access) Save(path string, data []byte, overwrite bool) (string, error) {
 	}
 	err = write(resolved, data)
 	if errors.Is(err, fs.ErrExist) && !overwrite && !a.Client.Person {
-		return "", errcode.Errorf(errcode.SecurityDeny, "%q exists; choose another name, or set overwrite", path)
+		return "", errcode.Errorf(errcode.SecurityDeny, "%q exists; choose another name, or pass %s", path, command.Option("overwrite"))
 	}
 	if err != nil {
 		return "", errcode.Invalid("cannot write %q: %v", path, textfile.Cause(err))

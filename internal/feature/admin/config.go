@@ -98,7 +98,7 @@ func Config(home store.Home) []*command.Command {
 			return setting{key.Name, shown(key, &call.Client.Settings)}, nil
 		}),
 		command.Define(command.Spec{
-			Name: "config set", Args: "key value", Topic: topic, Local: true, IgnoresSettings: true, Effect: command.Write,
+			Name: "config set", Args: "key value", Topic: topic, Local: true, AlsoInUI: true, IgnoresSettings: true, Effect: command.Write,
 			Summary: "Store a setting in config.yaml, keeping the file's comments.", Examples: []string{"config set viewport 1440x900"},
 		}, func(_ context.Context, call *command.Call, p setParams) (changedSetting, error) {
 			return setConfig(home, call.Client.WorkDir, p)

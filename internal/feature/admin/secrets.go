@@ -51,7 +51,7 @@ func (p setSecretParams) Validate() error {
 func Secrets(secrets *secret.Store) []*command.Command {
 	spec := func(verb, args, summary, example string, effect command.Effect) command.Spec {
 		return command.Spec{
-			Name: "secret " + verb, Topic: topic, Args: args, Effect: effect, Local: true, Timeout: -1, Summary: summary,
+			Name: "secret " + verb, Topic: topic, Args: args, Effect: effect, Local: true, AlsoInUI: true, Timeout: -1, Summary: summary,
 			Examples: []string{"secret " + verb + example},
 		}
 	}
@@ -71,7 +71,8 @@ func Secrets(secrets *secret.Store) []*command.Command {
 				for _, name := range slices.Sorted(maps.Keys(all)) {
 					about := append([]string{strings.Join(all[name].Domains, ", ")}, all[name].Traits()...)
 					lines = append(lines, name+": "+strings.Join(about, "; "))
-					list = append(list, command.Members("name", name, "domains", all[name].Domains))
+					list = append(list, command.Members("name", name, "domains", all[name].Domains, "totp", all[name].IsTOTP(),
+						"from_command", all[name].Command != nil, "username", all[name].Username))
 				}
 				return command.Tell(cmp.Or(strings.Join(lines, "\n"), "no secret is stored"), "secrets", list), err
 			}),
@@ -125,15 +126,18 @@ func (p setSecretParams) secret(call *command.Call) (stored secret.Secret, err e
 		stored.Command = &secret.Command{Line: p.Command, Dir: call.Client.WorkDir, Path: os.Getenv("PATH")}
 		return stored, nil
 	}
-	if stored.Value == "" {
+	if stored.Value == "" && call.Terminal != nil {
 		stored.Value, err = readSecret(call.Terminal)
 		if err != nil {
 			return stored, errcode.Invalid("cannot read the value: %v", err)
 		}
 	}
 	if len(stored.Value) < secret.MinLength {
-		return stored, errcode.Invalid(
-			"the value must have at least %d characters, or it could not be masked; type it when asked, or pipe it in", secret.MinLength)
+		err := errcode.Invalid("the value must have at least %d characters, or it could not be masked", secret.MinLength)
+		if call.Terminal != nil {
+			err = fmt.Errorf("%w; type it when asked, or pipe it in", err)
+		}
+		return stored, err
 	}
 	return stored, stored.Validate()
 }

@@ -17,6 +17,7 @@ type Batch struct {
 	Data     string `json:"data"`
 	Encoding string `json:"encoding,omitempty"`
 	Output   string `json:"output,omitempty"`
+	Rows     int    `json:"rows,omitempty"` // how many the file has
 	// Vars are the values that every row shares, without the secret ones.
 	Vars      map[string]any `json:"vars,omitempty"`
 	FromRow   int            `json:"from_row,omitempty"`
@@ -74,6 +75,18 @@ func (s Store) OpenJournal(record *Record, mask func(string) string) (_ *Journal
 		return nil, err
 	}
 	return j, nil
+}
+
+// RowStates lists the rows of a batch that have run, also while it goes on.
+func (s Store) RowStates(record *Record) (_ []RowState, err error) {
+	j := &Journal{store: s, record: record, states: map[int]RowState{}}
+	j.file, err = os.Open(s.runPath(record.ID, ".rows"))
+	if err != nil {
+		return nil, err
+	}
+	defer j.file.Close()
+	err = j.read()
+	return j.States(), err
 }
 
 func (j *Journal) read() error {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/command"
 )
 
 // A position is a place of a run, looked up in a program.
@@ -47,8 +48,11 @@ func (p *Program) positions(places []*Place) (found []position) {
 // stepName is how messages and records name the step at the last of the places.
 func (p *Program) stepName(places []*Place, f *Flow, step *Step) string {
 	var numbers []string
-	for _, place := range places {
+	for i, place := range places {
 		numbers = append(numbers, fmt.Sprint(place.Step+1))
+		if place.Otherwise && i < len(places)-1 {
+			numbers = append(numbers, "else")
+		}
 	}
 	where := fmt.Sprintf("line %d", step.Line)
 	if f != p.Flow {
@@ -171,11 +175,14 @@ func (p *Program) checkResumable(record *Record, how Resumption) error {
 	switch {
 	case !isSame && !startsAfresh:
 		return errcode.Invalid("the step at which the run stopped%s has been moved, changed, copied or deleted, and %s stands there now; "+
-			"undo that to resume, or add --repeat to run every step from there on, even one that ran", last.markInWords(), name)
+			"undo that to resume, or add %s to run every step from there on, even one that ran", last.markInWords(), name,
+			command.Option("repeat"))
 	case how == AsItStands && last.Stage == Unknown:
-		return errcode.Errorf(errcode.OutcomeUnknown, "%s may have had its effect; look, and then resume with --skip or --repeat", name)
+		return errcode.Errorf(errcode.OutcomeUnknown, "%s may have had its effect; look, and then resume with %s or %s", name,
+			command.Option("skip"), command.Option("repeat"))
 	case how == AsItStands && last.Stage == Done && last.StepDigest == "" && !labelIdentifies(last.step()):
-		return errcode.Invalid("the record is too old to show that %s is the step that was done; resume with --skip if it is", name)
+		return errcode.Invalid("the record is too old to show that %s is the step that was done; resume with %s if it is", name,
+			command.Option("skip"))
 	}
 	return nil
 }
@@ -203,6 +210,8 @@ func (p position) markInWords() string {
 
 // stoppedAt compares a step's name with that in a record that has no step digests.
 func (r *Record) stoppedAt(name string) bool {
+	number, rest, _ := strings.Cut(name, " (")
+	name = strings.ReplaceAll(number, ".else", "") + " (" + rest // such a record numbers both branches alike
 	if r.Error != nil {
 		return strings.HasPrefix(r.Error.Message, name+" failed: ")
 	}

@@ -77,6 +77,8 @@ type Record struct {
 	File string `json:"file,omitempty"`
 	// Session names the one that it ran in, unless that was private.
 	Session string `json:"session,omitempty"`
+	// Vars are the values that it was given, without the secret ones.
+	Vars map[string]any `json:"vars,omitempty"`
 	// At is the write that was last begun.
 	At string `json:"at,omitempty"`
 	// Published is set if it ran as a tool, with that copy and its grants.

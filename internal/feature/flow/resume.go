@@ -7,6 +7,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
@@ -32,7 +33,8 @@ func (h Host) Resume(ctx context.Context, program *Program, record *Record, secr
 		return err
 	}
 	if h.Mend != nil && how != Repeat && record.Places[len(record.Places)-1].Stage != Unsent {
-		return errcode.Invalid("the step at which the run stopped was sent already; to do it on another element too, add repeat")
+		return errcode.Invalid("the step at which the run stopped was sent already; to do it on another element too, add %s",
+			command.Option("repeat"))
 	}
 	for _, place := range record.Places {
 		for name, value := range place.Values {

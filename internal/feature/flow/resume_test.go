@@ -62,7 +62,7 @@ func TestAMarkStaysWithItsStep(t *testing.T) {
 		{name: "copied", before: payUnconfirmed + ship, after: pay + payUnconfirmed + ship, refusal: stepChanged},
 		{name: "its twin is left", before: payUnconfirmed + pay, after: pay, refusal: stepChanged},
 		{name: "earlier step changed", before: agree + payUnconfirmed, after: ship + pay, refusal: ranChanged},
-		{name: "unknown", before: hang + ship, refusal: "--skip or --repeat"},
+		{name: "unknown", before: hang + ship, refusal: "may have had its effect"},
 		{name: "unknown, skipped", before: hang + ship, how: Skip, clicks: "Ship"},
 		{name: "unknown, repeated", before: hang + ship, how: Repeat, clicks: "Hang Ship"},
 		{name: "unknown, moved and skipped", before: hang + ship, after: ship + hang, how: Skip, refusal: stepChanged},
@@ -107,7 +107,7 @@ func TestResumingARecordWithoutStepDigests(t *testing.T) {
 		{name: "moved", before: payUnconfirmed + ship, after: ship + pay, refusal: stepChanged},
 		{name: "deleted and skipped", before: hang + ship, after: ship, how: Skip, refusal: stepChanged},
 		{name: "unsent, mended", before: absent + ship, after: pay + ship, clicks: "Pay Ship"},
-		{name: "a label without the value", before: fillUnconfirmed + ship, refusal: "resume with --skip if it is"},
+		{name: "a label without the value", before: fillUnconfirmed + ship, refusal: "too old to show"},
 		{name: "a label without the value, skipped", before: fillUnconfirmed + ship, how: Skip, clicks: "Ship"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -289,7 +289,7 @@ func (r *runner) handleFailure(ctx context.Context, s *scope, step *Step, err er
 	failed, placed := errors.AsType[*failure](err)
 	if !placed {
 		if ctx.Err() != nil {
-			err = context.Cause(ctx)
+			err = errcode.From(context.Cause(ctx))
 		}
 		r.log(s, step, Failed, err.Error(), 0)
 		coded := errcode.From(err)

@@ -83,7 +83,7 @@ func (s Store) Save(name, text string, overwrite bool) error {
 	}
 	return s.Home.Locked(folder, func() error {
 		if _, err := os.Stat(s.Path(name)); err == nil && !overwrite {
-			return errcode.Invalid("there is a flow %q already; choose another name, or set overwrite", name)
+			return errcode.Invalid("there is a flow %q already; choose another name, or pass %s", name, command.Option("overwrite"))
 		}
 		return store.WriteFile(s.Path(name), []byte(text))
 	})

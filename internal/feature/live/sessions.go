@@ -15,17 +15,37 @@ const (
 	titleSettles = 5 * time.Second
 )
 
-// A Session is how one stands now.
-type Session struct {
+// An Identity is what tells a session from the others.
+type Identity struct {
 	ID   string `json:"id"`
 	Name string `json:"name,omitempty"`
-	// Folder is the last part of its client's working folder, which tells one agent from another.
-	Folder  string        `json:"folder,omitempty"`
-	Front   command.Front `json:"front"`
-	Profile string        `json:"profile,omitempty"`
+	// Number counts the sessions that have no name. Folder is the last part of its client's working folder.
+	Number  int    `json:"number,omitempty"`
+	Folder  string `json:"folder,omitempty"`
+	Profile string `json:"profile,omitempty"`
+	IsSites bool   `json:"is_sites,omitempty"`
+}
+
+func identityOf(s *session.Session) Identity {
+	return Identity{ID: s.ID, Name: s.Name, Number: s.Number, Folder: s.Agent().Folder, Profile: s.Profile, IsSites: s.IsScratch()}
+}
+
+// Find returns the open session with a name or an id, or nil.
+func Find(sessions *session.Manager, wanted string) *session.Session {
+	for _, s := range sessions.All() {
+		if s.ID == wanted || s.Name == wanted && wanted != "" {
+			return s
+		}
+	}
+	return nil
+}
+
+// A Session is how one stands now.
+type Session struct {
+	Identity
+	Front command.Front `json:"front"`
 	// Browser is headless, window, attached or extension.
 	Browser string `json:"browser"`
-	IsSites bool   `json:"is_sites,omitempty"`
 	Paused  bool   `json:"paused,omitempty"`
 	// Reason is why its agent is waiting for a person.
 	Reason    string `json:"reason,omitempty"`
@@ -67,8 +87,8 @@ func (o *Monitor) List(ctx context.Context) []Session {
 	for _, s := range o.Sessions.All() {
 		began, gestures := s.Recorder().Status()
 		seen := Session{
-			ID: s.ID, Name: s.Name, Folder: s.Agent().Folder, Front: s.Front(), Profile: s.Profile, Browser: browserOf(s),
-			IsSites: s.IsScratch(), Paused: s.Takeover.IsPaused(), Recording: !began.IsZero(), Gestures: len(gestures), Tabs: []Tab{},
+			Identity: identityOf(s), Front: s.Front(), Browser: browserOf(s),
+			Paused: s.Takeover.IsPaused(), Recording: !began.IsZero(), Gestures: len(gestures), Tabs: []Tab{},
 			Reason: s.Redactor().Text(s.Takeover.Reason()),
 		}
 		for _, driven := range s.DrivenTabs() {

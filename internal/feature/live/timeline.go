@@ -27,10 +27,10 @@ type Entry struct {
 	Began   time.Time     `json:"began"`
 	Command string        `json:"command"`
 	Front   command.Front `json:"front"`
-	// Session is an id, or "" for a call that has none.
-	Session string `json:"session,omitempty"`
-	// IsStep is set for a part of a chain or a flow.
-	IsStep  bool         `json:"is_step,omitempty"`
+	// Session is zero for a call that has none.
+	Session Identity `json:"session,omitzero"`
+	// Parent is the entry of the chain or the flow that it is a step of.
+	Parent  int          `json:"parent,omitempty"`
 	Detail  string       `json:"detail,omitempty"`
 	Running bool         `json:"running,omitempty"`
 	Millis  int64        `json:"ms"`
@@ -40,10 +40,12 @@ type Entry struct {
 	revision int
 }
 
+// entryKey gives a call's steps the id of its entry, through their context.
+type entryKey struct{}
+
 // A Timeline keeps the latest calls, in memory, without the values of private parameters.
 type Timeline struct {
 	Sessions *session.Manager
-	Registry *command.Registry
 
 	mu       sync.Mutex
 	entries  []*Entry
@@ -62,10 +64,8 @@ func (t *Timeline) Stage(next command.Handler) command.Handler {
 		if served := t.Sessions.Serving(call); served != nil {
 			call.Redactor.Include(served.Redactor())
 		}
-		entry := &Entry{
-			Began: time.Now(), Command: cmd.Name, Front: call.Client.Front, IsStep: call.Parent != nil, Running: true,
-			Detail: t.detail(call),
-		}
+		entry := &Entry{Began: time.Now(), Command: cmd.Name, Front: call.Client.Front, Running: true, Detail: t.detail(call)}
+		entry.Parent, _ = ctx.Value(entryKey{}).(int)
 		t.change(entry, call, func() {
 			entry.ID = t.revision
 			t.entries = append(t.entries, entry)
@@ -77,22 +77,37 @@ func (t *Timeline) Stage(next command.Handler) command.Handler {
 		defer t.change(entry, call, func() {
 			entry.Running, entry.Millis, entry.Code, entry.Result = false, time.Since(entry.Began).Milliseconds(), code, said
 		})
-		result, err = next(ctx, call)
+		result, err = next(context.WithValue(ctx, entryKey{}, entry.ID), call)
 		code, said = errcode.Of(err), t.outcome(call, result, err)
 		return result, err
 	}
 }
 
 func (t *Timeline) change(entry *Entry, call *command.Call, change func()) {
-	served := t.Sessions.Serving(call)
+	served := t.sessionOf(call)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.revision++
 	entry.revision = t.revision
 	if served != nil {
-		entry.Session = served.ID
+		entry.Session = identityOf(served)
 	}
 	change()
+}
+
+// Aimed is a parameter struct that names the session which a person steers, by its name or id.
+type Aimed interface{ SessionWanted() string }
+
+// sessionOf is nil for a person's command that has nothing to do with their session.
+func (t *Timeline) sessionOf(call *command.Call) *session.Session {
+	aimed, isAimed := call.Params.(Aimed)
+	switch {
+	case isAimed && aimed.SessionWanted() != "":
+		return Find(t.Sessions, aimed.SessionWanted())
+	case !isAimed && call.Client.Person && call.Command.Scope == command.Project:
+		return nil
+	}
+	return t.Sessions.Serving(call)
 }
 
 func (t *Timeline) detail(call *command.Call) string {
@@ -110,13 +125,12 @@ func (t *Timeline) detail(call *command.Call) string {
 
 func (t *Timeline) outcome(call *command.Call, result any, err error) (said string) {
 	if err != nil {
-		said = t.Registry.Word(errcode.From(err).Message, command.UI)
+		said = errcode.From(err).Message
 	} else if acted, ok := result.(interface {
 		session.Acted
 		command.Texter
 	}); ok {
 		said, _, _ = strings.Cut(acted.Text(), "\n")
-		said = t.Registry.Word(said, command.UI)
 	}
 	return textfmt.Shorten(call.Mask(said), maxResult)
 }

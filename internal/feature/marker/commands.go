@@ -20,9 +20,10 @@ import (
 const defaultPickTimeout = 3 * time.Minute
 
 type pickerParams struct {
-	List    bool `json:"list" help:"take the similar elements too"`
-	XPath   bool `json:"xpath" help:"write the selector as XPath"`
-	Timeout int  `json:"timeout" min:"1" max:"600000" help:"how many milliseconds the picker stays; 180000 by default"`
+	List     bool   `json:"list" help:"take the similar elements too"`
+	XPath    bool   `json:"xpath" help:"write the selector as XPath"`
+	Timeout  int    `json:"timeout" min:"1" max:"600000" help:"how many milliseconds the picker stays; 180000 by default"`
+	Language string `json:"language" enum:"en,zh" help:"of the picker; the browser's by default"`
 }
 
 func (p pickerParams) Wait() time.Duration {
@@ -39,10 +40,23 @@ type matchParam struct {
 }
 
 type addParams struct {
-	Name     string `json:"name" help:"plain words; the picker asks if there is none"`
-	Selector string `json:"selector" help:"CSS or XPath; with none, the picker opens"`
+	Name      string `json:"name" help:"plain words; the picker asks if there is none"`
+	Selector  string `json:"selector" help:"CSS or XPath; with none, the picker opens"`
+	URL       string `json:"url" help:"with a selector, the page that it is for; it is then not tried on the page in front"`
+	Frame     string `json:"frame" help:"with url, the path of the frame that holds the element"`
+	Overwrite bool   `json:"overwrite" help:"replace a marker that has this name and these pages"`
 	matchParam
 	pickerParams
+}
+
+func (p addParams) Validate() error {
+	if p.URL != "" && p.Selector == "" || p.Frame != "" && p.URL == "" {
+		return errcode.Invalid("frame goes with url, and url with a selector")
+	}
+	if p.Name+p.Selector == "" {
+		return nil // the picker asks for the name
+	}
+	return CheckName(p.Name)
 }
 
 type idParams struct {
@@ -139,81 +153,101 @@ func typeOf(selector string) (kind, bare string) {
 	return "css", strings.TrimPrefix(selector, "css=")
 }
 
-// visit returns the page in front. If a picker is to be shown there, a person must be able to see it.
-func visit(ctx context.Context, call *command.Call, picks bool) (_ *driver.Tab, leave func(), _ error) {
-	turn := session.Of(call)
-	if picks && !turn.IsWatched() && call.Client.Front != command.UI { // which shows a picture of the tab
+// pickable lists the tabs in which a person may click. They can turn to any tab of a session's picture or window.
+func pickable(ctx context.Context, call *command.Call) (tabs []*driver.Tab, leave func(), _ error) {
+	turn, isPictured := session.Of(call), call.Client.Front == command.UI
+	if !turn.IsWatched() && !isPictured {
 		return nil, nil, ErrNoWindow
 	}
-	return turn.Visit(ctx)
+	if isPictured || !turn.IsPersons() {
+		for _, driven := range turn.DrivenTabs() {
+			tabs = append(tabs, driven.Page)
+		}
+	}
+	if tabs != nil {
+		return tabs, func() {}, nil
+	}
+	front, leave, err := turn.Visit(ctx)
+	return []*driver.Tab{front}, leave, err
 }
 
-func pick(ctx context.Context, call *command.Call, tab *driver.Tab, request Request, p pickerParams) (Picked, error) {
-	request.Shown = func() { call.Report(command.Progress{Message: "pick an element in " + textfmt.Shorten(tab.URL(), 60)}) }
+func pick(ctx context.Context, call *command.Call, request Request, p pickerParams) (Picked, error) {
+	tabs, leave, err := pickable(ctx, call)
+	if err != nil {
+		return Picked{}, err
+	}
+	defer leave()
+	request.Mode, request.Language = Mode{List: p.List, XPath: p.XPath}, p.Language
+	request.Shown = func(tab *driver.Tab) {
+		progress := command.Progress{Message: "pick an element in " + textfmt.Shorten(tab.URL(), 60)}
+		for _, driven := range session.Of(call).DrivenTabs() {
+			if driven.Page == tab {
+				progress.Data, _ = textfmt.JSON(command.Members("tab", driven.Number)) // a number
+			}
+		}
+		call.Report(progress)
+	}
 	ctx, cancel := context.WithTimeout(ctx, p.Wait())
 	defer cancel()
-	request.Mode = Mode{List: p.List, XPath: p.XPath}
-	picked, err := Pick(ctx, tab, request)
+	picked, err := PickInAny(ctx, tabs, request)
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = errcode.Errorf(errcode.Timeout, "nothing was picked in %s; --timeout gives longer", p.Wait())
+		err = errcode.Errorf(errcode.Timeout, "nothing was picked in %s; %s gives longer", p.Wait(), command.Option("timeout"))
 	}
 	return picked, err
 }
 
 func pickTarget(ctx context.Context, call *command.Call, p pickParams) (command.Told, error) {
-	tab, leave, err := visit(ctx, call, true)
-	if err != nil {
-		return command.Told{}, err
-	}
-	defer leave()
-	picked, err := pick(ctx, call, tab, Request{Prompt: cmp.Or(p.Prompt, "Pick an element"), Instant: !p.List}, p.pickerParams)
+	picked, err := pick(ctx, call, Request{Prompt: p.Prompt, Instant: !p.List}, p.pickerParams)
 	if err != nil {
 		return command.Told{}, err
 	}
 	target := picked.SelectorType + "=" + picked.Selector
 	return command.Tell(target, "target", target, "selector", picked.Selector, "selectorType", picked.SelectorType, "count", picked.Count,
-		"description", picked.Lasting, "index", picked.First.Ref, "url", tab.URL()), nil
+		"description", picked.Lasting, "index", picked.First.Ref, "url", picked.URL, "frame", picked.Frame), nil
 }
 
 func add(ctx context.Context, call *command.Call, library *Library, p addParams) (command.Told, error) {
-	if err := CheckName(p.Name); err != nil && p.Name+p.Selector != "" {
-		return command.Told{}, err
-	}
-	tab, leave, err := visit(ctx, call, p.Selector == "")
-	if err != nil {
-		return command.Told{}, err
-	}
-	defer leave()
-	picked, err := choose(ctx, call, tab, p)
+	picked, err := choose(ctx, call, p)
 	if err != nil {
 		return command.Told{}, err
 	}
 	added, err := library.Add(Marker{
 		Name: picked.Name, Selector: picked.Selector, SelectorType: picked.SelectorType, Frame: picked.Frame,
 		MatchType: p.Match, ListMode: p.List || p.Selector == "" && picked.Count > 1,
-	}, tab.URL())
+	}, picked.URL, p.Overwrite)
+	if p.URL != "" {
+		return command.Tell("saved "+describe(added), "marker", added), err
+	}
 	text := fmt.Sprintf("saved %s, which matches %s", describe(added), textfmt.Count(picked.Count, "element"))
 	return command.Tell(text, "marker", added, "count", picked.Count), err
 }
 
-func choose(ctx context.Context, call *command.Call, tab *driver.Tab, p addParams) (picked Picked, err error) {
+func choose(ctx context.Context, call *command.Call, p addParams) (picked Picked, err error) {
 	if p.Selector == "" {
-		return pick(ctx, call, tab, Request{Prompt: "Mark an element", AsksName: true, Name: p.Name}, p.pickerParams)
+		return pick(ctx, call, Request{AsksName: true, Name: p.Name}, p.pickerParams)
 	}
-	picked.Name = p.Name
+	picked = Picked{Name: p.Name, URL: p.URL, Frame: p.Frame}
 	picked.SelectorType, picked.Selector = typeOf(p.Selector)
+	if p.URL != "" {
+		return picked, nil
+	}
+	tab, leave, err := session.Of(call).Visit(ctx)
+	if err != nil {
+		return picked, err
+	}
+	defer leave()
 	target := picked.SelectorType + "=" + picked.Selector
 	picked.First, err = tab.Finder.Inspect(ctx, locator.Target{Selector: target}, "", session.Of(call).Timeout(nil))
 	if err != nil {
 		return picked, err
 	}
-	picked.Frame = picked.First.FramePath
+	picked.URL, picked.Frame = tab.URL(), picked.First.FramePath
 	picked.Count, err = tab.Finder.Count(ctx, target)
 	return picked, err
 }
 
 func check(ctx context.Context, call *command.Call, library *Library) (command.Told, error) {
-	tab, leave, err := visit(ctx, call, false)
+	tab, leave, err := session.Of(call).Visit(ctx)
 	if err != nil {
 		return command.Told{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +26,9 @@ const (
 	maxNameLength    = 60
 	maxSelectorBytes = 8000
 )
+
+// The words in :text() and its like need no quotes.
+var quotedOrEscaped = regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\\.|:(?:has-text|text-is|text)\([^"')][^)]*\)`)
 
 // The pages of its site that a marker is for.
 const (
@@ -84,7 +88,29 @@ func (m Marker) check() error {
 	if m.Selector == "" || len(m.Selector) > maxSelectorBytes {
 		return errcode.Invalid("a marker's selector has 1 to %d bytes", maxSelectorBytes)
 	}
+	if !isBalanced(m.Selector) {
+		return errcode.Invalid("the selector %.200q is malformed: its brackets or quotes do not pair up", m.Selector)
+	}
 	return CheckName(m.Name)
+}
+
+// isBalanced is as much of a selector's syntax as can be checked without a page.
+func isBalanced(selector string) bool {
+	var open []rune
+	for _, char := range quotedOrEscaped.ReplaceAllString(selector, "") {
+		switch char {
+		case '[':
+			open = append(open, ']')
+		case '(':
+			open = append(open, ')')
+		case ']', ')', '"', '\'':
+			if len(open) == 0 || open[len(open)-1] != char {
+				return false
+			}
+			open = open[:len(open)-1]
+		}
+	}
+	return len(open) == 0
 }
 
 type contents struct {
@@ -140,15 +166,21 @@ func (m Marker) replaces(other Marker) bool {
 	return m.Name == other.Name && m.Pages() == other.Pages()
 }
 
-// Add stores a marker for the page at an address, in place of one that has its name and its pages.
-func (l *Library) Add(m Marker, address string) (Marker, error) {
+// Add stores a marker for the page at an address. With overwrite, it replaces one that has its name and its pages.
+func (l *Library) Add(m Marker, address string, overwrite bool) (Marker, error) {
 	parsed, err := url.Parse(address)
 	if err != nil || !strings.HasPrefix(parsed.Scheme, "http") {
 		return m, errcode.Invalid("markers are for http and https pages; open one first")
 	}
 	m.ID, m.Created, m.Updated = "mk_"+strings.ToLower(rand.Text()[:10]), time.Now(), time.Now()
 	m.Origin, m.Path, m.MatchType = parsed.Scheme+"://"+parsed.Host, cmp.Or(parsed.EscapedPath(), "/"), cmp.Or(m.MatchType, MatchPrefix)
-	return m, l.edit(func(all []Marker) ([]Marker, error) { return append(slices.DeleteFunc(all, m.replaces), m), m.check() })
+	return m, l.edit(func(all []Marker) ([]Marker, error) {
+		if !overwrite && slices.ContainsFunc(all, m.replaces) {
+			return nil, errcode.Invalid("those pages have a marker %q already; choose another name, or pass %s", m.Name,
+				command.Option("overwrite"))
+		}
+		return append(slices.DeleteFunc(all, m.replaces), m), m.check()
+	})
 }
 
 func find(all []Marker, id string) (int, error) {

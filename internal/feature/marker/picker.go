@@ -25,15 +25,17 @@ const framePollInterval = 200 * time.Millisecond
 
 // A Request is what a person is asked to pick.
 type Request struct {
-	Prompt string `json:"prompt"`
+	// Prompt may be "" for the picker's own, and Language for the browser's.
+	Prompt   string `json:"prompt"`
+	Language string `json:"language"`
 	// AsksName shows a field for the name, which starts as Name.
 	AsksName bool   `json:"asksName"`
 	Name     string `json:"name"`
 	// Instant takes the first element that is chosen, with no confirmation.
 	Instant bool `json:"instant"`
 	Mode
-	// Shown, if set, is called whenever the picker has appeared in the page.
-	Shown func() `json:"-"`
+	// Shown, if set, is called whenever the picker has appeared in a tab.
+	Shown func(*driver.Tab) `json:"-"`
 }
 
 // A Mode is how the picker writes its selector.
@@ -50,8 +52,8 @@ type Picked struct {
 	First locator.Facts
 	// Lasting finds First again after its page has changed.
 	Lasting locator.Description
-	// Frame is the path of the frame that holds them, or "".
-	Frame string
+	// URL is the page's, and Frame the path of the frame that holds them, or "".
+	URL, Frame string
 }
 
 // ErrDeclined means that the person closed the picker.
@@ -82,6 +84,32 @@ type pickerSet struct {
 	frames  map[*page.Document]bool
 	chosen  pickerEvent
 	pollers sync.WaitGroup
+}
+
+// PickInAny shows the picker in each of some tabs, until the person has chosen or declined in one, or all have ended.
+func PickInAny(ctx context.Context, tabs []*driver.Tab, request Request) (picked Picked, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var pickers sync.WaitGroup
+	var mu sync.Mutex
+	isAnswered := false
+	for _, tab := range tabs {
+		pickers.Go(func() {
+			result, failure := Pick(ctx, tab, request)
+			mu.Lock()
+			defer mu.Unlock()
+			if isAnswered {
+				return
+			}
+			picked, err = result, failure
+			isAnswered = failure == nil || errors.Is(failure, ErrDeclined) || result.Selector != ""
+			if isAnswered {
+				cancel()
+			}
+		})
+	}
+	pickers.Wait()
+	return picked, err
 }
 
 // Pick shows the picker until the person has chosen or declined, or ctx ends.
@@ -142,7 +170,7 @@ func (s *pickerSet) startPickers(ctx context.Context) error {
 		}
 		s.chosen = pickerEvent{}
 		if s.Shown != nil {
-			s.Shown()
+			s.Shown(s.page)
 		}
 		s.pollers.Go(func() { s.poll(ctx, frame) })
 	}
@@ -216,7 +244,8 @@ func (s *pickerSet) handle(ctx context.Context, event pickerEvent) bool {
 
 func (s *pickerSet) result(ctx context.Context) (picked Picked, err error) {
 	c := s.chosen
-	picked = Picked{Name: s.Name, Selector: c.Selector, SelectorType: c.SelectorType, Count: c.Count, Frame: c.frame.Frame.Path()}
+	picked = Picked{Name: s.Name, Selector: c.Selector, SelectorType: c.SelectorType, Count: c.Count}
+	picked.URL, picked.Frame = s.page.URL(), c.frame.Frame.Path()
 	s.broadcast(ctx, nil, "stop") // or its own text would be taken for the page's
 	picked.First, picked.Lasting, err = s.page.Finder.Describe(ctx, c.frame.Element(c.Key))
 	return picked, err

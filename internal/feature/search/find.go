@@ -68,9 +68,9 @@ type Findings struct {
 func (s *Service) Find(ctx context.Context, turn *session.Turn, request Request) (found Findings, err error) {
 	x := s.indexerFor(turn.Session)
 	isTimed := request.Period != memory.Period{}
-	if isTimed && x.owner == "" {
+	if isTimed && x.owner() == "" {
 		return found, errcode.Invalid("since and before need the memory of pages, which takes a profile, " +
-			"and the setting search_memory when the session opens; search without them")
+			"and the setting search_memory; search without them")
 	}
 	if _, _, err := s.prepare(cancelledContext(), request.Model); err != nil { // it loads while the tabs are read
 		return found, err
@@ -167,7 +167,8 @@ func (x *tabIndexer) readAll(ctx context.Context, turn *session.Turn, found *Fin
 
 // recall leaves out what the session may not open, and what another session has open now.
 func (x *tabIndexer) recall(found *Findings) (records []memory.Record, err error) {
-	if x.owner == "" {
+	owner := x.owner()
+	if owner == "" {
 		return nil, nil
 	}
 	x.Service.mu.Lock()
@@ -175,13 +176,13 @@ func (x *tabIndexer) recall(found *Findings) (records []memory.Record, err error
 	x.Service.mu.Unlock()
 	elsewhere := map[string]bool{}
 	for _, other := range others {
-		if other != x && other.owner == x.owner {
+		if other != x && other.owner() == owner {
 			for _, open := range other.session.Pages() {
 				elsewhere[x.maskedURL(open.URL())] = true
 			}
 		}
 	}
-	records, found.Unreadable, err = x.memory.All(x.owner)
+	records, found.Unreadable, err = x.memory.All(owner)
 	return slices.DeleteFunc(records, func(r memory.Record) bool {
 		return elsewhere[r.Page.URL] || !session.NewReader(x.session).MayRead(r.Page.URL)
 	}), err
@@ -256,6 +257,9 @@ func (x *tabIndexer) embedQuery(ctx context.Context, request Request, pages []*i
 type Status struct {
 	Indexes   bool `json:"indexes"`
 	Remembers bool `json:"remembers"`
+	// MemoryIsOn is the setting, which an isolated session has no use for. MemoryIsFixed says that config.yaml does not decide it.
+	MemoryIsOn    bool `json:"memory_is_on"`
+	MemoryIsFixed bool `json:"memory_is_fixed"`
 	Coverage
 	Model ModelStatus `json:"model"`
 }
@@ -263,7 +267,8 @@ type Status struct {
 // Status reads no tab, and waits for nothing.
 func (s *Service) Status(of *session.Session, modelName string) (status Status, err error) {
 	x := s.indexerFor(of)
-	status.Indexes, status.Remembers = indexes(of), x.owner != ""
+	status.Indexes, status.Remembers = s.indexes(of), x.owner() != ""
+	status.MemoryIsOn, status.MemoryIsFixed = s.memoryIsOn(of), isMemoryFixed(of)
 	var e *embedder
 	status.Model, e, err = s.prepare(cancelledContext(), modelName)
 	if err != nil {

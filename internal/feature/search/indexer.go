@@ -33,7 +33,6 @@ const (
 type tabIndexer struct {
 	*Service
 	session *session.Session
-	owner   string // of the memory; "" if nothing is remembered
 	// queued holds the pages that run has handed to a model. Nothing else uses it.
 	queued map[*index.Page]bool
 
@@ -50,21 +49,20 @@ type tab struct {
 	due   time.Time   // when to read it in the background; zero until it has loaded
 	page  *index.Page // nil until it has been read
 	isCut bool        // the page says more than was read
+	// remembered is the reading that the memory has been given.
+	remembered *index.Page
 	// earlier is the page that the tab has left. A new route often keeps much of its text, and so of its vectors.
 	earlier *index.Page
 }
 
 func (s *Service) indexerFor(of *session.Session) *tabIndexer {
-	if of.Settings().SearchMemory {
+	if s.memoryIsOn(of) {
 		s.KeepExpiring()
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.indexers[of] == nil {
 		x := &tabIndexer{Service: s, session: of}
-		if of.Settings().SearchMemory {
-			x.owner = ownerOf(of)
-		}
 		s.indexers[of] = x
 		s.spawn(x.run)
 	}
@@ -84,10 +82,11 @@ func (x *tabIndexer) run() {
 			return
 		case <-ticks:
 		}
-		if !indexes(x.session) && len(x.snapshot()) == 0 {
+		if !x.indexes(x.session) && len(x.snapshot()) == 0 {
 			continue
 		}
-		if _, err := x.list(x.lifetime, session.NewReader(x.session).Readables); err == nil && indexes(x.session) {
+		if tabs, err := x.list(x.lifetime, session.NewReader(x.session).Readables); err == nil && x.indexes(x.session) {
+			x.rememberWhatIsRead(tabs)
 			x.readWhatIsDue()
 			x.queueWhatIsRead()
 		}
@@ -124,7 +123,7 @@ func (x *tabIndexer) reconcile(open []session.Readable) (tabs []*tab) {
 		tabs = append(tabs, t)
 	}
 	for _, old := range x.tabs {
-		if old.page != nil && x.owner == "" && !slices.Contains(tabs, old) {
+		if old.page != nil && old.remembered == nil && !slices.Contains(tabs, old) {
 			x.abandon(old.page)
 		}
 	}
@@ -206,16 +205,15 @@ func (x *tabIndexer) read(ctx context.Context, t *tab) (*index.Page, error) {
 	t.isCut = utf8.RuneCountInString(extracted.Text) > MaxTextLength
 	x.mu.Unlock()
 	if read.Equal(last) {
+		x.remember(t, last)
 		return last, nil
 	}
 	read.Inherit(earlier)
 	read.Inherit(last)
-	if x.owner != "" {
-		read.Inherit(x.memory.Find(x.owner, read.URL))
-		if err := x.memory.Remember(x.owner, read, time.Now()); err != nil {
-			x.logger.Error("a page was not remembered", "error", err)
-		}
+	if owner := x.owner(); owner != "" {
+		read.Inherit(x.memory.Find(owner, read.URL))
 	}
+	x.remember(t, read)
 	if last != nil {
 		x.abandon(last)
 	}
@@ -237,10 +235,11 @@ func (x *tabIndexer) maskedURL(address string) string {
 
 func (x *tabIndexer) queue(e *embedder, read *index.Page) *job {
 	return x.embed(e, read, func() {
-		if x.owner == "" {
+		owner := x.owner()
+		if owner == "" {
 			return
 		}
-		if err := x.memory.SaveVectors(x.owner, read); err != nil {
+		if err := x.memory.SaveVectors(owner, read); err != nil {
 			x.logger.Error("a page's vectors were not stored", "error", err)
 		}
 	})

@@ -31,6 +31,8 @@ type Service struct {
 	running  sync.WaitGroup
 	expire   sync.Once
 	pace     pace
+	// configured is search_memory in config.yaml.
+	configured store.Cached[bool]
 
 	mu        sync.Mutex
 	indexers  map[*session.Session]*tabIndexer
@@ -51,7 +53,7 @@ func New(home store.Home, secrets *secret.Store, logger *slog.Logger) *Service {
 // calls that drive a page. It comes after the session's own stage.
 func (s *Service) Stage(next command.Handler) command.Handler {
 	return func(ctx context.Context, call *command.Call) (any, error) {
-		if turn, is := call.Session.(*session.Turn); is && indexes(turn.Session) {
+		if turn, is := call.Session.(*session.Turn); is && s.indexes(turn.Session) {
 			s.indexerFor(turn.Session)
 		}
 		if call.Command.Scope >= command.Page {
@@ -59,10 +61,6 @@ func (s *Service) Stage(next command.Handler) command.Handler {
 		}
 		return next(ctx, call)
 	}
-}
-
-func indexes(of *session.Session) bool {
-	return of.Settings().SearchIndex || of.Settings().SearchMemory
 }
 
 // spawn runs work in the background, unless the service has been closed. It runs under the lock.

@@ -100,7 +100,8 @@ func (s *Service) Ask(call *command.Call, order ExecRequest, terms Terms) (appro
 	call.Audit("host_id", t.ID)
 	unasked := "only a person can approve a command, and this client cannot ask one; they can answer in deckhand's UI, or run `" +
 		approveLine(call.Client, t, request) + "`"
-	question := questionOf(t, request, terms)
+	details := detailsOf(t, request, terms)
+	question := details.question(t.ID, terms)
 	if len(question) > maxQuestionLength {
 		return approval.Approval{}, errcode.Errorf(errcode.SecurityDeny,
 			"the command is too long to show in a question; a person can approve it with `deckhand ssh approve`")
@@ -111,7 +112,7 @@ func (s *Service) Ask(call *command.Call, order ExecRequest, terms Terms) (appro
 	}
 	if _, err := s.questions.Confirm(call, question, unasked); err != nil {
 		if call.Answer == nil {
-			s.requests.add(subject, terms, question, errcode.From(err).Question)
+			s.requests.add(subject, terms, details, errcode.From(err).Question)
 		}
 		return approval.Approval{}, err
 	}
@@ -146,11 +147,34 @@ func (s *Service) completeOrder(client *command.Client, order ExecRequest) (Exec
 	return order, nil
 }
 
-func questionOf(t target, request policy.Request, terms Terms) string {
-	text := fmt.Sprintf("Let the agent run this on %s (as %s)?\n\n%s\n\n", t.ID, t.Endpoint.User, request)
-	text += t.sudoNotice(request)
+// Details are the parts of a question, for a front that words it in another language.
+type Details struct {
+	User    string `json:"user"`
+	Command string `json:"command"`
+	// Sudo has a line for each command that runs as another user.
+	Sudo string `json:"sudo,omitempty"`
+	// Rule is the one that refuses the command. With none, the approval lets it reach outside the allowed folders.
+	Rule    string  `json:"rule,omitempty"`
+	Uses    int     `json:"uses"`
+	Seconds float64 `json:"seconds"`
+	Note    string  `json:"note,omitempty"`
+}
+
+func detailsOf(t target, request policy.Request, terms Terms) Details {
+	d := Details{
+		User: t.Endpoint.User, Command: request.String(), Sudo: t.sudoNotice(request), Uses: terms.Uses, Seconds: terms.Duration.Seconds(),
+		Note: textfmt.Shorten(terms.Notes, 300),
+	}
 	if verdict := t.judge(request); verdict.Refusal != nil {
-		text += "It is refused by " + verdict.Refusal.Rule + ".\n"
+		d.Rule = verdict.Refusal.Rule
+	}
+	return d
+}
+
+func (d Details) question(hostID string, terms Terms) string {
+	text := fmt.Sprintf("Let the agent run this on %s (as %s)?\n\n%s\n\n%s", hostID, d.User, d.Command, d.Sudo)
+	if d.Rule != "" {
+		text += "It is refused by " + d.Rule + ".\n"
 	} else {
 		text += "It may then reach outside the allowed folders.\n"
 	}

@@ -24,6 +24,7 @@ type Request struct {
 	ID       string    `json:"id"`
 	HostID   string    `json:"host_id"`
 	Question string    `json:"question"`
+	Details  Details   `json:"details"`
 	AskedAt  time.Time `json:"asked_at"`
 
 	subject     approval.Subject
@@ -69,11 +70,12 @@ func (r *requests) find(match func(*Request) bool) *Request {
 }
 
 // add opens a request, in place of any that is pending for the same subject.
-func (r *requests) add(subject approval.Subject, terms Terms, text string, question *errcode.Question) {
+func (r *requests) add(subject approval.Subject, terms Terms, details Details, question *errcode.Question) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	added := &Request{
-		ID: rand.Text()[:10], HostID: subject.HostID, Question: text, AskedAt: time.Now().UTC(), subject: subject, terms: terms,
+		ID: rand.Text()[:10], HostID: subject.HostID, Question: details.question(subject.HostID, terms), Details: details,
+		AskedAt: time.Now().UTC(), subject: subject, terms: terms,
 	}
 	replaced := r.find(func(other *Request) bool { return other.state == pending && other.subject.Same(subject) })
 	if replaced != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
 )
 
 const maxTransferEntries = 10_000
@@ -82,7 +83,8 @@ func (e *entry) checkConflict(destination string, overwrite bool) error {
 	case e.info.IsDir() || !e.existing.Mode().IsRegular():
 		return errcode.Invalid("%.200q exists as another kind of file, so nothing was copied", destination)
 	case !overwrite:
-		return errcode.Invalid("%.200q exists, so nothing was copied; choose another name, or set overwrite", destination)
+		return errcode.Invalid("%.200q exists, so nothing was copied; choose another name, or pass %s", destination,
+			command.Option("overwrite"))
 	}
 	return nil
 }

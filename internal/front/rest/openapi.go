@@ -31,7 +31,7 @@ func (f *front) openAPI(public *url.URL) object {
 			continue
 		}
 		id := strings.NewReplacer(" ", "_", "-", "_").Replace(cmp.Or(cmd.Tool, cmd.Name))
-		add(http.MethodPost, pathOf(cmd), id, cmd)
+		add(http.MethodPost, cmd.RESTPath(), id, cmd)
 		if method, path, declared := strings.Cut(cmd.Route, " "); declared {
 			add(method, path, id+"_route", cmd)
 		}

@@ -10,13 +10,12 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
-	"github.com/deckhand/deckhand/internal/base/spelling"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/front/conversation"
 )
 
 const (
-	commandsPath  = "/api/commands/"
+	commandsPath  = command.RESTPrefix
 	sessionsPath  = "/api/sessions/{id}"
 	sessionHeader = "Deckhand-Session"
 )
@@ -65,11 +64,6 @@ func (f *front) mountRoute(mux *http.ServeMux, cmd *command.Command) (err error)
 	}()
 	mux.HandleFunc(cmd.Route, func(w http.ResponseWriter, r *http.Request) { f.call(w, r, cmd, wildcards(path)) })
 	return nil
-}
-
-// pathOf spells "ssh exec" as ssh/exec.
-func pathOf(cmd *command.Command) string {
-	return commandsPath + strings.ReplaceAll(spelling.Kebab(cmd.Name), " ", "/")
 }
 
 func (f *front) callByName(w http.ResponseWriter, r *http.Request) {

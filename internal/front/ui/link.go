@@ -19,6 +19,8 @@ const (
 	// MaxAskBytes leaves room for the pictures of a chat message.
 	MaxAskBytes = 48 << 20
 	maxCalls    = 256
+	// sessionIDKey, among an Ask's settings, chooses an open session by its id.
+	sessionIDKey = "session_id"
 )
 
 // An Ask starts a call, or cancels the one with that ID if it names no command.
@@ -111,6 +113,10 @@ func (l *Link) caller(overlay map[string]string) (_ command.Caller, err error) {
 	client := l.Person
 	client.Front = command.UI
 	for _, name := range slices.Sorted(maps.Keys(overlay)) {
+		if name == sessionIDKey {
+			client.SessionID = overlay[name]
+			continue
+		}
 		client.Settings, err = client.Settings.With(name, overlay[name], client.WorkDir)
 		if err != nil {
 			return nil, errcode.Invalid("%s: %v", name, err)

@@ -34,14 +34,14 @@ type Command struct {
 // Resolve returns a secret whose Value is what a site gets now: a command's output, or a one-time code.
 func (s *Store) Resolve(ctx context.Context, name string) (Secret, error) {
 	secret, err := s.Get(name)
-	if err != nil || secret.Command == nil && !secret.isTOTP() {
+	if err != nil || secret.Command == nil && !secret.IsTOTP() {
 		return secret, err
 	}
 	if secret.Command != nil {
 		secret.Value, err = secret.Command.run(ctx)
 	}
 	masked := secret.sensitive()
-	if err == nil && secret.isTOTP() {
+	if err == nil && secret.IsTOTP() {
 		secret.Value, err = secret.awaitCode(ctx)
 		masked = append(masked, secret.Value)
 	}

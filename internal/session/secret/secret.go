@@ -55,7 +55,7 @@ type Secret struct {
 
 // Traits lists what sets it apart from a plain value.
 func (s Secret) Traits() (traits []string) {
-	if s.isTOTP() {
+	if s.IsTOTP() {
 		traits = append(traits, "one-time codes")
 	}
 	if s.Command != nil {
@@ -76,7 +76,7 @@ func (s Secret) sensitive() []string {
 	if s.Username != "" {
 		values = append(values, base64.RawStdEncoding.EncodeToString([]byte(s.Username+":"+s.Value)))
 	}
-	if g, err := s.generator(); s.isTOTP() && err == nil {
+	if g, err := s.generator(); s.IsTOTP() && err == nil {
 		values = append(values, g.seed, strings.ToUpper(g.seed))
 	}
 	return values

@@ -31,11 +31,12 @@ func (s Secret) hasOTPAddress() bool {
 	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(s.Value)), otpScheme)
 }
 
-func (s Secret) isTOTP() bool { return s.TOTP || s.hasOTPAddress() }
+// IsTOTP reports whether it types a one-time code.
+func (s Secret) IsTOTP() bool { return s.TOTP || s.hasOTPAddress() }
 
 // Validate finds a seed that gives no code. Its errors never repeat the value.
 func (s Secret) Validate() error {
-	if s.Command != nil || !s.isTOTP() {
+	if s.Command != nil || !s.IsTOTP() {
 		return nil
 	}
 	_, err := s.generator()

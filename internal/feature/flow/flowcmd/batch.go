@@ -18,7 +18,6 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/flow"
 	"github.com/deckhand/deckhand/internal/reply/paging"
 	"github.com/deckhand/deckhand/internal/session"
-	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
 // A batch runs a flow for the rows of a file.
@@ -52,7 +51,7 @@ func (t *Toolset) runRows(
 ) (*report, error) {
 	record := newRecord(call, program)
 	record.Batch = &flow.Batch{
-		Data: p.Data, Encoding: p.Encoding, Output: p.Output, Vars: map[string]any{}, FromRow: p.FromRow, Parallel: p.Parallel,
+		Data: p.Data, Encoding: p.Encoding, Output: p.Output, FromRow: p.FromRow, Parallel: p.Parallel,
 		KeepGoing: p.KeepGoing,
 	}
 	read, err := t.readRows(call, program, given, record.Batch)
@@ -60,11 +59,7 @@ func (t *Toolset) runRows(
 		return &report{}, err
 	}
 	record.Batch.Data, _ = files.Access{Home: t.Home, Client: call.Client}.Readable(p.Data) // it has just been read
-	for name, value := range given {
-		if program.Variable(name).Type != flow.Secret || strings.HasPrefix(flow.Text(value), secret.Prefix) {
-			record.Batch.Vars[name] = value
-		}
-	}
+	record.Batch.Vars, record.Batch.Rows = withoutSecrets(program, given), len(read.Rows)
 	b := &batch{Toolset: t, call: call, program: program, record: record, rows: read, pace: p.pace}
 	return b.run(ctx, flow.AsItStands, p.Overwrite)
 }
@@ -191,7 +186,7 @@ func (b *batch) conclude(ctx context.Context, r *report, how flow.Resumption) (e
 	}
 	if unsure != nil && (how != flow.Skip || failed != nil) {
 		problems = append(problems, errcode.Errorf(errcode.OutcomeUnknown,
-			"the write of row %s may have happened, so a resumption leaves it, unless repeat is set", listOf(unsure)))
+			"the write of row %s may have happened, so a resumption leaves it; %s runs it again", listOf(unsure), command.Option("repeat")))
 	}
 	if len(b.waiting) > 0 {
 		problems = append(problems, fmt.Errorf("%s did not run, from row %d on", textfmt.Count(len(b.waiting), "row"), b.waiting[0]))

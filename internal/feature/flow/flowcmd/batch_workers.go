@@ -46,7 +46,7 @@ func (b *batch) runWorkers(ctx context.Context) {
 func (b *batch) work(ctx, waiting context.Context, stopWaiting func(), call *command.Call) {
 	turn := session.Of(call)
 	host := b.host(call, call.Client, pace{SlowMo: b.pace.SlowMo, Exact: b.pace.Exact})
-	host.Progress = func(command.Progress) {}
+	host.Progress, host.OnEntry = func(command.Progress) {}, nil
 	usesPage := slices.ContainsFunc(b.program.Commands, func(cmd *command.Command) bool { return cmd.Scope >= command.Page })
 	needsOwnTab := usesPage && (call != b.call || turn.Settings().Grid != "")
 	var last *flow.Record
@@ -141,6 +141,9 @@ func (b *batch) runRow(ctx context.Context, host flow.Host, row int, sessionName
 		b.stop(fmt.Errorf("the state of row %d cannot be stored: %w", row, err))
 	}
 	b.results.touch()
+	if b.call.Client.Front == command.UI {
+		b.emitRow(state)
+	}
 	b.endRow(record, err != nil && !b.record.Batch.KeepGoing && (!lostBrowser || b.record.Batch.Parallel < 2))
 	b.reportProgress()
 	return record
@@ -158,6 +161,12 @@ func (b *batch) endRow(record *flow.Record, stops bool) {
 		})...)
 	}
 	b.ran, b.stopped = append(b.ran, &kept), b.stopped || stops
+}
+
+func (b *batch) emitRow(state flow.RowState) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.call.Emit(state)
 }
 
 func (b *batch) reportProgress() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,8 +20,9 @@ type nameParams struct {
 }
 
 type runsParams struct {
-	Name  string `json:"name" help:"a flow, to list only its runs; or a run's id, to show its steps"`
-	Limit int    `json:"limit" min:"1" help:"how many to list; 20 by default"`
+	Name    string `json:"name" help:"a flow, to list only its runs; or a run's id, to show its steps"`
+	Trigger string `json:"trigger" help:"only the runs that this trigger began"`
+	Limit   int    `json:"limit" min:"1" help:"how many to list; 20 by default"`
 }
 
 func (t *Toolset) browsing() []*command.Command {
@@ -47,7 +49,7 @@ func (t *Toolset) browsing() []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Name: "flow runs", Args: "[name]", Local: true, Summary: "List the latest runs, or show the steps of one.",
-			Examples: []string{"flow runs", "flow runs order"},
+			Examples: []string{"flow runs", "flow runs order", "flow runs --trigger morning"},
 		}, t.runs),
 		command.Define(command.Spec{
 			Name: "flow delete", Args: "name", Effect: command.Destructive, Summary: "Delete a flow that no trigger, tool or flow uses.",
@@ -65,22 +67,30 @@ func (t *Toolset) list(_ context.Context, call *command.Call, _ command.None) (c
 	published, err := t.store.Published()
 	var lines []string
 	listed := []command.Object{}
-	for _, name := range t.store.Names() {
+	// A tool runs its own copy, so it outlives its flow's file.
+	names := slices.AppendSeq(t.store.Names(), maps.Keys(published))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		approved, isTool := published[name]
+		changed := isTool && t.store.HasChanged(approved)
 		program, err := t.load(call.Client, name)
 		if err != nil {
-			lines = append(lines, fmt.Sprintf("%s cannot run: %v", name, err))
-			listed = append(listed, command.Members("name", name, "error", err.Error()))
+			line := fmt.Sprintf("%s cannot run: %v", name, err)
+			if isTool {
+				line += "; its old copy is still published as " + flow.ToolName(name)
+			}
+			lines = append(lines, line)
+			listed = append(listed, command.Members("name", name, "error", t.Registry.Word(err.Error(), call.Client.Front),
+				"published", isTool, "changed", changed))
 			continue
 		}
 		line := fmt.Sprintf("%s: %s%s", name, textfmt.Count(len(program.Steps), "step"), describeVariables(program.Flow))
 		if program.Description != "" {
 			line += "; " + textfmt.Quote(program.Description)
 		}
-		approved, isTool := published[name]
 		if isTool {
 			line += "; published as " + flow.ToolName(name)
 		}
-		changed := isTool && t.store.HasChanged(approved)
 		if changed {
 			line += ", before its last change"
 		}
@@ -108,7 +118,7 @@ func (t *Toolset) runs(_ context.Context, call *command.Call, p runsParams) (com
 			call.Note(err.Error())
 			continue
 		}
-		if !detailed && p.Name != "" && record.Flow != p.Name {
+		if !detailed && (p.Name != "" && record.Flow != p.Name || p.Trigger != "" && record.Trigger != p.Trigger) {
 			continue
 		}
 		line := fmt.Sprintf("%s %s %s", id, record.Flow, record.Status)

@@ -101,7 +101,8 @@ func (t *Toolset) converting() []*command.Command {
 func reportLosses(call *command.Call, lost []string, partial bool) error {
 	list := "\n- " + strings.Join(lost, "\n- ")
 	if lost != nil && !partial {
-		return errcode.Errorf(errcode.Unsupported, "this cannot be carried over:%s\nNothing was done; --partial goes on without it", list)
+		return errcode.Errorf(errcode.Unsupported, "this cannot be carried over:%s\nNothing was done; %s goes on without it", list,
+			command.Option("partial"))
 	} else if lost != nil {
 		call.Note("left out:" + list)
 	}

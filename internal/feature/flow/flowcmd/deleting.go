@@ -82,7 +82,8 @@ func (t *Toolset) remove(ctx context.Context, _ *command.Call, p deleteParams) (
 		return command.Told{}, err
 	}
 	if u.String() != "" && !p.Force {
-		return command.Told{}, errcode.Invalid("%s is used by %s; --force deletes it, and removes such triggers and tools too", p.Name, u)
+		return command.Told{}, errcode.Invalid("%s is used by %s; %s deletes it, and removes such triggers and tools too", p.Name, u,
+			command.Option("force"))
 	}
 	for _, name := range u.triggers {
 		if err := t.removeTrigger(ctx, name); err != nil {

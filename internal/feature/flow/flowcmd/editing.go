@@ -19,8 +19,9 @@ type inspectParams struct {
 
 type writeParams struct {
 	nameParams
-	YAML string  `json:"yaml" is:"required,private" help:"the flow's text"`
-	Was  *string `json:"was" is:"private" help:"the text that it replaces; without it, the flow must be new"`
+	YAML  string  `json:"yaml" is:"required,private" help:"the flow's text"`
+	Was   *string `json:"was" is:"private" help:"the text that it replaces; without it, the flow must be new"`
+	Draft bool    `json:"draft" help:"store it although it has a mistake, and so cannot run yet"`
 }
 
 type exportParams struct {
@@ -58,13 +59,7 @@ func (t *Toolset) editing() []*command.Command {
 			Name: "flow write", Args: "name", Local: true, Effect: command.Write,
 			Summary:  "Store a flow's text, unless someone else has changed the flow meanwhile.",
 			Examples: []string{"flow write home --yaml '{version: 1, steps: [goto: shop.example]}'"},
-		}, func(_ context.Context, call *command.Call, p writeParams) (command.Told, error) {
-			if now, err := t.store.Source(p.Name); p.Was != nil && err == nil && now != *p.Was {
-				return command.Told{}, errcode.Errorf(errcode.Busy, "the flow %s has been changed elsewhere since you opened it, "+
-					"so nothing was saved; save yours under another name", p.Name)
-			}
-			return t.keep(call, p.Name, p.YAML, p.Was != nil)
-		}),
+		}, t.writeText),
 		command.Define(command.Spec{
 			Name: "flow export", Args: "name format", Local: true, Summary: "Print a stored flow in one of the formats of convert.",
 			Examples: []string{"flow export order py"},
@@ -86,8 +81,23 @@ func (t *Toolset) editing() []*command.Command {
 	}
 }
 
+func (t *Toolset) writeText(_ context.Context, call *command.Call, p writeParams) (command.Told, error) {
+	if now, err := t.store.Source(p.Name); p.Was != nil && err == nil && now != *p.Was {
+		return command.Told{}, errcode.Errorf(errcode.Busy, "the flow %s has been changed elsewhere since you opened it, "+
+			"so nothing was saved; save yours under another name", p.Name)
+	}
+	if len(p.YAML) > flow.MaxBytes {
+		return command.Told{}, errcode.Invalid("the text is larger than the limit of %d MB", flow.MaxBytes>>20)
+	}
+	if _, err := flow.Load(p.Name, t.store.With(p.Name, p.YAML), t.Registry); err != nil && p.Draft {
+		told := command.Tell("saved the flow "+p.Name+", which cannot run yet: "+err.Error(), "name", p.Name, "draft", true)
+		return told, t.store.Save(p.Name, p.YAML, p.Was != nil)
+	}
+	return t.keep(call, p.Name, p.YAML, p.Was != nil)
+}
+
 // inspect also describes an invalid flow, as far as it parses, since that is when an editor needs it.
-func (t *Toolset) inspect(_ context.Context, _ *command.Call, p inspectParams) (command.Object, error) {
+func (t *Toolset) inspect(_ context.Context, call *command.Call, p inspectParams) (command.Object, error) {
 	text, err := t.store.Source(p.Name)
 	if p.YAML != nil {
 		text = *p.YAML
@@ -96,7 +106,7 @@ func (t *Toolset) inspect(_ context.Context, _ *command.Call, p inspectParams) (
 	}
 	firstError, toolsets := "", []string{}
 	if program, err := flow.Load(p.Name, t.store.With(p.Name, text), t.Registry); err != nil {
-		firstError = t.Registry.Word(err.Error(), command.UI)
+		firstError = t.Registry.Word(err.Error(), call.Client.Front)
 	} else {
 		toolsets = append(toolsets, program.Toolsets()...)
 	}

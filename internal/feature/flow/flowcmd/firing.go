@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/flow"
@@ -14,18 +15,46 @@ import (
 
 // fire sends a trigger's run down the pipeline, as the person who added it.
 func (t *Toolset) fire(ctx context.Context, name string, fired trigger.Trigger) error {
-	args, _ := textfmt.JSON(triggerParams{name}) // a string always can be
-	client := &command.Client{Front: command.CLI, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings}
-	reply := t.CallAs(ctx, client, command.Request{Name: "trigger fire", Args: args}, nil, false)
-	if reply.Err == nil {
-		return nil
+	if reply := t.fireFor(ctx, command.CLI, command.Request{}, name, fired); reply.Err != nil {
+		return reply.Err
 	}
-	if _, wasHandled := reply.Result.(*report); !wasHandled && ctx.Err() == nil { // its session could not be had
+	return nil
+}
+
+// fireFor words the run for a front. request says what is wanted beside the reply's text.
+func (t *Toolset) fireFor(ctx context.Context, front command.Front, request command.Request, name string, fired trigger.Trigger) command.Reply {
+	request.Name = "trigger fire"
+	request.Args, _ = textfmt.JSON(triggerParams{name}) // a string always can be
+	client := &command.Client{Front: front, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings}
+	reply := t.CallAs(ctx, client, request, nil, false)
+	if _, wasHandled := reply.Result.(*report); reply.Err != nil && !wasHandled && ctx.Err() == nil { // its session could not be had
 		record := flow.NewRecord(fired.Flow)
 		record.Trigger, record.Session = name, fired.Settings.Session
 		t.concludeFiring(ctx, fired, record, reply.Err, func(masked string) string { return masked })
 	}
-	return reply.Err
+	return reply
+}
+
+// A relayed result is another call's reply, in which the secrets of that call's session are masked already.
+type relayed struct{ reply command.Reply }
+
+func (r relayed) Text() string                 { return r.reply.Text }
+func (r relayed) GotSomewhere() bool           { return r.reply.Data != nil }
+func (r relayed) MarshalJSON() ([]byte, error) { return r.reply.Data, nil }
+
+func (t *Toolset) runInOwnSession(ctx context.Context, call *command.Call, p triggerParams) (relayed, error) {
+	fired, err := t.findTrigger(p.Name)
+	if err != nil {
+		return relayed{}, err
+	}
+	if fired.IsInBrowser() {
+		return relayed{}, errcode.Invalid("a shortcut or a menu item has no session of its own; run it with %s", command.Mention("trigger fire"))
+	}
+	reply := t.fireFor(ctx, call.Client.Front, command.Request{WantsData: true, Progress: call.Progress}, p.Name, fired)
+	if reply.Err != nil {
+		return relayed{reply}, reply.Err
+	}
+	return relayed{reply}, nil
 }
 
 func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p fireParams) (*report, error) {

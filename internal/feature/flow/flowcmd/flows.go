@@ -52,7 +52,7 @@ func New(options Options) *Toolset {
 // Commands declares the tools, and then what only a person may run.
 func (t *Toolset) Commands() []*command.Command {
 	commands := slices.Concat(t.saving(), t.running(), t.browsing(), t.publishing(), t.recording(), t.triggering(), t.converting(),
-		t.editing())
+		t.editing(), t.batchFiles())
 	for _, cmd := range commands {
 		cmd.AlsoInUI, cmd.History = cmd.Local, command.NeverInHistory
 		cmd.Topic = "Flows"

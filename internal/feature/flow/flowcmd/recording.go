@@ -104,7 +104,7 @@ func (t *Toolset) stopRecording(_ context.Context, call *command.Call, p recordS
 	if !p.Discard {
 		told, err = t.keepRecording(call, gestures, p)
 		if err != nil {
-			return told, fmt.Errorf("%w. The recording goes on; --discard ends it", err)
+			return told, fmt.Errorf("%w. The recording goes on; %s ends it", err, command.Option("discard"))
 		}
 	}
 	for _, what := range recording.Missed() {

@@ -27,7 +27,7 @@ func shown(call *command.Call, record *flow.Record) flow.Record {
 	public := *record
 	public.Places, public.Digest, public.Tabs = nil, "", nil
 	if !call.Client.Person {
-		public.Screenshot, public.File, public.Batch = "", "", nil
+		public.Screenshot, public.File, public.Batch, public.Vars = "", "", nil, nil
 	}
 	return public
 }
@@ -77,12 +77,12 @@ func conclude(call *command.Call, record *flow.Record, reported int, err error) 
 }
 
 func withAdvice(call *command.Call, record *flow.Record, err error) error {
-	if record.Screenshot != "" && call.Client.Person {
+	if record.Screenshot != "" && call.Client.Person && call.Client.Front != command.UI {
 		err = fmt.Errorf("%w\nthe page as it was: %s", err, record.Screenshot)
 	}
 	if code := errcode.Of(err); record.Places != nil && (code == errcode.SelectorNotFound || code == errcode.Ambiguous) {
-		return fmt.Errorf("%w\nto go on at that step, give %s the run %s, with use set to the right element, and keep to mend the flow",
-			err, command.Mention("flow resume"), record.ID)
+		return fmt.Errorf("%w\nto go on at that step, give %s the run %s, with %s set to the right element, and %s to mend the flow",
+			err, command.Mention("flow resume"), record.ID, command.Option("use"), command.Option("keep"))
 	}
 	if record.Places != nil {
 		err = fmt.Errorf("%w\nto go on at that step, give %s the run %s", err, command.Mention("flow resume"), record.ID)

@@ -79,7 +79,7 @@ func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams
 	case record.PartOf != "":
 		call.Note(fmt.Sprintf("this was row %d alone; resume the run %s for the rows that are not done", record.Row, record.PartOf))
 	case record.Row > 0:
-		call.Note(fmt.Sprintf("this was row %d alone; later rows that have not run need --from-row", record.Row))
+		call.Note(fmt.Sprintf("this was row %d alone; later rows that have not run need %s", record.Row, command.Option("from_row")))
 	}
 	return conclude(call, record, reported, err)
 }
@@ -117,13 +117,14 @@ func checkSession(call *command.Call, record *flow.Record) error {
 		return errOtherSession(record)
 	case last != "" && last != record.ID:
 		return errcode.Invalid("the run %s has used the session since, so its page is another; start again, "+
-			"or bring the page back and set here", last)
+			"or bring the page back and pass %s", last, command.Option("here"))
 	}
 	return nil
 }
 
 func errOtherSession(record *flow.Record) error {
-	return errcode.Invalid("the run was in another session, %s; resume it there, or set here", cmp.Or(record.Session, "a private one"))
+	return errcode.Invalid("the run was in another session, %s; resume it there, or pass %s", cmp.Or(record.Session, "a private one"),
+		command.Option("here"))
 }
 
 // programOf loads a run's flow as it is now, and returns the client whose grants its steps have.

@@ -2,6 +2,8 @@ package flowcmd
 
 import (
 	"context"
+	"maps"
+	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/config"
@@ -9,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/flow"
 	"github.com/deckhand/deckhand/internal/session"
+	"github.com/deckhand/deckhand/internal/session/secret"
 )
 
 type pace struct {
@@ -115,5 +118,17 @@ func runOnce(
 		return &report{}, err
 	}
 	call.Audit("run", record.ID)
+	record.Vars = withoutSecrets(program, given)
+	maps.DeleteFunc(record.Vars, func(_ string, value any) bool { return call.Mask(flow.Text(value)) != flow.Text(value) })
 	return conclude(call, record, 0, host.Run(ctx, program, values, record))
+}
+
+// withoutSecrets keeps the values that a record may hold. The name of a stored secret is one.
+func withoutSecrets(program *flow.Program, given map[string]any) map[string]any {
+	kept := maps.Clone(given)
+	maps.DeleteFunc(kept, func(name string, value any) bool {
+		variable := program.Variable(name)
+		return variable == nil || variable.Type == flow.Secret && !strings.HasPrefix(flow.Text(value), secret.Prefix)
+	})
+	return kept
 }

@@ -64,6 +64,10 @@ func (t *Toolset) triggering() []*command.Command {
 			Name: "trigger fire", Args: "name", Summary: "Run a trigger's flow now, in this session.",
 			Examples: []string{"trigger fire morning"},
 		}), t.runTrigger),
+		command.Define(command.Spec{
+			Name: "trigger run", Args: "name", Effect: command.Write, Timeout: -1,
+			Summary: "Run a trigger's flow now, in the trigger's own session and with its settings.", Examples: []string{"trigger run morning"},
+		}, t.runInOwnSession),
 	}
 }
 

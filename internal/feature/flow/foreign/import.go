@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/feature/flow"
 )
@@ -117,7 +118,7 @@ func choose(flows []any, pick string) (object, error) {
 		}
 		names = append(names, o.text("id", "name"))
 	}
-	return nil, fmt.Errorf("it holds the flows %q; choose one with --pick", names)
+	return nil, fmt.Errorf("it holds the flows %q; choose one with %s", names, command.Option("pick"))
 }
 
 func (i *Import) lose(format string, args ...any) {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"github.com/deckhand/deckhand/internal/base/textfile"
+	"github.com/deckhand/deckhand/internal/command"
 )
 
 // decode takes Unicode, the encoding that is named, or GBK, which Chinese Excel saves by default.
@@ -42,7 +43,7 @@ func decode(data []byte, encoding string, columns []string) (text string, detect
 	if err == nil && (slices.ContainsFunc(columns, namesColumn) || textfile.LooksLikeGBK(data)) {
 		return text, true, nil
 	}
-	return "", false, fmt.Errorf("%w, or name its encoding with --encoding, such as %s", unicodeErr, examples)
+	return "", false, fmt.Errorf("%w; name its encoding with %s, such as %s", unicodeErr, command.Option("encoding"), examples)
 }
 
 func isNonASCII(r rune) bool { return r > unicode.MaxASCII }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -88,7 +89,7 @@ func (s *Scheduler) Set(name string, t *Trigger, overwrite bool) error {
 		case t == nil:
 			delete(triggers, name)
 		case exists && !overwrite:
-			return errcode.Invalid("there is a trigger %q already; choose another name, or set overwrite", name)
+			return errcode.Invalid("there is a trigger %q already; choose another name, or pass %s", name, command.Option("overwrite"))
 		default:
 			for other, taken := range triggers {
 				if other != name && t.Shortcut != 0 && taken.Shortcut == t.Shortcut {

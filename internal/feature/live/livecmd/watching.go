@@ -35,6 +35,9 @@ type sessionParams struct {
 	ID string `json:"id" help:"a session's name, or its id from live list; this client's own by default"`
 }
 
+// SessionWanted implements [live.Aimed].
+func (p sessionParams) SessionWanted() string { return p.ID }
+
 type resumeParams struct {
 	sessionParams
 	Note   string `json:"note" is:"private" help:"what the agent should know"`
@@ -59,7 +62,7 @@ type news struct {
 // Commands declares them.
 func Commands(sessions *session.Manager, timeline *live.Timeline) []*command.Command {
 	t := toolset{sessions, timeline}
-	commands := slices.Concat(t.holding(), t.steering(), t.answering())
+	commands := slices.Concat(t.holding(), t.steering(), t.answering(), []*command.Command{preferencesCommand(sessions.Home)})
 	for _, cmd := range commands {
 		cmd.Topic = "Serve"
 	}
@@ -116,10 +119,8 @@ func (t toolset) holding() []*command.Command {
 
 func (t toolset) find(call *command.Call, p sessionParams) (*session.Session, error) {
 	wanted := cmp.Or(p.ID, session.NameOf(call.Client))
-	for _, s := range t.sessions.All() {
-		if s.ID == wanted || s.Name == wanted && wanted != "" {
-			return s, nil
-		}
+	if s := live.Find(t.sessions, wanted); s != nil {
+		return s, nil
 	}
 	return nil, errcode.Errorf(errcode.NotFound, "no session %.60q is open; %s lists them", wanted, command.Mention("live list"))
 }

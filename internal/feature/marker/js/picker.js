@@ -12,7 +12,7 @@
  * @property {(selector: string, intent: string) => {found: Element[]}} query
  *
  * @typedef {{list: boolean, xpath: boolean}} Mode
- * @typedef {Mode & {prompt: string, asksName: boolean, name: string, instant: boolean}} Asked
+ * @typedef {Mode & {prompt: string, language: string, asksName: boolean, name: string, instant: boolean}} Asked
  */
 
 const CONTROLS = 'a[href],button,select,summary,[role=button],[role=link],[role=tab],[role=menuitem]';
@@ -22,6 +22,22 @@ const MAX_BOXES = 300;
 const NEWS_TIMEOUT = 5000;
 /** With nobody asking for news, the page must not stay deaf to its user. */
 const ABANDONED = 20000;
+
+const ENGLISH = {
+  title: 'deckhand: pick an element', pick: 'Pick an element', mark: 'Mark an element',
+  instantHelp: 'Click or Space selects. ↑ takes the parent. Esc cancels.',
+  help: 'Click or Space selects, Shift adds, Enter confirms. ↑ takes the parent. Esc cancels.',
+  nothing: 'Nothing is selected.', selected: 'selected:', name: 'Name', similar: 'Similar elements', move: 'Move this panel',
+  cancel: 'Cancel', save: 'Save', done: 'Done',
+};
+/** @type {typeof ENGLISH} */
+const CHINESE = {
+  title: 'deckhand：选取元素', pick: '选取元素', mark: '标记元素',
+  instantHelp: '点击或按空格键选中，↑ 选父元素，Esc 取消。',
+  help: '点击或按空格键选中，Shift 多选，Enter 确认，↑ 选父元素，Esc 取消。',
+  nothing: '尚未选中元素。', selected: '个已选中：', name: '名称', similar: '相似元素', move: '移动此面板',
+  cancel: '取消', save: '保存', done: '完成',
+};
 
 const STYLE = `
   * { box-sizing: border-box }
@@ -70,13 +86,12 @@ function add(parent, tag, properties) {
 
 /** @param {ShadowRoot} root @param {Asked} asked @param {(news: object) => void} tell */
 function makePanel(root, asked, tell) {
-  const panel = add(root, 'div', { className: 'panel', role: 'dialog', ariaLabel: 'deckhand: pick an element' });
-  add(panel, 'b', { textContent: asked.prompt });
-  add(panel, 'small', {
-    textContent: `Click or Space selects${asked.instant ? '' : ', Shift adds, Enter confirms'}. ↑ takes the parent. Esc cancels.`,
-  });
-  const status = add(panel, 'code', { role: 'status', hidden: asked.instant, textContent: 'Nothing is selected.' });
-  const name = add(panel, 'input', { placeholder: 'Name', ariaLabel: 'Name', value: asked.name, hidden: !asked.asksName });
+  const words = (asked.language || navigator.language).startsWith('zh') ? CHINESE : ENGLISH;
+  const panel = add(root, 'div', { className: 'panel', role: 'dialog', ariaLabel: words.title });
+  add(panel, 'b', { textContent: asked.prompt || (asked.asksName ? words.mark : words.pick) });
+  add(panel, 'small', { textContent: asked.instant ? words.instantHelp : words.help });
+  const status = add(panel, 'code', { role: 'status', hidden: asked.instant, textContent: words.nothing });
+  const name = add(panel, 'input', { placeholder: words.name, ariaLabel: words.name, value: asked.name, hidden: !asked.asksName });
   const modes = add(panel, 'div', { className: asked.instant ? '' : 'row', hidden: asked.instant });
   /** @param {string} label @param {boolean} checked */
   const option = (label, checked) => {
@@ -84,22 +99,22 @@ function makePanel(root, asked, tell) {
     row.append(' ' + label);
     return box;
   };
-  const list = option('Similar elements', asked.list), xpath = option('XPath', asked.xpath);
+  const list = option(words.similar, asked.list), xpath = option('XPath', asked.xpath);
   modes.onchange = () => tell({ kind: 'mode', list: list.checked, xpath: xpath.checked });
   const buttons = add(panel, 'div', { className: 'row' });
   add(buttons, 'button', {
-    textContent: '⇄', ariaLabel: 'Move this panel', title: 'Move this panel', onclick: () => panel.classList.toggle('away'),
+    textContent: '⇄', ariaLabel: words.move, title: words.move, onclick: () => panel.classList.toggle('away'),
   });
-  add(buttons, 'button', { textContent: 'Cancel', onclick: () => tell({ kind: 'cancel' }) });
+  add(buttons, 'button', { textContent: words.cancel, onclick: () => tell({ kind: 'cancel' }) });
   const confirm = () => tell({ kind: 'done', name: name.value });
   const done = add(buttons, 'button', {
-    textContent: asked.asksName ? 'Save' : 'Done', hidden: asked.instant, disabled: true, onclick: confirm,
+    textContent: asked.asksName ? words.save : words.done, hidden: asked.instant, disabled: true, onclick: confirm,
   });
   return {
     confirm,
     /** @param {string} selector @param {number} count */
     show(selector, count) {
-      status.textContent = count ? `${count} selected: ${selector}` : 'Nothing is selected.';
+      status.textContent = count ? `${count} ${words.selected} ${selector}` : words.nothing;
       done.disabled = !count;
     },
     /** @param {string} problem */

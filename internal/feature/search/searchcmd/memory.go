@@ -82,7 +82,7 @@ func (t Toolset) forget(_ context.Context, call *command.Call, p forgetParams) (
 	}
 	words := "forgot " + textfmt.Count(count, "page")
 	if elsewhere > 0 {
-		words += fmt.Sprintf("; other profiles and browsers still remember %d, which --everywhere deletes", elsewhere)
+		words += fmt.Sprintf("; other profiles and browsers still remember %d, which %s deletes", elsewhere, command.Option("everywhere"))
 	}
 	return command.Tell(words, "forgotten", count, "elsewhere", elsewhere), err
 }
@@ -106,15 +106,11 @@ func isAt(remembered, address string) bool {
 }
 
 // outdated says so if config.yaml has changed under an open session.
-func outdated(call *command.Call) (notes []string) {
-	open, now := session.Of(call).Settings(), &call.Client.Settings
-	note := func(key string, was, is bool) {
-		if was != is && !open.IsExplicit(key) {
-			const format = "%s is still %v in this session; `deckhand session close` lets the new value apply"
-			notes = append(notes, fmt.Sprintf(format, key, was))
-		}
+func outdated(call *command.Call) []string {
+	open := session.Of(call).Settings()
+	if open.SearchIndex == call.Client.Settings.SearchIndex || open.IsExplicit("search_index") || call.Client.Front == command.UI {
+		return nil
 	}
-	note("search_index", open.SearchIndex, now.SearchIndex)
-	note("search_memory", open.SearchMemory, now.SearchMemory)
-	return notes
+	const format = "search_index is still %v in this session; `deckhand session close` lets the new value apply"
+	return []string{fmt.Sprintf(format, open.SearchIndex)}
 }

@@ -10,6 +10,8 @@ const props = defineProps<{
   label?: string;
   submit?: boolean;
   busy?: boolean;
+  /** Each of several quick clicks counts, as for Undo. */
+  repeats?: boolean;
   /** While a handler's promise is pending, the button shows that and takes no second click. */
   onClick?: (event: MouseEvent) => unknown;
 }>();
@@ -17,7 +19,11 @@ const props = defineProps<{
 const working = ref(false);
 
 async function press(event: MouseEvent): Promise<void> {
-  if (working.value) return;
+  // The second click of a double click would land on what the first has made of the button: Resume for Pause, or the next request.
+  if (working.value || event.detail > 1 && !props.repeats) {
+    event.preventDefault();
+    return;
+  }
   working.value = true;
   try {
     await props.onClick?.(event);

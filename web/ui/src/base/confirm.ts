@@ -1,4 +1,5 @@
 import { shallowRef } from 'vue';
+import { say } from './words';
 
 export interface Question {
   title: string;
@@ -22,4 +23,8 @@ export function confirm(question: Question): Promise<boolean> {
       },
     };
   });
+}
+
+export function confirmDiscarding(): Promise<boolean> {
+  return confirm({ title: say(['Leave without saving?', '不保存就离开？']), action: say(['Discard the changes', '放弃更改']), danger: true });
 }

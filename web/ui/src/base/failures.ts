@@ -1,4 +1,5 @@
-// deckhand's messages are English. In Chinese, what kind of failure it is comes first.
+// In Chinese, what kind of failure it is comes first, since only the commonest messages are translated.
+import { worded } from './messages';
 import { language } from './preferences';
 
 const headlines: Record<string, string | undefined> = {
@@ -13,5 +14,5 @@ const headlines: Record<string, string | undefined> = {
 export function messageOf(thrown: unknown): string {
   const { code = '', message = String(thrown) } = Object(thrown) as { code?: string; message?: string };
   const headline = language.value !== 'en' && headlines[code];
-  return headline ? `${headline}：${message}` : message;
+  return headline ? `${headline}：${worded(message)}` : worded(message);
 }

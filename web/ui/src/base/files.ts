@@ -2,8 +2,8 @@ import { say } from './words';
 
 const maxMegabytes = 8;
 
-export function download(name: string, text: string): void {
-  const link = Object.assign(document.createElement('a'), { download: name, href: URL.createObjectURL(new Blob([text])) });
+export function download(name: string, content: BlobPart): void {
+  const link = Object.assign(document.createElement('a'), { download: name, href: URL.createObjectURL(new Blob([content])) });
   link.click();
   URL.revokeObjectURL(link.href);
 }
@@ -23,4 +23,8 @@ export async function base64Of(file: File): Promise<string> {
   let binary = '';
   for (const byte of new Uint8Array(await file.arrayBuffer())) binary += String.fromCharCode(byte);
   return btoa(binary);
+}
+
+export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+  return Uint8Array.from(atob(base64), char => char.charCodeAt(0));
 }

@@ -14,6 +14,7 @@ export const icons = {
   edit: 'M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5',
   flow: 'M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4',
   forward: 'M5 12h14M13 6l6 6-6 6',
+  key: 'M4 15a4 4 0 1 0 8 0 4 4 0 1 0-8 0M11 12l9-8M16.5 7.5l3 3',
   live: 'M3 5h18v12H3zM8 21h8M12 17v4',
   marker: 'M12 21s-7-6.2-7-11a7 7 0 0 1 14 0c0 4.8-7 11-7 11zM10 10a2 2 0 1 0 4 0 2 2 0 1 0-4 0',
   minus: 'M5 12h14',

@@ -8,6 +8,7 @@ import PickDialog from '../live/PickDialog.vue';
 import { type Command, goesBy, type Param } from './catalogue';
 import { type Draft, nodeOf, put, shown } from './draft';
 import { keyOf, putBeside, type Step } from './steps';
+import TargetFields from './TargetFields.vue';
 import ValueField from './ValueField.vue';
 
 const props = defineProps<{
@@ -22,7 +23,9 @@ const t = words({
   more: ['More parameters', '更多参数'],
   pick: ['Pick on the page', '在页面上选取'],
   pickTitle: ['Pick the step’s target', '选取步骤的目标'],
-  described: ['Described in several ways, so that it is found again after the page changes.', '以多种方式描述，页面变化后仍能找到。'],
+  target: ['Target', '目标'],
+  goal: ['Where to', '终点'],
+  useSelector: ['Type a selector instead', '改用选择器'],
 });
 
 const written = computed(() => props.step.get(props.step.action));
@@ -58,6 +61,17 @@ function change(values: (doc: Document) => Record<string, Node | undefined>, fie
 }
 
 const set = (key: string, node?: Node) => { change(() => ({ [key]: node }), keyOf([...props.step.path, key])); };
+
+function targetOf(param: Param) {
+  const target = valueOf(targetKey(param) ?? '');
+  return isMap(target) ? target : undefined;
+}
+
+function setTrait(param: Param, trait: string, node?: Node): void {
+  const path = [...props.step.path, props.step.action, targetKey(param) ?? '', trait];
+  props.draft.edit(doc => { put(doc, path, node); }, keyOf(path));
+}
+
 const picking = ref<Param>();
 
 function picked({ description }: { description: object }): void {
@@ -72,11 +86,12 @@ function picked({ description }: { description: object }): void {
     <summary v-if="at > 0">{{ t('more') }}</summary>
     <div class="stack">
       <div v-for="param in params" :key="param.name" class="stack tight">
-        <ValueField
-          v-if="valueOf(targetKey(param) ?? '')" :label="targetKey(param) ?? ''" :hint="t('described')"
-          :node="valueOf(targetKey(param) ?? '')"
-          @set="set(targetKey(param) ?? '', $event)"
-        />
+        <TargetFields
+          v-if="targetOf(param)" :label="t(param.name === 'selector' ? 'target' : 'goal')" :target="targetOf(param)!"
+          @set="(trait, node) => setTrait(param, trait, node)"
+        >
+          <div><UiButton kind="quiet" icon="code" @click="set(targetKey(param) ?? '')">{{ t('useSelector') }}</UiButton></div>
+        </TargetFields>
         <ValueField
           v-else :label="param.name" :hint="param.schema.description" :type="param.schema.type" :choices="param.schema.enum"
           :node="valueOf(keyFor(param))"

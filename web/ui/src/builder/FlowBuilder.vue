@@ -1,8 +1,3 @@
-<script lang="ts">
-/** Changes outlive the editor, which is made anew when the connection comes back. */
-const unsavedTexts = new Map<string | undefined, string | undefined>();
-</script>
-
 <script setup lang="ts">
 import UiError from '../base/UiError.vue';
 import { call } from '../client/client';
@@ -16,14 +11,11 @@ const { value: loaded, error, reload } = useLoaded(async () => {
     call<Command[]>('flow steps'),
     props.name ? call<{ yaml: string }>('flow show', { name: props.name }) : { yaml: 'version: 1\nsteps: []\n' },
   ]);
-  return { commands, yaml, unsaved: unsavedTexts.get(props.name) };
+  return { commands, yaml };
 });
 </script>
 
 <template>
-  <FlowEditor
-    v-if="loaded" :name="name" :line="line" :stored="loaded.yaml" :unsaved="loaded.unsaved" :commands="loaded.commands"
-    @changed="unsavedTexts.set(name, $event)"
-  />
+  <FlowEditor v-if="loaded" :name="name" :line="line" :stored="loaded.yaml" :commands="loaded.commands" />
   <div v-else class="page"><UiError :error="error" @retry="reload" /></div>
 </template>

@@ -10,9 +10,9 @@ import { conditionOf, controlWords, detailOf, titleOf } from './catalogue';
 import type { Draft, Path } from './draft';
 import { graphOf, sizes } from './graph';
 import NodeHandles from './NodeHandles.vue';
-import { canMove, connect, keyOf, listOf, move, pathOf, placeOf, type Step } from './steps';
+import { canMove, connect, keyOf, listOf, move, numberOf, pathOf, placeOf, type Step } from './steps';
 
-const props = defineProps<{ draft: Draft; faulty?: string }>();
+const props = defineProps<{ draft: Draft; faulty?: string; commit: () => boolean }>();
 /** A step's key, or start for the flow itself. */
 const selected = defineModel<string>();
 const emit = defineEmits<{ add: [gap: Path] }>();
@@ -33,11 +33,6 @@ const flow = useVueFlow();
 const graph = computed(() => graphOf(props.draft.doc.value));
 const gapOf = (id: string) => pathOf(id.slice('gap:'.length));
 const stepOf = (data: unknown) => (data as () => Step)();
-const numberOf = (path: Path) =>
-  path
-    .filter(part => part !== 'steps' && part !== 'then')
-    .map(part => (typeof part === 'number' ? part + 1 : part))
-    .join('.');
 const redraw = () => {
   flow.setNodes(graph.value.nodes.map(node => ({ ...node, position: { ...node.position } })));
   flow.setEdges(graph.value.edges);
@@ -92,7 +87,7 @@ flow.onNodeDrag(aimStep);
 flow.onNodeDragStop(drag => {
   const gap = aimStep(drag);
   aim();
-  if (gap) props.draft.edit(doc => { selected.value = keyOf(move(doc, pathOf(drag.node.id), gap)); });
+  if (gap && props.commit()) props.draft.edit(doc => { selected.value = keyOf(move(doc, pathOf(drag.node.id), gap)); });
   redraw();
 });
 
@@ -166,8 +161,8 @@ flow.onConnectEnd(event => {
       </template>
     </VueFlow>
     <div class="zoom">
-      <UiButton icon="plus" :label="t('zoomIn')" @click="flow.zoomIn()" />
-      <UiButton icon="minus" :label="t('zoomOut')" @click="flow.zoomOut()" />
+      <UiButton icon="plus" repeats :label="t('zoomIn')" @click="flow.zoomIn()" />
+      <UiButton icon="minus" repeats :label="t('zoomOut')" @click="flow.zoomOut()" />
       <UiButton icon="fit" :label="t('fit')" @click="frame(leastZoom)" />
     </div>
   </div>

@@ -1,28 +1,27 @@
 <script setup lang="ts">
-import { computed, onScopeDispose, ref, shallowRef, useTemplateRef, watchEffect } from 'vue';
-import { confirm } from '../base/confirm';
-import { notify } from '../base/notices';
-import { become, guardLeaving, href } from '../base/route';
+import { computed, onScopeDispose, ref, shallowRef, useTemplateRef } from 'vue';
+import { callAndNotify, notify } from '../base/notices';
+import { become, href } from '../base/route';
 import UiButton from '../base/UiButton.vue';
 import UiDialog from '../base/UiDialog.vue';
 import UiError from '../base/UiError.vue';
 import UiField from '../base/UiField.vue';
 import UiIcon from '../base/UiIcon.vue';
+import { unsavedWork, useUnsaved } from '../base/unsaved';
 import { words } from '../base/words';
-import { call } from '../client/client';
 import { useAttempt } from '../client/loading';
 import RunDialog from '../flows/RunDialog.vue';
 import type { Command } from './catalogue';
 import { createDraft, type Path } from './draft';
+import { provideFields } from './fields';
 import FlowCanvas from './FlowCanvas.vue';
 import FlowInspector from './FlowInspector.vue';
 import { useInspection } from './inspection';
 import StepInspector from './StepInspector.vue';
 import StepPalette from './StepPalette.vue';
-import { allSteps, insert, keyOf, listOf, pathOf, placeOf, remove, stepAt, stepsIn } from './steps';
+import { allSteps, insert, keyOf, listOf, move, pathOf, placeOf, remove, stepAt, stepsIn } from './steps';
 
-const props = defineProps<{ name?: string; stored: string; unsaved?: string; commands: Command[]; line: number }>();
-const emit = defineEmits<{ changed: [unsaved?: string] }>();
+const props = defineProps<{ name?: string; stored: string; commands: Command[]; line: number }>();
 const t = words({
   untitled: ['New flow', '新流程'],
   unsaved: ['Unsaved', '未保存'],
@@ -37,14 +36,17 @@ const t = words({
   steps: ['Steps to add', '可添加的步骤'],
   addStep: ['Add a step', '添加步骤'],
   details: ['Details', '详情'],
-  leave: ['Leave without saving?', '不保存就离开？'],
-  discard: ['Discard the changes', '放弃更改'],
+  savedDraft: ['Saved {name}. It cannot run until its mistake is mended.', '已保存 {name}。修正错误后才能运行。'],
+  mendField: ['Mend the field that has a mistake first, or empty it.', '请先修正或清空有错误的字段。'],
 });
 
 const draft = createDraft(props.stored);
-if (props.unsaved !== undefined) draft.replace(props.unsaved);
+const draftKey = `flow ${props.name ?? ''}`;
+draft.replace(unsavedWork.get(draftKey)?.text ?? props.stored);
+const fields = provideFields();
 const saved = ref(props.stored);
-const isDirty = computed(() => draft.text.value !== saved.value);
+const isDirty = computed(() => draft.text.value !== saved.value || fields.arePending.value);
+useUnsaved(draftKey, () => isDirty.value ? { file: `${props.name ?? 'flow'}.yaml`, text: draft.text.value } : undefined);
 const newName = ref(props.name ?? '');
 const { mistake, namedArgsOf, site } = useInspection(draft, newName);
 const canvas = useTemplateRef<{ aim(pointer?: PointerEvent): Path | undefined }>('canvas');
@@ -62,8 +64,19 @@ const showsText = computed(() => wantsText.value || !draft.isEditable.value);
 const chosenGap = shallowRef<Path>();
 const dialog = ref<'name' | 'run'>();
 
+function commitFields(): boolean {
+  const isCommitted = fields.commit();
+  if (!isCommitted) notify(new Error(t('mendField')));
+  return isCommitted;
+}
+
+function select(key?: string): void {
+  if (key !== selected.value && commitFields()) selected.value = key;
+}
+
 /** With no gap, a step goes after the selected one, or last. */
 function add(action: string, gap?: Path): void {
+  if (!commitFields()) return;
   const path = step.value?.path;
   const at = gap ?? (path ? [...listOf(path), placeOf(path) + 1] : ['steps', stepsIn(draft.doc.value, ['steps']).length]);
   draft.edit(doc => { insert(doc, at, action); });
@@ -75,37 +88,53 @@ function drop(action: string, pointer: PointerEvent): void {
   if (gap) add(action, gap);
 }
 
-async function write(name: string): Promise<void> {
+function toggleText(): void {
+  if (commitFields()) wantsText.value = !showsText.value;
+}
+
+function shift(gap: number): void {
+  const path = step.value?.path;
+  if (path && commitFields()) draft.edit(doc => { selected.value = keyOf(move(doc, path, [...listOf(path), gap])); });
+}
+
+function discard(): void {
+  const path = step.value?.path;
+  if (path) draft.edit(doc => { remove(doc, path); });
+  selected.value = undefined;
+}
+
+/** With `mayBeHalfBuilt`, a flow is saved although it cannot run yet. */
+async function write(name: string, mayBeHalfBuilt = true): Promise<void> {
   const yaml = draft.text.value;
-  await call('flow write', { name, yaml, was: name === props.name ? saved.value : undefined });
+  const args = { name, yaml, was: name === props.name ? saved.value : undefined, draft: mayBeHalfBuilt };
+  await callAndNotify<{ draft?: boolean }>('flow write', args, stored => t(stored.draft ? 'savedDraft' : 'saved', { name }));
   [saved.value, dialog.value] = [yaml, undefined];
-  notify(t('saved', { name }));
   if (name !== props.name) become('flows', 'edit', name);
 }
 
-async function save(): Promise<void> {
-  if (!props.name) dialog.value = 'name';
-  else if (isDirty.value) await write(props.name);
+function askForName(): void {
+  if (commitFields()) dialog.value = 'name';
 }
 
-async function run(): Promise<void> {
-  await save();
-  dialog.value ??= 'run';
+async function save(): Promise<void> {
+  if (!props.name) askForName();
+  else if (commitFields() && isDirty.value) await write(props.name);
+}
+
+async function run(name: string): Promise<void> {
+  if (!commitFields()) return;
+  if (isDirty.value) await write(name, false);
+  dialog.value = 'run';
 }
 
 const { busy, error, attempt } = useAttempt();
 
 function shortcut(event: KeyboardEvent): void {
   const chord = (event.ctrlKey || event.metaKey ? 'mod+' : '') + (event.shiftKey ? 'shift+' : '') + event.key.toLowerCase();
-  const path = (event.target as Element).closest('.canvas') && step.value?.path;
-  const discard = path ? () => { draft.edit(doc => { remove(doc, path); }); selected.value = undefined; } : undefined;
-  const storing = () => {
-    // A field of YAML gives its value when it is left.
-    (event.target as Element).dispatchEvent(new Event('change'));
-    save().catch(notify);
-  };
+  const deleting = (event.target as Element).closest('.canvas') && step.value ? discard : undefined;
   const act = {
-    'mod+z': draft.undo, 'mod+shift+z': draft.redo, 'mod+y': draft.redo, 'mod+s': storing, 'delete': discard, 'backspace': discard,
+    'mod+z': draft.undo, 'mod+shift+z': draft.redo, 'mod+y': draft.redo, 'mod+s': () => { save().catch(notify); },
+    'delete': deleting, 'backspace': deleting,
   }[chord];
   if (!act || document.querySelector('dialog[open]')) return;
   event.preventDefault();
@@ -114,21 +143,7 @@ function shortcut(event: KeyboardEvent): void {
 
 const listeners = new AbortController();
 addEventListener('keydown', shortcut, listeners);
-addEventListener('beforeunload', event => {
-  if (isDirty.value) event.preventDefault();
-}, listeners);
-watchEffect(() => {
-  emit('changed', isDirty.value ? draft.text.value : undefined);
-  guardLeaving(isDirty.value ? async () => {
-    const leaves = await confirm({ title: t('leave'), action: t('discard'), danger: true });
-    if (leaves) emit('changed');
-    return leaves;
-  } : undefined);
-}, { flush: 'sync' });
-onScopeDispose(() => {
-  listeners.abort();
-  guardLeaving();
-});
+onScopeDispose(() => { listeners.abort(); });
 </script>
 
 <template>
@@ -140,11 +155,11 @@ onScopeDispose(() => {
         <span v-if="isDirty" class="badge warn">{{ t('unsaved') }}</span>
       </div>
       <div class="row tools">
-        <UiButton kind="quiet" icon="undo" :label="t('undo')" :disabled="!draft.past.length" @click="draft.undo" />
-        <UiButton kind="quiet" icon="redo" :label="t('redo')" :disabled="!draft.future.length" @click="draft.redo" />
-        <UiButton kind="quiet" icon="code" :label="t('yaml')" :aria-pressed="showsText" @click="wantsText = !showsText" />
-        <UiButton v-if="name" kind="quiet" icon="copy" :label="t('saveAs')" @click="dialog = 'name'" />
-        <UiButton v-if="name" icon="play" @click="run">{{ t('run') }}</UiButton>
+        <UiButton kind="quiet" icon="undo" repeats :label="t('undo')" :disabled="!draft.past.length" @click="draft.undo" />
+        <UiButton kind="quiet" icon="redo" repeats :label="t('redo')" :disabled="!draft.future.length" @click="draft.redo" />
+        <UiButton kind="quiet" icon="code" :label="t('yaml')" :aria-pressed="showsText" @click="toggleText" />
+        <UiButton v-if="name" kind="quiet" icon="copy" :label="t('saveAs')" @click="askForName" />
+        <UiButton v-if="name" icon="play" @click="run(name)">{{ t('run') }}</UiButton>
         <UiButton kind="primary" @click="save">{{ t('save') }}</UiButton>
       </div>
     </header>
@@ -156,15 +171,17 @@ onScopeDispose(() => {
       <aside class="palette" :aria-label="t('steps')">
         <StepPalette :commands="commands" draggable @choose="add" @drag="canvas?.aim($event)" @drop="drop" />
       </aside>
-      <FlowCanvas ref="canvas" v-model="selected" :draft="draft" :faulty="faulty" @add="chosenGap = $event" />
+      <FlowCanvas
+        ref="canvas" :model-value="selected" :draft="draft" :faulty="faulty" :commit="commitFields" @update:model-value="select"
+        @add="chosenGap = $event"
+      />
       <aside class="inspector" :aria-label="t('details')">
         <StepInspector
           v-if="step" :key="`${selected} ${step.action}`" :draft="draft" :step="step" :commands="commands" :named="namedArgsOf(step)"
-          :site="site"
-          @select="selected = $event"
+          :site="site" @select="select" @shift="shift" @discard="discard"
         />
         <FlowInspector v-else :draft="draft">
-          <UiButton v-if="selected" kind="quiet" icon="close" :label="t('close')" @click="selected = undefined" />
+          <UiButton v-if="selected" kind="quiet" icon="close" :label="t('close')" @click="select()" />
         </FlowInspector>
       </aside>
     </template>

@@ -8,11 +8,11 @@ import { type Command, controlWords, detailOf, goesBy, summaryOf, titleOf } from
 import CommandFields from './CommandFields.vue';
 import ConditionField from './ConditionField.vue';
 import { type Draft, nodeOf, put, shown, textNode } from './draft';
-import { connect, keyOf, listOf, move, pathOf, placeOf, putBeside, remove, type Step, stepsIn } from './steps';
+import { connect, keyOf, listOf, numberOf, pathOf, placeOf, putBeside, type Step, stepsIn } from './steps';
 import ValueField from './ValueField.vue';
 
 const props = defineProps<{ draft: Draft; step: Step; commands: Command[]; named?: Record<string, unknown>; site?: string }>();
-const emit = defineEmits<{ select: [key?: string] }>();
+const emit = defineEmits<{ select: [key?: string]; shift: [gap: number]; discard: [] }>();
 const t = words({
   up: ['Move up', '上移'],
   down: ['Move down', '下移'],
@@ -90,27 +90,18 @@ function lead(edge: 'next' | 'on_error', { target }: Event): void {
   const { value } = target as HTMLSelectElement;
   props.draft.edit(doc => { connect(doc, props.step.path, edge, value.includes('.') ? pathOf(value) : value); });
 }
-
-function shift(gap: number): void {
-  const { path } = props.step;
-  props.draft.edit(doc => { emit('select', keyOf(move(doc, path, [...listOf(path), gap]))); });
-}
-
-function discard(): void {
-  props.draft.edit(doc => { remove(doc, props.step.path); });
-  emit('select');
-}
 </script>
 
 <template>
   <div class="stack">
     <header class="row">
       <h2 class="grow clipped">{{ titleOf(action) }}</h2>
-      <UiButton kind="quiet" icon="back" class="turned" :label="t('up')" :disabled="at === 0" @click="shift(at - 1)" />
+      <UiButton kind="quiet" icon="back" repeats class="turned" :label="t('up')" :disabled="at === 0" @click="emit('shift', at - 1)" />
       <UiButton
-        kind="quiet" icon="forward" class="turned" :label="t('down')" :disabled="at === siblings.length - 1" @click="shift(at + 2)"
+        kind="quiet" icon="forward" repeats class="turned" :label="t('down')" :disabled="at === siblings.length - 1"
+        @click="emit('shift', at + 2)"
       />
-      <UiButton kind="quiet" icon="trash" :label="t('deleteIt')" @click="discard" />
+      <UiButton kind="quiet" icon="trash" :label="t('deleteIt')" @click="emit('discard')" />
       <UiButton kind="quiet" icon="close" :label="t('close')" @click="emit('select')" />
     </header>
     <p class="muted small">{{ control ? say(control.summary) : command && summaryOf(command) }}</p>
@@ -148,7 +139,7 @@ function discard(): void {
             <option value="end">{{ t('end') }}</option>
             <option
               v-for="(other, place) in siblings" :key="place" :value="keyOf(other.path)"
-            >{{ place + 1 }}. {{ titleOf(other.action) }} {{ detailOf(other).slice(0, 40) }}</option>
+            >{{ numberOf(other.path) }} {{ titleOf(other.action) }} {{ detailOf(other).slice(0, 40) }}</option>
           </select>
         </UiField>
       </div>

@@ -30,6 +30,9 @@ export const keyOf = (path: Path) => path.join('.');
 export const pathOf = (key: string): Path => key.split('.').map(part => /^\d+$/.test(part) ? Number(part) : part);
 export const listOf = (path: Path) => path.slice(0, -1);
 export const placeOf = (path: Path) => path.at(-1) as number;
+/** As a run numbers it: 2.1 in a loop or the first branch, and 2.else.1 in the other. */
+export const numberOf = (path: Path) =>
+  path.filter(part => part !== 'steps' && part !== 'then').map(part => typeof part === 'number' ? part + 1 : part).join('.');
 
 export function stepsIn(doc: Document, list: Path): Step[] {
   const items = doc.getIn(list, true);

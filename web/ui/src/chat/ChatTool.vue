@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { computed, useTemplateRef } from 'vue';
+import { legible } from '../base/legible';
 import { useSettling } from '../base/timing';
 import UiButton from '../base/UiButton.vue';
 import UiIcon from '../base/UiIcon.vue';
 import { words } from '../base/words';
 import { call } from '../client/client';
-import { legible } from '../live/approvals';
 import { type Item, lastPart, tones, type Tool } from './model';
 
 const props = defineProps<{ conversation: string; item: Item; tool: Tool }>();
@@ -57,7 +57,7 @@ function answer(name: 'chat approve' | 'chat deny', more: object = {}): Promise<
       <pre v-if="tool.detail" tabindex="0">{{ legible(tool.detail.trimEnd()) }}</pre>
       <pre v-if="tool.output && tool.class !== 'plan'" tabindex="0">{{ tool.output }}</pre>
       <div v-if="asks" class="answers row wrap end">
-        <UiButton @click="answer('chat deny')">{{ t('deny') }}</UiButton>
+        <UiButton :disabled="settling" @click="answer('chat deny')">{{ t('deny') }}</UiButton>
         <UiButton
           v-if="tool.ours" :disabled="settling" :title="t('alwaysHint', { name: tool.name })"
           @click="answer('chat approve', { always: true })"

@@ -26,7 +26,7 @@ export interface Reply<R = unknown> {
 }
 
 export interface Options<E = unknown> {
-  /** Laid over the person's settings, as flags are: { session: 'work', cdp: 'extension' }. */
+  /** Laid over the person's settings, as flags are: { session: 'work', cdp: 'extension' }. session_id chooses an open session. */
   settings?: Record<string, string>;
   signal?: AbortSignal;
   onProgress?: (progress: Progress<E>) => void;

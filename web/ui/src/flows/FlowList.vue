@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue';
 import { confirm } from '../base/confirm';
+import { messageOf } from '../base/failures';
+import { offers, worded } from '../base/messages';
 import { href } from '../base/route';
 import { useRepeated } from '../base/timing';
 import UiButton from '../base/UiButton.vue';
@@ -35,6 +37,11 @@ const t = words({
   publishIt: ['Publish {name}', '发布 {name}'],
   export: ['Export {name}', '导出 {name}'],
   deleteIt: ['Delete {name}', '删除 {name}'],
+  withdraw: ['Withdraw', '撤回'],
+  withdrawIt: ['Withdraw {name}', '撤回 {name}'],
+  noMatch: ['No flow matches “{query}”', '没有匹配“{query}”的流程'],
+  inUse: ['Such triggers and tools are removed with it, and such flows can no longer run.', '这些触发器和工具会被一并移除，这些流程将无法运行。'],
+  deleteAnyway: ['Delete all the same', '仍然删除'],
   forGood: ['Its file is removed for good.', '其文件将被永久删除。'],
 });
 const searchFrom = 8;
@@ -53,10 +60,21 @@ async function closed(): Promise<void> {
   await reload();
 }
 
+async function withdraw({ name }: FlowSummary): Promise<void> {
+  await call('flow unpublish', { name }).finally(reload);
+}
+
 async function remove({ name }: FlowSummary): Promise<void> {
-  if (await confirm({ title: t('deleteIt', { name }), text: t('forGood'), action: t('delete'), danger: true })) {
-    await call('flow delete', { name }).finally(reload);
+  const question = { title: t('deleteIt', { name }), action: t('delete'), danger: true };
+  if (!await confirm({ ...question, text: t('forGood') })) return;
+  try {
+    await call('flow delete', { name });
+  } catch (thrown) {
+    if (!offers(thrown, 'force')) throw thrown;
+    const force = await confirm({ ...question, text: `${messageOf(thrown)}\n\n${t('inUse')}`, action: t('deleteAnyway') });
+    if (force) await call('flow delete', { name, force });
   }
+  await reload();
 }
 </script>
 
@@ -66,7 +84,7 @@ async function remove({ name }: FlowSummary): Promise<void> {
     <a class="button" :href="href('flows', 'edit')"><UiIcon name="plus" />{{ t('build') }}</a>
     <UiButton icon="upload" @click="importing = true">{{ t('import') }}</UiButton>
     <input
-      v-if="flows && flows.length >= searchFrom" v-model="query" class="grow find" type="search" :aria-label="t('find')"
+      v-if="query || flows && flows.length >= searchFrom" v-model="query" class="grow find" type="search" :aria-label="t('find')"
       :placeholder="t('find')"
     >
   </div>
@@ -80,24 +98,28 @@ async function remove({ name }: FlowSummary): Promise<void> {
             v-if="flow.published" class="badge" :class="flow.changed ? 'warn' : 'good'"
           >{{ t(flow.changed ? 'changed' : 'published') }}</span>
         </div>
-        <p v-if="flow.error" class="bad toned small">{{ flow.error }}</p>
+        <p v-if="flow.error" class="bad toned small">{{ worded(flow.error) }}</p>
         <p
           v-else class="muted small"
         >{{ [flow.description, t('steps', { count: flow.steps ?? 0 }), flow.variables?.join(', ')].filter(Boolean).join(' · ') }}</p>
       </div>
-      <div class="row">
+      <div class="row wrap">
         <UiButton
           icon="play" :disabled="!!flow.error" :aria-label="t('runIt', { name: flow.name })" @click="dialog = { kind: 'run', flow }"
         >{{ t('run') }}</UiButton>
         <UiButton
-          :aria-label="t('publishIt', { name: flow.name })" @click="dialog = { kind: 'publish', flow }"
+          :disabled="!!flow.error" :aria-label="t('publishIt', { name: flow.name })" @click="dialog = { kind: 'publish', flow }"
         >{{ t('publish') }}</UiButton>
+        <UiButton
+          v-if="flow.published" :aria-label="t('withdrawIt', { name: flow.name })" @click="withdraw(flow)"
+        >{{ t('withdraw') }}</UiButton>
         <UiButton kind="quiet" icon="download" :label="t('export', { name: flow.name })" @click="dialog = { kind: 'export', flow }" />
         <UiButton kind="quiet" icon="trash" :label="t('deleteIt', { name: flow.name })" @click="remove(flow)" />
       </div>
     </li>
   </ul>
   <UiEmpty v-else-if="flows?.length === 0" icon="flow" :title="t('none')" :text="t('noneText')" />
+  <UiEmpty v-else-if="flows" icon="search" :title="t('noMatch', { query })" />
   <ImportDialog v-if="importing" @close="closed" />
   <RunDialog v-if="dialog?.kind === 'run'" :flow="dialog.flow.name" @close="closed" />
   <PublishDialog v-if="dialog?.kind === 'publish'" :flow="dialog.flow" @close="closed" />

@@ -1,19 +1,19 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
 import { confirm } from '../base/confirm';
-import { notify } from '../base/notices';
+import { callAndNotify } from '../base/notices';
 import { become, href } from '../base/route';
 import UiButton from '../base/UiButton.vue';
 import UiError from '../base/UiError.vue';
 import UiField from '../base/UiField.vue';
 import UiIcon from '../base/UiIcon.vue';
 import { words } from '../base/words';
-import { call, CommandError, request } from '../client/client';
+import { call } from '../client/client';
 import { useAttempt } from '../client/loading';
 import BrowserFrame from '../live/BrowserFrame.vue';
 import { sessions } from '../live/feed';
 import PlaceField from '../live/PlaceField.vue';
-import { enter, leave, place, settingsFor } from '../live/places';
+import { enter, leave, place, placeOf, settingsFor } from '../live/places';
 
 const t = words({
   title: ['Record a flow', '录制流程'],
@@ -26,6 +26,8 @@ const t = words({
   nameHint: ['Small letters, digits, - and _', '小写字母、数字、- 和 _'],
   stop: ['Stop and save', '停止并保存'],
   discard: ['Discard', '放弃'],
+  saved: ['Saved {name}.', '已保存 {name}。'],
+  discarded: ['Discarded the recording.', '已放弃这次录制。'],
   discardTitle: ['Discard the recording?', '放弃这次录制？'],
   variables: ['Values that may vary', '可变的值'],
   variablesHint: [
@@ -34,7 +36,7 @@ const t = words({
   ],
 });
 
-const session = computed(() => sessions.value?.find(one => one.recording && one.name));
+const session = computed(() => sessions.value?.find(one => one.recording));
 const [address, name, variables] = [ref(''), ref(''), ref('')];
 const { busy, error, attempt } = useAttempt();
 
@@ -42,22 +44,20 @@ async function start(): Promise<void> {
   await call('record start', { url: address.value }, { settings: await enter(place.value) });
 }
 
-async function stop(args: object): Promise<{ text?: string; data: { name: string } }> {
-  const where = session.value?.name ?? '';
-  const reply = await request<{ name: string }>('record stop', args, { settings: settingsFor(where) });
-  if (reply.error) throw new CommandError(reply.error.code, reply.error.message);
+async function stop(args: object, done: (flow: { name: string }) => string): Promise<{ name: string }> {
+  const where = session.value ? placeOf(session.value) : '';
+  const flow = await callAndNotify('record stop', args, done, { settings: settingsFor(where) });
   await leave(where);
-  return reply;
+  return flow;
 }
 
 async function save(): Promise<void> {
-  const { text, data } = await stop({ name: name.value, var: variables.value.split('\n').filter(line => line.trim()) });
-  notify(text);
-  become('flows', 'edit', data.name);
+  const args = { name: name.value, var: variables.value.split('\n').filter(line => line.trim()) };
+  become('flows', 'edit', (await stop(args, flow => t('saved', { name: flow.name }))).name);
 }
 
 async function discard(): Promise<void> {
-  if (await confirm({ title: t('discardTitle'), action: t('discard'), danger: true })) await stop({ discard: true });
+  if (await confirm({ title: t('discardTitle'), action: t('discard'), danger: true })) await stop({ discard: true }, () => t('discarded'));
 }
 </script>
 
@@ -84,7 +84,7 @@ async function discard(): Promise<void> {
     <form v-else class="card stack" @submit.prevent="attempt(start)">
       <p class="muted">{{ t('text') }}</p>
       <UiField :label="t('address')" :hint="t('addressHint')"><input v-model="address" placeholder="shop.example"></UiField>
-      <PlaceField />
+      <PlaceField v-model="place" />
       <UiError :error="error" />
       <div><UiButton kind="primary" icon="record" submit :busy="busy">{{ t('start') }}</UiButton></div>
     </form>

@@ -1,11 +1,10 @@
 <script setup lang="ts">
 import { reactive, shallowRef } from 'vue';
 import { base64Of } from '../base/files';
-import { notify } from '../base/notices';
+import { callAndNotify } from '../base/notices';
 import UiDialog from '../base/UiDialog.vue';
 import UiField from '../base/UiField.vue';
 import { words } from '../base/words';
-import { CommandError, request } from '../client/client';
 import { useAttempt } from '../client/loading';
 
 const emit = defineEmits<{ close: [] }>();
@@ -21,6 +20,7 @@ const t = words({
   pick: ['Which flow, if the file holds several', '若文件含多个流程，指定其一'],
   partial: ['Leave out what cannot be carried over', '略去无法转换的部分'],
   overwrite: ['Replace a flow of that name', '替换同名流程'],
+  imported: ['Imported {name}.', '已导入 {name}。'],
   empty: ['The file is empty.', '文件为空。'],
 });
 const file = shallowRef<File>();
@@ -29,9 +29,8 @@ const { busy, error, attempt } = useAttempt();
 
 async function store(): Promise<void> {
   if (!file.value?.size) throw new Error(t('empty'));
-  const reply = await request('flow import', { file: file.value.name, content: await base64Of(file.value), ...choices });
-  if (reply.error) throw new CommandError(reply.error.code, reply.error.message);
-  notify(reply.text);
+  const args = { file: file.value.name, content: await base64Of(file.value), ...choices };
+  await callAndNotify<{ name: string }>('flow import', args, ({ name }) => t('imported', { name }));
   emit('close');
 }
 </script>

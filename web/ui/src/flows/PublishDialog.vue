@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue';
 import { notify } from '../base/notices';
-import UiButton from '../base/UiButton.vue';
 import UiDialog from '../base/UiDialog.vue';
 import { words } from '../base/words';
 import { call } from '../client/client';
@@ -18,7 +17,6 @@ const t = words({
     '发布后，任何拥有 flows 工具集的智能体都能以下列权限运行此流程的当前版本，无论它自己拥有什么权限：',
   ],
   publish: ['Publish', '发布'],
-  withdraw: ['Withdraw the tool', '撤回工具'],
   anySite: ['Let agents choose the site too', '同时允许智能体指定网站'],
   published: ['Agents now have the tool {tool}.', '智能体现在可以使用工具 {tool}。'],
 });
@@ -31,11 +29,6 @@ async function publish(): Promise<void> {
   notify(t('published', await call<{ tool: string }>('flow publish', { name, any_site: anySite.value })));
   emit('close');
 }
-
-async function withdraw(): Promise<void> {
-  await call('flow unpublish', { name });
-  emit('close');
-}
 </script>
 
 <template>
@@ -46,6 +39,5 @@ async function withdraw(): Promise<void> {
     <p>{{ t('text') }}</p>
     <p class="row wrap"><span v-for="toolset in inspection.toolsets" :key="toolset" class="badge warn">{{ toolset }}</span></p>
     <label v-if="flow.variables?.includes('site')" class="row"><input v-model="anySite" type="checkbox">{{ t('anySite') }}</label>
-    <div v-if="flow.published"><UiButton @click="attempt(withdraw)">{{ t('withdraw') }}</UiButton></div>
   </UiDialog>
 </template>

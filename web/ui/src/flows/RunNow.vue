@@ -3,14 +3,15 @@ import { computed } from 'vue';
 import UiButton from '../base/UiButton.vue';
 import { words } from '../base/words';
 import BrowserFrame from '../live/BrowserFrame.vue';
-import { sessionNamed } from '../live/feed';
-import { thisTab } from '../live/places';
+import HelpRequest from '../live/HelpRequest.vue';
+import { sessionAt, thisTab } from '../live/places';
 import { going } from './running';
+import RunRows from './RunRows.vue';
 import RunSteps from './RunSteps.vue';
 import StatusBadge from './StatusBadge.vue';
 
 const t = words({ stop: ['Stop', '停止'], progress: ['Progress', '进度'] });
-const session = computed(() => going.value && going.value.place !== thisTab ? sessionNamed(going.value.place) : undefined);
+const session = computed(() => going.value && sessionAt(going.value.place));
 </script>
 
 <template>
@@ -21,10 +22,12 @@ const session = computed(() => going.value && going.value.place !== thisTab ? se
       <span class="grow" />
       <UiButton icon="stop" @click="going.stop()">{{ t('stop') }}</UiButton>
     </header>
-    <progress :value="going.done" :max="going.total" :aria-label="t('progress')" />
+    <HelpRequest v-if="session?.reason" :session="session" shown />
+    <progress v-if="!going.rows" :value="going.done" :max="going.total" :aria-label="t('progress')" />
     <div class="beside">
-      <RunSteps :entries="going.entries" :current="going.step" />
-      <BrowserFrame v-if="session" :session="session" />
+      <RunRows v-if="going.rows" :rows="going.rows" :total="going.total" />
+      <RunSteps v-else :entries="going.entries" :current="going.step" />
+      <BrowserFrame v-if="session && going.place !== thisTab" :session="session" :interactive="!!session.reason" />
     </div>
   </div>
 </template>

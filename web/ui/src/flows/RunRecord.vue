@@ -8,7 +8,8 @@ import UiIcon from '../base/UiIcon.vue';
 import { dateTime, duration, words } from '../base/words';
 import { call, request, sourceOf } from '../client/client';
 import { useLoaded } from '../client/loading';
-import type { Run } from './model';
+import BatchRecord from './BatchRecord.vue';
+import { type Run, statusOf, stepNamed } from './model';
 import ResumeDialog from './ResumeDialog.vue';
 import RunDialog from './RunDialog.vue';
 import RunSteps from './RunSteps.vue';
@@ -20,6 +21,9 @@ const t = words({
   gone: ['There is no record of this run.', '没有这次运行的记录。'],
   again: ['Run again', '再次运行'],
   resume: ['Resume', '继续运行'],
+  mend: ['Mend the step', '修复步骤'],
+  rows: ['All rows', '所有数据行'],
+  row: ['row {row}', '第 {row} 行'],
   outputs: ['Outputs', '输出'],
   screenshot: ['The page when the run stopped', '运行停止时的页面'],
   session: ['session {name}', '会话 {name}'],
@@ -42,10 +46,17 @@ const facts = computed(() => run.value && [
   run.value.finished && duration(Date.parse(run.value.finished) - Date.parse(run.value.started)),
   run.value.session && t('session', { name: run.value.session }),
   run.value.trigger && t('trigger', { name: run.value.trigger }),
+  run.value.row && t('row', { row: run.value.row }),
 ].filter(Boolean).join(' · '));
-const isStored = computed(() => !/[./\\]/.test(run.value?.flow ?? '.'));
-const failedLine = computed(() => /\(line (\d+),/.exec(run.value?.error?.message ?? '')?.[1]);
-const dialog = ref<'run' | 'resume'>();
+const isStored = (flow: string) => !/[./\\]/.test(flow);
+/** The flow that holds the step at which the run stopped, which may be a sub-flow, and that step's line. */
+const edited = computed(() => {
+  const { subflow = run.value?.flow ?? '.', line } = stepNamed(run.value?.error?.message ?? '');
+  return isStored(subflow) ? href('flows', 'edit', subflow, ...line ? [line] : []) : undefined;
+});
+const isStopped = computed(() => run.value && statusOf(run.value) === 'stopped');
+const lostTarget = computed(() => !run.value?.batch && ['SELECTOR_NOT_FOUND', 'AMBIGUOUS'].includes(run.value?.error?.code ?? ''));
+const dialog = ref<'run' | 'resume' | 'mend'>();
 </script>
 
 <template>
@@ -54,33 +65,38 @@ const dialog = ref<'run' | 'resume'>();
       <a class="button quiet bare" :href="href('flows', 'runs')" :aria-label="t('runs')"><UiIcon name="back" /></a>
       <template v-if="run">
         <div class="about grow">
-          <div class="row"><h1 class="clipped">{{ run.flow }}</h1><StatusBadge :status="run.status" /></div>
+          <div class="row"><h1 class="clipped">{{ run.flow }}</h1><StatusBadge :status="statusOf(run)" /></div>
           <p class="muted small">{{ facts }}</p>
         </div>
-        <div class="row">
-          <a v-if="isStored" class="button" :href="href('flows', 'edit', run.flow, ...failedLine ? [failedLine] : [])">{{ t('edit') }}</a>
-          <UiButton v-if="isStored" @click="dialog = 'run'">{{ t('again') }}</UiButton>
+        <div class="row wrap">
+          <a v-if="run.part_of" class="button" :href="href('flows', 'runs', run.part_of)">{{ t('rows') }}</a>
+          <a v-if="edited" class="button" :href="edited">{{ t('edit') }}</a>
+          <UiButton v-if="isStored(run.flow)" @click="dialog = 'run'">{{ t('again') }}</UiButton>
+          <UiButton v-if="lostTarget" icon="target" @click="dialog = 'mend'">{{ t('mend') }}</UiButton>
           <UiButton
             v-if="run.status === 'failed' || run.status === 'interrupted'" kind="primary" icon="play" @click="dialog = 'resume'"
           >{{ t('resume') }}</UiButton>
         </div>
       </template>
     </header>
-    <UiError :error="error ?? run?.error" />
+    <UiError :error="error ?? (isStopped ? undefined : run?.error)" />
     <template v-if="run">
       <section v-if="run.outputs" class="card stack">
         <h2>{{ t('outputs') }}</h2>
         <pre>{{ JSON.stringify(run.outputs, null, 2) }}</pre>
       </section>
-      <div class="beside">
-        <RunSteps v-if="run.entries.length" :entries="run.entries" />
+      <BatchRecord v-if="run.batch" :run="run" />
+      <div v-else class="beside">
+        <RunSteps v-if="run.entries.length" :entries="run.entries" :stopped="isStopped" />
         <figure v-if="screenshot" class="stack tight">
           <img :src="sourceOf(screenshot)" :alt="t('screenshot')">
           <figcaption class="muted small" aria-hidden="true">{{ t('screenshot') }}</figcaption>
         </figure>
       </div>
-      <RunDialog v-if="dialog === 'run'" :flow="run.flow" @close="dialog = undefined" />
-      <ResumeDialog v-if="dialog === 'resume'" :run="run" @close="dialog = undefined; reload()" />
+      <RunDialog v-if="dialog === 'run'" :flow="run.flow" :earlier="run" @close="dialog = undefined" />
+      <ResumeDialog
+        v-if="dialog === 'resume' || dialog === 'mend'" :run="run" :mends="dialog === 'mend'" @close="dialog = undefined; reload()"
+      />
     </template>
   </div>
 </template>

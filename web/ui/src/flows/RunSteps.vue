@@ -1,36 +1,37 @@
 <script setup lang="ts">
+import { computed } from 'vue';
+import { worded } from '../base/messages';
 import UiIcon from '../base/UiIcon.vue';
-import { duration } from '../base/words';
-import type { Entry } from './model';
+import { duration, words } from '../base/words';
+import { type Entry, stepNamed } from './model';
 import StatusBadge from './StatusBadge.vue';
 
-defineProps<{ entries: Entry[]; current?: string }>();
+/** `current` is the step at work. With `stopped`, the last entry is where the person stopped the run. */
+const props = defineProps<{ entries: Entry[]; current?: string; stopped?: boolean }>();
+const t = words({ inFlow: ['in {flow}', '位于 {flow}'] });
 
-/** A step is named as in: step 2.1 (line 14, click button "Add"). */
-function partsOf(step: string): { number: string; label: string } {
-  const [, number = '', label = step] = /^step ([\d.]+) \(line [^,]+, (.*)\)$/s.exec(step) ?? [];
-  return { number, label };
-}
+const steps = computed(() => {
+  const all = [...props.entries], last = all.at(-1);
+  if (props.stopped && last?.status === 'failed') all.splice(-1, 1, { ...last, status: 'stopped', message: undefined });
+  if (props.current) all.push({ step: props.current, status: 'running', ms: 0 });
+  return all.map(entry => ({ ...entry, ...stepNamed(entry.step), message: worded(entry.message ?? '') }));
+});
 </script>
 
 <template>
   <ol class="card list">
-    <li v-for="(entry, at) in entries" :key="at">
-      <span class="number muted small">{{ partsOf(entry.step).number }}</span>
+    <li v-for="(step, at) in steps" :key="at" :aria-current="step.status === 'running' ? 'step' : undefined">
+      <span class="number muted small">{{ step.number }}</span>
       <div>
-        <b>{{ partsOf(entry.step).label }}</b>
-        <p v-if="entry.status === 'succeeded'" class="muted small clipped" :title="entry.message">{{ entry.message?.split('\n')[0] }}</p>
-        <p v-else class="small lines" :class="{ 'bad toned': entry.status === 'failed' }">{{ entry.message }}</p>
+        <b>{{ step.label }}</b> <span v-if="step.subflow" class="badge">{{ t('inFlow', { flow: step.subflow }) }}</span>
+        <p v-if="step.status === 'succeeded'" class="muted small clipped" :title="step.message">{{ step.message.split('\n')[0] }}</p>
+        <p v-else class="small lines" :class="{ 'bad toned': step.status === 'failed' }">{{ step.message }}</p>
+        <p v-for="note in step.notes" :key="note" class="warn toned small lines">{{ worded(note) }}</p>
       </div>
       <span
-        v-if="entry.status === 'succeeded'" class="row muted small"
-      >{{ duration(entry.ms) }}<UiIcon name="check" class="good toned" /></span>
-      <StatusBadge v-else :status="entry.status" />
-    </li>
-    <li v-if="current" aria-current="step">
-      <span class="number muted small">{{ partsOf(current).number }}</span>
-      <b>{{ partsOf(current).label }}</b>
-      <StatusBadge status="running" />
+        v-if="step.status === 'succeeded'" class="row muted small"
+      >{{ duration(step.ms) }}<UiIcon name="check" class="good toned" /></span>
+      <StatusBadge v-else :status="step.status" />
     </li>
   </ol>
 </template>

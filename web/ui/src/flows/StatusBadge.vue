@@ -10,8 +10,12 @@ const t = words({
   interrupted: ['Interrupted', '已中断'],
   retried: ['Retried', '已重试'],
   skipped: ['Skipped', '已跳过'],
+  unknown: ['May have happened', '可能已生效'],
+  stopped: ['Stopped', '已停止'],
 });
-const tones = { running: 'info', succeeded: 'good', failed: 'bad', interrupted: 'warn', retried: 'warn', skipped: '' };
+const tones = {
+  running: 'info', succeeded: 'good', failed: 'bad', interrupted: 'warn', retried: 'warn', unknown: 'warn', skipped: '', stopped: '',
+};
 </script>
 
 <template>

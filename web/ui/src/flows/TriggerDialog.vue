@@ -19,6 +19,11 @@ const t = words({
   value: ['Value', '值'],
   zone: ['Time zone', '时区'],
   session: ['Session to watch', '要监视的会话'],
+  notify: ['Tell me when runs begin to fail, recover or give other outputs', '运行开始失败、恢复或输出变化时通知我'],
+  never: ['No', '不通知'],
+  desktop: ['On the desktop', '桌面通知'],
+  webhook: ['By a POST to an address', '向某个地址发送 POST'],
+  address: ['Address to post to', '接收通知的地址'],
   repeat: ['Each time, and not only once', '每次都触发，而非仅一次'],
 });
 
@@ -29,6 +34,8 @@ const [name, flow, value, session, zone] = [
   ref(''), ref(''), ref(''), ref('default'), ref(Intl.DateTimeFormat().resolvedOptions().timeZone),
 ];
 const cause = ref<Cause>('every');
+const notifying = ref<'never' | 'desktop' | 'webhook'>('never');
+const webhook = ref('');
 const repeat = ref(false);
 const vars = ref<Record<string, string>>({});
 const { busy, error, attempt } = useAttempt();
@@ -43,7 +50,7 @@ const watches = computed(() => mayRepeat.value || cause.value === 'url' || cause
 async function add(): Promise<void> {
   const args = {
     name: name.value, flow: flow.value, vars: vars.value, zone: hasZone.value ? zone.value : undefined,
-    repeat: mayRepeat.value && repeat.value,
+    repeat: mayRepeat.value && repeat.value, notify: { never: '', desktop: 'desktop', webhook: webhook.value }[notifying.value],
     ...cause.value !== 'manual' && { [cause.value]: value.value },
   };
   await call('trigger add', args, { settings: watches.value ? { session: session.value } : {} });
@@ -66,6 +73,12 @@ async function add(): Promise<void> {
     <UiField v-if="hasZone" :label="t('zone')"><input v-model="zone"></UiField>
     <UiField v-if="watches" :label="t('session')"><input v-model="session" required></UiField>
     <label v-if="mayRepeat" class="row"><input v-model="repeat" type="checkbox">{{ t('repeat') }}</label>
-    <VariableFields v-if="inspection" v-model="vars" :variables="inspection.variables" />
+    <VariableFields v-if="inspection" v-model="vars" :inspection="inspection" />
+    <UiField :label="t('notify')">
+      <select v-model="notifying">
+        <option v-for="way in ['never', 'desktop', 'webhook'] as const" :key="way" :value="way">{{ t(way) }}</option>
+      </select>
+    </UiField>
+    <UiField v-if="notifying === 'webhook'" :label="t('address')"><input v-model="webhook" type="url" required></UiField>
   </UiDialog>
 </template>

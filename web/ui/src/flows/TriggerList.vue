@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import { ref } from 'vue';
 import { confirm } from '../base/confirm';
+import { worded } from '../base/messages';
+import { href } from '../base/route';
 import { useRepeated } from '../base/timing';
 import UiButton from '../base/UiButton.vue';
 import UiEmpty from '../base/UiEmpty.vue';
@@ -8,9 +10,11 @@ import UiError from '../base/UiError.vue';
 import { dateTime, say, words } from '../base/words';
 import { call } from '../client/client';
 import { useLoaded } from '../client/loading';
-import { enter, place } from '../live/places';
+import { enter, thisTab } from '../live/places';
 import { type Cause, causes } from './causes';
+import type { Status } from './model';
 import { begin } from './running';
+import StatusBadge from './StatusBadge.vue';
 import TriggerDialog from './TriggerDialog.vue';
 
 interface Trigger {
@@ -19,6 +23,10 @@ interface Trigger {
   cause: Partial<Record<Cause, string | number>>;
   next: string;
   off: string;
+  session: string;
+  /** Its flow has changed since the trigger took its copy. */
+  changed: boolean;
+  last?: { run: string; status: Status; at: string; error?: string; undelivered?: string };
 }
 
 const t = words({
@@ -29,6 +37,13 @@ const t = words({
   ],
   runs: ['runs {flow}', '运行 {flow}'],
   next: ['next {time}', '下次 {time}'],
+  inSession: ['in the session {session}', '在会话 {session} 中'],
+  inBrowser: ['in your browser’s tab', '在你的浏览器标签页中'],
+  changed: ['Runs an old copy of its flow', '运行的是流程的旧版本'],
+  renew: ['Renew', '更新'],
+  last: ['Last run, {time}', '上次运行：{time}'],
+  undelivered: ['The notification failed: {cause}', '通知发送失败：{cause}'],
+  history: ['History', '历史记录'],
   off: ['Off', '已停用'],
   fire: ['Run now', '立即运行'],
   removeIt: ['Remove {name}', '移除 {name}'],
@@ -37,14 +52,24 @@ const { value: triggers, error, reload } = useLoaded(async () => (await call<{ t
 useRepeated(5000, reload);
 const adding = ref(false);
 
-function describe({ flow, cause, next }: Trigger): string {
+const isInBrowser = ({ cause }: Trigger) => !!(cause.menu ?? cause.shortcut);
+
+function describe(trigger: Trigger): string {
+  const { flow, cause, next, session } = trigger;
   const kind = (Object.keys(causes) as Cause[]).find(key => cause[key]) ?? 'manual';
   const when = [say(causes[kind].title), cause[kind]].filter(Boolean).join(': ');
-  return [t('runs', { flow }), when, Date.parse(next) > 0 && t('next', { time: dateTime(next) })].filter(Boolean).join(' · ');
+  const where = isInBrowser(trigger) ? t('inBrowser') : t('inSession', { session });
+  return [t('runs', { flow }), when, where, Date.parse(next) > 0 && t('next', { time: dateTime(next) })].filter(Boolean).join(' · ');
 }
 
-async function fire({ name, flow }: Trigger): Promise<void> {
-  await begin('trigger fire', { name }, flow, place.value, await enter(place.value));
+async function fire(trigger: Trigger): Promise<void> {
+  const { name, flow, session } = trigger;
+  if (isInBrowser(trigger)) await begin('trigger fire', { name }, { flow, place: thisTab }, await enter(thisTab));
+  else await begin('trigger run', { name }, { flow, place: session });
+}
+
+async function renew({ name }: Trigger): Promise<void> {
+  await call('trigger update', { name }).finally(reload);
 }
 
 async function remove({ name }: Trigger): Promise<void> {
@@ -60,11 +85,25 @@ async function remove({ name }: Trigger): Promise<void> {
   <ul v-if="triggers?.length" class="card list">
     <li v-for="trigger in triggers" :key="trigger.name" class="item">
       <div>
-        <p class="row"><b>{{ trigger.name }}</b><span v-if="trigger.off" class="badge warn">{{ t('off') }}</span></p>
+        <p class="row wrap">
+          <b>{{ trigger.name }}</b>
+          <span v-if="trigger.off" class="badge warn">{{ t('off') }}</span>
+          <span v-if="trigger.changed" class="badge warn">{{ t('changed') }}</span>
+        </p>
         <p class="muted small">{{ describe(trigger) }}</p>
-        <p v-if="trigger.off" class="warn toned small">{{ trigger.off }}</p>
+        <p v-if="trigger.off" class="warn toned small">{{ worded(trigger.off) }}</p>
+        <template v-if="trigger.last">
+          <p class="row small">
+            <a :href="href('flows', 'runs', trigger.last.run)">{{ t('last', { time: dateTime(trigger.last.at) }) }}</a>
+            <StatusBadge :status="trigger.last.status" />
+          </p>
+          <p v-if="trigger.last.error" class="bad toned small clipped">{{ worded(trigger.last.error.split('\n')[0] ?? '') }}</p>
+          <p v-if="trigger.last.undelivered" class="warn toned small">{{ t('undelivered', { cause: trigger.last.undelivered }) }}</p>
+        </template>
       </div>
-      <div class="row">
+      <div class="row wrap">
+        <UiButton v-if="trigger.changed" icon="refresh" @click="renew(trigger)">{{ t('renew') }}</UiButton>
+        <a class="button" :href="href('flows', 'triggers', trigger.name)">{{ t('history') }}</a>
         <UiButton icon="play" @click="fire(trigger)">{{ t('fire') }}</UiButton>
         <UiButton kind="quiet" icon="trash" :label="t('removeIt', { name: trigger.name })" @click="remove(trigger)" />
       </div>

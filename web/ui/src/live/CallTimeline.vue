@@ -1,8 +1,10 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
+import { legible } from '../base/legible';
+import { worded } from '../base/messages';
 import UiIcon from '../base/UiIcon.vue';
 import { clockTime, duration, words } from '../base/words';
-import { calls, type Session } from './feed';
+import { type Call, calls, type Session, titleOf } from './feed';
 
 const props = defineProps<{ session?: Session }>();
 const t = words({
@@ -13,7 +15,14 @@ const t = words({
   you: ['you', '你'],
 });
 const all = ref(true);
-const shown = computed(() => calls.value.filter(call => all.value || !props.session || call.session === props.session.id));
+/** The latest call first, with its steps below it in their order. */
+const shown = computed(() => {
+  const known = new Set(calls.value.map(({ id }) => id));
+  const stepsOf = Map.groupBy(calls.value, ({ parent = 0 }) => known.has(parent) ? parent : 0);
+  const withSteps = (call: Call): Call[] => [call, ...(stepsOf.get(call.id) ?? []).toReversed().flatMap(withSteps)];
+  return (stepsOf.get(0) ?? []).filter(call => all.value || !props.session || call.session?.id === props.session.id).flatMap(withSteps);
+});
+const briefOf = ({ code, result, detail = '' }: Call) => !code && result ? worded(result) : legible(detail);
 </script>
 
 <template>
@@ -23,16 +32,17 @@ const shown = computed(() => calls.value.filter(call => all.value || !props.sess
       <label v-if="session" class="row small muted"><input v-model="all" type="checkbox">{{ t('all') }}</label>
     </header>
     <ol v-if="shown.length" tabindex="0" :aria-label="t('title')">
-      <li v-for="call in shown" :key="call.id" :class="[call.running ? 'info' : call.code ? 'bad' : 'good', { step: call.is_step }]">
+      <li v-for="call in shown" :key="call.id" :class="[call.running ? 'info' : call.code ? 'bad' : 'good', { step: call.parent }]">
         <UiIcon class="toned" :name="call.running ? 'clock' : call.code ? 'alert' : 'check'" />
         <div>
           <p class="row">
             <b class="clipped">{{ call.command }}</b>
-            <span v-if="call.front === 'ui' && !call.is_step" class="badge info">{{ t('you') }}</span>
+            <span v-if="call.front === 'ui' && !call.parent" class="badge info">{{ t('you') }}</span>
             <span class="when muted small">{{ call.running ? t('running') : duration(call.ms) }} · {{ clockTime(call.began) }}</span>
           </p>
-          <p class="small muted brief" :title="call.detail">{{ call.code ? call.detail : call.result ?? call.detail }}</p>
-          <p v-if="call.code" class="small toned lines">{{ call.code }}: {{ call.result }}</p>
+          <p v-if="call.session && !call.parent" class="owner small clipped">{{ titleOf(call.session) }}</p>
+          <p class="small muted brief" :title="legible(call.detail ?? '')">{{ briefOf(call) }}</p>
+          <p v-if="call.code" class="small toned lines">{{ call.code }}: {{ worded(call.result ?? '') }}</p>
         </div>
       </li>
     </ol>

@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import { ref } from 'vue';
+import { legible } from '../base/legible';
 import { href } from '../base/route';
+import { useSettling } from '../base/timing';
 import UiButton from '../base/UiButton.vue';
 import { words } from '../base/words';
 import { call } from '../client/client';
@@ -16,18 +18,19 @@ const t = words({
 });
 
 const note = ref('');
+const settling = useSettling(() => props.session.reason);
 const answer = (refuse: boolean) => call('live resume', { id: props.session.id, note: note.value, refuse });
 </script>
 
 <template>
   <section class="card stack" role="alert">
     <h2>{{ t('asks', { name: titleOf(session) }) }}</h2>
-    <p class="reason">{{ session.reason }}</p>
+    <p class="reason">{{ legible(session.reason ?? '') }}</p>
     <div class="row wrap">
       <a v-if="!shown" :href="href('live', session.id)">{{ t('show') }}</a>
       <input v-model="note" class="grow" :aria-label="t('note')" :placeholder="t('note')" maxlength="2000">
-      <UiButton @click="answer(true)">{{ t('refuse') }}</UiButton>
-      <UiButton kind="primary" @click="answer(false)">{{ t('done') }}</UiButton>
+      <UiButton :disabled="settling" @click="answer(true)">{{ t('refuse') }}</UiButton>
+      <UiButton kind="primary" :disabled="settling" @click="answer(false)">{{ t('done') }}</UiButton>
     </div>
   </section>
 </template>

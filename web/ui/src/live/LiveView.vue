@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { computed, ref, watch } from 'vue';
+import { computed, ref } from 'vue';
 import { useAttempt } from '../client/loading';
+import { legible } from '../base/legible';
 import { href, route } from '../base/route';
 import UiButton from '../base/UiButton.vue';
 import UiEmpty from '../base/UiEmpty.vue';
@@ -9,11 +10,13 @@ import { words } from '../base/words';
 import { call } from '../client/client';
 import BrowserFrame from './BrowserFrame.vue';
 import CallTimeline from './CallTimeline.vue';
-import { sessions, titleOf } from './feed';
+import { type Session, sessions, titleOf } from './feed';
 import HelpRequest from './HelpRequest.vue';
 import HttpLogin from './HttpLogin.vue';
 import PendingApprovals from './PendingApprovals.vue';
 import SessionControls from './SessionControls.vue';
+import SessionState from './SessionState.vue';
+import { isSteered } from './steering';
 
 const t = words({
   title: ['Live', '实时'],
@@ -27,24 +30,14 @@ const t = words({
   open: ['Open', '打开'],
 });
 
-/** The id of the session that takes the person's input. */
-const steered = ref<string>();
 const asking = computed(() => sessions.value?.filter(session => session.reason) ?? []);
-const current = computed(() =>
-  sessions.value?.find(session => session.id === (route.value[1] ?? steered.value)) ?? asking.value[0] ?? sessions.value?.[0]);
+const current = computed(() => {
+  const all = sessions.value ?? [];
+  return all.find(({ id }) => id === route.value[1]) ?? all.find(one => isSteered(one) && !one.reason) ?? asking.value[0] ?? all[0];
+});
+const steering = computed(() => !!current.value && isSteered(current.value));
 const challenged = computed(() => current.value?.tabs.filter(tab => tab.challenged) ?? []);
-const steering = computed({
-  get: () => current.value !== undefined && current.value.id === steered.value,
-  set: on => { steered.value = on ? current.value?.id : undefined; },
-});
-// It may be handed back from elsewhere, as at the command line.
-watch(() => sessions.value?.find(session => session.id === steered.value)?.paused, (paused, before) => {
-  if (before && !paused) steered.value = undefined;
-});
-// A session that asks for a person is paused already, so its page takes their input at once.
-watch(() => current.value?.reason && current.value.id, id => {
-  if (id) steered.value = id;
-}, { immediate: true });
+const pageOf = ({ tabs }: Session) => tabs.filter(tab => tab.active).map(tab => legible(tab.title || tab.url))[0];
 
 const address = ref('');
 const { busy, error, attempt } = useAttempt();
@@ -58,12 +51,15 @@ const { busy, error, attempt } = useAttempt();
       <PendingApprovals />
       <nav v-if="sessions && sessions.length > 1" class="row wrap" :aria-label="t('sessions')">
         <a
-          v-for="session in sessions" :key="session.id" class="chip clipped" :href="href('live', session.id)"
+          v-for="session in sessions" :key="session.id" class="chip" :href="href('live', session.id)"
           :aria-current="session === current ? 'true' : undefined"
-        >{{ titleOf(session) }}</a>
+        >
+          <span class="row"><b class="clipped">{{ titleOf(session) }}</b><SessionState :session="session" /></span>
+          <span class="clipped small">{{ pageOf(session) }}</span>
+        </a>
       </nav>
       <template v-if="current">
-        <SessionControls v-model="steering" :session="current" />
+        <SessionControls :session="current" />
         <HttpLogin v-for="tab in steering ? challenged : []" :key="tab.index" :session="current" :tab="tab" />
         <BrowserFrame :key="current.id" :session="current" :interactive="steering" />
       </template>
@@ -85,9 +81,10 @@ const { busy, error, attempt } = useAttempt();
 .live { max-width: 1800px; align-items: start; }
 form { width: 100%; max-width: 320px; }
 .chip {
-  max-width: 220px; padding: var(--space-1) var(--space-3); border: 1px solid var(--color-border); border-radius: var(--control-height);
+  max-width: 260px; padding: var(--space-1) var(--space-3); border: 1px solid var(--color-border); border-radius: var(--radius-card);
   background: var(--color-surface); color: var(--color-muted); text-decoration: none;
 }
+.chip b { font-weight: 600; }
 .chip[aria-current] { border-color: var(--color-accent); background: var(--color-accent-wash); color: var(--color-accent); }
 @media (width >= 1100px) { .live { grid-template-columns: minmax(0, 1fr) 320px; } }
 </style>

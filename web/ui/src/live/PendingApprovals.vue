@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue';
+import { legible } from '../base/legible';
 import { notify } from '../base/notices';
 import { href } from '../base/route';
 import { useSettling } from '../base/timing';
@@ -9,7 +10,8 @@ import { words } from '../base/words';
 import { asking } from '../chat/list';
 import { call } from '../client/client';
 import ScriptReview from '../managers/ScriptReview.vue';
-import { approvals, legible, refreshApprovals } from './approvals';
+import { approvals, refreshApprovals } from './approvals';
+import SshTerms from './SshTerms.vue';
 
 const t = words({
   title: ['Waiting for your approval', '等待你批准'],
@@ -40,17 +42,17 @@ async function decline(id: string): Promise<void> {
       <div class="stack tight grow">
         <h2 class="row">
           <UiIcon name="shield" class="toned" />
-          {{ approval.kind === 'ssh' ? t('ssh', { host: approval.host_id }) : t('userscript', { name: approval.name }) }}
+          {{ approval.kind === 'ssh' ? t('ssh', { host: approval.host_id }) : t('userscript', { name: legible(approval.name) }) }}
         </h2>
-        <pre v-if="approval.kind === 'ssh'">{{ legible(approval.question) }}</pre>
-        <p v-else class="muted code">{{ approval.matches.join(' ') }}</p>
+        <SshTerms v-if="approval.kind === 'ssh'" :details="approval.details" />
+        <p v-else class="muted code">{{ legible(approval.matches.join(' ')) }}</p>
       </div>
       <div v-if="approval.kind === 'ssh'" class="row">
-        <UiButton @click="answer(approval.id, false)">{{ t('refuse') }}</UiButton>
+        <UiButton :disabled="settling" @click="answer(approval.id, false)">{{ t('refuse') }}</UiButton>
         <UiButton kind="primary" :disabled="settling" @click="answer(approval.id, true)">{{ t('approve') }}</UiButton>
       </div>
       <div v-else class="row">
-        <UiButton @click="decline(approval.id)">{{ t('refuse') }}</UiButton>
+        <UiButton :disabled="settling" @click="decline(approval.id)">{{ t('refuse') }}</UiButton>
         <UiButton kind="primary" @click="reviewed = approval.id">{{ t('review') }}</UiButton>
       </div>
     </article>

@@ -1,23 +1,18 @@
 <script setup lang="ts">
 // Has the person pick an element: in their own tab, or in the picture of a session's.
-import { computed, ref, shallowRef, watch } from 'vue';
+import { computed, ref } from 'vue';
 import UiButton from '../base/UiButton.vue';
 import UiDialog from '../base/UiDialog.vue';
 import { words } from '../base/words';
 import { call } from '../client/client';
 import { useAttempt } from '../client/loading';
 import BrowserFrame from './BrowserFrame.vue';
-import { sessionNamed } from './feed';
+import { type Picked, usePicker } from './picking';
 import PlaceField from './PlaceField.vue';
-import { enter, leave, place, settingsFor, thisTab } from './places';
+import { lookIn, settingsFor, thisTab } from './places';
 
-interface Picked {
-  /** As a selector, and as a flow's step takes it. */
-  target: string;
-  description: object;
-}
-
-const props = defineProps<{ title: string; list?: boolean; start?: string }>();
+/** With `at`, the place is not the person's to choose. */
+const props = defineProps<{ title: string; list?: boolean; start?: string; at?: string }>();
 const emit = defineEmits<{ close: []; picked: [picked: Picked] }>();
 const t = words({
   click: ['Click the element in the page.', '请在页面中点击元素。'],
@@ -28,28 +23,11 @@ const t = words({
   noPage: ['No page is open there yet.', '那里还没有打开的页面。'],
 });
 
-const session = computed(() => place.value === thisTab ? undefined : sessionNamed(place.value));
+const place = computed(() => props.at ?? lookIn.value);
+const { session, picking, ready, failure } =
+  usePicker(place, !!props.at, { prompt: props.title, list: props.list }, picked => { emit('picked', picked); });
 const address = ref(props.start ?? '');
-const picking = ref(true);
-/** Until then, a click would be the page's. */
-const isReady = ref(false);
-const failure = shallowRef<unknown>();
 const { busy, error, attempt } = useAttempt();
-
-watch([place, picking, () => session.value?.id], async ([where], _, onCleanup) => {
-  isReady.value = false;
-  if (!picking.value || where !== thisTab && !session.value) return;
-  const stopper = new AbortController();
-  onCleanup(() => { stopper.abort(); });
-  failure.value = undefined;
-  try {
-    const options = { settings: await enter(where), signal: stopper.signal, onProgress: () => { isReady.value = true; } };
-    const picked = await call<Picked>('marker pick', { prompt: props.title, list: props.list }, options).finally(() => leave(where));
-    emit('picked', picked);
-  } catch (thrown) {
-    if (!stopper.signal.aborted) [failure.value, picking.value] = [thrown, false];
-  }
-}, { immediate: true });
 
 const open = () => attempt(() => call('goto', { url: address.value }, { settings: settingsFor(place.value) }));
 </script>
@@ -57,13 +35,13 @@ const open = () => attempt(() => call('goto', { url: address.value }, { settings
 <template>
   <UiDialog :title="title" :wide="session !== undefined" :error="error ?? failure" @close="emit('close')" @submit="open">
     <div class="row wrap top">
-      <PlaceField />
+      <PlaceField v-if="!at" v-model="lookIn" agents />
       <template v-if="session || place === thisTab">
         <UiButton :icon="picking ? 'pointer' : 'target'" @click="picking = !picking">{{ t(picking ? 'browse' : 'pick') }}</UiButton>
-        <p v-if="isReady" class="banner info" role="status">{{ t('click') }}</p>
+        <p v-if="ready.length" class="banner info" role="status">{{ t('click') }}</p>
       </template>
     </div>
-    <BrowserFrame v-if="session" :session="session" :interactive="isReady || !picking" />
+    <BrowserFrame v-if="session" :session="session" :interactive="!picking" :pickable="picking ? ready : undefined" />
     <template v-else-if="place !== thisTab">
       <p class="muted">{{ t('noPage') }}</p>
       <div class="row">

@@ -4,11 +4,11 @@ import { confirm } from '../base/confirm';
 import UiButton from '../base/UiButton.vue';
 import { words } from '../base/words';
 import { call } from '../client/client';
-import { calls, type Session, titleOf } from './feed';
+import { runningIn, type Session, titleOf } from './feed';
+import SessionState from './SessionState.vue';
+import { isSteered, steer } from './steering';
 
 const props = defineProps<{ session: Session }>();
-/** Whether the person's input goes to the page. */
-const steering = defineModel<boolean>({ required: true });
 const t = words({
   pause: ['Pause', '暂停'],
   resume: ['Resume', '继续'],
@@ -17,10 +17,6 @@ const t = words({
   closeSession: ['Close the session', '关闭会话'],
   closeTitle: ['Close {name}?', '关闭 {name}？'],
   closeText: ['Its logins are saved. Tabs in your own browser stay open, and any others close.', '登录状态会保存。你自己浏览器中的标签页保持打开，其他标签页将关闭。'],
-  steering: ['You have control', '由你控制'],
-  paused: ['Paused', '已暂停'],
-  working: ['Working', '工作中'],
-  idle: ['Idle', '空闲'],
   finishing: ['{command} is still finishing', '{command} 仍在进行'],
   headless: ['No window', '无窗口'],
   window: ['Own window', '独立窗口'],
@@ -29,19 +25,17 @@ const t = words({
   logins: ['logins of {profile}', '使用 {profile} 的登录状态'],
 });
 
-const running = computed(() => calls.value.find(one => one.running && one.session === props.session.id && one.front !== 'ui'));
-const state = computed(() => steering.value ? 'steering' : props.session.paused ? 'paused' : running.value ? 'working' : 'idle');
-const tones = { steering: 'info', paused: 'warn', working: 'good', idle: '' };
+const steering = computed(() => isSteered(props.session));
+const running = computed(() => runningIn(props.session));
 const order = (verb: string) => call(`live ${verb}`, { id: props.session.id });
 
 async function takeOver(): Promise<void> {
   if (!props.session.is_sites) await order('pause');
-  steering.value = true;
+  steer(props.session, true);
 }
 
 async function handBack(): Promise<void> {
-  steering.value = false;
-  await order('resume');
+  await order('resume').finally(() => { steer(props.session, false); });
 }
 
 async function close(): Promise<void> {
@@ -60,7 +54,7 @@ async function close(): Promise<void> {
     <div class="about grow">
       <div class="row">
         <h2 class="clipped">{{ titleOf(session) }}</h2>
-        <span class="badge" :class="tones[state]" role="status">{{ t(state) }}</span>
+        <SessionState :session="session" role="status" />
       </div>
       <p class="muted small">
         {{ t(session.browser) }}<template v-if="session.profile"> · {{ t('logins', { profile: session.profile }) }}</template>

@@ -6,7 +6,7 @@ import type { ScriptSummary } from '../managers/userscripts';
 export interface SshRequest {
   id: string;
   host_id: string;
-  question: string;
+  details: { user: string; command: string; sudo?: string; rule?: string; uses: number; seconds: number; note?: string };
 }
 
 export type Approval = { kind: 'ssh' } & SshRequest | { kind: 'userscript' } & ScriptSummary;
@@ -26,9 +26,4 @@ export async function refreshApprovals(): Promise<void> {
     ...ssh.error ? [] : ssh.data.requests.map(asked => ({ kind: 'ssh' as const, ...asked })),
     ...scripts.error ? [] : scripts.data.items.map(script => ({ kind: 'userscript' as const, ...script })),
   ];
-}
-
-/** Spells out the characters with which a text could look other than it runs. */
-export function legible(text: string): string {
-  return text.replace(/(?![\n\t]|\r\n)[\p{C}\p{Zl}\p{Zp}]/gu, char => `\\u{${(char.codePointAt(0) ?? 0).toString(16)}}`);
 }

@@ -14,14 +14,19 @@ export interface Tab {
   challenged?: boolean;
 }
 
-export interface Session {
+export interface Identity {
   id: string;
   name?: string;
+  /** Counts the sessions that have no name. */
+  number?: number;
   folder?: string;
-  front: string;
   profile?: string;
-  browser: 'headless' | 'window' | 'attached' | 'extension';
   is_sites?: boolean;
+}
+
+export interface Session extends Identity {
+  front: string;
+  browser: 'headless' | 'window' | 'attached' | 'extension';
   paused?: boolean;
   /** Why its agent is waiting for a person. */
   reason?: string;
@@ -35,8 +40,9 @@ export interface Call {
   began: string;
   command: string;
   front: string;
-  session?: string;
-  is_step?: boolean;
+  session?: Identity;
+  /** The chain or the flow that it is a step of. */
+  parent?: number;
   detail?: string;
   running?: boolean;
   ms: number;
@@ -74,11 +80,14 @@ export function followEngine(): void {
   });
 }
 
-export function sessionNamed(name: string): Session | undefined {
-  return sessions.value?.find(session => session.name === name);
+export function titleOf({ name, number = 0, folder = '', profile = '', is_sites }: Identity): string {
+  if (is_sites) return say(['Site tab, {profile}', '站点标签页，{profile}'], { profile });
+  return name ?? say(folder ? ['Agent ({folder}) #{number}', '智能体（{folder}）#{number}'] : ['Agent #{number}', '智能体 #{number}'], {
+    folder, number,
+  });
 }
 
-export function titleOf(session: Session): string {
-  if (session.is_sites) return say(['Site tab, {profile}', '站点标签页，{profile}'], { profile: session.profile ?? '' });
-  return session.name ?? say(['Agent ({folder})', '智能体（{folder}）'], { folder: session.folder ?? session.id.slice(0, 8) });
+/** The latest call that is at work in a session, other than the person's own. */
+export function runningIn({ id }: Session): Call | undefined {
+  return calls.value.find(call => call.running && call.session?.id === id && call.front !== 'ui');
 }

@@ -1,13 +1,29 @@
-// Where the person's own work happens. A place is a session's name, of which two stand for a browser too.
+// Where the person's own work happens. A place is a session's name, of which two stand for a browser too, or # and a session's id.
+import { computed, ref } from 'vue';
 import { remembered } from '../base/preferences';
 import { inExtension, request } from '../client/client';
+import { type Session, sessions } from './feed';
 
 export const thisTab = 'panel';
 export const newWindow = 'window';
 
 export const place = remembered<string>('place', inExtension ? thisTab : 'default');
 
+export const placeOf = ({ id, name }: Session) => name ?? `#${id}`;
+export const sessionAt = (name: string) => sessions.value?.find(session => placeOf(session) === name);
+
+const visited = ref('');
+/** Where to search and to pick. That may be an agent's own session, in which the next run must not begin unasked. */
+export const lookIn = computed({
+  get: () => sessionAt(visited.value) ? visited.value : place.value,
+  set(name) {
+    visited.value = name.startsWith('#') ? name : '';
+    if (!visited.value) place.value = name;
+  },
+});
+
 export function settingsFor(name: string): Record<string, string> {
+  if (name.startsWith('#')) return { session_id: name.slice(1) };
   if (name === thisTab) return { session: name, cdp: 'extension' };
   return name === newWindow ? { session: name, headed: 'true', profile: 'default' } : { session: name };
 }

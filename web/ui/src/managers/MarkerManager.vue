@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { ref } from 'vue';
+import { reactive, ref, watch } from 'vue';
 import { confirm } from '../base/confirm';
+import { offers } from '../base/messages';
 import { notify } from '../base/notices';
 import UiButton from '../base/UiButton.vue';
 import UiDialog from '../base/UiDialog.vue';
@@ -11,17 +12,10 @@ import { words } from '../base/words';
 import { call } from '../client/client';
 import { useAttempt, useLoaded } from '../client/loading';
 import PickDialog from '../live/PickDialog.vue';
-import { enter, leave, place } from '../live/places';
-
-interface Marker {
-  id: string;
-  name: string;
-  origin: string;
-  path: string;
-  matchType: 'exact' | 'prefix' | 'host';
-  selector: string;
-  listMode: boolean;
-}
+import type { Picked } from '../live/picking';
+import PlaceField from '../live/PlaceField.vue';
+import { enter, leave, lookIn, settingsFor } from '../live/places';
+import { checkName, checkSelector, type Marker } from './markers';
 
 const t = words({
   mark: ['Mark an element', '标记元素'],
@@ -40,6 +34,10 @@ const t = words({
   exact: ['This path alone', '仅此路径'],
   prefix: ['This path and those below', '此路径及其子路径'],
   host: ['The whole site', '整个网站'],
+  inFrame: ['in the frame {frame}', '位于框架 {frame}'],
+  replaceIt: ['Replace the marker {name}?', '替换标记 {name}？'],
+  taken: ['These pages have a marker of that name. Cancel to give this one another.', '这些页面已有同名标记。取消后可以改用其他名称。'],
+  replace: ['Replace', '替换'],
   editIt: ['Edit {name}', '编辑 {name}'],
   deleteIt: ['Delete {name}', '删除 {name}'],
 });
@@ -47,29 +45,47 @@ const t = words({
 const {
   value: markers, error: unread, reload,
 } = useLoaded(async () => (await call<{ markers: Marker[] | null }>('marker list')).markers ?? []);
-/** A marker in the making, whose element is picked once it has a name. */
-const marking = ref<{ name: string; list: boolean; picks?: boolean }>();
+/** A marker in the making. Its element is picked once it has a name, and is kept if the name is then refused. */
+const marking = ref<{ name: string; list: boolean; picks?: boolean; picked?: Picked }>();
 const edited = ref<Marker>();
-const counts = ref<Record<string, number | undefined>>({});
+const counts = reactive(new Map<string, number>());
+watch(lookIn, () => { counts.clear(); });
 const { busy, error, attempt } = useAttempt();
 
 async function check(): Promise<void> {
-  const found = await call<{ markers: { id: string; count: number }[] }>(
-    'marker check', {}, { settings: await enter(place.value) },
-  ).finally(() => void leave(place.value));
-  counts.value = Object.fromEntries(found.markers.map(({ id, count }) => [id, count]));
+  const where = lookIn.value;
+  counts.clear();
+  const found = await call<{ markers: { id: string; count: number }[] }>('marker check', {}, { settings: await enter(where) })
+    .finally(() => leave(where));
+  for (const { id, count } of found.markers) counts.set(id, count);
   if (found.markers.length === 0) notify(t('notHere'));
 }
 
-async function add({ target }: { target: string }): Promise<void> {
-  const { name, list } = marking.value ?? {};
+/** Goes on to the picker or, once that has answered, saves. */
+async function proceed(overwrite = false): Promise<void> {
+  if (!marking.value) return;
+  const { name, list, picked } = marking.value;
+  checkName(name);
+  marking.value.picks = !picked;
+  if (!picked) return;
+  try {
+    const args = { name, list, selector: picked.target, url: picked.url, frame: picked.frame, overwrite };
+    await call('marker add', args, { settings: settingsFor(lookIn.value) }).finally(() => leave(lookIn.value));
+  } catch (thrown) {
+    const question = { title: t('replaceIt', { name }), text: t('taken'), action: t('replace'), danger: true };
+    if (!offers(thrown, 'overwrite') || !await confirm(question)) throw thrown;
+    return proceed(true);
+  }
   marking.value = undefined;
-  await call('marker add', { name, list, selector: target }, { settings: await enter(place.value) }).finally(() => void leave(place.value));
   await reload();
 }
 
 async function update({ id, name, selector, matchType, listMode }: Marker): Promise<void> {
-  await call('marker update', { marker: id, name, selector, match: matchType, list: listMode });
+  const isChanged = selector !== markers.value?.find(marker => marker.id === id)?.selector;
+  checkName(name);
+  if (isChanged) checkSelector(selector);
+  await call('marker update', { marker: id, name, selector: isChanged ? selector : undefined, match: matchType, list: listMode });
+  counts.delete(id);
   edited.value = undefined;
   await reload();
 }
@@ -82,9 +98,12 @@ async function remove({ id, name }: Marker): Promise<void> {
 </script>
 
 <template>
-  <div class="row wrap">
-    <UiButton kind="primary" icon="target" @click="marking = { name: '', list: false }">{{ t('mark') }}</UiButton>
-    <UiButton v-if="markers?.length" @click="check">{{ t('check') }}</UiButton>
+  <div class="tools row wrap">
+    <UiButton kind="primary" icon="target" @click="marking = { name: '', list: false }; error = undefined">{{ t('mark') }}</UiButton>
+    <template v-if="markers?.length">
+      <PlaceField v-model="lookIn" class="place" agents />
+      <UiButton @click="check">{{ t('check') }}</UiButton>
+    </template>
   </div>
   <UiError :error="unread" @retry="reload" />
   <ul v-if="markers?.length" class="card list">
@@ -94,28 +113,35 @@ async function remove({ id, name }: Marker): Promise<void> {
           <b>{{ marker.name }}</b>
           <span v-if="marker.listMode" class="badge">{{ t('list') }}</span>
           <span
-            v-if="marker.id in counts" class="badge" :class="counts[marker.id] ? 'good' : 'bad'"
-          >{{ t('matches', { count: counts[marker.id] ?? 0 }) }}</span>
+            v-if="counts.has(marker.id)" class="badge" :class="counts.get(marker.id) ? 'good' : 'bad'"
+          >{{ t('matches', { count: counts.get(marker.id) ?? 0 }) }}</span>
         </p>
-        <p
-          class="muted small"
-        >{{ marker.origin }}{{ marker.matchType === 'host' ? '' : marker.path }} · <code>{{ marker.selector }}</code></p>
+        <p class="muted small">
+          {{ marker.origin }}{{ marker.matchType === 'host' ? '' : marker.path }} · <code>{{ marker.selector }}</code>
+          {{ marker.frame && t('inFrame', { frame: marker.frame }) }}
+        </p>
       </div>
       <UiButton kind="quiet" icon="edit" :label="t('editIt', { name: marker.name })" @click="edited = { ...marker }; error = undefined" />
       <UiButton kind="quiet" icon="trash" :label="t('deleteIt', { name: marker.name })" @click="remove(marker)" />
     </li>
   </ul>
   <UiEmpty v-else-if="markers" icon="marker" :title="t('none')" :text="t('noneText')" />
-  <PickDialog v-if="marking?.picks" :title="marking.name" :list="marking.list" @close="marking = undefined" @picked="add" />
-  <UiDialog v-else-if="marking" :title="t('mark')" :action="t('pick')" @close="marking = undefined" @submit="marking.picks = true">
-    <UiField :label="t('name')"><input v-model="marking.name" required></UiField>
+  <PickDialog
+    v-if="marking?.picks" :title="marking.name" :list="marking.list" @close="marking = undefined"
+    @picked="marking.picked = $event; attempt(proceed)"
+  />
+  <UiDialog
+    v-else-if="marking" :title="t('mark')" :action="t(marking.picked ? 'save' : 'pick')" :busy="busy" :error="error"
+    @close="marking = undefined" @submit="attempt(proceed)"
+  >
+    <UiField :label="t('name')"><input v-model.trim="marking.name" required></UiField>
     <label class="row"><input v-model="marking.list" type="checkbox">{{ t('isList') }}</label>
   </UiDialog>
   <UiDialog
     v-if="edited" :title="t('edit')" :action="t('save')" :busy="busy" :error="error" @close="edited = undefined"
     @submit="attempt(() => update(edited!))"
   >
-    <UiField :label="t('name')"><input v-model="edited.name" required></UiField>
+    <UiField :label="t('name')"><input v-model.trim="edited.name" required></UiField>
     <UiField :label="t('selector')"><input v-model="edited.selector" class="code" required></UiField>
     <UiField :label="t('pages')">
       <select v-model="edited.matchType">
@@ -125,3 +151,8 @@ async function remove({ id, name }: Marker): Promise<void> {
     <label class="row"><input v-model="edited.listMode" type="checkbox">{{ t('isList') }}</label>
   </UiDialog>
 </template>
+
+<style scoped>
+.tools { align-items: end; }
+.place { margin-left: auto; }
+</style>

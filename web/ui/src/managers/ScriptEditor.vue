@@ -1,12 +1,13 @@
 <script setup lang="ts">
-import { reactive, watch } from 'vue';
-import { notify } from '../base/notices';
+import { computed, reactive, watch } from 'vue';
+import { callAndNotify } from '../base/notices';
 import UiDialog from '../base/UiDialog.vue';
 import UiField from '../base/UiField.vue';
+import { useUnsaved } from '../base/unsaved';
 import { words } from '../base/words';
-import { call, CommandError, request } from '../client/client';
+import { call } from '../client/client';
 import { useAttempt, useLoaded } from '../client/loading';
-import type { Script } from './userscripts';
+import { type Script, scriptDraftKey, type ScriptForm, unsavedScript } from './userscripts';
 
 const props = defineProps<{ id?: string }>();
 const emit = defineEmits<{ close: [] }>();
@@ -20,36 +21,39 @@ const t = words({
   patterns: ['Match patterns, one a line.', '匹配模式，每行一个。'],
   runAt: ['Runs at', '运行时机'],
   world: ['World', '运行环境'],
+  saved: ['Saved. Open pages follow when they load again.', '已保存。已打开的页面重新加载后生效。'],
   auto: ['As usual', '默认'],
 });
 
-const blank = { name: '', script: '', matches: '', excludes: '', runAt: '', world: '' };
-const form = reactive({ ...blank });
+const blank: ScriptForm = { name: '', script: '', matches: '', excludes: '', runAt: '', world: '' };
+const restored = unsavedScript()?.form;
+const form = reactive({ ...blank, ...restored });
 const { value: stored, error: unread } = useLoaded(async () => {
   if (!props.id) return blank;
   const { name, script, matches, excludes, runAt, world } = await call<Script>('userscript get', { id: props.id });
   return { name, script, runAt, world, matches: matches.join('\n'), excludes: excludes.join('\n') };
 });
-watch(stored, loaded => Object.assign(form, loaded));
+watch(stored, loaded => Object.assign(form, restored ?? loaded), { flush: 'sync' });
+const changed = computed(() => (Object.keys(form) as (keyof ScriptForm)[]).filter(key => form[key] !== (stored.value ?? blank)[key]));
+useUnsaved(scriptDraftKey, () => changed.value.length > 0
+  ? { file: `${form.name || 'script'}.user.js`, text: form.script, state: { id: props.id, form: { ...form } } }
+  : undefined);
 const { busy, error, attempt } = useAttempt();
 
 async function save(): Promise<void> {
   // Only what was changed is sent, so that the source's header decides the rest.
-  const changed = (Object.keys(form) as (keyof typeof form)[]).filter(key => form[key] !== stored.value?.[key]);
   const fields = Object.fromEntries(
-    changed.map(key => [key, key === 'matches' || key === 'excludes' ? form[key].split(/\s+/).filter(Boolean) : form[key]]),
+    changed.value.map(key => [key, key === 'matches' || key === 'excludes' ? form[key].split(/\s+/).filter(Boolean) : form[key]]),
   );
-  const reply = await request(props.id ? 'userscript update' : 'userscript create', { id: props.id, ...fields });
-  if (reply.error) throw new CommandError(reply.error.code, reply.error.message);
-  notify(reply.text);
+  await callAndNotify(props.id ? 'userscript update' : 'userscript create', { id: props.id, ...fields }, () => t('saved'));
   emit('close');
 }
 </script>
 
 <template>
   <UiDialog
-    wide :title="t(id ? 'change' : 'create')" :action="stored && t('save')" :busy="busy" :error="error ?? unread" @close="emit('close')"
-    @submit="attempt(save)"
+    wide :title="t(id ? 'change' : 'create')" :action="stored && t('save')" :busy="busy" :error="error ?? unread"
+    :unsaved="changed.length > 0" @close="emit('close')" @submit="attempt(save)"
   >
     <template v-if="stored">
       <UiField :label="t('name')"><input v-model="form.name"></UiField>

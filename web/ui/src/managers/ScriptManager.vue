@@ -11,7 +11,7 @@ import { useLoaded } from '../client/loading';
 import { approvals } from '../live/approvals';
 import ScriptEditor from './ScriptEditor.vue';
 import ScriptReview from './ScriptReview.vue';
-import type { ScriptSummary } from './userscripts';
+import { type ScriptSummary, unsavedScript } from './userscripts';
 
 const t = words({
   create: ['New userscript', '新建用户脚本'],
@@ -38,7 +38,8 @@ const tones = { enabled: 'good', disabled: '', pending: 'warn', transient: '' };
 
 const { value: library, error, reload } = useLoaded(() => call<{ off: boolean; items: ScriptSummary[] }>('userscript list'));
 watch(approvals, reload);
-const dialog = shallowRef<{ edit?: string; review?: string }>();
+const restored = unsavedScript();
+const dialog = shallowRef<{ edit?: string; review?: string } | undefined>(restored && { edit: restored.id });
 
 async function order(verb: string, id?: string): Promise<void> {
   await call(`userscript ${verb}`, { id }).finally(reload);

@@ -1,9 +1,10 @@
 <script setup lang="ts">
+import { legible } from '../base/legible';
 import UiDialog from '../base/UiDialog.vue';
 import { words } from '../base/words';
 import { call } from '../client/client';
 import { useAttempt, useLoaded } from '../client/loading';
-import { legible, refreshApprovals } from '../live/approvals';
+import { refreshApprovals } from '../live/approvals';
 import type { Script } from './userscripts';
 
 const props = defineProps<{ id: string }>();

@@ -1,11 +1,12 @@
 <script setup lang="ts">
-import { onScopeDispose, shallowRef } from 'vue';
+import { watch } from 'vue';
 import { useRepeated } from '../base/timing';
 import UiButton from '../base/UiButton.vue';
 import UiError from '../base/UiError.vue';
 import { words } from '../base/words';
-import { call, type Progress } from '../client/client';
-import { useAttempt, useLoaded } from '../client/loading';
+import { call } from '../client/client';
+import { useLoaded } from '../client/loading';
+import { progress, pull, pulling, stopPulling } from './modelDownload';
 
 const t = words({
   title: ['Model', '模型'],
@@ -27,17 +28,9 @@ const {
 } = useLoaded(() => call<{ model: string; state: keyof typeof tones; problem?: string }>('model status', { wait: false }));
 useRepeated(1000, () => status.value?.state === 'loading' && reload());
 
-const progress = shallowRef<Progress>();
-const { busy, error, attempt } = useAttempt();
+const { busy, error } = pulling;
+watch(busy, reload);
 const megabytes = (bytes = 0) => Math.round(bytes / 1e6);
-let stopper = new AbortController();
-// A download that is stopped resumes where it was.
-onScopeDispose(() => { stopper.abort(); });
-
-async function pull(): Promise<void> {
-  stopper = new AbortController();
-  await call('model pull', {}, { signal: stopper.signal, onProgress: now => { progress.value = now; } }).finally(reload);
-}
 </script>
 
 <template>
@@ -51,11 +44,11 @@ async function pull(): Promise<void> {
     <div v-if="busy" class="row">
       <progress class="grow" :value="progress?.done" :max="progress?.total" :aria-label="t('pull')" />
       <span class="muted small">{{ t('progress', { done: megabytes(progress?.done), total: megabytes(progress?.total) }) }}</span>
-      <UiButton @click="stopper.abort()">{{ t('cancel') }}</UiButton>
+      <UiButton @click="stopPulling">{{ t('cancel') }}</UiButton>
     </div>
     <template v-else-if="status?.state === 'absent' || status?.state === 'error'">
       <p class="muted">{{ t('keywords') }}</p>
-      <div><UiButton icon="download" @click="attempt(pull)">{{ t('pull') }}</UiButton></div>
+      <div><UiButton icon="download" @click="pull">{{ t('pull') }}</UiButton></div>
     </template>
   </section>
 </template>

@@ -1,3 +1,5 @@
+import { unsavedWork } from '../base/unsaved';
+
 export interface ScriptSummary {
   id: string;
   name: string;
@@ -16,3 +18,10 @@ export interface Script extends ScriptSummary {
   revision: string;
   script: string;
 }
+
+export type ScriptForm = Record<'name' | 'script' | 'matches' | 'excludes' | 'runAt' | 'world', string>;
+
+export const scriptDraftKey = 'userscript';
+
+/** What was in the editor when the connection was lost. */
+export const unsavedScript = () => unsavedWork.get(scriptDraftKey)?.state as { id?: string; form: ScriptForm } | undefined;

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, useTemplateRef, watch, watchEffect } from 'vue';
+import { computed, watch, watchEffect } from 'vue';
 import { asked } from '../base/confirm';
 import { dismiss, notices } from '../base/notices';
 import { language, theme } from '../base/preferences';
@@ -10,7 +10,9 @@ import UiIcon from '../base/UiIcon.vue';
 import { say, words } from '../base/words';
 import { connect, connection } from '../client/client';
 import { followEngine } from '../live/feed';
+import ActivityBar from './ActivityBar.vue';
 import ConnectionLost from './ConnectionLost.vue';
+import { useStoredPreferences } from './storedPreferences';
 import { views } from './views';
 
 const t = words({ views: ['Views', '视图'], waiting: ['waiting for you', '项待处理'] });
@@ -19,15 +21,11 @@ const current = computed(() => views.find(view => view.name === route.value[0]) 
 watchEffect(() => {
   document.documentElement.lang = language.value;
   document.documentElement.dataset.theme = theme.value;
-  document.title = `${say(current.value.title)} · deckhand`;
-});
-// Shown anew, the notices come above a dialog that is open.
-const tray = useTemplateRef<HTMLElement>('tray');
-watch(() => notices.at(-1), () => {
-  tray.value?.togglePopover(false);
-  tray.value?.togglePopover(true);
+  const waiting = views.reduce((sum, view) => sum + (view.waiting?.() ?? 0), 0);
+  document.title = `${waiting ? `(${String(waiting)}) ` : ''}${say(current.value.title)} · deckhand`;
 });
 watch(() => connection.epoch, followEngine);
+useStoredPreferences();
 connect();
 </script>
 
@@ -45,14 +43,16 @@ connect();
       <div v-if="connection.epoch" v-show="connection.ready" :key="connection.epoch" class="view">
         <component :is="current.component" />
       </div>
-    </main>
-    <div ref="tray" popover="manual" class="notices" role="status">
-      <div v-for="notice in notices" :key="notice.id" class="banner" :class="notice.failed ? 'bad' : 'good'">
-        <UiIcon :name="notice.failed ? 'alert' : 'check'" />
-        <p class="grow lines">{{ notice.text }}</p>
-        <UiButton kind="quiet" icon="close" :label="t('close')" @click="dismiss(notice)" />
+      <!-- These take room of their own, so that they cover nothing. -->
+      <div class="notices" role="status">
+        <div v-for="notice in notices" :key="notice.id" class="banner" :class="notice.failed ? 'bad' : 'good'">
+          <UiIcon :name="notice.failed ? 'alert' : 'check'" />
+          <p class="grow lines">{{ notice.text }}</p>
+          <UiButton kind="quiet" icon="close" :label="t('close')" @click="dismiss(notice)" />
+        </div>
       </div>
-    </div>
+      <ActivityBar v-if="connection.ready" />
+    </main>
     <UiDialog
       v-if="asked" :title="asked.title" :action="asked.action" :danger="asked.danger" @close="asked.answer(false)"
       @submit="asked.answer(true)"
@@ -64,7 +64,7 @@ connect();
 
 <style scoped>
 .shell { display: grid; grid-template: minmax(0, 1fr) / 184px minmax(0, 1fr); height: 100dvh; }
-main { display: flex; flex-direction: column; }
+main { display: flex; flex-direction: column; overflow: auto; }
 .view { position: relative; flex: 1; min-height: 0; overflow: auto; }
 nav {
   display: flex; flex-direction: column; gap: var(--space-1); padding: var(--space-3); border-right: 1px solid var(--color-border);
@@ -81,11 +81,8 @@ nav a[aria-current] { background: var(--color-accent-wash); color: var(--color-a
 nav .icon { font-size: var(--text-large); }
 .brand { margin-bottom: var(--space-3); font-size: var(--text-large); font-weight: 650; }
 .brand img { width: var(--space-5); }
-.notices {
-  inset: auto var(--space-3) var(--space-3) auto; display: grid; padding: 0; overflow: visible; border: 0; background: none; color: inherit;
-  gap: var(--space-2); width: min(420px, 100vw - var(--space-5));
-}
-.notices .banner { max-height: 30vh; overflow: auto; box-shadow: var(--shadow); }
+.notices { flex: none; max-height: 30dvh; overflow: auto; }
+.notices .banner { padding-block: var(--space-1); border-width: 1px 0 0; border-radius: 0; }
 
 @media (width < 720px) {
   .shell { grid-template: auto minmax(0, 1fr) / minmax(0, 1fr); }

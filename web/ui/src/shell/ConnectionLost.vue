@@ -1,6 +1,9 @@
 <script setup lang="ts">
+import { download } from '../base/files';
 import UiButton from '../base/UiButton.vue';
 import UiEmpty from '../base/UiEmpty.vue';
+import UiField from '../base/UiField.vue';
+import { unsavedWork } from '../base/unsaved';
 import { words } from '../base/words';
 import { connect, inExtension } from '../client/client';
 import type { Loss } from '../client/transport';
@@ -13,6 +16,8 @@ const t = words({
   stoppedText: ['Start it again, with a new link:', '重新启动并获取新链接：'],
   host: ['The extension cannot reach deckhand', '扩展无法连接 deckhand'],
   hostText: ['Run this in a terminal, then try again:', '请在终端运行以下命令，然后重试：'],
+  unsaved: ['Not saved: {file}', '未保存：{file}'],
+  download: ['Download {file}', '下载 {file}'],
 });
 </script>
 
@@ -25,4 +30,12 @@ const t = words({
     <p v-if="loss.detail" class="muted small">{{ loss.detail }}</p>
     <UiButton v-if="loss.kind !== 'link'" kind="primary" @click="connect">{{ t('retry') }}</UiButton>
   </UiEmpty>
+  <section v-for="[key, { file, text }] in unsavedWork" :key="key" class="page">
+    <UiField :label="t('unsaved', { file })"><textarea class="code" rows="8" readonly :value="text" /></UiField>
+    <div><UiButton icon="download" @click="download(file, text)">{{ t('download', { file }) }}</UiButton></div>
+  </section>
 </template>
+
+<style scoped>
+.page { width: 100%; max-width: 720px; padding-top: 0; }
+</style>

@@ -5,6 +5,7 @@ import ChatView from '../chat/ChatView.vue';
 import { asking, list } from '../chat/list';
 import FlowsView from '../flows/FlowsView.vue';
 import { approvals } from '../live/approvals';
+import { sessions } from '../live/feed';
 import LiveView from '../live/LiveView.vue';
 import ManagersView from '../managers/ManagersView.vue';
 import SettingsView from './SettingsView.vue';
@@ -22,7 +23,10 @@ export interface View {
 
 /** The navigation, in order. A new view needs only its line here. */
 export const views: [View, ...View[]] = [
-  { name: 'live', title: ['Live', '实时'], icon: 'live', component: LiveView, waiting: () => approvals.value.length },
+  {
+    name: 'live', title: ['Live', '实时'], icon: 'live', component: LiveView,
+    waiting: () => approvals.value.length + (sessions.value?.filter(session => session.reason).length ?? 0),
+  },
   {
     name: 'chat', title: ['Chat', '对话'], icon: 'chat', component: ChatView,
     waiting: () => asking.value.length + Number(!!list.value?.offered),
