@@ -207,6 +207,13 @@ func (u UI) Sees(texts ...string) {
 	}
 }
 
+// Reload returns once the new page is connected.
+func (u UI) Reload() {
+	u.chrome.T.Helper()
+	u.Eval(`(globalThis.isOld = true, location.reload())`)
+	u.Await(`!globalThis.isOld && document.querySelector('main .view') !== null`)
+}
+
 // Text is all that the page shows.
 func (u UI) Text() string {
 	u.chrome.T.Helper()

@@ -53,7 +53,7 @@ func TestApprovals(t *testing.T) {
 
 	user.Run("ui", "preferences", "--language", "zh")
 	agent.Fails("SECURITY_DENY", "approve_command", echo("third"))
-	ui.Eval(`location.reload()`)
+	ui.Reload()
 	inChinese(desk{T: t, user: user, chrome: chrome, ui: ui}, site)
 }
 

@@ -91,7 +91,7 @@ func brokenAndPublished(d desk) {
 	if err := os.Remove(filepath.Join(d.user.Home, "flows", "part.yaml")); err != nil {
 		d.Fatal(err)
 	}
-	d.ui.Eval(`location.reload()`)
+	d.ui.Reload()
 	d.ui.Sees(`there is no flow "part"`, "Changed since published")
 	d.ui.Inspect("flows-broken")
 	d.ui.Click("Withdraw whole")

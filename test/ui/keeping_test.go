@@ -78,11 +78,11 @@ func TestUnderServe(t *testing.T) {
 
 func failureNotice(d desk) {
 	d.ui.Click("Take over")
-	d.ui.Eval(`{
-		const later = setTimeout;
+	// The test runs the notices' timers itself.
+	d.ui.Eval(`(later => {
 		globalThis.due = [];
 		globalThis.setTimeout = (work, ms) => ms > 4000 && ms <= 20000 ? due.push(work) : later(work, ms);
-	}`)
+	})(setTimeout)`)
 	d.ui.Click("Forward")
 	d.ui.Sees("no page in that direction")
 	d.ui.Inspect("notice")

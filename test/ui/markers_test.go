@@ -54,7 +54,7 @@ func markInAnotherTab(d desk) {
 	d.user.Run("goto " + site.URL + "/first.html && new-tab " + site.URL + "/second.html")
 	d.beginMarking("Other")
 	inPicture(d.T, d.ui, orderButton)
-	d.ui.Click("first")
+	d.ui.Click("css=.strip button")
 	d.ui.Await(`document.querySelector('.bar input').value.endsWith('first.html')`)
 	d.clickInPicture(orderButton)
 	d.ui.Sees("/first.html · #first")

@@ -20,7 +20,7 @@ func TestALinkAdmitsOneTab(t *testing.T) {
 	first.Click("Settings")
 	first.Inspect("settings")
 	first.Choose("Language", "zh")
-	first.Eval(`location.reload()`)
+	first.Reload()
 	first.Sees("外观")
 	first.Click("实时")
 	first.Fill("要打开的地址", "http://")

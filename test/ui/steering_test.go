@@ -83,7 +83,7 @@ func takeOverAndFollow(d desk) {
 	d.ui.Click("Settings")
 	d.ui.Sees("You still have control of default")
 	d.ui.Inspect("activity")
-	d.ui.Eval(`location.reload()`)
+	d.ui.Reload()
 	d.ui.Click("You still have control of default, and its agent waits")
 	d.ui.ClickAt(inPicture(d.T, d.ui, orderButton))
 	d.ui.Await(shown + ` === 'Help'`)
