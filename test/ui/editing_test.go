@@ -21,9 +21,9 @@ func TestEditingFlows(t *testing.T) {
 }
 
 func targetsAndFields(d desk) {
-	site := testkit.Page(d, `<button onclick="report('oak')">Oak</button><button onclick="report('elm')">Elm</button>`)
+	site := testkit.Page(d, `<button id="oak" onclick="report(id)">Oak</button><button onclick="report('elm')">Elm</button>`)
 	writeFlow(d.user, "fell", "version: 1\nvariables: {tree: Elm}\nsteps:\n  - goto: "+site.URL+
-		"\n  - click: {target: {role: button, name: Oak}}\n  - set: {felled: Oak}\n")
+		"\n  - click: {target: {role: button, name: Oak, id: oak, css: '#oak'}}\n  - set: {felled: Oak}\n")
 	d.visit("flows/edit/fell")
 	d.ui.Click(node("steps.1", ".step"))
 	d.ui.Fill("Its name or text", "${tree}")

@@ -31,7 +31,7 @@ func storeASecret(d desk) {
 	d.ui.Fill("Value", "another-word")
 	d.ui.Inspect("secret-dialog")
 	d.ui.Click("Store")
-	d.lacks("is not stored yet")
+	d.lacks("127.0.0.1-password")
 	d.ui.Click("Start the run")
 	d.ui.Sees("Succeeded")
 	site.Expect("made-up-word", "another-word")

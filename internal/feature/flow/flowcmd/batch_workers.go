@@ -131,7 +131,7 @@ func (b *batch) runRow(ctx context.Context, host flow.Host, row int, sessionName
 	if err != nil {
 		record.Status, record.Error = flow.Failed, errcode.From(err)
 		state.Status, state.Run = flow.Failed, record.ID
-		state.Error, _, _ = strings.Cut(b.Registry.Word(err.Error(), b.call.Client.Front), "\n")
+		state.Error, _, _ = strings.Cut(b.Registry.Word(err.Error(), b.fileFront()), "\n")
 		// With the browser went its log of requests.
 		if record.Wrote || beganWrite && (lostBrowser || ctx.Err() != nil) {
 			state.Status = flow.Unsure
@@ -161,6 +161,14 @@ func (b *batch) endRow(record *flow.Record, stops bool) {
 		})...)
 	}
 	b.ran, b.stopped = append(b.ran, &kept), b.stopped || stops
+}
+
+// fileFront words what goes into the output file, where the UI cannot word it.
+func (b *batch) fileFront() command.Front {
+	if b.call.Client.Front == command.UI {
+		return command.CLI
+	}
+	return b.call.Client.Front
 }
 
 func (b *batch) emitRow(state flow.RowState) {

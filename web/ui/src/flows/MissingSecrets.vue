@@ -10,6 +10,7 @@ import { listSecrets, type Secret, secretPrefix } from '../managers/secrets';
 import type { Inspection } from './model';
 
 const props = defineProps<{ inspection: Inspection; values: Record<string, string> }>();
+const emit = defineEmits<{ stored: [] }>();
 const t = words({
   missing: ['The secret {name} is not stored yet.', '密钥 {name} 尚未存储。'], store: ['Store it', '去存储'],
 });
@@ -39,5 +40,5 @@ const missing = computed(() => {
     <p class="grow">{{ t('missing', { name: secret.name }) }}</p>
     <UiButton @click="storing = secret">{{ t('store') }}</UiButton>
   </div>
-  <SecretDialog v-if="storing" :secret="storing" @close="storing = undefined; reload()" />
+  <SecretDialog v-if="storing" :secret="storing" @close="storing = undefined" @stored="emit('stored'); reload()" />
 </template>

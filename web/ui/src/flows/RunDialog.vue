@@ -84,7 +84,7 @@ async function run(): Promise<void> {
       <UiField :label="t('parallel')"><input v-model="rowOptions.parallel" type="number" min="1" max="32" required></UiField>
       <label class="row"><input v-model="rowOptions.keep_going" type="checkbox">{{ t('keepGoing') }}</label>
     </template>
-    <VariableFields v-model="vars" :inspection="inspection" :optional="hasRows" />
+    <VariableFields v-model="vars" :inspection="inspection" :optional="hasRows" @stored="error = undefined" />
     <PlaceField v-model="place" />
     <label class="row"><input v-model="slowly" type="checkbox">{{ t('slowly') }}</label>
   </UiDialog>

@@ -51,7 +51,7 @@ const facts = computed(() => run.value && [
 const isStored = (flow: string) => !/[./\\]/.test(flow);
 /** The flow that holds the step at which the run stopped, which may be a sub-flow, and that step's line. */
 const edited = computed(() => {
-  const { subflow = run.value?.flow ?? '.', line } = stepNamed(run.value?.error?.message ?? '');
+  const { subflow = run.value?.flow ?? '.', line } = stepNamed(run.value?.error?.message.replace(/^row \d+: /, '') ?? '');
   return isStored(subflow) ? href('flows', 'edit', subflow, ...line ? [line] : []) : undefined;
 });
 const isStopped = computed(() => run.value && statusOf(run.value) === 'stopped');

@@ -73,7 +73,7 @@ async function add(): Promise<void> {
     <UiField v-if="hasZone" :label="t('zone')"><input v-model="zone"></UiField>
     <UiField v-if="watches" :label="t('session')"><input v-model="session" required></UiField>
     <label v-if="mayRepeat" class="row"><input v-model="repeat" type="checkbox">{{ t('repeat') }}</label>
-    <VariableFields v-if="inspection" v-model="vars" :inspection="inspection" />
+    <VariableFields v-if="inspection" v-model="vars" :inspection="inspection" @stored="error = undefined" />
     <UiField :label="t('notify')">
       <select v-model="notifying">
         <option v-for="way in ['never', 'desktop', 'webhook'] as const" :key="way" :value="way">{{ t(way) }}</option>

@@ -8,6 +8,7 @@ import type { Inspection, Variable } from './model';
 /** With `optional`, a value may come from elsewhere: a file's column, or the run that is resumed. */
 const props = defineProps<{ inspection: Inspection; secretsOnly?: boolean; optional?: boolean }>();
 const values = defineModel<Record<string, string>>({ required: true });
+const emit = defineEmits<{ stored: [] }>();
 const t = words({
   list: ['A list, as in ["a", "b"]', '列表，例如 ["a", "b"]'],
   secret: ['secret:NAME uses a stored secret', 'secret:NAME 使用已存储的密钥'],
@@ -40,5 +41,5 @@ function set({ name }: Variable, event: Event): void {
       >
     </UiField>
   </template>
-  <MissingSecrets v-if="!secretsOnly" :inspection="inspection" :values="values" />
+  <MissingSecrets v-if="!secretsOnly" :inspection="inspection" :values="values" @stored="emit('stored')" />
 </template>

@@ -66,7 +66,7 @@ const settle = (accept: boolean) =>
           v-for="one in session.tabs" :key="one.index" type="button" class="row" :aria-pressed="one === tab" :title="one.url"
           @click="chosen = one.index"
         >
-          <span class="clipped grow">{{ legible(one.title || one.url).replace(/^about:blank$/, '') || t('untitled') }}</span>
+          <span class="clipped">{{ legible(one.title || one.url).replace(/^about:blank$/, '') || t('untitled') }}</span>
           <span v-if="one.active && session.tabs.length > 1" class="badge info" :title="t('currentHint')">{{ t('current') }}</span>
         </button>
       </div>
@@ -112,6 +112,7 @@ const settle = (accept: boolean) =>
   background: none; color: var(--color-muted); font: inherit; font-size: var(--text-small); text-align: start; cursor: pointer;
   outline-offset: -2px;
 }
+.strip .badge { border: 1px solid; }
 .strip button[aria-pressed="true"] { background: var(--color-surface); color: var(--color-text); }
 .bar { gap: 2px; padding: var(--space-1) var(--space-2); border-bottom: 1px solid var(--color-border); }
 .bar input {

@@ -11,7 +11,7 @@ import { listSecrets, type Secret } from './secrets';
 
 /** `secret` is the one to replace, or what is known of one that a flow lacks. */
 const props = defineProps<{ secret?: Secret }>();
-const emit = defineEmits<{ close: [] }>();
+const emit = defineEmits<{ close: []; stored: [] }>();
 const t = words({
   title: ['Store a secret', '存储密钥'],
   store: ['Store', '存储'],
@@ -50,6 +50,7 @@ async function store(): Promise<void> {
     username: kind === 'http' || kind === 'command' ? form.username : undefined,
   });
   notify(t('stored', { name: form.name }));
+  emit('stored');
   emit('close');
 }
 </script>

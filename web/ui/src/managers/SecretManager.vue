@@ -53,5 +53,5 @@ async function remove({ name }: Secret): Promise<void> {
     </li>
   </ul>
   <UiEmpty v-else-if="secrets" icon="key" :title="t('none')" :text="t('noneText')" />
-  <SecretDialog v-if="dialog" :secret="dialog.secret" @close="dialog = undefined; reload()" />
+  <SecretDialog v-if="dialog" :secret="dialog.secret" @close="dialog = undefined" @stored="reload" />
 </template>
