@@ -40,7 +40,8 @@ func severalAgents(d desk) {
 	d.ui.Await(`[...document.querySelectorAll('.chip .badge')].map(e => e.innerText).join() === 'Idle,Paused'`)
 	d.ui.Sees("hover")
 	timeline := d.ui.Eval(`[...document.querySelectorAll('.timeline li')]
-		.map(li => (li.matches('.step') ? '>' : '') + li.querySelector('b').innerText + (li.querySelector('.owner')?.innerText.slice(-3) ?? ''))
+		.map(li => (li.matches('.step') ? '>' : '') + li.querySelector('b').innerText +
+			(li.querySelector('.owner')?.innerText.slice(-3) ?? ''))
 		.join()`)
 	testkit.Contains(d, timeline, "live pause #2,live go #1,click #2,run #1,>click,>wait,>hover,goto #2,goto #1")
 	testkit.Contains(d, d.ui.Text(), `selector="Pay\u{202e}lla"`)

@@ -22,7 +22,9 @@ func (t *Toolset) fire(ctx context.Context, name string, fired trigger.Trigger) 
 }
 
 // fireFor words the run for a front. request says what is wanted beside the reply's text.
-func (t *Toolset) fireFor(ctx context.Context, front command.Front, request command.Request, name string, fired trigger.Trigger) command.Reply {
+func (t *Toolset) fireFor(
+	ctx context.Context, front command.Front, request command.Request, name string, fired trigger.Trigger,
+) command.Reply {
 	request.Name = "trigger fire"
 	request.Args, _ = textfmt.JSON(triggerParams{name}) // a string always can be
 	client := &command.Client{Front: front, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings}
@@ -48,7 +50,8 @@ func (t *Toolset) runInOwnSession(ctx context.Context, call *command.Call, p tri
 		return relayed{}, err
 	}
 	if fired.IsInBrowser() {
-		return relayed{}, errcode.Invalid("a shortcut or a menu item has no session of its own; run it with %s", command.Mention("trigger fire"))
+		return relayed{}, errcode.Invalid("a shortcut or a menu item has no session of its own; run it with %s",
+			command.Mention("trigger fire"))
 	}
 	reply := t.fireFor(ctx, call.Client.Front, command.Request{WantsData: true, Progress: call.Progress}, p.Name, fired)
 	if reply.Err != nil {

@@ -66,7 +66,8 @@ func (t *Toolset) triggering() []*command.Command {
 		}), t.runTrigger),
 		command.Define(command.Spec{
 			Name: "trigger run", Args: "name", Effect: command.Write, Timeout: -1,
-			Summary: "Run a trigger's flow now, in the trigger's own session and with its settings.", Examples: []string{"trigger run morning"},
+			Summary:  "Run a trigger's flow now, in the trigger's own session and with its settings.",
+			Examples: []string{"trigger run morning"},
 		}, t.runInOwnSession),
 	}
 }

@@ -65,6 +65,7 @@ export const clauses: Phrase[] = [
   ["the tab's history has no page in that direction", '标签页在该方向上没有历史记录'],
   ['a person has paused this session, and may be using its tabs, so the call did not run', '此会话已被暂停，调用未执行'],
   ['Tell them that you are waiting, and try again when they have handed it back in deckhand\'s UI', '交还后智能体可以重试'],
+  ['no such request is waiting: it has had its answer, or its call has ended', '该请求已得到回答，或其调用已结束'],
   ['the person closed the picker, and chose nothing', '选取已取消'],
   ['nothing was picked in {time}', '{time} 内未选取任何元素'],
   // Managers

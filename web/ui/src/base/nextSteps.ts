@@ -36,5 +36,5 @@ export const nextSteps: Record<string, Phrase | undefined> = {
 export const needless = new Set([
   'snapshot', 'tabs', 'switch-tab', 'close-tab', 'wait', 'eval', 'dialog', 'click', 'fill', 'upload', 'text', 'table', 'frames',
   'screenshot', 'requests', 'ask-person', 'trace start', 'trace stop', 'flow begin', 'flow list', 'flow runs', 'live list', 'marker list',
-  'secret list', 'chat list', '--force', '--use', '--keep', '--timeout', '--from_row', '--everywhere',
+  'secret list', 'live requests', 'chat list', '--force', '--use', '--keep', '--timeout', '--from_row', '--everywhere',
 ]);

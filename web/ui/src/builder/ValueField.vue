@@ -13,7 +13,10 @@ const emit = defineEmits<{ set: [node?: Node] }>();
 const t = words({
   unset: ['(not set)', '（未设置）'],
   notYaml: ['This is not YAML: {problem}', '这不是有效的 YAML：{problem}'],
-  quotes: ['This is not YAML. Inside [ ] or { }, a variable needs quotes, as in "${name}".', '这不是有效的 YAML。在 [ ] 或 { } 中，变量需要加引号，如 "${name}"。'],
+  quotes: [
+    'This is not YAML. Inside [ ] or { }, a variable needs quotes, as in "${name}".',
+    '这不是有效的 YAML。在 [ ] 或 { } 中，变量需要加引号，如 "${name}"。',
+  ],
 });
 
 const text = computed(() => shown(props.node));

@@ -3,6 +3,7 @@ import { computed } from 'vue';
 import UiButton from '../base/UiButton.vue';
 import { words } from '../base/words';
 import BrowserFrame from '../live/BrowserFrame.vue';
+import HeldWrites from '../live/HeldWrites.vue';
 import HelpRequest from '../live/HelpRequest.vue';
 import { sessionAt, thisTab } from '../live/places';
 import { going } from './running';
@@ -23,6 +24,7 @@ const session = computed(() => going.value && sessionAt(going.value.place));
       <UiButton icon="stop" @click="going.stop()">{{ t('stop') }}</UiButton>
     </header>
     <HelpRequest v-if="session?.reason" :session="session" shown />
+    <HeldWrites :session="session?.id" />
     <progress v-if="!going.rows" :value="going.done" :max="going.total" :aria-label="t('progress')" />
     <div class="beside">
       <RunRows v-if="going.rows" :rows="going.rows" :total="going.total" />

@@ -11,6 +11,7 @@ import { call } from '../client/client';
 import BrowserFrame from './BrowserFrame.vue';
 import CallTimeline from './CallTimeline.vue';
 import { type Session, sessions, titleOf } from './feed';
+import HeldWrites from './HeldWrites.vue';
 import HelpRequest from './HelpRequest.vue';
 import HttpLogin from './HttpLogin.vue';
 import PendingApprovals from './PendingApprovals.vue';
@@ -48,6 +49,7 @@ const { busy, error, attempt } = useAttempt();
     <h1 class="unseen">{{ t('title') }}</h1>
     <div class="stack">
       <HelpRequest v-for="session in asking" :key="session.id" :session="session" :shown="session === current" />
+      <HeldWrites />
       <PendingApprovals />
       <nav v-if="sessions && sessions.length > 1" class="row wrap" :aria-label="t('sessions')">
         <a

@@ -7,6 +7,7 @@ import { words } from '../base/words';
 import { call } from '../client/client';
 import { useAttempt } from '../client/loading';
 import BrowserFrame from './BrowserFrame.vue';
+import HeldWrites from './HeldWrites.vue';
 import { type Picked, usePicker } from './picking';
 import PlaceField from './PlaceField.vue';
 import { lookIn, settingsFor, thisTab } from './places';
@@ -41,6 +42,7 @@ const open = () => attempt(() => call('goto', { url: address.value }, { settings
         <p v-if="ready.length" class="banner info" role="status">{{ t('click') }}</p>
       </template>
     </div>
+    <HeldWrites v-if="busy" />
     <BrowserFrame v-if="session" :session="session" :interactive="!picking" :pickable="picking ? ready : undefined" />
     <template v-else-if="place !== thisTab">
       <p class="muted">{{ t('noPage') }}</p>

@@ -50,22 +50,39 @@ export interface Call {
   result?: string;
 }
 
+/** A write that waits for the person, as internal/session/writes words it: masked, and with invisible characters spelled out. */
+export interface HeldWrite {
+  id: string;
+  session?: string;
+  kind: 'request' | 'socket' | 'visit' | 'script' | 'command';
+  site: string;
+  host?: string;
+  control?: string;
+  method: string;
+  path?: string;
+  fields: { name: string; value: string }[] | null;
+  omitted?: string;
+  answers: ('yes' | 'kind' | 'site' | 'no')[];
+  expires: string;
+}
+
 const maxCalls = 300;
 // Another process may store a userscript, of which the daemon hears nothing.
 const approvalsEvery = 10_000;
 
 /** Undefined until the first news. */
 export const sessions = shallowRef<Session[]>();
+export const heldWrites = shallowRef<HeldWrite[]>([]);
 /** The latest first. */
 export const calls = shallowRef<Call[]>([]);
 
 export function followEngine(): void {
-  [sessions.value, calls.value] = [undefined, []];
+  [sessions.value, heldWrites.value, calls.value] = [undefined, [], []];
   const timer = setInterval(() => void refreshApprovals(), approvalsEvery);
   void refreshApprovals();
-  follow<{ sessions: Session[]; calls?: Call[] }>('live follow', {}, {
-    onEvent({ sessions: now, calls: changed = [] }) {
-      sessions.value = now;
+  follow<{ sessions: Session[]; requests: HeldWrite[]; calls?: Call[] }>('live follow', {}, {
+    onEvent({ sessions: now, requests, calls: changed = [] }) {
+      [sessions.value, heldWrites.value] = [now, requests];
       if (changed.length === 0) return;
       calls.value = [...new Map([...calls.value, ...changed].map(call => [call.id, call])).values()]
         .sort((a, b) => b.id - a.id)

@@ -6,13 +6,14 @@ import { href, route } from '../base/route';
 import UiIcon from '../base/UiIcon.vue';
 import { words } from '../base/words';
 import { going } from '../flows/running';
-import { sessions, titleOf } from '../live/feed';
+import { heldWrites, sessions, titleOf } from '../live/feed';
 import { isSteered } from '../live/steering';
 import { pulling } from '../managers/modelDownload';
 
 const t = words({
   title: ['Going on elsewhere', '其他视图中的活动'],
   asks: ['{name} needs you', '{name} 需要你的帮助'],
+  held: ['{count} {count|request waits|requests wait} for your answer', '{count} 个请求等待你的回答'],
   steered: ['You still have control of {name}, and its agent waits', '你仍在控制 {name}，其智能体正在等待'],
   recording: ['Recording in {name}', '正在 {name} 中录制'],
   running: ['Running {name}', '正在运行 {name}'],
@@ -29,6 +30,7 @@ interface Activity {
 
 const activities = computed(() => {
   const all: Activity[] = [];
+  if (heldWrites.value.length > 0) all.push({ icon: 'shield', text: t('held', { count: heldWrites.value.length }), shownAt: ['live'] });
   for (const session of sessions.value ?? []) {
     const name = titleOf(session), live = { shownAt: ['live'], item: session.id };
     if (session.reason) all.push({ icon: 'alert', text: t('asks', { name }), ...live });

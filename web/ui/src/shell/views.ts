@@ -5,7 +5,7 @@ import ChatView from '../chat/ChatView.vue';
 import { asking, list } from '../chat/list';
 import FlowsView from '../flows/FlowsView.vue';
 import { approvals } from '../live/approvals';
-import { sessions } from '../live/feed';
+import { heldWrites, sessions } from '../live/feed';
 import LiveView from '../live/LiveView.vue';
 import ManagersView from '../managers/ManagersView.vue';
 import SettingsView from './SettingsView.vue';
@@ -25,7 +25,7 @@ export interface View {
 export const views: [View, ...View[]] = [
   {
     name: 'live', title: ['Live', '实时'], icon: 'live', component: LiveView,
-    waiting: () => approvals.value.length + (sessions.value?.filter(session => session.reason).length ?? 0),
+    waiting: () => approvals.value.length + heldWrites.value.length + (sessions.value?.filter(session => session.reason).length ?? 0),
   },
   {
     name: 'chat', title: ['Chat', '对话'], icon: 'chat', component: ChatView,
