@@ -85,7 +85,7 @@ func inChinese(d desk, site *testkit.Site) {
 	panel.Sees("请在页面中点击元素。")
 	// Only the protocol sees into the picker's closed shadow root.
 	var tree any
-	if err := tab.Session.Call(d.Context(), "DOM.getDocument", map[string]any{"depth": -1, "pierce": true}, &tree); err != nil {
+	if err := tab.Call(d.Context(), "DOM.getDocument", map[string]any{"depth": -1, "pierce": true}, &tree); err != nil {
 		d.Fatal(err)
 	}
 	testkit.Contains(d, fmt.Sprint(tree), "点击或按空格键选中")

@@ -17,6 +17,7 @@ func TestEditingFlows(t *testing.T) {
 		scene{"a failure in a sub-flow's branch", failureInASubflow},
 		scene{"a broken flow can be withdrawn", brokenAndPublished},
 		scene{"a search that finds no flow", noFlowMatches},
+		scene{"an import names its checkbox, and no flag", partialImport},
 	)
 }
 
@@ -106,4 +107,17 @@ func noFlowMatches(d desk) {
 	d.visit("flows")
 	d.ui.Fill("Find a flow", "zebra")
 	d.ui.Sees("No flow matches “zebra”")
+}
+
+func partialImport(d desk) {
+	d.visit("flows")
+	d.ui.Click("Import")
+	d.ui.Upload("File", d.user.Write("odd.json", `{"schemaVersion": 3, "id": "f", "entryNodeId": "a", "edges": [{"from": "a", "to": "b"}],
+		"nodes": [{"id": "a", "kind": "navigate", "config": {"url": "shop.test"}}, {"id": "b", "kind": "triggerEvent", "config": {}}]}`))
+	d.ui.Click("Import")
+	d.ui.Sees("to go on, tick “Leave out what cannot be carried over”")
+	testkit.Lacks(d, d.ui.Text(), "partial")
+	d.ui.Click("Leave out what cannot be carried over")
+	d.ui.Click("Import")
+	d.ui.Sees("Imported odd.", "left out:")
 }

@@ -154,4 +154,10 @@ func triggerHistory(d desk) {
 	d.lacks("old copy")
 	d.ui.Click("History")
 	d.ui.Await(`[...document.querySelectorAll('.list a')].map(a => a.innerText).join() === 'measure'`)
+
+	d.user.Run("trigger", "add", "by-menu", "measure", "--menu", "Measure")
+	d.visit("flows/triggers")
+	d.ui.Sees("in your browser’s tab")
+	d.ui.Click("Run now")
+	d.ui.Sees("Succeeded", "session panel", "trigger by-menu")
 }

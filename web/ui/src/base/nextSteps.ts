@@ -13,6 +13,7 @@ export const nextSteps: Record<string, Phrase | undefined> = {
   '--partial': ['to go on, tick “Leave out what cannot be carried over”', '如要继续，请勾选“略去无法转换的部分”'],
   '--pick': ['say which one you mean', '请指定其中一个'],
   '--discard': ['Discard ends it', '点击“放弃”可结束录制'],
+  '--kind': ['if it is CSS, choose that as its language', '如果它是 CSS，请在“语言”中选择 CSS'],
   '--encoding': ['save the file as UTF-8', '请将文件另存为 UTF-8'],
   'goto': inLive,
   'live resume': ['hand it back in Live', '请在“实时”中交还'],

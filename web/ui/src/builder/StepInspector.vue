@@ -39,6 +39,7 @@ const t = words({
   timeout: ['Time-out', '超时'],
   retries: ['Retries', '重试次数'],
   retryDelay: ['Pause before a retry', '重试间隔'],
+  allowErrors: ['Go on after an error message (allow_errors)', '页面报错后仍继续（allow_errors）'],
   repeatable: ['Retry even if it may have happened', '即使可能已生效也重试'],
 });
 
@@ -153,6 +154,7 @@ function lead(edge: 'next' | 'on_error', { target }: Event): void {
           <ValueField :label="t('retries')" type="integer" v-bind="field('retries')" />
           <ValueField :label="t('retryDelay')" placeholder="1s" v-bind="field('retry_delay')" />
           <ValueField :label="t('repeatable')" type="boolean" v-bind="field('repeatable')" />
+          <ValueField v-if="!control" :label="t('allowErrors')" type="boolean" v-bind="field('allow_errors')" />
         </template>
       </div>
     </details>

@@ -16,19 +16,24 @@ const t = words({
   approve: ['Approve', '批准'], always: ['Always', '始终批准'], deny: ['Deny', '拒绝'],
   alwaysHint: ['Ask no more about {name} in this conversation', '本次对话中不再询问 {name}'],
   question: ['May the agent use {name}?', '允许智能体使用 {name} 吗？'],
+  held: ['held write', '待批准的写入'],
+  heldQuestion: ['May this be sent? Nothing has left yet.', '允许发送吗？目前尚未发送任何内容。'],
+  heldAlwaysHint: ['Also allow later requests of this kind', '同时允许以后的此类请求'],
   unknown: ['The turn ended before this call had a result, so it may have run in part.', '本轮在该调用返回结果前结束，它可能已部分执行。'],
 });
 const icons = { plan: 'flow', edit: 'edit', write: 'code', run: 'play', search: 'search' } as const;
 const asks = computed(() => props.tool.status === 'asking');
+const isHeld = computed(() => props.tool.ours && props.tool.name === 'held write');
+const name = computed(() => isHeld.value ? t('held') : props.tool.name.replace(/^browser_/, ''));
 const isFile = computed(() => !props.tool.ours && (['edit', 'write'].includes(props.tool.class) || props.tool.name === 'Read'));
 const brief = computed(() => isFile.value ? props.tool.summary?.split(', ').map(lastPart).join(', ') : props.tool.summary);
 const diff = computed(() => props.tool.diff ? legible(props.tool.diff.trimEnd()).split('\n') : undefined);
 const settling = useSettling(() => asks.value);
 const heading = useTemplateRef<HTMLElement>('heading');
 
-function answer(name: 'chat approve' | 'chat deny', more: object = {}): Promise<unknown> {
+function answer(command: 'chat approve' | 'chat deny', more: object = {}): Promise<unknown> {
   heading.value?.focus({ preventScroll: true }); // the buttons go, and Tab should lead on from here
-  return call(name, { id: props.conversation, item: props.item.id, detach: true, ...more });
+  return call(command, { id: props.conversation, item: props.item.id, detach: true, ...more });
 }
 </script>
 
@@ -39,14 +44,14 @@ function answer(name: 'chat approve' | 'chat deny', more: object = {}): Promise<
       <span class="word">{{ t(tool.class) }}</span>
       <span
         class="grow clipped code muted"
-      >{{ isFile || tool.class === 'plan' ? '' : tool.name.replace(/^browser_/, '') }} {{ legible(brief ?? '') }}</span>
+      >{{ isFile || tool.class === 'plan' ? '' : name }} {{ legible(brief ?? '') }}</span>
       <span
         v-if="diff" class="word code"
       ><span class="good toned">+{{ tool.added ?? 0 }}</span> <span class="bad toned">−{{ tool.removed ?? 0 }}</span></span>
       <span v-if="tool.class !== 'plan' || tool.status !== 'done'" class="word toned">{{ t(tool.status) }}</span>
     </summary>
     <div class="body stack tight">
-      <p v-if="asks">{{ t('question', { name: tool.name }) }}</p>
+      <p v-if="asks">{{ t(isHeld ? 'heldQuestion' : 'question', { name: tool.name }) }}</p>
       <code v-if="isFile" class="muted">{{ legible(tool.summary ?? '') }}</code>
       <p v-if="tool.reason" class="muted small lines">{{ tool.reason }}</p>
       <p v-if="tool.status === 'stopped'" class="muted small">{{ t('unknown') }}</p>
@@ -59,7 +64,7 @@ function answer(name: 'chat approve' | 'chat deny', more: object = {}): Promise<
       <div v-if="asks" class="answers row wrap end">
         <UiButton :disabled="settling" @click="answer('chat deny')">{{ t('deny') }}</UiButton>
         <UiButton
-          v-if="tool.ours" :disabled="settling" :title="t('alwaysHint', { name: tool.name })"
+          v-if="tool.ours" :disabled="settling" :title="t(isHeld ? 'heldAlwaysHint' : 'alwaysHint', { name: tool.name })"
           @click="answer('chat approve', { always: true })"
         >{{ t('always') }}</UiButton>
         <UiButton kind="primary" :disabled="settling" @click="answer('chat approve')">{{ t('approve') }}</UiButton>

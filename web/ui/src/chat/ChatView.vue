@@ -15,7 +15,6 @@ import UiError from '../base/UiError.vue';
 import { words } from '../base/words';
 import { call } from '../client/client';
 import { useLoaded } from '../client/loading';
-import HeldWrites from '../live/HeldWrites.vue';
 import ChatComposer from './ChatComposer.vue';
 import ChatList from './ChatList.vue';
 import ChatOffer from './ChatOffer.vue';
@@ -145,7 +144,6 @@ function startAfresh(): void {
         />
       </div>
       <div class="foot stack">
-        <HeldWrites v-if="header && header.state !== 'idle'" />
         <ChatOffer
           v-if="list?.offered" :key="list.offered.site" :changes="list.offered" :folders="folders" :send="sendChanges" :discard="discard"
           :usual="conversations.find(one => one.sites?.includes(list?.offered?.site ?? ''))?.folder ?? setup.folder"

@@ -19,19 +19,20 @@ const t = words({
   matches: ['Pages', '适用页面'],
   excludes: ['Except', '排除页面'],
   patterns: ['Match patterns, one a line.', '匹配模式，每行一个。'],
+  kind: ['Language', '语言'],
   runAt: ['Runs at', '运行时机'],
   world: ['World', '运行环境'],
   saved: ['Saved. Open pages follow when they load again.', '已保存。已打开的页面重新加载后生效。'],
   auto: ['As usual', '默认'],
 });
 
-const blank: ScriptForm = { name: '', script: '', matches: '', excludes: '', runAt: '', world: '' };
+const blank: ScriptForm = { name: '', script: '', kind: '', matches: '', excludes: '', runAt: '', world: '' };
 const restored = unsavedScript()?.form;
 const form = reactive({ ...blank, ...restored });
 const { value: stored, error: unread } = useLoaded(async () => {
   if (!props.id) return blank;
   const { name, script, matches, excludes, runAt, world } = await call<Script>('userscript get', { id: props.id });
-  return { name, script, runAt, world, matches: matches.join('\n'), excludes: excludes.join('\n') };
+  return { name, script, kind: '', runAt, world, matches: matches.join('\n'), excludes: excludes.join('\n') };
 });
 watch(stored, loaded => Object.assign(form, restored ?? loaded), { flush: 'sync' });
 const changed = computed(() => (Object.keys(form) as (keyof ScriptForm)[]).filter(key => form[key] !== (stored.value ?? blank)[key]));
@@ -67,6 +68,13 @@ async function save(): Promise<void> {
         <UiField :label="t('excludes')"><textarea v-model="form.excludes" class="code" rows="2" /></UiField>
       </div>
       <div class="row">
+        <UiField class="grow" :label="t('kind')">
+          <select v-model="form.kind">
+            <option value="">{{ t('auto') }}</option>
+            <option value="js">JavaScript</option>
+            <option value="css">CSS</option>
+          </select>
+        </UiField>
         <UiField class="grow" :label="t('runAt')">
           <select v-model="form.runAt">
             <option v-if="!id" value="">{{ t('auto') }}</option>

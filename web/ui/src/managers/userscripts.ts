@@ -19,7 +19,7 @@ export interface Script extends ScriptSummary {
   script: string;
 }
 
-export type ScriptForm = Record<'name' | 'script' | 'matches' | 'excludes' | 'runAt' | 'world', string>;
+export type ScriptForm = Record<'name' | 'script' | 'kind' | 'matches' | 'excludes' | 'runAt' | 'world', string>;
 
 export const scriptDraftKey = 'userscript';
 
