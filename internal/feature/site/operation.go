@@ -76,9 +76,9 @@ func (o *Operation) Visit(ctx context.Context, purpose Purpose, work func(contex
 
 // Keep is Visit for a page that must stay open after the call, as one that shows a login code must.
 // If work succeeds, the page becomes the account's lease in place of any other.
-func (o *Operation) Keep(ctx context.Context, work func(context.Context, *driver.Tab) error) (*Lease, error) {
+func (o *Operation) Keep(ctx context.Context, purpose Purpose, work func(context.Context, *driver.Tab) error) (*Lease, error) {
 	o.account.Lease().Release()
-	scratch, err := o.visit(ctx, ToRead, work)
+	scratch, err := o.visit(ctx, purpose, work)
 	if err != nil {
 		if scratch != nil {
 			scratch.Close()

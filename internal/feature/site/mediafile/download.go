@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/deckhand/deckhand/internal/base/config"
@@ -82,16 +83,18 @@ func downloadFailure(ctx context.Context, name string, err error) error {
 // clientFor checks every hop of a redirect, and the address that is really dialled, not the name's first answer.
 func clientFor(settings *config.Settings) *http.Client {
 	check := func(address netip.Addr) error {
-		if settings.AllowPrivateMedia || isPublic(address) {
+		if settings.AllowPrivateMedia || isPublic(address) || isFake(address) {
 			return nil
 		}
-		return errcode.Errorf(errcode.SecurityDeny,
-			"the URL leads to a private address; a person can allow those with DECKHAND_ALLOW_PRIVATE_MEDIA=true")
+		return errPrivate()
 	}
 	route := func(request *http.Request) (*url.URL, error) {
 		host := request.URL.Hostname()
 		if len(settings.AllowedDomains) > 0 && !urlmatch.Covers(settings.AllowedDomains, host) {
 			return nil, errcode.Errorf(errcode.SecurityDeny, "%q is outside the allowed domains", host)
+		}
+		if !settings.AllowPrivateMedia && isLocalHost(host) {
+			return nil, errPrivate()
 		}
 		if settings.Proxy == "" {
 			return nil, nil
@@ -124,6 +127,25 @@ func clientFor(settings *config.Settings) *http.Client {
 			return nil
 		},
 	}
+}
+
+func errPrivate() error {
+	return errcode.Errorf(errcode.SecurityDeny,
+		"the URL leads to a private address; a person can allow those with DECKHAND_ALLOW_PRIVATE_MEDIA=true")
+}
+
+// isFake reports whether an address is one that a proxy such as Clash hands out for every name, and later maps back to the name.
+func isFake(address netip.Addr) bool {
+	return netip.MustParsePrefix("198.18.0.0/15").Contains(address.Unmap())
+}
+
+// isLocalHost judges a URL's host as it is written, which is all that is known of one that gets a fake address.
+func isLocalHost(host string) bool {
+	if address, err := netip.ParseAddr(host); err == nil {
+		return !isPublic(address)
+	}
+	host = strings.TrimSuffix(strings.ToLower(host), ".")
+	return !strings.Contains(host, ".") || urlmatch.Covers([]string{"localhost", "local", "lan", "internal", "home.arpa"}, host)
 }
 
 func isPublic(address netip.Addr) bool {

@@ -47,7 +47,7 @@ func (s *service) browseCommands() []site.Command {
 		site.Define(site.Spec{Spec: command.Spec{
 			Name: "note", Tool: "get_feed_detail", Route: "POST /feeds/detail", Args: "feed_id [xsec_token]", Timeout: time.Minute,
 			Summary:  "Read a Xiaohongshu note and its first comments.",
-			Examples: []string{"xhs note FEED_ID TOKEN --all", "xhs note 'https://xhslink.com/a/AbCdEf'"},
+			Examples: []string{"xhs note FEED_ID TOKEN --all", "xhs note 'https://xhslink.cn/a/AbCdEf'"},
 		}}, reading(s, (*tab).readNote)),
 		site.Define(site.Spec{Spec: command.Spec{
 			Name: "user", Tool: "get_user_profile", Route: "POST /user/profile", Args: "user_id [xsec_token]", Timeout: time.Minute,

@@ -44,6 +44,7 @@ type draftOptions struct {
 	Visibility string   `json:"visibility" hint:"public|private|friends" help:"public (公开可见), private (仅自己可见) or friends (仅互关好友可见)"`
 	AI         bool     `json:"ai_generated" hint:"declare AI-made content" help:"set the site's declaration that the note holds AI-made content"`
 	DryRun     bool     `json:"dry_run" hint:"fill the form and show it; publish nothing" help:"upload, fill the form and return a screenshot, but publish nothing"`
+	Draft      bool     `json:"draft" alias:"save_draft" hint:"save it as a draft in this browser; publish nothing" help:"save it as a draft, which the site keeps in this browser alone"`
 	repetition
 }
 
@@ -88,7 +89,7 @@ type draft struct {
 	visibility        string    // the site's label
 	schedule          time.Time // zero for at once
 	isVideo, original bool
-	ai, dryRun        bool
+	ai, dryRun, saves bool
 	sources           []string
 	files             []mediafile.File
 	repetition
@@ -97,6 +98,10 @@ type draft struct {
 func newDraft(d draft, text draftText, options draftOptions) (_ *draft, err error) {
 	d.title, d.content = plainText(text.Title), plainText(text.Content)
 	d.ai, d.dryRun, d.repetition = options.AI, options.DryRun, options.repetition
+	d.saves = options.Draft
+	if d.saves && d.dryRun {
+		return nil, errors.New("give draft or dry_run, not both")
+	}
 	d.tags, err = parseTags(options.Tags)
 	if err != nil {
 		return nil, err

@@ -88,7 +88,8 @@ type storedComment struct {
 
 // record is what the stand-in says has happened.
 type record struct {
-	VerificationPolls int `json:"verification_polls"`
+	VerificationPolls int  `json:"verification_polls"`
+	NotificationsRead bool `json:"notifications_read"`
 	Logins            int
 	Published         []storedNote
 	PublishRequests   int `json:"publish_requests"`
@@ -106,9 +107,9 @@ type record struct {
 // A world is a user, and a stand-in that only their browser reaches.
 type world struct {
 	*testkit.User
-	Me      fixture
-	Notes   map[string]fixture
-	control string
+	Me            fixture
+	Notes         map[string]fixture
+	control, site string
 }
 
 // newWorld has pacing off, unless env says otherwise.
@@ -129,13 +130,13 @@ func newWorld(t *testing.T, env ...string) *world {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _, _ = standin.Process.Kill(), standin.Wait() })
-	var ready struct{ Control string }
+	var ready struct{ Control, Site string }
 	if err := json.NewDecoder(output).Decode(&ready); err != nil {
 		t.Fatal(err)
 	}
-	// Even a window that is asked for needs no screen.
-	defaults := []string{"DECKHAND_BROWSER=" + wrapper, "DECKHAND_BROWSER_ARGS=--headless", "DISPLAY=:99", "DECKHAND_XHS_WRITE_GAP=0"}
-	w := &world{User: testkit.NewUser(t, append(defaults, env...)...), control: ready.Control}
+	// The wrapper needs no screen, even for a window.
+	defaults := []string{"DECKHAND_BROWSER=" + wrapper, "DECKHAND_BROWSER_ARGS=", "DISPLAY=:99", "DECKHAND_XHS_WRITE_GAP=0"}
+	w := &world{User: testkit.NewUser(t, append(defaults, env...)...), control: ready.Control, site: ready.Site}
 	w.ask("GET /fixtures", "", w)
 	return w
 }

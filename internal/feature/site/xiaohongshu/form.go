@@ -144,7 +144,15 @@ func (f *form) writeText(ctx context.Context) error {
 	return f.leaveField(ctx)
 }
 
-// suggested is the name in a row of the list of topics, which goes on with a count of views.
+// topicRows is the selector of the names in the list of topics. In the older markup, a name has no element of its own.
+func topicRows(v *view) string {
+	if len(v.Found[selTopicName]) > 0 {
+		return selTopicName
+	}
+	return selTopicOption
+}
+
+// suggested is the name in such an element. A whole row goes on with a count of views.
 func suggested(row element) string {
 	words := append(strings.Fields(strings.TrimLeft(row.Text, "# ")), "")
 	return topicName(words[0])
@@ -158,16 +166,16 @@ func (f *form) addTopic(ctx context.Context, lead, tag string) error {
 		return err
 	}
 	var chosen *element
-	v, err := f.await(ctx, step, f.timeout, []string{selTopicOption}, func(v *view) (bool, error) {
-		chosen = v.choose(selTopicOption, func(row element) bool { return suggested(row) == tag })
+	v, err := f.await(ctx, step, f.timeout, []string{selTopicOption, selTopicName}, func(v *view) (bool, error) {
+		chosen = v.choose(topicRows(v), func(row element) bool { return suggested(row) == tag })
 		if chosen == nil {
-			chosen = v.choose(selTopicOption, func(row element) bool { return strings.EqualFold(suggested(row), tag) })
+			chosen = v.choose(topicRows(v), func(row element) bool { return strings.EqualFold(suggested(row), tag) })
 		}
 		return chosen != nil, nil
 	})
 	if isMissing(err) {
 		offered := "none"
-		if rows := v.visible(selTopicOption); len(rows) > 0 {
+		if rows := v.visible(topicRows(v)); len(rows) > 0 {
 			var names []string
 			for _, row := range rows {
 				names = append(names, suggested(row))
@@ -180,7 +188,7 @@ func (f *form) addTopic(ctx context.Context, lead, tag string) error {
 	if err != nil {
 		return err
 	}
-	return f.click(ctx, step, nth(selTopicOption, chosen))
+	return f.click(ctx, step, nth(topicRows(v), chosen))
 }
 
 func (f *form) setSchedule(ctx context.Context) error {

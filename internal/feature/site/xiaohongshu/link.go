@@ -12,7 +12,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 )
 
-const shortLinks = "xhslink.com"
+func shortLinks() []string { return []string{"xhslink.cn", "xhslink.com"} }
 
 // A ref is a note or a user: an id with its token, or a short link that leads to them.
 type ref struct{ id, token, short string }
@@ -43,15 +43,15 @@ func parseRef(param, given, token string, idIn func(path string) string) (ref, e
 		r.token = unescaped
 	}
 	if !isID(r.id) {
-		link := regexp.MustCompile(`(?i)(https?://)?[\w.-]+\.com/[\w/.~%?&=+-]*`).FindString(given)
+		link := regexp.MustCompile(`(?i)(https?://)?[\w.-]+\.(com|cn)/[\w/.~%?&=+-]*`).FindString(given)
 		if !strings.Contains(link, "://") {
 			link = "https://" + link
 		}
 		address, err := url.Parse(strings.TrimRight(link, "."))
 		switch {
-		case err != nil || !urlmatch.Covers([]string{mainland, overseas, shortLinks}, address.Hostname()):
+		case err != nil || !urlmatch.Covers(append(shortLinks(), mainland, overseas), address.Hostname()):
 			return r, fmt.Errorf("%s must be an id of 24 hex digits, or a share link", param)
-		case urlmatch.Covers([]string{shortLinks}, address.Hostname()):
+		case urlmatch.Covers(shortLinks(), address.Hostname()):
 			return ref{short: "https://" + strings.ToLower(address.Host) + address.EscapedPath()}, nil
 		case idIn(address.Path) == "":
 			return r, fmt.Errorf("%s is a link to the site, but to another kind of page", param)

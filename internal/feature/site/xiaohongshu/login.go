@@ -2,6 +2,7 @@ package xiaohongshu
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -45,7 +46,8 @@ func (s *service) loginCommands() []site.Command {
 			Name: "login", Tool: "get_login_qrcode", Route: "GET /login/qrcode", Effect: command.Write, Timeout: time.Minute,
 			Summary: "Get a code that the person scans with the Xiaohongshu app to sign in. " +
 				"First tell them that the site may restrict or ban automated accounts.",
-			Details: warning + " The code comes at once, and the login is saved when it is scanned within 4 minutes. " +
+			Details: warning + " Where there is a display it opens a window, since the site refuses a headless browser that is signed out. " +
+				"The code comes at once, and the login is saved when it is scanned within 4 minutes. " +
 				"Another call returns the code that the page then shows.",
 		}}, s.login),
 		site.Define(site.Spec{Spec: command.Spec{
@@ -101,6 +103,9 @@ func (s *service) checkLogin(ctx context.Context, op *site.Operation, _ command.
 		}
 		return t.status(v)
 	})
+	if _, is := errors.AsType[headlessError](err); is {
+		return Status{Note: op.Word(errcode.From(err).Message)}, nil
+	}
 	if err == nil && !status.LoggedIn {
 		s.observe(signedOut())
 	}
@@ -125,13 +130,22 @@ func (s *service) login(ctx context.Context, op *site.Operation, _ command.None)
 	}
 	var t *tab
 	var code Code
-	lease, err := op.Keep(ctx, func(ctx context.Context, fresh *driver.Tab) (err error) {
-		t, err = newTab(ctx, op, fresh)
+	purpose := site.ToRead
+	if settings := op.Settings(); isHeadless(settings) && canShow(settings) || session.UsesExtension(settings) {
+		purpose = site.ToShow // the site shows a headless browser no code
+	}
+	open := func(ctx context.Context, fresh *driver.Tab) (err error) {
+		t, err = newTab(ctx, op, fresh, purpose)
 		if err == nil {
 			code, err = t.openLogin(ctx)
 		}
 		return withoutAddresses(err)
-	})
+	}
+	lease, err := op.Keep(ctx, purpose, open)
+	if err != nil && t == nil && purpose == site.ToShow && isHeadless(op.Settings()) { // the display is named, but gives no window
+		purpose = site.ToRead
+		lease, err = op.Keep(ctx, purpose, open)
+	}
 	switch {
 	case err != nil:
 		s.observe(err)

@@ -29,7 +29,7 @@ func awaitLogin(agent *testkit.Agent) {
 func TestLoginSurvivesARestartAndEndsWithItsCookies(t *testing.T) {
 	w := newWorld(t)
 	agent := w.Agent("--tools", "xhs")
-	expect(t, "status", agent.Call("xhs_check_login", nil), `{"logged_in":false}`)
+	testkit.Contains(t, agent.Call("xhs_check_login", nil), `{"logged_in":false`)
 
 	text, code := codeFrom(agent)
 	testkit.Contains(t, text, "may warn, mute or ban", "stand-in only", "confirm with xhs_check_login")
@@ -48,10 +48,10 @@ func TestLoginSurvivesARestartAndEndsWithItsCookies(t *testing.T) {
 	signedInAs := `{"logged_in":true,"user_id":"` + w.Me.ID + `","nickname":"测试账号"}`
 	testkit.Contains(t, agent.Call("xhs_check_login", nil), signedInAs)
 	expect(t, "a code when signed in", agent.Call("xhs_get_login_qrcode", nil), signedInAs)
-	expect(t, "another account", w.Run("xhs", "status", "--profile", "work"), `{"logged_in":false}`)
+	testkit.Contains(t, w.Run("xhs", "status", "--profile", "work"), `{"logged_in":false`)
 
 	expect(t, "logout", agent.Call("xhs_delete_cookies", nil), `{"logged_in":false,"deleted":true}`)
-	expect(t, "status after it", agent.Call("xhs_check_login", nil), `{"logged_in":false}`)
+	testkit.Contains(t, agent.Call("xhs_check_login", nil), `{"logged_in":false`)
 }
 
 func TestDeviceCheckHandsOverTheSecondCode(t *testing.T) {
@@ -114,7 +114,7 @@ func TestStandaloneLoginWaitsForTheScan(t *testing.T) {
 func TestExpiredSessionNeedsALogin(t *testing.T) {
 	w, agent := signedIn(t)
 	w.lastErr("session_expired", true)
-	expect(t, "status", agent.Call("xhs_check_login", nil), `{"logged_in":false}`)
+	testkit.Contains(t, agent.Call("xhs_check_login", nil), `{"logged_in":false`)
 	for tool, given := range map[string]args{
 		"xhs_list_feeds": nil, "xhs_search": {"keyword": "咖啡"}, "xhs_like": w.Notes["plain"].with(),
 		"xhs_post_comment": w.Notes["plain"].with("content", "好"), "xhs_publish_image": w.note("标题"),
@@ -145,7 +145,7 @@ func TestVerificationStopsCallsUntilThePersonPassesIt(t *testing.T) {
 func TestBlockIsNamed(t *testing.T) {
 	w, agent := signedIn(t)
 	w.lastErr("blocked", true)
-	testkit.Contains(t, agent.Fails("VERIFICATION_REQUIRED", "xhs_search", args{"keyword": "咖啡"}), "300012, the network is flagged")
+	testkit.Contains(t, agent.Fails("VERIFICATION_REQUIRED", "xhs_search", args{"keyword": "咖啡"}), "300012", "headless", "the network is flagged")
 	w.lastErr("blocked", false)
 	w.lastErr("verification", true)
 	agent.Fails("VERIFICATION_REQUIRED", "xhs_check_login", nil)

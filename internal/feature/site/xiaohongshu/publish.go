@@ -24,11 +24,12 @@ const (
 	noteDedupeWindow = 24 * time.Hour
 )
 
-// Published is a note that the site has accepted, or a dry run.
+// Published is a note that the site has accepted, a draft, or a dry run.
 type Published struct {
-	// Status is published, scheduled or dry_run.
+	// Status is published, scheduled, draft or dry_run.
 	Status     string   `json:"status"`
 	NoteID     string   `json:"note_id,omitempty"`
+	DraftID    string   `json:"draft_id,omitempty"`
 	Title      string   `json:"title"`
 	Tags       []string `json:"tags,omitempty"`
 	Visibility string   `json:"visibility"`
@@ -103,7 +104,7 @@ func (s *service) publish(ctx context.Context, op *site.Operation, drafted func(
 	switch {
 	case err != nil:
 		return Published{}, err
-	case d.dryRun:
+	case d.dryRun, d.saves:
 		purpose = site.ToRead
 	case earlier != nil && earlier.Accepted:
 		return d.repeated(earlier.ID, earlier), nil
@@ -118,12 +119,15 @@ func (s *service) publish(ctx context.Context, op *site.Operation, drafted func(
 		return Published{}, errcode.Invalid("Invalid parameters: %v", err)
 	}
 	return visit(ctx, s, op, purpose, func(ctx context.Context, t *tab) (Published, error) {
-		f := &form{tab: t, draft: d}
+		f, began := &form{tab: t, draft: d}, time.Now()
 		if err := f.prepare(ctx); err != nil {
 			return Published{}, notPublished(err)
 		}
 		if d.dryRun {
 			return f.picture(ctx)
+		}
+		if d.saves {
+			return f.save(ctx, began)
 		}
 		return f.publish(ctx)
 	})

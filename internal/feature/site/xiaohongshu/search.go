@@ -12,6 +12,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
@@ -76,11 +77,11 @@ func (t *tab) search(ctx context.Context, p searchParams) (Feeds, error) {
 	if err != nil {
 		return Feeds{}, err
 	}
-	keyword := strings.ReplaceAll(url.QueryEscape(strings.TrimSpace(p.Keyword)), "+", "%20")
-	if err := t.open(ctx, t.www(pathSearch+"?keyword="+keyword+"&source=web_explore_feed")); err != nil {
+	mark, err := t.openResults(ctx, strings.Join(strings.Fields(p.Keyword), " "))
+	if err != nil {
 		return Feeds{}, err
 	}
-	cards, err := t.awaitResults(ctx, "read the search results", t.opened, func([]Card) bool { return true })
+	cards, err := t.awaitResults(ctx, "read the search results", mark, func([]Card) bool { return true })
 	for _, f := range wanted {
 		if err == nil && len(cards) > 0 { // no filter finds more
 			cards, err = t.applyFilter(ctx, f, cards)
@@ -91,6 +92,44 @@ func (t *tab) search(ctx context.Context, p searchParams) (Feeds, error) {
 		found.Note = "the site found nothing; it answers the same when it restricts an account"
 	}
 	return found, err
+}
+
+// openResults searches through the home page's box, since a results page that is opened directly can meet a verification.
+// Only a page that has no box is passed by. It returns the watcher's mark from before the search.
+func (t *tab) openResults(ctx context.Context, keyword string) (mark int, err error) {
+	const step = "type in the search box"
+	if err := t.open(ctx, t.www(pathHome)); err != nil {
+		return 0, err
+	}
+	v, err := t.await(ctx, step, dataTimeout, []string{selSearchBox, selContent}, func(v *view) (bool, error) {
+		return v.Loaded && v.signedIn() && (v.shows(selSearchBox) || v.shows(selContent) && t.isQuiet()), nil
+	})
+	if err != nil {
+		return 0, err
+	}
+	if !v.shows(selSearchBox) {
+		err := t.open(ctx, t.www(pathSearch+"?keyword="+strings.ReplaceAll(url.QueryEscape(keyword), "+", "%20")+"&source=web_explore_feed"))
+		return t.opened, err
+	}
+	if err := t.fill(ctx, step, selSearchBox, keyword); err != nil {
+		return 0, err
+	}
+	mark = t.watcher.Mark()
+	err = t.act(ctx, step, func(ctx context.Context, a *action.Action) error {
+		return a.Press(ctx, locator.Target{}, "Enter", action.PressOptions{})
+	})
+	if err == nil {
+		v, err = t.await(ctx, "go to the search results", dataTimeout, nil, func(v *view) (bool, error) { return v.isAt(pathSearch), nil })
+	}
+	if err != nil {
+		return 0, err
+	}
+	// The site encodes the keyword twice, and an empty box searches for its placeholder.
+	searched := v.address.Query().Get("keyword")
+	if twice, _ := url.PathUnescape(searched); searched != "" && searched != keyword && twice != keyword {
+		return 0, errcode.Errorf(errcode.PlatformError, "the page searched for %s instead", quote(cmp.Or(twice, searched)))
+	}
+	return mark, nil
 }
 
 // awaitResults waits for a list, or the sign of an empty one, that isNew accepts. cards is nil while the list is being refilled.

@@ -17,6 +17,7 @@ const (
 
 // Searching.
 const (
+	selSearchBox    = "#search-input, .search-input textarea, #search-input-in-feeds textarea, input.search-input"
 	selNoResults    = ".search-empty-wrapper"
 	selFilterButton = "div.filter"
 	selFilterPanel  = "div.filter-panel"
@@ -30,6 +31,7 @@ const (
 	selCommentScroller = ".note-scroller"
 	selCommentsEnd     = ".end-container, .no-comments-text"
 	selMoreReplies     = `xpath=//*[contains(concat(" ",@class," ")," show-more ")][contains(.,"展开")]`
+	selAnyComment      = `[id^="comment-"]`
 	selReplyButton     = "#comment-%s .right .interactions .reply"
 	selCommentOpener   = "div.input-box div.content-edit span"
 	selCommentInput    = "div.input-box div.content-edit p.content-input"
@@ -51,6 +53,7 @@ const (
 	selBody         = "div[role=textbox][contenteditable=true], div.tiptap, div.ql-editor"
 	selTopic        = "a, [contenteditable=false], [data-topic]" // inside the body
 	selTopicOption  = "#creator-editor-topic-container .item"
+	selTopicName    = selTopicOption + " .name"
 	selTooLong      = "div.title-container div.max_suffix, div.edit-container div.length-error"
 	selScheduleOn   = ".post-time-wrapper .d-switch"
 	selScheduleTime = ".date-picker-container input, .d-datepicker-input-filter input.d-text"
@@ -67,13 +70,24 @@ const (
 	selPublishHost   = "xhs-publish-btn"
 	// The first is inside the host's closed shadow root, where only the driver can reach it.
 	selPublishButton = "button.ce-btn.bg-red, .publish-page-publish-btn button.bg-red"
+	selSaveButton    = "text=暂存离开"
 )
+
+// draftDatabases matches the names of the IndexedDB databases that hold drafts.
+const draftDatabases = "draft"
+
+// The notifications.
+const selNotificationTab = ".reds-tab-item"
+
+// sampleKeyword is what the doctor searches for.
+const sampleKeyword = "咖啡"
 
 // The creator site's list of notes.
 const (
-	selManagedNote  = "div.note[data-impression]"
-	selManagedTitle = ".title"
-	selManagedTime  = ".time"
+	selManagedNote    = ".note-card[data-impression], div.note[data-impression]"
+	selAnyManagedNote = `[data-impression*="noteId"], .note-card`
+	selManagedTitle   = ".note-card__title, div.note .title"
+	selManagedTime    = ".note-card__time, div.note .time"
 )
 
 // Words that the pages show.
@@ -95,22 +109,25 @@ const (
 
 // Paths of pages, and the ends of the paths that they call.
 const (
-	pathHome         = "/explore"
-	pathLogin        = "/login"
-	pathSearch       = "/search_result"
-	pathProfile      = "/user/profile/"
-	pathCaptcha      = "/website-login/captcha"
-	pathBlocked      = "/website-login/error"
-	pathMissing      = "/404"
-	pathPublish      = "/publish/publish"
-	pathNoteManager  = "/new/note-manager"
-	pathCreatorLogin = "/login?source=official"
+	pathHome          = "/explore"
+	pathLogin         = "/login"
+	pathSearch        = "/search_result"
+	pathProfile       = "/user/profile/"
+	pathNotifications = "/notification"
+	pathCaptcha       = "/website-login/captcha"
+	pathBlocked       = "/website-login/error"
+	pathMissing       = "/404"
+	pathPublish       = "/publish/publish"
+	pathNoteManager   = "/new/note-manager"
+	pathCreatorLogin  = "/login?source=official"
 
-	apiMainSite   = "/api/sns/web/"
-	apiComment    = "/comment/post"
-	apiLike       = "/note/like"
-	apiUnlike     = "/note/dislike"
-	apiFavorite   = "/note/collect"
-	apiUnfavorite = "/note/uncollect"
-	apiPublish    = "/web_api/sns/v2/note"
+	apiMainSite      = "/api/sns/web/"
+	apiComment       = "/comment/post"
+	apiLike          = "/note/like"
+	apiUnlike        = "/note/dislike"
+	apiFavorite      = "/note/collect"
+	apiUnfavorite    = "/note/uncollect"
+	apiUnread        = "/unread_count"
+	apiNotifications = "/you/"
+	apiPublish       = "/web_api/sns/v2/note"
 )

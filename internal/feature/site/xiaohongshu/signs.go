@@ -8,9 +8,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
+	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
@@ -33,16 +36,50 @@ func blocked(reason string) error {
 
 // blockReason explains the site's codes for a block, and is "" for any other.
 func blockReason(code string) string {
-	return map[string]string{"300012": "300012, the network is flagged", "300013": "300013, too many requests", "300017": "300017"}[code]
+	return map[string]string{codeRefused: "300012, the network is flagged", "300013": "300013, too many requests", "300017": "300017"}[code]
 }
 
-const codeUnavailable = "300031"
+const (
+	// codeRefused is for a flagged network, and also for a headless browser that is signed out.
+	codeRefused     = "300012"
+	codeUnavailable = "300031"
+)
+
+// A headlessError means that the site has turned away a headless browser which has no login.
+type headlessError struct{ error }
+
+func (e headlessError) Unwrap() error { return e.error }
+
+// refusedHeadless explains the code 300012 where the browser is headless.
+func (t *tab) refusedHeadless() error {
+	remedy := "the person can sign in with " + mention("login") + ", which opens a window"
+	if !canShow(t.op.Settings()) {
+		remedy = "there is no display for a window. Work in the person's own browser with --cdp extension, or sign in on a machine " +
+			"with a screen and move the profile " + t.op.Account().Profile + " with " + command.Mention("profile export") + " and " +
+			command.Mention("profile import")
+	}
+	if t.hadSession {
+		return errcode.Errorf(errcode.VerificationRequired, "the site has blocked this browser with 300012: either the login has ended, "+
+			"and it refuses a headless browser that is signed out, or the network is flagged. Stop; for the first, %s", remedy)
+	}
+	return headlessError{errcode.Errorf(errcode.AuthRequired,
+		"not signed in to Xiaohongshu, which refuses a headless browser that is signed out (300012); %s", remedy)}
+}
+
+func isHeadless(settings *config.Settings) bool { return !settings.Headed && settings.CDP == "" }
+
+func canShow(settings *config.Settings) bool {
+	return settings.Grid == "" && browser.HasDisplay(settings.Display)
+}
 
 // quote marks the site's words as quoted, so that a reader does not take them for deckhand's.
 func quote(text string) string { return textfmt.Quote(textfmt.Shorten(text, 200)) }
 
 // blocker is what stops any operation, or nil.
 func (t *tab) blocker(v *view) error {
+	if t.isHeadless && v.address.Query().Get("error_code") == codeRefused {
+		return t.refusedHeadless()
+	}
 	for _, watched := range t.watcher.Since(t.opened) {
 		if err := responseOf(watched).challenge(); err != nil {
 			return err

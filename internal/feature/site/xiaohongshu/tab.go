@@ -2,16 +2,18 @@ package xiaohongshu
 
 import (
 	"context"
-	_ "embed" // for the scripts
+	_ "embed"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/action"
+	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
@@ -28,6 +30,7 @@ var (
 
 const (
 	mainland, overseas = "xiaohongshu.com", "rednote.com"
+	sessionCookie      = "web_session"
 	// dataTimeout is how long the site's servers get to send what a page shows.
 	dataTimeout = 12 * time.Second
 )
@@ -43,6 +46,8 @@ type tab struct {
 	timeout time.Duration
 	// allowsGuests is set where being signed out is an answer, and no failure.
 	allowsGuests bool
+	// isHeadless and hadSession tell why the site may refuse the browser. A guest has a session cookie too.
+	isHeadless, hadSession bool
 	// opened is the watcher's mark at the last navigation.
 	opened int
 	// guard, if set, is a further check on each view.
@@ -57,7 +62,7 @@ func visit[R any](
 		return result, err
 	}
 	err = op.Visit(ctx, purpose, func(ctx context.Context, fresh *driver.Tab) error {
-		t, err := newTab(ctx, op, fresh)
+		t, err := newTab(ctx, op, fresh, purpose)
 		if err == nil {
 			result, err = work(ctx, t)
 		}
@@ -74,19 +79,28 @@ func checkDomain(op *site.Operation) error {
 	return nil
 }
 
-func newTab(ctx context.Context, op *site.Operation, fresh *driver.Tab) (*tab, error) {
+func newTab(ctx context.Context, op *site.Operation, fresh *driver.Tab, purpose site.Purpose) (*tab, error) {
 	watcher, err := fresh.Network.WatchResponses(ctx, "*"+apiMainSite+"*", "*"+apiPublish+"*")
 	settings := op.Settings()
-	return &tab{
+	t := &tab{
 		driver: fresh, watcher: watcher, op: op, domain: settings.XHSDomain,
-		journal: op.Account().Journal, timeout: settings.ActionTimeout,
-	}, err
+		journal: op.Account().Journal, timeout: settings.ActionTimeout, isHeadless: isHeadless(settings) && purpose != site.ToShow,
+	}
+	if err == nil && t.isHeadless {
+		var stored protocol.NetworkGetCookiesResult
+		stored, err = protocol.NetworkGetCookies{URLs: []string{t.www("/")}}.Call(ctx, fresh.Session())
+		t.hadSession = slices.ContainsFunc(stored.Cookies, func(c protocol.NetworkCookie) bool { return c.Name == sessionCookie })
+	}
+	return t, err
 }
 
 // withoutAddresses is for the driver's messages, which name pages by addresses that hold tokens.
 func withoutAddresses(err error) error {
 	if err == nil {
 		return nil
+	}
+	if _, is := errors.AsType[headlessError](err); is {
+		return err
 	}
 	failure := errcode.From(err)
 	failure.Message = regexp.MustCompile(`https?://[^\s"]+`).ReplaceAllString(failure.Message, "the site")

@@ -31,7 +31,8 @@ func New() site.Site {
 	s := &service{}
 	return site.Site{
 		Name: name, Title: "Sites", Pace: pace, Health: s.health,
-		Commands: slices.Concat(s.loginCommands(), s.browseCommands(), s.publishCommands(), s.commentCommands(), s.toggleCommands()),
+		Commands: slices.Concat(s.loginCommands(), s.browseCommands(), s.publishCommands(), s.commentCommands(), s.toggleCommands(),
+			s.notificationCommands(), []site.Command{s.doctorCommand()}),
 	}
 }
 

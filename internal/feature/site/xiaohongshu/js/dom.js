@@ -73,7 +73,32 @@ function textWithout(node, topic) {
   return (startsLine ? '\n' : '') + [...node.childNodes].map(child => textWithout(child, topic)).join('');
 }
 
+/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+const resultOf = request => new Promise((resolve, reject) => {
+  request.onsuccess = () => resolve(request.result);
+  request.onerror = () => reject(request.error);
+});
+
+/** @param {unknown} value @param {string} text @returns {boolean} */
+const holds = (value, text) =>
+  value === text || typeof value === 'object' && value !== null && Object.values(value).some(inner => holds(inner, text));
+
 const probes = {
+  /** The stored drafts that have a title. @param {string} databases a part of their names @param {string} title */
+  async drafts(databases, title) {
+    const found = [];
+    for (const { name } of await indexedDB.databases()) {
+      if (!name?.includes(databases)) continue;
+      const database = await resultOf(indexedDB.open(name));
+      for (const store of Array.from(database.objectStoreNames)) {
+        const records = await resultOf(database.transaction(store).objectStore(store).getAll());
+        found.push(...records.filter(record => holds(record, title)));
+      }
+      database.close();
+    }
+    return found.map(record => ({ id: String(record.draftId ?? ''), saved: Number(record.timeStamp) || 0 }));
+  },
+
   /** @param {string[]} selectors @param {string} toast @param {string} content what a page that only bears a notice lacks */
   readView(selectors, toast, content) {
     const loaded = hasLoaded();

@@ -48,11 +48,48 @@ const comment = stored => ({
 
 /** @param {Stored} video */
 function playable(video) {
-  const stream = ['h264', 'h265', 'av1', 'h266'].flatMap(codec => list(video?.media?.stream?.[codec])).find(each => each?.masterUrl);
+  // The keys are the site's names for codecs, which change. H.264 plays everywhere.
+  const streams = video?.media?.stream ?? {};
+  const stream = ['h264', ...Object.keys(streams)].flatMap(key => list(streams[key])).find(each => each?.masterUrl);
   return stream ? { url: text(stream.masterUrl), seconds: Math.round(Number(stream.duration) / 1000) || 0 } : null;
 }
 
+/** @param {Stored} message */
+function notification({ title, time: seconds, userInfo, user, commentInfo, itemInfo }) {
+  const from = userInfo ?? user, note = itemInfo?.type === 'note_info' ? itemInfo : undefined;
+  return {
+    user_id: text(from?.userid ?? from?.userId), nickname: text(from?.nickname), did: text(title), time: time(seconds * 1000),
+    comment_id: text(commentInfo?.id), content: text(commentInfo?.content),
+    feed_id: text(note?.id), xsec_token: text(note?.xsecToken), title: text(note?.content),
+    removed: [commentInfo, itemInfo].some(info => (info?.illegalInfo?.illegalStatus || 'NORMAL') !== 'NORMAL'),
+  };
+}
+
+/** @param {Stored} value @param {string[]} path @returns {boolean} */
+function leadsAnywhere(value, [key, ...rest]) {
+  const stored = unwrap(value);
+  if (stored === undefined || stored === null || key === undefined) return stored !== undefined && stored !== null;
+  return (key === '*' ? Object.values(stored) : [stored[key]]).some(next => leadsAnywhere(next, rest));
+}
+
 const probes = {
+  /** @param {string} path in which * is any key or item */
+  has: path => leadsAnywhere(at(), path.split('.')),
+
+  unread() {
+    const counts = at('notification', 'notificationCount');
+    return counts?.unreadCount === undefined ? null : {
+      unread: Number(counts.unreadCount), mentions: Number(counts.mentions) || 0, likes: Number(counts.likes) || 0,
+      connections: Number(counts.connections) || 0,
+    };
+  },
+
+  /** @param {string} kind */
+  notifications(kind) {
+    const stored = at('notification', 'notificationMap', kind);
+    return !stored?.messageList ? null : { notifications: list(stored.messageList).map(notification), complete: !unwrap(stored.hasMore) };
+  },
+
   user() {
     const info = at('user', 'userInfo');
     return { ...author(info), guest: info?.guest === true };
