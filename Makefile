@@ -47,6 +47,7 @@ lint:
 	npx vue-tsc -p web/ui
 	scripts/build-web --check
 	go run ./internal/feature/plugin/zod/generate node_modules/zod .tools/zod && diff -rq .tools/zod internal/feature/plugin/zod/dist
+	go run ./internal/feature/plugin/builtin/generate .tools/builtin && diff -rq .tools/builtin internal/feature/plugin/builtin/dist
 	cd internal/driver/cdp/protocol && go run ./generate $(CURDIR)/node_modules/devtools-protocol/json messages.txt /dev/stdout | diff - generated.go
 	for config in $$(find internal -name tsconfig.json); do npx tsc -p $$config || exit 1; done
 
@@ -55,7 +56,7 @@ web:
 	scripts/build-web
 
 generate:
-	go generate ./internal/driver/...
+	go generate ./internal/driver/... ./internal/feature/plugin/builtin
 
 docs:
 	go test ./internal/app -run TestReferencePages -update

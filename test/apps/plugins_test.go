@@ -40,7 +40,8 @@ func TestPluginsFromWordPress(t *testing.T) {
 
 	// The editor's link search asks the REST API, with a nonce from the page.
 	user.Run("goto " + w.url + "/wp-admin/ && fill Username ann Password " + password + " --submit")
-	user.Run("goto " + w.url + "/wp-admin/post-new.php && wait --text 'Welcome to the block editor' --timeout 60000 && click 'Close dialog'")
+	user.Run("goto " + w.url + "/wp-admin/post-new.php && wait --text 'Welcome to the block editor' --timeout 60000")
+	user.Run("click", "Close dialog")
 	user.Run("fill 'Add title' Notes && press Enter && type Here && press Control+k && fill URL tide && wait --text 'Tide tables'")
 	found = derived(t, user, "editor", "/wp/v2/search", "mooring")
 	testkit.Contains(t, found, `"title":"Mooring fees"`)

@@ -102,7 +102,8 @@ func TestInstallFromArchivesAndNPM(t *testing.T) {
 	}
 	fails(user, line("shop", "hello"), "Unknown command")
 	user.Write("../.deckhand/sites/shop.plugin/storage.json", "{}")
-	fails(user, line("plugin", "install", "@acme/shop"), "take over the logins and storage that a session or an earlier plugin left for shop")
+	fails(user, line("plugin", "install", "@acme/shop"),
+		"take over the logins and storage that a session or an earlier plugin left for shop")
 
 	user.Env = append(user.Env, "npm_config_registry=", "PATH="+user.WorkDir)
 	fails(user, line("plugin", "install", "absent"), "--registry")

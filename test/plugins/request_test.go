@@ -19,7 +19,7 @@ func TestPageRequest(t *testing.T) {
 	})
 	site.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		fmt.Fprintf(w, "%s %s%s cookie=%s type=%s note=%s from=%s body=%s", r.Method, r.Host[:strings.Index(r.Host, ":")], r.URL.RequestURI(),
+		fmt.Fprintf(w, "%s %s%s cookie=%s type=%s note=%s from=%s body=%s", r.Method, strings.Split(r.Host, ":")[0], r.URL.RequestURI(),
 			r.Header.Get("Cookie"), r.Header.Get("Content-Type"), r.Header.Get("X-Note"), r.Referer(), body)
 	})
 	site.HandleFunc("/bytes", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte{0xef, 0xbb, 0xbf, 0, 0xff}) })
@@ -36,7 +36,8 @@ site.command('unseen', { description: 'Send beside a page.', async handler(_, { 
   await page.route('**/echo', route => route.abort());
   page.on('request', request => seen.push(request.url()));
   const text = await (await page.request.get('/echo')).text();
-  return { text, pages: page.context().pages().length, inPage: await page.evaluate(() => location.pathname), seen: seen.filter(url => /echo|deck/.test(url)) };
+  return { text, pages: page.context().pages().length, inPage: await page.evaluate(() => location.pathname),
+  	seen: seen.filter(url => /echo|deck/.test(url)) };
 } });`)
 	send := func(url, options string) string { return user.Run("shop", "send", url, "--options", options) }
 	testkit.Contains(t, send("/enter", `{"method": "POST"}`), "200 GET shop.test/echo?after=enter cookie=member=ann")
@@ -44,7 +45,8 @@ site.command('unseen', { description: 'Send beside a page.', async handler(_, { 
 		`PUT shop.test/echo?a=1&q=a%26b+%E8%8C%B6 cookie=member=ann type=application/json note=hi`, `body={\"n\":1}`)
 	testkit.Contains(t, send("/echo", `{"method": "POST", "form": {"a": "b c"}, "headers": {"Referer": "http://shop.test/cart"}}`),
 		"type=application/x-www-form-urlencoded", "from=http://shop.test/cart body=a=b+c")
-	testkit.Contains(t, send("/echo", `{"method": "POST", "multipart": {"a": "b"}}`), "multipart/form-data; boundary=", `name=\"a\"\r\n\r\nb`)
+	testkit.Contains(t, send("/echo", `{"method": "POST", "multipart": {"a": "b"}}`),
+		"multipart/form-data; boundary=", `name=\"a\"\r\n\r\nb`)
 	testkit.Contains(t, send("/bytes", "{}"), "200 efbbbf00ff")
 	testkit.Contains(t, send("/enter", `{"maxRedirects": 0}`), `"303 "`)
 	testkit.Contains(t, send("/status?code=404", "{}"), `"404 `)

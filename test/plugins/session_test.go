@@ -21,11 +21,13 @@ const (
 )
 
 // searchPage asks for its results with the script that is given.
-const searchPage = `<meta name="csrf-token" content="` + pageToken + `"><title>Shop</title><input type="search" aria-label="Search"><ul></ul>
+const searchPage = `<meta name="csrf-token" content="` + pageToken + `"><title>Shop</title>
+	<input type="search" aria-label="Search"><ul></ul>
 <script>fetch('/api/settings').then(r => r.json());
 document.querySelector('input').onchange = async ({ target: { value: q } }) => {
   const { items } = await (await %s).json();
-  document.querySelector('ul').innerHTML = items.map(i => '<li><a href="/item.html?n=' + i.id + '">' + i.title + '</a> $' + i.price).join('');
+  document.querySelector('ul').innerHTML =
+  	items.map(i => '<li><a href="/item.html?n=' + i.id + '">' + i.title + '</a> $' + i.price).join('');
 }</script>`
 
 // A memberShop shows its goods only to a member, through JSON and as HTML.
@@ -41,16 +43,20 @@ func newMemberShop(t *testing.T) *memberShop {
 			<input name="password" type="password" aria-label="Password"></form>`,
 		"search.html": fmt.Sprintf(searchPage, `fetch('/api/items?q=' + encodeURIComponent(q) + '&_=' + Date.now(),
 			{ headers: { 'X-CSRF-Token': document.querySelector('[name=csrf-token]').content } })`),
-		"bearer.html": `<script>localStorage.auth = JSON.stringify({ user: { jwt: '` + storedToken + `' } })</script>` + fmt.Sprintf(searchPage,
-			`fetch('/api/search', { method: 'POST', body: JSON.stringify({ filter: { q } }),
+		"bearer.html": `<script>localStorage.auth = JSON.stringify({ user: { jwt: '` + storedToken + `' } })</script>` +
+			fmt.Sprintf(searchPage,
+				`fetch('/api/search', { method: 'POST', body: JSON.stringify({ filter: { q } }),
 			headers: { 'Content-Type': 'application/json', Authorization: 'Bearer ' + JSON.parse(localStorage.auth).user.jwt } })`),
 		"signed.html": fmt.Sprintf(searchPage, `fetch('/api/items?q=' + encodeURIComponent(q) + '&signature=' + 'signed' + q.length)`),
 		"item.html": `<h1></h1><input aria-label="Note"><button>Order</button><output></output><script>
-			fetch('/api/items/' + location.search.slice(3)).then(r => r.json()).then(i => document.querySelector('h1').append(i.title, ': ', i.about));
-			document.querySelector('button').onclick = async () => document.querySelector('output').append((await (await fetch('/api/orders',
+			fetch('/api/items/' + location.search.slice(3)).then(r => r.json())
+				.then(i => document.querySelector('h1').append(i.title, ': ', i.about));
+			document.querySelector('button').onclick = async () =>
+				document.querySelector('output').append((await (await fetch('/api/orders',
 			  { method: 'POST', body: new URLSearchParams({ note: document.querySelector('input').value }) })).json()).message)</script>`,
 		"form.html": `<form action="/found"><input name="term" aria-label="Search"></form>`,
-		"filter.html": `<input placeholder="Filter" oninput="for (const row of document.querySelectorAll('tbody tr')) row.hidden = !row.innerText.includes(value)">
+		"filter.html": `<input placeholder="Filter"
+			oninput="for (const row of document.querySelectorAll('tbody tr')) row.hidden = !row.innerText.includes(value)">
 			<table><thead><tr><th>Name<th>Price<tbody><tr><td>Steel kettle<td>9<tr><td>Glass kettle<td>12<tr><td>Clay teapot<td>5</table>`,
 	})}
 	s.HandleFunc("POST /login", func(w http.ResponseWriter, r *http.Request) {
@@ -80,7 +86,8 @@ func newMemberShop(t *testing.T) *memberShop {
 	})
 	s.HandleFunc("/found", func(w http.ResponseWriter, r *http.Request) {
 		s.requests.Add(1)
-		fmt.Fprintf(w, `<!doctype html><meta name="csrf" content=%q><p class="hit">Steel %s<p class="hit">Glass %[2]s`, pageToken, r.FormValue("term"))
+		fmt.Fprintf(w, `<!doctype html><meta name="csrf" content=%q><p class="hit">Steel %s<p class="hit">Glass %[2]s`,
+			pageToken, r.FormValue("term"))
 	})
 	return s
 }
@@ -113,7 +120,8 @@ func (s *memberShop) found(query string) any {
 func signedIn(t *testing.T) (*testkit.User, *memberShop) {
 	t.Parallel()
 	user, shop := testkit.NewUser(t), newMemberShop(t)
-	user.Run("goto " + shop.URL + " && fill User ann Password " + memberWord + " && eval 'document.forms[0].submit()' && wait --url search.html")
+	user.Run("goto " + shop.URL + " && fill User ann Password " + memberWord +
+		" && eval 'document.forms[0].submit()' && wait --url search.html")
 	return user, shop
 }
 
@@ -154,10 +162,12 @@ func TestPluginFromJSON(t *testing.T) {
 	shop.isRedesigned.Store(true)
 	fails(user, line("shop", "search", "pot"), "PLATFORM_ERROR", "items[].title is missing")
 	live := user.Try("plugin", "test", "shop", "--live")
-	testkit.Contains(t, live.Out+live.Err, "FAIL  shop search kettle", "items[].title is missing", "items[].price changed type from number to string")
+	testkit.Contains(t, live.Out+live.Err, "FAIL  shop search kettle",
+		"items[].title is missing", "items[].price changed type from number to string")
 	user.Run("plugin", "test", "shop")
 
-	user.Write("shop/index.ts", strings.NewReplacer("title: z.string() }", "name: z.string() }", "price: z.number()", "price: z.string()").Replace(source))
+	user.Write("shop/index.ts", strings.NewReplacer("title: z.string() }", "name: z.string() }",
+		"price: z.number()", "price: z.string()").Replace(source))
 	stale := user.Try("plugin", "test", "shop")
 	if live.Code != 1 || stale.Code != 1 {
 		t.Errorf("the tests that found differences exited with %d and %d", live.Code, stale.Code)

@@ -44,6 +44,8 @@ type Settings struct {
 	XHSReadGap        time.Duration `json:"xhs_read_gap,omitempty" default:"3s" help:"the least time between any two Xiaohongshu calls"`
 	XHSScrollGap      time.Duration `json:"xhs_scroll_gap,omitempty" default:"1s" help:"the least time between two loads of further comments"`
 	XHSMaxComments    int           `json:"xhs_max_comments,omitempty" default:"200" help:"stop loading a note's comments at this many, replies included"`
+	WBWriteGap        time.Duration `json:"wb_write_gap,omitempty" default:"20s" help:"the least time between Weibo writes; 0 turns all pacing off"`
+	WBReadGap         time.Duration `json:"wb_read_gap,omitempty" default:"3s" help:"the least time between any two Weibo calls"`
 
 	SearchIndex  bool   `json:"search_index,omitempty" session:"" help:"index pages in the background, so that a search need not wait"`
 	SearchMemory bool   `json:"search_memory,omitempty" session:"" help:"also remember closed pages for 30 days, in the home"`

@@ -20,12 +20,12 @@ const startTimeout = time.Minute
 type Operation struct {
 	*command.Call
 
-	registry *command.Registry
-	account  *Account
-	pace     Pace
-	left     time.Duration // of the time-out
-	wrote    bool
-	domains  []string
+	registry         *command.Registry
+	account          *Account
+	pace             Pace
+	left             time.Duration // of the time-out
+	wrote, keepsPage bool
+	domains          []string
 	// noDownloads and scratch are for a site whose code is not ours.
 	noDownloads bool
 	scratch     *session.ScratchSession
@@ -67,24 +67,33 @@ func (o *Operation) Word(text string) string { return o.registry.Word(text, o.Cl
 
 // Visit waits as long as the pace demands, and runs work on a fresh page, which it then closes.
 func (o *Operation) Visit(ctx context.Context, purpose Purpose, work func(context.Context, *driver.Tab) error) error {
+	o.keepsPage = false
 	scratch, err := o.visit(ctx, purpose, work)
-	if scratch != nil {
+	if err == nil && o.keepsPage {
+		o.lease(scratch)
+	} else if scratch != nil {
 		scratch.Close()
 	}
 	return err
 }
 
+// KeepPage makes the page of the visit that is under way the account's lease, in place of any other, if the visit succeeds.
+func (o *Operation) KeepPage() {
+	o.account.Lease().Release()
+	o.keepsPage = true
+}
+
 // Keep is Visit for a page that must stay open after the call, as one that shows a login code must.
-// If work succeeds, the page becomes the account's lease in place of any other.
 func (o *Operation) Keep(ctx context.Context, purpose Purpose, work func(context.Context, *driver.Tab) error) (*Lease, error) {
 	o.account.Lease().Release()
-	scratch, err := o.visit(ctx, purpose, work)
-	if err != nil {
-		if scratch != nil {
-			scratch.Close()
-		}
-		return nil, err
-	}
+	err := o.Visit(ctx, purpose, func(ctx context.Context, fresh *driver.Tab) error {
+		o.KeepPage()
+		return work(ctx, fresh)
+	})
+	return o.account.Lease(), err
+}
+
+func (o *Operation) lease(scratch *session.ScratchSession) {
 	lease := newLease(scratch.Page, func() {
 		scratch.Close()
 		// Another client may meanwhile have opened the profile in another browser, which knows nothing of this login.
@@ -93,7 +102,6 @@ func (o *Operation) Keep(ctx context.Context, purpose Purpose, work func(context
 	o.account.mu.Lock()
 	defer o.account.mu.Unlock()
 	o.account.lease = lease
-	return lease, nil
 }
 
 // Writing starts the gap between writes. It is on the disk before the write leaves.

@@ -45,6 +45,20 @@ func remaining(since time.Time, gap time.Duration) time.Duration {
 	return min(time.Until(since.Add(gap)), gap)
 }
 
+// Paced runs work under a pace, for a site that cannot tell beforehand whether it will make a visit. Visits within it do not wait again.
+func (o *Operation) Paced(ctx context.Context, pace Pace, purpose Purpose, work func() error) error {
+	o.pace = pace
+	if err := o.awaitPace(ctx, purpose); err != nil {
+		return err
+	}
+	o.pace = Pace{}
+	err := work()
+	if unsaved := o.stampEnd(purpose, err); unsaved != nil {
+		o.Note("warning: the account's state was not saved: " + errcode.From(unsaved).Message)
+	}
+	return err
+}
+
 func (o *Operation) awaitPace(ctx context.Context, purpose Purpose) error {
 	last, err := o.account.stamps()
 	if err != nil || purpose == ToShow {

@@ -39,7 +39,7 @@ func (t *Toolset) newRunner(site Site) *runner {
 	return &runner{Site: site, registry: t.registry, sessions: t.sessions, accounts: map[string]*Account{}}
 }
 
-// Install declares the commands of a site that is added while the program runs, and that keeps no lease.
+// Install declares the commands of a site that is added while the program runs.
 // A later site of the same name takes over its queues, so a reload lets no two calls overlap.
 func (t *Toolset) Install(site Site) (commands []*command.Command) {
 	t.mu.Lock()
@@ -91,7 +91,10 @@ func (t *Toolset) SiteHealth(ctx context.Context, client *command.Client) map[st
 
 // Close releases every lease, and stops the sites that have started.
 func (t *Toolset) Close() {
-	for _, r := range t.runners {
+	t.mu.Lock()
+	runners := slices.AppendSeq(slices.Clone(t.runners), maps.Values(t.installed))
+	t.mu.Unlock()
+	for _, r := range runners {
 		r.mu.Lock()
 		accounts := slices.Collect(maps.Values(r.accounts))
 		r.mu.Unlock()

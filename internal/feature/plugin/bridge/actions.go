@@ -99,6 +99,10 @@ func (t *tab) fill(ctx context.Context, a *action.Action, byKeys bool, args page
 func (t *tab) upload(ctx context.Context, a *action.Action, target locator.Target, given []string) error {
 	paths := make([]string, len(given))
 	for i, name := range given {
+		if t.media.has(name) {
+			paths[i] = name
+			continue
+		}
 		path, err := t.readable(name)
 		if err != nil {
 			return err

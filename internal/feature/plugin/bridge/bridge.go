@@ -51,12 +51,16 @@ type Bridge struct {
 	// Log is the end of what the script wrote to its console, and Warnings what it may have overlooked.
 	// Read them after Serve.
 	Log, Warnings []string
+	// Writes counts those of ctx.writeOnce that may have left, and LoginCode is what the script has to show, or nil.
+	Writes    int
+	LoginCode *LoginCode
 	// Credentials are those that the script has handled.
 	Credentials Credentials
 
 	forPage     chan request
 	fetches     fetches
 	routes      routes
+	media       checkedMedia
 	saved       atomic.Int64 // bytes
 	queuedBytes atomic.Int64
 
@@ -78,6 +82,7 @@ func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox
 	running, ended := context.WithCancel(ctx)
 	var work sync.WaitGroup
 	defer b.fetches.close()
+	defer b.media.workspace.Clear()
 	defer work.Wait()
 	defer ended()
 	work.Go(func() {
@@ -103,7 +108,7 @@ func (b *Bridge) Serve(ctx context.Context, script func(context.Context, sandbox
 func (b *Bridge) dispatch(ctx context.Context, work *sync.WaitGroup, r request) {
 	var text string
 	kind, op, _ := strings.Cut(r.op, ".")
-	if kind == "page" || kind == "fetch" || kind == "route" { // the others are answered at once
+	if kind == "page" || kind == "fetch" || kind == "route" || kind == "media" { // the others are answered at once
 		var err error
 		r.answer, err = b.reserve(r)
 		if err != nil {
@@ -122,6 +127,10 @@ func (b *Bridge) dispatch(ctx context.Context, work *sync.WaitGroup, r request) 
 		b.fetches.abort(r.args)
 	case "storage":
 		r.answer(b.store(op, r.args))
+	case "media":
+		work.Go(func() { r.answer(b.checkMedia(ctx, r.args)) })
+	case "write":
+		r.answer(b.journal(op, r.args))
 	case "files":
 		r.answer(b.file(op, r.args))
 	case "log":

@@ -132,7 +132,9 @@ func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 	request.Header.Del("Accept-Encoding") // the transport unpacks only what it asked for itself
 	// The query may hold credentials.
 	name := request.URL.Host + request.URL.Path
+	redirected := false
 	client := http.Client{Transport: grantTransport{b, transport}, CheckRedirect: func(_ *http.Request, before []*http.Request) error {
+		redirected = true
 		switch {
 		case args.Redirect == "manual":
 			return http.ErrUseLastResponse
@@ -148,7 +150,7 @@ func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 		body, err = readBody(response.Body, name)
 	}
 	if err != nil {
-		return nil, fetchFailure(args.Method, name, sent.Load(), err)
+		return nil, fetchFailure(args.Method, name, sent.Load(), redirected, err)
 	}
 	return b.describeResponse(response, body), nil
 }
@@ -171,9 +173,12 @@ func (b *Bridge) describeResponse(response *http.Response, body []byte) command.
 		"headers", headers, "body", body)
 }
 
-func fetchFailure(method, name string, sent bool, err error) error {
+func fetchFailure(method, name string, sent, redirected bool, err error) error {
 	if wrapped, is := errors.AsType[*url.Error](err); is {
 		err = wrapped.Err
+	}
+	if _, is := errors.AsType[unsentError](err); is && !redirected {
+		sent = false
 	}
 	coded, isCoded := errors.AsType[*errcode.Error](err)
 	switch {

@@ -24,10 +24,14 @@ const (
 // access confines a plugin to the file roots, as an agent is. A path that a person gave as an argument is exempt.
 func (b *Bridge) access(path string) files.Access {
 	client := *b.Operation.Client
+	client.Person = client.Person && b.isArgument(path)
+	return files.Access{Home: b.Operation.Account().Home(), Client: &client}
+}
+
+func (b *Bridge) isArgument(text string) bool {
 	var given any
 	_ = json.Unmarshal(b.Operation.Args, &given) // they have been validated
-	client.Person = client.Person && holds(given, path)
-	return files.Access{Home: b.Operation.Account().Home(), Client: &client}
+	return holds(given, text)
 }
 
 func holds(value any, text string) bool {

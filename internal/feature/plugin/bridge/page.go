@@ -43,6 +43,7 @@ type pageArgs struct {
 	URL, What, Name, Script, Path, Type string
 	Text                                *string
 	Values, Modifiers                   []string
+	Picture                             []byte
 	Arg                                 json.RawMessage
 	Cookies                             []map[string]any
 	Button                              string
@@ -98,6 +99,8 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 		return t.maskTyped(html), err
 	case "read", "hold":
 		return t.read(ctx, op, args)
+	case "loginCode":
+		return t.showLoginCode(args.Picture)
 	case "table":
 		return t.table(ctx, args)
 	case "evaluate":

@@ -43,7 +43,7 @@ func (t playerTransport) RoundTrip(hop *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &http.Response{StatusCode: answer.Status, Header: answer.Headers, Body: io.NopCloser(bytes.NewReader(answer.Content)), Request: hop}, nil
+	return responseTo(hop, answer.Status, answer.Headers, answer.Content), nil
 }
 
 func (t playerTransport) record(hop *http.Request, asked recording.Request) (*recording.Exchange, error) {
@@ -100,7 +100,9 @@ func (w *window) startPlayback(ctx context.Context, driverTab *driver.Tab) error
 	case w.Player.IsOffline():
 		return driverTab.Preloader.Add(ctx, noSockets)
 	}
-	driverTab.Network.StartCapture(network.CaptureOptions{Static: true, MaxBody: maxBodySize, MaxRequests: maxRecordedRequests, MaxTime: time.Hour})
+	driverTab.Network.StartCapture(network.CaptureOptions{
+		Static: true, MaxBody: maxBodySize, MaxRequests: maxRecordedRequests, MaxTime: time.Hour,
+	})
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -30,6 +31,9 @@ const (
 	blankPath = "/.deckhand-request"
 	blankPage = `<link rel="icon" href="data:,">`
 )
+
+// An unsentError means that the browser was asked to send a request, and is known not to have.
+type unsentError struct{ error }
 
 // A browserTransport sends one hop at a time, in the page's queue.
 type browserTransport struct{ *Bridge }
@@ -76,17 +80,22 @@ func (w *window) send(hop *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	response := &http.Response{StatusCode: got.Status, Header: headerOf(got.Headers), Body: io.NopCloser(bytes.NewReader(got.Body)), Request: hop}
 	if got.Status != 0 {
-		return response, nil
+		return responseTo(hop, got.Status, headerOf(got.Headers), got.Body), nil
 	}
 	// A script is shown neither a redirect nor the cause of a failure.
 	logged := w.awaitOwnRequest(ctx, earlier)
+	if regexp.MustCompile(`NOT_RESOLVED|_REFUSED|_CERT_|BLOCKED_BY_CLIENT|(TUNNEL|PROXY)_CONNECTION`).MatchString(logged.Failure) {
+		return nil, unsentError{errors.New(logged.Failure)}
+	}
 	if logged.Status/100 != 3 {
 		return nil, errors.New(cmp.Or(logged.Failure, got.Problem))
 	}
-	response.StatusCode, response.Header = logged.Status, headerOf(logged.Headers)
-	return response, nil
+	return responseTo(hop, logged.Status, headerOf(logged.Headers), nil), nil
+}
+
+func responseTo(hop *http.Request, status int, header http.Header, body []byte) *http.Response {
+	return &http.Response{StatusCode: status, Header: header, Body: io.NopCloser(bytes.NewReader(body)), Request: hop}
 }
 
 func (w *window) awaitOwnRequest(ctx context.Context, earlier int) (own network.Request) {

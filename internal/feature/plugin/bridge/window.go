@@ -151,6 +151,9 @@ func (b *Bridge) refuseDownload() error {
 // finish adds warnings about refused hosts and about downloads, once the script has ended.
 func (w *window) finish(ctx context.Context) {
 	w.endPlayback(ctx)
+	if w.LoginCode != nil {
+		w.traffic.Divert(nil) // the page stays open, with no script to answer its routes
+	}
 	if hosts := w.refusedHosts(); hosts != nil {
 		listed := strings.Join(hosts[:min(len(hosts), 5)], ", ")
 		warning := fmt.Sprintf("the page was kept from %s, which the plugin was not granted; %s", listed, w.howToGrant())

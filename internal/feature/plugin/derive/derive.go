@@ -39,6 +39,15 @@ type Plugin struct {
 	Hosts []string
 	// Queries are the requests other than GET that only read, each as its method and its address without the query.
 	Queries []string
+
+	name, origin string
+	drafts       []*draft
+}
+
+// Without is the plugin less the commands that have these examples.
+func (p Plugin) Without(examples []string) Plugin {
+	isLeftOut := func(d *draft) bool { return slices.Contains(examples, d.Example) }
+	return assemble(p.name, p.origin, slices.DeleteFunc(slices.Clone(p.drafts), isLeftOut))
 }
 
 // A Command is one of a plugin's.

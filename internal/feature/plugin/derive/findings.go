@@ -12,7 +12,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
-	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
@@ -41,9 +40,6 @@ func (s Session) findings() (findings []*finding) {
 		body := parseJSON(answer.JSON)
 		if body == nil || isDictionary(body) || !s.isOnSite(cmp.Or(answer.Page.URL, answer.URL)) || s.isSignIn(answer) {
 			continue
-		}
-		if len(s.Entries) > 0 && answer.Began.Before(s.Entries[0].Began.Add(-time.Second)) && s.Entries[0].Command.Replay == command.Navigates {
-			continue // from before the history was cleared
 		}
 		inputs := slices.Concat(s.typedBefore(answer.Began), ids, idsInPath(answer.URL))
 		used := params{inputs: inputs}
@@ -138,7 +134,8 @@ func (s Session) readAfter(began time.Time) string {
 
 // fold reduces a text to its words in lower case, so that quoting and layout do not count.
 func fold(text string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }), " ")
+	isBetween := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), isBetween), " ")
 }
 
 // A match is how much of an answer was read.
@@ -167,7 +164,8 @@ func matchOf(body *value, read string, used *params) match {
 		text := fold(html.UnescapeString(tags.ReplaceAllString(leaf.text, "")))
 		isRead := isIn(read, text, leaf.kind == "number")
 		m.shown[leaf] = isRead
-		if _, isTyped := used.exactly(leaf.text); isTyped && namesSearch(key) || seen[text] || !strings.ContainsFunc(text, unicode.IsLetter) {
+		_, isTyped := used.exactly(leaf.text)
+		if isTyped && namesSearch(key) || seen[text] || !strings.ContainsFunc(text, unicode.IsLetter) {
 			return
 		}
 		seen[text], m.any = true, m.any || isRead && !isStatusWord(text)

@@ -33,6 +33,8 @@ type job struct {
 	end      string
 	isLoaded bool
 	writes   []session.Write
+	// hasMessage is set if a step sent one over a socket, which may be a write too.
+	hasMessage bool
 	// read is the entry that read the result, or nil if an action's reply showed it.
 	read         *session.HistoryEntry
 	began, ended time.Time
@@ -185,6 +187,7 @@ func (s Session) jobs() (jobs []job) {
 			}
 			signsIn = signsIn || isSecret(entry)
 			j.steps, j.end, j.isLoaded, j.writes = append(j.steps, steps...), entry.To, entry.Loaded, append(j.writes, entry.Writes...)
+			j.hasMessage = j.hasMessage || entry.Sent
 			// A form that sends itself when its field changes leaves the fill nothing to submit.
 			j.isLoaded = j.isLoaded || entry.Failed && entry.To != entry.From
 			// A link, or a sign-in that is over, only leads to where the job starts.

@@ -34,7 +34,8 @@ type params struct {
 }
 
 // takenNames are JavaScript's, the handler's own, and the flags that every command has.
-const takenNames = ` page site api ok z open cookie sent stored response answer json help session profile headed browser proxy config timeout
+const takenNames = ` page site api ok z open cookie sent stored response answer json help session
+	profile headed browser proxy config timeout
 	break case catch class const continue default delete do else enum export extends false finally for function if import in interface
 	let new null package private protected public return static super switch this throw true try typeof var void while with await yield `
 
@@ -64,7 +65,8 @@ func (p *params) of(in input, key string) string {
 }
 
 func namesSearch(text string) bool {
-	return regexp.MustCompile(`(?i)search|query|keyword|find|filter|lookup|suggest|autocomplete|搜索|查询|\b(q|s|kw|wd|term)\b`).MatchString(text)
+	const words = `(?i)search|query|keyword|find|filter|lookup|suggest|autocomplete|搜索|查询|\b(q|s|kw|wd|term)\b`
+	return regexp.MustCompile(words).MatchString(text)
 }
 
 func (p *params) has(in input) bool {
@@ -90,7 +92,8 @@ func (p *params) arguments() (line string) {
 
 // exactly returns the input that a value stands for. Sites trim what is typed, and change its case.
 func (p *params) exactly(value string) (input, bool) {
-	at := slices.IndexFunc(p.inputs, func(in input) bool { return strings.EqualFold(strings.TrimSpace(in.value), strings.TrimSpace(value)) })
+	value = strings.TrimSpace(value)
+	at := slices.IndexFunc(p.inputs, func(in input) bool { return strings.EqualFold(strings.TrimSpace(in.value), value) })
 	if at < 0 {
 		return input{}, false
 	}

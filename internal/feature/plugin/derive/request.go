@@ -72,7 +72,8 @@ func (s Session) throughPage(j job, found *finding) *draft {
 	d.body = slices.Concat([]string{
 		"// The request holds a value that the page computes, so the page sends it.",
 		"const [response] = await Promise.all([",
-		indent("page.waitForResponse(response => " + test + "),"), "  (async () => {", indent(indent(strings.Join(steps, "\n"))), "  })(),", "]);",
+		indent("page.waitForResponse(response => " + test + "),"),
+		"  (async () => {", indent(indent(strings.Join(steps, "\n"))), "  })(),", "]);",
 	})
 	d.addresses = append(d.addresses, answer.URL)
 	return d
@@ -144,7 +145,8 @@ func (w writer) pairs(pairs [][2]string) string {
 	var members, lists, names []string
 	for _, pair := range pairs {
 		source := w.text(pair[0], pair[1])
-		members, lists, names = append(members, member(pair[0], source)), append(lists, "["+quote(pair[0])+", "+source+"]"), append(names, pair[0])
+		members, names = append(members, member(pair[0], source)), append(names, pair[0])
+		lists = append(lists, "["+quote(pair[0])+", "+source+"]")
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
 		return "new URLSearchParams(" + enclose("[", lists, "]") + ")"

@@ -87,10 +87,12 @@ func (s *shape) hasList() bool {
 // kept lists the fields to return: all of a small record, and of a large one those that were read, or that lead to more.
 func (s *shape) kept() []string {
 	isWhole := s.size() <= maxFields
-	leadsOn := regexp.MustCompile(`^(id|uuid|slug|sku|(html )?url|link|href|permalink|ok|success|total.*|count|next.*|.*more|.*cursor|page info)$`)
+	leadsOn := regexp.MustCompile(`^(id|uuid|slug|sku|(html )?url|link|href|permalink|` +
+		`ok|success|total.*|count|next.*|.*more|.*cursor|page info)$`)
 	return slices.DeleteFunc(slices.Clone(s.keys), func(key string) bool {
 		field := s.fields[key]
-		isWanted := isWhole && key != "_links" || field.shown > 0 || leadsOn.MatchString(strings.Join(wordsOf(key), " ")) && field.size() <= maxFields
+		isLead := leadsOn.MatchString(strings.Join(wordsOf(key), " ")) && field.size() <= maxFields
+		isWanted := isWhole && key != "_links" || field.shown > 0 || isLead
 		return !isWanted || recording.IsTokenName(key) || key == "__proto__" || field.isEmpty && !isWhole
 	})
 }

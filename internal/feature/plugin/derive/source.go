@@ -17,6 +17,7 @@ const resultName = "\x00"
 const maxLineLength = 120
 
 func assemble(name, origin string, drafts []*draft) (plugin Plugin) {
+	plugin.name, plugin.origin, plugin.drafts = name, origin, drafts
 	var schemas, commands, domains []string
 	for _, d := range drafts {
 		base := d.Name

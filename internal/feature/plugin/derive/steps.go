@@ -38,7 +38,7 @@ func (s Session) fromSteps(j job) *draft {
 
 // steps is the source of a job's steps. It notes in d what they reach, and whether they write.
 func (s Session) steps(j job, d *draft) []string {
-	d.addresses = []string{j.start, j.end}
+	d.addresses, d.Writes = []string{j.start, j.end}, j.hasMessage
 	for _, r := range s.Requests {
 		isNeeded := r.Type == "Script" || r.Type == "Stylesheet" || s.isOnSite(r.URL)
 		if isNeeded && strings.HasPrefix(r.URL, "http") && j.spans(r.Began) {

@@ -22,6 +22,7 @@ const (
 	// DefaultTimeout stays under the minute after which MCP clients give up.
 	DefaultTimeout = 50 * time.Second
 	maxTimeout     = 30 * time.Minute
+	maxGap         = 24 * time.Hour
 )
 
 // A Manifest is what a plugin declared when it was loaded.
@@ -37,8 +38,16 @@ type Site struct {
 	URL         string    `json:"url,omitempty"`
 	Description string    `json:"description,omitempty"`
 	Commands    []Command `json:"commands"`
+	Pace        Pace      `json:"pace,omitzero"`
 	// ChecksResults makes a result that does not fit its schema an error. It is not set for xbrowser's plugins.
 	ChecksResults bool `json:"checks_results,omitempty"`
+}
+
+// A Pace is the least time between a site's calls, between its writes, and after a block, in milliseconds.
+type Pace struct {
+	Calls      float64 `json:"calls,omitempty"`
+	Writes     float64 `json:"writes,omitempty"`
+	AfterBlock float64 `json:"afterBlock,omitempty"`
 }
 
 // Profile is a name that neither a session nor another site can have by chance.
@@ -52,6 +61,8 @@ type Command struct {
 	Millis      float64  `json:"timeout,omitempty"`
 	Examples    []string `json:"examples,omitempty"`
 	Params      []Param  `json:"params,omitempty"`
+	// Pace is "check" for a command that goes ahead after a block, and waits for no write.
+	Pace string `json:"pace,omitempty"`
 	// SignsOut has the account's profile deleted once the command has succeeded.
 	SignsOut bool `json:"signs_out,omitempty"`
 }
@@ -94,6 +105,10 @@ func (m *Manifest) Normalize() error {
 		if len(site.Commands) == 0 || len(site.Commands) > maxCommands {
 			return fmt.Errorf("the site %s has %d commands; give it between 1 and %d", site.Name, len(site.Commands), maxCommands)
 		}
+		gaps := []float64{site.Pace.Calls, site.Pace.Writes, site.Pace.AfterBlock}
+		if slices.Min(gaps) < 0 || slices.Max(gaps) > float64(maxGap.Milliseconds()) {
+			return fmt.Errorf("the pace of the site %s must be between 0 and %d milliseconds", site.Name, maxGap.Milliseconds())
+		}
 		site.Description = oneLine(site.Description)
 		for j := range site.Commands {
 			cmd := &site.Commands[j]
@@ -118,6 +133,8 @@ func (c *Command) normalize(site string) error {
 		return fmt.Errorf("with the site's, its name may have %d characters", maxToolLength)
 	case !slices.Contains([]string{"", "read", "write", "destructive"}, c.Effect):
 		return fmt.Errorf("its effect is %.40q, and must be read, write or destructive", c.Effect)
+	case c.Pace != "" && c.Pace != "check":
+		return fmt.Errorf("its pace is %.40q, and can only be check", c.Pace)
 	case c.Millis < 0 || c.Millis > float64(maxTimeout.Milliseconds()):
 		return fmt.Errorf("its timeout must be between 1 and %d milliseconds", maxTimeout.Milliseconds())
 	}

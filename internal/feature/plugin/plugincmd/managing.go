@@ -45,8 +45,10 @@ type trustParams struct {
 	Force bool `json:"force" help:"replace another plugin of that name"`
 }
 
-// Commands are those that only a person runs.
-func (t *Toolset) Commands() []*command.Command {
+// Commands are those that manage plugins, which only a person runs, and the built-in plugin's.
+func (t *Toolset) Commands() []*command.Command { return append(t.managing(), t.weibo()...) }
+
+func (t *Toolset) managing() []*command.Command {
 	spec := func(name, args, summary, details string, examples ...string) command.Spec {
 		return command.Spec{
 			Name: name, Args: args, Topic: "Set up", Local: true, Timeout: -1, Effect: command.Write,

@@ -57,8 +57,11 @@ func (t *Toolset) Check(*command.Client) error { return nil }
 // Busy is false: an idle worker holds no state.
 func (t *Toolset) Busy() bool { return false }
 
-// Close ends the workers.
-func (t *Toolset) Close() { t.workers.close() }
+// Close ends the workers, and the pages that wait for a login.
+func (t *Toolset) Close() {
+	t.workers.close()
+	t.sites.Close()
+}
 
 // installed is the plugins as the registry sees them.
 type installed struct {
@@ -79,7 +82,8 @@ func (i *installed) Commands() []*command.Command {
 			for _, declared := range record.Sites {
 				// An upgrade of deckhand may have taken the name.
 				if record.Runs() && !i.Registry.Reserves(declared.Name) {
-					i.commands = append(i.commands, i.declare(record, declared)...)
+					added := site.Site{Name: declared.Name, Title: "Plugins", Profile: declared.Profile()}
+					i.commands = append(i.commands, i.declare(added, runner{Toolset: i.Toolset, record: record, site: declared})...)
 				}
 			}
 		}
@@ -117,10 +121,12 @@ func untrusted(folders []plugin.Folder, records []*plugin.Record) []plugin.Folde
 	})
 }
 
-func (t *Toolset) declare(record *plugin.Record, declared manifest.Site) []*command.Command {
-	added := site.Site{Name: declared.Name, Title: "Plugins", Profile: declared.Profile()}
+// declare adds a runner's commands to a site.
+func (t *Toolset) declare(added site.Site, r runner) []*command.Command {
+	declared := r.site
 	for _, cmd := range declared.Commands {
-		spec, run := specOf(record, declared, cmd), runner{Toolset: t, record: record, site: declared, command: cmd}.run
+		r.command = cmd
+		spec, run := specOf(r.record, declared, cmd), r.run
 		added.Commands = append(added.Commands, site.DefineFor(site.Spec{Spec: spec}, manifest.Struct(cmd.Params), run))
 	}
 	commands := t.sites.Install(added)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
+	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/plugin"
 	"github.com/deckhand/deckhand/internal/feature/plugin/bridge"
 	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
@@ -33,13 +34,10 @@ type runner struct {
 	record  *plugin.Record
 	site    manifest.Site
 	command manifest.Command
-	// test is nil unless `plugin test` runs it.
-	test *trial
-}
-
-// A trial runs a script that is not installed. Its player is nil if the requests go straight to the site.
-type trial struct {
-	bundle string
+	// bundle is the script of a plugin that the library does not hold.
+	bundle            string
+	isBuiltIn, isTest bool
+	// player is for a test whose requests do not go straight to the site.
 	player *recording.Player
 }
 
@@ -53,12 +51,21 @@ type outcome struct {
 	Misfits []string
 }
 
-func (r runner) run(ctx context.Context, op *site.Operation) (result, error) {
-	pluginBridge := &bridge.Bridge{
-		Plugin: r.record.Name, Grants: r.record.Granted, Operation: op, Secrets: r.Secrets, Via: r.Sessions.Via,
+func (r runner) run(ctx context.Context, op *site.Operation) (got result, err error) {
+	pace := r.pace(op.Settings())
+	if pace == (site.Pace{}) || r.command.SignsOut {
+		return r.runNow(ctx, op)
 	}
-	if r.test != nil {
-		pluginBridge.Player = r.test.player
+	err = op.Paced(ctx, pace, r.purpose(), func() (err error) {
+		got, err = r.runNow(ctx, op)
+		return err
+	})
+	return got, err
+}
+
+func (r runner) runNow(ctx context.Context, op *site.Operation) (result, error) {
+	pluginBridge := &bridge.Bridge{
+		Plugin: r.record.Name, Grants: r.record.Granted, Operation: op, Secrets: r.Secrets, Via: r.Sessions.Via, Player: r.player,
 	}
 	credentials := &pluginBridge.Credentials
 	got, err := r.call(ctx, op, pluginBridge)
@@ -71,7 +78,7 @@ func (r runner) run(ctx context.Context, op *site.Operation) (result, error) {
 	if err == nil && len(got.Misfits) > 0 && !r.site.ChecksResults {
 		got.Tips, got.Misfits = append([]string{misfitWords(got.Misfits)}, got.Tips...), nil
 	}
-	if err == nil && len(got.Misfits) > 0 && r.test == nil {
+	if err == nil && len(got.Misfits) > 0 && !r.isTest {
 		err = r.misfit(mask(misfitWords(got.Misfits)))
 	}
 	tips := slices.Concat(got.Tips[:min(len(got.Tips), maxTips)], last(pluginBridge.Warnings, maxTips))
@@ -85,9 +92,12 @@ func (r runner) run(ctx context.Context, op *site.Operation) (result, error) {
 		_, err = op.Account().SignOut()
 	}
 	if err == nil {
-		return result{data: got.Data, tips: tips, log: log, misfits: got.Misfits, mask: op.Mask}, nil
+		return result{data: got.Data, tips: tips, log: log, misfits: got.Misfits, code: pluginBridge.LoginCode, mask: op.Mask}, nil
 	}
 	failure := errcode.From(err)
+	if pluginBridge.Writes > 0 && failure.Code != errcode.OutcomeUnknown {
+		failure.Code, failure.Message = errcode.OutcomeUnknown, "a write was sent and may have taken effect, but: "+failure.Message
+	}
 	message := []string{credentials.Scrub(failure.Message)}
 	lines := slices.Concat(message, prefixed("tip: ", tips), prefixed("console: ", last(log, logLinesInFailure)))
 	failure.Message = strings.Join(lines, "\n")
@@ -107,13 +117,6 @@ func (r runner) misfit(words string) error {
 		words, r.record.Name)
 }
 
-func (r runner) bundle() (string, error) {
-	if r.test != nil {
-		return r.test.bundle, nil
-	}
-	return r.library.Bundle(r.record)
-}
-
 func last(lines []string, count int) []string { return lines[max(len(lines)-count, 0):] }
 
 func (r runner) call(ctx context.Context, op *site.Operation, pluginBridge *bridge.Bridge) (got outcome, err error) {
@@ -125,7 +128,10 @@ func (r runner) call(ctx context.Context, op *site.Operation, pluginBridge *brid
 	if left <= 0 {
 		return got, errcode.Errorf(errcode.Timeout, "the call ran out of time while it waited for earlier ones, and did not run")
 	}
-	bundle, err := r.bundle()
+	bundle := r.bundle
+	if bundle == "" {
+		bundle, err = r.library.Bundle(r.record)
+	}
 	if err != nil {
 		return got, err
 	}
@@ -163,10 +169,18 @@ type result struct {
 	tips, log []string
 	// misfits are an error, except in a test.
 	misfits []string
+	code    *bridge.LoginCode
 	mask    func(string) string
 }
 
 func (r result) MarshalJSON() ([]byte, error) { return textfmt.JSON(r.data) }
+
+func (r result) Images() []command.Image {
+	if r.code == nil {
+		return nil
+	}
+	return []command.Image{r.code.Image}
+}
 
 func (r result) Tips() []string { return r.tips }
 
@@ -183,5 +197,9 @@ func (r result) Text() string {
 func (r result) Print() string {
 	var indented bytes.Buffer
 	_ = json.Indent(&indented, r.data, "", "  ") // it has been decoded once
-	return strings.Join(slices.Concat(prefixed("console: ", r.log), []string{indented.String()}, prefixed("tip: ", r.tips)), "\n")
+	lines := prefixed("console: ", r.log)
+	if r.code != nil {
+		lines = append(lines, r.code.Print())
+	}
+	return strings.Join(slices.Concat(lines, []string{indented.String()}, prefixed("tip: ", r.tips)), "\n")
 }

@@ -70,14 +70,15 @@ func (s *subject) run(ctx context.Context, e example, player *recording.Player) 
 	if isOffline {
 		declared.Name, declared.Profile = e.site.Name+".test", e.site.Name+".plugin-test"
 	}
-	r := runner{Toolset: s.Toolset, record: s.plugin, site: e.site, command: e.command, test: &trial{s.bundle, player}}
+	r := runner{Toolset: s.Toolset, record: s.plugin, site: e.site, command: e.command, bundle: s.bundle, isTest: true, player: player}
 	spec := site.Spec{Spec: specOf(s.plugin, e.site, e.command)}
-	declared.Commands = []site.Command{site.DefineFor(spec, manifest.Struct(e.command.Params), func(ctx context.Context, op *site.Operation) (result, error) {
+	run := func(ctx context.Context, op *site.Operation) (result, error) {
 		if isOffline && !slices.Contains(s.replayed, op.Account()) {
 			s.replayed = append(s.replayed, op.Account())
 		}
 		return r.run(ctx, op)
-	})}
+	}
+	declared.Commands = []site.Command{site.DefineFor(spec, manifest.Struct(e.command.Params), run)}
 	cmd := s.sites.Install(declared)[0]
 	call := &command.Call{Command: cmd, Client: s.call.Client, Redactor: s.call.Redactor, Parent: s.call}
 	script, err := chain.Parse(e.line, false)

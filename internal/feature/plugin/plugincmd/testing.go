@@ -31,14 +31,16 @@ func (t *Toolset) test(ctx context.Context, call *command.Call, p testParams) (r
 		return report{}, err
 	}
 	if p.Record {
-		return subject.record(ctx, origin{maySend: func(recording.Request) bool { return true }, masker: recording.NewMasker(call.Redactor)})
+		always := func(recording.Request) bool { return true }
+		return subject.record(ctx, origin{maySend: always, masker: recording.NewMasker(call.Redactor)})
 	}
 	recorded, err := recording.Read(subject.dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && p.Live:
 		recorded = &recording.Recording{}
 	case errors.Is(err, fs.ErrNotExist):
-		return report{}, errcode.Errorf(errcode.NotFound, "%s has no %s; make one with `deckhand plugin test %[1]s --record`", p.Name, recording.File)
+		return report{}, errcode.Errorf(errcode.NotFound, "%s has no %s; make one with `deckhand plugin test %[1]s --record`",
+			p.Name, recording.File)
 	case err != nil:
 		return report{}, errcode.Invalid("the %s of %s cannot be read: %v; make it anew with --record", recording.File, p.Name, err)
 	}
@@ -166,6 +168,15 @@ type report struct {
 
 func (r report) GotSomewhere() bool { return len(r.Examples) > 0 }
 
+func (r report) failed() (failed []verdict) {
+	for _, v := range r.Examples {
+		if !v.OK {
+			failed = append(failed, v)
+		}
+	}
+	return failed
+}
+
 func (r report) Text() string {
 	var lines []string
 	for _, v := range r.Examples {
@@ -178,7 +189,7 @@ func (r report) Text() string {
 	if r.Untested != nil {
 		lines = append(lines, "not run, since they write or have no example: "+strings.Join(r.Untested, ", "))
 	}
-	if !slices.ContainsFunc(r.Examples, func(v verdict) bool { return !v.OK }) {
+	if r.failed() == nil {
 		lines = append(lines, fmt.Sprintf("%s passed %s", textfmt.Count(len(r.Examples), "example"), r.against))
 	}
 	if r.recorded != "" {

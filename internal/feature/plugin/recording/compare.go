@@ -122,7 +122,9 @@ func valueChanges(path string, before, after any) (changes []string) {
 	switch before := before.(type) {
 	case map[string]any:
 		if after, is := after.(map[string]any); is {
-			for _, key := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))))) {
+			both := maps.Clone(before)
+			maps.Copy(both, after)
+			for _, key := range slices.Sorted(maps.Keys(both)) {
 				changes = append(changes, valueChanges(path+"."+key, before[key], after[key])...)
 			}
 			return changes
@@ -144,5 +146,6 @@ func valueChanges(path string, before, after any) (changes []string) {
 	if bytes.Equal(times().ReplaceAll(was, nil), times().ReplaceAll(is, nil)) {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s is %s; the recording has %s", label(path), textfmt.Shorten(string(is), 80), textfmt.Shorten(string(was), 80))}
+	return []string{fmt.Sprintf("%s is %s; the recording has %s", label(path),
+		textfmt.Shorten(string(is), 80), textfmt.Shorten(string(was), 80))}
 }

@@ -79,6 +79,10 @@ func (p Plan) files() (map[string][]byte, error) {
 	}
 	files := map[string][]byte{"package.json": fmt.Appendf(nil, packageJSON, p.Name)}
 	sources := map[string]string{"index.ts": p.Template + ".ts", "deckhand.d.ts": "deckhand.d.ts", "tsconfig.json": "tsconfig.json"}
+	parts, _ := templates.ReadDir("templates/" + p.Template) // most templates are one file
+	for _, part := range parts {
+		sources[part.Name()] = p.Template + "/" + part.Name()
+	}
 	if p.Source != "" {
 		sources["helpers.ts"] = "helpers.ts"
 	}
@@ -90,9 +94,11 @@ func (p Plan) files() (map[string][]byte, error) {
 	}
 	inQuotes := strings.NewReplacer(`'`, "%27", `\`, "%5C").Replace(address.String())
 	placeholders := strings.NewReplacer("{{name}}", p.Name, "{{url}}", inQuotes, "{{host}}", host, "/*domains*/", further)
-	files["index.ts"] = []byte(placeholders.Replace(string(files["index.ts"])))
+	for name := range sources {
+		files[name] = []byte(placeholders.Replace(string(files[name])))
+	}
 	if p.Source != "" {
-		files["index.ts"], files["helpers.ts"] = []byte(p.Source), []byte(placeholders.Replace(string(files["helpers.ts"])))
+		files["index.ts"] = []byte(p.Source)
 	}
 	types, err := zod.Types()
 	if err != nil {

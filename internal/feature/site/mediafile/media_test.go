@@ -22,7 +22,8 @@ func TestFakeAddressesPassOnlyForPublicNames(t *testing.T) {
 	if !isFake(netip.MustParseAddr("198.19.255.1")) || isFake(netip.MustParseAddr("192.168.0.1")) {
 		t.Error("the fake range is 198.18.0.0/15")
 	}
-	for want, hosts := range map[bool]string{true: "198.18.0.5 10.0.0.1 nas router.lan Printer.LOCAL. db.internal", false: "cdn.example 203.0.113.7"} {
+	const local = "198.18.0.5 10.0.0.1 nas router.lan Printer.LOCAL. db.internal"
+	for want, hosts := range map[bool]string{true: local, false: "cdn.example 203.0.113.7"} {
 		for host := range strings.FieldsSeq(hosts) {
 			if got := isLocalHost(host); got != want {
 				t.Errorf("isLocalHost(%s) = %t", host, got)

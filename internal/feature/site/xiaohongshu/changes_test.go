@@ -65,7 +65,8 @@ func TestDoctorListsWhatNoLongerMatches(t *testing.T) {
 	outcome := w.Try("xhs", "doctor")
 	t.Log(outcome.Out)
 	expect(t, "exit code", outcome.Code, 1)
-	testkit.Contains(t, outcome.Out, "no match: the like button, `.interact-container", "no match: the filter panel", "no match: the file input",
+	testkit.Contains(t, outcome.Out, "no match: the like button, `.interact-container", "no match: the filter panel",
+		"no match: the file input",
 		"no match: the state path, `user.userPageData.basicInfo.redId`")
 	testkit.Lacks(t, outcome.Out+outcome.Err, w.Me.ID, w.Me.Nickname, w.Notes["video"].ID, w.Notes["video"].Token)
 	r := w.record()

@@ -72,7 +72,10 @@ type inspection struct {
 func (s *service) doctor(ctx context.Context, op *site.Operation, _ command.None) (Checkup, error) {
 	checkup := Checkup{
 		Version: version.Number, Date: time.Now().UTC().Format(time.DateOnly), Domain: op.Settings().XHSDomain,
-		Unchecked: []string{"the login dialog", "the notifications, which opening marks as read", "the publish form after an upload, which --dry-run checks"},
+		Unchecked: []string{
+			"the login dialog", "the notifications, which opening marks as read",
+			"the publish form after an upload, which --dry-run checks",
+		},
 	}
 	sample, missing := &Card{}, 0
 	for _, page := range []struct {
@@ -99,7 +102,8 @@ func (s *service) doctor(ctx context.Context, op *site.Operation, _ command.None
 		checkup.Pages, missing = append(checkup.Pages, check), missing+len(check.Missing)
 	}
 	if missing > 0 {
-		return checkup, errcode.Errorf(errcode.CheckFailed, "%d of the site's parts no longer match; please put this list in a bug report", missing)
+		return checkup, errcode.Errorf(errcode.CheckFailed,
+			"%d of the site's parts no longer match; please put this list in a bug report", missing)
 	}
 	return checkup, nil
 }
@@ -208,7 +212,8 @@ func (in inspection) profile(ctx context.Context) error {
 	if !in.hasSample() {
 		return nil
 	}
-	return in.openAndExpect(ctx, ref{id: in.sample.UserID, token: in.sample.Token}.address(in.www(pathProfile), "pc_note"), profileParts()...)
+	address := ref{id: in.sample.UserID, token: in.sample.Token}.address(in.www(pathProfile), "pc_note")
+	return in.openAndExpect(ctx, address, profileParts()...)
 }
 
 func (in inspection) form(ctx context.Context) error {

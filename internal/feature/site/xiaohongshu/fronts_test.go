@@ -86,6 +86,7 @@ func TestToolList(t *testing.T) {
 	for _, tool := range listed.Tools {
 		names = append(names, strings.TrimPrefix(tool.Name, "xhs_"))
 	}
-	expect(t, "tools", strings.Join(names, " "), "check_login count_unread delete_cookies favorite get_feed_detail get_login_qrcode get_user_profile "+
-		"like list_feeds list_notifications post_comment publish_image publish_video reply_comment search")
+	expect(t, "tools", strings.Join(names, " "), "check_login count_unread delete_cookies favorite get_feed_detail "+
+		"get_login_qrcode get_user_profile like list_feeds list_notifications post_comment "+
+		"publish_image publish_video reply_comment search")
 }

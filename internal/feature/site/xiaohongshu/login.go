@@ -46,8 +46,9 @@ func (s *service) loginCommands() []site.Command {
 			Name: "login", Tool: "get_login_qrcode", Route: "GET /login/qrcode", Effect: command.Write, Timeout: time.Minute,
 			Summary: "Get a code that the person scans with the Xiaohongshu app to sign in. " +
 				"First tell them that the site may restrict or ban automated accounts.",
-			Details: warning + " Where there is a display it opens a window, since the site refuses a headless browser that is signed out. " +
-				"The code comes at once, and the login is saved when it is scanned within 4 minutes. " +
+			Details: warning + " Where there is a display it opens a window, since the site refuses " +
+				"a headless browser that is signed out. The code comes at once, " +
+				"and the login is saved when it is scanned within 4 minutes. " +
 				"Another call returns the code that the page then shows.",
 		}}, s.login),
 		site.Define(site.Spec{Spec: command.Spec{

@@ -145,7 +145,8 @@ func TestVerificationStopsCallsUntilThePersonPassesIt(t *testing.T) {
 func TestBlockIsNamed(t *testing.T) {
 	w, agent := signedIn(t)
 	w.lastErr("blocked", true)
-	testkit.Contains(t, agent.Fails("VERIFICATION_REQUIRED", "xhs_search", args{"keyword": "咖啡"}), "300012", "headless", "the network is flagged")
+	testkit.Contains(t, agent.Fails("VERIFICATION_REQUIRED", "xhs_search", args{"keyword": "咖啡"}),
+		"300012", "headless", "the network is flagged")
 	w.lastErr("blocked", false)
 	w.lastErr("verification", true)
 	agent.Fails("VERIFICATION_REQUIRED", "xhs_check_login", nil)

@@ -30,7 +30,10 @@ func cardParts(list string) []part {
 
 func homeParts() []part {
 	return slices.Concat(
-		[]part{selector("the page's content", selContent), selector("the sign of a login", selSignedIn), selector("the search box", selSearchBox)},
+		[]part{
+			selector("the page's content", selContent), selector("the sign of a login", selSignedIn),
+			selector("the search box", selSearchBox),
+		},
 		statePaths("user.userInfo", "nickname"), statePaths("notification.notificationCount", "unreadCount"), cardParts("feed.feeds"))
 }
 
@@ -66,7 +69,9 @@ func profileParts() []part {
 }
 
 func formParts() []part {
-	return []part{selector("the upload area", selUploadArea), selector("the tabs", selCreatorTab), selector("the file input", selFirstUpload)}
+	return []part{
+		selector("the upload area", selUploadArea), selector("the tabs", selCreatorTab), selector("the file input", selFirstUpload),
+	}
 }
 
 func managerParts() []part {

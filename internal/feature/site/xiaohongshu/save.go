@@ -46,7 +46,8 @@ func (f *form) save(ctx context.Context, began time.Time) (Published, error) {
 	if session.UsesExtension(f.op.Settings()) {
 		place = "the person's own browser"
 	}
-	result := f.result("", f.op.Word("nothing was published. The site keeps a draft only in the browser that saved it, and not in the app: here, "+place))
+	note := "nothing was published. The site keeps a draft only in the browser that saved it, and not in the app: here, " + place
+	result := f.result("", f.op.Word(note))
 	result.Status, result.DraftID = "draft", drafts[0].ID
 	return result, nil
 }

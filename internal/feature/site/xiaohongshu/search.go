@@ -108,7 +108,8 @@ func (t *tab) openResults(ctx context.Context, keyword string) (mark int, err er
 		return 0, err
 	}
 	if !v.shows(selSearchBox) {
-		err := t.open(ctx, t.www(pathSearch+"?keyword="+strings.ReplaceAll(url.QueryEscape(keyword), "+", "%20")+"&source=web_explore_feed"))
+		escaped := strings.ReplaceAll(url.QueryEscape(keyword), "+", "%20")
+		err := t.open(ctx, t.www(pathSearch+"?keyword="+escaped+"&source=web_explore_feed"))
 		return t.opened, err
 	}
 	if err := t.fill(ctx, step, selSearchBox, keyword); err != nil {

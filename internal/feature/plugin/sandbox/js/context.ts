@@ -8,6 +8,7 @@ import { callHost, change, coded, strict } from './host';
 import { newContext, newPage } from './page';
 import type { Remarks } from './result';
 import { Tabs } from './tabs';
+import { writeOnce } from './write';
 
 /** See Call in wire.go. */
 export interface Call {
@@ -26,6 +27,7 @@ export const storage: api.Store = {
 const files = strict<api.Files>('ctx.files', {
   readText: path => callHost('files.text', { path }),
   readBytes: async path => fromBase64(await callHost<string | undefined>('files.bytes', { path })),
+  media: (source, rule) => callHost('media', { source, ...rule }),
   write: (path, content) => change(() => callHost('files.write', { path, data: toBase64(content) })),
 });
 
@@ -36,7 +38,8 @@ export function contextFor(call: Call, site: api.Site, options: api.SiteOptions,
   const progress = (message: string) => native.notify('progress', JSON.stringify(String(message).slice(0, 500)));
   const tip = (message: string) => void tips.push(message);
   const context: api.Context = {
-    page, browserContext, browser, storage, files, site, sessionId: call.account, cwd: call.cwd, progress,
+    page, browserContext, browser, storage, files, site, sessionId: call.account, cwd: call.cwd, progress, writeOnce,
+    showLoginCode: async picture => ({ staysOpen: await tabs.first.act<boolean>('loginCode', { picture: toBase64(picture) }) }),
     error: message => void errors.push(String(message)),
     async waitForHuman({
       reason = 'the site needs a person', until = options.loginConfig?.loggedInSelectors?.join(','), timeout = 300,

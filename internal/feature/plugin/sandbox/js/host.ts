@@ -17,6 +17,10 @@ export function coded(code: string, message: string): Error {
   return Object.assign(new Error(message), { code, name });
 }
 
+export class CommandError extends Error {
+  constructor(readonly code: string, message: string) { super(message); }
+}
+
 export const unsupported = (name: string) => coded('UNSUPPORTED', `${name} is not supported; deckhand.d.ts lists what is`);
 
 /** Gives an object every further method, as one that fails by its name. */
@@ -79,14 +83,19 @@ export function sleep(millis: number): Promise<void> {
   return new Promise(resolve => after(millis, () => resolve()));
 }
 
-let changing = 0;
+let changing = 0, made = 0;
 let atRest: (() => void) | undefined;
+
+/** Counts the changes that have succeeded. */
+export const changesMade = () => made;
 
 /** Runs work that changes something. The command does not end before it has, even if nothing awaits it. */
 export async function change<T>(work: () => Promise<T>): Promise<T> {
   changing++;
   try {
-    return await work();
+    const result = await work();
+    made++;
+    return result;
   } finally {
     changing--;
     if (changing === 0) atRest?.();

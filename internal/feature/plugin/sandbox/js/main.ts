@@ -4,7 +4,7 @@ import type * as api from 'deckhand';
 import * as native from 'native';
 import { type Call, contextFor, storage } from './context';
 import { installGlobals } from './globals';
-import { changesDone, coded, strict } from './host';
+import { CommandError, changesDone, coded, strict } from './host';
 import { checkParams, zod } from './params';
 import { Plugin } from './plugin';
 import { type Remarks, misfitsOf, outcomeOf, writeOutcome } from './result';
@@ -14,10 +14,6 @@ export { deliver, waitingAt } from './host';
 
 const ok: typeof api.ok = (data, tips = []) => ({ success: true, data, tips });
 const fail: typeof api.fail = (message, tips = []) => ({ success: false, data: null, message, tips });
-
-class CommandError extends Error {
-  constructor(readonly code: string, message: string) { super(message); }
-}
 
 const plugin = new Plugin(), { sites } = plugin;
 

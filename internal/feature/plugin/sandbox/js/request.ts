@@ -20,7 +20,8 @@ function encodeMultipart(fields: NonNullable<api.RequestOptions['multipart']>): 
   const parts = Object.entries(fields).flatMap(([name, value]) => {
     const head = `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}`;
     if (typeof value !== 'object') return [`${head}\r\n\r\n${value}\r\n`];
-    return [`${head}; filename=${quoted(value.name)}\r\nContent-Type: ${value.mimeType.replace(/[\r\n]/g, '')}\r\n\r\n`, value.buffer, '\r\n'];
+    return [`${head}; filename=${quoted(value.name)}\r\nContent-Type: ${value.mimeType.replace(/[\r\n]/g, '')}\r\n\r\n`,
+      value.buffer, '\r\n'];
   });
   const pieces = [...parts, `--${boundary}--\r\n`].map(part => bytesOf(typeof part === 'string' ? native.encodeText(part) : part));
   const whole = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
@@ -35,7 +36,8 @@ function encodeBody({ data, form, multipart }: api.RequestOptions): [type: strin
   if (form) return ['application/x-www-form-urlencoded', encodePairs(form)];
   if (multipart) return encodeMultipart(multipart);
   if (data === undefined) return [];
-  return typeof data === 'string' || ArrayBuffer.isView(data) ? ['application/octet-stream', data] : ['application/json', JSON.stringify(data)];
+  const isRaw = typeof data === 'string' || ArrayBuffer.isView(data);
+  return isRaw ? ['application/octet-stream', data] : ['application/json', JSON.stringify(data)];
 }
 
 function responseOf({ url, status, statusText, headers, body }: Fetched): api.APIResponse {

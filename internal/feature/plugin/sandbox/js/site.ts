@@ -30,13 +30,14 @@ export class Declared {
   }
 
   describe() {
-    const { name, url, description } = this.options;
-    return { name, url, description, commands: [...this.commands].map(([command, definition]) => {
+    const { name, url, description, pace } = this.options;
+    return { name, url, description, pace, commands: [...this.commands].map(([command, definition]) => {
       try {
         const examples = definition.examples?.map(example => example.cmd.replace(/^(xbrowser|xcli|deckhand) +/, ''));
         const { effect, timeout } = definition, params = describeParams(definition.parameters);
         return {
-          name: command, description: definition.description, effect, timeout, examples, params, signs_out: definition.role === 'logout',
+          name: command, description: definition.description, effect, timeout, examples, params, pace: definition.pace,
+          signs_out: definition.role === 'logout',
         };
       } catch (error) {
         throw coded('SCRIPT_ERROR', `the command "${name} ${command}": ${(error as Error).message}`);

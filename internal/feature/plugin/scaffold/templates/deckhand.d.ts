@@ -32,6 +32,11 @@ export interface SiteOptions {
   secrets?: string[];
   /** Whether it may read and upload files, or save new ones, downloads included. */
   files?: ('read' | 'write')[];
+  /**
+   * The least time, in milliseconds, between an account's calls, between its writes, and after a call has failed with
+   * VERIFICATION_REQUIRED. It holds across restarts, and the waits count against no timeout.
+   */
+  pace?: { calls?: number; writes?: number; afterBlock?: number };
   /** Without this, isLoggedIn() is always true. */
   requiresLogin?: boolean;
   /** Asks the site whether the account is signed in. Without it, the key auth_token in storage decides. */
@@ -65,6 +70,8 @@ export interface Command<Schema extends z.ZodType> {
   effect?: 'read' | 'write' | 'destructive';
   /** Fail with AUTH_REQUIRED, before the handler runs, unless the account is signed in. */
   requiresLogin?: boolean;
+  /** For signing in and its check: the command waits for no write, and runs after a block, which it lifts if it succeeds. */
+  pace?: 'check';
   /** In milliseconds; 50,000 unless given, and 300,000 for login. */
   timeout?: number;
   /** Such as { cmd: 'shop search kettle' }. `deckhand plugin test` runs those of a "read" command. */
@@ -95,10 +102,38 @@ export interface Context {
   progress(message: string): void;
   /** Makes the command fail, whatever it returns. */
   error(message: string): void;
+  /** Sends a write unless the same was sent lately, even by a call that was cut off. Fails with OUTCOME_UNKNOWN if it cannot tell. */
+  writeOnce(write: Write): Promise<Written>;
+  /**
+   * Adds a PNG or JPEG to the reply, drawn as a QR code in a terminal, and keeps the page open for 5 minutes so that it sees the scan.
+   * With --standalone it cannot stay open: the code is shown at once, and the handler must wait for the scan.
+   */
+  showLoginCode(picture: Uint8Array): Promise<{ staysOpen: boolean }>;
   /** With --headed, waits for the selector `until` to show; `timeout` is in seconds. Otherwise throws VERIFICATION_REQUIRED. */
   waitForHuman(options: { reason?: string; until?: string; timeout?: number }): Promise<{ solved: boolean }>;
 }
 export type CommandContext = Context;
+
+export interface Write {
+  /** For messages, such as "the post". */
+  what: string;
+  /** JSON that is equal for two writes only if they are the same. Only its digest is stored. */
+  key: unknown;
+  /** For how many milliseconds a repeat is recognised; a day unless given. */
+  remember?: number;
+  /** Sends it even so. */
+  again?: boolean;
+  /** All that comes before the sending, such as uploads. It is left out for a repeat. */
+  prepare?(): unknown;
+  /**
+   * Sends it, and returns the id that the site gave it once the site has accepted it. Throw a CommandError if the site clearly
+   * refused; after any other error the outcome is unknown.
+   */
+  send(): Promise<string | undefined>;
+  /** After an unknown outcome, lists the ids of what the site shows that could be this write. Exactly one settles it. */
+  find?(sent: Date): Promise<string[]>;
+}
+export interface Written { id?: string; repeated?: boolean; note?: string }
 
 /** JSON values, kept for each account. */
 export interface Store {
@@ -112,6 +147,10 @@ export interface Store {
 export interface Files {
   readText(path: string): Promise<string>;
   readBytes(path: string): Promise<Bytes>;
+  /** Checks a file by its content and size, for setInputFiles. A URL that the command was given is downloaded. */
+  media(
+    source: string, rule: { formats: ('JPEG' | 'PNG' | 'WebP' | 'MP4' | 'MOV')[]; megabytes: number },
+  ): Promise<{ path: string; digest: string }>;
   /** Replaces no file. Returns the absolute path. */
   write(path: string, content: string | Uint8Array): Promise<string>;
 }

@@ -84,9 +84,9 @@ const probes = {
     };
   },
 
-  /** @param {string} kind */
-  notifications(kind) {
-    const stored = at('notification', 'notificationMap', kind);
+  /** @param {string} tab */
+  notifications(tab) {
+    const stored = at('notification', 'notificationMap', tab);
     return !stored?.messageList ? null : { notifications: list(stored.messageList).map(notification), complete: !unwrap(stored.hasMore) };
   },
 
