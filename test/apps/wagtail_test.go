@@ -65,8 +65,8 @@ func TestWagtail(t *testing.T) {
 	saved.runOn(fresh, true, "password="+password, "title=Autumn cup", "race=Race 107")
 	checkEvent(fresh, "Autumn cup", "Race 107")
 
-	// Its slug is taken now.
-	testkit.Contains(t, saved.runOn(fresh, false, "password="+password), `"Publish") failed`)
+	fresh.write("refuse", "")
+	testkit.Contains(t, saved.runOn(fresh, false, "password="+password, "title=Winter race"), `"Publish") failed`)
 }
 
 func checkEvent(a *app, title, related string) {

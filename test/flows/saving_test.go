@@ -70,6 +70,15 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 		saveVar, runVar, want         string
 	}{
 		{name: "a notice that has gone", recorded: save + notice, job: "click 'Got it'\nclick Save", replayed: save, want: "save"},
+		{
+			name: "a tip that has gone", recorded: `<button onclick="tip.hidden = false">Link</button>
+				<button id=tip hidden onclick="hidden = true">Okay, got it</button>` + save,
+			job: "click Link\nclick Okay\nclick Save", replayed: `<button>Link</button>` + save, want: "save",
+		},
+		{
+			name: "a notice that was waited for", recorded: save + notice, job: "wait --text 'New here'\nclick 'Got it'\nclick Save",
+			replayed: save, want: "save",
+		},
 		{name: "a notice that is new", recorded: save, job: "click Save", replayed: save + notice, want: "save"},
 		{name: "a greeting that is new", recorded: save, job: "click Save", replayed: save + `<script>alert('Hi')</script>`, want: "save"},
 		{name: "a question that has gone", recorded: leave + asks, job: "click Leave\ndialog true", replayed: leave, want: "left"},

@@ -6,8 +6,12 @@ import (
 	"time"
 )
 
-// busyTimeout is how long a wait goes on past its limit while the page is visibly at work.
-const busyTimeout = 15 * time.Second
+const (
+	// busyTimeout is how long a wait goes on past its limit while the page is visibly at work.
+	busyTimeout = 15 * time.Second
+	// afterBusyTimeout is how long the page then has to run or show what it has loaded.
+	afterBusyTimeout = 3 * time.Second
+)
 
 // A Timeout is how long to wait for a target.
 type Timeout struct {
@@ -32,14 +36,19 @@ func Retryable(err error) error { return RetryableError{Err: err} }
 // Retry repeats attempt after each change to the page, while it fails with a [RetryableError] and time is left.
 func (f *Finder) Retry(ctx context.Context, timeout Timeout, attempt func() error) error {
 	began := time.Now()
+	var lastBusy time.Time
 	for {
 		err := attempt()
 		retryable, ok := errors.AsType[RetryableError](err)
 		if !ok {
 			return err
 		}
-		waited := time.Since(began)
-		extends := !timeout.Exact && waited < busyTimeout && (retryable.Transient || f.IsBusy())
+		waited, isBusy := time.Since(began), f.IsBusy()
+		if isBusy {
+			lastBusy = time.Now()
+		}
+		wasBusy := isBusy || time.Since(lastBusy) < min(timeout.Limit, afterBusyTimeout)
+		extends := !timeout.Exact && waited < busyTimeout && (retryable.Transient || wasBusy)
 		if waited >= timeout.Limit && !extends {
 			return retryable.Err
 		}

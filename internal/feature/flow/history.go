@@ -3,7 +3,6 @@ package flow
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +12,10 @@ import (
 	"github.com/deckhand/deckhand/internal/session"
 )
 
-const refusedAnswer = "answer"
+const (
+	refusedAnswer   = "answer"
+	maxMessageTexts = 4
+)
 
 type drafter struct {
 	flow  *Flow
@@ -36,6 +38,8 @@ type stepFacts struct {
 	sent bool
 	// asked is set if any request did.
 	asked bool
+	// bringsView is set if it brought more texts than a message has.
+	bringsView bool
 	// card holds the texts in its target's row or card.
 	card []string
 }
@@ -61,6 +65,7 @@ func FromHistory(entries []session.HistoryEntry, variables []Variable, mask func
 	if err := d.generalise(variables); err != nil {
 		return nil, nil, err
 	}
+	d.relaxWaitsForNotices()
 	d.hideCredentials()
 	d.flow.mask(mask, func(key string) bool { return !isSent(key) })
 	d.trimMessages(variables)
@@ -85,7 +90,7 @@ func (d *drafter) add(entry session.HistoryEntry) error {
 		isLast := i == len(steps)-1
 		facts := stepFacts{stayed: !isLast || pathOf(entry.From) == pathOf(entry.To)}
 		if step.Command == cmd.Name {
-			facts.replay, facts.asked = cmd.Replay, entry.Asked
+			facts.replay, facts.asked, facts.bringsView = cmd.Replay, entry.Asked, len(entry.Notices) > maxMessageTexts
 		}
 		if takesTargets(cmd) {
 			described, _ := describedTarget(step.Args, "", entry)
@@ -267,19 +272,4 @@ func (d *drafter) typed() (texts []string) {
 		texts = append(texts, Text(step.Args["value"]), Text(step.Args["text"]))
 	}
 	return texts
-}
-
-var acknowledgement = regexp.MustCompile(`(?i)^(ok(ay)?|get started|(accept|allow|reject|decline)( all)?( cookies)?)[.!]?$`)
-
-// makeOptional has a click that put away a notice, which came with the page, run only where the notice comes.
-func (d *drafter) makeOptional(step *Step, entry session.HistoryEntry) {
-	replay := d.facts[step].replay
-	for _, seen := range entry.Seen {
-		putsAway := dismissal.MatchString(seen.Name) || acknowledgement.MatchString(seen.Name)
-		if replay == command.Clicks && !d.pressed && seen.InDialog && putsAway && !entry.Loaded && step.Args["target"] != nil {
-			step.If, step.Expect = &Condition{Visible: step.Args["target"]}, nil
-			return
-		}
-	}
-	d.pressed = !entry.Loaded && (d.pressed || presses(step, replay))
 }

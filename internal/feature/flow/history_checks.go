@@ -78,7 +78,11 @@ func (d *drafter) trimMessages(variables []Variable) {
 		phrase := stablePhrase(Text(step.Expect.Message), variables)
 		step.Expect.Message = phrase
 		// What a step on the way shows without asking the site, such as a menu, is checked by the next step's target.
-		isResult := d.facts[step].sent || d.facts[step].asked || d.endsJob(i) || confirmation.MatchString(phrase)
+		facts := d.facts[step]
+		isResult := facts.sent || facts.asked || d.endsJob(i)
+		// The first line of a whole new view is chance, and serves only as the last proof of a write.
+		isOnlyProof := step.Expect.Request == "" && (facts.sent || d.endsJob(i))
+		isResult = isResult && (!facts.bringsView || isOnlyProof) || confirmation.MatchString(phrase)
 		if !isResult || len(phrase) < minLength || len(phrase) > maxLength || transient.MatchString(phrase) {
 			step.Expect.Message = nil
 		}
