@@ -76,6 +76,9 @@ func rowNote(s *snapshot.Snapshot, index int, changed map[int]string) string {
 			return ""
 		}
 		role, _, _ := line.Parts()
+		if role == "dialog" && i > index {
+			return "" // it only follows the control
+		}
 		words := strings.TrimLeft(line.Name(), " |") // empty cells
 		if words == "" || slices.Contains(actionRoles, role) || line.Has(snapshot.Field) {
 			continue

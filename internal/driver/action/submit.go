@@ -17,7 +17,11 @@ import (
 // submit clicks the one submit button of a field's form, or else presses Enter in the field.
 func submit(ctx context.Context, a *Action, f field) error {
 	a.start(Submit)
-	var button int
+	// A page may swap a plain field for a widget once it has the focus.
+	var successor, button int
+	if f.Call(ctx, &successor, "successor") == nil && successor != 0 {
+		f.Element = f.Doc.Element(successor)
+	}
 	if err := f.Call(ctx, &button, "submitter"); err != nil {
 		return fmt.Errorf("the form was not submitted: %w", err)
 	}

@@ -11,6 +11,7 @@ const MAX_CHANGED = 40;
 const SHORT_TEXT = 80;
 const SOON_SECONDS = 3;
 const CONTROLS = 'a[href],button,[role=button],[role=tab],[role=option],[role=menuitem],[role=treeitem],[role=textbox],[role=code]';
+const ANNOUNCEMENTS = '[role=alert],[role=status]';
 const HOLDS_DATA = 'tr,pre,textarea,select,[contenteditable],[role=row],[role=option],[role=menuitem],[role=treeitem],[role=log]';
 const NOT_NOTICES = `${HOLDS_DATA},${CONTROLS},code,[aria-hidden=true]`;
 
@@ -47,10 +48,12 @@ export function noteChanges(records) {
   }
 }
 
-/** The first line that the input brought, if it stands alone as a message does. It costs far less than a snapshot. */
+/** The first line that the input announced or brought, if it stands alone as a message does. It costs far less than a snapshot. */
 export function firstNewLine() {
   let repeats = false;
-  for (const el of reworded) {
+  /** @param {Element} el */
+  const rank = el => (el.$closest(ANNOUNCEMENTS) ?? el.$querySelector(ANNOUNCEMENTS) ? 0 : 1);
+  for (const el of [...reworded].sort((a, b) => rank(a) - rank(b))) {
     if (el instanceof HTMLElement && el.isContentEditable || el.$closest(CONTROLS)) continue; // the page's snapshot has no line for it
     const text =
       el instanceof HTMLElement && el.$textContent.length < 4 * SHORT_TEXT && isVisible(el) ? el.innerText.trim().split('\n')[0] : '';

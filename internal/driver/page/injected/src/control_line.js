@@ -54,6 +54,14 @@ function nameField(line, isNative, { content, isCodeEditor }) {
   return !!name;
 }
 
+/** A disabled button gets no pointer events, so its tooltip goes on a plain element around it. @param {Element} el */
+function nameOfWrapper(el) {
+  const wrapper = el.$parentElement;
+  return wrapper?.$childElementCount === 1 && wrapper.$matches('span:not([role]),div:not([role])')
+    ? shorten(givenName(wrapper, false) || tooltip(wrapper), MAX_NAME_LENGTH)
+    : '';
+}
+
 /** @param {Line} line @param {string} tag @param {Seen} seen */
 function nameOther(line, tag, { content, aside = '' }) {
   const { el } = line;
@@ -67,7 +75,7 @@ function nameOther(line, tag, { content, aside = '' }) {
   else {
     // Words that nobody sees count only here, for a control that shows none.
     const titled = el.$querySelector('[title]'), spoken = line.isSoft ? '' : shorten(spokenText(el), MAX_NAME_LENGTH / 2);
-    line.name = spoken || content || tooltip(el) || (titled ? tooltip(titled) : '') || aside;
+    line.name = spoken || content || tooltip(el) || (titled ? tooltip(titled) : '') || aside || nameOfWrapper(el);
     if (text) line.words = text;
     if (!hasWords(line.name) && tooltip(el) !== line.name) text ||= tooltip(el);
   }

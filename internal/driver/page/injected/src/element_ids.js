@@ -126,6 +126,7 @@ export function titleOf(el) {
   const line = entryByElement.get(el)?.line ?? entryByElement.get(el.$closest(CODE_EDITORS) ?? el)?.line;
   if (line?.name) return lineTitle({ ...line, name: shorten(line.name, 60) });
   if (line) return line.role + (/^ hint="[^"]*"/.exec(line.state)?.[0] ?? '');
+  if (el instanceof HTMLElement && el.isContentEditable && !el.$hasAttribute('aria-label')) return controlRole(el) || 'textbox';
   const shown =
     el instanceof HTMLElement && !el.isContentEditable && el.$localName !== 'select' && !concealed.has(el)
       ? el.innerText.trim().split('\n')[0]

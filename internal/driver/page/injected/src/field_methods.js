@@ -3,7 +3,7 @@
 import { isVisible } from './box.js';
 import { choicesIn, groupOf, scrollChoices } from './choices.js';
 import { displayedTexts, wrapperOf } from './combobox.js';
-import { focused } from './dom.js';
+import { focused, queryDeep } from './dom.js';
 import { beforeOpening, findOption, holdsChoice, isOpen, matchOption, scrollOptions, showsChoice } from './dropdown.js';
 import { copyFrom, editContextOf, pasteInto } from './editors.js';
 import { identify, lastKnown, titleOf } from './element_ids.js';
@@ -28,8 +28,17 @@ function readField(id) {
   };
 }
 
+/** The id of the one field that has taken over the text of one that left the page, or 0. @param {number} id */
+function successor(id) {
+  const old = actedElement(id), name = old.$getAttribute('name');
+  if (old.$isConnected || !isTextControl(old)) return 0;
+  const [heir, rival] = queryDeep(document, 'input,textarea').filter(el =>
+    isTextControl(el) && el.value === old.value && isVisible(el) && (el === focused() || name && el.$getAttribute('name') === name));
+  return heir && !rival ? identify(heir).id : 0;
+}
+
 export const fieldMethods = {
-  read: readField, selectedText,
+  read: readField, selectedText, successor,
   /** @param {number} id */
   field(id) {
     const el = fieldOf(elementFor(id)), entry = identify(el), suggests = entry.role === 'combobox' && kindOf(el) === 'line';

@@ -67,9 +67,10 @@ export function looksCurrent(el) {
 
 /** A small, empty box that its class calls a checkbox or a switch. @param {Element} el @returns {'' | 'checkbox' | 'switch'} */
 export function drawnToggleRole(el) {
-  const kind = /(?:^|[\s_-])(check-?box|tick-?box|check|switch|toggle-switch)(?:[\s_-]|$)/i.exec(el.$getAttribute('class') ?? '')?.[1];
+  const classes = el.$getAttribute('class') ?? '';
+  const kind = /(?:^|[\s_-])(check-?box|tick-?box|check|switch|toggle-switch)(?:[\s_-]|$)/i.exec(classes)?.[1];
   if (!kind || el.$querySelector('input') || /[\p{L}\p{N}]/u.test(el.$textContent) || el.$getBoundingClientRect().height > 40) return '';
-  return kind.includes('switch') ? 'switch' : kind === 'check' && (el.$matches('svg,i') || iconName(el)) ? '' : 'checkbox';
+  return kind.includes('switch') ? 'switch' : kind === 'check' && (el.$matches('svg,i') || /icon/i.test(classes) || iconName(el)) ? '' : 'checkbox';
 }
 
 /** @param {Element} el a drawn toggle @returns {boolean | 'mixed'} */

@@ -3,7 +3,7 @@
 import { coverProblem, reaches, surfaceOf } from './actionability.js';
 import { descend } from './dom.js';
 import { editContextOf } from './editors.js';
-import { identify, titleOf } from './element_ids.js';
+import { entryOf, identify, titleOf } from './element_ids.js';
 import { forgetMutations, mutations } from './mutations.js';
 import { watchPicture } from './repaint.js';
 import { isTextControl } from './roles.js';
@@ -139,9 +139,18 @@ class InputMonitor {
     this.#listeners.abort();
   }
 
+  /** @param {Element} field */
+  #hasRevealed(field) {
+    const target = this.target;
+    return !!target && (target.$matches('[role=tab]') || !target.$closest('form')?.$contains(field) && !entryOf(field)?.line);
+  }
+
   report() {
     // Pages also ask for validity as one types; only a blocked submit moves the focus to the field.
-    const blocked = !this.submitted && [...this.invalid].some(field => field.$matches(':focus') || !field.$checkVisibility());
+    // A field that this very input brought into view was in no form that it could have sent.
+    /** @param {Element} field */
+    const stops = field => field.$matches(':focus') && !this.#hasRevealed(field) || !field.$checkVisibility();
+    const blocked = !this.submitted && [...this.invalid].some(stops);
     const invalid = !blocked ? [] : [...this.invalid].slice(0, 5).map(field => ({
       id: identify(field).id, title: titleOf(field), reason: quote(shorten(tidy(field.validationMessage), 150)),
     }));

@@ -22,6 +22,7 @@ import { shorten } from './text.js';
 
 const BARS = '[role=toolbar],[role=tablist],[role=menubar]';
 const ROWS = 'li,tr,[role=row],[role=listitem]';
+const NATIVE_TOGGLES = 'input:is([type=checkbox],[type=radio])';
 const MAX_ICON_SIZE = 48;
 const MAX_CONTROLS_IN_DROPZONE = 12;
 
@@ -102,6 +103,13 @@ function ownText(lines) {
   return lines.find(({ id, name, el }) => !id && name && !el.$matches(TERMINALS) && !zones.some(zone => zone.el.$contains(el)));
 }
 
+/** A field's outline or a splitter that takes no pointer, or the face of a native toggle that lies on it unseen. @param {Element} el */
+function isDecoration(el) {
+  const toggle = el.$querySelector(NATIVE_TOGGLES) ?? (el.$matches(':empty') ? el.$previousElementSibling : null);
+  return !!toggle && toggle.$matches(NATIVE_TOGGLES) && toggle.$checkVisibility() ||
+    [el, ...el.$querySelectorAll('*')].every(part => getComputedStyle(part).pointerEvents === 'none');
+}
+
 /** @param {Line} line @param {Line[]} inner @param {boolean} isDeliberate Its author has marked it as a control. */
 function deservesLine({ el, role, rect }, inner, isDeliberate) {
   const controls = inner.filter(other => other.id).length, hasText = !!ownText(inner);
@@ -113,10 +121,7 @@ function deservesLine({ el, role, rect }, inner, isDeliberate) {
   }
   if (controls) return isDeliberate && hasText;
   if (!inner.length && el.$matches(BARS)) return false;
-  // Such as a splitter that is switched off.
-  if (!inner.length && !givenName(el, false) && !tooltip(el) && getComputedStyle(el).pointerEvents === 'none' && !el.$firstElementChild) {
-    return false;
-  }
+  if (!inner.length && !givenName(el, false) && !tooltip(el) && isDecoration(el)) return false;
   if (!inner.length) return role !== 'hoverable' && (paintsAnything(el) || isDeliberate && !givenName(el, false) && !tooltip(el));
   return isDeliberate || role === 'dropzone' || inner.reduce((sum, other) => sum + other.name.length, 0) <= MAX_NAME_LENGTH;
 }

@@ -5,6 +5,15 @@ import { drawnParent, elementAt } from './dom.js';
 /** How far above a row a box that hides its overflow may be, and still count as its pane. */
 const MAX_HIDDEN_HEIGHT = 4;
 
+/** A row of a CSS grid has no box, and lies where its cells do. @param {Element} el */
+export function rectOf(el) {
+  const rect = el.$getBoundingClientRect();
+  if (rect.width || rect.height) return rect;
+  const contents = new Range();
+  contents.selectNodeContents(el);
+  return contents.getBoundingClientRect();
+}
+
 export class Pane {
   /** @param {Element} el @param {'x' | 'y'} axis */
   constructor(el, axis) {
@@ -32,7 +41,7 @@ export class Pane {
   ruler() {
     const area = this.isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : this.el.$getBoundingClientRect(), offset = this.offset;
     return (/** @type {Element} */ el) => {
-      const rect = el.$getBoundingClientRect();
+      const rect = rectOf(el);
       const start = offset + (this.isVertical ? rect.top - area.top : this.sign > 0 ? rect.left - area.left : area.right - rect.right);
       return { start, end: start + (this.isVertical ? rect.height : rect.width) };
     };

@@ -5,7 +5,7 @@ import { nextFrame } from './settle.js';
 import { placeOf } from './table_cells.js';
 import { Collector } from './table_collector.js';
 import { statedSize } from './table_count.js';
-import { paneOf } from './table_pane.js';
+import { paneOf, rectOf } from './table_pane.js';
 
 /**
  * @typedef {import('./table_cells.js').Table} Table
@@ -70,7 +70,7 @@ function spansAll(pane, cells) {
 
 /** Whether the box of the rows has room for more of them. @param {Table} table */
 function hasRoomBelow({ elements }) {
-  const row = elements.at(-1), rect = row?.$getBoundingClientRect();
+  const row = elements.at(-1), rect = row && rectOf(row);
   return !!rect && Number(row?.$parentElement?.$getBoundingClientRect().bottom) > rect.bottom + 3 * rect.height + MAX_GAP;
 }
 
