@@ -54,6 +54,8 @@ func newMemberShop(t *testing.T) *memberShop {
 			document.querySelector('button').onclick = async () =>
 				document.querySelector('output').append((await (await fetch('/api/orders',
 			  { method: 'POST', body: new URLSearchParams({ note: document.querySelector('input').value }) })).json()).message)</script>`,
+		"cookie.html": `<script>document.cookie = 'XSRF-TOKEN=` + pageToken + `'</script>` + fmt.Sprintf(searchPage,
+			`fetch('/api/items?q=' + encodeURIComponent(q), { headers: { 'X-CSRF-Token': document.cookie.split('=')[1] } })`),
 		"form.html": `<form action="/found"><input name="term" aria-label="Search"></form>`,
 		"filter.html": `<input placeholder="Filter"
 			oninput="for (const row of document.querySelectorAll('tbody tr')) row.hidden = !row.innerText.includes(value)">
@@ -97,7 +99,7 @@ func (s *memberShop) serve(pattern string, answer func(*http.Request) any) {
 	s.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		s.requests.Add(1)
 		body := answer(r)
-		if body == nil || r.Header.Get("Cookie") != "sid="+sessionCookie {
+		if body == nil || !strings.Contains(r.Header.Get("Cookie"), "sid="+sessionCookie) {
 			w.WriteHeader(http.StatusUnauthorized)
 		}
 		w.Header().Set("Content-Type", "application/json")
@@ -184,6 +186,7 @@ func TestPluginFromOtherSessions(t *testing.T) {
 	user, shop := signedIn(t)
 	for _, c := range []struct{ name, steps, source, query, result string }{
 		{"bearer", "fill Search kettle --submit", "stored(page, 'auth', 'user', 'jwt')", "pot", "Glass pot"},
+		{"cookie", "fill Search kettle --submit", "cookie(page, 'XSRF-TOKEN')", "pot", "Glass pot"},
 		{"signed", "fill Search kettle --submit", "waitForResponse", "tea pot", "Glass tea pot"},
 		{"form", "fill Search kettle --submit && text .hit", "open(page, '/found', { term: query })", "pot", "Glass pot"},
 		{"filter", "fill Filter kettle && table", "page.table()", "Clay", "Clay teapot"},

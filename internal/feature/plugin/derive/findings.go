@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// An answer that no typed text led to must hold this many bytes of what was read, in this many texts or this share of its own.
-	minEvidence, minRead, maxUnreadShare = 12, 5, 4
+	// An answer that no typed text led to must hold this many bytes of what was read.
+	minEvidence = 10
 	// An object of this many strings, and nothing else, is the site's translations.
 	minDictionary = 40
 	maxLeaves     = 5000
@@ -143,13 +143,25 @@ type match struct {
 	shown map[*value]bool
 	// any is set if a text was read, other than an echo of what was typed.
 	any bool
-	// Prose is a text that is no identifier. read counts the distinct ones that were read, and length is theirs together.
-	prose, read, length int
+	// prose leaves out the texts that look like identifiers.
+	texts, prose tally
 }
 
-// isTelling reports whether an answer holds too much of what was read for that to be chance.
+// A tally counts distinct texts, those of them that were read, and their length together.
+type tally struct{ all, read, length int }
+
+func (t *tally) add(text string, isRead bool) {
+	t.all++
+	if isRead {
+		t.read, t.length = t.read+1, t.length+len(text)
+	}
+}
+
+// isTelling reports whether an answer holds too much of what was read for that to be chance: half of its texts,
+// or a quarter or five of those that are prose.
 func (m match) isTelling() bool {
-	return m.length >= minEvidence && (m.read >= minRead || m.read*maxUnreadShare >= m.prose)
+	return m.texts.length >= minEvidence && m.texts.read*2 >= m.texts.all ||
+		m.prose.length >= minEvidence && (m.prose.read >= 5 || m.prose.read*4 >= m.prose.all)
 }
 
 func matchOf(body *value, read string, used *params) match {
@@ -169,11 +181,9 @@ func matchOf(body *value, read string, used *params) match {
 			return
 		}
 		seen[text], m.any = true, m.any || isRead && !isStatusWord(text)
+		m.texts.add(text, isRead)
 		if !isIdentifier(leaf.text) {
-			m.prose++
-			if isRead {
-				m.read, m.length = m.read+1, m.length+len(text)
-			}
+			m.prose.add(text, isRead)
 		}
 	})
 	return m

@@ -24,6 +24,8 @@ type input struct {
 type param struct {
 	input
 	name, description string
+	// isSearch is set if its field, or the site's name for it, says so.
+	isSearch bool
 }
 
 // params are a command's, in the order of their first use.
@@ -46,7 +48,8 @@ func (p *params) of(in input, key string) string {
 	}
 	words := wordsOf(cmp.Or(strings.Join(wordsOf(key), " "), in.label))
 	base := identifier(strings.Join(words[:min(len(words), 3)], " "))
-	if len(base) < 2 || namesSearch(key+" "+in.label) && !in.isID {
+	isSearch := namesSearch(key+" "+in.label) && !in.isID
+	if len(base) < 2 || isSearch {
 		base = "query"
 	}
 	if slices.Contains(strings.Fields(takenNames), base) || recording.IsTokenName(base) {
@@ -60,7 +63,7 @@ func (p *params) of(in input, key string) string {
 	if in.label != "" {
 		description = fmt.Sprintf("for the field %s; %s", textfmt.Quote(textfmt.Shorten(in.label, 60)), description)
 	}
-	p.list = append(p.list, param{in, name, description})
+	p.list = append(p.list, param{in, name, description, isSearch})
 	return name
 }
 
@@ -71,6 +74,11 @@ func namesSearch(text string) bool {
 
 func (p *params) has(in input) bool {
 	return slices.ContainsFunc(p.list, func(known param) bool { return known.value == in.value })
+}
+
+// isSearch reports whether all that was typed is one text to search for.
+func (p *params) isSearch() bool {
+	return p.typed() == 1 && slices.ContainsFunc(p.list, func(known param) bool { return known.isSearch })
 }
 
 // typed counts those that were typed.

@@ -22,7 +22,7 @@ import (
 // It returns nil if neither is possible.
 func (s Session) fromAnswer(found *finding, jobs []job) *draft {
 	answer := found.best
-	d := &draft{params: params{inputs: found.inputs}, result: found.shape.schema(), addresses: []string{answer.URL}}
+	d := &draft{params: params{inputs: found.inputs}, result: found.shape.schema(), addresses: []string{s.Site, answer.URL}}
 	tokens := &tokens{Session: s, answer: answer}
 	call := s.call(answer, &d.params, tokens)
 	d.body = []string{"const response = await " + call + ";"}
@@ -38,7 +38,7 @@ func (s Session) fromAnswer(found *finding, jobs []job) *draft {
 		d = s.throughPage(j, found)
 	}
 	d.body = append(d.body, "return ok(await answerOf(response, "+resultName+"));")
-	d.Writes = d.Writes || !isQuery(answer, found.shape.hasList())
+	d.Writes = d.Writes || !isQuery(answer, found.shape.hasList(), d.params.isSearch())
 	if answer.Method != http.MethodGet && !d.Writes {
 		d.queries = append(d.queries, QueryKey(answer.Method, answer.URL))
 	}
@@ -234,22 +234,24 @@ func operationOf(answer network.Answer) (operation string) {
 	return ""
 }
 
-// isQuery reports whether a request only reads. A POST must say so by its name, and answer with a list: to take a write for
-// a read would have a test repeat it.
-func isQuery(answer network.Answer, hasList bool) bool {
+// isQuery reports whether a request only reads. A POST must say so by its name or its field's, and answer with a list:
+// to take a write for a read would have a test repeat it.
+func isQuery(answer network.Answer, hasList, isSearch bool) bool {
 	if document := graphQLOf(answer); document != "" {
 		return !regexp.MustCompile(`\bmutation\b`).MatchString(document)
 	}
-	return answer.Method == http.MethodGet || answer.Method == http.MethodPost && hasList && namesQuery(answer.URL, operationOf(answer))
+	return answer.Method == http.MethodGet ||
+		answer.Method == http.MethodPost && hasList && namesQuery(answer.URL, operationOf(answer), isSearch)
 }
 
-func namesQuery(address, operation string) bool {
+// namesQuery reports whether a request is named as a read, or is not named as a write and came from a search field.
+func namesQuery(address, operation string, isSearch bool) bool {
 	words := wordsOf(strings.TrimPrefix(endpointOf(address), OriginOf(address)) + "/" + operation)
 	hasAny := func(wanted string, among []string) bool {
 		return slices.ContainsFunc(among, func(word string) bool { return slices.Contains(strings.Fields(wanted), word) })
 	}
-	return hasAny("search query queries find lookup suggest autocomplete filter get", words) &&
-		!hasAny("add create new save saved set update edit delete remove replace clear subscribe", words)
+	return (isSearch || hasAny("search query queries find lookup suggest autocomplete filter get", words)) &&
+		!hasAny("add create new save saved set update edit delete remove replace clear subscribe send chat run exec execute sql", words)
 }
 
 // subjectOf names a command after the last words of its request.

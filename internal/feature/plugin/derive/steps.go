@@ -45,13 +45,6 @@ func (s Session) steps(j job, d *draft) []string {
 			d.resources = append(d.resources, r.URL)
 		}
 	}
-	for _, write := range j.writes {
-		if write.Method == http.MethodPost && namesQuery(OriginOf(j.start)+write.Path, "") {
-			d.queries = append(d.queries, QueryKey(write.Method, OriginOf(j.start)+write.Path))
-		} else {
-			d.Writes = true
-		}
-	}
 	// A form that is sent with GET needs no page before it.
 	direct := params{inputs: j.typed()}
 	if address := s.address(j.end, &direct); j.isLoaded && j.writes == nil && len(direct.list) == len(j.typed()) {
@@ -61,6 +54,13 @@ func (s Session) steps(j job, d *draft) []string {
 	lines := []string{"await open(page, " + s.address(j.start, &params{}) + ");"}
 	for _, st := range j.steps {
 		lines = append(lines, "await "+st.source(&d.params)+";")
+	}
+	for _, write := range j.writes {
+		if write.Method == http.MethodPost && namesQuery(OriginOf(j.start)+write.Path, "", d.params.isSearch()) {
+			d.queries = append(d.queries, QueryKey(write.Method, OriginOf(j.start)+write.Path))
+		} else {
+			d.Writes = true
+		}
 	}
 	return lines
 }

@@ -53,8 +53,9 @@ export function sent(response: PageResponse) {
 
 export async function cookie(page: Page, name: string) {
   const find = async () => (await page.context().cookies()).find(one => one.name === name)?.value;
-  // The site sets such a cookie with its first page.
-  return decodeURIComponent(await find() ?? (await page.request.get('/'), await find()) ?? '');
+  // The site sets such a cookie with its first page, which a recording need not hold.
+  if (!await find()) await page.request.get('/').catch(() => undefined);
+  return decodeURIComponent(await find() ?? '');
 }
 
 /** An item of local storage, or the member at a path in its JSON. */
