@@ -78,9 +78,11 @@ func New(home store.Home) (*App, error) {
 		reply.Advise,
 		middleware.Permit,
 		a.finishDownloads,
+		a.sessions.PauseTimeouts,
 		middleware.Deadline,
 		a.sessions.Stage,
 		a.sessions.Remember,
+		a.sessions.HoldWrites,
 		reply.NoteHealed,
 		a.search.Stage,
 	)

@@ -19,6 +19,12 @@ type connection struct {
 }
 
 func (c *connection) Call(ctx context.Context, request command.Request) command.Reply {
+	if request.Name == "" && request.Answer != nil {
+		if err := c.app.sessions.Questions.AnswerFromClient(*request.Answer, c.client.Front); err != nil {
+			return command.Failed(err)
+		}
+		return command.Reply{}
+	}
 	return c.call(ctx, request, nil, false)
 }
 

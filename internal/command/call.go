@@ -83,7 +83,7 @@ type Connection interface {
 	Close()
 }
 
-// A Request is what a front asks for.
+// A Request is what a front asks for. One with no name only brings the answer to a question of a call that is running.
 type Request struct {
 	Name      string          `json:"name"`
 	Args      json.RawMessage `json:"args,omitempty"`
@@ -109,6 +109,8 @@ type Progress struct {
 	Message string  `json:"message,omitempty"`
 	// Question is for a front that can ask a person. The call goes on waiting meanwhile.
 	Question *errcode.Question `json:"question,omitempty"`
+	// Settled is the id of a question that needs no answer any more.
+	Settled string `json:"settled,omitempty"`
 	// Data and Image are an event for a program, such as the UI.
 	Data  json.RawMessage `json:"data,omitempty"`
 	Image *Image          `json:"image,omitempty"`

@@ -74,6 +74,23 @@ const (
 	NeverInHistory                 // its steps are entries of their own, or it manages flows
 )
 
+// A WriteRule says how a command meets the setting writes.
+type WriteRule int
+
+// The rules.
+const (
+	// ByRequest holds each write that the command causes in its session's tabs.
+	ByRequest WriteRule = iota
+	// AsScript also makes the command itself a write, since it runs its caller's code in the page. Its scope must be a page.
+	AsScript
+	// AsOneWrite makes it one write, whose approval covers all that it sends.
+	AsOneWrite
+	// InOwnTabs is ByRequest for a command that needs no session, and opens tabs or sends requests by itself.
+	InOwnTabs
+	// Preapproved needs no question, since a person has approved all that it does. It is still held to deny.
+	Preapproved
+)
+
 // DefaultTimeout stays well under the minute after which MCP clients give up.
 const DefaultTimeout = 30 * time.Second
 
@@ -89,6 +106,7 @@ type Spec struct {
 	Topic    string // its heading in the help
 	Scope    Scope
 	Effect   Effect
+	Writes   WriteRule
 	Turn     QueueMode
 	History  History
 	Timeout  time.Duration // zero means DefaultTimeout; negative, none

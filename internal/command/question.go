@@ -11,6 +11,9 @@ import (
 
 const questionTTL = 10 * time.Minute
 
+// HeldPrefix begins the id of a question whose call runs on, and must not be sent again with the answer.
+const HeldPrefix = "held-"
+
 // An Answer is what the person said to the [Question] with that ID.
 type Answer struct {
 	ID   string `json:"id"`

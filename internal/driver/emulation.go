@@ -6,6 +6,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -66,14 +67,15 @@ func (e Emulation) changesFrom(before Emulation, isTab bool) (commands []protoco
 
 // An Emulator keeps a page's emulation in force, in frames that come later too.
 type Emulator struct {
-	page *page.Page
+	page    *page.Page
+	network *network.Monitor
 
 	mu      sync.Mutex
 	current Emulation
 }
 
-func newEmulator(p *page.Page, emulation Emulation) *Emulator {
-	e := &Emulator{page: p, current: emulation}
+func newEmulator(p *page.Page, monitor *network.Monitor, emulation Emulation) *Emulator {
+	e := &Emulator{page: p, network: monitor, current: emulation}
 	p.Observe(page.Hooks{Attach: func(session *cdp.Session) {
 		e.mu.Lock()
 		defer e.mu.Unlock()
@@ -86,6 +88,9 @@ func newEmulator(p *page.Page, emulation Emulation) *Emulator {
 func (e *Emulator) send(session *cdp.Session, before Emulation) (sent []*cdp.Pending) {
 	for _, command := range e.current.changesFrom(before, session == e.page.Session()) {
 		sent = append(sent, protocol.Send(session, command))
+	}
+	if before.Offline && !e.current.Offline {
+		e.network.BlockSockets(session)
 	}
 	return sent
 }

@@ -78,10 +78,10 @@ func NewTab(from *browser.Tab, options Options) *Tab {
 	prompts := prompt.Attach(p, options.Options, options.Prompts)
 	t.Network.DismissesPrompts = prompts.Dismisses
 	t.Actions = action.NewRunner(t.Finder, t.Baseline, t.Network, prompts, passwords)
-	t.Content = content.Reader{Finder: t.Finder, Baseline: t.Baseline}
+	t.Content = content.Reader{Finder: t.Finder, Baseline: t.Baseline, Network: t.Network}
 	t.Camera = media.NewCamera(t.Finder)
 	t.PageTools = webmcp.Attach(p)
-	t.Emulator = newEmulator(p, options.Emulation)
+	t.Emulator = newEmulator(p, t.Network, options.Emulation)
 	if options.Storage != nil {
 		storage.Watch(p, options.Storage)
 	}
@@ -98,6 +98,7 @@ func NewTab(from *browser.Tab, options Options) *Tab {
 
 // Evaluate runs a caller's script in the frame that is the page's scope.
 func (t *Tab) Evaluate(ctx context.Context, source string, args []json.RawMessage) (json.RawMessage, error) {
+	t.Network.NoteInput(ctx, network.Input{Control: "a script"})
 	return t.ScopeFrame().Document().Evaluate(ctx, source, args)
 }
 

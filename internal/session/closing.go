@@ -21,6 +21,9 @@ func (t *Turn) CloseTab(ctx context.Context, number int) error {
 		id = known.page.ID()
 	}
 	unsaved := held.SaveLogins(ctx) // which does not keep the tab open
+	if known.page != nil {
+		known.page.Network.BeforeClose()
+	}
 	if err := errors.Join(unsaved, held.Context.CloseTab(ctx, id)); err != nil {
 		return held.explain(err)
 	}

@@ -41,7 +41,8 @@ func (s *Session) EffectsSince(since time.Time) (effects Effects) {
 		return effects
 	}
 	for _, r := range held.traffic.RequestsSince(since) {
-		if slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method) {
+		if slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method) ||
+			r.Status == http.StatusTemporaryRedirect { // the same write goes on to its next hop
 			continue
 		}
 		isOwn := r.Type == "Document" || r.IsData() && r.Doc != nil && urlmatch.SameSite(r.URL, r.Doc.Origin)

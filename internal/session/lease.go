@@ -61,13 +61,24 @@ func (s *Session) acquireLease(ctx context.Context) (*lease, error) {
 	if err := s.credentials.check(); err != nil {
 		return nil, err
 	}
+	if err := CanHoldWrites(s.Settings()); err != nil && s.needsGate() {
+		return nil, err
+	}
 	shared, release, err := s.manager.Pools.Context(ctx, s.manager.contextRequest(&s.client, s.Profile, s.contextID))
 	if err != nil {
 		return nil, err
 	}
-	taken := &lease{SharedContext: shared, traffic: newTraffic(shared, s.rules, &s.notices), giveBack: release}
+	taken := &lease{SharedContext: shared, traffic: newTraffic(shared, s.rules, &s.notices)}
 	taken.traffic.Credentials = s.credentials
 	taken.traffic.KeepsAnswers = !s.IsScratch()
+	taken.giveBack = func() {
+		taken.traffic.CloseGate()
+		release()
+	}
+	if err := s.openGate(ctx, taken); err != nil {
+		release()
+		return nil, err
+	}
 	s.mu.Lock()
 	if !s.closed && s.lease == nil {
 		s.lease = taken
@@ -75,7 +86,7 @@ func (s *Session) acquireLease(ctx context.Context) (*lease, error) {
 	closed, current := s.closed, s.lease
 	s.mu.Unlock()
 	if current != taken {
-		release()
+		taken.giveBack()
 	}
 	if closed {
 		return nil, errClosed

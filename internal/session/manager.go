@@ -57,6 +57,8 @@ type Manager struct {
 	listeners policy.Listeners
 	closing   sync.WaitGroup
 	unnamed   atomic.Int64 // how many private sessions there have been
+	// grants holds a *writes.Grants by session key.
+	grants sync.Map
 
 	mu       sync.Mutex
 	sessions map[string]*Session
@@ -167,6 +169,7 @@ func (m *Manager) EndConversation(conversation string) {
 		if s != nil {
 			s.Close()
 		}
+		m.grants.Delete(key)
 	}
 }
 

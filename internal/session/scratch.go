@@ -36,6 +36,7 @@ func (m *Manager) OpenScratch(ctx context.Context, client command.Client, profil
 		return nil, err
 	}
 	own.scratch.Store(true)
+	own.useCallersGuard(ctx)
 	opened, err := (&Turn{Session: own}).OpenTab(ctx)
 	if held := own.currentLease(); err == nil && held != nil && settings.Headed && UsesExtension(settings) {
 		err = held.Context.Show(ctx, opened.ID())

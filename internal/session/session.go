@@ -21,6 +21,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
 	"github.com/deckhand/deckhand/internal/session/policy"
 	"github.com/deckhand/deckhand/internal/session/queue"
+	"github.com/deckhand/deckhand/internal/session/writes"
 )
 
 const closeTimeout = 10 * time.Second
@@ -54,6 +55,10 @@ type Session struct {
 	notices
 
 	credentials *credentials
+	guard       *writes.Guard
+	// life ends when the session closes.
+	life context.Context
+	end  func()
 
 	mu sync.Mutex // guards the rest
 	tabList
@@ -74,7 +79,8 @@ func newSession(m *Manager, key, name string, client command.Client) *Session {
 		manager: m, key: key, client: client, rules: policy.Rules{AllowedDomains: settings.AllowedDomains, Own: &m.listeners},
 		queue: queue.New(), redactor: redact.Including(m.Redactor), emulation: defaultEmulation(settings), changed: make(chan struct{}),
 	}
-	s.contextID = s.ID
+	s.contextID, s.guard = s.ID, s.newGuard()
+	s.life, s.end = context.WithCancel(context.Background())
 	if name == "" {
 		s.Number = int(m.unnamed.Add(1))
 	}
@@ -175,6 +181,8 @@ func (s *Session) Close() {
 	s.mu.Lock()
 	s.closed = true
 	s.mu.Unlock()
+	s.end()
+	s.manager.grants.Delete(s.key)
 	s.idle.stop()
 	s.Takeover.abandon()
 	s.Reset()
@@ -205,6 +213,7 @@ func (s *Session) Reset() {
 		if t.page != nil && t.borrowed {
 			held.Context.Release(t.page.BrowserTab())
 		} else if t.page != nil {
+			t.page.Network.BeforeClose()
 			_ = held.Context.CloseTab(ctx, t.page.ID()) // it may be gone already
 		}
 	}

@@ -14,6 +14,8 @@ func (t *Turn) OpenSibling(ctx context.Context, call *command.Call) (*Turn, erro
 	client.Settings.IdleTimeout = 0
 	sibling := newSession(m, keyOf("", rand.Text()), "", client)
 	sibling.Profile, sibling.redactor = t.Profile, t.redactor
+	sibling.guard.Grants, sibling.guard.Redactor = t.guard.Grants, t.redactor
+	sibling.guard.SetPolicy(t.guard.Policy())
 	t.mu.Lock()
 	sibling.emulation = t.emulation
 	t.mu.Unlock()

@@ -118,6 +118,9 @@ func (t *Turn) makeCurrent(held *lease, entry *tab, from *browser.Tab) (*driver.
 	}
 	entry.page, t.current = t.drive(held, from), entry
 	t.Page, t.hasDriven = entry.page, true
+	if entry.borrowed {
+		t.guard.NoteBorrowed(entry.page.Page)
+	}
 	return entry.page, nil
 }
 

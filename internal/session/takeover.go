@@ -7,6 +7,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver"
 )
 
 // A Takeover is a person's hold on a session that is an agent's.
@@ -37,6 +38,7 @@ func (t *Takeover) Pause() error {
 func (t *Takeover) Resume(ctx context.Context, said HandBack) error {
 	err := t.session.saveLogins(ctx)
 	t.session.MarkUsed()
+	t.session.guard.HandBack()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.held = false
@@ -69,7 +71,8 @@ func (t *Takeover) IsPaused() bool {
 
 // NoteInput records that a person has sent input to a tab: the session is in use, and its agent must be told.
 // One who answers a request keeps the session even if that times out.
-func (t *Takeover) NoteInput() {
+func (t *Takeover) NoteInput(tab *driver.Tab) {
+	t.session.guard.NotePerson(tab.Page)
 	t.session.MarkUsed()
 	t.touched.Store(true)
 	t.mu.Lock()

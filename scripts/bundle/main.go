@@ -34,6 +34,7 @@ var bundles = []bundle{
 	{module: injected + "/src/injected.js", function: "install", output: "main.js"},
 	{module: injected + "/src/timers.js", function: "trackTimers", output: "timers.js"},
 	{module: injected + "/src/prompts.js", function: "dismissPrompts", output: "prompts.js"},
+	{module: injected + "/src/sockets.js", function: "holdSockets", output: "sockets.js"},
 	{module: injected + "/src/recorder.js", function: "record", output: "recorder.js"},
 	{module: injected + "/src/extract_text.js", function: "extractText", output: "extract_text.js"},
 	{module: injected + "/src/databases.js", function: "readDatabases", output: "read_databases.js"},

@@ -91,7 +91,7 @@ func (k Key) separator() string {
 }
 
 // addsUp reports whether a second flag adds to the first, and does not replace it.
-func (k Key) addsUp() bool { return k.kind == "headers" || k.kind == "paths" }
+func (k Key) addsUp() bool { return k.kind == "headers" || k.kind == "paths" || k.kind == "requests" }
 
 func (k Key) in(s *Settings) reflect.Value {
 	return reflect.ValueOf(s).Elem().FieldByIndex(k.field.Index)

@@ -67,6 +67,8 @@ func (k Key) split(text string) []string {
 		return splitFlags(text)
 	case "headers":
 		return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+	case "requests":
+		return strings.FieldsFunc(strings.TrimSpace(text), func(r rune) bool { return r == ',' || r == '\n' })
 	case "paths":
 		return slices.DeleteFunc(filepath.SplitList(text), func(path string) bool { return path == "" })
 	default:
@@ -101,6 +103,13 @@ func (k Key) parseItem(text, dir string) (string, error) {
 	case "headers":
 		_, err := ParseHeader(text)
 		return text, err
+	case "writes":
+		if !slices.Contains([]string{WritesAllow, WritesAsk, WritesDeny}, text) {
+			return "", fmt.Errorf("expected allow, ask or deny, got %q", text)
+		}
+	case "requests":
+		_, err := urlmatch.ParseRequestPattern(text)
+		return strings.TrimSpace(text), err
 	case "proxy":
 		return parseProxy(text)
 	case "grid":

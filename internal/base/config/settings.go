@@ -35,6 +35,9 @@ type Settings struct {
 	DaemonIdle     time.Duration `json:"daemon_idle,omitempty" default:"1m" help:"the daemon exits after this long with no client and no session; 0 never does"`
 	LogLevel       string        `json:"log_level,omitempty" kind:"level" default:"info" help:"debug, info, warn or error, for deckhand.log in the home"`
 
+	Writes      string   `json:"writes,omitempty" session:"" kind:"writes" default:"allow" help:"allow, ask or deny the requests that change something on a site"`
+	WritesAllow []string `json:"writes_allow,omitempty" session:"" kind:"requests" help:"requests that need no question, such as 'POST shop.example/search'"`
+
 	Header           []string `json:"header,omitempty" session:"" kind:"headers" help:"a header for one domain, as 'DOMAIN=Name: value'; the value may end with secret:NAME"`
 	TrustCertificate []string `json:"trust_certificate,omitempty" session:"" kind:"paths" help:"PEM or DER files of certificates or authorities that a launched browser trusts too"`
 
@@ -71,7 +74,7 @@ func (s *Settings) IsExplicit(key string) bool { return slices.Contains(s.Explic
 // Conflict returns the first setting that s asks for explicitly and an open session does not have.
 func (s *Settings) Conflict(open *Settings) (key Key, found bool) {
 	for _, key := range Keys() {
-		if key.perSession && s.IsExplicit(key.Name) && key.Format(s) != key.Format(open) {
+		if key.perSession && s.IsExplicit(key.Name) && key.Format(s) != key.Format(open) && !s.tightens(key, open) {
 			return key, true
 		}
 	}

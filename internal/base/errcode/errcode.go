@@ -99,4 +99,6 @@ func From(err error) *Error {
 type Question struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
+	// Choices are its answers, if it is about something that its call holds back meanwhile.
+	Choices []string `json:"choices,omitempty"`
 }

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/command"
@@ -95,7 +96,7 @@ func Deadline(next command.Handler) command.Handler {
 		if call.Command.Scope == command.Element {
 			timeout += call.Client.Settings.ActionTimeout
 		}
-		ctx, cancel := context.WithTimeout(ctx, timeout)
+		ctx, cancel := clock.WithTimeout(ctx, timeout, nil)
 		defer cancel()
 		return next(ctx, call)
 	}

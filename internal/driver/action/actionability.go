@@ -8,6 +8,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -77,7 +78,8 @@ func (a *Action) prepare(ctx context.Context, found locator.Match, n need) (read
 		if found.Count > 1 {
 			ready.Title += fmt.Sprintf(" (the first visible of %d matches)", found.Count)
 		}
-		a.watch(found.Doc)
+		a.watch(ctx, found.Doc)
+		a.network.NoteInput(ctx, network.Input{Kind: network.Motion, Control: ready.Title})
 		if ready.Final {
 			return ready, errcode.Invalid("%s %s", ready.Title, ready.Problem)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/page"
@@ -32,7 +33,7 @@ func (a *Action) send(ctx context.Context, what string, sent ...*cdp.Pending) (*
 
 func awaitInput(ctx context.Context, p *page.Page, what string, sent ...*cdp.Pending) error {
 	for _, pending := range sent {
-		limited, cancel := context.WithTimeoutCause(ctx, inputTimeout, page.ErrNoAnswer)
+		limited, cancel := clock.WithTimeout(ctx, inputTimeout, page.ErrNoAnswer)
 		err := pending.Wait(limited, nil)
 		cancel()
 		if errors.Is(err, page.ErrNoAnswer) {

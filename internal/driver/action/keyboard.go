@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/input"
 	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -30,6 +31,7 @@ func (a *Action) Press(ctx context.Context, target locator.Target, name string, 
 	}
 	if target.IsZero() || target.Selector == "body" {
 		_, err = watchFocus(ctx, a, 0)
+		a.network.NoteInput(ctx, network.Input{Control: "the key " + name})
 	} else {
 		_, err = a.awaitActionable(ctx, target, need{Focus: "only"})
 	}
@@ -219,7 +221,7 @@ func watchFocus(ctx context.Context, a *Action, keys int) (focus, error) {
 			inner = found.ContentDocument(ctx)
 		}
 		if inner == nil {
-			a.watch(doc)
+			a.watch(ctx, doc)
 			a.noteCanvas(ctx, found.Canvas)
 			return found, nil
 		}

@@ -216,7 +216,7 @@ func watchPoint(ctx context.Context, a *Action, at page.Point) (title string, er
 	if err := doc.Call(ctx, &watched, "watch"); err != nil {
 		return "", err
 	}
-	a.watch(doc)
+	a.watch(ctx, doc)
 	a.noteCanvas(ctx, watched.Canvas)
 	return title, nil
 }

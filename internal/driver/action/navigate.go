@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -32,8 +33,11 @@ func (a *Action) Navigate(ctx context.Context, address, waitUntil string) error 
 	if err := a.network.Traffic.Check(address); err != nil {
 		return err
 	}
+	if err := a.network.MayVisit(ctx, address); err != nil {
+		return err
+	}
 	before := p.MainDocument()
-	limited, cancel := context.WithDeadlineCause(ctx, a.deadline, page.ErrNoAnswer)
+	limited, cancel := clock.WithTimeout(ctx, time.Until(a.deadline.At()), page.ErrNoAnswer)
 	defer cancel()
 	a.inputSent = true
 	answer, err := protocol.PageNavigate{URL: address}.Call(limited, p.Session())
@@ -62,7 +66,7 @@ func (a *Action) Navigate(ctx context.Context, address, waitUntil string) error 
 			return err
 		}
 	default: // within the document
-		a.watch(before)
+		a.watch(ctx, before)
 		a.ShowAsNew()
 	}
 	return awaitArrival(ctx, a, waitUntil)
@@ -105,16 +109,16 @@ func awaitLoadState(ctx context.Context, a *Action, state string) error {
 	err := a.page.WaitUntil(ctx, func() time.Time {
 		switch {
 		case !a.page.MainDocument().State().Loaded:
-			return a.deadline
+			return a.deadline.At()
 		case state == UntilNetworkIdle:
-			return clock.Earlier(a.network.IdleAt(), a.deadline)
+			return clock.Earlier(a.network.IdleAt(), a.deadline.At())
 		}
 		return time.Time{}
 	})
 	if err != nil && !page.IsInterruption(err) {
 		return err
 	}
-	if time.Now().After(a.deadline) {
+	if time.Now().After(a.deadline.At()) {
 		return errcode.Errorf(errcode.Timeout, "the page is open, but did not reach %s in time", state)
 	}
 	return nil
@@ -144,9 +148,15 @@ func (a *Action) Traverse(ctx context.Context, step int, mayOpen func(address st
 	if err := mayOpen(entry.URL); err != nil {
 		return err
 	}
+	if err := a.network.MayVisit(ctx, entry.URL); err != nil {
+		return err
+	}
+	if step == 0 {
+		a.network.NoteInput(ctx, network.Input{Kind: network.Reload, Control: "a reload"})
+	}
 	before := a.page.MainDocument()
 	before.CallAsync("watch")
-	a.watch(before)
+	a.watch(ctx, before)
 	a.inputSent = true
 	if err := a.page.Traverse(ctx, step, entry); err != nil && !page.IsInterruption(err) {
 		return err
@@ -158,6 +168,9 @@ func (a *Action) Traverse(ctx context.Context, step int, mayOpen func(address st
 func AwaitFirstPage(ctx context.Context, a *Action) error {
 	p := a.page
 	a.ShowAsNew()
+	if err := a.network.AwaitGate(ctx); err != nil {
+		return err
+	}
 	err := p.WaitFor(ctx, page.NavigationStartTimeout, func() bool {
 		return p.MainFrame().Navigation().Requested || p.URL() != "about:blank" || p.HasDownloaded()
 	})

@@ -18,7 +18,7 @@ func (a *Action) CallTool(ctx context.Context, tool webmcp.Tool, input map[strin
 		return nil, err
 	}
 	tool.Doc.CallAsync("watch")
-	a.watch(tool.Doc)
+	a.watch(ctx, tool.Doc)
 	a.inputSent = true
 	step := Step{Kind: CallTool, Outcome: MaybeDone, Target: textfmt.Quote(tool.Name), OnlyFilled: tool.OnlyFills}
 	output, hasEnded, err := invokeTool(ctx, a, tool, input)
@@ -41,7 +41,7 @@ func invokeTool(ctx context.Context, a *Action, tool webmcp.Tool, input map[stri
 	defer call.Stop()
 	// A form that is only filled responds when it is sent.
 	if !tool.OnlyFills {
-		if err := a.page.WaitFor(ctx, time.Until(a.deadline), call.HasEnded); err != nil {
+		if err := a.page.WaitFor(ctx, time.Until(a.deadline.At()), call.HasEnded); err != nil {
 			return nil, false, err
 		}
 		if !call.HasEnded() {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/clock"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/driver/input"
 	"github.com/deckhand/deckhand/internal/driver/locator"
 	"github.com/deckhand/deckhand/internal/driver/network"
@@ -106,7 +107,7 @@ type Action struct {
 	options  Options
 	observer *observer
 	began    time.Time
-	deadline time.Time
+	deadline clock.Deadline
 	chooser  *page.FileChooser // the one that was open before
 	// acted is the document that took the last input.
 	acted *page.Document
@@ -149,6 +150,9 @@ func (r *Runner) AnswerDialog(ctx context.Context, options Options, accept bool,
 	}
 	defer end()
 	r.page.AwaitDialog(ctx, options.Timeout.Limit) // one that a timer opens may not be there yet
+	if open := r.page.Dialog(); open != nil {
+		r.network.NoteInput(ctx, network.Input{Control: "the dialog " + textfmt.Quote(textfmt.Shorten(open.Message, 200))})
+	}
 	dialog, err := r.page.AnswerDialog(ctx, accept, text)
 	if err != nil {
 		return Result{}, err
@@ -178,9 +182,9 @@ func (r *Runner) begin(ctx context.Context, options Options) (a *Action, end fun
 	case <-ctx.Done():
 		return nil, nil, context.Cause(ctx)
 	}
-	a.began, a.deadline, a.chooser = time.Now(), time.Now().Add(time.Hour), r.page.FileChooser()
+	a.began, a.deadline, a.chooser = time.Now(), clock.NewDeadline(ctx, time.Now().Add(time.Hour)), r.page.FileChooser()
 	if deadline, ok := ctx.Deadline(); ok {
-		a.deadline = deadline.Add(-replyMargin)
+		a.deadline = a.deadline.MovedTo(deadline.Add(-replyMargin))
 	}
 	a.observer = observe(r.page, r.network)
 	r.current.Store(a.observer)
@@ -228,8 +232,12 @@ func DiffOnly(_ context.Context, a *Action) error {
 
 // LimitWaiting ends the action's waiting after that long.
 func (a *Action) LimitWaiting(limit time.Duration) {
-	a.deadline = clock.Earlier(a.deadline, time.Now().Add(limit))
+	a.deadline = a.deadlineWithin(limit)
 }
 
 // BeganDownload reports whether a step has led to one.
 func (a *Action) BeganDownload() bool { return a.observer.events().downloads > 0 }
+
+func (a *Action) deadlineWithin(limit time.Duration) clock.Deadline {
+	return a.deadline.MovedTo(clock.Earlier(a.deadline.At(), time.Now().Add(limit)))
+}

@@ -57,7 +57,7 @@ func beginScroll(ctx context.Context, a *Action, scope page.Element, sideways bo
 			return beginScroll(ctx, a, inner.Root(), sideways, pixels, screens)
 		}
 	}
-	a.watch(scope.Doc)
+	a.watch(ctx, scope.Doc)
 	if plan.WheelAt == nil {
 		_, err := a.send(ctx, "the scroll")
 		return scope.Doc, err

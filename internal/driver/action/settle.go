@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/clock"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
 )
 
@@ -44,7 +45,7 @@ func (r *report) blockedPress() bool { return r != nil && r.Press != "" && r.Pre
 // could not be asked, because it was replaced, or a dialog opened, or the tab closed itself.
 func (a *Action) settle(ctx context.Context) (last *report, err error) {
 	err = a.awaitNavigation(ctx)
-	limit := clock.Earlier(time.Now().Add(settleTimeout), a.deadline)
+	limit := a.deadlineWithin(settleTimeout)
 	for round := 0; err == nil && round < maxSettleRounds && !a.page.IsLoading(); round++ {
 		before := a.observer.activity()
 		var seen *report
@@ -56,12 +57,12 @@ func (a *Action) settle(ctx context.Context) (last *report, err error) {
 		err = awaitEffects(ctx, a, seen, limit)
 		if err == nil && a.observer.activity() == before {
 			var waited bool
-			waited, err = awaitAnswer(ctx, a, limit)
+			waited, err = awaitAnswer(ctx, a, limit.At())
 			if waited {
 				continue
 			}
 		}
-		if a.observer.activity() == before || time.Now().After(limit) && !a.observer.hasUnsettled() {
+		if a.observer.activity() == before || time.Now().After(limit.At()) && !a.observer.hasUnsettled() {
 			break
 		}
 	}
@@ -72,7 +73,7 @@ func (a *Action) settle(ctx context.Context) (last *report, err error) {
 }
 
 // awaitEffects waits for the requests, navigations, popup and download that the input set off.
-func awaitEffects(ctx context.Context, a *Action, seen *report, limit time.Time) error {
+func awaitEffects(ctx context.Context, a *Action, seen *report, limit clock.Deadline) error {
 	// A response brings another round, which shows whether the page has begun to read its body.
 	var ignoresBodies *page.Document
 	if seen != nil && seen.IgnoresBodies {
@@ -83,7 +84,7 @@ func awaitEffects(ctx context.Context, a *Action, seen *report, limit time.Time)
 	}
 	return a.page.WaitUntil(ctx, func() time.Time {
 		due := clock.Later(a.observer.due(), a.observer.requests.Deadline(ignoresBodies))
-		return clock.Later(clock.Earlier(due, limit), framesDeadline(a))
+		return clock.Later(clock.Earlier(due, limit.At()), framesDeadline(a))
 	})
 }
 
@@ -105,7 +106,7 @@ func framesDeadline(a *Action) (deadline time.Time) {
 		}
 		deadline = clock.Later(deadline, frame.LoadDeadline(timeout, loadTimeout))
 	}
-	return clock.Earlier(deadline, a.deadline)
+	return clock.Earlier(deadline, a.deadline.At())
 }
 
 // awaitIdle waits for the timers, animation frames and animations of each document that may be reacting.
@@ -157,7 +158,14 @@ func awaitIdleIn(ctx context.Context, doc *page.Document, isNew, matters bool) (
 }
 
 // watch names the document that takes the coming input, and has the others on show note what it sets off in them.
-func (a *Action) watch(acted *page.Document) {
+func (a *Action) watch(ctx context.Context, acted *page.Document) {
+	switch a.running {
+	case Navigate: // it has told the gate itself
+	case Scroll, Hover, 0:
+		a.network.NoteInput(ctx, network.Input{Kind: network.Motion})
+	default:
+		a.network.NoteInput(ctx, network.Input{})
+	}
 	a.acted = acted
 	var others []*page.Document
 	for frame := acted.Frame.Parent; frame != nil; frame = frame.Parent {

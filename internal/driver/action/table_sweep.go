@@ -35,8 +35,8 @@ func extract(ctx context.Context, a *Action, target locator.Target, signature st
 		// A row's hover controls are not its data.
 		err = settleAfter(ctx, a, best.doc, func() error { return best.doc.Await(ctx, a.mouse.Move(offPage(), 0), nil) })
 	}
-	for state := ""; err == nil && state != sweepDone && time.Now().Before(a.deadline); {
-		a.watch(best.doc)
+	for state := ""; err == nil && state != sweepDone && time.Now().Before(a.deadline.At()); {
+		a.watch(ctx, best.doc)
 		best.doc.CallAsync("watch")
 		err = best.doc.Call(ctx, &state, "continueSweep", maxRows)
 		if err == nil && state == sweepWaiting {
@@ -52,7 +52,7 @@ func extract(ctx context.Context, a *Action, target locator.Target, signature st
 }
 
 func settleAfter(ctx context.Context, a *Action, doc *page.Document, input func() error) error {
-	a.watch(doc)
+	a.watch(ctx, doc)
 	if err := doc.Call(ctx, nil, "watch"); err != nil {
 		return err
 	}

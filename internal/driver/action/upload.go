@@ -134,7 +134,7 @@ func setFiles(ctx context.Context, a *Action, doc *page.Document, input page.Han
 	if err := files.prepare(ctx, doc); err != nil {
 		return err
 	}
-	a.watch(doc)
+	a.watch(ctx, doc)
 	doc.CallAsync("watchFiles", input)
 	if _, err := a.send(ctx, "the upload to "+title, files.give(doc, input)); err != nil {
 		return err

@@ -24,7 +24,7 @@ func setFolder(ctx context.Context, a *Action, doc *page.Document, input page.Ha
 	case len(files) > 1:
 		return errcode.Invalid("%s takes one folder at a time", title)
 	}
-	a.watch(doc)
+	a.watch(ctx, doc)
 	what := "the upload to " + title
 	if err := a.deliver(ctx, what, files.give(doc, input)); err != nil {
 		return err

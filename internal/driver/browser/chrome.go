@@ -30,6 +30,8 @@ type chrome struct {
 	attaching map[string]bool
 	// guestContexts are those that a program made through an [Endpoint]. Their tabs are nobody's here.
 	guestContexts map[string]bool
+	// interceptions is replaced, and never changed.
+	interceptions []*interception
 }
 
 type ownership struct {
@@ -122,9 +124,13 @@ func (b *chrome) UserContext(ctx context.Context) (Context, error) {
 func (b *chrome) onEvent(event cdp.Event) {
 	switch e := protocol.Parse(event).(type) {
 	case protocol.TargetAttachedToTarget:
-		if b.ours {
+		if b.ours && strings.HasSuffix(e.TargetInfo.Type, "_worker") {
+			b.assignWorker(e)
+		} else if b.ours {
 			b.assign(&Tab{ID: e.TargetInfo.TargetID, Session: b.root.Child(e.SessionID)}, e.TargetInfo)
 		}
+	case protocol.FetchRequestPaused:
+		b.onRequestPaused(e)
 	case protocol.TargetTargetCreated:
 		b.followPopup(e.TargetInfo)
 	case protocol.TargetDetachedFromTarget:

@@ -8,6 +8,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/driver/action"
 	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/driver/snapshot"
 )
@@ -16,6 +17,7 @@ import (
 type Reader struct {
 	Finder   *locator.Finder
 	Baseline *snapshot.Baseline
+	Network  *network.Monitor
 }
 
 // Snapshot reads a target, or the page. One of the whole page becomes the baseline of the next diff.

@@ -5,8 +5,13 @@ import (
 	"encoding/base64"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/driver/page"
 )
+
+// fetchTimeout ends a request before its page would count as hung.
+const fetchTimeout = page.AnswerTimeout - time.Second
 
 // A Request is one to send from the page.
 type Request struct {
@@ -30,7 +35,9 @@ type Response struct {
 func (r Reader) Fetch(ctx context.Context, request Request, body *string) (response Response, err error) {
 	p := r.Finder.Page
 	err = p.Use(ctx, func(ctx context.Context) error {
-		return p.ScopeFrame().Document().Call(ctx, &response, "request", request.URL, request.Method, request.Headers, body)
+		limit, done := r.beginRequest(ctx, fetchTimeout)
+		defer done()
+		return p.ScopeFrame().Document().Call(ctx, &response, "request", request.URL, request.Method, request.Headers, body, false, limit)
 	})
 	return response, err
 }
@@ -44,7 +51,9 @@ func (r Reader) FetchBytes(ctx context.Context, request Request, body []byte, ti
 	p := r.Finder.Page
 	err = p.Use(ctx, func(ctx context.Context) error {
 		doc := p.ScopeFrame().Document()
-		return doc.CallSlow(ctx, &response, "request", request.URL, request.Method, request.Headers, encoded, true, timeout.Milliseconds())
+		limit, done := r.beginRequest(ctx, timeout)
+		defer done()
+		return doc.CallSlow(ctx, &response, "request", request.URL, request.Method, request.Headers, encoded, true, limit)
 	})
 	return response, err
 }
@@ -62,10 +71,21 @@ type Hop struct {
 func (r Reader) Send(ctx context.Context, request Request, body []byte) (hop Hop, err error) {
 	p := r.Finder.Page
 	err = p.Use(ctx, func(ctx context.Context) error {
+		_, done := r.Network.NoteRequest(ctx)
+		defer done()
 		return p.MainDocument().CallSlow(ctx, &hop, "send", request.URL, request.Method, request.Headers, body)
 	})
 	if err == nil && hop.Cut {
 		err = errcode.Invalid("the answer is larger than the 10 MB that can be read through the browser")
 	}
 	return hop, err
+}
+
+// beginRequest returns the page's timeout in milliseconds. That one would run on while a person decides, so there the call's own serves.
+func (r Reader) beginRequest(ctx context.Context, timeout time.Duration) (limit int64, done func()) {
+	mayBeHeld, done := r.Network.NoteRequest(ctx)
+	if mayBeHeld && clock.PauseOf(ctx) != nil {
+		timeout += time.Hour
+	}
+	return timeout.Milliseconds(), done
 }

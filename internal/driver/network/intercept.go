@@ -48,7 +48,8 @@ func (t *Traffic) enableInterception(session *cdp.Session, again bool) *cdp.Pend
 			patterns = append(patterns, protocol.FetchRequestPattern{URLPattern: origin + "/*", ResourceType: "Document"})
 		}
 	}
-	if isRouted || t.ProxyUser != "" {
+	g := t.gate.Load()
+	if isRouted || t.ProxyUser != "" || g != nil && g.inTabs {
 		patterns = []protocol.FetchRequestPattern{{URLPattern: "*"}}
 	}
 	// A redirect to another app can only be stopped before the browser has seen it.
@@ -58,10 +59,10 @@ func (t *Traffic) enableInterception(session *cdp.Session, again bool) *cdp.Pend
 			patterns = append(patterns, protocol.FetchRequestPattern{URLPattern: pattern, RequestStage: "Response"})
 		}
 	}
-	if isRouted || again || headerDomains != nil {
+	if isRouted || again || headerDomains != nil || g != nil {
 		// A cached response, or a service worker's, would pass a route by.
 		protocol.NetworkSetCacheDisabled{CacheDisabled: isRouted}.Send(session)
-		protocol.NetworkSetBypassServiceWorker{Bypass: isRouted || headerDomains != nil}.Send(session)
+		protocol.NetworkSetBypassServiceWorker{Bypass: isRouted || headerDomains != nil || g != nil}.Send(session)
 	}
 	hasLogins := t.ProxyUser != "" || rules.logins != nil || loginDomains != nil
 	return protocol.FetchEnable{Patterns: patterns, HandleAuthRequests: hasLogins}.Send(session)
@@ -74,10 +75,13 @@ func (m *Monitor) intercept(session *cdp.Session, event cdp.Event) {
 		m.onChallenge(session, cdp.ParamsOf[protocol.FetchAuthRequired](event))
 	case protocol.EventFetchRequestPaused:
 		e := cdp.ParamsOf[protocol.FetchRequestPaused](event)
+		if g := t.gate.Load(); g != nil && g.takeParked(e) {
+			return
+		}
 		if e.ResponseStatusCode != 0 || e.ResponseErrorReason != "" {
 			m.onResponsePaused(session, e)
 		} else {
-			t.onPaused(session, e)
+			m.onPaused(session, e)
 		}
 	}
 }
@@ -93,11 +97,19 @@ func (m *Monitor) onResponsePaused(session *cdp.Session, e protocol.FetchRequest
 	}
 }
 
-func (t *Traffic) onPaused(session *cdp.Session, e protocol.FetchRequestPaused) {
+func (m *Monitor) onPaused(session *cdp.Session, e protocol.FetchRequestPaused) {
+	t := m.Traffic
 	rules := t.currentRules()
 	paused := Paused{
 		Outgoing: Outgoing{e.Request.URL, e.Request.Method, e.Request.PostData, e.Request.Headers},
 		Type:     e.ResourceType, traffic: t, session: session, id: e.RequestID,
+	}
+	paused.leave = func(onward protocol.FetchContinueRequest) {
+		if g := t.gate.Load(); g != nil && g.inTabs {
+			g.hold(origin{monitor: m}, session, e, onward)
+		} else {
+			onward.Send(session)
+		}
 	}
 	var route *Route
 	for _, candidate := range rules.routes {
@@ -144,6 +156,8 @@ type Paused struct {
 	traffic *Traffic
 	session *cdp.Session
 	id      string
+	// leave passes it on to the gate, if that is in the tab, and else to the browser.
+	leave func(protocol.FetchContinueRequest)
 }
 
 // Overrides change a request. A zero field changes nothing.
@@ -179,7 +193,7 @@ func (r Paused) Continue(overrides Overrides) {
 	visits := r.Type == "Document" && t.Visit != nil && slices.ContainsFunc(t.Awaited(), isAwaited)
 	getsHeaders := t.Credentials != nil && urlmatch.CoversURL(t.Credentials.HeaderDomains(), r.URL)
 	if !visits && !getsHeaders {
-		command.Send(r.session)
+		r.leave(command)
 		return
 	}
 	go func() {
@@ -196,7 +210,7 @@ func (r Paused) Continue(overrides Overrides) {
 			}
 			command.Headers = headers
 		}
-		command.Send(r.session)
+		r.leave(command)
 	}()
 }
 

@@ -92,6 +92,7 @@ func (t *Traffic) Attach(p *page.Page) *Monitor {
 		Retire: m.onRetire,
 		End:    func() { t.unsubscribeAll(p) },
 	})
+	p.Observe(m.gateHooks())
 	return m
 }
 

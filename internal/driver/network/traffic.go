@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
@@ -34,6 +35,9 @@ type Traffic struct {
 	KeepsAnswers bool
 
 	answers answers
+
+	// gate is nil until OpenGate.
+	gate atomic.Pointer[gate]
 
 	rulesMu sync.Mutex
 	rules   rules

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/cdp/protocol"
@@ -89,7 +90,8 @@ func (d *Document) Await(ctx context.Context, sent *cdp.Pending, result any) err
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(d.alive, func() { cancel(ErrGone) })()
-	defer time.AfterFunc(AnswerTimeout, func() { cancel(ErrNoAnswer) }).Stop()
+	ctx, stop := clock.WithTimeout(ctx, AnswerTimeout, ErrNoAnswer)
+	defer stop()
 	switch err := sent.Wait(ctx, result); {
 	case errors.Is(err, ErrNoAnswer):
 		return d.Page.ExplainSilence()

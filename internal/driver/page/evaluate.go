@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
@@ -148,7 +149,7 @@ func evaluate(ctx context.Context, d *Document, run func(context.Context) (evalu
 		if deadline, ok := ctx.Deadline(); ok {
 			var cancel func()
 			margin := min(time.Second, time.Until(deadline)/10) // to reply in
-			ctx, cancel = context.WithDeadlineCause(ctx, deadline.Add(-margin), ErrNoAnswer)
+			ctx, cancel = clock.WithTimeout(ctx, time.Until(deadline)-margin, ErrNoAnswer)
 			defer cancel()
 		}
 		defer d.Release()

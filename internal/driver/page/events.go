@@ -108,6 +108,10 @@ func onAttached(p *Page, parent *cdp.Session, event protocol.TargetAttachedToTar
 		p.queued = append(p.queued, func() { attach(p, child) })
 		return
 	}
+	if p.keepsWorkers {
+		protocol.RuntimeRunIfWaitingForDebugger{}.Send(child)
+		return
+	}
 	// A worker waits for us even if a filter keeps us from being told of it.
 	protocol.RuntimeRunIfWaitingForDebugger{}.Then(child, func(error) {
 		protocol.TargetDetachFromTarget{SessionID: event.SessionID}.Send(parent)

@@ -53,6 +53,17 @@ func (f *Frame) LoadDeadline(timeout, afterParsing time.Duration) time.Time {
 	}
 }
 
+// RestartNavigationTimeouts counts the navigations that are under way as begun now.
+func (p *Page) RestartNavigationTimeouts() {
+	p.change(func() {
+		for _, f := range p.tree.byID {
+			if f.navigation.Started {
+				f.navigation.since = time.Now()
+			}
+		}
+	})
+}
+
 // NoteDownload tells the page that one of its frames began a download, which is then what its navigation led to.
 func (p *Page) NoteDownload(frameID string) {
 	p.change(func() {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/driver/cdp"
 )
@@ -21,13 +22,16 @@ func (p *Page) Wake() {
 }
 
 // WaitUntil waits while the time that deadline returns lies ahead. deadline runs between events, again after each,
-// and returns the zero time once there is nothing to wait for.
+// and returns the zero time once there is nothing to wait for. It also waits while the call waits for a person.
 func (p *Page) WaitUntil(ctx context.Context, deadline func() time.Time) error {
-	for {
+	for pause := clock.PauseOf(ctx); ; {
 		p.dispatching.Lock()
 		changed := locked(p, func() chan struct{} { return p.changed })
 		left := time.Until(deadline())
 		p.dispatching.Unlock()
+		if pause.Await(ctx) && ctx.Err() == nil {
+			continue
+		}
 		if left <= 0 {
 			return context.Cause(ctx)
 		}
@@ -42,12 +46,12 @@ func (p *Page) WaitUntil(ctx context.Context, deadline func() time.Time) error {
 
 // WaitFor waits until done reports true. Reaching the timeout is no error.
 func (p *Page) WaitFor(ctx context.Context, timeout time.Duration, done func() bool) error {
-	deadline := time.Now().Add(timeout)
+	deadline := clock.NewDeadline(ctx, time.Now().Add(timeout))
 	return p.WaitUntil(ctx, func() time.Time {
 		if done() {
 			return time.Time{}
 		}
-		return deadline
+		return deadline.At()
 	})
 }
 

@@ -35,7 +35,7 @@ func pageTools() []*command.Command {
 			Summary: "List the tools that the page offers through WebMCP.", Examples: []string{"page-tools"},
 		}, listPageTools),
 		command.Define(command.Spec{
-			Name: "page-tool", Args: "name [input]", Scope: command.Page, Effect: command.Write,
+			Name: "page-tool", Args: "name [input]", Scope: command.Page, Effect: command.Write, Writes: command.AsScript,
 			Summary:  "Call one of the page's own tools.",
 			Details:  "It counts as a write, whatever the page says of the tool.",
 			Examples: []string{`page-tool add_to_basket '{"item": "Kettle", "count": 2}'`},

@@ -45,7 +45,7 @@ func scripting() []*command.Command {
 	return []*command.Command{
 		command.Define(command.Spec{
 			Name: "eval", Aliases: []string{"evaluate"}, Tool: "browser_evaluate", Args: "script...", Scope: command.Page,
-			Effect:   command.Write,
+			Effect: command.Write, Writes: command.AsScript,
 			Summary:  "Run a JS expression or function in the page.",
 			Details:  "The result is JSON. It is refused while a page of the session holds a secret.",
 			Examples: []string{"eval document.links.length", `eval '() => fetch("/api/me").then(r => r.json())'`},
@@ -53,7 +53,7 @@ func scripting() []*command.Command {
 			return evaluate(ctx, call, p.Script, nil)
 		}),
 		command.Define(command.Spec{
-			Name: "evaluate-fn", Args: "fn", Scope: command.Page, Effect: command.Write, Replay: command.CallsFunction,
+			Name: "evaluate-fn", Args: "fn", Scope: command.Page, Effect: command.Write, Replay: command.CallsFunction, Writes: command.AsScript,
 			Summary:  "Run a function's body with arguments, which stay data.",
 			Examples: []string{"evaluate-fn 'return args[0] + args[1]' --args 1 2"},
 		}, func(ctx context.Context, call *command.Call, p functionParams) (command.Told, error) {

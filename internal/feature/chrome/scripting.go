@@ -10,11 +10,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/page"
 	"github.com/deckhand/deckhand/internal/feature/userscript"
+	"github.com/deckhand/deckhand/internal/session/writes"
 )
 
 // `make generate` bundles these functions from the modules in js.
@@ -42,7 +44,7 @@ func (j *job) javascript(ctx context.Context, p javascriptParams) (result, error
 	}
 	began := time.Now()
 	// The driver keeps the last second for stopping the script.
-	limited, cancel := context.WithTimeout(ctx, p.Wait()+time.Second)
+	limited, cancel := clock.WithTimeout(ctx, p.Wait()+time.Second, nil)
 	defer cancel()
 	reply, err := j.request(limited, "evaluate-fn", false, command.Members("fn", p.Code, "timeout", p.Wait().Milliseconds()), "browser")
 	if err != nil {
@@ -123,6 +125,9 @@ func (j *job) injectScript(ctx context.Context, p injectParams) (result, error) 
 	}
 	args, err := json.Marshal(p.Args)
 	if err == nil {
+		err = writes.ConfirmScript(ctx, j.page, p.JSScript+"\nargs: "+string(args))
+	}
+	if err == nil {
 		_, err = j.inInjected(ctx, replaceScript, p.Type == userscript.Main)
 	}
 	script := page.Script{Source: fmt.Sprintf("const args=%s;return(async()=>{%s\n})()", args, p.JSScript), World: injectedWorld}
@@ -146,6 +151,9 @@ func (j *job) sendToInjected(ctx context.Context, p commandParams) (result, erro
 		return result{}, err
 	}
 	if err := j.enter(ctx, p.tabSelector); err != nil {
+		return result{}, err
+	}
+	if err := writes.ConfirmScript(ctx, j.page, p.EventName+" "+asText(p.Payload)); err != nil {
 		return result{}, err
 	}
 	raw, err := j.inInjected(ctx, sendScript, p.EventName, p.Payload)

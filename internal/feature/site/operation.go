@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
@@ -143,8 +144,8 @@ func (o *Operation) visit(
 		return nil, err
 	}
 	o.scratch = scratch
-	deadline := time.Now().Add(o.left)
-	limited, cancel := context.WithDeadline(ctx, deadline)
+	deadline := clock.NewDeadline(ctx, time.Now().Add(o.left))
+	limited, cancel := clock.WithTimeout(ctx, o.left, nil)
 	defer cancel()
 	// Closed here too, should work panic.
 	finished := false
@@ -154,7 +155,7 @@ func (o *Operation) visit(
 		}
 	}()
 	err = work(limited, scratch.Page)
-	finished, o.left = true, time.Until(deadline)
+	finished, o.left = true, time.Until(deadline.At())
 	// A failure to save must not hide what the work did, so it is only a warning.
 	stampErr := o.stampEnd(purpose, err)
 	loginsErr := scratch.SaveLogins(context.WithoutCancel(ctx))

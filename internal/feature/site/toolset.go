@@ -123,7 +123,10 @@ func (r *runner) complete(declared Spec) command.Spec {
 	spec := declared.Spec
 	spec.Name, spec.Topic, spec.Scope, spec.Timeout = r.Name+" "+spec.Name, r.Title, command.Project, -1
 	if !declared.Personal {
-		spec.Toolset = r.Name
+		spec.Toolset, spec.Writes = r.Name, cmp.Or(spec.Writes, command.Preapproved)
+	}
+	if !declared.Personal && spec.Effect != command.Read {
+		spec.Writes = command.AsOneWrite
 	}
 	if spec.Tool != "" {
 		spec.Tool = r.Name + "_" + spec.Tool

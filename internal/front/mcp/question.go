@@ -41,9 +41,10 @@ func answerOf(call *sdk.CallToolRequest) *command.Answer {
 
 func answerFrom(id string, result *sdk.ElicitResult) *command.Answer {
 	note, _ := result.Content["note"].(string)
+	choice, _ := result.Content["answer"].(string)
 	ticked, filled := result.Content["approve"]
 	yes := result.Action == "accept" && (!filled || ticked == true)
-	return &command.Answer{ID: id, Yes: yes, Note: note, Dismissed: result.Action == "cancel"}
+	return &command.Answer{ID: id, Yes: yes, Note: note, Choice: choice, Dismissed: result.Action == "cancel"}
 }
 
 // takesRequests reports whether the protocol is older than 2026-07-28, since which a server may send no request of its own.

@@ -26,6 +26,8 @@ type front struct {
 	client   *command.Client
 	route    Router
 	called   atomic.Bool
+	// parked holds each *heldCall whose client is showing a form, by the id of the question.
+	parked sync.Map
 }
 
 // NewServer lists the tools that client is granted. It needs neither a daemon nor a browser until a call.
@@ -111,6 +113,9 @@ func (f *front) callTool(ctx context.Context, call *sdk.CallToolRequest) (*sdk.C
 		return resultOf(name, command.Failed(f.registry.Unknown(name, f.client))), nil
 	}
 	f.called.Store(true)
+	if result := f.resume(ctx, call); result != nil {
+		return result, nil
+	}
 	caller, err := f.route(ctx, call)
 	if err != nil {
 		return resultOf(name, command.Failed(err)), nil
@@ -119,11 +124,22 @@ func (f *front) callTool(ctx context.Context, call *sdk.CallToolRequest) (*sdk.C
 	if f.listsAs(name) && f.registry.Named(name).AsksPerson && showsForms(call.ClientCapabilities()) {
 		return callAsking(ctx, call, caller, request), nil
 	}
-	reply := caller.Call(ctx, request)
-	if asking := elicitation(call, reply); asking != nil && f.listsAs(name) {
-		return asking, nil
+	if strings.HasPrefix(call.Params.RequestState, command.HeldPrefix) {
+		// Running it again could repeat its input.
+		return resultOf(name, command.Failed(errcode.Errorf(errcode.OutcomeUnknown,
+			"the answer came too late for its call, whose reply is lost; check the page before you repeat it"))), nil
 	}
-	return resultOf(name, reply), nil
+	if showsForms(call.ClientCapabilities()) {
+		return f.follow(ctx, call, startHeldCall(ctx, caller, request)), nil
+	}
+	return f.resultOrQuestion(call, caller.Call(ctx, request)), nil
+}
+
+func (f *front) resultOrQuestion(call *sdk.CallToolRequest, reply command.Reply) *sdk.CallToolResult {
+	if asking := elicitation(call, reply); asking != nil && f.listsAs(call.Params.Name) {
+		return asking
+	}
+	return resultOf(call.Params.Name, reply)
 }
 
 // progressOf sends progress notifications, with the increasing values that MCP requires.

@@ -104,7 +104,8 @@ func browserKey(settings *config.Settings) string {
 		return settings.CDP
 	}
 	options, err := launchOptions(settings)
-	return fmt.Sprintf("%#v %v", options, err)
+	// Holding writes pauses every request of a browser, so sessions that allow them get another.
+	return fmt.Sprintf("%#v %v %t", options, err, settings.HoldsWrites())
 }
 
 // Extension returns the person's own browser of that name, or for "" their only one, and what gives it back.

@@ -33,9 +33,14 @@ func (w write) shape() string {
 // Grants are the answers that last for a session. The zero value has none.
 type Grants struct {
 	shapes, sites sync.Map
+	// refused holds the shapes of the WebSockets that a person said no to, which every page of a site would try again.
+	refused sync.Map
 }
 
 func (g *Grants) add(w write, answer Answer) {
+	if answer == No && w.kind == Socket {
+		g.refused.Store(w.shape(), true)
+	}
 	if !answer.isYes() {
 		return
 	}
@@ -51,4 +56,9 @@ func (g *Grants) covers(w write) bool {
 	_, byShape := g.shapes.Load(w.shape())
 	_, bySite := g.sites.Load(w.site)
 	return byShape || bySite
+}
+
+func (g *Grants) hasRefused(w write) bool {
+	_, has := g.refused.Load(w.shape())
+	return has
 }

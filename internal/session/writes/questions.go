@@ -42,7 +42,7 @@ type pending struct {
 
 func (qs *Questions) add(q Question, w write, grants *Grants) *pending {
 	q.ID, q.Expires = strings.ToLower(rand.Text()[:6]), time.Now().Add(AnswerTimeout).UTC().Truncate(time.Second)
-	p := &pending{Question: q, write: w, grants: grants, token: rand.Text(), done: make(chan struct{})}
+	p := &pending{Question: q, write: w, grants: grants, token: command.HeldPrefix + rand.Text(), done: make(chan struct{})}
 	qs.mu.Lock()
 	defer qs.mu.Unlock()
 	qs.open = append(qs.open, p)

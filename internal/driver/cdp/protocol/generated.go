@@ -567,6 +567,31 @@ func (c EmulationSetGeolocationOverride) Then(session *cdp.Session, fn func(erro
 	return thenWithoutResult(session, c, fn)
 }
 
+// EmulationSetScriptExecutionDisabled is the command Emulation.setScriptExecutionDisabled.
+type EmulationSetScriptExecutionDisabled struct {
+	Value bool `json:"value"`
+}
+
+// CommandName implements [Command].
+func (EmulationSetScriptExecutionDisabled) CommandName() string {
+	return "Emulation.setScriptExecutionDisabled"
+}
+
+// Call sends the command and waits until it is done.
+func (c EmulationSetScriptExecutionDisabled) Call(ctx context.Context, caller Caller) error {
+	return caller.Call(ctx, c.CommandName(), c, nil)
+}
+
+// Send writes the command without waiting.
+func (c EmulationSetScriptExecutionDisabled) Send(session *cdp.Session) *cdp.Pending {
+	return Send(session, c)
+}
+
+// Then writes the command, and calls fn in order with the events.
+func (c EmulationSetScriptExecutionDisabled) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
+}
+
 // EmulationSetTimezoneOverride is the command Emulation.setTimezoneOverride.
 type EmulationSetTimezoneOverride struct {
 	TimezoneID string `json:"timezoneId"`
@@ -733,6 +758,27 @@ func (c FetchContinueWithAuth) Send(session *cdp.Session) *cdp.Pending {
 
 // Then writes the command, and calls fn in order with the events.
 func (c FetchContinueWithAuth) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
+}
+
+// FetchDisable is the command Fetch.disable.
+type FetchDisable struct{}
+
+// CommandName implements [Command].
+func (FetchDisable) CommandName() string { return "Fetch.disable" }
+
+// Call sends the command and waits until it is done.
+func (c FetchDisable) Call(ctx context.Context, caller Caller) error {
+	return caller.Call(ctx, c.CommandName(), c, nil)
+}
+
+// Send writes the command without waiting.
+func (c FetchDisable) Send(session *cdp.Session) *cdp.Pending {
+	return Send(session, c)
+}
+
+// Then writes the command, and calls fn in order with the events.
+func (c FetchDisable) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
 	return thenWithoutResult(session, c, fn)
 }
 
@@ -1211,6 +1257,39 @@ func (c NetworkEmulateNetworkConditions) Send(session *cdp.Session) *cdp.Pending
 // Then writes the command, and calls fn in order with the events.
 func (c NetworkEmulateNetworkConditions) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
 	return thenWithoutResult(session, c, fn)
+}
+
+// NetworkEmulateNetworkConditionsByRule is the command Network.emulateNetworkConditionsByRule.
+type NetworkEmulateNetworkConditionsByRule struct {
+	Offline                     bool                       `json:"offline,omitzero"`
+	EmulateOfflineServiceWorker bool                       `json:"emulateOfflineServiceWorker,omitzero"`
+	MatchedNetworkConditions    []NetworkNetworkConditions `json:"matchedNetworkConditions"`
+	BlockP2P                    bool                       `json:"blockP2P,omitzero"`
+}
+
+// CommandName implements [Command].
+func (NetworkEmulateNetworkConditionsByRule) CommandName() string {
+	return "Network.emulateNetworkConditionsByRule"
+}
+
+// Call sends the command and waits for its result.
+func (c NetworkEmulateNetworkConditionsByRule) Call(ctx context.Context, caller Caller) (NetworkEmulateNetworkConditionsByRuleResult, error) {
+	return call[NetworkEmulateNetworkConditionsByRuleResult](ctx, caller, c)
+}
+
+// Send writes the command without waiting.
+func (c NetworkEmulateNetworkConditionsByRule) Send(session *cdp.Session) Pending[NetworkEmulateNetworkConditionsByRuleResult] {
+	return Pending[NetworkEmulateNetworkConditionsByRuleResult]{Send(session, c)}
+}
+
+// Then writes the command, and calls fn in order with the events.
+func (c NetworkEmulateNetworkConditionsByRule) Then(session *cdp.Session, fn func(NetworkEmulateNetworkConditionsByRuleResult, error)) *cdp.Pending {
+	return then(session, c, fn)
+}
+
+// NetworkEmulateNetworkConditionsByRuleResult is the answer to Network.emulateNetworkConditionsByRule.
+type NetworkEmulateNetworkConditionsByRuleResult struct {
+	RuleIDs []string `json:"ruleIds"`
 }
 
 // NetworkEnable is the command Network.enable.
@@ -2214,6 +2293,29 @@ func (c PageSetLifecycleEventsEnabled) Send(session *cdp.Session) *cdp.Pending {
 
 // Then writes the command, and calls fn in order with the events.
 func (c PageSetLifecycleEventsEnabled) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
+	return thenWithoutResult(session, c, fn)
+}
+
+// PageSetPrerenderingAllowed is the command Page.setPrerenderingAllowed.
+type PageSetPrerenderingAllowed struct {
+	IsAllowed bool `json:"isAllowed"`
+}
+
+// CommandName implements [Command].
+func (PageSetPrerenderingAllowed) CommandName() string { return "Page.setPrerenderingAllowed" }
+
+// Call sends the command and waits until it is done.
+func (c PageSetPrerenderingAllowed) Call(ctx context.Context, caller Caller) error {
+	return caller.Call(ctx, c.CommandName(), c, nil)
+}
+
+// Send writes the command without waiting.
+func (c PageSetPrerenderingAllowed) Send(session *cdp.Session) *cdp.Pending {
+	return Send(session, c)
+}
+
+// Then writes the command, and calls fn in order with the events.
+func (c PageSetPrerenderingAllowed) Then(session *cdp.Session, fn func(error)) *cdp.Pending {
 	return thenWithoutResult(session, c, fn)
 }
 
@@ -3582,6 +3684,20 @@ type InputDragData struct {
 type NetworkCookiePartitionKey struct {
 	TopLevelSite         string `json:"topLevelSite"`
 	HasCrossSiteAncestor bool   `json:"hasCrossSiteAncestor"`
+}
+
+// NetworkNetworkConditions is the type Network.NetworkConditions.
+type NetworkNetworkConditions struct {
+	URLPattern         string  `json:"urlPattern"`
+	Latency            float64 `json:"latency"`
+	DownloadThroughput float64 `json:"downloadThroughput"`
+	UploadThroughput   float64 `json:"uploadThroughput"`
+	// One of: none cellular2g cellular3g cellular4g bluetooth ethernet wifi wimax other
+	ConnectionType    string  `json:"connectionType,omitzero"`
+	PacketLoss        float64 `json:"packetLoss,omitzero"`
+	PacketQueueLength int     `json:"packetQueueLength,omitzero"`
+	PacketReordering  bool    `json:"packetReordering,omitzero"`
+	Offline           bool    `json:"offline,omitzero"`
 }
 
 // NetworkCookie is the type Network.Cookie.

@@ -18,7 +18,7 @@ import (
 //go:embed dist/main.js
 var Main string
 
-// Timers is function(timerChannel). It runs in the page's own world, as only Prompts does too.
+// Timers is function(timerChannel). It runs in the page's own world, as only Prompts and Sockets do too.
 //
 //go:embed dist/timers.js
 var Timers string
@@ -27,6 +27,11 @@ var Timers string
 //
 //go:embed dist/prompts.js
 var Prompts string
+
+// Sockets is function(options). It makes a WebSocket wait for its approval.
+//
+//go:embed dist/sockets.js
+var Sockets string
 
 // Recorder is function(bindingName). It reports what a person does in the document to that binding.
 //

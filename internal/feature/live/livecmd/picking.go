@@ -33,7 +33,7 @@ func (t toolset) chooseCommand() *command.Command {
 		if err != nil {
 			return command.Told{}, err
 		}
-		s.Takeover.NoteInput()
+		s.Takeover.NoteInput(tab)
 		switch {
 		case p.Option != nil:
 			err = tab.Remote.PickOption(ctx, *p.Option)

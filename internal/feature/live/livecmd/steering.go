@@ -83,7 +83,7 @@ func (t toolset) steering() []*command.Command {
 			if err != nil {
 				return command.Told{}, err
 			}
-			s.Takeover.NoteInput()
+			s.Takeover.NoteInput(tab)
 			return command.Tell("signed in", "ok", true), s.AnswerChallenge(ctx, tab, p.Username, p.Password)
 		}),
 		command.Define(command.Spec{
@@ -141,7 +141,7 @@ func (t toolset) steer(call *command.Call, p tabParams, do func(*driver.Tab) err
 	if err != nil {
 		return command.Told{}, err
 	}
-	s.Takeover.NoteInput()
+	s.Takeover.NoteInput(tab)
 	return command.Tell("sent", "ok", true), do(tab)
 }
 

@@ -142,7 +142,7 @@ func specOf(record *plugin.Record, declared manifest.Site, cmd manifest.Command)
 		effect = command.Write
 	}
 	return command.Spec{
-		Name: cmd.Name, Folder: record.Project, Effect: effect, Timeout: cmd.Timeout() + timeToReply,
+		Name: cmd.Name, Folder: record.Project, Effect: effect, Writes: command.InOwnTabs, Timeout: cmd.Timeout() + timeToReply,
 		Args: manifest.Positionals(cmd.Params), Examples: cmd.Examples,
 		Summary: cmp.Or(cmd.Description, fmt.Sprintf("Run %s on %s.", cmd.Name, declared.Name)),
 	}

@@ -1,8 +1,6 @@
 // What needs the page's origin: its storage, and requests with its cookies.
 
 const MAX_BODY_SIZE = 10 << 20;
-/** Shorter than the time after which Go reports the page as hung. */
-const REQUEST_TIMEOUT = 11000;
 
 /** @param {'local' | 'session'} area @param {'get' | 'set' | 'clear'} operation @param {string} key @param {string} value */
 export function webStorage(area, operation, key, value) {
@@ -32,9 +30,9 @@ async function startOf(response) {
 
 /**
  * @param {string} address @param {string} method @param {Record<string, string>} headers @param {string | null} text
- * @param {boolean} [inBase64] @param {number} [timeout]
+ * @param {boolean} inBase64 @param {number} timeout
  */
-export async function request(address, method, headers, text, inBase64, timeout = REQUEST_TIMEOUT) {
+export async function request(address, method, headers, text, inBase64, timeout) {
   try {
     const body = inBase64 && text ? Uint8Array.from(atob(text), c => c.charCodeAt(0)) : text;
     const response = await fetch(address, { method, headers, body, credentials: 'include', signal: AbortSignal.timeout(timeout) });
