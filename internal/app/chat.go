@@ -19,8 +19,9 @@ func (a *App) newChat() []subsystem {
 		return (&connection{app: a, client: client}).Call(ctx, request)
 	}
 	classOf := func(tool string) engine.Class { return chatcmd.ClassOf(a.registry.Named(tool)) }
+	answerHeld := func(id string, answer chat.Answer) error { return chatcmd.AnswerHeld(a.sessions.Questions, id, answer) }
 	conversations := chatcmd.Toolset{
-		Service:  &chat.Service{Home: a.home, Logger: a.logger, ClassOf: classOf},
+		Service:  &chat.Service{Home: a.home, Logger: a.logger, ClassOf: classOf, AnswerHeld: answerHeld},
 		Registry: &a.registry, Sessions: a.sessions, CallAs: callAs, IsStandalone: func() bool { return a.standalone },
 	}
 	edits := editor.Toolset{

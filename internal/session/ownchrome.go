@@ -115,3 +115,8 @@ func (t *Turn) MayOpen(address string) error {
 	}
 	return t.checkAddress(address)
 }
+
+// IsOf reports whether the session with an id is the one of that name, or the one that it has in the person's Chrome.
+func (m *Manager) IsOf(id, name string) bool {
+	return slices.ContainsFunc(m.All(), func(s *Session) bool { return s.ID == id && (s.Name == name || s.Name == name+ownChromeSuffix) })
+}

@@ -67,6 +67,18 @@ func (g gitea) api(path, body string) string {
 func TestGitea(t *testing.T) {
 	g := startGitea(t)
 	j := newJob(t, g.url, "--tools", "browser,flows")
+	g.doJob(j)
+	replayElsewhere(t, j)
+
+	j.user.Run("daemon", "stop")
+	testkit.Contains(t, j.run("goto %s && title", g.url), "ann - Dashboard")
+	if j.calls > maxGiteaCalls || len(j.shown.replies) > maxGiteaBytes {
+		t.Errorf("the job may take %d calls and %d bytes", maxGiteaCalls, maxGiteaBytes)
+	}
+}
+
+func (g gitea) doJob(j *job) {
+	t := j.t
 	j.user.Write("notes/leak.txt", "It leaks at the spout.\n")
 
 	j.run("goto %s && snapshot --find register", g.url)
@@ -136,13 +148,5 @@ func TestGitea(t *testing.T) {
 	}
 	if _, err := archive.Open("demo/area.py"); err != nil {
 		t.Error(err)
-	}
-
-	replayElsewhere(t, j)
-
-	j.user.Run("daemon", "stop")
-	testkit.Contains(t, j.run("goto %s && title", g.url), "ann - Dashboard")
-	if j.calls > maxGiteaCalls || len(j.shown.replies) > maxGiteaBytes {
-		t.Errorf("the job may take %d calls and %d bytes", maxGiteaCalls, maxGiteaBytes)
 	}
 }

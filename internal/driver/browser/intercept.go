@@ -95,7 +95,7 @@ func (b *chrome) assignWorker(attached protocol.TargetAttachedToTarget) {
 		in = b.contexts[""]
 	}
 	for _, candidate := range b.interceptions {
-		if candidate.context == in && !candidate.stopped && (taker == nil || candidate.owner == in.preferred) {
+		if candidate.context == in && !candidate.stopped && (taker == nil || taker.owner != in.preferred) {
 			taker = candidate
 		}
 	}

@@ -25,6 +25,8 @@ type Launcher struct {
 	Program string
 	Env     []string
 	Server  engine.Server
+	// Unasked are the tools that need no approval, since the writes that they cause are held.
+	Unasked []string
 }
 
 // A Conversation is a timeline, and at times an engine that adds to it.
@@ -47,6 +49,11 @@ type Conversation struct {
 type turnItems struct {
 	passages, calls map[string]int
 	questions       map[int]string
+	// held has the writes that were put to the person, by their ids.
+	held map[string]int
+	// after is the revision before the message.
+	after   int64
+	unasked []string
 }
 
 // Header returns how the conversation stands.
@@ -128,7 +135,7 @@ func (c *Conversation) send(setup Setup, message Message, launcher Launcher) (be
 	if changes := message.Changes; changes != nil && !slices.Contains(c.header.Sites, changes.Site) {
 		c.header.Sites = append(slices.Clip(c.header.Sites), changes.Site)
 	}
-	c.turn = turnItems{map[string]int{}, map[string]int{}, map[int]string{}}
+	c.turn = turnItems{map[string]int{}, map[string]int{}, map[int]string{}, map[string]int{}, before, launcher.Unasked}
 	c.add(item)
 	c.save()
 	c.endRunAfter(0)
@@ -172,8 +179,9 @@ type Answer struct {
 	// Item is the call's, or 0 if only one waits.
 	Item  int
 	Allow bool
-	// Always allows one of deckhand's tools for the rest of the conversation.
+	// Always allows one of deckhand's tools for the rest of the conversation, or a held write's kind for the session.
 	Always bool
+	Front  command.Front
 	Reason string
 }
 
@@ -195,6 +203,9 @@ func (c *Conversation) Answer(answer Answer) (answered Tool, before int64, err e
 			command.Mention("chat show"))
 	}
 	answered, before = c.items[index].Tool, c.header.Revision
+	if c.isHeld(index) {
+		return answered, before, c.answerHeld(index, answer)
+	}
 	if answer.Always {
 		if !answered.Ours {
 			return Tool{}, 0, errcode.Invalid("only deckhand's own tools can be allowed for good; " +

@@ -24,6 +24,8 @@ type Service struct {
 	Logger *slog.Logger
 	// ClassOf classes one of deckhand's own tools.
 	ClassOf func(tool string) engine.Class
+	// AnswerHeld settles a write that waits.
+	AnswerHeld func(id string, answer Answer) error
 
 	engines sync.WaitGroup // those that are starting or closing
 	mu      sync.Mutex

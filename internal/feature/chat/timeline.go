@@ -99,7 +99,7 @@ func (c *Conversation) asked(e engine.Asked) {
 		c.answer(index, false, "This conversation has no project folder, so only deckhand's tools may be used.")
 	case setup.Permissions == ReadOnly:
 		c.answer(index, false, "This conversation may only read.")
-	case setup.Permissions == All, tool.Ours && slices.Contains(c.header.Allowed, tool.Name):
+	case setup.Permissions == All, tool.Ours && slices.Contains(slices.Concat(c.header.Allowed, c.turn.unasked), tool.Name):
 		c.answer(index, true, "")
 	default:
 		item.Tool.Reason = truncate(e.Reason, maxOutputBytes)

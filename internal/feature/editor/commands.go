@@ -13,6 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/locator"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/feature/chat/chatcmd"
 	"github.com/deckhand/deckhand/internal/feature/userscript"
 	"github.com/deckhand/deckhand/internal/reply/paging"
@@ -90,8 +91,9 @@ type keepParams struct {
 }
 
 // editorOf refuses a page that holds a secret, since CSS can read a field's value out.
-func editorOf(call *command.Call) (Editor, error) {
+func editorOf(ctx context.Context, call *command.Call) (Editor, error) {
 	turn := session.Of(call)
+	turn.Page.Network.NoteInput(ctx, network.Input{}) // a style can name an address
 	return Editor{Page: turn.Page}, turn.RefuseWhileSecretIsHeld()
 }
 
@@ -104,7 +106,7 @@ func (t Toolset) tools() []*command.Command {
 	}
 	undoOrRedo := func(name, summary string, back bool) *command.Command {
 		run := func(ctx context.Context, call *command.Call, _ command.None) (command.Told, error) {
-			e, err := editorOf(call)
+			e, err := editorOf(ctx, call)
 			if err == nil {
 				err = e.UndoOrRedo(ctx, back)
 			}
@@ -132,7 +134,7 @@ func (t Toolset) tools() []*command.Command {
 }
 
 func setElement(ctx context.Context, call *command.Call, p setParams) (command.Told, error) {
-	e, err := editorOf(call)
+	e, err := editorOf(ctx, call)
 	if err != nil {
 		return command.Told{}, err
 	}

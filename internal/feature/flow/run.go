@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
@@ -17,6 +19,7 @@ import (
 	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
+	"github.com/deckhand/deckhand/internal/session/writes"
 )
 
 const (
@@ -94,6 +97,8 @@ type runner struct {
 	typed []string
 	// answersDialog is set while the step after the current one is a dialog's answer.
 	answersDialog bool
+	// dryStop is the innermost step at which a dry run has stopped.
+	dryStop string
 }
 
 // A failure is an error that knows its step.
@@ -108,6 +113,10 @@ func (f *failure) Unwrap() error { return f.error }
 
 // errEnd ends the current flow or sub-flow with success.
 var errEnd = errors.New("end")
+
+var errDryRun = errors.New("the dry run has met a write")
+
+func hasMetDryWrite(ctx context.Context) bool { return writes.DryRunOf(ctx).First() != nil }
 
 // Run runs a program to its end, and stores a record of it. The error is the record's.
 func (h Host) Run(ctx context.Context, program *Program, values Values, record *Record) error {
@@ -131,6 +140,9 @@ func (r *runner) run(ctx context.Context, values Values) error {
 	r.began = time.Now()
 	outputs, err := r.runFlow(ctx, r.program.Flow, values)
 	r.places = nil
+	if hasMetDryWrite(ctx) {
+		return nil
+	}
 	if err == nil && r.first != nil {
 		err = fmt.Errorf("%w (the run went on after it, to its end)", r.first.error)
 	} else if stopped, has := errors.AsType[*failure](err); has {
@@ -233,7 +245,7 @@ func (r *runner) runFlow(ctx context.Context, f *Flow, values Values) (outputs c
 	if f.Timeout > 0 {
 		var cancel func()
 		cause := errcode.Errorf(errcode.Timeout, "the flow %s took more than its %s", f.Name, f.Timeout)
-		ctx, cancel = context.WithTimeoutCause(ctx, f.Timeout, cause)
+		ctx, cancel = clock.WithTimeout(ctx, f.Timeout, cause)
 		defer cancel()
 	}
 	if err := r.runSteps(ctx, s, f.Steps, s.values); err != nil && !errors.Is(err, errEnd) {
@@ -262,6 +274,11 @@ func (r *runner) runSteps(ctx context.Context, s *scope, steps []*Step, values V
 		step := steps[place.Step]
 		r.answersDialog = place.Step+1 < len(steps) && steps[place.Step+1].Command == dialogCommand
 		ran, err := r.runStep(ctx, s, step, place, resumed)
+		if hasMetDryWrite(ctx) {
+			r.record.At = cmp.Or(r.dryStop, r.name(s, step))
+			r.dryStop = r.record.At
+			return errDryRun
+		}
 		next := step.Next
 		if !ran {
 			next = ""

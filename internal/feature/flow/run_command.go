@@ -17,6 +17,7 @@ import (
 	"github.com/deckhand/deckhand/internal/reply"
 	"github.com/deckhand/deckhand/internal/session"
 	"github.com/deckhand/deckhand/internal/session/secret"
+	"github.com/deckhand/deckhand/internal/session/writes"
 )
 
 // A stepResult is what a step gave: the value for save, the reply's text for the log, and an action's outcome.
@@ -59,10 +60,10 @@ func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (
 	if isUnreached(result, err) && r.dismissNotice(ctx, s) {
 		result, err = r.call(ctx, s, step)
 	}
-	if err != nil && step.AllowErrors && result.outcome.FailedAfterInput() != nil && ctx.Err() == nil {
+	if err != nil && step.AllowErrors && errcode.Of(err) != errcode.SecurityDeny && result.outcome.FailedAfterInput() != nil && ctx.Err() == nil {
 		r.notes, err = append(r.notes, "went on, as allow_errors says, after: "+err.Error()), nil
 	}
-	if slices.Contains(unsentCodes, errcode.Of(err)) {
+	if slices.Contains(unsentCodes, errcode.Of(err)) && !writes.WasPartlySent(err) {
 		place.Stage = Unsent
 	}
 	r.record.Wrote = r.record.Wrote || place.Stage != Unsent && mayHaveWritten(step, cmd, result.outcome)
@@ -126,7 +127,7 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result stepRes
 		args["timeout"] = min(step.Timeout, maxWait).Milliseconds()
 	case step.Timeout > 0:
 		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, step.Timeout)
+		ctx, cancel = clock.WithTimeout(ctx, step.Timeout, nil)
 		defer cancel()
 	}
 	for _, key := range []string{"value", "text"} {

@@ -50,7 +50,7 @@ func (r *runner) attemptWithRetries(ctx context.Context, s *scope, step *Step, p
 	delay := cmp.Or(step.RetryDelay, defaultRetryDelay)
 	for retries := 0; ; retries++ {
 		err := r.attempt(ctx, s, step, place)
-		if err == nil || retries >= step.Retries || ctx.Err() != nil {
+		if err == nil || retries >= step.Retries || ctx.Err() != nil || hasMetDryWrite(ctx) {
 			return err
 		}
 		if step.Repeatable {
@@ -147,7 +147,7 @@ func (r *runner) act(ctx context.Context, s *scope, step *Step, place *Place) (r
 	if step.Timeout > 0 && step.Kind != KindAssert {
 		var cancel func()
 		cause := errcode.Errorf(errcode.Timeout, "%s took more than its %s", step.Label(), step.Timeout)
-		ctx, cancel = context.WithTimeoutCause(ctx, step.Timeout, cause)
+		ctx, cancel = clock.WithTimeout(ctx, step.Timeout, cause)
 		defer cancel()
 	}
 	switch step.Kind {

@@ -18,6 +18,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/setup/install"
+	"github.com/deckhand/deckhand/internal/session"
 )
 
 const topic = "Set up"
@@ -169,10 +170,29 @@ func launchOf(home store.Home, call *command.Call) (install.Launch, error) {
 			launch.Args = append(launch.Args, key.Flag(), key.Format(settings))
 		}
 	}
+	if !slices.Contains(launch.Args, "--writes") {
+		launch.Args = append(launch.Args, writesFlag(call)...)
+	}
 	if settings.ConfigFile != "" {
 		launch.Args = append(launch.Args, "--config", settings.ConfigFile)
 	}
 	return launch, err
+}
+
+// writesFlag has the person asked about each write of an agent that gets their own browser, unless they have chosen otherwise.
+func writesFlag(call *command.Call) []string {
+	s := &call.Client.Settings
+	hasChromeTools := slices.Contains(s.Tools, "chrome") || slices.Contains(s.Tools, command.AllToolsets)
+	hasOtherBrowser := s.Isolated || s.Headed || len(s.AllowedDomains) > 0 || s.CDP+s.Grid+s.Profile+s.Proxy+s.Via != ""
+	switch {
+	case s.Writes == config.WritesDeny:
+	case session.UsesExtension(s) || hasChromeTools && !hasOtherBrowser:
+		call.Note("this agent gets your own browser, so it must ask before it writes to a site; --writes allow turns that off")
+		return []string{"--writes", config.WritesAsk}
+	case s.CDP != "" && !s.Isolated && s.Profile == "":
+		call.Note("warning: this agent can write to any site as you; with --cdp extension, it would have to ask first")
+	}
+	return nil
 }
 
 // ownPath prefers the link on the PATH to its target, which a package manager moves at each upgrade.

@@ -13,6 +13,7 @@ import (
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/page"
+	"github.com/deckhand/deckhand/internal/session/writes"
 )
 
 // `make generate` bundles these functions from the modules in js.
@@ -68,6 +69,9 @@ func (s Script) Code() string { return "(function(){" + s.body() + "})()" }
 
 // Start runs the script in the frames of a page that it is for, and counts those.
 func (s Script) Start(ctx context.Context, p *driver.Tab) (frames int, err error) {
+	if err := writes.ConfirmScript(ctx, p, s.Source); err != nil {
+		return 0, err
+	}
 	for i, frame := range p.MainFrame().LoadedDocuments() {
 		if !s.Covers(frame.Frame.URL()) || i > 0 && !s.AllFrames {
 			continue
@@ -85,6 +89,9 @@ func (s Script) Start(ctx context.Context, p *driver.Tab) (frames int, err error
 
 // Once runs the source in a page's main frame, and returns what it returns.
 func (s Script) Once(ctx context.Context, p *driver.Tab) (json.RawMessage, error) {
+	if err := writes.ConfirmScript(ctx, p, s.Source); err != nil {
+		return nil, err
+	}
 	return p.MainFrame().LoadedDocuments()[0].Run(ctx, page.Script{Source: s.Source, World: s.world()})
 }
 
@@ -97,6 +104,9 @@ func (s Script) Retire(ctx context.Context, p *driver.Tab) {
 
 // Send gives a command to the script's handler, in the first frame that runs it.
 func (s Script) Send(ctx context.Context, p *driver.Tab, action string, payload any) (json.RawMessage, error) {
+	if err := writes.ConfirmScript(ctx, p, fmt.Sprintf("%s, to %s: %s", action, s.Name, literal(payload))); err != nil {
+		return nil, err
+	}
 	for _, frame := range p.MainFrame().LoadedDocuments() {
 		response, err := s.dispatch(ctx, frame, command.Members("kind", "command", "action", action, "payload", payload))
 		switch {

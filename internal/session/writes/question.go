@@ -46,7 +46,7 @@ type Field struct {
 
 // A Question is a write that waits for a person. Its texts have secrets masked, and invisible characters spelled out.
 type Question struct {
-	ID string `json:"id"`
+	ID string `json:"id,omitempty"`
 	// Session is the id of the one that asks. A site's or a plugin's command may have none.
 	Session string `json:"session,omitempty"`
 	Kind    Kind   `json:"kind"`
@@ -63,7 +63,7 @@ type Question struct {
 	Omitted string `json:"omitted,omitempty"`
 	// Answers are those that differ for this question.
 	Answers []Answer  `json:"answers"`
-	Expires time.Time `json:"expires"`
+	Expires time.Time `json:"expires,omitzero"`
 }
 
 // Subject names what is asked about, as in "POST shop.example/cart".
@@ -84,17 +84,24 @@ func (q Question) Subject() string {
 
 // Line is the whole question on one line.
 func (q Question) Line() string {
-	return strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(strings.Join(q.lines(), "; "))
+	return strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(strings.Join(q.parts(), "; "))
 }
+
+// Lines has one for each part of the question. A value's further lines are marked, so that they cannot pass for fields.
+func (q Question) Lines() []string {
+	lines := q.parts()
+	for i := range lines {
+		lines[i] = strings.ReplaceAll(lines[i], "\n", "\n  | ")
+	}
+	return lines
+}
+
+// Details is [Question.Lines] as one text.
+func (q Question) Details() string { return strings.Join(q.Lines(), "\n") }
 
 // Text is the question as a dialog shows it.
 func (q Question) Text() string {
 	const lasts = "A yes lasts for the session"
-	lines := q.lines()
-	// A value's further lines must not pass for fields, or for our own words.
-	for i := range lines {
-		lines[i] = strings.ReplaceAll(lines[i], "\n", "\n  | ")
-	}
 	meaning := fmt.Sprintf("yes: once. kind: also others like it. site: every write to %s in this session.", q.Site)
 	switch q.Kind {
 	case Visit:
@@ -103,10 +110,10 @@ func (q Question) Text() string {
 		meaning = lasts + ", and covers whatever is sent over it."
 	default:
 	}
-	return "Allow " + strings.Join(lines, "\n") + "\n\n" + meaning
+	return "Allow " + q.Details() + "\n\n" + meaning
 }
 
-func (q Question) lines() []string {
+func (q Question) parts() []string {
 	lines := []string{q.Subject()}
 	if q.Control != "" {
 		lines = append(lines, "from "+q.Control)

@@ -89,7 +89,7 @@ type callParams struct {
 
 type approveParams struct {
 	callParams
-	Always bool `json:"always" help:"ask no more about this tool of deckhand's, in this conversation"`
+	Always bool `json:"always" help:"ask no more about this kind of request, or this tool of deckhand's"`
 }
 
 type denyParams struct {
@@ -138,6 +138,7 @@ func (t Toolset) answer(ctx context.Context, call *command.Call, p callParams, a
 	if err != nil {
 		return transcript{}, err
 	}
+	answer.Front = call.Client.Front
 	tool, before, err := c.Answer(answer)
 	if err != nil {
 		return transcript{}, err

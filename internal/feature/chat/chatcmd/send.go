@@ -24,7 +24,7 @@ type Choice struct {
 	Engine      string    `json:"engine" enum:"claude,codex" help:"by default the first that is installed"`
 	Model       *string   `json:"model" help:"by default the engine's own choice"`
 	Folder      string    `json:"folder" help:"a project folder, for which the agent gets its file and shell tools"`
-	Permissions string    `json:"permissions" enum:"ask,edits,read,all" help:"ask before each change (the default), ask except for edits to the project, only read, or never ask"`
+	Permissions string    `json:"permissions" enum:"ask,edits,read,all" help:"ask before each write to a site or a file (the default), ask except for edits to the project, only read, or never ask"`
 	Toolsets    *[]string `json:"toolsets" alias:"toolset" help:"deckhand's toolsets for the agent; browser and edit by default"`
 	EngineTools *bool     `json:"engine_tools" help:"also give it all of its own tools, settings and MCP servers"`
 	Options     *[]string `json:"options" alias:"option" is:"private" help:"NAME=VALUE: a flag of Claude Code, or a key of Codex's config.toml"`
@@ -118,7 +118,12 @@ func (t Toolset) begin(
 		return 0, err
 	}
 	call.Audit("conversation", c.Header().ID)
-	return t.Send(c, setup, message, launcher)
+	t.holdWrites(&launcher, at.Session, setup)
+	before, err = t.Send(c, setup, message, launcher)
+	if err == nil {
+		go t.showHeld(c, before, at.Session)
+	}
+	return before, err
 }
 
 // HandOver sends the visual editor's changes to the conversation that has had changes from their site, and returns

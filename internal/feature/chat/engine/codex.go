@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/base/version"
 )
@@ -96,12 +97,15 @@ func (c *codex) open(ctx context.Context, launch Launch) error {
 	})
 }
 
+// toolTimeout outlasts a call that waits for a person.
+const toolTimeout = time.Hour
+
 // configure returns what is laid over the person's config.toml, by dotted keys.
 func (c *codex) configure(ctx context.Context, launch Launch) (object, error) {
 	// A server of our name in the person's own settings is merged with this one, so each member is given.
 	servers := object{ServerName: object{
 		"command": launch.Server.Command, "args": launch.Server.Args, "env": launch.Server.Env,
-		"enabled": true, "required": true, "default_tools_approval_mode": "prompt",
+		"enabled": true, "required": true, "default_tools_approval_mode": "prompt", "tool_timeout_sec": toolTimeout.Seconds(),
 	}}
 	config := object{"mcp_servers": servers, "tools.update_plan.enabled": true}
 	if launch.Reach != Everything {
@@ -256,6 +260,11 @@ func (c *codex) readRequest(id json.RawMessage, method string, p *codexParams) {
 			asked.Call = Call{ID: p.ItemID, Name: "shell", Class: Run, Summary: p.Command, Detail: p.Command}
 		}
 	case "mcpServer/elicitation/request":
+		if p.ServerName == ServerName && p.RequestedSchema.Properties.Answer != nil {
+			// It is about a held write, which the timeline shows already. A closed form leaves that open.
+			c.send(object{"id": id, "result": object{"action": "cancel", "content": nil}})
+			return
+		}
 		question.yes, question.no = object{"action": "accept", "content": object{}}, object{"action": "decline", "content": nil}
 		asked.ID = c.callAskedAbout(p)
 		if asked.ID == "" {

@@ -18,6 +18,9 @@ type codexParams struct {
 		Kind      string          `json:"codex_approval_kind"`
 		Arguments json.RawMessage `json:"tool_params"`
 	} `json:"_meta"`
+	RequestedSchema struct {
+		Properties struct{ Answer json.RawMessage }
+	}
 	Item codexItem
 	Plan []step
 	Turn struct {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
@@ -28,6 +29,9 @@ func (t *Toolset) fireFor(
 	request.Name = "trigger fire"
 	request.Args, _ = textfmt.JSON(triggerParams{name}) // a string always can be
 	client := &command.Client{Front: front, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings}
+	if t.deniesWrites() {
+		client.Settings.Writes = config.WritesDeny
+	}
 	reply := t.CallAs(ctx, client, request, nil, false)
 	if _, wasHandled := reply.Result.(*report); reply.Err != nil && !wasHandled && ctx.Err() == nil { // its session could not be had
 		record := flow.NewRecord(fired.Flow)
@@ -58,6 +62,12 @@ func (t *Toolset) runInOwnSession(ctx context.Context, call *command.Call, p tri
 		return relayed{reply}, reply.Err
 	}
 	return relayed{reply}, nil
+}
+
+// deniesWrites reads config.yaml afresh, since a trigger keeps the settings of the day on which it was added.
+func (t *Toolset) deniesWrites() bool {
+	file, err := config.OpenHome(t.Home)
+	return err == nil && file.Section("writes") != nil && file.Section("writes").Value == config.WritesDeny
 }
 
 func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p fireParams) (*report, error) {

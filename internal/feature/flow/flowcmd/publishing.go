@@ -111,7 +111,7 @@ func (t *Toolset) tools() []*command.Command {
 
 func (t *Toolset) toolFor(program *flow.Program, approved flow.Approved) *command.Command {
 	tool := flow.ToolName(program.Name)
-	spec := runSpec(command.Spec{Name: tool, Tool: tool, Toolset: flow.Toolset,
+	spec := runSpec(command.Spec{Name: tool, Tool: tool, Toolset: flow.Toolset, Writes: command.Preapproved,
 		Summary: cmp.Or(program.Description, "Run the flow "+program.Name+".")})
 	if slices.ContainsFunc(program.Commands, func(cmd *command.Command) bool { return cmd.Effect == command.Destructive }) {
 		spec.Effect = command.Destructive

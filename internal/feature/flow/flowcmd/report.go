@@ -17,9 +17,11 @@ import (
 type report struct {
 	runs []flow.Record
 	// batch is the id of a run over rows.
-	batch  string
-	lines  []string
-	images []command.Image
+	batch string
+	// preview takes the place of the runs, for a dry run.
+	preview *preview
+	lines   []string
+	images  []command.Image
 }
 
 // shown strips a record of its resume state and, for an agent, of local paths.
@@ -95,6 +97,9 @@ func (r *report) Images() []command.Image { return r.images }
 func (r *report) Text() string            { return strings.Join(r.lines, "\n") }
 
 func (r *report) MarshalJSON() ([]byte, error) {
+	if r.preview != nil {
+		return json.Marshal(r.preview)
+	}
 	if r.batch != "" {
 		return command.Members("id", r.batch, "runs", r.runs).MarshalJSON()
 	}

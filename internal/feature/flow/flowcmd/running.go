@@ -29,6 +29,7 @@ type runParams struct {
 	Output    string `json:"output" hint:"file for the rows' results" help:"with data, a CSV or XLSX file for each row's outcome and outputs"`
 	Overwrite bool   `json:"overwrite" is:"unlisted" help:"replace the output if it exists"`
 	Parallel  int    `json:"parallel" is:"unlisted" min:"1" max:"32" help:"with data, how many rows to run at once"`
+	DryRun    bool   `json:"dry_run" is:"unlisted" help:"stop at the first write, show it, and send nothing"`
 	pace
 }
 
@@ -45,7 +46,7 @@ func (t *Toolset) running() []*command.Command {
 			Details: "Nothing runs if the flow, a variable or a row has a mistake. A failure names its step and keeps a screenshot.",
 			Examples: []string{"flow run order --var item=Teapot", "flow run order --data orders.csv --keep-going",
 				"flow run order --data orders.xlsx --output results.xlsx --parallel 4",
-				"flow run ./order.yaml --slow-mo 500"},
+				"flow run ./order.yaml --slow-mo 500", "flow run order --dry-run"},
 		}), func(ctx context.Context, call *command.Call, p runParams) (*report, error) {
 			program, err := t.load(call.Client, p.Name)
 			if err != nil {
@@ -91,6 +92,9 @@ func (t *Toolset) run(ctx context.Context, call *command.Call, program *flow.Pro
 	}
 	if err != nil {
 		return &report{}, err
+	}
+	if p.DryRun {
+		return t.dryRun(ctx, call, program, given, p)
 	}
 	if p.Data != "" {
 		return t.runRows(ctx, call, program, given, p)

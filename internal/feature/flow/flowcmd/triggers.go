@@ -62,7 +62,7 @@ func (t *Toolset) triggering() []*command.Command {
 		}, t.updateTrigger),
 		command.Define(runSpec(command.Spec{
 			Name: "trigger fire", Args: "name", Summary: "Run a trigger's flow now, in this session.",
-			Examples: []string{"trigger fire morning"},
+			Examples: []string{"trigger fire morning"}, Writes: command.Preapproved,
 		}), t.runTrigger),
 		command.Define(command.Spec{
 			Name: "trigger run", Args: "name", Effect: command.Write, Timeout: -1,

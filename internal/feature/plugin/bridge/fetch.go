@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"maps"
 	"net/http"
 	"net/http/httptrace"
@@ -19,7 +20,9 @@ import (
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/base/version"
 	"github.com/deckhand/deckhand/internal/command"
+	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/session/secret"
+	"github.com/deckhand/deckhand/internal/session/writes"
 )
 
 const (
@@ -209,6 +212,9 @@ func (g grantTransport) RoundTrip(hop *http.Request) (*http.Response, error) {
 	if err := g.mayReach(host); err != nil {
 		return nil, err
 	}
+	if err := confirm(hop); err != nil {
+		return nil, err
+	}
 	hop = hop.Clone(hop.Context())
 	for key, values := range hop.Header {
 		name := secretIn(values[0])
@@ -228,4 +234,18 @@ func (g grantTransport) RoundTrip(hop *http.Request) (*http.Response, error) {
 		}
 	}
 	return g.next.RoundTrip(hop)
+}
+
+// confirm holds a hop that is a write, as the browser's gate does. It sees the names of secrets, and not their values.
+func confirm(hop *http.Request) error {
+	outgoing := network.Outgoing{URL: hop.URL.String(), Method: hop.Method, Headers: map[string]string{}}
+	for name := range hop.Header {
+		outgoing.Headers[name] = hop.Header.Get(name)
+	}
+	if hop.Body != nil && hop.GetBody != nil && writes.CallOf(hop.Context()) != nil {
+		body, _ := hop.GetBody() // it is in memory
+		content, _ := io.ReadAll(body)
+		outgoing.PostData = string(content)
+	}
+	return writes.ConfirmRequest(hop.Context(), outgoing)
 }

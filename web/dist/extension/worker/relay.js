@@ -38,6 +38,9 @@ export class Relay {
         if (!opener)
             return;
         const { link, agent, frameId } = opener;
+        const isGated = this.blocker.isGated(sourceTabId);
+        if (isGated)
+            void this.blocker.ungate(tabId);
         void this.blocker.hold(tabId, agent);
         this.downloads.claim({ link, frameId, url });
         this.focus.giveBack(tabId, sourceTabId).catch(ignore);
@@ -46,6 +49,8 @@ export class Relay {
                 throw this.policy.whyOffLimits();
             if (isBeyond(agent, url))
                 throw new Refusal(Code.denied, `${JSON.stringify(hostOf(url))} is outside this session's allowed domains`);
+            if (isGated && /^https?:/.test(url))
+                await this.blocker.firstPageBlocked(tabId);
             const popup = await this.tabs.attach(link, agent, tabId);
             this.host.send(link, { method: 'Relay.opened', params: { ...describe(popup), opener: String(sourceTabId) } });
         }

@@ -1,5 +1,6 @@
 import { siteOf } from '../sites.js';
 import { ignore } from './protocol.js';
+const blockTimeout = 1500;
 export function isBeyond({ allowedDomains }, address) {
     return allowedDomains !== undefined && /^https?:/.test(address) && siteOf(allowedDomains, address) === undefined;
 }
@@ -8,6 +9,10 @@ export class RequestBlocker {
     known = new Set();
     held = new Map();
     caught = new Set();
+    gated = new Set();
+    ungated = new Set();
+    stalled = new Set();
+    awaited = new Map();
     ruleIds = [];
     constructor(policy) {
         this.policy = policy;
@@ -28,8 +33,31 @@ export class RequestBlocker {
     holds(tabId) {
         return this.held.has(tabId);
     }
+    isGated(tabId) {
+        return this.gated.has(tabId);
+    }
+    ungate(tabId) {
+        this.ungated.add(tabId);
+        return this.update();
+    }
+    firstPageBlocked(tabId) {
+        return new Promise(resolve => {
+            if (this.stalled.has(tabId))
+                resolve();
+            this.awaited.set(tabId, resolve);
+            setTimeout(resolve, blockTimeout);
+        });
+    }
+    async gate(tabId) {
+        this.gated.add(tabId);
+        this.ungated.delete(tabId);
+        await this.update();
+        if (this.stalled.delete(tabId))
+            await this.reload(tabId);
+    }
     free(tabId) {
-        this.held.delete(tabId);
+        for (const tabs of [this.held, this.gated, this.ungated, this.awaited, this.stalled])
+            tabs.delete(tabId);
         this.caught.delete(tabId);
         return this.update();
     }
@@ -47,12 +75,21 @@ export class RequestBlocker {
     }
     async pageBlocked(tabId, address) {
         const agent = this.held.get(tabId);
+        if (this.ungated.has(tabId)) {
+            this.caught.delete(tabId);
+            this.stalled.add(tabId);
+            this.awaited.get(tabId)?.();
+            return;
+        }
         const wasCaught = this.caught.delete(tabId);
         if (!wasCaught || agent && (this.policy.isOffLimits(address) || isBeyond(agent, address)))
             return;
         this.known.add(tabId);
         await this.update();
-        await chrome.tabs.reload(tabId).catch(ignore);
+        await this.reload(tabId);
+    }
+    async reload(tabId) {
+        await (this.gated.has(tabId) ? chrome.debugger.sendCommand({ tabId }, 'Page.reload') : chrome.tabs.reload(tabId)).catch(ignore);
     }
     async update() {
         const { RuleActionType, ResourceType } = chrome.declarativeNetRequest;
@@ -72,6 +109,9 @@ export class RequestBlocker {
             : []);
         if (agents.size > 0 && this.policy.offLimits.length > 0) {
             conditions.push({ requestDomains: this.policy.offLimits, excludedTabIds: spare(holder => !holder) });
+        }
+        if (this.gated.size > 0) {
+            conditions.push({ excludedTabIds: [chrome.tabs.TAB_ID_NONE, ...[...this.known].filter(id => !this.ungated.has(id))] });
         }
         return conditions;
     }

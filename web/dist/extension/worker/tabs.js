@@ -124,6 +124,8 @@ export class Tabs {
         if (driven.regaining)
             return driven.regaining.then(() => this.command(link, request));
         const { tabId } = driven;
+        if (method === 'Relay.gated')
+            return chrome.debugger.sendCommand({ tabId }, 'Target.getTargetInfo').then(() => this.blocker.gate(tabId));
         driven.wakefulness.rouse(method);
         if (method === 'Page.navigate')
             this.policy.checkDestination(String(params?.url));
@@ -164,13 +166,18 @@ export class Tabs {
     }
     async regain(driven) {
         const { tabId, link, sessionId } = driven;
+        if (this.blocker.isGated(tabId))
+            void this.blocker.ungate(tabId);
         try {
             await this.checkTab(tabId);
             await chrome.debugger.attach({ tabId }, '1.3');
         }
         catch (thrown) {
-            if (messageOf(thrown).startsWith('Another debugger'))
+            if (messageOf(thrown).startsWith('Another debugger')) {
+                if (this.blocker.isGated(tabId))
+                    await this.blocker.gate(tabId);
                 return;
+            }
             this.forget(driven, failureOf(thrown).code === Code.notFound ? undefined : whyNoDebugger(thrown));
             return;
         }

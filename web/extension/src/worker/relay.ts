@@ -39,6 +39,8 @@ export class Relay {
     const opener = this.tabs.get(sourceTabId);
     if (!opener) return;
     const { link, agent, frameId } = opener;
+    const isGated = this.blocker.isGated(sourceTabId);
+    if (isGated) void this.blocker.ungate(tabId);
     void this.blocker.hold(tabId, agent);
     // A tab that only starts a download can be gone before the debugger is attached.
     this.downloads.claim({ link, frameId, url });
@@ -46,6 +48,7 @@ export class Relay {
     try {
       if (this.policy.isOffLimits(url)) throw this.policy.whyOffLimits();
       if (isBeyond(agent, url)) throw new Refusal(Code.denied, `${JSON.stringify(hostOf(url))} is outside this session's allowed domains`);
+      if (isGated && /^https?:/.test(url)) await this.blocker.firstPageBlocked(tabId);
       const popup = await this.tabs.attach(link, agent, tabId);
       this.host.send(link, { method: 'Relay.opened', params: { ...describe(popup), opener: String(sourceTabId) } });
     } catch (thrown) {

@@ -5,6 +5,8 @@ import { ignore } from './protocol.js';
 
 type Condition = chrome.declarativeNetRequest.RuleCondition;
 
+const blockTimeout = 1500;
+
 /** Whether an address is a web page's that lies outside an agent's allowed domains. */
 export function isBeyond({ allowedDomains }: Agent, address: string): boolean {
   return allowedDomains !== undefined && /^https?:/.test(address) && siteOf(allowedDomains, address) === undefined;
@@ -20,6 +22,13 @@ export class RequestBlocker {
   private readonly held = new Map<number, Agent>();
   /** Tabs that were opened while rules stood, and have not been loaded again. */
   private readonly caught = new Set<number>();
+  /** Tabs whose engine holds their writes, and those that will be once it has set them up. Till then, they may ask for nothing. */
+  private readonly gated = new Set<number>();
+  private readonly ungated = new Set<number>();
+  /** Ungated tabs whose page has been blocked. */
+  private readonly stalled = new Set<number>();
+  /** Resolves the wait for an ungated tab's first request to be blocked. */
+  private readonly awaited = new Map<number, () => void>();
   private ruleIds: number[] = [];
 
   constructor(private readonly policy: Policy) {}
@@ -43,8 +52,35 @@ export class RequestBlocker {
     return this.held.has(tabId);
   }
 
+  isGated(tabId: number): boolean {
+    return this.gated.has(tabId);
+  }
+
+  /** Blocks all of a tab's requests until gate is called. */
+  ungate(tabId: number): Promise<void> {
+    this.ungated.add(tabId);
+    return this.update();
+  }
+
+  /** Resolves once a new tab's first page has been blocked, so that its engine finds it in one known state. */
+  firstPageBlocked(tabId: number): Promise<void> {
+    return new Promise(resolve => {
+      if (this.stalled.has(tabId)) resolve();
+      this.awaited.set(tabId, resolve);
+      setTimeout(resolve, blockTimeout);
+    });
+  }
+
+  /** Leaves a tab's requests to its engine, and repeats the one that was blocked meanwhile. */
+  async gate(tabId: number): Promise<void> {
+    this.gated.add(tabId);
+    this.ungated.delete(tabId);
+    await this.update();
+    if (this.stalled.delete(tabId)) await this.reload(tabId);
+  }
+
   free(tabId: number): Promise<void> {
-    this.held.delete(tabId);
+    for (const tabs of [this.held, this.gated, this.ungated, this.awaited, this.stalled]) tabs.delete(tabId);
     this.caught.delete(tabId);
     return this.update();
   }
@@ -66,11 +102,22 @@ export class RequestBlocker {
   /** Repeats a new tab's first request, if a rule that was meant for another's tabs may have blocked it. */
   async pageBlocked(tabId: number, address: string): Promise<void> {
     const agent = this.held.get(tabId);
+    if (this.ungated.has(tabId)) {
+      this.caught.delete(tabId);
+      this.stalled.add(tabId);
+      this.awaited.get(tabId)?.();
+      return;
+    }
     const wasCaught = this.caught.delete(tabId);
     if (!wasCaught || agent && (this.policy.isOffLimits(address) || isBeyond(agent, address))) return;
     this.known.add(tabId);
     await this.update();
-    await chrome.tabs.reload(tabId).catch(ignore);
+    await this.reload(tabId);
+  }
+
+  /** chrome.tabs.reload would ask the person whether to send a form again. */
+  private async reload(tabId: number): Promise<void> {
+    await (this.gated.has(tabId) ? chrome.debugger.sendCommand({ tabId }, 'Page.reload') : chrome.tabs.reload(tabId)).catch(ignore);
   }
 
   async update(): Promise<void> {
@@ -92,6 +139,9 @@ export class RequestBlocker {
       : []);
     if (agents.size > 0 && this.policy.offLimits.length > 0) {
       conditions.push({ requestDomains: this.policy.offLimits, excludedTabIds: spare(holder => !holder) });
+    }
+    if (this.gated.size > 0) {
+      conditions.push({ excludedTabIds: [chrome.tabs.TAB_ID_NONE, ...[...this.known].filter(id => !this.ungated.has(id))] });
     }
     return conditions;
   }

@@ -149,6 +149,8 @@ export class Tabs {
     if (driven?.link !== link) throw new Refusal(Code.notFound, 'the tab or frame is gone');
     if (driven.regaining) return driven.regaining.then(() => this.command(link, request));
     const { tabId } = driven;
+    // It follows the commands by which the engine intercepts, which the browser takes in their order.
+    if (method === 'Relay.gated') return chrome.debugger.sendCommand({ tabId }, 'Target.getTargetInfo').then(() => this.blocker.gate(tabId));
     driven.wakefulness.rouse(method);
     if (method === 'Page.navigate') this.policy.checkDestination(String(params?.url));
     try {
@@ -192,11 +194,15 @@ export class Tabs {
 
   private async regain(driven: Driven): Promise<void> {
     const { tabId, link, sessionId } = driven;
+    if (this.blocker.isGated(tabId)) void this.blocker.ungate(tabId);
     try {
       await this.checkTab(tabId);
       await chrome.debugger.attach({ tabId }, '1.3');
     } catch (thrown) {
-      if (messageOf(thrown).startsWith('Another debugger')) return; // ours: this news came late
+      if (messageOf(thrown).startsWith('Another debugger')) { // ours: this news came late
+        if (this.blocker.isGated(tabId)) await this.blocker.gate(tabId);
+        return;
+      }
       this.forget(driven, failureOf(thrown).code === Code.notFound ? undefined : whyNoDebugger(thrown));
       return;
     }

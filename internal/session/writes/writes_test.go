@@ -1,0 +1,76 @@
+package writes
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/driver/network"
+)
+
+func TestOnlyAGraphQLQueryIsARead(t *testing.T) {
+	for body, isRead := range map[string]bool{
+		`{"query":"{ me { name } }"}`: true,
+		`{"query":"query Q($a: In = {b: \"}mutation\"}) { x(a: $a) { ...F } } # mutation\nfragment F on X { y }","variables":{}}`: true,
+		`[{"query":"query { a }"},{"query":"{ mutation }"}]`:                                                                      true,
+		`{"query":"mutation { drop }"}`:                                     false,
+		`{"query":"query A { a } mutation B { b }","operationName":"B"}`:    false,
+		`[{"query":"{ a }"},{"query":"mutation { b }"}]`:                    false,
+		`{"query":"mutation { b }","query":"{ a }"}`:                        false,
+		`{"query":"{ a }","Query":"mutation { b }"}`:                        false,
+		`{"query":"{ a(s: \"\"\" \" { \"\"\") } mutation { b(s: \"}\") }"}`: false,
+		`{"query":"subscription { a }"}`:                                    false,
+		`{"extensions":{"persistedQuery":{"sha256Hash":"ab"}}}`:             false,
+		`{"query":"kettles"}`:                                               false,
+	} {
+		if got := classify(network.Outgoing{Method: "POST", URL: "https://shop.example/graphql", PostData: body}); (got.kind == Visit) != isRead {
+			t.Errorf("%s is a %s", body, got.kind)
+		}
+	}
+	for _, address := range []string{"https://shop.example/delete", "https://shop.example/graphql?query=mutation%7Bb%7D"} {
+		if classify(network.Outgoing{Method: "POST", URL: address, PostData: `{"query":"{ a }"}`}).kind != Request {
+			t.Errorf("%s is taken for a read", address)
+		}
+	}
+}
+
+func TestWhatAnAnswerCovers(t *testing.T) {
+	request := func(line string) write {
+		method, address, _ := strings.Cut(line, " ")
+		return classify(network.Outgoing{Method: method, URL: "https://" + address})
+	}
+	for _, c := range []struct {
+		asked  string
+		answer Answer
+		later  string
+		covers bool
+	}{
+		{"POST shop.example/a", Yes, "POST shop.example/a", false},
+		{"POST shop.example/a/1/2?x", ForKind, "POST shop.example/a/3/4?y", true},
+		{"POST shop.example/a/1", ForKind, "DELETE shop.example/a/1", false},
+		{"POST shop.example/a/1", ForKind, "POST shop.example/a/delete", false},
+		{"POST shop.example/a", ForSite, "DELETE api.shop.example/b", true},
+		{"POST shop.example/a", ForSite, "POST shop.example:8443/a", false},
+		{"GET shop.example/", Yes, "GET www.shop.example/b", true},
+		{"GET shop.example/", ForSite, "POST shop.example/b", false},
+		{"GET ann.github.io/", Yes, "GET bob.github.io/", false},
+	} {
+		var grants Grants
+		grants.add(request(c.asked), c.answer)
+		if grants.covers(request(c.later)) != c.covers {
+			t.Errorf("%+v does not hold", c)
+		}
+	}
+}
+
+func TestAQuestionShowsTheBody(t *testing.T) {
+	request := network.Outgoing{
+		Method: "POST", URL: "https://shop.example/pay?token=abcdef",
+		PostData: `{"to":"ann\u200b","to":"bob\nby=ann","card":{"password":"made-up"},"items":[{"n":2}],"tags":[]}`,
+	}
+	got := describeRequest(classify(request), request, false, new(redact.Redactor)).Details()
+	wanted := "POST shop.example/pay?token=***\nto=ann\\u200b\nto=bob\n  | by=ann\ncard.password=***\nitems.0.n=2\ntags=[]"
+	if got != wanted {
+		t.Errorf("the question is\n%s", got)
+	}
+}

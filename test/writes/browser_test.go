@@ -1,0 +1,125 @@
+package writes_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/deckhand/deckhand/internal/testkit"
+)
+
+func TestInALaunchedBrowser(t *testing.T) {
+	t.Parallel()
+	user, s := testkit.NewUser(t, "DECKHAND_WRITES=ask"), newShop(t)
+	holdEveryWayOut(t, user, s, "Shared")
+
+	user.Run("live", "pause")
+	user.Run("live", "input", "--events", `[{"type":"text","text":"x"}]`)
+	user.Run("live", "go", "default", s.Other+"/popup.html")
+	s.expect("leaving", "popup")
+	user.Run("live", "resume")
+
+	user.Run("goto", s.URL)
+	closing := ask(user, "click", "Beacon")
+	user.Run("live", "close")
+	testkit.Contains(t, (<-closing.done).Err, "SECURITY_DENY")
+	user.Run("daemon", "stop")
+	s.expect()
+}
+
+func TestThroughTheExtension(t *testing.T) {
+	t.Parallel()
+	user, s := testkit.NewUser(t, "DECKHAND_WRITES=ask", "DECKHAND_CDP=extension"), newShop(t)
+	chrome := user.Chrome()
+	holdEveryWayOut(t, user, s)
+
+	// The person's own press in the agent's tab is not held, and closing that tab releases nothing.
+	user.Run("goto", s.URL+"/?watched")
+	agents := chrome.Find("/?watched")
+	agents.ClickOn("[onclick*=beacon]", 0)
+	s.expect("beacon")
+	user.Run("eval", "0") // covered by an earlier answer
+	closing := ask(user, "click", "Beacon")
+	agents.Eval(`navigator.sendBeacon = () => {}`)
+	agents.Close()
+	<-closing.say("no").done
+
+	// A socket that was open before the agent came is asked about at its first message.
+	own := chrome.Open(s.URL + "/chat.html")
+	own.Await(`document.title === 'open'`)
+	own.Eval(`fetch('/w/own', {method: 'POST'})`)
+	s.expect("chat", "own")
+	ask(user, "click", "Say", "--session", "second").refuse()
+	ask(user, "click", "Say", "--session", "second").allow("yes")
+	s.expect("hi")
+
+	user.Run("goto", s.URL, "--session", "second")
+	ask(user, "click", "Fetch", "--session", "second")
+	user.Run("daemon", "stop")
+	chrome.Quit()
+	s.expect()
+}
+
+func holdEveryWayOut(t *testing.T, user *testkit.User, s *shop, further ...string) {
+	open := func() { user.Run("goto " + s.URL + " && wait --text ready") }
+	ask(user, "goto", s.URL).refuse()
+	ask(user, "goto", s.URL).allow("yes")
+	open()
+
+	for _, button := range append([]string{"Fetch", "Sync", "Beacon", "Worker", "Service"}, further...) {
+		name := strings.ToLower(button)
+		ask(user, "click", button).refuse()
+		asked := ask(user, "click", button)
+		testkit.Contains(t, asked.line, "/w/"+name, `button "`+button+`"`)
+		s.expect()
+		reply := asked.allow("yes")
+		s.expect(name)
+		if button == "Fetch" {
+			testkit.Contains(t, reply, "saved fetch")
+		}
+	}
+	for _, button := range []string{"Popup", "Blank"} {
+		ask(user, "click", button).refuse()
+		user.Run("close-tab && wait --text Popup")
+		ask(user, "click", button).allow("yes")
+		s.expect(strings.ToLower(button))
+		user.Run("close-tab && wait --text Popup")
+	}
+	for button, path := range map[string]string{"Socket": "socket", "Pipe": "worker-socket"} {
+		ask(user, "click", button).refuse()
+		ask(user, "click", button).allow("yes")
+		s.expect(path, "hello")
+	}
+	ask(user, "click Dialog && dialog true").refuse()
+	ask(user, "click", "Pixel").refuse()
+	ask(user, "click", "Link").refuse()
+	ask(user, "fetch", "/w/direct", "--method", "POST").refuse()
+	ask(user, "fetch", s.Other+"/w/direct").refuse()
+	testkit.Contains(t, user.Run("click", "Query"), "saved graphql")
+	s.expect("graphql")
+	testkit.Contains(t, user.Run("click Late && wait --text failed --timeout 60000"), "dropped 1 request", "/w/late")
+
+	script := ask(user, "eval", "post('script').then(r => r.text())")
+	testkit.Contains(t, script.line, "post('script')")
+	testkit.Contains(t, script.say("kind").next().allow("yes"), "saved script")
+	ask(user, "click", "Item").allow("kind")
+	user.Run("click", "Item")
+	s.expect("script", "items/1", "items/2")
+
+	form := ask(user, "fill", "Note", "pay\u202eme", "--submit")
+	testkit.Contains(t, form.line, `note=pay\u202eme`, "password=***")
+	form.refuse()
+	testkit.Contains(t, ask(user, "click", "Form").allow("yes"), "saved form")
+	open()
+	user.Run("upload", "Doc", user.Write("bill.txt", "the content"))
+	upload := ask(user, "click", "Upload")
+	testkit.Contains(t, upload.line, "bill.txt")
+	upload.allow("yes")
+	s.expect("form", "upload")
+
+	user.Run("goto", s.URL+"/frames.html")
+	ask(user, "click", "Frame").refuse()
+	ask(user, "click", "Frame").allow("site")
+	user.Run("click", "Frame")
+	s.expect("frame", "frame")
+	open()
+}
