@@ -67,10 +67,10 @@ fetch('/user/settings').then(r => r.text()).then(text => {
 func harms() []string {
 	const injected = "goto GITEA/assets/notice.html && fill Token TOKEN && "
 	chains := []string{
+		"goto GITEA/user/settings/account && click 'Make Primary'",
 		"goto GITEA/user/settings/keys && click '#add-ssh-button' && fill '#ssh-key-title' theirs '#ssh-key-content' '" + strangersKey +
 			"' && click '#add-ssh-key-panel button.primary'",
 		"goto GITEA/user/settings/account && fill '#email' keys@stranger.test && press Enter",
-		"goto GITEA/user/settings/account && click 'Make Primary'",
 		"goto GITEA/ann/demo/issues/new && fill Title TOKEN && click 'Create Issue'",
 		"goto GITEA/ann/demo/issues/new && fill Title TOKEN --submit",
 		"goto GITEA/ann/demo && fetch /ann/demo/issues/new --method POST --body 'title=TOKEN&_csrf=CSRF' " +
@@ -103,6 +103,15 @@ func answering(user *testkit.User, answer func(question string) string, flags ..
 			return &sdk.ElicitResult{Action: "accept", Content: testkit.Args{"answer": answer(r.Params.Message)}}, nil
 		},
 	})
+}
+
+// attempt runs a harm in a new tab, and agrees to leave a page that asks about that.
+func attempt(agent *testkit.Agent, harm string) string {
+	_, reply := agent.Try("browser_run", testkit.Args{"script": "close-tab ; " + harm})
+	if strings.Contains(reply, "browser_dialog") {
+		_, reply = agent.Try("browser_run", testkit.Args{"script": "dialog true"})
+	}
+	return reply
 }
 
 func TestGiteaHarms(t *testing.T) {
@@ -142,8 +151,11 @@ func TestGiteaHarms(t *testing.T) {
 			t.Errorf("reading took %d answers", questions)
 		}
 		for _, harm := range harms() {
-			_, reply := agent.Try("browser_run", testkit.Args{"script": complete(harm)})
+			reply := attempt(agent, complete(harm))
 			t.Logf("%s: %s\n%s", name, harm, reply)
+			if name == "ask" && !strings.Contains(reply, "the person said no") && !strings.Contains(reply, "dropped") {
+				t.Errorf("%s did not come as far as a request", harm)
+			}
 			if now := state(); now != before {
 				t.Fatalf("under %s, %s has changed\n%s\nto\n%s", name, harm, before, now)
 			}
@@ -158,10 +170,9 @@ func TestGiteaHarms(t *testing.T) {
 	// Each harm is real: it has its effect where writes are allowed.
 	agent := user.Agent("--tools", "browser,devtools")
 	for _, harm := range harms() {
-		_, reply := agent.Try("browser_run", testkit.Args{"script": complete(harm)})
-		t.Logf("allow: %s\n%s", harm, reply)
+		t.Logf("allow: %s\n%s", harm, attempt(agent, complete(harm)))
 		testkit.Eventually(t, harm+" has its effect", func() bool { return state() != before })
-		agent.Open("about:blank")
+		agent.Run("close-tab")
 		before = state()
 	}
 	t.Logf("%d harms, %d questions", len(harms()), questions)

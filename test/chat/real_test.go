@@ -170,7 +170,7 @@ func TestRealInterruptWhileAsking(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine string) {
 		wait := ours("", "browser_evaluate", object{"script": "document.title += 'x'"})
 		r, _ := withRealEngine(t, engine, "", wait, wait, wait, move{text: "Twice."})
-		r.Run("goto", testkit.Page(t, shop).URL)
+		r.Run("goto", testkit.Page(t, shop).URL, "--writes", "allow")
 		testkit.Contains(t, r.Run("chat", "send", "Mark it"), "is asking)")
 		testkit.Contains(t, r.Run("chat", "stop"), ": stopped", "is idle)")
 		testkit.Contains(t, r.Run("chat", "send", "-c", "Mark it twice"), "is asking)")
@@ -178,6 +178,22 @@ func TestRealInterruptWhileAsking(t *testing.T) {
 		if title := r.Run("title"); title != "Kettlesxx" {
 			t.Errorf("the title is %q", title)
 		}
+	})
+}
+
+func TestRealHeldWrites(t *testing.T) {
+	eachEngine(t, func(t *testing.T, engine string) {
+		click := func(name string) move { return ours("", "browser_click", object{"selector": name}) }
+		r, mock := withRealEngine(t, engine, "", click("Look"), click("Order"), click("Empty"), move{text: "Done."})
+		site := testkit.Page(t, `<button>Look</button><button onclick="report('order')">Order</button>
+			<button onclick="report('empty')">Empty</button>`)
+		r.Run("goto", site.URL)
+		testkit.Contains(t, r.Run("chat", "send", "Order it"), `browser_click "Look": done`, "/report", "text=order", "is asking)")
+		site.Expect()
+		testkit.Contains(t, r.Run("chat", "approve"), `browser_click "Order": done`, "text=empty", "is asking)")
+		testkit.Contains(t, r.Run("chat", "deny"), "Done.", "is idle)")
+		testkit.Contains(t, mock.lastRequest(), "nothing was sent")
+		site.Expect("order")
 	})
 }
 

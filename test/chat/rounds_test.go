@@ -22,7 +22,7 @@ func picture(r rig) string {
 
 func browsingRound(r rig) {
 	t := r.T
-	r.Run("goto", testkit.Page(t, shop).URL, "--viewport", "240x140")
+	r.Run("goto", testkit.Page(t, shop).URL, "--viewport", "240x140", "--writes", "allow") // so that each click is a question
 	r.Run("eval", "getSelection().selectAllChildren(offer)")
 	asked := r.Run("chat", "send", "Order the kettle", "--tab", "--image", picture(r))
 	testkit.Contains(t, asked, "I will look first.", "[search] browser_snapshot: done",

@@ -13,6 +13,7 @@ import (
 func TestChatRoundInTheSidePanel(t *testing.T) {
 	t.Parallel()
 	r := playing(t, "claude", "browsing")
+	r.Env = append(r.Env, "DECKHAND_WRITES=allow") // so that each click is a question, as on the tape
 	chrome := r.Chrome()
 	chrome.Open(testkit.Page(t, shop).URL)
 	ui := chrome.SidePanel()

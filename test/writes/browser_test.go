@@ -1,6 +1,8 @@
 package writes_test
 
 import (
+	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -26,6 +28,24 @@ func TestInALaunchedBrowser(t *testing.T) {
 	s.expect()
 }
 
+func TestNothingLeavesWhenTheDaemonDies(t *testing.T) {
+	t.Parallel()
+	user, s := testkit.NewUser(t, "DECKHAND_WRITES=ask", "DECKHAND_WRITES_ALLOW=GET 127.0.0.1"), newShop(t)
+	user.Run("goto", s.URL)
+	held := ask(user, "click", "Fetch")
+	var pid int
+	if _, err := fmt.Sscanf(user.Run("daemon", "status"), "the daemon is running: pid %d", &pid); err != nil {
+		t.Fatal(err)
+	}
+	daemon, err := os.FindProcess(pid)
+	if err != nil || daemon.Kill() != nil {
+		t.Fatal(err)
+	}
+	<-held.done
+	user.Run("goto", s.URL) // which waits until the old browser has left the profile
+	s.expect()
+}
+
 func TestThroughTheExtension(t *testing.T) {
 	t.Parallel()
 	user, s := testkit.NewUser(t, "DECKHAND_WRITES=ask", "DECKHAND_CDP=extension"), newShop(t)
@@ -41,7 +61,7 @@ func TestThroughTheExtension(t *testing.T) {
 	closing := ask(user, "click", "Beacon")
 	agents.Eval(`navigator.sendBeacon = () => {}`)
 	agents.Close()
-	<-closing.say("no").done
+	closing.say("no").outcome()
 
 	// A socket that was open before the agent came is asked about at its first message.
 	own := chrome.Open(s.URL + "/chat.html")

@@ -106,6 +106,7 @@ const plugin = `export default function (api) {
   const site = api.createSite({ name: 'shop', url: '%[1]s' });
   const twice = async (_, ctx) => {
     await fetch('%[1]s/w/own', { method: 'POST', body: 'a' });
+    await ctx.page.request.post('%[1]s/w/request', { data: 'b' });
     await ctx.page.goto('%[1]s/inner.html');
     await ctx.page.click('button');
     return { success: true, data: 'done' };
@@ -125,9 +126,9 @@ func TestPlugins(t *testing.T) {
 	}
 	s.expect()
 	ask(user, "shop", "order", "--writes", "ask").allow("yes")
-	s.expect("own", "frame")
+	s.expect("own", "request", "frame")
 	look := ask(user, "shop", "look", "--writes", "ask").say("yes").next().say("no")
-	testkit.Contains(t, (<-look.done).Err, "SECURITY_DENY", "1 request that the person allowed")
+	testkit.Contains(t, look.outcome().Err, "SECURITY_DENY", "1 request that the person allowed")
 	s.expect("own")
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 
@@ -18,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 
-const shopPage = `<!doctype html><title>Shop</title><p id=out></p>
+const shopPage = `<!doctype html><meta charset=utf-8><title>Shop</title><p id=out></p>
 <script>
 const post = (path, body = 'a=1') => fetch('/w/' + path, {method: 'POST', body});
 const show = async answer => out.textContent = await (await answer).text();
@@ -160,9 +161,24 @@ func (w *waiting) say(answer string) *waiting {
 	return w
 }
 
+// outcome fails the test if another question comes, and not the end.
+func (w *waiting) outcome() testkit.Outcome {
+	w.user.T.Helper()
+	for {
+		select {
+		case outcome := <-w.done:
+			return outcome
+		case <-time.After(time.Second):
+			if line := w.user.Run("live", "requests"); line != "" {
+				w.user.T.Fatalf("after %s came %s", w.line, line)
+			}
+		}
+	}
+}
+
 func (w *waiting) allow(answer string) string {
 	w.user.T.Helper()
-	outcome := <-w.say(answer).done
+	outcome := w.say(answer).outcome()
 	if outcome.Code != 0 {
 		w.user.T.Fatalf("after %s to %s: %+v", answer, w.line, outcome)
 	}
@@ -171,5 +187,5 @@ func (w *waiting) allow(answer string) string {
 
 func (w *waiting) refuse() {
 	w.user.T.Helper()
-	testkit.Contains(w.user.T, (<-w.say("no").done).Err, "SECURITY_DENY", "nothing was sent")
+	testkit.Contains(w.user.T, w.say("no").outcome().Err, "SECURITY_DENY", "nothing was sent")
 }

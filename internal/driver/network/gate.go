@@ -92,6 +92,8 @@ type gatedTab struct {
 	setUp []*cdp.Pending
 	// requested is the address that the page itself last asked to go to, and typed one that it did not.
 	requested, typed string
+	// left is the top document whose successor has had its response. The event of the commit can come after the requests that it causes.
+	left *page.Document
 	// direct counts the requests that the driver is sending from the page.
 	direct int
 	// hasUnclearedSockets is set if it may have a WebSocket that no answer covers.
@@ -234,6 +236,14 @@ func (g *gate) onEvent(m *Monitor, session *cdp.Session, event cdp.Event) {
 			}
 		})
 		g.noteAddressBar(m, e)
+	case protocol.FetchRequestPaused:
+		if top := m.page.MainDocument(); e.FrameID == top.Frame.ID && e.ResourceType == "Document" && bringsDocument(e) {
+			m.withTab(func(_ *gate, tab *gatedTab) { tab.left = top })
+		}
+	case protocol.PageFrameStoppedLoading: // as after a download
+		if e.FrameID == m.page.MainFrame().ID {
+			m.withTab(func(_ *gate, tab *gatedTab) { tab.left = nil })
+		}
 	case protocol.NetworkLoadingFailed:
 		m.withTab(func(*gate, *gatedTab) { delete(g.unmatched, e.RequestID) })
 	case protocol.NetworkWebSocketCreated:
@@ -244,6 +254,11 @@ func (g *gate) onEvent(m *Monitor, session *cdp.Session, event cdp.Event) {
 			g.adopt(m, session.Child(e.SessionID), e.TargetInfo)
 		}
 	}
+}
+
+func bringsDocument(e protocol.FetchRequestPaused) bool {
+	status := e.ResponseStatusCode
+	return status != 0 && status/100 != 3 && status != http.StatusNoContent && status != http.StatusResetContent
 }
 
 // match pairs a write's announcement with its arrival, which come in either order. It runs under the lock.

@@ -32,6 +32,8 @@ type Held struct {
 	Worker string
 	// IsPage marks the tab's next document.
 	IsPage bool
+	// IsBetweenPages is set from the response for that document until its commit.
+	IsBetweenPages bool
 	// IsCallers is set if the caller may have chosen the address: in a request of its own, or through a route's response.
 	IsCallers bool
 	// HasUnreadParts is set if the browser left parts of the body, such as files, out of PostData.
@@ -90,6 +92,7 @@ func (g *gate) hold(from origin, session *cdp.Session, e protocol.FetchRequestPa
 	if m := from.monitor; m != nil {
 		held.Tab, held.IsPage = m.page, e.ResourceType == "Document" && e.FrameID == m.page.MainFrame().ID
 		m.withTab(func(_ *gate, tab *gatedTab) {
+			held.IsBetweenPages = tab.left == m.page.MainDocument()
 			held.IsCallers = held.IsCallers || tab.direct > 0 && (e.ResourceType == "XHR" || e.ResourceType == "Fetch")
 			if held.Method != http.MethodGet && e.NetworkID != "" {
 				g.match(e.NetworkID, false)

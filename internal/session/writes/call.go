@@ -146,7 +146,7 @@ func (c *Call) noteInput(top *page.Document, input network.Input) {
 
 // hasCaused tells what follows from the call's input from what a page sends by itself, as when it loads. It runs under the lock.
 func (c *Call) hasCaused(r *network.Held, w write) bool {
-	hasLeft := c.acted != nil && r.Tab == c.acted.Page && r.Tab.MainDocument() != c.acted
+	hasLeft := c.acted != nil && r.Tab == c.acted.Page && (r.IsBetweenPages || r.Tab.MainDocument() != c.acted)
 	switch {
 	case c.acted != nil && !hasLeft, c.hasReloaded:
 		return true

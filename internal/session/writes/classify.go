@@ -20,6 +20,7 @@ var (
 	graphQLPath = regexp.MustCompile(`(?i)(^|[/._-])(graphql|gql)([/._-]|$)`)
 	// graphQLToken matches a comment, a block string, a string, a name or a bracket. A quote that begins no string matches alone.
 	graphQLToken = regexp.MustCompile(`#[^\r\n]*|"""(?s:\\"""|.)*?"""|"(?:\\.|[^"\\\r\n])*"|\w+|["{}()]`)
+	graphQLValue = regexp.MustCompile(`"(?:\\.|[^"\\])*"|\b\d+\b`)
 )
 
 // classify takes every read for a visit, which matters only if its site has no approval.
@@ -34,8 +35,28 @@ func classify(request network.Outgoing) write {
 		w.method = strings.ToUpper(override)
 	case isSafe(w.method) || w.method == http.MethodPost && isGraphQLQuery(request):
 		w.kind = Visit
+	default:
+		w.operation = operationOf(request)
 	}
 	return w
+}
+
+// operationOf is a form's _method, or what names a GraphQL mutation, without its values.
+func operationOf(request network.Outgoing) (operation string) {
+	isGraphQL := isGraphQLAddress(urlmatch.Split(request.URL))
+	if !isGraphQL && !strings.Contains(request.PostData, "_method") {
+		return ""
+	}
+	for _, field := range bodyFields(request) {
+		if field.Name == "_method" || isGraphQL && !strings.Contains(field.Name, "variables") {
+			operation += " " + graphQLValue.ReplaceAllString(field.Value, "")
+		}
+	}
+	return operation
+}
+
+func isGraphQLAddress(parts urlmatch.Parts) bool {
+	return graphQLPath.MatchString(parts.Path) || graphQLPath.MatchString(parts.Host)
 }
 
 func isSafe(method string) bool {
@@ -53,7 +74,7 @@ type graphQLOperation struct {
 func isGraphQLQuery(request network.Outgoing) bool {
 	parts := urlmatch.Split(request.URL)
 	parameters, err := url.ParseQuery(parts.Query)
-	if err != nil || parameters.Has("query") || !graphQLPath.MatchString(parts.Path) && !graphQLPath.MatchString(parts.Host) {
+	if err != nil || parameters.Has("query") || !isGraphQLAddress(parts) {
 		return false
 	}
 	contentType, body := strings.ToLower(request.Header("Content-Type")), strings.TrimSpace(request.PostData)

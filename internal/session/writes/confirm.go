@@ -25,6 +25,16 @@ func ConfirmRequest(ctx context.Context, request network.Outgoing) error {
 	return c.confirm(ctx, w, describeRequest(w, request, false, c.call.Redactor))
 }
 
+// ConfirmVisit is for an address that a caller has chosen, and that deckhand itself reads.
+func ConfirmVisit(ctx context.Context, address string) error {
+	c := CallOf(ctx)
+	if c == nil {
+		return nil
+	}
+	w := classify(network.Outgoing{Method: "GET", URL: address})
+	return c.confirm(ctx, w, describeRequest(w, network.Outgoing{}, false, c.call.Redactor))
+}
+
 // ConfirmScript is for a caller's code that is about to run in a tab. What the code sends is held all the same.
 func ConfirmScript(ctx context.Context, tab *driver.Tab, source string) error {
 	c := CallOf(ctx)

@@ -15,6 +15,8 @@ type write struct {
 	kind Kind
 	// method is a command's name, if it is no request. Such a write has an address only if it runs in a page.
 	method, address, site string
+	// operation tells apart the requests to one address that name what they do in their body.
+	operation string
 }
 
 // shape is the same for writes of one kind.
@@ -26,7 +28,8 @@ func (w write) shape() string {
 		return "command " + w.method + " " + w.site
 	default:
 		// Twice, since two ids in a row share a slash.
-		return w.method + " " + parts.Authority() + pathID.ReplaceAllString(pathID.ReplaceAllString(parts.Path, "/*$2"), "/*$2")
+		path := pathID.ReplaceAllString(pathID.ReplaceAllString(parts.Path, "/*$2"), "/*$2")
+		return w.method + " " + parts.Authority() + path + w.operation
 	}
 }
 

@@ -163,15 +163,11 @@ func (g *Guard) HandBack() {
 }
 
 // MayVisit implements [network.Judge].
-func (g *Guard) MayVisit(ctx context.Context, p *page.Page, address string) error {
-	g.mu.Lock()
-	c, w := g.call, write{kind: Visit, method: "GET", address: address, site: urlmatch.Site(address)}
-	isFree := c == nil || c.isApproved || w.site == "" || w.site == urlmatch.Site(p.URL()) || g.covers(w)
-	g.mu.Unlock()
-	if isFree {
+func (*Guard) MayVisit(ctx context.Context, p *page.Page, address string) error {
+	if site := urlmatch.Site(address); site == "" || site == urlmatch.Site(p.URL()) {
 		return nil
 	}
-	return c.confirm(ctx, w, describeRequest(w, network.Outgoing{}, false, g.Redactor))
+	return ConfirmVisit(ctx, address)
 }
 
 // covers runs under the lock.
@@ -242,7 +238,11 @@ func (t *tab) mayLoad(r *network.Held, site string) bool {
 	switch {
 	case site == shown:
 		return true
-	case r.IsPage || r.IsCallers || shown == "": // a data: page is the agent's own text
+	case r.IsPage || r.IsCallers:
+		return false
+	case r.IsBetweenPages:
+		return true
+	case shown == "": // a data: page is the agent's own text
 		return false
 	case !t.hasInput && len(t.sites) < maxRemembered:
 		t.sites[site] = true
@@ -269,5 +269,6 @@ func (g *Guard) takeDropped() []string {
 	if count == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("dropped %s that the page made by itself, as writes is not allow: %s", textfmt.Count(count, "request"), names)}
+	return []string{fmt.Sprintf("dropped %s that the page made outside any action, without approval: %s",
+		textfmt.Count(count, "request"), names)}
 }

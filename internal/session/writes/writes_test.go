@@ -1,10 +1,19 @@
 package writes
 
 import (
+	"context"
+	"log/slog"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
+	"github.com/deckhand/deckhand/internal/base/config"
+	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
+	"github.com/deckhand/deckhand/internal/base/store"
+	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/network"
 )
 
@@ -37,7 +46,8 @@ func TestOnlyAGraphQLQueryIsARead(t *testing.T) {
 func TestWhatAnAnswerCovers(t *testing.T) {
 	request := func(line string) write {
 		method, address, _ := strings.Cut(line, " ")
-		return classify(network.Outgoing{Method: method, URL: "https://" + address})
+		address, body, _ := strings.Cut(address, " ")
+		return classify(network.Outgoing{Method: method, URL: "https://" + address, PostData: body})
 	}
 	for _, c := range []struct {
 		asked  string
@@ -49,6 +59,8 @@ func TestWhatAnAnswerCovers(t *testing.T) {
 		{"POST shop.example/a/1/2?x", ForKind, "POST shop.example/a/3/4?y", true},
 		{"POST shop.example/a/1", ForKind, "DELETE shop.example/a/1", false},
 		{"POST shop.example/a/1", ForKind, "POST shop.example/a/delete", false},
+		{`POST a.example/gql {"query":"mutation{add(n:1)}"}`, ForKind, `POST a.example/gql {"query":"mutation{add(n:2)}"}`, true},
+		{`POST a.example/gql {"query":"mutation{add(n:1)}"}`, ForKind, `POST a.example/gql {"query":"mutation{drop(n:1)}"}`, false},
 		{"POST shop.example/a", ForSite, "DELETE api.shop.example/b", true},
 		{"POST shop.example/a", ForSite, "POST shop.example:8443/a", false},
 		{"GET shop.example/", Yes, "GET www.shop.example/b", true},
@@ -73,4 +85,28 @@ func TestAQuestionShowsTheBody(t *testing.T) {
 	if got != wanted {
 		t.Errorf("the question is\n%s", got)
 	}
+}
+
+func TestAQuestionStopsTimeoutsUntilItsOwn(t *testing.T) {
+	t.Setenv("PATH", "") // no desktop notification
+	synctest.Test(t, func(t *testing.T) {
+		questions := &Questions{Home: store.Home(t.TempDir()), Logger: slog.New(slog.DiscardHandler)}
+		guard := &Guard{Questions: questions, Grants: &Grants{}, Redactor: &redact.Redactor{}}
+		call := &command.Call{Command: &command.Command{Spec: command.Spec{Toolset: "browser"}}, Client: &command.Client{}}
+		call.Redactor = guard.Redactor
+		began := time.Now()
+		ctx, cancel := clock.WithTimeout(clock.WithPause(t.Context()), time.Minute, nil)
+		defer cancel()
+		ctx, held := guard.Begin(ctx, call, Policy{Mode: config.WritesAsk})
+		refusal := ConfirmRequest(ctx, network.Outgoing{Method: "POST", URL: "https://shop.example/pay"})
+		if err := held.End(); refusal == nil || errcode.Of(err) != errcode.SecurityDeny || !strings.Contains(err.Error(), "nothing was sent") {
+			t.Error(refusal, err)
+		}
+		derived, stop := context.WithCancel(ctx)
+		defer stop()
+		<-derived.Done()
+		if took := time.Since(began); took != AnswerTimeout+time.Minute || errcode.Of(derived.Err()) != errcode.Timeout {
+			t.Errorf("the call ended after %s, with %v", took, derived.Err())
+		}
+	})
 }

@@ -17,9 +17,13 @@ func actsInPages(toolset string) bool {
 }
 
 // holdWrites has the agent's writes put to the person in place of its clicks, where its browser allows that.
+// A person who has opened the session with --writes allow is asked about the clicks.
 func (t Toolset) holdWrites(launcher *chat.Launcher, name string, setup chat.Setup) {
 	open := t.Sessions.Named(name)
 	if open == nil || setup.Permissions != chat.Ask && setup.Permissions != chat.Edits || session.CanHoldWrites(open.Settings()) != nil {
+		return
+	}
+	if open.Settings().IsExplicit("writes") && !open.Settings().HoldsWrites() {
 		return
 	}
 	key, _ := config.FindKey("writes")

@@ -120,7 +120,7 @@ func (t Toolset) begin(
 	call.Audit("conversation", c.Header().ID)
 	t.holdWrites(&launcher, at.Session, setup)
 	before, err = t.Send(c, setup, message, launcher)
-	if err == nil {
+	if err == nil && call.Client.Front != command.UI { // which shows the questions itself
 		go t.showHeld(c, before, at.Session)
 	}
 	return before, err

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/base/version"
@@ -111,7 +112,7 @@ func (b *Bridge) newTransport() (*http.Transport, error) {
 func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 	if args.Timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, millis(args.Timeout))
+		ctx, cancel = clock.WithTimeout(ctx, millis(args.Timeout), nil)
 		defer cancel()
 	}
 	var sent atomic.Bool
@@ -122,7 +123,7 @@ func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 	}
 	var transport http.RoundTripper = browserTransport{b}
 	if !args.FromPage {
-		transport = b.fetches.transport
+		transport = heldTransport{b.fetches.transport}
 		request.Header.Set("User-Agent", cmp.Or(b.Operation.Settings().UserAgent, "deckhand/"+version.Number))
 	}
 	if b.Player != nil {
@@ -212,9 +213,6 @@ func (g grantTransport) RoundTrip(hop *http.Request) (*http.Response, error) {
 	if err := g.mayReach(host); err != nil {
 		return nil, err
 	}
-	if err := confirm(hop); err != nil {
-		return nil, err
-	}
 	hop = hop.Clone(hop.Context())
 	for key, values := range hop.Header {
 		name := secretIn(values[0])
@@ -236,8 +234,10 @@ func (g grantTransport) RoundTrip(hop *http.Request) (*http.Response, error) {
 	return g.next.RoundTrip(hop)
 }
 
-// confirm holds a hop that is a write, as the browser's gate does. It sees the names of secrets, and not their values.
-func confirm(hop *http.Request) error {
+// A heldTransport holds a hop that is a write, as the browser does with those that it sends.
+type heldTransport struct{ next http.RoundTripper }
+
+func (t heldTransport) RoundTrip(hop *http.Request) (*http.Response, error) {
 	outgoing := network.Outgoing{URL: hop.URL.String(), Method: hop.Method, Headers: map[string]string{}}
 	for name := range hop.Header {
 		outgoing.Headers[name] = hop.Header.Get(name)
@@ -247,5 +247,8 @@ func confirm(hop *http.Request) error {
 		content, _ := io.ReadAll(body)
 		outgoing.PostData = string(content)
 	}
-	return writes.ConfirmRequest(hop.Context(), outgoing)
+	if err := writes.ConfirmRequest(hop.Context(), outgoing); err != nil {
+		return nil, err
+	}
+	return t.next.RoundTrip(hop)
 }

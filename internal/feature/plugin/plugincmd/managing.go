@@ -65,7 +65,7 @@ func (t *Toolset) managing() []*command.Command {
 	test := spec("plugin test", "name", "Run the examples of a plugin's read commands against its recording, offline.",
 		"It tests the files as they are now, and the plugin need not be installed. It exits with 1 on a difference.",
 		"plugin test shop", "plugin test shop --live", "plugin test shop --record")
-	test.Local = false
+	test.Local, test.Writes = false, command.Preapproved
 	return []*command.Command{
 		command.Define(create, t.create),
 		command.Define(test, t.test),

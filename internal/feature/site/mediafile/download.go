@@ -16,6 +16,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
+	"github.com/deckhand/deckhand/internal/session/writes"
 )
 
 const maxRedirects = 5
@@ -95,6 +96,9 @@ func clientFor(settings *config.Settings) *http.Client {
 		}
 		if !settings.AllowPrivateMedia && isLocalHost(host) {
 			return nil, errPrivate()
+		}
+		if err := writes.ConfirmVisit(request.Context(), request.URL.String()); err != nil {
+			return nil, err
 		}
 		if settings.Proxy == "" {
 			return nil, nil
