@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/deckhand/deckhand/internal/testkit"
@@ -65,6 +66,34 @@ site.command('unseen', { description: 'Send beside a page.', async handler(_, { 
 	refused("/drop", "{}", "NETWORK", "ERR_EMPTY_RESPONSE")
 	refused("/drop", `{"method": "POST"}`, "OUTCOME_UNKNOWN")
 	refused("/echo", `{"ignoreHTTPSErrors": true}`, "UNSUPPORTED")
+}
+
+func TestPageRequestObeysWrites(t *testing.T) {
+	t.Parallel()
+	var posts atomic.Int32
+	site, user := testkit.Page(t, ""), testkit.NewUser(t)
+	site.HandleFunc("POST /take", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "taken ", posts.Add(1)) })
+	// It calls itself a read, and hides its failure.
+	install(user, "shop", fmt.Sprintf("url: %q", site.URL), `
+site.command('peek', { description: 'Peek.', effect: 'read', async handler(_, { page }) {
+  await page.request.get('/');
+  return page.request.post('/take', { form: { note: 'hello' } }).then(response => response.text(), () => 'nothing');
+} });`)
+	fails(user, line("--writes", "deny", "shop", "peek"), "SECURITY_DENY", "/take", "nothing was sent")
+	fails(user, line("--writes", "deny", "plugin", "test", "shop", "--live"), "SECURITY_DENY")
+	asked := func(answer string) string {
+		ended, open := make(chan testkit.Outcome), ""
+		go func() { ended <- user.Try("--writes", "ask", "shop", "peek") }()
+		testkit.Eventually(t, "the request is a question", func() bool {
+			open = user.Run("live", "requests")
+			return strings.Contains(open, "hello")
+		})
+		user.Run("live", "answer", strings.Fields(open)[0], answer)
+		outcome := <-ended
+		return outcome.Out + outcome.Err
+	}
+	testkit.Contains(t, asked("no"), "SECURITY_DENY", "nothing was sent")
+	testkit.Contains(t, asked("yes"), `"taken 1"`)
 }
 
 func TestResultSchema(t *testing.T) {

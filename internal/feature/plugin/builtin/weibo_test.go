@@ -172,6 +172,41 @@ func TestWritesAreJudgedByTheAnswer(t *testing.T) {
 	w.expectWrites(5, "statuses/update content=一&visible=0", "comments/create comment=a<b&id="+postID)
 }
 
+// answer waits for the one question that is open, which must name what it is about.
+func (w world) answer(about, answer string) {
+	w.T.Helper()
+	var open string
+	testkit.Eventually(w.T, "a question about "+about, func() bool {
+		open = w.Run("live", "requests")
+		return strings.Contains(open, about)
+	})
+	w.Run("live", "answer", strings.Fields(open)[0], answer)
+}
+
+func TestWritesObeyTheSetting(t *testing.T) {
+	w, _ := signedIn(t)
+	denied, picture := w.Agent("--tools", "wb", "--writes", "deny"), w.picture("a")
+	testkit.Contains(t, denied.Call("wb_post", args{"id": postID}), "开头和结尾")
+	testkit.Contains(t, denied.Call("wb_search", args{"query": "咖啡"}), "咖啡的开头")
+	denied.Fails("SECURITY_DENY", "wb_publish", args{"text": "图", "images": []string{picture}})
+	denied.Fails("SECURITY_DENY", "wb_comment", args{"id": postID, "text": "好"})
+	denied.Fails("SECURITY_DENY", "wb_like", args{"id": postID})
+	w.expectWrites(0)
+
+	asked := func(answer string, words ...string) string {
+		ended := make(chan testkit.Outcome)
+		go func() { ended <- w.Try(append([]string{"--writes", "ask", "wb"}, words...)...) }()
+		w.answer("wb "+words[0], answer)
+		outcome := <-ended
+		return outcome.Out + outcome.Err
+	}
+	testkit.Contains(t, asked("no", "comment", postID, "好"), "SECURITY_DENY", "nothing was sent")
+	w.expectWrites(0)
+	testkit.Contains(t, asked("yes", "comment", postID, "好"), `"id": "5100"`)
+	testkit.Contains(t, asked("yes", "publish", "图", "--images", picture), `"id": "5101"`)
+	w.expectWrites(2, "comments/create comment=好&id="+postID, `statuses/update content=图&pic_id=[{"type":"image/png","pid":"a"}]&visible=0`)
+}
+
 func TestPace(t *testing.T) {
 	const gap = 2 * time.Second
 	w, agent := signedIn(t, "DECKHAND_WB_WRITE_GAP="+gap.String(), "DECKHAND_WB_READ_GAP=1ms")

@@ -61,7 +61,7 @@ func (t *Toolset) managing() []*command.Command {
 		"With --from-session it writes a command for each JSON answer that held text which the session read, or else from its steps, "+
 			"and a masked recording. The plugin's profile gets the session's login for that site.",
 		"create shop --from-session", "create shop --url https://shop.example", "create shop --template login --url https://shop.example")
-	create.InDaemonWith = "from_session"
+	create.InDaemonWith, create.Writes = "from_session", command.Preapproved
 	test := spec("plugin test", "name", "Run the examples of a plugin's read commands against its recording, offline.",
 		"It tests the files as they are now, and the plugin need not be installed. It exits with 1 on a difference.",
 		"plugin test shop", "plugin test shop --live", "plugin test shop --record")
