@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [slow]
+  build-tags: [slow, wine]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, depguard, errorlint, gochecknoinits, gocritic, lll,

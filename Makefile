@@ -2,12 +2,13 @@ export CGO_ENABLED := 0
 # With the same flags, the build, the tests and the linters share what was compiled.
 export GOFLAGS += -trimpath
 export PATH := $(CURDIR)/.tools/node/bin:$(PATH):$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/gitea/bin
+export PATH := $(PATH):$(CURDIR)/.tools/actionlint/bin:$(CURDIR)/.tools/goreleaser/bin
 export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 
 # Each test runs a browser, so more than three or four at once would only slow them all.
 TEST := go test -count 1 -timeout 20m
 
-.PHONY: build run test test-unit test-all race lint generate docs freeze web dist bench fuzz
+.PHONY: build run test test-unit test-windows test-all race lint generate docs freeze web dist bench fuzz
 
 build:
 	go build -ldflags '-s -w' -o bin/deckhand ./cmd/deckhand
@@ -20,16 +21,17 @@ test: build
 	@scripts/install-tools test
 	$(TEST) -p 2 -parallel 2 ./...
 
-# A package's tests need a browser, sshd or the built program only if they import one of these.
-FIXTURES := /internal/testkit|/sshtest
-UNIT_PACKAGES = $(shell go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}} {{.TestImports}} {{.XTestImports}}{{end}}' ./... \
-	| grep -Ev '$(FIXTURES)' | cut -d' ' -f1)
-
 test-unit:
 	@scripts/install-tools unit
-	@$(TEST) $(UNIT_PACKAGES)
+	@$(TEST) $$(scripts/unit-packages)
 
-test-all: build
+# The Windows build, under Wine.
+test-windows:
+	@scripts/install-tools test
+	@scripts/install-wine
+	$(TEST) -timeout 40m -parallel 1 -tags wine ./test/wine
+
+test-all: build test-windows
 	@scripts/install-tools test
 	@scripts/install-slow-tools
 	$(TEST) -p 1 -parallel 3 -tags slow ./...
@@ -41,7 +43,10 @@ race:
 
 lint:
 	@scripts/install-tools lint
-	go vet -tags slow ./...
+	go vet -tags slow,wine ./...
+	go build -o .tools/vet ./scripts/vet
+	for system in windows darwin; do GOOS=$$system GOFLAGS=-tags=slow,wine .tools/vet ./... || exit 1; done
+	env actionlint
 	env golangci-lint run
 	npx eslint .
 	npx vue-tsc -p web/ui
@@ -65,8 +70,9 @@ freeze: build
 	go test ./test/promises -freeze
 
 dist:
+	@scripts/install-tools dist
 	rm -rf dist
-	go run ./scripts/dist dist
+	go run ./scripts/dist dist $(TARGETS)
 
 bench: build
 	@scripts/install-tools lint

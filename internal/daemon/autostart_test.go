@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -14,6 +15,9 @@ func TestALoginItemQuotesItsPathsAndIsRemovedWhole(t *testing.T) {
 		"darwin":  `<string>/opt/R&amp;D 100%/deckhand</string><string>daemon</string><string>start</string>`,
 		"windows": `"/opt/R&D 100%%/deckhand" daemon start`,
 	} {
+		if system == "linux" && runtime.GOOS == "windows" {
+			continue // it needs a symbolic link, which takes a privilege there
+		}
 		dir := t.TempDir()
 		item := loginItemFor(system, dir, dir, "/opt/R&D 100%/deckhand", "/home/ann/.deckhand", "/bin")
 		for range 2 {

@@ -18,7 +18,8 @@ func TestOnlyAPersonGetsTheCDPAddressAndItEndsWithTheSession(t *testing.T) {
 	user.Run("--session", "work", "goto", site.URL)
 	told := user.Try("session", "cdp-url", "work")
 	address := told.Out
-	if !regexp.MustCompile(`^ws://127\.0\.0\.1:\d+/\w{26}$`).MatchString(address) || user.Run("--session", "work", "session", "cdp-url") != address {
+	if !regexp.MustCompile(`^ws://127\.0\.0\.1:\d+/\w{26}$`).MatchString(address) ||
+		user.Run("--session", "work", "session", "cdp-url") != address {
 		t.Fatalf("got %+v", told)
 	}
 	testkit.Contains(t, told.Err, "past every guard", "only a person")

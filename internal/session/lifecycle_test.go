@@ -240,3 +240,24 @@ func TestATabBehindAnotherDraws(t *testing.T) {
 		})
 	}
 }
+
+// A worker serves the page from its cache, so no request tells that the origin is about to load.
+func TestKilledBrowserKeepsLoginsAndLogouts(t *testing.T) {
+	t.Parallel()
+	site := testkit.Pages(t, map[string]string{
+		"index.html": `<p id=state></p><script>state.textContent=['found',document.cookie,localStorage.token,localStorage.old].join()
+navigator.serviceWorker.register('worker.js');navigator.serviceWorker.ready.then(()=>state.after('ready'))</script>
+<button onclick="document.cookie='old=;max-age=0';document.cookie='sid=2';localStorage.token=3;delete localStorage.old">Switch</button>`,
+		"worker.js": `oninstall=e=>e.waitUntil(caches.open('a').then(c=>c.add('/')));
+onfetch=e=>e.respondWith(caches.match(e.request).then(found=>found??fetch(e.request)))`,
+	})
+	user := testkit.NewUser(t)
+	user.Run("goto " + site.URL + ` && wait --text ready && eval "document.cookie='old=1;max-age=999';localStorage.old=1"`)
+	user.Run("session", "close")
+	testkit.Contains(t, user.Run("goto", site.URL), "found,old=1,,1")
+	daemon := user.DaemonPID()
+	processes := append(user.BrowserProcesses(daemon, ""), daemon)
+	user.Run("click", "Switch")
+	kill(t, processes...)
+	testkit.Contains(t, user.Agent().Open(site.URL), `found,sid=2,3,"`)
+}

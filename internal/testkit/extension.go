@@ -70,6 +70,8 @@ func (c *Chrome) In(t testing.TB) *Chrome {
 	return &same
 }
 
+func (c *Chrome) isOthers(host relay.Record) bool { return slices.Contains(c.others, host) }
+
 func (c *Chrome) check(err error) {
 	c.T.Helper()
 	if err != nil {
@@ -101,7 +103,7 @@ func (c *Chrome) Start() {
 	conn, kill, err := browser.StartOnPipes(cmd, nil)
 	c.check(err)
 	c.Root, c.quit = conn.Root(), sync.OnceFunc(func() {
-		hosts := slices.DeleteFunc(relay.Records(store.Home(c.user.Home)), func(r relay.Record) bool { return slices.Contains(c.others, r) })
+		hosts := slices.DeleteFunc(relay.Records(store.Home(c.user.Home)), c.isOthers)
 		defer time.AfterFunc(10*time.Second, kill).Stop()
 		protocol.BrowserClose{}.Send(conn.Root())
 		_ = cmd.Wait()
@@ -129,7 +131,7 @@ func (c *Chrome) AwaitExtension() {
 	c.T.Helper()
 	Eventually(c.T, "the extension has connected", func() bool {
 		running := browser.RunningExtensions(context.Background(), store.Home(c.user.Home))
-		return slices.ContainsFunc(running, func(r browser.RunningExtension) bool { return r.Name != "" && !slices.Contains(c.others, r.Host) })
+		return slices.ContainsFunc(running, func(r browser.RunningExtension) bool { return r.Name != "" && !c.isOthers(r.Host) })
 	})
 }
 

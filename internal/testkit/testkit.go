@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -31,6 +32,9 @@ func Main(m *testing.M) int {
 	}
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, "deckhand")
+	if runtime.GOOS == "windows" {
+		binary += ".exe"
+	}
 	output, err := exec.Command("go", "build", "-o", binary, "github.com/deckhand/deckhand/cmd/deckhand").CombinedOutput()
 	err = errors.Join(err, os.Setenv(binaryVariable, binary))
 	if err != nil {
@@ -64,9 +68,14 @@ type User struct {
 // NewUser makes a user whose daemon is stopped when the test ends. env is added to a bare environment.
 func NewUser(t testing.TB, env ...string) *User {
 	t.Helper()
-	root := t.TempDir()
+	return NewUserIn(t, t.TempDir(), env...)
+}
+
+// NewUserIn is [NewUser] with the user's own folder given.
+func NewUserIn(t testing.TB, root string, env ...string) *User {
+	t.Helper()
 	user := &User{T: t, Home: filepath.Join(root, ".deckhand"), WorkDir: filepath.Join(root, "work")}
-	if err := os.Mkdir(user.WorkDir, 0o700); err != nil {
+	if err := os.MkdirAll(user.WorkDir, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	user.Env = []string{
@@ -76,6 +85,10 @@ func NewUser(t testing.TB, env ...string) *User {
 		"DECKHAND_LOG_LEVEL=debug",           // for the CDP trace of a test that fails
 		"DBUS_SESSION_BUS_ADDRESS=disabled:", // keeps tests out of the developer's keychain
 		RaceOptions(),
+	}
+	if runtime.GOOS == "windows" {
+		user.Env = append(user.Env, "USERPROFILE="+root, "APPDATA="+filepath.Join(root, "AppData", "Roaming"),
+			"LOCALAPPDATA="+filepath.Join(root, "AppData", "Local"), "TEMP="+os.TempDir())
 	}
 	user.Env = append(user.Env, env...)
 	t.Cleanup(func() {

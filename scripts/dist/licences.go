@@ -11,15 +11,20 @@ import (
 	"strings"
 )
 
-// licences gathers those of Go, of each module that is linked, and of the JavaScript that is embedded.
-func licences(env []string) ([]byte, error) {
+// licences gathers those of Go, of each module that is linked for any target, and of the JavaScript that is embedded.
+func licences(targets []target) ([]byte, error) {
 	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}|{{.Dir}}{{"\n"}}{{end}}{{end}}` +
 		`{{range .EmbedFiles}}|{{$.Dir}}/{{.}}{{"\n"}}{{end}}`
-	listed, err := goTool(env, "list", "-deps", "-f", format, "./cmd/deckhand")
-	if err != nil {
-		return nil, err
+	var listed string
+	for _, t := range targets {
+		more, err := run([]string{"CGO_ENABLED=0", "GOOS=" + t.OS, "GOARCH=" + t.Arch},
+			"go", "list", "-deps", "-f", format, "./cmd/deckhand")
+		if err != nil {
+			return nil, err
+		}
+		listed += more + "\n"
 	}
-	goRoot, err := goTool(env, "env", "GOROOT")
+	goRoot, err := run(nil, "go", "env", "GOROOT")
 	if err != nil {
 		return nil, err
 	}

@@ -1,11 +1,11 @@
-// Dist builds the release archives into dist/. Run it from the root of the repository, with `make dist`.
+// Dist builds what a release consists of. GoReleaser makes the programs, the archives, the Linux packages, the Homebrew formula
+// and the Scoop manifest, and this adds what it does not make. Run it from the root of the repository, with `make dist`.
 package main
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,130 +13,119 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/version"
-	"github.com/deckhand/deckhand/web"
+	"github.com/deckhand/deckhand/internal/driver/content"
+	"github.com/deckhand/deckhand/internal/feature/setup/extension"
 )
 
-const targets = "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64"
+const (
+	allTargets    = "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64"
+	owner         = "deckhand"
+	repository    = "https://github.com/" + owner + "/deckhand"
+	description   = "A browser, your signed-in sites and your servers, for AI agents and the shell"
+	licenceFile   = "THIRD_PARTY_LICENSES.txt"
+	extensionFile = "deckhand-extension-" + version.Number + ".zip"
+)
 
-// contents are files by their paths in an archive.
-type contents map[string][]byte
+// A target is a GOOS and a GOARCH.
+type target struct{ OS, Arch string }
+
+func (t target) program() string {
+	if t.OS == "windows" {
+		return "deckhand.exe"
+	}
+	return "deckhand"
+}
+
+func parseTargets(names []string) (targets []target) {
+	for _, name := range names {
+		system, processor, _ := strings.Cut(name, "/")
+		targets = append(targets, target{system, processor})
+	}
+	return targets
+}
+
+// A release is built in a temporary folder, and ends up in out.
+type release struct {
+	out, temp string
+	targets   []target
+	// notices are the licence files that go with every copy of the program.
+	notices files
+}
 
 func main() {
-	chosen := strings.Fields(targets)
-	if len(os.Args) > 2 {
-		chosen = os.Args[2:]
-	}
-	if len(os.Args) < 2 {
-		fmt.Fprintln(os.Stderr, "usage: dist FOLDER [OS/ARCH...]")
+	known := strings.Fields(allTargets)
+	if len(os.Args) < 2 || slices.ContainsFunc(os.Args[2:], func(name string) bool { return !slices.Contains(known, name) }) {
+		fmt.Fprintln(os.Stderr, "usage: dist FOLDER [TARGET...], with targets from:", allTargets)
 		os.Exit(2)
 	}
-	if err := release(os.Args[1], chosen); err != nil {
+	if len(os.Args) > 2 {
+		known = os.Args[2:]
+	}
+	if err := build(os.Args[1], parseTargets(known)); err != nil {
 		fmt.Fprintln(os.Stderr, "dist:", err)
 		os.Exit(1)
 	}
 }
 
-func release(folder string, targets []string) error {
-	manual, err := collect(os.DirFS("."), "LICENSE", "README*.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs/*")
-	if err != nil {
+func build(folder string, targets []target) error {
+	// GoReleaser takes only files below the repository, of which git ignores this folder.
+	if err := os.MkdirAll("bin", 0o755); err != nil {
 		return err
 	}
-	extension, err := collect(web.Extension(), "*")
+	temp, err := os.MkdirTemp("bin", "dist-")
 	if err != nil {
 		return err
-	}
-	archives := contents{}
-	extensionName := "deckhand-extension-" + version.Number + ".zip"
-	archives[extensionName], err = zipped(extension, "")
-	if err != nil {
-		return err
-	}
-	for _, target := range targets {
-		files := maps.Clone(manual)
-		files[extensionName] = archives[extensionName]
-		name, archive, err := pack(target, files)
-		if err != nil {
-			return fmt.Errorf("%s: %w", target, err)
-		}
-		archives[name] = archive
-	}
-	return write(folder, archives)
-}
-
-func pack(target string, files contents) (name string, archive []byte, err error) {
-	system, processor, _ := strings.Cut(target, "/")
-	env := append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor)
-	program, root := "deckhand", fmt.Sprintf("deckhand-%s-%s-%s", version.Number, system, processor)
-	if system == "windows" {
-		program += ".exe"
-	}
-	files[program], err = build(env)
-	if err != nil {
-		return "", nil, err
-	}
-	files["THIRD_PARTY_LICENSES.txt"], err = licences(env)
-	if err != nil {
-		return "", nil, err
-	}
-	if system == "windows" {
-		archive, err = zipped(files, root+"/")
-		return root + ".zip", archive, err
-	}
-	archive, err = tarred(files, root+"/", program)
-	return root + ".tar.gz", archive, err
-}
-
-func build(env []string) ([]byte, error) {
-	temp, err := os.MkdirTemp("", "deckhand-dist-")
-	if err != nil {
-		return nil, err
 	}
 	defer os.RemoveAll(temp)
-	program := filepath.Join(temp, "deckhand")
-	if _, err := goTool(env, "build", "-trimpath", "-ldflags", "-s -w", "-o", program, "./cmd/deckhand"); err != nil {
-		return nil, err
+	out, err := filepath.Abs(folder)
+	if err := errors.Join(err, os.MkdirAll(out, 0o755)); err != nil {
+		return err
 	}
-	return os.ReadFile(program)
-}
-
-func goTool(env []string, args ...string) (string, error) {
-	cmd := exec.Command("go", args...)
-	cmd.Env, cmd.Stderr = env, os.Stderr
-	output, err := cmd.Output()
-	return strings.TrimSpace(string(output)), err
-}
-
-// collect reads what the patterns match, and everything below that.
-func collect(from fs.FS, patterns ...string) (contents, error) {
-	files := contents{}
-	for _, pattern := range patterns {
-		matches, _ := fs.Glob(from, pattern) // the patterns are ours
-		for _, match := range matches {
-			err := fs.WalkDir(from, match, func(path string, entry fs.DirEntry, err error) error {
-				if err == nil && !entry.IsDir() {
-					files[path], err = fs.ReadFile(from, path)
-				}
-				return err
-			})
-			if err != nil {
-				return nil, err
-			}
+	r := &release{out: out, temp: temp, targets: targets}
+	for _, step := range []func() error{r.gatherNotices, r.packExtension, r.runGoReleaser, r.packLauncher, r.describeServer, r.writeSums} {
+		if err := step(); err != nil {
+			return err
 		}
 	}
-	return files, nil
+	return nil
 }
 
-func write(folder string, archives contents) error {
-	if err := os.MkdirAll(folder, 0o755); err != nil {
+func (r *release) gatherNotices() error {
+	own, ownErr := os.ReadFile("LICENSE")
+	others, err := licences(r.targets)
+	r.notices = files{"LICENSE": own, licenceFile: others}
+	return errors.Join(ownErr, err, r.notices.write(r.temp))
+}
+
+func (r *release) packExtension() error {
+	packed := files(extension.Bundle{ExtractScript: content.ExtractScript}.Files())
+	return errors.Join(packed.zip(filepath.Join(r.temp, extensionFile)), packed.zip(filepath.Join(r.out, extensionFile)))
+}
+
+func (r *release) writeSums() error {
+	entries, err := os.ReadDir(r.out)
+	if err != nil {
 		return err
 	}
 	var sums strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(archives)) {
-		if err := os.WriteFile(filepath.Join(folder, name), archives[name], 0o644); err != nil {
+	for _, entry := range entries {
+		data, err := os.ReadFile(filepath.Join(r.out, entry.Name()))
+		if err != nil {
 			return err
 		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archives[name]), name)
-		fmt.Printf("%s, %.1f MB\n", filepath.Join(folder, name), float64(len(archives[name]))/1e6)
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(data), entry.Name())
+		fmt.Printf("%s, %.1f MB\n", entry.Name(), float64(len(data))/1e6)
 	}
-	return os.WriteFile(filepath.Join(folder, "SHA256SUMS"), []byte(sums.String()), 0o644)
+	return files{"SHA256SUMS": []byte(sums.String())}.write(r.out)
+}
+
+// run returns a program's output. env is added to ours.
+func run(env []string, program string, args ...string) (string, error) {
+	cmd := exec.Command(program, args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), env...), os.Stderr
+	output, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w\n%s", program, err, output)
+	}
+	return strings.TrimSpace(string(output)), nil
 }

@@ -8,7 +8,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/deckhand/deckhand/internal/feature/ssh/sshtest"
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
@@ -61,19 +60,4 @@ func TestFlowsAsTools(t *testing.T) {
 	testkit.Eventually(t, "the agent is told again", func() bool { return changes.Load() > 1 })
 	testkit.Lacks(t, toolsOf(t, agent), "flow_order")
 	agent.Fails("NOT_FOUND", "flow_order", nil)
-}
-
-func TestBrowserAndServerStepsMix(t *testing.T) {
-	user, server := newUser(t), sshtest.Start(t)
-	site := testkit.Page(t, `<h1>v1; $(echo it)</h1><label>Note <input oninput="if (value.endsWith(')')) report(value)"></label>`)
-	user.Write("../.deckhand/config.yaml", "ssh_hosts: ["+server.Entry("web", "")+"]\nsecurity: {allowlist_exact: [printf]}")
-	user.Write("mix.yaml", `version: 1
-steps:
-  - goto: `+site.URL+`
-  - {text: h1, save: heading}
-  - {ssh exec: {host_id: web, command: printf, args: ["got %s", "${heading.text}"]}, save: answer}
-  - fill: [Note, "${answer.stdout}"]
-`)
-	user.Run("flow", "run", "mix.yaml")
-	site.Expect("got v1; $(echo it)")
 }

@@ -29,7 +29,8 @@ func TestAStrippedEnvironmentIsCompleted(t *testing.T) {
 			[]string{"PATH=/mine:/bin:/usr/bin", "HOME=/h", "USER=ann"}},
 		{"linux", nil, []string{"PATH=/bin"}, []string{"PATH=/bin"}},
 		{"linux", []string{"PATH="}, []string{"PATH=/bin"}, []string{"PATH=/bin"}},
-		{"windows", []string{`PATH=C:\mine`, `PROGRAMFILES=D:\P`}, []string{`Path=C:\Windows`, `ProgramFiles=C:\P`, `ProgramFiles(x86)=C:\X`},
+		{"windows", []string{`PATH=C:\mine`, `PROGRAMFILES=D:\P`},
+			[]string{`Path=C:\Windows`, `ProgramFiles=C:\P`, `ProgramFiles(x86)=C:\X`},
 			[]string{`PATH=C:\mine;C:\Windows`, `PROGRAMFILES=D:\P`, `ProgramFiles(x86)=C:\X`}},
 	} {
 		if got := complete(c.system, c.env, c.defaults); !slices.Equal(got, c.want) {

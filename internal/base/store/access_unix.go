@@ -12,3 +12,5 @@ func (h Home) IsPrivate() (bool, error) {
 
 // MakePrivate keeps them out.
 func (h Home) MakePrivate() error { return os.Chmod(string(h), 0o700) }
+
+func makePrivateDir(path string) error { return os.MkdirAll(path, 0o700) }

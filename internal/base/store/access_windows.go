@@ -1,7 +1,11 @@
 package store
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"unsafe"
 
@@ -48,13 +52,36 @@ func (h Home) IsPrivate() (bool, error) {
 	return true, nil
 }
 
-// MakePrivate keeps them out. What is in the home inherits that.
-func (h Home) MakePrivate() error {
+// privateSecurity admits the user and the system, to a folder and all that is made in it.
+func privateSecurity() (*windows.SECURITY_DESCRIPTOR, error) {
 	user, err := currentUser()
 	if err != nil {
+		return nil, err
+	}
+	return windows.SecurityDescriptorFromString(fmt.Sprintf("D:P(A;OICI;FA;;;%s)(A;OICI;FA;;;SY)", user))
+}
+
+// makePrivateDir is [os.MkdirAll] with the mode 0700, which that ignores here.
+func makePrivateDir(path string) error {
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	security, err := privateSecurity()
+	name, invalid := windows.UTF16PtrFromString(path)
+	if err := cmp.Or(err, invalid, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 		return err
 	}
-	security, err := windows.SecurityDescriptorFromString(fmt.Sprintf("D:P(A;OICI;FA;;;%s)(A;OICI;FA;;;SY)", user))
+	attributes := windows.SecurityAttributes{SecurityDescriptor: security}
+	attributes.Length = uint32(unsafe.Sizeof(attributes))
+	if err := windows.CreateDirectory(name, &attributes); !errors.Is(err, os.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+// MakePrivate keeps other users out of the home, and of what is in it.
+func (h Home) MakePrivate() error {
+	security, err := privateSecurity()
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func (l *Log) Write(line []byte) (int, error) {
 		}
 	}
 	file, err := l.open()
-	if errors.Is(err, os.ErrNotExist) && os.MkdirAll(filepath.Dir(l.Path), 0o700) == nil {
+	if errors.Is(err, os.ErrNotExist) && makePrivateDir(filepath.Dir(l.Path)) == nil {
 		file, err = l.open()
 	}
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 
 	"github.com/Microsoft/go-winio"
 	"golang.org/x/sys/windows"
@@ -26,6 +27,10 @@ func (Home) Listen(...string) (net.Listener, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	// The library holds the name with an instance that it never serves. Windows lets nobody connect to that. Wine does, once.
+	if unserved, err := os.OpenFile(listener.Addr().String(), os.O_RDWR, 0); err == nil {
+		_ = unserved.Close()
 	}
 	return accept.Retrying(listener), nil
 }

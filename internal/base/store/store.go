@@ -2,6 +2,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,12 +40,8 @@ func (h Home) Path(names ...string) string {
 // Dir makes a private folder in the home, and the home itself, and returns its path.
 func (h Home) Dir(names ...string) (string, error) {
 	path := h.Path(names...)
-	_, missing := os.Stat(string(h))
-	if err := os.MkdirAll(path, 0o700); err != nil {
+	if err := cmp.Or(makePrivateDir(string(h)), os.MkdirAll(path, 0o700)); err != nil {
 		return "", fmt.Errorf("cannot write to deckhand's home (%w); set DECKHAND_HOME to a folder of yours", textfile.Cause(err))
-	}
-	if missing != nil {
-		_ = h.MakePrivate() // Windows takes no mode. Some file systems keep no permissions, which doctor reports
 	}
 	return path, nil
 }

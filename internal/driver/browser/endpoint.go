@@ -35,7 +35,8 @@ type Endpoint struct {
 func OpenEndpoint(running Browser, onUse func()) (*Endpoint, error) {
 	direct, is := running.(interface{ debugged() *chrome })
 	if !is {
-		return nil, errcode.Errorf(errcode.Unsupported, "an extension cannot share the whole browser; use a session without --cdp extension")
+		return nil, errcode.Errorf(errcode.Unsupported,
+			"an extension cannot share the whole browser; use a session without --cdp extension")
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

@@ -42,7 +42,8 @@ func Find(named string, home store.Home, headed bool) (string, error) {
 		program, err := exec.LookPath(named)
 		if err != nil {
 			return "", errcode.Errorf(errcode.NotFound,
-				"the browser %s is not a program that can be run; correct DECKHAND_BROWSER or the browser setting", textfmt.QuotePath(named))
+				"the browser %s is not a program that can be run; correct DECKHAND_BROWSER or the browser setting",
+				textfmt.QuotePath(named))
 		}
 		return program, nil
 	}

@@ -130,7 +130,8 @@ func (g *guest) paramsOf(command guestMessage) any {
 
 // send never waits, since it runs on the goroutine that reads the browser.
 func (g *guest) send(message guestMessage) {
-	data, err := json.Marshal(message, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
+	data, err := json.Marshal(message,
+		jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(true))
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.backlog += len(data)

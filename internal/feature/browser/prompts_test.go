@@ -184,3 +184,7 @@ func TestAPauseGivesPasskeysBack(t *testing.T) {
 	// Only the browser itself checks for a challenge.
 	testkit.Contains(t, view.Eval(`navigator.credentials.get({publicKey: {}}).catch(e => e.name)`), "TypeError")
 }
+
+const uploadPage = `<label>Picture <input type=file oninput="report(files[0].name + ' ' + files[0].size); value = ''"></label>
+<label>Folder <input type=file webkitdirectory></label>
+<div id=zone ondragover="return false" ondrop="report('dropped'); return false">Drop here</div>`

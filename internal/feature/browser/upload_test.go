@@ -10,10 +10,6 @@ import (
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
-const uploadPage = `<label>Picture <input type=file oninput="report(files[0].name + ' ' + files[0].size); value = ''"></label>
-<label>Folder <input type=file webkitdirectory></label>
-<div id=zone ondragover="return false" ondrop="report('dropped'); return false">Drop here</div>`
-
 func TestUploadReadsBackWhatThePageReceived(t *testing.T) {
 	t.Parallel()
 	user, site := testkit.NewUser(t), testkit.Page(t, uploadPage)

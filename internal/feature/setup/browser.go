@@ -26,7 +26,7 @@ func Browser(home store.Home) []*command.Command {
 			Name: "browser install", Args: "[version]", Topic: topic, Local: true, Timeout: -1,
 			Summary:  "Download Chrome for Testing into deckhand's home.",
 			Details:  "It is then launched in place of the system's browser. It does not update itself, so run this again now and then.",
-			Examples: []string{"browser install", "browser install --headless-shell", "browser install --mirror https://mirror.example/cft"},
+			Examples: []string{"browser install", "browser install --headless-shell", "browser install --mirror https://cft.example"},
 		}, func(ctx context.Context, call *command.Call, p browserParams) (command.Told, error) {
 			return installBrowser(ctx, home, call, p)
 		}),

@@ -55,7 +55,7 @@ func Extension(home store.Home, bundle extension.Bundle) []*command.Command {
 			call.Audit("files", result.Wrote)
 			result.pickerHint = pickerHint(machine.OS, result.Running == 0 && call.Stdout == command.ToTerminal && copyPath(result.Folder))
 			if machine.OS == "linux" && exists(filepath.Join(machine.UserHome, "snap", "chromium")) {
-				call.Note("note: Chromium's snap can neither see the extension's folder nor start deckhand; use Chrome or Edge from its .deb")
+				call.Note("note: Chromium's snap can neither see this folder nor start deckhand; use Chrome or Edge from its .deb")
 			}
 			return result, err
 		}),

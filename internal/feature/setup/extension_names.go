@@ -3,7 +3,6 @@ package setup
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -46,12 +45,13 @@ func ExtensionNames(home store.Home) []*command.Command {
 		}),
 		command.Define(command.Spec{
 			Name: "extension rename", Args: "name new_name", Topic: topic, Local: true, IgnoresSettings: true,
-			Summary: "Name the extension of one browser profile, as its popup does.", Examples: []string{"extension rename profile-3f9a work"},
+			Summary:  "Name the extension of one browser profile, as its popup does.",
+			Examples: []string{"extension rename profile-3f9a work"},
 		}, func(ctx context.Context, call *command.Call, p renameParams) (command.Told, error) {
 			name := strings.TrimPrefix(p.Name, browser.ThroughExtension+":")
 			call.Audit("name", p.NewName)
 			err := renameExtension(ctx, home, name, p.NewName)
-			return command.Tell(fmt.Sprintf("renamed; choose it with --cdp %s:%s", browser.ThroughExtension, p.NewName), "name", p.NewName), err
+			return command.Tell("renamed; choose it with --cdp "+browser.ExtensionSetting(p.NewName), "name", p.NewName), err
 		}),
 	}
 }

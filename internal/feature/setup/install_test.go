@@ -123,7 +123,8 @@ func TestEachClientGetsTheSkill(t *testing.T) {
 func TestCodexIsToldWhichVariablesToPassOn(t *testing.T) {
 	t.Parallel()
 	user := testkit.NewUser(t, "WEB_PASSWORD=hunter2")
-	user.Write("../.deckhand/config.yaml", "ssh_hosts: [{id: web, addr: '127.0.0.1:1', user: ann, auth_method: password, password_env: WEB_PASSWORD}]")
+	user.Write("../.deckhand/config.yaml",
+		"ssh_hosts: [{id: web, addr: '127.0.0.1:1', user: ann, auth_method: password, password_env: WEB_PASSWORD}]")
 	file := user.Write("../.codex/config.toml", "[mcp_servers.deckhand]\ncommand = 'old'\nenv_vars = ['MINE', 'DISPLAY']\n")
 	user.Run("install", "codex")
 	testkit.Contains(t, read(file), `env_vars = ["MINE","DISPLAY","SSH_AUTH_SOCK",`, `"WEB_PASSWORD"`)

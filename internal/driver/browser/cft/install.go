@@ -113,7 +113,8 @@ func removeUnused(home store.Home, kind Kind, replaced string) {
 
 func (i Installer) resolve(ctx context.Context, version string) (string, error) {
 	isVersion := regexp.MustCompile(`^\d{1,5}(\.\d{1,5}){3}$`).MatchString
-	if mirror, err := url.Parse(cmp.Or(i.Mirror, archivesHost)); err != nil || mirror.Host == "" || !strings.HasPrefix(mirror.Scheme, "http") {
+	mirror, err := url.Parse(cmp.Or(i.Mirror, archivesHost))
+	if err != nil || mirror.Host == "" || !strings.HasPrefix(mirror.Scheme, "http") {
 		return "", errcode.Invalid("--mirror is no web address; write it like %s", archivesHost)
 	}
 	if version != "" {
@@ -128,7 +129,8 @@ func (i Installer) resolve(ctx context.Context, version string) (string, error) 
 	}
 	version = strings.TrimSpace(answer.String())
 	if !isVersion(version) {
-		return "", errcode.Errorf(errcode.Network, "the server gave %.40q as the newest version; check --mirror, or name a version", version)
+		return "", errcode.Errorf(errcode.Network,
+			"the server gave %.40q as the newest version; check --mirror, or name a version", version)
 	}
 	return version, nil
 }

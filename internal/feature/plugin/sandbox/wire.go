@@ -94,4 +94,5 @@ func receive(in io.Reader, messages chan<- message, stop <-chan struct{}) {
 			return
 		}
 	}
+	_ = lines.Err() // the closed channel tells of any end
 }

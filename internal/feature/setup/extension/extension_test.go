@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -43,7 +44,7 @@ func TestEachBrowserIsRegisteredWhereItLooks(t *testing.T) {
 		for _, b := range extension.Browsers() {
 			for _, forAll := range []bool{false, true} {
 				r := b.Registration(machine, forAll, "")
-				got = append(got, cmp.Or(r.Key, r.Manifest))
+				got = append(got, cmp.Or(r.Key, filepath.ToSlash(r.Manifest)))
 			}
 		}
 		if !slices.Equal(got, wanted) {

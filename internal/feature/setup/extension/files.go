@@ -25,7 +25,8 @@ type Bundle struct {
 	ExtractScript func() string
 }
 
-func (b Bundle) files() map[string][]byte {
+// Files are its contents by their paths.
+func (b Bundle) Files() map[string][]byte {
 	all := map[string][]byte{"skim.js": []byte(b.ExtractScript())}
 	_ = fs.WalkDir(web.Extension(), ".", func(name string, entry fs.DirEntry, _ error) error { // an embedded folder can always be read
 		if !entry.IsDir() {
@@ -38,7 +39,7 @@ func (b Bundle) files() map[string][]byte {
 
 // Stale lists the extension's files that the folder lacks, or has in another version.
 func (b Bundle) Stale(home store.Home) (names []string) {
-	for name, wanted := range b.files() {
+	for name, wanted := range b.Files() {
 		if found, err := os.ReadFile(filepath.Join(Folder(home), name)); err != nil || !bytes.Equal(found, wanted) {
 			names = append(names, name)
 		}
@@ -52,7 +53,7 @@ func (b Bundle) Unpack(home store.Home) (changed bool, err error) {
 	if _, err := home.Dir(); err != nil {
 		return false, err
 	}
-	stale, contents := b.Stale(home), b.files()
+	stale, contents := b.Stale(home), b.Files()
 	for _, name := range stale {
 		if err := store.WriteFile(filepath.Join(Folder(home), name), contents[name]); err != nil {
 			return true, fmt.Errorf("cannot unpack the extension: %w", err)

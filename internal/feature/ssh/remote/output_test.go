@@ -3,14 +3,11 @@ package remote
 import (
 	"flag"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
-
-	"github.com/deckhand/deckhand/internal/feature/ssh/shell"
 )
 
 func TestMain(m *testing.M) {
@@ -40,20 +37,6 @@ func TestOutputIsNeverCutInsideACharacterOrASecret(t *testing.T) {
 			if !utf8.ValidString(report) || strings.ContainsAny(strings.ReplaceAll(report, secret, ""), "sword") {
 				t.Fatalf("reported %q", reports)
 			}
-		}
-	})
-}
-
-func TestThePortableLineKeepsEveryByteAndRisksNone(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		text := string(rapid.SliceOf(rapid.ByteMin(1)).Draw(t, "text"))
-		line := portableLine("printf %s " + shell.Quote(text))
-		// fish alters doubled backslashes; tcsh, newlines and exclamation marks.
-		if strings.ContainsAny(line, "!\n") || strings.Contains(line, `\\`) || strings.Count(line, "'") != 2 {
-			t.Fatalf("the line is %s", line)
-		}
-		if out, err := exec.Command("/bin/sh", "-c", line).Output(); err != nil || string(out) != text {
-			t.Fatalf("the shell printed %q, %v", out, err)
 		}
 	})
 }

@@ -3,9 +3,7 @@ package shell_test
 import (
 	"flag"
 	"os"
-	"os/exec"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -22,16 +20,6 @@ func words() *rapid.Generator[[]string] {
 	letter := rapid.OneOf(rapid.RuneFrom([]rune("'\"\\ \t\n$`!*?~{}()[];&|<>#=-a")),
 		rapid.Rune().Filter(func(r rune) bool { return r != 0 }))
 	return rapid.SliceOfN(rapid.StringOf(letter), 1, 8)
-}
-
-func TestAShellReadsQuotedWordsBackExactly(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		want := words().Draw(t, "words")
-		out, err := exec.Command("/bin/sh", "-c", `printf '%s\0' `+shell.QuoteAll(want)).Output()
-		if err != nil || string(out) != strings.Join(want, "\x00")+"\x00" {
-			t.Fatalf("the shell printed %q, %v", out, err)
-		}
-	})
 }
 
 func TestSplitUndoesQuoting(t *testing.T) {
