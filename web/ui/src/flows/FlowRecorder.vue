@@ -12,6 +12,7 @@ import { call } from '../client/client';
 import { useAttempt } from '../client/loading';
 import BrowserFrame from '../live/BrowserFrame.vue';
 import { sessions } from '../live/feed';
+import HeldWrites from '../live/HeldWrites.vue';
 import PlaceField from '../live/PlaceField.vue';
 import { enter, leave, place, placeOf, settingsFor } from '../live/places';
 
@@ -67,6 +68,7 @@ async function discard(): Promise<void> {
       <a class="button quiet bare" :href="href('flows')" :aria-label="t('back')"><UiIcon name="back" /></a>
       <h1 class="grow">{{ t('title') }}</h1>
     </header>
+    <HeldWrites v-if="busy" />
     <div v-if="session" class="recording" :class="{ pictured: session.browser === 'headless' }">
       <BrowserFrame v-if="session.browser === 'headless'" :session="session" interactive />
       <form class="card stack" @submit.prevent="attempt(save)">
