@@ -68,7 +68,13 @@ func rowNote(s *snapshot.Snapshot, index int, changed map[int]string) string {
 	if role, _, _ := s.Lines[index].Parts(); role == "tab" || role == "treeitem" {
 		return "" // it is the row
 	}
+	if isOnlyField(s.Lines, index) {
+		return ""
+	}
 	from, to := s.UnitOf(index)
+	if from > 0 && s.Lines[from-1].Has(snapshot.Modal) && (to == len(s.Lines) || s.Lines[to].Depth <= s.Lines[from-1].Depth) {
+		return "" // the card is the whole dialog
+	}
 	for i := from; i < to && s.Lines[index].IsControl(); i++ {
 		line := s.Lines[i]
 		_, isShown := changed[i]
@@ -90,6 +96,16 @@ func rowNote(s *snapshot.Snapshot, index int, changed map[int]string) string {
 		return " in " + textfmt.Quote(textfmt.Shorten(words, maxRowNote))
 	}
 	return ""
+}
+
+// isOnlyField reports a text field that its name alone tells from all others.
+func isOnlyField(lines []snapshot.Line, index int) bool {
+	field := lines[index]
+	role, _, _ := field.Parts()
+	return field.Has(snapshot.Field) && field.Name() != "" && !slices.Contains(actionRoles, role) &&
+		!slices.ContainsFunc(lines, func(line snapshot.Line) bool {
+			return line.Has(snapshot.Field) && line.Element != field.Element && line.Title() == field.Title()
+		})
 }
 
 func markOf(kind snapshot.ChangeKind) string {

@@ -34,6 +34,10 @@ type actionable struct {
 	Kind                  fieldKind
 	// Passing marks a problem that will end by itself, and Final one that will not.
 	Passing, Final bool
+	// ByPopup is set if the problem is a cover that may stay only as long as the pointer does, as a menu or a tooltip.
+	ByPopup bool
+	// Disabled is set if that is the problem.
+	Disabled bool
 	// Locked is set if it is disabled or read-only, and IsOption if it is part of a list that a field may have opened.
 	Concealed, Locked, IsOption bool
 	// Canvas is set if its document shows one.
@@ -84,6 +88,7 @@ func (a *Action) prepare(ctx context.Context, found locator.Match, n need) (read
 			return ready, errcode.Invalid("%s %s", ready.Title, ready.Problem)
 		}
 		if ready.Problem != "" {
+			clearTheWay(a, ready)
 			break
 		}
 		ready.Point, ready.Problem, err = found.Doc.HitThroughFrames(ctx, ready.Point, !n.Force)
@@ -93,6 +98,18 @@ func (a *Action) prepare(ctx context.Context, found locator.Match, n need) (read
 		}
 	}
 	return ready, locator.RetryableError{Err: notActionable(ready.Title, "%s", ready.Problem), Transient: ready.Passing}
+}
+
+// clearTheWay does what a person's move towards the target would: it lets go of a hover popup, and of the field that was filled last,
+// which a form may validate only then.
+func clearTheWay(a *Action, ready actionable) {
+	switch {
+	case ready.ByPopup && a.mouse.Position() != offPage() && !a.mouse.IsDown():
+		a.mouse.Move(offPage(), 0)
+	case ready.Disabled && len(a.pending) > 0:
+		last := a.pending[len(a.pending)-1]
+		last.Doc.CallAsync("leave", last.ID)
+	}
 }
 
 func notActionable(title, problem string, args ...any) error {

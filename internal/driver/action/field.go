@@ -107,6 +107,8 @@ func recordFill(a *Action, f field, wanted, before string, got reading) error {
 		step.Holds = &holds
 	case verdict == lost && got.Limit > 0 && utf8.RuneCountInString(wanted) > got.Limit:
 		return notActionable(f.Title, "takes at most %d characters, and now holds %s", got.Limit, holds)
+	case verdict == lost && got.Value == before && f.Kind == singleLine:
+		return notActionable(f.Title, "did not keep the text, and now holds %s, as before; some fields need a click first", holds)
 	case verdict == lost:
 		return notActionable(f.Title, "did not keep the text, and now holds %s", holds)
 	}

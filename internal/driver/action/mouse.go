@@ -69,6 +69,8 @@ func click(ctx context.Context, a *Action, found locator.Match, options ClickOpt
 	seen, err = a.send(ctx, "the click on "+ready.Title, events...)
 	refreshPending(ctx, a, true)
 	switch {
+	case err == nil && seen != nil && seen.LostClick:
+		return ready, seen, notActionable(ready.Title, "was disabled when the press took the focus from a field, and got no click; click again")
 	case err != nil || seen == nil || seen.Press == "hit" || options.Force:
 		return ready, seen, err
 	case seen.blockedPress():

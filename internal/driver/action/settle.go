@@ -36,7 +36,9 @@ type report struct {
 	Handled, HeldSubmit bool
 	// IgnoresBodies is set if the page is known to have read no response's body meanwhile.
 	IgnoresBodies bool
-	Invalid       []InvalidField
+	// LostClick is set if the target was disabled before the button came up.
+	LostClick bool
+	Invalid   []InvalidField
 }
 
 func (r *report) blockedPress() bool { return r != nil && r.Press != "" && r.Press != "hit" }

@@ -17,6 +17,12 @@ func TestLookalikes(t *testing.T) {
 			testkit.Contains(t, reply, `textbox "Address"`)
 			testkit.Lacks(t, reply, "not submitted")
 		},
+		"a press that is no click": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<input aria-label=Host autofocus onblur="go.disabled = true; setTimeout(() => go.disabled = false, 900)">
+				<button id=go onclick="append('ed')">Connect</button>`).URL)
+			agent.Run("click Host")
+			testkit.Contains(t, agent.Fails("NOT_ACTIONABLE", "browser_click", args{"selector": "Connect"}), "got no click")
+		},
 		"the parts of a field": func(t *testing.T, agent *testkit.Agent) {
 			page := agent.Open(testkit.Page(t, `<div style="cursor: pointer; position: relative"><input aria-label=Notes>
 				<fieldset onclick=";" style="pointer-events: none; position: absolute; inset: 0"><legend></legend></fieldset></div>

@@ -14,7 +14,7 @@ import { hasStandIn, hostOfSink, pictureOf } from './stand_in.js';
 
 /**
  * @typedef {{x: number, y: number}} Point
- * @typedef {{problem: string, passing?: boolean, final?: boolean}} Problem passing will end by itself, and final will not.
+ * @typedef {{problem: string, passing?: boolean, final?: boolean, byPopup?: boolean}} Problem passing will end by itself, and final will not.
  */
 
 /** Fractions of a box to try, the middle first. */
@@ -148,6 +148,14 @@ export function coverProblem(el, cover) {
   return `is covered by ${titleOf(layer && !holds(layer, el) ? layer : cover)}; close that first`;
 }
 
+/** Whether a cover is part of a small layer that the resting pointer may be holding open. @param {Element} cover @param {Element} el */
+function mayBeHoverPopup(cover, el) {
+  const layer = closestDrawn(cover, outer => /absolute|fixed/.test(getComputedStyle(outer).position));
+  if (!layer || holds(layer, el)) return false;
+  const { width, height } = layer.$getBoundingClientRect();
+  return width * height < innerWidth * innerHeight / 2;
+}
+
 /** @param {DOMRect | null} a @param {DOMRect} b */
 function hasNotMoved(a, b) {
   return a !== null && Math.abs(a.x - b.x) + Math.abs(a.y - b.y) + Math.abs(a.width - b.width) + Math.abs(a.height - b.height) < 1;
@@ -189,7 +197,7 @@ export async function findClickPoint(entry, attempt, at) {
     found = probe(el, surface, at);
   }
   entry.rect = surface.$getBoundingClientRect();
-  return found.point ?? { problem: coverProblem(el, found.cover) };
+  return found.point ?? { problem: coverProblem(el, found.cover), byPopup: !!found.cover && mayBeHoverPopup(found.cover, el) };
 }
 
 /**

@@ -12,6 +12,7 @@ const SHORT_TEXT = 80;
 const SOON_SECONDS = 3;
 const CONTROLS = 'a[href],button,[role=button],[role=tab],[role=option],[role=menuitem],[role=treeitem],[role=textbox],[role=code]';
 const ANNOUNCEMENTS = '[role=alert],[role=status]';
+const TOOLTIP = '[role=tooltip]';
 const HOLDS_DATA = 'tr,pre,textarea,select,[contenteditable],[role=row],[role=option],[role=menuitem],[role=treeitem],[role=log]';
 const NOT_NOTICES = `${HOLDS_DATA},${CONTROLS},code,[aria-hidden=true]`;
 
@@ -55,6 +56,7 @@ export function firstNewLine() {
   const rank = el => (el.$closest(ANNOUNCEMENTS) ?? el.$querySelector(ANNOUNCEMENTS) ? 0 : 1);
   for (const el of [...reworded].sort((a, b) => rank(a) - rank(b))) {
     if (el instanceof HTMLElement && el.isContentEditable || el.$closest(CONTROLS)) continue; // the page's snapshot has no line for it
+    if (el.$closest(TOOLTIP) ?? el.$querySelector(TOOLTIP)) continue;
     const text =
       el instanceof HTMLElement && el.$textContent.length < 4 * SHORT_TEXT && isVisible(el) ? el.innerText.trim().split('\n')[0] : '';
     const block = text && closestDrawn(el, outer => getComputedStyle(outer).display !== 'inline');

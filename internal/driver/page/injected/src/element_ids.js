@@ -140,7 +140,13 @@ export function titleOf(el) {
 export function titleOfTarget(el) {
   const words = el instanceof HTMLElement ? tidy(el.innerText) : tidy(el.$textContent);
   if (entryByElement.get(el)?.line || controlRole(el) || !words || concealed.has(el)) return titleOf(el);
-  const control = closestDrawn(el, outer => entryByElement.get(outer)?.line?.name === words);
+  // An icon's label may be part of the control's name.
+  /** @param {Element} outer */
+  const showsThem = outer => {
+    const name = entryByElement.get(outer)?.line?.name;
+    return name === words || !!name?.includes(words) && outer instanceof HTMLElement && tidy(outer.innerText) === words;
+  };
+  const control = closestDrawn(el, showsThem);
   return control ? titleOf(control) : `text ${quote(shorten(words, 60))}`;
 }
 

@@ -21,6 +21,8 @@ class InputMonitor {
   key = null;
   submitted = false;
   dropped = false;
+  /** The target was disabled between the press and the release, as a form does while it validates the field that was left. */
+  lostClick = false;
   downloads = false;
   /** @type {Event | null} */
   dragOver = null;
@@ -78,6 +80,7 @@ class InputMonitor {
     );
     if (!target) return;
     for (const type of ['pointermove', 'mousemove']) on([window], type, event => this.hovered = reaches(target, hitTargetOf(event)));
+    if (guards) on([window], 'pointerup', () => this.lostClick = !!this.left && target.$matches(':disabled'));
     if (guards) for (const type of PRESS_EVENTS) on([window], type, event => this.#guard(target, event));
   }
 
@@ -154,9 +157,9 @@ class InputMonitor {
     const invalid = !blocked ? [] : [...this.invalid].slice(0, 5).map(field => ({
       id: identify(field).id, title: titleOf(field), reason: quote(shorten(tidy(field.validationMessage), 150)),
     }));
-    const { press, hovered, key, dropped, downloads } = this;
+    const { press, hovered, key, dropped, downloads, lostClick } = this;
     return {
-      press, hovered, dropped, downloads, ignoresBodies: ignoresBodies(), edited: this.edited.size > 0,
+      press, hovered, dropped, downloads, lostClick, ignoresBodies: ignoresBodies(), edited: this.edited.size > 0,
       keyed: key !== null, handled: !!key?.defaultPrevented || mutations().length > 0,
       takesDrop: !!this.dragOver?.defaultPrevented, heldSubmit: this.resumeSubmit !== null, invalid,
     };

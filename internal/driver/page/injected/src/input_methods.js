@@ -35,7 +35,7 @@ const KEY_TIMEOUT = 300;
  */
 async function prepare(id, need, attempt) {
   const entry = entryFor(id), { el } = entry, title = titleOfTarget(el);
-  if ((need.press || need.focus) && !need.force && isDisabled(el)) return { title, problem: 'is disabled' };
+  if ((need.press || need.focus) && !need.force && isDisabled(el)) return { title, problem: 'is disabled', disabled: true };
   let point = await findClickPoint(entry, attempt, need.at);
   entryFor(id);
   const { x, y, width, height } = surfaceOf(el).$getBoundingClientRect();

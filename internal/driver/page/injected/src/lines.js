@@ -134,11 +134,14 @@ export class Lines {
     if (plain && inner.length === start + 1) return /** @type {Line} */ (inner.pop()).name;
     if (plain) return inner.splice(start).map(line => line.name).filter(Boolean).join(' ');
     const first = /** @type {Line} */ (inner[start]);
-    if (first.id) return '';
+    if (first.id || isIconLine(first)) return '';
     if (first.name.length <= MAX_NAME_LENGTH) inner.splice(start, 1);
     return shorten(first.name, MAX_NAME_LENGTH);
   }
 }
+
+/** An icon says what kind of thing stands beside it, and not which. @param {Line} line */
+export const isIconLine = ({ role, el }) => role === 'img' && el.$localName !== 'img';
 
 /** @param {Line} line */
 export function lineTitle({ role, name }) {

@@ -7,6 +7,7 @@ import { hasWords, MAX_NAME_LENGTH } from './control_line.js';
 import { looksLike } from './dom.js';
 import { drawnToggleRole } from './hints.js';
 import { paintsAnything } from './legibility.js';
+import { isIconLine } from './lines.js';
 import { listening } from './listeners.js';
 import { givenName, tooltip } from './names.js';
 import { addContent } from './regions.js';
@@ -100,7 +101,8 @@ function delegatedList(el, tag, hasPointer) {
 /** The first text that may name what holds the lines. A terminal's and an inner drop zone's may not. @param {Line[]} lines */
 function ownText(lines) {
   const zones = lines.filter(line => line.role === 'dropzone');
-  return lines.find(({ id, name, el }) => !id && name && !el.$matches(TERMINALS) && !zones.some(zone => zone.el.$contains(el)));
+  const texts = lines.filter(({ id, name, el }) => !id && name && !el.$matches(TERMINALS) && !zones.some(zone => zone.el.$contains(el)));
+  return texts.find(line => !isIconLine(line)) ?? texts[0];
 }
 
 /** A field's outline or a splitter that takes no pointer, or the face of a native toggle that lies on it unseen. @param {Element} el */
