@@ -82,7 +82,7 @@ func (d *drafter) trimMessages(variables []Variable) {
 		isResult := facts.sent || facts.asked || d.endsJob(i)
 		// The first line of a whole new view is chance, and serves only as the last proof of a write.
 		isOnlyProof := step.Expect.Request == "" && (facts.sent || d.endsJob(i))
-		isResult = isResult && (!facts.bringsView || isOnlyProof) || confirmation.MatchString(phrase)
+		isResult = isResult && !onlyMoves(step) && (!facts.bringsView || isOnlyProof) || confirmation.MatchString(phrase)
 		if !isResult || len(phrase) < minLength || len(phrase) > maxLength || transient.MatchString(phrase) {
 			step.Expect.Message = nil
 		}
@@ -180,7 +180,7 @@ func (d *drafter) noteUnchecked() {
 	}
 }
 
-var caretKey = regexp.MustCompile(`(^|\+)(Arrow\w+|Home|End|Page(Up|Down))$`)
+var caretKey = regexp.MustCompile(`(^|\+)(Arrow\w+|Tab|Home|End|Page(Up|Down))$`)
 
 // onlyMoves reports whether a step moves the caret or opens a section, which some pages tell their server too.
 func onlyMoves(step *Step) bool {
