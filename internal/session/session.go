@@ -182,6 +182,9 @@ func (s *Session) Close() {
 	s.closed = true
 	s.mu.Unlock()
 	s.end()
+	if !s.IsScratch() { // whose guard is its caller's
+		s.guard.AwaitAnswers() // a browser that closes would release what is still held
+	}
 	s.manager.grants.Delete(s.key)
 	s.idle.stop()
 	s.Takeover.abandon()

@@ -32,7 +32,7 @@ func TestNothingLeavesWhenTheDaemonDies(t *testing.T) {
 	t.Parallel()
 	user, s := testkit.NewUser(t, "DECKHAND_WRITES=ask", "DECKHAND_WRITES_ALLOW=GET 127.0.0.1"), newShop(t)
 	user.Run("goto", s.URL)
-	held := ask(user, "click", "Fetch")
+	held := ask(user, "click", "Beacon")
 	var pid int
 	if _, err := fmt.Sscanf(user.Run("daemon", "status"), "the daemon is running: pid %d", &pid); err != nil {
 		t.Fatal(err)
@@ -73,6 +73,7 @@ func TestThroughTheExtension(t *testing.T) {
 	s.expect("hi")
 
 	user.Run("goto", s.URL, "--session", "second")
+	own.Eval(`navigator.sendBeacon = () => {}`) // the tab stays open, and is the person's again when the browser quits
 	ask(user, "click", "Fetch", "--session", "second")
 	user.Run("daemon", "stop")
 	chrome.Quit()

@@ -4,7 +4,9 @@ package process
 
 import (
 	"errors"
+	"os"
 	"os/exec"
+	"strconv"
 	"sync"
 	"syscall"
 )
@@ -34,4 +36,23 @@ func StartTethered(cmd *exec.Cmd) (ask, kill func(), err error) {
 		return nil, nil, err
 	}
 	return func() { _ = lifeline.Close() }, kill, nil
+}
+
+// KillWithUs kills a tree from [StartTree] if this process dies before release is called. It keeps a pipe open until then,
+// so that the tree never sees its end.
+func KillWithUs(cmd *exec.Cmd, pipe *os.File) (release func(), err error) {
+	guard := exec.Command("/bin/sh", "-c", `read _ || kill -s KILL -- -$0`, strconv.Itoa(cmd.Process.Pid))
+	guard.Env, guard.SysProcAttr = []string{"PATH=/usr/bin:/bin"}, &syscall.SysProcAttr{Setpgid: true}
+	guard.ExtraFiles = []*os.File{pipe}
+	lifeline, err := guard.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := guard.Start(); err != nil {
+		return nil, errors.New("cannot start /bin/sh to watch over it")
+	}
+	return func() {
+		_, _ = lifeline.Write([]byte("\n")) // it fails only if the guard has gone already
+		_ = guard.Wait()
+	}, nil
 }

@@ -2,6 +2,7 @@ package process
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"sync"
 
@@ -22,3 +23,6 @@ func StartTethered(cmd *exec.Cmd) (ask, kill func(), err error) {
 	kill = sync.OnceFunc(func() { _ = windows.CloseHandle(job) })
 	return kill, kill, nil
 }
+
+// KillWithUs has nothing to do, since the job object of a tree from [StartTree] ends it with this process.
+func KillWithUs(*exec.Cmd, *os.File) (release func(), err error) { return func() {}, nil }

@@ -38,6 +38,9 @@ type LaunchOptions struct {
 	NoSandbox bool
 	// NoDirectUDP makes WebRTC use TCP through the context's proxy. It can only be set for a whole browser.
 	NoDirectUDP bool
+	// Intercepts marks a browser that will pause every request. It is killed if we die, since at the end of its pipe it would
+	// release what is paused, and let its pages send their last beacons.
+	Intercepts bool
 	// Display holds the variables that a window needs.
 	Display []string
 	Trust   Trust
@@ -112,7 +115,7 @@ func Launch(ctx context.Context, options LaunchOptions, logger *slog.Logger) (*L
 	cmd := exec.Command(program, args...)
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = environment(options), &output, exitTimeout
 	process.Inherit(cmd, lock)
-	conn, kill, err := StartOnPipes(cmd, logger)
+	conn, kill, err := startOnPipes(cmd, logger, options.Intercepts)
 	if err != nil {
 		_, _ = lock.Close(), os.RemoveAll(tempDir)
 		return nil, errcode.Errorf(errcode.BrowserCrashed,
@@ -181,6 +184,10 @@ func environment(options LaunchOptions) []string {
 
 // StartOnPipes starts a browser that was given --remote-debugging-pipe, and returns what kills it with its children.
 func StartOnPipes(cmd *exec.Cmd, logger *slog.Logger) (conn *cdp.Conn, kill func(), err error) {
+	return startOnPipes(cmd, logger, false)
+}
+
+func startOnPipes(cmd *exec.Cmd, logger *slog.Logger, killedWithUs bool) (conn *cdp.Conn, kill func(), err error) {
 	theirIn, ourOut, err := os.Pipe()
 	if err != nil {
 		return nil, nil, err
@@ -197,7 +204,21 @@ func StartOnPipes(cmd *exec.Cmd, logger *slog.Logger) (conn *cdp.Conn, kill func
 		_ = transport.Close()
 		return nil, nil, err
 	}
-	return cdp.NewConn(transport, logger), kill, nil
+	conn = cdp.NewConn(transport, logger)
+	if !killedWithUs {
+		return conn, kill, nil
+	}
+	release, err := process.KillWithUs(cmd, ourOut)
+	if err != nil {
+		kill()
+		conn.Close()
+		return nil, nil, errors.Join(err, cmd.Wait())
+	}
+	go func() {
+		<-conn.Root().Done()
+		release()
+	}()
+	return conn, kill, nil
 }
 
 // sweep removes the folders of browsers whose deckhand was killed.

@@ -85,7 +85,7 @@ func (p *Pools) acquireBrowser(ctx context.Context, settings *config.Settings) (
 func launchOptions(settings *config.Settings) (options browser.LaunchOptions, err error) {
 	options = browser.LaunchOptions{
 		Program: settings.Browser, Args: settings.BrowserArgs, Headed: settings.Headed, NoSandbox: settings.NoSandbox,
-		NoDirectUDP: len(settings.AllowedDomains) > 0,
+		NoDirectUDP: len(settings.AllowedDomains) > 0, Intercepts: settings.HoldsWrites(),
 	}
 	if settings.Headed {
 		options.Display = settings.Display
@@ -104,8 +104,7 @@ func browserKey(settings *config.Settings) string {
 		return settings.CDP
 	}
 	options, err := launchOptions(settings)
-	// Holding writes pauses every request of a browser, so sessions that allow them get another.
-	return fmt.Sprintf("%#v %v %t", options, err, settings.HoldsWrites())
+	return fmt.Sprintf("%#v %v", options, err)
 }
 
 // Extension returns the person's own browser of that name, or for "" their only one, and what gives it back.
