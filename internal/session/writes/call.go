@@ -37,6 +37,7 @@ type Call struct {
 	failures []failure
 	sent     int
 	hasAsked bool
+	hasEnded bool
 }
 
 // A failure is a write that the call caused, and that was not sent.
@@ -87,7 +88,11 @@ func (c *Call) End() error {
 	g := c.guard
 	g.mu.Lock()
 	c.awaitAnswers()
-	g.call = c.outer
+	// A call that waits for a person leaves the queue, so calls need not end in order.
+	c.hasEnded = true
+	for g.call != nil && g.call.hasEnded {
+		g.call = g.call.outer
+	}
 	failures, sent := c.failures, c.sent
 	g.mu.Unlock()
 	// The tools for a person's Chrome answer in JSON, which has room only for the notes from before the call.

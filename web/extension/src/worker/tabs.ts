@@ -150,7 +150,10 @@ export class Tabs {
     if (driven.regaining) return driven.regaining.then(() => this.command(link, request));
     const { tabId } = driven;
     // It follows the commands by which the engine intercepts, which the browser takes in their order.
-    if (method === 'Relay.gated') return chrome.debugger.sendCommand({ tabId }, 'Target.getTargetInfo').then(() => this.blocker.gate(tabId));
+    if (method === 'Relay.gated') {
+      await chrome.debugger.sendCommand({ tabId }, 'Target.getTargetInfo');
+      return this.blocker.gate(tabId);
+    }
     driven.wakefulness.rouse(method);
     if (method === 'Page.navigate') this.policy.checkDestination(String(params?.url));
     try {

@@ -50,7 +50,7 @@ export function holdSockets({ channel, hidden }) {
   });
 
   // For a socket that was open before the driver came, or that a person opened.
-  Native.prototype.send = function (message) {
+  Native.prototype.send = function (/** @type {Message} */ message) {
     if (!hasDriver || !cleared || cleared.has(this) || this.readyState !== OPEN) {
       send.call(this, message);
       return;
