@@ -129,7 +129,7 @@ func TestDoctorReplacesADaemonOfAnotherVersion(t *testing.T) {
 func TestTheSkillUsesOnlyCommandsAndFlagsThatExist(t *testing.T) {
 	t.Parallel()
 	user := testkit.NewUser(t)
-	uses := regexp.MustCompile("(?m)(?:^|`)deckhand ((?:session )?[a-z-]+)([^`#\n]*)").FindAllStringSubmatch(user.Run("skill"), -1)
+	uses := regexp.MustCompile("(?m)(?:^|`)deckhand ((?:session |plugin )?[a-z-]+)([^`#\n]*)").FindAllStringSubmatch(user.Run("skill"), -1)
 	if len(uses) < 8 {
 		t.Fatalf("found only %q", uses)
 	}
