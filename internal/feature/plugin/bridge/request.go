@@ -115,7 +115,7 @@ func (w *window) isOwnRequest(r network.Request) bool {
 
 func (w *window) openSender(ctx context.Context, address *url.URL) (err error) {
 	if w.sender == nil || w.sender.Ended() != nil {
-		w.sender, err = w.Operation.Scratch().OpenTab(ctx)
+		w.sender, err = w.newTab(ctx)
 		w.sending.Store(w.sender)
 	}
 	origin := address.Scheme + "://" + address.Host

@@ -24,6 +24,8 @@ import (
 type window struct {
 	*Bridge
 	traffic *network.Traffic
+	// unused is the call's first tab, until the script or page.request needs one.
+	unused *driver.Tab
 	// tabs keep their numbers when they close.
 	tabs    []*tab
 	handles []locator.Handle
@@ -41,12 +43,20 @@ type window struct {
 }
 
 func newWindow(ctx context.Context, b *Bridge, first *driver.Tab) (*window, error) {
-	w := &window{Bridge: b, traffic: first.Network.Traffic, reported: map[int]bool{}}
-	err := w.add(ctx, &tab{window: w, driver: first})
-	if err == nil && b.Player != nil {
-		err = w.intercept(ctx, false)
+	w := &window{Bridge: b, traffic: first.Network.Traffic, reported: map[int]bool{}, unused: first}
+	if b.Player != nil {
+		return w, w.intercept(ctx, false)
 	}
-	return w, err
+	return w, nil
+}
+
+// newTab spares a script that only sends requests a second tab.
+func (w *window) newTab(ctx context.Context) (*driver.Tab, error) {
+	if unused := w.unused; unused != nil {
+		w.unused = nil
+		return unused, nil
+	}
+	return w.Operation.Scratch().OpenTab(ctx)
 }
 
 func (w *window) add(ctx context.Context, t *tab) error {
@@ -59,6 +69,15 @@ func (w *window) reply(ctx context.Context, op string, raw json.RawMessage) (any
 	args, err := decode[pageArgs]("page."+op, raw)
 	if err != nil {
 		return nil, err
+	}
+	if len(w.tabs) == 0 && op == "cookies" {
+		cookies, err := w.cookies(ctx, op, args)
+		return command.Members("value", cookies, "tabs", []any{}, "downloads", []any{}), err
+	}
+	if len(w.tabs) == 0 {
+		if _, err := w.open(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if args.Tab < 0 || args.Tab >= len(w.tabs) {
 		return nil, errcode.Invalid("that is no page")
@@ -107,7 +126,7 @@ func (w *window) describeTabs(ctx context.Context) (states []command.Object) {
 }
 
 func (w *window) open(ctx context.Context) (int, error) {
-	driverTab, err := w.Operation.Scratch().OpenTab(ctx)
+	driverTab, err := w.newTab(ctx)
 	if err != nil {
 		return 0, err
 	}

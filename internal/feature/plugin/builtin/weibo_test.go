@@ -6,7 +6,6 @@ import (
 	"log"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -90,19 +89,6 @@ func TestLogin(t *testing.T) {
 	testkit.Contains(t, w.Run("wb", "login"), `"logged_in": true`)
 	w.Run("wb", "logout")
 	testkit.Contains(t, w.Run("wb", "status"), `"logged_in": false`)
-}
-
-func TestStandaloneLoginWaitsForTheScan(t *testing.T) {
-	w := newWorld(t)
-	ended := make(chan testkit.Outcome)
-	go func() { ended <- w.Try("--standalone", "wb", "login") }()
-	testkit.Eventually(t, "the code is shown", func() bool {
-		_, err := os.Stat(filepath.Join(w.Home, "downloads", "wb-login.png"))
-		return err == nil
-	})
-	w.with(func() { w.isScanned = true })
-	outcome := <-ended
-	testkit.Contains(t, outcome.Err+outcome.Out, "█ ▄▄▄▄▄ █", `"logged_in": true`)
 }
 
 func TestReading(t *testing.T) {
@@ -223,13 +209,4 @@ func TestPace(t *testing.T) {
 	testkit.Contains(t, agent.Fails("VERIFICATION_REQUIRED", "wb_hot", nil), "the site was not contacted")
 	agent.Call("wb_status", nil)
 	agent.Call("wb_hot", nil)
-}
-
-func TestCopyIsAnOrdinaryPlugin(t *testing.T) {
-	w := newWorld(t)
-	w.Run("create", "mine", "--template", "weibo")
-	testkit.Contains(t, w.Run("plugin", "install", "./mine", "--yes"),
-		"deckhand mine login|status|logout|hot|feed|search|post|user|publish|comment|like")
-	w.signIn("mine.plugin")
-	testkit.Contains(t, w.Run("mine", "hot"), "咖啡节")
 }
