@@ -100,10 +100,8 @@ async function remove({ id, name }: Marker): Promise<void> {
 <template>
   <div class="tools row wrap">
     <UiButton kind="primary" icon="target" @click="marking = { name: '', list: false }; error = undefined">{{ t('mark') }}</UiButton>
-    <template v-if="markers?.length">
-      <PlaceField v-model="lookIn" class="place" agents />
-      <UiButton @click="check">{{ t('check') }}</UiButton>
-    </template>
+    <PlaceField v-model="lookIn" class="place" agents />
+    <UiButton :disabled="!markers?.length" @click="check">{{ t('check') }}</UiButton>
   </div>
   <UiError :error="unread" @retry="reload" />
   <ul v-if="markers?.length" class="card list">
