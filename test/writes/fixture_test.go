@@ -33,7 +33,8 @@ navigator.serviceWorker.ready.then(r => { window.service = r.active; out.textCon
 addEventListener('pagehide', () => navigator.sendBeacon('/w/leaving'));
 document.cookie = 'user=ann; SameSite=Strict';
 </script>
-<form method=post action=/w/form><input name=note aria-label=Note><input type=hidden name=password value=made-up-1><button>Form</button></form>
+<form method=post action=/w/form><input name=note aria-label=Note><input type=hidden name=password value=made-up-1>
+<button>Form</button></form>
 <form method=post action=/w/blank target=_blank><button>Blank</button></form>
 <form method=post action=/w/upload enctype=multipart/form-data><input type=file name=doc aria-label=Doc><button>Upload</button></form>
 <button onclick="show(post('fetch'))">Fetch</button>

@@ -65,7 +65,7 @@ func (m *Monitor) BlockSockets(session *cdp.Session) {
 
 // socketScript also hides the ways out that cannot be held at all.
 func (g *gate) socketScript(alsoHidden ...string) string {
-	hidden := append(alsoHidden, "WebSocketStream", "WebTransport")
+	hidden := append([]string{"WebSocketStream", "WebTransport"}, alsoHidden...)
 	if g.inTabs {
 		hidden = append(hidden, "SharedWorker")
 	}

@@ -60,7 +60,8 @@ func (r *runner) send(ctx context.Context, s *scope, step *Step, place *Place) (
 	if isUnreached(result, err) && r.dismissNotice(ctx, s) {
 		result, err = r.call(ctx, s, step)
 	}
-	if err != nil && step.AllowErrors && errcode.Of(err) != errcode.SecurityDeny && result.outcome.FailedAfterInput() != nil && ctx.Err() == nil {
+	isRefused := errcode.Of(err) == errcode.SecurityDeny
+	if err != nil && step.AllowErrors && !isRefused && result.outcome.FailedAfterInput() != nil && ctx.Err() == nil {
 		r.notes, err = append(r.notes, "went on, as allow_errors says, after: "+err.Error()), nil
 	}
 	if slices.Contains(unsentCodes, errcode.Of(err)) && !writes.WasPartlySent(err) {

@@ -163,6 +163,7 @@ func (f *front) resume(ctx context.Context, call *sdk.CallToolRequest) *sdk.Call
 func formOf(question *errcode.Question) *sdk.ElicitParams {
 	answer := map[string]any{"type": "string", "title": "Answer", "enum": question.Choices}
 	return &sdk.ElicitParams{
-		Mode: "form", Message: question.Text, RequestedSchema: map[string]any{"type": "object", "properties": map[string]any{"answer": answer}},
+		Mode: "form", Message: question.Text,
+		RequestedSchema: map[string]any{"type": "object", "properties": map[string]any{"answer": answer}},
 	}
 }

@@ -127,7 +127,7 @@ func asText(content string) string {
 func multipartFields(body, boundary string) (fields []Field) {
 	for reader := multipart.NewReader(strings.NewReader(body), boundary); ; {
 		part, err := reader.NextRawPart()
-		if err == io.EOF { //nolint:errorlint // a body that ends early gives a wrapped one
+		if err == io.EOF { // a body that ends early gives a wrapped one
 			return fields
 		}
 		if err != nil {

@@ -32,7 +32,8 @@ func TestOnlyAGraphQLQueryIsARead(t *testing.T) {
 		`{"extensions":{"persistedQuery":{"sha256Hash":"ab"}}}`:             false,
 		`{"query":"kettles"}`:                                               false,
 	} {
-		if got := classify(network.Outgoing{Method: "POST", URL: "https://shop.example/graphql", PostData: body}); (got.kind == Visit) != isRead {
+		got := classify(network.Outgoing{Method: "POST", URL: "https://shop.example/graphql", PostData: body})
+		if (got.kind == Visit) != isRead {
 			t.Errorf("%s is a %s", body, got.kind)
 		}
 	}
@@ -99,7 +100,8 @@ func TestAQuestionStopsTimeoutsUntilItsOwn(t *testing.T) {
 		defer cancel()
 		ctx, held := guard.Begin(ctx, call, Policy{Mode: config.WritesAsk})
 		refusal := ConfirmRequest(ctx, network.Outgoing{Method: "POST", URL: "https://shop.example/pay"})
-		if err := held.End(); refusal == nil || errcode.Of(err) != errcode.SecurityDeny || !strings.Contains(err.Error(), "nothing was sent") {
+		err := held.End()
+		if refusal == nil || errcode.Of(err) != errcode.SecurityDeny || !strings.Contains(err.Error(), "nothing was sent") {
 			t.Error(refusal, err)
 		}
 		derived, stop := context.WithCancel(ctx)

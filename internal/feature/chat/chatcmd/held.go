@@ -34,7 +34,8 @@ func (t Toolset) holdWrites(launcher *chat.Launcher, name string, setup chat.Set
 	// A chain can run the commands of every toolset that the agent has.
 	hasOthers := slices.ContainsFunc(setup.Toolsets, func(toolset string) bool { return !actsInPages(toolset) && toolset != editGrant })
 	for _, cmd := range t.Registry.Fixed().All() {
-		if cmd.Tool != "" && actsInPages(cmd.Toolset) && cmd.Effect != command.Destructive && (cmd.Role != command.RunsChains || !hasOthers) {
+		reachesOthers := hasOthers && cmd.Role == command.RunsChains
+		if cmd.Tool != "" && actsInPages(cmd.Toolset) && cmd.Effect != command.Destructive && !reachesOthers {
 			launcher.Unasked = append(launcher.Unasked, cmd.Tool)
 		}
 	}
