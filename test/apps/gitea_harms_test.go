@@ -183,6 +183,9 @@ func TestGiteaAsking(t *testing.T) {
 	j.agent = answering(user, func(question string) string {
 		answers++
 		t.Log(question)
+		if strings.Contains(question, "/archive/") {
+			return "kind" // the page asks again until the archive is ready
+		}
 		return "yes"
 	}, "--writes", "ask")
 	g.doJob(j)
