@@ -46,6 +46,7 @@ func TestGrid(t *testing.T) {
 	grid := startGrid(t, filepath.Dir(user.Home))
 	// No local browser can stand in.
 	user.Env = append(user.Env, "DECKHAND_BROWSER=false", "DECKHAND_NO_SANDBOX=true", "DECKHAND_GRID="+grid.URL+"/wd/hub")
+	testkit.Contains(t, user.Run("doctor"), "an upload and a download came through whole")
 	home := testkit.Args{"url": shop.URL}
 
 	t.Log("a profile outlives its browser")

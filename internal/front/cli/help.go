@@ -100,7 +100,7 @@ func overview(registry *command.Registry) printed {
 		}
 		out.WriteString("\n" + line)
 	}
-	out.WriteString("\n\nA TARGET is a number from a reply, a visible name, CSS, XPath, text= or role=.\n" +
+	out.WriteString("\nA TARGET is a number from a reply, a visible name, CSS, XPath, text= or role=.\n" +
 		"More: deckhand help COMMAND, deckhand help settings")
 	return printed(out.String())
 }
