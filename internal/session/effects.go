@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
@@ -16,6 +17,16 @@ type Write struct {
 	Failure      string
 	// OnLoad is set if a script sent it from a page that has loaded meanwhile.
 	OnLoad bool
+}
+
+// EndpointOf is an address's path, and its route parameter if one script serves the whole site, as in /index.php?route=/table/create.
+func EndpointOf(address *url.URL) string {
+	for _, name := range []string{"route", "rest_route", "action", "task", "r"} {
+		if route := address.Query().Get(name); route != "" && strings.HasSuffix(address.Path, ".php") && !strings.Contains(route, " ") {
+			return address.Path + "?" + name + "=" + route
+		}
+	}
+	return address.Path
 }
 
 // Succeeded reports whether the site took it. A form is usually answered with a redirect.
@@ -48,7 +59,7 @@ func (s *Session) EffectsSince(since time.Time) (effects Effects) {
 		isOwn := r.Type == "Document" || r.IsData() && r.Doc != nil && urlmatch.SameSite(r.URL, r.Doc.Origin)
 		if address, err := url.Parse(r.URL); err == nil && isOwn {
 			onLoad := r.IsData() && r.Doc.Created.After(since)
-			effects.Writes = append(effects.Writes, Write{r.Method, address.Path, r.Status, r.Failure, onLoad})
+			effects.Writes = append(effects.Writes, Write{r.Method, EndpointOf(address), r.Status, r.Failure, onLoad})
 		}
 	}
 	return effects

@@ -167,7 +167,7 @@ func (e *HistoryEntry) noteResult(acted action.Result) {
 	e.Sent, e.Pending = acted.Delivery.Sent, acted.Delivery.Unanswered || acted.Delivery.Working
 	for _, request := range acted.Requests {
 		if address, err := url.Parse(request.URL); err == nil && request.Background {
-			e.Ambient = append(e.Ambient, Write{Method: request.Method, Path: address.Path})
+			e.Ambient = append(e.Ambient, Write{Method: request.Method, Path: EndpointOf(address)})
 		}
 		e.Asked = e.Asked || !request.Background
 		e.Pending = e.Pending || !request.Background && request.Status == 0 && !request.Ended

@@ -61,7 +61,7 @@ func (f *Flow) allowsRejection(result action.Result) bool {
 		return err == nil && slices.ContainsFunc(f.AllowResponses, func(allowed string) bool {
 			parts := strings.Fields(allowed)
 			return parts[0] == request.Method && parts[2] == fmt.Sprint(request.Status) &&
-				regexp.MustCompile(PathPattern(strings.ToValidUTF8(parts[1], ""))).MatchString(address.Path)
+				regexp.MustCompile(PathPattern(strings.ToValidUTF8(parts[1], ""))).MatchString(session.EndpointOf(address))
 		})
 	})
 	return result.Rejection() == nil

@@ -53,8 +53,9 @@ func unmetRequest(request string, writes []session.Write) string {
 	method, path, _ := strings.Cut(request, " ")
 	pattern, why := regexp.MustCompile(PathPattern(strings.ToValidUTF8(path, ""))), "the page sent no "+request
 	for _, write := range writes {
+		script, _, _ := strings.Cut(write.Path, "?")
 		switch {
-		case write.Method != method || !pattern.MatchString(write.Path):
+		case write.Method != method || !pattern.MatchString(write.Path) && !pattern.MatchString(script):
 		case write.Succeeded():
 			return ""
 		case write.Status != 0:
