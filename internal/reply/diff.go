@@ -86,7 +86,7 @@ func rowNote(s *snapshot.Snapshot, index int, changed map[int]string) string {
 			return "" // it only follows the control
 		}
 		words := strings.TrimLeft(line.Name(), " |") // empty cells
-		if words == "" || slices.Contains(actionRoles, role) || line.Has(snapshot.Field) {
+		if words == "" || slices.Contains(actionRoles, role) || line.Has(snapshot.Field) || role == "link" && recurs(s.Lines, i) {
 			continue
 		}
 		firstCell, _, _ := strings.Cut(words, snapshot.CellSeparator)
@@ -106,6 +106,17 @@ func isOnlyField(lines []snapshot.Line, index int) bool {
 		!slices.ContainsFunc(lines, func(line snapshot.Line) bool {
 			return line.Has(snapshot.Field) && line.Element != field.Element && line.Title() == field.Title()
 		})
+}
+
+// recurs reports whether two more rows have a line of the same name, as they do for Edit or Delete.
+func recurs(lines []snapshot.Line, index int) bool {
+	others := 0
+	for _, line := range lines {
+		if line.Unit != 0 && line.Unit != lines[index].Unit && line.Text == lines[index].Text {
+			others++
+		}
+	}
+	return others >= 2
 }
 
 func markOf(kind snapshot.ChangeKind) string {

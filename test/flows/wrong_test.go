@@ -27,6 +27,16 @@ func rows(heads string, rows ...string) string {
 	return html + "</table>"
 }
 
+func editable(table string) string { return "<style>td { cursor: pointer }</style>" + table }
+
+func links(names ...string) string {
+	html := `<table onclick="w(event.target.dataset.row); return false">`
+	for _, name := range names {
+		html += fmt.Sprintf(`<tr><td><a href="/index.php" data-row="%s">Delete</a><td>%[1]s`, name)
+	}
+	return html + "</table>"
+}
+
 func card(title string) string {
 	return fmt.Sprintf(`<div><h3>%s</h3><p>project</p><button onclick="w('%[1]s')">Delete</button></div>`, title)
 }
@@ -50,7 +60,9 @@ func TestReplayDoesNotGuess(t *testing.T) {
 			<label>Password <input type="password"></label><button>Add</button></form>`
 		next   = `<a href="/shop?next">Next</a>`
 		drafts = `<input aria-label="Title" on%s="fetch('/answer?code=%d', {method: 'POST'})"><button onclick="w('apply')">Apply</button>`
-		joins  = `<label>Email <input id="to"></label><p id="out"></p>
+		routed = `<script>const post = route => fetch('/index.php?route=' + route, {method: 'POST'})</script>
+			<input aria-label="Title" oninput="post('draft')"><button onclick="post('%s')">Apply</button>`
+		joins = `<label>Email <input id="to"></label><p id="out"></p>
 			<button onclick="w(to.value); out.textContent = to.value.includes('@') ? 'Welcome' : 'That address is invalid'">Join</button>`
 	)
 	for _, c := range []struct{ name, before, job, after, flags, stops, does string }{
@@ -62,6 +74,18 @@ func TestReplayDoesNotGuess(t *testing.T) {
 		{
 			name: "two cells tell the row", before: rows("A B", "Ann Lee", "Ann Ray", "Bob Lee", "Bob Ray"), job: second,
 			after: rows("A B", "Ann Lee", "Bob Lee", "Ann Ray", "Bob Ray"), does: "Ann-Ray",
+		},
+		{
+			name: "cells that can be clicked", before: editable(rows("Boat Crew", "Otter 3", "Tern 2")), job: second,
+			after: editable(rows("Boat Crew", "Tern 2", "Heron 5")), does: "Tern-2",
+		},
+		{
+			name: "links that differ only in their data", before: links("Otter", "Tern"), job: "click 'tr:nth-child(2) a'",
+			after: links("Otter", "Heron", "Tern"), does: "Tern",
+		},
+		{
+			name: "one script for all", before: fmt.Sprintf(routed, "save"), job: "fill Title Regatta && click Apply",
+			after: fmt.Sprintf(routed, "draft"), stops: "sent no POST /index.php?route=save",
 		},
 		{
 			name: "a state is no name", before: rows("State User", "Active Ann", "Expired Bob"), job: second,
@@ -141,6 +165,7 @@ func TestReplayDoesNotGuess(t *testing.T) {
 				w.WriteHeader(map[string]int{"200": 200, "404": 404, "500": 500}[r.URL.Query().Get("code")])
 				fmt.Fprint(w, "an answer")
 			})
+			s.HandleFunc("/index.php", func(http.ResponseWriter, *http.Request) {})
 			in := func(args ...string) []string { return append([]string{"--session", name, "--isolated"}, args...) }
 			defer user.Try("session", "close", name)
 			s.show(c.before)

@@ -44,23 +44,33 @@ func selectCustom(ctx context.Context, a *Action, f field, values []string) erro
 	if err := f.Call(ctx, &isOpen, "beforeOpening"); err != nil {
 		return err
 	}
-	for _, value := range values {
+	for i, value := range values {
 		if f.holdsChoice(ctx, value) {
 			continue
 		}
 		err := openAndChoose(ctx, a, f, value, isOpen)
 		if page.IsInterruption(err) || errors.Is(err, errNavigated) {
-			return nil
+			return unchosen(f, values[i:])
 		}
 		if err != nil {
 			_ = closeList(ctx, a, f) // the first failure is the one to report
 			return final(err)
 		}
 		if f.Call(ctx, &isOpen, "isOpen") != nil {
-			return nil // the choice replaced the dropdown
+			return unchosen(f, values[i:]) // the choice replaced the dropdown
 		}
 	}
 	return closeList(ctx, a, f)
+}
+
+// unchosen is the failure for a dropdown that went out of reach after the first of these values, or nil if that was the last.
+func unchosen(f field, values []string) error {
+	if len(values) == 1 {
+		return nil
+	}
+	return errcode.Suggest(errcode.CheckPage, errcode.Errorf(errcode.OutcomeUnknown,
+		"%s was clicked in %s, but the page then changed, so %s was not chosen",
+		textfmt.Quote(values[0]), f.Title, textfmt.Quote(strings.Join(values[1:], ", "))))
 }
 
 // fillCombobox types a value, and takes the option of that name if the field then offers one.

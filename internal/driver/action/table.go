@@ -179,7 +179,8 @@ func clickNext(ctx context.Context, a *Action, options TableOptions, pages, rows
 	}
 	found, err := a.finder.Resolve(ctx, options.Next, locator.Any)
 	code := errcode.Of(err)
-	if code == errcode.SelectorNotFound && pages > 1 {
+	// Once no control has a name such as ">", it is read as CSS, and is malformed.
+	if (code == errcode.SelectorNotFound || code == errcode.InvalidArgument) && pages > 1 {
 		return false, nil
 	}
 	var leadsOn bool

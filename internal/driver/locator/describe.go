@@ -16,6 +16,8 @@ type candidate struct {
 	Near, Own, Item, Titles, Under, Card     []string
 	Columns                                  []string // of the texts in Item
 	Placed, Blocked, InRow                   bool
+	// Parameters are those that a script may read from a link in a row.
+	Parameters string
 	// LongItem is set if its row begins before the texts in Item do.
 	LongItem bool
 
@@ -86,7 +88,7 @@ func (s Sighting) Describe(frame string) Described {
 	var twins []candidate
 	for _, other := range others {
 		switch {
-		case !sameKind(other.Role, self.Role) || other.Blocked && !self.Blocked || self.Href != "" && other.Href == self.Href:
+		case !sameKind(other.Role, self.Role) || other.Blocked && !self.Blocked || self.isSameLink(other):
 		case foldName(other.Name) == foldName(self.Name):
 			if other.Role == self.Role {
 				twins = append(twins, other)
@@ -129,6 +131,11 @@ func (s Sighting) Describe(frame string) Described {
 		described.Card = self.Card
 	}
 	return described
+}
+
+// isSameLink reports whether two links are one choice.
+func (c candidate) isSameLink(other candidate) bool {
+	return c.Href != "" && c.Href == other.Href && (c.Parameters == other.Parameters || c.Parameters == "" || other.Parameters == "")
 }
 
 // rowTexts names a row: by its title, or else by up to two texts that no other row has, since one

@@ -130,6 +130,11 @@ func (d Description) choose(all []candidate) []candidate {
 	if open := slices.DeleteFunc(slices.Clone(fitting), func(c candidate) bool { return c.Blocked }); len(open) > 0 && !covered {
 		fitting = open
 	}
+	// While the name stands in its place, nothing has been renamed.
+	isNamed := func(c candidate) bool { return d.evidenceOf(c)&byName != 0 }
+	if slices.ContainsFunc(fitting, func(c candidate) bool { return c.Placed && isNamed(c) }) {
+		fitting = slices.DeleteFunc(fitting, func(c candidate) bool { return !isNamed(c) })
+	}
 	kinds := map[evidence]bool{}
 	for _, c := range fitting {
 		kinds[d.evidenceOf(c)] = true
@@ -143,7 +148,7 @@ func (d Description) choose(all []candidate) []candidate {
 		}
 		return false
 	})
-	if len(best) > 1 && best[0].Href != "" && !slices.ContainsFunc(best, func(c candidate) bool { return c.Href != best[0].Href }) {
+	if len(best) > 1 && !slices.ContainsFunc(best, func(c candidate) bool { return !c.isSameLink(best[0]) }) {
 		return best[:1] // links to one address are one choice
 	}
 	namesakes := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool {

@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -22,6 +23,34 @@ func TestLookalikes(t *testing.T) {
 				<button id=go onclick="append('ed')">Connect</button>`).URL)
 			agent.Run("click Host")
 			testkit.Contains(t, agent.Fails("NOT_ACTIONABLE", "browser_click", args{"selector": "Connect"}), "got no click")
+		},
+		"a dropdown that each choice relabels": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<button id=face aria-label=Tags aria-haspopup=listbox aria-expanded=false>Select...</button>
+				<div id=list role=listbox hidden><div role=option>red</div><div role=option>green</div><div role=option>blue</div></div><script>
+				const chosen = [], show = open => { list.hidden = !open; face.ariaExpanded = open };
+				face.onclick = () => show(list.hidden);
+				list.onclick = event => { chosen.push(event.target.textContent); face.textContent = chosen.join(', ') };
+				onkeydown = event => event.key == 'Escape' && show(false)</script>`).URL)
+			testkit.Contains(t, agent.Run("select Tags red blue"), `text="red, blue"`)
+		},
+		"fields that only their columns name": func(t *testing.T, agent *testkit.Agent) {
+			page := agent.Open(testkit.Page(t, `<table><tr><th>Length<th>Null
+				<tr><td><input name="f_len[0]"><td><select name="f_null[0]"></table>`).URL)
+			testkit.Contains(t, page, `textbox "Length"`, `combobox "Null"`)
+		},
+		"a pager's arrow": func(t *testing.T, agent *testkit.Agent) {
+			const rows = `<table><tr><th>Boat<th>Crew<tr><td>%s<td>3<tr><td>%[1]s II<td>4</table>`
+			agent.Open(testkit.Pages(t, map[string]string{
+				"index.html": fmt.Sprintf(rows, "Otter") + `<a href=last.html>&gt;</a>`, "last.html": fmt.Sprintf(rows, "Heron"),
+			}).URL)
+			reply := agent.Run("table --next '>'")
+			testkit.Contains(t, reply, "4 rows from 2 pages")
+			testkit.Lacks(t, reply, "may be more")
+		},
+		"links to one address that act on two rows": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<table><tr><td>Otter<td><a href=/index.php data-id=1>Delete</a>
+				<tr><td>Tern<td><a href=/index.php data-id=2>Delete</a></table>`).URL)
+			agent.Fails("AMBIGUOUS", "browser_click", args{"selector": "Delete"})
 		},
 		"the parts of a field": func(t *testing.T, agent *testkit.Agent) {
 			page := agent.Open(testkit.Page(t, `<div style="cursor: pointer; position: relative"><input aria-label=Notes>

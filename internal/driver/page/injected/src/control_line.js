@@ -3,7 +3,7 @@
 import { LINE_FIELD, LINE_PARTIAL } from './constants.js';
 import { isPartlyDrawn } from './editors.js';
 import { hintFor, iconName, looksCurrent } from './hints.js';
-import { givenName, labelsOf, spokenText, tooltip } from './names.js';
+import { columnOf, givenName, labelsOf, spokenText, tooltip } from './names.js';
 import { concealed, isField, isToggle, MAX_VALUE_LENGTH, stateOf, valueState } from './roles.js';
 import { formatState, selectionState } from './selection.js';
 import { quote, shorten, tidy } from './text.js';
@@ -43,7 +43,8 @@ function nameField(line, isNative, { content, isCodeEditor }) {
   const name = givenName(el, true) || tidy(el.$getAttribute('title') ?? '') || (line.role === 'textbox' && !isNative && labelOfBacking(el));
   const prompt =
     tidy(el.$getAttribute('placeholder') ?? el.$getAttribute('aria-placeholder') ?? el.$getAttribute('data-placeholder') ?? '');
-  line.name = shorten(name || prompt || tooltip(el) || el.$getAttribute('name') || (isCodeEditor ? 'code editor' : ''), MAX_NAME_LENGTH);
+  const fallback = () => columnOf(el) || el.$getAttribute('name') || (isCodeEditor ? 'code editor' : '');
+  line.name = shorten(name || prompt || tooltip(el) || fallback(), MAX_NAME_LENGTH);
   line.flags |= LINE_FIELD;
   const showsValue = !!content && content !== line.name && !el.$hasAttribute('aria-valuenow');
   if (showsValue) line.state = concealed.has(el) ? ' filled' : valueState(content);

@@ -4,8 +4,9 @@
 import { aimedWords } from './actionability.js';
 import { isVisible } from './box.js';
 import { LINE_BLOCKED, LINE_FRAME } from './constants.js';
-import { drawnParent, holds, looksLike, queryDeep } from './dom.js';
+import { drawnParent, holds, looksLike, queryDeep, rowParameters } from './dom.js';
 import { identify } from './element_ids.js';
+import { columnOf } from './names.js';
 import { checkedState, controlRole, isConcealed, isField } from './roles.js';
 import { query } from './selectors.js';
 import { linesWith, takeSnapshot } from './snapshot.js';
@@ -19,6 +20,7 @@ import { tidy } from './text.js';
 
 const TEST_ID_ATTRIBUTES = ['data-testid', 'data-test-id', 'data-test', 'data-qa', 'data-cy'];
 const ITEM = 'li,tr,article,[role=row],[role=listitem]';
+const CELL = 'td,[role=cell],[role=gridcell]';
 const CONTEXT_LINES = 12;
 const MAX_CONTEXT_LENGTH = 80;
 const NEARBY_LINES = 200;
@@ -65,21 +67,6 @@ function ancestry(el) {
   const chain = [];
   for (let at = /** @type {Element | null} */ (el); at; at = drawnParent(at)) chain.push(at);
   return chain.reverse();
-}
-
-/** The heading of a cell's column. @param {Element} el */
-function columnOf(el) {
-  const cell = el.$closest('td,th'), head = cell?.$closest('table')?.rows[0];
-  if (
-    !(cell instanceof HTMLTableCellElement) ||
-    !head ||
-    head === cell.$parentElement ||
-    head.cells.length !== cell.$parentElement?.$childElementCount
-  ) {
-    return '';
-  }
-  const heading = head.cells[cell.cellIndex];
-  return heading?.$matches('th,thead td') ? tidy(heading.innerText) : '';
 }
 
 /** The heading of each column, by the texts that a row has in it. @param {Element | undefined} row @param {string[]} texts */
@@ -167,7 +154,8 @@ class Namesakes {
       context.near.push(...texts);
       if (own) context.own.push(...texts);
       if (own && isTarget && this.#sharesCard(mine, line)) context.card.push(...texts);
-      if (item && holds(item, line.el) && (!line.id || line.role === 'link')) context.item.push(...texts);
+      const isData = !line.id || line.role === 'link' || line.role === 'clickable' && line.el.$matches(CELL);
+      if (item && holds(item, line.el) && isData) context.item.push(...texts);
       if (item && holds(item, line.el) && /^(link|heading)$/.test(line.role)) context.titles.push(...texts);
       if (own && line.role === 'heading' && !mine.findLast(outer => holds(outer, line.el))?.$matches('html,body,main')) {
         context.under.push(...texts);
@@ -199,6 +187,7 @@ function describeAll(subjects, lines, css, inContext, target) {
       return {
         key: identify(el).id, role, name, ...traitsOf(el), ...inContext(subject) && namesakes.contextOf(subject, el === target),
         placed: !!css && el.$matches(css), blocked: !!(flags & LINE_BLOCKED), inRow: !!el.$closest('tr,[role=row]'),
+        parameters: role === 'link' ? rowParameters(el) : '',
       };
     });
   });

@@ -96,3 +96,9 @@ export function referenced(el, attribute) {
 export function looksLike(a, b) {
   return b?.$localName === a.$localName && (b.$className === a.$className || b.$classList[0] === a.$classList[0]);
 }
+
+/** What a script would read from a link in a row, to act on that row, whatever the link's address is. @param {Element} el */
+export function rowParameters(el) {
+  const names = el.$closest('tr,li,[role=row]')?.$closest('nav,header,footer') === null ? el.$getAttributeNames() : [];
+  return names.filter(name => name.startsWith('data-') || name === 'onclick').map(name => el.$getAttribute(name)).join(' ');
+}

@@ -45,7 +45,13 @@ export function editorText(el, onlyLegible = false) {
   if (!el.$matches(CODE_EDITORS)) return el.$matches('canvas') ? editContextOf(el)?.text ?? '' : richText(el, onlyLegible);
   const lines = [...el.$querySelectorAll(CODE_LINES)];
   return lines.sort((a, b) => a.$getBoundingClientRect().top - b.$getBoundingClientRect().top)
-    .map(line => (line.$textContent ?? '').replaceAll('\u00a0', ' ').replaceAll('\u200b', '')).join('\n');
+    .map(line => codeOf(line).replaceAll('\u00a0', ' ').replaceAll('\u200b', '')).join('\n');
+}
+
+/** A line's text without the placeholder of an empty editor. @param {Element} line */
+function codeOf(line) {
+  const placeholder = line.$querySelector(':scope>[aria-hidden=true][contenteditable=false]');
+  return placeholder?.$textContent === line.$textContent ? '' : line.$textContent;
 }
 
 /** One line for each paragraph, where innerText would give two. @param {Element} el @param {boolean} onlyLegible */

@@ -23,6 +23,7 @@ import { quote, shorten, tidy } from './text.js';
 
 const COUNTER = /\(\s*\d+\s*\)|\b\d+\s?s(ec(onds?)?)?\b|\b\d+:\d\d\b/g;
 const MAX_ROW_DEPTH = 8;
+const MIN_CODE_LENGTH = 8;
 
 /** @type {WeakMap<Element, Entry>} */
 const entryByElement = new WeakMap();
@@ -35,6 +36,8 @@ const rowTextCache = new Map();
 let lastId = 0;
 /** The target of the last action, which may relabel itself. @type {Entry | null} */
 let actedOn = null;
+/** The dropdown whose options are being clicked, which their labels change. @type {Entry | null} */
+let choosingIn = null;
 
 /** Call before each snapshot or query, which may have changed since the last. */
 export function beginSnapshot() {
@@ -49,7 +52,7 @@ export function endSnapshot() {
     entry.isNew = false;
     if (entry.el.$isConnected) continue;
     entry.identity = '';
-    if (entry !== actedOn) entryById.delete(id);
+    if (entry !== actedOn && entry !== choosingIn) entryById.delete(id);
   }
   // A target that has left the page is kept until the next action, since the read-back may ask for it again.
   if (actedOn?.el.$isConnected) actedOn = null;
@@ -77,6 +80,11 @@ export function inheritIds() {
 /** @param {Entry} entry */
 export function noteAction(entry) {
   actedOn = entry;
+}
+
+/** @param {Entry | null} entry */
+export function noteDropdown(entry) {
+  choosingIn = entry;
 }
 
 /** @param {Element} el @param {string} [role] @returns {Entry} */
@@ -210,6 +218,10 @@ export function ownTexts(row, limit) {
 
 /** @param {Entry} was @param {string} label @param {string | null} href @param {Element | null} row @param {string} rowText */
 function isSame(was, label, href, row, rowText) {
+  if (was === choosingIn) return true;
+  // A notebook's cell is known by its code, while its output changes.
+  const code = rowText !== was.rowText && was.el.$matches(CODE_EDITORS) ? was.el.$textContent : '';
+  if (code.length > MIN_CODE_LENGTH && was.rowText.includes(code)) return true;
   // A message that comes or goes can make another ancestor look like the row.
   if (
     row &&

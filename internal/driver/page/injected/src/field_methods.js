@@ -6,10 +6,10 @@ import { displayedTexts, wrapperOf } from './combobox.js';
 import { focused, queryDeep } from './dom.js';
 import { beforeOpening, findOption, holdsChoice, isOpen, matchOption, scrollOptions, showsChoice } from './dropdown.js';
 import { copyFrom, editContextOf, pasteInto } from './editors.js';
-import { identify, lastKnown, titleOf } from './element_ids.js';
+import { identify, lastKnown, noteDropdown, titleOf } from './element_ids.js';
 import { chooseOptions, complaintsAbout, fieldOf, isReadOnly, kindOf, setFormatted, submitButtonOf, takeFocus, valueOf } from './fields.js';
 import { currentMonitor } from './hit_target.js';
-import { actedElement, elementFor, followRedraw } from './lookup.js';
+import { actedElement, elementFor, entryFor, followRedraw } from './lookup.js';
 import { concealed, isConcealed, isTextControl } from './roles.js';
 import { endsOf, selectedText, selectWords } from './selection.js';
 import { nextFrame } from './settle.js';
@@ -83,7 +83,11 @@ export const fieldMethods = {
   choose: (/** @type {number} */ id, /** @type {string[]} */ wanted, /** @type {boolean} */ byKey) =>
     chooseOptions(/** @type {HTMLSelectElement} */ (actedElement(id)), wanted, byKey),
   holdsChoice: (/** @type {number} */ id, /** @type {string} */ text) => holdsChoice(actedElement(id), text),
-  beforeOpening: (/** @type {number} */ id) => beforeOpening(elementFor(id)),
+  /** @param {number} id */
+  beforeOpening(id) {
+    noteDropdown(entryFor(id));
+    return beforeOpening(elementFor(id));
+  },
   findOption: (/** @type {number} */ id, /** @type {string} */ text, /** @type {boolean} */ loosely) =>
     findOption(actedElement(id), text, loosely),
   isOpen: (/** @type {number} */ id) => isOpen(actedElement(id)),

@@ -5,7 +5,7 @@ import { LISTENS_DROP } from './constants.js';
 import { elementAt, focused, holds, referenced } from './dom.js';
 import { dropPoint, misplacement } from './drag.js';
 import { isRichText } from './editors.js';
-import { identify, lastKnown, noteAction, titleOf, titleOfTarget } from './element_ids.js';
+import { identify, lastKnown, noteAction, noteDropdown, titleOf, titleOfTarget } from './element_ids.js';
 import { fileInputOf, isReadOnly, kindOf, placeCaret, takeFocus, valueOf } from './fields.js';
 import { currentMonitor, startMonitor, stopMonitor } from './hit_target.js';
 import { listening } from './listeners.js';
@@ -106,6 +106,7 @@ export const inputMethods = {
   stopMonitor() {
     stopMonitor();
     aimAt(null);
+    noteDropdown(null);
   },
   report: () => currentMonitor()?.report(),
   /** @param {number} limit @param {boolean} loaded */

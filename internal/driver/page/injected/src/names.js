@@ -134,3 +134,18 @@ export function tooltip(el) {
     .find(name => /^(title|alt|data-(original-title|tooltip|tooltip-content|tip|title))$/.test(name) && el.$getAttribute(name));
   return attribute ? tidy(el.$getAttribute(attribute) ?? '') : '';
 }
+
+/** The heading of a cell's column. @param {Element} el */
+export function columnOf(el) {
+  const cell = el.$closest('td,th'), head = cell?.$closest('table')?.rows[0];
+  if (
+    !(cell instanceof HTMLTableCellElement) ||
+    !head ||
+    head === cell.$parentElement ||
+    head.cells.length !== cell.$parentElement?.$childElementCount
+  ) {
+    return '';
+  }
+  const heading = head.cells[cell.cellIndex];
+  return heading?.$matches('th,thead td') ? tidy(heading.innerText) : '';
+}

@@ -5,7 +5,7 @@ import { aimAt } from './actionability.js';
 import { isVisible } from './box.js';
 import { LINE_BLOCKED, LINE_FIELD, LINE_FRAME, LINE_HOVERED } from './constants.js';
 import { deepText, queryCSS, splitOutside, unquote } from './css.js';
-import { drawnChildren, holds, queryDeep } from './dom.js';
+import { drawnChildren, holds, queryDeep, rowParameters } from './dom.js';
 import { beginSnapshot, identify, ownTexts, titleOf } from './element_ids.js';
 import { isPointerAtRest } from './hit_target.js';
 import { givenName } from './names.js';
@@ -59,7 +59,8 @@ export class Search {
       // Links to one address are one choice.
       const href =
         lines[0]?.el instanceof HTMLAnchorElement && /^[^#]+(#.+)?$/.test(lines[0].el.$getAttribute('href') ?? '') && lines[0].el.href;
-      const oneChoice = href && href.startsWith('http') && lines.every(({ el }) => el instanceof HTMLAnchorElement && el.href === href);
+      const oneChoice = href && href.startsWith('http') && lines.every(({ el }) => el instanceof HTMLAnchorElement && el.href === href) &&
+        new Set(lines.map(({ el }) => rowParameters(el)).filter(Boolean)).size < 2;
       return lines.slice(0, oneChoice ? 1 : undefined).map(line => line.el);
     } };
   }
