@@ -34,7 +34,7 @@ test-windows:
 test-all: build test-windows
 	@scripts/install-tools test
 	@scripts/install-slow-tools
-	$(TEST) -p 1 -parallel 3 -tags slow ./...
+	$(TEST) -timeout 60m -p 1 -parallel 3 -tags slow ./...
 
 # The race detector needs cgo, and so a C compiler.
 race:

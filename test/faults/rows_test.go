@@ -63,7 +63,8 @@ func TestTwoThousandRows(t *testing.T) {
 	engine, err := deckhand.New(deckhand.Options{Home: home, Tools: []string{"browser", "flows"}})
 	must(t, err)
 	defer engine.Close()
-	_, err = engine.Call(t.Context(), "rows", "flow_run", testkit.Args{"name": "job", "data": "rows.csv", "output": "out.csv", "parallel": 4})
+	args := testkit.Args{"name": "job", "data": "rows.csv", "output": "out.csv", "parallel": 4}
+	_, err = engine.Call(t.Context(), "rows", "flow_run", args)
 	must(t, err)
 	half, end := <-heaps["1000"], <-heaps["2000"]
 	t.Logf("the heap held %d KB at row 1,000, and %d KB at row 2,000", half, end)

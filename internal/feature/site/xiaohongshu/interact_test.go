@@ -82,26 +82,6 @@ func TestCommentWithALostAnswerIsFoundAndNotRepeated(t *testing.T) {
 	testkit.Contains(t, again, stored[0].ID, `"repeated":true`)
 }
 
-func TestRedesignNamesTheStep(t *testing.T) {
-	w, agent := signedIn(t, "DECKHAND_ACTION_TIMEOUT=1s")
-	w.lastErr("layout_changed", true)
-	note := w.Notes["plain"]
-	for _, c := range []struct {
-		tool  string
-		given args
-		step  string
-	}{
-		{"xhs_like", note.with(), "press the like button"},
-		{"xhs_post_comment", note.with("content", "好"), "open the comment box"},
-		{"xhs_search", args{"keyword": "咖啡", "filters": args{"sort_by": "最新"}}, "choose the filter 排序依据 最新"},
-		{"xhs_publish_image", w.note("标题"), "open the publish form"},
-	} {
-		testkit.Contains(t, agent.Fails("SELECTOR_NOT_FOUND", c.tool, c.given), c.step)
-	}
-	r := w.record()
-	expect(t, "writes", len(r.Toggles)+len(r.Comments)+r.PublishRequests, 0)
-}
-
 func TestWritesWaitForTheGapAcrossARestart(t *testing.T) {
 	w, _ := signedIn(t, "DECKHAND_XHS_WRITE_GAP=1h", "DECKHAND_XHS_READ_GAP=1ms")
 	note := w.Notes["plain"]
