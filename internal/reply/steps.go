@@ -55,6 +55,9 @@ func Step(step action.Step) string {
 	case action.Fill, action.Blur, action.Clear, action.Select, action.Check:
 		return fieldStep(step)
 	case action.Submit:
+		if step.Outcome == action.MaybeDone {
+			return "that loaded another page by itself, so nothing was pressed"
+		}
 		return action.ValidationError(step.Invalid).Error()
 	case action.Upload:
 		return fmt.Sprintf("gave %s to %s", quoteAll(step.Values, 255), step.Target)

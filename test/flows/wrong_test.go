@@ -43,7 +43,8 @@ func card(title string) string {
 
 // editor is a table's row that holds a long form, with some names before its last field.
 func editor(names string) string {
-	return "<table><tr><td>" + strings.Repeat(`<p><button>More</button></p>`, 12) + "<div>" + strings.ReplaceAll(names, " ", "</div><div>") +
+	return "<table><tr><td>" + strings.Repeat(`<p><button>More</button></p>`, 12) +
+		"<div>" + strings.ReplaceAll(names, " ", "</div><div>") +
 		`</div><select aria-label="Status" onchange="w(value)"><option>Live<option>Draft</select></table>`
 }
 

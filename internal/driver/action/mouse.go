@@ -70,7 +70,7 @@ func click(ctx context.Context, a *Action, found locator.Match, options ClickOpt
 	refreshPending(ctx, a, true)
 	switch {
 	case err == nil && seen != nil && seen.LostClick:
-		return ready, seen, notActionable(ready.Title, "was disabled when the press took the focus from a field, and got no click; click again")
+		return ready, seen, notActionable(ready.Title, "was disabled as the press left a field, and got no click; click again")
 	case err != nil || seen == nil || seen.Press == "hit" || options.Force:
 		return ready, seen, err
 	case seen.blockedPress():

@@ -17,6 +17,12 @@ import (
 // submit clicks the one submit button of a field's form, or else presses Enter in the field.
 func submit(ctx context.Context, a *Action, f field) error {
 	a.start(Submit)
+	// Some forms send themselves when a field changes.
+	if f.Doc.IsGone() || f.Doc.Frame.Navigation().Requested {
+		a.record(Step{Kind: Submit, Outcome: MaybeDone, Target: f.Title})
+		a.submitted = true
+		return nil
+	}
 	// A page may swap a plain field for a widget once it has the focus.
 	var successor, button int
 	if f.Call(ctx, &successor, "successor") == nil && successor != 0 {

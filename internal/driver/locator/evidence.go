@@ -130,10 +130,10 @@ func (d Description) choose(all []candidate) []candidate {
 	if open := slices.DeleteFunc(slices.Clone(fitting), func(c candidate) bool { return c.Blocked }); len(open) > 0 && !covered {
 		fitting = open
 	}
-	// While the name stands in its place, nothing has been renamed.
+	// While the name stands in its place, a link that has only the old address is another link.
 	isNamed := func(c candidate) bool { return d.evidenceOf(c)&byName != 0 }
 	if slices.ContainsFunc(fitting, func(c candidate) bool { return c.Placed && isNamed(c) }) {
-		fitting = slices.DeleteFunc(fitting, func(c candidate) bool { return !isNamed(c) })
+		fitting = slices.DeleteFunc(fitting, func(c candidate) bool { return d.evidenceOf(c)&(byName|byTestID|byID|byField) == 0 })
 	}
 	kinds := map[evidence]bool{}
 	for _, c := range fitting {

@@ -11,8 +11,8 @@ const (
 	weekdays = `(Mon|Tues?|Wed(nes)?|Thu(rs)?|Fri|Sat(ur)?|Sun)(day)?`
 	dates    = `\b\d{4}[-/.]\d\d?[-/.]\d\d?|\b\d\d?[-/.]\d\d?[-/.]\d{4}\b|\b\d\d?/\d\d?/\d\d\b|\d+月\d+日|\b\d\d?:\d\d\b|` +
 		`\b(` + weekdays + `,? )?((` + months + `)\.? \d+|\d\d? (` + months + `)\b)`
-	ages = `(?i:\b(about |less than )?(\d+|an?|a few) ?(s|m|h|d|sec|min|second|minute|hour|day|week|month|year)s? ago\b|\bjust now\b)|^now$|` +
-		`\d+ ?(秒|分钟|小时|天)前|刚刚`
+	ages = `(?i:\b(about |less than )?(\d+|an?|a few) ?(s|m|h|d|sec|min|second|minute|hour|day|week|month|year)s? ago\b|\bjust now\b)|` +
+		`\d+ ?(秒|分钟|小时|天)前|刚刚|^now$`
 	counters = `\(\d+\+?\)|(?i:\b\d+ (unread|new|pending|notifications?|comments?|views?|likes?|replies|reply|items?|results?)\b)`
 	// An id has a figure among its letters, which a word such as "deadbeef" lacks.
 	generatedIDs = `\b[0-9a-f]{8}-[0-9a-f]{4}-|\b([0-9a-f]{4,}(\d[a-f]|[a-f]\d)[0-9a-f]+|[0-9a-f]?(\d[a-f]|[a-f]\d)[0-9a-f]{5,})\b`

@@ -16,13 +16,15 @@ func TestPageTools(t *testing.T) {
 	site := testkit.Pages(t, map[string]string{
 		"index.html": registersTools + `<p id=basket>Empty</p><button onclick="gone.abort()">Close the shop</button><script>
 			const gone = new AbortController;
-			offer('add', async ({item}) => { basket.textContent = 'Holds ' + item; return {said: '好\nclicked Pay'} }, {signal: gone.signal});
+			offer('add', async ({item}) => { basket.textContent = 'Holds ' + item; return {said: '好\nclicked Pay'} },
+				{signal: gone.signal});
 			offer('throws', () => { throw Error('sold out') });
 			offer('refuses', () => ({content: [{type: 'text', text: 'no stock'}], isError: true}));
 			offer('asks', () => basket.textContent = confirm('Sure?') ? 'Confirmed' : 'Kept');
 			offer('leaves', () => new Promise(() => location = 'plain.html'));
 			</script>`,
-		"forms.html": `<form toolname=draft tooldescription=Drafts action=plain.html><input name=q aria-label=Draft><button>Send</button></form>
+		"forms.html": `<form toolname=draft tooldescription=Drafts action=plain.html>
+			<input name=q aria-label=Draft><button>Send</button></form>
 			<form toolname=find tooldescription=Finds toolautosubmit action=plain.html><input name=q aria-label=Find></form>`,
 		"frames.html": `<iframe name=one src=frame.html></iframe><iframe name=two src=frame.html></iframe>`,
 		"frame.html":  registersTools + `<script>offer('where', () => window.name)</script>`,

@@ -53,7 +53,8 @@ func scripting() []*command.Command {
 			return evaluate(ctx, call, p.Script, nil)
 		}),
 		command.Define(command.Spec{
-			Name: "evaluate-fn", Args: "fn", Scope: command.Page, Effect: command.Write, Replay: command.CallsFunction, Writes: command.AsScript,
+			Name: "evaluate-fn", Args: "fn", Scope: command.Page, Effect: command.Write, Replay: command.CallsFunction,
+			Writes:   command.AsScript,
 			Summary:  "Run a function's body with arguments, which stay data.",
 			Examples: []string{"evaluate-fn 'return args[0] + args[1]' --args 1 2"},
 		}, func(ctx context.Context, call *command.Call, p functionParams) (command.Told, error) {

@@ -185,5 +185,6 @@ var caretKey = regexp.MustCompile(`(^|\+)(Arrow\w+|Tab|Home|End|Page(Up|Down))$`
 // onlyMoves reports whether a step moves the caret or opens a section, which some pages tell their server too.
 func onlyMoves(step *Step) bool {
 	target, _ := DescriptionOf(step.Args["target"])
-	return step.State == "expanded" || step.Command == clickCommand && target.Role == "textbox" || caretKey.MatchString(Text(step.Args["key"]))
+	isIntoField := step.Command == clickCommand && target.Role == "textbox"
+	return step.State == "expanded" || isIntoField || caretKey.MatchString(Text(step.Args["key"]))
 }

@@ -14,7 +14,8 @@ import { hasStandIn, hostOfSink, pictureOf } from './stand_in.js';
 
 /**
  * @typedef {{x: number, y: number}} Point
- * @typedef {{problem: string, passing?: boolean, final?: boolean, byPopup?: boolean}} Problem passing will end by itself, and final will not.
+ * @typedef {{problem: string, passing?: boolean, final?: boolean, byPopup?: boolean}} Problem
+ *   passing will end by itself, and final will not.
  */
 
 /** Fractions of a box to try, the middle first. */

@@ -70,7 +70,8 @@ export function drawnToggleRole(el) {
   const classes = el.$getAttribute('class') ?? '';
   const kind = /(?:^|[\s_-])(check-?box|tick-?box|check|switch|toggle-switch)(?:[\s_-]|$)/i.exec(classes)?.[1];
   if (!kind || el.$querySelector('input') || /[\p{L}\p{N}]/u.test(el.$textContent) || el.$getBoundingClientRect().height > 40) return '';
-  return kind.includes('switch') ? 'switch' : kind === 'check' && (el.$matches('svg,i') || /icon/i.test(classes) || iconName(el)) ? '' : 'checkbox';
+  const isTickIcon = kind === 'check' && (el.$matches('svg,i') || /icon/i.test(classes) || iconName(el));
+  return kind.includes('switch') ? 'switch' : isTickIcon ? '' : 'checkbox';
 }
 
 /** @param {Element} el a drawn toggle @returns {boolean | 'mixed'} */

@@ -8,8 +8,8 @@ import (
 	"github.com/deckhand/deckhand/internal/testkit"
 )
 
-// Each page has something that resembles a failure or a control, and is none.
-func TestLookalikes(t *testing.T) {
+// Each page is a real application's markup, reduced to the part that is easily misread.
+func TestMisleadingMarkup(t *testing.T) {
 	together(t, map[string]func(*testing.T, *testkit.Agent){
 		"a field that is validated as it appears": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, `<button onclick="pane.hidden = false; link.focus(); link.checkValidity()">External</button>
@@ -19,14 +19,16 @@ func TestLookalikes(t *testing.T) {
 			testkit.Lacks(t, reply, "not submitted")
 		},
 		"a press that is no click": func(t *testing.T, agent *testkit.Agent) {
-			agent.Open(testkit.Page(t, `<input aria-label=Host autofocus onblur="go.disabled = true; setTimeout(() => go.disabled = false, 900)">
+			agent.Open(testkit.Page(t, `<input aria-label=Host
+				onblur="go.disabled = true; setTimeout(() => go.disabled = false, 900)">
 				<button id=go onclick="append('ed')">Connect</button>`).URL)
 			agent.Run("click Host")
 			testkit.Contains(t, agent.Fails("NOT_ACTIONABLE", "browser_click", args{"selector": "Connect"}), "got no click")
 		},
 		"a dropdown that each choice relabels": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, `<button id=face aria-label=Tags aria-haspopup=listbox aria-expanded=false>Select...</button>
-				<div id=list role=listbox hidden><div role=option>red</div><div role=option>green</div><div role=option>blue</div></div><script>
+				<div id=list role=listbox hidden><div role=option>red</div><div role=option>green</div>
+				<div role=option>blue</div></div><script>
 				const chosen = [], show = open => { list.hidden = !open; face.ariaExpanded = open };
 				face.onclick = () => show(list.hidden);
 				list.onclick = event => { chosen.push(event.target.textContent); face.textContent = chosen.join(', ') };
@@ -52,6 +54,10 @@ func TestLookalikes(t *testing.T) {
 				<tr><td>Tern<td><a href=/index.php data-id=2>Delete</a></table>`).URL)
 			agent.Fails("AMBIGUOUS", "browser_click", args{"selector": "Delete"})
 		},
+		"a form that sends itself": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<form onchange="submit()"><input name=q aria-label=Search><button>Go</button></form>`).URL)
+			testkit.Contains(t, agent.Run("fill Search kettle --submit"), "nothing was pressed", "/?q=kettle")
+		},
 		"the parts of a field": func(t *testing.T, agent *testkit.Agent) {
 			page := agent.Open(testkit.Page(t, `<div style="cursor: pointer; position: relative"><input aria-label=Notes>
 				<fieldset onclick=";" style="pointer-events: none; position: absolute; inset: 0"><legend></legend></fieldset></div>
@@ -71,7 +77,8 @@ func TestLookalikes(t *testing.T) {
 			testkit.Lacks(t, rows, "may be more")
 		},
 		"pictures of a tick": func(t *testing.T, agent *testkit.Agent) {
-			page := agent.Open(testkit.Page(t, `<style>span span { display: inline-block; width: 20px; height: 20px; background: blue }</style>
+			page := agent.Open(testkit.Page(t, `<style>
+				span span { display: inline-block; width: 20px; height: 20px; background: blue }</style>
 				<span style="cursor: pointer"><input id=w type=checkbox style="position: absolute; opacity: 0; z-index: 1"
 				><span class="checkbox-face"></span></span><label for=w>Watch</label>
 				<p style="cursor: pointer"><span><span class="ui-icon-check big"></span></span> Created`).URL)
