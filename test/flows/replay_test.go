@@ -169,8 +169,12 @@ func TestPasswordsAreNotSaved(t *testing.T) {
 	user.Run("flow", "run", "login", "--var", "password=another-word")
 	user.Run("secret", "set", "127.0.0.1-password", "stored-word", "--domain", "localhost")
 	user.Run("flow", "run", "login")
-	site.Expect("ann too-short", "ann made-up-word", "ann another-word", "ann stored-word")
-	stored := user.Run("flow", "show", "login") + user.Run("--json", "flow", "runs")
+	plain := user.Write("plain.yaml", `{version: 1, variables: {who: '', word: ''},
+steps: [{fill: {selector: Password, value: '${word}', submit: true}}]}`)
+	ran := user.Run("--json", "flow", "run", plain, "--var", "who=kept-name", "--var", "word=untyped-word")
+	testkit.Contains(t, ran, "kept-name")
+	site.Expect("ann too-short", "ann made-up-word", "ann another-word", "ann stored-word", "ann untyped-word")
+	stored := ran + user.Run("flow", "show", "login") + user.Run("--json", "flow", "runs")
 	audit, _ := os.ReadFile(user.Home + "/audit.jsonl")
-	testkit.Lacks(t, stored+string(audit), "too-short", "made-up-word", "another-word", "stored-word")
+	testkit.Lacks(t, stored+string(audit), "too-short", "made-up-word", "another-word", "stored-word", "untyped-word")
 }

@@ -33,3 +33,20 @@ func TestPluginFromOtherSessions(t *testing.T) {
 		testkit.Lacks(t, found, "kettle")
 	}
 }
+
+func TestCredentialsUnderPlainNamesAreMasked(t *testing.T) {
+	user, shop := signedIn(t)
+	const fromSignIn = "0ne-time-0123456789"
+	user.Run("goto " + shop.URL + "/plain.html?access_token=" + fromSignIn + " && fill Search kettle --submit")
+	testkit.Contains(t, user.Run("create", "shop", "--from-session"), "shop search kettle", "warning: index.ts has ***")
+	source := lacksCredentials(t, user, "shop")
+	testkit.Contains(t, source, "stored(page, 'device')", shop.URL)
+	testkit.Lacks(t, source, fromSignIn)
+	user.Run("plugin", "test", "shop", "--record")
+	lacksCredentials(t, user, "shop")
+	user.Run("--cdp", "extension", "plugin", "test", "shop") // none is running, and a replay must not need one
+
+	agent := user.Agent("--tools", "all")
+	agent.Fails("SECURITY_DENY", "browser_run", testkit.Args{"script": "plugin test shop --live"})
+	agent.Fails("SECURITY_DENY", "browser_run", testkit.Args{"script": "create other --from-session"})
+}

@@ -56,6 +56,9 @@ func newMemberShop(t *testing.T) *memberShop {
 			  { method: 'POST', body: new URLSearchParams({ note: document.querySelector('input').value }) })).json()).message)</script>`,
 		"cookie.html": `<script>document.cookie = 'XSRF-TOKEN=` + pageToken + `'</script>` + fmt.Sprintf(searchPage,
 			`fetch('/api/items?q=' + encodeURIComponent(q), { headers: { 'X-CSRF-Token': document.cookie.split('=')[1] } })`),
+		"plain.html": `<script>localStorage.device = '` + storedToken + `'; const analytics = { cookie_domain: '127.0.0.1' }</script>` +
+			fmt.Sprintf(searchPage, `fetch('/api/items?q=' + q + '&d=' + localStorage.device,
+			{ headers: { 'X-CSRF-Token': document.querySelector('[name=csrf-token]').content } })`),
 		"form.html": `<form action="/found"><input name="term" aria-label="Search"></form>`,
 		"filter.html": `<input placeholder="Filter"
 			oninput="for (const row of document.querySelectorAll('tbody tr')) row.hidden = !row.innerText.includes(value)">

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -209,6 +210,8 @@ func CheckSecrets(secrets *secret.Store, p *Program, values Values) error {
 
 func (r *runner) save() error {
 	r.program.stamp(r.record, r.places)
+	// A value may prove to be a secret only when a step types it into a password field.
+	maps.DeleteFunc(r.record.Vars, func(_ string, value any) bool { return r.mask(Text(value)) != Text(value) })
 	// Stored secrets are masked in what is a log, and not in the values with which a resumed run goes on.
 	stored := *r.record
 	stored.Outputs = stored.MaskedOutputs(r.mask)

@@ -123,7 +123,6 @@ func runOnce(
 	}
 	call.Audit("run", record.ID)
 	record.Vars = withoutSecrets(program, given)
-	maps.DeleteFunc(record.Vars, func(_ string, value any) bool { return call.Mask(flow.Text(value)) != flow.Text(value) })
 	return conclude(call, record, 0, host.Run(ctx, program, values, record))
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/driver"
 	"github.com/deckhand/deckhand/internal/driver/network"
+	webstorage "github.com/deckhand/deckhand/internal/driver/storage"
 	"github.com/deckhand/deckhand/internal/feature/plugin/recording"
 )
 
@@ -106,7 +107,7 @@ func (w *window) startPlayback(ctx context.Context, driverTab *driver.Tab) error
 	return nil
 }
 
-// endPlayback hands the player what the tabs have loaded, and the cookies to mask.
+// endPlayback hands the player what the tabs have loaded, and the cookies and stored values to mask.
 func (w *window) endPlayback(ctx context.Context) {
 	if w.Player == nil || w.Player.IsOffline() {
 		return
@@ -122,10 +123,18 @@ func (w *window) endPlayback(ctx context.Context) {
 			}
 		}
 	}
-	if open := w.openTabs(); len(open) > 0 && w.Player.Masker != nil {
-		cookies, _ := readCookies(ctx, open[0].BrowserTab().Session, nil) // those that were sent are known from the headers too
-		for _, c := range cookies {
-			w.Player.Masker.AddCookie(c.Name, c.Value)
+	open := w.openTabs()
+	if len(open) == 0 || w.Player.Masker == nil {
+		return
+	}
+	cookies, _ := readCookies(ctx, open[0].BrowserTab().Session, nil) // those that were sent are known from the headers too
+	for _, c := range cookies {
+		w.Player.Masker.AddCookie(c.Name, c.Value)
+	}
+	for _, driverTab := range open {
+		items, _ := webstorage.WebStorage(ctx, driverTab.Page, "local", "get", "", "") // a page may be denied it
+		for name, value := range items {
+			w.Player.Masker.AddStored(name, value)
 		}
 	}
 }

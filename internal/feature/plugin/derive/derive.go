@@ -11,6 +11,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/driver/network"
+	"github.com/deckhand/deckhand/internal/feature/plugin/recording"
 	"github.com/deckhand/deckhand/internal/session"
 )
 
@@ -29,6 +30,8 @@ type Session struct {
 	Storage map[string]string
 	// Source returns the HTML that a page was loaded from, or "".
 	Source func(page network.Request) string
+	// Masker learns the session's credentials in [From], and keeps them out of the plugin.
+	Masker *recording.Masker
 }
 
 // A Plugin is ready to be written.
@@ -42,12 +45,13 @@ type Plugin struct {
 
 	name, origin string
 	drafts       []*draft
+	masker       *recording.Masker
 }
 
 // Without is the plugin less the commands that have these examples.
 func (p Plugin) Without(examples []string) Plugin {
 	isLeftOut := func(d *draft) bool { return slices.Contains(examples, d.Example) }
-	return assemble(p.name, p.origin, slices.DeleteFunc(slices.Clone(p.drafts), isLeftOut))
+	return assemble(p.name, p.origin, p.masker, slices.DeleteFunc(slices.Clone(p.drafts), isLeftOut))
 }
 
 // A Command is one of a plugin's.
@@ -74,6 +78,7 @@ type draft struct {
 
 // From writes the plugin of a name.
 func From(s Session, name string) (Plugin, error) {
+	s.learnCredentials()
 	jobs := s.jobs()
 	var drafts []*draft
 	for _, found := range s.findings() {
@@ -96,7 +101,7 @@ func From(s Session, name string) (Plugin, error) {
 	}
 	// What takes a typed text comes first, and so gets the plain name and a place within the limit.
 	slices.SortStableFunc(drafts, func(a, b *draft) int { return min(b.params.typed(), 1) - min(a.params.typed(), 1) })
-	return assemble(name, OriginOf(s.Site), drafts[:min(len(drafts), maxCommands)]), nil
+	return assemble(name, OriginOf(s.Site), s.Masker, drafts[:min(len(drafts), maxCommands)]), nil
 }
 
 func (s Session) isOnSite(address string) bool {

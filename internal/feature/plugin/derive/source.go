@@ -9,6 +9,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/spelling"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
+	"github.com/deckhand/deckhand/internal/feature/plugin/recording"
 )
 
 // resultName stands for a command's schema until the command has its name.
@@ -16,15 +17,15 @@ const resultName = "\x00"
 
 const maxLineLength = 120
 
-func assemble(name, origin string, drafts []*draft) (plugin Plugin) {
-	plugin.name, plugin.origin, plugin.drafts = name, origin, drafts
+func assemble(name, origin string, masker *recording.Masker, drafts []*draft) (plugin Plugin) {
+	plugin.name, plugin.origin, plugin.masker, plugin.drafts = name, origin, masker, drafts
 	var schemas, commands, domains []string
 	for _, d := range drafts {
 		base := d.Name
 		for n := 2; slices.ContainsFunc(plugin.Commands, func(other Command) bool { return other.Name == d.Name }); n++ {
 			d.Name = fmt.Sprintf("%s-%d", base, n)
 		}
-		d.Example = name + " " + d.Name + d.params.arguments()
+		d.Example, d.From = masker.Text(name+" "+d.Name+d.params.arguments()), masker.Text(d.From)
 		schema := identifier(d.Name + " result")
 		schemas = append(schemas, fmt.Sprintf("const %s = %s;\n", schema, d.result))
 		commands = append(commands, strings.ReplaceAll(indent(d.source()), resultName, schema)+"\n")
@@ -54,6 +55,7 @@ export default function (api: API) {
 
 %s}
 `, strings.Join(helpers, ", "), strings.Join(schemas, "\n"), quote(name), quote(origin), strings.Join(domains, ", "), body)
+	plugin.Source = masker.Text(plugin.Source)
 	return plugin
 }
 

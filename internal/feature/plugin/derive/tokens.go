@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/driver/network"
 	"github.com/deckhand/deckhand/internal/feature/plugin/recording"
 )
@@ -23,6 +24,22 @@ type tokens struct {
 	html   *string
 }
 
+// learnCredentials leaves out the cookies and stored values that only look random, since those include the ids that commands need.
+func (s Session) learnCredentials() {
+	for _, c := range s.Cookies {
+		if c.HTTPOnly || recording.IsTokenName(c.Name) {
+			s.Masker.AddCookie(c.Name, c.Value)
+		}
+	}
+	for _, entry := range s.Entries {
+		s.Masker.Learn(recording.Exchange{Request: recording.Request{URL: entry.To}})
+	}
+	for _, answer := range s.Answers {
+		s.Masker.Learn(recording.Exchange{Request: recording.Request{URL: answer.Page.URL}})
+		s.Masker.Learn(recording.Exchange{Request: recording.Request{URL: answer.URL, Body: answer.RequestBody}, Content: answer.JSON})
+	}
+}
+
 // source is the source of an expression that gets a token anew, or "" for a value that is none. t may be nil.
 func (t *tokens) source(name, value string, inHeader bool) string {
 	const minLength, minOpaque = 6, 20
@@ -30,7 +47,7 @@ func (t *tokens) source(name, value string, inHeader bool) string {
 	if t == nil || len(value) < minLength {
 		return ""
 	}
-	isToken := recording.IsTokenName(name) || name == "key" && len(value) >= minOpaque || isOpaque
+	isToken := recording.IsTokenName(name) || name == "key" && len(value) >= minOpaque || isOpaque || t.Masker.Text(value) == redact.Mask
 	if !isToken && len(value) < minOpaque {
 		return ""
 	}
@@ -81,6 +98,7 @@ func (t *tokens) inPage(token string) string {
 	const minLead, maxLead = 12, 120
 	if t.html == nil {
 		t.html = new(t.Source(t.answer.Page))
+		t.Masker.Learn(recording.Exchange{Content: []byte(*t.html)}) // a lead may hold another token
 	}
 	source, best := *t.html, ""
 	// As tokenInPage reads it.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
@@ -38,7 +39,7 @@ func (t *Toolset) createFromSession(ctx context.Context, call *command.Call, pla
 	if err != nil {
 		return command.Told{}, err
 	}
-	plan.URL, plan.Source = seen.Site, call.Mask(derived.Source)
+	plan.URL, plan.Source = seen.Site, derived.Source
 	if err := plan.Write(dir); err != nil {
 		return command.Told{}, err
 	}
@@ -58,11 +59,14 @@ func (t *Toolset) createFromSession(ctx context.Context, call *command.Call, pla
 			examples = append(examples, v.Example)
 		}
 		derived = derived.Without(examples)
-		plan.Source, plan.Force = call.Mask(derived.Source), true
+		plan.Source, plan.Force = derived.Source, true
 		if err := plan.Write(dir); err != nil {
 			return command.Told{}, err
 		}
 		ran, err = t.recordNew(ctx, call, dir, seen, derived)
+	}
+	if strings.Contains(derived.Source, redact.Mask) {
+		notes = append(notes, "warning: index.ts has "+redact.Mask+" where the session sent a credential; have the command get its own")
 	}
 	wrote := "wrote " + filepath.Join(plan.Name, "index.ts")
 	if err != nil {
@@ -99,7 +103,7 @@ func (t *Toolset) recordNew(ctx context.Context, call *command.Call, dir string,
 	if err != nil || len(subject.examples) == 0 {
 		return report{}, err
 	}
-	from := origin{masker: recording.NewMasker(call.Redactor), maySend: func(r recording.Request) bool {
+	from := origin{masker: seen.Masker.Child(), maySend: func(r recording.Request) bool {
 		return r.Method == http.MethodGet || slices.Contains(made.Queries, derive.QueryKey(r.Method, r.URL))
 	}}
 	for _, c := range seen.Cookies {
@@ -124,6 +128,7 @@ func (t *Toolset) derive(
 	}
 	s.Peek(func(tab *driver.Tab, traffic *network.Traffic) {
 		seen = derive.Session{Site: cmp.Or(plan.URL, tab.URL()), Readings: s.History.Readings(), Answers: traffic.Answers()}
+		seen.Masker = recording.NewMasker(call.Redactor)
 		seen.Entries, _ = s.History.Entries()
 		seen.Requests, _ = traffic.Requests()
 		// A reply shows only a part of a long page.

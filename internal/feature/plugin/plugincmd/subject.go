@@ -15,6 +15,7 @@ import (
 	"github.com/deckhand/deckhand/internal/feature/plugin/manifest"
 	"github.com/deckhand/deckhand/internal/feature/plugin/recording"
 	"github.com/deckhand/deckhand/internal/feature/site"
+	"github.com/deckhand/deckhand/internal/session"
 )
 
 // A subject is a plugin under test, compiled from its files as they are now.
@@ -70,6 +71,11 @@ func (s *subject) run(ctx context.Context, e example, player *recording.Player) 
 	if isOffline {
 		declared.Name, declared.Profile = e.site.Name+".test", e.site.Name+".plugin-test"
 	}
+	client := *s.call.Client
+	// A replayed page stores masked tokens, which in the person's own browser would replace their real ones.
+	if isOffline && session.UsesExtension(&client.Settings) {
+		client.Settings.CDP = ""
+	}
 	r := runner{Toolset: s.Toolset, record: s.plugin, site: e.site, command: e.command, bundle: s.bundle, isTest: true, player: player}
 	spec := site.Spec{Spec: specOf(s.plugin, e.site, e.command)}
 	run := func(ctx context.Context, op *site.Operation) (result, error) {
@@ -80,7 +86,7 @@ func (s *subject) run(ctx context.Context, e example, player *recording.Player) 
 	}
 	declared.Commands = []site.Command{site.DefineFor(spec, manifest.Struct(e.command.Params), run)}
 	cmd := s.sites.Install(declared)[0]
-	call := &command.Call{Command: cmd, Client: s.call.Client, Redactor: s.call.Redactor, Parent: s.call}
+	call := &command.Call{Command: cmd, Client: &client, Redactor: s.call.Redactor, Parent: s.call}
 	script, err := chain.Parse(e.line, false)
 	if err != nil || len(script.Steps) != 1 {
 		return result{}, errcode.Invalid("an example is one command line, such as %q", argv.Usage(cmd))

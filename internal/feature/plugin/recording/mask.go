@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
@@ -20,17 +19,19 @@ import (
 // A shorter value would take ordinary words out of the pages.
 const minTokenLength = 8
 
-type tokenPatterns struct{ name, member, quoted, parameter, tag, tagValue, jwt *regexp.Regexp }
+type tokenPatterns struct{ name, member, quoted, parameter, tag, tagValue, jwt, opaque, address *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() tokenPatterns {
 	return tokenPatterns{
 		name:      regexp.MustCompile(`(?i)nonce|[cx]srf|(^|[-_])(auth|jwt|sig|sign)$`),
 		member:    regexp.MustCompile(`"([\w.-]+)"(\s*:\s*)"((?:[^"\\]|\\.)+)"`),
 		quoted:    regexp.MustCompile(`([\w-]+)\\?["']?\s?[:=(]\s?\\?["']([^"'\s\\]{8,})\\?["']`),
-		parameter: regexp.MustCompile(`(?:^|[?&;])([\w-]+)=([^&\s"'<>\\]+)`),
+		parameter: regexp.MustCompile(`(?:^|[?&;#])([\w-]+)=([^&\s"'<>\\]+)`),
 		tag:       regexp.MustCompile(`(?i)<(?:input|meta)\s[^<>]*>`),
 		tagValue:  regexp.MustCompile(`(?i)\s(name|value|content)=["']?([^"'\s>]+)`),
 		jwt:       regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`),
+		opaque:    regexp.MustCompile(`^[\w+/=-]{20,}$`),
+		address:   regexp.MustCompile(`^(https?://|/[a-z_.-]+(/|\?|$)|\.?([a-z\d-]+\.)+[a-z]{2,10}$|\d+(\.\d+){3}$)`),
 	}
 })
 
@@ -46,26 +47,48 @@ type Masker struct{ redactor *redact.Redactor }
 // NewMasker also hides what a redactor knows.
 func NewMasker(known *redact.Redactor) *Masker { return &Masker{redact.Including(known)} }
 
-// AddCookie learns a cookie's value, unless it is short enough to be a setting.
+// Child hides what m does, and keeps what it learns to itself.
+func (m *Masker) Child() *Masker { return NewMasker(m.redactor) }
+
+// AddCookie learns a cookie's value, unless it is an address, or short enough to be a setting.
 func (m *Masker) AddCookie(name, value string) {
-	m.redactor.AddCookies(name + "=" + value + ";" + name + "=" + urlmatch.Unescape(value))
+	if plain := urlmatch.Unescape(value); !patterns().address.MatchString(plain) {
+		m.redactor.AddCookies(name + "=" + value + ";" + name + "=" + plain)
+	}
+}
+
+// AddStored learns what may be a credential in an item of local storage, or in its JSON.
+func (m *Masker) AddStored(name, value string) {
+	m.addSuspect(name, strings.Trim(value, `"`))
+	for _, found := range patterns().member.FindAllStringSubmatch(value, -1) {
+		m.addSuspect(found[1], found[3])
+	}
 }
 
 // AddHeaders learns the credentials in a request's headers.
 func (m *Masker) AddHeaders(headers map[string]string) {
 	m.redactor.AddHeaders(headers)
 	for name, value := range headers {
-		if !strings.EqualFold(name, "cookie") {
-			m.add(name, value[strings.LastIndexByte(value, ' ')+1:])
+		if !strings.EqualFold(name, "cookie") && !strings.HasPrefix(name, ":") {
+			m.addSuspect(name, value[strings.LastIndexByte(value, ' ')+1:])
 		}
 	}
 }
 
-// add passes over a plain word, such as a field's type or label.
+// add passes over a plain word, such as a field's type or label, and an address, such as a cookie_domain.
 func (m *Masker) add(name, value string) {
-	if len(value) >= minTokenLength && IsTokenName(name) && (len(value) >= 2*minTokenLength || strings.ContainsAny(value, "0123456789")) {
-		m.redactor.Add(value, urlmatch.Unescape(value))
+	isLong := len(value) >= 2*minTokenLength || len(value) >= minTokenLength && strings.ContainsAny(value, "0123456789")
+	if plain := urlmatch.Unescape(value); isLong && IsTokenName(name) && !patterns().address.MatchString(plain) {
+		m.redactor.Add(value, plain)
 	}
+}
+
+// addSuspect is for a place where sites keep credentials under any name. It also takes a value that looks random.
+func (m *Masker) addSuspect(name, value string) {
+	if patterns().opaque.MatchString(value) && strings.ContainsAny(value, "0123456789") && !strings.HasPrefix(value, "application/") {
+		name = "token"
+	}
+	m.add(name, value)
 }
 
 // Learn finds the credentials in an exchange. Scripts and style sheets are code that anyone may load.
@@ -80,8 +103,14 @@ func (m *Masker) Learn(x Exchange) {
 	p := patterns()
 	for _, text := range texts {
 		m.redactor.Add(p.jwt.FindAllString(text, -1)...)
-		for _, found := range slices.Concat(p.quoted.FindAllStringSubmatch(text, -1), p.parameter.FindAllStringSubmatch(text, -1)) {
+		for _, found := range p.quoted.FindAllStringSubmatch(text, -1) {
 			m.add(found[1], found[2])
+		}
+		for _, found := range p.parameter.FindAllStringSubmatch(text, -1) {
+			m.add(found[1], found[2])
+			if found[1] == "key" {
+				m.addSuspect(found[1], found[2])
+			}
 		}
 		for _, tag := range p.tag.FindAllString(text, -1) {
 			attributes := map[string]string{}
@@ -118,7 +147,7 @@ func (m *Masker) Exchanges(exchanges []Exchange) (masked []Exchange) {
 		}
 		if json.Valid(x.Content) {
 			clean.Content = m.JSON(x.Content)
-		} else if utf8.Valid(x.Content) {
+		} else { // a page in GBK or Latin-1 spells its tokens as UTF-8 does
 			clean.Content = []byte(m.Text(string(x.Content)))
 		}
 		for name := range x.Headers {
@@ -138,7 +167,7 @@ func (m *Masker) Exchanges(exchanges []Exchange) (masked []Exchange) {
 
 func (m *Masker) parameters(text string) string {
 	return patterns().parameter.ReplaceAllStringFunc(m.Text(text), func(pair string) string {
-		if name, _, _ := strings.Cut(pair, "="); IsTokenName(strings.TrimLeft(name, "?&;")) {
+		if name, _, _ := strings.Cut(pair, "="); IsTokenName(strings.TrimLeft(name, "?&;#")) {
 			return name + "=" + redact.Mask
 		}
 		return pair
