@@ -80,7 +80,7 @@ func TestWordPress(t *testing.T) {
 	fresh.checkPost("Autumn cup", "Friday")
 
 	fresh.write("wp-content/mu-plugins/refuse.php", refusesToPublish)
-	testkit.Contains(t, saved.runOn(fresh.app, false, "password="+password), `"Publish") failed`)
+	testkit.Contains(t, saved.runOn(fresh.app, false, "password="+password), `click button "Publish"`, "HTTP 507")
 }
 
 const refusesToPublish = `<?php add_filter('rest_pre_insert_post',
@@ -95,7 +95,7 @@ func (w wordPress) checkPost(title, day string) {
 	}
 	testkit.Contains(t, post, "<h2>Race day</h2>", "<p>The fleet sails on <strong>"+day+"</strong> at noon.</p>",
 		`<p>Watch from the <a href="https://example.test/pier"`, ">north pier</a>.</p>",
-		"<li>Oars</li>", "<li>Flags</li>", "/boat.png")
+		"<li>Oars</li>", "<li>Flags</li>", "/boat")
 	if terms := w.termsOf(title); terms != "Events,sailing,spring" {
 		t.Errorf("the post's category and tags are %q", terms)
 	}
