@@ -77,6 +77,7 @@ func (a *App) fireFromBrowser(ctx context.Context, params json.RawMessage) (any,
 	if !fired.IsInBrowser() {
 		return nil, errcode.Errorf(errcode.NotFound, "no shortcut or menu item has the trigger %q", asked.Name)
 	}
+	fired.Settings = fired.CurrentSettings(a.home)
 	fired.Settings.CDP = browser.ExtensionSetting(browser.HostedExtension(ctx, a.home))
 	// With this front the session is private, so the person has their tab back when the connection closes.
 	daemon, err := a.reach(command.Client{Front: command.REST, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings})

@@ -182,9 +182,6 @@ func (s *Session) Close() {
 	s.closed = true
 	s.mu.Unlock()
 	s.end()
-	if !s.IsScratch() { // whose guard is its caller's
-		s.guard.AwaitAnswers() // a browser that closes would release what is still held
-	}
 	s.manager.grants.Delete(s.key)
 	s.idle.stop()
 	s.Takeover.abandon()
@@ -193,6 +190,9 @@ func (s *Session) Close() {
 
 // Reset is Close for a caller who may go on: the numbers that it has seen are not given out again.
 func (s *Session) Reset() {
+	if !s.IsScratch() { // whose guard is its caller's
+		s.guard.Withdraw() // a browser that closes would release what is still held
+	}
 	s.History.Mark("a close")
 	s.mu.Lock()
 	held, tabs := s.lease, s.tabs

@@ -184,6 +184,11 @@ func fireFlowsFromTheBrowser(t *testing.T, d desk) {
 	raise("commands.onCommand", `'flow-3'`)
 	popup.Await(shows("No flow has this shortcut"))
 
+	d.Run("config", "set", "writes", "deny")
+	raise("contextMenus.onClicked", `{menuItemId: 'trigger:one'}`)
+	popup.Await(shows("writes is deny"))
+	d.Run("config", "unset", "writes")
+
 	d.Run("trigger", "remove", "one")
 	worker.Await(hasItem + `.then(has => !has)`)
 }

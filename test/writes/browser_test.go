@@ -20,11 +20,38 @@ func TestInALaunchedBrowser(t *testing.T) {
 	s.expect("leaving", "popup")
 	user.Run("live", "resume")
 
-	user.Run("goto", s.URL)
-	closing := ask(user, "click", "Beacon")
-	user.Run("live", "close")
-	testkit.Contains(t, (<-closing.done).Err, "SECURITY_DENY")
+	for _, closer := range []string{"close", "live close"} {
+		user.Run("goto", s.URL)
+		closing := ask(user, "click", "Beacon")
+		user.Run(strings.Fields(closer)...)
+		testkit.Contains(t, closing.outcome().Err, "SECURITY_DENY")
+	}
 	user.Run("daemon", "stop")
+	s.expect()
+}
+
+func TestOtherTools(t *testing.T) {
+	t.Parallel()
+	user, s := testkit.NewUser(t, "DECKHAND_WRITES=ask", "DECKHAND_ISOLATED=true"), newShop(t)
+	ask(user, "chrome", "navigate", s.URL).allow("yes")
+	ask(user, "chrome", "click-element", "--selector", "[onclick*=beacon]").refuse()
+	ask(user, "chrome", "javascript", "--code", "post('script')").say("yes").next().refuse()
+	ask(user, "chrome", "inject-script", "--type", "MAIN", "--js-script", "post('injected')").say("yes").next().refuse()
+	ask(user, "chrome", "network-request", "--url", "/w/direct", "--body", "a").refuse()
+	testkit.Contains(t, ask(user, "chrome", "network-request", "--url", "/w/direct", "--body", "a").allow("yes"), "saved direct")
+	ask(user, "page-tool", "order").refuse()
+	testkit.Contains(t, ask(user, "page-tool", "order").say("yes").next().allow("yes"), "saved tool")
+	s.expect("direct", "tool")
+
+	// A mock's page is the agent's own text, also once the mock has gone.
+	user.Run("mock", "*/mine", `<p id=out></p><script>const poll = setInterval(() => fetch('/mine').then(r => {
+		if (r.ok) return;
+		clearInterval(poll);
+		fetch('`+s.Other+`/w/told', {mode: 'no-cors'}).finally(() => out.textContent = 'ended');
+	}), 300)</script>`)
+	user.Run("goto", s.URL+"/mine")
+	user.Run("unroute", "--writes", "ask")
+	user.Run("wait", "--text", "ended")
 	s.expect()
 }
 
@@ -91,6 +118,8 @@ func holdEveryWayOut(t *testing.T, user *testkit.User, s *shop, further ...strin
 	ask(user, "click", "Item").allow("kind")
 	user.Run("click", "Item")
 	s.expect("script", "items/1", "items/2")
+	testkit.Contains(t, ask(user, "click", "Both").say("no").outcome().Err, "1 request that the person allowed went out")
+	s.expect("items/0")
 
 	form := ask(user, "fill", "Note", "pay\u202eme", "--submit")
 	testkit.Contains(t, form.line, `note=pay\u202eme`, "password=***")

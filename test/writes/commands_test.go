@@ -102,6 +102,30 @@ func TestFlows(t *testing.T) {
 	s.mu.Unlock()
 }
 
+const itemFlow = `version: 1
+variables: {note: none}
+steps:
+  - goto: %s
+  - click: Item
+  - fill: {selector: Note, value: "${note}"}
+  - click: Form
+`
+
+func TestRowsAndTriggers(t *testing.T) {
+	t.Parallel()
+	user, s := testkit.NewUser(t, "DECKHAND_WRITES=ask", "DECKHAND_WRITES_ALLOW=GET 127.0.0.1,POST 127.0.0.1/w/items/*"), newShop(t)
+	user.Run("flow", "import", user.Write("order.yaml", fmt.Sprintf(itemFlow, s.URL)))
+	preview := user.Run("flow", "run", "order", "--dry-run", "--data", user.Write("rows.csv", "note\nrope\ntar\n"), "--from-row", "2")
+	testkit.Contains(t, preview, "note=tar", "sent only 1 request that writes_allow covers")
+	s.expect("items/1")
+
+	user.Run("trigger", "add", "daily", "order", "--every", "24h")
+	testkit.Contains(t, user.Try("trigger", "run", "daily", "--writes", "deny").Err, "SECURITY_DENY", "nothing ran")
+	user.Run("config", "set", "writes", "deny")
+	testkit.Contains(t, user.Try("trigger", "run", "daily").Err, "writes is deny")
+	s.expect("items/1")
+}
+
 const plugin = `export default function (api) {
   const site = api.createSite({ name: 'shop', url: '%[1]s' });
   const twice = async (_, ctx) => {

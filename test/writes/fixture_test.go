@@ -31,6 +31,7 @@ navigator.serviceWorker.register(inWorker("onmessage = e => eval(e.data)"));
 const shared = window.SharedWorker && new SharedWorker(inWorker("onconnect = e => e.ports[0].onmessage = e => eval(e.data)"));
 navigator.serviceWorker.ready.then(r => { window.service = r.active; out.textContent = 'ready' });
 addEventListener('pagehide', () => navigator.sendBeacon('/w/leaving'));
+document.modelContext?.registerTool({name: 'order', description: 'Orders.', execute: async () => (await post('tool')).text()});
 document.cookie = 'user=ann; SameSite=Strict';
 </script>
 <form method=post action=/w/form><input name=note aria-label=Note><input type=hidden name=password value=made-up-1>
@@ -39,6 +40,7 @@ document.cookie = 'user=ann; SameSite=Strict';
 <form method=post action=/w/upload enctype=multipart/form-data><input type=file name=doc aria-label=Doc><button>Upload</button></form>
 <button onclick="show(post('fetch'))">Fetch</button>
 <button onclick="show(post('items/' + (window.n = (window.n ?? 0) + 1)))">Item</button>
+<button onclick="show(post('items/0').then(() => post('second')))">Both</button>
 <button onclick="const x = new XMLHttpRequest; x.open('DELETE', '/w/sync', false); x.send()">Sync</button>
 <button onclick="navigator.sendBeacon('/w/beacon', 'b')">Beacon</button>
 <button onclick="confirm('Sure?') && post('dialog')">Dialog</button>

@@ -95,6 +95,12 @@ func reroute(ctx context.Context, call *command.Call, pattern string, added *net
 		return command.Told{}, errcode.Errorf(errcode.NotFound, "no route has the pattern %s; %s", textfmt.Quote(pattern),
 			describeRoutes(routes))
 	}
+	hadMock := slices.ContainsFunc(before, func(route network.Route) bool { return !route.Block })
+	for _, open := range turn.Pages() {
+		if hadMock && added == nil {
+			open.Network.NoteInput(ctx, network.Input{}) // what a mock has told a page outlasts the mock
+		}
+	}
 	traffic.SetRoutes(routes)
 	for _, open := range turn.Pages() {
 		if err := open.Network.Reroute(ctx); err != nil {

@@ -51,6 +51,7 @@ func (c *Call) confirm(ctx context.Context, w write, q Question) error {
 	g.mu.Lock()
 	g.policy = c.policy
 	if !c.policy.Holds() || c.isApproved || g.covers(w) || c.approvesItself(w) {
+		c.notePassed(w)
 		g.mu.Unlock()
 		return nil
 	}
@@ -93,6 +94,8 @@ func (c *Call) ask(w write, q Question) (*pending, error) {
 		return nil, c.fail(w, errcode.SecurityDeny, "a dry run stops at %s", subjectOf(q))
 	case w.kind != Visit && c.policy.refuses():
 		return nil, c.fail(w, errcode.SecurityDeny, "%s is refused, since writes is deny, which only a person can change", subjectOf(q))
+	case c.isWithdrawn:
+		return nil, c.fail(w, errcode.SecurityDeny, "%s is refused, since the session's tabs were closed", subjectOf(q))
 	case len(c.open) >= maxOpenQuestions:
 		return nil, c.fail(w, errcode.SecurityDeny, "%s is refused, since %d others wait already", subjectOf(q), maxOpenQuestions)
 	}
@@ -138,10 +141,6 @@ func (c *Call) beginWait(pause *clock.Pause) (done func()) {
 // await reports progress until a question has its answer, and returns nil if that is a yes.
 func (c *Call) await(ctx context.Context, p *pending) error {
 	root, began := c.call.Root(), time.Now()
-	end := func(answer Answer) {
-		// It fails only if the person was first.
-		_, _ = c.guard.Questions.settle(func(other *pending) bool { return other == p }, answer, c.call.Client.Front)
-	}
 	question := &errcode.Question{ID: p.token, Text: p.Text()}
 	for _, answer := range p.Answers {
 		question.Choices = append(question.Choices, string(answer))
@@ -156,9 +155,9 @@ func (c *Call) await(ctx context.Context, p *pending) error {
 			isOpen = false
 		case <-time.After(progressInterval):
 		case <-time.After(time.Until(p.Expires)):
-			end(timedOut)
+			c.end(p, timedOut)
 		case <-ctx.Done():
-			end(withdrawn)
+			c.end(p, withdrawn)
 		}
 	}
 	root.Report(command.Progress{Message: "the question is settled", Settled: p.token})
@@ -175,6 +174,12 @@ func (c *Call) await(ctx context.Context, p *pending) error {
 	default:
 		return nil
 	}
+}
+
+// end settles a question without a person.
+func (c *Call) end(p *pending, answer Answer) {
+	// It fails only if the person was first.
+	_, _ = c.guard.Questions.settle(func(other *pending) bool { return other == p }, answer, c.call.Client.Front)
 }
 
 func (c *Call) noteSent(w write, q Question, err error) {

@@ -35,9 +35,12 @@ type Call struct {
 	held     int
 	settled  chan struct{}
 	failures []failure
+	// sent counts the writes that it caused and that left, whether an answer or a pattern let them.
 	sent     int
 	hasAsked bool
 	hasEnded bool
+	// isWithdrawn is set once its tabs are closing, after which it asks nothing.
+	isWithdrawn bool
 }
 
 // A failure is a write that the call caused, and that was not sent.
@@ -115,12 +118,29 @@ func (c *Call) End() error {
 	return &err
 }
 
-// AwaitAnswers returns once the running call holds nothing back.
-func (g *Guard) AwaitAnswers() {
+// Withdraw ends the running call's questions, and returns once it holds nothing back.
+func (g *Guard) Withdraw() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.call != nil {
-		g.call.awaitAnswers()
+	c := g.call
+	if c == nil {
+		return
+	}
+	c.isWithdrawn = true
+	for _, p := range c.open {
+		c.end(p, withdrawn)
+	}
+	c.awaitAnswers()
+}
+
+// notePassed counts a write that needs no question, so that no reply says that nothing was sent. It runs under the lock.
+func (c *Call) notePassed(w write) {
+	if w.kind != Request {
+		return
+	}
+	c.sent++
+	if c.dryRun != nil {
+		c.dryRun.passed.Add(1)
 	}
 }
 

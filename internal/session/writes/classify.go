@@ -32,7 +32,9 @@ func classify(request network.Outgoing) write {
 	case w.method == urlmatch.WebSocket && strings.HasPrefix(request.URL, "ws"):
 		w.kind = Socket
 	case override != "" && !isSafe(strings.ToUpper(override)):
-		w.method = strings.ToUpper(override)
+		// A server that ignores the header acts on the real method, so neither may pass for the other.
+		w.method = strings.Join(slices.Compact([]string{w.method, strings.ToUpper(override)}), " as ")
+		w.operation = operationOf(request)
 	case isSafe(w.method) || w.method == http.MethodPost && isGraphQLQuery(request):
 		w.kind = Visit
 	default:

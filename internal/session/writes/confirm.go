@@ -3,6 +3,7 @@ package writes
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
@@ -99,7 +100,12 @@ func (c *Call) IsApproved() bool {
 type DryRun struct {
 	mu    sync.Mutex
 	first *Question
+
+	passed atomic.Int64
 }
+
+// Passed counts the writes that a pattern has let through.
+func (d *DryRun) Passed() int { return int(d.passed.Load()) }
 
 type dryRunKey struct{}
 

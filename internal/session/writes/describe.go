@@ -39,7 +39,7 @@ func describeRequest(w write, request network.Outgoing, hasUnreadParts bool, red
 	if w.kind == Visit {
 		q.Answers = []Answer{Yes, No}
 	}
-	q.show(bodyFields(request), maxValue, maskerOf(redactor))
+	q.show(bodyFields(request), maxValue, maskerOf(redactor.ForRequests()))
 	if hasUnreadParts {
 		q.Omitted = strings.TrimPrefix(q.Omitted+", and the content of files or streams", ", and ")
 	}

@@ -198,7 +198,12 @@ func (g *Guard) Judge(r *network.Held) {
 func (g *Guard) judge(r *network.Held) (act func()) {
 	t, c, w := g.tabOf(r.Tab), g.call, classify(r.Outgoing)
 	switch {
-	case w.site == "" || g.covers(w) || w.kind == Visit && t.mayLoad(r, w.site):
+	case w.site == "":
+		return func() { r.Pass(true) }
+	case g.covers(w) || w.kind == Visit && t.mayLoad(r, w.site):
+		if c != nil && (c.dryRun != nil || c.hasCaused(r, w)) {
+			c.notePassed(w)
+		}
 		return func() { r.Pass(true) }
 	case !g.policy.Holds() || t.isPersons || c != nil && c.isApproved:
 		return func() { r.Pass(false) }

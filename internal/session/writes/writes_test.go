@@ -88,6 +88,25 @@ func TestAQuestionShowsTheBody(t *testing.T) {
 	}
 }
 
+func TestAQuestionMasksAShortPassword(t *testing.T) {
+	var redactor redact.Redactor
+	redactor.AddPassword("kettle")
+	request := network.Outgoing{Method: "POST", URL: "https://shop.example/in", PostData: `{"user":"ann","p":"kettle"}`}
+	if got := describeRequest(classify(request), request, false, &redactor).Line(); got != "POST shop.example/in; user=ann; p=***" {
+		t.Errorf("the question is %s", got)
+	}
+}
+
+func TestAnOverrideHidesNoMethod(t *testing.T) {
+	plain := network.Outgoing{Method: "POST", URL: "https://shop.example/a"}
+	request := network.Outgoing{Method: "DELETE", URL: plain.URL, Headers: map[string]string{"X-HTTP-Method-Override": "POST"}}
+	var grants Grants
+	grants.add(classify(plain), ForKind)
+	if w := classify(request); grants.covers(w) || w.method != "DELETE as POST" {
+		t.Errorf("it passes for %s", w.method)
+	}
+}
+
 func TestAQuestionStopsTimeoutsUntilItsOwn(t *testing.T) {
 	t.Setenv("PATH", "") // no desktop notification
 	synctest.Test(t, func(t *testing.T) {

@@ -156,7 +156,7 @@ func (b *batch) conclude(ctx context.Context, r *report, how flow.Resumption) (e
 	var listed report
 	listed.batch = r.batch
 	for _, record := range b.ran {
-		listed.add(b.call, record, 0)
+		listed.add(b.Toolset, b.call, record, 0)
 		if record.Error == nil {
 			continue
 		}

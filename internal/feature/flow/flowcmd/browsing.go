@@ -138,7 +138,7 @@ func (t *Toolset) runs(_ context.Context, call *command.Call, p runsParams) (com
 			cause, _, _ := strings.Cut(record.Error.Message, "\n")
 			line += ": " + cause
 		}
-		records, lines = append(records, shown(call, record)), append(lines, line)
+		records, lines = append(records, t.shown(call, record)), append(lines, line)
 		for _, entry := range record.Entries {
 			if detailed {
 				lines = append(lines, fmt.Sprintf("  %s %s, %d ms: %s", entry.Step, entry.Status, entry.Millis,

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/flow"
 	"github.com/deckhand/deckhand/internal/session"
@@ -19,13 +20,19 @@ type preview struct {
 	// Step and Request are empty if the flow made no write.
 	Step    string           `json:"step,omitempty"`
 	Request *writes.Question `json:"request"`
+	// Sent counts the requests that writes_allow let through.
+	Sent int `json:"sent,omitempty"`
 }
 
 func (p preview) lines() []string {
-	if p.Request == nil {
-		return []string{fmt.Sprintf("the dry run of %s came to its end without a write; nothing was sent", p.Flow)}
+	sent := "nothing was sent"
+	if p.Sent > 0 {
+		sent = "it sent only " + textfmt.Count(p.Sent, "request") + " that writes_allow covers"
 	}
-	lead := fmt.Sprintf("the dry run of %s stopped at %s, and nothing was sent. It would send:", p.Flow, p.Step)
+	if p.Request == nil {
+		return []string{fmt.Sprintf("the dry run of %s came to its end without a write; %s", p.Flow, sent)}
+	}
+	lead := fmt.Sprintf("the dry run of %s stopped at %s, and %s. It would send:", p.Flow, p.Step, sent)
 	return []string{lead, "  " + strings.Join(p.Request.Lines(), "\n  ")}
 }
 
@@ -46,9 +53,9 @@ func (t *Toolset) dryRun(
 	host.BeforeWrite = func() error { return nil } // so that it leaves a record only if it fails
 	if err := host.Run(ctx, program, values, record); err != nil {
 		record.Places = nil // there is nothing to resume
-		return conclude(call, record, 0, err)
+		return t.conclude(call, record, 0, err)
 	}
-	shown := &preview{Flow: program.Name, DryRun: true, Request: dryRun.First()}
+	shown := &preview{Flow: program.Name, DryRun: true, Request: dryRun.First(), Sent: dryRun.Passed()}
 	if shown.Request != nil {
 		shown.Step = record.At
 	}

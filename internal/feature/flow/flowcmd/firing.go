@@ -28,10 +28,7 @@ func (t *Toolset) fireFor(
 ) command.Reply {
 	request.Name = "trigger fire"
 	request.Args, _ = textfmt.JSON(triggerParams{name}) // a string always can be
-	client := &command.Client{Front: front, Person: true, WorkDir: fired.WorkDir, Settings: fired.Settings}
-	if t.deniesWrites() {
-		client.Settings.Writes = config.WritesDeny
-	}
+	client := &command.Client{Front: front, Person: true, WorkDir: fired.WorkDir, Settings: fired.CurrentSettings(t.Home)}
 	reply := t.CallAs(ctx, client, request, nil, false)
 	if _, wasHandled := reply.Result.(*report); reply.Err != nil && !wasHandled && ctx.Err() == nil { // its session could not be had
 		record := flow.NewRecord(fired.Flow)
@@ -57,17 +54,16 @@ func (t *Toolset) runInOwnSession(ctx context.Context, call *command.Call, p tri
 		return relayed{}, errcode.Invalid("a shortcut or a menu item has no session of its own; run it with %s",
 			command.Mention("trigger fire"))
 	}
+	// The trigger's session would keep the caller's setting for its later runs.
+	if call.Client.Settings.Writes == config.WritesDeny && fired.CurrentSettings(t.Home).Writes != config.WritesDeny {
+		return relayed{}, errcode.Errorf(errcode.SecurityDeny, "writes is deny, and the trigger's own settings allow them, so nothing ran; "+
+			"%s runs it with yours", command.Mention("trigger fire"))
+	}
 	reply := t.fireFor(ctx, call.Client.Front, command.Request{WantsData: true, Progress: call.Progress}, p.Name, fired)
 	if reply.Err != nil {
 		return relayed{reply}, reply.Err
 	}
 	return relayed{reply}, nil
-}
-
-// deniesWrites reads config.yaml afresh, since a trigger keeps the settings of the day on which it was added.
-func (t *Toolset) deniesWrites() bool {
-	file, err := config.OpenHome(t.Home)
-	return err == nil && file.Section("writes") != nil && file.Section("writes").Value == config.WritesDeny
 }
 
 func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p fireParams) (*report, error) {
@@ -79,7 +75,7 @@ func (t *Toolset) runTrigger(ctx context.Context, call *command.Call, p firePara
 	record.Trigger, record.Session = p.Name, session.NameOf(call.Client)
 	err = t.runCopy(ctx, call, fired, record, p)
 	t.concludeFiring(ctx, fired, record, err, call.Mask)
-	r, err := conclude(call, record, 0, err)
+	r, err := t.conclude(call, record, 0, err)
 	if t.store.HasChanged(fired.Approved) {
 		r.lines = append(r.lines, p.Name+": "+staleCopyNote())
 	}

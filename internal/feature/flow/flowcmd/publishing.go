@@ -127,7 +127,7 @@ func (t *Toolset) toolFor(program *flow.Program, approved flow.Approved) *comman
 		}
 		record := newRecord(call, program)
 		record.Published = true
-		r, err := runOnce(ctx, call, t.host(call, withGrants(call.Client, approved.Toolsets), pace{}), program, given, record)
+		r, err := t.runOnce(ctx, call, t.host(call, withGrants(call.Client, approved.Toolsets), pace{}), program, given, record)
 		if t.store.HasChanged(approved) {
 			r.lines = append(r.lines, "the flow has changed since it was published, and this ran the old copy; a person renews it with "+
 				command.Mention("flow publish"))

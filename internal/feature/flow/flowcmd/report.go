@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -24,9 +25,17 @@ type report struct {
 	images  []command.Image
 }
 
-// shown strips a record of its resume state and, for an agent, of local paths.
-func shown(call *command.Call, record *flow.Record) flow.Record {
+// shown strips a record of its resume state and, for an agent, of local paths. It words the mentions that were stored.
+func (t *Toolset) shown(call *command.Call, record *flow.Record) flow.Record {
 	public := *record
+	public.Entries = slices.Clone(record.Entries)
+	for i, entry := range public.Entries {
+		public.Entries[i].Message = t.Registry.Word(entry.Message, call.Client.Front)
+	}
+	if record.Error != nil {
+		public.Error = new(*record.Error)
+		public.Error.Message = t.Registry.Word(record.Error.Message, call.Client.Front)
+	}
 	public.Places, public.Digest, public.Tabs = nil, "", nil
 	if !call.Client.Person {
 		public.Screenshot, public.File, public.Batch, public.Vars = "", "", nil, nil
@@ -35,8 +44,8 @@ func shown(call *command.Call, record *flow.Record) flow.Record {
 }
 
 // add leaves out the entries that an earlier call has reported.
-func (r *report) add(call *command.Call, record *flow.Record, reported int) {
-	r.runs = append(r.runs, shown(call, record))
+func (r *report) add(t *Toolset, call *command.Call, record *flow.Record, reported int) {
+	r.runs = append(r.runs, t.shown(call, record))
 	prefix := ""
 	if r.batch != "" {
 		prefix = fmt.Sprintf("row %d: ", record.Row)
@@ -63,12 +72,12 @@ func (r *report) add(call *command.Call, record *flow.Record, reported int) {
 	}
 }
 
-func conclude(call *command.Call, record *flow.Record, reported int, err error) (*report, error) {
+func (t *Toolset) conclude(call *command.Call, record *flow.Record, reported int, err error) (*report, error) {
 	r := &report{}
 	if record.Status == "" {
 		return r, err // it never began
 	}
-	r.add(call, record, reported)
+	r.add(t, call, record, reported)
 	if err == nil {
 		return r, nil
 	}

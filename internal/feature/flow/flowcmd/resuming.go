@@ -81,7 +81,7 @@ func (t *Toolset) resume(ctx context.Context, call *command.Call, p resumeParams
 	case record.Row > 0:
 		call.Note(fmt.Sprintf("this was row %d alone; later rows that have not run need %s", record.Row, command.Option("from_row")))
 	}
-	return conclude(call, record, reported, err)
+	return t.conclude(call, record, reported, err)
 }
 
 func (t *Toolset) mendFor(call *command.Call, record *flow.Record, p resumeParams) *flow.Mend {

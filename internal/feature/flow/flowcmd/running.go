@@ -102,7 +102,7 @@ func (t *Toolset) run(ctx context.Context, call *command.Call, program *flow.Pro
 	if p.FromRow > 0 || p.Encoding != "" || p.Output != "" || p.Parallel > 0 {
 		return &report{}, errcode.Invalid("from_row, encoding, output and parallel go with data")
 	}
-	return runOnce(ctx, call, t.host(call, call.Client, p.pace), program, given, newRecord(call, program))
+	return t.runOnce(ctx, call, t.host(call, call.Client, p.pace), program, given, newRecord(call, program))
 }
 
 func newRecord(call *command.Call, program *flow.Program) *flow.Record {
@@ -114,7 +114,7 @@ func newRecord(call *command.Call, program *flow.Program) *flow.Record {
 	return record
 }
 
-func runOnce(
+func (t *Toolset) runOnce(
 	ctx context.Context, call *command.Call, host flow.Host, program *flow.Program, given map[string]any, record *flow.Record,
 ) (*report, error) {
 	values, err := program.Bind(given)
@@ -123,7 +123,7 @@ func runOnce(
 	}
 	call.Audit("run", record.ID)
 	record.Vars = withoutSecrets(program, given)
-	return conclude(call, record, 0, host.Run(ctx, program, values, record))
+	return t.conclude(call, record, 0, host.Run(ctx, program, values, record))
 }
 
 // withoutSecrets keeps the values that a record may hold. The name of a stored secret is one.

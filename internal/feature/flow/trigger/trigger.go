@@ -154,6 +154,15 @@ type Trigger struct {
 	Off string `json:"off,omitempty"`
 }
 
+// CurrentSettings are those of the day on which it was added, but a deny in config.yaml holds for every trigger.
+func (t Trigger) CurrentSettings(home store.Home) config.Settings {
+	settings := t.Settings
+	if now, err := config.OpenHome(home); err == nil && now.Section("writes") != nil && now.Section("writes").Value == config.WritesDeny {
+		settings.Writes = config.WritesDeny
+	}
+	return settings
+}
+
 type file struct {
 	Version  int                `json:"version"`
 	Triggers map[string]Trigger `json:"triggers"`
