@@ -2,6 +2,7 @@ package writes_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -44,13 +45,14 @@ func TestOtherTools(t *testing.T) {
 	s.expect("direct", "tool")
 
 	// A mock's page is the agent's own text, also once the mock has gone.
-	user.Run("mock", "*/mine", `<p id=out></p><script>const poll = setInterval(() => fetch('/mine').then(r => {
-		if (r.ok) return;
+	user.Run("mock", "*/mine", `<p id=out></p><script>const poll = setInterval(() => fetch('/later').then(r => {
+		if (!r.ok) return;
 		clearInterval(poll);
 		fetch('`+s.Other+`/w/told', {mode: 'no-cors'}).finally(() => out.textContent = 'ended');
 	}), 300)</script>`)
 	user.Run("goto", s.URL+"/mine")
-	user.Run("unroute", "--writes", "ask")
+	user.Run("unroute")
+	s.HandleFunc("/later", func(http.ResponseWriter, *http.Request) {})
 	user.Run("wait", "--text", "ended")
 	s.expect()
 }
