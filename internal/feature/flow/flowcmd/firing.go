@@ -56,7 +56,7 @@ func (t *Toolset) runInOwnSession(ctx context.Context, call *command.Call, p tri
 	}
 	// The trigger's session would keep the caller's setting for its later runs.
 	if call.Client.Settings.Writes == config.WritesDeny && fired.CurrentSettings(t.Home).Writes != config.WritesDeny {
-		return relayed{}, errcode.Errorf(errcode.SecurityDeny, "writes is deny, and the trigger's own settings allow them, so nothing ran; "+
+		return relayed{}, errcode.Errorf(errcode.SecurityDeny, "writes is deny, and the trigger's settings allow them, so nothing ran; "+
 			"%s runs it with yours", command.Mention("trigger fire"))
 	}
 	reply := t.fireFor(ctx, call.Client.Front, command.Request{WantsData: true, Progress: call.Progress}, p.Name, fired)
