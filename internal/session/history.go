@@ -51,6 +51,8 @@ type HistoryEntry struct {
 	Asked bool
 	// Loaded is set if it brought a new document.
 	Loaded bool
+	// Readdressed is set if the page took another address in place of its own, with no new entry in the tab's history.
+	Readdressed bool
 	// After names what parts it from the entry before, such as "a close". Replayed is set on a step of a flow run.
 	After    string
 	Replayed bool
@@ -152,6 +154,7 @@ func (m *Manager) Remember(next command.Handler) command.Handler {
 		}
 		entry.Seen, entry.To, entry.Tab, entry.Effects = log.Described, currentURL(s), s.CurrentNumber(), s.EffectsSince(entry.Began)
 		entry.noteResult(acted)
+		entry.Readdressed = !entry.Loaded && entry.Tab == entry.FromTab && entry.To != entry.From && !cameFrom(ctx, s, entry.From)
 		s.History.add(entry)
 		return result, err
 	}
@@ -189,4 +192,15 @@ func currentURL(s *Session) string {
 		return current.URL()
 	}
 	return ""
+}
+
+// cameFrom reports whether the current tab's previous history entry has that address.
+func cameFrom(ctx context.Context, s *Session, address string) bool {
+	current := s.Current()
+	if current == nil {
+		return false
+	}
+	history, err := current.History(ctx)
+	previous, exists := history.At(-1)
+	return err == nil && exists && previous.URL == address
 }

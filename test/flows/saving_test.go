@@ -79,6 +79,10 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 			name: "a notice that was waited for", recorded: save + notice, job: "wait --text 'New here'\nclick 'Got it'\nclick Save",
 			replayed: save, want: "save",
 		},
+		{
+			name: "a draft that gets an address", recorded: `<button onclick="history.replaceState(0, '', '/draft/7')">Day</button>` + save,
+			job: "click Day\nclick Save", replayed: `<button>Day</button>` + save, want: "save",
+		},
 		{name: "a notice that is new", recorded: save, job: "click Save", replayed: save + notice, want: "save"},
 		{name: "a greeting that is new", recorded: save, job: "click Save", replayed: save + `<script>alert('Hi')</script>`, want: "save"},
 		{name: "a question that has gone", recorded: leave + asks, job: "click Leave\ndialog true", replayed: leave, want: "left"},

@@ -44,11 +44,6 @@ func ambientWritesOf(entries []session.HistoryEntry) ambientWrites {
 	return ambient
 }
 
-// savedIn reports whether an ambient write succeeded during an entry.
-func (a ambientWrites) savedIn(entry session.HistoryEntry) bool {
-	return slices.ContainsFunc(entry.Writes, func(write session.Write) bool { return write.Succeeded() && a.shapes[shapeOf(write)] })
-}
-
 // explains reports whether the only HTTP errors of an entry were those of ambient writes.
 func (a ambientWrites) explains(entry session.HistoryEntry) bool {
 	refused := slices.DeleteFunc(slices.Clone(entry.Writes), func(write session.Write) bool { return write.Status < 400 })

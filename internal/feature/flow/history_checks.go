@@ -31,8 +31,8 @@ func (d *drafter) effectOf(entry session.HistoryEntry, step *Step, replay comman
 	}
 	switch {
 	case !presses(step, replay) && replay != command.AnswersDialog:
-	case !entry.Loaded && effect.Request == "" && d.ambient.savedIn(entry) && pathOf(entry.To) != pathOf(entry.From):
-		// A draft's first autosave gives it an address.
+	case entry.Readdressed && effect.Request == "" && pathOf(entry.To) != pathOf(entry.From):
+		// A draft's first autosave gives it an address, in whichever step it falls.
 	case pathOf(entry.To) != pathOf(entry.From) && strings.HasPrefix(entry.To, "http"):
 		effect.Path = ArrivalAt(entry.To).Path
 	case entry.Message != "" && !entry.Pending: // what shows until the answer comes is no part of the result
