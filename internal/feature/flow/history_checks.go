@@ -19,7 +19,7 @@ func presses(step *Step, replay command.Replay) bool {
 // effectOf returns a step's expect, from what the step caused: its write, its download, and the path that it led to or else the
 // first line that it added. That line is whole until the variables are in it; see [drafter.trimMessages].
 func (d *drafter) effectOf(entry session.HistoryEntry, step *Step, replay command.Replay) *Condition {
-	if !canWrite(entry.Command, step) {
+	if !canWrite(entry.Command, step) || isIntoField(step) {
 		return nil
 	}
 	effect := Condition{Download: entry.Downloads > 0}
@@ -31,14 +31,23 @@ func (d *drafter) effectOf(entry session.HistoryEntry, step *Step, replay comman
 	}
 	switch {
 	case !presses(step, replay) && replay != command.AnswersDialog:
-	case entry.Readdressed && effect.Request == "" && pathOf(entry.To) != pathOf(entry.From):
-		// A draft's first autosave gives it an address, in whichever step it falls.
+	case entry.Readdressed && pathOf(entry.To) != pathOf(entry.From) && !commits(step):
+		effect.Request = "" // a draft's first autosave gives it an address, in whichever step it falls
 	case pathOf(entry.To) != pathOf(entry.From) && strings.HasPrefix(entry.To, "http"):
 		effect.Path = ArrivalAt(entry.To).Path
 	case entry.Message != "" && !entry.Pending: // what shows until the answer comes is no part of the result
 		effect.Message = Escape(entry.Message)
 	}
 	return effect.orNil()
+}
+
+var commitWord = regexp.MustCompile(`(?i)\b(save|publish|create|submit|send|post|add|sign|log ?in|continue|next|ok|confirm|apply|done|` +
+	`update|delete|remove|pay|order|rename)\b|保存|发布|提交|创建|登录|确[定认]|删除`)
+
+// commits reports whether a step is of the kind by which a person sends something on purpose.
+func commits(step *Step) bool {
+	target, _ := DescriptionOf(step.Args["target"])
+	return step.Command != clickCommand || commitWord.MatchString(target.Name)
 }
 
 // canWrite is false for steps during which a page's writes are chance, such as an autosave while a text is entered.
@@ -186,7 +195,10 @@ var caretKey = regexp.MustCompile(`(^|\+)(Arrow\w+|Tab|Home|End|Page(Up|Down))$`
 
 // onlyMoves reports whether a step moves the caret or opens a section, which some pages tell their server too.
 func onlyMoves(step *Step) bool {
+	return step.State == "expanded" || isIntoField(step) || caretKey.MatchString(Text(step.Args["key"]))
+}
+
+func isIntoField(step *Step) bool {
 	target, _ := DescriptionOf(step.Args["target"])
-	isIntoField := step.Command == clickCommand && target.Role == "textbox"
-	return step.State == "expanded" || isIntoField || caretKey.MatchString(Text(step.Args["key"]))
+	return step.Command == clickCommand && target.Role == "textbox"
 }
