@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"math"
-	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
@@ -18,7 +18,11 @@ import (
 const maxTyped = 200
 
 // Rich text editors turn typed marks such as * and / into formats and menus, so they get keys only for plain words.
-var plainWords = regexp.MustCompile(`^[\pL\pN ,]{1,40}$`)
+func isPlainWords(text string) bool {
+	const maxLength = 40
+	isMark := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != ' ' && r != ',' }
+	return text != "" && utf8.RuneCountInString(text) <= maxLength && !strings.ContainsFunc(text, isMark)
+}
 
 // A method is a way to get text into a field. It is chosen before anything is sent, and never followed by another.
 type method int
@@ -50,7 +54,7 @@ func chooseMethod(ctx context.Context, e textEdit) (method, error) {
 		return byPaste, nil
 	case e.options.ByKeys, e.IsSink:
 		return byKeys, nil
-	case hasLines, utf8.RuneCountInString(e.text) > maxTyped, e.Kind == richText && !plainWords.MatchString(e.text):
+	case hasLines, utf8.RuneCountInString(e.text) > maxTyped, e.Kind == richText && !isPlainWords(e.text):
 		return byInsertion, nil
 	}
 	// Only a listener can tell keys from an insertion, which is one event in place of dozens.
