@@ -5,8 +5,8 @@ export PATH := $(CURDIR)/.tools/node/bin:$(PATH):$(CURDIR)/.tools/lint/bin:$(CUR
 export PATH := $(PATH):$(CURDIR)/.tools/actionlint/bin:$(CURDIR)/.tools/goreleaser/bin
 export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
 
-# Each test runs a browser, so more than three or four at once would only slow them all.
-TEST := go test -count 1 -timeout 20m
+# Each test runs a browser, so more than three or four at once would only slow them all. Vetting is left to lint.
+TEST := go test -vet off -count 1 -timeout 20m
 
 .PHONY: build run test test-unit test-windows test-all race lint generate docs freeze web dist bench fuzz
 

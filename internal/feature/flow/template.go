@@ -58,12 +58,10 @@ func Parts(text string) (parts []Part, err error) {
 // The length is not in the pattern, since a counted Unicode class takes milliseconds to compile at each start.
 var nameForm = regexp.MustCompile(`^[\p{L}_][\p{L}\p{N}_]*$`)
 
-func isVariableName(name string) bool {
+// IsVariableName reports whether a flow may call a value so.
+func IsVariableName(name string) bool {
 	return utf8.RuneCountInString(name) <= 64 && nameForm.MatchString(name)
 }
-
-// IsVariableName reports whether a flow may call a value so.
-func IsVariableName(name string) bool { return isVariableName(name) }
 
 // Text is a value as it is written into a longer text.
 func Text(value any) string {

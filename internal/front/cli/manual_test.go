@@ -48,7 +48,8 @@ func TestTheManualsCommandLinesAreValid(t *testing.T) {
 				args = append(args, word.Text)
 			}
 			// A plugin's commands and a chain's file exist only where the reader has made them.
-			if cmd, _ := argv.Find(wired.Registry(), step.Words); args[0] == "shop" || cmd != nil && cmd.Name == "run" {
+			if cmd, _ := argv.Find(wired.Registry(), step.Words); args[0] == "shop" || args[0] == "weibo" ||
+				cmd != nil && cmd.Name == "run" {
 				continue
 			}
 			if len(args) == 1 && strings.Contains(args[0], " ") {
