@@ -9,9 +9,9 @@ const MAX_HIDDEN_HEIGHT = 4;
 export function rectOf(el) {
   const rect = el.$getBoundingClientRect();
   if (rect.width || rect.height) return rect;
-  const contents = new Range();
-  contents.selectNodeContents(el);
-  return contents.getBoundingClientRect();
+  const range = new Range();
+  range.selectNodeContents(el);
+  return range.getBoundingClientRect();
 }
 
 export class Pane {
