@@ -68,7 +68,8 @@ func TestTwoThousandRows(t *testing.T) {
 	must(t, err)
 	half, end := <-heaps["1000"], <-heaps["2000"]
 	t.Logf("the heap held %d KB at row 1,000, and %d KB at row 2,000", half, end)
-	if end > half+2<<10 {
-		t.Error("the heap grew by more than 2 MB")
+	// Each session's history and request log are still filling up to their limits, and the journal keeps each row's outcome.
+	if end > half+8<<10 {
+		t.Error("the heap grew by more than 8 MB")
 	}
 }
