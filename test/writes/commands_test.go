@@ -55,6 +55,7 @@ func TestAskingThroughTheClient(t *testing.T) {
 			elsewhere.done <- testkit.Outcome{Out: fmt.Sprint(result.Content[0].(*sdk.TextContent).Text, err)}
 		}()
 		elsewhere.next().say("yes")
+		testkit.Eventually(t, "progress is reported", func() bool { return len(progress) > 0 })
 		testkit.Contains(t, <-progress, "waiting for a person", elsewhere.id)
 		if version == "2026-07-28" { // there the client has the call until its form is closed
 			say("no")

@@ -51,6 +51,13 @@ func startHeldCall(ctx context.Context, caller command.Caller, request command.R
 
 func (c *heldCall) onProgress(progress command.Progress) {
 	c.mu.Lock()
+	report := c.report
+	c.mu.Unlock()
+	// First, since a question may end the request that the notification belongs to.
+	if report != nil {
+		report(progress)
+	}
+	c.mu.Lock()
 	if question := progress.Question; question != nil && question.Choices != nil && !c.seen[question.ID] {
 		c.unasked, c.seen[question.ID] = append(c.unasked, question), true
 	}
@@ -58,14 +65,10 @@ func (c *heldCall) onProgress(progress command.Progress) {
 	if c.asked != nil && c.asked.ID == progress.Settled {
 		c.asked = nil
 	}
-	report := c.report
 	c.mu.Unlock()
 	select {
 	case c.changed <- struct{}{}:
 	default:
-	}
-	if report != nil {
-		report(progress)
 	}
 }
 
