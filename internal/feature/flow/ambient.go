@@ -48,7 +48,7 @@ func ambientWritesOf(entries []session.HistoryEntry) ambientWrites {
 func (a ambientWrites) explains(entry session.HistoryEntry) bool {
 	refused := slices.DeleteFunc(slices.Clone(entry.Writes), func(write session.Write) bool { return write.Status < 400 })
 	return !entry.Loaded && len(refused) > 0 &&
-		!slices.ContainsFunc(refused, func(write session.Write) bool { return !slices.Contains(a.refused, responseOf(write)) })
+		!slices.ContainsFunc(refused, func(write session.Write) bool { return !allowsResponse(a.refused, write) })
 }
 
 // allowsRejection reports whether allow_responses covers all that the site turned down in an action.
@@ -58,11 +58,16 @@ func (f *Flow) allowsRejection(result action.Result) bool {
 	}
 	result.Requests = slices.DeleteFunc(slices.Clone(result.Requests), func(request action.Request) bool {
 		address, err := url.Parse(request.URL)
-		return err == nil && slices.ContainsFunc(f.AllowResponses, func(allowed string) bool {
-			parts := strings.Fields(allowed)
-			return parts[0] == request.Method && parts[2] == fmt.Sprint(request.Status) &&
-				regexp.MustCompile(PathPattern(strings.ToValidUTF8(parts[1], ""))).MatchString(session.EndpointOf(address))
-		})
+		return err == nil &&
+			allowsResponse(f.AllowResponses, session.Write{Method: request.Method, Path: session.EndpointOf(address), Status: request.Status})
 	})
 	return result.Rejection() == nil
+}
+
+// allowsResponse takes a list in the form of allow_responses.
+func allowsResponse(allowed []string, write session.Write) bool {
+	return slices.ContainsFunc(allowed, func(response string) bool {
+		request, hasStatus := strings.CutSuffix(response, fmt.Sprint(" ", write.Status))
+		return hasStatus && isRequest(request, write)
+	})
 }

@@ -46,16 +46,22 @@ func (r *runner) unmetEffects(ctx context.Context, s *scope, c *Condition, timeo
 	}
 }
 
+// isRequest reports whether a write fits a method and a path, such as "POST /orders/*".
+func isRequest(request string, write session.Write) bool {
+	method, path, _ := strings.Cut(request, " ")
+	script, _, _ := strings.Cut(write.Path, "?")
+	pattern := regexp.MustCompile(PathPattern(strings.ToValidUTF8(path, "")))
+	return write.Method == method && (pattern.MatchString(write.Path) || pattern.MatchString(script))
+}
+
 func unmetRequest(request string, writes []session.Write) string {
 	if request == "" {
 		return ""
 	}
-	method, path, _ := strings.Cut(request, " ")
-	pattern, why := regexp.MustCompile(PathPattern(strings.ToValidUTF8(path, ""))), "the page sent no "+request
+	why := "the page sent no " + request
 	for _, write := range writes {
-		script, _, _ := strings.Cut(write.Path, "?")
 		switch {
-		case write.Method != method || !pattern.MatchString(write.Path) && !pattern.MatchString(script):
+		case !isRequest(request, write):
 		case write.Succeeded():
 			return ""
 		case write.Status != 0:
