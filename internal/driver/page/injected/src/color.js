@@ -14,12 +14,15 @@ export const CLEAR = [0, 0, 0, 0];
 
 /** A page has few colours, and much text in each. @type {Map<string, Color>} */
 const parsed = new Map();
+/** @type {OffscreenCanvasRenderingContext2D | undefined} */
+let pen;
 
 /** @param {string} text a computed colour, in any colour space @returns {Color} */
 export function parseColor(text) {
   let color = parsed.get(text);
   if (color) return color;
-  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true }));
+  pen ??= /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true }));
+  pen.clearRect(0, 0, 1, 1);
   pen.fillStyle = 'transparent';
   pen.fillStyle = text;
   pen.fillRect(0, 0, 1, 1);

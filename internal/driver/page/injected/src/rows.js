@@ -161,6 +161,16 @@ const isBuiltLike = (el, other) => looksLike(el, other) &&
 const isProse = node => !!node.data.trim() && !!node.$parentElement?.$checkVisibility() &&
   !node.$parentElement.$closest(`pre,code,[contenteditable],${CODE_EDITORS}`);
 
+/** Whether each of a row's first texts is bold. @param {Element} row */
+function firstTextsBold(row) {
+  const bold = [];
+  for (const node of textNodesIn(row)) {
+    if (node.$parentElement && isProse(node)) bold.push(Number(getComputedStyle(node.$parentElement).fontWeight) >= BOLD);
+    if (bold.length === COMPARED_TEXTS) break;
+  }
+  return bold;
+}
+
 export class Units {
   #count = 0;
   /** The first line of each row, by the row's parent. @type {Map<Element | null, {el: Element, line: Line}[]>} */
@@ -199,8 +209,7 @@ export class Units {
   markBold() {
     for (const rows of this.#lists.values()) {
       const isList = rows.length > 1 && rows.every(({ el }) => el.clientHeight <= MAX_BOLD_ROW_HEIGHT);
-      const weights = !isList ? [] : rows.map(({ el }) => textNodesIn(el).filter(isProse).slice(0, COMPARED_TEXTS)
-        .map(({ $parentElement: parent }) => !!parent && Number(getComputedStyle(parent).fontWeight) >= BOLD));
+      const weights = !isList ? [] : rows.map(({ el }) => firstTextsBold(el));
       const isPlainSomewhere = Array.from({ length: COMPARED_TEXTS }, (_, at) => weights.some(row => row[at] === false));
       for (const [i, row] of weights.entries()) {
         const line = rows[i]?.line;
