@@ -18,14 +18,18 @@ const (
 	minRepeated = 4
 )
 
-// diff says how a page has changed. Each line comes after a line break.
-func diff(reader Reader, d *snapshot.Diff) string {
+// diff says how a page has changed. Each line comes after a line break. The address is given without knownOrigin.
+func diff(reader Reader, d *snapshot.Diff, knownOrigin string) string {
+	after := *d.After
+	if path, isKnown := strings.CutPrefix(after.URL, knownOrigin+"/"); isKnown && strings.HasPrefix(knownOrigin, "http") {
+		after.URL = "…/" + path
+	}
 	if d.NewPage {
-		return newPage(reader, d.After)
+		return newPage(reader, &after)
 	}
 	var out strings.Builder
 	if d.HeaderChanged {
-		out.WriteString("\n" + header(d.After))
+		out.WriteString("\n" + header(&after))
 	}
 	if d.Reordered {
 		out.WriteString("\nthe order changed")

@@ -86,6 +86,14 @@ aria-label=Find></nav>`
 			testkit.Lacks(t, next, `link "Three"`)
 			testkit.Contains(t, agent.Call("browser_click", args{"selector": "Three"}), `"First"`)
 		},
+		"an address is whole only where the origin is news": func(t *testing.T, agent *testkit.Agent) {
+			links := `<a href=b.html>Here</a> <a href="{{OTHER}}/a.html">There</a>`
+			site := testkit.Pages(t, map[string]string{"a.html": links, "b.html": links})
+			testkit.Contains(t, agent.Open(site.URL+"/a.html"), site.URL+"/a.html")
+			testkit.Contains(t, agent.Run("click Here"), "…/b.html")
+			testkit.Contains(t, agent.Run("click There"), site.Other+"/a.html")
+			testkit.Contains(t, agent.Run("goto "+site.URL+"/a.html && click There"), site.Other+"/a.html")
+		},
 		"a long page says what it left out": func(t *testing.T, agent *testkit.Agent) {
 			var rows strings.Builder
 			for n := range 900 {
