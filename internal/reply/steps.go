@@ -108,6 +108,8 @@ func fieldStep(step action.Step) string {
 	switch {
 	case step.Outcome == action.MaybeDone && step.Kind == action.Select:
 		return fmt.Sprintf("clicked %s in %s, but could not read it back", quoteAll(step.Values, 60), step.Target)
+	case step.Consumed && step.Kind == action.Select:
+		return fmt.Sprintf("selected %s in %s, which passed the choice on and reset itself", quoteAll(step.Values, 60), step.Target)
 	case step.Consumed && step.Holds.Length == 0:
 		return fmt.Sprintf("typed into %s, which passed the text on", step.Target)
 	case step.Consumed:

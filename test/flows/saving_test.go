@@ -221,3 +221,14 @@ func TestEveryOperationIsReplayedAsItWasDone(t *testing.T) {
 	user.Run("flow", "run", "job")
 	d.expect(t, recorded, recorded)
 }
+
+func TestEveryAddressOfTheSiteFollowsItsVariable(t *testing.T) {
+	user, recorded, other := newUser(t), newDesk(t, ""), newDesk(t, "")
+	for _, d := range []*desk{recorded, other} {
+		d.set(`<button onclick="send('save')">Save</button>`, "Saved")
+	}
+	recorded.record(user, "click Save\ngoto "+strings.TrimPrefix(recorded.URL, "http://")+"/shop\nclick Save")
+	user.Run("flow", "run", "job", "--var", "site="+other.URL)
+	recorded.expect(t)
+	other.expect(t, "save", "save")
+}

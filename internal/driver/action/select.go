@@ -41,7 +41,9 @@ func selectOptions(ctx context.Context, a *Action, f field, values []string) err
 	case toggleField, sliderField, fileInput, formatted, codeEditor:
 		return errcode.Suggest(errcode.UseFill, notActionable(f.Title, "is no list of options"))
 	case nativeSelect:
-		if err := selectNative(ctx, a, f, values); err != nil {
+		var err error
+		step.Consumed, err = selectNative(ctx, a, f, values)
+		if err != nil {
 			return err
 		}
 		a.filled = append(a.filled, f.Element)
@@ -56,40 +58,45 @@ func selectOptions(ctx context.Context, a *Action, f field, values []string) err
 	return nil
 }
 
-func selectNative(ctx context.Context, a *Action, f field, values []string) error {
+func selectNative(ctx context.Context, a *Action, f field, values []string) (consumed bool, err error) {
 	if _, err := a.prepare(ctx, f.Match, need{Focus: "only"}); err != nil {
-		return err
+		return false, err
 	}
 	what := "the choice in " + f.Title
 	var choice struct{ Value, Key, Missing, Refusal string }
 	// On macOS an arrow key opens the list, where elsewhere it moves the choice.
-	err := f.Call(ctx, &choice, "choose", values, runtime.GOOS != "darwin")
+	err = f.Call(ctx, &choice, "choose", values, runtime.GOOS != "darwin")
 	switch {
 	case page.IsInterruption(err):
-		return nil
+		return false, nil
 	case err != nil:
-		return err
+		return false, err
 	case choice.Refusal != "":
-		return errcode.Invalid("%s %s", f.Title, choice.Refusal)
+		return false, errcode.Invalid("%s %s", f.Title, choice.Refusal)
 	case choice.Missing != "":
 		missing := errcode.Errorf(errcode.NotFound, "%s %s", f.Title, choice.Missing)
 		if a.network.IsBusy() {
-			return locator.Retryable(missing)
+			return false, locator.Retryable(missing)
 		}
-		return missing
+		return false, missing
 	case choice.Key != "":
 		if err := a.deliver(ctx, what, a.keyboard.Press(choice.Key)...); err != nil {
-			return err
+			return false, err
 		}
 		if !a.page.IsLoading() && swallowedKey(ctx, f, choice.Value) {
 			_ = f.Call(ctx, nil, "choose", values, false) // read back below
 		}
 	}
 	got, err := readSettled(ctx, a, f, what, reading{Value: choice.Value})
-	if err == nil && got.Value != choice.Value {
-		return notActionable(f.Title, "did not keep the choice; the page set it back")
+	if err != nil || got.Value == choice.Value {
+		return false, err
 	}
-	return err
+	// A list such as "Add filter" acts on a choice, and then goes back to no option, or to that of index 0.
+	var seen echo
+	if len(values) == 1 && (got.Value == "" || got.Value == "0") && f.Call(ctx, &seen, "echo") == nil && seen.repeats(values[0], "") {
+		return true, nil
+	}
+	return false, notActionable(f.Title, "did not keep the choice; the page set it back")
 }
 
 // swallowedKey reports whether the page cancelled the arrow key, which leaves the neighbouring option selected.

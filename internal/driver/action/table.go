@@ -20,6 +20,9 @@ type TableOptions struct {
 	MaxPages, MaxRows int
 	// Progress is called after each page that has been read.
 	Progress func(pages, rows int)
+
+	// nextIsControl is set once Next has been a link or a button, so that plain text in its place marks the last page.
+	nextIsControl bool
 }
 
 // A Table is rows of cells.
@@ -88,7 +91,7 @@ func (a *Action) Table(ctx context.Context, options TableOptions) (table Table, 
 		all.add(last)
 		table.Pages++
 		options.Progress(table.Pages, len(all.Rows))
-		next, stopped := nextExtraction(ctx, a, options, last, table.Pages, len(all.Rows))
+		next, stopped := nextExtraction(ctx, a, &options, last, table.Pages, len(all.Rows))
 		if next == nil {
 			table.Incomplete = stopped
 			break
@@ -113,7 +116,7 @@ func (a *Action) Table(ctx context.Context, options TableOptions) (table Table, 
 }
 
 // nextExtraction reads the following page. It returns neither rows nor an error after the last one.
-func nextExtraction(ctx context.Context, a *Action, options TableOptions, last extraction, pages, rows int) (*extraction, error) {
+func nextExtraction(ctx context.Context, a *Action, options *TableOptions, last extraction, pages, rows int) (*extraction, error) {
 	if last.Partial != "" {
 		return nil, errors.New(last.Partial)
 	}
@@ -173,7 +176,7 @@ func lastingTarget(ctx context.Context, finder *locator.Finder, target locator.T
 }
 
 // clickNext turns the page, unless the control is gone or disabled, which marks the last one.
-func clickNext(ctx context.Context, a *Action, options TableOptions, pages, rows int) (turned bool, err error) {
+func clickNext(ctx context.Context, a *Action, options *TableOptions, pages, rows int) (turned bool, err error) {
 	if options.Next.IsZero() {
 		return false, nil
 	}
@@ -183,21 +186,22 @@ func clickNext(ctx context.Context, a *Action, options TableOptions, pages, rows
 	if (code == errcode.SelectorNotFound || code == errcode.InvalidArgument) && pages > 1 {
 		return false, nil
 	}
-	var leadsOn bool
+	var pager struct{ LeadsOn, IsPlain bool }
 	// Pagers often stand both above and below the rows.
 	if code == "" || code == errcode.Ambiguous && found.Count == 2 {
-		err = found.Call(ctx, &leadsOn, "leadsOn")
+		err = found.Call(ctx, &pager, "pager")
 	}
 	switch {
 	case err != nil:
 		return false, fmt.Errorf("next was not followed: %w", err)
-	case !leadsOn:
+	case !pager.LeadsOn, pager.IsPlain && options.nextIsControl:
 		return false, nil
 	case rows >= options.MaxRows:
 		return false, errRowLimit
 	case pages >= options.MaxPages:
 		return false, errPageLimit
 	}
+	options.nextIsControl = !pager.IsPlain
 	if _, _, err := clickTarget(ctx, a, locator.Of(found.Element), ClickOptions{}); err != nil {
 		return false, fmt.Errorf("next could not be clicked: %w", err)
 	}

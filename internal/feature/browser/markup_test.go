@@ -76,6 +76,40 @@ func TestMisleadingMarkup(t *testing.T) {
 			testkit.Contains(t, rows, "Boat 500")
 			testkit.Lacks(t, rows, "may be more")
 		},
+		"a search that polls its field": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<input id=q aria-label=Search><p id=list>Ann Bob</p><script>let poll;
+				q.onkeyup = () => { clearInterval(poll); poll = setInterval(() => list.textContent = 'Only ' + q.value, 300) }</script>`).URL)
+			testkit.Contains(t, agent.Run("fill Search Ann"), "Only Ann")
+		},
+		"a list that resets itself": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<select aria-label=Add onchange="if (value == 'Owner') this.after(value); value = ''">
+				<option><option>Owner<option>Tracker</select>`).URL)
+			testkit.Contains(t, agent.Run("select Add Owner"), "passed the choice on", `+ "Owner"`)
+			agent.Fails("NOT_ACTIONABLE", "browser_select", args{"selector": "Add", "value": "Tracker"})
+		},
+		"a submenu under the pointer": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<style>li { width: 90px } li ul { display: none; position: absolute; left: 140px; top: 0 }
+				li:hover ul { display: block }</style><ul><li><a href=# onclick="return false">Priority</a>
+				<ul><li><a href=#low>Low</a><li><a href=#high>High</a></ul><li><a href=#copy>Copy</a></ul>`).URL)
+			testkit.Contains(t, agent.Run("click Priority"), `+ link "High"`)
+		},
+		"an icon whose words are clipped": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<span onclick="this.after('Opened')"><span title=Actions
+				style="display: inline-block; width: 0; padding-left: 16px; overflow: hidden; background: gray">Actions</span></span>`).URL)
+			testkit.Contains(t, agent.Run("click Actions"), "Opened")
+		},
+		"a pager that ends in plain text": func(t *testing.T, agent *testkit.Agent) {
+			const rows = `<table><tr><th>Boat<th>Crew<tr><td>%s<td>3<tr><td>%[1]s II<td>4</table>`
+			agent.Open(testkit.Pages(t, map[string]string{
+				"index.html": fmt.Sprintf(rows, "Otter") + `<a href=last.html>Next</a>`, "last.html": fmt.Sprintf(rows, "Heron") + `<p>Next`,
+			}).URL)
+			reply := agent.Run("table --next Next")
+			testkit.Contains(t, reply, "4 rows from 2 pages")
+			testkit.Lacks(t, reply, "may be more")
+		},
+		"a class that is no state": func(t *testing.T, agent *testkit.Agent) {
+			testkit.Lacks(t, agent.Open(testkit.Page(t, `<p>By <a class="user active" href=a>Ann</a> <a href=b>today</a>`).URL), "current")
+		},
 		"pictures of a tick": func(t *testing.T, agent *testkit.Agent) {
 			page := agent.Open(testkit.Page(t, `<style>
 				span span { display: inline-block; width: 20px; height: 20px; background: blue }</style>

@@ -92,7 +92,7 @@ func encodeSteps(steps []*Step) (list []any) {
 
 // shorthand writes a lone URL or key without its parameter name.
 func shorthand(s *Step) any {
-	only := map[string]string{"goto": "url", "new-tab": "url", "press": "key"}[s.Command]
+	only := map[string]string{gotoCommand: "url", newTabCommand: "url", pressCommand: "key"}[s.Command]
 	if value, is := s.Args[only].(string); is && len(s.Args) == 1 {
 		return value
 	}

@@ -26,6 +26,7 @@ const (
 // The commands that flows write as steps, or run for a condition, by themselves.
 const (
 	gotoCommand    = "goto"
+	newTabCommand  = "new-tab"
 	clickCommand   = "click"
 	dialogCommand  = "dialog"
 	pressCommand   = "press"

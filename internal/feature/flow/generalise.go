@@ -34,9 +34,18 @@ func (d *drafter) generalise(variables []Variable) error {
 	f := d.flow
 	f.Variables = slices.Clone(variables)
 	isAddress := func(v Variable) bool { return strings.Contains(Text(v.Default), "://") }
-	first := slices.IndexFunc(f.Steps, func(s *Step) bool { return d.is(s, command.Navigates) })
+	opensAddress := func(s *Step) bool { return s.Command == gotoCommand || s.Command == newTabCommand }
+	first := slices.IndexFunc(f.Steps, opensAddress)
+	// Every address is completed, or a run on another site would go back to this one midway.
+	for i, step := range f.Steps {
+		if !opensAddress(step) {
+			continue
+		}
+		if inHost := d.completeAddress(step, variables); inHost != "" && i == first {
+			d.notes = append(d.notes, inHost+" is part of the first address, so the flow has no variable site")
+		}
+	}
 	if first >= 0 && !slices.ContainsFunc(variables, isAddress) {
-		d.completeAddress(f.Steps[first], variables)
 		f.addSiteVariable(Text(f.Steps[first].Args["url"]))
 	}
 	byLength := func(a, b Variable) int { return len(Text(b.Default)) - len(Text(a.Default)) }
@@ -74,8 +83,9 @@ func (f *Flow) addSiteVariable(address string) {
 	}
 }
 
-// completeAddress gives a goto the scheme that it was opened with, unless a variable stands for its host, or a label of it.
-func (d *drafter) completeAddress(step *Step, variables []Variable) {
+// completeAddress gives an address the scheme that it was opened with, unless a variable stands for its host, or a label of it.
+// Then it returns that variable's name.
+func (d *drafter) completeAddress(step *Step, variables []Variable) (inHost string) {
 	typed := Text(step.Args["url"])
 	host, _, _ := strings.Cut(typed, "/")
 	at := slices.IndexFunc(variables, func(v Variable) bool {
@@ -84,10 +94,12 @@ func (d *drafter) completeAddress(step *Step, variables []Variable) {
 		return strings.HasPrefix(value, host) || isLabel && !slices.Contains(d.typed(), value)
 	})
 	if at >= 0 && !strings.Contains(typed, "://") {
-		d.notes = append(d.notes, variables[at].Name+" is part of the first address, so the flow has no variable site")
-	} else if address, err := policy.Address(&command.Client{}, typed); err == nil {
+		return variables[at].Name
+	}
+	if address, err := policy.Address(&command.Client{}, typed); err == nil {
 		step.Args["url"] = address
 	}
+	return ""
 }
 
 // keepVaryingTexts drops the fixed texts from a within that has a variable, since they belong to the recorded row.

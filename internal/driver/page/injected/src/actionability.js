@@ -1,6 +1,6 @@
 // Actionability: finds a point at which a click would hit an element, or says why there is none.
 
-import { boxOf, intersect, isVisible, overlaps, viewport } from './box.js';
+import { boxOf, intersect, isVisible, overlaps, placeOfText, viewport } from './box.js';
 import { COMBOBOXES, wrapperOf } from './combobox.js';
 import { closestDrawn, drawnParent, elementAt, focused, holds } from './dom.js';
 import { codeEditorOf } from './editors.js';
@@ -105,11 +105,17 @@ function outlinePoints(el) {
   }));
 }
 
+/** An icon's words are often clipped away. @param {Range} range */
+function isDrawn({ startContainer: node }) {
+  const box = node.$parentElement && boxOf(node.$parentElement);
+  return !!box && node instanceof Text && !!placeOfText(node, box);
+}
+
 /** @param {Element} surface @param {Element} el @returns {Point[]} */
 function samplePoints(surface, el) {
   const content = new Range();
   content.selectNodeContents(surface);
-  const words = aim?.el === el ? rangesOf(el, aim.words)[0] : undefined;
+  const words = aim?.el === el ? rangesOf(el, aim.words).find(isDrawn) : undefined;
   const own = el instanceof HTMLAreaElement ? [areaRect(el, surface)] : words?.getClientRects();
   const areas = [...own ?? [...surface.getClientRects(), ...content.getClientRects()]].slice(0, 6);
   return areas.filter(rect => overlaps(rect, viewport())).map(rect => intersect(rect, viewport())).flatMap(({ left, top, right, bottom }) =>

@@ -5,7 +5,7 @@ import { shorten } from './text.js';
 
 const MAX_HINT_LENGTH = 40;
 const ICON_SETS = 'octicon|fa|bi|mdi|lucide|glyphicon|anticon|el-icon|icon|ti|ri|feather|codicon|dashicons';
-const ICON_CLASS = new RegExp(String.raw`(?:^|\s)(?:${ICON_SETS})-(?!(?:solid|regular|light|brands|fw|lg|sm|\dx)\b)([a-z][\w-]*)`);
+const ICON_CLASS = new RegExp(String.raw`(?:^|\s)(?:${ICON_SETS})-(?!(?:solid|regular|light|brands|only|fw|lg|sm|\dx)\b)([a-z][\w-]*)`);
 const PURPOSE_ATTRIBUTES = /^data-(action|command|cmd|testid|test-id|test|qa|cy|role|name|id)$/;
 /** Generated names, utility classes, and words that fit any control. */
 const SAYS_NOTHING =
@@ -61,7 +61,8 @@ export function looksDisabled(el) {
 export function looksCurrent(el) {
   const parent = el.$parentElement, isWrapped = parent?.$matches('li:not([role=tab],[role=option],[role=treeitem])');
   const item = hasClass(el, CURRENT) ? el : parent && isWrapped && hasClass(parent, CURRENT) && parent;
-  return !!item && [item.$previousElementSibling, item.$nextElementSibling]
+  const isInProse = item && [...item.$parentElement?.$childNodes ?? []].some(node => node instanceof Text && /\p{L}/u.test(node.data));
+  return !!item && !isInProse && [item.$previousElementSibling, item.$nextElementSibling]
     .some(other => other?.$localName === item.$localName && !hasClass(other, CURRENT));
 }
 

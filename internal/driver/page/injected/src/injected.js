@@ -25,7 +25,7 @@ import { rangesOf } from './selection.js';
 import { locate, query } from './selectors.js';
 import { drawn, useTimerChannel } from './settle.js';
 import { takeSnapshot } from './snapshot.js';
-import { findTable, lastingSelector, leadsOn } from './table.js';
+import { findTable, isPlainText, lastingSelector, leadsOn } from './table.js';
 import { tidy, withoutUnseen } from './text.js';
 import { beginSweep, continueSweep, endSweep } from './virtual_list.js';
 
@@ -116,7 +116,7 @@ export function install(channel) {
       aimAt({ el: elementFor(id), words });
       return rangesOf(elementFor(id), words).length > 0;
     },
-    leadsOn: (/** @type {number} */ id) => leadsOn(elementFor(id)),
+    pager: (/** @type {number} */ id) => ({ leadsOn: leadsOn(elementFor(id)), isPlain: isPlainText(elementFor(id)) }),
     lastingSelector: (/** @type {number} */ id) => lastingSelector(entryFor(id)),
   };
 }

@@ -8,6 +8,7 @@ import { addControl, addDropdown, addField, addPartOfControl, isNative } from '.
 import { coverOf, CoverSearch } from './covers.js';
 import { shadowOf } from './dom.js';
 import { identify } from './element_ids.js';
+import { holdsMiddleOf } from './legibility.js';
 import { Lines } from './lines.js';
 import { suspect } from './listeners.js';
 import { addTerminal, nameNode } from './pictures.js';
@@ -81,7 +82,7 @@ export class SnapshotBuilder {
     for (const el of generated) this.generated.add(el);
     for (const el of root.$querySelectorAll(FOCUSABLE)) this.focusable.add(el);
     for (const [el, role] of rovingItems(root)) this.roving.set(el, role);
-    this.hovered.push(...hovered);
+    this.hovered.push(...hovered.filter(el => !isSubmenu(el)));
     this.hasUnknownStyles ||= unreadable;
     if (!root.$querySelector(RARE_ELEMENTS)) return;
     this.hasRareElements = true;
@@ -220,6 +221,13 @@ export class SnapshotBuilder {
     line.id = entry.id;
     this.drawn++;
   }
+}
+
+/** What the pointer brings out beside an item, and not in it. @param {Element} el */
+function isSubmenu(el) {
+  const item = el.$parentElement?.$closest('li') ?? (el instanceof HTMLElement ? el.offsetParent : null);
+  return !!item && getComputedStyle(el).position === 'absolute' &&
+    !holdsMiddleOf(item.$getBoundingClientRect(), el.$getBoundingClientRect());
 }
 
 /** A grid that reuses its rows leaves them in any order. @param {Element} el */

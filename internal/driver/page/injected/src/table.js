@@ -169,6 +169,10 @@ export function leadsOn(next) {
   );
 }
 
+/** @param {Element} el */
+export const isPlainText = el => !el.$closest('a[href],button,[role]') && !el.$querySelector('a[href],button,[role]') &&
+  getComputedStyle(el).cursor !== 'pointer';
+
 /** A selector that finds a control again on the next page. @param {import('./element_ids.js').Entry} entry */
 export function lastingSelector({ el, line }) {
   return line?.name

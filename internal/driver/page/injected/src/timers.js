@@ -17,7 +17,10 @@ export function trackTimers(channel) {
    */
   const loops = create(null);
 
-  /** @param {'setTimeout' | 'clearTimeout' | 'requestAnimationFrame'} name @param {(result: unknown, args: unknown[]) => void} note */
+  /**
+   * @param {`${'set' | 'clear'}${'Timeout' | 'Interval'}` | 'requestAnimationFrame'} name
+   * @param {(result: unknown, args: unknown[]) => void} note
+   */
   const observe = (name, note) => Reflect.set(window, name, new Proxy(window[name], {
     apply(native, self, /** @type {unknown[]} */ args) {
       const result = /** @type {unknown} */ (apply(native, self, args));
@@ -26,27 +29,29 @@ export function trackTimers(channel) {
     },
   }));
 
+  const delayOf = (/** @type {unknown[]} */ args) => typeof args[1] === 'number' || typeof args[1] === 'string' ? max(+args[1] | 0, 0) : 0;
+  const isInInput = () => window.event?.isTrusted && window.event instanceof UIEvent;
+
   observe('setTimeout', (id, args) => {
-    const delay = typeof args[1] === 'number' || typeof args[1] === 'string' ? max(+args[1] | 0, 0) : 0, at = now();
+    const delay = delayOf(args), at = now();
     if (delay > MAX_DELAY_WHILE_BUSY) return;
     // A timer that keeps setting itself again is a clock or a poll, and never ends.
     const last = loops[delay], follows = last && last.due <= at && at - last.due < 1000;
-    const repeats =
-      !last || (window.event?.isTrusted && window.event instanceof UIEvent)
-        ? 0
-        : follows
-          ? last.repeats + 1
-          : last.due > at
-            ? last.repeats
-            : 0;
+    const repeats = !last || isInInput() ? 0 : follows ? last.repeats + 1 : last.due > at ? last.repeats : 0;
     loops[delay] = { id, due: at + delay, repeats };
     if (at < watchedUntil && repeats < 3) (delay <= MAX_DELAY ? due : later)[String(id)] = at + delay;
   });
-  observe('clearTimeout', (_, args) => {
-    if (typeof args[0] !== 'number') return;
-    deleteProperty(due, args[0]);
-    deleteProperty(later, args[0]);
+  // An interval that the input's own handler starts is a debounce too, until its first tick.
+  observe('setInterval', (id, args) => {
+    if (now() < watchedUntil && delayOf(args) <= MAX_DELAY && isInInput()) due[String(id)] = now() + delayOf(args);
   });
+  for (const name of /** @type {const} */ (['clearTimeout', 'clearInterval'])) {
+    observe(name, (_, args) => {
+      if (typeof args[0] !== 'number') return;
+      deleteProperty(due, args[0]);
+      deleteProperty(later, args[0]);
+    });
+  }
   observe('requestAnimationFrame', () => {
     frameWanted = true;
     lastFrameAt = now();
