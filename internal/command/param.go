@@ -17,16 +17,18 @@ import (
 //	enum     the allowed values, separated by commas
 //	type     the JSON type that the schema gives a field which takes any value; some clients drop a tool that has none
 //	min max  bounds of a number
+//	words    what a boolean's place on a command line takes for true and for false, such as "accept,dismiss"
 //	alias    other accepted names, separated by commas; one letter is a short flag
 //	is       any of: required; unlisted (accepted, but left out of the tool list);
 //	         private (its value is never logged); orlist (a string that may be given as a list; see [AsList]);
-//	         oneword (a list whose flag must not be followed by a second word, which may be a private value)
+//	         oneword (a list whose flag must not be followed by a second word, which may be a private value);
+//	         pairs (a list of names and values in turn, of which only the values are private)
 type Param struct {
 	Name, Help, Hint                    string
-	Enum, Aliases                       []string
+	Enum, Aliases, Words                []string
 	Min, Max                            *float64
 	Required, Unlisted, Private, OrList bool
-	OneWord                             bool
+	OneWord, Pairs                      bool
 	Type                                reflect.Type // with pointers removed
 
 	index      []int
@@ -44,13 +46,14 @@ func ParamsOf(t reflect.Type) []Param {
 		is := list(field.Tag.Get("is"))
 		params = append(params, Param{
 			Name: name, Help: field.Tag.Get("help"), Hint: field.Tag.Get("hint"),
-			Enum: list(field.Tag.Get("enum")), Aliases: list(field.Tag.Get("alias")),
+			Enum: list(field.Tag.Get("enum")), Aliases: list(field.Tag.Get("alias")), Words: list(field.Tag.Get("words")),
 			Min: bound(field.Tag.Get("min")), Max: bound(field.Tag.Get("max")),
 			Required: slices.Contains(is, "required"),
 			Unlisted: slices.Contains(is, "unlisted"),
 			Private:  slices.Contains(is, "private"),
 			OrList:   slices.Contains(is, "orlist"),
 			OneWord:  slices.Contains(is, "oneword"),
+			Pairs:    slices.Contains(is, "pairs"),
 			Type:     deref(field.Type), index: field.Index, schemaType: field.Tag.Get("type"),
 		})
 	}

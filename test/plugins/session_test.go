@@ -159,6 +159,16 @@ func TestPluginFromJSON(t *testing.T) {
 		t.Error("the offline test reached the site")
 	}
 	testkit.Contains(t, user.Run("plugin", "test", "shop", "--live"), "2 examples passed against the site")
+	if err := os.CopyFS(filepath.Join(user.WorkDir, "other"), os.DirFS(filepath.Join(user.WorkDir, "shop"))); err != nil {
+		t.Fatal(err)
+	}
+	before = shop.requests.Load()
+	fails(user, line("plugin", "test", "other", "--live"), "SECURITY_DENY", "left for shop", "--yes")
+	fails(user, line("--cdp", "extension", "plugin", "test", "other", "--record"), "SECURITY_DENY", "your own browser")
+	if shop.requests.Load() != before {
+		t.Error("a plugin that nobody approved reached the site")
+	}
+	user.Run("plugin", "test", "other", "--live", "--yes")
 	fails(user, line("shop", "search", "pot"), "shop") // it is not installed yet
 	user.Run("plugin", "install", "./shop", "--yes")
 	got := user.Agent("--tools", "shop").Call("shop_search", testkit.Args{"query": "pot & 'pan'"})
@@ -196,6 +206,10 @@ func TestHandWrittenPluginIsTested(t *testing.T) {
 	write(`(await fetch(site.url + '/a.json')).json()`)
 	fails(user, line("plugin", "test", "shop"), "NOT_FOUND", "--record")
 	user.Run("plugin", "test", "./shop", "--record")
+	user.Run("plugin", "test", "shop", "--live") // the first run has left no profile to ask about
+	user.Run("profile", "import", "shop.plugin-test", user.Write("login.json", `[{"name":"a","value":"b","domain":"127.0.0.1","path":"/"}]`))
+	user.Run("plugin", "test", "shop")
+	testkit.Contains(t, user.Run("profile", "list"), "shop.plugin-test")
 	user.Run("plugin", "test", "shop")
 	for body, wanted := range map[string]string{
 		`({ names: ['Ann', 'Cy'] })`:                 `names[1] is "Cy"; the recording has "Bo"`,

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -207,7 +208,11 @@ func (b *binder) choose(slot slot, text string) (name, value string) {
 			return name, digits
 		}
 	}
-	return slot.names[len(slot.names)-1], text
+	name = slot.names[len(slot.names)-1]
+	if at := slices.Index(command.FindParam(b.params, name).Words, text); at >= 0 {
+		return name, strconv.FormatBool(at == 0)
+	}
+	return name, text
 }
 
 // Usage is the command's name with its positionals.

@@ -30,7 +30,7 @@ type entry struct {
 type fillParams struct {
 	entry
 	Fields []entry  `json:"fields" is:"private" help:"several fields, each with a target and a value"`
-	More   []string `json:"more" is:"unlisted,private" help:"further targets and values, in turn"`
+	More   []string `json:"more" is:"unlisted,private,pairs" help:"further targets and values, in turn"`
 	Submit bool     `json:"submit" help:"then submit the form; a submit that the page's validation stops is a failure"`
 	HTML   bool     `json:"html" is:"unlisted" help:"the value is HTML, to be pasted into rich text with its formats"`
 	Clear  *bool    `json:"clear" help:"false adds to the text that is there"`

@@ -119,7 +119,7 @@ type scrollByParams struct {
 }
 
 type dialogParams struct {
-	Accept  bool    `json:"accept" is:"required" help:"true for OK, false for Cancel"`
+	Accept  bool    `json:"accept" is:"required" words:"accept,dismiss" help:"true for OK, false for Cancel"`
 	Text    *string `json:"text" is:"private" help:"the answer to a prompt"`
 	Message string  `json:"message" is:"unlisted" help:"answer only a dialog whose text begins so"`
 }
@@ -218,7 +218,7 @@ func mouseCommands() []*command.Command {
 			Turn:     command.Ahead,
 			Replay:   command.AnswersDialog,
 			Summary:  "Answer an alert, confirm or prompt.",
-			Examples: []string{"dialog true", "dialog --accept --text Groceries", "dialog --no-accept"},
+			Examples: []string{"dialog accept", "dialog dismiss", "dialog true Groceries", "dialog --no-accept"},
 		}, func(ctx context.Context, call *command.Call, p dialogParams) (actionResult, error) {
 			if err := expectDialog(ctx, call, p.Message); err != nil {
 				return actionResult{}, err

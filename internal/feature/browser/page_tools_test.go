@@ -44,7 +44,7 @@ func TestPageTools(t *testing.T) {
 			testkit.Contains(t, agent.Run("click 'Close the shop'"), "offers 4 tools")
 			fails(agent, "NOT_FOUND", "page-tool add")
 			testkit.Contains(t, agent.Run("page-tool asks"), "has not answered yet", "Sure?")
-			testkit.Contains(t, agent.Run("dialog true"), "Confirmed")
+			testkit.Contains(t, agent.Run("dialog accept"), "Confirmed")
 			testkit.Lacks(t, agent.Run("page-tool leaves"), "returned", "offers")
 			testkit.Contains(t, agent.Run("page-tools"), "no tools")
 		},

@@ -125,6 +125,8 @@ func TestSources(t *testing.T) {
 	stopped := user.Try("fill '#pw' made-up-word && click '#none' && title")
 	testkit.Contains(t, stopped.Out, "[OK] fill '#pw' ***")
 	testkit.Contains(t, stopped.Err, "SELECTOR_NOT_FOUND: [FAIL] click '#none'", "Stopped: 1 later step did not run")
+	several := user.Try("fill '#pw' made-up-word '#pw' other-word && title")
+	testkit.Contains(t, several.Out, "[OK] fill '#pw' *** '#pw' ***")
 	asJSON := user.Try("fill '#pw' made-up-word && click '#none' && title", "--json")
 	if r := decode(t, asJSON); r.StoppedAt != 2 || r.trail() != "fill click!" {
 		t.Errorf("%+v", r)

@@ -122,9 +122,16 @@ func (p plan) masked(step *chain.Step) string {
 	_ = json.Unmarshal(p.args, &given) // it was decoded before it ran
 	var private []string
 	for _, param := range p.command.Params() {
-		if param.Private {
-			private = append(private, wordsOf(given[param.Name])...)
+		if !param.Private {
+			continue
 		}
+		values := given[param.Name]
+		if list, isList := values.([]any); isList && param.Pairs {
+			for i := 0; i < len(list); i += 2 {
+				list[i] = nil
+			}
+		}
+		private = append(private, wordsOf(values)...)
 	}
 	raw := step.Raw
 	for i, word := range slices.Backward(step.Words) {

@@ -3,6 +3,7 @@ package plugin
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -41,4 +42,27 @@ func (l *Library) ForTest(ctx context.Context, name, workDir string) (record *Re
 		record.Name = path // so that the other plugin's sites, and their logins, count as taken
 	}
 	return record, compiled.Bundle, l.checkNames(&index{Plugins: records}, record)
+}
+
+// derivedFile, beside a site's storage, holds the path of the plugin that was written from a session on that site.
+const derivedFile = "derived-folder"
+
+// MarkDerived notes that dir holds the plugin that was written from the person's own session on a site.
+func (l *Library) MarkDerived(site manifest.Site, dir string) error {
+	folder, err := l.Home.Dir("sites", site.Profile())
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, derivedFile), []byte(dir), 0o600)
+}
+
+// MayUseLogins reports whether the plugin under test is one that the person has installed, or had written from a session.
+func (l *Library) MayUseLogins(record *Record) bool {
+	records, _ := l.Records() // ForTest has read them
+	isAnothers := func(site manifest.Site) bool {
+		dir, _ := os.ReadFile(l.Home.Path("sites", site.Profile(), derivedFile)) // most sites have none
+		return string(dir) != record.Path
+	}
+	return slices.ContainsFunc(records, func(r *Record) bool { return r.Path == record.Path && r.Runs() }) ||
+		!slices.ContainsFunc(record.Sites, isAnothers)
 }

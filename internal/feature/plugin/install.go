@@ -156,7 +156,9 @@ func (l *Library) Inherited(record *Record) (sites []string) {
 	for _, site := range record.Sites {
 		hasSameName := func(s manifest.Site) bool { return s.Name == site.Name }
 		isOwn := old != nil && old.Source == record.Source && slices.ContainsFunc(old.Sites, hasSameName)
-		isLeft := func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), site.Profile()) }
+		isLeft := func(entry os.DirEntry) bool {
+			return strings.HasPrefix(entry.Name(), site.Profile()) && filepath.Ext(entry.Name()) != ".lock" // a lock outlives its profile
+		}
 		if !isOwn && slices.ContainsFunc(slices.Concat(profiles, stores), isLeft) {
 			sites = append(sites, site.Name)
 		}

@@ -43,6 +43,9 @@ func (t *Toolset) createFromSession(ctx context.Context, call *command.Call, pla
 	if err := plan.Write(dir); err != nil {
 		return command.Told{}, err
 	}
+	if err := t.library.MarkDerived(manifest.Site{Name: plan.Name}, dir); err != nil {
+		return command.Told{}, err
+	}
 	var notes []string
 	login := manifest.Site{Name: plan.Name}.Profile()
 	if copied, err := t.copyLogin(ctx, call, seen, derived.Hosts, login); err != nil {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
@@ -27,8 +28,10 @@ type subject struct {
 	dir      string
 	examples []example
 	untested []string
-	// replayed are the accounts that replays have used, which hold no login.
-	replayed []*site.Account
+	// isSignedOut keeps the examples out of the site's profile.
+	isSignedOut bool
+	// scratch are the accounts that were made for this test, which hold no login.
+	scratch []*site.Account
 }
 
 type example struct {
@@ -64,12 +67,34 @@ func (t *Toolset) subjectOf(ctx context.Context, call *command.Call, name string
 	return s, nil
 }
 
+// withholdLogins keeps a plugin that nobody has approved from the person's logins. Where there are some, it refuses,
+// since a test without them would fail or record the wrong pages.
+func (s *subject) withholdLogins() error {
+	if s.library.MayUseLogins(s.plugin) {
+		return nil
+	}
+	logins := "in your own browser"
+	if !session.UsesExtension(&s.call.Client.Settings) {
+		sites := s.library.Inherited(s.plugin)
+		if sites == nil {
+			s.isSignedOut = true
+			return nil
+		}
+		logins = "and storage that a session or an earlier plugin left for " + strings.Join(sites, ", ")
+	}
+	return errcode.Errorf(errcode.SecurityDeny, "the plugin in %s is not installed, and would run with the logins %s; "+
+		"nothing was sent. To agree, run this again with --yes", s.dir, logins)
+}
+
 // run runs an example as the command line would, but returns a result that does not fit its schema. player may be nil.
 func (s *subject) run(ctx context.Context, e example, player *recording.Player) (result, error) {
 	declared := site.Site{Name: e.site.Name, Profile: e.site.Profile()}
 	isOffline := player != nil && player.IsOffline()
+	// These profiles are deleted afterwards. A hyphen would make them the accounts of --profile test and trial.
 	if isOffline {
-		declared.Name, declared.Profile = e.site.Name+".test", e.site.Name+".plugin-test"
+		declared.Name, declared.Profile = e.site.Name+".test", declared.Profile+".test"
+	} else if s.isSignedOut {
+		declared.Name, declared.Profile = e.site.Name+".trial", declared.Profile+".trial"
 	}
 	client := *s.call.Client
 	// A replayed page stores masked tokens, which in the person's own browser would replace their real ones.
@@ -79,8 +104,8 @@ func (s *subject) run(ctx context.Context, e example, player *recording.Player) 
 	r := runner{Toolset: s.Toolset, record: s.plugin, site: e.site, command: e.command, bundle: s.bundle, isTest: true, player: player}
 	spec := site.Spec{Spec: specOf(s.plugin, e.site, e.command)}
 	run := func(ctx context.Context, op *site.Operation) (result, error) {
-		if isOffline && !slices.Contains(s.replayed, op.Account()) {
-			s.replayed = append(s.replayed, op.Account())
+		if (isOffline || s.isSignedOut) && !slices.Contains(s.scratch, op.Account()) {
+			s.scratch = append(s.scratch, op.Account())
 		}
 		return r.run(ctx, op)
 	}
@@ -109,12 +134,13 @@ func (s *subject) run(ctx context.Context, e example, player *recording.Player) 
 	return got, err
 }
 
-// forgetReplays deletes what they have stored, so that each test starts alike.
-func (s *subject) forgetReplays() {
-	for _, account := range s.replayed {
+// forgetScratch deletes what those accounts have stored, so that each test starts alike.
+func (s *subject) forgetScratch() {
+	for _, account := range s.scratch {
 		_, err := account.SignOut()
 		if err = errors.Join(err, os.RemoveAll(account.Path(""))); err != nil {
 			s.Logger.Warn("a test's profile was not deleted", "error", err)
 		}
 	}
+	s.scratch = nil
 }

@@ -23,12 +23,19 @@ type testParams struct {
 	Name   string `json:"name" is:"required" help:"the plugin, or its folder"`
 	Live   bool   `json:"live" help:"run the examples against the site, and compare their fields with the recording's"`
 	Record bool   `json:"record" help:"run the examples against the site, and make that the recording"`
+	Yes    bool   `json:"yes" alias:"y" help:"let a plugin that is not installed use its site's logins"`
 }
 
 func (t *Toolset) test(ctx context.Context, call *command.Call, p testParams) (report, error) {
 	subject, err := t.subjectOf(ctx, call, p.Name)
 	if err != nil {
 		return report{}, err
+	}
+	defer subject.forgetScratch()
+	if (p.Live || p.Record) && !p.Yes {
+		if err := subject.withholdLogins(); err != nil {
+			return report{}, err
+		}
 	}
 	if p.Record {
 		always := func(recording.Request) bool { return true }
@@ -47,7 +54,6 @@ func (t *Toolset) test(ctx context.Context, call *command.Call, p testParams) (r
 	if p.Live {
 		return subject.runAll("against the site", func(e example) []string { return subject.compareLive(ctx, e, recorded) })
 	}
-	defer subject.forgetReplays()
 	return subject.runAll("against the recording", func(e example) []string {
 		data, problems := subject.replay(ctx, e, recorded)
 		if before, has := recorded.Results[e.line]; !has {
@@ -114,7 +120,7 @@ func (s *subject) record(ctx context.Context, from origin) (report, error) {
 		return ran, err
 	}
 	made := &recording.Recording{Made: time.Now(), Exchanges: from.masker.Exchanges(exchanges), Results: map[string]json.RawMessage{}}
-	defer s.forgetReplays()
+	defer s.forgetScratch()
 	ran, err = s.runAll("against the new recording", func(e example) (problems []string) {
 		made.Results[e.line], problems = s.replay(ctx, e, made)
 		return problems
