@@ -60,8 +60,7 @@ func TestDeclarations(t *testing.T) {
 				continue
 			}
 			found, words := argv.Find(all, script.Steps[0].Words)
-			hasPlaceholder := regexp.MustCompile(`[A-Z][_-]ID`).MatchString(example)
-			if found != cmd || hasPlaceholder || usesGlobalFlags(cmd, words) {
+			if found != cmd || usesGlobalFlags(cmd, words) {
 				continue
 			}
 			args, err := argv.Bind(cmd, words)

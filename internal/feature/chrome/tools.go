@@ -76,7 +76,8 @@ func (t *Toolset) aliases() []*command.Command {
 		define(t, "chrome_get_interactive_elements", read, "List a page's controls, with selectors.",
 			"--text-query basket", (*job).interactiveElements),
 		define(t, "chrome_inject_script", write, "Run a script that stays in the page and takes commands.",
-			"--type MAIN --js-script 'window.seen = true'", (*job).injectScript),
+			`--type MAIN --js-script 'addEventListener("chrome-mcp:execute", e => dispatchEvent(new CustomEvent("chrome-mcp:response", `+
+				`{detail: {requestId: e.detail.requestId, data: document.title}})))'`, (*job).injectScript),
 		define(t, "chrome_send_command_to_inject_script", write, "Send a command to the injected script.",
 			"--event-name ping", (*job).sendToInjected),
 		define(t, "chrome_network_capture_start", write, "Start recording requests.",

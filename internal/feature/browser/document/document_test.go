@@ -211,6 +211,14 @@ func TestCellsWithoutReferences(t *testing.T) {
 	equal(t, mustParse(t, nil, workbook(row, "東京")).Text(), "1904-01-02\t36:00:00\t東京\t0.0000001\t12345678901234567")
 }
 
+func TestHiddenCellsAreNoted(t *testing.T) {
+	t.Parallel()
+	doc := mustParse(t, nil, workbook(`<col min="1" max="1" hidden="true"/><row hidden="0"><c><v>1</v></c></row>`+
+		`<row hidden="1"><c><v>2</v></c></row><row hidden="1"/><row><c><v>3</v></c></row>`, ""))
+	equal(t, doc.Text(), "1\n2\n3")
+	equal(t, doc.Notes, []string{"this includes 1 row that the sheet hides or filters out", "this includes the columns that the sheet hides"})
+}
+
 func TestHostileOfficeFiles(t *testing.T) {
 	t.Parallel()
 	mustFail(t, nil, workbook(strings.Repeat(" ", office.MaxUnpacked), ""), "limit of 128 MB")

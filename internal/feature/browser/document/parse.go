@@ -106,6 +106,12 @@ func readWorkbook(archive *office.Package, name string) (*Document, error) {
 	if cells.Uncalculated > 0 {
 		doc.Notes = append(doc.Notes, "the file holds no value for "+textfmt.Count(cells.Uncalculated, "formula")+", shown as written")
 	}
+	if cells.HiddenRows > 0 {
+		doc.Notes = append(doc.Notes, "this includes "+textfmt.Count(cells.HiddenRows, "row")+" that the sheet hides or filters out")
+	}
+	if cells.HasHiddenColumns {
+		doc.Notes = append(doc.Notes, "this includes the columns that the sheet hides")
+	}
 	return doc, nil
 }
 

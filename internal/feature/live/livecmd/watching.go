@@ -98,6 +98,9 @@ func (t toolset) holding() []*command.Command {
 			if err := s.Takeover.Resume(ctx, session.HandBack{Note: p.Note, Refused: p.Refuse}); err != nil {
 				return command.Told{}, fmt.Errorf("the session is handed back, but its logins were not saved: %w", err)
 			}
+			if p.Refuse {
+				return command.Tell("refused, and handed back", "ok", true), nil
+			}
 			return command.Tell("handed back", "ok", true), nil
 		}),
 		command.Define(command.Spec{

@@ -47,11 +47,11 @@ func (s *service) browseCommands() []site.Command {
 		site.Define(site.Spec{Spec: command.Spec{
 			Name: "note", Tool: "get_feed_detail", Route: "POST /feeds/detail", Args: "feed_id [xsec_token]", Timeout: time.Minute,
 			Summary:  "Read a Xiaohongshu note and its first comments.",
-			Examples: []string{"xhs note FEED_ID TOKEN --all", "xhs note 'https://xhslink.cn/a/AbCdEf'"},
+			Examples: []string{"xhs note 64f1a2b3c4d5e6f708192a3b TOKEN --all", "xhs note 'https://xhslink.cn/a/AbCdEf'"},
 		}}, reading(s, (*tab).readNote)),
 		site.Define(site.Spec{Spec: command.Spec{
 			Name: "user", Tool: "get_user_profile", Route: "POST /user/profile", Args: "user_id [xsec_token]", Timeout: time.Minute,
-			Summary: "Read a Xiaohongshu user's profile and latest notes.",
+			Summary: "Read a Xiaohongshu user's profile and latest notes.", Examples: []string{"xhs user 5e1f2a3b4c5d6e7f80910a2b TOKEN"},
 		}}, reading(s, (*tab).readProfile)),
 	}
 }

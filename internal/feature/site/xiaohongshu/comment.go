@@ -71,7 +71,8 @@ func (s *service) commentCommands() []site.Command {
 		site.Define(site.Spec{Spec: command.Spec{
 			Name: "comment", Tool: "post_comment", Route: "POST /comment", Args: "feed_id [xsec_token] content",
 			Effect: command.Write, Timeout: commentTimeout,
-			Summary: "Comment on a Xiaohongshu note.", Details: details, Examples: []string{"xhs comment FEED_ID TOKEN '拍得真好'"},
+			Summary: "Comment on a Xiaohongshu note.", Details: details,
+			Examples: []string{"xhs comment 64f1a2b3c4d5e6f708192a3b TOKEN '拍得真好'"},
 		}}, func(ctx context.Context, op *site.Operation, p commentParams) (Commented, error) {
 			return s.comment(ctx, op, replyParams{commentParams: p})
 		}),
@@ -79,7 +80,7 @@ func (s *service) commentCommands() []site.Command {
 			Name: "reply", Tool: "reply_comment", Route: "POST /comment/reply", Args: "feed_id [xsec_token] content",
 			Effect: command.Write, Timeout: commentTimeout + searchTimeout,
 			Summary: "Reply to a comment on a Xiaohongshu note.", Details: details,
-			Examples: []string{"xhs reply FEED_ID TOKEN '谢谢' --comment-id COMMENT_ID"},
+			Examples: []string{"xhs reply 64f1a2b3c4d5e6f708192a3b TOKEN '谢谢' --comment-id 65a0b1c2d3e4f5061728394a"},
 		}}, s.comment),
 	}
 }

@@ -44,6 +44,7 @@ func (s *service) toggleCommands() []site.Command {
 		return site.Spec{Spec: command.Spec{
 			Name: verb, Tool: verb, Route: "POST /" + verb, Args: "feed_id [xsec_token]",
 			Effect: command.Write, Timeout: 15 * time.Second, Summary: summary,
+			Examples: []string{"xhs " + verb + " 64f1a2b3c4d5e6f708192a3b TOKEN"},
 		}}
 	}
 	setLiked := func(ctx context.Context, op *site.Operation, p likeParams) (Toggled, error) {

@@ -33,6 +33,9 @@ type Cells struct {
 	Rows [][]string
 	// Uncalculated counts the formulas that were saved without a value. Their cells hold the formula.
 	Uncalculated int
+	// HiddenRows counts those of the rows that are hidden, by hand or by a filter.
+	HiddenRows       int
+	HasHiddenColumns bool
 }
 
 // Workbook lists the sheets.
@@ -140,6 +143,7 @@ type sheetReader struct {
 	cells       Cells
 	width, size int
 	row         []string
+	isHiddenRow bool
 	column      int
 	// The open cell's type and style, and its content so far.
 	kind, style    string
@@ -157,6 +161,11 @@ func (r *sheetReader) visit(path []string, token xml.Token) error {
 			r.hasFormula = false
 		}
 		r.hasFormula = r.hasFormula || name == "f"
+		if name == "row" {
+			r.isHiddenRow = isHidden(token)
+		} else if name == "col" && isHidden(token) {
+			r.cells.HasHiddenColumns = true
+		}
 	case xml.CharData:
 		if name == "v" || isRunText(path) {
 			r.value = append(r.value, token...)
@@ -171,6 +180,11 @@ func (r *sheetReader) visit(path []string, token xml.Token) error {
 		}
 	}
 	return nil
+}
+
+func isHidden(element xml.StartElement) bool {
+	hidden := attribute(element, "hidden")
+	return hidden == "1" || hidden == "true"
 }
 
 // columnNumber reads the letters of a reference such as AB12. It counts from 1, and is 0 if there are none.
@@ -233,6 +247,9 @@ func (r *sheetReader) cellText() (string, error) {
 func (r *sheetReader) endRow() error {
 	if r.row != nil {
 		r.cells.Rows, r.width = append(r.cells.Rows, slices.Clip(r.row)), max(r.width, len(r.row))
+		if r.isHiddenRow {
+			r.cells.HiddenRows++
+		}
 	}
 	r.row, r.column = nil, 0
 	if r.width*len(r.cells.Rows) > MaxCells {
