@@ -207,7 +207,8 @@ func TestHandWrittenPluginIsTested(t *testing.T) {
 	fails(user, line("plugin", "test", "shop"), "NOT_FOUND", "--record")
 	user.Run("plugin", "test", "./shop", "--record")
 	user.Run("plugin", "test", "shop", "--live") // the first run has left no profile to ask about
-	user.Run("profile", "import", "shop.plugin-test", user.Write("login.json", `[{"name":"a","value":"b","domain":"127.0.0.1","path":"/"}]`))
+	login := user.Write("login.json", `[{"name":"a","value":"b","domain":"127.0.0.1","path":"/"}]`)
+	user.Run("profile", "import", "shop.plugin-test", login) // the account of --profile test
 	user.Run("plugin", "test", "shop")
 	testkit.Contains(t, user.Run("profile", "list"), "shop.plugin-test")
 	user.Run("plugin", "test", "shop")

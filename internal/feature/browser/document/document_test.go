@@ -216,7 +216,9 @@ func TestHiddenCellsAreNoted(t *testing.T) {
 	doc := mustParse(t, nil, workbook(`<col min="1" max="1" hidden="true"/><row hidden="0"><c><v>1</v></c></row>`+
 		`<row hidden="1"><c><v>2</v></c></row><row hidden="1"/><row><c><v>3</v></c></row>`, ""))
 	equal(t, doc.Text(), "1\n2\n3")
-	equal(t, doc.Notes, []string{"this includes 1 row that the sheet hides or filters out", "this includes the columns that the sheet hides"})
+	equal(t, doc.Notes, []string{
+		"this includes 1 row that the sheet hides or filters out", "this includes the columns that the sheet hides",
+	})
 }
 
 func TestHostileOfficeFiles(t *testing.T) {
