@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/process"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
 )
@@ -73,19 +73,9 @@ WantedBy=default.target
 func currentLoginItem(home store.Home) (loginItem, error) {
 	userDir, noUserDir := os.UserHomeDir()
 	configDir, noConfigDir := os.UserConfigDir()
-	program, noProgram := os.Executable()
-	// A package manager's link outlasts the versioned file behind it.
-	if linked, err := exec.LookPath("deckhand"); err == nil && isSameFile(linked, program) {
-		program = linked
-	}
+	program, noProgram := process.OwnPath()
 	return loginItemFor(runtime.GOOS, userDir, configDir, program, string(home), os.Getenv("PATH")),
 		errors.Join(noUserDir, noConfigDir, noProgram)
-}
-
-func isSameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 func (i loginItem) install() error {

@@ -151,17 +151,9 @@ func (c *credentials) LoginDomains() []string {
 	return domains
 }
 
-func originOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return parsed.Scheme + "://" + parsed.Host
-}
-
 func (c *credentials) Login(ctx context.Context, address string) (user, password string, found bool) {
 	c.mu.Lock()
-	typed := c.typed[originOf(address)]
+	typed := c.typed[urlmatch.Origin(address)]
 	c.mu.Unlock()
 	if password, found := typed.Password(); found {
 		return typed.Username(), password, true
@@ -216,7 +208,7 @@ func (s *Session) AnswerChallenge(ctx context.Context, tab *driver.Tab, user, pa
 	s.redactor.AddPassword(password)
 	s.redactor.Add(base64.RawStdEncoding.EncodeToString([]byte(user + ":" + password)))
 	s.credentials.mu.Lock()
-	s.credentials.typed[originOf(tab.URL())] = url.UserPassword(user, password)
+	s.credentials.typed[urlmatch.Origin(tab.URL())] = url.UserPassword(user, password)
 	s.credentials.mu.Unlock()
 	s.credentials.watchLogins(ctx)
 	err := tab.Remote.Navigate(ctx, tab.URL())

@@ -16,13 +16,7 @@ func startStreamlit(t *testing.T, script string) *app {
 	return a
 }
 
-func TestStreamlit(t *testing.T) {
-	a := startStreamlit(t, "app.py")
-	j := newJob(t, a.url)
-	j.limit(21)
-
-	j.run("goto %s && wait --text Password && snapshot", a.url)
-	testkit.Contains(t, j.run("fill User ann Password wrong --submit"), "That password is wrong.")
+func signInAndFilterSales(j *job) {
 	j.run("fill Password %s --submit && wait --text 'Download sales' && snapshot", password)
 	j.run("select Region South")
 	j.run("select Products Rope Paint Charts")
@@ -34,6 +28,16 @@ func TestStreamlit(t *testing.T) {
 	j.run("select Currency Pound")
 	j.run("select Channel Web")
 	j.run("check 'Include tax' && wait --text 'Pound, with tax'")
+}
+
+func TestStreamlit(t *testing.T) {
+	a := startStreamlit(t, "app.py")
+	j := newJob(t, a.url)
+	j.limit(21)
+
+	j.run("goto %s && wait --text Password && snapshot", a.url)
+	testkit.Contains(t, j.run("fill User ann Password wrong --submit"), "That password is wrong.")
+	signInAndFilterSales(j)
 	testkit.Contains(t, j.run("snapshot --find Paint"), `"South | Paint | 65"`)
 
 	j.run("click 'Download sales'")

@@ -16,6 +16,9 @@ func Sleep(ctx context.Context, duration time.Duration) error {
 	}
 }
 
+// Millis converts a count of milliseconds, as scripts give it.
+func Millis(count float64) time.Duration { return time.Duration(count * float64(time.Millisecond)) }
+
 // Later returns the later of two times.
 func Later(a, b time.Time) time.Time {
 	if a.After(b) {

@@ -108,3 +108,15 @@ func Body(text string) string {
 	}
 	return string(masked)
 }
+
+// Headers copies HTTP headers, with the values of sensitive names hidden whole and the others passed through mask.
+func Headers(headers map[string]string, mask func(string) string) map[string]string {
+	safe := map[string]string{}
+	for name, value := range headers {
+		safe[name] = mask(value)
+		if IsSensitive(name) {
+			safe[name] = Mask
+		}
+	}
+	return safe
+}

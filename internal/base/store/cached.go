@@ -22,8 +22,16 @@ func (c *Cached[T]) Load(path string, read func() T) (value T) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.info == nil || !os.SameFile(c.info, info) || !c.info.ModTime().Equal(info.ModTime()) || c.info.Size() != info.Size() {
+	if !IsUnchanged(c.info, info) {
 		c.info, c.value = info, read()
 	}
 	return c.value
+}
+
+// IsUnchanged compares two stats of a file. Each is nil if the file was missing.
+func IsUnchanged(before, now fs.FileInfo) bool {
+	if before == nil || now == nil {
+		return before == nil && now == nil
+	}
+	return os.SameFile(before, now) && before.ModTime().Equal(now.ModTime()) && before.Size() == now.Size()
 }

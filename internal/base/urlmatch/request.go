@@ -74,6 +74,15 @@ func (p Parts) Authority() string {
 	return net.JoinHostPort(p.Host, p.Port)
 }
 
+// Origin is an address's scheme, host and port. It is "" if the address cannot be parsed.
+func Origin(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return parsed.Scheme + "://" + parsed.Host
+}
+
 // Site is a web address's registrable domain, with its port unless that is the web's own. It is "" for any other address.
 func Site(address string) string {
 	scheme, _, _ := strings.Cut(strings.ToLower(address), ":")

@@ -60,15 +60,9 @@ func maskLinks(markdown string) string {
 
 // headers leaves out those of except.
 func (m *masker) headers(headers, except map[string]string) map[string]string {
-	safe := map[string]string{}
-	for name, value := range headers {
-		if _, common := except[name]; common {
-			continue
-		}
-		safe[name] = m.mask(value)
-		if redact.IsSensitive(name) {
-			safe[name] = redact.Mask
-		}
+	safe := redact.Headers(headers, m.mask)
+	for name := range except {
+		delete(safe, name)
 	}
 	return safe
 }

@@ -36,7 +36,7 @@ func harOf(ctx context.Context, exchanges []network.Request, withBodies bool) co
 		}
 		address, protocol, took := redact.Credentials(x.URL), cmp.Or(x.Protocol, "http/1.1"), float64(x.Duration.Microseconds())/1000
 		request := command.Members("method", x.Method, "url", address, "httpVersion", protocol, "cookies", []any{},
-			"headers", pairs(masked(x.RequestHeaders)), "queryString", pairs(queryOf(address)),
+			"headers", pairs(redact.Headers(x.RequestHeaders, redact.Credentials)), "queryString", pairs(queryOf(address)),
 			"headersSize", -1, "bodySize", len(x.RequestBody))
 		if x.RequestBody != "" {
 			mimeType := header(x.RequestHeaders, "Content-Type", "content-type")
@@ -44,7 +44,7 @@ func harOf(ctx context.Context, exchanges []network.Request, withBodies bool) co
 			request = append(request, command.Members("postData", postData)...)
 		}
 		response := command.Members("status", x.Status, "statusText", x.StatusText, "httpVersion", protocol, "cookies", []any{},
-			"headers", pairs(masked(x.Headers)), "content", content,
+			"headers", pairs(redact.Headers(x.Headers, redact.Credentials)), "content", content,
 			"redirectURL", redact.Credentials(header(x.Headers, "Location", "location")),
 			"headersSize", -1, "bodySize", -1, "_error", x.Failure)
 		entries[i] = command.Members("startedDateTime", x.Began.UTC().Format(time.RFC3339Nano), "time", took,

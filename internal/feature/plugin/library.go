@@ -122,7 +122,7 @@ func (l *Library) Records() ([]*Record, error) {
 
 func (l *Library) refresh() error {
 	file, _ := os.Stat(l.Home.Path(folder, indexFile)) // with no file, there is no plugin
-	if l.current != nil && isUnchanged(l.file, file) {
+	if l.current != nil && store.IsUnchanged(l.file, file) {
 		return nil
 	}
 	read, err := l.read()
@@ -130,14 +130,6 @@ func (l *Library) refresh() error {
 		l.current, l.file = read, file
 	}
 	return err
-}
-
-// isUnchanged compares two stats of a file. Each is nil if the file was missing.
-func isUnchanged(before, now fs.FileInfo) bool {
-	if before == nil || now == nil {
-		return before == nil && now == nil
-	}
-	return os.SameFile(before, now) && before.ModTime().Equal(now.ModTime()) && before.Size() == now.Size()
 }
 
 func (l *Library) read() (*index, error) {

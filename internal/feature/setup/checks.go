@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/process"
 	"github.com/deckhand/deckhand/internal/base/textfile"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser"
@@ -104,7 +105,7 @@ func checkClients(_ context.Context, person *command.Client) Finding {
 }
 
 func repoint(stale []*install.Edit) (string, error) {
-	program, failures := ownPath()
+	program, failures := process.OwnPath()
 	if failures != nil {
 		return "", failures
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/process"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser"
@@ -118,7 +119,7 @@ func installExtension(
 	ctx context.Context, home store.Home, bundle extension.Bundle, chosen []extension.Registration,
 ) (result installed, err error) {
 	result.ID = relay.ExtensionID
-	program, err := ownPath()
+	program, err := process.OwnPath()
 	if err != nil {
 		return result, err
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/process"
 	"github.com/deckhand/deckhand/internal/feature/setup/install"
 )
 
@@ -32,7 +33,7 @@ func (p installParams) addSkill(path string) (*skillChange, error) {
 	wanted := install.Skill{Path: path, Text: skillText}
 	// A project's skill is shared, so it names no path of this machine.
 	if onPath, err := exec.LookPath("deckhand"); (err != nil || isInNpxCache(onPath)) && !p.Project {
-		wanted.Program, _ = ownPath() // the entry has just been made with it
+		wanted.Program, _ = process.OwnPath() // the entry has just been made with it
 	}
 	if _, isCurrent, _ := wanted.State(); isCurrent {
 		return &skillChange{File: path}, nil

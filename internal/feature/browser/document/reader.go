@@ -86,7 +86,7 @@ func whyStopped(ctx context.Context, ending error) error {
 		return errcode.Errorf(errcode.Timeout, "it takes too long; of a PDF, ask for fewer pages")
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
-	case exit != nil && exit.ExitCode() == exitOutOfMemory:
+	case exit != nil && exit.ExitCode() == process.ExitOutOfMemory:
 		return errcode.Invalid("it needs more than the limit of %d GB of memory", maxMemory>>30)
 	}
 	return errcode.Invalid("the process that read it ended; the file may be damaged")

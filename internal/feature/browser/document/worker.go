@@ -8,10 +8,10 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
-	"runtime/metrics"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/process"
 	"github.com/deckhand/deckhand/internal/feature/browser/document/pdfium"
 )
 
@@ -19,9 +19,8 @@ import (
 const WorkerArgument = "(document)"
 
 const (
-	maxMemory       = 3 << 30
-	exitOutOfMemory = 75
-	gcPercent       = 300
+	maxMemory = 3 << 30
+	gcPercent = 300
 	// prepareDelay keeps compiling from competing with the rest of the job that read the first PDF.
 	prepareDelay = 15 * time.Second
 )
@@ -38,19 +37,9 @@ func WorkerMain(cacheDir string) int {
 	debug.SetMemoryLimit(maxMemory / 2) // so that garbage alone never reaches the bound
 	// Compiled WebAssembly cannot be preempted, so each collection holds up the other instances.
 	debug.SetGCPercent(gcPercent)
-	go exitPastMemoryBound()
+	go process.ExitPastHeap(maxMemory)
 	serve(context.Background(), os.Stdin, os.Stdout, pdfium.Options{CacheDir: cacheDir}, func() { os.Exit(0) })
 	return 0
-}
-
-func exitPastMemoryBound() {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	for range time.Tick(100 * time.Millisecond) {
-		metrics.Read(sample)
-		if sample[0].Value.Uint64() > maxMemory {
-			os.Exit(exitOutOfMemory)
-		}
-	}
 }
 
 func serve(ctx context.Context, in io.Reader, out io.Writer, options pdfium.Options, onDisconnect func()) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/urlmatch"
 	"github.com/deckhand/deckhand/internal/command"
@@ -45,7 +46,7 @@ func (t *tab) act(ctx context.Context, a *action.Action, op string, args pageArg
 		return t.navigate(ctx, a, op, args)
 	case "click":
 		return a.Click(ctx, target, action.ClickOptions{
-			Button: args.Button, Count: min(max(args.ClickCount, 1), 3), Hold: millis(args.Delay),
+			Button: args.Button, Count: min(max(args.ClickCount, 1), 3), Hold: clock.Millis(args.Delay),
 			Modifiers: args.Modifiers, Force: args.Force,
 		})
 	case "hover":
@@ -56,10 +57,10 @@ func (t *tab) act(ctx context.Context, a *action.Action, op string, args pageArg
 		if name, is := strings.CutPrefix(args.text(), secret.Prefix); is && secret.IsName(name) {
 			return errcode.Invalid("the keyboard types no secret; use fill")
 		}
-		options := action.TypeOptions{Delay: millis(args.Delay), Whole: !args.On, OnlyInField: true}
+		options := action.TypeOptions{Delay: clock.Millis(args.Delay), Whole: !args.On, OnlyInField: true}
 		return a.Type(ctx, action.Entry{Value: args.text()}, options)
 	case "press":
-		return a.Press(ctx, target, args.text(), action.PressOptions{Hold: millis(args.Delay)})
+		return a.Press(ctx, target, args.text(), action.PressOptions{Hold: clock.Millis(args.Delay)})
 	case "check":
 		return a.Check(ctx, target, args.On)
 	case "select":
@@ -93,7 +94,7 @@ func (t *tab) fill(ctx context.Context, a *action.Action, byKeys bool, args page
 		}
 		entry.Value, entry.Secret, entry.Domains = stored.Value, name, stored.Domains
 	}
-	return a.Fill(ctx, []action.Entry{entry}, action.FillOptions{Append: byKeys, ByKeys: byKeys, Delay: millis(args.Delay)})
+	return a.Fill(ctx, []action.Entry{entry}, action.FillOptions{Append: byKeys, ByKeys: byKeys, Delay: clock.Millis(args.Delay)})
 }
 
 func (t *tab) upload(ctx context.Context, a *action.Action, target locator.Target, given []string) error {
@@ -114,7 +115,7 @@ func (t *tab) upload(ctx context.Context, a *action.Action, target locator.Targe
 
 func (t *tab) navigate(ctx context.Context, a *action.Action, op string, args pageArgs) error {
 	if args.Timeout != nil {
-		a.LimitWaiting(millis(*args.Timeout))
+		a.LimitWaiting(clock.Millis(*args.Timeout))
 	}
 	if op == "traverse" {
 		return a.Traverse(ctx, args.Steps, func(string) error { return nil })

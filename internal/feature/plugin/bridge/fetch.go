@@ -112,7 +112,7 @@ func (b *Bridge) newTransport() (*http.Transport, error) {
 func (b *Bridge) fetch(ctx context.Context, args fetchArgs) (any, error) {
 	if args.Timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = clock.WithTimeout(ctx, millis(args.Timeout), nil)
+		ctx, cancel = clock.WithTimeout(ctx, clock.Millis(args.Timeout), nil)
 		defer cancel()
 	}
 	var sent atomic.Bool

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
-	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/command"
@@ -54,8 +54,6 @@ type pageArgs struct {
 	Headers                             map[string]string
 	Tab                                 int
 }
-
-func millis(count float64) time.Duration { return time.Duration(count * float64(time.Millisecond)) }
 
 func (a pageArgs) text() string { return *cmp.Or(a.Text, new("")) }
 
@@ -125,7 +123,7 @@ func (t *tab) do(ctx context.Context, op string, args pageArgs) (any, error) {
 
 func (t *tab) timeout(args pageArgs) locator.Timeout {
 	if args.Timeout != nil {
-		return locator.Timeout{Limit: millis(*args.Timeout), Exact: true}
+		return locator.Timeout{Limit: clock.Millis(*args.Timeout), Exact: true}
 	}
 	return locator.Timeout{Limit: t.Operation.Settings().ActionTimeout}
 }

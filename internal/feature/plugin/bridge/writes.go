@@ -4,13 +4,14 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/feature/site"
 )
 
-// maxMemory is the longest that a write stays in the journal.
-const maxMemory = 30 * 24 * time.Hour
+// maxRemembered is the longest that a write stays in the journal.
+const maxRemembered = 30 * 24 * time.Hour
 
 // journal is what ctx.writeOnce asks of the account's journal.
 func (b *Bridge) journal(op string, raw json.RawMessage) (any, error) {
@@ -27,13 +28,13 @@ func (b *Bridge) journal(op string, raw json.RawMessage) (any, error) {
 	case "find":
 		return journal.Find(site.Key(args.Key))
 	case "begin":
-		if args.Remember < 0 || args.Remember > float64(maxMemory.Milliseconds()) {
+		if args.Remember < 0 || args.Remember > float64(maxRemembered.Milliseconds()) {
 			return nil, errcode.Invalid("a write is remembered for up to 30 days, which are given in milliseconds")
 		}
 		if err := b.Operation.Writing(); err != nil {
 			return nil, err
 		}
-		entry, err := journal.Begin(site.Key(args.Key), millis(args.Remember))
+		entry, err := journal.Begin(site.Key(args.Key), clock.Millis(args.Remember))
 		if err == nil {
 			b.Writes++
 		}

@@ -3,7 +3,6 @@
 package derive
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -101,20 +100,11 @@ func From(s Session, name string) (Plugin, error) {
 	}
 	// What takes a typed text comes first, and so gets the plain name and a place within the limit.
 	slices.SortStableFunc(drafts, func(a, b *draft) int { return min(b.params.typed(), 1) - min(a.params.typed(), 1) })
-	return assemble(name, OriginOf(s.Site), s.Masker, drafts[:min(len(drafts), maxCommands)]), nil
+	return assemble(name, urlmatch.Origin(s.Site), s.Masker, drafts[:min(len(drafts), maxCommands)]), nil
 }
 
 func (s Session) isOnSite(address string) bool {
 	return strings.HasPrefix(address, "http") && urlmatch.SameSite(address, s.Site)
-}
-
-// OriginOf is the scheme and host of an address.
-func OriginOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return parsed.Scheme + "://" + parsed.Host
 }
 
 // endpointOf is an address without its query.
@@ -129,7 +119,7 @@ func QueryKey(method, address string) string { return method + " " + endpointOf(
 
 // relative shortens an address on the site's own origin to its path, so that the plugin's url alone says where the site is.
 func (s Session) relative(address string) string {
-	if path, is := strings.CutPrefix(address, OriginOf(s.Site)+"/"); is && !strings.HasPrefix(path, "/") {
+	if path, is := strings.CutPrefix(address, urlmatch.Origin(s.Site)+"/"); is && !strings.HasPrefix(path, "/") {
 		return "/" + path
 	}
 	return address

@@ -246,7 +246,7 @@ func isQuery(answer network.Answer, hasList, isSearch bool) bool {
 
 // namesQuery reports whether a request is named as a read, or is not named as a write and came from a search field.
 func namesQuery(address, operation string, isSearch bool) bool {
-	words := wordsOf(strings.TrimPrefix(endpointOf(address), OriginOf(address)) + "/" + operation)
+	words := wordsOf(strings.TrimPrefix(endpointOf(address), urlmatch.Origin(address)) + "/" + operation)
 	hasAny := func(wanted string, among []string) bool {
 		return slices.ContainsFunc(among, func(word string) bool { return slices.Contains(strings.Fields(wanted), word) })
 	}
@@ -256,7 +256,7 @@ func namesQuery(address, operation string, isSearch bool) bool {
 
 // subjectOf names a command after the last words of its request.
 func subjectOf(answer network.Answer, p params) string {
-	path := strings.TrimPrefix(endpointOf(answer.URL), OriginOf(answer.URL)) + "/" + operationOf(answer)
+	path := strings.TrimPrefix(endpointOf(answer.URL), urlmatch.Origin(answer.URL)) + "/" + operationOf(answer)
 	for _, segment := range slices.Backward(strings.Split(path, "/")) {
 		_, isInput := p.exactly(urlmatch.Unescape(segment))
 		name, _, _ := strings.Cut(segment, ".")

@@ -56,8 +56,8 @@ func (s Session) steps(j job, d *draft) []string {
 		lines = append(lines, "await "+st.source(&d.params)+";")
 	}
 	for _, write := range j.writes {
-		if write.Method == http.MethodPost && namesQuery(OriginOf(j.start)+write.Path, "", d.params.isSearch()) {
-			d.queries = append(d.queries, QueryKey(write.Method, OriginOf(j.start)+write.Path))
+		if write.Method == http.MethodPost && namesQuery(urlmatch.Origin(j.start)+write.Path, "", d.params.isSearch()) {
+			d.queries = append(d.queries, QueryKey(write.Method, urlmatch.Origin(j.start)+write.Path))
 		} else {
 			d.Writes = true
 		}

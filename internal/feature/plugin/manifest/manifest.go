@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/spelling"
 )
 
@@ -72,7 +73,7 @@ func (c Command) Timeout() time.Duration {
 	if c.Millis == 0 {
 		return DefaultTimeout
 	}
-	return time.Duration(c.Millis * float64(time.Millisecond))
+	return clock.Millis(c.Millis)
 }
 
 // Tool is the command's tool name, less the site's.

@@ -143,8 +143,8 @@ func (t *Toolset) derive(
 			err = errcode.Errorf(errcode.NotFound, "the session's tab shows no site; name one with --url")
 			return
 		}
-		seen.Site = derive.OriginOf(seen.Site)
-		if derive.OriginOf(tab.URL()) == seen.Site {
+		seen.Site = urlmatch.Origin(seen.Site)
+		if urlmatch.Origin(tab.URL()) == seen.Site {
 			seen.Storage, _ = storage.WebStorage(ctx, tab.Page, "local", "get", "", "") // a page may be denied it
 		}
 		seen.Cookies, err = s.Cookies(ctx)

@@ -1,15 +1,14 @@
 package plugincmd
 
 import (
-	"time"
-
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/feature/site"
 )
 
 func (r runner) pace(settings *config.Settings) site.Pace {
 	declared := r.site.Pace
-	pace := site.Pace{Visits: millis(declared.Calls), Writes: millis(declared.Writes), AfterBlock: millis(declared.AfterBlock)}
+	pace := site.Pace{Visits: clock.Millis(declared.Calls), Writes: clock.Millis(declared.Writes), AfterBlock: clock.Millis(declared.AfterBlock)}
 	if r.isBuiltIn {
 		pace.Visits, pace.Writes = settings.WBReadGap, settings.WBWriteGap
 	}
@@ -18,8 +17,6 @@ func (r runner) pace(settings *config.Settings) site.Pace {
 	}
 	return pace
 }
-
-func millis(count float64) time.Duration { return time.Duration(count * float64(time.Millisecond)) }
 
 func (r runner) purpose() site.Purpose {
 	switch {

@@ -11,6 +11,7 @@ import (
 	"github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/deckhand/deckhand/internal/base/clock"
 	"github.com/deckhand/deckhand/internal/feature/plugin/compile"
 )
 
@@ -62,7 +63,7 @@ func (e *jsEngine) notify(op, args string) error {
 }
 
 func (e *jsEngine) startTimer(millis float64) (int64, error) {
-	return e.open(time.Now().Add(time.Duration(millis * float64(time.Millisecond))))
+	return e.open(time.Now().Add(clock.Millis(millis)))
 }
 
 func (e *jsEngine) zod() (*goja.Object, error) {

@@ -6,12 +6,12 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
-	"runtime/metrics"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/process"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/feature/plugin/compile"
@@ -21,9 +21,8 @@ import (
 const Argument = "(plugin)"
 
 const (
-	maxMemory       = 512 << 20
-	maxStackSize    = 128 << 20
-	exitOutOfMemory = 75
+	maxMemory    = 512 << 20
+	maxStackSize = 128 << 20
 	// maxManifestSize bounds what every listing of tools has to read.
 	maxManifestSize = 1 << 20
 )
@@ -40,20 +39,9 @@ func workerEnviron(environ []string) []string {
 func Main() int {
 	debug.SetMaxStack(maxStackSize)
 	debug.SetMemoryLimit(maxMemory * 3 / 4) // so that garbage alone never reaches the bound
-	go exitPastMemoryBound()
+	go process.ExitPastHeap(maxMemory)      // the engine counts no memory
 	serve(context.Background(), os.Stdin, os.Stdout, func() { os.Exit(0) })
 	return 0
-}
-
-// The engine counts no memory, so the process watches its own.
-func exitPastMemoryBound() {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	for range time.Tick(50 * time.Millisecond) {
-		metrics.Read(sample)
-		if sample[0].Value.Uint64() > maxMemory {
-			os.Exit(exitOutOfMemory)
-		}
-	}
 }
 
 // A server is the worker's side of the connection.

@@ -170,7 +170,7 @@ func (w *Worker) exchange(ctx context.Context, request message, limit time.Durat
 		return nil, context.Cause(ctx)
 	case limited.Err() != nil:
 		return nil, errcode.Errorf(errcode.Timeout, "the plugin did not answer in time and was stopped; it may have run in part")
-	case exit != nil && exit.ExitCode() == exitOutOfMemory:
+	case exit != nil && exit.ExitCode() == process.ExitOutOfMemory:
 		return nil, errcode.Errorf(errcode.ScriptError,
 			"the plugin used more than %d MB of memory and was stopped; it may have run in part", maxMemory>>20)
 	}

@@ -24,7 +24,7 @@ interface Answer {
   error?: { message: string };
 }
 
-export interface HostListener {
+interface HostListener {
   request(link: number, request: Request): void;
   hungUp(link: number): void;
   triggers(triggers: Trigger[]): void;

@@ -10,7 +10,7 @@ export interface Request {
   params?: Record<string, unknown>;
 }
 
-export interface Failure {
+interface Failure {
   code: number;
   message: string;
 }

@@ -1,7 +1,7 @@
 import { shallowRef } from 'vue';
 import { say } from './words';
 
-export interface Question {
+interface Question {
   title: string;
   text?: string;
   /** The words on the button that says yes. */

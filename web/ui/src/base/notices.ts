@@ -2,7 +2,7 @@ import { shallowReactive } from 'vue';
 import { CommandError, disconnected, request, type Options } from '../client/client';
 import { messageOf } from './failures';
 
-export interface Notice {
+interface Notice {
   id: number;
   text: string;
   failed: boolean;

@@ -23,7 +23,7 @@ const loopIndent = 180;
 /** The middle of the first column. At 0, Vue Flow would draw no label on its edges. */
 const axis = 1;
 
-export const gapId = (path: Path) => `gap:${keyOf(path)}`;
+const gapId = (path: Path) => `gap:${keyOf(path)}`;
 
 type Kind = 'default' | 'condition' | 'error';
 type Side = 'top' | 'bottom' | 'left' | 'right';

@@ -18,7 +18,7 @@ export interface Progress<E = unknown> {
   image?: Picture;
 }
 
-export interface Reply<R = unknown> {
+interface Reply<R = unknown> {
   text?: string;
   data: R;
   images?: Picture[];
@@ -102,7 +102,7 @@ export async function call<R = unknown>(name: string, args: object = {}, options
   return data;
 }
 
-export interface Follower<E> extends Pick<Options, 'settings'> {
+interface Follower<E> extends Pick<Options, 'settings'> {
   onEvent(event: E, image?: Picture): void;
   /** Not called after stop. */
   onEnd?(error?: CommandError): void;

@@ -6,7 +6,7 @@ export interface Loss {
   detail?: string;
 }
 
-export interface Listener {
+interface Listener {
   opened(): void;
   message(message: unknown): void;
   lost(loss: Loss): void;

@@ -9,7 +9,7 @@ export interface SshRequest {
   details: { user: string; command: string; sudo?: string; rule?: string; uses: number; seconds: number; note?: string };
 }
 
-export type Approval = { kind: 'ssh' } & SshRequest | { kind: 'userscript' } & ScriptSummary;
+type Approval = { kind: 'ssh' } & SshRequest | { kind: 'userscript' } & ScriptSummary;
 
 export const approvals = shallowRef<Approval[]>([]);
 let latest = 0;

@@ -14,7 +14,7 @@ export interface Tab {
   challenged?: boolean;
 }
 
-export interface Identity {
+interface Identity {
   id: string;
   name?: string;
   /** Counts the sessions that have no name. */

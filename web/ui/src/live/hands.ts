@@ -2,7 +2,7 @@
 import { notify } from '../base/notices';
 import { CommandError, request } from '../client/client';
 
-export type Touch = { type: string } & Record<string, string | number | undefined>;
+type Touch = { type: string } & Record<string, string | number | undefined>;
 
 /** What the browser draws outside the picture: a select's list or, with no options, a file chooser. */
 export interface Picker {

@@ -10,7 +10,7 @@ import LiveView from '../live/LiveView.vue';
 import ManagersView from '../managers/ManagersView.vue';
 import SettingsView from './SettingsView.vue';
 
-export interface View {
+interface View {
   /** The first part of its address: #/NAME. */
   name: string;
   title: Phrase;

@@ -7,7 +7,7 @@ import { Finder } from './locator';
 
 /** What a handler says beside its result. */
 export interface Remarks { tips: string[]; errors: string[] }
-export interface Outcome { failure?: string; code?: string; data: unknown; tips: string[]; misfits?: string[] }
+interface Outcome { failure?: string; code?: string; data: unknown; tips: string[]; misfits?: string[] }
 interface Returned { success?: unknown; ok?: unknown; data?: unknown; message?: unknown; error?: unknown; code?: unknown; tips?: unknown }
 
 const wordsOf = (part: unknown) => typeof part === 'string' ? part : String((part as Returned | null)?.message ?? JSON.stringify(part));

@@ -3,7 +3,7 @@
 import type { Words } from 'deckhand';
 import { coded } from './host';
 
-export interface Wording { text: string; exact?: boolean; regexp?: boolean; flags?: string }
+interface Wording { text: string; exact?: boolean; regexp?: boolean; flags?: string }
 export interface Step { kind: string; value?: string; wording?: Wording; index?: number; not?: boolean; inner?: Step[] }
 
 export const wordingOf = (words: Words, exact?: boolean): Wording =>

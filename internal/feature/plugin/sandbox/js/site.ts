@@ -6,7 +6,7 @@ import { storage } from './context';
 import { coded } from './host';
 import { describeParams } from './params';
 
-export type Definition = api.Command<z.ZodType> & { loginRequired?: string; role?: 'login' | 'logout' };
+type Definition = api.Command<z.ZodType> & { loginRequired?: string; role?: 'login' | 'logout' };
 
 export const TOKEN_KEY = 'auth_token';
 const LOGIN_MILLIS = 5 * 60_000;

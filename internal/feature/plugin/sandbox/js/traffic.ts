@@ -6,7 +6,7 @@ import { fetch, parseJSON } from './fetch';
 import { callHost, coded, only, strict } from './host';
 
 type Fields = Record<string, string>;
-export interface Outgoing { url: string; method: string; type: string; postData: string; headers: Fields | null; masked: boolean }
+interface Outgoing { url: string; method: string; type: string; postData: string; headers: Fields | null; masked: boolean }
 export interface Exchange { number: number; sent: boolean; answered: boolean; status: number; headers: Fields | null; request: Outgoing }
 
 const lowered = (fields: Fields | null | undefined) =>

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/deckhand/deckhand/internal/base/errcode"
+	"github.com/deckhand/deckhand/internal/base/process"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/driver/browser"
 	"github.com/deckhand/deckhand/internal/feature/setup/extension"
@@ -73,10 +74,10 @@ func (d Doctor) checkExtensionHost(ctx context.Context, _ *command.Client) Findi
 }
 
 func (d Doctor) startsThisProgram(host string) bool {
-	self, _ := ownPath()
 	if host != extension.Launcher(d.Home, runtime.GOOS) {
-		return sameFile(host, self)
+		return process.IsSelf(host)
 	}
+	self, _ := process.OwnPath()
 	script, _ := os.ReadFile(host)
 	return string(script) == extension.LauncherText(d.Home, runtime.GOOS, self)
 }
