@@ -68,5 +68,6 @@ func fetch(ctx context.Context, call *command.Call, p fetchParams) (command.Told
 		shown = "(not text; --json has it in base64)"
 	}
 	return command.Tell(strings.TrimSpace(fmt.Sprintf("HTTP %d %s\n%s", got.Status, paging.Printable(got.Headers["content-type"]), shown)),
-		"status", got.Status, "url", got.URL, "headers", redact.Headers(got.Headers, redact.Credentials), "body", part, "base64", got.Binary), err
+		"status", got.Status, "url", got.URL, "headers", redact.Headers(got.Headers, redact.Credentials),
+		"body", part, "base64", got.Binary), err
 }

@@ -180,7 +180,8 @@ func showRequest(ctx context.Context, call *command.Call, p detailParams) (comma
 		return command.Told{}, errcode.Errorf(errcode.NotFound, "there is no request %d; %s lists them", p.ID, command.Mention("requests"))
 	}
 	x := exchanges[at]
-	sent, sentHeaders, gotHeaders := redact.Body(x.RequestBody), redact.Headers(x.RequestHeaders, redact.Credentials), redact.Headers(x.Headers, redact.Credentials)
+	sent := redact.Body(x.RequestBody)
+	sentHeaders, gotHeaders := redact.Headers(x.RequestHeaders, redact.Credentials), redact.Headers(x.Headers, redact.Credentials)
 	text := lineOf(x) + headerLines(">", sentHeaders)
 	if sent != "" {
 		text += "\n> " + textfmt.Quote(textfmt.Shorten(sent, 4000))

@@ -8,7 +8,9 @@ import (
 
 func (r runner) pace(settings *config.Settings) site.Pace {
 	declared := r.site.Pace
-	pace := site.Pace{Visits: clock.Millis(declared.Calls), Writes: clock.Millis(declared.Writes), AfterBlock: clock.Millis(declared.AfterBlock)}
+	pace := site.Pace{
+		Visits: clock.Millis(declared.Calls), Writes: clock.Millis(declared.Writes), AfterBlock: clock.Millis(declared.AfterBlock),
+	}
 	if r.isBuiltIn {
 		pace.Visits, pace.Writes = settings.WBReadGap, settings.WBWriteGap
 	}
