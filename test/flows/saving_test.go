@@ -63,6 +63,11 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 		run    = `<table><tr><th>Changed<th>Name<tr><td>12/31/2026, 03:%d AM<td><a href="#a" onclick="send('churn')">churn</a></table>`
 		events = `<div id=events><a href=#>Old event 007</a> <a href=#>Winter concert</a></div><p id=chosen></p><script>
 			for (const a of events.children) a.onclick = () => { send(chosen.textContent = a.textContent); events.remove() }</script>`
+		versions = `<table><tr><th>Version<th>Tags<th>Aliases
+			<tr><td>Version 2<td><button>Add</button><td><button onclick="send('aliases 2')">Add</button>
+			<tr><td>Version 1<td><button>Add</button><td><button id=b1 onclick="send('aliases 1')">Add</button></table>`
+		models = `<table onclick="send(event.target.text)"><tr><th>Name<th>Latest
+			<tr><td><a href=#c>churn</a><td>Version 3<tr><td><a href=#f>fraud</a><td>Version 2</table>`
 		words = `<p ondblclick="send(getSelection().toString().trim())">Saturday is when the fleet sails, wind and tide allowing.</p>`
 	)
 	for _, c := range []struct {
@@ -109,6 +114,18 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 			replayed: `<select aria-label=Label onchange="n.textContent = 'Marks it invalid'"><option>none<option>bad</select>` +
 				`<p id=n></p>` + save,
 			job: "select Label bad\nclick Save", want: "save",
+		},
+		{
+			name: "one name in two columns", recorded: versions, job: "click #b1", replayed: versions,
+			saveVar: "version=Version 1", runVar: "version=Version 2", want: "aliases 2",
+		},
+		{
+			name: "one name twice in a row", recorded: strings.ReplaceAll(versions, "<th>", "<td>"), job: "click #b1",
+			replayed: strings.ReplaceAll(versions, "<th>", "<td>"), want: "aliases 1",
+		},
+		{
+			name: "a link whose row is its own", recorded: models, job: "click fraud", replayed: models,
+			saveVar: "model=fraud", runVar: "model=churn", want: "churn",
 		},
 		{name: "words of a text", recorded: words, job: "dblclick text=Saturday", replayed: words, want: "Saturday"},
 	} {

@@ -222,3 +222,12 @@ func TestHandWrittenPluginIsTested(t *testing.T) {
 		testkit.Contains(t, outcome.Out+outcome.Err, wanted, "CHECK_FAILED")
 	}
 }
+
+func TestAHeaderOfTheSettingsStaysOutOfAPlugin(t *testing.T) {
+	user, shop := signedIn(t)
+	user.Run("config", "set", "header", "127.0.0.1=X-Shop: made-up")
+	user.Run("close")
+	user.Run("goto " + shop.URL + "/search.html && fill Search kettle --submit")
+	user.Run("create", "shop", "--from-session")
+	testkit.Lacks(t, lacksCredentials(t, user, "shop"), "made-up")
+}

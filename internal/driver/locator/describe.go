@@ -16,6 +16,8 @@ type candidate struct {
 	Near, Own, Item, Titles, Under, Card     []string
 	Columns                                  []string // of the texts in Item
 	Placed, Blocked, InRow                   bool
+	// Cell heads the column that holds it.
+	Cell string
 	// Parameters are those that a script may read from a link in a row.
 	Parameters string
 	// LongItem is set if its row begins before the texts in Item do.
@@ -49,6 +51,8 @@ type Described struct {
 	State, Reached string
 	// InDialog marks a control of a dialog that the page draws.
 	InDialog bool
+	// IsUnique is set if no other element had its role and name.
+	IsUnique bool
 }
 
 // Describe keeps only what tells the element from the others that are there now.
@@ -100,6 +104,11 @@ func (s Sighting) Describe(frame string) Described {
 	if len(d.Not) > maxNot {
 		d.Not, d.Exact = nil, true
 	}
+	isUnique := twins == nil
+	inOtherColumn := func(twin candidate) bool { return self.Cell != "" && twin.Cell != "" && twin.Cell != self.Cell }
+	if slices.ContainsFunc(twins, inOtherColumn) && self.Href == "" {
+		d.Cell, twins = stableName(self.Cell), slices.DeleteFunc(twins, inOtherColumn)
+	}
 	self = self.withoutVolatileContext(twins)
 	tells := func(text string) bool {
 		return !slices.ContainsFunc(twins, func(twin candidate) bool { return holdsText(twin.Own, text) })
@@ -117,6 +126,12 @@ func (s Sighting) Describe(frame string) Described {
 	case twins != nil && !marked && self.Name != "":
 		d.Within = bestText(self.Own, tells)
 	}
+	sharesRow := func(twin candidate) bool {
+		return !slices.ContainsFunc(d.WithinTexts(), func(text string) bool { return !holdsText(twin.Own, text) })
+	}
+	if d.Within != "" && slices.ContainsFunc(twins, sharesRow) {
+		d.Among = len(twins) + 1
+	}
 	if d.Within == "" {
 		d.Near = bestText(self.Near, tells)
 		if twins != nil {
@@ -126,7 +141,9 @@ func (s Sighting) Describe(frame string) Described {
 			d.Under = self.Under[0]
 		}
 	}
-	described := Described{Description: d, Concealed: s.Concealed, Checked: s.Checked, State: s.State, InDialog: s.InDialog}
+	described := Described{
+		Description: d, Concealed: s.Concealed, Checked: s.Checked, State: s.State, InDialog: s.InDialog, IsUnique: isUnique,
+	}
 	if kindOfRole(self.Role) != "field" {
 		described.Card = self.Card
 	}

@@ -21,6 +21,8 @@ type Description struct {
 	Within string `json:"within,omitempty"`
 	// Column heads the cell that holds the first of those texts.
 	Column string `json:"column,omitempty"`
+	// Cell heads the element's own column, where a row has several of its name.
+	Cell string `json:"cell,omitempty"`
 	// Under is the heading of its card or section.
 	Under string `json:"under,omitempty"`
 	// Exact refuses an element whose name has changed, and Not lists names that are other elements'.
@@ -66,6 +68,9 @@ func (d Description) String() string {
 	}
 	if d.Within != "" {
 		title += " with " + textfmt.Quote(d.Within)
+	}
+	if d.Cell != "" {
+		title += " in the column " + textfmt.Quote(d.Cell)
 	}
 	for _, trait := range [][2]string{{"near", d.Near}, {"under", d.Under}, {"href", d.Href}, {"test_id", d.TestID}, {"frame", d.Frame}} {
 		if d.Conditions[trait[0]] != "" {

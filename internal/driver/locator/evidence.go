@@ -44,6 +44,8 @@ func (d Description) fits(c candidate) bool {
 	switch {
 	case d.Role != "" && !sameKind(d.Role, c.Role), !d.isInRowOf(c), !d.isInFrameOf(c), !d.conditionsHold(c):
 		return false
+	case d.Cell != "" && !holdsText([]string{c.Cell, stableName(c.Cell)}, d.Cell):
+		return false
 	case !marked && e&byID == 0 && (!d.isUnderHeadingOf(c) || d.Frame == "" && d.CSS != "" && c.frame != ""):
 		return false // the same word, on another thing
 	case d.Among > 1 && e&(byTestID|byID|byField|byHref|byNear) == 0 && !c.Placed && d.Conditions == nil:
@@ -94,7 +96,9 @@ func (c candidate) valuesOf(trait string) []string {
 		}
 		return nil
 	}
-	values := map[string]string{"role": c.Role, "test_id": c.TestID, "id": c.ID, "field": c.Field, "placeholder": c.Placeholder}
+	values := map[string]string{
+		"role": c.Role, "test_id": c.TestID, "id": c.ID, "field": c.Field, "placeholder": c.Placeholder, "cell": c.Cell,
+	}
 	return []string{values[trait]}
 }
 

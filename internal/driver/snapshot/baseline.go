@@ -60,7 +60,6 @@ func (b *Baseline) had(line Line) bool {
 // withoutUnshownBehindDialog makes a page new when the dialog closes that has hidden it from the start.
 // Of a page that was partly shown, it drops the lines in view that were not, so that the diff adds them.
 func (b *Baseline) withoutUnshownBehindDialog(now *Snapshot) *Snapshot {
-	isBlocked := func(line Line) bool { return line.Has(Blocked) }
 	if b.last == nil || !slices.ContainsFunc(b.last.Lines, isBlocked) || slices.ContainsFunc(now.Lines, isBlocked) {
 		return b.last
 	}

@@ -117,15 +117,17 @@ func compareLines(before, after []Line, filled []page.Element) *Diff {
 			diff.Changes = append(diff.Changes, Change{i, kind})
 		}
 	}
-	diff.Removed = removedLines(before, kept)
+	diff.Removed = removedLines(before, kept, slices.ContainsFunc(after, isBlocked))
 	return diff
 }
 
-// removedLines lists a dialog or a frame without what was in it.
-func removedLines(before []Line, kept []bool) (removed []Line) {
+func isBlocked(line Line) bool { return line.Has(Blocked) }
+
+// removedLines lists a dialog or a frame without what was in it. What has gone from behind a dialog follows it, once that has closed.
+func removedLines(before []Line, kept []bool, staysBlocked bool) (removed []Line) {
 	for i := 0; i < len(before); i++ {
 		line := before[i]
-		if kept[i] || line.Has(Blocked|Hovered) {
+		if kept[i] || line.Has(Hovered) || isBlocked(line) && staysBlocked {
 			continue
 		}
 		removed = append(removed, line)
@@ -133,7 +135,8 @@ func removedLines(before []Line, kept []bool) (removed []Line) {
 			i++
 		}
 	}
-	return removed
+	behind := slices.DeleteFunc(slices.Clone(removed), func(line Line) bool { return !isBlocked(line) })
+	return append(slices.DeleteFunc(removed, isBlocked), behind...)
 }
 
 // pair finds, for each line after, the index of the line before that it was, or -1.

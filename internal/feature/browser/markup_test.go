@@ -110,6 +110,25 @@ func TestMisleadingMarkup(t *testing.T) {
 		"a class that is no state": func(t *testing.T, agent *testkit.Agent) {
 			testkit.Lacks(t, agent.Open(testkit.Page(t, `<p>By <a class="user active" href=a>Ann</a> <a href=b>today</a>`).URL), "current")
 		},
+		"a prompt that lists examples": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<div style="border: 1px solid"><span id=chips>Say, red, blue</span>
+				<input aria-label=Tags role=combobox aria-controls=menu oninput="menu.hidden = false"></div>
+				<div id=menu role=listbox hidden onclick="chips.textContent = 'red'; hidden = true">
+				<div role=option>red</div></div>`).URL)
+			testkit.Contains(t, agent.Run("select Tags red"), `~ "red"`)
+		},
+		"a dialog that is one by its role": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<button>Delete</button><table><tr><td>Hazel<td>1<tr id=row><td>Fir<td>2</table>
+				<div id=ask role=alertdialog hidden style="position: fixed; inset: 0; background: #0005">
+				<button style="margin: 200px" onclick="row.remove(); ask.remove()">Delete</button></div>
+				<script>document.querySelector('button').onclick = () => ask.hidden = false</script>`).URL)
+			agent.Run("click Delete")
+			testkit.Contains(t, agent.Run("click 'dialog >> Delete'"), `- "Fir | 2"`)
+		},
+		"a list above a field": func(t *testing.T, agent *testkit.Agent) {
+			page := agent.Open(testkit.Page(t, `<ul style="padding: 0"><li>Enamel kettle</ul><input type=password>`).URL)
+			testkit.Lacks(t, page, `textbox "Enamel kettle"`)
+		},
 		"pictures of a tick": func(t *testing.T, agent *testkit.Agent) {
 			page := agent.Open(testkit.Page(t, `<style>
 				span span { display: inline-block; width: 20px; height: 20px; background: blue }</style>

@@ -69,6 +69,9 @@ func (d *drafter) generalise(variables []Variable) error {
 		}
 	}
 	for _, step := range f.Steps {
+		if d.facts[step].isUnique {
+			dropRecordedRow(step.Args["target"])
+		}
 		keepVaryingTexts(step.Args["target"])
 		keepVaryingTexts(step.Args["to_target"])
 	}
@@ -100,6 +103,15 @@ func (d *drafter) completeAddress(step *Step, variables []Variable) (inHost stri
 		step.Args["url"] = address
 	}
 	return ""
+}
+
+// dropRecordedRow drops the fixed texts around a target whose name has a variable, since another value has another row.
+func dropRecordedRow(target any) {
+	members, _ := target.(map[string]any)
+	if referencesIn(Text(members["name"])) != nil && referencesIn(Text(members["within"])) == nil {
+		delete(members, "within")
+		delete(members, "column")
+	}
 }
 
 // keepVaryingTexts drops the fixed texts from a within that has a variable, since they belong to the recorded row.

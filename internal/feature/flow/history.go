@@ -42,6 +42,8 @@ type stepFacts struct {
 	bringsView bool
 	// card holds the texts in its target's row or card.
 	card []string
+	// isUnique is set if its target's role and name were enough to tell it.
+	isUnique bool
 }
 
 func (d *drafter) is(step *Step, replay command.Replay) bool { return d.facts[step].replay == replay }
@@ -94,7 +96,7 @@ func (d *drafter) add(entry session.HistoryEntry) error {
 		}
 		if takesTargets(cmd) {
 			described, _ := describedTarget(step.Args, "", entry)
-			facts.card = described.Card
+			facts.card, facts.isUnique = described.Card, described.IsUnique
 			if err := describeTargets(step, facts.replay, entry); err != nil {
 				return err
 			}

@@ -163,7 +163,8 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result stepRes
 	// An HTTP error fails the step, unless the flow saves the result or checks the error page itself.
 	isRefused := fields["refused"] != nil && !s.flow.allowsRejection(result.outcome.Result)
 	if isRefused && step.Save == "" && (cmd.Replay != command.Navigates || step.Expect == nil) {
-		return result, errcode.Errorf(errcode.Network, "%s; a step that may go on after that needs save", fields["refused"])
+		return result, errcode.Errorf(errcode.Network,
+			"%s; a step that may go on after that needs save, or the flow allow_responses", fields["refused"])
 	}
 	return result, nil
 }

@@ -75,7 +75,7 @@ func (v Values) conditionPattern(trait, written, filled string) string {
 		return "^$" // the driver gives an empty value for an element that the selector matches
 	case "href", "frame":
 		return "^(?:" + regexp.QuoteMeta(filled) + "|" + regexp.QuoteMeta(urlmatch.Unescape(filled)) + ")$"
-	case "near", "under", "column":
+	case "near", "under", "column", "cell":
 		return v.textPattern(written)
 	}
 	return "^" + regexp.QuoteMeta(filled) + "$"

@@ -1385,35 +1385,6 @@ type NetworkGetCookiesResult struct {
 	Cookies []NetworkCookie `json:"cookies"`
 }
 
-// NetworkGetRequestPostData is the command Network.getRequestPostData.
-type NetworkGetRequestPostData struct {
-	RequestID string `json:"requestId"`
-}
-
-// CommandName implements [Command].
-func (NetworkGetRequestPostData) CommandName() string { return "Network.getRequestPostData" }
-
-// Call sends the command and waits for its result.
-func (c NetworkGetRequestPostData) Call(ctx context.Context, caller Caller) (NetworkGetRequestPostDataResult, error) {
-	return call[NetworkGetRequestPostDataResult](ctx, caller, c)
-}
-
-// Send writes the command without waiting.
-func (c NetworkGetRequestPostData) Send(session *cdp.Session) Pending[NetworkGetRequestPostDataResult] {
-	return Pending[NetworkGetRequestPostDataResult]{Send(session, c)}
-}
-
-// Then writes the command, and calls fn in order with the events.
-func (c NetworkGetRequestPostData) Then(session *cdp.Session, fn func(NetworkGetRequestPostDataResult, error)) *cdp.Pending {
-	return then(session, c, fn)
-}
-
-// NetworkGetRequestPostDataResult is the answer to Network.getRequestPostData.
-type NetworkGetRequestPostDataResult struct {
-	PostData      string `json:"postData"`
-	Base64Encoded bool   `json:"base64Encoded"`
-}
-
 // NetworkGetResponseBody is the command Network.getResponseBody.
 type NetworkGetResponseBody struct {
 	RequestID string `json:"requestId"`
@@ -1472,14 +1443,6 @@ type NetworkLoadingFinished struct {
 	Timestamp         float64 `json:"timestamp"`
 	EncodedDataLength float64 `json:"encodedDataLength"`
 	EncodedBodyLength float64 `json:"encodedBodyLength,omitzero"`
-}
-
-// EventNetworkRequestServedFromCache is the method of [NetworkRequestServedFromCache].
-const EventNetworkRequestServedFromCache = "Network.requestServedFromCache"
-
-// NetworkRequestServedFromCache is the event Network.requestServedFromCache.
-type NetworkRequestServedFromCache struct {
-	RequestID string `json:"requestId"`
 }
 
 // EventNetworkRequestWillBeSent is the method of [NetworkRequestWillBeSent].
@@ -4138,8 +4101,6 @@ func Parse(event cdp.Event) any {
 		return cdp.ParamsOf[NetworkLoadingFailed](event)
 	case EventNetworkLoadingFinished:
 		return cdp.ParamsOf[NetworkLoadingFinished](event)
-	case EventNetworkRequestServedFromCache:
-		return cdp.ParamsOf[NetworkRequestServedFromCache](event)
 	case EventNetworkRequestWillBeSent:
 		return cdp.ParamsOf[NetworkRequestWillBeSent](event)
 	case EventNetworkRequestWillBeSentExtraInfo:

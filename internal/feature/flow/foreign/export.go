@@ -68,6 +68,9 @@ func (e *exporter) plainSteps() iter.Seq[*flow.Step] {
 			}
 			// The other tools would find the recorded element by its id or its place, whatever the variable holds.
 			d, _ := flow.DescriptionOf(step.Args["target"])
+			if d.Cell != "" || d.Within != "" && d.Among > 1 {
+				e.lose("chooses among equal controls in one row")
+			}
 			for _, trait := range flow.ConditionTraits(step.Args["target"]) {
 				if !strings.Contains(cssFor(d), "${") || !slices.Contains([]string{"test_id", "id", "field", "placeholder", "css"}, trait) {
 					e.lose("finds its target by a variable in " + trait)

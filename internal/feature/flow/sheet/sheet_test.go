@@ -1,9 +1,11 @@
 package sheet_test
 
 import (
+	"archive/zip"
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -117,5 +119,22 @@ func TestARowOfTotalsSumsItsColumns(t *testing.T) {
 		if _, err := read("first_name;zip\n"+rows, ""); (err != nil) != isTotals {
 			t.Errorf("%q: %v", rows, err)
 		}
+	}
+}
+
+func TestFilteredRowsAreRefused(t *testing.T) {
+	const rows = `<row><c t="str"><v>zip</v></c></row><row hidden="1"><c><v>1</v></c></row><row><c><v>2</v></c></row>`
+	var file strings.Builder
+	archive := zip.NewWriter(&file)
+	err := archive.AddFS(fstest.MapFS{
+		"xl/workbook.xml":            {Data: []byte(`<workbook><sheets><sheet name="A" id="1"/></sheets></workbook>`)},
+		"xl/_rels/workbook.xml.rels": {Data: []byte(`<Relationships><Relationship Id="1" Target="/xl/a.xml"/></Relationships>`)},
+		"xl/a.xml":                   {Data: []byte(`<worksheet><sheetData>` + rows + `</sheetData></worksheet>`)},
+	})
+	if err != nil || archive.Close() != nil {
+		t.Fatal(err)
+	}
+	if got, err := read(file.String(), ""); err == nil || !strings.Contains(err.Error(), "hidden or filtered rows") {
+		t.Errorf("%s, %v", got, err)
 	}
 }

@@ -35,6 +35,9 @@ func readWorkbook(data []byte, columns []string) (sheet Sheet, err error) {
 	if cells.Uncalculated > 0 {
 		return sheet, errors.New("it has formulas without a value; open it in a spreadsheet, and save it")
 	}
+	if cells.HiddenRows > 0 {
+		return sheet, errors.New("it has hidden or filtered rows; show them all, or copy the wanted ones to a new sheet")
+	}
 	width, header, mostNamed := 0, 0, 0
 	for _, row := range cells.Rows {
 		width = max(width, len(row))

@@ -27,6 +27,8 @@ type Session struct {
 	Cookies  []browser.Cookie
 	// Storage is the local storage of Site's origin.
 	Storage map[string]string
+	// AddedHeaders names, in lower case, those that come from the user's settings and not from the page.
+	AddedHeaders []string
 	// Source returns the HTML that a page was loaded from, or "".
 	Source func(page network.Request) string
 	// Masker learns the session's credentials in [From], and keeps them out of the plugin.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/deckhand/deckhand/internal/base/config"
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/redact"
 	"github.com/deckhand/deckhand/internal/base/textfmt"
@@ -131,6 +132,7 @@ func (t *Toolset) derive(
 	}
 	s.Peek(func(tab *driver.Tab, traffic *network.Traffic) {
 		seen = derive.Session{Site: cmp.Or(plan.URL, tab.URL()), Readings: s.History.Readings(), Answers: traffic.Answers()}
+		seen.AddedHeaders = headerNames(call.Client.Settings.Header)
 		seen.Masker = recording.NewMasker(call.Redactor)
 		seen.Entries, _ = s.History.Entries()
 		seen.Requests, _ = traffic.Requests()
@@ -153,6 +155,14 @@ func (t *Toolset) derive(
 		}
 	})
 	return seen, derived, err
+}
+
+func headerNames(settings []string) (names []string) {
+	for _, setting := range settings {
+		header, _ := config.ParseHeader(setting) // checked when it was set
+		names = append(names, strings.ToLower(header.Name))
+	}
+	return names
 }
 
 // sourceOf asks the site again only for a page that the browser no longer holds.

@@ -9,8 +9,6 @@ const MAX_PARSED = 2000;
 
 /** @type {Color} */
 export const WHITE = [255, 255, 255, 1];
-/** @type {Color} */
-export const CLEAR = [0, 0, 0, 0];
 
 /** A page has few colours, and much text in each. @type {Map<string, Color>} */
 const parsed = new Map();

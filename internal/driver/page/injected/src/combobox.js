@@ -3,9 +3,8 @@
 
 import { isVisible } from './box.js';
 import { closestDrawn, drawnChildren, drawnParent, queryDeep } from './dom.js';
+import { holdsMiddleOf } from './legibility.js';
 import { tidy } from './text.js';
-
-/** @typedef {import('./box.js').Area} Area */
 
 export const COMBOBOXES = '[role=combobox]:not(select)';
 const MAX_WRAPPER_HEIGHT = 200;
@@ -39,24 +38,22 @@ export function wrapperOf(field) {
   return wrapper;
 }
 
-/** @param {Area} rect @param {Area} area */
-export function isCentredIn(rect, area) {
-  const x = (rect.left + rect.right) / 2, y = (rect.top + rect.bottom) / 2;
-  return x >= area.left && x <= area.right && y >= area.top && y <= area.bottom;
-}
-
-/** The texts that a closed combobox displays: its choices or its prompt, but not the options in its open list. @param {Element} wrapper */
-export function displayedTexts(wrapper) {
+/**
+ * The texts that a closed combobox displays: its choices or its prompt, but not the options in its open list.
+ * @param {Element} wrapper @param {string} [except] a selector for further parts to leave out
+ */
+export function displayedTexts(wrapper, except = 'style') {
   const area = wrapper.$getBoundingClientRect(), range = new Range();
   /** @param {Element} el @returns {string[]} */
   const read = el => [...drawnChildren(el)].flatMap(node => {
     if (node instanceof Element) {
-      return node.$matches('select,label,legend,button,style') || !node.$checkVisibility() && node.$localName !== 'slot' ? [] : read(node);
+      const isLeftOut = node.$matches(`select,label,legend,button,style,${except}`);
+      return isLeftOut || !node.$checkVisibility() && node.$localName !== 'slot' ? [] : read(node);
     }
     const text = node instanceof Text ? tidy(node.data) : '';
     if (!text || /^[×✕✖▾▼,]$/.test(text)) return [];
     range.selectNodeContents(node);
-    return isCentredIn(range.getBoundingClientRect(), area) && isVisible(el.$localName === 'slot' ? (drawnParent(el) ?? el) : el)
+    return holdsMiddleOf(area, range.getBoundingClientRect()) && isVisible(el.$localName === 'slot' ? (drawnParent(el) ?? el) : el)
       ? [text]
       : [];
   });

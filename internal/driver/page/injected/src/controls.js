@@ -2,13 +2,13 @@
 
 import { boxOf, isVisible, NOWHERE, overlaps, paintedRect } from './box.js';
 import { isChoiceGroup } from './choices.js';
-import { backingOf, displayedTexts, isCentredIn } from './combobox.js';
+import { backingOf, displayedTexts } from './combobox.js';
 import { plainText } from './content.js';
 import { hasWords, MAX_NAME_LENGTH } from './control_line.js';
 import { focused, referenced } from './dom.js';
 import { editorText } from './editors.js';
 import { identify } from './element_ids.js';
-import { isLegible, paintsAnything } from './legibility.js';
+import { holdsMiddleOf, isLegible, paintsAnything } from './legibility.js';
 import { givenName, labelsOf, spokenText, tooltip } from './names.js';
 import { addContent } from './regions.js';
 import { controlRole, isConcealed, isField, isTextControl, valueState } from './roles.js';
@@ -117,7 +117,7 @@ export function addDropdown(builder, box, tag, field) {
   out.flush();
   builder.wrapped = wrapped;
   out.all.push(
-    ...out.all.splice(start).filter(inner => inner.role === 'button' || inner.el.$closest('label') || !isCentredIn(inner.rect, rect)),
+    ...out.all.splice(start).filter(inner => inner.role === 'button' || inner.el.$closest('label') || !holdsMiddleOf(rect, inner.rect)),
   );
   builder.finish(line, field.$localName, { content: '' });
   const backing = backingOf(box.el);

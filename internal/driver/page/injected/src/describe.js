@@ -162,7 +162,8 @@ class Namesakes {
       }
     }
     const earlier = this.lines[at - CONTEXT_LINES - 1];
-    return { ...context, columns: columnsOf(item, context.item), longItem: !!item && !!earlier && holds(item, earlier.el) };
+    const longItem = !!item && !!earlier && holds(item, earlier.el);
+    return { ...context, columns: columnsOf(item, context.item), cell: item ? columnOf(el) : '', longItem };
   }
 }
 

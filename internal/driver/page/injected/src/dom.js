@@ -1,7 +1,7 @@
 // Traverses the flat tree: through slots and shadow roots, closed ones included.
 
 /** Closed roots are handed to us by the protocol. @type {WeakMap<Element, ShadowRoot>} */
-export const closedRoots = new WeakMap();
+const closedRoots = new WeakMap();
 
 /** @param {Element} el */
 export function shadowOf(el) {

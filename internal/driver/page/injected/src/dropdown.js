@@ -1,10 +1,11 @@
 // Dropdowns that a page builds itself. Their options are whatever opening them brings into sight.
 
 import { isVisible } from './box.js';
-import { COMBOBOXES, displayedTexts, isCentredIn, wrapperOf } from './combobox.js';
+import { COMBOBOXES, displayedTexts, wrapperOf } from './combobox.js';
 import { deepText } from './css.js';
 import { closestDrawn, focused, holds, referenced } from './dom.js';
 import { identify } from './element_ids.js';
+import { holdsMiddleOf } from './legibility.js';
 import { isTextControl } from './roles.js';
 import { takeSnapshot } from './snapshot.js';
 import { quote, shorten, tidy } from './text.js';
@@ -12,6 +13,7 @@ import { quote, shorten, tidy } from './text.js';
 /** @typedef {import('./lines.js').Line} Line */
 
 const OPTION_ROLES = /^(option|menuitem\w*|treeitem)$/;
+const PROMPTS = '[class*=placeholder i]';
 
 /** What was in sight before the dropdown opened. @type {Set<Element>} */
 let seenClosed = new Set();
@@ -41,7 +43,7 @@ function optionLines(el) {
       line.name &&
       !/^(scrollable|img|combobox|listbox|radiogroup)$/.test(line.role) &&
       !isTextControl(line.el) &&
-      !(face && holds(face, line.el) && isCentredIn(line.rect, face.$getBoundingClientRect())),
+      !(face && holds(face, line.el) && holdsMiddleOf(face.$getBoundingClientRect(), line.rect)),
   );
   const declared = lines.filter(line => OPTION_ROLES.test(line.role)), fresh = lines.filter(line => !seenClosed.has(line.el));
   const groups = [
@@ -89,7 +91,7 @@ export function findOption(el, wanted, loosely) {
   return {
     id: option ? identify(option.el).id : 0,
     label: option ? leadingText(option.el) || option.name : '',
-    chosen: option ? isChosen(option.el) : false,
+    chosen: !!option && (isChosen(option.el) || option.el.ariaSelected === 'true' && listsChoice(el, option.name)),
     search: search ? identify(search).id : 0,
     listed,
   };
@@ -100,12 +102,14 @@ export function findOption(el, wanted, loosely) {
  * @param {Element} el @param {string} wanted
  */
 export function holdsChoice(el, wanted) {
-  const lower = tidy(wanted).toLowerCase();
-  return (
-    el.$matches(COMBOBOXES) &&
-    displayedTexts(wrapperOf(el)).some(text => [text, ...text.split(', ')].some(part => part.toLowerCase() === lower))
-  );
+  return choiceTexts(el).includes(tidy(wanted).toLowerCase());
 }
+
+/** What a dropdown shows, in lower case, apart from its prompt. @param {Element} el */
+const choiceTexts = el => el.$matches(COMBOBOXES) ? displayedTexts(wrapperOf(el), PROMPTS).map(text => text.toLowerCase()) : [];
+
+/** A prompt or a single choice may have commas too, so this alone proves nothing. @param {Element} el @param {string} label */
+const listsChoice = (el, label) => choiceTexts(el).some(text => text.split(', ').includes(label.toLowerCase()));
 
 /** A long list draws only the options near its scroll position. Says whether it moved. @param {Element} el */
 export function scrollOptions(el) {
@@ -129,7 +133,7 @@ function isChosen(option) {
  * @param {Element} el @param {Element | undefined} option @param {string} label
  */
 export function showsChoice(el, option, label) {
-  if (option?.$isConnected && isChosen(option) || holdsChoice(el, label)) return true;
+  if (option?.$isConnected && isChosen(option) || holdsChoice(el, label) || listsChoice(el, label)) return true;
   const lower = label.toLowerCase(), open = option !== undefined && isVisible(option);
   if (
     isTextControl(el) &&

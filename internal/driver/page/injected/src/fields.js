@@ -94,7 +94,7 @@ export function isReadOnly(el) {
 }
 
 /** @param {Element} el */
-function announceChange(el) {
+export function announceChange(el) {
   el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   el.dispatchEvent(new Event('change', { bubbles: true }));
 }

@@ -78,6 +78,7 @@ function nearbyLabel(field, before, after) {
     if (!text || !isLabel || !text.name || isToggle(field.role) && text.unit !== field.unit || !standsBeside(text, field, text === after)) {
       continue;
     }
+    if (text.el.$closest('li')?.$contains(field.el) === false && !text.el.$closest('label')) continue; // it is the end of a list
     const cells = text.name.split(CELL_SEPARATOR), label = bareLabel((text === after ? cells[0] : cells.at(-1)) ?? '');
     // Mere prose above a field is a worse name than its own placeholder.
     if (label && label.length <= MAX_LABEL_LENGTH && (!placeholder || text.el.$closest('label,th,td,dt'))) return label;

@@ -137,15 +137,10 @@ export function tooltip(el) {
 
 /** The heading of a cell's column. @param {Element} el */
 export function columnOf(el) {
-  const cell = el.$closest('td,th'), head = cell?.$closest('table')?.rows[0];
-  if (
-    !(cell instanceof HTMLTableCellElement) ||
-    !head ||
-    head === cell.$parentElement ||
-    head.cells.length !== cell.$parentElement?.$childElementCount
-  ) {
-    return '';
-  }
-  const heading = head.cells[cell.cellIndex];
-  return heading?.$matches('th,thead td') ? tidy(heading.innerText) : '';
+  const cell = el.$closest('td,th,[role=cell],[role=gridcell]'), row = cell?.$parentElement;
+  const table = row?.$closest('table,[role=table],[role=grid],[role=treegrid]');
+  const head = table instanceof HTMLTableElement ? table.rows[0] : table?.$querySelector('[role=row]');
+  if (!cell || !row || !head || head === row || head.$childElementCount !== row.$childElementCount) return '';
+  const heading = head.$querySelectorAll(':scope>*')[[...row.$querySelectorAll(':scope>*')].indexOf(cell)];
+  return heading instanceof HTMLElement && heading.$matches('th,thead td,[role=columnheader]') ? tidy(heading.innerText) : '';
 }

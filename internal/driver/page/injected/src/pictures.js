@@ -19,7 +19,7 @@ import { shorten, tidy } from './text.js';
 const MIN_CANVAS_HEIGHT = 100;
 const MAX_ICON_WIDTH = 48;
 const MAX_NODE_LINES = 16;
-export const NEEDS_SCREENSHOT = ' (needs a screenshot)';
+const NEEDS_SCREENSHOT = ' (needs a screenshot)';
 
 /** The image that an area of a map lies on. @param {Element} area */
 export function imageOf(area) {

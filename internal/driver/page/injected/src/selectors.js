@@ -154,9 +154,10 @@ export class Search {
     const role = match[1] ?? '', name = foldName(unquote(match[2] ?? match[3] ?? ''));
     /** @type {((text: string) => boolean)[]} */
     const tests = [text => !name || foldName(text) === name, text => foldName(text).includes(name)];
+    const others = role === 'dialog' ? 'dialog,[role=alertdialog]' : ROLE_TAGS[role] ?? ':not(*)';
     return tests.flatMap(test => [
       this.controls(line => line.role === role && test(line.name)),
-      { byName: true, found: () => queryDeep(this.scope, `[role="${role}"],${ROLE_TAGS[role] ?? ':not(*)'}`)
+      { byName: true, found: () => queryDeep(this.scope, `[role="${role}"],${others}`)
         .filter(el => isVisible(el) && test(givenName(el, true) || el.$getAttribute('alt') || deepText(el))) },
     ]);
   }
@@ -225,7 +226,9 @@ function bestReading(scope, selector, intent) {
 export function query(selector, intent) {
   beginSnapshot();
   const [first = '', ...rest] = splitOutside(selector.trim(), /\s+>>\s+/y).filter((_, i) => i % 2 === 0);
-  let best = bestReading(document, first, rest.length ? '' : intent);
+  // As a scope, "dialog" or "row" means the role, whatever the tag.
+  let best = rest.length && Object.hasOwn(ROLE_TAGS, first) ? bestReading(document, `role=${first}`, '') : null;
+  if (!best?.found.length) best = bestReading(document, first, rest.length ? '' : intent);
   for (const part of rest) {
     const nth = /^nth=(-?\d+)$/.exec(part)?.[1];
     const inner = nth ? [] : best.found.slice(0, 200).map(scope => bestReading(scope, part, intent)).filter(result => result.found.length);

@@ -13,7 +13,7 @@ function isTiny(el) {
 }
 
 /** The wrapper of one pixel that hides an input from the eye, but not from a screen reader. @param {Element} el */
-export function clippedWrapperOf(el) {
+function clippedWrapperOf(el) {
   for (let outer = drawnParent(el), height = 0; outer && height < MAX_WRAPPERS; outer = drawnParent(outer), height++) {
     if (isTiny(outer) && getComputedStyle(outer).overflow !== 'visible') return outer;
   }

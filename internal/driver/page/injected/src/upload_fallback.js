@@ -1,5 +1,7 @@
 // Uploads through a DataTransfer, for a tab in which DOM.setFileInputFiles may not read local files. Its events are not trusted.
 
+import { announceChange } from './fields.js';
+
 /** @type {DataTransfer} */
 let transfer;
 /** @type {Blob[]} */
@@ -25,8 +27,7 @@ export function endFile(name, type, lastModified) {
 /** @param {HTMLInputElement} input */
 export function setInputFiles(input) {
   input.files = transfer.files;
-  input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  input.dispatchEvent(new Event('change', { bubbles: true }));
+  announceChange(input);
 }
 
 /** @param {Element} el @param {string} type */
