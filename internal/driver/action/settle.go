@@ -185,7 +185,7 @@ func (a *Action) watch(ctx context.Context, acted *page.Document) {
 			a.watched = append(a.watched, doc)
 		}
 	}
-	a.observer.requests.ResetRepeats()
+	a.observer.requests.NoteInput()
 	a.observer.requests.ExpectMessages(acted)
 	for _, doc := range others {
 		doc.CallAsync("watch")

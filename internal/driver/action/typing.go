@@ -34,7 +34,7 @@ func typeKeys(ctx context.Context, a *Action, what, text string, delay time.Dura
 			return typed, errcode.Suggest(errcode.CheckPage, errcode.Errorf(errcode.OutcomeUnknown,
 				"a dialog or another page came after %d of %d characters, and the rest was not typed", i, len(runes)))
 		}
-		a.observer.requests.ResetRepeats() // a search for each key is no poll
+		a.observer.requests.NoteInput() // a search for each key is no poll
 		if err := a.deliver(ctx, what, a.keyboard.TypeRune(r)...); err != nil {
 			return typed, err
 		}

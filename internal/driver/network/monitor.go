@@ -17,6 +17,8 @@ const (
 	// A request that has been made this often is a poll.
 	maxRepeats = 2
 	maxOpen    = 1000
+	// A poll that answers within this time, and comes as soon after an input, may be the input's own request.
+	quickPoll = 500 * time.Millisecond
 )
 
 // A Tracked request is one that a page's work may wait for: a document, a script, a style sheet, an XHR or a fetch.
@@ -67,6 +69,8 @@ type Monitor struct {
 	unprompted map[string]int
 	// pollEnded is when a background request last ended, by shape key.
 	pollEnded map[string]time.Time
+	// isQuick holds the repeat keys of the polls whose last round was.
+	isQuick   map[string]bool
 	lastEnded time.Time
 	watch     *Watch // nil between actions
 	capture   *capture
@@ -99,7 +103,7 @@ func (t *Traffic) Attach(p *page.Page) *Monitor {
 func newMonitor(t *Traffic, p *page.Page) *Monitor {
 	return &Monitor{
 		Traffic: t, page: p, open: map[string]*Tracked{}, unprompted: map[string]int{}, pollEnded: map[string]time.Time{},
-		channels: map[string]*channel{}, silent: map[string]silentRequest{},
+		isQuick: map[string]bool{}, channels: map[string]*channel{}, silent: map[string]silentRequest{},
 	}
 }
 
@@ -179,10 +183,13 @@ func (m *Monitor) classify(r *Tracked) {
 	if len(m.unprompted) > maxOpen {
 		clear(m.unprompted)
 		clear(m.pollEnded)
+		clear(m.isQuick)
 	}
 	repeat, shape := r.repeatKey(), r.shapeKey()
 	r.unprompted = m.watch == nil
-	r.Background = m.unprompted[repeat] >= maxRepeats || time.Since(m.pollEnded[shape]) < pollGap ||
+	mayBeOwn := m.watch != nil && r.Method == "GET" && m.isQuick[repeat] && m.watch.repeats[repeat] == 0 &&
+		time.Since(m.watch.inputAt) < quickPoll
+	r.Background = m.unprompted[repeat] >= maxRepeats && !mayBeOwn || time.Since(m.pollEnded[shape]) < pollGap ||
 		m.watch != nil && m.watch.repeats[repeat] >= maxRepeats
 	delete(m.pollEnded, shape)
 	if r.unprompted || r.Background {
@@ -194,7 +201,7 @@ func (m *Monitor) finish(r *Tracked) {
 	delete(m.open, r.id)
 	m.lastEnded = time.Now()
 	if r.Background || r.unprompted && r.IsData() {
-		m.pollEnded[r.shapeKey()] = time.Now()
+		m.pollEnded[r.shapeKey()], m.isQuick[r.repeatKey()] = time.Now(), time.Since(r.began) < quickPoll
 	} else if m.watch != nil {
 		m.watch.repeats[r.repeatKey()]++
 		m.watch.activity++
@@ -216,6 +223,7 @@ func (m *Monitor) onRetire(doc *page.Document) {
 	}
 	if doc.Frame.IsMain() {
 		clear(m.unprompted)
+		clear(m.isQuick)
 		clear(m.channels)
 		clear(m.silent)
 		m.exchanges = exchanges{}

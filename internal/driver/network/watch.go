@@ -21,6 +21,7 @@ type Watch struct {
 	requests []*Tracked
 	// repeats counts the requests that have ended, by repeat key.
 	repeats  map[string]int
+	inputAt  time.Time
 	activity int
 	delivery Delivery
 }
@@ -79,11 +80,12 @@ func (w *Watch) AdoptOpen() {
 	}
 }
 
-// ResetRepeats keeps a request that each of several inputs sets off from counting as a poll.
-func (w *Watch) ResetRepeats() {
+// NoteInput keeps a request that the coming input sets off from counting as a poll.
+func (w *Watch) NoteInput() {
 	w.monitor.mu.Lock()
 	defer w.monitor.mu.Unlock()
 	clear(w.repeats)
+	w.inputAt = time.Now()
 }
 
 // Deadline is how long to wait for the requests. ignoresBodies may name a document that is known to read no response's body.

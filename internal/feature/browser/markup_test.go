@@ -129,6 +129,28 @@ func TestMisleadingMarkup(t *testing.T) {
 			page := agent.Open(testkit.Page(t, `<ul style="padding: 0"><li>Enamel kettle</ul><input type=password>`).URL)
 			testkit.Lacks(t, page, `textbox "Enamel kettle"`)
 		},
+		"a timer that each of many clicks leads to": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<button
+				onclick="fetch('/delay').then(() => setTimeout(() => n.textContent++, 150))">Add</button><p id=n>100`).URL)
+			for n := range 6 {
+				testkit.Contains(t, agent.Run("click Add"), fmt.Sprint(101+n))
+			}
+		},
+		"a click that asks what a poll does": func(t *testing.T, agent *testkit.Agent) {
+			site := testkit.Page(t, `<button onclick="ask().then(() => this.after('Opened'))">Add</button>
+				<script>const ask = () => fetch('/delay?ms=60').then(r => r.text())</script>`)
+			agent.Open(site.URL)
+			agent.Call("browser_evaluate", args{"script": `void setTimeout(async () => {
+				await Promise.all([ask(), ask()]); setTimeout(() => report('polled'), 200) }, 1100)`})
+			site.Expect("polled")
+			testkit.Contains(t, agent.Run("click Add"), "Opened")
+		},
+		"a dialog that only its class names": func(t *testing.T, agent *testkit.Agent) {
+			page := agent.Open(testkit.Page(t, `<button>Pause</button><div class="modal in" style="position: fixed; inset: 0">
+				<h4>New folder</h4><button onclick="parentNode.remove()">Save</button></div>`).URL)
+			testkit.Contains(t, page, `dialog "New folder" (the page behind it is blocked)`)
+			testkit.Contains(t, agent.Run("click 'dialog >> Save'"), "Pause")
+		},
 		"pictures of a tick": func(t *testing.T, agent *testkit.Agent) {
 			page := agent.Open(testkit.Page(t, `<style>
 				span span { display: inline-block; width: 20px; height: 20px; background: blue }</style>

@@ -14,6 +14,7 @@ import (
 	"github.com/deckhand/deckhand/internal/base/errcode"
 	"github.com/deckhand/deckhand/internal/base/store"
 	"github.com/deckhand/deckhand/internal/base/textfile"
+	"github.com/deckhand/deckhand/internal/base/textfmt"
 	"github.com/deckhand/deckhand/internal/command"
 	"github.com/deckhand/deckhand/internal/command/files"
 	"github.com/deckhand/deckhand/internal/feature/flow"
@@ -157,7 +158,7 @@ func describeVariables(f *flow.Flow) string {
 	for _, variable := range f.Variables {
 		listed = append(listed, variable.Name)
 		if variable.Default != nil {
-			listed[len(listed)-1] += fmt.Sprintf("=%.60q", flow.Text(variable.Default))
+			listed[len(listed)-1] += fmt.Sprintf("=%q", textfmt.Shorten(flow.Text(variable.Default), 60))
 		}
 	}
 	if listed == nil {

@@ -44,8 +44,17 @@ export function addContent(builder, box, tag, aria, hasRef) {
     case 'listbox': case 'radiogroup': case 'fieldset': return addChoices(builder, box, tag, aria);
     case 'label': return addLabel(builder, box, tag);
     case 'progress': case 'meter': case 'progressbar': return addGauge(builder, box, tag);
-    default: return tag === 'iframe' ? addFrame(builder, box) : addPlain(builder, box, tag, hasRef);
+    default:
+      if (box.movesApart && isUndeclaredDialog(box)) return addDialog(builder, box, tag);
+      return tag === 'iframe' ? addFrame(builder, box) : addPlain(builder, box, tag, hasRef);
   }
+}
+
+/** A layer over the whole page that only its class calls a dialog. @param {Box} box */
+function isUndeclaredDialog({ el, style }) {
+  const declared = 'dialog,[role$=dialog]';
+  if (style.position !== 'fixed' || !/(^|\s)(modal|dialog)(\s|$)/i.test(el.$getAttribute('class') ?? '')) return false;
+  return el.clientHeight > 0.9 * innerHeight && !el.$closest(declared) && !el.$querySelector(declared);
 }
 
 /**

@@ -159,6 +159,7 @@ export class Search {
       this.controls(line => line.role === role && test(line.name)),
       { byName: true, found: () => queryDeep(this.scope, `[role="${role}"],${others}`)
         .filter(el => isVisible(el) && test(givenName(el, true) || el.$getAttribute('alt') || deepText(el))) },
+      { byName: true, found: () => this.lines.filter(line => line.role === role && test(line.name)).map(line => line.el) },
     ]);
   }
 

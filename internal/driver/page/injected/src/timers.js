@@ -76,6 +76,11 @@ export function trackTimers(channel) {
       due = create(null);
       later = create(null);
       readsBodies = false;
+      // A loop with no timer pending may be only the same input's doing, several times over.
+      for (const delay of keys(loops)) {
+        const loop = loops[delay];
+        if (loop && loop.due < at && message === 'watch') loop.repeats = 0;
+      }
       drawsAlways = at - lastFrameAt < 40;
       watchedUntil = message === 'watch' ? at + 30000 : 0;
     }
