@@ -21,6 +21,7 @@ const sendScript = `<script>const send = text => fetch('/send', {method: 'POST',
 func newDesk(t *testing.T, page string) *desk {
 	d := &desk{shop: newShop(t)}
 	d.set(page, "Saved")
+	d.HandleFunc("/validate", func(http.ResponseWriter, *http.Request) {})
 	d.HandleFunc("/send", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		d.note(string(body))
@@ -127,6 +128,10 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 			name: "a link whose row is its own", recorded: models, job: "click fraud", replayed: models,
 			saveVar: "model=fraud", runVar: "model=churn", want: "churn",
 		},
+		{
+			name: "a namesake in an empty list", recorded: `<p>` + save + `</p>`, job: "click Save",
+			replayed: `<p>` + save + `</p><div><button>SAVE</button></div>`, want: "save",
+		},
 		{name: "words of a text", recorded: words, job: "dblclick text=Saturday", replayed: words, want: "Saturday"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -151,10 +156,15 @@ func TestASavedFlowFailsWhereTheJobDoes(t *testing.T) {
 		toast  = `<button id=b>Save</button><script>b.onclick = async () => {
 			const toast = Object.assign(document.createElement('div'), {textContent: await send('save'), onclick: () => toast.remove()});
 			toast.style = 'position: fixed; top: 1em; right: 1em; cursor: pointer'; document.body.append(toast) }</script>`
-		says = `<button onclick="send('save').then(text => said.textContent = text)">Save</button><p id=said></p>`
+		validate = `fetch('/validate', {method: 'POST'})`
+		says     = `<button onclick="send('save').then(text => said.textContent = text)">Save</button><p id=said></p>`
 	)
 	for _, c := range []struct{ name, recorded, answer, replayed, laterAnswer, want string }{
 		{"no request", silent, "", `<button>Save</button>`, "", "the page sent no POST /send"},
+		{
+			"only the request before the write", `<button onclick="` + validate + `.then(() => send('save'))">Save</button>`, "",
+			`<button onclick="` + validate + `">Save</button>`, "", "the page sent no POST /send",
+		},
 		{"an error toast", toast, "Deployed", toast, "Failed to save: read-only", "Failed to save: read-only"},
 		{"another toast", toast, "Deployed", toast, "The disk is full", `begins with "Deployed"`},
 		{"an error where nothing was said", says, "", says, "Something went wrong", "Something went wrong"},

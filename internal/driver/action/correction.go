@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/deckhand/deckhand/internal/driver/cdp"
 	"github.com/deckhand/deckhand/internal/driver/input"
@@ -13,8 +14,11 @@ import (
 
 // Many fields correct their value when they are left, which the press that leaves them would then send unseen.
 
-// maxPending bounds the reads before a press.
-const maxPending = 40
+const (
+	// maxPending bounds the reads before a press.
+	maxPending = 40
+	tagTimeout = 500 * time.Millisecond
+)
 
 // notePending keeps a filled field to be read again before the next press.
 func (a *Action) notePending(text filledText) {
@@ -29,12 +33,27 @@ func (t filledText) correction(ctx context.Context, now reading) error {
 	if verdict := judge(t.holds, now.Value, "", t.Kind); !now.Connected || verdict == kept || verdict == reformatted {
 		return nil
 	}
-	var seen echo
-	if now.Value == "" && t.Call(ctx, &seen, "echo") == nil && seen.repeats(t.holds, "") {
-		return nil // it has become a tag
+	if now.Value == "" && t.isTag(ctx) {
+		return nil
 	}
 	return notActionable(t.Title, "was given %s, but has changed that to %s, so the press was held back; ask again to go on with that",
 		t.valueOf(t.holds), t.valueOf(now.Value))
+}
+
+// isTag reports whether the text has appeared beside its field.
+func (t filledText) isTag(ctx context.Context) bool {
+	var seen echo
+	return t.Call(ctx, &seen, "echo") == nil && seen.repeats(t.holds, "")
+}
+
+// correctionAfterBlur gives a field that has just emptied itself the time to draw its tag, which a framework may do in a later task.
+func (t filledText) correctionAfterBlur(ctx context.Context, now reading) error {
+	for end := time.Now().Add(tagTimeout); now.Connected && now.Value == "" && time.Now().Before(end) && !t.isTag(ctx); {
+		if t.Doc.Call(ctx, nil, "nextChange", time.Until(end).Milliseconds()) != nil {
+			break
+		}
+	}
+	return t.correction(ctx, now)
 }
 
 // checkPending reads the filled fields again, and forgets them. It returns the one with the focus, which has yet to be left.
@@ -90,7 +109,7 @@ func pressPastField(ctx context.Context, a *Action, ready actionable, text fille
 	if err != nil {
 		return release(), nil
 	}
-	if correction := text.correction(ctx, now); correction != nil {
+	if correction := text.correctionAfterBlur(ctx, now); correction != nil {
 		if err := ready.Call(ctx, nil, "cancelPress"); err != nil {
 			return release(), nil
 		}

@@ -134,7 +134,7 @@ func blur(ctx context.Context, a *Action, f field, holds string, refocus bool) (
 	}
 	switch judge(holds, got.Value, "", f.Kind) {
 	case lost:
-		if (filledText{f, holds}).correction(ctx, got) == nil && got.Connected {
+		if (filledText{f, holds}).correctionAfterBlur(ctx, got) == nil && got.Connected {
 			a.start(0)
 			return "", nil // it has become a tag
 		}

@@ -83,7 +83,7 @@ func (s Sighting) Describe(frame string) Described {
 	if VolatileAt(d.TestID) >= 0 {
 		d.TestID = ""
 	}
-	if hasDigit(d.ID) || strings.Contains(d.ID, ":") {
+	if hasDigit(d.ID) || strings.ContainsAny(d.ID, ":«") || strings.Contains(d.ID, "_r_") {
 		d.ID = "" // made by a framework, or by the place in a list
 	}
 	if self.Placeholder != self.Name {

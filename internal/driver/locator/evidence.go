@@ -162,6 +162,11 @@ func (d Description) choose(all []candidate) []candidate {
 	if len(placed) == 1 && d.Among == len(namesakes) && d.Among > 1 {
 		return placed
 	}
+	// One that is spelled otherwise, and stands elsewhere, is no rival.
+	spelled := slices.DeleteFunc(slices.Clone(best), func(c candidate) bool { return c.Name != d.Name })
+	if len(spelled) == 1 && spelled[0].Placed {
+		return spelled
+	}
 	return best
 }
 

@@ -151,6 +151,19 @@ func TestMisleadingMarkup(t *testing.T) {
 			testkit.Contains(t, page, `dialog "New folder" (the page behind it is blocked)`)
 			testkit.Contains(t, agent.Run("click 'dialog >> Save'"), "Pause")
 		},
+		"a tag that is drawn in a later task": func(t *testing.T, agent *testkit.Agent) {
+			site := testkit.Page(t, `<div><input id=tags aria-label=Tags></div><button onclick="report('created')">Create</button><script>
+				tags.onblur = () => { const {port1, port2} = new MessageChannel, end = Date.now() + 60, text = tags.value; tags.value = '';
+					port1.onmessage = () => Date.now() < end ? port2.postMessage(0) : tags.after(text); port2.postMessage(0) }</script>`)
+			agent.Open(site.URL)
+			agent.Run("fill Tags infra && click Create")
+			site.Expect("created")
+		},
+		"a sidebar that is not marked as one": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<ul>`+strings.Repeat(`<li><a href=#a>Deployments</a>`, 12)+`</ul><main>`+
+				strings.Repeat(`<div class=run><b>report</b> <i>Failed</i></div>`, 3)+`</main>`).URL)
+			testkit.Contains(t, agent.Run("table"), "Failed", "3 rows")
+		},
 		"pictures of a tick": func(t *testing.T, agent *testkit.Agent) {
 			page := agent.Open(testkit.Page(t, `<style>
 				span span { display: inline-block; width: 20px; height: 20px; background: blue }</style>

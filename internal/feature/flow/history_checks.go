@@ -25,7 +25,8 @@ func (d *drafter) effectOf(entry session.HistoryEntry, step *Step, replay comman
 	effect := Condition{Download: entry.Downloads > 0}
 	for _, write := range entry.Writes {
 		shape := shapeOf(write)
-		if effect.Request == "" && write.Succeeded() && !write.OnLoad && !d.ambient.shapes[shape] && requestForm.MatchString(shape) {
+		isBetter := effect.Request == "" || preliminary.MatchString(effect.Request) && !preliminary.MatchString(shape)
+		if isBetter && write.Succeeded() && !write.OnLoad && !d.ambient.shapes[shape] && requestForm.MatchString(shape) {
 			effect.Request = shape
 		}
 	}
@@ -40,6 +41,9 @@ func (d *drafter) effectOf(entry session.HistoryEntry, step *Step, replay comman
 	}
 	return effect.orNil()
 }
+
+// preliminary matches a request that a page sends before the real write, and that succeeds without it.
+var preliminary = regexp.MustCompile(`(?i)[/_-](validat(e|ion)|check|verify|preview|search|filter|count|query)/?$`)
 
 var commitWord = regexp.MustCompile(`(?i)\b(save|publish|create|submit|send|post|add|sign|log ?in|continue|next|ok|confirm|apply|done|` +
 	`update|delete|remove|pay|order|rename)\b|保存|发布|提交|创建|登录|确[定认]|删除`)

@@ -163,8 +163,11 @@ func (r *runner) call(ctx context.Context, s *scope, step *Step) (result stepRes
 	// An HTTP error fails the step, unless the flow saves the result or checks the error page itself.
 	isRefused := fields["refused"] != nil && !s.flow.allowsRejection(result.outcome.Result)
 	if isRefused && step.Save == "" && (cmd.Replay != command.Navigates || step.Expect == nil) {
-		return result, errcode.Errorf(errcode.Network,
-			"%s; a step that may go on after that needs save, or the flow allow_responses", fields["refused"])
+		why := Text(fields["refused"])
+		if message := firstError(result.outcome.Notices, r.typed); message != "" {
+			why += ", and the page says " + textfmt.Quote(textfmt.Shorten(message, 300))
+		}
+		return result, errcode.Errorf(errcode.Network, "%s; a step that may go on after that needs save, or the flow allow_responses", why)
 	}
 	return result, nil
 }

@@ -121,6 +121,10 @@ function isMenu(parent, items, typicalLength) {
   if (items.every(({ el }) => el.$matches('button,[role=button],[role=tab],[role^=menuitem]') && typicalLength <= MAX_MENU_ITEM_LENGTH)) {
     return items.every(item => piecesOf(item).size <= 1);
   }
+  const isBesideMain = !parent.el.$closest('main,[role=main],dialog,[role=dialog]') && !!document.$querySelector('main,[role=main]');
+  if (isBesideMain && typicalLength <= MAX_MENU_ITEM_LENGTH && items.every(({ el }) => el.$querySelector('a[href],button'))) {
+    return items.every(item => piecesOf(item).size <= 2);
+  }
   const lineEnd = items[0]?.el.$getBoundingClientRect().bottom ?? 0;
   return typicalLength <= MAX_MENU_ITEM_LENGTH &&
     items.every(item => item.el.$getBoundingClientRect().top < lineEnd - 1 && piecesOf(item).size <= 1);
