@@ -21,7 +21,7 @@ const maxListedRequests = 3
 func Action(reader Reader, result action.Result) string {
 	events, changes := eventsOf(result), ""
 	if result.Diff != nil {
-		changes = diff(reader, result.Diff, keptOrigin(result))
+		changes = diff(reader, result.Diff)
 	}
 	isQuiet := changes == "" && events == nil && result.Popups == nil && result.Downloads == 0
 	switch {
@@ -33,15 +33,6 @@ func Action(reader Reader, result action.Result) string {
 		events = append(events, sentMessage(result)...)
 	}
 	return strings.TrimPrefix(strings.Join(append(steps(result.Steps), events...), "; ")+changes, "\n")
-}
-
-// keptOrigin is the origin within which input has led to another address, or "". The reader knows it already.
-func keptOrigin(result action.Result) string {
-	isGoto := slices.ContainsFunc(result.Steps, func(step action.Step) bool { return step.Kind == action.Navigate })
-	if isGoto || result.Steps == nil || result.StartURL == result.URL || !strings.HasPrefix(result.StartURL, result.Origin+"/") {
-		return ""
-	}
-	return result.Origin
 }
 
 // Failure begins an action's failure with what was done before it. err may be nil.

@@ -18,18 +18,14 @@ const (
 	minRepeated = 4
 )
 
-// diff says how a page has changed. Each line comes after a line break. The address is given without knownOrigin.
-func diff(reader Reader, d *snapshot.Diff, knownOrigin string) string {
-	after := *d.After
-	if path, isKnown := strings.CutPrefix(after.URL, knownOrigin+"/"); isKnown && strings.HasPrefix(knownOrigin, "http") {
-		after.URL = "…/" + path
-	}
+// diff says how a page has changed. Each line comes after a line break.
+func diff(reader Reader, d *snapshot.Diff) string {
 	if d.NewPage {
-		return newPage(reader, &after)
+		return newPage(reader, d.After)
 	}
 	var out strings.Builder
 	if d.HeaderChanged {
-		out.WriteString("\n" + header(&after))
+		out.WriteString("\n" + header(d.After))
 	}
 	if d.Reordered {
 		out.WriteString("\nthe order changed")
@@ -163,5 +159,6 @@ func newPage(reader Reader, s *snapshot.Snapshot) string {
 	if slices.ContainsFunc(s.Lines, func(line snapshot.Line) bool { return line.IsPDF() && !strings.HasSuffix(line.Text, ")") }) {
 		note += "\n" + advise(errcode.ReadPDF)
 	}
-	return "\n" + header(s) + render(reader, s.Lines, wanted, fit(s.Lines, wanted, DefaultBudget, true), false) + note
+	lines := render(reader, s.Lines, wanted, fit(s.Lines, wanted, DefaultBudget, true), false)
+	return "\n" + header(s) + shortenRepeats(lines) + note
 }

@@ -122,7 +122,7 @@ func (a *Action) notices(ctx context.Context) (texts []string) {
 func (a *Action) addEvents(result *Result) {
 	p, events := a.page, a.observer.stop()
 	main, doc, chooser := p.MainFrame(), p.MainDocument(), p.FileChooser()
-	result.StartURL, result.URL, result.Origin, result.Status = a.startURL, main.URL(), doc.Origin, doc.State().Status
+	result.URL, result.Origin, result.Status = main.URL(), doc.Origin, doc.State().Status
 	result.Dialog, result.ChooserOpened = p.Dialog(), chooser != nil && chooser != a.chooser
 	result.Popups, result.PopupRefusal, result.Downloads = events.popups, events.popupRefusal, events.downloads
 	result.Delivery, result.Prompts = a.observer.requests.Delivery(), a.prompts.Take()

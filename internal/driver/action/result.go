@@ -170,8 +170,6 @@ type Result struct {
 	// Concealed is set if text went into a field whose value is never shown.
 	Concealed bool
 
-	// StartURL is the main frame's address before the action.
-	StartURL string
 	// URL, Origin and Status are those of the main frame afterwards.
 	URL, Origin string
 	Status      int

@@ -107,7 +107,6 @@ type Action struct {
 	options  Options
 	observer *observer
 	began    time.Time
-	startURL string
 	deadline clock.Deadline
 	chooser  *page.FileChooser // the one that was open before
 	// acted is the document that took the last input.
@@ -184,7 +183,6 @@ func (r *Runner) begin(ctx context.Context, options Options) (a *Action, end fun
 		return nil, nil, context.Cause(ctx)
 	}
 	a.began, a.deadline, a.chooser = time.Now(), clock.NewDeadline(ctx, time.Now().Add(time.Hour)), r.page.FileChooser()
-	a.startURL = r.page.URL()
 	if deadline, ok := ctx.Deadline(); ok {
 		a.deadline = a.deadline.MovedTo(deadline.Add(-replyMargin))
 	}

@@ -86,13 +86,12 @@ aria-label=Find></nav>`
 			testkit.Lacks(t, next, `link "Three"`)
 			testkit.Contains(t, agent.Call("browser_click", args{"selector": "Three"}), `"First"`)
 		},
-		"an address is whole only where the origin is news": func(t *testing.T, agent *testkit.Agent) {
-			links := `<a href=b.html>Here</a> <a href="{{OTHER}}/a.html">There</a>`
-			site := testkit.Pages(t, map[string]string{"a.html": links, "b.html": links})
-			testkit.Contains(t, agent.Open(site.URL+"/a.html"), site.URL+"/a.html")
-			testkit.Contains(t, agent.Run("click Here"), "…/b.html")
-			testkit.Contains(t, agent.Run("click There"), site.Other+"/a.html")
-			testkit.Contains(t, agent.Run("goto "+site.URL+"/a.html && click There"), site.Other+"/a.html")
+		"a sentence on every card is shortened, unless another begins alike": func(t *testing.T, agent *testkit.Agent) {
+			const ships, returns = "Ships in two days from our own store.", "Can be returned within thirty days for "
+			page := agent.Open(testkit.Page(t, strings.Repeat("<p>"+ships+"<p>"+returns+"free.", 4)+"<p>"+returns+"a fee.").URL)
+			if strings.Count(page, ships) != 2 || strings.Count(page, `"Ships in two…"`) != 2 || strings.Count(page, returns) != 5 {
+				t.Error(page)
+			}
 		},
 		"a long page says what it left out": func(t *testing.T, agent *testkit.Agent) {
 			var rows strings.Builder
