@@ -21,8 +21,9 @@ type Write struct {
 
 // EndpointOf is an address's path, and its route parameter if one script serves the whole site, as in /index.php?route=/table/create.
 func EndpointOf(address *url.URL) string {
-	for _, name := range []string{"route", "rest_route", "action", "task", "r"} {
-		if route := address.Query().Get(name); route != "" && strings.HasSuffix(address.Path, ".php") && !strings.Contains(route, " ") {
+	isScript := strings.HasSuffix(address.Path, ".php") || strings.HasSuffix(address.Path, "/") // a folder stands for its index
+	for _, name := range []string{"route", "rest_route", "action", "_action", "task", "r"} {
+		if route := address.Query().Get(name); route != "" && isScript && !strings.Contains(route, " ") {
 			return address.Path + "?" + name + "=" + route
 		}
 	}

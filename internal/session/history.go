@@ -28,6 +28,8 @@ type HistoryEntry struct {
 	// its input. Other failures are not kept.
 	Failed, Unsure bool
 	Filled         int
+	// Chosen are the values that it picked from lists.
+	Chosen []string
 	// From and To are the current tab's address before and after, and FromTab and Tab its number.
 	From, To     string
 	FromTab, Tab int
@@ -164,6 +166,11 @@ func (e *HistoryEntry) noteResult(acted action.Result) {
 	e.Filled, e.Concealed = acted.Filled, acted.Concealed
 	if failed := acted.FailedAfterInput(); failed != nil && failed.Kind == action.Fill {
 		e.Filled++
+	}
+	for _, step := range acted.Steps {
+		if step.Kind == action.Select {
+			e.Chosen = append(e.Chosen, step.Values...)
+		}
 	}
 	e.Message, e.Notices = textfmt.Shorten(acted.Message, 2000), acted.Notices
 	e.OpensDialog, e.Refused, e.Loaded = acted.OpensDialog(), acted.Rejection() != nil, acted.Navigation != nil

@@ -69,6 +69,7 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 			<tr><td>Version 1<td><button>Add</button><td><button id=b1 onclick="send('aliases 1')">Add</button></table>`
 		models = `<table onclick="send(event.target.text)"><tr><th>Name<th>Latest
 			<tr><td><a href=#c>churn</a><td>Version 3<tr><td><a href=#f>fraud</a><td>Version 2</table>`
+		to    = `<input id=to aria-label=To role=combobox><input aria-label=Subject><button onclick="send(to.value)">Save</button>`
 		words = `<p ondblclick="send(getSelection().toString().trim())">Saturday is when the fleet sails, wind and tide allowing.</p>`
 	)
 	for _, c := range []struct {
@@ -132,6 +133,7 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 			name: "a namesake in an empty list", recorded: `<p>` + save + `</p>`, job: "click Save",
 			replayed: `<p>` + save + `</p><div><button>SAVE</button></div>`, want: "save",
 		},
+		{name: "a combobox that offers nothing", recorded: to, job: "fill To ann Subject Hi\nclick Save", replayed: to, want: "ann"},
 		{name: "words of a text", recorded: words, job: "dblclick text=Saturday", replayed: words, want: "Saturday"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -179,6 +181,14 @@ func TestASavedFlowFailsWhereTheJobDoes(t *testing.T) {
 			testkit.Contains(t, fails(t, user, "flow", "run", "job"), "CHECK_FAILED", "step 2", c.want)
 		})
 	}
+	t.Run("a write to the script that suggests too", func(t *testing.T) {
+		const to = `<input aria-label=To oninput="fetch('/mail/?_action=suggest', {method: 'POST'})">`
+		d, user := newDesk(t, to+`<button onclick="fetch('/mail/?_task=mail', {method: 'POST'})">Send</button>`), user.In(t)
+		d.HandleFunc("/mail/", func(http.ResponseWriter, *http.Request) {})
+		d.record(user, "fill To a\nclick Send")
+		d.set(to+`<button>Send</button>`, "")
+		testkit.Contains(t, fails(t, user, "flow", "run", "job"), "the page sent no POST /mail/")
+	})
 	t.Run("an error that the recording had", func(t *testing.T) {
 		d, user := newDesk(t, ""), user.In(t)
 		d.set(says, "Could not find an old copy")

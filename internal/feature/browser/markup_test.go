@@ -164,6 +164,28 @@ func TestMisleadingMarkup(t *testing.T) {
 				strings.Repeat(`<div class=run><b>report</b> <i>Failed</i></div>`, 3)+`</main>`).URL)
 			testkit.Contains(t, agent.Run("table"), "Failed", "3 rows")
 		},
+		"a select that draws its own list": func(t *testing.T, agent *testkit.Agent) {
+			agent.Open(testkit.Page(t, `<select id=kind aria-label=Kind><option>Home<option>Work</select><script>
+				kind.onmousedown = kind.onkeydown = event => { event.preventDefault(); kind.after('Own list') }</script>`).URL)
+			testkit.Lacks(t, agent.Run("select Kind Work"), "Own list")
+		},
+		"a tag's icon": func(t *testing.T, agent *testkit.Agent) {
+			page := agent.Open(testkit.Page(t, `<style>.remove { cursor: pointer } .remove::before { content: "×" }</style>
+				<div style="border: 1px solid">ann <a class="icon remove"></a> <input aria-label=To role=combobox></div>`).URL)
+			testkit.Contains(t, page, `hint="remove"`)
+		},
+		"a toast over a dialog's backdrop": func(t *testing.T, agent *testkit.Agent) {
+			page := agent.Open(testkit.Page(t, `<button>Delete</button><div style="position: fixed; inset: 0; background: #0008"></div>
+				<div role=dialog style="position: fixed; top: 40%; left: 40%; background: white"><button>Delete</button></div>
+				<div role=alert style="position: fixed; right: 0; bottom: 0; padding: 40px">Saved</div>`).URL)
+			testkit.Contains(t, page, "the page behind it is blocked")
+		},
+		"a toolbar of the main part": func(t *testing.T, agent *testkit.Agent) {
+			const bar = `<main><div role=toolbar><button>Create</button><button>Print</button><button>Delete</button>
+				<button>Import</button></div><a href=folders.html>Folders</a></main>`
+			agent.Open(testkit.Pages(t, map[string]string{"index.html": bar, "folders.html": "<h1>Folders</h1>" + bar}).URL)
+			testkit.Contains(t, agent.Run("click Folders"), `button "Create"`)
+		},
 		"pictures of a tick": func(t *testing.T, agent *testkit.Agent) {
 			page := agent.Open(testkit.Page(t, `<style>
 				span span { display: inline-block; width: 20px; height: 20px; background: blue }</style>

@@ -228,7 +228,8 @@ func splitFill(args map[string]any, entry session.HistoryEntry) (steps []*Step) 
 	} else if len(fields) > 1 {
 		// A fill of one combobox only types into it, while a fill of several fields picks the suggestion, as select does.
 		for _, step := range steps {
-			if seen, _ := describedTarget(step.Args, "", entry); seen.Role == "combobox" {
+			wasChosen := slices.ContainsFunc(entry.Chosen, func(value string) bool { return Escape(value) == Text(step.Args["value"]) })
+			if seen, _ := describedTarget(step.Args, "", entry); seen.Role == "combobox" && wasChosen {
 				step.Command = selectCommand
 				delete(step.Args, "clear")
 			}

@@ -116,9 +116,9 @@ export function addDropdown(builder, box, tag, field) {
   builder.children(box, tag);
   out.flush();
   builder.wrapped = wrapped;
-  out.all.push(
-    ...out.all.splice(start).filter(inner => inner.role === 'button' || inner.el.$closest('label') || !holdsMiddleOf(rect, inner.rect)),
-  );
+  /** @param {import('./lines.js').Line} inner */
+  const isButton = inner => inner.role === 'button' || inner.id && /^ hint="[^"]*(remove|delete)/i.test(inner.state);
+  out.all.push(...out.all.splice(start).filter(inner => isButton(inner) || inner.el.$closest('label') || !holdsMiddleOf(rect, inner.rect)));
   builder.finish(line, field.$localName, { content: '' });
   const backing = backingOf(box.el);
   const name =

@@ -3,9 +3,11 @@
 import { isVisible } from './box.js';
 import { isChoiceGroup } from './choices.js';
 import { COMBOBOXES, isBacking, widgetFor } from './combobox.js';
+import { LISTENS_CLICK } from './constants.js';
 import { focused, holds, queryDeep, referenced } from './dom.js';
 import { codeEditorOf, editContextOf, editorText, isRichText, keyboardOf } from './editors.js';
 import { knownRole, titleOf } from './element_ids.js';
+import { listening } from './listeners.js';
 import { checkedState, CODE_EDITORS, controlRole, FORMATS, isFileInput, isTextControl, isToggle } from './roles.js';
 import { quote, shorten, tidy } from './text.js';
 
@@ -138,7 +140,9 @@ export function chooseOptions(el, wanted, byKey) {
   const value = options.filter(option => chosen.includes(option)).map(option => option.index).join();
   const at = chosen[0] ? usable.indexOf(chosen[0]) : -1, neighbour = usable[at - 1] ?? usable[at + 1];
   if (value === valueOf(el)) return { value };
-  if (byKey && neighbour && !el.multiple && el.size <= 1 && focused() === el && isVisible(el)) {
+  // A list that listens for the mouse draws its own options, and would open them at a key too.
+  const drawsOwnList = (listening.get(el) ?? 0) & LISTENS_CLICK;
+  if (byKey && !drawsOwnList && neighbour && !el.multiple && el.size <= 1 && focused() === el && isVisible(el)) {
     neighbour.selected = true;
     return { value, key: at > 0 ? 'ArrowDown' : 'ArrowUp' };
   }

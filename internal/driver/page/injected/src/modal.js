@@ -15,11 +15,11 @@ function isOnTop(line) {
   return holds(line.el, hit);
 }
 
-/** Whether one backdrop, or the dialog itself, is under all four corners. @param {Element} dialog */
+/** Whether one backdrop, or the dialog itself, is under each corner that has no toast. @param {Element} dialog */
 function hasBackdrop(dialog) {
   const right = document.documentElement.clientWidth - 24, bottom = innerHeight - 24;
   const hits = [elementAt(4, 4), elementAt(right, 4), elementAt(4, bottom), elementAt(right, bottom)];
-  const others = new Set(hits.filter(hit => !holds(dialog, hit)));
+  const others = new Set(hits.filter(hit => !holds(dialog, hit) && !hit?.$closest('[role=alert],[role=status],[aria-live]')));
   if (others.has(document.body) || others.has(document.documentElement)) return getComputedStyle(document.body).pointerEvents === 'none';
   return others.size <= 1;
 }

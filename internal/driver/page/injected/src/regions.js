@@ -35,9 +35,8 @@ export function addContent(builder, box, tag, aria, hasRef) {
     case 'iframe': case 'frame': return addFrame(builder, box);
     case 'h1': case 'h2': case 'h3': case 'h4': case 'h5': case 'h6': case 'heading': return addRegion(builder, box, tag, 0, 'heading');
     case 'alert': case 'status': return addRegion(builder, box, tag, LINE_LIVE, aria ?? '');
-    case 'header': case 'footer': case 'nav': case 'banner': case 'contentinfo': case 'navigation':
+    case 'header': case 'footer': case 'nav': case 'banner': case 'contentinfo': case 'navigation': case 'toolbar':
       return addRegion(builder, box, tag, builder.inMain ? 0 : LINE_SURROUND, out.voice);
-    case 'toolbar': return addRegion(builder, box, tag, LINE_SURROUND, out.voice);
     case 'main': case 'article': return addMain(builder, box, tag);
     case 'dialog': case 'alertdialog': return addDialog(builder, box, tag);
     case 'grid': case 'treegrid': case 'table': return addTable(builder, box, tag);
