@@ -27,7 +27,7 @@ func withSmallDisk(t *testing.T) *testkit.User {
 	}
 	user := testkit.NewUser(t)
 	must(t, os.Mkdir(user.Home, 0o700))
-	must(t, syscall.Mount("tmpfs", user.Home, "tmpfs", 0, "size=2m,mode=700"))
+	must(t, syscall.Mount("tmpfs", user.Home, "tmpfs", 0, "size=64m,mode=700"))
 	t.Cleanup(func() {
 		user.Try("daemon", "stop")
 		must(t, syscall.Unmount(user.Home, syscall.MNT_DETACH))
@@ -78,7 +78,7 @@ func TestAFullDisk(t *testing.T) {
 	}
 	b, filler := newBank(t), filepath.Join(user.Home, "filler")
 	furnish(user, b)
-	if os.WriteFile(filler, make([]byte, 4<<20), 0o600) == nil {
+	if os.WriteFile(filler, make([]byte, 64<<20), 0o600) == nil {
 		t.Fatal("the disk did not fill")
 	}
 	checkWritesAreRefused(t, user, "no space left")
