@@ -21,9 +21,15 @@ type Write struct {
 
 // EndpointOf is an address's path, and its route parameter if one script serves the whole site, as in /index.php?route=/table/create.
 func EndpointOf(address *url.URL) string {
-	isScript := strings.HasSuffix(address.Path, ".php") || strings.HasSuffix(address.Path, "/") // a folder stands for its index
-	for _, name := range []string{"route", "rest_route", "action", "_action", "task", "r"} {
-		if route := address.Query().Get(name); route != "" && isScript && !strings.Contains(route, " ") {
+	var names []string
+	switch {
+	case strings.HasSuffix(address.Path, ".php"):
+		names = []string{"route", "rest_route", "action", "_action", "task", "r"}
+	case strings.HasSuffix(address.Path, "/"): // a folder stands for its index; elsewhere r is often a random number
+		names = []string{"route", "rest_route", "action", "_action"}
+	}
+	for _, name := range names {
+		if route := address.Query().Get(name); route != "" && !strings.Contains(route, " ") {
 			return address.Path + "?" + name + "=" + route
 		}
 	}

@@ -69,7 +69,9 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 			<tr><td>Version 1<td><button>Add</button><td><button id=b1 onclick="send('aliases 1')">Add</button></table>`
 		models = `<table onclick="send(event.target.text)"><tr><th>Name<th>Latest
 			<tr><td><a href=#c>churn</a><td>Version 3<tr><td><a href=#f>fraud</a><td>Version 2</table>`
-		to    = `<input id=to aria-label=To role=combobox><input aria-label=Subject><button onclick="send(to.value)">Save</button>`
+		to   = `<input id=to aria-label=To role=combobox><input aria-label=Subject><button onclick="send(to.value)">Save</button>`
+		week = `<table><tr><th>Task<th>Mon<th>Tue<tr><td>Paint<td><input id=h1 aria-label=Hours><td><input id=h2 aria-label=Hours></table>
+			<button onclick="send(h1.value + h2.value)">Save</button>`
 		words = `<p ondblclick="send(getSelection().toString().trim())">Saturday is when the fleet sails, wind and tide allowing.</p>`
 	)
 	for _, c := range []struct {
@@ -134,6 +136,7 @@ func TestASavedFlowRunsOnAPageThatDiffersByChance(t *testing.T) {
 			replayed: `<p>` + save + `</p><div><button>SAVE</button></div>`, want: "save",
 		},
 		{name: "a combobox that offers nothing", recorded: to, job: "fill To ann Subject Hi\nclick Save", replayed: to, want: "ann"},
+		{name: "one field in two columns", recorded: week, job: "fill #h1 3\nfill #h2 4\nclick Save", replayed: week, want: "34"},
 		{name: "words of a text", recorded: words, job: "dblclick text=Saturday", replayed: words, want: "Saturday"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

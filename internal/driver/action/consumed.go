@@ -53,6 +53,11 @@ func (e echo) repeats(text, left string) bool {
 	}) && (len(words) > 1 || len(shown) <= maxEchoWords || strings.ContainsFunc(text, unicode.IsLetter))
 }
 
+// hasLine reports whether the text stands in the echo by itself, and not in a sentence such as "XL is sold out".
+func (e echo) hasLine(text string) bool {
+	return !e.Refuses && slices.ContainsFunc(strings.Split(e.Echo, "\n"), func(line string) bool { return core(line) == core(text) })
+}
+
 // A lone number among more words than this is more likely in a message or a total than a tag.
 const maxEchoWords = 2
 

@@ -93,7 +93,7 @@ func selectNative(ctx context.Context, a *Action, f field, values []string) (con
 	}
 	// A list such as "Add filter" acts on a choice, and then goes back to no option, or to that of index 0.
 	var seen echo
-	if len(values) == 1 && (got.Value == "" || got.Value == "0") && f.Call(ctx, &seen, "echo") == nil && seen.repeats(values[0], "") {
+	if len(values) == 1 && (got.Value == "" || got.Value == "0") && f.Call(ctx, &seen, "echo") == nil && seen.hasLine(values[0]) {
 		return true, nil
 	}
 	return false, notActionable(f.Title, "did not keep the choice; the page set it back")

@@ -78,11 +78,13 @@ func TestMisleadingMarkup(t *testing.T) {
 		},
 		"a search that polls its field": func(t *testing.T, agent *testkit.Agent) {
 			agent.Open(testkit.Page(t, `<input id=q aria-label=Search><p id=list>Ann Bob</p><script>let poll;
-				q.onkeyup = () => { clearInterval(poll); poll = setInterval(() => list.textContent = 'Only ' + q.value, 300) }</script>`).URL)
+				q.onkeyup = () => { clearInterval(poll);
+					poll = setInterval(() => list.textContent = 'Only ' + q.value, 300) }</script>`).URL)
 			testkit.Contains(t, agent.Run("fill Search Ann"), "Only Ann")
 		},
 		"a list that resets itself": func(t *testing.T, agent *testkit.Agent) {
-			agent.Open(testkit.Page(t, `<select aria-label=Add onchange="if (value == 'Owner') this.after(value); value = ''">
+			agent.Open(testkit.Page(t, `<select aria-label=Add
+				onchange="this.after(value == 'Owner' ? value : value + ' is sold out'); value = ''">
 				<option><option>Owner<option>Tracker</select>`).URL)
 			testkit.Contains(t, agent.Run("select Add Owner"), "passed the choice on", `+ "Owner"`)
 			agent.Fails("NOT_ACTIONABLE", "browser_select", args{"selector": "Add", "value": "Tracker"})
@@ -101,7 +103,8 @@ func TestMisleadingMarkup(t *testing.T) {
 		"a pager that ends in plain text": func(t *testing.T, agent *testkit.Agent) {
 			const rows = `<table><tr><th>Boat<th>Crew<tr><td>%s<td>3<tr><td>%[1]s II<td>4</table>`
 			agent.Open(testkit.Pages(t, map[string]string{
-				"index.html": fmt.Sprintf(rows, "Otter") + `<a href=last.html>Next</a>`, "last.html": fmt.Sprintf(rows, "Heron") + `<p>Next`,
+				"index.html": fmt.Sprintf(rows, "Otter") + `<a href=last.html>Next</a>`,
+				"last.html":  fmt.Sprintf(rows, "Heron") + `<p>Next`,
 			}).URL)
 			reply := agent.Run("table --next Next")
 			testkit.Contains(t, reply, "4 rows from 2 pages")

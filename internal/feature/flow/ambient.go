@@ -58,8 +58,11 @@ func (f *Flow) allowsRejection(result action.Result) bool {
 	}
 	result.Requests = slices.DeleteFunc(slices.Clone(result.Requests), func(request action.Request) bool {
 		address, err := url.Parse(request.URL)
-		return err == nil &&
-			allowsResponse(f.AllowResponses, session.Write{Method: request.Method, Path: session.EndpointOf(address), Status: request.Status})
+		if err != nil {
+			return false
+		}
+		write := session.Write{Method: request.Method, Path: session.EndpointOf(address), Status: request.Status}
+		return allowsResponse(f.AllowResponses, write)
 	})
 	return result.Rejection() == nil
 }

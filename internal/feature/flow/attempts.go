@@ -46,7 +46,7 @@ func sameField(a, b *Step) bool {
 	now, _ := DescriptionOf(b.Args["target"])
 	// A complaint that appears beside a field moves it in the document.
 	isOnlyOne := was.Name != "" && was.Among == 0 && was.Near == now.Near
-	return described && was.Name == now.Name && was.Field == now.Field && was.ID == now.ID &&
+	return described && was.Name == now.Name && was.Field == now.Field && was.ID == now.ID && was.Cell == now.Cell &&
 		was.Within == now.Within && was.Frame == now.Frame && (was.CSS == now.CSS || was.Field+was.ID != "" || isOnlyOne)
 }
 

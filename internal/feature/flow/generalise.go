@@ -105,10 +105,11 @@ func (d *drafter) completeAddress(step *Step, variables []Variable) (inHost stri
 	return ""
 }
 
-// dropRecordedRow drops the fixed texts around a target whose name has a variable, since another value has another row.
+// dropRecordedRow drops the fixed texts around a link that a variable alone names, since another value has another row.
 func dropRecordedRow(target any) {
 	members, _ := target.(map[string]any)
-	if referencesIn(Text(members["name"])) != nil && referencesIn(Text(members["within"])) == nil {
+	name := Text(members["name"])
+	if members["role"] == "link" && slices.Equal(referencesIn(name), []string{name}) && referencesIn(Text(members["within"])) == nil {
 		delete(members, "within")
 		delete(members, "column")
 	}

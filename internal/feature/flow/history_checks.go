@@ -43,7 +43,7 @@ func (d *drafter) effectOf(entry session.HistoryEntry, step *Step, replay comman
 }
 
 // preliminary matches a request that a page sends before the real write, and that succeeds without it.
-var preliminary = regexp.MustCompile(`(?i)[/_-](validat(e|ion)|check|verify|preview|search|filter|count|query)/?$`)
+var preliminary = regexp.MustCompile(`(?i)[/_-](validat(e|ion)|preview|search|filter|count)/?$`)
 
 var commitWord = regexp.MustCompile(`(?i)\b(save|publish|create|submit|send|post|add|sign|log ?in|continue|next|ok|confirm|apply|done|` +
 	`update|delete|remove|pay|order|rename)\b|保存|发布|提交|创建|登录|确[定认]|删除`)

@@ -49,9 +49,7 @@ func (r *runner) unmetEffects(ctx context.Context, s *scope, c *Condition, timeo
 // isRequest reports whether a write fits a method and a path, such as "POST /orders/*".
 func isRequest(request string, write session.Write) bool {
 	method, path, _ := strings.Cut(request, " ")
-	script, _, _ := strings.Cut(write.Path, "?")
-	pattern := regexp.MustCompile(PathPattern(strings.ToValidUTF8(path, "")))
-	return write.Method == method && (pattern.MatchString(write.Path) || pattern.MatchString(script))
+	return write.Method == method && regexp.MustCompile(PathPattern(strings.ToValidUTF8(path, ""))).MatchString(write.Path)
 }
 
 func unmetRequest(request string, writes []session.Write) string {
@@ -60,8 +58,10 @@ func unmetRequest(request string, writes []session.Write) string {
 	}
 	why := "the page sent no " + request
 	for _, write := range writes {
+		anyRoute := write
+		anyRoute.Path, _, _ = strings.Cut(write.Path, "?")
 		switch {
-		case !isRequest(request, write):
+		case !isRequest(request, write) && !isRequest(request, anyRoute):
 		case write.Succeeded():
 			return ""
 		case write.Status != 0:

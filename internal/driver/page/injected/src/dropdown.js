@@ -79,6 +79,7 @@ export function matchOption(lines, wanted, loosely) {
 export function findOption(el, wanted, loosely) {
   const lines = optionLines(el), { option, listed } = matchOption(lines, wanted, loosely);
   seenOpen = new Set(lines.map(line => line.el));
+  const isListed = !!option && listsChoice(el, option.name) && (option.el.ariaSelected === 'true' || listsOnly(el, lines));
   const active = focused();
   const search =
     active &&
@@ -91,7 +92,7 @@ export function findOption(el, wanted, loosely) {
   return {
     id: option ? identify(option.el).id : 0,
     label: option ? leadingText(option.el) || option.name : '',
-    chosen: !!option && (isChosen(option.el) || option.el.ariaSelected === 'true' && listsChoice(el, option.name)),
+    chosen: !!option && (isChosen(option.el) || isListed),
     search: search ? identify(search).id : 0,
     listed,
   };
@@ -110,6 +111,10 @@ const choiceTexts = el => el.$matches(COMBOBOXES) ? displayedTexts(wrapperOf(el)
 
 /** A prompt or a single choice may have commas too, so this alone proves nothing. @param {Element} el @param {string} label */
 const listsChoice = (el, label) => choiceTexts(el).some(text => text.split(', ').includes(label.toLowerCase()));
+
+/** Whether all that a dropdown shows are names of options. @param {Element} el @param {Line[]} options */
+const listsOnly = (el, options) =>
+  choiceTexts(el).flatMap(text => text.split(', ')).every(part => options.some(({ name }) => name.toLowerCase() === part));
 
 /** A long list draws only the options near its scroll position. Says whether it moved. @param {Element} el */
 export function scrollOptions(el) {

@@ -228,7 +228,8 @@ export function query(selector, intent) {
   beginSnapshot();
   const [first = '', ...rest] = splitOutside(selector.trim(), /\s+>>\s+/y).filter((_, i) => i % 2 === 0);
   // As a scope, "dialog" or "row" means the role, whatever the tag.
-  let best = rest.length && Object.hasOwn(ROLE_TAGS, first) ? bestReading(document, `role=${first}`, '') : null;
+  const isScope = rest.length > 0 && !rest[0]?.startsWith('nth=');
+  let best = isScope && Object.hasOwn(ROLE_TAGS, first) ? bestReading(document, `role=${first}`, '') : null;
   if (!best?.found.length) best = bestReading(document, first, rest.length ? '' : intent);
   for (const part of rest) {
     const nth = /^nth=(-?\d+)$/.exec(part)?.[1];

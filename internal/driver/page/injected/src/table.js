@@ -3,6 +3,7 @@
 import { boxOf, enter, isBlock, isVisible, textRect } from './box.js';
 import { iconText, plainText } from './content.js';
 import { closestDrawn, drawnChildren, looksLike } from './dom.js';
+import { listening } from './listeners.js';
 import { isDisabled } from './roles.js';
 import { TABLES, boxesMatching, childBoxes, fallbackTable, readTable } from './table_cells.js';
 import { tidy } from './text.js';
@@ -175,7 +176,7 @@ export function leadsOn(next) {
 
 /** @param {Element} el */
 export const isPlainText = el => !el.$closest('a[href],button,[role]') && !el.$querySelector('a[href],button,[role]') &&
-  getComputedStyle(el).cursor !== 'pointer';
+  getComputedStyle(el).cursor !== 'pointer' && !listening.get(el) && !listening.get(el.$parentElement ?? el);
 
 /** A selector that finds a control again on the next page. @param {import('./element_ids.js').Entry} entry */
 export function lastingSelector({ el, line }) {
