@@ -162,9 +162,10 @@ func (d Description) choose(all []candidate) []candidate {
 	if len(placed) == 1 && d.Among == len(namesakes) && d.Among > 1 {
 		return placed
 	}
-	// One that is spelled otherwise, and stands elsewhere, is no rival.
+	// One that differs only in its letters' case and its place is no rival.
 	spelled := slices.DeleteFunc(slices.Clone(best), func(c candidate) bool { return c.Name != d.Name })
-	if len(spelled) == 1 && spelled[0].Placed {
+	hasOtherEvidence := func(c candidate) bool { return d.evidenceOf(c) != d.evidenceOf(spelled[0]) }
+	if len(spelled) == 1 && spelled[0].Placed && !slices.ContainsFunc(best, hasOtherEvidence) {
 		return spelled
 	}
 	return best

@@ -119,7 +119,7 @@ func (s *Scheduler) checkSelector(t *Trigger) error {
 		return nil
 	}
 	trial := &watcher{Cause: t.Cause, sessionName: t.Settings.Session}
-	trial.update(s.lifetime, s.Sessions)
+	s.watchers.try(s.lifetime, trial, s.Sessions)
 	return trial.malformed
 }
 

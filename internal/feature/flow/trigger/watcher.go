@@ -34,6 +34,13 @@ func (set *watcherSet) add(ctx context.Context, w *watcher, sessions *session.Ma
 	}
 }
 
+// try polls once with a watcher that is not in the set. The lock keeps another's poll from making the session look busy.
+func (set *watcherSet) try(ctx context.Context, w *watcher, sessions *session.Manager) {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	w.update(ctx, sessions)
+}
+
 func (set *watcherSet) remove(w *watcher) {
 	set.mu.Lock()
 	defer set.mu.Unlock()
