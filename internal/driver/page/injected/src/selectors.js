@@ -229,8 +229,8 @@ export function query(selector, intent) {
   const [first = '', ...rest] = splitOutside(selector.trim(), /\s+>>\s+/y).filter((_, i) => i % 2 === 0);
   // As a scope, "dialog" or "row" means the role, whatever the tag.
   const isScope = rest.length > 0 && !rest[0]?.startsWith('nth=');
-  let best = isScope && Object.hasOwn(ROLE_TAGS, first) ? bestReading(document, `role=${first}`, '') : null;
-  if (!best?.found.length) best = bestReading(document, first, rest.length ? '' : intent);
+  const byRole = isScope && Object.hasOwn(ROLE_TAGS, first) ? bestReading(document, `role=${first}`, '') : null;
+  let best = byRole?.found.length ? byRole : bestReading(document, first, rest.length ? '' : intent);
   for (const part of rest) {
     const nth = /^nth=(-?\d+)$/.exec(part)?.[1];
     const inner = nth ? [] : best.found.slice(0, 200).map(scope => bestReading(scope, part, intent)).filter(result => result.found.length);
