@@ -47,7 +47,7 @@ func awaitMessages(ctx context.Context, a *Action, limit time.Time) error {
 		}
 		shown.Busy, shown.Working, shown.Changed = seen.Busy, seen.Working, time.Time{}
 		if seen.SinceChange >= 0 {
-			shown.Changed = time.Now().Add(-time.Duration(seen.SinceChange * float64(time.Millisecond)))
+			shown.Changed = time.Now().Add(-clock.Millis(seen.SinceChange))
 		}
 		left := time.Until(clock.Earlier(requests.AnswerDeadline(shown), limit))
 		if left <= 0 {

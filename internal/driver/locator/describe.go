@@ -126,10 +126,7 @@ func (s Sighting) Describe(frame string) Described {
 	case twins != nil && !marked && self.Name != "":
 		d.Within = bestText(self.Own, tells)
 	}
-	sharesRow := func(twin candidate) bool {
-		return !slices.ContainsFunc(d.WithinTexts(), func(text string) bool { return !holdsText(twin.Own, text) })
-	}
-	if d.Within != "" && slices.ContainsFunc(twins, sharesRow) {
+	if d.Within != "" && slices.ContainsFunc(twins, standsWith(d.WithinTexts())) {
 		d.Among = len(twins) + 1
 	}
 	if d.Within == "" {
@@ -148,6 +145,13 @@ func (s Sighting) Describe(frame string) Described {
 		described.Card = self.Card
 	}
 	return described
+}
+
+// standsWith tests whether all of these texts are a candidate's own.
+func standsWith(texts []string) func(candidate) bool {
+	return func(c candidate) bool {
+		return !slices.ContainsFunc(texts, func(text string) bool { return !holdsText(c.Own, text) })
+	}
 }
 
 // isSameLink reports whether two links are one choice.

@@ -104,7 +104,7 @@ func (c candidate) valuesOf(trait string) []string {
 
 func (d Description) isInRowOf(c candidate) bool {
 	texts := d.WithinTexts()
-	if d.Within != "" && slices.ContainsFunc(texts, func(text string) bool { return !holdsText(c.Own, text) }) {
+	if d.Within != "" && !standsWith(texts)(c) {
 		return false
 	}
 	for i, column := range c.Columns {

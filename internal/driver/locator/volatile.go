@@ -51,12 +51,7 @@ func stableName(name string) string {
 // nothing else tells the element from its twins: there a date is what was chosen, and the place in a list would be a guess.
 func (c candidate) withoutVolatileContext(twins []candidate) candidate {
 	own := stableTexts(c.Own)
-	sharesAll := func(texts []string) func(candidate) bool {
-		return func(twin candidate) bool {
-			return !slices.ContainsFunc(texts, func(text string) bool { return !holdsText(twin.Own, text) })
-		}
-	}
-	if slices.ContainsFunc(twins, sharesAll(own)) && !slices.ContainsFunc(twins, sharesAll(c.Own)) {
+	if slices.ContainsFunc(twins, standsWith(own)) && !slices.ContainsFunc(twins, standsWith(c.Own)) {
 		return c
 	}
 	stable := c

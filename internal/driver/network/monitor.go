@@ -69,7 +69,7 @@ type Monitor struct {
 	unprompted map[string]int
 	// pollEnded is when a background request last ended, by shape key.
 	pollEnded map[string]time.Time
-	// isQuick holds the repeat keys of the polls whose last round was.
+	// isQuick says, by repeat key, whether a poll's last round ended within quickPoll.
 	isQuick   map[string]bool
 	lastEnded time.Time
 	watch     *Watch // nil between actions

@@ -71,6 +71,6 @@ func (f *Flow) allowsRejection(result action.Result) bool {
 func allowsResponse(allowed []string, write session.Write) bool {
 	return slices.ContainsFunc(allowed, func(response string) bool {
 		request, hasStatus := strings.CutSuffix(response, fmt.Sprint(" ", write.Status))
-		return hasStatus && isRequest(request, write)
+		return hasStatus && requestMatcher(request)(write)
 	})
 }

@@ -46,22 +46,23 @@ func (r *runner) unmetEffects(ctx context.Context, s *scope, c *Condition, timeo
 	}
 }
 
-// isRequest reports whether a write fits a method and a path, such as "POST /orders/*".
-func isRequest(request string, write session.Write) bool {
+// requestMatcher tests whether a write fits a method and a path, such as "POST /orders/*".
+func requestMatcher(request string) func(session.Write) bool {
 	method, path, _ := strings.Cut(request, " ")
-	return write.Method == method && regexp.MustCompile(PathPattern(strings.ToValidUTF8(path, ""))).MatchString(write.Path)
+	pattern := regexp.MustCompile(PathPattern(strings.ToValidUTF8(path, "")))
+	return func(write session.Write) bool { return write.Method == method && pattern.MatchString(write.Path) }
 }
 
 func unmetRequest(request string, writes []session.Write) string {
 	if request == "" {
 		return ""
 	}
-	why := "the page sent no " + request
+	fits, why := requestMatcher(request), "the page sent no "+request
 	for _, write := range writes {
 		anyRoute := write
 		anyRoute.Path, _, _ = strings.Cut(write.Path, "?")
 		switch {
-		case !isRequest(request, write) && !isRequest(request, anyRoute):
+		case !fits(write) && !fits(anyRoute):
 		case write.Succeeded():
 			return ""
 		case write.Status != 0:

@@ -93,8 +93,8 @@ func (s Session) call(answer network.Answer, p *params, t *tokens) string {
 	}
 	for _, name := range slices.Sorted(maps.Keys(answer.RequestHeaders)) {
 		lower, value := strings.ToLower(name), answer.RequestHeaders[name]
-		isPages := !isAddedByBrowser(lower) && !slices.Contains(s.AddedHeaders, lower)
-		if isPages && value != "*/*" && (lower != "content-type" || kind == "" || !strings.HasPrefix(value, kind)) {
+		isFromPage := !isAddedByBrowser(lower) && !slices.Contains(s.AddedHeaders, lower)
+		if isFromPage && value != "*/*" && (lower != "content-type" || kind == "" || !strings.HasPrefix(value, kind)) {
 			headers = append(headers, member(name, w.header(name, value)))
 		}
 	}
