@@ -4,6 +4,8 @@ export GOFLAGS += -trimpath
 export PATH := $(CURDIR)/.tools/node/bin:$(PATH):$(CURDIR)/.tools/lint/bin:$(CURDIR)/.tools/gitea/bin
 export PATH := $(PATH):$(CURDIR)/.tools/actionlint/bin:$(CURDIR)/.tools/goreleaser/bin
 export DECKHAND_TEST_BINARY := $(CURDIR)/bin/deckhand
+# Cached findings carry a checkout's paths, which another checkout's exclusions do not match.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 # Each test runs a browser, so more than three or four at once would only slow them all. Vetting is left to lint.
 TEST := go test -vet off -count 1 -timeout 20m
