@@ -162,6 +162,18 @@ func TestProxy(t *testing.T) {
 		"refused the user name or password")
 }
 
+func TestProxyVariablesOfALaterClient(t *testing.T) {
+	t.Parallel()
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, "<!doctype html>proxied %s", r.URL)
+	}))
+	defer proxy.Close()
+	user := testkit.NewUser(t)
+	user.Run("session", "open", "--isolated", testkit.Page(t, "direct").URL)
+	user.Env = append(user.Env, "HTTP_PROXY="+proxy.URL)
+	testkit.Contains(t, user.Run("--session", "later", "--isolated", "goto", "http://far.example/a"), "proxied http://far.example/a")
+}
+
 func TestSessions(t *testing.T) {
 	t.Parallel()
 	site := testkit.Page(t, `<title>Shop</title><a href="/?next" target=_blank>Next</a>`)

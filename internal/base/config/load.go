@@ -99,6 +99,7 @@ func Load(from Sources) (Settings, error) {
 			settings.Display = append(settings.Display, name+"="+value)
 		}
 	}
+	settings.ProxyEnv = readProxyEnv(from.Getenv)
 	return settings, nil
 }
 

@@ -66,6 +66,8 @@ type Settings struct {
 	OwnBrowser string `json:"own_browser,omitempty" internal:""`
 	// Display holds the variables that a browser needs to open a window on the client's screen.
 	Display []string `json:"display,omitempty" internal:""`
+	// ProxyEnv holds the client's proxy variables, which the daemon may have been started without.
+	ProxyEnv ProxyEnv `json:"proxy_env,omitzero" internal:""`
 }
 
 // IsExplicit reports whether a flag or a variable set the key.

@@ -41,9 +41,9 @@ type LaunchOptions struct {
 	// Intercepts marks a browser that will pause every request. It is killed if we die, since at the end of its pipe it would
 	// release what is paused, and let its pages send their last beacons.
 	Intercepts bool
-	// Display holds the variables that a window needs.
-	Display []string
-	Trust   Trust
+	// Display holds the variables that a window needs, and ProxyEnv those that name a proxy.
+	Display, ProxyEnv []string
+	Trust             Trust
 	// Folder is "" for a temporary one. Route is the proxy of its own context.
 	Folder Folder
 	Route  ContextOptions
@@ -173,7 +173,7 @@ func exitGrace(system string, folder Folder) time.Duration {
 // environment gives the browser a UTF-8 locale. On Linux it converts file names with the C library's, so with none, or with
 // one that is not installed, it can neither read nor write a name outside ASCII.
 func environment(options LaunchOptions) []string {
-	env := append(process.CleanEnv(os.Environ()), options.Display...)
+	env := slices.Concat(process.CleanEnv(os.Environ()), options.Display, options.ProxyEnv)
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
 		return env
 	}

@@ -85,7 +85,7 @@ func (p *Pools) acquireBrowser(ctx context.Context, settings *config.Settings) (
 func launchOptions(settings *config.Settings) (options browser.LaunchOptions, err error) {
 	options = browser.LaunchOptions{
 		Program: settings.Browser, Args: settings.BrowserArgs, Headed: settings.Headed, NoSandbox: settings.NoSandbox,
-		NoDirectUDP: len(settings.AllowedDomains) > 0, Intercepts: settings.HoldsWrites(),
+		NoDirectUDP: len(settings.AllowedDomains) > 0, Intercepts: settings.HoldsWrites(), ProxyEnv: settings.ProxyVariables(),
 	}
 	if settings.Headed {
 		options.Display = settings.Display

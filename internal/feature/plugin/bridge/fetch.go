@@ -94,10 +94,7 @@ func (b *Bridge) prepareFetch(ctx context.Context, r request) func() {
 func (b *Bridge) newTransport() (*http.Transport, error) {
 	settings := b.Operation.Settings()
 	transport := &http.Transport{ForceAttemptHTTP2: true, Proxy: func(r *http.Request) (*url.URL, error) {
-		if settings.Proxy == "" || urlmatch.Covers(settings.ProxyBypass, r.URL.Hostname()) {
-			return nil, nil
-		}
-		return url.Parse(settings.Proxy)
+		return settings.ProxyFor(r.URL)
 	}}
 	if settings.Via != "" {
 		dial, err := b.Via(b.Operation.Client, settings.Via)
@@ -105,6 +102,9 @@ func (b *Bridge) newTransport() (*http.Transport, error) {
 			return nil, err
 		}
 		transport.DialContext = dial
+		if settings.Proxy == "" {
+			transport.Proxy = nil // this machine's variables say nothing of the SSH host's network
+		}
 	}
 	return transport, nil
 }

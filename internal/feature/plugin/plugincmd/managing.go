@@ -96,7 +96,7 @@ func (t *Toolset) install(ctx context.Context, call *command.Call, p installPara
 	if err != nil {
 		return command.Told{}, err
 	}
-	fetcher := source.Fetcher{Registry: p.Registry, WorkDir: call.Client.WorkDir, Proxy: call.Client.Settings.Proxy}
+	fetcher := source.Fetcher{Registry: p.Registry, WorkDir: call.Client.WorkDir, Proxy: call.Client.Settings.ProxyFor}
 	record, err := t.library.Install(ctx, from, fetcher, t.installOptions(ctx, call, p.approval, p.Name, p.Force))
 	return announce(call, "installed", record, err)
 }

@@ -118,8 +118,8 @@ func (s Source) String() string {
 type Fetcher struct {
 	// Registry is npm's address. With none, npm's configuration for WorkDir has it.
 	Registry, WorkDir string
-	// Proxy is the setting of that name; if it is empty, the usual variables count.
-	Proxy string
+	// Proxy chooses the proxy for an address.
+	Proxy func(*url.URL) (*url.URL, error)
 }
 
 // Fetch fills the empty folder dir, and returns the folder in it that is the plugin.
@@ -189,10 +189,8 @@ func (f Fetcher) download(ctx context.Context, address, accept, authorization st
 		request.Header.Set("Authorization", authorization)
 	}
 	// With compression on, a tarball that is served as gzip-encoded would no longer fit its digest.
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableCompression: accept == "*/*", DisableKeepAlives: true}
-	if f.Proxy != "" {
-		transport.Proxy = func(*http.Request) (*url.URL, error) { return url.Parse(f.Proxy) }
-	}
+	transport := &http.Transport{DisableCompression: accept == "*/*", DisableKeepAlives: true}
+	transport.Proxy = func(r *http.Request) (*url.URL, error) { return f.Proxy(r.URL) }
 	response, err := (&http.Client{Transport: transport}).Do(request)
 	var data []byte
 	if err == nil {

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/deckhand/deckhand/internal/base/config"
@@ -89,6 +90,7 @@ func clientFor(settings *config.Settings) *http.Client {
 		}
 		return errPrivate()
 	}
+	var isProxied atomic.Bool // the hop that is being dialled
 	route := func(request *http.Request) (*url.URL, error) {
 		host := request.URL.Hostname()
 		if len(settings.AllowedDomains) > 0 && !urlmatch.Covers(settings.AllowedDomains, host) {
@@ -100,8 +102,10 @@ func clientFor(settings *config.Settings) *http.Client {
 		if err := writes.ConfirmVisit(request.Context(), request.URL.String()); err != nil {
 			return nil, err
 		}
-		if settings.Proxy == "" {
-			return nil, nil
+		proxy, err := settings.ProxyFor(request.URL)
+		isProxied.Store(proxy != nil)
+		if proxy == nil {
+			return nil, err
 		}
 		// The proxy dials, so the name is all that can be checked. One that only the proxy can resolve passes.
 		addresses, _ := net.DefaultResolver.LookupNetIP(request.Context(), "ip", host)
@@ -110,18 +114,15 @@ func clientFor(settings *config.Settings) *http.Client {
 				return nil, err
 			}
 		}
-		return url.Parse(settings.Proxy)
+		return proxy, nil
 	}
-	dialer := &net.Dialer{}
-	if settings.Proxy == "" {
-		dialer.Control = func(_, dialled string, _ syscall.RawConn) error {
-			address, err := netip.ParseAddrPort(dialled)
-			if err != nil {
-				return err
-			}
-			return check(address.Addr())
+	dialer := &net.Dialer{Control: func(_, dialled string, _ syscall.RawConn) error {
+		address, err := netip.ParseAddrPort(dialled)
+		if err != nil || isProxied.Load() {
+			return err
 		}
-	}
+		return check(address.Addr())
+	}}
 	return &http.Client{
 		Transport: &http.Transport{Proxy: route, DialContext: dialer.DialContext, ForceAttemptHTTP2: true},
 		CheckRedirect: func(_ *http.Request, before []*http.Request) error {
