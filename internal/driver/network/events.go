@@ -16,21 +16,48 @@ type update struct {
 }
 
 // onEvent takes a page's CDP event into the table, and tells the page's subscribers.
-func (t *Table) onEvent(p *page.Page, session *cdp.Session, event cdp.Event) {
+// owner is the document whose worker sent the event, or nil.
+func (t *Table) onEvent(p *page.Page, owner *page.Document, session *cdp.Session, event cdp.Event) {
 	if !strings.HasPrefix(event.Method, "Network.") || event.Method == protocol.EventNetworkResponseReceivedExtraInfo ||
 		strings.HasPrefix(event.Method, "Network.webSocket") {
 		return
 	}
-	parsed := protocol.Parse(event)
-	var doc *page.Document
-	// A worker's script has no loader, and ends on a session that we do not listen to.
+	parsed, doc := protocol.Parse(event), owner
+	// A worker's script has no loader. Nobody waits for it, since a shared worker's ends on a session that we do not listen to.
 	if sent, ok := parsed.(protocol.NetworkRequestWillBeSent); ok && sent.LoaderID != "" {
 		if frame := p.Frame(sent.FrameID); frame != nil {
 			doc = frame.Document()
 		}
 	}
+	t.publish(p, func() []update { return t.apply(parsed, Request{Doc: doc, page: p, session: session}) })
+}
+
+// followWorker takes a dedicated worker's requests for the page's own, since a page may save or load through one.
+func (t *Table) followWorker(p *page.Page, session *cdp.Session) {
+	owner := p.MainDocument()
+	session.Listen(func(event cdp.Event) {
+		if event.Method == cdp.Ended {
+			t.publish(p, func() []update { return t.cancelOpen(session) })
+		}
+		t.onEvent(p, owner, session, event)
+	})
+	page.EnableNetwork(session)
+}
+
+// cancelOpen ends the requests of a worker that was terminated, which the browser does not report.
+func (t *Table) cancelOpen(session *cdp.Session) (updates []update) {
+	for id, r := range t.byID {
+		if r.session == session && !r.Ended {
+			updates = append(updates, t.edit(id, Ended, func(r *row) { r.Ended, r.Cancelled = true, true })...)
+		}
+	}
+	return updates
+}
+
+// publish makes a change under the lock, and then tells the page's subscribers.
+func (t *Table) publish(p *page.Page, change func() []update) {
 	t.mu.Lock()
-	updates, subscribers := t.apply(parsed, Request{Doc: doc, page: p, session: session}), t.subscribers[p]
+	updates, subscribers := change(), t.subscribers[p]
 	t.mu.Unlock()
 	for _, u := range updates {
 		for _, subscriber := range subscribers {

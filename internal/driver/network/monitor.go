@@ -89,9 +89,10 @@ func (t *Traffic) Attach(p *page.Page) *Monitor {
 		Attach: func(session *cdp.Session) { t.enableInterception(session, false) },
 		Event: func(session *cdp.Session, event cdp.Event) {
 			m.intercept(session, event)
-			t.onEvent(p, session, event)
+			t.onEvent(p, nil, session, event)
 			m.onChannelEvent(session, event)
 		},
+		Worker: func(session *cdp.Session) { t.followWorker(p, session) },
 		Commit: m.onCommit,
 		Retire: m.onRetire,
 		End:    func() { t.unsubscribeAll(p) },

@@ -34,7 +34,7 @@ func setUp(p *Page, session *cdp.Session) (started *cdp.Pending) {
 		})
 	})
 	protocol.PageSetLifecycleEventsEnabled{Enabled: true}.Send(session)
-	protocol.NetworkEnable{MaxTotalBufferSize: 20 << 20, MaxResourceBufferSize: 10 << 20, MaxPostDataSize: 64 << 10}.Send(session)
+	EnableNetwork(session)
 	protocol.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true}.Send(session)
 	// Without this, a tab in the background draws no frames and takes no mouse moves.
 	protocol.EmulationSetFocusEmulationEnabled{Enabled: true}.Send(session)
@@ -52,6 +52,11 @@ func setUp(p *Page, session *cdp.Session) (started *cdp.Pending) {
 		return last
 	}
 	return started
+}
+
+// EnableNetwork has a session report its requests, and keep their bodies for a while.
+func EnableNetwork(session *cdp.Session) {
+	protocol.NetworkEnable{MaxTotalBufferSize: 20 << 20, MaxResourceBufferSize: 10 << 20, MaxPostDataSize: 64 << 10}.Send(session)
 }
 
 func dispatch(p *Page, session *cdp.Session, event cdp.Event) {
@@ -106,6 +111,11 @@ func onAttached(p *Page, parent *cdp.Session, event protocol.TargetAttachedToTar
 	child := parent.Child(event.SessionID)
 	if event.TargetInfo.Type == "iframe" {
 		p.queued = append(p.queued, func() { attach(p, child) })
+		return
+	}
+	if event.TargetInfo.Type == "worker" {
+		queueWith(p, child, func(h *Hooks) func(*cdp.Session) { return h.Worker })
+		p.queued = append(p.queued, func() { protocol.RuntimeRunIfWaitingForDebugger{}.Send(child) })
 		return
 	}
 	if p.keepsWorkers {

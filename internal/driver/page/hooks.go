@@ -11,6 +11,8 @@ import (
 type Hooks struct {
 	// Attach sets up a CDP session before its scripts run: the tab's own, or that of a frame in another process.
 	Attach func(*cdp.Session)
+	// Worker sets up the session of a dedicated worker before it runs.
+	Worker func(*cdp.Session)
 	// Event gets every CDP event, before the page has taken it in.
 	Event func(*cdp.Session, cdp.Event)
 	// Navigate is called when a frame sets out for another document.

@@ -52,7 +52,7 @@ type Page struct {
 	chooser  *FileChooser
 	// downloaded is set once any frame has begun a download.
 	downloaded bool
-	// keepsWorkers is set once a hook needs the sessions of workers.
+	// keepsWorkers is set once a hook needs the sessions of service workers.
 	keepsWorkers bool
 	// reattached counts the times that the extension lost the tab and got it back.
 	reattached int
@@ -87,7 +87,7 @@ func (p *Page) AwaitStart(ctx context.Context, timeout time.Duration) {
 	_ = locked(p, func() *cdp.Pending { return p.started }).Wait(ctx, nil) // the command that follows meets the same failure
 }
 
-// KeepWorkers stays attached to the workers that start from now on, so that what a hook has set up in them lasts.
+// KeepWorkers stays attached to the service workers that start from now on, so that what a hook has set up in them lasts.
 func (p *Page) KeepWorkers() { p.change(func() { p.keepsWorkers = true }) }
 
 // ID is the browser's name for the tab.
