@@ -34,6 +34,7 @@ func TestProfileKeepsWhatABrowserKeeps(t *testing.T) {
 	user := testkit.NewUser(t)
 	visit := "goto " + site.URL + " && wait --text 'key ' && wait --text framed && snapshot"
 	user.Run(visit + " && click 'Sign in' && wait --text 'key true' && click Enter")
+	testkit.Contains(t, user.Run("profile", "export", "default", "state.json"), "lacks 1 IndexedDB record of "+site.URL)
 
 	// Another route cannot share the folder. What it writes gets there, and costs the folder nothing of its own.
 	onCopy := user.Run("--session", "other", "--profile", "default", "--allowed-domains", "127.0.0.1", "goto "+site.URL+

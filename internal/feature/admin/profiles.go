@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -97,6 +98,11 @@ func (p profiles) export(ctx context.Context, call *command.Call, params exportP
 	}
 	if !found && !p.inUse(params.Name) {
 		return nil, missingProfile(params.Name)
+	}
+	omitted := state.Omitted()
+	for _, origin := range slices.Sorted(maps.Keys(omitted)) {
+		call.Note(fmt.Sprintf("the export lacks %s of %s, such as keys, blobs or a large store; a login there may not carry over",
+			textfmt.Count(omitted[origin], "IndexedDB record"), origin))
 	}
 	data, err := json.MarshalIndent(state, "", "  ")
 	if err != nil || params.Output == "" {

@@ -257,3 +257,20 @@ func orNone(databases json.RawMessage) json.RawMessage {
 func (s State) Expired() int {
 	return len(s.Cookies) - len(slices.DeleteFunc(slices.Clone(s.Cookies), hasExpired))
 }
+
+// Omitted counts, by origin, the IndexedDB records that only the browser's folder holds.
+func (s State) Omitted() map[string]int {
+	counts := map[string]int{}
+	for _, origin := range s.Origins {
+		var databases []struct{ Stores []struct{ Omitted int } }
+		_ = json.Unmarshal(origin.IndexedDB, &databases) // most origins have none
+		for _, database := range databases {
+			for _, store := range database.Stores {
+				if store.Omitted > 0 {
+					counts[origin.Origin] += store.Omitted
+				}
+			}
+		}
+	}
+	return counts
+}

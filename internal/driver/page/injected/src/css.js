@@ -1,7 +1,7 @@
 // CSS selectors that cross shadow boundaries and know :has-text(), :text(), :text-is() and :visible.
 
 import { isVisible } from './box.js';
-import { drawnChildren, queryDeep } from './dom.js';
+import { drawnChildren, outerOf, queryDeep } from './dom.js';
 import { tidy } from './text.js';
 
 const OUR_PSEUDOS = /:(has-text|text-is|text)\(\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^)]*)\s*\)|:visible\b/g;
@@ -62,9 +62,6 @@ function compile(compound) {
   return { css, fits: (/** @type {Element} */ el) => el.$matches(css) && tests.every(test => test(el)) };
 }
 
-/** @param {Element} el */
-const hostOrParent = el => el.$parentElement ?? (el.$parentNode instanceof ShadowRoot ? el.$parentNode.host : null);
-
 /** @param {Document | Element} scope @param {string} selector one with no comma */
 function queryStepwise(scope, selector) {
   const parts = splitOutside(selector.trim(), /\s*[>+~]\s*|\s+/y);
@@ -75,7 +72,7 @@ function queryStepwise(scope, selector) {
     if (!compounds[i]?.fits(el)) return false;
     if (i === 0) return true;
     const combinator = parts[2 * i - 1] ?? '';
-    const step = '+~'.includes(combinator || ' ') ? (/** @type {Element} */ from) => from.$previousElementSibling : hostOrParent;
+    const step = '+~'.includes(combinator || ' ') ? (/** @type {Element} */ from) => from.$previousElementSibling : outerOf;
     for (let other = step(el); other; other = combinator === '>' || combinator === '+' ? null : step(other)) {
       if (fits(other, i - 1)) return true;
     }

@@ -4,7 +4,7 @@
  * @typedef {{key?: unknown, keyEncoded?: unknown, value?: unknown, valueEncoded?: unknown}} SavedRecord
  * @typedef {{name: string, keyPath?: string, keyPathArray?: string[]}} Keyed
  * @typedef {Keyed & {autoIncrement: boolean, records: SavedRecord[], indexes: (Keyed & {multiEntry: boolean,
- *   unique: boolean})[]}} SavedStore
+ *   unique: boolean})[], omitted?: number}} SavedStore
  * @typedef {{name: string, version: number, stores: SavedStore[]}} SavedDatabase
  */
 
@@ -106,7 +106,8 @@ async function readStore(store) {
     const saved = savedValue(value);
     return saved ? [{ ...key, ...saved }] : [];
   });
-  return { ...savedKeyPath(store), autoIncrement: store.autoIncrement, indexes, records };
+  const omitted = await answerTo(store.count()) - records.length || undefined;
+  return { ...savedKeyPath(store), autoIncrement: store.autoIncrement, indexes, records, omitted };
 }
 
 /** @returns {Promise<SavedDatabase[]>} */

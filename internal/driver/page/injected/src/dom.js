@@ -28,6 +28,9 @@ export function drawnChildren(el) {
   return assigned.length ? assigned : (shadowOf(el) ?? el).$childNodes;
 }
 
+/** Its parent, or the host of its shadow root. @param {Element} el */
+export const outerOf = el => el.$parentElement ?? (el.$parentNode instanceof ShadowRoot ? el.$parentNode.host : null);
+
 /** @param {Element | Text} node @returns {Element | null} */
 export function drawnParent(node) {
   const parent = node.$parentNode;

@@ -3,7 +3,7 @@
 import { surfaceOf } from './actionability.js';
 import { isVisible } from './box.js';
 import { queryCSS } from './css.js';
-import { holds } from './dom.js';
+import { holds, outerOf } from './dom.js';
 import { identify } from './element_ids.js';
 import { isConcealed, isDisabled } from './roles.js';
 import { query } from './selectors.js';
@@ -14,9 +14,6 @@ const NAMING_ATTRIBUTES = ['data-testid', 'data-test', 'data-qa', 'data-cy', 'id
 const GENERATED = /\d{3}|^[:«_]|^(ember|radix|react|mui|css|sc)-?\w*\d/;
 /** Classes that reflect a passing state. */
 const STATE_CLASSES = /^(is-|has-)|active|selected|hover|focus|open|current|checked|odd|even|first|last/;
-
-/** @param {Element} el */
-export const outerOf = el => el.$parentElement ?? (el.$parentNode instanceof ShadowRoot ? el.$parentNode.host : null);
 
 /** @param {Element} el */
 const siblingsLike = el =>

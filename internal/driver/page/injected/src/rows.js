@@ -4,8 +4,9 @@ import { LINE_FIELD, LINE_FRAME } from './constants.js';
 import { hasWords } from './control_line.js';
 import { looksLike } from './dom.js';
 import { textNodesIn } from './mutations.js';
+import { columnOf } from './names.js';
 import { CODE_EDITORS, isToggle } from './roles.js';
-import { shorten, tidy } from './text.js';
+import { shorten } from './text.js';
 
 /**
  * @typedef {import('./box.js').Box} Box
@@ -61,18 +62,12 @@ function withoutHovered(cell, hovered) {
 /** @param {string[]} texts */
 const joinCells = texts => texts.slice(0, texts.findLastIndex(Boolean) + 1).join(CELL_SEPARATOR);
 
-/** @param {Element} cell */
-function headingOf(cell) {
-  const head = cell instanceof HTMLTableCellElement ? cell.$closest('table')?.rows[0]?.cells[cell.cellIndex] : null;
-  return head?.$matches('th,thead td') && head.$parentElement !== cell.$parentElement ? tidy(head.innerText) : '';
-}
-
 /** A checkbox takes its row's words, and another field its column's. @param {SnapshotBuilder} builder @param {Cell[]} cells */
 function nameFields(builder, cells) {
   const texts = cells.map(textOf);
   for (const [i, cell] of cells.entries()) {
     for (const field of cell.lines.filter(line => builder.unnamed.has(line))) {
-      const name = isToggle(field.role) ? texts[i] || texts.find(hasWords) : headingOf(cell.el) || texts.slice(0, i + 1).findLast(hasWords);
+      const name = isToggle(field.role) ? texts[i] || texts.find(hasWords) : columnOf(cell.el) || texts.slice(0, i + 1).findLast(hasWords);
       if (name) field.name = shorten(name, MAX_LABEL_LENGTH);
       builder.unnamed.delete(field);
     }
