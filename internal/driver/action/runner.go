@@ -30,8 +30,8 @@ type Options struct {
 // A Func runs an action's steps.
 type Func = func(context.Context, *Action) error
 
-// A Runner runs the actions of one page, one at a time.
-type Runner struct {
+// tabParts are what actions work with.
+type tabParts struct {
 	page      *page.Page
 	finder    *locator.Finder
 	baseline  *snapshot.Baseline
@@ -40,6 +40,11 @@ type Runner struct {
 	keyboard  input.Keyboard
 	passwords Passwords
 	prompts   *prompt.Guard
+}
+
+// A Runner runs the actions of one page, one at a time.
+type Runner struct {
+	tabParts
 
 	// idle holds what lasts from one action to the next. An action takes it out, which is what makes it the only one.
 	idle    chan *carried
@@ -60,10 +65,10 @@ func NewRunner(
 	finder *locator.Finder, baseline *snapshot.Baseline, monitor *network.Monitor, prompts *prompt.Guard, passwords Passwords,
 ) *Runner {
 	p := finder.Page
-	r := &Runner{
+	r := &Runner{idle: make(chan *carried, 1), tabParts: tabParts{
 		page: p, finder: finder, baseline: baseline, network: monitor, prompts: prompts, passwords: passwords,
-		mouse: input.NewMouse(p.Session()), keyboard: input.Keyboard{Session: p.Session()}, idle: make(chan *carried, 1),
-	}
+		mouse: input.NewMouse(p.Session()), keyboard: input.Keyboard{Session: p.Session()},
+	}}
 	r.idle <- &carried{}
 	return r
 }
@@ -95,14 +100,7 @@ func (r *Runner) NoteDownload(frameID string) {
 // An Action is one or more steps with one result. It exists only inside [Runner.Do].
 type Action struct {
 	*carried
-	page      *page.Page
-	finder    *locator.Finder
-	baseline  *snapshot.Baseline
-	network   *network.Monitor
-	mouse     *input.Mouse
-	keyboard  input.Keyboard
-	passwords Passwords
-	prompts   *prompt.Guard
+	tabParts
 
 	options  Options
 	observer *observer
@@ -173,10 +171,7 @@ func (r *Runner) AnswerDialog(ctx context.Context, options Options, accept bool,
 }
 
 func (r *Runner) begin(ctx context.Context, options Options) (a *Action, end func(), err error) {
-	a = &Action{
-		page: r.page, finder: r.finder, baseline: r.baseline, network: r.network, mouse: r.mouse, keyboard: r.keyboard,
-		passwords: r.passwords, prompts: r.prompts, options: options,
-	}
+	a = &Action{tabParts: r.tabParts, options: options}
 	select {
 	case a.carried = <-r.idle:
 	case <-ctx.Done():

@@ -20,7 +20,11 @@ type TableOptions struct {
 	MaxPages, MaxRows int
 	// Progress is called after each page that has been read.
 	Progress func(pages, rows int)
+}
 
+// A tableWalk is the reading of one table, page by page.
+type tableWalk struct {
+	TableOptions
 	// nextIsControl is set once Next has been a link or a button, so that plain text in its place marks the last page.
 	nextIsControl bool
 }
@@ -87,11 +91,12 @@ func (a *Action) Table(ctx context.Context, options TableOptions) (table Table, 
 		options.Target = locator.Target{} // a ref ends with its page, and the signature finds the rows
 	}
 	var all extraction
+	walk := &tableWalk{TableOptions: options}
 	for {
 		all.add(last)
 		table.Pages++
 		options.Progress(table.Pages, len(all.Rows))
-		next, stopped := nextExtraction(ctx, a, &options, last, table.Pages, len(all.Rows))
+		next, stopped := nextExtraction(ctx, a, walk, last, table.Pages, len(all.Rows))
 		if next == nil {
 			table.Incomplete = stopped
 			break
@@ -116,14 +121,14 @@ func (a *Action) Table(ctx context.Context, options TableOptions) (table Table, 
 }
 
 // nextExtraction reads the following page. It returns neither rows nor an error after the last one.
-func nextExtraction(ctx context.Context, a *Action, options *TableOptions, last extraction, pages, rows int) (*extraction, error) {
+func nextExtraction(ctx context.Context, a *Action, walk *tableWalk, last extraction, pages, rows int) (*extraction, error) {
 	if last.Partial != "" {
 		return nil, errors.New(last.Partial)
 	}
-	if turned, err := clickNext(ctx, a, options, pages, rows); !turned {
+	if turned, err := clickNext(ctx, a, walk, pages, rows); !turned {
 		return nil, err
 	}
-	next, err := extract(ctx, a, options.Target, last.Signature, options.MaxRows)
+	next, err := extract(ctx, a, walk.Target, last.Signature, walk.MaxRows)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the next page could not be read: %w", err)
@@ -176,11 +181,11 @@ func lastingTarget(ctx context.Context, finder *locator.Finder, target locator.T
 }
 
 // clickNext turns the page, unless the control is gone or disabled, which marks the last one.
-func clickNext(ctx context.Context, a *Action, options *TableOptions, pages, rows int) (turned bool, err error) {
-	if options.Next.IsZero() {
+func clickNext(ctx context.Context, a *Action, walk *tableWalk, pages, rows int) (turned bool, err error) {
+	if walk.Next.IsZero() {
 		return false, nil
 	}
-	found, err := a.finder.Resolve(ctx, options.Next, locator.Any)
+	found, err := a.finder.Resolve(ctx, walk.Next, locator.Any)
 	code := errcode.Of(err)
 	// Once no control has a name such as ">", it is read as CSS, and is malformed.
 	if (code == errcode.SelectorNotFound || code == errcode.InvalidArgument) && pages > 1 {
@@ -194,14 +199,14 @@ func clickNext(ctx context.Context, a *Action, options *TableOptions, pages, row
 	switch {
 	case err != nil:
 		return false, fmt.Errorf("next was not followed: %w", err)
-	case !pager.LeadsOn, pager.IsPlain && options.nextIsControl:
+	case !pager.LeadsOn, pager.IsPlain && walk.nextIsControl:
 		return false, nil
-	case rows >= options.MaxRows:
+	case rows >= walk.MaxRows:
 		return false, errRowLimit
-	case pages >= options.MaxPages:
+	case pages >= walk.MaxPages:
 		return false, errPageLimit
 	}
-	options.nextIsControl = !pager.IsPlain
+	walk.nextIsControl = !pager.IsPlain
 	if _, _, err := clickTarget(ctx, a, locator.Of(found.Element), ClickOptions{}); err != nil {
 		return false, fmt.Errorf("next could not be clicked: %w", err)
 	}
