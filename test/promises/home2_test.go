@@ -84,7 +84,7 @@ func TestHomeOfFormat2(t *testing.T) {
 		{"flow list", []string{"look", "order", "flow_order"}},
 		{"flow runs " + download, []string{"succeeded", `downloaded "prices.txt"`}},
 		{"flow rows " + batch, []string{"succeeded", "unknown", "HTTP 422"}},
-		{"flow resume " + batch + " --repeat", []string{"2 of 2 rows succeeded"}},
+		{"flow resume " + batch + " --repeat", []string{"2 of 2 resumed rows succeeded"}},
 		{"flow run look", []string{`"title":"Kettle shop"`, "prices.txt"}},
 		{"trigger list", []string{`menu "Clip"`, "0 3 29 2 *", "failed: step 4"}},
 		{"trigger run nightly", []string{"order succeeded"}},

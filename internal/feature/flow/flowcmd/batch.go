@@ -167,8 +167,12 @@ func (b *batch) conclude(ctx context.Context, r *report, how flow.Resumption) (e
 	}
 	r.runs = append([]flow.Record{}, listed.runs...)
 	if output := b.record.Batch.Output; output != "" {
-		r.lines = append(r.lines, fmt.Sprintf("%d of %s succeeded; each row's outcome is in %s", len(b.ran)-b.failed,
-			textfmt.Count(b.total, "row"), textfmt.Quote(output)))
+		rows := textfmt.Count(b.total, "row")
+		if b.total < b.record.Batch.Rows {
+			rows = textfmt.Count(b.total, "resumed row")
+		}
+		r.lines = append(r.lines,
+			fmt.Sprintf("%d of %s succeeded; each row's outcome is in %s", len(b.ran)-b.failed, rows, textfmt.Quote(output)))
 	} else if listed.lines != nil {
 		r.lines = append(r.lines, paging.Cap(b.call, listed.Text()))
 	}

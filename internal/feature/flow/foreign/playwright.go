@@ -244,6 +244,8 @@ func (p playwright) calls(step *flow.Step) []string {
 	switch name := step.Command; {
 	case step.Kind == flow.KindAssert:
 		return p.checks(step.Test)
+	case name == "dialog":
+		p.lose("answers a dialog, which Playwright does only in a handler that is set beforehand")
 	case !p.onlyHas(step, "target selector to_target to_selector url value text key submit button files timeout state width height "+
 		"script fn args isMobile hasTouch deviceScaleFactor"):
 	case name == "goto":
