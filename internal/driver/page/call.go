@@ -39,7 +39,7 @@ func Thrown(details *protocol.RuntimeExceptionDetails) string {
 
 func (s *script) call(method string, args []any) protocol.RuntimeCallFunctionOn {
 	return protocol.RuntimeCallFunctionOn{
-		FunctionDeclaration: "function(name,...args){return this[name](...args)}", ObjectID: string(s.self),
+		FunctionDeclaration: cdp.CallMethod, ObjectID: string(s.self),
 		Arguments: arguments(append([]any{method}, args...)...), AwaitPromise: true, Silent: true, ReturnByValue: true,
 	}
 }

@@ -3,7 +3,6 @@
 import { LINE_FIELD, LINE_FRAME } from './constants.js';
 import { hasWords } from './control_line.js';
 import { looksLike } from './dom.js';
-import { textNodesIn } from './mutations.js';
 import { columnOf } from './names.js';
 import { CODE_EDITORS, isToggle } from './roles.js';
 import { shorten } from './text.js';
@@ -152,40 +151,44 @@ function holdsList(lines) {
 const isBuiltLike = (el, other) => looksLike(el, other) &&
   (el.$hasAttribute('class') || el.$firstElementChild?.$localName === other?.$firstElementChild?.$localName && !/^\D+$/.test(el.id));
 
-/** Code and what a person has typed are bold for reasons of their own. @param {Text} node */
-const isProse = node => !!node.data.trim() && !!node.$parentElement?.$checkVisibility() &&
-  !node.$parentElement.$closest(`pre,code,[contenteditable],${CODE_EDITORS}`);
+/** Whether one line can be a unit by itself. @param {Line | undefined} line */
+const isWholeRow = line => !!(line?.cells || line?.isSoft);
 
-/** Whether each of a row's first texts is bold. @param {Element} row */
-function firstTextsBold(row) {
+/** Code and what a person has typed are bold for reasons of their own. */
+const NOT_PROSE = `pre,code,[contenteditable],${CODE_EDITORS}`;
+
+/** Whether each of a row's first texts is bold. @param {Box[]} texts */
+function firstTextsBold(texts) {
   const bold = [];
-  for (const node of textNodesIn(row)) {
-    if (node.$parentElement && isProse(node)) bold.push(Number(getComputedStyle(node.$parentElement).fontWeight) >= BOLD);
+  for (const { el, style } of texts) {
+    if (!el.$closest(NOT_PROSE)) bold.push(Number(style.fontWeight) >= BOLD);
     if (bold.length === COMPARED_TEXTS) break;
   }
   return bold;
 }
 
 export class Units {
+  /** The box of each text that the walk has read. @type {Box[]} */
+  texts = [];
   #count = 0;
-  /** The first line of each row, by the row's parent. @type {Map<Element | null, {el: Element, line: Line}[]>} */
+  /** The first line of each row, by the row's parent. @type {Map<Element | null, {el: Element, line: Line, texts: Box[]}[]>} */
   #lists = new Map();
 
   /**
    * Makes a unit of the lines that an element has just given, if it is a row or a card.
-   * @param {import('./lines.js').Lines} out @param {number} start @param {Element} el @param {string} tag @param {string | null} aria
+   * @param {import('./lines.js').Lines} out @param {number} start @param {number} firstText
+   * @param {Element} el @param {string} tag @param {string | null} aria
    */
-  close(out, start, el, tag, aria) {
+  close(out, start, firstText, el, tag, aria) {
     const added = out.all.length - start;
     const isMarked = tag === 'li' || tag === 'tr' || tag === 'article' || aria === 'row' || aria === 'listitem';
     if (added < 1 || added > MAX_UNIT_LINES || tag === 'td' || tag === 'th') return;
+    if (!out.run && added === 1 && !isWholeRow(out.all[start])) return;
     if (!isMarked && !isBuiltLike(el, el.$nextElementSibling) && !isBuiltLike(el, el.$previousElementSibling)) return;
     const isOwn = (/** @type {Line} */ line) => el.$contains(line.el) || line.el.$getRootNode() !== el.$getRootNode();
     const before = out.all.slice(start).filter(isOwn), first = before[0];
-    if (!first || before.length < 2 && !out.run && !first.cells && !first.isSoft ||
-      tag === 'p' && before.every(line => !line.id || line.role === 'link')) {
-      return;
-    }
+    if (!first || before.length < 2 && !out.run && !isWholeRow(first)) return;
+    if (tag === 'p' && before.every(line => !line.id || line.role === 'link')) return;
     // The panes of tabs are built alike too.
     if (!isMarked && el.clientHeight > MAX_CARD_SHARE * innerHeight) return;
     out.flush();
@@ -196,7 +199,7 @@ export class Units {
     if (!lines.some(line => line.isSoft || line.cells || isToggle(line.role)) || el.$querySelector('th,[role=columnheader]')) return;
     if (lines.some(line => line.flags & LINE_FIELD && !isToggle(line.role) && !line.el.$closest('tr,[role=row]'))) return; // a form
     const rows = this.#lists.get(el.$parentElement) ?? [];
-    rows.push({ el, line: head });
+    rows.push({ el, line: head, texts: this.texts.slice(firstText) });
     this.#lists.set(el.$parentElement, rows);
   }
 
@@ -204,7 +207,7 @@ export class Units {
   markBold() {
     for (const rows of this.#lists.values()) {
       const isList = rows.length > 1 && rows.every(({ el }) => el.clientHeight <= MAX_BOLD_ROW_HEIGHT);
-      const weights = !isList ? [] : rows.map(({ el }) => firstTextsBold(el));
+      const weights = !isList ? [] : rows.map(({ texts }) => firstTextsBold(texts));
       const isPlainSomewhere = Array.from({ length: COMPARED_TEXTS }, (_, at) => weights.some(row => row[at] === false));
       for (const [i, row] of weights.entries()) {
         const line = rows[i]?.line;

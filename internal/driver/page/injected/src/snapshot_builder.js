@@ -117,18 +117,19 @@ export class SnapshotBuilder {
 
   /** @param {Text} node @param {Box} box */
   text(node, box) {
-    const text = node.data, { out, control } = this;
+    const text = node.data, isBlank = BLANK.test(text), { out, control } = this;
     if (!control && text.includes('\n')) box.keepsLines ??= box.style.whiteSpaceCollapse !== 'collapse';
-    if (BLANK.test(text) && !box.keepsLines) {
+    if (isBlank && !box.keepsLines) {
       out.separate(' ');
       return;
     }
-    const rect = BLANK.test(text) ? NOWHERE : placeOfText(node, box, box.textAt);
+    const rect = isBlank ? NOWHERE : placeOfText(node, box, box.textAt);
     if (!rect) return;
-    const cover = rect === NOWHERE ? undefined : coverOf(node, rect);
-    if (rect !== NOWHERE) this.covers.noteText(node, box, rect);
+    const cover = isBlank ? undefined : coverOf(node, rect);
+    if (!isBlank) this.covers.noteText(node, box, rect);
     if (cover && !control) return;
     if (cover && control) control.cover = cover;
+    if (!isBlank) this.units.texts.push(box);
     this.drawn++;
     if (box.keepsLines) out.preformatted(text, box.el, rect);
     else out.text(text, box.el, rect);
@@ -164,7 +165,7 @@ export class SnapshotBuilder {
     if (isCell) out.flush();
     else if (gap) out.separate(gap);
     if (this.hasRareElements && el.$matches('[inert],[aria-disabled=true]')) this.disabled = true;
-    const start = out.all.length, cellsBefore = row?.cells.length;
+    const start = out.all.length, firstText = this.units.texts.length, cellsBefore = row?.cells.length;
     this.dispatch(box, tag, aria);
     this.pointer = pointer;
     this.disabled = disabled;
@@ -174,7 +175,7 @@ export class SnapshotBuilder {
       row.cells.push({ el, lines: out.all.slice(start) });
     } else if (gap) out.separate(gap);
     if (tag === 'g') nameNode(out, start);
-    else if (gap && !this.control) this.units.close(out, start, el, tag, aria);
+    else if (gap && !this.control) this.units.close(out, start, firstText, el, tag, aria);
   }
 
   /** @param {Box} box @param {string} tag @param {string | null} aria */
