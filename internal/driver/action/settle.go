@@ -51,11 +51,14 @@ func (a *Action) settle(ctx context.Context) (last *report, err error) {
 	for round := 0; err == nil && round < maxSettleRounds && !a.page.IsLoading(); round++ {
 		before := a.observer.activity()
 		var seen *report
+		// Messages go both ways: the page reacts to a worker's answer, and a worker to what the page's timers post.
+		a.page.AwaitWorkers(ctx)
 		seen, err = awaitIdle(ctx, a)
 		last = cmp.Or(seen, last)
 		if err != nil || seen.blockedPress() {
 			break
 		}
+		a.page.AwaitWorkers(ctx)
 		err = awaitEffects(ctx, a, seen, limit)
 		if err == nil && a.observer.activity() == before {
 			var waited bool

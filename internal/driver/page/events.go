@@ -114,6 +114,7 @@ func onAttached(p *Page, parent *cdp.Session, event protocol.TargetAttachedToTar
 		return
 	}
 	if event.TargetInfo.Type == "worker" {
+		trackWorker(p, child)
 		queueWith(p, child, func(h *Hooks) func(*cdp.Session) { return h.Worker })
 		p.queued = append(p.queued, func() { protocol.RuntimeRunIfWaitingForDebugger{}.Send(child) })
 		return

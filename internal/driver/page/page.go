@@ -46,6 +46,7 @@ type Page struct {
 	calls    map[*context.CancelCauseFunc]bool
 	started  *cdp.Pending
 	sessions []*cdp.Session
+	workers  []*worker
 	tree     frameTree
 	ended    error
 	dialog   *Dialog

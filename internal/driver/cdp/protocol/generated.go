@@ -1187,6 +1187,12 @@ const EventInspectorTargetCrashed = "Inspector.targetCrashed"
 // InspectorTargetCrashed is the event Inspector.targetCrashed.
 type InspectorTargetCrashed struct{}
 
+// EventInspectorWorkerScriptLoaded is the method of [InspectorWorkerScriptLoaded].
+const EventInspectorWorkerScriptLoaded = "Inspector.workerScriptLoaded"
+
+// InspectorWorkerScriptLoaded is the event Inspector.workerScriptLoaded.
+type InspectorWorkerScriptLoaded struct{}
+
 // EventNetworkDataReceived is the method of [NetworkDataReceived].
 const EventNetworkDataReceived = "Network.dataReceived"
 
@@ -4093,6 +4099,8 @@ func Parse(event cdp.Event) any {
 		return cdp.ParamsOf[InputDragIntercepted](event)
 	case EventInspectorTargetCrashed:
 		return cdp.ParamsOf[InspectorTargetCrashed](event)
+	case EventInspectorWorkerScriptLoaded:
+		return cdp.ParamsOf[InspectorWorkerScriptLoaded](event)
 	case EventNetworkDataReceived:
 		return cdp.ParamsOf[NetworkDataReceived](event)
 	case EventNetworkEventSourceMessageReceived:
